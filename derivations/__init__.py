@@ -1,0 +1,1 @@
+"""Prove each step of a derivation for every size, or show the smallest counterexample."""

@@ -1,0 +1,1 @@
+"""The immutable expression tree that every other layer shares."""

@@ -1,0 +1,278 @@
+"""The expression tree. Terms are immutable and interned, so equal terms are the same object."""
+
+from __future__ import annotations
+
+import threading
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, dataclass_transform
+from weakref import WeakValueDictionary
+
+_interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
+_lock = threading.Lock()
+
+
+@dataclass_transform(frozen_default=True, eq_default=False)
+class _Interned(type):
+    def __init__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> None:
+        super().__init__(name, bases, namespace)
+        dataclass(frozen=True, eq=False)(cls)  # type: ignore[arg-type]
+        cls._defaults = tuple(namespace.get(field) for field in namespace.get("__annotations__", ()))
+
+    def __call__(cls, *fields: Any) -> Any:
+        key = (cls, *fields, *cls._defaults[len(fields) :])
+        term = _interned.get(key)
+        if term is None:
+            with _lock:
+                term = _interned.setdefault(key, super().__call__(*fields))
+        return term
+
+
+class Term(metaclass=_Interned):
+    """A value, a set or a statement. Fields are given by position.
+
+    Terms hash by identity, so the order of a set of terms differs between runs: sort by `sort_key`.
+    """
+
+    @property
+    def fields(self) -> tuple[Any, ...]:
+        return tuple(getattr(self, name) for name in self.__match_args__)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self.fields
+
+
+Shape = tuple[Term, Term]
+"""Rows and columns. A vector is a column. A scalar has the shape None, and 1×1 counts as a scalar."""
+
+
+class Num(Term):
+    value: Fraction
+
+
+class Const(Term):
+    """`pi`, `infinity`, or one of the sets `integers` and `reals`."""
+
+    name: str
+
+
+class Sym(Term):
+    r"""A variable or an entry of an unknown array, such as `s_{ij}`. `name` is LaTeX, such as `\bar{x}`.
+
+    A name with another number of indices is another variable. With a shape it is a matrix or, with indices
+    too, one of a family of matrices. The entries of a matrix are `Entry` terms. A set is a bare `Sym` as well.
+    A name that holds `#1`, `#2` shows where the indices are printed: `x^{(#1)}`.
+    """
+
+    name: str
+    indices: tuple[Term, ...] = ()
+    shape: Shape | None = None
+
+
+class Call(Term):
+    """An unknown or defined function, or notation that is not understood and depends on its arguments.
+
+    `name` is a LaTeX template such as `p(#1|#2)`. `orders` is empty, or counts the derivatives by each argument.
+    """
+
+    name: str
+    args: tuple[Term, ...]
+    orders: tuple[int, ...] = ()
+    shape: Shape | None = None
+
+
+class Add(Term):
+    """A sum. Subtraction is a factor -1. The literal 0 fits every shape; no other scalar is broadcast."""
+
+    args: tuple[Term, ...]
+
+
+class Mul(Term):
+    """A product in the order written. Division is a power -1."""
+
+    args: tuple[Term, ...]
+
+
+class Pow(Term):
+    """A power. 0^0 is 1, a negative base needs an integer exponent, and the power -1 of a matrix is its inverse."""
+
+    base: Term
+    exponent: Term
+
+
+class Fn(Term):
+    """A known function: a name in `FUNCTIONS`."""
+
+    name: str
+    args: tuple[Term, ...]
+
+
+class Entry(Term):
+    """An entry of a matrix, counted from 1 and undefined outside its shape. A vector's column is 1."""
+
+    matrix: Term
+    row: Term
+    column: Term
+
+
+class Identity(Term):
+    size: Term
+
+
+class Table(Term):
+    """The matrix whose entry at (`row`, `column`), counted from 1, is `body`."""
+
+    row: Sym
+    column: Sym
+    body: Term
+    shape: Shape
+
+
+class Blocks(Term):
+    """An explicit matrix of scalars or blocks."""
+
+    rows: tuple[tuple[Term, ...], ...]
+
+
+class Cases(Term):
+    """The value of the first (value, condition) pair whose condition holds. Undefined if none does."""
+
+    branches: tuple[tuple[Term, Term], ...]
+
+
+class Range(Term):
+    """The integers from `low` to `high`, both included. Either may be infinite."""
+
+    low: Term
+    high: Term
+
+
+class Interval(Term):
+    """The oriented path of an integral from `low` to `high`."""
+
+    low: Term
+    high: Term
+
+
+class Finite(Term):
+    """The set of the listed values."""
+
+    items: tuple[Term, ...]
+
+
+class Big(Term):
+    """A `sum`, `product`, `max`, `min` or `integral` of `body`, for each `var` in `domain` at which `where` holds.
+
+    The domain is a `Range`, an `Interval`, a `Finite` set or an unknown set. An unknown set is finite, unless
+    it is integrated over.
+    """
+
+    op: str
+    var: Sym
+    domain: Term
+    where: Term
+    body: Term
+
+
+class Limit(Term):
+    """The limit from `side`: `+`, `-`, or the empty string for both."""
+
+    var: Sym
+    point: Term
+    side: str
+    body: Term
+
+
+class At(Term):
+    """`body` evaluated at `var` = `value`, after its derivatives are taken."""
+
+    var: Sym
+    value: Term
+    body: Term
+
+
+class Derivative(Term):
+    """The derivative by a `Sym` or by an `Entry` of one.
+
+    A scalar's gradient has the shape of the variable. A vector's Jacobian has a row for each of its entries.
+    """
+
+    body: Term
+    by: Term
+
+
+class Expect(Term):
+    """An expectation. `law` is the LaTeX of its subscript, if it names a distribution."""
+
+    body: Term
+    law: str = ""
+
+
+class Rel(Term):
+    """A relation: `=`, `!=`, `<`, `<=`, `>` or `>=`. Only the first two hold between matrices."""
+
+    op: str
+    left: Term
+    right: Term
+
+
+class Logic(Term):
+    """`and`, `or` or `not`."""
+
+    op: str
+    args: tuple[Term, ...]
+
+
+class Member(Term):
+    element: Term
+    set: Term
+
+
+class ForAll(Term):
+    """`body` holds at all values of `vars` that satisfy `where`.
+
+    A variable is an integer if `where` makes it a member of the integers, and otherwise real.
+    """
+
+    vars: tuple[Sym, ...]
+    where: Term
+    body: Term
+
+
+class Define(Term):
+    """A definition. The indices or arguments of `name` are distinct bare symbols: its parameters.
+
+    The variable of a derivative, limit, integral or `At` reaches into the definitions used under it.
+    The dummy of a sum, product, maximum or table does not.
+    """
+
+    name: Sym | Call
+    value: Term
+
+
+class Property(Term):
+    """A statement in words. Under `ForAll`, an argument with a bound index stands for its whole family.
+
+    - `random`: each argument is a random variable. Every other symbol is a constant.
+    - `independent`: the arguments are mutually independent.
+    - `independent entries`, `pairwise independent entries`: of the one family or vector that is the argument.
+    - `positive definite`, `positive semidefinite` (both imply symmetric), `invertible`.
+    """
+
+    name: str
+    args: tuple[Term, ...]
+
+
+# A function of one scalar acts on a matrix entry by entry.
+ELEMENTWISE = frozenset(
+    {"exp", "log", "abs", "sign", "floor", "ceil", "gamma", "digamma", "factorial", "erf"}
+    | {"sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"}
+)
+# `binom(n, k)` at an integer k is the falling product over k!, and 0 for k < 0. `delta` is Kronecker's.
+# `size` counts a set. `norm` is Euclid's or Frobenius's. `diag` makes a matrix of a vector, `diagonal` the
+# reverse. `Var` and `Cov` of column vectors are matrices.
+FUNCTIONS = (
+    ELEMENTWISE
+    | {"max", "min", "beta", "binom", "delta", "size", "Var", "Cov"}
+    | {"transpose", "tr", "det", "norm", "diag", "diagonal", "hadamard", "kron", "vec"}
+)

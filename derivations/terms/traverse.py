@@ -1,0 +1,221 @@
+"""Walking terms, and substitution that never captures a variable."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import wraps
+from typing import Any, TypeVar
+
+from derivations.terms.nodes import (
+    Add,
+    At,
+    Big,
+    Call,
+    Const,
+    Define,
+    Derivative,
+    Fn,
+    ForAll,
+    Identity,
+    Limit,
+    Mul,
+    Num,
+    Sym,
+    Table,
+    Term,
+)
+
+T = TypeVar("T")
+
+
+def per_term(compute: Callable[[Term], T]) -> Callable[[Term], T]:
+    """Keep a function's result on the term, so that it lives just as long."""
+    slot = f"_{compute.__module__}.{compute.__name__}"
+
+    @wraps(compute)
+    def lookup(term: Term) -> T:
+        stored = term.__dict__
+        if slot not in stored:
+            stored[slot] = compute(term)
+        return stored[slot]
+
+    return lookup
+
+
+def _terms_in(field: Any) -> Iterator[Term]:
+    if isinstance(field, Term):
+        yield field
+    elif isinstance(field, tuple):
+        for item in field:
+            yield from _terms_in(item)
+
+
+def _map_field(field: Any, change: Callable[[Term], Term]) -> Any:
+    if isinstance(field, Term):
+        return change(field)
+    return tuple([_map_field(item, change) for item in field]) if isinstance(field, tuple) else field
+
+
+@per_term
+def children(term: Term) -> tuple[Term, ...]:
+    """The direct subterms, bound variables included. Shapes are not subterms."""
+    match term:
+        case Sym(_, args) | Call(_, args) | Add(args) | Mul(args) | Fn(_, args):
+            return args
+        case Num() | Const() | Identity():
+            return ()
+        case Table(row, column, body):
+            return row, column, body
+    return tuple(_terms_in(term.fields))
+
+
+def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
+    """Rebuild `term` from its changed children, without regard to scope."""
+    if not children(term):
+        return term
+    match term:
+        case Sym(name, indices, shape):
+            return Sym(name, tuple(map(change, indices)), shape)
+        case Add(args) | Mul(args):
+            return type(term)(tuple(map(change, args)))
+        case Call(name, args, orders, shape):
+            return Call(name, tuple(map(change, args)), orders, shape)
+        case Table(row, column, body, shape):
+            return Table(_map_field(row, change), _map_field(column, change), change(body), shape)
+    return type(term)(*_map_field(term.fields, change))
+
+
+def subterms(term: Term) -> Iterator[Term]:
+    """Each distinct subterm once, outermost and leftmost first."""
+    seen, pending = set(), [term]
+    while pending:
+        if (current := pending.pop()) not in seen:
+            seen.add(current)
+            yield current
+            pending.extend(reversed(children(current)))
+
+
+def bound_by(term: Term) -> tuple[Sym, ...]:
+    """The variables that `term` itself binds."""
+    match term:
+        case Big(_, var) | Limit(var) | At(var):
+            return (var,)
+        case Table(row, column):
+            return row, column
+        case ForAll(variables):
+            return variables
+        case Define(name):
+            return tuple(parameter for parameter in children(name) if isinstance(parameter, Sym))
+    return ()
+
+
+def map_scopes(term: Term, outer: Callable[[Term], Term], inner: Callable[[Term], Term]) -> Term:
+    """Rebuild a binder: `inner` changes the parts in its scope and the bound variables, `outer` the rest."""
+    var = _map_field(bound_by(term), inner)
+    match term:
+        case Big(op, _, domain, where, body):
+            return Big(op, var[0], outer(domain), inner(where), inner(body))
+        case Limit(_, point, side, body):
+            return Limit(var[0], outer(point), side, inner(body))
+        case At(_, value, body):
+            return At(var[0], outer(value), inner(body))
+    return map_children(term, inner)
+
+
+@per_term
+def free_symbols(term: Term) -> frozenset[Sym]:
+    """The symbols without indices that occur free."""
+    if isinstance(term, Sym) and not term.indices:
+        return frozenset((term,))
+    free = frozenset[Sym]().union(*map(free_symbols, children(term))).difference(bound_by(term))
+    match term:
+        case Big(_, _, outside) | Limit(_, outside) | At(_, outside):
+            return free | free_symbols(outside)
+    return free
+
+
+Family = tuple[str, int]
+
+
+def family(term: Sym | Call) -> Family:
+    """What `x_i` and `x_{j+1}` share, as do `f(x)` and `f(0)`: the name and the number of places."""
+    return term.name, len(children(term))
+
+
+@per_term
+def families(term: Term) -> frozenset[Family]:
+    """The variables, arrays and unknown functions that `term` depends on."""
+    inner = frozenset[Family]().union(*map(families, children(term)))
+    if isinstance(term, Sym | Call):
+        return inner | {family(term)}
+    return inner - {family(var) for var in bound_by(term) if var not in free_symbols(term)}
+
+
+@per_term
+def size(term: Term) -> int:
+    return 1 + sum(map(size, children(term)))
+
+
+def _spell(field: Any) -> str:
+    if isinstance(field, Term):
+        return sort_key(field)
+    return f"({','.join(map(_spell, field))})" if isinstance(field, tuple) else str(field)
+
+
+@per_term
+def sort_key(term: Term) -> str:
+    """A spelling of the whole term, for an order that is the same on every run."""
+    return type(term).__name__ + _spell(term.fields)
+
+
+def fresh(like: Sym, taken: frozenset[Sym] | set[Sym]) -> Sym:
+    """`like`, with as many primes as it takes to differ from all of `taken`."""
+    while like in taken:
+        like = Sym(like.name + "'", (), like.shape)
+    return like
+
+
+def substitute(term: Term, values: Mapping[Sym, Term]) -> Term:
+    """Replace free symbols without indices, renaming the binders that would capture a variable."""
+    if free_symbols(term).isdisjoint(values):
+        return term
+    if isinstance(term, Sym) and not term.indices:
+        return values[term]
+    bound = bound_by(term)
+    if not bound and not isinstance(term, Derivative):
+        return map_children(term, lambda child: substitute(child, values))
+    values = {var: value for var, value in values.items() if var in free_symbols(term)}
+    entering = frozenset[Sym]().union(*map(free_symbols, values.values()))
+    taken = set(entering.union(bound, *map(free_symbols, children(term))))
+    if isinstance(term, Derivative):
+        return _substitute_in_derivative(term, values, entering, taken)
+    inner = {var: value for var, value in values.items() if var not in bound}
+    for var in bound:
+        if var in entering:
+            inner[var] = renamed = fresh(var, taken)
+            taken.add(renamed)
+    return map_scopes(term, lambda part: substitute(part, values), lambda part: substitute(part, inner))
+
+
+def _substitute_in_derivative(
+    term: Derivative, values: Mapping[Sym, Term], entering: frozenset[Sym], taken: set[Sym]
+) -> Term:
+    by = term.by
+    if isinstance(by, Sym) and not by.indices and (by in values or by in entering):
+        var = fresh(by, taken)
+        return At(var, values.get(by, by), Derivative(substitute(term.body, {**values, by: var}), var))
+    return map_children(term, lambda child: substitute(child, values))
+
+
+def replace(term: Term, old: Term, new: Term) -> Term:
+    """Replace each occurrence of the subterm `old`, except under a binder of a variable of `old` or `new`."""
+    involved = free_symbols(old) | free_symbols(new)
+
+    def visit(part: Term) -> Term:
+        if part is old:
+            return new
+        if size(part) <= size(old):
+            return part
+        if involved.isdisjoint(bound_by(part)):
+            return map_children(part, visit)
+        return map_scopes(part, visit, lambda scoped: scoped)
+
+    return visit(term)
