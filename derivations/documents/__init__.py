@@ -1,0 +1,1 @@
+"""From files to displays, steps and the facts in scope."""

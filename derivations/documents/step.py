@@ -1,0 +1,74 @@
+"""One step of a document with its verdict. Plain data, which crosses processes and is cached as JSON."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from derivations.decision import Condition, Counterexample, Decision, ProofStep, Verdict
+
+
+@dataclass(frozen=True)
+class CheckedStep:
+    """A relation as its author wrote it, and what is known about it.
+
+    `line` and `column` (from 1) hold the relation sign, and `end_line` is where the right side ends. In a
+    notebook they count within `cell`. `span` is the place of the step's formula in `Page.spans`.
+
+    `id` is unique on the page and survives edits elsewhere: the label, or else a digest of the text, and a
+    count from the second step on (`eq:mean`, `eq:mean.2`). `label` is the equation's own number or label, if
+    it has one. `title` is for headings, such as `(18) → (19)`, and may be empty.
+
+    `source` is the whole step in the author's LaTeX with its left side filled in, and `reading` is the LaTeX of
+    how it was read, empty if it was not. `notes` say which way an ambiguity was taken and which undecided facts
+    a proof rests on. `hints` are proved repairs and missing premises. Both are text with mathematics between
+    dollar signs. `assume` holds the LaTeX of premises with which the step is proved, for an `assume:` comment.
+    """
+
+    id: str
+    span: int
+    line: int
+    end_line: int
+    column: int
+    source: str
+    decision: Decision
+    cell: int | None = None
+    label: str = ""
+    title: str = ""
+    reading: str = ""
+    notes: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
+    assume: tuple[str, ...] = ()
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.decision.verdict
+
+    def to_data(self) -> dict[str, Any]:
+        """The step as JSON values, from which `from_data` rebuilds it."""
+        return asdict(self)
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> "CheckedStep":
+        return cls(**_with_tuples(data) | {"decision": _decision(data["decision"])})
+
+
+def _with_tuples(data: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in data.items()}
+
+
+def _proof(data: dict[str, Any]) -> ProofStep:
+    return ProofStep(**_with_tuples(data) | {"parts": tuple(map(_proof, data["parts"]))})
+
+
+def _counterexample(data: dict[str, Any]) -> Counterexample:
+    values = tuple((symbol, value) for symbol, value in data["values"])
+    return Counterexample(**data | {"values": values})
+
+
+def _decision(data: dict[str, Any]) -> Decision:
+    nested = {
+        "verdict": Verdict(data["verdict"]),
+        "conditions": tuple(Condition(**condition) for condition in data["conditions"]),
+        "proof": data["proof"] and _proof(data["proof"]),
+        "counterexample": data["counterexample"] and _counterexample(data["counterexample"]),
+    }
+    return Decision(**_with_tuples(data) | nested)
