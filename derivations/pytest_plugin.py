@@ -1,0 +1,1 @@
+"""Collect derivations and documents as pytest tests."""
