@@ -1,0 +1,95 @@
+"""A document as the checker sees it: formulas in order, with the prose between them. No format shows here."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class MathSpan:
+    r"""One formula, inline or displayed.
+
+    `latex` is what stands between the delimiters, with its `\label`, `\tag`, `&` and `\\`. Whatever belongs to
+    the format (a comment, a quotation's `>`, Jekyll's escapes) is blanked out or dropped. `environment` names
+    the one that delimits it, such as `align*`, whose `\begin` and `\end` are not part of `latex`; inside dollar
+    signs an environment stays in `latex`.
+
+    `display` is also true of an inline formula that has a line to itself or an equation number. `label` is a
+    number or name that is written outside the mathematics, without its brackets: `17` for `(17)`.
+
+    `before` is all the prose since the previous formula, and `after` is all of it up to the next. Both keep their
+    markup and headings, and lack code and comments.
+
+    `Page.text[start:end]` is the formula with its delimiters. `anchors` are the triples (offset in `latex`, line,
+    column) from which `position` counts. In a notebook, lines count within `cell`, and cells count from 1.
+    The first `macro_count` of `Page.macros` are in force here.
+    """
+
+    latex: str
+    start: int
+    end: int
+    anchors: tuple[tuple[int, int, int], ...]
+    display: bool
+    environment: str = ""
+    label: str = ""
+    before: str = ""
+    after: str = ""
+    no_check: bool = False
+    cell: int | None = None
+    macro_count: int = 0
+
+    @property
+    def line(self) -> int:
+        return self.anchors[0][1]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column, both from 1, of `latex[offset]`."""
+        found = bisect_right(self.anchors, offset, key=lambda anchor: anchor[0])
+        start, line, column = self.anchors[max(found - 1, 0)]
+        return line, column + offset - start
+
+
+@dataclass(frozen=True)
+class Assumption:
+    """The premise of an `assume:` comment, which stands just before `Page.spans[span]`.
+
+    A premise of the whole book has line 0 and span 0.
+    """
+
+    latex: str
+    line: int = 0
+    span: int = 0
+    cell: int | None = None
+
+
+@dataclass(frozen=True)
+class Page:
+    r"""One file. `format` is `markdown`, `latex`, `rst`, `notebook` or `text`.
+
+    `macros` holds definitions as their authors wrote them (`\newcommand{\R}{\mathbb{R}}`), the book's first, so
+    that a later one replaces an earlier one. The `text` of a notebook is that of its Markdown cells, and `cells`
+    pairs the number of each with the count of the lines before it. `unread` lists, with its line, each thing that
+    looked like mathematics and could not be taken, such as a display that is never closed.
+    """
+
+    path: Path
+    format: str
+    text: str
+    spans: tuple[MathSpan, ...]
+    macros: tuple[str, ...] = ()
+    assumptions: tuple[Assumption, ...] = ()
+    cells: tuple[tuple[int, int], ...] = ()
+    unread: tuple[tuple[int, str], ...] = ()
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def source_line(self, line: int, cell: int | None = None) -> str:
+        above = 0 if cell is None else dict(self.cells)[cell]
+        return self._lines[above + line - 1]
+
+    def comment(self, words: str) -> str:
+        """`words` as a comment in this page's own syntax."""
+        return {"latex": "% {}", "rst": ".. {}"}.get(self.format, "<!-- {} -->").format(words)
