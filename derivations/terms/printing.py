@@ -1,8 +1,355 @@
-"""Terms as LaTeX."""
+"""Terms as a textbook would print them."""
 
-from derivations.terms.nodes import Term
-from derivations.terms.traverse import sort_key
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+
+from derivations.terms.build import HALF, INTEGERS, MINUS_ONE, ONE, TRUE, conjuncts, mul, num
+from derivations.terms.nodes import (
+    Add,
+    At,
+    Big,
+    Blocks,
+    Call,
+    Cases,
+    Const,
+    Define,
+    Derivative,
+    Entry,
+    Expect,
+    Finite,
+    Fn,
+    ForAll,
+    Identity,
+    Interval,
+    Limit,
+    Logic,
+    Member,
+    Mul,
+    Num,
+    Pow,
+    Property,
+    Range,
+    Rel,
+    Sym,
+    Table,
+    Term,
+)
+from derivations.terms.plaintext import plain
+from derivations.terms.traverse import children, per_term
+
+__all__ = ["latex", "plain"]
+
+# How tightly a printed term holds together. An OPEN one, such as a sum, swallows the factors after it.
+_STATEMENT, _SUM, _OPEN, _PRODUCT, _POWER, _ATOM = range(6)
+_Printed = tuple[str, int]
+
+_CONSTANTS = {"pi": r"\pi", "infinity": r"\infty", "integers": r"\mathbb{Z}", "reals": r"\mathbb{R}"}
+_RELATIONS = {"!=": r"\ne", "<=": r"\le", ">=": r"\ge"}
+_BIG = {"sum": r"\sum", "product": r"\prod", "max": r"\max", "min": r"\min", "integral": r"\int"}
+_FENCES = {
+    "abs": (r"\lvert ", r" \rvert"),
+    "size": (r"\lvert ", r" \rvert"),
+    "norm": (r"\lVert ", r" \rVert"),
+    "floor": (r"\lfloor ", r" \rfloor"),
+    "ceil": (r"\lceil ", r" \rceil"),
+}
+_COMMANDS = {"log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "max", "min", "det", "exp"}
+_NAMES = {name: "\\" + name for name in _COMMANDS} | {
+    "asin": r"\arcsin",
+    "acos": r"\arccos",
+    "atan": r"\arctan",
+    "gamma": r"\Gamma",
+    "beta": r"\mathrm{B}",
+}
+_TALL = re.compile(r"\\(frac|sum|prod|int|binom|begin)")
+_HOLE = re.compile(r"#(\d+)")
+_ONE_SYMBOL = re.compile(r"[A-Za-z0-9]|\\[A-Za-z]+")
 
 
 def latex(term: Term) -> str:
-    return sort_key(term)
+    r"""The LaTeX of any term.
+
+    >>> latex(Mul((Sym("x", (Sym("i"),)), Pow(Sym("n"), MINUS_ONE))))
+    '\\frac{x_i}{n}'
+    """
+    return _printed(term)[0]
+
+
+def _fenced(text: str, left: str = "(", right: str = ")") -> str:
+    return rf"\left{left}{text}\right{right}" if _TALL.search(text) else f"{left}{text}{right}"
+
+
+def _at(term: Term, level: int) -> str:
+    text, own = _printed(term)
+    return text if own >= level else _fenced(text)
+
+
+def _script(text: str) -> str:
+    return text if len(text) == 1 else f"{{{text}}}"
+
+
+def _listed(terms: Iterable[Term]) -> str:
+    return ", ".join(map(latex, terms))
+
+
+def _subscript(indices: tuple[Term, ...]) -> str:
+    texts = [latex(index) for index in indices]
+    if all(_ONE_SYMBOL.fullmatch(text) and not text.isdigit() for text in texts):
+        return "_" + _script((" " if any(len(text) > 1 for text in texts) else "").join(texts))
+    return "_" + _script(",".join(texts))
+
+
+def _filled(template: str, args: tuple[Term, ...]) -> str:
+    def fill(hole: re.Match[str]) -> str:
+        place = int(hole[1]) - 1
+        text = latex(args[place]) if 0 <= place < len(args) else hole[0]
+        return " " + text if re.search(r"\\[A-Za-z]+$", template[: hole.start()]) else text
+
+    return _HOLE.sub(fill, template)
+
+
+def _named(name: str, indices: tuple[Term, ...]) -> _Printed:
+    if "#" in name or not indices:
+        text = _filled(name, indices)
+    else:
+        text = (f"{{{name}}}" if "_" in name else name) + _subscript(indices)
+    return text, _POWER if "^" in name or name.endswith("'") else _ATOM
+
+
+def _call(call: Call) -> _Printed:
+    text = _filled(call.name, call.args)
+    if not any(call.orders):
+        return text, _ATOM if text.endswith((")", "]")) or "#" not in call.name else _POWER
+    head, bracket, rest = text.partition("(")
+    if len(call.args) == 1 and call.orders[0] <= 3 and "^" not in head:
+        return head + "'" * call.orders[0] + bracket + rest, _POWER
+    places = (rf"\partial_{{{place}}} " * order for place, order in enumerate(call.orders, 1))
+    return "".join(places) + text, _PRODUCT
+
+
+def _number(value: Fraction) -> _Printed:
+    if value < 0:
+        return "-" + _number(-value)[0], _SUM
+    if value.denominator == 1:
+        return _digits(value.numerator), _ATOM
+    return rf"\frac{{{_digits(value.numerator)}}}{{{_digits(value.denominator)}}}", _POWER
+
+
+def _digits(value: int) -> str:
+    # Python refuses to spell out integers of thousands of digits.
+    return str(value) if value.bit_length() < 10_000 else rf"\text{{a {value.bit_length()}-bit number}}"
+
+
+def _sum(args: tuple[Term, ...]) -> _Printed:
+    texts = [_fenced(latex(arg)) if isinstance(arg, Add) else _at(arg, _SUM) for arg in args] or ["0"]
+    rest = (f" - {text[1:]}" if text.startswith("-") else f" + {text}" for text in texts[1:])
+    return texts[0] + "".join(rest), _SUM
+
+
+def _may_be_matrix(term: Term) -> bool:
+    if isinstance(term, Sym | Call):
+        return term.shape is not None
+    if isinstance(term, Entry) or (isinstance(term, Fn) and term.name in ("tr", "det", "norm")):
+        return False
+    return isinstance(term, Identity | Table | Blocks) or any(map(_may_be_matrix, children(term)))
+
+
+def _divisor(factor: Term) -> Term | None:
+    if isinstance(factor, Pow) and factor.exponent is MINUS_ONE and not _may_be_matrix(factor.base):
+        return factor.base
+    return None
+
+
+def _juxtaposed(factors: list[Term]) -> _Printed:
+    if len(factors) <= 1:
+        return _printed(factors[0] if factors else ONE)
+    text = ""
+    for place, factor in enumerate(factors):
+        piece = _at(factor, _OPEN if place == len(factors) - 1 else _PRODUCT)
+        if text and (piece[0].isdigit() or (text[-1].isdigit() and piece.startswith(r"\frac"))):
+            text += r" \cdot "
+        elif text:
+            # The thin space tells a product from a call.
+            is_bracket = piece.startswith(("(", r"\left("))
+            text += r" \, " if is_bracket and isinstance(factors[place - 1], Sym | Const | Entry) else " "
+        text += piece
+    return text, _OPEN if _printed(factors[-1])[1] == _OPEN else _PRODUCT
+
+
+def _product(args: tuple[Term, ...]) -> _Printed:
+    if len(args) > 1 and isinstance(first := args[0], Num) and first.value < 0:
+        text, level = _printed(mul(num(-first.value), *args[1:]))
+        return "-" + (text if level > _SUM else _fenced(text)), _SUM
+    below = [divisor for factor in args if (divisor := _divisor(factor))]
+    if not below:
+        return _juxtaposed(list(args))
+    last = max(place for place, factor in enumerate(args) if _divisor(factor))
+    above = [factor for factor in args[:last] if not _divisor(factor)]
+    fraction = rf"\frac{{{_juxtaposed(above)[0]}}}{{{_juxtaposed(below)[0]}}}"
+    if not (rest := list(args[last + 1 :])):
+        return fraction, _POWER
+    text, level = _juxtaposed(rest)
+    text = text if level > _SUM else _fenced(text)
+    return fraction + (r" \cdot " if text[0].isdigit() else " ") + text, _OPEN if level == _OPEN else _PRODUCT
+
+
+def _power(term: Pow) -> _Printed:
+    if _divisor(term):
+        return rf"\frac{{1}}{{{latex(term.base)}}}", _POWER
+    if term.exponent is HALF and not _may_be_matrix(term.base):
+        return rf"\sqrt{{{latex(term.base)}}}", _POWER
+    return f"{_at(term.base, _ATOM)}^{_script(latex(term.exponent))}", _POWER
+
+
+def _function(name: str, args: tuple[Term, ...]) -> _Printed:
+    inside = _listed(args)
+    match name:
+        case "exp" if args[0] is ONE:
+            return "e", _POWER
+        case "exp" if not _TALL.search(inside) and not _may_be_matrix(args[0]):
+            return f"e^{_script(inside)}", _POWER
+        case "transpose":
+            return _at(args[0], _ATOM) + r"^\top", _POWER
+        case "factorial":
+            return _at(args[0], _ATOM) + "!", _POWER
+        case "binom":
+            return rf"\binom{{{latex(args[0])}}}{{{latex(args[1])}}}", _ATOM
+        case "delta":
+            return r"\delta" + _subscript(args), _ATOM
+        case "hadamard" | "kron":
+            sign = r" \odot " if name == "hadamard" else r" \otimes "
+            return _fenced(sign.join(_at(arg, _POWER) for arg in args)), _ATOM
+        case _ if name in _FENCES:
+            left, right = _FENCES[name]
+            return left + inside + right, _ATOM
+    return _NAMES.get(name, rf"\operatorname{{{name}}}") + _fenced(inside), _POWER
+
+
+def _entry(matrix: Term, indices: tuple[Term, ...]) -> _Printed:
+    is_letter = isinstance(matrix, Sym) and not matrix.indices and not re.search("[_^]", matrix.name)
+    shape = getattr(matrix, "shape", None)
+    if indices[1] is ONE and (shape is None or shape[1] is ONE):
+        indices = indices[:1]
+    return (latex(matrix) if is_letter else _fenced(latex(matrix))) + _subscript(indices), _ATOM
+
+
+def _big(term: Big) -> _Printed:
+    var, sign = latex(term.var), _BIG.get(term.op, term.op)
+    guards = "".join(f", {latex(guard)}" for guard in conjuncts(term.where))
+    if isinstance(term.domain, Range | Interval):
+        low, high = latex(term.domain.low), latex(term.domain.high)
+        below, above = low if term.op == "integral" else f"{var}={low}", f"^{{{high}}}"
+    else:
+        below, above = latex(term.domain if term.op == "integral" else Member(term.var, term.domain)), ""
+    differential = rf" \, \mathrm{{d}}{var}" if term.op == "integral" else ""
+    return f"{sign}_{{{below}{guards}}}{above} {_at(term.body, _OPEN)}{differential}", _OPEN
+
+
+def _derivative(body: Term, by: Term) -> _Printed:
+    if isinstance(body, Sym | Call | Entry):
+        return rf"\frac{{\partial {latex(body)}}}{{\partial {latex(by)}}}", _POWER
+    return rf"\frac{{\partial}}{{\partial {latex(by)}}} {_at(body, _POWER)}", _OPEN
+
+
+def _environment(name: str, rows: Iterable[Iterable[str]]) -> str:
+    return rf"\begin{{{name}}} " + r" \\ ".join(" & ".join(row) for row in rows) + rf" \end{{{name}}}"
+
+
+def _table(table: Table) -> str:
+    axes = zip((table.row, table.column), table.shape, strict=True)
+    ranges = ", ".join(rf"1 \le {latex(var)} \le {latex(size)}" for var, size in axes if size is not ONE)
+    return _fenced(latex(table.body), "[", "]") + f"_{{{ranges}}}"
+
+
+def _for_all(term: ForAll) -> str:
+    obvious = {Member(var, INTEGERS) for var in term.vars}
+    guards = [guard for guard in conjuncts(term.where) if guard not in obvious]
+    return rf"{latex(term.body)} \text{{ for all }} {_listed(guards or term.vars)}"
+
+
+def _statement(term: Term) -> str | None:
+    match term:
+        case Rel(op, left, right):
+            return f"{latex(left)} {_RELATIONS.get(op, op)} {latex(right)}"
+        case Logic("not", (Member(element, collection),)):
+            return rf"{latex(element)} \notin {latex(collection)}"
+        case Logic("not", (inner,)):
+            return r"\neg " + _fenced(latex(inner))
+        case Logic(op, ()):
+            return r"\text{true}" if op == "and" else r"\text{false}"
+        case Logic(op, args):
+            parts = (_fenced(latex(arg)) if isinstance(arg, Logic) else latex(arg) for arg in args)
+            return rf" \text{{ {op} }} ".join(parts)
+        case Member(element, collection):
+            return rf"{latex(element)} \in {latex(collection)}"
+        case ForAll():
+            return _for_all(term)
+        case Define(name, value):
+            return f"{latex(name)} := {latex(value)}"
+        case Property(name, args):
+            return rf"{_listed(args)} \text{{ {name.removesuffix(' entries')}}}"
+    return None
+
+
+def _enclosed(term: Term) -> str | None:
+    """The terms that bring their own brackets."""
+    match term:
+        case Const(name):
+            return _CONSTANTS.get(name, rf"\mathrm{{{name}}}")
+        case Identity(size):
+            return "I" + _subscript((size,))
+        case Blocks(rows):
+            return _environment("pmatrix", (map(latex, row) for row in rows))
+        case Cases(branches):
+            otherwise = r"\text{otherwise}"
+            lines = ((latex(value), otherwise if when is TRUE else latex(when)) for value, when in branches)
+            return _environment("cases", lines)
+        case Range(low, high):
+            return rf"\{{{latex(low)}, \ldots, {latex(high)}\}}"
+        case Interval(low, high):
+            return f"[{latex(low)}, {latex(high)}]"
+        case Finite(items):
+            return rf"\{{{_listed(items)}\}}"
+        case Expect(body, law):
+            return r"\mathbb{E}" + (f"_{{{law}}}" if law else "") + _fenced(latex(body), "[", "]")
+    return None
+
+
+@per_term
+def _printed(term: Term) -> _Printed:
+    match term:
+        case Num(value):
+            return _number(value)
+        case Sym(name, indices):
+            return _named(name, indices)
+        case Call():
+            return _call(term)
+        case Add(args):
+            return _sum(args)
+        case Mul(args):
+            return _product(args)
+        case Pow():
+            return _power(term)
+        case Fn(name, args):
+            return _function(name, args)
+        case Entry(matrix, row, column):
+            return _entry(matrix, (row, column))
+        case Table():
+            return _table(term), _POWER
+        case Big():
+            return _big(term)
+        case Limit(var, point, side, body):
+            target = f"{_at(point, _ATOM)}^{side}" if side else latex(point)
+            return rf"\lim_{{{latex(var)} \to {target}}} {_at(body, _OPEN)}", _OPEN
+        case At(var, value, body):
+            return rf"\left. {latex(body)} \right|_{{{latex(var)} = {latex(value)}}}", _SUM
+        case Derivative(body, by):
+            return _derivative(body, by)
+    if text := _enclosed(term):
+        return text, _ATOM
+    if text := _statement(term):
+        return text, _STATEMENT
+    if hasattr(term, "readable"):
+        return _printed(term.readable())
+    return rf"\operatorname{{{type(term).__name__.strip('_')}}}({_listed(children(term))})", _POWER
