@@ -1,0 +1,146 @@
+r"""The smallest pieces of LaTeX, and the expansion of \newcommand and its kin."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from derivations.errors import LatexError, UnsupportedError
+
+MAX_EXPANSION = 100_000
+"""How many pieces the macros of one formula may produce."""
+
+Piece = tuple[str, int, int]
+"""A command or a character, with its start and end in the source."""
+
+_PIECE = re.compile(
+    r"\\[A-Za-z]+|\\\\(?:\*?\[[-\d. ]+[a-z]{2}\])?|\\.|\s+|\d+(?:\.\d+)?|:\s*=|=:|<=|>=|\.\.\.|%[^\n]*|#\d|.",
+    re.DOTALL | re.ASCII,
+)
+_DEFINITION = re.compile(
+    r"(?<!\\)%[^\n]*"
+    r"|\\(?P<kind>(?:re)?newcommand|providecommand|DeclareRobustCommand|DeclareMathOperator"
+    r"|DeclarePairedDelimiter|[gex]?def|let)(?![A-Za-z])\*?\s*"
+    r"(?:\{\s*(?P<braced>\\[A-Za-z]+)\s*\}|(?P<bare>\\[A-Za-z]+))\s*"
+    r"(?:\[(?P<arity>\d)\]\s*(?:\[(?P<default>[^\]]*)\])?|(?P<parameters>(?:#\d)+)|=)?\s*"
+)
+_BRACE = re.compile(r"\\.|%[^\n]*|[{}]", re.DOTALL)
+_SINGLE = re.compile(r"\\[A-Za-z]+|\\?\S")
+_LONGEST_BODY = 5_000
+
+
+class Macro(NamedTuple):
+    """With a `default`, the first of the `arity` arguments is optional."""
+
+    body: str
+    arity: int = 0
+    default: str | None = None
+
+
+def _group_at(text: str, start: int) -> tuple[str, int]:
+    """The braced group or single command at `start`, and where it ends."""
+    if not text.startswith("{", start):
+        single = _SINGLE.match(text, start)
+        return (single[0], single.end()) if single else ("", start)
+    depth = 0
+    for brace in _BRACE.finditer(text, start, start + _LONGEST_BODY):
+        depth += {"{": 1, "}": -1}.get(brace[0], 0)
+        if not depth:
+            return text[start + 1 : brace.start()], brace.end()
+    return "", start
+
+
+def find_macros(text: str) -> dict[str, Macro]:
+    r"""The macros that `text` defines.
+
+    >>> find_macros(r"\newcommand{\norm}[1]{\|#1\|}")
+    {'\\norm': Macro(body='\\|#1\\|', arity=1, default=None)}
+    """
+    macros: dict[str, Macro] = {}
+    for found in _DEFINITION.finditer(text):
+        name, kind = found["braced"] or found["bare"], found["kind"]
+        if not kind or (kind == "providecommand" and name in macros):
+            continue
+        body, end = _group_at(text, found.end())
+        if kind == "DeclareMathOperator":
+            macros[name] = Macro(rf"\operatorname{{{body}}}")
+        elif kind == "DeclarePairedDelimiter":
+            macros[name] = Macro(rf"\left{body} #2 \right{_group_at(text, end)[0]} ", 2, "")
+        elif kind == "let" and body in macros:
+            macros[name] = macros[body]
+        elif end > found.end():
+            arity = int(found["arity"] or len(found["parameters"] or "") // 2)
+            macros[name] = Macro(body, arity, found["default"])
+    return macros
+
+
+def pieces(text: str) -> list[Piece]:
+    return [(found[0], found.start(), found.end()) for found in _PIECE.finditer(text) if found[0][0] != "%"]
+
+
+def skip_blanks(stack: list[Piece]) -> str:
+    """The next piece that is not white space, left on the stack."""
+    while stack and stack[-1][0].isspace():
+        stack.pop()
+    return stack[-1][0] if stack else ""
+
+
+def take_until(stack: list[Piece], closer: str, text: str) -> tuple[list[Piece], int]:
+    """Pop an opening bracket and all up to its `closer`. Return what is between them, and the end."""
+    opener, taken, depth = stack.pop(), [], 0
+    while stack:
+        piece = stack.pop()
+        if piece[0] == closer and not depth:
+            return taken, piece[2]
+        depth += (piece[0] == "{") - (piece[0] == "}")
+        taken.append(piece)
+    raise LatexError(f"this {opener[0]} is never closed", text, opener[1])
+
+
+def take_argument(stack: list[Piece], command: Piece, text: str) -> tuple[list[Piece], int]:
+    """Pop the argument of `command`. Return it without its braces, and its end."""
+    following = skip_blanks(stack)
+    if following in ("", "}"):
+        raise LatexError(f"{command[0]} needs an argument", text, command[1])
+    if following == "{":
+        return take_until(stack, "}", text)
+    word, start, end = stack.pop()
+    if word[0].isdigit() and len(word) > 1:
+        stack.append((word[1:], start + 1, end))
+        word, end = word[0], start + 1
+    return [(word, start, end)], end
+
+
+def _expansion(call: Piece, macro: Macro, stack: list[Piece], text: str) -> list[Piece]:
+    _, start, end = call
+    arguments = []
+    if macro.arity and skip_blanks(stack) == "*":
+        stack.pop()
+    if macro.default is not None and skip_blanks(stack) == "[":
+        optional, end = take_until(stack, "]", text)
+        arguments.append(optional)
+    elif macro.default is not None:
+        arguments.append([(word, start, end) for word, _, _ in pieces(macro.default)])
+    while len(arguments) < macro.arity:
+        argument, end = take_argument(stack, call, text)
+        arguments.append(argument)
+    slots = {f"#{place}": argument for place, argument in enumerate(arguments, 1)}
+    return [piece for word, _, _ in pieces(macro.body) for piece in slots.get(word, [(word, start, end)])]
+
+
+def expand(text: str, macros: Mapping[str, Macro]) -> list[Piece]:
+    """The pieces of `text`. Those that a macro produces have the position of its call."""
+    found = pieces(text)
+    if not macros or not any(piece[0] in macros for piece in found):
+        return found
+    stack, expanded, produced = found[::-1], [], 0
+    while stack:
+        piece = stack.pop()
+        if piece[0] not in macros:
+            expanded.append(piece)
+            continue
+        expansion = _expansion(piece, macros[piece[0]], stack, text)
+        produced += len(expansion) + 1
+        if produced > MAX_EXPANSION:
+            raise UnsupportedError(f"the macro {piece[0]} expands to more than {MAX_EXPANSION:,} tokens")
+        stack += reversed(expansion)
+    return expanded

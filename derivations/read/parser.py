@@ -1,0 +1,471 @@
+"""One precedence parser, from tokens to the syntax tree."""
+
+from collections.abc import Callable, Sequence
+from typing import NoReturn
+
+from derivations.errors import LatexError, UnsupportedError
+from derivations.read import vocabulary as words
+from derivations.read.syntax import EMPTY, Node, factors, is_bracket, joined, scripts, unbraced
+from derivations.read.tokens import MAX_DEPTH, Token, depths, is_letter
+from derivations.read.vocabulary import CLOSER_OF, CLOSERS, DIFFERENTIALS, INTEGRALS, RELATIONS
+
+_SIGNS = frozenset({"+", "-", r"\pm", r"\mp"})
+_TIMES = frozenset({"*", "/"}) | words.commands("cdot times odot otimes circ")
+_INFIX = words.commands("cup cap setminus oplus bmod mod")
+_SEPARATORS = frozenset({",", ";", ":", "|", "."}) | words.commands("mid | forall land lor") | words.IMPLICATIONS
+_BARS = {"|": r"\lvert\rvert", r"\|": r"\lVert\rVert"}
+_STOPS = _SIGNS | _TIMES | _INFIX | _SEPARATORS | RELATIONS | CLOSERS | {"", "&", "\\\\", r"\over", r"\choose"}
+_MARKS = _SIGNS | {"*", r"\cdot", r"\circ", r"\perp", r"\times", "."}
+_FUNCTIONS = frozenset(rf"\mathrm{{{name}}}" for name in words.FUNCTION_NAMES.values())
+_EXTREMA = frozenset(rf"\mathrm{{{name}}}" for name in words.EXTREMA)
+_OPERATORS = _FUNCTIONS | _EXTREMA | words.BIG_OPERATORS | INTEGRALS.keys() | {r"\nabla"}
+_TABLES = frozenset(rf"\begin{{{name}}}" for name in (*words.MATRICES, "cases"))
+
+
+def parse(tokens: Sequence[Token], text: str = "") -> Node:
+    """The tree of a side, a statement or a list of statements. `text` is the source, for error messages."""
+    parser = _Parser(_without_layout(tokens), text)
+    tree = parser.content()
+    if parser.word:
+        parser.fail(f"{parser.word} is not expected here")
+    return tree
+
+
+def _without_layout(tokens: Sequence[Token]) -> list[Token]:
+    kept: list[Token] = []
+    in_table = [False]
+    broken = False
+    for token in tokens:
+        word = token.text
+        if word[0] not in "\\&":
+            pass
+        elif word.startswith(r"\begin{"):
+            in_table.append(word in _TABLES)
+            if not in_table[-1]:
+                continue
+        elif word.startswith(r"\end{"):
+            if not (len(in_table) > 1 and in_table.pop()):
+                continue
+        elif word in ("&", "\\\\") and not in_table[-1] and not _in_substack(kept):
+            broken = True
+            continue
+        elif word == r"\quad" or word.startswith((r"\label{", r"\tag{", r"\eqref{")):
+            continue
+        if broken and kept and word in _TIMES | {"+"} and kept[-1].text == word:
+            continue
+        kept.append(token._replace(spaced=True) if broken else token)
+        broken = False
+    while kept and kept[-1].text in (".", ",", ";"):
+        kept.pop()
+    return kept
+
+
+def _in_substack(tokens: list[Token]) -> bool:
+    depth = 0
+    for place in range(len(tokens) - 1, max(len(tokens) - 80, 0), -1):
+        depth += (tokens[place].text == "}") - (tokens[place].text == "{")
+        if depth < 0:
+            return tokens[place - 1].text == r"\substack"
+    return False
+
+
+def is_derivative(node: Node) -> bool:
+    """A fraction such as d/dx or ∂²f/∂x∂y."""
+    if node.kind != "command" or node.text != r"\frac":
+        return False
+    top, bottom = (factors(part) for part in node.parts)
+    first = (unbraced(scripts(part[0])[0]).text for part in (top, bottom))
+    return len(bottom) > 1 and all(sign in DIFFERENTIALS or sign == r"\partial" for sign in first)
+
+
+class _Parser:
+    def __init__(self, tokens: list[Token], text: str) -> None:
+        end = tokens[-1].end if tokens else 0
+        self.tokens, self.text = [*tokens, *[Token("", end, end)] * 3], text
+        self.place, self.word = 0, self.tokens[0].text
+        self.depth = 0
+        self.open_bar = ""
+        self.in_integral = False
+        self.levels: list[int] = []
+
+    def fail(self, message: str, token: Token | None = None) -> NoReturn:
+        raise LatexError(message, self.text, (token or self.tokens[self.place]).start)
+
+    def take(self) -> Token:
+        token = self.tokens[self.place]
+        self.place += bool(self.word)
+        self.word = self.tokens[self.place].text
+        return token
+
+    def peek(self, ahead: int = 1) -> str:
+        return self.tokens[self.place + ahead].text
+
+    def node(self, kind: str, text: str, parts: Sequence[Node], start: int, ops: Sequence[str] = ()) -> Node:
+        return Node(kind, text, tuple(parts), tuple(ops), start, self.tokens[self.place - 1].end)
+
+    def ahead(self) -> list[int]:
+        """The places of the tokens that follow at this level of brackets, within this side of a relation."""
+        self.levels = self.levels or depths(self.tokens)
+        level, found = self.levels[self.place], []
+        for place in range(self.place, min(len(self.tokens), self.place + 2000)):
+            if self.levels[place] == level:
+                found.append(place)
+            word = self.tokens[place].text
+            if self.levels[place] < level or (self.levels[place] == level and word in RELATIONS | {"&"}):
+                break
+        return found
+
+    def content(self) -> Node:
+        r"""All that stands between two brackets."""
+        top = self.listed()
+        if self.word not in (r"\over", r"\choose"):
+            return top
+        name = r"\frac" if self.take().text == r"\over" else r"\binom"
+        return self.node("command", name, (top, unbraced(self.listed())), top.start)
+
+    def listed(self) -> Node:
+        """Items with separators or words between them. An item next to words may be empty."""
+        parts, ops = [self.item(self.word.startswith(r"\text{") or self.word == r"\forall")], []
+        while (self.word in _SEPARATORS and self.word != self.open_bar) or self.word.startswith(r"\text{"):
+            op = self.take().text
+            if op == "|" and self.word == "|":
+                op = r"\|"
+                self.take()
+            ops.append("|" if op == r"\mid" else op)
+            parts.append(self.item(op == "," or op.startswith(r"\text{") or self.word.startswith(r"\text{")))
+        if ops[-1:] == [","] and not parts[-1]:
+            del ops[-1], parts[-1]
+        return joined("list", parts, ops)
+
+    def item(self, optional: bool) -> Node:
+        is_bar = self.word in _BARS and self.word != self.open_bar
+        if optional and (self.word.startswith(r"\text{") or (self.word in _STOPS - _SIGNS and not is_bar)):
+            return EMPTY._replace(start=self.tokens[self.place].start, end=self.tokens[self.place].start)
+        if self.word == r"\forall":
+            return EMPTY
+        return self.between("chain", RELATIONS, self.infix)
+
+    def infix(self) -> Node:
+        return self.between("infix", _INFIX, self.sum)
+
+    def between(self, kind: str, signs: frozenset[str], part: Callable[[], Node]) -> Node:
+        parts, ops = [part()], []
+        while self.word in signs:
+            ops.append(self.take().text)
+            if ops[-1] == r"\perp" == self.word:
+                self.take()
+            parts.append(part())
+        return joined(kind, parts, ops)
+
+    def sum(self) -> Node:
+        start = self.tokens[self.place].start
+        ops = [self.take().text if self.word in _SIGNS else ""]
+        parts = [self.product()]
+        while self.word in _SIGNS:
+            ops.append(self.take().text)
+            parts.append(self.product())
+        return parts[0] if ops == [""] else self.node("sum", "", parts, start, ops)
+
+    def at_differential(self, place: int) -> bool:
+        if self.tokens[place].text not in DIFFERENTIALS:
+            return False
+        following = self.tokens[place + 1].text
+        return is_letter(following) or following in words.ACCENTS or following == "{"
+
+    def at_factor(self) -> bool:
+        if self.word in _BARS:
+            return self.word != self.open_bar and self.opens_bars()
+        if self.word in _STOPS or self.word.startswith((r"\text{", r"\end{")):
+            return False
+        return not (self.in_integral and self.at_differential(self.place))
+
+    def opens_bars(self) -> bool:
+        """After a factor, a bar opens |x| if it has a partner, and else is a condition or an evaluation."""
+        if self.peek() in ("_", "^"):
+            return False
+        places = [place for place in self.ahead() if self.tokens[place].text == self.word]
+        return len(places) % 2 == 0 and places[1:] != [self.place + 1]
+
+    def product(self, goes_on: Callable[[list[Node]], bool] | None = None) -> Node:
+        parts, ops = [self.factor()], []
+        while goes_on is None or goes_on(parts):
+            if self.word in _TIMES:
+                ops.append(self.take().text)
+                if self.in_integral and self.at_differential(self.place):
+                    ops.pop()
+                    break
+            elif self.at_factor():
+                ops.append(" " if self.tokens[self.place].spaced else "")
+            elif self.word == "|" != self.open_bar and self.peek() in ("_", "^"):
+                self.take()
+                body = self.node("group", "{|", [joined("product", parts, ops)], parts[0].start)
+                parts, ops = [self.scripted(body)], []
+                continue
+            else:
+                break
+            parts.append(self.factor())
+        return joined("product", parts, ops)
+
+    def factor(self) -> Node:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise UnsupportedError(f"the formula is nested more than {MAX_DEPTH} deep")
+        if self.word in _OPERATORS or (self.word == r"\partial" and self.peek() == "_"):
+            node = self.operator()
+        elif self.word in _SIGNS:
+            sign = self.take()
+            node = self.node("sum", "", [self.factor()], sign.start, [sign.text])
+        else:
+            node = self.scripted(self.atom())
+            if node.text == r"\frac" and is_derivative(node) and len(factors(node.parts[0])) == 1:
+                node = self.differentiated(node)
+        self.depth -= 1
+        return node
+
+    def differentiated(self, fraction: Node) -> Node:
+        if not self.at_factor() and self.word not in _SIGNS:
+            return fraction
+        body = self.product(lambda _: self.word not in (r"\cdot", r"\times", "|") or self.at_factor())
+        return self.node("operator", r"\frac", (fraction, EMPTY, body), fraction.start)
+
+    def limits(self) -> tuple[Node, Node, str]:
+        found = {"_": EMPTY, "^": EMPTY}
+        primes = ""
+        while self.word in ("_", "^", "'"):
+            token = self.take()
+            if token.text == "'":
+                primes += "'"
+            elif found[token.text]:
+                self.fail(f"a second {token.text} needs braces", token)
+            else:
+                found[token.text] = self.script(token)
+        marks = factors(found["^"])
+        if all(mark.text == r"\prime" for mark in marks):
+            return found["_"], EMPTY, primes + "'" * len(marks)
+        return found["_"], found["^"], primes
+
+    def script(self, mark: Token) -> Node:
+        if self.word[:1].isdigit() and len(self.word) > 1:
+            self.fail(f"{mark.text}{self.word} needs braces: only its first digit is raised or lowered")
+        if self.word in _MARKS or self.word.startswith(r"\text{"):
+            return self.sign()
+        return self.argument(mark)
+
+    def sign(self) -> Node:
+        token = self.take()
+        return Node("sign", token.text, (), (), token.start, token.end)
+
+    def scripted(self, base: Node) -> Node:
+        while self.word in ("_", "^", "'", "!"):
+            if self.word == "!":
+                marks = self.take().text + (self.take().text if self.word == "!" else "")
+                base = self.node("command", marks, [base], base.start)
+                continue
+            below, above, primes = self.limits()
+            if base.kind == "script" and not (below and base.parts[1]) and not base.parts[2]:
+                base, below, primes = base.parts[0], below or base.parts[1], base.text + primes
+            base = self.node("script", primes, (base, below, above), base.start)
+        return base
+
+    def argument(self, command: Token) -> Node:
+        """One token or one braced group, as TeX takes it."""
+        if self.word[:1].isdigit() and len(self.word) > 1:
+            digits = self.tokens[self.place]
+            self.tokens[self.place] = digits._replace(text=digits.text[1:], start=digits.start + 1)
+            self.word = digits.text[1:]
+            return Node("number", digits.text[0], (), (), digits.start, digits.start + 1)
+        if self.word in _STOPS or self.word in ("_", "^"):
+            self.fail(f"{command.text} needs an argument", command)
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise UnsupportedError(f"the formula is nested more than {MAX_DEPTH} deep")
+        node = self.sign() if self.word in _OPERATORS else unbraced(self.atom())
+        self.depth -= 1
+        return node
+
+    def operator(self) -> Node:
+        token = self.take()
+        name = token.text
+        below, above, primes = self.limits()
+        differentials: list[Node] = []
+        if primes:
+            self.fail(f"{name} cannot take a prime", token)
+        if name in INTEGRALS:
+            body, differentials = self.integrand(INTEGRALS[name])
+        elif not self.at_factor() and self.word not in _SIGNS and (self.word not in _BARS or self.open_bar):
+            if self.word not in CLOSERS - {")"} and not self.word.startswith(r"\text{"):
+                self.fail(f"{name} needs something to act on", token)
+            return self.node("script", "", (Node("sign", name), below, above), token.start)
+        elif name in words.BIG_OPERATORS or (name in _EXTREMA and below):
+            body = self.product()
+        else:
+            body = self.product(lambda parts: self.operand_goes_on(name, parts))
+        return self.node("operator", name, (below, above, body, *differentials), token.start)
+
+    def operand_goes_on(self, name: str, parts: list[Node]) -> bool:
+        """The operand of log is the run of plain factors after it: 2πσ², or p(x), but not (a) b or x cos y."""
+        if self.word in _TIMES or not self.at_factor():
+            return False
+        first, last = unbraced(scripts(parts[0])[0]), parts[-1]
+        if self.word in words.BIG_OPERATORS:
+            return first.text == r"\frac" and len(parts) == 1 and name == r"\mathrm{log}"
+        if self.word in _OPERATORS or first.kind in ("group", "operator") or parts[0].text.startswith("{"):
+            return False
+        if first.kind == "command" or (self.tokens[self.place].spaced and first.kind != "number"):
+            return False
+        return name not in (r"\nabla", r"\partial") or not is_bracket(scripts(last)[0])
+
+    def integrand(self, count: int) -> tuple[Node, list[Node]]:
+        outer, self.in_integral = self.in_integral, True
+        differentials = self.differentials(count)
+        one = Node("number", "1", (), (), self.tokens[self.place].start, self.tokens[self.place].start)
+        if differentials:
+            body = self.product() if self.at_factor() else one
+        else:
+            is_closed = any(map(self.at_differential, self.ahead()))
+            body = self.sum() if is_closed else self.product()
+            differentials = self.differentials(count if outer else 9)
+        self.in_integral = outer
+        return body, differentials
+
+    def differentials(self, most: int) -> list[Node]:
+        found: list[Node] = []
+        while len(found) < most and self.at_differential(self.place):
+            self.take()
+            found.append(self.scripted(self.atom()))
+            if self.word == "(" and not self.tokens[self.place].spaced and found[-1].text in "FGPQ":
+                found[-1] = joined("product", [found[-1], self.atom()], [""])
+        return found
+
+    def atom(self) -> Node:
+        word = self.word
+        if is_letter(word):
+            token = self.take()
+            return Node("letter", word, (), (), token.start, token.end)
+        if word[:1].isdigit() or (word == "." and self.peek()[:1].isdigit()):
+            return self.number()
+        if word in CLOSER_OF:
+            return self.group()
+        if word in _BARS:
+            return self.bars()
+        if word in _TABLES:
+            return self.table()
+        if word in (r"\frac", r"\binom", r"\sqrt", r"\substack") or word in words.ACCENTS:
+            return self.command()
+        if word in (r"\cdot", "*", ".") and self.peek() in _STOPS:
+            return self.sign()
+        if word in _STOPS or word in ("_", "^", "'", "!", "$", "\\") or word.startswith(r"\end{"):
+            self.fail(f"{word} is not expected here" if word else "the formula ends too early")
+        return self.sign()
+
+    def number(self) -> Node:
+        first = self.take()
+        digits = "0." + self.take().text if first.text == "." else first.text
+        while len(self.word) == 3 and self.word.isdigit() and self.tokens[self.place].spaced:
+            digits += self.take().text
+        if self.word[:1].isdigit() or digits.count(".") > 1:
+            self.fail("two numbers stand side by side")
+        return self.node("number", digits, (), first.start)
+
+    def enclosed(self, bar: str, read: Callable[[], Node]) -> Node:
+        around, self.open_bar, self.in_integral = (self.open_bar, self.in_integral), bar, False
+        content = read()
+        self.open_bar, self.in_integral = around
+        return content
+
+    def group(self) -> Node:
+        opener = self.take()
+        closer = CLOSER_OF[opener.text]
+        if self.word == closer:
+            content = EMPTY
+        elif opener.text == "{" and self.peek() == "}" and (self.word in _MARKS | _OPERATORS or r"\text" in self.word):
+            content = self.sign()
+        else:
+            content = self.enclosed("", self.content)
+        is_interval = opener.text in "([" and self.word in (")", "]") and content.ops == (",",)
+        if self.word != closer and not is_interval:
+            if self.word and self.word not in CLOSERS:
+                self.fail(f"{self.word} is not expected here")
+            self.fail(f"this {opener.text} is never closed", opener)
+        brackets = opener.text + self.take().text
+        if brackets == "{}" and content.kind in ("letter", "number", "sign", "table"):
+            return content._replace(start=opener.start, end=self.tokens[self.place - 1].end)
+        if brackets == "{}" and content.kind == "script" and not content.parts[2]:
+            return content
+        return self.node("group", brackets, [content], opener.start)
+
+    def bars(self) -> Node:
+        later = [place for place in self.ahead()[2:] if self.tokens[place].text == "|"]
+        opener = self.take()
+        is_double = opener.text == "|" == self.word and len(later) > 1 and later[1] == later[0] + 1
+        if is_double:
+            self.take()
+        content = self.enclosed(opener.text, self.content)
+        for _ in range(1 + is_double):
+            if self.take().text != opener.text:
+                self.fail(f"this {opener.text} is never closed", opener)
+        return self.node("group", _BARS[r"\|" if is_double else opener.text], [content], opener.start)
+
+    def command(self) -> Node:
+        token = self.take()
+        name = token.text
+        if name == r"\substack":
+            return self.stack(token)
+        degree = [self.group().parts[0]] if name == r"\sqrt" and self.word == "[" else []
+        arguments = [self.argument(token) for _ in range(1 + (name in (r"\frac", r"\binom")))]
+        if not all(arguments):
+            self.fail(f"an argument of {name} is empty", token)
+        base, below, above = scripts(arguments[0])
+        if name in words.ACCENTS and base.kind == "letter" and (not above or is_bracket(above) or name != r"\bar"):
+            letter = self.node("letter", f"{name}{{{base.text}}}", (), token.start)
+            if base is arguments[0]:
+                return letter
+            return self.node("script", arguments[0].text, (letter, below, above), token.start)
+        return self.node("command", name, arguments + degree, token.start)
+
+    def stack(self, token: Token) -> Node:
+        if self.take().text != "{":
+            self.fail(r"\substack needs an argument", token)
+        rows = [self.listed()]
+        while self.take().text == "\\\\" and self.word != "}":
+            rows.append(self.listed())
+        if self.tokens[self.place - 1].text != "}" and self.take().text != "}":
+            self.fail(r"this \substack is never closed", token)
+        parts = [part for row in rows for part in (row.parts if set(row.ops) == {","} else (row,))]
+        return joined("list", parts, [","] * (len(parts) - 1))
+
+    def table(self) -> Node:
+        opener = self.take()
+        name, rows = opener.text[len(r"\begin{") : -1], []
+        while self.word != rf"\end{{{name}}}":
+            start, cells = self.tokens[self.place].start, [self.cell()]
+            while self.word == "&":
+                self.take()
+                cells.append(self.cell())
+            if any(cells):
+                rows.append(self.node("list", "", cells, start, ["&"] * (len(cells) - 1)))
+            if self.word == "\\\\":
+                self.take()
+            elif self.word != rf"\end{{{name}}}":
+                self.fail(f"this {opener.text} is never closed", opener)
+        self.take()
+        return self.node("table", name, rows, opener.start)
+
+    def cell(self) -> Node:
+        while self.word == ",":
+            self.take()
+        if self.word in ("&", "\\\\") or self.word.startswith(r"\end{"):
+            return EMPTY
+        for place in self.ahead_in_cell():
+            self.tokens[place] = self.tokens[place]._replace(text=",")
+        return self.enclosed("", self.content)
+
+    def ahead_in_cell(self) -> list[int]:
+        """The places of the punctuation marks that end a cell."""
+        found = []
+        for place in range(self.place, len(self.tokens) - 1):
+            following = self.tokens[place + 1].text
+            if following in ("&", "\\\\", "") or following.startswith(r"\end{"):
+                found += [place] if self.tokens[place].text in (".", ";") else []
+                break
+        return found
