@@ -10,20 +10,20 @@ from pathlib import Path
 class MathSpan:
     r"""One formula, inline or displayed.
 
-    `latex` is what stands between the delimiters, with its `\label`, `\tag`, `&` and `\\`. Whatever belongs to
-    the format (a comment, a quotation's `>`, Jekyll's escapes) is blanked out or dropped. `environment` names
-    the one that delimits it, such as `align*`, whose `\begin` and `\end` are not part of `latex`; inside dollar
-    signs an environment stays in `latex`.
+    `latex` is what stands between the delimiters, with its `\label`, `\tag`, `&` and `\\`. Whatever belongs
+    to the format (a comment, a quotation's `>`, Jekyll's escapes) is blanked out or dropped. `environment`
+    names the one that delimits it, such as `align*`, whose `\begin` and `\end` are not part of `latex`;
+    inside dollar signs an environment stays in `latex`.
 
     `display` is also true of an inline formula that has a line to itself or an equation number. `label` is a
     number or name that is written outside the mathematics, without its brackets: `17` for `(17)`.
 
-    `before` is all the prose since the previous formula, and `after` is all of it up to the next. Both keep their
-    markup and headings, and lack code and comments.
+    `before` is all the prose since the previous formula, and `after` is all of it up to the next. Both keep
+    their markup and headings, and lack code and comments.
 
-    `Page.text[start:end]` is the formula with its delimiters. `anchors` are the triples (offset in `latex`, line,
-    column) from which `position` counts. In a notebook, lines count within `cell`, and cells count from 1.
-    The first `macro_count` of `Page.macros` are in force here.
+    `Page.text[start:end]` is the formula with its delimiters and label. `anchors` are the triples (offset
+    in `latex`, line, column) from which `position` counts. In a notebook, lines count within `cell`, and
+    cells count from 1. The first `macro_count` of `Page.macros` are in force here.
     """
 
     latex: str
@@ -64,13 +64,21 @@ class Assumption:
 
 
 @dataclass(frozen=True)
+class Omission:
+    """Something that was seen and could not be taken, such as a display that is never closed."""
+
+    message: str
+    line: int
+    cell: int | None = None
+
+
+@dataclass(frozen=True)
 class Page:
     r"""One file. `format` is `markdown`, `latex`, `rst`, `notebook` or `text`.
 
-    `macros` holds definitions as their authors wrote them (`\newcommand{\R}{\mathbb{R}}`), the book's first, so
-    that a later one replaces an earlier one. The `text` of a notebook is that of its Markdown cells, and `cells`
-    pairs the number of each with the count of the lines before it. `unread` lists, with its line, each thing that
-    looked like mathematics and could not be taken, such as a display that is never closed.
+    `macros` holds definitions as their authors wrote them (`\newcommand{\R}{\mathbb{R}}`), the book's
+    first, so that a later one replaces an earlier one. The `text` of a notebook is that of its Markdown
+    cells, and `cells` pairs the number of each with the count of the lines before it.
     """
 
     path: Path
@@ -80,7 +88,7 @@ class Page:
     macros: tuple[str, ...] = ()
     assumptions: tuple[Assumption, ...] = ()
     cells: tuple[tuple[int, int], ...] = ()
-    unread: tuple[tuple[int, str], ...] = ()
+    omissions: tuple[Omission, ...] = ()
 
     @cached_property
     def _lines(self) -> list[str]:

@@ -1,0 +1,92 @@
+"""Where the definition of a macro starts and ends. Expanding it is the LaTeX reader's job."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+DEFINITION = (
+    r"\\(?:(?:re)?new(?:command|environment)|providecommand|[gex]?def|let"
+    r"|Declare(?:RobustCommand|MathOperator|PairedDelimiter)|(?:New|Renew|Provide|Declare)DocumentCommand)"
+    r"(?![A-Za-z@])\*?"
+)
+COMMENT = re.compile(r"(\\.)|%.*")
+_GAP = r"(?:\s|%.*+)*+"
+_COMMAND = r"\\(?:[A-Za-z@]++|.)"
+_NAME = re.compile(rf"{_GAP}(?:\{{\s*+({_COMMAND}|[\w*]++)\s*+\}}|({_COMMAND}))")
+_OPTIONS = re.compile(rf"(?:{_GAP}\[[^\]\n]{{0,200}}\]){{0,2}}")
+_PARAMETERS = re.compile(r"[^{}\n]{0,200}")
+_ARGUMENT = re.compile(rf"{_GAP}=?\s*+({_COMMAND}|\S)")
+
+
+@dataclass(frozen=True)
+class Definition:
+    """`name` has its backslash, unless it names an environment. `parameters` stand between name and body."""
+
+    name: str
+    parameters: str
+    body: str
+    source: str
+    end: int
+
+    @property
+    def arity(self) -> int:
+        return int(max(re.findall(r"#(\d)", self.body), default=0))
+
+    @property
+    def is_macro(self) -> bool:
+        """Whether a formula can use it: names with `@` are a package's own."""
+        return self.name.startswith("\\") and "@" not in self.name
+
+
+class TexText:
+    """Text with its braces matched once, so that an unclosed one costs no search."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def closing(self) -> dict[int, int]:
+        """For each opening brace, the offset just past its partner."""
+        closing, pending = {}, []
+        for token in re.finditer(r"\\.|(?<!\d)%.*|[{}]", self.text):
+            if token[0] == "{":
+                pending.append(token.start())
+            elif token[0] == "}" and pending:
+                closing[pending.pop()] = token.end()
+        return closing
+
+    def argument(self, at: int) -> tuple[int, int] | None:
+        """The extent of the next group, with its braces, or of the next token."""
+        token = _ARGUMENT.match(self.text, at)
+        end = token and (self.closing.get(token.start(1)) if token[1] == "{" else token.end())
+        return (token.start(1), end) if token and end else None
+
+    def definition(self, start: int, after_keyword: int) -> Definition | None:
+        keyword = self.text[start:after_keyword]
+        name = _NAME.match(self.text, after_keyword)
+        between = name and (_PARAMETERS if keyword.endswith("def") else _OPTIONS).match(self.text, name.end())
+        if not (name and between):
+            return None
+        extents, at = [], between.end()
+        for _ in range(2 if re.search("environment|Paired|Document", keyword) else 1):
+            if not (extent := self.argument(at)):
+                return None
+            extents.append(extent)
+            at = extent[1]
+        body = self._plain(*extents[-1 if "Document" in keyword else 0])
+        body = body[1:-1] if body.startswith("{") else body
+        return Definition(name[1] or name[2], between[0].strip(), body.strip(), self._plain(start, at), at)
+
+    def _plain(self, start: int, end: int) -> str:
+        return COMMENT.sub(r"\1", self.text[start:end])
+
+
+def definitions_in(text: str) -> Iterator[Definition]:
+    """The macros that `text` defines, in order."""
+    tex, done = TexText(text), 0
+    for found in re.finditer(rf"({DEFINITION})|\\.|%.*", text):
+        if found[1] and found.start() >= done and (definition := tex.definition(*found.span())):
+            done = definition.end
+            if definition.is_macro:
+                yield definition
