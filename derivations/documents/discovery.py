@@ -36,13 +36,16 @@ def _documents_in(top: Path) -> Iterator[Path]:
     for name, folders, files in os.walk(top):
         folder = Path(name)
         folders[:] = [inner for inner in sorted(folders) if _is_searched(folder / inner, settings(folder))]
-        for path in (folder / file for file in sorted(files) if not file.startswith(".")):
-            if is_document(path) and os.path.isfile(path) and not settings(folder).excludes(path):
-                # A link out of the project would put another file's lines in a report.
-                if not path.is_symlink() or path.resolve().is_relative_to(
-                    settings(folder).root or top.resolve()
-                ):
-                    yield path
+        project = settings(folder).root or top.resolve()
+        for path in (folder / file for file in sorted(files)):
+            if _is_own_document(path, project) and not settings(folder).excludes(path):
+                yield path
+
+
+def _is_own_document(path: Path, project: Path) -> bool:
+    """A link that leads out of the project would put another file's lines in a report."""
+    visible = is_document(path) and not path.name.startswith(".") and os.path.isfile(path)
+    return visible and (not path.is_symlink() or path.resolve().is_relative_to(project))
 
 
 def _is_searched(folder: Path, settings: Settings) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from derivations.decision import Verdict
-from derivations.documents.page import MathSpan, Page
+from derivations.documents.page import MathSpan, Omission, Page
 from derivations.documents.step import CheckedStep
 
 
@@ -34,17 +34,16 @@ class CheckedFile:
         return step.verdict is Verdict.REFUTED or (strict and step.verdict is not Verdict.GIVEN)
 
     @property
-    def unchecked(self) -> list[MathSpan]:
-        """The displays that gave no step, those under `no-check` among them."""
-        return [span for span in self._without_step() if span.display]
+    def omissions(self) -> tuple[Omission, ...]:
+        return self.page.omissions if self.page else ()
 
     @property
-    def context(self) -> list[MathSpan]:
-        """The inline formulas that gave no step."""
-        return [span for span in self._without_step() if not span.display]
-
-    def _without_step(self) -> list[MathSpan]:
+    def without_step(self) -> list[MathSpan]:
         checked = {step.span for step in self.steps}
-        return [
-            span for index, span in enumerate(self.page.spans if self.page else ()) if index not in checked
-        ]
+        spans = self.page.spans if self.page else ()
+        return [span for index, span in enumerate(spans) if index not in checked]
+
+    @property
+    def unchecked(self) -> list[MathSpan]:
+        """The displays that gave no step, and the formulas under `no-check`."""
+        return [span for span in self.without_step if span.display or span.no_check]

@@ -27,7 +27,7 @@ def check_paths(
     progress: Progress | None = None,
     seconds: float = STEP_SECONDS,
 ) -> list[CheckedFile]:
-    """Check documents, the chapters that they include, and named scripts. `seconds` is the limit for a step."""
+    """Check documents, the chapters that they include, and named scripts. A step may take `seconds`."""
     found = list(_read(paths))
     pages = [it for it in found if isinstance(it, Page)]
     checked = iter(check_pages(pages, jobs, cache, progress, seconds))

@@ -15,7 +15,7 @@ KEYS = ("macros", "assume", "exclude")
 
 @dataclass(frozen=True)
 class Settings:
-    """`root` is the top folder of the project, if anything marks it. `macros` holds LaTeX with definitions."""
+    """`root` is the top folder of the project, if anything marks it. `macros` holds texts in LaTeX."""
 
     root: Path | None = None
     macros: tuple[str, ...] = ()

@@ -58,7 +58,7 @@ def _scope(settings: Settings) -> Scope:
 
 
 class Library:
-    """`top` is the folder that counts as the project where no `pyproject.toml` or Git repository marks one."""
+    """`top` counts as the project where no `pyproject.toml` or Git repository marks one."""
 
     def __init__(self, top: Path) -> None:
         self.top = top.resolve()

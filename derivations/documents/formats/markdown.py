@@ -18,6 +18,7 @@ _LANGUAGES = {"python", "r", "julia", "ojs", "bash", "sh", "sql", "js", "stan", 
 _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*+\n(?=\s*+(?:[\w\"'-]++\s*+[:=]|#))(?s:.*?)\n(?:\1|\.\.\.)[ \t]*+$", re.M
 )
+_ESCAPED_WORDS = re.compile(r"[\w ,.'’:-]{0,200}\\?\]")
 _MYST_MACRO = re.compile(r"""^ ++['"]?\\++([A-Za-z]++)['"]?: *+(?:'(.*)'|"(.*)"|(\\.*))""", re.MULTILINE)
 
 
@@ -132,20 +133,18 @@ class MarkdownScanner(TextScanner):
 
     def on_bracket(self, token: re.Match[str]) -> int | None:
         r"""In `\[1\]` and `\[sic\]` the backslashes only escape the brackets."""
-        if re.compile(r"[\w ,.'’:-]{0,200}(?:\\?\]|$)(?<!\[)", re.MULTILINE).match(self.text, token.end()):
-            if self.reach(r"\\\]", token.end()) <= self.reach("$", token.end()) or not self.starts_line(
-                token.start()
-            ):
-                return None
-        return super().on_bracket(token)
+        if _ESCAPED_WORDS.match(self.text, token.end()):
+            return None
+        opens = self.starts_line(token.start()) or self.reach(r"\\\]", token.end()) < self.end
+        return super().on_bracket(token) if opens else None
 
     def display(
         self, start: int, inner: int, closer: re.Match[str] | None, environment: str = ""
     ) -> int | None:
         """Jekyll writes inline mathematics between double dollar signs as well."""
-        if closer and closer[0] == "$$" and closer.start() < self.reach("\n", start):
-            if not self.starts_line(start) and not self.ends_line(closer.end()):
-                return self.formula((start, closer.end()), (inner, closer.start()), display=False)
+        on_one_line = closer and closer[0] == "$$" and closer.start() < self.reach("\n", start)
+        if closer and on_one_line and not (self.starts_line(start) or self.ends_line(closer.end())):
+            return self.formula((start, closer.end()), (inner, closer.start()), display=False)
         return super().display(start, inner, closer, environment)
 
     def noise(self, start: int) -> str:

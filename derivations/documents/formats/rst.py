@@ -59,7 +59,7 @@ class RstScanner(Scanner):
         return end
 
     def equations(self, start: int, at: int, end: int) -> None:
-        """Each paragraph of a `math` directive is an equation. Options may follow one that is its argument."""
+        """The argument of a `math` directive is an equation, and so is each paragraph of its body."""
         options = min(self.reach(_OPTION.pattern, at), end)
         label, body = read_options(self.text, options, end)
         paragraph = re.compile(r"\S.*+(?:\n[ \t]*+\S.*+)*+")

@@ -13,8 +13,9 @@ DISPLAYS = (
 BLANK_LINE = r"\n[ \t>]*+\n"
 _ENVIRONMENT_ARGUMENT = re.compile(r"(?:\[[^\]\n]{0,200}\])?\s*+\{[^{}]{0,200}\}")
 _NUMBER = r"[A-Z]?[.-]?\d[\d.\-–]{0,12}[a-z']?"
+# After a formula: a number as in `・・・(17)`, or a name in the syntax of a publishing tool.
 _LABEL = re.compile(
-    rf"[ \t\u3000\xa0.,;・･…⋯‥·。、，\-–—]*+(?:式\s?)?[(（]\s?({_NUMBER})\s?[)）](?=[ \t.,。]*+$)"  # ・・・(17)
+    rf"[ \t\u3000\xa0.,;・･…⋯‥·。、，\-–—]*+(?:式\s?)?[(（]\s?({_NUMBER})\s?[)）](?=[ \t.,。]*+$)"
     r"|(?<=\$\$)[ \t]*+\(([\w:.\-]++)\)(?=[ \t]*+$)"  # MyST
     r"|\s{0,20}\{#([\w:.\-]++)[^}\n]{0,80}\}"  # Quarto and Pandoc
     r"|\s{0,20}:eqlabel:`([^`\n]{1,200})`",

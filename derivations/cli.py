@@ -1,0 +1,192 @@
+"""The `derivations` command. Each subcommand imports what it needs, so that none pays for another."""
+
+import argparse
+import io
+import os
+import re
+import signal
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+from derivations.documents.limits import STEP_SECONDS
+from derivations.errors import DerivationsError
+
+if TYPE_CHECKING:
+    from derivations.decision import Decision
+    from derivations.sphinxext.site import Site
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    options = _parser().parse_args(_with_minus_signs(sys.argv[1:] if arguments is None else arguments))
+    try:
+        status: int = options.run(options)
+        sys.stdout.flush()
+    except DerivationsError as error:
+        print(f"derivations: error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("derivations: interrupted", file=sys.stderr)
+        return 128 + signal.SIGINT
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return status
+
+
+def _with_minus_signs(arguments: Sequence[str]) -> list[str]:
+    """Keep a claim such as `-x<1` from being taken for an option."""
+    is_claim = re.compile(r"-[^-]." if list(arguments[:1]) == ["prove"] else "(?!)").match
+    return [f" {argument}" if is_claim(argument) else argument for argument in arguments]
+
+
+def _positive(kind: type[float]) -> Callable[[str], float]:
+    def positive_number(text: str) -> float:
+        if not kind(text) > 0:
+            raise ValueError(text)
+        return kind(text)
+
+    positive_number.__name__ = "positive"
+    return positive_number
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print("derivations", version("derivations"))
+        parser.exit()
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="derivations",
+        description="Prove each step of a derivation for every size, or show the smallest counterexample.",
+        epilog="Exit status: 0 if nothing failed, 1 if something did, 2 on wrong usage or unreadable input.",
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+
+    def command(run: Callable[[argparse.Namespace], int]) -> argparse.ArgumentParser:
+        subparser = commands.add_parser(run.__name__.lstrip("_"), help=run.__doc__, description=run.__doc__)
+        subparser.set_defaults(run=run)
+        return subparser
+
+    check, prove, site, demo = map(command, (_check, _prove, _site, _demo))
+    _add_check_options(check)
+    prove.add_argument("claim", metavar="CLAIM", help=r"a relation in LaTeX, such as '\sum_{i=1}^n 1 = n'")
+    prove.add_argument(
+        "--assume", action="append", default=[], metavar="P", help="a premise; may be repeated"
+    )
+    prove.add_argument("--proof", action="store_true", help="show the proof")
+    prove.add_argument("--why", action="store_true", help="show a counterexample without each premise used")
+    for subparser in (check, prove):
+        subparser.add_argument(
+            "--timeout",
+            type=_positive(float),
+            default=STEP_SECONDS,
+            metavar="SECONDS",
+            help="leave a step open after this long (default: %(default)g)",
+        )
+    site.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="documents, folders and scripts")
+    site.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="where to put the site")
+    demo.add_argument(
+        "-o", "--output", type=Path, default="_site", metavar="DIR", help="default: %(default)s"
+    )
+    return parser
+
+
+def _add_check_options(check: argparse.ArgumentParser) -> None:
+    add = check.add_argument
+    add("paths", nargs="*", type=Path, metavar="PATH", help="documents, folders and scripts (default: .)")
+    add("--strict", action="store_true", help="also fail undecided steps and unstated side conditions")
+    add("--format", choices=("text", "json", "github"), default="text", help="default: %(default)s")
+    add("-v", "--verbose", "--all", action="store_true", help="list every step and how it was read")
+    add("-j", "--jobs", type=_positive(int), metavar="N", help="processes to use (default: one a core)")
+    add("--no-cache", action="store_true", help="neither read nor write verdicts of earlier runs")
+
+
+def _check(options: argparse.Namespace) -> int:
+    """Check the steps of documents and of named scripts."""
+    from derivations.documents.run import check_paths
+    from derivations.report import data, github, text
+    from derivations.report.progress import progress_bar
+    from derivations.report.summary import Run
+
+    with progress_bar() as progress:
+        paths = options.paths or [Path()]
+        files = check_paths(paths, options.jobs, not options.no_cache, progress, options.timeout)
+    run = Run(files, options.strict)
+    report = {"text": text, "json": data, "github": github}[options.format]
+    _write(text.errors(run), sys.stderr, text.coloured)
+    _write(report.render(run, options.verbose), sys.stdout, text.coloured if report is text else str)
+    return run.status
+
+
+def _write(messages: Iterable[str], stream: TextIO, coloured: Callable[[str], str]) -> None:
+    colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    stream.writelines(f"{coloured(message) if colour else message}\n" for message in messages)
+
+
+def _prove(options: argparse.Namespace) -> int:
+    """Decide one claim. The exit status is 0 only if it is proved."""
+    from derivations.documents.workers import run_tasks
+
+    task = partial(_answer, options.claim, options.assume, options.proof, options.why)
+    [(_, answer)] = run_tasks([task], 1, options.timeout)
+    if isinstance(answer, DerivationsError):
+        raise answer
+    proved, explanation = answer
+    print(explanation)
+    return 0 if proved else 1
+
+
+def _answer(
+    claim: str,
+    assume: list[str],
+    proof: bool,
+    why: bool,
+    skip: Mapping[str, "Decision"],
+    starting: Callable[[str], None],
+) -> tuple[bool, str]:
+    """Runs in a worker. If it is only the explanation that gets stuck, the verdict stands."""
+    from derivations.api import verify
+
+    if "verdict" in skip:
+        return False, f"open: {skip['verdict'].reason}"
+    starting("verdict")
+    result = verify(claim.strip(), assume=[premise.strip() for premise in assume])
+    starting("explanation")
+    return bool(result), result.explain(proof=proof, needs=why, hints=not skip)
+
+
+def _site(options: argparse.Namespace) -> int:
+    """Build a proof site from your own pages and scripts."""
+    from derivations.sphinxext.site import build_site
+
+    return _announce(build_site(options.paths, options.output))
+
+
+def _demo(options: argparse.Namespace) -> int:
+    """Verify the built-in catalog and build its site."""
+    from derivations.sphinxext.site import build_demo
+
+    return _announce(build_demo(options.output))
+
+
+def _announce(site: "Site") -> int:
+    from derivations.report.summary import counted, verdict_counts
+
+    for failure in site.failures:
+        print(failure, end="\n\n")
+    print(
+        f"{counted(site.counts.total(), 'step')}: {verdict_counts(site.counts)}; {len(site.failures)} failed."
+    )
+    print(f"The site is at {site.index}")
+    return 1 if site.failures else 0

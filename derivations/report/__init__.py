@@ -1,0 +1,1 @@
+"""The results of `derivations check`, for a person, for a program and for GitHub."""

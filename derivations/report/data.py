@@ -1,0 +1,51 @@
+"""A run as one JSON object."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from derivations.documents.outcome import CheckedFile
+from derivations.documents.step import CheckedStep
+from derivations.report.summary import Run, left_out
+
+
+def render(run: Run, everything: bool = False) -> Iterator[str]:
+    """Every step is listed. `everything` adds the proofs."""
+    report = {
+        "steps": [_step(file, step, run.strict, everything) for file, step in run.steps],
+        "unchecked": [
+            _at(file, it.line, it.cell, it.message)
+            for file in run.files
+            for it in (*file.omissions, *left_out(file))
+        ],
+        "errors": [{"path": str(file.path), "message": file.error} for file in run.files if file.error],
+        "summary": run.counts,
+    }
+    yield json.dumps(report)
+
+
+def _at(file: CheckedFile, line: int, cell: int | None, reason: str) -> dict[str, Any]:
+    return {"path": str(file.path), "cell": cell, "line": line, "reason": reason}
+
+
+def _step(file: CheckedFile, step: CheckedStep, strict: bool, proof: bool) -> dict[str, Any]:
+    decision, example = step.decision, step.decision.counterexample
+    return _at(file, step.line, step.cell, file.failures.get(step.id, decision.reason)) | {
+        "end_line": step.end_line,
+        "column": step.column or None,
+        "id": step.id,
+        "label": step.label,
+        "verdict": str(step.verdict),
+        "failed": file.fails(step, strict),
+        "uses": decision.uses,
+        "conditions": [condition.text.replace("$", "") for condition in decision.conditions],
+        "timed_out": decision.timed_out,
+        "counterexample": example
+        and {"values": dict(example.values), "left": example.left, "right": example.right},
+        "source": step.source,
+        "reading": step.reading,
+        "notes": step.notes,
+        "hints": step.hints,
+        "assume": step.assume,
+        **({"proof": step.to_data()["decision"]["proof"]} if proof else {}),
+    }

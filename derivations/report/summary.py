@@ -1,0 +1,97 @@
+"""The counts of a run, and its exit status."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from derivations.decision import Verdict
+from derivations.documents.outcome import CheckedFile
+from derivations.documents.page import Omission
+from derivations.documents.step import CheckedStep
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def verdict_counts(counts: Counter[Verdict]) -> str:
+    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict)
+
+
+def left_out(file: CheckedFile) -> list[Omission]:
+    """Each display of a file that gave no step, and why."""
+    reasons = {True: "marked no-check", False: "no step was found in it"}
+    return [Omission(reasons[span.no_check], span.line, span.cell) for span in file.unchecked]
+
+
+@dataclass(frozen=True)
+class Run:
+    files: Sequence[CheckedFile]
+    strict: bool = False
+
+    @cached_property
+    def steps(self) -> list[tuple[CheckedFile, CheckedStep]]:
+        return [(file, step) for file in self.files for step in file.steps]
+
+    @cached_property
+    def failures(self) -> list[tuple[CheckedFile, CheckedStep]]:
+        """The steps that fail, refutations first."""
+        failures = [(file, step) for file, step in self.steps if file.fails(step, self.strict)]
+        return sorted(failures, key=lambda failure: failure[1].verdict is not Verdict.REFUTED)
+
+    @cached_property
+    def verdicts(self) -> Counter[Verdict]:
+        return Counter(step.verdict for _, step in self.steps)
+
+    @property
+    def checked_nothing(self) -> bool:
+        """What is taken as given is not checked."""
+        return all(step.verdict is Verdict.GIVEN for _, step in self.steps)
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        pages = [file.page for file in self.files if file.page]
+        proved = [step for _, step in self.steps if step.verdict is Verdict.PROVED]
+        return {
+            "files": len(pages),
+            "unreadable": len(self.files) - len(pages),
+            "steps": len(self.steps),
+            **{str(verdict): self.verdicts[verdict] for verdict in Verdict},
+            "conditional": sum(bool(step.decision.conditions) for step in proved),
+            "failed": len(self.failures),
+            "no_check": sum(span.no_check for page in pages for span in page.spans),
+            "unchecked_displays": sum(not span.no_check for file in self.files for span in file.unchecked),
+            "inline_context": sum(len(file.without_step) - len(file.unchecked) for file in self.files),
+            "not_read": sum(len(page.omissions) for page in pages),
+        }
+
+    @property
+    def status(self) -> int:
+        if self.counts["unreadable"]:
+            return 2
+        return int(bool(self.failures) or (self.strict and self.checked_nothing))
+
+    def summary(self) -> list[str]:
+        counts = self.counts
+        files = counted(counts["files"], "file")
+        lines = [f"{counted(counts['steps'], 'step')} in {files}: {verdict_counts(self.verdicts)}."]
+        if self.checked_nothing:
+            cause = (
+                "every step is a definition or a premise" if self.steps else f"no steps were found in {files}"
+            )
+            lines = [*lines[: len(self.steps)], f"Nothing was checked: {cause}."]
+        if counts["conditional"]:
+            lines.append(f"Proved only under side conditions: {counted(counts['conditional'], 'step')}.")
+        unchecked = [
+            f"{counted(counts[key], noun)} {why}"
+            for key, noun, why in (
+                ("unchecked_displays", "display", "without a step"),
+                ("inline_context", "inline formula", "read as context"),
+                ("no_check", "formula", "under no-check"),
+                ("not_read", "passage", "not read"),
+                ("unreadable", "file", "with an error"),
+            )
+            if counts[key]
+        ]
+        return lines + ([f"Seen and not checked: {', '.join(unchecked)}."] if unchecked else [])
