@@ -1,1 +1,0 @@
-"""Collect derivations and documents as pytest tests."""

@@ -1,0 +1,52 @@
+"""The steps of a document as tests. Finding the steps means judging them, so that happens at collection."""
+
+from collections.abc import Iterator
+from functools import partial
+from os.path import relpath
+from pathlib import Path
+
+import pytest
+
+from derivations.decision import Verdict
+from derivations.documents.formats import is_document
+from derivations.documents.outcome import CheckedFile
+from derivations.documents.run import check_paths
+from derivations.documents.settings import settings_for
+from derivations.documents.step import CheckedStep
+from derivations.errors import DerivationsError
+from derivations.pytest_plugin.item import StepItem
+from derivations.report.text import explain, headline
+
+
+def collect_document(path: Path, parent: pytest.Collector) -> "Document | None":
+    return Document.from_parent(parent, path=path) if is_document(path) else None
+
+
+class Document(pytest.File):
+    def collect(self) -> Iterator[StepItem]:
+        try:
+            file = self._checked()
+        except DerivationsError as error:
+            file = CheckedFile(self.path, error=str(error))
+        # An error at collection would stop the whole run, and the other files can still be checked.
+        if file.error:
+            yield StepItem.from_parent(
+                self, name="read", failure=lambda: file.error, source=self.path, line=1
+            )
+        for step in file.steps:
+            if step.verdict is not Verdict.GIVEN:
+                yield self._item(file, step)
+
+    def _checked(self) -> CheckedFile:
+        if not self.session.isinitpath(self.path) and settings_for(self.path.parent).excludes(self.path):
+            return CheckedFile(self.path)
+        return check_paths([Path(relpath(self.path))], jobs=1)[0]
+
+    def _item(self, file: CheckedFile, step: CheckedStep) -> StepItem:
+        fails = file.fails(step, self.config.option.derivations_strict)
+        failure = partial(explain, file, step) if fails else str
+        item = StepItem.from_parent(self, name=step.id, failure=failure, source=self.path, line=step.line)
+        item.user_properties.append(("verdict", str(step.verdict)))
+        if not fails and step.verdict is not Verdict.PROVED:
+            item.add_marker(pytest.mark.skip(reason=headline(step)))
+        return item

@@ -1,0 +1,23 @@
+"""One step as a pytest item."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+
+class StepItem(pytest.Item):
+    """`failure` gives the explanation of why the step fails, or nothing. `line` counts from 1."""
+
+    def __init__(self, *, failure: Callable[[], str], source: Path, line: int, **keywords: Any) -> None:
+        super().__init__(**keywords)
+        self.failure, self.source, self.line = failure, source, line
+        self.add_marker("derivations")
+
+    def runtest(self) -> None:
+        if explanation := self.failure():
+            pytest.fail(explanation, pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.source, self.line - 1, f"{self.parent.name if self.parent else ''} {self.name}"

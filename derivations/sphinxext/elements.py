@@ -1,0 +1,127 @@
+"""The pieces that every page is made of.
+
+They are docutils nodes, built directly and never parsed from markup, so whatever text goes in stays text.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from docutils import nodes
+from sphinx import addnodes
+
+Content = nodes.Node | str
+
+_MATH_OR_CODE = re.compile(r"\$([^$]+)\$|`([^`]+)`")
+
+
+class Fold(nodes.container):
+    """HTML's `details`. Other builders see a plain container."""
+
+
+class Summary(nodes.paragraph):
+    """The line of a `Fold` that is always visible."""
+
+
+def visit_fold(writer: Any, node: Fold) -> None:
+    writer.body.append(writer.starttag(node, "details"))
+
+
+def depart_fold(writer: Any, node: Fold) -> None:
+    writer.body.append("</details>\n")
+
+
+def visit_summary(writer: Any, node: Summary) -> None:
+    writer.body.append(writer.starttag(node, "summary", ""))
+
+
+def depart_summary(writer: Any, node: Summary) -> None:
+    writer.body.append("</summary>\n")
+
+
+def _classes(kinds: str) -> list[str]:
+    return [f"dv-{kind}" for kind in kinds.split()]
+
+
+def as_nodes(content: Iterable[Content]) -> list[nodes.Node]:
+    return [part if isinstance(part, nodes.Node) else nodes.Text(part) for part in content]
+
+
+def box(kinds: str, *children: nodes.Node) -> nodes.container:
+    return nodes.container("", *children, classes=_classes(kinds))
+
+
+def paragraph(kinds: str, *content: Content) -> nodes.paragraph:
+    return nodes.paragraph("", "", *as_nodes(content), classes=_classes(kinds))
+
+
+def span(kinds: str, *content: Content) -> nodes.inline:
+    return nodes.inline("", "", *as_nodes(content), classes=_classes(kinds))
+
+
+def fold(kinds: str, summary: Sequence[Content], body: Sequence[nodes.Node]) -> Fold:
+    """Paper cannot be unfolded, so `body` is for HTML alone."""
+    hidden = addnodes.only("", box("folded", *body), expr="html")
+    return Fold("", Summary("", "", *as_nodes(summary)), hidden, classes=_classes(kinds))
+
+
+def math(latex: str) -> nodes.math:
+    return nodes.math("", latex)
+
+
+def formula(latex: str) -> nodes.inline:
+    """Mathematics at display size that starts at the left margin and scrolls when it is too wide."""
+    return span("formula", math(rf"\displaystyle {latex}"))
+
+
+def badge(status: str) -> nodes.inline:
+    """The style sheet adds a sign and a colour, but the word alone says it all."""
+    return span(f"badge {status.replace(' ', '-')}", status)
+
+
+def link(anchor: str, *content: Content) -> nodes.reference:
+    return nodes.reference("", "", *as_nodes(content), refid=anchor, internal=True)
+
+
+def code(source: str, language: str = "none") -> nodes.literal_block:
+    return nodes.literal_block(source, source, language=language, force=True)
+
+
+def words(text: str) -> list[nodes.Node]:
+    """Plain text with mathematics between dollar signs and code between backticks."""
+    parts: list[Content] = []
+    end = 0
+    for found in _MATH_OR_CODE.finditer(text):
+        parts += [text[end : found.start()], math(found[1]) if found[1] else nodes.literal("", found[2])]
+        end = found.end()
+    return as_nodes(part for part in [*parts, text[end:]] if part != "")
+
+
+def paragraphs(text: str) -> list[nodes.paragraph]:
+    return [paragraph("", *words(part.strip())) for part in re.split(r"\n\s*\n", text) if part.strip()]
+
+
+def listing(items: Sequence[Sequence[Content]]) -> list[Content]:
+    """The items as in "a, b and c"."""
+    joined: list[Content] = []
+    for place, item in enumerate(items):
+        if place:
+            joined.append(" and " if place == len(items) - 1 else ", ")
+        joined += item
+    return joined
+
+
+def table(
+    kinds: str, head: Sequence[Sequence[Content]], rows: Sequence[Sequence[Sequence[Content]]]
+) -> nodes.table:
+    """A cell is a list of inline content. `head` may be empty."""
+
+    def row(cells: Sequence[Sequence[Content]]) -> nodes.row:
+        return nodes.row("", *(nodes.entry("", paragraph("", *cell)) for cell in cells))
+
+    width = len(head or rows[0])
+    group = nodes.tgroup("", *(nodes.colspec(colwidth=1) for _ in range(width)), cols=width)
+    if head:
+        group += nodes.thead("", row(head))
+    group += nodes.tbody("", *map(row, rows))
+    return nodes.table("", group, classes=["colwidths-auto", *_classes(kinds)])

@@ -1,0 +1,196 @@
+"""Whole sites that need no `conf.py`: the catalog's, and one from a user's pages and scripts."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from os.path import commonpath, realpath, relpath
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.util.docutils import SphinxDirective, docutils_namespace, patch_docutils
+
+from derivations.derivation import load
+from derivations.documents.discovery import project_folder
+from derivations.documents.run import check_paths
+from derivations.errors import DerivationsError
+from derivations.sphinxext.elements import badge, box, paragraph, paragraphs
+from derivations.sphinxext.ledger import Tally, tallies
+from derivations.sphinxext.overview import Overview
+from derivations.sphinxext.pages import Surroundings, render_page
+from derivations.sphinxext.publish import own_files, publish, require_free
+from derivations.sphinxext.scripts import render_chapter
+from derivations.sphinxext.sheet import Sheet, fresh_slug
+
+Render = Callable[[Sheet], nodes.section]
+
+_SPHINX_PAGES = ("index", "genindex", "search")
+_LEGEND = {
+    "proved": "True for every size and value that the premises allow, under the conditions shown.",
+    "refuted": "False: a counterexample satisfies the premises, or the shapes cannot match.",
+    "tested": "Not proved, but the sides agreed at every point tried.",
+    "open": "Not decided. The reason is given.",
+    "given": "A definition or premise, taken as stated.",
+    "erratum": "A slip that is shown on purpose, and refuted.",
+}
+_DEMO_ABOUT = """Every step on these pages was checked as the site was built, for all sizes at once. Each shows
+the premises that it needs and its proof. The NumPy code beside it was run against the formula."""
+
+# No package that makes links, styles or requests is loaded, and `ui/safe` guards what the base package can do.
+_TEX_EXTENSIONS = ["boldsymbol", "braket", "cancel", "centernot", "color", "mathtools", "upgreek"]
+_MATHJAX = {
+    "loader": {"load": ["ui/safe", *(f"[tex]/{name}" for name in _TEX_EXTENSIONS)]},
+    "startup": {"elements": [".math"]},
+    "tex": {
+        "packages": ["base", "ams", "newcommand", "configmacros", "noundefined", *_TEX_EXTENSIONS],
+        "macros": {
+            "Bigsum": r"\sum",
+            "bm": [r"\boldsymbol{#1}", 1],
+            "mathbbm": [r"\mathbb{#1}", 1],
+            "mathds": [r"\mathbb{#1}", 1],
+            "intertext": [r"\text{#1}\\", 1],
+            "ensuremath": ["{#1}", 1],
+            "qedhere": "",
+            "xspace": "",
+        },
+    },
+    "options": {
+        "enableMenu": False,
+        "safeOptions": {"allow": dict.fromkeys(("URLs", "classes", "cssIDs", "styles"), "none")},
+    },
+}
+_CONFIGURATION: dict[str, Any] = {
+    "extensions": ["derivations.sphinxext"],
+    "html_copy_source": False,
+    "html_css_files": ["derivations-site.css"],
+    "html_show_copyright": False,
+    "html_show_sphinx": False,
+    "html_theme": "furo",
+    "html_use_index": False,
+    "mathjax3_config": _MATHJAX,
+    "smartquotes": False,
+    # The caller is handed the failures.
+    "suppress_warnings": ["derivations.failed"],
+}
+
+
+@dataclass(frozen=True)
+class Site:
+    """`counts` is by verdict, with marked errata apart as `erratum`. `failures` are ready to print."""
+
+    index: Path
+    counts: Counter[str]
+    failures: tuple[str, ...]
+
+
+def build_demo(out: Path) -> Site:
+    """Verify the built-in catalog, and build its site in `out`."""
+    from derivations.catalog import chapters
+
+    _require_room(out)
+    pages: dict[str, Render] = {
+        each.name: partial(render_chapter, title=each.title, about=each.about, derivations=each.derivations)
+        for each in chapters()
+    }
+    return _build("Checked derivations", _DEMO_ABOUT, pages, out)
+
+
+def build_site(paths: Sequence[Path], out: Path) -> Site:
+    """Check documents, the documents in folders, and named scripts, and build their site in `out`."""
+    _require_room(out)
+    scripts = {path: load(path) for path in paths if path.suffix == ".py"}
+    documents = [path for path in paths if path not in scripts]
+    ours = set(map(realpath, own_files(out)))
+    files = [
+        file for file in (check_paths(documents) if documents else []) if realpath(file.path) not in ours
+    ]
+    sources = [*(file.path for file in files), *scripts]
+    if not any(file.page for file in files) and not scripts:
+        raise DerivationsError("\n".join(file.error for file in files) or "there is no document to show")
+    top = commonpath([Path(realpath(path)).parent for path in sources])
+    names = {path: relpath(realpath(path), top).encode(errors="replace").decode() for path in sources}
+    docnames = _docnames(names)
+    addresses = {realpath(path): f"{docname}.html" for path, docname in docnames.items()}
+    around = Surroundings(project_folder(paths).resolve(), addresses)
+    pages: dict[str, Render] = {
+        docnames[file.path]: partial(render_page, file=file, name=names[file.path], around=around)
+        for file in files
+    }
+    for path, found in scripts.items():
+        pages[docnames[path]] = partial(
+            render_chapter, title=names[path], about="", derivations=found.values()
+        )
+    return _build(
+        "Checked derivations", "Every step on these pages was checked as the site was built.", pages, out
+    )
+
+
+def _docnames(names: Mapping[Path, str]) -> dict[Path, str]:
+    docnames: dict[Path, str] = {}
+    taken = set(_SPHINX_PAGES)
+    for path, name in names.items():
+        docnames[path] = fresh_slug(str(Path(name).with_suffix("")), taken)
+        taken.add(docnames[path])
+    return docnames
+
+
+def _require_room(out: Path) -> None:
+    """Refuse the likeliest clash before the work is done."""
+    require_free(out / "index.html", out, own_files(out))
+
+
+def _build(title: str, about: str, pages: Mapping[str, Render], out: Path) -> Site:
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        found = _run_sphinx(title, {"index": partial(_front_page, title=title, about=about), **pages}, folder)
+        try:
+            publish(folder / "html", out)
+        except OSError as error:
+            raise DerivationsError(f"cannot write the site to {out}: {error}") from error
+    counts = sum((found[docname].counts for docname in pages), Counter[str]())
+    failures = tuple(failure.message for docname in pages for failure in found[docname].failures)
+    return Site(out / "index.html", counts, failures)
+
+
+def _run_sphinx(title: str, pages: Mapping[str, Render], folder: Path) -> dict[str, Tally]:
+    """Each source file is one fixed directive, so nothing that a user wrote is ever parsed as reST."""
+
+    class Content(SphinxDirective):
+        def run(self) -> list[nodes.Node]:
+            return [pages[self.env.docname](Sheet(self.state.document))]
+
+    source = folder / "source"
+    source.mkdir()
+    contents = "".join(f"   {docname}\n" for docname in pages if docname != "index")
+    for docname in pages:
+        toctree = f"\n.. toctree::\n   :hidden:\n\n{contents}" if docname == "index" else ""
+        (source / f"{docname}.rst").write_text(f".. content::\n{toctree}", encoding="utf-8")
+    configuration = _CONFIGURATION | {"project": title, "html_title": title}
+    with patch_docutils(), docutils_namespace():
+        app = Sphinx(
+            source,
+            None,
+            folder / "html",
+            folder / "doctrees",
+            "html",
+            configuration,
+            status=None,
+            warning=sys.stderr,
+        )
+        app.add_directive("content", Content)
+        app.build()
+    return tallies(app.env)
+
+
+def _front_page(sheet: Sheet, title: str, about: str) -> nodes.section:
+    sheet.tally.has_overview = True
+    legend = box(
+        "legend", *(paragraph("", badge(status), " ", meaning) for status, meaning in _LEGEND.items())
+    )
+    return sheet.section(
+        [title], *paragraphs(about), Overview(), sheet.section(["What the verdicts mean"], legend)
+    )
