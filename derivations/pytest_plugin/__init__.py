@@ -49,6 +49,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 def pytest_itemcollected(item: pytest.Item) -> None:
     patterns = item.config.getini("derivations_xfail")
-    if patterns and item.get_closest_marker("derivations"):
-        if any(fnmatchcase(item.nodeid, pattern) for pattern in patterns):
-            item.add_marker(pytest.mark.xfail(reason="listed in derivations_xfail", strict=True))
+    if any(fnmatchcase(item.nodeid, pattern) for pattern in patterns) and item.get_closest_marker(
+        "derivations"
+    ):
+        item.add_marker(pytest.mark.xfail(reason="listed in derivations_xfail", strict=True))

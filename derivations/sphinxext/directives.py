@@ -3,6 +3,7 @@
 import inspect
 import sys
 import sysconfig
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import ClassVar
@@ -22,7 +23,7 @@ from derivations.sphinxext.sheet import Sheet
 
 
 class DerivationDirective(SphinxDirective):
-    """With content, the argument is a title. Without, it is `script.py` or a module, and perhaps `:variable`."""
+    """With content, the argument is a title. Without, it names a script or a module, then `:variable`."""
 
     has_content = True
     optional_arguments = 1
@@ -46,8 +47,8 @@ class DerivationDirective(SphinxDirective):
     def _derivations(self, argument: str) -> dict[str, Derivation]:
         if any(self.content):
             derivation = read_derivation(argument, list(self.content))
-            for line in derivation.lines:
-                line.path, line.lineno = str(self.env.doc2path(self.env.docname, base=False)), self.lineno
+            path = str(self.env.doc2path(self.env.docname))
+            derivation.entries = [replace(line, path=path, lineno=self.lineno) for line in derivation.lines]
             return {"": derivation}
         source, _, variable = argument.partition(":")
         found = self._script(source) if source.endswith(".py") else _module(source)

@@ -69,7 +69,7 @@ def _extend_chain(derivation: Derivation, entry: _Entry) -> None:
 
 
 def _grouped(content: Sequence[str]) -> list[list[str]]:
-    """A line goes with the one before if it begins with an operator or a comment, or a group is still open."""
+    """A line goes with the one before if it begins with an operator or a comment, or a group is open."""
     groups: list[list[str]] = []
     for line in filter(None, map(str.strip, content)):
         if groups and (line.startswith("%") or _runs_on(groups[-1], line)):

@@ -63,5 +63,8 @@ def warn_of_failures(app: Sphinx, env: BuildEnvironment) -> None:
     """Warn for the documents that were not read again too, or `-W` would pass on the second build."""
     for docname, tally in sorted(tallies(env).items()):
         for failure in tally.failures:
-            location = (docname, failure.line)
-            logger.warning("%s", failure.message, location=location, type="derivations", subtype="failed")
+            # Sphinx names the place in the document itself.
+            message = failure.message.removeprefix(f"{env.doc2path(docname)}:{failure.line}: ")
+            logger.warning(
+                "%s", message, location=(docname, failure.line), type="derivations", subtype="failed"
+            )

@@ -1,7 +1,7 @@
 """A user's own page, with a verdict at each step.
 
-The page is not trusted, so it never meets Sphinx's parsers. Markdown's structure becomes nodes here, and HTML,
-directives and roles stay text.
+The page is not trusted, so it never meets Sphinx's parsers. Markdown's structure becomes nodes here, and
+HTML, directives and roles stay text.
 """
 
 import base64
@@ -128,7 +128,7 @@ class _PageWriter:
         return []
 
     def _code(self, block: SyntaxTreeNode) -> list[nodes.Node]:
-        """A fence with formulas in it is a directive such as `{note}`: its name is shown, then its content."""
+        """A fence that holds formulas is a directive such as `{note}`: show its name, then its content."""
         if any(mark[1] for mark in MARK.finditer(block.content)):
             name = [paragraph("", nodes.literal("", block.info))] if block.info else []
             return [nodes.block_quote("", *name, *self._blocks(self._parse(block.content)))]
@@ -197,7 +197,7 @@ class _PageWriter:
         return [nodes.reference("", "", *label, refuri=address)] if address else label
 
     def _picture(self, address: str, description: str) -> list[nodes.Node]:
-        """It is embedded, so that the site needs no network and an SVG file cannot be opened to run a script."""
+        """Embedded, so that it needs no network, and an SVG file cannot be opened to run its scripts."""
         path = Path(self._local(address))
         kind = mimetypes.guess_type(path.name)[0] or ""
         if kind.startswith("image/") and path.is_relative_to(self.around.root):

@@ -37,10 +37,10 @@ _LEGEND = {
     "given": "A definition or premise, taken as stated.",
     "erratum": "A slip that is shown on purpose, and refuted.",
 }
-_DEMO_ABOUT = """Every step on these pages was checked as the site was built, for all sizes at once. Each shows
-the premises that it needs and its proof. The NumPy code beside it was run against the formula."""
+_DEMO_ABOUT = """Every step on these pages was checked as the site was built, for all sizes at once.
+Each shows the premises that it needs and its proof. The NumPy code beside it was run against it."""
 
-# No package that makes links, styles or requests is loaded, and `ui/safe` guards what the base package can do.
+# No package that makes links, styles or requests is loaded, and `ui/safe` guards the rest.
 _TEX_EXTENSIONS = ["boldsymbol", "braket", "cancel", "centernot", "color", "mathtools", "upgreek"]
 _MATHJAX = {
     "loader": {"load": ["ui/safe", *(f"[tex]/{name}" for name in _TEX_EXTENSIONS)]},

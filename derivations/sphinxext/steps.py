@@ -19,7 +19,6 @@ from derivations.read.macros import expand, find_macros
 from derivations.report.text import explain
 from derivations.sphinxext.elements import (
     Content,
-    badge,
     box,
     code,
     formula,
