@@ -29,8 +29,8 @@ def potential(x: Array, w: Array) -> Array:
     return weighted_sum(x, w)
 
 
-def step(a: Array) -> Array:
-    return np.heaviside(a, 0.0)
+def step(a_prime: Array) -> Array:
+    return np.heaviside(a_prime, 0.0)
 
 
 def step_output(x: Array, w: Array) -> Array:

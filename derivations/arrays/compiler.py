@@ -1,0 +1,371 @@
+"""Terms in index notation as vectorised NumPy code. Each running index is an axis."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from derivations.arrays.bounds import coefficients, length, reach
+from derivations.arrays.entries import entry, index_along, new_index
+from derivations.arrays.layout import Layout, matrix_axes
+from derivations.arrays.names import python_name
+from derivations.arrays.overflow import without_overflow
+from derivations.arrays.subscripts import subscripted
+from derivations.arrays.sums import SumCompiler
+from derivations.arrays.tensors import Axes, Tensor, Tensors
+from derivations.errors import UnsupportedError
+from derivations.terms import nodes
+from derivations.terms.build import HALF, MINUS_ONE, ONE, TRUE, ZERO, add, all_of, any_of, conjuncts, mul, num
+from derivations.terms.nodes import Big, Entry, Fn, Mul, Num, Pow, Range, Rel, Sym, Term
+from derivations.terms.shapes import block_sizes, dimension, shape_of, sides
+from derivations.terms.traverse import family, free_symbols, substitute
+
+_NUMPY = {name: name for name in ("exp", "log", "abs", "sign", "floor", "ceil", "logaddexp")}
+_NUMPY |= {name: name for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
+_NUMPY |= {f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
+_MPMATH = {name: name for name in ("gamma", "digamma", "factorial", "erf", "beta")} | {"binom": "binomial"}
+_REDUCTIONS = {"product": ("prod", "1"), "max": ("max", "-np.inf"), "min": ("min", "np.inf")}
+_UNCOMPILED = {
+    nodes.Derivative: "a derivative",
+    nodes.Expect: "an expectation",
+    nodes.Limit: "a limit",
+    nodes.Call: "a function without a definition",
+    Big: "an integral, a series or a sum over an unknown set",
+}
+
+
+class Compiler:
+    """`symbols` holds the code of the sizes and of the indices that are arguments."""
+
+    def __init__(self, layout: Layout, program: Tensors, symbols: dict[Sym, str], axes: Axes) -> None:
+        self.layout, self.program, self.symbols = layout, program, symbols
+        self.axes = {axis: _canonical(layout.indices[axis]) for axis in axes}
+        self._values: dict[Term, Tensor] = {}
+
+    @property
+    def scope(self) -> dict[Sym, Range]:
+        return {**self.layout.indices, **self.axes}
+
+    def array(self, term: Term, leading: Axes | None = None, squeeze: bool = True) -> Tensor:
+        """All of a scalar or a matrix, with the axes of its rows and columns last."""
+        row, column = (index_along(side) if squeeze else new_index() for side in sides(term))
+        own = {axis: Range(ONE, side) for axis, side in zip((row, column), sides(term), strict=True)}
+        trailing = {axis: span for axis, span in own.items() if isinstance(axis, Sym)}
+        self.axes |= trailing
+        row, column = (
+            ONE if side is ONE else axis for axis, side in zip((row, column), sides(term), strict=True)
+        )
+        tensor = self.value(without_overflow(entry(term, row, column)))
+        leading = tuple(axis for axis in tensor.axes if axis not in trailing) if leading is None else leading
+        return self.spread(tensor, (*leading, *trailing))
+
+    def spread(self, tensor: Tensor, axes: Axes) -> Tensor:
+        code = self.program.aligned(tensor, axes)
+        if len(tensor.axes) < len(axes):
+            lengths = "".join(f"{self.integer(length(self.axes[axis])).code}, " for axis in axes)
+            code = self.program.emit(f"np.full(({lengths}), {code})")
+        return Tensor(code, axes, tensor.finite)
+
+    def enter(self, binder: Big, index: Sym) -> tuple[tuple[Term, ...], Term]:
+        """Make `index` the binder's axis, and give its conditions and body. A ragged range is a condition."""
+        span = binder.domain
+        if binder.op == "integral" or not isinstance(span, Range) or _is_infinite(span):
+            raise _refusal(binder)
+        guards = conjuncts(substitute(binder.where, {binder.var: index}))
+        low, high = span.low, span.high
+        if not free_symbols(low).isdisjoint(self.axes):
+            guards, low = [*guards, Rel(">=", index, low)], reach(low, self.axes).low
+        if not free_symbols(high).isdisjoint(self.axes):
+            guards, high = [*guards, Rel("<=", index, high)], reach(high, self.axes).high
+        self.axes[index] = _canonical(Range(low, high))
+        return tuple(guards), substitute(binder.body, {binder.var: index})
+
+    def is_integer(self, term: Term) -> bool:
+        return all(
+            count.denominator == 1 and (atom is ONE or atom in self.axes or atom in self.symbols)
+            for atom, count in coefficients(term).items()
+        )
+
+    def integer(self, term: Term) -> Tensor:
+        """Code for a subscript or a length."""
+        if not self.is_integer(term):
+            value = self.value(term)
+            return self.program.apply("{}.astype(int)" if value.axes else "int({})", value)
+        template, operands = "", []
+        for atom, count in sorted(coefficients(self._counted_from_zero(term)).items(), key=_positive_first):
+            scale = str(abs(count)) if atom is ONE else "{}" if abs(count) == 1 else f"{abs(count)} * {{}}"
+            template += f" {'-' if count < 0 else '+'} {scale}"
+            if isinstance(atom, Sym):
+                operands.append(self._position(atom))
+        template = template.removeprefix(" + ").strip()
+        if template == "{}" or not operands:
+            return operands[0] if operands else Tensor(self.program.emit(template))
+        return self.program.apply(template, *operands)
+
+    def _counted_from_zero(self, term: Term) -> Term:
+        starts = {index: self.layout.origin(index) for index in self.layout.indices if index in self.symbols}
+        starts |= {axis: span.low for axis, span in self.axes.items() if isinstance(span.low, Num)}
+        return substitute(term, {index: add(index, start) for index, start in starts.items()})
+
+    def _position(self, symbol: Sym) -> Tensor:
+        if symbol in self.symbols:
+            return Tensor(self.symbols[symbol])
+        span = self.axes[symbol]
+        ends = [length(span)] if isinstance(span.low, Num) else [span.low, add(span.high, ONE)]
+        return Tensor(
+            self.program.emit(f"np.arange({', '.join(self.integer(e).code for e in ends)})"), (symbol,)
+        )
+
+    def value(self, term: Term) -> Tensor:
+        if term not in self._values:
+            self._values[term] = self._value(term)
+        return self._values[term]
+
+    def _value(self, term: Term) -> Tensor:
+        match term:
+            case Num(value):
+                return Tensor(self.program.emit(_literal(value)))
+            case nodes.Const("pi" | "infinity" as name):
+                return Tensor("np.pi") if name == "pi" else Tensor("np.inf", finite=False)
+            case Sym() if term in self.axes:
+                # As floats, since powers of NumPy's integers wrap around.
+                return self.program.apply("{}.astype(float)", self.integer(term))
+            case Sym() if term in self.symbols:
+                return self.integer(term)
+            case Sym() | nodes.Call():
+                return self._symbol(term, ONE, ONE)
+            case Entry(Sym() | nodes.Call() as matrix, row, column):
+                return self._symbol(matrix, row, column)
+            case Entry(matrix, row, column):
+                return self._entry_of_whole(matrix, row, column)
+            case nodes.Add(parts):
+                return self._total(parts)
+            case Mul(factors):
+                return self.product(factors)
+            case Pow():
+                return self._power(term)
+            case Fn():
+                return self._function(term)
+            case Big():
+                return self._reduction(term)
+            case nodes.Cases(branches):
+                return self._cases(branches)
+        return self._condition(term)
+
+    def _symbol(self, symbol: Sym | nodes.Call, row: Term, column: Term) -> Tensor:
+        if meaning := self.layout.definitions.unfolded(symbol):
+            tensor = self.value(without_overflow(entry(meaning, row, column)))
+            self.program.name(tensor.code, python_name(symbol.name))
+            return tensor
+        if isinstance(symbol, nodes.Call):
+            raise _refusal(symbol)
+        quantity = self.layout.quantities[family(symbol)]
+        places = [*map(entry, symbol.indices), *_places(symbol, row, column)]
+        return subscripted(self, Tensor(quantity.name), quantity.axes, places)
+
+    def _entry_of_whole(self, matrix: Term, row: Term, column: Term) -> Tensor:
+        whole = self._whole(matrix)
+        spans = [*(self.axes[axis] for axis in whole.axes), *matrix_axes(matrix)]
+        found = subscripted(self, whole, spans, [*whole.axes, *_places(matrix, row, column)])
+        return replace(found, inverse_of=whole.inverse_of) if found.code == whole.code else found
+
+    def _whole(self, matrix: Term) -> Tensor:
+        """A matrix that NumPy makes in one piece. The axes named are those in front of its own."""
+        match matrix:
+            case Pow(base, exponent):
+                square = self.array(base)
+                if exponent is not MINUS_ONE:
+                    code = f"np.linalg.matrix_power({square.code}, {self._whole_number(exponent)})"
+                    return Tensor(self.program.emit(code), square.axes[:-2], False)
+                code = self.program.emit(f"np.linalg.inv({square.code})")
+                return Tensor(code, square.axes[:-2], False, "" if square.axes[:-2] else square.code)
+            case Fn("kron", (first, second)):
+                code = f"np.kron({self._block(first)}, {self._block(second)})"
+            case Fn("vec", (inner,)):
+                code = f"{self._block(inner)}.T"
+            case nodes.Blocks():
+                code = f"np.block({self._blocks(matrix)})"
+            case _:
+                raise _refusal(matrix)
+        return Tensor(self.program.emit(f"{code}.ravel()" if ONE in sides(matrix) else code), (), False)
+
+    def _whole_number(self, exponent: Term) -> str:
+        if not self.is_integer(exponent) and not isinstance(exponent, Sym):
+            raise UnsupportedError("only whole powers of a matrix can be computed")
+        return self.integer(exponent).code
+
+    def _blocks(self, matrix: nodes.Blocks) -> str:
+        heights, widths = block_sizes(matrix)
+        rows = (
+            ", ".join(
+                f"np.zeros(({self.integer(height).code}, {self.integer(width).code}))"
+                if block is ZERO
+                else self._block(block)
+                for block, width in zip(row, widths, strict=True)
+            )
+            for row, height in zip(matrix.rows, heights, strict=True)
+        )
+        return "[" + ", ".join(f"[{row}]" for row in rows) + "]"
+
+    def _block(self, term: Term) -> str:
+        block = self.array(term, squeeze=not shape_of(term))
+        if len(block.axes) > (2 if shape_of(term) else 0):
+            raise UnsupportedError(
+                "a block matrix or Kronecker product that depends on an index is not compiled"
+            )
+        return block.code
+
+    def _total(self, parts: Sequence[Term]) -> Tensor:
+        total = self.value(parts[0])
+        for part in parts[1:]:
+            match part:
+                case Num(value) if value < 0:
+                    sign, part = "-", num(-value)
+                case Mul((Num(value), *rest)) if value < 0:
+                    sign, part = "-", mul(num(-value), *rest)
+                case _:
+                    sign = "+"
+            total = self.program.apply(f"{{}} {sign} {{}}", total, self.value(part))
+        return total
+
+    def product(self, factors: Sequence[Term], *known: Tensor) -> Tensor:
+        """Small factors go first, so that few operations touch the large ones."""
+        parts = [("*", tensor) for tensor in known]
+        for factor in reversed(factors):
+            if isinstance(factor, Pow) and factor.exponent is MINUS_ONE:
+                parts.append(("/", self.value(factor.base)))
+            elif factor is not MINUS_ONE:
+                parts.insert(0, ("*", self.value(factor)))
+        parts.sort(key=lambda part: (part[0] == "/", len(part[1].axes)))
+        result = parts.pop(0)[1] if parts and parts[0][0] == "*" else self.value(ONE)
+        if factors.count(MINUS_ONE) % 2:
+            result = self.program.apply("-{}", result)
+        for op, tensor in parts:
+            result = self.program.apply(f"{{}} {op} {{}}", result, tensor, finite=op == "*")
+        return result
+
+    def _power(self, term: Pow) -> Tensor:
+        if term.exponent is MINUS_ONE:
+            return self.product([term])
+        if term.exponent is HALF:
+            return self.program.apply("np.sqrt({})", self.value(term.base), finite=False)
+        natural = (
+            isinstance(term.exponent, Num) and self.is_integer(term.exponent) and term.exponent.value >= 0
+        )
+        return self.program.apply(
+            "{} ** {}", self.value(term.base), self.value(term.exponent), finite=natural
+        )
+
+    def _function(self, term: Fn) -> Tensor:
+        places = ", ".join(["{}"] * len(term.args))
+        match term:
+            case Fn("log", (Fn("det", (matrix,)),)):
+                return self._determinant("np.linalg.slogdet({})", matrix, logarithm=True)
+            case Fn("det", (matrix,)):
+                return self._determinant("np.linalg.det({})", matrix, logarithm=False)
+            case Fn("delta", (Sym() as first, Sym() as second)) if self._are_twin_axes(first, second):
+                return Tensor(
+                    self.program.emit(f"np.eye({self.integer(length(self.axes[first])).code})"),
+                    (first, second),
+                )
+            case Fn("delta", args):
+                return self.program.apply("np.where({}, 1.0, 0.0)", self.value(Rel("=", *args)))
+            case Fn("max" | "min" as name, (first, *others)):
+                rest = others[0] if len(others) == 1 else Fn(name, tuple(others))
+                return self.program.apply(f"np.{name}imum({{}}, {{}})", self.value(first), self.value(rest))
+            case Fn(name) if name in _NUMPY:
+                template = f"np.{_NUMPY[name]}({places})"
+            case Fn(name) if name in _MPMATH:
+                template = f"np.vectorize(mpmath.{_MPMATH[name]}, otypes=[float])({places})"
+            case _:
+                raise UnsupportedError(f"to_numpy cannot compute {term.name}")
+        return self.program.apply(template, *map(self.value, term.args), finite=False)
+
+    def _are_twin_axes(self, first: Sym, second: Sym) -> bool:
+        return first is not second and first in self.axes and self.axes[first] is self.axes.get(second)
+
+    def _determinant(self, template: str, matrix: Term, logarithm: bool) -> Tensor:
+        square = self.array(matrix)
+        code = self.program.emit(template.format(square.code))
+        # The determinant itself may overflow. The logarithm of its sign is 0, or rightly undefined.
+        code = self.program.emit(f"np.log({code}.sign) + {code}.logabsdet") if logarithm else code
+        return Tensor(code, square.axes[:-2], finite=False)
+
+    def _reduction(self, term: Big) -> Tensor:
+        if isinstance(term.domain, nodes.Finite) and term.op == "sum":
+            cases = nodes.Cases(((term.body, term.where), (ZERO, TRUE)))
+            return self.value(
+                add(*(substitute(cases, {term.var: item}) for item in dict.fromkeys(term.domain.items)))
+            )
+        if term.op == "sum":
+            return SumCompiler(self)(term)
+        guards, body = self.enter(term, index := new_index())
+        function, neutral = _REDUCTIONS[term.op]
+        tensor = self.value(body)
+        if guards:
+            tensor = self.program.apply(
+                f"np.where({{}}, {{}}, {neutral})", self.value(all_of(*guards)), tensor
+            )
+        tensor = self.spread(tensor, tuple(dict.fromkeys((*tensor.axes, index))))
+        return replace(self.program.reduce(function, tensor, [index]), finite=False)
+
+    def _cases(self, branches: Sequence[tuple[Term, Term]]) -> Tensor:
+        if not branches:
+            return Tensor("np.nan", finite=False)
+        (value, condition), *rest = branches
+        if condition is TRUE:
+            return self.value(value)
+        return self.program.apply(
+            "np.where({}, {}, {})", self.value(condition), self.value(value), self._cases(rest)
+        )
+
+    def _condition(self, term: Term) -> Tensor:
+        match term:
+            case Rel(op, left, right):
+                compiled = self.value
+                if self.is_integer(left) and self.is_integer(right):
+                    start = coefficients(self._counted_from_zero(left)).get(ONE, Fraction(0))
+                    left, right, compiled = add(left, num(-start)), add(right, num(-start)), self.integer
+                return self.program.apply(
+                    f"{{}} {'==' if op == '=' else op} {{}}", compiled(left), compiled(right)
+                )
+            case nodes.Logic("not", (inner,)):
+                return self.program.apply("np.logical_not({})", self.value(inner))
+            case nodes.Logic(op, ()):
+                return Tensor(str(op == "and"))
+            case nodes.Logic(op, args):
+                joint = " & " if op == "and" else " | "
+                return self.program.apply(joint.join(["{}"] * len(args)), *map(self.value, args))
+            case nodes.Member(element, nodes.Finite(items)):
+                return self.value(any_of(*(Rel("=", element, item) for item in items)))
+        raise _refusal(term)
+
+
+def _canonical(span: Range) -> Range:
+    return Range(dimension(span.low), dimension(span.high))
+
+
+def _is_infinite(span: Range) -> bool:
+    return any(isinstance(atom, nodes.Const) for atom in coefficients(length(span)))
+
+
+def _places(matrix: Term, row: Term, column: Term) -> list[Term]:
+    return [place for place, side in zip((row, column), sides(matrix), strict=True) if side is not ONE]
+
+
+def _positive_first(part: tuple[Term, Fraction]) -> tuple[bool, bool]:
+    return part[0] is ONE, part[1] < 0
+
+
+def _literal(value: Fraction) -> str:
+    if value.denominator == 1:
+        return str(value)
+    return (
+        str(float(value))
+        if Fraction(str(float(value))) == value
+        else f"{value.numerator} / {value.denominator}"
+    )
+
+
+def _refusal(term: Term) -> UnsupportedError:
+    kind = _UNCOMPILED.get(type(term), "this notation")
+    return UnsupportedError(f"to_numpy cannot compute {kind}; give it a closed form")

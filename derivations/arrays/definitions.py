@@ -1,0 +1,33 @@
+"""The definitions among a formula's premises."""
+
+from collections.abc import Iterable
+
+from derivations.errors import UnsupportedError
+from derivations.terms.claim import Premise
+from derivations.terms.nodes import Call, Define, ForAll, Sym, Term
+from derivations.terms.traverse import Family, bound_by, children, families, family, substitute
+
+
+class Definitions:
+    def __init__(self, premises: Iterable[Premise]) -> None:
+        bodies = [p.statement.body if isinstance(p.statement, ForAll) else p.statement for p in premises]
+        self._by_family = {family(body.name): body for body in bodies if isinstance(body, Define)}
+        for name in self._by_family:
+            if name in self._needs(name, set()):
+                raise UnsupportedError(f"${name[0]}$ is defined in terms of itself")
+
+    def _needs(self, name: Family, found: set[Family]) -> set[Family]:
+        definition = self._by_family[name]
+        parameters = set(map(family, bound_by(definition)))
+        for used in families(definition.value) & self._by_family.keys() - parameters - found:
+            found.add(used)
+            self._needs(used, found)
+        return found
+
+    def unfolded(self, term: Term) -> Term | None:
+        """What `term` stands for, if it is a defined symbol, entry or call."""
+        if not isinstance(term, Sym | Call) or not (definition := self._by_family.get(family(term))):
+            return None
+        if isinstance(term, Call) and any(term.orders):
+            return None
+        return substitute(definition.value, dict(zip(bound_by(definition), children(term), strict=True)))

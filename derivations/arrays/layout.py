@@ -1,0 +1,256 @@
+"""How a formula's symbols lie in arrays. `to_numpy` and `assert_implements` both follow this layout."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from derivations.arrays.bounds import Scope, at_most, coefficients, reach, union
+from derivations.arrays.definitions import Definitions
+from derivations.arrays.names import python_name
+from derivations.errors import UnsupportedError
+from derivations.read.inputs import as_premises, read_expression
+from derivations.terms.build import ONE, add, conjuncts, inside, is_integer, sub
+from derivations.terms.claim import Claim, Premise
+from derivations.terms.nodes import (
+    Big,
+    Call,
+    Define,
+    Derivative,
+    Entry,
+    Fn,
+    ForAll,
+    Identity,
+    Logic,
+    Member,
+    Property,
+    Range,
+    Rel,
+    Sym,
+    Table,
+    Term,
+)
+from derivations.terms.printing import latex
+from derivations.terms.shapes import dimension, shape_of, sides
+from derivations.terms.traverse import (
+    Family,
+    bound_by,
+    children,
+    family,
+    free_symbols,
+    fresh,
+    map_scopes,
+    substitute,
+)
+
+_INDEX_LETTERS = ("i", "j", "k", "l", "t")
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A symbol as a Python value. `spans` holds the range of each subscript; a matrix's axes come after."""
+
+    name: str
+    symbol: Sym
+    spans: tuple[Range, ...]
+    is_defined: bool
+
+    @property
+    def axes(self) -> tuple[Range, ...]:
+        return self.spans + matrix_axes(self.symbol)
+
+
+def matrix_axes(term: Term) -> tuple[Range, ...]:
+    """A row or a column is an array of one dimension."""
+    return tuple(Range(ONE, side) for side in sides(term) if side is not ONE)
+
+
+def _plain(term: Term) -> list[Sym]:
+    return sorted(free_symbols(term), key=lambda symbol: symbol.name)
+
+
+class Layout:
+    """Of an expression, or of the right side of an equation or a definition.
+
+    - `quantities`: each symbol that the value depends on.
+    - `indices`: the range of each free index. Those of the left side come first, the others alphabetically.
+    - `sizes`: the symbols in bounds and shapes.
+    - `claim`: the premises, with a range for each index that had none.
+    """
+
+    def __init__(self, formula: Term, premises: tuple[Premise, ...]) -> None:
+        self.left, self.value = formula.fields[-2:] if isinstance(formula, Rel | Define) else (None, formula)
+        self.definitions = Definitions(premises)
+        self._premises = list(premises)
+        self._uses = list(self._walk(self.value, {}, frozenset(), set()))
+        subscripts, bounds = self._free_integers()
+        self.named = self._left_indices()
+        self.sizes = [symbol for symbol in bounds if not self._runs(symbol)]
+        self.indices: dict[Sym, Range] = {}
+        for symbol in [*self.named, *_plain(add(*subscripts, *bounds))]:
+            if symbol not in self.sizes and symbol not in self.indices:
+                self.indices[symbol] = self._range_of(symbol)
+        self.quantities = self._quantities()
+        self.claim = Claim(Rel("=", self.value, self.value), tuple(self._premises))
+
+    @property
+    def inputs(self) -> list[Quantity]:
+        return [quantity for quantity in self.quantities.values() if not quantity.is_defined]
+
+    def is_integer(self, symbol: Sym) -> bool:
+        return symbol in self.sizes or symbol in self.indices
+
+    def described(self, quantity: Quantity) -> str:
+        """Such as `x holds the entries 1..n`. It is spelled with Python names alone, and so is safe in source code."""
+        if quantity.symbol in self.indices:
+            return f"{quantity.name} is an index that counts from 0"
+        spans = ", ".join(f"{_spelled(axis.low)}..{_spelled(axis.high)}" for axis in quantity.axes)
+        return f"{quantity.name} holds the entries {spans}" if spans else f"{quantity.name} is a number"
+
+    def origin(self, index: Sym) -> Term:
+        """The value of `index` that Python calls 0: where the arrays start that it points into."""
+        starts = (
+            self.quantities[family(use)].spans[use.indices.index(index)].low
+            for use, _, _ in self._uses
+            if isinstance(use, Sym) and index in use.indices
+        )
+        return next(starts, _from_one(self.indices[index]).low)
+
+    def _walk(
+        self, term: Term, scope: Scope, bound: frozenset[Sym], seen: set[object]
+    ) -> Iterator[tuple[Term, Scope, frozenset[Sym]]]:
+        """Each subterm, through definitions, with the ranges and the bound variables around it."""
+        if (key := (term, *scope.items())) in seen:
+            return
+        seen.add(key)
+        yield term, scope, bound
+        for var in bound_by(term):
+            if var in scope or var in bound or var in free_symbols(term):
+                term = _renamed(term, var, fresh(var, {*scope, *bound, *free_symbols(term)}))
+        if term not in bound and (value := self.definitions.unfolded(term)):
+            yield from self._walk(value, scope, bound, seen)
+        match term:
+            case Big(var=var, domain=Range() as span):
+                scope = {**scope, var: span}
+            case Table(row, column, _, (rows, columns)):
+                scope = {**scope, row: Range(ONE, rows), column: Range(ONE, columns)}
+        for child in children(term):
+            yield from self._walk(child, scope, bound.union(bound_by(term)), seen)
+
+    def _free_integers(self) -> tuple[list[Sym], list[Sym]]:
+        """The free symbols in subscripts, and those in bounds and shapes."""
+        subscripts, bounds = set[Sym](), set[Sym]()
+        for term, scope, bound in self._uses:
+            match term:
+                case Sym(_, places) | Fn("delta", places):
+                    subscripts |= {s for place in places for s in free_symbols(place)} - bound
+                case Entry(_, row, column):
+                    subscripts |= (free_symbols(row) | free_symbols(column)) - bound
+                case Rel(_, Sym(indices=()) as left, Sym(indices=()) as right) if {
+                    left,
+                    right,
+                } & scope.keys():
+                    subscripts |= {left, right} - bound
+                case Range():
+                    bounds |= free_symbols(term) - bound
+            if isinstance(term, Sym | Call | Table | Identity) and shape_of(term):
+                bounds |= free_symbols(add(*sides(term))) - bound
+        return _plain(add(*subscripts)), _plain(add(*bounds))
+
+    def _left_indices(self) -> list[Sym]:
+        def places(term: Term | None) -> tuple[Term, ...]:
+            match term:
+                case Sym(_, indices):
+                    return indices
+                case Entry(matrix, row, column):
+                    return *places(matrix), row, column
+                case Derivative(body, by):
+                    return places(body) + places(by)
+            return ()
+
+        return list(dict.fromkeys(symbol for place in places(self.left) for symbol in _plain(place)))
+
+    def _runs(self, bound: Sym) -> bool:
+        """Whether the bound of a sum is an index, as in a running total, rather than a size."""
+        return bound.name in _INDEX_LETTERS and (bound in self.named or bool(self._stated(bound, upper=True)))
+
+    def _stated(self, index: Sym, upper: bool) -> Term | None:
+        """The tightest bound on `index` among the premises that holds no other index."""
+        found = None
+        for statement in (part for premise in self._premises for part in conjuncts(premise.statement)):
+            if not isinstance(statement, Rel) or statement.op in ("=", "!="):
+                continue
+            small, large = statement.fields[1:] if "<" in statement.op else statement.fields[:0:-1]
+            gap = sub(small if "=" in statement.op else add(small, ONE), large)
+            end = dimension(sub(index, gap) if upper else add(index, gap))
+            usable = {symbol.name for symbol in free_symbols(end)}.isdisjoint((index.name, *_INDEX_LETTERS))
+            if usable and (found is None or at_most(end, found) == upper):
+                found = end
+        return found
+
+    def _range_of(self, index: Sym) -> Range:
+        low, high = self._stated(index, upper=False) or ONE, self._stated(index, upper=True)
+        span = Range(low, high or self._shared_end(index) or self._new_size())
+        self._premises.append(Premise(inside(index, span), latex(inside(index, span)), implicit=True))
+        self.sizes += [size for size in _plain(span) if size not in self.sizes]
+        return span
+
+    def _shared_end(self, index: Sym) -> Term | None:
+        """Where another index ends that stands in the same place, as `i` and `j` do in `x_i - x_j`."""
+        arrays = [use for use, _, _ in self._uses if isinstance(use, Sym)]
+        places = {(family(use), use.indices.index(index)) for use in arrays if index in use.indices}
+        for use in arrays:
+            for place, other in enumerate(use.indices):
+                if (family(use), place) in places and isinstance(other, Sym) and other in self.indices:
+                    return self.indices[other].high
+        return None
+
+    def _new_size(self) -> Sym:
+        taken = {use for use, _, _ in self._uses if isinstance(use, Sym)}.union(
+            self.sizes, *(free_symbols(premise.statement) for premise in self._premises)
+        )
+        size = next((Sym(name) for name in "nmpq" if Sym(name) not in taken), None) or fresh(Sym("n"), taken)
+        for statement in (is_integer(size), Rel(">=", size, ONE)):
+            self._premises.append(Premise(statement, latex(statement), implicit=True))
+        return size
+
+    def _quantities(self) -> dict[Family, Quantity]:
+        symbols = {family(symbol): symbol for symbol in [*self.indices, *self.sizes]}
+        spans: dict[Family, tuple[Range, ...]] = {}
+        for use, scope, bound in self._uses:
+            if isinstance(use, Sym) and use not in bound:
+                symbols.setdefault(family(use), use)
+                reached = [_from_one(reach(place, {**self.indices, **scope})) for place in use.indices]
+                spans[family(use)] = tuple(map(union, spans.get(family(use), reached), reached))
+        quantities: dict[Family, Quantity] = {}
+        for key, symbol in sorted(symbols.items(), key=lambda item: (item[0][0], -item[0][1])):
+            name = python_name(symbol.name, {quantity.name for quantity in quantities.values()})
+            quantities[key] = Quantity(
+                name, symbol, spans.get(key, ()), bool(self.definitions.unfolded(symbol))
+            )
+        return dict(sorted(quantities.items(), key=lambda item: (item[1].name.lower(), item[1].name)))
+
+
+def _from_one(span: Range) -> Range:
+    """An array starts at subscript 1, unless the formula reads it lower down."""
+    return union(span, Range(ONE, ONE)) if at_most(ONE, span.low) else span
+
+
+def _renamed(binder: Term, old: Sym, new: Sym) -> Term:
+    return map_scopes(binder, lambda outside: outside, lambda scoped: substitute(scoped, {old: new}))
+
+
+def _spelled(size: Term) -> str:
+    if isinstance(size, Fn):
+        return f"{size.name}({', '.join(map(_spelled, size.args))})"
+    text = ""
+    for atom, count in coefficients(size).items():
+        name = "" if atom is ONE else _spelled(atom) if isinstance(atom, Fn) else python_name(latex(atom))
+        text += f"{'-' if count < 0 else '+'}{abs(count) if abs(count) != 1 or not name else ''}{name}"
+    return text.removeprefix("+")
+
+
+def read_layout(formula: Any, assume: Any) -> Layout:
+    term, claim = read_expression(formula, as_premises(assume))
+    if isinstance(term, Logic | Member | Property | ForAll):
+        raise UnsupportedError("a formula must be an expression, one equation or a definition")
+    return Layout(term, claim.premises)

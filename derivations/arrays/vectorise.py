@@ -1,0 +1,173 @@
+"""`to_numpy`: a formula as a vectorised function whose source one can read."""
+
+import linecache
+import operator
+import textwrap
+from collections.abc import Callable, Sequence
+from functools import update_wrapper
+from hashlib import sha256
+from inspect import signature
+from typing import Any
+
+import numpy as np
+
+from derivations.arrays.bounds import coefficients, length
+from derivations.arrays.compiler import Compiler
+from derivations.arrays.layout import Layout, Quantity, read_layout
+from derivations.arrays.names import python_name
+from derivations.arrays.tensors import Tensors
+from derivations.terms.build import ONE, sub
+from derivations.terms.nodes import Call, Sym, Term
+from derivations.terms.traverse import family
+
+
+def to_numpy(formula: Any, assume: Any = (), *, arguments: Sequence[str] | None = None) -> "ArrayFunction":
+    r"""Compile an expression, or the right side of an equation, given in LaTeX or SymPy.
+
+    The function takes the formula's symbols in alphabetical order, or in the order of `arguments`. A free
+    index is an axis of the result, unless it is listed in `arguments` or absent from the left side.
+
+    >>> print(to_numpy(r"y_i = \sum_{j=1}^n W_{ij} x_j + b_i").source.splitlines()[-1])
+        return W @ x + b
+    """
+    return ArrayFunction(read_layout(formula, assume), arguments)
+
+
+class ArrayFunction:
+    """Checks its arguments, and then runs `source`, which also stands alone."""
+
+    def __init__(self, layout: Layout, arguments: Sequence[str] | None) -> None:
+        self._layout = layout
+        self._inputs = _inputs(layout, arguments)
+        self.source = _source(layout, self._inputs)
+        self._run = _executed(self.source)
+        self.__signature__ = signature(self._run)
+        update_wrapper(self, self._run)
+        self._lengths = {
+            name: [coefficients(length(axis)) for axis in quantity.axes]
+            for name, quantity in self._inputs.items()
+        }
+        # A formula without subscripts or matrices acts on arrays entry by entry.
+        self._is_scalar = not layout.sizes and not any(self._lengths.values())
+
+    def __repr__(self) -> str:
+        return self.source
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        given = self.__signature__.bind(*args, **kwargs).arguments
+        values = {name: self._converted(name, value) for name, value in given.items()}
+        if not self._is_scalar:
+            self._check(values)
+        # Entries that a condition leaves out may well be poles.
+        with np.errstate(all="ignore"):
+            return self._run(**values)
+
+    def _converted(self, name: str, value: Any) -> Any:
+        if self._layout.is_integer(self._inputs[name].symbol):
+            return operator.index(value)
+        array = np.asarray(value)
+        return array if array.dtype.kind == "f" else array.astype(float, casting="same_kind")
+
+    def _check(self, values: dict[str, Any]) -> None:
+        """Refuse shapes that NumPy would broadcast or cut short, and indices that it would wrap around."""
+        sizes: dict[Term, Any] = {ONE: 1}
+        sizes |= {
+            q.symbol: values[name] for name, q in self._inputs.items() if q.symbol in self._layout.sizes
+        }
+        for name, axes in self._lengths.items():
+            shape = np.shape(values[name])
+            if len(shape) != len(axes) or not all(
+                _fits(*pair, sizes) for pair in zip(shape, axes, strict=True)
+            ):
+                known = "".join(f", {s.name} = {value}" for s, value in sizes.items() if isinstance(s, Sym))
+                raise ValueError(
+                    f"{name} has the shape {shape}, but {self._layout.described(self._inputs[name])}{known}"
+                )
+        for name, quantity in self._inputs.items():
+            if span := self._layout.indices.get(quantity.symbol):
+                origin = self._layout.origin(quantity.symbol)
+                low, high = (_number(coefficients(sub(end, origin)), sizes) for end in (span.low, span.high))
+                if (low is not None and values[name] < low) or (high is not None and values[name] > high):
+                    raise ValueError(
+                        f"the index {name} counts from 0 and must lie in {low}..{high}, not at {values[name]}"
+                    )
+
+
+def _number(parts: dict[Term, Any], sizes: dict[Term, Any]) -> int | None:
+    return (
+        int(sum(count * sizes[atom] for atom, count in parts.items()))
+        if parts.keys() <= sizes.keys()
+        else None
+    )
+
+
+def _fits(found: int, wanted: dict[Term, Any], sizes: dict[Term, Any]) -> bool:
+    """The first axis that a size measures sets that size."""
+    unknown = [atom for atom in wanted if atom not in sizes]
+    if len(unknown) == 1 and isinstance(unknown[0], Sym):
+        rest = _number(wanted, {**sizes, unknown[0]: 0}) or 0
+        sizes[unknown[0]] = (found - rest) // wanted[unknown[0]]
+    return _number(wanted, sizes) in (None, found)
+
+
+def _measured(layout: Layout) -> dict[Sym, str]:
+    """Code for each size that can be read off the shape of an input."""
+    found: dict[Sym, str] = {}
+    for quantity in layout.inputs:
+        for place, axis in enumerate(quantity.axes):
+            parts = coefficients(length(axis))
+            extra = parts.pop(ONE, 0)
+            for size, count in parts.items() if len(parts) == 1 else ():
+                code = f"{quantity.name}.shape[{place}]" if place else f"len({quantity.name})"
+                code += f" - {extra}" if extra > 0 else f" + {-extra}" if extra else ""
+                if isinstance(size, Sym) and size in layout.sizes:
+                    found.setdefault(size, code if count == 1 else f"({code}) // {count}")
+    return found
+
+
+def _inputs(layout: Layout, arguments: Sequence[str] | None) -> dict[str, Quantity]:
+    measured = _measured(layout)
+    optional = {*measured, *(layout.indices if layout.left is None else layout.named)}
+    needed = {quantity.name: quantity for quantity in layout.inputs if quantity.symbol not in optional}
+    if arguments is None:
+        return needed
+    known = {quantity.name: quantity for quantity in layout.inputs}
+    if unknown := [name for name in arguments if name not in known]:
+        raise ValueError(f"the formula has no {', '.join(unknown)}; its symbols are {', '.join(known)}")
+    if missing := [name for name in needed if name not in arguments]:
+        raise ValueError(f"the arguments lack {', '.join(missing)}")
+    return {name: known[name] for name in arguments}
+
+
+def _source(layout: Layout, inputs: dict[str, Quantity]) -> str:
+    program = Tensors()
+    symbols = {q.symbol: name for name, q in inputs.items() if layout.is_integer(q.symbol)}
+    for size, code in _measured(layout).items():
+        if size not in symbols:
+            symbols[size] = program.emit(code)
+            program.name(symbols[size], layout.quantities[family(size)].name)
+    axes = tuple(index for index in layout.indices if index not in symbols)
+    result = Compiler(layout, program, symbols, axes).array(layout.value, axes)
+    name = (
+        python_name(layout.left.name.partition("(#")[0], inputs)
+        if isinstance(layout.left, Sym | Call)
+        else "formula"
+    )
+    notes = [
+        layout.described(quantity)
+        for quantity in inputs.values()
+        if quantity.axes or quantity.symbol in layout.indices
+    ]
+    lines = [f"# {' '.join(note.split())}" for note in notes] + [*program.body(result.code, [name, *inputs])]
+    body = textwrap.indent("\n".join(lines), "    ")
+    imports = "import mpmath\n" * ("mpmath." in body) + "import numpy as np\n"
+    return f"{imports}\n\ndef {name}({', '.join(inputs)}):\n{body}\n"
+
+
+def _executed(source: str) -> Callable[..., Any]:
+    """The function that `source` defines, with its lines on record for tracebacks and `inspect`."""
+    path = f"<to_numpy {sha256(source.encode()).hexdigest()[:8]}>"
+    linecache.cache[path] = (len(source), None, source.splitlines(keepends=True), path)
+    namespace: dict[str, Any] = {"__name__": __name__}
+    exec(compile(source, path, "exec"), namespace)
+    return namespace.popitem()[1]

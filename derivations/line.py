@@ -1,0 +1,157 @@
+"""One line of a derivation: what was written, and what checking it found."""
+
+import inspect
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from derivations.api import verify_reading
+from derivations.decision import Verdict
+from derivations.errors import DerivationsError, LatexError, UnsupportedError
+from derivations.read import inputs
+from derivations.result import Result
+from derivations.terms.claim import Claim
+
+if TYPE_CHECKING:
+    from derivations.arrays.comparison import Comparison
+
+RELATIONS = {"=": "=", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
+
+
+@dataclass(frozen=True, eq=False)
+class Twin:
+    """Code that claims to compute a formula."""
+
+    function: Callable[..., Any]
+    formula: Any
+    assume: tuple[Any, ...]
+
+    @property
+    def name(self) -> str:
+        name = getattr(self.function, "__name__", type(self.function).__name__)
+        return f"{module}.{name}" if (module := getattr(self.function, "__module__", None)) else name
+
+    @property
+    def source(self) -> str:
+        try:
+            return textwrap.dedent(inspect.getsource(self.function))
+        except (OSError, TypeError):
+            return f"# {self.name} has no Python source\n"
+
+    @cached_property
+    def comparison(self) -> "Comparison":
+        from derivations.arrays.comparison import Comparison
+        from derivations.arrays.implements import compare
+
+        try:
+            return compare(self.function, self.formula, self.assume)
+        except DerivationsError as error:
+            return Comparison(message=f"{self.name} cannot be compared with its formula: {error}")
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """`kind` is `premise`, `definition`, `start`, `step` or `claim`.
+
+    A step says that `previous` stands in the relation `op` to `formula`. It may rest on the lines in `given`,
+    and on `local` premises of its own.
+    """
+
+    kind: str
+    id: str
+    formula: Any
+    path: str
+    lineno: int
+    given: tuple["Line", ...]
+    why: str = ""
+    label: str | None = None
+    code: Callable[..., Any] | None = None
+    local: tuple[Any, ...] = ()
+    test_only: bool = False
+    erratum: bool = False
+    previous: Any = None
+    op: str = ""
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.id}: {self.statement}>"
+
+    @cached_property
+    def left(self) -> str:
+        return inputs.as_latex(self.previous) if self.op else ""
+
+    @property
+    def relation(self) -> str:
+        return RELATIONS.get(self.op, "")
+
+    @cached_property
+    def right(self) -> str:
+        return inputs.as_latex(self.formula)
+
+    @property
+    def latex(self) -> str:
+        return f"{self.relation} {self.right}".lstrip()
+
+    @property
+    def statement(self) -> str:
+        return f"{self.left} {self.latex}".lstrip()
+
+    @property
+    def name(self) -> str:
+        """How a result names this line among the premises that it uses."""
+        return self.label or self.right
+
+    @property
+    def assumed(self) -> tuple[str, ...]:
+        return tuple(map(inputs.as_latex, self.local))
+
+    @property
+    def premises(self) -> tuple[Any, ...]:
+        return *(line.formula for line in self.given), *self.local
+
+    @property
+    def is_checked(self) -> bool:
+        return self.kind in ("step", "claim")
+
+    def read(self) -> Claim:
+        """The step or claim, with each premise under the name of its line."""
+        try:
+            if self.op:
+                claim = inputs.read_step(self.previous, self.op, self.formula, self.premises)
+            else:
+                claim = inputs.read_claim(self.formula, self.premises)
+        except (LatexError, TypeError) as error:
+            # One malformed line must not keep the others from being checked.
+            raise UnsupportedError(str(error)) from error
+        names = {line.right: line.name for line in self.given}
+        premises = (replace(each, label=names.get(each.label.strip(), each.label)) for each in claim.premises)
+        return replace(claim, premises=tuple(premises))
+
+    @cached_property
+    def result(self) -> Result | None:
+        return verify_reading(self.read) if self.is_checked else None
+
+    @cached_property
+    def twin(self) -> Twin | None:
+        return self.code and Twin(self.code, self.formula, self.premises)
+
+    @cached_property
+    def failure(self) -> str:
+        """Why this line is not as it must be, or the empty string."""
+        problems = []
+        if self.erratum:
+            wanted, demand = {Verdict.REFUTED}, "an erratum must be refuted"
+        elif self.test_only:
+            wanted, demand = {Verdict.PROVED, Verdict.TESTED}, "a test-only step must be tested or proved"
+        else:
+            wanted, demand = {Verdict.PROVED}, "a step must be proved"
+        if self.result is not None and self.result.verdict not in wanted:
+            problems.append(f"{demand}\n{self.result}")
+        if self.twin and not self.twin.comparison.passed:
+            problems.append(str(self.twin.comparison))
+        return "\n".join(f"{self.path}:{self.lineno}: {self.id}: {problem}" for problem in problems)
+
+    @property
+    def passed(self) -> bool:
+        return not self.failure

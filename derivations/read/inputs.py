@@ -1,0 +1,57 @@
+"""One way in for LaTeX and SymPy alike. SymPy is loaded only if some input needs it."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from derivations.read import latex
+from derivations.terms.claim import Claim
+from derivations.terms.nodes import Term
+
+
+def all_latex(*inputs: Any) -> bool:
+    return all(isinstance(item, str) for item in inputs)
+
+
+def as_premises(assume: Any) -> tuple[Any, ...]:
+    """One premise may be given without a list."""
+    is_collection = isinstance(assume, Iterable) and not isinstance(assume, str)
+    return tuple(assume) if is_collection else (assume,)
+
+
+def as_latex(obj: Any) -> str:
+    if isinstance(obj, str):
+        return obj.strip()
+    from derivations.read import sympy_objects
+
+    return sympy_objects.as_latex(obj)
+
+
+def _reader(*inputs: Any) -> Any:
+    if all_latex(*inputs):
+        return latex
+    from derivations.read import sympy_objects
+
+    return sympy_objects
+
+
+def read_claim(claim: Any, assume: Sequence[Any]) -> Claim:
+    return _reader(claim, *assume).read_claim(claim, assume)
+
+
+def read_step(left: Any, relation: str, right: Any, assume: Sequence[Any]) -> Claim:
+    if all_latex(left, right):
+        return read_claim(f"{left} {relation} {right}", assume)
+    return _reader(left, right).read_step(left, relation, right, assume)
+
+
+def read_expression(formula: Any, assume: Sequence[Any]) -> tuple[Term, Claim]:
+    return _reader(formula, *assume).read_expression(formula, assume)
+
+
+def definition(name: Any, value: Any) -> Any:
+    """The premise that `name` stands for `value`."""
+    if isinstance(name, str) or isinstance(value, str):
+        return f"{as_latex(name)} := {as_latex(value)}"
+    from derivations.read.sympy_notation import Definition
+
+    return Definition(name, value)

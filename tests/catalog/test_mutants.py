@@ -1,0 +1,92 @@
+"""Change each sign, factor, bound and premise of each catalog step. No change of meaning may go unrefuted."""
+
+from dataclasses import replace
+
+import pytest
+
+from derivations import catalog
+from derivations.decide import decide
+from derivations.errors import ShapeError
+from derivations.refute import Effort, examine
+from derivations.terms.build import ONE, TRUE, TWO, add, mul, neg, num, sub
+from derivations.terms.nodes import Add, Big, Define, ForAll, Mul, Num, Pow, Range, Rel, Sym
+from derivations.terms.printing import latex
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import children, map_children
+
+REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+def edits(term):
+    match term:
+        case Add(args):
+            yield from (add(*args[:at], neg(arg), *args[at + 1 :]) for at, arg in enumerate(args))
+        case Mul(args):
+            yield from (mul(*args[:at], *args[at + 1 :]) for at in range(len(args)))
+        case Num(value):
+            yield num(2 * value or 1)
+        case Big(op, var, Range(low, high) as span, where, body):
+            yield Big(op, var, Range(add(low, ONE), high), where, body)
+            yield Big(op, var, Range(low, sub(high, ONE)), where, body)
+            yield Big(op, var, span, TRUE, body)
+        case Rel(op, left, right):
+            yield Rel(op, left, neg(right))
+            yield Rel(REVERSED[op], left, right) if op in REVERSED else Rel(op, left, mul(TWO, right))
+
+
+def variants(term):
+    """`term` with one edit at one place. Subscripts and quantifiers are left alone."""
+    yield from edits(term)
+    match term:
+        case Sym():
+            return
+        case Big(body=body) | ForAll(body=body) | Define(value=body) | Pow(base=body):
+            parts = [body]
+        case _:
+            parts = children(term)
+    for part in dict.fromkeys(parts):
+        for changed in variants(part):
+            yield map_children(
+                term, lambda child, part=part, changed=changed: changed if child is part else child
+            )
+
+
+def mutants(line, seen):
+    claim = line.read()
+    for statement in dict.fromkeys(variants(claim.statement)):
+        if statement is not claim.statement:
+            yield latex(statement), replace(claim, statement=statement)
+    for premise in (premise for premise in claim.premises if premise.label in line.result.uses):
+        others = tuple(other for other in claim.premises if other is not premise)
+        yield f"without {premise.label}", replace(claim, premises=others)
+        # Many steps share a definition. It is edited under the first that uses it.
+        for statement in dict.fromkeys(variants(premise.statement)) if premise not in seen else ():
+            yield (
+                f"with {latex(statement)}",
+                replace(claim, premises=(*others, replace(premise, statement=statement))),
+            )
+        seen.add(premise)
+
+
+def fate(claim):
+    try:
+        for statement in (claim.statement, *(premise.statement for premise in claim.premises)):
+            shape_of(statement)
+    except ShapeError:
+        return "refuted"
+    verdict = str(decide(claim).verdict)
+    if verdict == "open" and not examine(claim, Effort.CONFIRM).has_model:
+        return "meaningless"  # such as the logarithm of a negative number
+    return verdict
+
+
+@pytest.mark.parametrize("name", catalog.NAMES)
+def test_each_mutant_is_refuted_unless_it_is_still_true(name):
+    fates, seen = [], set()
+    for derivation in catalog.chapter(name).derivations:
+        for line in (line for line in derivation.steps if not line.erratum):
+            own = [(fate(claim), f"{line.id}: {text}") for text, claim in mutants(line, seen)]
+            assert "refuted" in dict(own), line
+            fates += own
+    assert [each for each in fates if each[0] not in ("refuted", "proved", "meaningless")] == []
+    assert sum(verdict == "refuted" for verdict, _ in fates) > 0.7 * len(fates)
