@@ -161,7 +161,8 @@ def _function(name: str, args: tuple[Term, ...]) -> Shape | None:
             return _shape(rows, last_rows)
         case "max" | "min":
             return reduce(lambda found, arg: found or shape_of(arg), args, shape_of(ZERO))
-    return shape_of(args[0]) if name in ELEMENTWISE else None
+    # The kernel's `requiring` is its first argument, wherever the second is defined.
+    return shape_of(args[0]) if name in ELEMENTWISE or name == "requiring" else None
 
 
 @per_term

@@ -1,0 +1,125 @@
+"""From a claim to its verdict. The kernel proves, the evaluator refutes, and each proof must satisfy both."""
+
+from dataclasses import replace
+
+from derivations.decision import Condition, Decision, ProofStep, Verdict
+from derivations.errors import OutOfBudgetError, OutOfTimeError, ShapeError, UnsupportedError
+from derivations.kernel.claims import Obligation
+from derivations.kernel.goals import Proof
+from derivations.kernel.record import Event, Meter, Proviso, Used
+from derivations.refute import Effort, examine
+from derivations.tactics.presentation import labels, ordinary, outline
+from derivations.tactics.side_conditions import Attempt, described, domain_conditions, find_proofs
+from derivations.terms.claim import Claim, Premise
+from derivations.terms.nodes import Rel, Term
+from derivations.terms.printing import latex
+from derivations.terms.shapes import shape_of
+
+WORK = 200_000
+"""The kernel operations allowed for one claim, at about 20 microseconds each."""
+
+
+def decide(claim: Claim, *, work: int = WORK) -> Decision:
+    """Decide a claim whose premises are complete, so that a counterexample refutes it."""
+    try:
+        shape_of(claim.statement)
+    except ShapeError as error:
+        return Decision(Verdict.REFUTED, str(error))
+    glance = examine(claim, Effort.GLANCE)
+    attempt = None if glance.disagreed else prove(claim, work=work // 20, with_sympy=False)
+    if attempt and attempt.verdict is Verdict.PROVED:
+        return attempt
+    evidence = examine(claim, Effort.SEARCH)
+    if evidence.counterexample is not None:
+        return Decision(Verdict.REFUTED, counterexample=evidence.counterexample)
+    if not evidence.has_model:
+        return Decision(Verdict.OPEN, evidence.reason or _NO_MODEL)
+    if evidence.disagreed:
+        return Decision(
+            Verdict.OPEN, "the sides seem to differ, but not by more than the error of their estimates"
+        )
+    attempt = prove(claim, work=work, assume_signs=bool(evidence.agreed), with_sympy=True)
+    if attempt.verdict is Verdict.PROVED or attempt.timed_out or not evidence.agreed:
+        return attempt
+    return Decision(
+        Verdict.TESTED, f"{attempt.reason}; the sides agree at all {evidence.agreed} points tried"
+    )
+
+
+_NO_MODEL = "no values were found that satisfy the premises and give both sides a value: they may contradict each other"
+
+
+def prove(
+    claim: Claim,
+    *,
+    work: int = WORK,
+    assume_signs: bool = False,
+    show_proof: bool = True,
+    with_sympy: bool = False,
+) -> Decision:
+    """`proved` or `open`, with no search for a counterexample.
+
+    `assume_signs` allows side conditions that authors take for granted, such as σ > 0.
+    """
+    try:
+        obligation = Obligation(claim, Meter(work))
+        attempt = find_proofs(obligation, assume_signs=assume_signs, with_sympy=with_sympy)
+        return (
+            _confirmed(claim, obligation, attempt, show_proof)
+            if attempt
+            else Decision(Verdict.OPEN, "no proof was found")
+        )
+    except (UnsupportedError, ShapeError) as error:
+        return Decision(Verdict.OPEN, str(error))
+    except (OutOfBudgetError, RecursionError):
+        return Decision(Verdict.OPEN, "the budget for a proof ran out")
+    except OutOfTimeError:
+        return Decision(Verdict.OPEN, "the time for a proof ran out", timed_out=True)
+
+
+def _with(claim: Claim, statements: list[Term]) -> Claim:
+    return replace(
+        claim, premises=claim.premises + tuple(Premise(ordinary(s), "", implicit=True) for s in statements)
+    )
+
+
+def _unconfirmed_closed_form(claim: Claim, proofs: tuple[Proof, ...]) -> bool:
+    for step in (step for proof in proofs for step in proof.steps() if step.rule == "closed form from SymPy"):
+        cases = [h.statement for h in step.goal.hypotheses if not h.sources and isinstance(h.statement, Rel)]
+        evidence = examine(
+            replace(_with(claim, cases), statement=ordinary(Rel("=", *step.about))), Effort.CONFIRM
+        )  # type: ignore[arg-type]
+        if evidence.disagreed or not evidence.agreed:
+            return True
+    return False
+
+
+def _confirmed(claim: Claim, obligation: Obligation, attempt: Attempt, show_proof: bool) -> Decision:
+    events: list[Event] = [
+        *obligation.events,
+        *(e for proof in attempt.proofs for step in proof.steps() for e in step.events),
+    ]
+    signs = [sign for place, sign in enumerate(attempt.signs) if Used(-1 - place) in events]
+    checked = _with(claim, signs)
+    evidence = examine(checked, Effort.CONFIRM)
+    if not evidence.has_model:
+        return Decision(Verdict.OPEN, evidence.reason or _NO_MODEL)
+    if evidence.disagreed:
+        return Decision(
+            Verdict.OPEN, "internal error: the kernel has a proof, but the evaluator disagrees with it"
+        )
+    if _unconfirmed_closed_form(checked, attempt.proofs):
+        return Decision(Verdict.OPEN, "SymPy gives a closed form, but the evaluator cannot confirm it")
+    conditions = (
+        *(Condition(text, "reading") for text in claim.conditions),
+        *(Condition(described(sign), "sign") for sign in signs),
+        *(Condition(*event) for event in dict.fromkeys(events) if isinstance(event, Proviso)),
+        *(Condition(text, "defined") for text in domain_conditions(obligation)),
+    )
+    proof = _outline(claim, obligation, attempt.proofs) if show_proof else None
+    return Decision(Verdict.PROVED, uses=labels(events, claim.premises), conditions=conditions, proof=proof)
+
+
+def _outline(claim: Claim, obligation: Obligation, proofs: tuple[Proof, ...]) -> ProofStep:
+    parts = tuple(outline(proof, claim.premises, obligation.events) for proof in proofs)
+    return parts[0] if len(parts) == 1 else ProofStep("each link", latex(claim.statement), parts=parts)

@@ -1,0 +1,103 @@
+"""The rules on goals that concern integrals and limits."""
+
+from derivations.kernel import facts, sums
+from derivations.kernel.derivatives import derivative
+from derivations.kernel.domains import conditions, is_unbounded
+from derivations.kernel.goals import Goal, require, require_defined, rule
+from derivations.kernel.record import Proviso
+from derivations.terms.build import INFINITY, MINUS_INFINITY, TRUE, ZERO, all_of, mul, sub
+from derivations.terms.nodes import Big, Cases, Fn, ForAll, Interval, Limit, Rel, Sym, Term
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import free_symbols, replace, substitute, subterms
+
+_ROUGH = ("when", "sign", "floor", "ceil", "delta", "abs", "max", "min")
+
+
+def _smooth_slope(goal: Goal, function: Term, x: Sym, path: Interval) -> Term:
+    """The derivative of a function that must be continuously differentiable on all of the closed path."""
+    varying = [part for part in subterms(function) if x in free_symbols(part)]
+    rough = any(isinstance(p, Cases | Limit) or (isinstance(p, Fn) and p.name in _ROUGH) for p in varying)
+    require(not rough and x not in free_symbols(path), "the function may not be smooth")
+    slope = derivative(function, x, goal.scope.trail, goal.workspace.meter)
+    low, high = (sums.bound(goal.scope, end) for end in (path.low, path.high))
+    between: Term = TRUE
+    if sums.is_forward(goal.scope, Interval(low, high)):
+        between = all_of(*(Rel("<=", a, b) for a, b in ((low, x), (x, high)) if not is_unbounded(a, b)))
+    require_defined(goal, ForAll((x,), between, Rel("=", function, slope)))
+    return slope
+
+
+def _at(function: Term, x: Sym, point: Term) -> Term:
+    return (
+        Limit(x, point, "", function)
+        if point in (INFINITY, MINUS_INFINITY)
+        else substitute(function, {x: point})
+    )
+
+
+@rule("fundamental theorem of calculus")
+def fundamental_theorem(goal: Goal, function: Term, x: Sym, path: Interval) -> list[Goal]:
+    """∫ F′ from a to b is F(b) - F(a) if F is smooth on the closed path. With F = u v this is integration by parts.
+
+    At an infinite bound F stands for its limit, which must exist.
+    """
+    require(not shape_of(function) and not shape_of(goal.term), "the goal is not a scalar")
+    slope = _smooth_slope(goal, function, x, path)
+    if is_unbounded(path):
+        goal.scope.trail.append(Proviso("the boundary terms have limits", "convergence"))
+    else:
+        require_defined(goal, path.low, path.high)
+    zero = sub(
+        Big("integral", x, path, TRUE, slope), sub(_at(function, x, path.high), _at(function, x, path.low))
+    )
+    return [goal.about(sub(goal.term, zero))]
+
+
+@rule("substitution")
+def substitution(goal: Goal, integral: Big, inner: Term, path: Interval) -> list[Goal]:
+    """∫ f(x) dx from g(a) to g(b) is ∫ f(g(u)) g′(u) du from a to b, for g smooth on the closed path.
+
+    `inner` is g, in the integral's own variable. With an infinite bound, g must be linear. Otherwise f must be
+    defined on the values of g.
+    """
+    require(
+        integral.op == "integral" and isinstance(integral.domain, Interval) and integral.where is TRUE,
+        "no path",
+    )
+    require(integral in subterms(goal.term) and not shape_of(inner), "the integral is not the goal's")
+    x, ends, scope = integral.var, (integral.domain.low, integral.domain.high), goal.scope  # type: ignore[attr-defined]
+    require_defined(goal, integral)
+    slope = _smooth_slope(goal, inner, x, path)
+    changed = Big("integral", x, path, TRUE, mul(substitute(integral.body, {x: inner}), slope))
+    equal = []
+    if is_unbounded(path, *ends):
+        (u,) = scope.fresh()
+        slope = scope.tidy(substitute(slope, {x: u}))
+        require(
+            u not in free_symbols(slope) and facts.holds(scope, Rel("!=", slope, ZERO)), "g is not linear"
+        )
+    else:
+        require_defined(goal, changed)
+    for end, point in zip(ends, (path.low, path.high), strict=True):
+        if is_unbounded(end, point):
+            require(
+                is_unbounded(point) and sums.bound(scope, mul(slope, point)) is sums.bound(scope, end),
+                "other bounds",
+            )
+        else:
+            equal.append(goal.about(sub(substitute(inner, {x: point}), end), "="))
+    return [*equal, goal.about(replace(goal.term, integral, changed)).assuming(*conditions(changed))]
+
+
+@rule("closed form from SymPy")
+def computer_algebra(goal: Goal, term: Term, value: Term) -> list[Goal]:
+    """A scalar limit, integral or series is replaced by the defined value that SymPy gives for it.
+
+    The kernel does not check this value. A proof with such a step counts only if the evaluator agrees with it.
+    """
+    analytic = isinstance(term, Limit) or (
+        isinstance(term, Big) and (term.op == "integral" or is_unbounded(term.domain))
+    )
+    require(analytic and not shape_of(term), "not a scalar limit, integral or series")
+    require_defined(goal, value)
+    return [goal.about(replace(goal.term, term, value))]

@@ -1,0 +1,75 @@
+"""From a claim to its goals."""
+
+from dataclasses import replace
+
+from derivations.errors import UnsupportedError
+from derivations.kernel.definitions import Definitions
+from derivations.kernel.domains import conditions
+from derivations.kernel.goals import Goal, Workspace
+from derivations.kernel.hypotheses import Hypothesis, scope_of
+from derivations.kernel.record import Event, Meter, Used
+from derivations.kernel.scope import Scope, Style
+from derivations.terms.build import TRUE, ZERO, all_of, conjuncts, is_integer
+from derivations.terms.claim import Claim
+from derivations.terms.nodes import Define, ForAll, Member, Rel, Sym, Term
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import bound_by
+
+
+class Obligation:
+    """The goals of a claim. They assume its premises, and that both sides are defined as they were written."""
+
+    def __init__(self, claim: Claim, meter: Meter) -> None:
+        shape_of(claim.statement)
+        statements = [premise.statement for premise in claim.premises]
+        definitions = Definitions(
+            [(d, n) for n, d in enumerate(map(_bare, statements)) if isinstance(d, Define)], meter
+        )
+        self.statement = definitions.unfolded(claim.statement)
+        self.events: tuple[Event, ...] = tuple(dict.fromkeys(definitions.trail))
+        self.conditions = conditions(self.statement)
+        given = [
+            (statement, n)
+            for n, statement in enumerate(statements)
+            if not isinstance(_bare(statement), Define)
+        ]
+        given += [(_equation(definition), n) for definition, n in definitions.others]
+        hypotheses = []
+        for statement, number in given:
+            definitions.trail.clear()
+            try:
+                unfolded = definitions.unfolded(statement)
+            except UnsupportedError:
+                continue
+            sources = (Used(number), *dict.fromkeys(definitions.trail))
+            hypotheses += [Hypothesis(part, sources) for part in (*conditions(unfolded), unfolded)]
+        own = [Hypothesis(condition) for condition in self.conditions]
+        plain = [h for h in hypotheses if not conditions(h.statement)]
+        ordered = dict.fromkeys([*plain, *own, *hypotheses])
+        self._premises = hypotheses
+        self._root = Goal(Workspace(meter), tuple(ordered), "=", ZERO)
+
+    def premises_alone(self, meter: Meter) -> Scope:
+        return scope_of(self._premises, Style(), meter)
+
+    def goals(self, *side_conditions: Term) -> list[Goal]:
+        """A side condition is recorded as the premise -1, -2, ... where it is used."""
+        extra = tuple(Hypothesis(condition, (Used(-1 - n),)) for n, condition in enumerate(side_conditions))
+        return replace(self._root, hypotheses=extra + self._root.hypotheses).stating(self.statement)
+
+
+def _bare(statement: Term) -> Term:
+    """A definition holds for all its parameters, so a quantifier that restricts nothing may go."""
+    if isinstance(statement, ForAll) and isinstance(statement.body, Define):
+        if all(isinstance(part, Member) for part in conjuncts(statement.where)):
+            return statement.body
+    return statement
+
+
+def _equation(definition: Define) -> Term:
+    equation, parameters = (
+        Rel("=", definition.name, definition.value),
+        tuple(dict.fromkeys(bound_by(definition))),
+    )
+    whole = all_of(*map(is_integer, parameters)) if isinstance(definition.name, Sym) else TRUE
+    return ForAll(parameters, whole, equation) if parameters else equation

@@ -1,0 +1,173 @@
+"""The conditions under which a term is defined, read from the term as it was written."""
+
+from collections.abc import Iterator
+
+from derivations.terms.build import (
+    FALSE,
+    INFINITY,
+    MINUS_INFINITY,
+    MINUS_ONE,
+    ONE,
+    REALS,
+    TRUE,
+    ZERO,
+    add,
+    all_of,
+    any_of,
+    fn,
+    inside,
+    is_integer,
+    negation,
+)
+from derivations.terms.nodes import (
+    Big,
+    Cases,
+    Const,
+    Fn,
+    ForAll,
+    Interval,
+    Limit,
+    Logic,
+    Member,
+    Mul,
+    Num,
+    Pow,
+    Property,
+    Range,
+    Rel,
+    Sym,
+    Table,
+    Term,
+)
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import children, per_term, subterms
+
+REGULAR = "no pole of the gamma function"
+SERIES = Const("series")
+"""The domain of the index of an infinite sum. That of a finite sum is `INTEGERS`; guards give the bounds."""
+
+
+def within(var: Sym, domain: Term) -> Term:
+    """A statement that implies that `var` lies in `domain`."""
+    match domain:
+        case Interval(low, high):
+            if any(is_unbounded(a) and a is not b for a, b in ((low, MINUS_INFINITY), (high, INFINITY))):
+                return FALSE
+            return all_of(*(Rel("<", a, b) for a, b in ((low, var), (var, high)) if not is_unbounded(a, b)))
+        case Fn("measure", (region,)):
+            return Member(var, region)
+        case Const():
+            return TRUE if domain is REALS else is_integer(var)
+    return inside(var, domain)
+
+
+def is_unbounded(*bounds: Term) -> bool:
+    return any(part is INFINITY for bound in bounds for part in subterms(bound))
+
+
+def _provided(guard: Term, statement: Term, *variables: Sym) -> Term:
+    if isinstance(statement, ForAll) and not set(variables) & set(statement.vars):
+        return ForAll(variables + statement.vars, all_of(guard, statement.where), statement.body)
+    return ForAll(variables, guard, statement) if variables or guard is not TRUE else statement
+
+
+def _of_power(base: Term, exponent: Term) -> Iterator[Term]:
+    if shape_of(base):
+        if not (isinstance(exponent, Num) and exponent.value >= 0):
+            yield Property("invertible", (base,))
+    elif not isinstance(exponent, Num):
+        nonnegative, nonzero = Rel(">=", exponent, ZERO), Rel("!=", base, ZERO)
+        yield any_of(nonzero, nonnegative)
+        yield any_of(Rel(">=", base, ZERO), is_integer(exponent))
+    elif exponent.value.denominator > 1:
+        yield Rel(">" if exponent.value < 0 else ">=", base, ZERO)
+    elif exponent.value < 0:
+        yield Rel("!=", base, ZERO)
+
+
+def _of_function(name: str, arguments: tuple[Term, ...]) -> Iterator[Term]:
+    first = arguments[0]
+    match name:
+        case "log":
+            yield Rel(">", first, ZERO)
+        case "logabs":
+            yield Rel("!=", first, ZERO)
+        case "tan":
+            yield Rel("!=", fn("cos", first), ZERO)
+        case "asin" | "acos" | "atanh":
+            op = "<" if name == "atanh" else "<="
+            yield from (Rel(op, MINUS_ONE, first), Rel(op, first, ONE))
+        case "acosh":
+            yield Rel(">=", first, ONE)
+        case "gamma" | "digamma" | "beta":
+            yield from (Property(REGULAR, (argument,)) for argument in (*arguments, add(*arguments)))
+        case "factorial":
+            yield Property(REGULAR, (add(first, ONE),))
+        case "binom":
+            yield any_of(is_integer(arguments[1]), Property(REGULAR, (add(first, ONE),)))
+
+
+def _of_binder(term: Big) -> Iterator[Term]:
+    if not isinstance(term.domain, Range | Interval) or not is_unbounded(term.domain):
+        yield from conditions(term.domain)
+    domain = (
+        fn("measure", term.domain) if term.op == "integral" and isinstance(term.domain, Sym) else term.domain
+    )
+    region = within(term.var, domain)
+    yield from (_provided(region, condition, term.var) for condition in conditions(term.where))
+    yield from (_provided(all_of(region, term.where), part, term.var) for part in conditions(term.body))
+    if isinstance(domain, Interval) and not is_unbounded(domain):
+        backwards = within(term.var, Interval(domain.high, domain.low))
+        yield from (_provided(backwards, part, term.var) for part in conditions(term.body))
+
+
+def _of_sequence(guards: list[Term], parts: list[Term]) -> Iterator[Term]:
+    """Each part needs a value only where the guards before it hold."""
+    for count, part in enumerate(parts):
+        yield from (_provided(all_of(*guards[:count]), condition) for condition in conditions(part))
+
+
+def _conditions(term: Term) -> Iterator[Term]:
+    match term:
+        case Big():
+            yield from _of_binder(term)
+        case Limit():
+            return  # its body is defined near the point, which says nothing about any fixed one
+        case Table(row, column, body, (rows, columns)):
+            region = all_of(inside(row, Range(ONE, rows)), inside(column, Range(ONE, columns)))
+            yield from (_provided(region, condition, row, column) for condition in conditions(body))
+        case Cases(branches):
+            failed = [negation(test) for _, test in branches]
+            yield from _of_sequence(failed, [test for _, test in branches])
+            for count, (value, test) in enumerate(branches):
+                yield from (_provided(all_of(*failed[:count], test), part) for part in conditions(value))
+            if branches[-1][1] is not TRUE:
+                yield any_of(*(test for _, test in branches))
+        case Logic(op, parts):
+            yield from _of_sequence([part if op == "and" else negation(part) for part in parts], list(parts))
+        case Mul(factors) if tests := [f.args[0] for f in factors if isinstance(f, Fn) and f.name == "when"]:
+            yield from _of_sequence(tests, tests)
+            for factor in factors:
+                yield from (_provided(all_of(*tests), condition) for condition in conditions(factor))
+        case ForAll(variables, where, body):
+            yield from (_provided(where, condition, *variables) for condition in conditions(body))
+        case _:
+            for child in children(term):
+                yield from conditions(child)
+            if isinstance(term, Pow):
+                yield from _of_power(term.base, term.exponent)
+            elif isinstance(term, Fn) and not shape_of(term.args[0]):
+                yield from _of_function(term.name, term.args)
+
+
+@per_term
+def conditions(term: Term) -> tuple[Term, ...]:
+    """Statements that hold wherever `term` is defined, inner ones first."""
+    return tuple(dict.fromkeys(condition for condition in _conditions(term) if not _is_plain(condition)))
+
+
+def _is_plain(condition: Term) -> bool:
+    match condition:
+        case Rel("!=" | ">" | ">=", Num(value), right):
+            return right is ZERO and value > 0
+    return False

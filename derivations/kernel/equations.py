@@ -1,0 +1,208 @@
+"""Equations as rewrite rules. Any orientation is sound; the choice only decides what can be proved."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from flint import fmpq
+
+from derivations.kernel import arithmetic, brackets, facts, hypotheses, matching, matrices, signs, words
+from derivations.kernel.polynomials import (
+    Monomial,
+    Poly,
+    atoms_of,
+    is_call,
+    is_guarded,
+    lone_atom,
+    merged,
+    monomial_key,
+    monomial_of,
+    plus,
+    raised,
+    scaled,
+    single,
+    term_of,
+    value_of,
+    without,
+)
+from derivations.kernel.record import rewrite
+from derivations.kernel.scope import Fact, Quantifier, Scope
+from derivations.terms.build import TRUE, all_of, conjuncts, negation, sub
+from derivations.terms.nodes import Add, Big, Const, Expect, Fn, Mul, Pow, Rel, Sym, Term
+from derivations.terms.traverse import families, free_symbols, size, sort_key, substitute, subterms
+
+_TIED = ("exp", "abs", "when", "sin", "cos")
+"""Atoms that other rules take apart or put together, so that they cannot be solved for."""
+
+
+def learn(scope: Scope, at: Quantifier, left: Term, right: Term) -> None:
+    poly = at.inner.normal(sub(left, right))
+    if matrices.shape(poly):
+        words.learn(scope, at, poly, at.inner.normal(left))
+    elif value_of(poly) is not None:
+        hypotheses.learn_sign(scope, at, poly, signs.NIL)
+    elif not at.is_plain or signs.sign(scope, poly) & signs.NIL:
+        preferred = lone_atom(at.inner.normal(left))
+        if not (_solve(scope, at, poly, preferred) or _solve_cleared(scope, at, poly)):
+            hypotheses.learn_sign(scope, at, poly, signs.NIL)
+            _reduce_by(scope, at, poly)
+    else:
+        scope.absurd = at.fact(None).sources
+
+
+def _solve_cleared(scope: Scope, at: Quantifier, poly: Poly) -> bool:
+    """Drop the factors that cannot vanish. If one is left, it is the one that does."""
+    if is_guarded(poly):
+        return False
+    _, factors = arithmetic.factored(at.inner, poly)
+    left = [
+        base for base, e in factors if e > 0 and not signs.has(at.inner, at.inner.normal(base), signs.NONZERO)
+    ]
+    if len(left) != 1 or (factor := at.inner.normal(left[0])) == poly:
+        return False
+    if is_call(left[0], "abs"):
+        factor = at.inner.normal(left[0].args[0])  # type: ignore[attr-defined]
+    return _solve(scope, at, factor, None) or _reduce_by(scope, at, factor)
+
+
+def mentions(at: Quantifier, term: Term, pattern: Term) -> bool:
+    """Whether a rule for `pattern` could apply within `term`."""
+    kind = matching.head(pattern)
+    if not at.vars:
+        return any(part is pattern for part in subterms(term))
+    variables = tuple(var for var in at.vars if var in free_symbols(pattern))
+    similar = (part for part in subterms(term) if matching.head(part) == kind)
+    return any(matching.bind(variables, (pattern,), (part,)) is not None for part in similar)
+
+
+def _candidates(at: Quantifier, poly: Poly, preferred: Term | None) -> list[Term]:
+    def rank(atom: Term) -> tuple[bool, bool, bool, int, str]:
+        random = not isinstance(atom, Expect) and not families(atom).isdisjoint(at.inner.random)
+        return atom is preferred, isinstance(atom, Big | Expect), random, size(atom), sort_key(atom)
+
+    solvable = (
+        atom
+        for atom in atoms_of(poly)
+        if not isinstance(atom, Add | Const | Pow) and not (isinstance(atom, Fn) and atom.name in _TIED)
+        if free_symbols(atom).issuperset(at.vars) and atom not in at.vars
+    )
+    return sorted(solvable, key=rank, reverse=True)
+
+
+def _solutions(at: Quantifier, poly: Poly, preferred: Term | None) -> Iterator[tuple[Term, Poly]]:
+    inner, candidates = at.inner, _candidates(at, poly, preferred)
+    for simple in (True, False):
+        for atom in candidates:
+            own = {m: c for m, c in poly.items() if atom in dict(m)}
+            factor = {without(m, atom): c for m, c in own.items()}
+            if any(dict(m)[atom] != 1 for m in own) or is_guarded(factor):
+                continue
+            plain = value_of(factor) is not None or (isinstance(atom, Big | Expect) and len(factor) == 1)
+            if plain == simple and signs.has(inner, factor, signs.NONZERO):
+                rest = {m: -c for m, c in poly.items() if m not in own}
+                yield atom, arithmetic.times(inner, rest, arithmetic.to_power(inner, factor, -1))
+
+
+def _solve(scope: Scope, at: Quantifier, poly: Poly, preferred: Term | None) -> bool:
+    for atom, value in _solutions(at, poly, preferred):
+        symmetry = bool(at.vars) and _permutes(at, atom, value)
+        if not symmetry and mentions(at, term_of(value), atom):
+            continue
+        if facts.is_integer(at.inner, single(atom)) and not facts.is_integer(at.inner, value):
+            if isinstance(atom, Sym) and not atom.indices:
+                continue  # it may be a bound, which has to stay an integer
+        key = matching.head(atom)
+        rule = at.fact((atom, term_of(value), symmetry))
+        scope.atom_rules = {**scope.atom_rules, key: (*scope.atom_rules.get(key, ()), rule)}
+        return True
+    return False
+
+
+def _permutes(at: Quantifier, atom: Term, value: Poly) -> bool:
+    """Whether the equation says that the atom is, up to sign, itself with its indices permuted."""
+    other = lone_atom(value) or lone_atom(scaled(value, -1))
+    values = None if other is None else matching.bind(at.vars, (atom,), (other,))
+    return values is not None and set(values.values()) == set(at.vars)
+
+
+def _reduce_by(scope: Scope, at: Quantifier, poly: Poly) -> bool:
+    """Rewrite the monomial of the highest degree to the others."""
+    if is_guarded(poly):
+        return False
+    poly = arithmetic.numerator(at.inner, poly) or poly
+    lead = max(poly, key=lambda m: (sum(e for _, e in m), sorted(monomial_key(m), reverse=True)))
+    if not lead or any(e < 0 or isinstance(atom, Add) for m in poly for atom, e in m):
+        return False
+    rest = scaled({m: c for m, c in poly.items() if m != lead}, -1 / poly[lead])
+    scope.monomial_rules += (at.fact((lead, term_of(rest))),)
+    return True
+
+
+def rewritten(scope: Scope, atom: Term) -> Poly:
+    """The normal form of a scalar atom whose arguments are in normal form."""
+    for rule in scope.atom_rules.get(matching.head(atom), ()):
+        result = (_by_symmetry if rule.content[2] else _by_value)(scope, rule, atom)
+        if result is not None:
+            return result
+    return arithmetic.settled(scope, single(atom)) if scope.monomial_rules else single(atom)
+
+
+@rewrite("a premise's value")
+def _by_value(scope: Scope, rule: Fact, atom: Term) -> Poly | None:
+    """An instance of an equation, within its domain, replaces the atom that it was solved for."""
+    pattern, value, _ = rule.content
+    values = matching.bind(rule.vars, (pattern,), (atom,))
+    if values is None:
+        return None
+    open_parts = [p for p in conjuncts(substitute(rule.where, values)) if not facts.holds(scope, p)]
+    if not all(
+        isinstance(p, Rel) and p.op == "!=" and not facts.holds(scope, negation(p)) for p in open_parts
+    ):
+        for part in open_parts:
+            scope.doubt(part)
+        return None
+    scope.trail.extend(rule.sources)
+    if (where := all_of(*open_parts)) is TRUE:
+        return scope.normal(substitute(value, values))
+    elsewhere = arithmetic.times(scope, brackets.bracket(scope, negation(where)), single(atom))
+    return plus(scope.normal(brackets.switched((where,), substitute(value, values))), elsewhere)
+
+
+@rewrite("symmetry")
+def _by_symmetry(scope: Scope, rule: Fact, atom: Term) -> Poly | None:
+    """The indices of a symmetric or antisymmetric array are put in order. An entry that is its own negative is 0."""
+    pattern, value, _ = rule.content
+    values = matching.bind(rule.vars, (pattern,), (atom,))
+    if values is None:
+        return None
+    image = substitute(value, values)
+    other = image.args[-1] if isinstance(image, Mul) else image
+    if sort_key(other) > sort_key(atom) or image is atom:
+        return None
+    if matching.instance(scope, rule, (pattern,), (atom,)) is None:
+        return None
+    return {} if other is atom else scope.normal(image)
+
+
+def divided(scope: Scope, monomial: Monomial) -> Poly | None:
+    for rule in scope.monomial_rules:
+        if (result := _by_multiple(scope, rule, monomial)) is not None:
+            return result
+    return None
+
+
+@rewrite("a multiple of a premise")
+def _by_multiple(scope: Scope, rule: Fact, monomial: Monomial) -> Poly | None:
+    """A polynomial equation, such as x² = 1, replaces its leading monomial wherever that is a factor."""
+    lead, value = rule.content
+    patterns = [atom for atom, _ in lead]
+    heads = set(map(matching.head, patterns))
+    for chosen in permutations(
+        [factor for factor in monomial if matching.head(factor[0]) in heads], len(lead)
+    ):
+        if all(own >= needed for (_, own), (_, needed) in zip(chosen, lead, strict=True)):
+            values = matching.instance(scope, rule, patterns, [atom for atom, _ in chosen])
+            if values is not None:
+                divisor = monomial_of({a: e for (a, _), (_, e) in zip(chosen, lead, strict=True)})
+                quotient = arithmetic.settled(scope, {merged(monomial, raised(divisor, -1)): fmpq(1)})
+                return arithmetic.times(scope, quotient, scope.normal(substitute(value, values)))
+    return None

@@ -1,0 +1,210 @@
+"""Expectations: a linear binder of mass 1, which factors over independent variables."""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+from flint import fmpq
+
+from derivations.kernel import arithmetic, matching, matrices, sums
+from derivations.kernel.polynomials import (
+    Monomial,
+    Poly,
+    monomial_of,
+    plus,
+    product_term,
+    scaled,
+    single,
+    without,
+)
+from derivations.kernel.record import Proviso, rewrite
+from derivations.kernel.scope import Fact, Scope, lowers, remembered
+from derivations.terms.build import TRUE, all_of, conjuncts, fn, mul, power, sub
+from derivations.terms.nodes import Call, Cases, Entry, Expect, Fn, Property, Rel, Sym, Term
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import children, families, family, free_symbols, replace, sort_key
+
+_FUBINI = Proviso("the expectation of a series or integral converges absolutely", "convergence")
+
+
+def variables(scope: Scope, term: Term, law: str) -> list[Term]:
+    """The random variables that `term` depends on. An expectation under the same law depends on none."""
+    if families(term).isdisjoint(scope.random) or (isinstance(term, Expect) and term.law == law):
+        return []
+    named = term.matrix if isinstance(term, Entry) else term
+    if isinstance(named, Sym | Call) and family(named) in scope.random:
+        return [term, *(v for part in children(named) for v in variables(scope, part, law))]
+    return list(dict.fromkeys(v for part in children(term) for v in variables(scope, part, law)))
+
+
+def is_random(scope: Scope, term: Term) -> bool:
+    return bool(variables(scope, term, ""))
+
+
+@lowers("Var", "Cov")
+@rewrite("covariance")
+def _covariance(scope: Scope, term: Fn) -> Poly:
+    """Cov(X, Y) = E[X Yᵀ] - E[X] E[Y]ᵀ, and Var(X) = Cov(X, X)."""
+    first, second = term.args[0], fn("transpose", term.args[-1])
+    return scope.normal(sub(Expect(mul(first, second)), mul(Expect(first), Expect(second))))
+
+
+@lowers(Expect)
+def _expectation(scope: Scope, term: Expect) -> Poly:
+    return plus(*(scaled(_mean(scope, m, term.law), c) for m, c in scope.normal(term.body).items()))
+
+
+@remembered
+@rewrite("linear expectation")
+def _mean(scope: Scope, monomial: Monomial, law: str) -> Poly:
+    """Constant factors, sums with constant bounds, and traces leave an expectation."""
+
+    def varies(term: Term) -> bool:
+        return bool(variables(scope, term, law))
+
+    fixed = tuple(factor for factor in monomial if not varies(factor[0]))
+    before, middle, after = matrices.varying_part(monomial, varies)
+    random = without(monomial, *dict(fixed))
+    if not random:
+        return {monomial: fmpq(1)}
+    if before or after:
+        random = monomial_of(dict(matrices.scalars_of(random)) | {mul(*middle): 1})
+        return arithmetic.times(
+            scope, {fixed: fmpq(1)}, matrices.spliced(scope, before, _mean(scope, random, law), after)
+        )
+    if fixed:
+        return arithmetic.times(scope, {fixed: fmpq(1)}, _mean(scope, random, law))
+    for step in (_through_sum, _through_trace, _independent):
+        if (result := step(scope, random, law)) is not None:
+            return result
+    return _atom(scope, random, law)
+
+
+def _atom(scope: Scope, monomial: Monomial, law: str) -> Poly:
+    body = product_term(monomial)
+    if shape_of(body):
+        match list(matrices.transposed(scope, {monomial: fmpq(1)}).items()):
+            case [(mirror, sign)] if sign == 1 and _plainness(product_term(mirror)) < _plainness(body):
+                letter = Expect(product_term(mirror), law)
+                value = matrices.word(scope, (letter,))
+                if value == single(letter):
+                    return matrices.word(scope, (fn("transpose", letter),))
+                return matrices.transposed(scope, value)
+    return arithmetic.atom(scope, Expect(body, law))
+
+
+def _plainness(term: Term) -> tuple[int, str]:
+    return len(sort_key(term)), sort_key(term)
+
+
+def _through_sum(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
+    for atom, exponent in monomial:
+        own = matrices.letters(atom)
+        for place, letter in enumerate(own):
+            if exponent > 0 and sums.is_total(letter):
+                binders, guards, body = sums.opened(scope, letter)
+                if any(variables(scope, part, law) for part in (*guards, *(domain for _, domain in binders))):
+                    continue
+                if any(sums.is_infinite(domain) for _, domain in binders):
+                    scope.trail.append(_FUBINI)
+                rest = product_term(monomial_of(dict(monomial) | {atom: exponent - 1}))
+                return sums.total(
+                    scope, binders, guards, Expect(mul(rest, mul(*own[:place], body, *own[place + 1 :])), law)
+                )
+    return None
+
+
+def _through_trace(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
+    match monomial:
+        case ((Fn("tr", (inner,)), 1),):
+            own = matrices.letters(inner)
+            turns = [own[place:] + own[:place] for place in range(len(own))]
+            fixed = [
+                next(n for n, letter in enumerate(turn) if variables(scope, letter, law)) for turn in turns
+            ]
+            count, turn = max(
+                zip(fixed, turns, strict=True), key=lambda pair: (pair[0], bool(shape_of(mul(*pair[1]))))
+            )
+            if shape_of(rest := mul(*turn[count:])) and scope.normal(rest) == single(rest):
+                return scope.normal(fn("tr", mul(*turn[:count], Expect(rest, law))))
+    return None
+
+
+def _parts(monomial: Monomial) -> list[tuple[list[Term], list[Term]]]:
+    """Ways to write a monomial as a product of two: any scalars, and a prefix of the word, against the rest."""
+    scalars = [power(*factor) for factor in matrices.scalars_of(monomial)]
+    own = list(matrices.letters(found)) if (found := matrices.word_of(monomial)) else []
+    return [
+        ([*chosen, *own[:cut]], [*(s for s in scalars if s not in chosen), *own[cut:]])
+        for count in range(min(len(scalars), 3) + 1)
+        for chosen in combinations(scalars, count)
+        for cut in range(len(own) + 1)
+    ]
+
+
+@rewrite("independence")
+def _independent(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
+    """E[f g] = E[f] E[g] if f and g depend on independent variables. X_i and X_j are so only where i ≠ j."""
+    known = [
+        fact
+        for fact in scope.statements
+        if isinstance(fact.content, Property) and "independent" in fact.content.name
+    ]
+    for left, right in _parts(monomial) if known and not law else ():
+        first, second = (variables(scope, mul(*side), law) for side in (left, right))
+        closed = all(free_symbols(v) <= free_symbols(product_term(monomial)) for v in first + second)
+        for fact in known if first and second and not set(first) & set(second) else ():
+            apart = mul(Expect(mul(*left)), Expect(mul(*right)))
+            if _in_other_blocks(scope, fact, first, second):
+                scope.trail.extend(fact.sources)
+                return scope.normal(apart)
+            if closed and _among_entries(fact, first, second):
+                scope.trail.extend(fact.sources)
+                return _by_indices(scope, product_term(monomial), first[0], second, apart)
+    return None
+
+
+def _covers(scope: Scope, fact: Fact, member: Term, variable: Term) -> bool:
+    """Whether `variable` is the member of an independence, or belongs to the family or the vector that is."""
+    whole = variable.matrix if isinstance(variable, Entry) and not isinstance(member, Entry) else variable
+    own = tuple(var for var in fact.vars if var in free_symbols(member))
+    return matching.bind(own, (member if own else scope.tidy(member),), (whole,)) is not None
+
+
+def _in_other_blocks(scope: Scope, fact: Fact, first: list[Term], second: list[Term]) -> bool:
+    members = fact.content.args
+    if fact.content.name != "independent" or not _is_unrestricted(fact):
+        return False
+    blocks = [[[m for m in members if _covers(scope, fact, m, v)] for v in side] for side in (first, second)]
+    if any(len(found) != 1 for side in blocks for found in side):
+        return False
+    return {found[0] for found in blocks[0]}.isdisjoint(found[0] for found in blocks[1])
+
+
+def _is_unrestricted(fact: Fact) -> bool:
+    return all(not isinstance(part, Rel) for part in conjuncts(fact.where))
+
+
+def _among_entries(fact: Fact, first: list[Term], second: list[Term]) -> bool:
+    name, (member, *_) = fact.content.name, fact.content.args
+    if not name.endswith("entries") or len(first) > 1 or ("pairwise" in name and len(second) > 1):
+        return False
+    if not _is_unrestricted(fact):
+        return False
+    if not fact.vars:
+        return all(isinstance(v, Entry) and v.matrix is member for v in first + second)
+    return all(
+        matching.bind(tuple(x for x in fact.vars if x in free_symbols(member)), (member,), (v,)) is not None
+        for v in first + second
+    )
+
+
+def _by_indices(scope: Scope, body: Term, one: Term, others: list[Term], apart: Term) -> Poly:
+    """Either `one` is the same variable as one of `others`, or it is independent of them all."""
+    branches = []
+    for other in others:
+        same = all_of(
+            *(Rel("=", a, b) for a, b in zip(children(one), children(other), strict=True) if a is not b)
+        )
+        branches.append((Expect(replace(body, one, other)), same))
+    return scope.normal(Cases((*branches, (apart, TRUE))))

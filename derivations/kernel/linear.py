@@ -1,0 +1,72 @@
+"""Linear inequalities over integers and reals, decided by Fourier-Motzkin elimination."""
+
+from collections.abc import Callable, Hashable, Iterable
+from math import gcd
+from typing import Any, NamedTuple
+
+_MOST_ROWS = 120
+
+
+class Row(NamedTuple):
+    """Σ coefficient · variable + offset ≥ 0, or > 0 if strict. `integral` says that all variables are integers."""
+
+    coefficients: dict[Any, int]
+    offset: int
+    strict: bool
+    integral: bool
+    sources: tuple[Hashable, ...] = ()
+
+
+def tightened(row: Row) -> Row:
+    if not row.integral or not row.coefficients:
+        return row
+    divisor = gcd(*row.coefficients.values())
+    if divisor == 1 and not row.strict:
+        return row
+    coefficients = {variable: c // divisor for variable, c in row.coefficients.items()}
+    return Row(coefficients, (row.offset - row.strict) // divisor, False, True, row.sources)
+
+
+def _combined(lower: Row, upper: Row, variable: Hashable) -> Row:
+    a, b = -upper.coefficients[variable], lower.coefficients[variable]
+    total = {key: a * c for key, c in lower.coefficients.items()}
+    for key, c in upper.coefficients.items():
+        if value := total.get(key, 0) + b * c:
+            total[key] = value
+        else:
+            del total[key]
+    strict, integral = lower.strict or upper.strict, lower.integral and upper.integral
+    offset = a * lower.offset + b * upper.offset
+    return tightened(Row(total, offset, strict, integral, lower.sources + upper.sources))
+
+
+def _connected(seeds: list[Row], known: Iterable[Row]) -> list[Row]:
+    rows, rest = list(seeds), list(known)
+    reached = {variable for row in seeds for variable in row.coefficients}
+    while near := [row for row in rest if not reached.isdisjoint(row.coefficients)]:
+        rest = [row for row in rest if reached.isdisjoint(row.coefficients)]
+        rows += near
+        reached.update(*(row.coefficients for row in near))
+    return rows
+
+
+def contradiction(assumed: list[Row], known: Iterable[Row], spend: Callable[[int], None]) -> Row | None:
+    """A false consequence of `assumed` and the rows of `known` that bear on them, if one is found."""
+    rows = new = _connected(assumed, known)
+    while len(rows) <= _MOST_ROWS:
+        for row in new:
+            if not row.coefficients and row.offset < row.strict:
+                return row
+        counts: dict[Hashable, list[int]] = {}
+        for row in rows:
+            for variable, c in row.coefficients.items():
+                counts.setdefault(variable, [0, 0])[c > 0] += 1
+        if not counts:
+            break
+        variable = min(counts, key=lambda key: counts[key][0] * counts[key][1])
+        lowers = [row for row in rows if row.coefficients.get(variable, 0) > 0]
+        uppers = [row for row in rows if row.coefficients.get(variable, 0) < 0]
+        spend(1 + len(lowers) * len(uppers) // 4)
+        new = [_combined(lower, upper, variable) for lower in lowers for upper in uppers]
+        rows = [row for row in rows if row.coefficients and variable not in row.coefficients] + new
+    return None

@@ -1,0 +1,86 @@
+"""What the kernel writes down as it works: the rules it applied, what they rested on, and the cost."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple, TypeVar
+
+from derivations.errors import OutOfBudgetError, OutOfTimeError
+from derivations.terms.nodes import Term
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Applied(NamedTuple):
+    rewrite: str
+
+
+class Used(NamedTuple):
+    """A hypothesis that was relied on, by its place among the premises."""
+
+    premise: int
+
+
+class Proviso(NamedTuple):
+    """A side condition that no formula states, such as absolute convergence."""
+
+    text: str
+    kind: str
+
+
+class Doubt(NamedTuple):
+    """A statement that would have allowed a rewrite. A hint for tactics, and no part of a proof.
+
+    `customary` marks one that authors take for granted, such as the sign of the base of a power.
+    """
+
+    statement: Term
+    customary: bool
+
+
+Event = Applied | Used | Proviso | Doubt
+
+REWRITES: dict[str, Callable[..., Any]] = {}
+"""The named rewrites of the normaliser. Each docstring states the rule and its side conditions."""
+
+
+def rewrite(name: str) -> Callable[[F], F]:
+    """Name a function of a scope as a rewrite. It is recorded whenever it returns something other than None."""
+    event = Applied(name)
+
+    def register(function: F) -> F:
+        def recorded(scope: Any, *args: Any) -> Any:
+            result = function(scope, *args)
+            if result is not None:
+                scope.trail.append(event)
+            return result
+
+        REWRITES[name] = function
+        return recorded  # type: ignore[return-value]
+
+    return register
+
+
+class Meter:
+    """Counts work, so that a verdict does not depend on the machine. The clock is only a backstop."""
+
+    def __init__(self, work: int, seconds: float = 60) -> None:
+        self.left, self._deadline = work, time.monotonic() + seconds
+
+    def spend(self, amount: int = 1) -> None:
+        self.left -= amount
+        if self.left < 0:
+            raise OutOfBudgetError
+        if (amount > 8 or not self.left % 64) and time.monotonic() > self._deadline:
+            raise OutOfTimeError
+
+    @contextmanager
+    def share(self, parts: int) -> Iterator[None]:
+        """Allow the block one of so many parts of the work that is left, and go on if it uses that up."""
+        kept = self.left - self.left // parts
+        self.left -= kept
+        try:
+            with suppress(OutOfBudgetError):
+                yield
+        finally:
+            self.left += kept

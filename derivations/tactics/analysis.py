@@ -1,0 +1,180 @@
+"""Integrals, series and limits."""
+
+from collections.abc import Iterator
+from itertools import islice, permutations
+
+from derivations.kernel import calculus, rules, sums
+from derivations.kernel.domains import SERIES, is_unbounded
+from derivations.kernel.goals import Goal, Proof
+from derivations.kernel.polynomials import poly_of, product_term, term_of, without
+from derivations.tactics.atoms import closed_parts
+from derivations.tactics.attempt import Search, first, step, then
+from derivations.terms.build import ONE, TRUE, ZERO, add, div, mul, neg, num, sub
+from derivations.terms.nodes import Big, Call, Entry, Fn, Interval, Limit, Pow, Sym, Term
+from derivations.terms.traverse import children, free_symbols, replace, size, substitute, subterms
+
+_MOST_SUBSTITUTIONS = 10
+_MOST_PARTS = 3
+
+
+def has_explicit_total(goal: Goal) -> bool:
+    """Whether the residual has a sum or an integral whose variable enters no unknown array or function."""
+
+    def is_unknown(part: Term) -> bool:
+        return (
+            isinstance(part, Sym | Call | Entry) and bool(children(part)) and part not in closed_parts(part)
+        )
+
+    return any(
+        sums.is_total(p) and not any(map(is_unknown, subterms(p))) for p in subterms(term_of(goal.residual))
+    )
+
+
+def by_table(goal: Goal, search: Search) -> Proof | None:
+    if goal.style.closed_forms or not has_explicit_total(goal):
+        return None
+    reduction = step(rules.restyle, goal, goal.style._replace(closed_forms=True))
+    if (
+        reduction
+        and reduction.subgoals[0].residual == goal.residual
+        and reduction.subgoals[0].doubts == goal.doubts
+    ):
+        return None
+    return then(reduction, search.onward)
+
+
+def _integrals(goal: Goal) -> list[Big]:
+    """The integrals along a path, as they were written."""
+    if not any(isinstance(part, Interval) for part in subterms(term_of(goal.residual))):
+        return []
+    found = [
+        p
+        for p in subterms(goal.term)
+        if isinstance(p, Big) and p.op == "integral" and isinstance(p.domain, Interval)
+    ]
+    return [p for p in found if free_symbols(p) <= free_symbols(goal.term) and p.where is TRUE]
+
+
+def _antiderivatives(goal: Goal) -> Iterator[tuple[Term, Sym, Interval]]:
+    """For an integrand with a derivative of an unknown function: the same with that derivative's order lowered."""
+    for monomial, coefficient in goal.residual.items():
+        for atom, exponent in monomial:
+            if (
+                isinstance(atom, Big)
+                and sums.is_total(atom)
+                and isinstance(atom.domain, Interval)
+                and exponent == 1
+            ):
+                x = next(goal.new_symbols())
+                body = substitute(atom.body, {atom.var: x})
+                calls = [p for p in subterms(body) if isinstance(p, Call) and any(p.orders) and x in p.args]
+                for call in sorted(calls, key=lambda call: -sum(call.orders)):
+                    orders = tuple(
+                        order - (argument is x)
+                        for order, argument in zip(call.orders, call.args, strict=True)
+                    )
+                    if min(orders) >= 0:
+                        lower = Call(call.name, call.args, orders if any(orders) else (), call.shape)
+                        factor = term_of({without(monomial, atom): coefficient})
+                        power = dict(next(iter(poly_of(body)))).get(lower, 0)
+                        yield div(mul(factor, replace(body, call, lower)), num(power + 1)), x, atom.domain
+
+
+def _from_boundary(goal: Goal) -> Iterator[tuple[Term, Sym, Interval]]:
+    """The terms of the goal that hold an upper bound, read as a function of it."""
+    for path in dict.fromkeys(integral.domain for integral in _integrals(goal)):
+        if isinstance(path, Interval) and isinstance(path.high, Sym):
+            x = next(goal.new_symbols())
+            outside = {m: -c for m, c in goal.residual.items() if not any(map(sums.is_total, dict(m)))}
+            boundary = term_of(
+                {m: c for m, c in outside.items() if path.high in free_symbols(product_term(m))}
+            )
+            if boundary is not ZERO and path.high not in free_symbols(path.low):
+                yield substitute(boundary, {path.high: x}), x, path
+
+
+def by_parts(goal: Goal, search: Search) -> Proof | None:
+    def integrated(goal: Goal, left: int) -> Proof | None:
+        if left < _MOST_PARTS and (proof := then(step(rules.by_normal_form, goal))):
+            return proof
+        options = [*_from_boundary(goal), *_antiderivatives(goal)][:3] if left else []
+        return first(
+            then(step(calculus.fundamental_theorem, goal, *option), lambda g: integrated(g, left - 1))
+            for option in options
+        )
+
+    return integrated(goal, _MOST_PARTS) if goal.op == "=" and _integrals(goal) else None
+
+
+def _inner_functions(integral: Big) -> list[Term]:
+    """The arguments of functions and the bases of powers in the integrand."""
+    inside = [
+        children(p)[:1] if isinstance(p, Pow) else p.args
+        for p in subterms(integral.body)
+        if isinstance(p, Call | Fn | Pow)
+    ]
+    found = [
+        argument for arguments in inside for argument in arguments if integral.var in free_symbols(argument)
+    ]
+    return sorted(dict.fromkeys(argument for argument in found if argument is not integral.var), key=size)
+
+
+def _substitutions(goal: Goal) -> Iterator[tuple[Big, Term, Interval]]:
+    scope = goal.scope
+    for integral, other in permutations(_integrals(goal), 2):
+        x, u, source, target = integral.var, other.var, integral.domain, other.domain
+        if (
+            not isinstance(source, Interval)
+            or not isinstance(target, Interval)
+            or (x is not u and x in free_symbols(other))
+        ):
+            continue
+        inner = [substitute(argument, {u: x}) for argument in _inner_functions(other)]
+        for argument in _inner_functions(integral):  # the inverse of a linear one
+            start = substitute(argument, {x: ZERO})
+            slope = sub(substitute(argument, {x: ONE}), start)
+            if not scope.normal(sub(argument, add(start, mul(slope, x)))) and scope.normal(slope):
+                inner.append(div(sub(x, start), slope))
+        if not is_unbounded(source, target):
+            stretch = div(sub(source.high, source.low), sub(target.high, target.low))
+            inner += [
+                add(source.low, mul(stretch, sub(x, target.low))),
+                sub(source.high, mul(stretch, sub(x, target.low))),
+            ]
+        for function in dict.fromkeys([*inner, neg(x)]):
+            yield integral, function, target
+            yield integral, function, Interval(target.high, target.low)
+
+
+def by_substitution(goal: Goal, search: Search) -> Proof | None:
+    if goal.op != "=":
+        return None
+    reductions = filter(None, (step(calculus.substitution, goal, *option) for option in _substitutions(goal)))
+    return first(
+        then(reduction, _plainly, search.onward) for reduction in islice(reductions, _MOST_SUBSTITUTIONS)
+    )
+
+
+def _plainly(goal: Goal) -> Proof | None:
+    return then(step(rules.by_normal_form, goal))
+
+
+def by_sympy(goal: Goal, search: Search) -> Proof | None:
+    """Ask SymPy for a limit, an integral or a series of explicit functions."""
+
+    def is_analytic(part: Term) -> bool:
+        return isinstance(part, Limit) or (
+            isinstance(part, Big) and (part.op == "integral" or is_unbounded(part.domain))
+        )
+
+    left = subterms(term_of(goal.residual))
+    if not any(isinstance(part, Limit | Interval) or part is SERIES for part in left):
+        return None
+    for term in subterms(goal.term):
+        explicit = not any(isinstance(part, Call) for part in subterms(term))
+        if is_analytic(term) and explicit and free_symbols(term) <= free_symbols(goal.term):
+            from derivations.tactics.oracle import closed_form  # SymPy is slow to import
+
+            if (value := closed_form(goal, term)) is not None:
+                return then(step(calculus.computer_algebra, goal, term, value), search.again)
+    return None

@@ -1,0 +1,52 @@
+"""What all tactics share: applying a rule that may be refused, and proving the goals that it leaves."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Protocol
+
+from derivations.errors import IllegalRuleError, ShapeError, UnsupportedError
+from derivations.kernel.goals import Goal, Proof, Reduction
+
+Prover = Callable[[Goal], Proof | None]
+
+
+class Search(Protocol):
+    """How a tactic has its subgoals proved."""
+
+    def onward(self, goal: Goal) -> Proof | None:
+        """With the tactics that come after this one."""
+
+    def again(self, goal: Goal) -> Proof | None:
+        """With all tactics, a limited number of times."""
+
+    def case(self, goal: Goal) -> Proof | None:
+        """With the same tactics, for a goal that has only become more specific."""
+
+    def without(self, tactic: "Tactic") -> Prover:
+        """As `again`, but never with `tactic`."""
+
+
+Tactic = Callable[[Goal, Search], Proof | None]
+
+
+def step(rule: Callable[..., Reduction], goal: Goal, *arguments: Any) -> Reduction | None:
+    try:
+        return rule(goal, *arguments)
+    except (IllegalRuleError, UnsupportedError, ShapeError):
+        return None
+
+
+def then(reduction: Reduction | None, *provers: Prover) -> Proof | None:
+    """Prove the subgoals in order. The last provers serve the last subgoals, and the first serves all others."""
+    if reduction is None:
+        return None
+    parts = []
+    for place, subgoal in enumerate(reduction.subgoals):
+        proof = provers[max(0, place + len(provers) - len(reduction.subgoals))](subgoal)
+        if proof is None:
+            return None
+        parts.append(proof)
+    return Proof(reduction, tuple(parts))
+
+
+def first(proofs: Iterable[Proof | None]) -> Proof | None:
+    return next(filter(None, proofs), None)

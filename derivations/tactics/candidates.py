@@ -1,0 +1,251 @@
+"""Terms that are likely to be non-negative and to bear on a goal, each with the way to prove that it is."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations, combinations_with_replacement
+from typing import NamedTuple
+
+from flint import fmpq
+
+from derivations.kernel import rules, signs
+from derivations.kernel.goals import Goal, Proof
+from derivations.kernel.lemmas import LEMMAS
+from derivations.kernel.polynomials import (
+    Monomial,
+    Poly,
+    atoms_of,
+    exact,
+    is_call,
+    merged,
+    minus,
+    poly_of,
+    product_term,
+    raised,
+    term_of,
+    without,
+)
+from derivations.kernel.scope import Scope
+from derivations.tactics.atoms import closed_parts
+from derivations.tactics.attempt import Prover, Search, step, then
+from derivations.tactics.summation import Region, each_term, is_mean, region_of, regions, symmetrised
+from derivations.terms.build import HALF, ONE, add, conjuncts, fn, mul, neg, num, power, sub
+from derivations.terms.nodes import Big, Expect, Fn, Mul, Num, Pow, Range, Rel, Sym, Term
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import subterms
+
+
+class Candidate(NamedTuple):
+    term: Term
+    op: str
+    prove: Prover
+
+
+def evident(goal: Goal) -> Proof | None:
+    """A sign that shows in how the term is written: a square, or a sum of products of such terms."""
+    if proof := then(step(rules.by_normal_form, goal)):
+        return proof
+    match goal.term:
+        case Pow(base, Num(value)) if value % 2 == 0 and value > 0 and not shape_of(base):
+            return then(step(rules.lemma, goal, "a square is not negative", power(base, value / 2)))
+        case Mul((left, *rest)) if not any(map(shape_of, goal.term.args)):
+            return then(step(rules.factors, goal, left, mul(*rest)), evident)
+        case Big() | Expect():
+            return each_term(evident)(goal)
+    return None
+
+
+def _lemma(search: Search, name: str, *arguments: Term) -> Candidate:
+    _, op, term = LEMMAS[name](*arguments)
+    return Candidate(term, op, lambda goal: then(step(rules.lemma, goal, name, *arguments), search.again))
+
+
+def _known(goal: Goal) -> list[Candidate]:
+    """The hypotheses that are inequalities, and the instances of general ones."""
+    found = [
+        Candidate(subgoal.term, subgoal.op, evident)
+        for hypothesis in goal.hypotheses
+        for part in conjuncts(hypothesis.statement)
+        if isinstance(part, Rel) and part.op not in ("=", "!=")
+        for subgoal in goal.stating(part)
+    ]
+    for atom in atoms_of(goal.residual):
+        for poly, allowed, _ in signs.instances(goal.scope, atom):
+            for side, excluded in ((term_of(poly), signs.NEGATIVE), (neg(term_of(poly)), signs.POSITIVE)):
+                if not allowed & excluded:
+                    found.append(Candidate(side, ">=" if allowed & signs.NIL else ">", evident))
+    return list(dict.fromkeys(found))
+
+
+def product_of(first: Candidate, second: Candidate) -> Candidate:
+    op = ">" if first.op == second.op == ">" else ">="
+    provers = first.prove, second.prove
+    return Candidate(
+        mul(first.term, second.term),
+        op,
+        lambda goal: then(step(rules.factors, goal, first.term, second.term), *provers),
+    )
+
+
+def _root(monomial: Monomial) -> Monomial | None:
+    """A monomial whose square this is. Exponentials and absolute values have roots of their own."""
+    divisible = all(e % 2 == 0 or is_call(atom, "exp") or is_call(atom, "abs") for atom, e in monomial)
+    return raised(monomial, Fraction(1, 2)) if divisible else None
+
+
+def _roots(scope: Scope, poly: Poly) -> list[Term]:
+    found = [product_term(root) for monomial in poly if (root := _root(monomial)) is not None]
+    positive = (m for m in poly if _root(m) is None and not signs.of_monomial(scope, m) & signs.NEGATIVE)
+    if any(is_call(atom, "abs") for atom in atoms_of(poly)) or any(e < 0 for m in poly for _, e in m):
+        found += [power(product_term(monomial), HALF.value) for monomial in positive]
+    return found
+
+
+def _completed_squares(scope: Scope, poly: Poly) -> Iterator[Term]:
+    """Complete one square after another, as in a Cholesky factorisation."""
+    roots = sorted(
+        _roots(scope, poly), key=lambda root: -sum(max(e, -e) for m in scope.normal(root) for _, e in m)
+    )
+    for place, root in enumerate(roots):
+        square = scope.normal(power(root, 2))
+        lead = poly.get(next(iter(square), ()), 0) if len(square) == 1 else 0
+        if lead > 0:
+            crosses = [
+                (other, next(iter(scope.normal(mul(root, other))), ())) for other in roots[place + 1 :]
+            ]
+            base = add(
+                root,
+                *(
+                    mul(num(exact(poly[cross] / (2 * lead))), other)
+                    for other, cross in crosses
+                    if cross in poly
+                ),
+            )
+            yield base
+            poly = minus(poly, scope.normal(mul(num(exact(fmpq(lead))), power(base, 2))))
+
+
+def _squares(scope: Scope, poly: Poly, search: Search) -> Iterator[Candidate]:
+    pairs = combinations(_roots(scope, poly)[:7], 2)
+    bases = [*_completed_squares(scope, poly), *(join(a, b) for a, b in pairs for join in (add, sub))]
+    return (_lemma(search, "a square is not negative", base) for base in bases)
+
+
+def _logarithms(poly: Poly) -> Iterator[tuple[Term, Term]]:
+    """Weights w and arguments x such that w log x is part of `poly`, for x and for 1/x."""
+    grouped: dict[Monomial, list[Term]] = {}
+    scales: dict[Monomial, Fraction] = {}
+    for monomial, coefficient in poly.items():
+        for atom in (
+            atom for atom, e in monomial if isinstance(atom, Fn) and atom.name == "logabs" and e == 1
+        ):
+            scale = scales.setdefault(weight := without(monomial, atom), abs(Fraction(exact(coefficient))))
+            grouped.setdefault(weight, []).append(power(fn("abs", atom.args[0]), exact(coefficient) / scale))
+    for weight, factors in grouped.items():
+        for argument in dict.fromkeys([mul(*factors), *factors[:3]]):
+            yield from ((product_term(weight), argument), (product_term(weight), power(argument, -1)))
+
+
+def _exponentials(poly: Poly) -> Iterator[tuple[Term, Term]]:
+    for monomial in poly:
+        if own := [(atom, e) for atom, e in monomial if isinstance(atom, Fn) and atom.name == "exp"]:
+            yield (
+                product_term(without(monomial, *dict(own))),
+                add(*(mul(num(e), atom.args[0]) for atom, e in own)),
+            )
+
+
+def _weighted(weight: Term, candidate: Candidate) -> Candidate:
+    return candidate if weight is ONE else product_of(Candidate(weight, candidate.op, evident), candidate)
+
+
+def _tangents(poly: Poly, search: Search, strict: bool) -> Iterator[Candidate]:
+    for weight, x in _logarithms(poly):
+        yield _weighted(weight, _lemma(search, "log x < x - 1" if strict else "log x ≤ x - 1", x))
+    for weight, x in _exponentials(poly):
+        name = "exp x > 1 + x" if strict else "exp x ≥ 1 + x"
+        yield _weighted(weight, _lemma(search, name, x))
+        yield product_of(Candidate(mul(weight, fn("exp", x)), ">", evident), _lemma(search, name, neg(x)))
+    for atom in atoms_of(poly):
+        if isinstance(atom, Fn) and atom.name == "abs":
+            yield from (Candidate(join(atom, atom.args[0]), ">=", search.again) for join in (add, sub))
+        for part in subterms(atom):
+            if isinstance(part, Fn) and part.name == "sin":
+                yield _lemma(search, "|sin x| ≤ |x|", part.args[0])
+
+
+def _means(goal: Goal) -> list[Region]:
+    """Every sum of the residual, at any depth, gathered by range."""
+    found: dict[Term, Region] = {}
+    for atom in closed_parts(term_of(goal.residual)):
+        if is_mean(atom) and not shape_of(atom):
+            own = region_of(goal.scope, atom)
+            region = found.setdefault(own.over, own)
+            region.bodies += own.bodies * (region is not own)
+    return list(found.values())
+
+
+def _cauchy_schwarz(region: Region, search: Search) -> Iterator[Candidate]:
+    bodies = [next(iter(region.inner.normal(body)), ()) for body in region.bodies]
+    for first, second in combinations(dict.fromkeys([*bodies, ()]), 2):
+        ratio = _root(merged(first, raised(second, -1)))
+        if ratio is not None:
+            f, g = (
+                tuple((atom, max(e, -e)) for atom, e in ratio if (e > 0) == side) for side in (True, False)
+            )
+            weight = merged(first, raised(f, -2))
+            yield _lemma(search, "Cauchy-Schwarz", region.over, *map(product_term, (weight, f, g)))
+            if isinstance(region.over, Expect) and not weight and f and g:
+                centred = (sub(product_term(x), region.total(product_term(x))) for x in (f, g))
+                yield _lemma(search, "Cauchy-Schwarz", region.over, ONE, *centred)
+
+
+def _about_means(goal: Goal, search: Search) -> Iterator[Candidate]:
+    indices = [
+        part
+        for part in closed_parts(term_of(goal.residual))
+        if isinstance(part, Sym) and part in goal.scope.integers
+    ]
+    for region in _means(goal):
+        yield from _cauchy_schwarz(region, search)
+        for body in region.bodies:
+            for weight, x in _exponentials(region.inner.normal(body)):
+                yield _lemma(search, "Jensen for exp", region.over, weight, x)
+            yield _lemma(search, "triangle inequality", region.over, body)
+            for index in indices if len(region.binders) == 1 else ():
+                var = region.binders[0][0]
+                others = mul(fn("when", Rel("!=", var, index)), body)
+                yield Candidate(region.total(others), ">=", each_term(search.again))
+    for region in regions(goal.scope, goal.residual):
+        summand = region.inner.normal(region.summand)
+        yield Candidate(region.total(symmetrised(region)), ">=", each_term(search.again))
+        for weight, x in _logarithms(summand):
+            yield _lemma(search, "Jensen for log", region.over, weight, x)
+        for inner in (*_tangents(summand, search, False), *_squares(region.inner, summand, search)):
+            yield Candidate(region.total(inner.term), ">=", each_term(search.again))
+    for extreme in closed_parts(term_of(goal.residual)):
+        if isinstance(extreme, Big) and extreme.op in ("max", "min") and isinstance(extreme.domain, Range):
+            yield from (_lemma(search, "a maximum bounds its terms", extreme, i) for i in (*indices, ONE))
+
+
+def candidates(goal: Goal, search: Search) -> Iterator[list[Candidate]]:
+    """Batches of candidates, the plainest first."""
+    scope, residual = goal.scope, goal.residual
+    known = _known(goal)
+    written = [
+        part
+        for part in closed_parts(goal.term)
+        if isinstance(part, Pow | Big | Expect) and not shape_of(part)
+    ]
+    yield [*known, *(Candidate(part, ">=", evident) for part in written), *_squares(scope, residual, search)]
+    yield [*_tangents(residual, search, False), *_about_means(goal, search)]
+    present = set(atoms_of(residual))
+    related = [own for own in known if not present.isdisjoint(atoms_of(scope.normal(own.term)))][:7]
+    signed = [
+        Candidate(atom, ">=", evident)
+        for atom in atoms_of(residual)
+        if signs.has(scope, poly_of(atom), signs.NONNEGATIVE)
+    ]
+    squares = [_lemma(search, "a square is not negative", atom) for atom in atoms_of(residual)[:4]]
+    products = [product_of(a, b) for a, b in combinations_with_replacement(related, 2)]
+    products += [product_of(a, b) for a in related for b in (*signed[:5], *squares)]
+    yield [*products, *(_tangents(residual, search, True) if goal.op == ">" else ())]

@@ -1,0 +1,149 @@
+"""An inequality is an identity plus a certificate: a combination of terms that cannot be negative."""
+
+from typing import Any
+
+from flint import fmpq
+
+from derivations.errors import UnsupportedError
+from derivations.kernel import arithmetic, facts, rules, signs
+from derivations.kernel.goals import Goal, Proof
+from derivations.kernel.polynomials import UNIT, Poly, atoms_of, exact, product_term, term_of
+from derivations.tactics.attempt import Search, first, step, then
+from derivations.tactics.candidates import Candidate, candidates, evident
+from derivations.tactics.simplex import nonnegative_combination
+from derivations.terms.build import MINUS_ONE, ZERO, mul, neg, num, power
+from derivations.terms.nodes import Add, Fn, Mul, Rel, Term
+from derivations.terms.shapes import shape_of
+
+_MOST_RETRIES = 5
+_STRICT = (("strict", 1),)
+"""An extra coordinate, which a combination reaches only with the help of a strictly positive term."""
+
+
+def _is_inequality(goal: Goal) -> bool:
+    return goal.op in (">=", ">") and not shape_of(goal.term)
+
+
+def either_side(goal: Goal, search: Search) -> Proof | None:
+    if goal.op != "!=" or shape_of(goal.term):
+        return None
+    sides = (Rel(op, goal.term, ZERO) for op in "><")
+    return first(then(step(rules.have, goal, side), search.again, evident) for side in sides)
+
+
+def _signed_monomials(goal: Goal, polys: list[Poly]) -> list[Candidate]:
+    found = []
+    for monomial in {monomial: None for poly in (UNIT, *polys) for monomial in poly}:
+        known = signs.of_monomial(goal.scope, monomial)
+        if known & signs.NONZERO != signs.NONZERO:
+            term = neg(product_term(monomial)) if known & signs.NEGATIVE else product_term(monomial)
+            found.append(Candidate(term, ">=" if known & signs.NIL else ">", evident))
+    return found
+
+
+def _weights(goal: Goal, pool: list[Candidate]) -> list[tuple[fmpq, Candidate]] | None:
+    vectors = [goal.scope.normal(candidate.term) for candidate in pool]
+    goal.workspace.meter.spend(len(pool) * len({monomial for vector in vectors for monomial in vector}) // 8)
+    target: dict[Any, fmpq] = goal.residual
+    if goal.op == ">":  # t · goal = Σ weight · candidate, where the strict ones weigh 1 in all
+        vectors = [{**v, _STRICT: fmpq(c.op == ">")} for v, c in zip(vectors, pool, strict=True)]  # type: ignore[dict-item]
+        vectors.append({monomial: -c for monomial, c in goal.residual.items()})
+        target = {_STRICT: fmpq(1)}
+    weights = nonnegative_combination(target, vectors)
+    scale = weights and (weights[-1] if goal.op == ">" else 1)
+    return [(w / scale, c) for w, c in zip(weights or (), pool, strict=False) if w] if scale else None
+
+
+def _subtracted(goal: Goal, parts: list[tuple[fmpq, Candidate, Proof]]) -> Proof | None:
+    """The proof that takes the parts off the goal, one by one."""
+    if not parts:
+        return evident(goal)
+    (weight, candidate, proof), *rest = parts
+
+    def scaled(subgoal: Goal) -> Proof | None:
+        reduction = step(rules.factors, subgoal, candidate.term, num(exact(weight)))
+        return then(reduction, lambda _: proof, evident)
+
+    prove = scaled if weight != 1 else lambda _: proof
+    reduction = step(rules.split, goal, mul(candidate.term, num(exact(weight))), candidate.op)
+    return then(reduction, prove, lambda remainder: _subtracted(remainder, rest))
+
+
+def _is_usable(goal: Goal, candidate: Candidate) -> bool:
+    try:
+        return facts.is_defined(goal.scope, candidate.term) and bool(goal.scope.normal(candidate.term))
+    except UnsupportedError:
+        return False
+
+
+def by_certificate(goal: Goal, search: Search) -> Proof | None:
+    if not _is_inequality(goal):
+        return None
+    if proof := evident(goal):
+        return proof
+    pool: list[Candidate] = []
+    proofs: dict[Candidate, Proof | None] = {}
+    for batch in candidates(goal, search):
+        pool += [candidate for candidate in batch if _is_usable(goal, candidate)]
+        slack = _signed_monomials(goal, [goal.residual, *(goal.scope.normal(c.term) for c in pool)])
+        for _ in range(_MOST_RETRIES):
+            chosen = _weights(goal, [c for c in slack + pool if proofs.get(c, True)])
+            if chosen is None:
+                break
+            for _, candidate in chosen:
+                if candidate not in proofs:
+                    proofs[candidate] = candidate.prove(goal.about(candidate.term, candidate.op))
+            parts = [(weight, c, proof) for weight, c in chosen if (proof := proofs[c])]
+            if len(parts) == len(chosen):
+                return _subtracted(goal, parts)
+    return None
+
+
+def by_factors(goal: Goal, search: Search) -> Proof | None:
+    """Divide by the factors of known sign, denominators among them."""
+    if not _is_inequality(goal):
+        return None
+    scope = goal.scope
+    scale, factors = arithmetic.factored(scope, goal.residual)
+    known, unknown, side = [], [], 1 if scale > 0 else -1
+    for base, exponent in factors:
+        own = signs.of_monomial(scope, ((base, exponent),))
+        if own & signs.NONZERO == signs.NONZERO or (own & signs.NIL and goal.op == ">"):
+            unknown.append(power(base, exponent) if exponent > 0 else power(base, -exponent))
+            known += [power(base, 2 * exponent)] * (exponent < 0)
+        else:
+            known.append(neg(power(base, exponent)) if own & signs.NEGATIVE else power(base, exponent))
+            side *= -1 if own & signs.NEGATIVE else 1
+    size = mul(num(exact(abs(scale))), *known)
+    if known:
+        return then(step(rules.factors, goal, size, mul(num(side), *unknown)), evident, search.again)
+    if len(unknown) < 2:
+        return None
+    splits = ((mul(num(s), size, unknown[0]), mul(num(s * side), *unknown[1:])) for s in (1, -1))
+    return first(then(step(rules.factors, goal, *pair), search.again) for pair in splits)
+
+
+def _sides(goal: Goal) -> list[tuple[Term, Term]]:
+    """The goal as a difference: as it was written, and by the signs of its coefficients."""
+    above = term_of({m: c for m, c in goal.residual.items() if c > 0})
+    below = term_of({m: -c for m, c in goal.residual.items() if c < 0})
+    match goal.term:
+        case Add((left, Mul((minus, right)))) if minus is MINUS_ONE:
+            return [(left, right), (above, below)]
+    return [(above, below)]
+
+
+def by_monotone_function(goal: Goal, search: Search) -> Proof | None:
+    """Remove roots by squaring, logarithms by exponentiating, and powers by taking logarithms."""
+    if shape_of(goal.term) or goal.op == "!=":
+        return None
+    names = {atom.name for atom in atoms_of(goal.residual) if isinstance(atom, Fn)}
+    functions = [f for f, name in (("square", "abs"), ("exp", "logabs"), ("log", "exp")) if name in names]
+    prove = search.without(by_monotone_function)
+    for function in functions:
+        for left, right in _sides(goal)[: 1 if function == "exp" else 2]:
+            if function != "log" or ZERO not in (left, right):
+                last = search.again if function == "square" else prove
+                if proof := then(step(rules.monotone, goal, left, right, function), prove, last):
+                    return proof
+    return None

@@ -1,0 +1,109 @@
+"""The side conditions of a proof: signs that are taken for granted, and where both sides have a value."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from derivations.errors import OutOfBudgetError, UnsupportedError
+from derivations.kernel import facts
+from derivations.kernel.claims import Obligation
+from derivations.kernel.domains import REGULAR
+from derivations.kernel.goals import Goal, Proof
+from derivations.kernel.record import Meter
+from derivations.tactics.analysis import has_explicit_total
+from derivations.tactics.presentation import ordinary
+from derivations.tactics.search import find_proof
+from derivations.terms.build import negation
+from derivations.terms.nodes import ForAll, Logic, Property, Rel, Term
+from derivations.terms.printing import latex
+from derivations.terms.traverse import size
+
+_ROUNDS = 3
+_WORK_FOR_DOMAINS = 3000
+_LARGEST_SIGN = 40
+
+
+class Attempt(NamedTuple):
+    proofs: tuple[Proof, ...]
+    signs: tuple[Term, ...]
+
+
+def _proofs(goals: list[Goal], with_sympy: bool) -> tuple[Proof, ...] | None:
+    proofs = []
+    for goal in goals:
+        if (proof := find_proof(goal, with_sympy=with_sympy)) is None:
+            return None
+        proofs.append(proof)
+    return tuple(proofs)
+
+
+def _customary(goals: list[Goal]) -> list[Term]:
+    """Signs of single symbols come first. Larger ones often follow from them."""
+    with_table = [
+        replace(goal, style=goal.style._replace(closed_forms=True))
+        for goal in goals
+        if has_explicit_total(goal)
+    ]
+    wanted = [
+        (goal, doubt.statement) for goal in goals + with_table for doubt in goal.doubts if doubt.customary
+    ]
+    usable = [s for goal, s in wanted if size(s) <= _LARGEST_SIGN and not _is_hopeless(goal, s)]
+    return sorted(dict.fromkeys(usable), key=lambda statement: size(_core(statement)))
+
+
+def _core(statement: Term) -> Term:
+    return _core(statement.body) if isinstance(statement, ForAll) else statement
+
+
+def _is_hopeless(goal: Goal, statement: Term) -> bool:
+    if not isinstance(_core(statement), Rel) or not facts.is_defined(goal.scope, statement):
+        return True
+    return isinstance(statement, Rel) and facts.holds(goal.scope, negation(statement))
+
+
+def find_proofs(obligation: Obligation, *, assume_signs: bool, with_sympy: bool) -> Attempt | None:
+    goals = obligation.goals()
+    for goal in goals:
+        if goal.scope.absurd is None:
+            goal.scope.normal(goal.term)  # what has no normal form is reported with its cause
+    signs: list[Term] = []
+    plain = goals
+    for _ in range(_ROUNDS if assume_signs else 0):
+        if all(facts.holds(goal.scope, goal.statement) for goal in goals) or not (
+            wanted := _customary(goals)
+        ):
+            break
+        simplest = [sign for sign in wanted if size(_core(sign)) <= max(4, size(_core(wanted[0])))]
+        signs += simplest if len(simplest) < len(wanted) and not signs else wanted
+        goals = obligation.goals(*signs)
+    if signs:  # a proof without them is better, and gets a share of the budget
+        with plain[0].workspace.meter.share(3):
+            if (proofs := _proofs(plain, False)) is not None:
+                return Attempt(proofs, ())
+        if any(goal.scope.absurd is not None for goal in goals):
+            goals, signs = plain, []
+    proofs = _proofs(goals, with_sympy)
+    return None if proofs is None else Attempt(proofs, tuple(signs))
+
+
+def described(condition: Term) -> str:
+    match condition:
+        case ForAll() if isinstance(shown := ordinary(condition), ForAll):
+            return described(shown.body) + ("" if shown.vars else f" where ${latex(shown.where)}$")
+        case Property(name, (argument,)) if name == REGULAR:
+            return f"${latex(ordinary(argument))}$ is no pole of $\\Gamma$"
+        case Property(name, (argument,)):
+            return f"${latex(ordinary(argument))}$ is {name}"
+    return f"${latex(ordinary(condition))}$"
+
+
+def domain_conditions(obligation: Obligation) -> list[str]:
+    """What it takes for both sides to have a value, as far as the premises do not already say it."""
+    wanted = [c for c in obligation.conditions if not isinstance(_core(c), Logic)]
+    if not wanted:
+        return []
+    unknown = wanted
+    with suppress(UnsupportedError, OutOfBudgetError):
+        scope = obligation.premises_alone(Meter(_WORK_FOR_DOMAINS))
+        unknown = [condition for condition in wanted if not facts.holds(scope, condition)]
+    return list(dict.fromkeys(map(described, unknown)))
