@@ -72,8 +72,8 @@ def _settings(table: dict[str, Any], file: Path) -> Settings:
     return Settings(file.parent, tuple(_macro_text(entry, file) for entry in macros), assume, exclude)
 
 
-def _strings(value: object, key: str, file: Path) -> tuple[str, ...]:
-    entries = value if isinstance(value, list) else [value]
+def _strings(value: Any, key: str, file: Path) -> tuple[str, ...]:
+    entries: list[Any] = value if isinstance(value, list) else [value]
     if not all(isinstance(entry, str) for entry in entries):
         raise DerivationsError(f"{file}: `{key}` must hold strings")
     return tuple(entries)

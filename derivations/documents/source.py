@@ -19,8 +19,12 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
         raise DerivationsError(f"cannot be read: {error.strerror}") from None
     if len(data) > limit:
         raise DerivationsError(f"is larger than the limit of {limit // 1_000_000} MB")
-    # LaTeX looks like noise to the library's measure of mess, so no encoding is ruled out by that alone.
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False).best()
+    # Mathematics looks like noise to the library, so that alone must not rule an encoding out, nor rank a
+    # legacy one above valid UTF-8. It must see the whole file, since samples miss a lone accent.
+    matches = from_bytes(
+        data, steps=1, chunk_size=len(data), cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
+    )
+    match = min(matches, key=lambda it: "utf_8" not in it.could_be_from_charset, default=None)
     if match is None or "\0" in str(match):
         raise DerivationsError("is not a text file")
     return str(match).replace("\r\n", "\n").replace("\r", "\n")

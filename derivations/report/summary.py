@@ -15,8 +15,9 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def verdict_counts(counts: Counter[Verdict]) -> str:
-    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict)
+def verdict_counts(counts: Counter[str]) -> str:
+    """Every verdict, even if no step has it, and then whatever else was counted."""
+    return ", ".join(f"{counts[name]} {name}" for name in dict.fromkeys([*Verdict, *counts]))
 
 
 def left_out(file: CheckedFile) -> list[Omission]:
@@ -41,7 +42,7 @@ class Run:
         return sorted(failures, key=lambda failure: failure[1].verdict is not Verdict.REFUTED)
 
     @cached_property
-    def verdicts(self) -> Counter[Verdict]:
+    def verdicts(self) -> Counter[str]:
         return Counter(step.verdict for _, step in self.steps)
 
     @property
