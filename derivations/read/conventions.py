@@ -13,6 +13,7 @@ from derivations.terms.build import (
     conjuncts,
     inside,
     is_integer,
+    negation,
 )
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import (
@@ -121,7 +122,8 @@ def _quantified(fact: Term, sizes: Collection[Sym], reals: Sequence[Sym] = ()) -
     indices = [var for var in subscripts(fact) if var not in sizes]
     variables = tuple(dict.fromkeys([*indices, *reals]))
     if not variables:
-        return fact
+        is_conditional = isinstance(fact, ForAll) and not fact.vars
+        return any_of(negation(fact.fields[1]), fact.fields[2]) if is_conditional else fact
     guards = [inside(var, extent) for var in indices for extent in shape_ranges(fact, var)]
     guards += [Rel(">=", var, ONE) for var in indices if var in _in_role(fact, "upper")]
     match fact:

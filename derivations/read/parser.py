@@ -5,6 +5,7 @@ from typing import NoReturn
 
 from derivations.errors import LatexError, UnsupportedError
 from derivations.read import vocabulary as words
+from derivations.read.layout import TABLES, without_layout
 from derivations.read.syntax import EMPTY, Node, factors, is_bracket, joined, scripts, unbraced
 from derivations.read.tokens import MAX_DEPTH, Token, depths, is_letter
 from derivations.read.vocabulary import CLOSER_OF, CLOSERS, DIFFERENTIALS, INTEGRALS, RELATIONS
@@ -12,61 +13,26 @@ from derivations.read.vocabulary import CLOSER_OF, CLOSERS, DIFFERENTIALS, INTEG
 _SIGNS = frozenset({"+", "-", r"\pm", r"\mp"})
 _TIMES = frozenset({"*", "/"}) | words.commands("cdot times odot otimes circ")
 _INFIX = words.commands("cup cap setminus oplus bmod mod")
-_SEPARATORS = frozenset({",", ";", ":", "|", "."}) | words.commands("mid | forall land lor") | words.IMPLICATIONS
+_SEPARATORS = (
+    frozenset({",", ";", ":", "|", "."}) | words.commands("mid | forall land lor") | words.IMPLICATIONS
+)
 _BARS = {"|": r"\lvert\rvert", r"\|": r"\lVert\rVert"}
-_STOPS = _SIGNS | _TIMES | _INFIX | _SEPARATORS | RELATIONS | CLOSERS | {"", "&", "\\\\", r"\over", r"\choose"}
+_STOPS = (
+    _SIGNS | _TIMES | _INFIX | _SEPARATORS | RELATIONS | CLOSERS | {"", "&", "\\\\", r"\over", r"\choose"}
+)
 _MARKS = _SIGNS | {"*", r"\cdot", r"\circ", r"\perp", r"\times", "."}
 _FUNCTIONS = frozenset(rf"\mathrm{{{name}}}" for name in words.FUNCTION_NAMES.values())
 _EXTREMA = frozenset(rf"\mathrm{{{name}}}" for name in words.EXTREMA)
 _OPERATORS = _FUNCTIONS | _EXTREMA | words.BIG_OPERATORS | INTEGRALS.keys() | {r"\nabla"}
-_TABLES = frozenset(rf"\begin{{{name}}}" for name in (*words.MATRICES, "cases"))
 
 
 def parse(tokens: Sequence[Token], text: str = "") -> Node:
     """The tree of a side, a statement or a list of statements. `text` is the source, for error messages."""
-    parser = _Parser(_without_layout(tokens), text)
+    parser = _Parser(without_layout(tokens), text)
     tree = parser.content()
     if parser.word:
         parser.fail(f"{parser.word} is not expected here")
     return tree
-
-
-def _without_layout(tokens: Sequence[Token]) -> list[Token]:
-    kept: list[Token] = []
-    in_table = [False]
-    broken = False
-    for token in tokens:
-        word = token.text
-        if word[0] not in "\\&":
-            pass
-        elif word.startswith(r"\begin{"):
-            in_table.append(word in _TABLES)
-            if not in_table[-1]:
-                continue
-        elif word.startswith(r"\end{"):
-            if not (len(in_table) > 1 and in_table.pop()):
-                continue
-        elif word in ("&", "\\\\") and not in_table[-1] and not _in_substack(kept):
-            broken = True
-            continue
-        elif word == r"\quad" or word.startswith((r"\label{", r"\tag{", r"\eqref{")):
-            continue
-        if broken and kept and word in _TIMES | {"+"} and kept[-1].text == word:
-            continue
-        kept.append(token._replace(spaced=True) if broken else token)
-        broken = False
-    while kept and kept[-1].text in (".", ",", ";"):
-        kept.pop()
-    return kept
-
-
-def _in_substack(tokens: list[Token]) -> bool:
-    depth = 0
-    for place in range(len(tokens) - 1, max(len(tokens) - 80, 0), -1):
-        depth += (tokens[place].text == "}") - (tokens[place].text == "{")
-        if depth < 0:
-            return tokens[place - 1].text == r"\substack"
-    return False
 
 
 def is_derivative(node: Node) -> bool:
@@ -81,7 +47,7 @@ def is_derivative(node: Node) -> bool:
 class _Parser:
     def __init__(self, tokens: list[Token], text: str) -> None:
         end = tokens[-1].end if tokens else 0
-        self.tokens, self.text = [*tokens, *[Token("", end, end)] * 3], text
+        self.tokens, self.text = [*tokens, *[Token("", end, end)] * 4], text
         self.place, self.word = 0, self.tokens[0].text
         self.depth = 0
         self.open_bar = ""
@@ -139,7 +105,9 @@ class _Parser:
 
     def item(self, optional: bool) -> Node:
         is_bar = self.word in _BARS and self.word != self.open_bar
-        if optional and (self.word.startswith(r"\text{") or (self.word in _STOPS - _SIGNS and not is_bar)):
+        is_words = self.word.startswith(r"\text{") and self.peek() not in RELATIONS | _TIMES
+        is_words = is_words or self.word.startswith(r"\end{")
+        if optional and (is_words or (self.word in _STOPS - _SIGNS and not is_bar)):
             return EMPTY._replace(start=self.tokens[self.place].start, end=self.tokens[self.place].start)
         if self.word == r"\forall":
             return EMPTY
@@ -162,6 +130,10 @@ class _Parser:
         ops = [self.take().text if self.word in _SIGNS else ""]
         parts = [self.product()]
         while self.word in _SIGNS:
+            if self.peek() == "}" and parts[-1].text == "0":
+                # The side of a limit: x → 0+.
+                parts[-1] = self.node("script", "", (parts[-1], EMPTY, self.sign()), parts[-1].start)
+                break
             ops.append(self.take().text)
             parts.append(self.product())
         return parts[0] if ops == [""] else self.node("sum", "", parts, start, ops)
@@ -210,7 +182,7 @@ class _Parser:
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise UnsupportedError(f"the formula is nested more than {MAX_DEPTH} deep")
-        if self.word in _OPERATORS or (self.word == r"\partial" and self.peek() == "_"):
+        if self.word in _OPERATORS or (self.word in (r"\partial", r"\cup", r"\cap") and self.peek() == "_"):
             node = self.operator()
         elif self.word in _SIGNS:
             sign = self.take()
@@ -247,9 +219,31 @@ class _Parser:
     def script(self, mark: Token) -> Node:
         if self.word[:1].isdigit() and len(self.word) > 1:
             self.fail(f"{mark.text}{self.word} needs braces: only its first digit is raised or lowered")
+        if self.word == "{" and self.peek() == "'":
+            return self.primes()
+        if self.word == "{" and (marks := self.marks()):
+            return marks
         if self.word in _MARKS or self.word.startswith(r"\text{"):
             return self.sign()
         return self.argument(mark)
+
+    def marks(self) -> Node | None:
+        """A script that is no expression, such as {++} or {>0}."""
+        first, second = self.peek(), self.peek(2)
+        if self.peek(3) != "}" or not (first in RELATIONS or (first in _MARKS and second in _MARKS)):
+            return None
+        opener, *_ = (self.take() for _ in range(4))
+        return self.node(
+            "sign", first + " " * (first[-1].isalpha() and second[0].isalpha()) + second, (), opener.start
+        )
+
+    def primes(self) -> Node:
+        opener, marks = self.take(), []
+        while self.word == "'":
+            marks.append(self.sign()._replace(text=r"\prime"))
+        if self.take().text != "}":
+            self.fail("this { is never closed", opener)
+        return joined("product", marks, [""] * (len(marks) - 1))
 
     def sign(self) -> Node:
         token = self.take()
@@ -269,7 +263,9 @@ class _Parser:
 
     def argument(self, command: Token) -> Node:
         """One token or one braced group, as TeX takes it."""
-        if self.word[:1].isdigit() and len(self.word) > 1:
+        if self.word.isdigit() and len(self.word) == 1:
+            return self.sign()._replace(kind="number")
+        if self.word[:1].isdigit():
             digits = self.tokens[self.place]
             self.tokens[self.place] = digits._replace(text=digits.text[1:], start=digits.start + 1)
             self.word = digits.text[1:]
@@ -348,7 +344,7 @@ class _Parser:
             return self.group()
         if word in _BARS:
             return self.bars()
-        if word in _TABLES:
+        if word in TABLES:
             return self.table()
         if word in (r"\frac", r"\binom", r"\sqrt", r"\substack") or word in words.ACCENTS:
             return self.command()
@@ -378,7 +374,11 @@ class _Parser:
         closer = CLOSER_OF[opener.text]
         if self.word == closer:
             content = EMPTY
-        elif opener.text == "{" and self.peek() == "}" and (self.word in _MARKS | _OPERATORS or r"\text" in self.word):
+        elif (
+            opener.text == "{"
+            and self.peek() == "}"
+            and (self.word in _MARKS | _OPERATORS or r"\text" in self.word)
+        ):
             content = self.sign()
         else:
             content = self.enclosed("", self.content)
@@ -416,7 +416,11 @@ class _Parser:
         if not all(arguments):
             self.fail(f"an argument of {name} is empty", token)
         base, below, above = scripts(arguments[0])
-        if name in words.ACCENTS and base.kind == "letter" and (not above or is_bracket(above) or name != r"\bar"):
+        if (
+            name in words.ACCENTS
+            and base.kind == "letter"
+            and (not above or is_bracket(above) or name != r"\bar")
+        ):
             letter = self.node("letter", f"{name}{{{base.text}}}", (), token.start)
             if base is arguments[0]:
                 return letter
@@ -456,16 +460,4 @@ class _Parser:
             self.take()
         if self.word in ("&", "\\\\") or self.word.startswith(r"\end{"):
             return EMPTY
-        for place in self.ahead_in_cell():
-            self.tokens[place] = self.tokens[place]._replace(text=",")
         return self.enclosed("", self.content)
-
-    def ahead_in_cell(self) -> list[int]:
-        """The places of the punctuation marks that end a cell."""
-        found = []
-        for place in range(self.place, len(self.tokens) - 1):
-            following = self.tokens[place + 1].text
-            if following in ("&", "\\\\", "") or following.startswith(r"\end{"):
-                found += [place] if self.tokens[place].text in (".", ";") else []
-                break
-        return found

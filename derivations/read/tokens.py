@@ -58,8 +58,10 @@ def depths(tokens: Sequence[Token]) -> list[int]:
 
 def is_letter(text: str) -> bool:
     """A Latin or Greek letter, in any font."""
-    return (len(text) == 1 and text.isascii() and text.isalpha()) or text in words.LETTERS or (
-        text.startswith((r"\math", r"\boldsymbol{")) and text.endswith("}")
+    return (
+        (len(text) == 1 and text.isascii() and text.isalpha())
+        or text in words.LETTERS
+        or (text.startswith((r"\math", r"\boldsymbol{")) and text.endswith("}"))
     )
 
 
@@ -166,7 +168,11 @@ class _Tokeniser:
             self.accented(accent, simple[:-1], piece)
         elif simple != character:
             is_bold = "BOLD" in unicodedata.name(character, "")
-            self.respell(rf"\mathbf{{{simple}}}" if is_bold else f"{{{simple}}}" if "/" in simple[1:] else simple, start, end)
+            self.respell(
+                rf"\mathbf{{{simple}}}" if is_bold else f"{{{simple}}}" if "/" in simple[1:] else simple,
+                start,
+                end,
+            )
         elif unicodedata.category(character) == "Lo":
             while self.stack and unicodedata.category(self.stack[-1][0][0]) == "Lo":
                 more, _, end = self.stack.pop()
@@ -286,7 +292,9 @@ class _Tokeniser:
         while self.stack and (depth or self.stack[-1][0] not in ("}", "&", "=")):
             group.append(self.stack.pop())
             depth += (group[-1][0] == "{") - (group[-1][0] == "}")
-        self.push_group([part for part in group if not part[0].isspace()], piece, group[-1][2] if group else piece[2])
+        self.push_group(
+            [part for part in group if not part[0].isspace()], piece, group[-1][2] if group else piece[2]
+        )
         self.push([(words.SWITCHES[piece[0]], piece[1], piece[2])])
 
     def upright(self, piece: Piece) -> None:
@@ -340,7 +348,9 @@ class _Tokeniser:
         main, end = self.argument(piece)
         signs = [SYNONYMS.get(word, word) for word, _, _ in main if not word.isspace()]
         if len(signs) == 1 and signs[0] in words.RELATIONS | words.IMPLICATIONS:
-            is_definition = signs[0] == "=" and "ref" not in _joined(remark) and _DEFINING.search(_joined(remark))
+            is_definition = (
+                signs[0] == "=" and "ref" not in _joined(remark) and _DEFINING.search(_joined(remark))
+            )
             self.emit(":=" if is_definition else signs[0], piece, end)
         else:
             self.push_group(remark, piece, end)

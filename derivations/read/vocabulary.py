@@ -157,11 +157,71 @@ EXTREMA = frozenset({"max", "min", "sup", "inf", "argmax", "argmin", "lim", "lim
 NAMED_OPERATORS = frozenset(FUNCTION_NAMES) | EXTREMA | {"Var", "Cov", "arg", "dim", "gcd", "ker", "deg"}
 # Names that authors type without a backslash.
 BARE_WORDS = frozenset(
-    "exp log sin cos tan tanh sinh cosh max min det diag sign sgn Var Cov var cov softmax sigmoid ReLU relu "
-    "argmax argmin const logit Beta Bern loss Loss".split()
+    [
+        "exp",
+        "log",
+        "sin",
+        "cos",
+        "tan",
+        "tanh",
+        "sinh",
+        "cosh",
+        "max",
+        "min",
+        "det",
+        "diag",
+        "sign",
+        "sgn",
+        "Var",
+        "Cov",
+        "var",
+        "cov",
+        "softmax",
+        "sigmoid",
+        "ReLU",
+        "relu",
+        "argmax",
+        "argmin",
+        "const",
+        "logit",
+        "Beta",
+        "Bern",
+        "loss",
+        "Loss",
+    ]
 )
 BARE_CALLS = frozenset({"tr", "Tr", "ln", "KL", "Pr"})
 KEYWORDS = frozenset(
-    "if for all otherwise else and or where with when whenever since then so hence thus each every any at as "
-    "s.t. iff random symmetric orthogonal invertible independent pairwise idempotent".split()
+    [
+        "if",
+        "for",
+        "all",
+        "otherwise",
+        "else",
+        "and",
+        "or",
+        "where",
+        "with",
+        "when",
+        "whenever",
+        "since",
+        "then",
+        "so",
+        "hence",
+        "thus",
+        "each",
+        "every",
+        "any",
+        "at",
+        "as",
+        "s.t.",
+        "iff",
+        "random",
+        "symmetric",
+        "orthogonal",
+        "invertible",
+        "independent",
+        "pairwise",
+        "idempotent",
+    ]
 )

@@ -1,0 +1,281 @@
+"""A letter before a bracket: whether it is a function, and which."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from derivations.read import symbols
+from derivations.read.names import name_of
+from derivations.read.parser import is_derivative
+from derivations.read.spelling import not_understood, spelled
+from derivations.read.survey import Survey, head, is_simple, is_transposing, is_usual_function, upper_index
+from derivations.read.syntax import (
+    EMPTY,
+    Node,
+    factors,
+    is_bracket,
+    is_capital,
+    is_word,
+    items,
+    joined,
+    letters,
+    scripts,
+)
+from derivations.terms.build import ONE, ZERO, add, div, fn, neg, sub
+from derivations.terms.nodes import At, Call, Derivative, Sym, Term
+from derivations.terms.printing import latex
+
+if TYPE_CHECKING:
+    from derivations.read.meaning import Meaning
+
+_EXPECTATIONS = {r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}"}
+_VARIANCES = {r"\mathrm{Var}", r"\mathrm{var}", r"\mathbb{V}", r"\mathrm{V}", r"\mathbb{Var}"}
+_COVARIANCES = {r"\mathrm{Cov}", r"\mathrm{cov}", r"\mathbb{Cov}"}
+_INDICATORS = {*symbols.ONES, *symbols.IDENTITIES, r"\delta", r"\chi"}
+# An arbitrary function is no counterexample to a claim about one of these.
+_CONVENTIONAL = {
+    "P",
+    r"\Phi",
+    r"\delta",
+    r"\zeta",
+    r"\psi",
+    r"\mathcal{N}",
+    "O",
+    "o",
+    r"\mathcal{O}",
+    r"\Gamma",
+}
+_ACTIVATIONS: dict[str, Callable[[Term], Term]] = {
+    "relu": lambda x: fn("max", x, ZERO),
+    "sigmoid": lambda x: div(ONE, add(ONE, fn("exp", neg(x)))),
+    "softplus": lambda x: fn("log", add(ONE, fn("exp", x))),
+    "logit": lambda x: fn("log", div(x, sub(ONE, x))),
+    "abs": lambda x: fn("abs", x),
+}
+
+
+def is_moment_sign(name: str) -> bool:
+    return name.removesuffix("_") in (_EXPECTATIONS | _VARIANCES) - {r"\mathbf{E}", r"\mathrm{V}"}
+
+
+def _moment(meaning: Meaning, sign: Node, bracket: Node) -> str:
+    """`E`, `Var`, `Cov`, or nothing."""
+    name, survey, argument = scripts(sign)[0].text, meaning.survey, bracket.parts[0]
+    if head(sign) in survey.functions or sign.text.startswith("'"):
+        return ""
+    if name in _COVARIANCES or name in _VARIANCES:
+        return "Cov" if len(items(argument)) == 2 else "Var"
+    if name == "E" or name == r"\mathbf{E}":
+        is_random = (
+            bracket.text != "()" or any(map(_looks_random, letters(argument))) or "E" in letters(argument)
+        )
+        is_matrix = head(sign) in survey.values and bracket.text == "()" and not is_simple(argument)
+        is_law = r"\sim" in scripts(sign)[1].ops
+        return "E" if is_law or (is_random and not is_matrix and name not in survey.axes) else ""
+    example = survey.called.get(head(sign), EMPTY)
+    if name in ("D", "V") and "E" in survey.called and is_capital(example.text) and name not in survey.values:
+        meaning.conditions.append(f"${name}$ is the variance")
+        return "Var"
+    return "E" if name in _EXPECTATIONS else ""
+
+
+def _looks_random(letter: str) -> bool:
+    return (
+        is_capital(letter) or letter.startswith((r"\hat", r"\bar")) or "epsilon" in letter or letter == r"\xi"
+    )
+
+
+def _moment_of(meaning: Meaning, kind: str, sign: Node, args: list[Term]) -> Term:
+    _, law, above = scripts(sign)
+    if kind == "E":
+        term = symbols.expectation(meaning, args[0], law)
+    elif law:
+        term = Call(rf"\mathrm{{{kind}}}_{{{spelled(law)}}}(#1{',#2' * len(args[1:])})", tuple(args))
+        meaning.doubt(f"the subscript of ${spelled(sign)}$ is not understood")
+    else:
+        term = fn(kind, *args)
+    return symbols.raised(meaning, sign, term, above)
+
+
+def unbracketed_moment(meaning: Meaning, sign: Node, rest: list[Node]) -> Term:
+    kind = "E" if scripts(sign)[0].text in _EXPECTATIONS else "Var"
+    if len(rest) > 1 and not is_moment_sign(head(rest[1])):
+        meaning.doubt(f"${spelled(sign)}$ without brackets is read as acting on ${spelled(rest[0])}$ alone")
+    return _moment_of(meaning, kind, sign, [meaning.value(rest[0])])
+
+
+def _bracketed_moment(meaning: Meaning, kind: str, sign: Node, rest: list[Node]) -> Term:
+    bracket, _, above = scripts(rest[0])
+    argument = bracket.parts[0]
+    if (
+        bracket.text == "()"
+        and argument.kind == "sum"
+        and (above or (rest[1:] and is_bracket(scripts(rest[1])[0])))
+    ):
+        # E(X - μ)² is how many books write the variance.
+        term = _moment_of(meaning, kind, sign, [meaning.value(rest[0])])
+        return meaning.read_as(joined("product", [sign, rest[0]], [""]), term)
+    term = _moment_of(meaning, kind, sign, [meaning.value(item) for item in items(argument)])
+    return after_bracket(meaning, rest[0], term)
+
+
+def after_bracket(meaning: Meaning, bracket: Node, term: Term) -> Term:
+    """Apply the scripts that follow the bracket of a call."""
+    if scripts(bracket)[1]:
+        term = symbols.entry(meaning, bracket, term)
+    return symbols.with_superscript(meaning, bracket, term)
+
+
+def _is_call(meaning: Meaning, letter: Node, following: Node, gap: str) -> bool:
+    survey, name = meaning.survey, head(letter)
+    bracket, _, after = scripts(following)
+    argument, above = bracket.parts[0], scripts(letter)[2]
+    is_value, is_called = name in survey.values, name in survey.called
+    if name in survey.functions or (
+        argument.kind in ("list", "chain", "infix") and not is_transposing(after)
+    ):
+        return not (is_value and not is_usual_function(name) and _is_tuple(argument, bracket))
+    if name in meaning.bound or (name in survey.axes and not survey.on_page) or name in ("e", r"\mathrm{e}"):
+        return False
+    if is_transposing(above) or name in (r"\mathrm{d}", r"\mathbf{1}"):
+        return is_called and is_simple(argument)
+    if letter.text.startswith("'") and not survey.primes_transpose and (is_called or not is_value):
+        return True
+    if is_simple(argument):
+        is_dressed = bool(after or gap or (above and not upper_index(above)))
+        return is_called or not is_value or not is_dressed
+    if name in letters(argument) and not is_word(name) and not (is_called and _is_nested(argument, name)):
+        return False
+    if name in (r"\pi", "I", "I_", r"\mathbf{I}") and not is_called:
+        return False
+    if not is_value:
+        if is_called or is_usual_function(name):
+            return True
+        if (
+            name not in survey.sizes
+            and not gap
+            and name == r"\sigma"
+            and not above
+            and not scripts(letter)[1]
+        ):
+            meaning.doubt(r"$\sigma$ is read as a function")
+            return True
+        if name not in survey.sizes and not gap:
+            meaning.conditions.append(f"${spelled(letter)}$ is a factor, not a function")
+        return False
+    if not is_called:
+        return is_word(name) and name not in survey.defined
+    is_function = not gap and (is_usual_function(name) or name in ("p", "q", r"\sigma")) and not above
+    is_function = is_function and not (argument.kind == "sum" and argument.parts[0].text == "1")
+    if not gap and not above and not (is_function and is_usual_function(name)):
+        kind = "function" if is_function else "factor"
+        meaning.doubt(f"${spelled(letter)}$ before ${spelled(bracket)}$ is read as a {kind}")
+    return is_function
+
+
+def _is_tuple(argument: Node, bracket: Node) -> bool:
+    return bracket.text == "[]" and argument.kind == "list" and set(argument.ops) == {","}
+
+
+def _is_nested(argument: Node, name: str) -> bool:
+    """f(1 + f(x)), as against p(1 - p)."""
+    return Survey([argument], on_page=True).values.isdisjoint({name}) and argument.kind != "letter"
+
+
+def _known(meaning: Meaning, letter: Node, argument: Node) -> Term | None:
+    survey, name = meaning.survey, head(letter)
+    count = len(items(argument))
+    if name in survey.functions or name in survey.axes or (count == 1 and argument.kind in ("list", "chain")):
+        return None
+    if name == r"\Gamma" and count == 1:
+        function = "gamma"
+    elif name in (r"\psi", r"\digamma") and count == 1 and r"\Gamma" in survey.letters:
+        function = "digamma"
+    elif count == 2 and (name == r"\mathrm{B}" or (name == "B" and r"\Gamma" in survey.letters)):
+        function = "beta"
+    elif (
+        count == 1 and is_word(name) and (activation := _ACTIVATIONS.get(name[len(r"\mathrm{") : -1].lower()))
+    ):
+        return activation(meaning.value(argument))
+    else:
+        return None
+    return fn(function, *map(meaning.value, items(argument)))
+
+
+def unknown_call(meaning: Meaning, letter: Node, argument: Node) -> Term:
+    """f(x), f'(x) or p(x|y), with the power of f²(x) applied."""
+    survey = meaning.survey
+    name = name_of(meaning, letter, is_function=True)
+    label, above = name.template, name.power
+    if above.kind == "sum" and above.ops == ("-",) and above.parts[0].text == "1":
+        label, above = label + "^{-1}", EMPTY
+    template = meaning.template()
+    template.args += name.indices
+    is_listed = len(items(argument)) > 1 and any(part.kind == "sign" for part in argument.parts)
+    inside = (
+        ",".join(map(template.hole, _spread(meaning, argument))) if is_listed else template.part(argument)
+    )
+    call = Call(f"{label}({inside})", tuple(template.args))
+    is_special = (
+        is_word(label) or head(letter) in _CONVENTIONAL or "^" in label or set(inside) - set("#,;0123456789")
+    )
+    if is_special and not survey.on_page and (head(letter) not in survey.functions or "^" in label):
+        meaning.doubt(f"${latex(call)}$ is read as an unknown function")
+    if name.primes and len(call.args) == len(name.indices) + 1:
+        call = Call(call.name, call.args, (*(0 for _ in name.indices), len(name.primes)))
+    elif name.primes:
+        call = Call(f"{label}{name.primes}({inside})", call.args)
+        meaning.doubt(f"the prime of ${latex(call)}$ is not understood")
+    return symbols.raised(meaning, letter, call, above)
+
+
+def _spread(meaning: Meaning, argument: Node) -> list[Term]:
+    """f(x_1, …, x_n) has one argument, the row."""
+    return [meaning.value(Node("group", "()", (argument,), (), argument.start, argument.end))]
+
+
+def _derivative_at(meaning: Meaning, fraction: Node, argument: Node) -> Term | None:
+    r"""\frac{df}{dx}(a)"""
+    top = factors(fraction.parts[0])
+    if len(top) != 2 or not head(top[1]):
+        return None
+    is_function = head(top[1]) in meaning.survey.called or is_usual_function(head(top[1]))
+    if not is_function or not (is_simple(argument) or argument.kind == "list"):
+        return None
+    term = inner = meaning.value(fraction)
+    while isinstance(inner, Derivative) and isinstance(inner.body, Derivative):
+        inner = inner.body
+    if not isinstance(inner, Derivative):
+        return None
+    point = [meaning.value(item) for item in items(argument)]
+    variables = inner.body.args if isinstance(inner.body, Call) else (inner.by,)
+    if tuple(point) == variables:
+        return term
+    if len(point) != 1 or len(variables) != 1 or not isinstance(variables[0], Sym) or variables[0].indices:
+        raise not_understood(fraction)
+    return At(variables[0], point[0], term)
+
+
+def applied(meaning: Meaning, letter: Node, rest: list[Node], gap: str) -> Term | None:
+    """`letter` applied to the bracket that begins `rest`, or None if the two are factors."""
+    bracket = scripts(rest[0])[0]
+    argument = bracket.parts[0]
+    if scripts(letter)[0].text in _INDICATORS and argument.kind == "chain":
+        return after_bracket(meaning, rest[0], symbols.indicator(meaning, argument))
+    if is_derivative(letter):
+        term = _derivative_at(meaning, letter, argument)
+        return term and after_bracket(meaning, rest[0], term)
+    if not head(letter) or not argument:
+        return None
+    kind = _moment(meaning, letter, bracket)
+    if kind and (argument.kind not in ("list", "chain") or (kind == "Cov" and argument.ops == (",",))):
+        return _bracketed_moment(meaning, kind, letter, rest)
+    is_gamma = head(letter) == r"\Gamma" and not is_transposing(scripts(letter)[2])
+    if not kind and not is_gamma and not _is_call(meaning, letter, rest[0], gap):
+        return None
+    if not letter.text.startswith("'") and (known := _known(meaning, letter, argument)):
+        return after_bracket(meaning, rest[0], symbols.raised(meaning, letter, known, scripts(letter)[2]))
+    if kind and scripts(letter)[0] is letter:
+        letter = letter._replace(text=rf"\mathrm{{{kind}}}")
+    return after_bracket(meaning, rest[0], unknown_call(meaning, letter, argument))

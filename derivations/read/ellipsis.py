@@ -1,0 +1,206 @@
+"""The general term behind x_1, x_2, …, x_n.
+
+A pattern is made from the last term, and is accepted only if it gives each of the terms that are written out.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from derivations.errors import UnsupportedError
+from derivations.terms.build import INFINITY, ONE, TRUE, add, mul, num, sub
+from derivations.terms.nodes import Add, Call, Fn, Mul, Num, Pow, Range, Sym, Term
+from derivations.terms.shapes import dimension
+from derivations.terms.traverse import (
+    children,
+    families,
+    free_symbols,
+    map_children,
+    size,
+    substitute,
+    subterms,
+)
+
+_LARGEST_TERM = 120
+_MOST_PLACES = 5
+
+
+class Run(NamedTuple):
+    """`body` at each `var` of `domain`. The written order is from high to low if `is_reversed`."""
+
+    var: Sym
+    domain: Range
+    body: Term
+    is_reversed: bool = False
+    where: Term = TRUE
+
+
+def _canonical(term: Term) -> Term:
+    """One spelling for terms such as r⁰ and 1, or (1 + 1) x and 2 x."""
+    match term := map_children(term, _canonical):
+        case Fn("inverse", (base,)):
+            return _canonical(Pow(base, num(-1)))
+        case Fn("factorial", (Num(value),)) if value in range(8):
+            return _canonical(mul(*map(num, range(1, int(value) + 1))))
+        case Pow(Num(base), Num(exponent)) if exponent.denominator == 1 and abs(exponent) < 20 and base:
+            return num(base ** int(exponent)) if abs(base.numerator * base.denominator) < 10**9 else term
+        case Pow(base, Num(value)) if value in (0, 1):
+            return base if value else ONE
+        case Add() | Mul() if sum(isinstance(part, Add) for part in subterms(term)) < 8:
+            return dimension(term)
+    return term
+
+
+def _is_counter(term: Term) -> bool:
+    """A number, a letter such as n or n_i, or a linear sum such as n - 1."""
+    if isinstance(term, Num):
+        return term.value.denominator == 1
+    return isinstance(term, Sym) or (isinstance(term, Add | Mul) and all(map(_is_counter, term.args)))
+
+
+def _occurrences(term: Term, part: Term) -> int:
+    return 1 if term is part else sum(_occurrences(child, part) for child in children(term))
+
+
+def _with_holes(term: Term, part: Term, places: Sequence[int], var: Sym) -> Term:
+    """`term` with `var` for the occurrences of `part` at `places`."""
+    seen = -1
+
+    def visit(inner: Term) -> Term:
+        nonlocal seen
+        if inner is part:
+            seen += 1
+            return var if seen in places else part
+        return map_children(inner, visit)
+
+    return visit(term)
+
+
+def _patterns(last: Term, var: Sym) -> Iterator[tuple[Term, Term]]:
+    """Each way to see `last` as a body at a value of `var`. Indices come first."""
+    indices = [index for part in subterms(last) if isinstance(part, Sym) for index in part.indices]
+    for part in dict.fromkeys([*indices, *subterms(last)]):
+        is_array = part is last and isinstance(part, Sym) and part.indices
+        if _is_counter(part) and not is_array and (count := _occurrences(last, part)) <= _MOST_PLACES:
+            for many in range(count, 0, -1):
+                for places in combinations(range(count), many):
+                    yield _with_holes(last, part, places, var), part
+
+
+def _matching(body: Term, var: Sym, start: Term, step: int, terms: Sequence[Term]) -> int:
+    """How many of `terms` the body gives, from `start` on."""
+    for count, term in enumerate(terms):
+        if _canonical(substitute(body, {var: add(start, num(step * count))})) is not _canonical(term):
+            return count
+    return len(terms)
+
+
+def _is_apart(term: Term, body: Term, written: Term) -> bool:
+    """Whether a neighbour is plainly of another kind, as b is before w_1 x_1 + … + w_n x_n."""
+    arrays = {name for name in families(body) if name[1]}
+    if arrays:
+        return not arrays <= families(term)
+    return not families(term) <= families(body) | families(written) or families(term) > families(body)
+
+
+def _run_up_to(before: Sequence[Term], after: Sequence[Term], var: Sym) -> tuple[Run, int, int] | None:
+    """The run, and how many terms it takes from each side of the ellipsis."""
+    starts = [*map(num, (1, 0, 2, 3, 4, 5)), *filter(_is_counter, subterms(before[-1]))]
+    for taken in range(min(len(after), 3), 0, -1):
+        for body, high in _patterns(after[taken - 1], var):
+            if _matching(body, var, high, -1, after[taken - 1 :: -1]) < taken:
+                continue
+            for start in dict.fromkeys(starts):
+                gap = dimension(sub(high, start))
+                if isinstance(gap, Num) and gap.value < taken:
+                    continue
+                count = _matching(body, var, start, -1, before[::-1])
+                neighbours = [*before[-count - 1 : -count], *after[taken : taken + 1]]
+                is_clear = all(_is_apart(term, body, before[-1]) for term in neighbours) or count > 1
+                if count and is_clear and _counts_up(start, high):
+                    return Run(var, Range(dimension(sub(start, num(count - 1))), high), body), count, taken
+    return None
+
+
+def _counts_up(start: Term, high: Term) -> bool:
+    """n, n - 1, …, 1 does not, and neither does a, …, z."""
+    if isinstance(start, Num):
+        return True
+    return not isinstance(high, Num) and not (free_symbols(high) < free_symbols(start))
+
+
+def _endless(before: Sequence[Term], var: Sym) -> tuple[Run, int, int] | None:
+    for body, last in _patterns(before[-1], var):
+        if isinstance(last, Num) and (count := _matching(body, var, last, -1, before[::-1])) > 1:
+            is_array = any(isinstance(part, Sym | Call) and children(part) for part in subterms(body))
+            if count > 2 or is_array or count == len(before):
+                return Run(var, Range(num(last.value - count + 1), INFINITY), body), count, 0
+    return None
+
+
+def _dummy(terms: Sequence[Term]) -> Sym:
+    taken = {part for term in terms for part in subterms(term)}
+    names = [*"kijlmr", *(f"k{primes * chr(39)}" for primes in range(1, len(taken) + 2))]
+    return next(var for var in map(Sym, names) if var not in taken)
+
+
+def find_run(before: Sequence[Term], after: Sequence[Term], var: Sym | None = None) -> tuple[Run, int, int]:
+    """The run that an ellipsis stands in, and how many of the terms before and after it belong to it."""
+    var, found = var or _dummy([*before, *after]), None
+    if before and all(size(term) <= _LARGEST_TERM for term in (*before[-1:], *after[:3])):
+        found = _run_up_to(before, after, var) if after else _endless(before, var)
+        if not found and after and (backward := _run_up_to(after[::-1], before[::-1], var)):
+            found = backward[0]._replace(is_reversed=True), backward[2], backward[1]
+    if not found:
+        raise UnsupportedError("the terms around an ellipsis show no pattern")
+    return found
+
+
+def folded(terms: Sequence[Term | None], fold: Callable[[Run], Term]) -> list[Term]:
+    """The terms, with each ellipsis (None) and its run folded into one."""
+    done: list[Term] = []
+    place = floor = 0
+    while place < len(terms):
+        term = terms[place]
+        place += 1
+        if term is not None:
+            done.append(term)
+            continue
+        end = next((at for at in range(place, len(terms)) if terms[at] is None), len(terms))
+        run, before, after = find_run(done[floor:], [term for term in terms[place:end] if term])
+        done[len(done) - before :] = [fold(_in_order(run))]
+        place, floor = place + after, len(done)
+    return done
+
+
+def _in_order(run: Run) -> Run:
+    """Matrices do not commute, so a product of them is counted in the order written."""
+    if not run.is_reversed or not any(
+        part.name[:1].isupper() or "{" in part.name for part in _arrays(run.body)
+    ):
+        return run
+    mirrored = sub(add(run.domain.low, run.domain.high), run.var)
+    return Run(run.var, run.domain, substitute(run.body, {run.var: mirrored}))
+
+
+def _arrays(term: Term) -> list[Sym]:
+    return [part for part in subterms(term) if isinstance(part, Sym) and part.indices]
+
+
+def whole_run(terms: Sequence[Term | None], var: Sym | None = None) -> Run:
+    """The one run that all of a tuple or a set is."""
+    gap = terms.index(None)
+    before, after = [term for term in terms[:gap] if term], [term for term in terms[gap:] if term]
+    run, first, last = find_run(before, after, var)
+    if first + last + 1 != len(terms):
+        raise UnsupportedError("the terms around an ellipsis show no pattern")
+    return run
+
+
+def counted_from_one(run: Run) -> tuple[Term, Term]:
+    """The entry at the place `run.var`, and the number of entries."""
+    low, high = run.domain.low, run.domain.high
+    if high is INFINITY:
+        raise UnsupportedError("a vector has no end")
+    index = sub(add(high, ONE), run.var) if run.is_reversed else add(run.var, dimension(sub(low, ONE)))
+    return substitute(run.body, {run.var: index}), dimension(add(sub(high, low), ONE))

@@ -1,0 +1,174 @@
+"""The meaning of a syntax tree, as a draft: a term without shapes."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from itertools import count
+
+from derivations.errors import UnsupportedError
+from derivations.read import arrangements, drafts, operators, products, relations, symbols
+from derivations.read.ellipsis import folded
+from derivations.read.parser import is_derivative
+from derivations.read.spelling import Template, not_understood, spelled
+from derivations.read.survey import Survey, free_letters
+from derivations.read.syntax import Node, is_ellipsis, scripts
+from derivations.terms.build import HALF, INFINITY, ONE, fn, mul, neg
+from derivations.terms.nodes import Add, Big, Call, Expect, Num, Pow, Sym, Term
+from derivations.terms.printing import latex
+
+_MOST_DIGITS = 1000
+_STRUCTURE = ("list", "chain", "infix", "sign", "empty")
+
+
+class Meaning:
+    """Reads some trees together. `notes` collects the doubts, and `conditions` what is taken for granted."""
+
+    def __init__(self, survey: Survey, trees: Iterable[Node], sizes: Iterator[int] | None = None) -> None:
+        self.survey, self._trees = survey, list(trees)
+        self.bound: list[str] = []
+        self.notes: list[str] = []
+        self.conditions: list[str] = []
+        self._sizes = sizes or count()
+
+    def is_free(self, letter: str) -> bool:
+        """Whether the letter is seen outside the sums that might bind it."""
+        return any(letter in free_letters(tree) for tree in self._trees)
+
+    def unknown_size(self) -> Term:
+        return drafts.unknown_size(next(self._sizes))
+
+    @contextmanager
+    def binding(self, letters: Iterable[str]) -> Iterator[None]:
+        outer, self.bound = self.bound, [*self.bound, *letters]
+        try:
+            yield
+        finally:
+            self.bound = outer
+
+    def doubt(self, note: str) -> None:
+        self.notes.append(note)
+
+    def read_as(self, node: Node, term: Term) -> Term:
+        """Note that `node` could be read in another way."""
+        self.doubt(f"${spelled(node)}$ is ambiguous, and is read as ${latex(drafts.printable(term))}$")
+        return term
+
+    def value(self, node: Node) -> Term:
+        """On a page, what is not understood becomes an atom. In a claim it is an error."""
+        try:
+            return _READERS.get(node.kind, _not_understood)(self, node)
+        except UnsupportedError:
+            if not self.survey.on_page:
+                raise
+            return self.atom(node)
+
+    def index(self, node: Node) -> Term:
+        return Sym(node.text) if node.kind == "letter" else self.value(node)
+
+    def template(self) -> Template:
+        def understand(part: Node) -> Term | None:
+            is_structure = part.kind in _STRUCTURE or (
+                part.kind == "group" and part.parts[0].kind in _STRUCTURE
+            )
+            if is_structure and part.text != r"\infty":
+                return None
+            return self.value(part)
+
+        return Template(understand)
+
+    def atom(self, node: Node) -> Term:
+        template = self.template()
+        name = template.whole(node)
+        self.doubt(f"${spelled(node)}$ is not understood")
+        return Call(name, tuple(template.args))
+
+    def statement(self, node: Node) -> Term:
+        return relations.statement(self, node)
+
+
+def _not_understood(_: Meaning, node: Node) -> Term:
+    raise not_understood(node)
+
+
+def _number(_: Meaning, node: Node) -> Term:
+    if len(node.text) > _MOST_DIGITS:
+        raise UnsupportedError(f"a number has more than {_MOST_DIGITS} digits")
+    return Num(Fraction(node.text) if "." in node.text else Fraction(int(node.text)))
+
+
+def _sign(meaning: Meaning, node: Node) -> Term:
+    return INFINITY if node.text == r"\infty" else _not_understood(meaning, node)
+
+
+def _sum(meaning: Meaning, node: Node) -> Term:
+    if not {"", "+", "-"}.issuperset(node.ops):
+        return _not_understood(meaning, node)
+    terms: list[Term | None] = []
+    for sign, part in zip(node.ops, node.parts, strict=True):
+        term = None if is_ellipsis(part) else meaning.value(part)
+        terms.append(neg(term) if term and sign == "-" else term)
+    whole = folded(terms, lambda run: Big("sum", run.var, run.domain, run.where, run.body))
+    return Add(tuple(whole)) if len(whole) > 1 else whole[0]
+
+
+def _root(radicand: Term, degree: Term) -> Term:
+    exponent = drafts.quotient(ONE, degree)
+    if isinstance(degree, Num) and degree.value % 2 == 1:
+        return mul(fn("sign", radicand), Pow(fn("abs", radicand), exponent))
+    return Pow(radicand, exponent)
+
+
+def _command(meaning: Meaning, node: Node) -> Term:
+    if is_derivative(node):
+        return operators.derivative(meaning, node)
+    if node.text not in (r"\frac", r"\sqrt", r"\binom", "!") or node.parts[-1].kind == "list":
+        return _not_understood(meaning, node)
+    args = [meaning.value(part) for part in node.parts]
+    match node.text:
+        case r"\frac":
+            return drafts.quotient(*args)
+        case r"\sqrt":
+            return _root(*args) if args[1:] else Pow(args[0], HALF)
+    return fn("binom" if node.text == r"\binom" else "factorial", *args)
+
+
+def _group(meaning: Meaning, node: Node) -> Term:
+    (content,) = node.parts
+    is_list = content.kind == "list"
+    match node.text:
+        case "()" | "[]" if is_list:
+            return arrangements.row(meaning, content)
+        case "[]" if content.kind == "chain":
+            return symbols.indicator(meaning, content)
+        case "()" | "[]" | "{}" | r"\{\}" if content.kind not in ("list", "chain", "infix", "empty"):
+            return meaning.value(content)
+        case r"\langle\rangle" if content.ops in ((",",), ("|",)):
+            return drafts.inner(*map(meaning.value, content.parts))
+        case r"\langle\rangle" if not is_list:
+            return Expect(meaning.value(content))
+        case r"\lvert\rvert":
+            return arrangements.bars(meaning, content)
+        case r"\lVert\rVert":
+            return drafts.norm(meaning.value(content), "")
+        case r"\lfloor\rfloor" | r"\lceil\rceil":
+            return fn("floor" if "floor" in node.text else "ceil", meaning.value(content))
+    return _not_understood(meaning, node)
+
+
+def _script(meaning: Meaning, node: Node) -> Term:
+    read = symbols.symbol if scripts(node)[0].kind == "letter" else symbols.scripted
+    return read(meaning, node)
+
+
+_READERS: dict[str, Callable[[Meaning, Node], Term]] = {
+    "number": _number,
+    "letter": symbols.symbol,
+    "sign": _sign,
+    "sum": _sum,
+    "product": products.product,
+    "group": _group,
+    "script": _script,
+    "operator": operators.operator,
+    "command": _command,
+    "table": arrangements.table,
+}

@@ -1,0 +1,200 @@
+"""Reading the formulas of a page, each in the light of all the others."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+
+from derivations.errors import DerivationsError, ShapeError, UnsupportedError
+from derivations.read.conventions import complete
+from derivations.read.dependence import Dependence
+from derivations.read.dimensions import Dimensions
+from derivations.read.kinds import COLUMN, MATRIX, Kinds, has_array_notation
+from derivations.read.meaning import Meaning
+from derivations.read.randomness import has_moment
+from derivations.read.ranges import Ranges, has_unranged
+from derivations.read.shaping import Shaper, link_entries, size_names
+from derivations.read.survey import Survey
+from derivations.read.syntax import Node, is_bold, is_capital
+from derivations.terms.build import ONE, conjuncts
+from derivations.terms.claim import Claim, Premise
+from derivations.terms.nodes import Expect, Fn, Identity, Member, Property, Rel, Sym, Term
+from derivations.terms.traverse import Family, families, subterms
+
+_SAME_SHAPE = ("=", r"\approx", r"\propto", r"\leftarrow", r"\equiv", ":=", "<", ">", r"\le", r"\ge")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`notes` are doubts. `mismatch` says how the formula goes against shapes that the page declares."""
+
+    terms: tuple[Term, ...]
+    conditions: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    mismatch: str = ""
+
+
+def _compared(drafts: Sequence[Term]) -> list[Term]:
+    return [Rel("=", left, right) for left, right in zip(drafts, drafts[1:], strict=False)] or list(drafts)
+
+
+class Scope:
+    """The context of a page. A formula that does not fit it is read alone, and spoils no other."""
+
+    def __init__(self, trees: Iterable[Node], assumed: Iterable[Node] = ()) -> None:
+        trees = [*assumed, *trees]
+        self._survey = Survey(trees, on_page=True)
+        self._unknown_sizes = count()
+        self._new_size = size_names(self._survey.letters)
+        drafts = [draft for tree in trees for draft in self._context(tree)]
+        self._dependence = Dependence(drafts, on_page=True)
+        self._drafts = list(dict.fromkeys(self._dependence.apply(draft, []) for draft in drafts))
+        self._kinds = Kinds(on_page=True).extended(self._drafts)
+        self._dimensions = Dimensions(self._kinds)
+        for draft in self._drafts if self._kinds.outlines else ():
+            self._dimensions = self._fitted(self._dimensions, self._kinds, [draft]) or self._dimensions
+        self._entries = link_entries(self._dimensions, self._drafts, on_page=True)
+        shaper = Shaper(self._dimensions, self._entries, self._new_size, on_page=True)
+        for size in (size for key in self._kinds.outlines for size in self._dimensions.of_family(key)):
+            with suppress(UnsupportedError):
+                shaper.size(size)
+
+    def _meaning(self, trees: Sequence[Node]) -> Meaning:
+        return Meaning(self._survey, trees, self._unknown_sizes)
+
+    def _context(self, tree: Node) -> list[Term]:
+        """What a formula shows of its letters: as a statement if it is one, or else side by side."""
+        meaning = self._meaning([tree])
+        with suppress(DerivationsError):
+            if tree.kind not in ("list", "chain"):
+                return [meaning.value(tree)]
+            return conjuncts(meaning.statement(tree))
+        if tree.kind == "list":
+            return [draft for part in tree.parts if part for draft in self._context(part)]
+        with suppress(DerivationsError):
+            sides = [meaning.value(side) for side in tree.parts]
+            pairs = zip(tree.ops, sides, sides[1:], strict=False)
+            return sides + [Rel("=", left, right) for op, left, right in pairs if op in _SAME_SHAPE]
+        return []
+
+    @staticmethod
+    def _fitted(known: Dimensions | None, kinds: Kinds, drafts: Sequence[Term]) -> Dimensions | None:
+        dimensions = Dimensions(kinds, known.bindings if known else None)
+        for draft in drafts:
+            dimensions.shape(draft)
+        return dimensions if dimensions.fits and not dimensions.has_collapsed() else None
+
+    def _finished(
+        self,
+        dimensions: Dimensions,
+        entries: dict[Family, Sym],
+        drafts: Sequence[Term],
+        joint: Sequence[Term],
+    ) -> Reading:
+        shaper = Shaper(dimensions, entries, self._new_size, on_page=True)
+        shaper.finish(joint)
+        terms = shaper.finish(drafts)
+        if any(part is Identity(ONE) for term in terms for part in subterms(term)):
+            shaper.notes.append("$I$ is read as the number 1")
+        return Reading(tuple(terms), tuple(shaper.conditions), tuple(shaper.notes))
+
+    def _in_context(self, drafts: Sequence[Term], joint: Sequence[Term]) -> Reading:
+        dimensions = Dimensions(self._kinds.extended(joint), self._dimensions.bindings)
+        for draft in joint:
+            dimensions.shape(draft)
+        reading = self._finished(dimensions, self._entries, drafts, joint)
+        if dimensions.has_collapsed():
+            raise UnsupportedError("an array stands where only a scalar fits")
+        return reading
+
+    def _alone(self, drafts: Sequence[Term], joint: Sequence[Term]) -> Reading | None:
+        """The reading with shapes of its own. What the page has for a matrix still may be one."""
+        used = frozenset[Family]().union(*map(families, drafts))
+        matrices = {
+            key: own for key, own in self._kinds.outlines.items() if key in used and is_capital(key[0])
+        }
+        for lower_case in (COLUMN, MATRIX):
+            kinds = Kinds(on_page=True, lower_case=lower_case)
+            kinds.outlines |= dict.fromkeys(matrices, MATRIX)
+            if dimensions := self._fitted(None, kinds.extended(joint), joint):
+                with suppress(DerivationsError):
+                    return self._finished(dimensions, {}, drafts, joint)
+        if any(map(has_array_notation, drafts)) or any(
+            is_bold(name) and is_capital(name) for name, _ in used
+        ):
+            return None
+        reading = self._finished(Dimensions(Kinds(on_page=True)), {}, drafts, joint)
+        return replace(reading, conditions=("the formula is meant entry by entry",))
+
+    def _shaped(self, drafts: Sequence[Term], joint: Sequence[Term]) -> Reading:
+        try:
+            return self._in_context(drafts, joint)
+        except DerivationsError as error:
+            is_declaration = any(
+                isinstance(part, Member) and not isinstance(part.element, Sym)
+                for part in conjuncts(drafts[0])
+            )
+            reading = None if is_declaration else self._alone(drafts, joint)
+            if not reading:
+                raise
+            arrays = [key for draft in drafts for key in families(draft) if key in self._kinds.outlines]
+            is_declared = isinstance(error, ShapeError) and all(key in self._kinds.declared for key in arrays)
+            note = "the shapes of the letters here are not those that they have elsewhere on the page"
+            return replace(reading, notes=(*reading.notes, note), mismatch=str(error) if is_declared else "")
+
+    @cached_property
+    def _ranges(self) -> Ranges:
+        terms: list[Term] = []
+        for draft in self._drafts:
+            with suppress(DerivationsError):
+                terms += Shaper(self._dimensions, self._entries, self._new_size, on_page=True).finish([draft])
+        ranges = Ranges(terms)
+        for term in terms:
+            with suppress(DerivationsError):
+                ranges.fill(term, {}, self._new_size)
+        return ranges
+
+    def _read(self, trees: Sequence[Node], read: Callable[[Meaning, Node], Term]) -> Reading:
+        meaning = self._meaning(trees)
+        drafts = [self._dependence.apply(read(meaning, tree), meaning.notes) for tree in trees]
+        reading = self._shaped(drafts, _compared(drafts))
+        terms = reading.terms
+        if any(map(has_unranged, terms)):
+            terms = tuple(self._ranges.fill(term, {}, self._new_size) for term in terms)
+        conditions = dict.fromkeys([*meaning.conditions, *reading.conditions])
+        return Reading(
+            terms, tuple(conditions), tuple(dict.fromkeys([*meaning.notes, *reading.notes])), reading.mismatch
+        )
+
+    def sides(self, *trees: Node) -> Reading:
+        """Expressions that are compared with each other, and so have one shape."""
+        return self._read(trees, Meaning.value)
+
+    def statement(self, tree: Node) -> Reading:
+        return self._read([tree], Meaning.statement)
+
+    def premises(self, tree: Node, label: str) -> list[Premise]:
+        return [Premise(part, label) for part in conjuncts(self.statement(tree).terms[0])]
+
+    @cached_property
+    def _random(self) -> list[Sym]:
+        """The letters that the page gives a law, or takes a moment of."""
+        found = []
+        for part in (part for draft in self._drafts for part in subterms(draft)):
+            match part:
+                case (
+                    Property("random", (Sym() as symbol,))
+                    | Fn("Var", (Sym() as symbol,))
+                    | Expect(Sym() as symbol)
+                ):
+                    found.append(symbol)
+        return found
+
+    def claim(self, statement: Term, premises: Sequence[Premise], *readings: Reading) -> Claim:
+        """The claim with its conventions, and with the conditions and doubts of `readings`."""
+        random = self._random if has_moment(statement) else ()
+        claim = complete(statement, premises, on_page=True, random=random)
+        conditions = [*(text for reading in readings for text in reading.conditions), *claim.conditions]
+        notes = (text for reading in readings for text in reading.notes)
+        return replace(claim, conditions=tuple(dict.fromkeys(conditions)), notes=tuple(dict.fromkeys(notes)))

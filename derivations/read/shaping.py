@@ -1,0 +1,274 @@
+"""From drafts to terms: each letter gets its shape, and each notation that waited for one its meaning."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, count
+
+from derivations.errors import ShapeError, UnsupportedError
+from derivations.read.dimensions import Dimensions
+from derivations.read.kinds import Kinds
+from derivations.read.syntax import is_bold, is_capital
+from derivations.terms.build import MINUS_ONE, ONE, TRUE, all_of, fn, mul
+from derivations.terms.nodes import (
+    Big,
+    Call,
+    Define,
+    Entry,
+    Fn,
+    ForAll,
+    Identity,
+    Logic,
+    Member,
+    Num,
+    Pow,
+    Property,
+    Range,
+    Rel,
+    Shape,
+    Sym,
+    Table,
+    Term,
+)
+from derivations.terms.printing import latex
+from derivations.terms.shapes import shape_of, sides
+from derivations.terms.traverse import (
+    Family,
+    children,
+    families,
+    family,
+    free_symbols,
+    fresh,
+    map_children,
+    subterms,
+)
+
+
+def size_names(taken: Iterable[str]) -> Callable[[], Sym]:
+    """A supply of names for sizes that the text does not name."""
+    unused = [name for name in "nmpqrd" if name not in set(taken)]
+    names = chain(unused, (rf"\mathsf{{n}}_{{{number}}}" for number in count(1)))
+    return lambda: Sym(next(names))
+
+
+def _arrays_named(name: str, places: int) -> list[str]:
+    """x_i may be an entry of x or of bold x, and a_{ij} of A too."""
+    capital = [name.upper(), rf"\mathbf{{{name.upper()}}}"] if places == 2 and len(name) == 1 else []
+    return [name, rf"\mathbf{{{name}}}", rf"\boldsymbol{{{name}}}", *capital]
+
+
+def link_entries(dimensions: Dimensions, drafts: Sequence[Term], *, on_page: bool) -> dict[Family, Sym]:
+    """The indexed letters that are the entries of an array. A sum over them tells the size of the array."""
+    kinds = dimensions.kinds
+    if not kinds.outlines:
+        return {}
+    uses: dict[Family, list[Sym]] = defaultdict(list)
+    ranges: dict[Term, list[tuple[Big, Range]]] = defaultdict(list)
+    for part in dict.fromkeys(part for draft in drafts for part in subterms(draft)):
+        if isinstance(part, Sym) and len(part.indices) in (1, 2) and family(part) not in kinds.outlines:
+            uses[family(part)].append(part)
+        elif isinstance(part, Big) and isinstance(part.domain, Range) and part.domain.low is ONE:
+            ranges[part.var].append((part, part.domain))
+    linked = {}
+    for key, symbols in uses.items():
+        base = next((name for name in _arrays_named(*key) if (name, 0) in kinds.outlines), None)
+        if not base or (key in kinds.definitions and base != key[0]):
+            continue
+        is_stated = (base, 0) in kinds.declared and not on_page
+        is_together = not on_page or any({key, (base, 0)} <= families(draft) for draft in drafts)
+        has_label = any(isinstance(index, Num) and index.value < 1 for s in symbols for index in s.indices)
+        if (
+            is_together
+            and (is_stated or not has_label)
+            and _fit(dimensions, base, symbols, ranges, is_stated)
+        ):
+            linked[key] = Sym(base)
+    return linked
+
+
+def _fit(
+    dimensions: Dimensions,
+    base: str,
+    symbols: list[Sym],
+    ranges: dict[Term, list[tuple[Big, Range]]],
+    is_stated: bool,
+) -> bool:
+    trial = Dimensions(dimensions.kinds, dimensions.bindings)
+    extents = [extent for extent in trial.of_family((base, 0)) if extent is not ONE]
+    if len(extents) == 2 and len(symbols[0].indices) == 1 and not is_stated:
+        trial.unify(extents.pop(), ONE)
+    if len(extents) != len(symbols[0].indices):
+        return False
+    for symbol in symbols if not is_stated else ():
+        for index, extent in zip(symbol.indices, extents, strict=True):
+            for big, domain in ranges.get(index, ()):
+                if family(symbol) in families(big.body) and free_symbols(domain).isdisjoint(ranges):
+                    trial.unify(extent, domain.high)
+    if trial.fits and not trial.has_collapsed():
+        dimensions.bindings = trial.bindings
+        return True
+    return False
+
+
+class Shaper:
+    """Finishes drafts, once `dimensions` has seen them."""
+
+    def __init__(
+        self,
+        dimensions: Dimensions,
+        entries: dict[Family, Sym],
+        new_size: Callable[[], Sym],
+        *,
+        on_page: bool,
+    ) -> None:
+        self._dimensions, self._entries, self.new_size = dimensions, entries, new_size
+        self._kinds: Kinds = dimensions.kinds
+        self._on_page = on_page
+        self._done: dict[Term, Term] = {}
+        self.conditions: list[str] = []
+        self.notes: list[str] = []
+
+    def finish(self, drafts: Sequence[Term]) -> list[Term]:
+        terms = [self._term(draft) for draft in drafts]
+        for term in terms:
+            shape_of(term)
+        if self._kinds.outlines or any(isinstance(part, Identity) for part in self._done):
+            self.conditions += [f"${latex(name)}$ is a scalar" for name in self._kinds.coefficients(drafts)]
+        return terms
+
+    def size(self, size: Term) -> Term:
+        for unknown in self._dimensions.unknowns(size):
+            self._dimensions.bindings[unknown] = self.new_size()
+        size = self._dimensions.resolved(size)
+        if any(isinstance(part, Sym) and part.indices for part in subterms(size)):
+            raise UnsupportedError(f"a dimension such as ${latex(size)}$, with an index, is not handled")
+        return size
+
+    def _shape(self, name: Sym | Call) -> Shape | None:
+        key = family(name)
+        if key not in self._kinds.outlines:
+            return None
+        rows, columns = map(self.size, self._dimensions.of_family(key))
+        is_assumed = key not in self._kinds.declared and key not in self._kinds.definitions
+        if is_assumed and not self._kinds.outlines[key][1] and rows is not ONE and not is_bold(name.name):
+            self.conditions.append(f"${latex(name)}$ is a vector")
+        return None if (rows, columns) == (ONE, ONE) else (rows, columns)
+
+    def _symbol(self, symbol: Sym) -> Term:
+        indices = tuple(map(self._term, symbol.indices))
+        if not (base := self._entries.get(family(symbol))):
+            if (
+                indices
+                and self._kinds.declared.get((symbol.name, 0))
+                and family(symbol) not in self._kinds.declared
+                and not self._on_page
+            ):
+                self.notes.append(f"${latex(symbol)}$ is read as unrelated to ${symbol.name}$")
+            return Sym(symbol.name, indices, self._shape(symbol))
+        array = self._term(base)
+        if base.name != symbol.name or family(base) not in self._kinds.declared:
+            self.conditions.append(f"${symbol.name}$ with a subscript is an entry of ${base.name}$")
+        if len(indices) == 2:
+            return Entry(array, *indices)
+        return Entry(array, ONE, indices[0]) if sides(array)[0] is ONE else Entry(array, indices[0], ONE)
+
+    def _bars(self, inside: Term) -> Term:
+        rows, columns = sides(inside)
+        if rows is columns is not ONE:
+            return fn("det", inside)
+        if ONE not in (rows, columns):
+            raise UnsupportedError(f"${latex(inside)}$ between bars is not square")
+        if rows is not columns:
+            self.notes.append(rf"$|{latex(inside)}|$ is read as a length")
+            return fn("norm", inside)
+        has_capital = any(is_capital(name) for name, _ in families(inside) if "(" not in name)
+        if self._on_page and has_capital and not families(inside) <= self._kinds.scalars:
+            self.notes.append(rf"$|{latex(inside)}|$ is read as an absolute value")
+        return fn("abs", inside)
+
+    def _norm(self, kind: str, inside: Term) -> Term:
+        rows, columns = sides(inside)
+        is_matrix = ONE not in (rows, columns)
+        if is_matrix and kind not in ("", "F"):
+            if not self._on_page:
+                raise UnsupportedError("of the norms of a matrix, only Frobenius's is handled")
+            return Call(rf"\lVert#1\rVert_{{\mathrm{{{kind}}}}}", (inside,))
+        if is_matrix and not kind:
+            self.notes.append(f"the norm of ${latex(inside)}$ is read as Frobenius's")
+        if rows is columns is ONE:
+            return fn("abs", inside)
+        if kind in ("", "2", "F"):
+            return fn("norm", inside)
+        index = fresh(Sym("k"), free_symbols(inside) | free_symbols(mul(rows, columns)))
+        entry = Entry(inside, index, ONE) if columns is ONE else Entry(inside, ONE, index)
+        return Big(
+            "sum" if kind == "1" else "max", index, Range(ONE, mul(rows, columns)), TRUE, fn("abs", entry)
+        )
+
+    def _function(self, name: str, args: tuple[Term, ...]) -> Term:
+        match name:
+            case "bars":
+                return self._bars(args[0])
+            case "inverse":
+                return Pow(args[0], MINUS_ONE)
+            case "inner":
+                product = mul(fn("transpose", args[0]), args[1])
+                return product if sides(args[0])[1] is ONE else fn("tr", product)
+            case "diag" if ONE not in sides(args[0]):
+                self.notes.append("diag of a matrix is read as the vector of its diagonal")
+                return fn("diagonal", args[0])
+            case "exp" | "log" if ONE not in sides(args[0]):
+                self.notes.append(f"{name} of a matrix is read entry by entry")
+            case _ if name.startswith("norm "):
+                return self._norm(name.removeprefix("norm "), args[0])
+        return Fn(name, args)
+
+    def _declaration(self, element: Term, rows: Term, columns: Term) -> Term:
+        stated, found = (self.size(rows), self.size(columns)), sides(element)
+        if stated != found:
+            first, second = (
+                r" \times ".join(f"({latex(x)})" if children(x) else latex(x) for x in shape)
+                for shape in (found, stated)
+            )
+            raise ShapeError(
+                f"the shapes do not match: {latex(element)} is {first}, but is declared {second}"
+            )
+        return TRUE
+
+    def _term(self, draft: Term) -> Term:
+        if draft not in self._done:
+            self._done[draft] = self._finished(draft)
+        return self._done[draft]
+
+    def _finished(self, draft: Term) -> Term:
+        match draft:
+            case Sym():
+                return self._symbol(draft)
+            case Call(name, args, orders):
+                return Call(name, tuple(map(self._term, args)), orders, self._shape(draft))
+            case Identity(size):
+                return Identity(self.size(size))
+            case Table(row, column, body, (rows, columns)):
+                return Table(row, column, self._term(body), (self.size(rows), self.size(columns)))
+            case Fn(name, args):
+                return self._function(name, tuple(map(self._term, args)))
+            case Member(element, Fn("space", (rows, columns))):
+                return self._declaration(self._term(element), rows, columns)
+            case Property("matrix" | "vector" | "scalar"):
+                return TRUE
+            case Logic("and", args):
+                return all_of(*map(self._term, args))
+            case Logic("or" | "not") if any(
+                isinstance(part, Fn) and part.name == "space" for part in subterms(draft)
+            ):
+                raise UnsupportedError("a shape can only be declared")
+        match term := map_children(draft, self._term):
+            case ForAll(body=body) if body is TRUE:
+                return TRUE
+            case Pow(base, exponent) if exponent is MINUS_ONE and shape_of(base):
+                raise UnsupportedError(f"division by the array ${latex(base)}$ is not handled")
+            case Entry(matrix, row, column) if column is ONE and sides(matrix)[1] is not ONE:
+                if sides(matrix)[0] is ONE:
+                    return Entry(matrix, ONE, row)
+            case Define(Entry() as name, value):
+                return Rel("=", name, value)
+        return term

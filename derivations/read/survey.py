@@ -1,0 +1,265 @@
+"""How the formulas of a claim or a page use each letter. This is the context for choosing a meaning."""
+
+from collections.abc import Iterable
+
+from derivations.read import vocabulary as words
+from derivations.read.parser import is_derivative
+from derivations.read.syntax import (
+    Node,
+    core,
+    factors,
+    is_bracket,
+    is_capital,
+    is_word,
+    items,
+    letters,
+    scripts,
+    walk,
+)
+from derivations.terms.build import ONE
+from derivations.terms.nodes import Call, Sym
+
+_ORDERS = {"<", ">", r"\le", r"\ge"}
+_WHOLE_NUMBERS = {r"\mathbb{N}", r"\mathbb{Z}"}
+_BINDERS = words.BIG_OPERATORS | {r"\mathrm{max}", r"\mathrm{min}"}
+_USUAL_FUNCTIONS = frozenset("fghFGP") | words.commands("phi varphi psi Phi Psi ell Gamma")
+REAL_SPACES = {r"\mathbb{R}", "R", r"\mathbf{R}", r"\mathrm{R}", r"\mathcal{R}"}
+
+
+def head(node: Node) -> str:
+    """`x` for the letter alone, and `x_` for it with any subscript. Empty if `node` is no letter."""
+    base, below, _ = scripts(node)
+    return base.text + "_" * bool(below) if base.kind == "letter" else ""
+
+
+def is_usual_function(name: str) -> bool:
+    return is_word(name) or r"\mathcal" in name or core(name) in _USUAL_FUNCTIONS
+
+
+def is_simple(argument: Node) -> bool:
+    """One symbol, number or call. No one puts brackets around that to multiply by it."""
+    base, _, above = scripts(argument)
+    if argument.kind == "product":
+        first, *rest = argument.parts
+        is_call = len(rest) == 1 and argument.ops == ("",) and bool(head(first)) and rest[0].text == "()"
+        return is_call and (is_simple(rest[0].parts[0]) or rest[0].parts[0].kind == "list")
+    return base.kind in ("letter", "number", "sign") and (not above or above.kind in ("sign", "group"))
+
+
+def is_transposing(above: Node) -> bool:
+    return above.text in (r"\top", "T", r"\mathrm{T}", r"\mathbf{T}", r"\mathcal{T}", r"\mathrm{t}")
+
+
+def upper_index(above: Node) -> Node | None:
+    """The i of x^{(i)} or x^{[i]}."""
+    return above.parts[0] if above.kind == "group" and above.text in ("()", "[]") else None
+
+
+def subscript_parts(below: Node) -> tuple[Node, ...]:
+    parts = items(below)
+    return parts if len(parts) > 1 else factors(below)
+
+
+def free_letters(node: Node) -> set[str]:
+    """The letters that occur outside every integral over them, and every sum that has them below its sign."""
+    if node.kind == "letter":
+        return {node.text}
+    found = set[str]().union(*map(free_letters, node.parts))
+    if node.kind != "operator":
+        return found
+    binding = node.parts[3:] if node.text in words.INTEGRALS else node.parts[:1]
+    return found.difference(*map(letters, binding))
+
+
+class Survey:
+    """Most sets hold heads. `dummies`, `sizes`, `integers` and `variables` hold letters."""
+
+    def __init__(self, trees: Iterable[Node], *, on_page: bool, known: Iterable[Sym | Call] = ()) -> None:
+        self.on_page = on_page
+        self.letters: set[str] = set()
+        self.values: set[str] = set()
+        self.called: dict[str, Node] = {}
+        self.functions: set[str] = set()
+        self.defined: set[str] = set()
+        self.declared: set[str] = set()
+        self.axes: dict[str, int] = {}
+        self.dummies: set[str] = set()
+        self.sizes: set[str] = set()
+        self.integers: set[str] = set()
+        self.variables: set[str] = set()
+        self.differentiated_by: set[str] = set()
+        self.sets: set[str] = set()
+        self.upper_indexed: set[str] = set()
+        self.powered: set[str] = set()
+        self.primes_transpose = False
+        self.indexed: set[tuple[str, int]] = set()
+        self._subscripts: list[tuple[str, tuple[Node, ...]]] = []
+        for tree in trees:
+            for statement in tree.parts if tree.kind == "list" else (tree,):
+                self._visit(statement, is_value=False)
+            self._statements(tree)
+        for name in known:
+            self._know(name)
+        self._index_families()
+
+    def _know(self, name: Sym | Call) -> None:
+        """A name from a term that is already read."""
+        self.letters.add(name.name)
+        if isinstance(name, Call):
+            self.functions.add(name.name.partition("(")[0])
+        elif name.indices:
+            self.indexed.add((name.name, len(name.indices)))
+            self.values.add(name.name + "_")
+            self.integers.update(index.name for index in name.indices if isinstance(index, Sym))
+        else:
+            self.declared.add(name.name)
+            self.values.add(name.name)
+            if name.shape:
+                self.axes[name.name] = 2 - name.shape.count(ONE)
+                self.sizes.update(size.name for size in name.shape if isinstance(size, Sym))
+
+    @property
+    def has_moments(self) -> bool:
+        return not self.letters.isdisjoint(
+            {"E", r"\mathbb{E}", r"\mathrm{E}", r"\mathrm{Var}", r"\mathrm{Cov}"}
+        )
+
+    def is_index(self, letter: str) -> bool:
+        """Whether the letter in a subscript counts through integers, and is not a label as in σ_X."""
+        if letter in self.integers or letter in self.dummies or letter in ("i", "j", "k"):
+            return True
+        if self.on_page or is_word(letter) or letter in self.variables:
+            return False
+        if letter in self.sizes or letter in ("l", "m", "n", "t"):
+            return True
+        is_plain = letter in words.LETTERS or letter not in ("x", "y", "z")
+        return is_plain and not is_capital(letter) and "{" not in letter and letter not in self.values
+
+    def _index_families(self) -> None:
+        for base, parts in self._subscripts:
+            starts_with_factor = len(parts) > 1 and parts[0].kind == "number" and parts[0].text not in "01"
+            if any(self.is_index(letter) for part in parts for letter in letters(part)):
+                self.indexed.add((base, 1 if starts_with_factor else len(parts)))
+        for base, axes in self.axes.items():
+            plain = core(base) if base.count("{") == 1 and r"\math" in base else base
+            self.indexed |= {(name, axes) for name in (base, plain, plain.lower())}
+
+    def _statements(self, tree: Node) -> None:
+        waiting: list[Node] = []
+        for part in tree.parts if tree.kind == "list" else (tree,):
+            if part.kind != "chain":
+                waiting += [part] if head(part) else []
+                continue
+            for subject in (*waiting, part.parts[0]):
+                self._statement(subject, part.ops[0], part.parts[1])
+            if _ORDERS.issuperset(part.ops):
+                self.declared.update(map(head, part.parts[1:-1]))
+                if len(part.parts) > 2 and part.parts[0].kind == "number" and part.parts[-1].kind != "number":
+                    self.sizes.update(letters(part.parts[-1]))
+                    self.integers.update(side.text for side in part.parts[1:-1] if part.parts[0].text == "1")
+            waiting = []
+
+    def _statement(self, subject: Node, relation: str, other: Node) -> None:
+        if relation in ("=", ":=", r"\equiv"):
+            first, *rest = factors(subject)
+            if not rest and not scripts(subject)[2] and (relation != "=" or head(subject) != head(other)):
+                self.defined.add(head(subject))
+            elif len(rest) == 1 and is_bracket(rest[0]) and relation == ":=":
+                self.functions.add(head(first))
+        elif relation in _ORDERS and not scripts(subject)[2]:
+            self.declared.add(head(subject))
+        elif relation in (r"\in", r"\sim"):
+            self.declared |= {head(subject), head(other)}
+            space, _, extent = scripts(other)
+            if subject.kind == "letter" and relation == r"\in":
+                if space.text in _WHOLE_NUMBERS:
+                    self.integers.add(subject.text)
+                elif space.text in REAL_SPACES and extent and extent.kind != "sign":
+                    self.axes.setdefault(
+                        subject.text, 1 + (r"\times" in extent.ops and extent.parts[-1].text != "1")
+                    )
+                    self.sizes.update(letters(extent))
+
+    def _visit(self, node: Node, is_value: bool = True) -> None:
+        match node.kind:
+            case "letter":
+                self.letters.add(node.text)
+                if is_value:
+                    self.values.add(node.text)
+            case "script":
+                self._script(node, is_value)
+            case "product":
+                self._product(node)
+            case "operator":
+                self._operator(node)
+            case "command" if is_derivative(node):
+                self._differentiated(node.parts[1])
+                for part in node.parts:
+                    self._visit_factors(factors(part)[1:])
+            case _:
+                for part in node.parts:
+                    self._visit(part)
+
+    def _differentiated(self, by: Node) -> None:
+        found = {letter for letter in letters(by) if letter not in words.DIFFERENTIALS}
+        self.differentiated_by |= found
+        self.variables |= found - {letter for part in walk(by) for letter in letters(scripts(part)[1])}
+
+    def _visit_factors(self, parts: tuple[Node, ...]) -> None:
+        if len(parts) == 1:
+            self._visit(parts[0], is_value=False)
+        elif parts:
+            self._product(Node("product", "", parts, ("",) * (len(parts) - 1)))
+
+    def _script(self, node: Node, is_value: bool) -> None:
+        base, below, above = node.parts
+        self._visit(base, is_value=base.kind != "letter")
+        if base.kind == "letter" and is_value:
+            self.values.add(head(node))
+        if below:
+            parts = subscript_parts(below)
+            self._subscripts.append((base.text, parts))
+            self.letters.update(letters(below))
+            self.integers.update(letter for part in parts if part.kind == "sum" for letter in letters(part))
+        if index := upper_index(above):
+            if index.kind in ("letter", "number"):
+                self.upper_indexed.add(base.text)
+        elif above and not is_transposing(above) and not is_word(above.text):
+            self._visit(above)
+            if letters(above):
+                self.powered.update(letters(base))
+
+    def _product(self, node: Node) -> None:
+        following = (*node.parts[1:], Node("empty", ""))
+        for part, op, after in zip(node.parts, (*node.ops, "*"), following, strict=True):
+            bracket = scripts(after)[0]
+            name = head(part)
+            if part.text == "'" and name and head(after) and is_capital(name) and head(after) == name:
+                self.primes_transpose = True
+            if not (name and op == "" and is_bracket(bracket)):
+                self._visit(part)
+                continue
+            has_power = bool(scripts(part)[2]) and not upper_index(scripts(part)[2])
+            self._visit(part, is_value=has_power and not is_usual_function(name))
+            argument = bracket.parts[0]
+            is_call = argument.kind in ("list", "chain") or (is_simple(argument) and after is bracket)
+            if is_call and not has_power:
+                self.called.setdefault(name, argument)
+
+    def _operator(self, node: Node) -> None:
+        below, above, body, *differentials = node.parts
+        if node.text in _BINDERS:
+            for item in items(below):
+                self.dummies.update(letters(item.parts[0] if item.kind == "chain" else item))
+                if item.kind == "chain" and _ORDERS.union({r"\ne"}).issuperset(item.ops):
+                    self.integers.update(letters(item))
+                elif item.ops == (r"\in",):
+                    self.declared.add(head(item.parts[1]))
+                    self.sets.add(scripts(item.parts[1])[0].text)
+            self.sizes.update(letters(above))
+        elif node.text in (r"\nabla", r"\partial"):
+            self._differentiated(below)
+        self.variables.update(scripts(part)[0].text for part in differentials)
+        self._visit(below)
+        self._visit(above)
+        self._visit(body, is_value=node.text not in (r"\frac", r"\nabla", r"\partial"))
