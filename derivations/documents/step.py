@@ -14,7 +14,7 @@ class CheckedStep:
     notebook they count within `cell`. `span` is the place of the step's formula in `Page.spans`.
 
     `id` is unique on the page and survives edits elsewhere: the label, or else a digest of the text, and a
-    count from the second step on (`eq:mean`, `eq:mean.2`). `label` is the equation's own number or label, if
+    count from the second step on (`eq:mean`, `eq:mean#2`). `label` is the equation's own number or label, if
     it has one. `title` is for headings, such as `(18) → (19)`, and may be empty.
 
     `source` is the whole step in the author's LaTeX with its left side filled in, and `reading` is the LaTeX of

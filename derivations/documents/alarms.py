@@ -1,0 +1,1 @@
+def alarm(outcome, stance): return None

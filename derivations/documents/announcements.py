@@ -1,0 +1,74 @@
+"""The results that a page states before it derives them. No step is proved from one of these."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+
+from derivations.documents.chains import Chain
+from derivations.documents.prose import Cue, Zone
+from derivations.terms.nodes import Add, Mul, Sym, Term
+from derivations.terms.traverse import children, per_term, sort_key
+
+Members = Callable[[Chain], list[Term | None]]
+"""The sides of a chain in order, with None for one that could not be read."""
+
+
+def _operands(term: Term) -> list[Term]:
+    nested = (_operands(child) if type(child) is type(term) else [child] for child in children(term))
+    return [operand for operands in nested for operand in operands]
+
+
+@per_term
+def outline(term: Term) -> str:
+    """A spelling that does not depend on brackets, or on the order of terms and factors."""
+    if isinstance(term, Add | Mul):
+        return f"{type(term).__name__}({','.join(sorted(map(outline, _operands(term))))})"
+    if not children(term) or isinstance(term, Sym):
+        return sort_key(term)
+    label = [field for field in term.fields if isinstance(field, str)]
+    return f"{type(term).__name__}{label}({','.join(map(outline, children(term)))})"
+
+
+def _ends_of_proofs(chains: Sequence[Chain]) -> dict[int, int]:
+    """For each theorem that has a proof, the place of the proof's last chain."""
+    return {chain.setting.part: place for place, chain in enumerate(chains) if chain.setting.zone is Zone.PROOF}
+
+
+def _is_said_to_follow(chain: Chain, head: Term | None) -> bool:
+    """Whether the words announce the chain. In `the variance of $Y = aX$ is`, they do not."""
+    if chain.is_premise or not (chain.setting.zone is Zone.THEOREM or chain.setting.cue is Cue.GOAL):
+        return False
+    return chain.is_display or not isinstance(head, Sym)
+
+
+def _arrivals(chains: Sequence[Chain], members: Members) -> dict[Hashable, list[int]]:
+    """For each pair of sides, the chains that lead from one to the other by way of a third."""
+    arrivals: dict[Hashable, list[int]] = defaultdict(list)
+    latest: dict[str, str] = {}
+    for place, chain in enumerate(chains):
+        head, *rest = [member and outline(member) for member in members(chain)]
+        if head and rest and chain.is_display and not chain.is_premise:
+            is_last_step = len(rest) == 1 and latest.get(head, rest[0]) != rest[0]
+            for member in rest:
+                if member != rest[0] or is_last_step:
+                    arrivals[frozenset((head, member))].append(place)
+            latest[head] = rest[-1] or ""
+    return arrivals
+
+
+def announcements(chains: Sequence[Chain], members: Members) -> dict[Chain, int]:
+    """Each chain that announces a result, with the place of the last chain of its derivation."""
+    proofs, arrivals = _ends_of_proofs(chains), _arrivals(chains, members)
+    parts = {chain.setting.part: place for place, chain in enumerate(chains)}
+    found = {}
+    for place, chain in enumerate(chains):
+        if not chain.links or chain.is_assumed:
+            continue
+        head, *_, last = members(chain)
+        ends = [place]
+        if _is_said_to_follow(chain, head):
+            ends.append((parts if chain.setting.cue is Cue.GOAL else proofs).get(chain.setting.part, place))
+        if head and last and len(chain.links) == 1 and not chain.is_premise:
+            ends += arrivals.get(frozenset((outline(head), outline(last))), [])[-1:]
+        if max(ends) > place:
+            found[chain] = max(ends)
+    return found

@@ -1,0 +1,77 @@
+"""Declarations that an author makes in words, as in "an $n \\times p$ matrix $X$"."""
+
+import re
+
+from derivations.documents.chains import Chain, Formula
+from derivations.documents.page import MathSpan, Page
+from derivations.read.syntax import Node
+from derivations.read.tokens import Token, is_letter
+
+_KINDS = {
+    "random": "random|随机",
+    "constant": "constants?|常数|常量",
+    "matrix": "matri(?:x|ces)|矩阵|行列(?!式)",
+    "vector": "vectors?|向量|ベクトル",
+    "scalar": "scalars?|标量",
+    "symmetric": "(?<!skew.)(?<!anti.)symmetric|(?<![反非])对称",
+    "positive definite": "(?<!non.)positive.definite|(?<!半)正定",
+}
+_PATTERNS = {kind: re.compile(rf"(?<![a-z-])(?:{words})(?![a-z-])", re.I) for kind, words in _KINDS.items()}
+_MARKUP = re.compile(r"\]\([^)]*\)|\\[a-z]+|[\[\]*_{}]")
+# A noun phrase ends at a preposition, a relative pronoun, a conjunction or a punctuation mark.
+_BREAK = re.compile(
+    r"\b(?:of|with|for|in|on|to|from|by|that|which|whose|where|and|or|if|then|is|are|be|not|as|over|\w{3,}ing)\b"
+    r"|[.,;:()，。；：、]|的(?![\u4e00-\u9fff]{0,4}(?:矩阵|向量))|\n\n|[和与及对](?!称)",
+    re.I,
+)
+_COPULA = re.compile(r"\s*(?:(?:is|are|be|denotes?)\b|[是为]|表示)")
+
+
+def _plain(prose: str) -> str:
+    return _MARKUP.sub("", prose)
+
+
+def _is_size(span: MathSpan) -> bool:
+    return not span.display and bool(re.fullmatch(r"\s*\w+\s*\\times\s*\w+\s*", span.latex))
+
+
+def _phrase_before(page: Page, place: int) -> tuple[str, MathSpan | None]:
+    """The words of "an $n \\times p$ design matrix" before a symbol, and the size among them."""
+    *earlier, phrase = _BREAK.split(_plain(page.spans[place].before[-120:]))
+    has_size = not earlier and place > 0 and _is_size(page.spans[place - 1])
+    return phrase, page.spans[place - 1] if has_size else None
+
+
+def _phrase_after(page: Page, place: int) -> tuple[str, MathSpan | None]:
+    """The words of "is an $n \\times p$ design matrix" after a symbol, and the size among them."""
+    after = _plain(page.spans[place].after[:160])
+    if not (copula := _COPULA.match(after)) or re.search(r"\b(of|in|for)\s*\Z", page.spans[place].before[-8:]):
+        return "", None
+    phrase, *later = _BREAK.split(after[copula.end() :])
+    if later or place + 1 == len(page.spans) or not _is_size(size := page.spans[place + 1]):
+        return phrase, None
+    return phrase + _BREAK.split(_plain(size.after[:120]))[0], size
+
+
+def _subject(chain: Chain) -> list[Token]:
+    """The symbol that the formula is, or that it begins with: `X`, `X \\in ...`, `X = ...`."""
+    tokens = list(chain.links[0].left.tokens if chain.links else chain.whole.tokens)
+    texts = [token.text for token in tokens if token.text not in "{}"]
+    is_symbol = bool(texts) and is_letter(texts[0]) and (len(texts) == 1 or (texts[1] == "_" and len(texts) < 5))
+    return tokens if is_symbol else []
+
+
+def declarations(page: Page, chain: Chain) -> list[Node]:
+    """What the words beside an inline symbol declare it to be."""
+    if chain.is_display or chain.is_assumed or not (subject := _subject(chain)):
+        return []
+    said = []
+    for phrase, size in (_phrase_before(page, chain.span), _phrase_after(page, chain.span)):
+        kinds = [kind for kind, pattern in _PATTERNS.items() if pattern.search(phrase)]
+        said += [[rf"\text{{{kind}}}"] for kind in kinds if not (size and kind in ("matrix", "vector"))]
+        if size and not {"matrix", "vector"}.isdisjoint(kinds):
+            rows, columns = (part.strip() for part in size.latex.split(r"\times"))
+            said.append([r"\in", r"\mathbb{R}", "^", "{", rows, r"\times", columns, "}"])
+    text = chain.whole.text
+    formulas = (Formula([*subject, *(subject[-1]._replace(text=word) for word in words)], text) for words in said)
+    return [formula.tree for formula in formulas if formula.is_parsed]

@@ -1,0 +1,122 @@
+"""Why a step stays open, and the premise that would close it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from derivations.decide import prove
+from derivations.decision import Condition, Decision, Verdict
+from derivations.documents.facts import Fact, quantities
+from derivations.documents.finding import Finding, undecided
+from derivations.documents.goal import Attempt
+from derivations.documents.rules import can_be_pattern, can_join
+from derivations.documents.search import WORK, Outcome
+from derivations.errors import DerivationsError
+from derivations.refute import Effort, examine
+from derivations.terms.build import add, mul
+from derivations.terms.nodes import Add, Call, Mul, Rel, Sym, Term
+from derivations.terms.printing import latex
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import children, family, map_children, size, subterms
+
+_MOST_PREMISES = 3
+
+
+def _trimmed(left: Term, right: Term) -> tuple[list[Term], list[Term]]:
+    """The terms or factors of each side, without those that both have."""
+    kind = Add if Add in (type(left), type(right)) else Mul
+    ours, theirs = (list(children(side)) if isinstance(side, kind) else [side] for side in (left, right))
+    for part in list(ours):
+        if part in theirs and (kind is Add or not shape_of(part)):
+            ours.remove(part)
+            theirs.remove(part)
+    for end in (0, -1):
+        while ours and theirs and ours[end] is theirs[end]:
+            del ours[end], theirs[end]
+    return ours, theirs
+
+
+def _have_one_form(left: Term, right: Term) -> bool:
+    if type(left) is not type(right) or isinstance(left, Sym) or len(children(left)) != len(children(right)):
+        return False
+    theirs = iter(children(right))
+    return bool(children(left)) and map_children(left, lambda _: next(theirs)) is right
+
+
+def differences(left: Term, right: Term) -> Iterator[tuple[Term, Term]]:
+    """The smallest pairs of parts in which two terms differ."""
+    if left is right:
+        return
+    if isinstance(left, Add | Mul) or isinstance(right, Add | Mul):
+        build = add if Add in (type(left), type(right)) else mul
+        ours, theirs = _trimmed(left, right)
+        if len(ours) == len(theirs):
+            for pair in zip(ours, theirs, strict=True):
+                yield from differences(*pair)
+        else:
+            yield build(*ours), build(*theirs)
+    elif _have_one_form(left, right):
+        for pair in zip(children(left), children(right), strict=True):
+            yield from differences(*pair)
+    else:
+        yield left, right
+
+
+def _closing_premises(attempt: Attempt) -> list[Term]:
+    """Definitions of names, read off from where the sides differ, with which the step is proved."""
+    goal, uses = attempt.goal, list(attempt.uses)
+    pairs = list(dict.fromkeys(differences(*attempt.sides)))
+    if len(pairs) > _MOST_PREMISES or goal.op != "=":
+        return []
+    for pair in pairs:
+        name, value = sorted(pair, key=lambda term: (not isinstance(term, Sym | Call), size(term)))
+        fact = Fact(Rel("=", name, value), "")
+        if not can_be_pattern(name) or not can_join(fact.rules[0], [rule for rule, _ in uses]):
+            return []
+        uses.append((fact.rules[0], fact))
+    closed = Attempt(goal, tuple(uses), attempt.laws)
+    if closed.glance.disagreed or prove(closed.claim, work=WORK, show_proof=False).verdict is Verdict.OPEN:
+        return []
+    return [fact.statement for _, fact in uses[len(attempt.uses) :]]
+
+
+def _one_sided(attempt: Attempt) -> str:
+    """The quantities that only one side has."""
+    left, right = attempt.sides
+    lone = quantities(left) ^ quantities(right)
+    parts = (part for side in (left, right) for part in subterms(side) if isinstance(part, Sym | Call))
+    examples = {family(part): part for part in parts if family(part) in lone}
+    return ", ".join(f"${latex(part)}$" for part in list(examples.values())[:4])
+
+
+def _tested(outcome: Outcome) -> Finding | None:
+    attempt = next((attempt for attempt in outcome.attempts if attempt.agrees), None)
+    if attempt is None:
+        return None
+    reason, evidence = outcome.decision.reason, examine(attempt.claim, Effort.CONFIRM)
+    if evidence.disagreed or not evidence.agreed:
+        return undecided(f"{reason}; the sides agree at the positive values tried")
+    uses = tuple(dict.fromkeys(fact.label for fact in attempt.facts if fact.chain))
+    conditions = tuple(Condition(fact.label, "reading") for fact in attempt.facts if not fact.chain)
+    reason += f"; the sides agree at all {evidence.agreed} points tried"
+    return Finding(Decision(Verdict.TESTED, reason, uses, conditions))
+
+
+def explained(outcome: Outcome) -> Finding:
+    """The finding for a step that is neither proved nor refuted."""
+    if not outcome.attempts or outcome.decision.timed_out:
+        return Finding(outcome.decision)
+    if tested := _tested(outcome):
+        return tested
+    closest = min(outcome.attempts, key=lambda attempt: attempt.distance)
+    if lone := _one_sided(closest):
+        reason = f"a premise seems to be missing: only one side has {lone}"
+    elif closest.glance.disagreed:
+        reason = "a premise seems to be missing: it does not hold for all values"
+    else:
+        reason = outcome.decision.reason or closest.glance.reason
+    try:
+        premises = [latex(premise) for premise in _closing_premises(closest)]
+    except DerivationsError:
+        premises = []
+    hints = ("the step is proved if " + " and ".join(f"${text}$" for text in premises),) if premises else ()
+    return replace(undecided(reason), hints=hints, assume=tuple(premises))

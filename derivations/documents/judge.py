@@ -1,0 +1,166 @@
+"""From a page to its checked steps: the order in which chains are judged and become facts."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from types import MappingProxyType
+
+from derivations.decision import Decision, Verdict
+from derivations.documents.announcements import announcements, outline
+from derivations.documents.chains import Chain, Link, chains_of
+from derivations.documents.customs import Customs
+from derivations.documents.facts import Fact, Facts
+from derivations.documents.finding import GIVEN, Finding, Stance, undecided
+from derivations.documents.lessons import Judged, is_equality, lessons
+from derivations.documents.links import Context, LinkJudge, is_name
+from derivations.documents.meanings import COMPARISONS, Meanings
+from derivations.documents.page import Page
+from derivations.documents.prose import Cue
+from derivations.documents.rows import Joint
+from derivations.documents.step import CheckedStep
+from derivations.errors import OutOfTimeError
+from derivations.terms.printing import latex
+
+# How many chains after a display may still belong to its "where ...".
+_LOOK_AHEAD = 12
+_TIMED_OUT = Finding(Decision(Verdict.OPEN, "the time for this step ran out", timed_out=True))
+
+
+class _PageJudge:
+    def __init__(self, page: Page, skip: Mapping[str, Decision], starting: Callable[[str], None]) -> None:
+        self.skip, self.starting = skip, starting
+        self.chains = chains_of(page, starting)
+        self.meanings = Meanings(page, self.chains)
+        self.findings: dict[Link, Finding] = {}
+        self._read_links()
+        self.announced = announcements(self.chains, self.meanings.members)
+        self.results = {self._ends(chain) for chain in self.announced} - {None}
+        self.facts, self.customs = Facts(), Customs(page, self.chains, self.meanings)
+        self.above: Fact | None = None
+        self.is_rearranging = False
+        self.learnt: set[Chain] = set()
+
+    def _guarded(self, link: Link, work: Callable[[], Finding | None]) -> Finding | None:
+        """A step that is stuck or that crashes costs only itself."""
+        if link.id in self.skip:
+            return Finding(self.skip[link.id])
+        try:
+            self.starting(link.id)
+            return work()
+        except OutOfTimeError:
+            return _TIMED_OUT
+        except RecursionError:
+            return undecided("the formula is nested too deeply")
+        except Exception as error:
+            return undecided(f"internal error: {type(error).__name__}: {error}")
+
+    def _read_links(self) -> None:
+        for chain in self.chains:
+            for link in chain.links:
+                if failure := self._guarded(link, partial(self.meanings.prepare, chain, link)):
+                    self.findings[link] = failure
+                    self.meanings.give_up(link, failure.decision.reason)
+
+    def _ends(self, chain: Chain) -> tuple[str, str] | None:
+        members = self.meanings.members(chain)
+        return (outline(members[0]), outline(members[-1])) if members[0] and members[-1] else None
+
+    def _later_definitions(self, place: int) -> Iterator[Chain]:
+        """The definitions that follow a display, as in "..., where $a = b$"."""
+        chain = self.chains[place]
+        head = self.meanings.members(chain)[0]
+        for later in self.chains[place + 1 : place + 1 + _LOOK_AHEAD]:
+            is_beside = later.span == chain.span and later.joint is Joint.BESIDE
+            if later.setting.sentence != chain.setting.sentence and not later.setting.explains:
+                return
+            if not (is_beside or (later.span > chain.span and later.is_premise)) or later in self.announced:
+                continue
+            name = self.meanings.members(later)[0]
+            if name and name is not head and is_name(name) and is_equality(later.links[0]):
+                yield later
+
+    def _learn_ahead(self, place: int) -> None:
+        for later in self._later_definitions(place):
+            name = self.meanings.members(later)[0]
+            if later not in self.learnt and name and not any(self.facts.rules_for(name)):
+                self.learnt.add(later)
+                self.findings.setdefault(later.links[0], GIVEN)
+                for fact in lessons(self.meanings, later, [(later.links[0], GIVEN)]):
+                    self.facts.add(fact)
+
+    def _judge(self, chain: Chain, is_announced: bool = False) -> None:
+        is_result = is_announced or (len(chain.links) == 1 and self._ends(chain) in self.results)
+        above = None if is_announced else self.above
+        is_rearranging = self.is_rearranging and bool(above and above.chain and above.chain.span == chain.span)
+        context = Context(self.meanings, self.facts, self.customs, chain, above, is_rearranging, is_result)
+        judged: list[Judged] = []
+        for link in chain.links:
+            judge = LinkJudge(context, link, judged[:])
+            finding = self.findings.get(link) or self._guarded(link, judge.finding) or GIVEN
+            if is_result and finding.doubts:
+                finding = undecided(f"its derivation is not proved at line {', '.join(finding.doubts)}")
+            self.findings[link] = finding
+            judged.append((link, finding))
+        self.starting("")
+        facts = list(lessons(self.meanings, chain, judged))
+        for fact in facts:
+            self.facts.add(fact)
+        if chain.is_display and chain.links and not is_announced and chain.joint is not Joint.BESIDE:
+            self.is_rearranging = bool(above) and above.label in judged[0][1].decision.uses
+            self.above = facts[-1] if facts and judged[-1][1].verdict is not Verdict.REFUTED else None
+
+    def run(self) -> None:
+        due: dict[int, list[Chain]] = defaultdict(list)
+        for place, chain in enumerate(self.chains):
+            if chain in self.announced:
+                due[self.announced[chain]].append(chain)
+            else:
+                if chain.is_display:
+                    self._learn_ahead(place)
+                self._judge(chain)
+            for result in due.pop(place, ()):
+                self._judge(result, is_announced=True)
+
+    def _reading(self, chain: Chain, link: Link) -> tuple[str, tuple[str, ...]]:
+        if self.meanings.terms(chain, link) is None:
+            return "", ()
+        reading = self.meanings.sides(chain, link.left, link.right)
+        sides = zip(map(latex, reading.terms), (link.left, link.right), strict=True)
+        left, right = (text + r" + \mathrm{const}" * side.has_constant for text, side in sides)
+        return f"{left} {link.sign} {right}", tuple(reading.notes)
+
+    def _step(self, chain: Chain, link: Link) -> CheckedStep:
+        finding = self.findings[link]
+        reading, notes = self._reading(chain, link)
+        notes += finding.notes
+        if finding.doubts:
+            notes += (f"the proof rests on line {', '.join(finding.doubts)}, which is not proved",)
+        place = link.span, link.line, link.end_line, link.column
+        told = reading, notes, finding.hints, finding.assume
+        return CheckedStep(link.id, *place, link.source, finding.decision, link.cell, link.label, finding.title, *told)
+
+    def steps(self) -> Iterator[CheckedStep]:
+        """An inline formula is context, and a step only where something was found."""
+        for chain in self.chains:
+            for link in chain.links:
+                finding = self.findings[link]
+                is_decided = finding.verdict in (Verdict.PROVED, Verdict.REFUTED)
+                is_faulty_comment = chain.is_assumed and finding.verdict is not Verdict.GIVEN
+                if chain.is_display or is_decided or is_faulty_comment or finding.decision.timed_out:
+                    yield self._step(chain, link)
+
+
+def check_page(
+    page: Page,
+    *,
+    skip: Mapping[str, Decision] = MappingProxyType({}),
+    starting: Callable[[str], None] = lambda _: None,
+) -> list[CheckedStep]:
+    """The steps of `page` in the order written, each with its verdict.
+
+    `starting` is told the id of each step before work on it begins, and the empty string before other work. A step
+    whose id is in `skip` is not looked at, and gets that decision.
+    """
+    judge = _PageJudge(page, skip, starting)
+    judge.run()
+    return list(judge.steps())

@@ -1,0 +1,105 @@
+"""The terms of a page's links, each read in the light of the formulas around it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from derivations.documents.chains import Chain, Formula, Link
+from derivations.documents.declarations import declarations
+from derivations.documents.page import Page
+from derivations.errors import DerivationsError, ShapeError
+from derivations.read.scope import Reading, Scope
+from derivations.read.syntax import Node, joined
+from derivations.terms.nodes import Sym, Term
+from derivations.terms.shapes import shape_of
+
+COMPARISONS = {"=": "=", r"\equiv": "=", ":=": "=", "=:": "=", "<": "<", ">": ">"}
+COMPARISONS |= {r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\propto": "∝"}
+
+# A long page reuses its letters, so a heading starts a new scope once there are this many chains.
+_SCOPE_LENGTH = 120
+
+
+def _sections(chains: Sequence[Chain]) -> Iterator[list[Chain]]:
+    section: list[Chain] = []
+    for chain in chains:
+        is_new_part = bool(section) and chain.setting.part != section[-1].setting.part and not chain.is_assumed
+        if len(section) >= (_SCOPE_LENGTH if is_new_part else 5 * _SCOPE_LENGTH):
+            yield section
+            section = []
+        section.append(chain)
+    yield section
+
+
+def pair(link: Link) -> Node:
+    """The link as a statement of its own."""
+    return joined("chain", [link.left.tree, link.right.tree], [link.sign])
+
+
+def _trees(chain: Chain) -> list[Node]:
+    """As much of the chain as can be parsed."""
+    if not chain.links:
+        return [chain.whole.tree] if chain.whole.is_parsed else []
+    sides = [chain.links[0].left, *(link.right for link in chain.links)]
+    trees = [side.tree for side in (*sides, *chain.conditions) if side.is_parsed]
+    if all(side.is_parsed for side in sides):
+        return [joined("chain", trees[: len(sides)], [link.sign for link in chain.links]), *trees[len(sides) :]]
+    return trees
+
+
+class Meanings:
+    def __init__(self, page: Page, chains: Sequence[Chain]) -> None:
+        self._scopes: dict[Chain, Scope] = {}
+        self._readings: dict[tuple[Formula, Formula], Reading | DerivationsError] = {}
+        self.declared = {chain: declarations(page, chain) for chain in chains}
+        assumed: list[Node] = []
+        for section in _sections(chains):
+            assumed += [tree for chain in section if chain.is_assumed for tree in _trees(chain)]
+            trees = [tree for chain in section for tree in (*_trees(chain), *self.declared[chain])]
+            self._scopes |= dict.fromkeys(section, Scope(trees, assumed=list(assumed)))
+
+    def scope(self, chain: Chain) -> Scope:
+        return self._scopes[chain]
+
+    def sides(self, chain: Chain, left: Formula, right: Formula) -> Reading:
+        """Two sides of `chain`, read together."""
+        if (left, right) not in self._readings:
+            try:
+                self._readings[left, right] = self._read(chain, left, right)
+            except DerivationsError as error:
+                self._readings[left, right] = error
+        if isinstance(reading := self._readings[left, right], DerivationsError):
+            raise reading
+        return reading
+
+    def _read(self, chain: Chain, left: Formula, right: Formula) -> Reading:
+        scope = self.scope(chain)
+        try:
+            return scope.sides(left.tree, right.tree)
+        except DerivationsError as error:
+            if isinstance(error, ShapeError) or left is not chain.links[0].left or not left.tokens:
+                raise
+            reading = scope.sides(right.tree)
+        # A left side that is not understood still names its value, for the displays that repeat it.
+        name = Sym(" ".join(token.text for token in left.tokens), (), shape_of(reading.terms[0]))
+        return replace(reading, terms=(name, reading.terms[0]))
+
+    def terms(self, chain: Chain, link: Link) -> tuple[Term, Term] | None:
+        """The sides of a comparison, if they can be read."""
+        if link.sign not in COMPARISONS:
+            return None
+        try:
+            left, right = self.sides(chain, link.left, link.right).terms
+        except DerivationsError:
+            return None
+        return left, right
+
+    def prepare(self, chain: Chain, link: Link) -> None:
+        self.terms(chain, link)
+
+    def give_up(self, link: Link, reason: str) -> None:
+        """Never try again to read `link`."""
+        self._readings[link.left, link.right] = DerivationsError(reason)
+
+    def members(self, chain: Chain) -> list[Term | None]:
+        pairs = [self.terms(chain, link) or (None, None) for link in chain.links]
+        return [pairs[0][0], *(right for _, right in pairs)] if pairs else [None]
