@@ -37,7 +37,7 @@ def _step(file: CheckedFile, step: CheckedStep, strict: bool, proof: bool) -> di
         "label": step.label,
         "verdict": str(step.verdict),
         "failed": file.fails(step, strict),
-        "uses": decision.uses,
+        "uses": [name.removeprefix("line ") for name in decision.uses],
         "conditions": [condition.text.replace("$", "") for condition in decision.conditions],
         "timed_out": decision.timed_out,
         "counterexample": example

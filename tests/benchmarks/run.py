@@ -176,17 +176,13 @@ SECTIONS = {
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "sections", nargs="*", metavar="SECTION", help=f"default: all of {', '.join(SECTIONS)}"
-    )
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}")
     parser.add_argument("--book", type=Path, metavar="DIR", help="a folder of Markdown or LaTeX pages")
     parser.add_argument("--pages", type=int, default=100, help="the size of generated books (default: 100)")
     options = parser.parse_args()
     if unknown := [name for name in options.sections if name not in SECTIONS]:
         parser.error(f"no such section: {unknown[0]}")
-    print(
-        f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores"
-    )
+    print(f"Python {platform.python_version()} on {platform.platform()}, {os.cpu_count()} cores")
     for name in options.sections or SECTIONS:
         print(f"\n{name}: {SECTIONS[name].__doc__}", flush=True)
         with tempfile.TemporaryDirectory() as folder:
