@@ -1,0 +1,6 @@
+"""The evaluator: it tries claims at concrete points, and shares nothing with the prover."""
+
+from derivations.refute.examination import Effort, Evidence, examine
+from derivations.refute.sampling import Grid, samples, smallest_failure
+
+__all__ = ["Effort", "Evidence", "Grid", "examine", "samples", "smallest_failure"]

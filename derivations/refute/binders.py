@@ -1,0 +1,308 @@
+"""Closures for the terms that bind a variable: sums, integrals, limits, derivatives and expectations."""
+
+from collections.abc import Callable, Iterable
+from functools import partial, reduce
+from typing import Any
+
+from flint import fmpq
+
+from derivations.refute import analysis, matrices, special
+from derivations.refute.chance import covariance, mean
+from derivations.refute.compiler import Compiler, Extension, Scope
+from derivations.refute.draws import ANY
+from derivations.refute.jets import Value, primal
+from derivations.refute.matrices import each, pairwise, times
+from derivations.refute.point import Closure
+from derivations.refute.scalars import compare, exp, integer, log, maybe_zero, reciprocal, tamed
+from derivations.refute.signals import GiveUpError, NoValueError, UndefinedError
+from derivations.refute.survey import is_infinite
+from derivations.terms.build import TRUE, sub
+from derivations.terms.nodes import (
+    Add,
+    At,
+    Big,
+    Call,
+    Derivative,
+    Entry,
+    Expect,
+    Fn,
+    Limit,
+    Range,
+    Rel,
+    Sym,
+    Table,
+    Term,
+)
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import bound_by, free_symbols, size, substitute, subterms
+
+Function = Callable[[Value], Value]
+_MASSES = tuple(
+    (fmpq(*node), fmpq(*weight))
+    for node, weight in (((-7, 8), (3, 8)), ((5, 16), (5, 8)), ((11, 16), (7, 16)), ((13, 8), (9, 16)))
+)
+_MAX_CORNERS = 4
+
+
+def _members(compiler: Compiler, collection: Value, cost: int) -> Iterable[Value]:
+    if type(collection) is slice:
+        if float in (type(collection.start), type(collection.stop)):
+            raise GiveUpError("a set is infinite")
+        low, high = integer(collection.start), integer(collection.stop)
+        compiler.point.spend(max(high - low + 1, 0) * cost)
+        return range(low, high + 1)
+    if type(collection) is not tuple:
+        raise GiveUpError("a number is used as a set")
+    compiler.point.spend(len(collection) * cost)
+    return collection
+
+
+def _element(compiler: Compiler, term: Big) -> Function:
+    """The member of an unknown set that has a given number, when its members are matrices."""
+    if not term.var.shape or not (isinstance(term.domain, Sym | Call) or term.op == "integral"):
+        return lambda member: member
+    point, (height, width) = compiler.point, map(compiler.size, term.var.shape)
+    table = compiler.survey.unknown(Sym("member")).part(term.var.shape)
+
+    def element(member: Value) -> Value:
+        place = point.place(member)
+        return compiler.table(height(), width(), lambda r, c: point.cell((table, place, r, c), ANY))
+
+    return element
+
+
+def _total(values: list[Value]) -> Value:
+    if len(values) <= 64:
+        return sum(values)
+    return reduce(lambda total, value: each(tamed, total + value), values)
+
+
+def _extreme(choose: Callable[[Value, Value], Value], values: list[Value]) -> Value:
+    if not values:
+        raise UndefinedError
+    return reduce(partial(pairwise, choose), values)
+
+
+_FOLDS: dict[str, Callable[[list[Value]], Value]] = {
+    "sum": _total,
+    "product": lambda values: reduce(lambda total, value: each(tamed, times(total, value)), values, 1),
+    "max": partial(_extreme, special.larger),
+    "min": partial(_extreme, special.smaller),
+}
+
+
+def _big(compiler: Compiler, term: Big, scope: Scope) -> Closure:
+    if term.op == "integral":
+        return _integral(compiler, term, scope)
+    slots, fold, cost = compiler.point.slots, _FOLDS[term.op], size(term.body) + size(term.where)
+    domain, element = compiler.compile(term.domain, scope), _element(compiler, term)
+    inner, (slot,) = compiler.bind(scope, term.var, counting=isinstance(term.domain, Range))
+    body = compiler.compile(term.body, inner)
+    where = None if term.where is TRUE else compiler.compile(term.where, inner)
+
+    def values_at(members: Iterable[Value]) -> list[Value]:
+        values = []
+        for slots[slot] in map(element, members) if term.var.shape else members:
+            if where is None or where():
+                values.append(body())
+        return values
+
+    if is_infinite(term.domain):
+        return _series(
+            compiler, term.op, domain, lambda k: fold(values_at(_members(compiler, (k,), 4 * cost)))
+        )
+    if term.op == "product" and (shape := shape_of(term.body)):
+        order = compiler.compile(shape[0], scope)
+        return lambda: fold(
+            values_at(_members(compiler, domain(), cost)) or [matrices.identity(integer(order()))]
+        )
+    return lambda: fold(values_at(_members(compiler, domain(), cost)))
+
+
+def _series(compiler: Compiler, op: str, domain: Closure, summand: Function) -> Closure:
+    horizon = 2 * int(max([constant for constant in compiler.survey.constants if constant <= 500], default=0))
+    term = summand if op == "sum" else lambda k: log(summand(k))
+
+    def total() -> Value:
+        ends = domain()
+        if op not in ("sum", "product"):
+            raise GiveUpError("an extremum over an infinite set is not evaluated")
+        if type(ends.start) is not float:
+            low = integer(ends.start)
+            value = analysis.sum_series(lambda k: term(low + k), horizon - min(low, 0))
+        elif type(ends.stop) is not float:
+            value = analysis.sum_series(lambda k: term(integer(ends.stop) - k), horizon)
+        else:
+            value = analysis.sum_series(term, horizon) + analysis.sum_series(lambda k: term(-1 - k), horizon)
+        return value if op == "sum" else exp(value)
+
+    return total
+
+
+def _moving(compiler: Compiler, var: Sym, body: Term, scope: Scope) -> Function:
+    """`body` as a function of `var`, which reaches into the definitions under it."""
+    point, key, cost = compiler.point, compiler.key(var, scope), size(body) + 12
+    inner = {variable: slot for variable, slot in scope.items() if variable is not var}
+    compiled = compiler.compile(body, inner)
+
+    def function(value: Value) -> Value:
+        point.spend(cost)
+        return point.overriding({**point.overrides, key(): value}, compiled)
+
+    return function
+
+
+def _corner_terms(compiler: Compiler, term: Big, scope: Scope) -> list[Term]:
+    """The subterms at whose zeros the integrand may peak, bend or jump."""
+    parts = [*compiler.survey.unfolded(term.body), *subterms(term.where)]
+    for call in [part for part in parts if isinstance(part, Call)]:
+        unknown = compiler.survey.unknown(call)
+        if unknown.meaning:
+            values = {
+                p: arg for p, arg in zip(unknown.parameters, call.args, strict=True) if isinstance(p, Sym)
+            }
+            parts += subterms(substitute(unknown.meaning, values))
+    hidden = {variable for part in parts for variable in bound_by(part)}.difference(scope, [term.var])
+    gaps = [
+        sub(*part.fields[1:])
+        if isinstance(part, Rel)
+        else sub(*part.args[:2])
+        if isinstance(part, Fn)
+        else part
+        for part in parts
+        if isinstance(part, Rel | Add)
+        or (isinstance(part, Fn) and part.name in ("max", "min") and part.args[1:])
+    ]
+    simple = [
+        gap for gap in gaps if size(gap) < 16 and not shape_of(gap) and hidden.isdisjoint(free_symbols(gap))
+    ]
+    return [gap for gap in dict.fromkeys(simple) if term.var in free_symbols(gap)]
+
+
+def _linear_root(function: Function) -> list[Value]:
+    try:
+        first, second, third = (function(x) for x in (1, 2, 3))
+        linear = maybe_zero(primal(first - 2 * second + third))
+        return [1 - first * reciprocal(second - first)] if linear else []
+    except NoValueError:
+        return []
+
+
+def _integral(compiler: Compiler, term: Big, scope: Scope) -> Closure:
+    integrand, element = _moving(compiler, term.var, term.body, scope), _element(compiler, term)
+    if term.where is not TRUE:
+        inside, everywhere = _moving(compiler, term.var, term.where, scope), integrand
+        integrand = lambda x: everywhere(x) if inside(x) else 0  # noqa: E731
+    domain = compiler.compile(term.domain, scope)
+
+    def over_masses() -> Value:
+        ends = domain()
+        if type(ends) is not slice:
+            masses = [(fmpq(2 * k - 1, 2 * k + 6), fmpq(k * k + 2, 8)) for k in ends or (1,)]
+        else:
+            masses = [mass for mass in _MASSES if compare(ends.start, mass[0]) != compare(ends.stop, mass[0])]
+        total = sum(times(weight, integrand(element(node))) for node, weight in masses)
+        return -total if type(ends) is slice and compare(ends.start, ends.stop) == 1 else total
+
+    if isinstance(term.domain, Sym | Call) or term.var.shape or term in compiler.massed:
+        return over_masses
+    gaps = [_moving(compiler, term.var, gap, scope) for gap in _corner_terms(compiler, term, scope)]
+
+    def over_path() -> Value:
+        if type(ends := domain()) is not slice:
+            raise GiveUpError("an integral over a finite set is not evaluated")
+        corners = [root for gap in gaps for root in _linear_root(gap)]
+        return analysis.integrate(integrand, ends.start, ends.stop, corners[:_MAX_CORNERS])
+
+    return over_path
+
+
+def _limit(compiler: Compiler, term: Limit, scope: Scope) -> Closure:
+    function, point = _moving(compiler, term.var, term.body, scope), compiler.compile(term.point, scope)
+    ranges = [part for part in compiler.survey.unfolded(term.body) if isinstance(part, Range)]
+    if is_infinite(term.point) and any(term.var in free_symbols(part) for part in ranges):
+        return lambda: analysis.limit_of_sequence(function)
+    return lambda: analysis.limit(function, point(), term.side)
+
+
+def _at(compiler: Compiler, term: At, scope: Scope) -> Closure:
+    function, value = _moving(compiler, term.var, term.body, scope), compiler.compile(term.value, scope)
+    return lambda: function(value())
+
+
+def _derivative(compiler: Compiler, term: Derivative, scope: Scope) -> Closure:
+    var = term.by.matrix if isinstance(term.by, Entry) else term.by
+    if not isinstance(var, Sym):
+        raise GiveUpError("a derivative by an expression is not evaluated")
+    function, at = _moving(compiler, var, term.body, scope), compiler.compile(var, scope)
+    if isinstance(term.by, Entry):
+        row, column = compiler.compile(term.by.row, scope), compiler.compile(term.by.column, scope)
+        return lambda: matrices.slope_along(function, at(), integer(row()), integer(column()))
+    return lambda: matrices.differentiate(function, at())
+
+
+def _table(compiler: Compiler, term: Table, scope: Scope) -> Closure:
+    point, (height, width) = compiler.point, (compiler.compile(side, scope) for side in term.shape)
+    inner, (row, column) = compiler.bind(scope, term.row, term.column, counting=True)
+    body, cost = compiler.compile(term.body, inner), size(term.body)
+
+    def entry_at(r: int, c: int) -> Value:
+        point.spend(cost)
+        point.slots[row], point.slots[column] = r, c
+        return body()
+
+    return lambda: compiler.table(height(), width(), entry_at)
+
+
+def _remembered(compiler: Compiler, term: Term, scope: Scope, average: Closure) -> Closure:
+    """An average is the same at every outcome, so one inside another is taken only once."""
+    point = compiler.point
+    slots = [slot for variable, slot in scope.items() if variable in free_symbols(term)]
+
+    def remembered() -> Value:
+        key = (average, *[point.slots[slot] for slot in slots])
+        if any(type(place) is not int for place in key[1:]):
+            return average()
+        if key not in point.means:
+            point.means[key] = average()
+        return point.means[key]
+
+    return remembered
+
+
+def _charged(compiler: Compiler, term: Term, scope: Scope) -> Closure:
+    body, cost, spend = compiler.compile(term, scope), size(term), compiler.point.spend
+    return lambda: spend(cost) or body()  # type: ignore[func-returns-value]
+
+
+def _expectation(compiler: Compiler, term: Expect, scope: Scope) -> Closure:
+    body = _charged(compiler, term.body, scope)
+    return _remembered(compiler, term, scope, lambda: mean(compiler.chance.distribution(body, term.law)))
+
+
+def _covariance(compiler: Compiler, term: Fn, scope: Scope) -> Closure:
+    left, right = _charged(compiler, term.args[0], scope), _charged(compiler, term.args[-1], scope)
+
+    def pair() -> tuple[Value, Value]:
+        first = left()
+        return first, first if term.args[0] is term.args[-1] else right()
+
+    return _remembered(compiler, term, scope, lambda: covariance(compiler.chance.distribution(pair)))
+
+
+def _size(compiler: Compiler, term: Fn, scope: Scope) -> Closure:
+    collection = compiler.compile(term.args[0], scope)
+    return lambda: len([*_members(compiler, collection(), 1)])
+
+
+BINDERS: dict[Any, Extension] = {
+    Big: _big,
+    Limit: _limit,
+    At: _at,
+    Derivative: _derivative,
+    Table: _table,
+    Expect: _expectation,
+    "Var": _covariance,
+    "Cov": _covariance,
+    "size": _size,
+}

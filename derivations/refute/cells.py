@@ -1,0 +1,233 @@
+"""Where the value of an unknown comes from: a rule, a construction, or a draw."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from flint import fmpq
+
+from derivations.refute import structured
+from derivations.refute.chance import Chance, covariance, mean
+from derivations.refute.draws import ANY, COUNTING, Domain, pick
+from derivations.refute.jets import Value
+from derivations.refute.matrices import (
+    diagonal_matrix,
+    diagonal_of,
+    factor_definite,
+    tabulate,
+    times,
+    transpose,
+)
+from derivations.refute.point import Closure, Point
+from derivations.refute.scalars import integer, reciprocal, square_root
+from derivations.refute.signals import GiveUpError, NoValueError, UndefinedError
+from derivations.refute.unknowns import MOMENTS, ORDER, Key, Rule, Unknown
+from derivations.terms.nodes import Interval, Term
+
+MAX_ENTRIES = 4_096
+_POSITIVE = Domain()
+_POSITIVE.restrict(">", 0)
+
+
+class _CycleError(Exception):
+    """A rule needs the very cell that it is helping to draw."""
+
+    def __init__(self, through_bound: bool) -> None:
+        self.through_bound = through_bound
+
+
+class Cells:
+    def __init__(
+        self,
+        point: Point,
+        chance: Chance,
+        compile_rule: Callable[[Rule], Callable[[tuple[Any, ...]], Value]],
+        size: Callable[[Term], Closure],
+    ) -> None:
+        self.point, self.chance, self._compile_rule, self._size = point, chance, compile_rule, size
+        self._pending: dict[Key, bool] = {}
+
+    def maker(self, unknown: Unknown) -> Callable[[Key], Value]:
+        root = unknown.root
+        if unknown is root and root.atom.shape:
+            root.part("entries").make = self.maker(root.part("entries"))
+            make = partial(self._matrix, *map(self._size, root.atom.shape))
+        elif "set" in root.traits:
+            make = partial(self._set)
+        else:
+            make = partial(self._random if "random" in root.traits else self._scalar)
+        if any(rule.op in MOMENTS for rule in unknown.rules):
+            make = partial(self._with_moments, make)
+        return partial(self._by_equation, make) if any(rule.op == "=" for rule in unknown.rules) else make
+
+    def _applied(self, key: Key, *ops: str) -> Value:
+        """The value of the first rule of these kinds that speaks of `key`."""
+        for rule in key[0].rules:
+            if rule.op in ops and (value := self._apply(rule, key)) is not None:
+                return value
+        return None
+
+    def _apply(self, rule: Rule, key: Key) -> Value:
+        rule.apply = apply = rule.apply or self._compile_rule(rule)
+        return self.point.undisturbed(lambda: apply(key[1:]))
+
+    def _by_equation(self, otherwise: Callable[[Key], Value], key: Key) -> Value:
+        point = self.point
+        if (value := point.derived.get(key)) is not None:
+            return value
+        if key in point.cells or key in point.layout:
+            return otherwise(key)
+        if key in self._pending:
+            raise _CycleError(self._pending[key])
+        self._pending[key] = False
+        try:
+            value = self._applied(key, "=")
+        except _CycleError as cycle:
+            if cycle.through_bound:
+                raise
+            point.layout[key] = "free"
+        finally:
+            del self._pending[key]
+        if value is None:
+            return otherwise(key)
+        if "random" not in key[0].root.traits:
+            point.derived[key] = value
+        return value
+
+    def _domain(self, key: Key) -> Domain:
+        unknown = key[0]
+        counted = not unknown.traits.isdisjoint(("size", "index"))
+        if not unknown.rules and not counted:
+            return ANY
+        if key in self._pending:
+            raise _CycleError(self._pending[key])
+        domain, self._pending[key] = Domain(), True
+        domain.integer = counted
+        try:
+            for rule in unknown.rules:
+                if rule.op in ORDER or rule.op == "in":
+                    self._restrict(domain, rule, key)
+        finally:
+            del self._pending[key]
+        return domain
+
+    def _restrict(self, domain: Domain, rule: Rule, key: Key) -> None:
+        try:
+            value = self._apply(rule, key)
+        except (_CycleError, NoValueError):
+            return
+        if value is None:
+            return
+        if rule.op != "in":
+            domain.restrict(rule.op, value)
+        elif isinstance(value, slice):
+            domain.integer |= not isinstance(rule.value, Interval)
+            domain.restrict(">=", value.start)
+            domain.restrict("<=", value.stop)
+        else:
+            domain.choices = tuple(item for item in value if domain.choices is None or item in domain.choices)
+
+    def _scalar(self, key: Key) -> Value:
+        point = self.point
+        if (value := point.cells.get(key)) is not None:
+            point.reads[key] = None
+            return value
+        return self._draw(key, key)
+
+    def _draw(self, key: Key, cell: Key) -> Value:
+        point, unknown = self.point, key[0]
+        domain = self._domain(key)
+        if unknown in point.trial.steps and domain.choices is None:
+            step = point.trial.steps[unknown]
+            if len(key) > 1 or point.pool is not point.trial.pool:
+                step = pick(point.random, range(min(step, 0), max(step, 0) + 2))
+            return point.cell(cell, domain, lambda: domain.size(step))
+        if "index" in unknown.traits and domain.low is None and point.trial.tame:
+            return point.cell(cell, domain, lambda: domain.draw(point.random, COUNTING))
+        if unknown.root.decaying and not domain.discrete:
+            distance = sum(abs(key[1 + k]) for k in unknown.root.decaying if type(key[1 + k]) is int)
+            scale = fmpq(1, 8 ** min(distance, 4_096))
+            value = domain.draw(point.random, point.pool)
+            return point.cell(cell, domain, lambda: value * scale if domain.admits(value * scale) else value)
+        return point.cell(cell, domain)
+
+    def _random(self, key: Key) -> Value:
+        point, outcome = self.point, self.chance.outcome_of(key)
+        if (cell := (*key, outcome)) in point.cells:
+            return point.cell(cell, ANY)
+        # A variable that happens to be constant would hide too much.
+        first = point.cells.get((*key, (0,) * len(outcome)))
+        for _ in range(6):
+            if self._draw(key, cell) != first:
+                break
+            del point.cells[cell]
+        return self._draw(key, cell) if cell not in point.cells else point.cells[cell]
+
+    def _with_moments(self, raw: Callable[[Key], Value], key: Key) -> Value:
+        """Shift and scale a variable, whose entries are independent, to the stated mean and variance."""
+        if (moments := self.point.derived.get(("moments", *key))) is None:
+            moments = self.point.derived["moments", *key] = self.point.undisturbed(
+                lambda: self._moments(raw, key)
+            )
+        centre, scale, target = moments
+        return times(scale, raw(key) - centre) + target
+
+    def _moments(self, raw: Callable[[Key], Value], key: Key) -> tuple[Value, Value, Value]:
+        distribution = self.chance.distribution(lambda: raw(key))
+        centre, target = mean(distribution), self._applied(key, "mean")
+        variance = self._applied(key, "variance")
+        if variance is None and (square := self._applied(key, "square")) is not None:
+            target = 0 if target is None else target
+            variance = square - times(target, transpose(target))
+        target = centre if target is None else target
+        if variance is None:
+            return centre, 1, target
+        spread = diagonal_of(covariance([(weight, (value, value)) for weight, value in distribution]))
+        lower, pivots = factor_definite(variance)
+        if len(pivots) != len(spread):
+            return centre, 0, target
+        ratios = [square_root(pivot * reciprocal(own)) for pivot, own in zip(pivots, spread, strict=True)]
+        return centre, times(lower, diagonal_matrix(ratios)), target
+
+    def _set(self, key: Key) -> tuple[int, ...]:
+        point = self.point
+        if key not in point.layout:
+            count = max(point.trial.steps.get(key[0], 1) + 1, 0)
+            if len(key) > 1:
+                count = pick(point.random, range(min(count, 1), count + 1))
+            first = min(*point.pool.integers, 1)
+            point.layout[key] = tuple(sorted(point.random.sample(range(first, first + count + 1), count)))
+        return point.layout[key]
+
+    def structure(self, unknown: Unknown) -> set[str]:
+        stated = unknown.traits & structured.STRUCTURES
+        shape = unknown.atom.shape
+        if self.point.trial.tame and shape and shape[0] is shape[1] and not unknown.has_rule("=", "in"):
+            if stated <= {"symmetric", "positive semidefinite"} and "random" not in unknown.traits:
+                return {"positive definite"}
+        return stated
+
+    def _matrix(self, rows: Closure, columns: Closure, key: Key) -> Value:
+        point, unknown = self.point, key[0]
+        height, width = integer(rows()), integer(columns())
+        if height * width > MAX_ENTRIES:
+            raise GiveUpError("a matrix is too large to evaluate")
+        if min(height, width) < 1:
+            raise UndefinedError
+        traits, table = self.structure(unknown), unknown.part("entries")
+
+        def stated(row: int, column: int) -> Value:
+            return point.get((table, *key[1:], row, column))
+
+        def factor(domain: Domain, *position: Any) -> Value:
+            return point.cell((unknown.part("factors"), *key[1:], *position), domain)
+
+        if not traits:
+            return tabulate(height, width, stated)
+        point.spend(3 * height * width * height)
+        ranks = Domain()
+        ranks.choices = (*range(height + 1), *range(1, height), *range(1, height))
+        free = stated if traits <= {"symmetric", "antisymmetric"} else partial(factor, ANY)
+        return structured.build(
+            traits, height, width, free, partial(factor, _POSITIVE), lambda: min(factor(ranks), height)
+        )

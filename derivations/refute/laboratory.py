@@ -1,0 +1,41 @@
+"""A claim's premises, compiled and ready to yield points."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from flint import ctx
+
+from derivations.refute.binders import BINDERS
+from derivations.refute.compiler import Compiler
+from derivations.refute.functions import plan_analysis
+from derivations.refute.point import Point
+from derivations.refute.rules import write_rules
+from derivations.refute.solver import Solver
+from derivations.refute.statements import STATEMENTS
+from derivations.refute.survey import Survey
+from derivations.refute.trials import Planner
+from derivations.terms.claim import Premise
+from derivations.terms.nodes import Term
+
+PRECISION = 192
+_EXTENSIONS = {**BINDERS, **STATEMENTS}
+# Arb's precision is one setting for the whole process.
+_lock = threading.RLock()
+
+
+@contextmanager
+def precision(bits: int = PRECISION) -> Iterator[None]:
+    with _lock, ctx.workprec(bits):
+        yield
+
+
+class Laboratory:
+    def __init__(self, terms: Sequence[Term], premises: Sequence[Premise], tame: bool = False) -> None:
+        self.survey, self.point = Survey(terms, premises), Point()
+        write_rules(self.survey)
+        massed = plan_analysis(self.survey) if self.survey.analytic else set()
+        self.compiler = Compiler(self.survey, self.point, _EXTENSIONS)
+        self.compiler.massed = massed
+        self.solver = Solver(self.compiler)
+        self.planner = Planner(self.survey, tame)

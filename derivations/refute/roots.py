@@ -1,0 +1,128 @@
+"""Solving equations in the free cells of a point: exactly where they are linear."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from flint import arb, ctx
+
+from derivations.refute.draws import ANY
+from derivations.refute.jets import Value
+from derivations.refute.point import Point
+from derivations.refute.scalars import HALF, maybe_zero, rational, reciprocal, whole
+from derivations.refute.signals import NoValueError
+from derivations.refute.unknowns import Key
+
+Function = Callable[[Value], Value]
+Residuals = Callable[[], list[Value]]
+_NUDGE = HALF**6
+_MAX_SECANTS = 24
+
+
+def tidy(value: Value) -> Value:
+    return count if (count := whole(value)) is not None else value
+
+
+def linear_root(function: Function, start: Value, step: Value = _NUDGE) -> Value:
+    """The root of a function that is linear and not constant, else None."""
+    try:
+        first, second, third = (function(start + k * step) for k in range(3))
+        if maybe_zero(second - first) or not maybe_zero(first - 2 * second + third):
+            return None
+        return tidy(start - first * step * reciprocal(second - first))
+    except NoValueError:
+        return None
+
+
+def any_root(function: Function, start: Value) -> Value:
+    """A root by the secant method: exact if it is a simple fraction, and otherwise a narrow ball."""
+    tolerance = arb(2) ** (48 - ctx.prec)
+    try:
+        x, y = arb(start).mid(), arb(start + _NUDGE).mid()
+        at_x, at_y = function(x), function(y)
+        for _ in range(_MAX_SECANTS):
+            step = arb(at_y * (y - x) * reciprocal(at_y - at_x)).mid()
+            x, at_x = y, at_y
+            y, at_y = _damped(function, y, step)
+            if abs(step) < _NUDGE**2 and function(simple := _simple(y)) == 0:
+                return simple
+            if abs(step) < tolerance * (1 + abs(y)) or maybe_zero(at_y):
+                return arb(y, (tolerance * (1 + abs(y))).abs_upper())
+    except NoValueError:
+        pass
+    return None
+
+
+def _damped(function: Function, at: arb, step: arb) -> tuple[arb, Value]:
+    """A step that is shortened until it stays where the function has a value."""
+    while abs(step) > 4 * (1 + abs(at)):
+        step /= 4
+    for _ in range(5):
+        try:
+            return (moved := (at - step).mid()), function(moved)
+        except NoValueError:
+            step /= 2
+    raise NoValueError
+
+
+def _simple(ball: arb) -> Value:
+    return rational(Fraction(float(ball)).limit_denominator(64))
+
+
+def solve_linear(point: Point, residuals: Residuals, cells: list[Key]) -> bool:
+    """Zero all residuals at once, using as many of `cells` as they are jointly linear in."""
+    start = {cell: point.cells[cell] for cell in cells}
+
+    def change(*moved: tuple[Key, int]) -> list[Value]:
+        point.assign({**start, **{cell: start[cell] + times * _NUDGE for cell, times in moved}})
+        return [a - b for a, b in zip(residuals(), base, strict=True)]
+
+    try:
+        point.forget()
+        base = residuals()
+    except NoValueError:
+        return False
+    basis: list[tuple[int, list[Value], dict[Key, Value]]] = []
+    chosen: list[tuple[Key, int]] = []
+    together, rest, steps = [0] * len(base), base, dict[Key, Value]()
+    for cell in cells:
+        try:
+            column = change((cell, 1))
+            point.spend(len(base) * (len(basis) + 1))
+            reduced, recipe = _reduced(basis, column, {cell: 1})
+            pivot = next((k for k, item in enumerate(reduced) if not maybe_zero(item)), None)
+            scale = len(chosen) + 2
+            expected = [total + scale * item for total, item in zip(together, column, strict=True)]
+            if pivot is None or not _same(change(*chosen, (cell, scale)), expected):
+                continue
+        except (NoValueError, ValueError):
+            continue
+        chosen.append((cell, scale))
+        together = expected
+        basis.append((pivot, reduced, recipe))
+        rest, steps = _reduced(basis[-1:], rest, steps)
+        if all(map(maybe_zero, rest)):
+            solution = {cell: tidy(start[cell] + step * _NUDGE) for cell, step in steps.items()}
+            point.assign({**start, **solution})
+            if all(point.domains.get(cell, ANY).admits(value) for cell, value in solution.items()):
+                return True
+            break
+    point.assign(start)
+    return False
+
+
+def _same(left: list[Value], right: list[Value]) -> bool:
+    return all(maybe_zero(a - b) for a, b in zip(left, right, strict=True))
+
+
+def _reduced(
+    basis: list[tuple[int, list[Value], dict[Key, Value]]], column: list[Value], recipe: dict[Key, Value]
+) -> tuple[list[Value], dict[Key, Value]]:
+    """Clear the pivots of the basis from a column. A recipe says which moves of the cells give a column."""
+    recipe = dict(recipe)
+    for pivot, vector, moves in basis:
+        if column[pivot] != 0:
+            factor = -column[pivot] * reciprocal(vector[pivot])
+            column = [a + factor * b for a, b in zip(column, vector, strict=True)]
+            for cell, amount in moves.items():
+                recipe[cell] = recipe.get(cell, 0) + factor * amount
+    return column, recipe

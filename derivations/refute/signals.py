@@ -1,0 +1,33 @@
+"""The ways in which an evaluation ends without a value."""
+
+from derivations.terms.nodes import Term
+
+
+class NoValueError(Exception):
+    """A term has no known value at the current point."""
+
+
+class UndefinedError(NoValueError):
+    """There is no value, as for 1/0. `culprit` is the innermost term that was outside its domain."""
+
+    culprit: Term | None = None
+
+
+class OutsideError(UndefinedError):
+    """An entry outside the shape of its matrix."""
+
+
+class UnsureError(NoValueError):
+    """The balls are too wide to tell. More precision may help."""
+
+
+class GiveUpError(Exception):
+    """There may be a value, but it is out of the evaluator's reach."""
+
+
+class ExhaustedError(GiveUpError):
+    """The work allowed for one point is used up."""
+
+
+class NoModelError(Exception):
+    """The current point could not be made to satisfy the premises. The message says why."""

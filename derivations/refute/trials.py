@@ -1,0 +1,126 @@
+"""Which points to try, and in which order."""
+
+from collections.abc import Iterator
+from itertools import cycle, islice, product
+
+from derivations.refute import draws
+from derivations.refute.draws import Pool
+from derivations.refute.point import Trial
+from derivations.refute.scalars import rational
+from derivations.refute.survey import Survey
+from derivations.refute.unknowns import Unknown
+
+Steps = tuple[int, ...]
+_SWEPT = 7
+_CHANCES = ((3, "most"), (2, "most"), (3, "pairwise"), (4, "most"), (2, "none"), (3, "most"))
+_TAME = (draws.UNIT, draws.UNIT, draws.POSITIVE)
+_MODERATE = (draws.SIGNED, draws.UNIT, draws.SMALL, draws.LARGER, draws.NEGATIVE, draws.COUNTING)
+_EDGES = (draws.ZEROS, draws.ONES, draws.SPARSE)
+_EXTREMES = (draws.HUGE, draws.TINY, draws.MIXED)
+
+
+def _sweep(count: int, rests: tuple[int, ...]) -> list[Steps]:
+    """All axes together, and each on its own while the others rest."""
+    found = [(step,) * count for step in range(_SWEPT)]
+    for axis, rest, step in product(range(count), rests, range(_SWEPT)):
+        found.append(tuple(step if k == axis else rest for k in range(count)))
+    return found
+
+
+def _degenerate(count: int, steps: tuple[int, ...]) -> list[Steps]:
+    return [tuple(step if k == axis else 0 for k in range(count)) for axis in range(count) for step in steps]
+
+
+def _ascending(sizes: list[Steps]) -> list[Steps]:
+    return sorted(dict.fromkeys(sizes), key=lambda steps: sum(-1.5 * s if s < 0 else s for s in steps))
+
+
+class Planner:
+    def __init__(self, survey: Survey, tame: bool) -> None:
+        self.survey, self.tame = survey, tame
+        self.axes: list[Unknown] = survey.axes()
+        self._chances = cycle(_CHANCES)
+
+    def trial(self, pool: Pool, steps: Steps) -> Trial:
+        outcomes, dependence = next(self._chances)
+        if max(steps, default=0) > 3:
+            outcomes = 2
+        return Trial(pool, dict(zip(self.axes, steps, strict=True)), outcomes, dependence, self.tame)
+
+    def _distinct(self, shift: int) -> Steps:
+        return tuple(1 + (k + shift) % 2 + (k == 2) for k in range(len(self.axes)))
+
+    def glance(self) -> Iterator[Trial]:
+        yield self.trial(draws.UNIT, self._distinct(1))
+        yield self.trial(draws.UNIT if self.tame else draws.POSITIVE, self._distinct(0))
+
+    def reserves(self) -> Iterator[Trial]:
+        """Further points, for premises that are hard to satisfy."""
+        count = len(self.axes)
+        pools = (draws.UNIT, draws.LARGER, draws.POSITIVE, draws.SIGNED, draws.COUNTING, draws.SMALL)
+        sizes = [(1,) * count, (0,) * count, self._distinct(0), (2,) * count, self._distinct(1)]
+        for k, (pool, steps) in enumerate(islice(zip(cycle(pools), cycle(sizes)), 24)):
+            trial = self.trial(pool, steps)
+            yield Trial(pool, trial.steps, trial.outcomes, "none" if k % 2 else "most", self.tame and k < 3)
+
+    def confirm(self) -> Iterator[Trial]:
+        count, pools = len(self.axes), cycle((draws.SIGNED, draws.UNIT, draws.SIGNED, draws.SMALL))
+        sizes = _ascending(_sweep(count, (1,)) + _degenerate(count, (-1,)))
+        first = [(pool, (k % 2,) * count) for k, pool in enumerate((draws.UNIT, draws.SIGNED, draws.SMALL))]
+        first.append((draws.NEGATIVE if self.survey.analytic else draws.ZEROS, (1,) * count))
+        for pool, steps in first + ([*zip(pools, sizes, strict=False)] if count else []):
+            yield self.trial(draws.UNIT if self.tame else pool, steps)
+
+    def _named(self) -> Pool:
+        """The constants of the claim, their ratios and their neighbours."""
+        constants = [constant for constant in self.survey.constants if constant.numerator.bit_length() < 200][
+            :6
+        ]
+        ratios = [a / b for a in constants for b in constants if b]
+        values = [s * value + d for value in constants + ratios for s in (1, -1) for d in (0, 0, 1, -1)]
+        reals = tuple(map(rational, values)) or (0, 1)
+        return Pool(
+            reals, (0, 1, *(v for v in reals if type(v) is int and abs(v) <= 200)), draws.SMALL.fractions
+        )
+
+    def _pools(self, extremes: bool) -> tuple[Pool, ...]:
+        if self.tame:
+            return _TAME
+        if self.survey.analytic:
+            return _MODERATE
+        return (*_MODERATE, *_EDGES, self._named(), *(_EXTREMES if extremes else ()))
+
+    def search(self) -> Iterator[Trial]:
+        """Small sizes come first and get every kind of value."""
+        count, pools = len(self.axes), self._pools(extremes=True)
+        named = [
+            int(c) + d
+            for c in self.survey.constants
+            if 6 < c <= 200 and c.denominator == 1
+            for d in (-2, -1, 0)
+        ]
+        sizes = (
+            _sweep(count, (0, 1, 2))
+            + [*product(range(3), repeat=count if count <= 3 else 0)][: 27 * (count <= 3)]
+        )
+        sizes += _degenerate(count, (-1, -2, -3, 7, 8, 9, 11, 16, *named[:9]))
+        if self.tame:
+            sizes = [
+                self._distinct(0),
+                self._distinct(1),
+                *(steps for steps in sizes if min(steps, default=1) > 0),
+            ]
+        turns = cycle(pools[: len(_MODERATE)])
+        for position, steps in enumerate(_ascending(sizes)):
+            repeats = 1 if self.survey.analytic or self.tame else 8 if not count else 2 if position < 3 else 1
+            chosen = (
+                pools * repeats if position < 6 else (draws.UNIT if self.tame else draws.SIGNED, next(turns))
+            )
+            yield from (self.trial(pool, steps) for pool in chosen)
+
+    def samples(self, extremes: bool) -> Iterator[Trial]:
+        pools = self._pools(extremes)
+        turns = cycle(pools)
+        for position, steps in enumerate(_ascending(_sweep(len(self.axes), (1, 2)))):
+            chosen = pools if position < 3 else (draws.SIGNED, next(turns))
+            yield from (self.trial(pool, steps) for pool in chosen * (1 if self.axes else 3))
