@@ -10,7 +10,7 @@ from derivations.read.ellipsis import counted_from_one, whole_run
 from derivations.read.spelling import not_understood
 from derivations.read.syntax import EMPTY, Node, is_bold, is_capital, is_ellipsis, items, joined, scripts
 from derivations.terms.build import INFINITY, INTEGERS, ONE, REALS, TRUE, ZERO, fn
-from derivations.terms.nodes import Blocks, Cases, Finite, Range, Sym, Table, Term
+from derivations.terms.nodes import Blocks, Cases, Finite, Identity, Range, Sym, Table, Term
 from derivations.terms.traverse import fresh, subterms
 
 if TYPE_CHECKING:
@@ -24,25 +24,41 @@ def listed_terms(meaning: Meaning, nodes: Sequence[Node]) -> list[Term | None]:
     return [None if is_ellipsis(node) else meaning.value(node) for node in nodes]
 
 
-def _matrix(node: Node, rows: list[list[Term | None]]) -> Term:
+def _diagonal(meaning: Meaning, node: Node, rows: list[list[Term | None]]) -> Term | None:
+    """A square array with zeros off its diagonal, and an ellipsis on it."""
+    cells = [(place == other, cell) for place, row in enumerate(rows) for other, cell in enumerate(row)]
+    off = {cell for is_on, cell in cells if not is_on}
+    on = [cell for is_on, cell in cells if is_on]
+    if len(rows) != len(rows[0]) or off - {None} != {ZERO} or None not in on:
+        return None
+    if set(on) == {ONE, None}:
+        return Identity(meaning.unknown_size())
+    return fn("diag", _matrix(meaning, node, [[cell] for cell in on]))
+
+
+def _matrix(meaning: Meaning, node: Node, rows: list[list[Term | None]]) -> Term:
     if len({len(row) for row in rows}) != 1:
         raise not_understood(node)
     if all(None not in row for row in rows):
         return Blocks(tuple(tuple(cell for cell in row if cell) for row in rows))
+    if diagonal := _diagonal(meaning, node, rows):
+        return diagonal
     taken = {part for row in rows for cell in row if cell for part in subterms(cell) if isinstance(part, Sym)}
     if any(is_bold(symbol.name) for symbol in taken):
         raise not_understood(node)
     row_var, column_var = fresh(Sym("i"), taken), fresh(Sym("j"), taken)
-    lines = [_line(node, row, column_var) if any(row) else None for row in rows]
+    lines = [_line(meaning, node, row, column_var) if any(row) else None for row in rows]
     widths = {line[1] for line in lines if line}
     if len(widths) != 1:
         raise not_understood(node)
-    body, height = _line(node, [line and line[0] for line in lines], row_var)
+    body, height = _line(meaning, node, [line and line[0] for line in lines], row_var)
     return Table(row_var, column_var, body, (height, widths.pop()))
 
 
-def _line(node: Node, cells: list[Term | None], var: Sym) -> tuple[Term, Term]:
+def _line(meaning: Meaning, node: Node, cells: list[Term | None], var: Sym) -> tuple[Term, Term]:
     """The general cell of a row or column, and its length."""
+    if None in cells and len(set(cells)) == 2 and cells[0] and cells[-1]:
+        return cells[0], meaning.unknown_size()
     if None in cells:
         return counted_from_one(whole_run(cells, var))
     if len(cells) > 1 or not cells[0]:
@@ -53,7 +69,7 @@ def _line(node: Node, cells: list[Term | None], var: Sym) -> tuple[Term, Term]:
 def row(meaning: Meaning, content: Node) -> Term:
     if len(items(content)) == 1 or any(part.kind in ("chain", "empty") for part in content.parts):
         raise not_understood(content)
-    return _matrix(content, [listed_terms(meaning, content.parts)])
+    return _matrix(meaning, content, [listed_terms(meaning, content.parts)])
 
 
 def _words(op: str) -> str:
@@ -89,7 +105,7 @@ def table(meaning: Meaning, node: Node) -> Term:
         return Cases(tuple(sorted(branches, key=lambda branch: branch[1] is TRUE)))
     if not all(cell for line in node.parts for cell in line.parts):
         raise not_understood(node)
-    matrix = _matrix(node, [listed_terms(meaning, line.parts) for line in node.parts])
+    matrix = _matrix(meaning, node, [listed_terms(meaning, line.parts) for line in node.parts])
     return fn("det", matrix) if node.text == "vmatrix" else matrix
 
 

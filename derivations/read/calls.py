@@ -55,8 +55,13 @@ _ACTIVATIONS: dict[str, Callable[[Term], Term]] = {
 }
 
 
-def is_moment_sign(name: str) -> bool:
+def _is_moment_sign(name: str) -> bool:
     return name.removesuffix("_") in (_EXPECTATIONS | _VARIANCES) - {r"\mathbf{E}", r"\mathrm{V}"}
+
+
+def acts_without_bracket(meaning: Meaning, sign: Node, operand: Node) -> bool:
+    is_plain = head(sign) == "E" and not scripts(sign)[2] and meaning.survey.has_plain_expectation
+    return _is_moment_sign(head(sign)) or (is_plain and any(map(_looks_random, letters(operand))))
 
 
 def _moment(meaning: Meaning, sign: Node, bracket: Node) -> str:
@@ -70,7 +75,8 @@ def _moment(meaning: Meaning, sign: Node, bracket: Node) -> str:
         is_random = (
             bracket.text != "()" or any(map(_looks_random, letters(argument))) or "E" in letters(argument)
         )
-        is_matrix = head(sign) in survey.values and bracket.text == "()" and not is_simple(argument)
+        is_factor = head(sign) in survey.values and not survey.has_plain_expectation
+        is_matrix = is_factor and bracket.text == "()" and not is_simple(argument)
         is_law = r"\sim" in scripts(sign)[1].ops
         return "E" if is_law or (is_random and not is_matrix and name not in survey.axes) else ""
     example = survey.called.get(head(sign), EMPTY)
@@ -99,8 +105,8 @@ def _moment_of(meaning: Meaning, kind: str, sign: Node, args: list[Term]) -> Ter
 
 
 def unbracketed_moment(meaning: Meaning, sign: Node, rest: list[Node]) -> Term:
-    kind = "E" if scripts(sign)[0].text in _EXPECTATIONS else "Var"
-    if len(rest) > 1 and not is_moment_sign(head(rest[1])):
+    kind = "E" if scripts(sign)[0].text in {*_EXPECTATIONS, "E"} else "Var"
+    if len(rest) > 1 and head(rest[1]) != head(sign):
         meaning.doubt(f"${spelled(sign)}$ without brackets is read as acting on ${spelled(rest[0])}$ alone")
     return _moment_of(meaning, kind, sign, [meaning.value(rest[0])])
 

@@ -20,7 +20,7 @@ from derivations.terms.traverse import (
     subterms,
 )
 
-UNKNOWN_DERIVATIVE = r"\frac{\partial #1}{\partial #2}"
+_UNKNOWN = r"\frac{\partial #1}{\partial #2}"
 
 
 @per_term
@@ -83,6 +83,17 @@ def _is_meant(found: Define, moving: set[Family], variables: set[Family], everyt
         is_used = is_used or not moving.isdisjoint(families(name))
         return is_used and free_symbols(name) <= free_symbols(found.value)
     return family(name) not in variables and not moving.isdisjoint(families(found.value))
+
+
+def through_definitions(term: Term, premises: Sequence[Term]) -> Term:
+    """An unknown derivative of y is a plain one again once y is defined."""
+    defined = {family(fact.name) for fact in premises if isinstance(fact, Define)}
+    if not defined or (_UNKNOWN, 2) not in families(term):
+        return term
+    match term := map_children(term, lambda child: through_definitions(child, premises)):
+        case Call(name, (Sym() as body, Sym() as by)) if name == _UNKNOWN and family(body) in defined:
+            return Derivative(body, by)
+    return term
 
 
 def _core(derivative: Derivative) -> Term:
@@ -170,4 +181,4 @@ class Dependence:
         if isinstance(by, Sym) and not is_hidden:
             return Derivative(body, by)
         notes.append(f"${latex(term)}$ is read as an unknown quantity")
-        return Call(UNKNOWN_DERIVATIVE, (body, by))
+        return Call(_UNKNOWN, (body, by))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from derivations.errors import UnsupportedError
 from derivations.read.drafts import is_unknown_size, unknown_size
 from derivations.read.kinds import Kinds, has_array_notation, passed_on
 from derivations.terms.build import MINUS_ONE, ONE, ZERO, add, mul
@@ -68,6 +69,10 @@ class Dimensions:
     def has_collapsed(self) -> bool:
         """Whether a letter that must be an array fits only as a scalar."""
         return any(self.of_family(key) == _SCALAR for key in self.kinds.certain)
+
+    def check(self) -> None:
+        if not self.fits or self.has_collapsed():
+            raise UnsupportedError("no shapes were found that fit: declare the ones that are meant")
 
     def _same(self, first: Shape, second: Shape) -> Shape:
         self.unify(first[0], second[0])
@@ -144,6 +149,8 @@ class Dimensions:
 
     def _call(self, call: Call) -> Shape:
         shapes = [self.shape(arg) for arg in call.args]
+        if self.kinds.is_entrywise(call):
+            return shapes[0]
         if known := self.kinds.definitions.get(family(call)):
             for parameter, shape in zip(children(known.name), shapes, strict=True):
                 self._same(self.shape(parameter), shape)
@@ -173,6 +180,9 @@ class Dimensions:
                 return self._same(self.shape(base), _SCALAR) if exponent is MINUS_ONE else self._square(base)
             case Fn("inverse", (base,)):
                 return self._square(base)
+            case Fn("bars", (inside,)):
+                if not any(map(self._is_one, shape := self.shape(inside))):
+                    self.unify(*shape)
             case Fn(name, args) if name != "hadamard":
                 return self._function(name, args)
             case Blocks(rows):

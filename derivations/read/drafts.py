@@ -1,8 +1,11 @@
 """Terms whose meaning waits for the shapes. They never leave this package."""
 
-from derivations.terms.build import MINUS_ONE, ZERO, div, num
-from derivations.terms.nodes import Const, Fn, Num, Pow, Term
+from derivations.terms.build import MINUS_ONE, ONE, TRUE, ZERO, div, num
+from derivations.terms.nodes import Cases, Const, Fn, Num, Pow, Rel, Sym, Term
 from derivations.terms.traverse import map_children
+
+EITHER_SIGN = Cases(((ONE, Rel(">", Sym(r"\pm"), ZERO)), (MINUS_ONE, TRUE)))
+"""The factor that ± stands for."""
 
 
 def bars(inside: Term) -> Fn:

@@ -55,7 +55,9 @@ def _is_counter(term: Term) -> bool:
     """A number, a letter such as n or n_i, or a linear sum such as n - 1."""
     if isinstance(term, Num):
         return term.value.denominator == 1
-    return isinstance(term, Sym) or (isinstance(term, Add | Mul) and all(map(_is_counter, term.args)))
+    if isinstance(term, Sym):
+        return term.name[0] in "nmNM" if term.indices or "_" in term.name else "{" not in term.name
+    return isinstance(term, Add | Mul) and all(map(_is_counter, term.args))
 
 
 def _occurrences(term: Term, part: Term) -> int:
@@ -80,7 +82,7 @@ def _patterns(last: Term, var: Sym) -> Iterator[tuple[Term, Term]]:
     """Each way to see `last` as a body at a value of `var`. Indices come first."""
     indices = [index for part in subterms(last) if isinstance(part, Sym) for index in part.indices]
     for part in dict.fromkeys([*indices, *subterms(last)]):
-        is_array = part is last and isinstance(part, Sym) and part.indices
+        is_array = part not in indices and isinstance(part, Sym) and (part.indices or "_" in part.name)
         if _is_counter(part) and not is_array and (count := _occurrences(last, part)) <= _MOST_PLACES:
             for many in range(count, 0, -1):
                 for places in combinations(range(count), many):
@@ -112,7 +114,7 @@ def _run_up_to(before: Sequence[Term], after: Sequence[Term], var: Sym) -> tuple
                 continue
             for start in dict.fromkeys(starts):
                 gap = dimension(sub(high, start))
-                if isinstance(gap, Num) and gap.value < taken:
+                if isinstance(gap, Num) and gap.value <= taken:
                     continue
                 count = _matching(body, var, start, -1, before[::-1])
                 neighbours = [*before[-count - 1 : -count], *after[taken : taken + 1]]

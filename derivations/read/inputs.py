@@ -45,6 +45,10 @@ def read_step(left: Any, relation: str, right: Any, assume: Sequence[Any]) -> Cl
 
 
 def read_expression(formula: Any, assume: Sequence[Any]) -> tuple[Term, Claim]:
+    """An expression, equation or definition, and a claim that holds its premises."""
+    if isinstance(formula, str) and latex.parse_text(formula).kind == "chain":
+        claim = read_claim(formula, assume)
+        return claim.statement, claim
     return _reader(formula, *assume).read_expression(formula, assume)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 
 from derivations.read.drafts import is_unknown_size
-from derivations.read.syntax import is_bold, is_capital
+from derivations.read.syntax import core, is_bold, is_capital
 from derivations.terms.build import MINUS_ONE, ONE, ZERO
 from derivations.terms.nodes import (
     ELEMENTWISE,
@@ -139,6 +139,15 @@ class Kinds:
                 self._insist(name)
             case Fn("tr" | "det", (Sym() | Call() as name,)):
                 self._insist(name, MATRIX)
+            case Fn("log", (Fn("bars", (Sym(name) as symbol,)),)) if self._on_page and is_capital(name):
+                self.outlines.setdefault(family(symbol), MATRIX)
+            case Fn("bars", (inside,)) if self._on_page:
+                covariances = [key for key in families(inside) if core(key[0]) in (r"\Sigma", r"\Lambda")]
+                self.outlines |= {
+                    key: MATRIX
+                    for key in sorted(covariances)
+                    if key not in self.outlines.keys() | self.scalars
+                }
             case Sym(name, indices) if is_bold(name.partition("_")[0]):
                 axes = sum(outline_of(self.declared.get((name, 0))))
                 if self._on_page or not indices or axes != len(indices):
@@ -283,7 +292,15 @@ class Kinds:
         )
         return own if (name in ELEMENTWISE or name in ("max", "min")) and is_entrywise else SCALAR
 
+    def is_entrywise(self, call: Call) -> bool:
+        """A function that is defined on scalars acts on each entry of an array."""
+        known = self.definitions.get(family(call))
+        parameters = children(known.name) if known and family(call) not in self.outlines else ()
+        return len(parameters) == 1 and families(parameters[0]) <= self.scalars
+
     def _call(self, call: Call) -> Outline:
+        if self.is_entrywise(call):
+            return self._visit(call.args[0])
         known = self.definitions.get(family(call))
         if known and known.name is not call:
             for parameter, arg in zip(children(known.name), call.args, strict=True):

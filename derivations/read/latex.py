@@ -8,6 +8,7 @@ from derivations.errors import DerivationsError, ShapeError, UnsupportedError
 from derivations.read.conventions import complete
 from derivations.read.dependence import Dependence, with_definitions
 from derivations.read.dimensions import Dimensions
+from derivations.read.drafts import EITHER_SIGN
 from derivations.read.kinds import COLUMN, MATRIX, Kinds, Outline
 from derivations.read.meaning import Meaning
 from derivations.read.parser import parse
@@ -94,8 +95,7 @@ def _shaped(
         ):
             raise UnsupportedError(f"{error}; declare the shapes that are meant") from error
         raise
-    if dimensions.has_collapsed():
-        raise UnsupportedError("an array stands where only a scalar fits; declare the shapes that are meant")
+    dimensions.check()
     return terms, shaper
 
 
@@ -122,6 +122,8 @@ def _read(claim: str | Term, assume: Sequence[str | Premise], read: Callable[[Me
     meanings += [Meaning(survey, [tree], sizes) for tree in trees]
     statement = read(meanings[0], own[0]) if own else TRUE
     facts = [meaning.statement(tree) for meaning, tree in zip(meanings[1:], trees, strict=True)]
+    if any(EITHER_SIGN in subterms(fact) for fact in facts):
+        raise UnsupportedError("a premise with ± is not understood")
     notes = [note for meaning in meanings for note in meaning.notes]
 
     facts, conditions = with_definitions(statement if isinstance(claim, str) else claim, facts)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import count
 
 from derivations.errors import UnsupportedError
-from derivations.read import arrangements, drafts, operators, products, relations, symbols
+from derivations.read import arrangements, derivatives, drafts, operators, products, relations, symbols
 from derivations.read.ellipsis import folded
 from derivations.read.parser import is_derivative
 from derivations.read.spelling import Template, not_understood, spelled
@@ -79,7 +79,8 @@ class Meaning:
     def atom(self, node: Node) -> Term:
         template = self.template()
         name = template.whole(node)
-        self.doubt(f"${spelled(node)}$ is not understood")
+        if node.kind in ("sum", "product", "operator", "table"):
+            self.doubt(f"${spelled(node)}$ is not understood")
         return Call(name, tuple(template.args))
 
     def statement(self, node: Node) -> Term:
@@ -101,12 +102,13 @@ def _sign(meaning: Meaning, node: Node) -> Term:
 
 
 def _sum(meaning: Meaning, node: Node) -> Term:
-    if not {"", "+", "-"}.issuperset(node.ops):
-        return _not_understood(meaning, node)
     terms: list[Term | None] = []
     for sign, part in zip(node.ops, node.parts, strict=True):
         term = None if is_ellipsis(part) else meaning.value(part)
-        terms.append(neg(term) if term and sign == "-" else term)
+        if term and sign in (r"\pm", r"\mp"):
+            meaning.doubt(r"each $\pm$ is read as the same sign")
+            term = mul(drafts.EITHER_SIGN, term)
+        terms.append(neg(term) if term and sign in ("-", r"\mp") else term)
     whole = folded(terms, lambda run: Big("sum", run.var, run.domain, run.where, run.body))
     return Add(tuple(whole)) if len(whole) > 1 else whole[0]
 
@@ -120,7 +122,7 @@ def _root(radicand: Term, degree: Term) -> Term:
 
 def _command(meaning: Meaning, node: Node) -> Term:
     if is_derivative(node):
-        return operators.derivative(meaning, node)
+        return derivatives.derivative(meaning, node)
     if node.text not in (r"\frac", r"\sqrt", r"\binom", "!") or node.parts[-1].kind == "list":
         return _not_understood(meaning, node)
     args = [meaning.value(part) for part in node.parts]

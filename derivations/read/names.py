@@ -90,7 +90,7 @@ def name_of(meaning: Meaning, node: Node, *, is_function: bool = False) -> Name:
         parts = index_parts(meaning, base.text, below)
         in_array = (base.text, len(parts)) in survey.indexed
         kinds = [_is_index(meaning, part, in_array) for part in parts]
-        if len(parts) > 2 and _is_word(meaning, parts, kinds):
+        if len(parts) > 1 and _is_word(meaning, parts, kinds):
             spelled, is_plain = "".join(part.text for part in parts), False
         else:
             pairs = zip(parts, kinds, strict=True)
@@ -104,6 +104,7 @@ def name_of(meaning: Meaning, node: Node, *, is_function: bool = False) -> Name:
     index, label = upper_index(above), ""
     if index and base.text in survey.upper_indexed and base.text != "e":
         is_counted = index.kind in ("letter", "number", "sum") and not is_word(index.text)
+        is_counted = is_counted and base.text in survey.upper_counted
         inner = template.hole(meaning.index(index)) if is_counted else template.part(index)
         label, above, is_plain = f"^{{{above.text[0]}{inner}{above.text[1]}}}", EMPTY, False
     elif above and is_label(above) and base.text not in ("e", r"\mathrm{e}"):
@@ -122,5 +123,7 @@ def _is_word(meaning: Meaning, parts: tuple[Node, ...], kinds: list[bool]) -> bo
     """Whether the letters of a subscript spell a word, as in x_{init}."""
     if any(part.kind != "letter" or len(part.text) > 1 or part.text in meaning.bound for part in parts):
         return False
+    if len(parts) == 2:
+        return meaning.survey.on_page and (parts[0].text, parts[1].text) == ("i", "n")
     known = meaning.survey.dummies | meaning.survey.integers | set("ijkl")
     return not all(kinds) or not known.issuperset(part.text for part in parts)

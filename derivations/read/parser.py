@@ -142,6 +142,8 @@ class _Parser:
         if self.tokens[place].text not in DIFFERENTIALS:
             return False
         following = self.tokens[place + 1].text
+        if following in ("(", "["):
+            return self.tokens[place].text != "d" or self.tokens[place].spaced
         return is_letter(following) or following in words.ACCENTS or following == "{"
 
     def at_factor(self) -> bool:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from derivations.read import calls, drafts, operators
+from derivations.read import calls, derivatives, drafts
 from derivations.read.ellipsis import folded
 from derivations.read.spelling import not_understood
-from derivations.read.survey import head
 from derivations.read.syntax import Node, is_bold, is_bracket, is_capital, is_ellipsis, joined, scripts
 from derivations.terms.build import fn, mul, power
 from derivations.terms.nodes import Add, Big, Call, Derivative, Fn, Mul, Num, Sym, Term
@@ -20,12 +19,12 @@ _ENTRYWISE = {r"\odot": "hadamard", r"\circ": "hadamard", r"\otimes": "kron"}
 
 def product(meaning: Meaning, node: Node) -> Term:
     """Juxtaposition binds most tightly. The written signs then apply from left to right."""
-    if slashed := operators.slashed_derivative(meaning, node):
+    if slashed := derivatives.slashed_derivative(meaning, node):
         return slashed
     runs, signs = [[node.parts[0]]], []
     spaces: list[list[str]] = [[]]
     for op, part in zip(node.ops, node.parts[1:], strict=True):
-        if op.strip():
+        if op.strip() or (op and signs[-1:] == ["/"]):
             runs.append([part])
             spaces.append([])
             signs.append(op)
@@ -45,7 +44,7 @@ def product(meaning: Meaning, node: Node) -> Term:
                 raise not_understood(node)
             is_ambiguous |= sum(map(_may_be_array, left)) > 1 or sum(map(_may_be_array, right)) > 1
             whole = [fn(_ENTRYWISE[sign], mul(*left), mul(*right))]
-        elif _ends_in_vector(meaning, whole) and _ends_in_vector(meaning, run):
+        elif sign != " " and _ends_in_vector(meaning, whole) and _ends_in_vector(meaning, run):
             if sign != r"\cdot":
                 raise not_understood(node)
             whole = [drafts.inner(mul(*_closed(whole)), mul(*_closed(run)))]
@@ -128,7 +127,7 @@ def juxtaposed(meaning: Meaning, parts: list[Node], gaps: list[str]) -> list[Ter
         ):
             found.append(call)
             place += 1
-        elif calls.is_moment_sign(head(part)):
+        elif calls.acts_without_bracket(meaning, part, rest[0]):
             found.append(calls.unbracketed_moment(meaning, part, rest))
             place += 1
         else:

@@ -28,6 +28,10 @@ def _said(op: str) -> str:
 
 
 def _relation(meaning: Meaning, op: str, left: Node, right: Node) -> Term:
+    if op == "=" and head(left) and right.kind == "sum" and right.ops == (r"\pm",):
+        return Member(
+            meaning.value(left), enumerated(meaning, [right._replace(ops=(sign,)) for sign in "-+"])
+        )
     if op in _SIGNS:
         return Rel(_SIGNS[op], meaning.value(left), meaning.value(right))
     if op in (":=", "=:"):
@@ -104,7 +108,7 @@ def _clauses(meaning: Meaning, parts: list[Node], ops: list[str]) -> list[Term]:
                 _chain(meaning, part)
             ]
             subjects = []
-        elif part:
+        elif part and not (after == ":" and meaning.survey.on_page):
             subjects.append(part)
         if after and after not in _AND:
             if not subjects:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
+from itertools import count, pairwise
 
 from derivations.errors import DerivationsError, ShapeError, UnsupportedError
 from derivations.read.conventions import complete
-from derivations.read.dependence import Dependence
+from derivations.read.dependence import Dependence, through_definitions
 from derivations.read.dimensions import Dimensions
 from derivations.read.kinds import COLUMN, MATRIX, Kinds, has_array_notation
 from derivations.read.meaning import Meaning
@@ -19,8 +19,8 @@ from derivations.read.survey import Survey
 from derivations.read.syntax import Node, is_bold, is_capital
 from derivations.terms.build import ONE, conjuncts
 from derivations.terms.claim import Claim, Premise
-from derivations.terms.nodes import Expect, Fn, Identity, Member, Property, Rel, Sym, Term
-from derivations.terms.traverse import Family, families, subterms
+from derivations.terms.nodes import Call, Expect, Fn, Identity, Member, Property, Rel, Shape, Sym, Term
+from derivations.terms.traverse import Family, families, family, per_term, subterms
 
 _SAME_SHAPE = ("=", r"\approx", r"\propto", r"\leftarrow", r"\equiv", ":=", "<", ">", r"\le", r"\ge")
 
@@ -36,7 +36,12 @@ class Reading:
 
 
 def _compared(drafts: Sequence[Term]) -> list[Term]:
-    return [Rel("=", left, right) for left, right in zip(drafts, drafts[1:], strict=False)] or list(drafts)
+    return [Rel("=", left, right) for left, right in pairwise(drafts)] or list(drafts)
+
+
+@per_term
+def _shapes(term: Term) -> dict[Family, Shape | None]:
+    return {family(part): part.shape for part in subterms(term) if isinstance(part, Sym | Call)}
 
 
 class Scope:
@@ -46,7 +51,6 @@ class Scope:
         trees = [*assumed, *trees]
         self._survey = Survey(trees, on_page=True)
         self._unknown_sizes = count()
-        self._new_size = size_names(self._survey.letters)
         drafts = [draft for tree in trees for draft in self._context(tree)]
         self._dependence = Dependence(drafts, on_page=True)
         self._drafts = list(dict.fromkeys(self._dependence.apply(draft, []) for draft in drafts))
@@ -55,10 +59,13 @@ class Scope:
         for draft in self._drafts if self._kinds.outlines else ():
             self._dimensions = self._fitted(self._dimensions, self._kinds, [draft]) or self._dimensions
         self._entries = link_entries(self._dimensions, self._drafts, on_page=True)
-        shaper = Shaper(self._dimensions, self._entries, self._new_size, on_page=True)
+        shaper = Shaper(self._dimensions, self._entries, size_names(self._survey.letters), on_page=True)
         for size in (size for key in self._kinds.outlines for size in self._dimensions.of_family(key)):
             with suppress(UnsupportedError):
                 shaper.size(size)
+        sizes = (part for size in self._dimensions.bindings.values() for part in subterms(size))
+        self._taken = self._survey.letters | {size.name for size in sizes if isinstance(size, Sym)}
+        self._new_size = size_names(self._taken, "NMKL")
 
     def _meaning(self, trees: Sequence[Node]) -> Meaning:
         return Meaning(self._survey, trees, self._unknown_sizes)
@@ -92,7 +99,7 @@ class Scope:
         drafts: Sequence[Term],
         joint: Sequence[Term],
     ) -> Reading:
-        shaper = Shaper(dimensions, entries, self._new_size, on_page=True)
+        shaper = Shaper(dimensions, entries, size_names(self._taken), on_page=True)
         shaper.finish(joint)
         terms = shaper.finish(drafts)
         if any(part is Identity(ONE) for term in terms for part in subterms(term)):
@@ -104,8 +111,7 @@ class Scope:
         for draft in joint:
             dimensions.shape(draft)
         reading = self._finished(dimensions, self._entries, drafts, joint)
-        if dimensions.has_collapsed():
-            raise UnsupportedError("an array stands where only a scalar fits")
+        dimensions.check()
         return reading
 
     def _alone(self, drafts: Sequence[Term], joint: Sequence[Term]) -> Reading | None:
@@ -148,7 +154,7 @@ class Scope:
         terms: list[Term] = []
         for draft in self._drafts:
             with suppress(DerivationsError):
-                terms += Shaper(self._dimensions, self._entries, self._new_size, on_page=True).finish([draft])
+                terms += self._in_context([draft], [draft]).terms
         ranges = Ranges(terms)
         for term in terms:
             with suppress(DerivationsError):
@@ -192,9 +198,18 @@ class Scope:
         return found
 
     def claim(self, statement: Term, premises: Sequence[Premise], *readings: Reading) -> Claim:
-        """The claim with its conventions, and with the conditions and doubts of `readings`."""
-        random = self._random if has_moment(statement) else ()
-        claim = complete(statement, premises, on_page=True, random=random)
+        """The claim with its conventions, and with the conditions and doubts of `readings`.
+
+        A premise is left out if it gives a letter another shape than the statement or an earlier premise does.
+        """
+        shapes, kept = _shapes(statement), []
+        for premise in premises:
+            own = _shapes(premise.statement)
+            if all(shapes.get(key, shape) == shape for key, shape in own.items()):
+                shapes = own | shapes
+                kept.append(premise)
+        statement = through_definitions(statement, [premise.statement for premise in kept])
+        claim = complete(statement, kept, on_page=True, random=self._random if has_moment(statement) else ())
         conditions = [*(text for reading in readings for text in reading.conditions), *claim.conditions]
         notes = (text for reading in readings for text in reading.notes)
         return replace(claim, conditions=tuple(dict.fromkeys(conditions)), notes=tuple(dict.fromkeys(notes)))

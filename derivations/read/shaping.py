@@ -1,7 +1,7 @@
 """From drafts to terms: each letter gets its shape, and each notation that waited for one its meaning."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import chain, count
 
 from derivations.errors import ShapeError, UnsupportedError
@@ -43,11 +43,11 @@ from derivations.terms.traverse import (
 )
 
 
-def size_names(taken: Iterable[str]) -> Callable[[], Sym]:
+def size_names(taken: Collection[str], letters: str = "nmpqrd") -> Callable[[], Sym]:
     """A supply of names for sizes that the text does not name."""
-    unused = [name for name in "nmpqrd" if name not in set(taken)]
-    names = chain(unused, (rf"\mathsf{{n}}_{{{number}}}" for number in count(1)))
-    return lambda: Sym(next(names))
+    names = chain(letters, (rf"\mathsf{{{letters[0]}}}_{{{number}}}" for number in count(1)))
+    unused = (name for name in names if name not in taken)
+    return lambda: Sym(next(unused))
 
 
 def _arrays_named(name: str, places: int) -> list[str]:
@@ -109,6 +109,14 @@ def _fit(
     return False
 
 
+def _entrywise(call: Call) -> Term:
+    if not (shape := shape_of(call.args[0])):
+        return call
+    row, column = (fresh(Sym(name), free_symbols(call)) for name in "ij")
+    entry = Entry(call.args[0], ONE if shape[0] is ONE else row, ONE if shape[1] is ONE else column)
+    return Table(row, column, Call(call.name, (entry,), call.orders), shape)
+
+
 class Shaper:
     """Finishes drafts, once `dimensions` has seen them."""
 
@@ -132,7 +140,8 @@ class Shaper:
         for term in terms:
             shape_of(term)
         if self._kinds.outlines or any(isinstance(part, Identity) for part in self._done):
-            self.conditions += [f"${latex(name)}$ is a scalar" for name in self._kinds.coefficients(drafts)]
+            names = [name for name in self._kinds.coefficients(drafts) if family(name) not in self._entries]
+            self.conditions += [f"${latex(name)}$ is a scalar" for name in names]
         return terms
 
     def size(self, size: Term) -> Term:
@@ -166,7 +175,8 @@ class Shaper:
             return Sym(symbol.name, indices, self._shape(symbol))
         array = self._term(base)
         if base.name != symbol.name or family(base) not in self._kinds.declared:
-            self.conditions.append(f"${symbol.name}$ with a subscript is an entry of ${base.name}$")
+            entry = Sym(symbol.name, (Sym("i"), Sym("j"))[: len(indices)])
+            self.conditions.append(f"the ${latex(entry)}$ are the entries of ${base.name}$")
         if len(indices) == 2:
             return Entry(array, *indices)
         return Entry(array, ONE, indices[0]) if sides(array)[0] is ONE else Entry(array, indices[0], ONE)
@@ -244,7 +254,8 @@ class Shaper:
             case Sym():
                 return self._symbol(draft)
             case Call(name, args, orders):
-                return Call(name, tuple(map(self._term, args)), orders, self._shape(draft))
+                call = Call(name, tuple(map(self._term, args)), orders, self._shape(draft))
+                return _entrywise(call) if self._kinds.is_entrywise(draft) else call
             case Identity(size):
                 return Identity(self.size(size))
             case Table(row, column, body, (rows, columns)):

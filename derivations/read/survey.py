@@ -10,6 +10,7 @@ from derivations.read.syntax import (
     factors,
     is_bracket,
     is_capital,
+    is_ellipsis,
     is_word,
     items,
     letters,
@@ -90,6 +91,7 @@ class Survey:
         self.differentiated_by: set[str] = set()
         self.sets: set[str] = set()
         self.upper_indexed: set[str] = set()
+        self.upper_counted: set[str] = set()
         self.powered: set[str] = set()
         self.primes_transpose = False
         self.indexed: set[tuple[str, int]] = set()
@@ -98,6 +100,8 @@ class Survey:
             for statement in tree.parts if tree.kind == "list" else (tree,):
                 self._visit(statement, is_value=False)
             self._statements(tree)
+            if any(map(is_ellipsis, tree.parts)):
+                self._counted(tree)
         for name in known:
             self._know(name)
         self._index_families()
@@ -123,6 +127,13 @@ class Survey:
         return not self.letters.isdisjoint(
             {"E", r"\mathbb{E}", r"\mathrm{E}", r"\mathrm{Var}", r"\mathrm{Cov}"}
         )
+
+    @property
+    def has_plain_expectation(self) -> bool:
+        """Whether E is the expectation even without a bracket, as in E X²."""
+        has_moments = "E" in self.called or not self.letters.isdisjoint({r"\mathrm{Var}", r"\mathrm{Cov}"})
+        has_other_sign = not self.letters.isdisjoint({r"\mathbb{E}", r"\mathrm{E}"})
+        return has_moments and not has_other_sign and "E" not in self.defined | self.declared | self.functions
 
     def is_index(self, letter: str) -> bool:
         """Whether the letter in a subscript counts through integers, and is not a label as in σ_X."""
@@ -192,6 +203,8 @@ class Survey:
                 self._product(node)
             case "operator":
                 self._operator(node)
+            case "table":
+                self._visit_table(node)
             case "command" if is_derivative(node):
                 self._differentiated(node.parts[1])
                 for part in node.parts:
@@ -199,6 +212,26 @@ class Survey:
             case _:
                 for part in node.parts:
                     self._visit(part)
+        if any(map(is_ellipsis, node.parts)):
+            self._counted(node)
+
+    def _counted(self, node: Node) -> None:
+        """The n of x_1, …, x_n is a size."""
+        after = node.parts[[*map(is_ellipsis, node.parts)].index(True) :]
+        for part in (inner for part in after for inner in walk(part) if inner.kind == "script"):
+            counters = [
+                last.text
+                for last in subscript_parts(part.parts[1])
+                if len(last.text) == 1 and last.kind == "letter"
+            ]
+            self.integers.update(counters)
+            self.sizes.update(letter for letter in counters if letter not in "ij")
+
+    def _visit_table(self, node: Node) -> None:
+        for line in node.parts:
+            self._visit(line)
+        if any(is_ellipsis(line.parts[0]) for line in node.parts):
+            self._counted(node._replace(parts=tuple(line.parts[0] for line in node.parts)))
 
     def _differentiated(self, by: Node) -> None:
         found = {letter for letter in letters(by) if letter not in words.DIFFERENTIALS}
@@ -224,6 +257,8 @@ class Survey:
         if index := upper_index(above):
             if index.kind in ("letter", "number"):
                 self.upper_indexed.add(base.text)
+            if letters(index):
+                self.upper_counted.add(base.text)
         elif above and not is_transposing(above) and not is_word(above.text):
             self._visit(above)
             if letters(above):

@@ -46,6 +46,16 @@ def joined(kind: str, parts: list[Node] | tuple[Node, ...], ops: list[str] | tup
     return Node(kind, "", tuple(parts), tuple(ops), parts[0].start, parts[-1].end)
 
 
+def cut_at(product: Node, place: int) -> tuple[Node, str, Node]:
+    """The factors before `place`, the sign there, and the rest."""
+    parts, ops = product.parts, product.ops
+    return (
+        joined("product", parts[:place], ops[: place - 1]),
+        ops[place - 1],
+        joined("product", parts[place:], ops[place:]),
+    )
+
+
 def walk(node: Node) -> Iterator[Node]:
     pending = [node]
     while pending:

@@ -238,7 +238,7 @@ class _Tokeniser:
 
     def one_sided_brace(self, place: int, piece: Piece) -> None:
         r"""An array after \left\{ with nothing on its right is a list of cases."""
-        inner = [token for token in self.tokens[place + 1 :]]
+        inner = self.tokens[place + 1 :]
         while len(inner) > 2 and (inner[0].text, inner[-1].text) == ("{", "}"):
             inner = inner[1:-1]
         if inner and inner[0].text.startswith(r"\begin{") and inner[-1].text.startswith(r"\end{"):

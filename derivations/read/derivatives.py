@@ -1,0 +1,162 @@
+"""The notations for a derivative: dy/dx, d/dx, ∂_x and ∇."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from derivations.read import calls, symbols
+from derivations.read.parser import is_derivative
+from derivations.read.spelling import not_understood
+from derivations.read.survey import head
+from derivations.read.syntax import (
+    EMPTY,
+    Node,
+    cut_at,
+    factors,
+    is_bracket,
+    items,
+    joined,
+    scripts,
+    unbraced,
+)
+from derivations.read.vocabulary import DIFFERENTIALS
+from derivations.terms.build import fn, mul, power
+from derivations.terms.nodes import Call, Derivative, Num, Pow, Sym, Term
+
+if TYPE_CHECKING:
+    from derivations.read.meaning import Meaning
+
+_HIGHEST_ORDER = 10
+
+
+def _order(node: Node, above: Node) -> int:
+    if above and not (above.text.isdigit() and len(above.text) < 3 and 0 < int(above.text) <= _HIGHEST_ORDER):
+        raise not_understood(node)
+    return int(above.text or 1)
+
+
+def _variables(meaning: Meaning, fraction: Node) -> list[Term]:
+    """What the denominator of ∂²/∂x∂y lists. In d/dσ² the square belongs to the variable."""
+    top, bottom = (factors(part) for part in fraction.parts)
+    order = _order(fraction, scripts(top[0])[2])
+    signs, names = bottom[::2], bottom[1::2]
+    if len(signs) != len(names) or any(
+        scripts(sign)[0].text not in (*DIFFERENTIALS, r"\partial") for sign in signs
+    ):
+        raise not_understood(fraction)
+    variables: list[Term] = []
+    for sign, name in zip(signs, names, strict=True):
+        base, below, above = scripts(name)
+        times = _order(fraction, scripts(sign)[2])
+        if above.kind == "number" and order > len(names):
+            times = _order(fraction, above)
+            name = name._replace(parts=(base, below, EMPTY)) if below or name.text else base
+        variables += [meaning.index(name)] * times
+    if len(variables) != order:
+        raise not_understood(fraction)
+    return variables[::-1]
+
+
+def _derivative(node: Node, body: Term, by: Term) -> Term:
+    match by:
+        case Sym():
+            return Derivative(body, by)
+        case Pow(Sym() as base, Num(value) as exponent):
+            slope = mul(exponent, power(base, value - 1))
+            return mul(power(slope, -1), Derivative(body, base))
+    raise not_understood(node)
+
+
+def _operand(meaning: Meaning, node: Node) -> Term:
+    """A bare f that is elsewhere f(x) means f(x)."""
+    example = meaning.survey.called.get(head(node))
+    if (
+        example
+        and not scripts(node)[2]
+        and all(map(head, items(example)))
+        and head(node) not in meaning.survey.defined
+    ):
+        return calls.unknown_call(meaning, node, example)
+    return meaning.value(node)
+
+
+def _of(meaning: Meaning, whole: Node, operand: Node, variables: list[Term]) -> Term:
+    term = _operand(meaning, operand)
+    if (
+        isinstance(term, Call)
+        and operand.kind in ("letter", "script")
+        and len(term.args) == 1 == len(set(variables))
+    ):
+        if term.args[0] is not variables[0]:
+            raise not_understood(whole)
+    for by in variables:
+        term = _derivative(whole, term, by)
+    return term
+
+
+def differentiated(meaning: Meaning, node: Node) -> Term:
+    """d/dx acts on the rest of the product, up to the next derivative."""
+    operand, rest = node.parts[2], EMPTY
+    parts = operand.parts if operand.kind == "product" else (operand,)
+    cut = next((place for place, part in enumerate(parts) if place and _is_differential_sign(part)), 0)
+    if cut and not operand.ops[cut - 1].strip():
+        operand, _, rest = cut_at(operand, cut)
+    term = _of(meaning, node, operand, _variables(meaning, node.parts[0]))
+    term = mul(term, meaning.value(rest)) if rest else term
+    is_closed = len(parts) > 1 and parts[0].text == "[]"
+    return meaning.read_as(node, term) if rest or is_closed else term
+
+
+def _is_differential_sign(node: Node) -> bool:
+    return is_derivative(node) or (node.kind == "operator" and node.text in (r"\frac", r"\nabla"))
+
+
+def derivative(meaning: Meaning, fraction: Node) -> Term:
+    """dy/dx, with the function above the line."""
+    top = factors(fraction.parts[0])[1:]
+    if not top:
+        raise not_understood(fraction)
+    operand = joined("product", top, fraction.parts[0].ops[1:])
+    return _of(meaning, fraction, operand, _variables(meaning, fraction))
+
+
+def slashed_derivative(meaning: Meaning, node: Node) -> Term | None:
+    if node.ops.count("/") != 1 or node.parts[0].text not in (*DIFFERENTIALS, r"\partial"):
+        return None
+    top, _, bottom = cut_at(node, node.ops.index("/") + 1)
+    fraction = Node("command", r"\frac", (top, bottom), (), node.start, node.end)
+    return derivative(meaning, fraction) if is_derivative(fraction) else None
+
+
+def gradient(meaning: Meaning, node: Node) -> Term:
+    """∇f(x)ᵀ is the transpose of the gradient. Without a subscript, ∇ is by the argument of the function."""
+    below, above, operand = node.parts
+    parts = factors(operand)
+    last = parts[-1]
+    order = _order(node, above)
+    if (
+        (above and not below)
+        or (below and not head(unbraced(below)))
+        or (order > 2 and node.text == r"\nabla")
+    ):
+        raise not_understood(node)
+    if len(parts) > 1 and is_bracket(scripts(last)[0]) and symbols.is_transposing(scripts(last)[2]):
+        inner = joined("product", [*parts[:-1], last.parts[0]], operand.ops)
+        return fn("transpose", gradient(meaning, node._replace(parts=(below, above, inner))))
+    if below:
+        if order == 2 and node.text == r"\nabla":
+            meaning.doubt(r"$\nabla^2$ is read as the Hessian")
+        return _of(meaning, node, operand, [meaning.index(below)] * order)
+    call = _operand(meaning, operand)
+    if (
+        not isinstance(call, Call)
+        or "(#" not in call.name
+        or "," in call.name.partition("(")[2]
+        or "|" in call.name
+    ):
+        raise not_understood(node)
+    point = call.args[-1]
+    if isinstance(point, Sym) and not point.indices:
+        return Derivative(call, point)
+    # The gradient at another point than a plain variable stays an atom, with the shape of that point.
+    return Call(rf"\nabla {call.name}", call.args)
