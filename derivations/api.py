@@ -6,6 +6,7 @@ from typing import Any
 from derivations.decide import decide
 from derivations.decision import Decision, Verdict
 from derivations.errors import ShapeError, UnsupportedError
+from derivations.read import inputs
 from derivations.result import Result
 from derivations.terms.claim import Claim
 
@@ -15,14 +16,7 @@ def verify(claim: Any, assume: Iterable[Any] | str = ()) -> Result:
 
     The claim and each premise is a LaTeX string or a SymPy relation. Malformed LaTeX raises `LatexError`.
     """
-    premises = list(assume) if isinstance(assume, Iterable) and not isinstance(assume, str) else [assume]
-    if all(isinstance(part, str) for part in (claim, *premises)):
-        from derivations.read.latex import read_claim
-
-        return verify_reading(lambda: read_claim(claim, premises))
-    from derivations.read import sympy_objects  # SymPy is slow to import
-
-    return verify_reading(lambda: sympy_objects.read_claim(claim, premises))
+    return verify_reading(lambda: inputs.read_claim(claim, inputs.as_premises(assume)))
 
 
 def verify_reading(read: Callable[[], Claim]) -> Result:

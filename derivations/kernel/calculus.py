@@ -1,16 +1,34 @@
 """The rules on goals that concern integrals and limits."""
 
-from derivations.kernel import facts, sums
+from math import factorial
+
+from derivations.kernel import arithmetic, facts, sums
 from derivations.kernel.derivatives import derivative
 from derivations.kernel.domains import conditions, is_unbounded
 from derivations.kernel.goals import Goal, require, require_defined, rule
 from derivations.kernel.record import Proviso
-from derivations.terms.build import INFINITY, MINUS_INFINITY, TRUE, ZERO, all_of, mul, sub
-from derivations.terms.nodes import Big, Cases, Fn, ForAll, Interval, Limit, Rel, Sym, Term
+from derivations.terms.build import INFINITY, MINUS_INFINITY, TRUE, ZERO, all_of, div, mul, num, power, sub
+from derivations.terms.nodes import (
+    Add,
+    Big,
+    Cases,
+    Fn,
+    ForAll,
+    Interval,
+    Limit,
+    Member,
+    Mul,
+    Num,
+    Pow,
+    Rel,
+    Sym,
+    Term,
+)
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import free_symbols, replace, substitute, subterms
 
-_ROUGH = ("when", "sign", "floor", "ceil", "delta", "abs", "max", "min")
+_JUMPING = ("when", "sign", "floor", "ceil", "delta")
+_ROUGH = (*_JUMPING, "abs", "max", "min")
 
 
 def _smooth_slope(goal: Goal, function: Term, x: Sym, path: Interval) -> Term:
@@ -89,6 +107,58 @@ def substitution(goal: Goal, integral: Big, inner: Term, path: Interval) -> list
     return [*equal, goal.about(replace(goal.term, integral, changed)).assuming(*conditions(changed))]
 
 
+@rule("adjacent paths")
+def adjacent(goal: Goal, first: Big, second: Big) -> list[Goal]:
+    """If the goal has integrals of f from a to b and from b to c, the first is that from a to c less the second."""
+    paths = [part.domain for part in (first, second) if part.op == "integral" and part.where is TRUE]
+    ends = [end for path in paths if isinstance(path, Interval) for end in (path.low, path.high)]
+    require(len(ends) == 4 and first is not second, "not two integrals along paths")
+    require(
+        all(_always_evaluated(goal.term, part) for part in (first, second)), "the integrals may not exist"
+    )
+    require(sums.bound(goal.scope, ends[1]) is sums.bound(goal.scope, ends[2]), "the paths do not meet")
+    x = next(goal.new_symbols())
+    bodies = [substitute(part.body, {part.var: x}) for part in (first, second)]
+    require(not goal.scope.normal(sub(*bodies)), "the integrands differ")
+    whole = Big("integral", first.var, Interval(ends[0], ends[3]), TRUE, first.body)
+    return [goal.about(replace(goal.term, first, sub(whole, second)))]
+
+
+def _always_evaluated(term: Term, part: Term) -> bool:
+    return term is part or (
+        isinstance(term, Add | Mul) and any(_always_evaluated(arg, part) for arg in term.args)
+    )
+
+
+@rule("Taylor's theorem")
+def taylor(goal: Goal, limit: Limit, order: int) -> list[Goal]:
+    """If g is smooth at a and vanishes there with its derivatives below order k, g / (x - a)^k tends to g⁽ᵏ⁾(a) / k!."""
+    require(not is_unbounded(limit.point) and not shape_of(limit) and order >= 0, "not a finite point")
+    x = next(goal.new_symbols())
+    body = mul(substitute(limit.body, {limit.var: x}), power(sub(x, limit.point), order))
+    require(not any(isinstance(part, Big | Limit | Cases) for part in subterms(body)), "not elementary")
+    function = arithmetic.canonical(goal.scope, goal.scope.normal(body))
+    values = []
+    for _ in range(order + 1):
+        require(
+            not any(isinstance(p, Fn) and p.name in _JUMPING for p in subterms(function)), "not continuous"
+        )
+        slope = derivative(function, x, goal.scope.trail, goal.workspace.meter)
+        require_defined(goal, *(substitute(part, {x: limit.point}) for part in (function, slope)))
+        require(
+            not any(isinstance(p, Pow) and _has_varying_zero(p, x) for p in subterms(function)), "not smooth"
+        )
+        values.append(substitute(function, {x: limit.point}))
+        function = slope
+    value = div(values.pop(), num(factorial(order)))
+    return [*(goal.about(lower, "=") for lower in values), goal.about(replace(goal.term, limit, value))]
+
+
+def _has_varying_zero(part: Pow, x: Sym) -> bool:
+    """The normal form keeps a power with a symbolic exponent only if its base may vanish or be negative."""
+    return x in free_symbols(part) and not isinstance(part.exponent, Num)
+
+
 @rule("closed form from SymPy")
 def computer_algebra(goal: Goal, term: Term, value: Term) -> list[Goal]:
     """A scalar limit, integral or series is replaced by the defined value that SymPy gives for it.
@@ -100,4 +170,7 @@ def computer_algebra(goal: Goal, term: Term, value: Term) -> list[Goal]:
     )
     require(analytic and not shape_of(term), "not a scalar limit, integral or series")
     require_defined(goal, value)
+    for statement, sources in goal.hypotheses:  # SymPy was told the signs of the symbols
+        if isinstance(statement, Rel | Member) and not free_symbols(statement).isdisjoint(free_symbols(term)):
+            goal.scope.trail.extend(sources)
     return [goal.about(replace(goal.term, term, value))]

@@ -43,6 +43,8 @@ from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, per_term, subterms
 
 REGULAR = "no pole of the gamma function"
+SQUARED_NORM = "of a squared norm that is not negative"
+"""Always true. As a condition it reaches the scope, under the same binders as its norm."""
 SERIES = Const("series")
 """The domain of the index of an infinite sum. That of a finite sum is `INTEGERS`; guards give the bounds."""
 
@@ -156,6 +158,8 @@ def _conditions(term: Term) -> Iterator[Term]:
                 yield from conditions(child)
             if isinstance(term, Pow):
                 yield from _of_power(term.base, term.exponent)
+            elif isinstance(term, Fn) and term.name == "norm":
+                yield Property(SQUARED_NORM, term.args)
             elif isinstance(term, Fn) and not shape_of(term.args[0]):
                 yield from _of_function(term.name, term.args)
 

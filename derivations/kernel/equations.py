@@ -7,6 +7,7 @@ from flint import fmpq
 
 from derivations.kernel import arithmetic, brackets, facts, hypotheses, matching, matrices, signs, words
 from derivations.kernel.polynomials import (
+    Exponent,
     Monomial,
     Poly,
     atoms_of,
@@ -17,6 +18,7 @@ from derivations.kernel.polynomials import (
     monomial_key,
     monomial_of,
     plus,
+    poly_of,
     raised,
     scaled,
     single,
@@ -133,8 +135,13 @@ def _reduce_by(scope: Scope, at: Quantifier, poly: Poly) -> bool:
     if not lead or any(e < 0 or isinstance(atom, Add) for m in poly for atom, e in m):
         return False
     rest = scaled({m: c for m, c in poly.items() if m != lead}, -1 / poly[lead])
-    scope.monomial_rules += (at.fact((lead, term_of(rest))),)
+    cyclic = bool(at.vars) and len(rest) == 1 and _skeleton(lead) == _skeleton(*rest)
+    scope.monomial_rules += (at.fact((lead, term_of(rest), cyclic)),)
     return True
+
+
+def _skeleton(monomial: Monomial) -> list[tuple[str, Exponent]]:
+    return sorted((str(matching.head(atom)), exponent) for atom, exponent in monomial)
 
 
 def rewritten(scope: Scope, atom: Term) -> Poly:
@@ -193,16 +200,23 @@ def divided(scope: Scope, monomial: Monomial) -> Poly | None:
 @rewrite("a multiple of a premise")
 def _by_multiple(scope: Scope, rule: Fact, monomial: Monomial) -> Poly | None:
     """A polynomial equation, such as x² = 1, replaces its leading monomial wherever that is a factor."""
-    lead, value = rule.content
+    lead, value, cyclic = rule.content
     patterns = [atom for atom, _ in lead]
     heads = set(map(matching.head, patterns))
     for chosen in permutations(
         [factor for factor in monomial if matching.head(factor[0]) in heads], len(lead)
     ):
         if all(own >= needed for (_, own), (_, needed) in zip(chosen, lead, strict=True)):
-            values = matching.instance(scope, rule, patterns, [atom for atom, _ in chosen])
-            if values is not None:
-                divisor = monomial_of({a: e for (a, _), (_, e) in zip(chosen, lead, strict=True)})
+            values = matching.bind(rule.vars, patterns, targets := [atom for atom, _ in chosen])
+            if values is None:
+                continue
+            divisor = monomial_of({atom: e for atom, (_, e) in zip(targets, lead, strict=True)})
+            image = substitute(value, values)
+            if cyclic:  # such as detailed balance, which is applied in one direction of an order only
+                old, new = (monomial_key(m) for m in (divisor, *poly_of(image)))
+                if old == new or (new > old) != scope.style.descending:
+                    continue
+            if matching.instance(scope, rule, patterns, targets) is not None:
                 quotient = arithmetic.settled(scope, {merged(monomial, raised(divisor, -1)): fmpq(1)})
-                return arithmetic.times(scope, quotient, scope.normal(substitute(value, values)))
+                return arithmetic.times(scope, quotient, scope.normal(image))
     return None

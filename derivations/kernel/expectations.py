@@ -6,12 +6,14 @@ from itertools import combinations
 
 from flint import fmpq
 
-from derivations.kernel import arithmetic, matching, matrices, sums
+from derivations.kernel import arithmetic, brackets, hypotheses, matching, matrices, ranges, sums
+from derivations.kernel.domains import is_unbounded
 from derivations.kernel.polynomials import (
     Monomial,
     Poly,
     monomial_of,
     plus,
+    poly_of,
     product_term,
     scaled,
     single,
@@ -19,10 +21,17 @@ from derivations.kernel.polynomials import (
 )
 from derivations.kernel.record import Proviso, rewrite
 from derivations.kernel.scope import Fact, Scope, lowers, remembered
-from derivations.terms.build import TRUE, all_of, conjuncts, fn, mul, power, sub
-from derivations.terms.nodes import Call, Cases, Entry, Expect, Fn, Property, Rel, Sym, Term
+from derivations.terms.build import INTEGERS, TRUE, all_of, conjuncts, fn, mul, num, power, sub
+from derivations.terms.nodes import Big, Call, Cases, Entry, Expect, Fn, Property, Range, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import children, families, family, free_symbols, replace, sort_key
+from derivations.terms.traverse import (
+    children,
+    families,
+    family,
+    free_symbols,
+    plainness,
+    replace,
+)
 
 _FUBINI = Proviso("the expectation of a series or integral converges absolutely", "convergence")
 
@@ -74,7 +83,7 @@ def _mean(scope: Scope, monomial: Monomial, law: str) -> Poly:
         )
     if fixed:
         return arithmetic.times(scope, {fixed: fmpq(1)}, _mean(scope, random, law))
-    for step in (_through_sum, _through_trace, _independent):
+    for step in (_through_sum, _through_trace, _through_product, _independent):
         if (result := step(scope, random, law)) is not None:
             return result
     return _atom(scope, random, law)
@@ -84,17 +93,13 @@ def _atom(scope: Scope, monomial: Monomial, law: str) -> Poly:
     body = product_term(monomial)
     if shape_of(body):
         match list(matrices.transposed(scope, {monomial: fmpq(1)}).items()):
-            case [(mirror, sign)] if sign == 1 and _plainness(product_term(mirror)) < _plainness(body):
+            case [(mirror, sign)] if sign == 1 and plainness(product_term(mirror)) < plainness(body):
                 letter = Expect(product_term(mirror), law)
                 value = matrices.word(scope, (letter,))
                 if value == single(letter):
                     return matrices.word(scope, (fn("transpose", letter),))
                 return matrices.transposed(scope, value)
     return arithmetic.atom(scope, Expect(body, law))
-
-
-def _plainness(term: Term) -> tuple[int, str]:
-    return len(sort_key(term)), sort_key(term)
 
 
 def _through_sum(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
@@ -130,6 +135,45 @@ def _through_trace(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
     return None
 
 
+def _independences(scope: Scope) -> list[Fact]:
+    return [
+        f for f in scope.statements if isinstance(f.content, Property) and "independent" in f.content.name
+    ]
+
+
+def _as_product(scope: Scope, monomial: Monomial) -> Big | None:
+    match monomial:
+        case ((Big("product", _, Range() as domain) as product, 1),) if not is_unbounded(domain):
+            return product
+        case ((Fn("exp", (exponent,)), count),):
+            (parts,) = poly_of(exponent)
+            for atom in (atom for atom, e in parts if e == 1 and sums.is_total(atom)):
+                binders, guards, body = sums.opened(scope, atom)
+                (var, domain), bare = binders[0], hypotheses.under(scope, binders, ())
+                ends = ranges.bounds(tuple(brackets.tidied(bare, guard) for guard in guards), var)
+                if len(binders) == 1 and domain is INTEGERS and ends and [*map(len, ends)] == [1, 1, 0]:
+                    factor = fn("exp", mul(num(count), product_term(without(parts, atom)), body))
+                    return Big("product", var, Range(ends[0][0], ends[1][0]), TRUE, factor)
+    return None
+
+
+@rewrite("product of independent factors")
+def _through_product(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
+    """E[Π f(X_i)] = Π E[f(X_i)] if the X_i are mutually independent. The same holds for exp Σ f(X_i)."""
+    known = [fact for fact in _independences(scope) if fact.content.name == "independent entries"]
+    product = _as_product(scope, monomial) if known and not law else None
+    if product is None or is_random(scope, product.domain) or is_random(scope, product.where):
+        return None
+    own = variables(scope, product.body, law)
+    for fact in known if len(own) == 1 and product.var in children(own[0]) else ():
+        if _among_entries(fact, own, own) and free_symbols(own[0]) <= free_symbols(product.body):
+            scope.trail.extend(fact.sources)
+            return scope.normal(
+                Big("product", product.var, product.domain, product.where, Expect(product.body))
+            )
+    return None
+
+
 def _parts(monomial: Monomial) -> list[tuple[list[Term], list[Term]]]:
     """Ways to write a monomial as a product of two: any scalars, and a prefix of the word, against the rest."""
     scalars = [power(*factor) for factor in matrices.scalars_of(monomial)]
@@ -145,11 +189,7 @@ def _parts(monomial: Monomial) -> list[tuple[list[Term], list[Term]]]:
 @rewrite("independence")
 def _independent(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
     """E[f g] = E[f] E[g] if f and g depend on independent variables. X_i and X_j are so only where i ≠ j."""
-    known = [
-        fact
-        for fact in scope.statements
-        if isinstance(fact.content, Property) and "independent" in fact.content.name
-    ]
+    known = _independences(scope)
     for left, right in _parts(monomial) if known and not law else ():
         first, second = (variables(scope, mul(*side), law) for side in (left, right))
         closed = all(free_symbols(v) <= free_symbols(product_term(monomial)) for v in first + second)

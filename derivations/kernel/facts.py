@@ -1,7 +1,7 @@
 """Asking a scope whether a statement holds."""
 
 from derivations.kernel import arithmetic, brackets, definiteness, hypotheses, matching, matrices, signs, sums
-from derivations.kernel.domains import REGULAR, conditions
+from derivations.kernel.domains import REGULAR, SQUARED_NORM, conditions
 from derivations.kernel.polynomials import Monomial, Poly, lone_atom, minus, offset_of, shifted, term_of
 from derivations.kernel.scope import Binders, Scope, remembered
 from derivations.terms.build import INTEGERS, REALS, any_of, negation, sub
@@ -31,6 +31,8 @@ def holds(scope: Scope, statement: Term) -> bool:
         case ForAll():
             inner, _, body = hypotheses.entered(scope, statement)
             return inner.absurd is not None or holds(inner, body)
+        case Property(name) if name == SQUARED_NORM:
+            return True
         case Property(name, (argument,)) if name == REGULAR:
             return is_regular(scope, scope.normal(argument))
         case Property("invertible" | "positive definite" | "positive semidefinite" as name, (argument,)):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from derivations.errors import UnsupportedError
 from derivations.kernel import arithmetic, brackets, definiteness, equations, facts, matrices, signs, sums
-from derivations.kernel.domains import REGULAR, within
+from derivations.kernel.domains import REGULAR, SQUARED_NORM, within
 from derivations.kernel.polynomials import Poly, is_guarded, poly_of, primitive, term_of, value_of
 from derivations.kernel.record import Event, Meter
 from derivations.kernel.scope import Binders, Quantifier, Scope, Style, remembered
@@ -214,6 +214,8 @@ def _learn(scope: Scope, at: Quantifier, statement: Term, light: bool) -> None:
                 scope.random = {**scope.random, family(named): at.sources}  # type: ignore[arg-type]
         case Property(name) if "independent" in name:
             scope.statements += (at.fact(statement),)
+        case Property(name, (matrix,)) if name == SQUARED_NORM:
+            learn_sign(scope, at, at.inner.normal(matrices.squared_norm(matrix)), signs.NONNEGATIVE)
         case Property(name, (matrix,)) if name != REGULAR:
             definiteness.learn(scope, at, name, matrix)
         case Member() | Property() | Logic("not"):

@@ -1,4 +1,4 @@
-"""Inverses and determinants. The inverse of P is a letter W with P W = W P = I."""
+"""Powers of matrices. The inverse of P is a letter W with P W = W P = I."""
 
 from __future__ import annotations
 
@@ -6,24 +6,25 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from derivations.errors import UnsupportedError
-from derivations.kernel import arithmetic, entries, facts, matrices, powers, signs, words
+from derivations.kernel import arithmetic, facts, matrices, signs, words
 from derivations.kernel.polynomials import (
-    UNIT,
     Poly,
     content,
     is_guarded,
+    offset_of,
     plus,
     scaled,
+    shifted,
     single,
     term_of,
     value_of,
 )
 from derivations.kernel.record import rewrite
-from derivations.kernel.scope import Scope, lowers, remembered
+from derivations.kernel.scope import Scope, remembered
 from derivations.terms.build import HALF, MINUS_ONE, ONE, add, fn, mul, num, power
-from derivations.terms.nodes import Blocks, Call, Entry, Fn, Identity, Pow, Property, Term
+from derivations.terms.nodes import Blocks, Call, Entry, Fn, Identity, Num, Pow, Term
 from derivations.terms.shapes import sides
-from derivations.terms.traverse import sort_key, subterms
+from derivations.terms.traverse import children, subterms
 
 if TYPE_CHECKING:
     from derivations.kernel.matrices import Word
@@ -43,11 +44,21 @@ def matrix_power(scope: Scope, base: Term, exponent: Poly) -> Poly:
     if not isinstance(value, int) or abs(value) > _HIGHEST_POWER:
         if not poly:
             raise UnsupportedError("a power of the zero matrix")
-        return matrices.word(scope, (Pow(term_of(poly), term_of(exponent)),))
+        return _general_power(scope, poly, exponent)
     factor, result = inverse(scope, poly) if value < 0 else poly, scope.normal(Identity(sides(base)[0]))
     for _ in range(abs(value)):
         result = matrices.product(scope, result, factor)
     return result
+
+
+@rewrite("power of a matrix")
+def _general_power(scope: Scope, base: Poly, exponent: Poly) -> Poly:
+    """A^(k + 1) = A A^k for an integer k ≥ 0, and A^k A = A A^k."""
+    lower = shifted(exponent, -1)
+    if 0 < offset_of(exponent) < _HIGHEST_POWER and facts.is_integer(scope, lower):
+        if signs.has(scope, lower, signs.NONNEGATIVE):
+            return matrices.product(scope, base, _general_power(scope, base, lower))
+    return matrices.word(scope, (Pow(term_of(base), term_of(exponent)),))
 
 
 def _square_parts(own: Word) -> list[Term]:
@@ -73,7 +84,7 @@ def square_factors(scope: Scope, poly: Poly) -> tuple[Poly, list[Term]]:
     return factor, parts
 
 
-def _explicit(scope: Scope, poly: Poly) -> list[list[Term]] | None:
+def explicit(scope: Scope, poly: Poly) -> list[list[Term]] | None:
     """The entries of a small matrix of fixed size, if it was written out or entries are wanted."""
     term = term_of(poly)
     count = value_of(scope.normal(sides(term)[0]))
@@ -85,10 +96,10 @@ def _explicit(scope: Scope, poly: Poly) -> list[list[Term]] | None:
 
 
 def _cofactor(rows: list[list[Term]], i: int, j: int) -> Term:
-    return mul(num((-1) ** (i + j)), _expanded([row[:j] + row[j + 1 :] for row in rows[:i] + rows[i + 1 :]]))
+    return mul(num((-1) ** (i + j)), laplace([row[:j] + row[j + 1 :] for row in rows[:i] + rows[i + 1 :]]))
 
 
-def _expanded(rows: list[list[Term]]) -> Term:
+def laplace(rows: list[list[Term]]) -> Term:
     return add(*(mul(entry, _cofactor(rows, 0, j)) for j, entry in enumerate(rows[0]))) if rows else ONE
 
 
@@ -97,11 +108,11 @@ def inverse(scope: Scope, poly: Poly) -> Poly:
     """(c A B)⁻¹ = B⁻¹ A⁻¹ / c for square A and B. A small explicit matrix is inverted by its adjugate."""
     if not poly:
         raise UnsupportedError("the zero matrix is inverted")
-    if (rows := _explicit(scope, poly)) is not None and sides(term_of(poly))[0] is num(len(rows)):
+    if (rows := explicit(scope, poly)) is not None and sides(term_of(poly))[0] is num(len(rows)):
         adjugate = Blocks(
             tuple(tuple(_cofactor(rows, j, i) for j in range(len(rows))) for i in range(len(rows)))
         )
-        return scope.normal(mul(power(_expanded(rows), -1), adjugate))
+        return scope.normal(mul(power(laplace(rows), -1), adjugate))
     factor, parts = square_factors(scope, poly)
     result = arithmetic.to_power(scope, factor, -1)
     for part in reversed(parts):
@@ -122,6 +133,16 @@ def _inverted(scope: Scope, part: Term) -> Poly:
         if scope.normal(mul(mirror, part)) == single(Identity(sides(part)[0])):
             return scope.normal(mirror)
     return matrices.word(scope, (power(part, -1),))
+
+
+def multiplied(grouped: dict[Word, Poly], letter: Term, end: int) -> Term:
+    """A sum of words times the matrix that `letter` inverts: on the left if `end` is 0, on the right if it is -1."""
+    matrix, parts = children(letter)[0], []
+    for own, factor in grouped.items():
+        inward = own[::-1] if end else own
+        rest = (Identity(sides(matrix)[0]), *inward[1:]) if own[end] is letter else (matrix, *inward)
+        parts.append(mul(term_of(factor), *(rest[::-1] if end else rest)))
+    return add(*parts)
 
 
 @remembered
@@ -145,6 +166,8 @@ def cancelled(scope: Scope, own: Word) -> Poly | None:
         before, after = own[:place], own[place + 1 :]
         if letter.exponent is HALF and after[:1] == (letter,):
             return matrices.spliced(scope, before, scope.normal(letter.base), after[1:])
+        if not isinstance(letter.exponent, Num) and after[:1] == (letter.base,):
+            return matrices.word(scope, (*before, letter.base, letter, *after[1:]))
         if not is_inverse(letter) or (relation := _relation(scope, letter)) is None:
             continue
         lead, scale, rest = relation
@@ -158,52 +181,4 @@ def cancelled(scope: Scope, own: Word) -> Poly | None:
             continue
         unit = matrices.word(scope, (*before, Identity(sides(letter)[0]), *after))
         return plus(arithmetic.times(scope, scale, unit), remainder)
-    return None
-
-
-@lowers("det")
-@rewrite("determinant")
-def _determinant(scope: Scope, term: Fn) -> Poly:
-    """det(c A B) = cⁿ det A det B for square A and B, det Aᵀ = det A, det A⁻¹ = 1 / det A, and Laplace's expansion."""
-    poly = scope.normal(term.args[0])
-    if not matrices.shape(poly):
-        return poly
-    if (rows := _explicit(scope, poly)) is not None:
-        return scope.normal(_expanded(rows))
-    factor, parts = square_factors(scope, poly)
-    scale = powers.raised_to(scope, factor, scope.normal(sides(term.args[0])[0]))
-    return arithmetic.times(scope, scale, *(_irreducible_determinant(scope, part) for part in parts))
-
-
-def _irreducible_determinant(scope: Scope, part: Term) -> Poly:
-    match part:
-        case Identity():
-            return UNIT
-        case Pow(base, exponent) if exponent is MINUS_ONE or facts.is_integer(scope, scope.normal(exponent)):
-            return scope.normal(Pow(fn("det", base), exponent))
-        case Fn("kron", (a, b)) if sides(a)[0] is sides(a)[1] and sides(b)[0] is sides(b)[1]:
-            return scope.normal(mul(Pow(fn("det", a), sides(b)[0]), Pow(fn("det", b), sides(a)[0])))
-    if (diagonal := entries.diagonal_product(scope, part)) is not None:
-        return diagonal
-    if (smaller := _by_sylvester(scope, part)) is not None:
-        return smaller
-    mirror = scope.tidy(fn("transpose", part))
-    return arithmetic.atom(scope, fn("det", min(part, mirror, key=sort_key)))
-
-
-@rewrite("determinant lemma")
-def _by_sylvester(scope: Scope, part: Term) -> Poly | None:
-    """det(A + U V) = det A · det(I + V A⁻¹ U) for an invertible A."""
-    grouped = matrices.by_word(scope.normal(part))
-    size = sides(part)[0]
-    for own in sorted(grouped, key=words.order, reverse=True) if len(grouped) > 1 else ():
-        inner = [(sides(letter)[0], place) for place, letter in enumerate(own) if place]
-        smaller = [
-            (d, place) for d, place in inner if d is ONE or (size is not ONE and sort_key(d) > sort_key(size))
-        ]
-        rest = term_of({m: c for m, c in scope.normal(part).items() if matrices.word_of(m) is not mul(*own)})
-        if smaller and facts.holds(scope, Property("invertible", (rest,))):
-            dimension, place = min(smaller, key=lambda pair: pair[0] is not ONE)
-            update = mul(term_of(grouped[own]), *own[place:], power(rest, -1), *own[:place])
-            return scope.normal(mul(fn("det", rest), fn("det", add(Identity(dimension), update))))
     return None

@@ -20,7 +20,7 @@ from derivations.kernel.scope import Scope, lowers, remembered
 from derivations.terms.build import HALF, ONE, add, fn, mul, num, power
 from derivations.terms.nodes import Big, Blocks, Call, Expect, Fn, Identity, Mul, Pow, Shape, Table, Term
 from derivations.terms.shapes import block_sizes, dimension, shape_of, sides
-from derivations.terms.traverse import sort_key
+from derivations.terms.traverse import plainness
 
 Word = tuple[Term, ...]
 SELECTOR = "#selector"
@@ -193,18 +193,18 @@ def _traced(scope: Scope, own: Word) -> Poly:
         if sums.is_total(letter):
             binders, guards, body = sums.opened(scope, letter)
             return sums.total(scope, binders, guards, fn("tr", mul(*own[:place], body, *own[place + 1 :])))
-        if is_call(letter, "kron") and len(own) == 1 and all(map(_is_square, letter.args)):  # type: ignore[attr-defined]
+        if is_call(letter, "kron") and len(own) == 1 and all(map(is_square, letter.args)):  # type: ignore[attr-defined]
             return scope.normal(mul(*(fn("tr", factor) for factor in letter.args)))  # type: ignore[attr-defined]
     spellings = {mul(*turn): UNIT[()] for turn in _turns(own)}
     for mirror, factor in _mirror_image(scope, own):
         for turn in _turns(mirror):
             if spellings.setdefault(mul(*turn), factor) != factor:
                 return {}
-    least = min(spellings, key=sort_key)
+    least = min(spellings, key=plainness)
     return scaled(arithmetic.atom(scope, fn("tr", least)), spellings[least])
 
 
-def _is_square(matrix: Term) -> bool:
+def is_square(matrix: Term) -> bool:
     return sides(matrix)[0] is sides(matrix)[1]
 
 

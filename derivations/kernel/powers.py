@@ -8,7 +8,7 @@ from fractions import Fraction
 from flint import fmpq, fmpz
 
 from derivations.errors import UnsupportedError
-from derivations.kernel import arithmetic, brackets, facts, inverses, signs
+from derivations.kernel import arithmetic, brackets, facts, inverses, matrices, signs
 from derivations.kernel.lifting import entrywise
 from derivations.kernel.polynomials import (
     UNIT,
@@ -46,6 +46,8 @@ def _power(scope: Scope, term: Pow) -> Poly:
     if shape_of(term.base):
         return inverses.matrix_power(scope, term.base, exponent)
     value = value_of(exponent)
+    if value is not None and isinstance(term.base, Fn) and term.base.name == "norm":
+        return scope.normal(power(matrices.squared_norm(*term.base.args), Fraction(value) / 2))
     if isinstance(value, int) and isinstance(term.base, Pow) and isinstance(term.base.exponent, Num):
         if term.base.exponent.value.denominator > 1:  # the square of a root needs no signs of factors
             return scope.normal(power(term.base.base, term.base.exponent.value * value))

@@ -129,7 +129,7 @@ def _one_factor(scope: Scope, term: Big, factor: Term, exponent: Exponent) -> Po
 
 def _irreducible(scope: Scope, term: Big) -> Poly:
     if isinstance(term.domain, Range):
-        for step in (_split, _shifted):
+        for step in (_shifted, _split):
             if (result := step(scope, term, *children(term.domain))) is not None:
                 return scope.normal(result)
     return dummies.opaque(scope, term)

@@ -120,24 +120,19 @@ def axis_of(scope: Scope, guards: tuple[Term, ...], index: Term) -> Term | None:
     )
 
 
-def _three_ways(scope: Scope, piece: Total, difference: Term) -> Poly:
-    return plus(*(piece.under(scope, *piece.guards, Rel(op, difference, ZERO)) for op in "<=>"))
-
-
 @rewrite("split into chambers")
 def chambers(scope: Scope, piece: Total) -> Poly | None:
-    """A sum splits into the parts where j < k, where j = k and where j > k."""
+    """A sum splits into the parts where j < k, j = k and j > k, or where k ≤ m and k > m."""
     if not scope.style.axes or not piece.is_finite:
         return None
     bare = hypotheses.under(scope, piece.binders, ())
-    axes = {
-        index: axis_of(bare, piece.guards, index) for index in (*indices(piece.binders), *scope.style.marks)
-    }
+    axes = {i: axis_of(bare, piece.guards, i) for i in (*indices(piece.binders), *scope.style.marks)}
     for first, second in combinations(axes, 2):
         if piece.involves(first) and axes[first] and axes[first] is axes[second]:
-            if not any(brackets.implied(bare, piece.guards, Rel(op, first, second)) for op in "<>"):
-                if facts.is_integer(bare, bare.normal(second)) and facts.is_defined(bare, second):
-                    return _three_ways(scope, piece, sub(first, second))
+            parts = [Rel(op, first, second) for op in ("<=>" if piece.involves(second) else ("<=", ">"))]
+            decided = any(brackets.implied(bare, piece.guards, part) for part in parts)
+            if not decided and facts.is_defined(bare, second) and facts.is_integer(bare, bare.normal(second)):
+                return plus(*(piece.under(scope, *piece.guards, part) for part in parts))
     return None
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 from derivations.errors import OutOfBudgetError, OutOfTimeError
@@ -80,7 +80,9 @@ class Meter:
         kept = self.left - self.left // parts
         self.left -= kept
         try:
-            with suppress(OutOfBudgetError):
-                yield
+            yield
+        except OutOfBudgetError:
+            if not kept:
+                raise
         finally:
             self.left += kept

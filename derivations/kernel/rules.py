@@ -89,14 +89,23 @@ def instantiate(goal: Goal, general: ForAll, values: tuple[Term, ...]) -> list[G
 
 @rule("split off")
 def split(goal: Goal, part: Term, op: str) -> list[Goal]:
-    """If a defined part is 0, it may be subtracted. So may a part that is ≥ 0 or > 0, from an inequality.
-
-    With `termwise`, this adds a multiple of a hypothesis under a sum whose guards entail its domain.
-    """
+    """If a defined part is 0, it may be subtracted. So may a part that is ≥ 0 or > 0, from an inequality."""
     require_defined(goal, part)
     require(op == "=" or (op in (">=", ">") and goal.op in (">=", ">")), "only zero leaves an equation")
     shape_of(rest := sub(goal.term, part))
     return [goal.about(part, op), goal.about(rest, ">=" if op == ">" else goal.op)]
+
+
+@rule("gather sums")
+def gather(goal: Goal, over: Term, summands: tuple[Term, ...]) -> list[Goal]:
+    """Defined sums over one range may be subtracted if the sum of their summands is 0.
+
+    With `termwise`, this adds a multiple of a hypothesis under a sum whose guards entail its domain.
+    """
+    parts = [lemmas.with_body(over, summand) for summand in summands]
+    require_defined(goal, *parts)
+    shape_of(rest := sub(goal.term, add(*parts)))
+    return [goal.about(lemmas.with_body(over, add(*summands)), "="), goal.about(rest)]
 
 
 @rule("term by term")
@@ -135,13 +144,15 @@ def factors(goal: Goal, first: Term, second: Term) -> list[Goal]:
 
 @rule("monotone function")
 def monotone(goal: Goal, left: Term, right: Term, function: str) -> list[Goal]:
-    """Compare two scalars by their exponentials; if positive, by their logarithms; if ≥ 0, by their squares."""
+    """Compare two scalars by their exponentials; if positive, by their logarithms; if the greater is ≥ 0, by their squares."""
     require(not shape_of(left) and not shape_of(right), "the sides are not scalars")
     _require_equal(goal, sub(left, right))
     if function == "exp":
         return [goal.about(sub(fn("exp", left), fn("exp", right)))]
     require(function in ("log", "square"), "no such function")
     op = ">" if function == "log" else ">="
+    if function == "square" and goal.op in (">=", ">"):
+        return [goal.about(left, op), goal.about(sub(power(left, 2), power(right, 2)))]
     images = [fn("log", side) if function == "log" else power(side, 2) for side in (left, right)]
     signed = goal.assuming(Rel(op, left, ZERO), Rel(op, right, ZERO))
     return [goal.about(left, op), goal.about(right, op), signed.about(sub(*images))]
@@ -210,18 +221,7 @@ def cancel_inverse(goal: Goal, inverse: Term, side: str) -> list[Goal]:
     require_defined(goal, inverse)
     matrix, end = children(inverse)[0], 0 if side == "left" else -1
     require(sides(goal.term)[end] is sides(matrix)[0], "the shapes do not fit")
-    parts = []
-    for own, factor in matrices.by_word(goal.residual).items():
-        if own[end] is inverse:
-            rest = (
-                (Identity(sides(matrix)[0]), *own[1:])
-                if side == "left"
-                else (*own[:-1], Identity(sides(matrix)[0]))
-            )
-        else:
-            rest = (matrix, *own) if side == "left" else (*own, matrix)
-        parts.append(mul(term_of(factor), *rest))
-    return [goal.about(add(*parts))]
+    return [goal.about(inverses.multiplied(matrices.by_word(goal.residual), inverse, end))]
 
 
 @rule("lemma")

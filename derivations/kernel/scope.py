@@ -30,6 +30,7 @@ class Style(NamedTuple):
     entries: bool = False  # traces and inner products become sums
     closed_forms: bool = False  # the table of sums and integrals applies
     aligned: bool = False  # every series starts at `first`
+    descending: bool = False  # an equation between permuted products is used the other way
     angle_parts: int = 1  # angles are counted in this many parts
 
 

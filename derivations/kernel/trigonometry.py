@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from derivations.kernel import arithmetic, facts
+from derivations.kernel import arithmetic, facts, signs
 from derivations.kernel.lifting import entrywise
 from derivations.kernel.polynomials import (
     UNIT,
@@ -16,6 +16,7 @@ from derivations.kernel.polynomials import (
     product_term,
     scaled,
     single,
+    term_of,
     value_of,
     without,
 )
@@ -23,6 +24,7 @@ from derivations.kernel.record import rewrite
 from derivations.kernel.scope import Scope, lowers
 from derivations.terms.build import HALF, MINUS_ONE, ONE, PI, ZERO, add, div, fn, mul, num, power, sub
 from derivations.terms.nodes import Fn, Pow, Term
+from derivations.terms.traverse import plainness
 
 Angle = tuple[Poly, Poly]
 """A sine and a cosine."""
@@ -109,12 +111,17 @@ _SHARES_OF_PI: dict[tuple[str, Exponent | None], Fraction] = {
 @entrywise
 @rewrite("odd function")
 def _odd(scope: Scope, term: Fn) -> Poly:
-    """f(-x) = -f(x) for arcsin, arctan and erf."""
+    """f(-x) = -f(x) for arcsin, arctan and erf, and arctan(1/x) = π/2 - arctan x for x > 0."""
     inside = scope.normal(arithmetic.canonical(scope, scope.normal(term.args[0])))
     if not inside:
         return {}
-    side = 1 if content(inside) > 0 else -1
+    known = signs.sign(scope, inside)
+    side = -1 if known == signs.NEGATIVE or (known != signs.POSITIVE and content(inside) < 0) else 1
     inside = scaled(inside, side)
     if (share := _SHARES_OF_PI.get((term.name, value_of(inside)))) is not None:
         return scope.normal(mul(num(side * share), PI))
+    if term.name == "atan" and signs.has(scope, inside, signs.POSITIVE):
+        reciprocal = arithmetic.canonical(scope, arithmetic.to_power(scope, inside, -1))
+        if plainness(reciprocal) < plainness(term_of(inside)):
+            return scope.normal(mul(num(side), sub(mul(HALF, PI), fn("atan", reciprocal))))
     return scaled(arithmetic.atom(scope, fn(term.name, arithmetic.canonical(scope, inside))), side)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from derivations.kernel import arithmetic, entries, equations, inverses, matching, matrices, signs
-from derivations.kernel.polynomials import Poly, is_call, is_guarded, lone_atom, term_of
+from derivations.kernel.polynomials import Poly, is_call, is_guarded, lone_atom, scaled, term_of
 from derivations.kernel.record import rewrite
 from derivations.kernel.scope import Quantifier, Scope
 from derivations.terms.build import ZERO, add, fn, mul, sub
-from derivations.terms.nodes import Big, Call, Expect, Fn, Identity, Num, Sym, Term
+from derivations.terms.nodes import Big, Call, Expect, Fn, Identity, Num, Pow, Sym, Term
 from derivations.terms.shapes import sides
 from derivations.terms.traverse import families, free_symbols, size, sort_key, substitute
 
@@ -46,6 +46,12 @@ def learn(scope: Scope, at: Quantifier, poly: Poly, left: Poly) -> None:
         (identity, scale), (own, factor) = grouped
         turns = [own[n:] + own[:n] for n in range(1, len(own)) if sides(own[n])[0] is sides(own[0])[0]]
         consequences += [add(mul(term_of(factor), *turn), mul(term_of(scale), *identity)) for turn in turns]
+        if all(map(matrices.is_square, own)):
+            determinants = (
+                fn("det", mul(term_of(f), *word))
+                for word, f in ((own, factor), (identity, scaled(scale, -1)))
+            )
+            equations.learn(scope, at, *determinants)
     entrywise = [
         entries.equation(at, term) for term in (term_of(poly), *consequences[1:]) if scope.style.entries
     ]
@@ -74,7 +80,7 @@ def _add_rule(scope: Scope, at: Quantifier, poly: Poly, preferred: Term | None) 
         return own[0] is preferred, isinstance(own[0], Big | Expect), random, size(own[0]), sort_key(own[0])
 
     grouped = matrices.by_word(poly)
-    lone = [own for own in grouped if len(own) == 1 and isinstance(own[0], Sym | Call | Expect | Big)]
+    lone = [own for own in grouped if len(own) == 1 and isinstance(own[0], Sym | Call | Expect | Big | Pow)]
     for own in (*sorted(lone, key=rank, reverse=True), greatest := max(grouped, key=order)):
         value = solved_for(at.inner, poly, own) if free_symbols(mul(*own)).issuperset(at.vars) else None
         if value is None or isinstance(own[0], Identity):

@@ -155,6 +155,19 @@ def by_substitution(goal: Goal, search: Search) -> Proof | None:
     )
 
 
+def by_adjacent_paths(goal: Goal, search: Search) -> Proof | None:
+    reductions = (step(calculus.adjacent, goal, *pair) for pair in permutations(_integrals(goal)[:5], 2))
+    return first(then(reduction, search.onward) for reduction in reductions)
+
+
+def by_taylor(goal: Goal, search: Search) -> Proof | None:
+    limits = [
+        p for p in subterms(goal.term) if isinstance(p, Limit) and free_symbols(p) <= free_symbols(goal.term)
+    ]
+    reductions = (step(calculus.taylor, goal, limit, order) for limit in limits[:2] for order in range(4))
+    return then(next(filter(None, reductions), None), _plainly, search.case)
+
+
 def _plainly(goal: Goal) -> Proof | None:
     return then(step(rules.by_normal_form, goal))
 

@@ -10,6 +10,7 @@ from derivations.kernel import arithmetic, matching, rules
 from derivations.kernel.goals import Goal, Proof
 from derivations.kernel.polynomials import (
     UNIT,
+    Poly,
     atoms_of,
     exact,
     formal_product,
@@ -18,6 +19,7 @@ from derivations.kernel.polynomials import (
     poly_of,
     term_of,
 )
+from derivations.kernel.scope import Scope
 from derivations.tactics.attempt import Prover, Search, step, then
 from derivations.terms.build import ZERO, add, fn, mul, num, sub
 from derivations.terms.nodes import Add, Big, Call, Expect, Fn, ForAll, Num, Pow, Rel, Sym, Term
@@ -88,6 +90,12 @@ def instances(goal: Goal, search: Search) -> Proof | None:
     return applied(goal, _MOST_INSTANCES) if recurrences else None
 
 
+def other_direction(goal: Goal, search: Search) -> Proof | None:
+    if goal.style.descending or not any(rule.content[2] for rule in goal.scope.monomial_rules):
+        return None
+    return then(step(rules.restyle, goal, goal.style._replace(descending=True)), search.onward)
+
+
 def finer_angles(goal: Goal, search: Search) -> Proof | None:
     angles = [
         part.args[0]
@@ -100,15 +108,21 @@ def finer_angles(goal: Goal, search: Search) -> Proof | None:
     return then(step(rules.restyle, goal, goal.style._replace(angle_parts=parts)), search.onward)
 
 
+def cleared(scope: Scope, polys: list[Poly]) -> list[Poly]:
+    """The polynomials times the sums that are their denominators, so that linear relations show."""
+    below = arithmetic.denominators({monomial: UNIT[()] for poly in polys for monomial in poly})
+    if not any(isinstance(base, Add) for base, _ in below):
+        return polys
+    return [arithmetic.settled(scope, formal_product(poly, {below: UNIT[()]})) for poly in polys]
+
+
 def _dependence(goal: Goal, arguments: list[Term]) -> tuple[Term, Term] | None:
     """One of the arguments as a rational combination of the others."""
-    scope, polys = goal.scope, [goal.scope.normal(argument) for argument in arguments]
-    below = {arithmetic.denominators({monomial: 1 for poly in polys for monomial in poly}): UNIT[()]}  # type: ignore[misc]
-    cleared = [arithmetic.settled(scope, formal_product(poly, below)) for poly in polys]
-    monomials = list({monomial: None for poly in cleared for monomial in poly})
+    polys = cleared(goal.scope, [goal.scope.normal(argument) for argument in arguments])
+    monomials = list({monomial: None for poly in polys for monomial in poly})
     if not monomials:
         return None
-    reduced, rank = fmpq_mat([[poly.get(monomial, 0) for poly in cleared] for monomial in monomials]).rref()
+    reduced, rank = fmpq_mat([[poly.get(monomial, 0) for poly in polys] for monomial in monomials]).rref()
     pivots = [next(j for j in range(len(polys)) if reduced[i, j]) for i in range(rank)]
     for place, argument in enumerate(arguments):
         if place not in pivots:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, permutations
 from typing import NamedTuple
 
 from flint import fmpq
@@ -27,8 +27,16 @@ from derivations.kernel.polynomials import (
 from derivations.kernel.scope import Scope
 from derivations.tactics.atoms import closed_parts
 from derivations.tactics.attempt import Prover, Search, step, then
-from derivations.tactics.summation import Region, each_term, is_mean, region_of, regions, symmetrised
-from derivations.terms.build import HALF, ONE, add, conjuncts, fn, mul, neg, num, power, sub
+from derivations.tactics.summation import (
+    Region,
+    each_term,
+    is_mean,
+    region_of,
+    regions,
+    share_of_the_rest,
+    symmetrised,
+)
+from derivations.terms.build import HALF, ONE, ZERO, add, conjuncts, div, fn, mul, neg, num, power, sub
 from derivations.terms.nodes import Big, Expect, Fn, Mul, Num, Pow, Range, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import subterms
@@ -68,12 +76,18 @@ def _known(goal: Goal) -> list[Candidate]:
         if isinstance(part, Rel) and part.op not in ("=", "!=")
         for subgoal in goal.stating(part)
     ]
-    for atom in atoms_of(goal.residual):
-        for poly, allowed, _ in signs.instances(goal.scope, atom):
-            for side, excluded in ((term_of(poly), signs.NEGATIVE), (neg(term_of(poly)), signs.POSITIVE)):
-                if not allowed & excluded:
-                    found.append(Candidate(side, ">=" if allowed & signs.NIL else ">", evident))
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(found + _bounds(goal.scope, goal.residual)))
+
+
+def _bounds(scope: Scope, poly: Poly) -> list[Candidate]:
+    """What general hypotheses say about the atoms of `poly`."""
+    return [
+        Candidate(side, ">=" if allowed & signs.NIL else ">", evident)
+        for atom in atoms_of(poly)
+        for known, allowed, _ in signs.instances(scope, atom)
+        for side, excluded in ((term_of(known), signs.NEGATIVE), (neg(term_of(known)), signs.POSITIVE))
+        if not allowed & excluded
+    ]
 
 
 def product_of(first: Candidate, second: Candidate) -> Candidate:
@@ -173,6 +187,23 @@ def _tangents(poly: Poly, search: Search, strict: bool) -> Iterator[Candidate]:
                 yield _lemma(search, "|sin x| ≤ |x|", part.args[0])
 
 
+def _chords(poly: Poly, search: Search) -> Iterator[Candidate]:
+    """The tangent of exp or log at one of the goal's arguments, taken at each of the others."""
+    for name in ("exp", "logabs"):
+        weights: dict[Term, Poly] = {}
+        for monomial, coefficient in poly.items():
+            if own := tuple(factor for factor in monomial if is_call(factor[0], name)):
+                weights.setdefault(product_term(own), {})[without(monomial, *dict(own))] = coefficient
+        for point, other in permutations(list(weights)[:4], 2):
+            weight = term_of(weights[other])
+            if name == "exp":
+                lemma = _lemma(search, "exp x ≥ 1 + x", fn("log", div(other, point)))
+                yield product_of(Candidate(mul(weight, point), ">=", evident), lemma)
+            else:
+                lemma = _lemma(search, "log x ≤ x - 1", fn("exp", sub(other, point)))
+                yield product_of(Candidate(neg(weight), ">=", evident), lemma)
+
+
 def _means(goal: Goal) -> list[Region]:
     """Every sum of the residual, at any depth, gathered by range."""
     found: dict[Term, Region] = {}
@@ -217,9 +248,12 @@ def _about_means(goal: Goal, search: Search) -> Iterator[Candidate]:
                 yield Candidate(region.total(others), ">=", each_term(search.again))
     for region in regions(goal.scope, goal.residual):
         summand = region.inner.normal(region.summand)
-        yield Candidate(region.total(symmetrised(region)), ">=", each_term(search.again))
+        for share in dict.fromkeys((ZERO, share_of_the_rest(goal, region) or ZERO)):
+            yield Candidate(region.total(add(*symmetrised(region), share)), ">=", each_term(search.again))
         for weight, x in _logarithms(summand):
             yield _lemma(search, "Jensen for log", region.over, weight, x)
+        for pair in combinations(_bounds(region.inner, summand), 2):
+            yield Candidate(region.total(product_of(*pair).term), ">=", each_term(search.again))
         for inner in (*_tangents(summand, search, False), *_squares(region.inner, summand, search)):
             yield Candidate(region.total(inner.term), ">=", each_term(search.again))
     for extreme in closed_parts(term_of(goal.residual)):
@@ -248,4 +282,8 @@ def candidates(goal: Goal, search: Search) -> Iterator[list[Candidate]]:
     squares = [_lemma(search, "a square is not negative", atom) for atom in atoms_of(residual)[:4]]
     products = [product_of(a, b) for a, b in combinations_with_replacement(related, 2)]
     products += [product_of(a, b) for a in related for b in (*signed[:5], *squares)]
-    yield [*products, *(_tangents(residual, search, True) if goal.op == ">" else ())]
+    yield [
+        *products,
+        *_chords(residual, search),
+        *(_tangents(residual, search, True) if goal.op == ">" else ()),
+    ]

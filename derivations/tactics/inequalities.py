@@ -8,12 +8,14 @@ from derivations.errors import UnsupportedError
 from derivations.kernel import arithmetic, facts, rules, signs
 from derivations.kernel.goals import Goal, Proof
 from derivations.kernel.polynomials import UNIT, Poly, atoms_of, exact, product_term, term_of
+from derivations.tactics.atoms import cleared
 from derivations.tactics.attempt import Search, first, step, then
 from derivations.tactics.candidates import Candidate, candidates, evident
 from derivations.tactics.simplex import nonnegative_combination
-from derivations.terms.build import MINUS_ONE, ZERO, mul, neg, num, power
-from derivations.terms.nodes import Add, Fn, Mul, Rel, Term
+from derivations.terms.build import MINUS_ONE, TRUE, ZERO, inside, mul, neg, num, power
+from derivations.terms.nodes import Add, Big, Fn, ForAll, Mul, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import free_symbols, substitute
 
 _MOST_RETRIES = 5
 _STRICT = (("strict", 1),)
@@ -42,12 +44,12 @@ def _signed_monomials(goal: Goal, polys: list[Poly]) -> list[Candidate]:
 
 
 def _weights(goal: Goal, pool: list[Candidate]) -> list[tuple[fmpq, Candidate]] | None:
-    vectors = [goal.scope.normal(candidate.term) for candidate in pool]
+    *vectors, residual = cleared(goal.scope, [*(goal.scope.normal(c.term) for c in pool), goal.residual])
     goal.workspace.meter.spend(len(pool) * len({monomial for vector in vectors for monomial in vector}) // 8)
-    target: dict[Any, fmpq] = goal.residual
+    target: dict[Any, fmpq] = residual
     if goal.op == ">":  # t · goal = Σ weight · candidate, where the strict ones weigh 1 in all
         vectors = [{**v, _STRICT: fmpq(c.op == ">")} for v, c in zip(vectors, pool, strict=True)]  # type: ignore[dict-item]
-        vectors.append({monomial: -c for monomial, c in goal.residual.items()})
+        vectors.append({monomial: -c for monomial, c in residual.items()})
         target = {_STRICT: fmpq(1)}
     weights = nonnegative_combination(target, vectors)
     scale = weights and (weights[-1] if goal.op == ">" else 1)
@@ -96,6 +98,30 @@ def by_certificate(goal: Goal, search: Search) -> Proof | None:
             parts = [(weight, c, proof) for weight, c in chosen if (proof := proofs[c])]
             if len(parts) == len(chosen):
                 return _subtracted(goal, parts)
+    return None
+
+
+def by_bounded_terms(goal: Goal, search: Search) -> Proof | None:
+    """A premise that fixes a sum of non-negative terms bounds each of them."""
+    for statement, _ in goal.hypotheses if _is_inequality(goal) else ():
+        match statement:
+            case Rel("=" | "<=", Big("sum", var, domain, where, body), bound) if (
+                where is TRUE and not shape_of(body)
+            ):
+                i = next(goal.new_symbols())
+                others = Big("sum", var, domain, Rel("!=", var, i), body)
+                claim = ForAll((i,), inside(i, domain), Rel("<=", substitute(body, {var: i}), bound))
+
+                def by_the_others(subgoal: Goal, others: Term = others, i: Sym = i) -> Proof | None:
+                    (index,) = free_symbols(subgoal.term) - free_symbols(goal.term) - free_symbols(
+                        others
+                    ) or {i}
+                    return then(step(rules.split, subgoal, substitute(others, {i: index}), ">="), evident)
+
+                reduction = step(rules.have, goal, claim)
+                if reduction and goal.assuming(claim).hypotheses[-1] not in goal.hypotheses:
+                    if proof := then(reduction, by_the_others, search.without(by_bounded_terms)):
+                        return proof
     return None
 
 

@@ -1,13 +1,16 @@
 """Matrix goals: words first, indices second."""
 
+from collections.abc import Iterator
+
 from derivations.kernel import inverses, matrices, rules
 from derivations.kernel.goals import Goal, Proof
 from derivations.kernel.polynomials import term_of
-from derivations.tactics.atoms import simplified
+from derivations.tactics.atoms import closed_parts, simplified
 from derivations.tactics.attempt import Search, first, step, then
-from derivations.terms.nodes import Term
-from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import size, subterms
+from derivations.terms.build import add, mul, power, sub
+from derivations.terms.nodes import Identity, Rel, Term
+from derivations.terms.shapes import shape_of, sides
+from derivations.terms.traverse import children, size, subterms
 
 _MOST_MULTIPLICATIONS = 4
 
@@ -38,6 +41,28 @@ def cancel_inverses(goal: Goal, search: Search) -> Proof | None:
     return simplified(
         goal, lambda goal: first(multiplied(goal, depth) for depth in range(1, _MOST_MULTIPLICATIONS + 1))
     )
+
+
+def _woodbury(goal: Goal, letter: Term) -> Iterator[Term]:
+    """Expansions of the inverse of A + U V."""
+    grouped = matrices.by_word(goal.scope.normal(children(letter)[0]))
+    for own, factor in grouped.items() if len(grouped) > 1 else ():
+        base = power(add(*(mul(term_of(f), *other) for other, f in grouped.items() if other is not own)), -1)
+        for place in range(1, len(own)):
+            u, v = mul(term_of(factor), *own[:place]), mul(*own[place:])
+            if sides(v)[0] is not sides(letter)[0]:
+                core = power(add(Identity(sides(v)[0]), mul(v, base, u)), -1)
+                yield sub(base, mul(base, u, core, v, base))
+
+
+def by_woodbury(goal: Goal, search: Search) -> Proof | None:
+    """An inverse inside a trace cannot be multiplied away, so it is expanded, if the expansion is defined."""
+    letters = [
+        part for part in closed_parts(term_of(goal.residual)) if shape_of(part) and inverses.is_inverse(part)
+    ]
+    claims = (Rel("=", letter, value) for letter in letters for value in _woodbury(goal, letter))
+    reduction = next(filter(None, (step(rules.have, goal, claim) for claim in claims)), None)
+    return then(reduction, search.without(by_woodbury))
 
 
 def by_entries(goal: Goal, search: Search) -> Proof | None:

@@ -87,7 +87,10 @@ class _Translation:
                 return _FUNCTIONS[name](*map(self.there, args))
             case Limit(var, point, side, body):
                 x, inside = self._bound(var, body, **{"positive" if point is INFINITY else "real": True})
-                return sympy.limit(inside.doit(), x, self.there(point), side or "+-")
+                inside = sympy.expand_log(
+                    inside.replace(sympy.log, lambda a: sympy.log(sympy.factor(sympy.expand(a))))
+                )
+                return sympy.limit(inside, x, self.there(point), side or "+-")
             case Big("integral", var, Interval(low, high), where, body) if where is TRUE:
                 x, inside = self._bound(var, body, real=True)
                 return sympy.integrate(inside, (x, self.there(low), self.there(high)))

@@ -113,6 +113,7 @@ def _style_note(style: Style, before: Style) -> str:
         "axes": "order the indices",
         "entries": "write matrices by their entries",
         "closed_forms": "use the table of sums and integrals",
+        "descending": "use a premise in the other direction",
         "aligned": "start every series at the same index",
         "angle_parts": f"count angles in parts of 1/{style.angle_parts}",
     }

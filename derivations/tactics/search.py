@@ -16,9 +16,12 @@ _TACTICS: tuple[Tactic, ...] = (
     atoms.finer_angles,
     atoms.related_exponentials,
     matrices.cancel_inverses,
+    matrices.by_woodbury,
     atoms.equal_arguments,
+    atoms.other_direction,
     inequalities.either_side,
     inequalities.by_certificate,
+    inequalities.by_bounded_terms,
     summation.termwise,
     matrices.by_entries,
     summation.narrower,
@@ -29,6 +32,8 @@ _TACTICS: tuple[Tactic, ...] = (
     inequalities.by_factors,
     inequalities.by_monotone_function,
     summation.by_induction,
+    analysis.by_taylor,
+    analysis.by_adjacent_paths,
     analysis.by_parts,
     analysis.by_substitution,
 )
@@ -41,6 +46,7 @@ class Search:
     current: int = 0
     restarts: int = 3
     splits: int = 14
+    is_top: bool = True
 
     def prove(self, goal: Goal) -> Proof | None:
         if (proof := then(step(rules.by_normal_form, goal))) is not None:
@@ -51,8 +57,14 @@ class Search:
         except UnsupportedError:
             return None
         for place in range(self.start, len(self.tactics)):
-            with suppress(UnsupportedError):
-                if (proof := self.tactics[place](goal, replace(self, current=place))) is not None:
+            # At the top, no one tactic may use up the budget of those after it.
+            with (
+                goal.workspace.meter.share(2 if self.is_top else 1),
+                suppress(UnsupportedError, RecursionError),
+            ):
+                if (
+                    proof := self.tactics[place](goal, replace(self, current=place, is_top=False))
+                ) is not None:
                     return proof
         return None
 

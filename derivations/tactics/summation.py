@@ -1,7 +1,7 @@
 """Sums that the normal form leaves apart."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import permutations
 
 from derivations.kernel import arithmetic, brackets, facts, hypotheses, ranges, rules, sums
@@ -21,7 +21,7 @@ from derivations.kernel.polynomials import (
 from derivations.kernel.scope import Binders, Scope
 from derivations.tactics.atoms import closed_parts, simplified
 from derivations.tactics.attempt import Prover, Search, first, step, then
-from derivations.terms.build import ONE, TRUE, ZERO, add, all_of, conjuncts, div, inside, mul, num, sub
+from derivations.terms.build import ONE, TRUE, ZERO, add, all_of, conjuncts, div, inside, mul, neg, num
 from derivations.terms.nodes import Add, Big, Expect, Fn, ForAll, Num, Pow, Range, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import free_symbols, size, sort_key, substitute, subterms
@@ -38,7 +38,11 @@ class Region:
     guards: tuple[Term, ...]
     inner: Scope
     bodies: list[Term]
-    summand: Term = ZERO
+    parts: list[Term] = field(default_factory=list)
+
+    @property
+    def summand(self) -> Term:
+        return add(*self.parts)
 
     def total(self, body: Term) -> Term:
         return with_body(self.over, body)
@@ -69,12 +73,12 @@ def regions(scope: Scope, poly: Poly) -> list[Region]:
             (body,) = own.bodies
             region = found.setdefault(own.over, own)
             region.bodies += [body] * (region is not own)
-            region.summand = add(region.summand, mul(term_of({without(monomial, atom): coefficient}), body))
+            region.parts.append(mul(term_of({without(monomial, atom): coefficient}), body))
     return list(found.values())
 
 
-def symmetrised(region: Region) -> Term:
-    """The mean of the summand over the permutations of the dummies that keep the range."""
+def symmetrised(region: Region) -> list[Term]:
+    """The mean of the summand over the permutations of the dummies that keep the range, as its addends."""
     variables, images = [var for var, _ in region.binders], []
     bare = hypotheses.under(region.inner.parent or region.inner, region.binders, ())
     for order in permutations(region.binders) if len(variables) <= _MOST_SYMMETRISED else [region.binders]:
@@ -83,8 +87,8 @@ def symmetrised(region: Region) -> Term:
         if guards == set(region.guards) and all(
             a[1] is b[1] for a, b in zip(order, region.binders, strict=True)
         ):
-            images.append(substitute(region.summand, change))
-    return div(add(*images), num(len(images))) if images else region.summand
+            images.append([substitute(part, change) for part in region.parts])
+    return [div(part, num(len(images))) for image in images for part in image] or region.parts
 
 
 def is_awkward(term: Term) -> bool:
@@ -102,15 +106,25 @@ def each_term(prove: Prover) -> Prover:
 
 def _values(goal: Goal, region: Region, summand: Term) -> Iterator[Term]:
     """What each term might be equal to."""
-    poly = region.inner.normal(summand)
-    if not shape_of(summand) and len(
-        simpler := region.inner.normal(arithmetic.canonical(region.inner, poly))
-    ) < len(poly):
-        yield term_of(simpler)
-    rest = term_of(minus(goal.residual, goal.scope.normal(region.total(summand))))
-    if rest is not ZERO and not shape_of(summand) and not any(map(is_mean, subterms(rest))):
-        yield goal.scope.tidy(div(mul(num(-1), rest), region.total(ONE)))
+    if not shape_of(summand):
+        simpler = arithmetic.canonical(region.inner, region.inner.normal(summand))
+        if len(poly_of(simpler)) < len(region.parts) or not is_awkward(simpler):
+            yield simpler
+        if (share := share_of_the_rest(goal, region)) is not None:
+            yield neg(share)
     yield ZERO
+
+
+def share_of_the_rest(goal: Goal, region: Region) -> Term | None:
+    """What the goal has beside the sum over `region`, spread evenly over its terms."""
+    rest = term_of(minus(goal.residual, goal.scope.normal(add(*map(region.total, region.parts)))))
+    if (
+        rest is ZERO
+        or any(map(is_mean, subterms(rest)))
+        or not facts.holds(goal.scope, Rel(">", region.total(ONE), ZERO))
+    ):
+        return None
+    return goal.scope.tidy(div(rest, region.total(ONE)))
 
 
 def termwise(goal: Goal, search: Search) -> Proof | None:
@@ -120,9 +134,9 @@ def termwise(goal: Goal, search: Search) -> Proof | None:
 
     def compared(goal: Goal) -> Proof | None:
         for region in sorted(regions(goal.scope, goal.residual), key=lambda region: -len(region.binders)):
-            summand = symmetrised(region)
-            for value in _values(goal, region, summand) if any(map(is_awkward, region.bodies)) else ():
-                reduction = step(rules.split, goal, region.total(sub(summand, value)), "=")
+            parts = symmetrised(region)
+            for value in _values(goal, region, add(*parts)) if any(map(is_awkward, region.bodies)) else ():
+                reduction = step(rules.gather, goal, region.over, (*parts, neg(value)))
                 if reduction and (zero := each_term(search.again)(reduction.subgoals[0])):
                     rest = search.case(reduction.subgoals[1])
                     return rest and Proof(reduction, (zero, rest))

@@ -166,6 +166,11 @@ def sort_key(term: Term) -> str:
     return type(term).__name__ + _spell(term.fields)
 
 
+def plainness(term: Term) -> tuple[int, str]:
+    """An order in which shorter terms come first."""
+    return len(sort_key(term)), sort_key(term)
+
+
 def fresh(like: Sym, taken: frozenset[Sym] | set[Sym]) -> Sym:
     """`like`, with as many primes as it takes to differ from all of `taken`."""
     while like in taken:
