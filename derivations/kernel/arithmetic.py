@@ -1,6 +1,7 @@
 """Sums, products, quotients and factors of normal forms."""
 
 from fractions import Fraction
+from functools import partial
 from math import lcm
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -62,7 +63,7 @@ def _size(scope: Scope, term: Fn) -> Poly:
 @lowers(Sym, Call)
 def unknown(scope: Scope, term: Term) -> Poly:
     """Congruence: an atom is known by the normal forms of its arguments."""
-    return atom(scope, map_children(term, lambda argument: _argument(scope, argument)))
+    return atom(scope, map_children(term, partial(_argument, scope)))
 
 
 def _argument(scope: Scope, term: Term) -> Term:

@@ -41,14 +41,22 @@ def tidied(scope: Scope, condition: Term) -> Term:
     """TRUE, FALSE, or one spelling of a comparison with 0. Between integers it is never strict."""
     if not isinstance(condition, Rel):
         return condition
-    op, poly = condition.op, scope.normal(sub(condition.left, condition.right))
+    difference = condition.left if condition.right is ZERO else sub(condition.left, condition.right)
+    return _compared(scope, condition.op, scope.tidy(difference))
+
+
+@remembered
+def _compared(scope: Scope, op: str, difference: Term) -> Term:
+    poly = poly_of(difference)
     if op in ("<", "<="):
         op, poly = op.replace("<", ">"), scaled(poly, -1)
     if value_of(poly) is not None:
         return TRUE if signs.has(scope, poly, signs.SIGNS[op]) else FALSE
     variable = {monomial: c for monomial, c in poly.items() if monomial}
     scale = content(variable) if op in ("=", "!=") else abs(content(variable))
-    variable, offset = scaled(variable, 1 / scale), offset_of(scaled(poly, 1 / scale))
+    if scale != 1:
+        variable, poly = scaled(variable, 1 / scale), scaled(poly, 1 / scale)
+    offset = offset_of(poly)
     if not matrices.shape(poly) and facts.is_integer(scope, variable):
         if op in (">", ">="):
             op, offset = ">=", -(-offset // 1) - 1 if op == ">" else offset // 1

@@ -87,7 +87,10 @@ def is_integer(scope: Scope, poly: Poly) -> bool:
 
 
 def is_integral(scope: Scope, monomial: Monomial) -> bool:
-    return all(isinstance(e, int) and e > 0 and _is_integer_atom(scope, atom) for atom, e in monomial)
+    for atom, exponent in monomial:  # a hot path
+        if type(exponent) is not int or exponent < 0 or not _is_integer_atom(scope, atom):
+            return False
+    return True
 
 
 def _is_declared_integer(scope: Scope, term: Term) -> bool:

@@ -24,7 +24,16 @@ from derivations.terms.build import (
 )
 from derivations.terms.nodes import Finite, ForAll, Interval, Logic, Member, Num, Property, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import family, free_symbols, map_children, size, substitute, subterms
+from derivations.terms.traverse import (
+    Family,
+    families,
+    family,
+    free_symbols,
+    map_children,
+    size,
+    substitute,
+    subterms,
+)
 
 
 class Hypothesis(NamedTuple):
@@ -63,11 +72,12 @@ def scope_of(hypotheses: Sequence[Hypothesis], style: Style, meter: Meter) -> Sc
     rewriting = _pinned(scope, others) + rewriting
     for part in rewriting:
         assume(scope, *part)
-    if rewriting or any(map(_is_choice, others)):
-        for part in others:
-            assume(scope, *part)
-        for part in _pinned(scope, others):
-            assume(scope, *part)
+    changed = frozenset[Family]().union(*(families(part.statement) for part in rewriting))
+    again = [part for part in others if _is_choice(part) or not changed.isdisjoint(families(part.statement))]
+    for part in again:
+        assume(scope, *part)
+    for part in _pinned(scope, again):
+        assume(scope, *part)
     scope.trail.clear()
     return scope
 

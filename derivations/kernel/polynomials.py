@@ -6,6 +6,7 @@ factors. That is what allows x · 1/x to cancel, and every rule keeps it.
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from math import gcd, lcm
 
 from flint import fmpq
@@ -29,7 +30,7 @@ def rational(value: Exponent) -> fmpq:
 
 
 def exact(value: fmpq) -> Exponent:
-    return int(value.p) if value.q == 1 else Fraction(int(value.p), int(value.q))
+    return int(value) if value.q == 1 else Fraction(int(value.p), int(value.q))
 
 
 def constant(value: fmpq | int) -> Poly:
@@ -126,6 +127,12 @@ def primitive(poly: Poly) -> Poly:
     return scaled(poly, 1 / content(poly))
 
 
+@lru_cache(maxsize=8192)
+def _summand(monomial: Monomial, coefficient: Exponent) -> Term:
+    return mul(num(coefficient), *[power(atom, exponent) for atom, exponent in monomial])
+
+
+@lru_cache(maxsize=8192)
 def product_term(monomial: Monomial) -> Term:
     return term_of({monomial: fmpq(1)})
 
@@ -133,8 +140,9 @@ def product_term(monomial: Monomial) -> Term:
 def term_of(poly: Poly) -> Term:
     """The one term that spells `poly`."""
     ordered = sorted(poly, key=monomial_key, reverse=True) if len(poly) > 1 else list(poly)
-    term = add(*[mul(num(exact(poly[m])), *[power(atom, e) for atom, e in m]) for m in ordered])
-    term.__dict__.setdefault("_poly", {monomial: poly[monomial] for monomial in ordered})
+    term = add(*[_summand(m, exact(poly[m])) for m in ordered])
+    if "_poly" not in term.__dict__:
+        term.__dict__["_poly"] = {monomial: poly[monomial] for monomial in ordered}
     return term
 
 

@@ -29,7 +29,7 @@ from derivations.kernel.record import rewrite
 from derivations.kernel.scope import Binders, Scope
 from derivations.terms.build import INTEGERS, ONE, ZERO, add, mul, num, power, sub
 from derivations.terms.nodes import Add, Call, Entry, Fn, Rel, Sym, Term
-from derivations.terms.traverse import children, free_symbols, sort_key, substitute, subterms
+from derivations.terms.traverse import children, free_symbols, per_term, sort_key, substitute, subterms
 
 if TYPE_CHECKING:
     from derivations.kernel.sums import Total
@@ -78,9 +78,25 @@ def pruned(scope: Scope, guards: tuple[Term, ...]) -> tuple[Term, ...]:
     """The guards that do not follow from the others."""
     kept = sorted(guards, key=sort_key)
     for guard in list(kept):
-        if brackets.implied(scope, tuple(other for other in kept if other is not guard), guard):
+        others = tuple(other for other in kept if other is not guard)
+        alone = any(var in scope.own for var, _ in _directions(guard).difference(*map(_directions, others)))
+        if not (alone and isinstance(guard, Rel) and guard.op == ">=") and brackets.implied(
+            scope, others, guard
+        ):
             kept.remove(guard)
     return tuple(kept)
+
+
+@per_term
+def _directions(guard: Term) -> frozenset[tuple[Term, bool]]:
+    """The dummies that a guard bounds, and whether from below. The only bound of its kind is never redundant."""
+    side, inequality = brackets.side_of(guard), isinstance(guard, Rel) and guard.op == ">="
+    slopes = [
+        (m[0][0], c) for m, c in side.items() if m and isinstance(m[0][0], Sym) and m[0][0].name[0] == "~"
+    ]
+    return frozenset(
+        (var, below) for var, c in slopes for below in ((c > 0,) if inequality else (True, False))
+    )
 
 
 def _at(scope: Scope, binders: Binders, guards: tuple[Term, ...], body: Term, var: Sym, value: Term) -> Poly:

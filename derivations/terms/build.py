@@ -1,10 +1,12 @@
 """Constants and short ways to build terms. Nothing is cancelled, so no condition is lost."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 from derivations.terms.nodes import Add, Big, Const, Fn, Logic, Member, Mul, Num, Pow, Range, Rel, Sym, Term
 
 
+@lru_cache(maxsize=4096)
 def num(value: int | Fraction) -> Num:
     return Num(Fraction(value))
 
@@ -18,12 +20,12 @@ _OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
 def add(*terms: Term) -> Term:
-    kept = tuple(term for term in terms if term is not ZERO)
+    kept = tuple([term for term in terms if term is not ZERO]) if ZERO in terms else terms
     return Add(kept) if len(kept) > 1 else kept[0] if kept else ZERO
 
 
 def mul(*terms: Term) -> Term:
-    kept = tuple(term for term in terms if term is not ONE)
+    kept = tuple([term for term in terms if term is not ONE]) if ONE in terms else terms
     return Mul(kept) if len(kept) > 1 else kept[0] if kept else ONE
 
 
