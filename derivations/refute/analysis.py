@@ -6,6 +6,7 @@ What does not converge that way has no value here, so it refutes nothing.
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from itertools import pairwise
 
@@ -24,9 +25,10 @@ _MAX_TERMS = 4_096
 
 
 def magnitude(value: Value) -> arb:
+    """Of the midpoints: the radii reach the result by themselves."""
     if type(value) is arb:
-        return value.abs_upper()
-    return max(arb(number).abs_upper() for number in numbers(value))
+        return abs(value.mid())
+    return max(abs(arb(number).mid()) for number in numbers(value))
 
 
 def _widened(value: Value, radius: arb) -> Value:
@@ -40,7 +42,7 @@ def _widened(value: Value, radius: arb) -> Value:
 @cache
 def _node(step: int, level: int, bounded: bool) -> tuple[arb, arb]:
     """A node of the double-exponential rule and its weight: in (0, 1) if `bounded`, else in (0, ∞)."""
-    with ctx.workprec(256):
+    with ctx.workprec(320):
         t = arb(step) / 2**level
         growth, rate = (arb.pi() / 2 * t.sinh()).exp(), arb.pi() / 2 * t.cosh()
         if not bounded:
@@ -57,7 +59,8 @@ def _outwards(term: Callable[[int, int], Value], direction: int, scale: arb) -> 
         scale = max(scale, magnitude(terms[-2]))
         if step > 3 and magnitude(terms[-1]) < _NEGLIGIBLE * scale:
             return terms
-    if magnitude(terms[-1]) > magnitude(terms[-2]):
+    tail = [numbers(term)[0] for term in terms[-5:]]
+    if all(0 < a <= b or b <= a < 0 for a, b in pairwise(tail)):
         raise UndefinedError
     return terms
 
@@ -101,11 +104,13 @@ def integrate(function: Function, low: Value, high: Value, corners: list[Value])
     for corner in sorted([0, *corners], key=lambda value: float(primal(value))):
         if compare(cuts[-1], corner) == -1 and compare(corner, high) == -1:
             cuts.append(corner)
-    return sum(_piece(function, a, b) for a, b in pairwise([*cuts, high]))
+    # The nodes come closer to the ends than the working precision can tell.
+    with ctx.workprec(max(ctx.prec, 320)):
+        return sum(_piece(function, a, b) for a, b in pairwise([*cuts, high]))
 
 
 def _extrapolated(values: dict[int, Value]) -> Value:
-    """The limit of a sequence that is a power series in 1/n, by Richardson's method."""
+    """The limit of a sequence that is a power series in 1/n, by Richardson's method. None if it is not one."""
 
     def at_infinity(counts: list[int]) -> Value:
         weights = [math.prod(fmpq(n, n - m) for m in counts if m != n) for n in counts]
@@ -114,14 +119,12 @@ def _extrapolated(values: dict[int, Value]) -> Value:
     counts = [*values]
     best, rough = at_infinity(counts), at_infinity(counts[:-3])
     change, scale = magnitude(best - rough), max(map(magnitude, values.values()))
-    if not change <= _CONVERGED * scale:
-        raise GiveUpError("a series or limit converges too slowly")
-    return _widened(best, _MARGIN * change)
+    return _widened(best, _MARGIN * change) if change <= _CONVERGED * scale else None
 
 
 def sum_series(term: Callable[[int], Value], horizon: int) -> Value:
     """The sum of `term(k)` for k ≥ 0. Nothing is judged before the `horizon`, where a late peak may lie."""
-    partial, sizes, count = [0], [], 32
+    partial, sizes, count, decay = [0], list[arb](), 32, arb(0)
     while count <= _MAX_TERMS:
         for k in range(len(sizes), count):
             value = times(arb(1), term(k))
@@ -130,21 +133,17 @@ def sum_series(term: Callable[[int], Value], horizon: int) -> Value:
         earlier, last = sum(sizes[count // 2 : 3 * count // 4]), sum(sizes[3 * count // 4 :])
         if count >= horizon and 16 * last <= earlier and last <= _CONVERGED * sum(sizes):
             return _widened(partial[-1], _MARGIN * last)
-        if count >= max(horizon, 128) and earlier < 4 * last and 21 * last < 20 * earlier:
-            return _slow_series(partial, earlier, last)
-        if count >= max(horizon, 256) and last >= earlier:
-            raise UndefinedError
+        before, decay = decay, earlier / last
+        if count >= max(horizon, 128):
+            # Terms like 1/k decay by 1.41, and diverge unless they cancel.
+            drifts = 2 * magnitude(partial[-1] - partial[3 * count // 4]) > last
+            if decay < (1.42 if drifts else 1.01) and decay < 1.005 * before:
+                raise UndefinedError
+            evenly = range(count // 4, count + 1, count // 16)
+            if decay > 1.05 and (found := _extrapolated({n: partial[n] for n in evenly})) is not None:
+                return found
         count *= 2
     raise GiveUpError("a series converges too slowly")
-
-
-def _slow_series(partial: list[Value], earlier: arb, last: arb) -> Value:
-    count = len(partial) - 1
-    drift = magnitude(partial[count] - partial[3 * count // 4])
-    # Terms like 1/k give the ratio 1.41, and diverge unless they cancel.
-    if 2 * drift > last and 100 * earlier < 143 * last:
-        raise UndefinedError
-    return _extrapolated({n: partial[n] for n in range(count // 4, count + 1, count // 16)})
 
 
 def _settled(values: list[Value]) -> Value:
@@ -160,25 +159,26 @@ def _settled(values: list[Value]) -> Value:
     raise GiveUpError("a limit does not settle numerically")
 
 
-def _one_sided(function: Function, point: Value, direction: int) -> Value:
+def _one_sided(function: Function, point: Value, direction: int, reach: int) -> Value:
     # Far integers of both parities, since a sequence may be defined nowhere else.
-    far = [3**20, 3**40 + 1, 3**80, 3**160 + 1]
+    far = [3 ** (reach << k) + k % 2 for k in range(4)]
     if type(point) is float:
         return _settled([function(direction * -n) for n in far])
     return _settled([function(point + direction * reciprocal(n)) for n in far])
 
 
 def limit(function: Function, point: Value, side: str) -> Value:
-    """A two-sided limit at the edge of the function's domain is the limit from within."""
+    """A two-sided limit at the edge of the function's domain is the limit from within.
+
+    A higher precision looks further out.
+    """
     if type(point) is float:
         side = "-" if point > 0 else "+"
-    found = []
-    with ctx.workprec(ctx.prec + 1536):
+    found, reach = [], min(ctx.prec, 1_024) // 10
+    with ctx.workprec(ctx.prec + 64 * reach):
         for direction in {"+": [1], "-": [-1], "": [1, -1]}[side]:
-            try:
-                found.append(_one_sided(function, point, direction))
-            except UndefinedError:
-                continue
+            with suppress(UndefinedError):
+                found.append(_one_sided(function, point, direction, reach))
     if not found:
         raise UndefinedError
     return _joined(found[0], found[-1])
@@ -196,4 +196,10 @@ def _joined(left: Value, right: Value) -> Value:
 
 def limit_of_sequence(function: Function) -> Value:
     """For a term whose cost grows with n, such as a sum to n."""
-    return _extrapolated({n: times(arb(1), function(n)) for n in range(8, 57, 4)})
+    values = {n: times(arb(1), function(n)) for n in range(8, 57, 4)}
+    earlier, last = magnitude(values[48] - values[40]), magnitude(values[56] - values[48])
+    if 16 * last <= earlier and last <= _CONVERGED * magnitude(values[56]):
+        return _widened(values[56], _MARGIN * last)
+    if (found := _extrapolated(values)) is None:
+        raise GiveUpError("a limit converges too slowly")
+    return found

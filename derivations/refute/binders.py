@@ -201,6 +201,7 @@ def _integral(compiler: Compiler, term: Big, scope: Scope) -> Closure:
             masses = [(fmpq(2 * k - 1, 2 * k + 6), fmpq(k * k + 2, 8)) for k in ends or (1,)]
         else:
             masses = [mass for mass in _MASSES if compare(ends.start, mass[0]) != compare(ends.stop, mass[0])]
+        compiler.point.layout["masses", term.var] = masses
         total = sum(times(weight, integrand(element(node))) for node, weight in masses)
         return -total if type(ends) is slice and compare(ends.start, ends.stop) == 1 else total
 

@@ -8,11 +8,11 @@ from flint import arb, fmpq
 
 from derivations.refute.jets import Value, primal
 from derivations.refute.laboratory import Laboratory
-from derivations.refute.matrices import Matrix, entries
+from derivations.refute.matrices import Matrix, each, entries
 from derivations.refute.scalars import EXACT, bits, compare
 from derivations.refute.signals import NoValueError
 from derivations.refute.unknowns import Key, Unknown
-from derivations.terms.nodes import Call, Expect, Sym, Term
+from derivations.terms.nodes import Big, Call, Expect, Sym, Term
 from derivations.terms.printing import latex
 
 _DIGITS, _MAX_DIGITS, _MAX_FRACTION_BITS, _MAX_LISTED = 6, 60, 24, 12
@@ -41,12 +41,16 @@ def _listed(items: list[str], always: bool = True) -> str:
     return f"({', '.join(items)})" if always or len(items) > 1 else items[0]
 
 
+def _as_balls(value: Value) -> Value:
+    return each(lambda item: arb(item) if type(item) in EXACT else item, value)
+
+
 def show_sides(left: Value, right: Value) -> tuple[str, str]:
     """With as many digits as it takes to tell them apart."""
     if left is None:
         return "false", "true"
     for digits in range(_DIGITS, _MAX_DIGITS + 1, _DIGITS):
-        if show(left, digits) != show(right, digits):
+        if show(_as_balls(left), digits) != show(_as_balls(right), digits):
             return show(left, digits), show(right, digits)
     if Matrix in (type(left), type(right)) or not compare(left, right):
         return show(left), show(right)
@@ -64,15 +68,27 @@ class Exhibit:
     def rows(self, needed: list[Key]) -> tuple[tuple[str, str], ...]:
         """Sizes come first, then indices. `needed` is what the claim itself reads."""
         tables: dict[Unknown, list[Key]] = {}
+        integrated = [term.domain for term in self.survey.analytic if isinstance(term, Big)]
         for key in dict.fromkeys(map(_whole, needed)):
-            if not key[0].root.meaning:
+            if not key[0].root.meaning and key[0].atom not in integrated:
                 tables.setdefault(key[0], []).append(key)
         order = [*self.survey.unknowns.values()]
         ranked = sorted(tables, key=lambda table: (*_rank(table), order.index(table.root)))
         random = [key for table in ranked if table.root in self.chance.variables for key in tables[table]]
         fixed = [table for table in ranked if table.root not in self.chance.variables]
         rows = [row for table in fixed for row in self._table(table, sorted(tables[table], key=_by_places))]
-        return (*dict.fromkeys(rows), *self._distributions(random))
+        return (*dict.fromkeys(rows), *self._distributions(random), *self._measures())
+
+    def _measures(self) -> list[tuple[str, str]]:
+        """The point masses that stand in for the measure of an integral."""
+        return [
+            (
+                rf"\mathrm{{d}}{latex(key[1])}",
+                ", ".join(f"mass {weight} at {node}" for node, weight in masses),
+            )
+            for key, masses in self.point.layout.items()
+            if type(key) is tuple and key[0] == "masses" and not key[1].shape
+        ]
 
     def _value(self, key: Key) -> str:
         try:
@@ -113,7 +129,8 @@ class Exhibit:
 
         def nested(*places: int) -> str:
             if len(places) < len(ends):
-                return _listed([nested(*places, k) for k in range(1, ends[len(places)] + 1)])
+                items = [nested(*places, k) for k in range(1, ends[len(places)] + 1)]
+                return _listed([*items[:4], "…"] if table.decaying else items)
             return self._value(key) if (key := (table, *places)) in self.point.touched else "·"
 
         others = [(self._name(key), self._value(key)) for key in keys if key not in boxed]
@@ -133,9 +150,11 @@ class Exhibit:
             Sym(next(names, "t") if k in unknown.continuous else r"\cdot")
             for k in range(len(unknown.atom.args))
         ]  # type: ignore[union-attr]
-        line = " + ".join([found.get("shift", "0"), *(f"{found[k]}·{t}" for k, t in enumerate(variables))])
-        bell = " + ".join(f"{t}²" for t in variables)
-        formula = f"{found.get('scale')}·({found.get('floor')} + ({line})²)·exp(-({bell})/2)"
+        slopes = [f"{found[k]}·{t}".removeprefix("1·") for k, t in enumerate(variables) if found[k] != "0"]
+        line = " + ".join([*slopes, *([found["shift"]] if found["shift"] != "0" else [])])
+        parabola = f"({found['floor']} + ({line})²)" if line else found["floor"]
+        factors = [factor for factor in (found["scale"], parabola) if factor != "1"]
+        formula = "·".join([*factors, f"exp(-({' + '.join(f'{t}²' for t in variables)})/2)"])
         return latex(Call(unknown.atom.name, tuple(args))), formula.replace("+ -", "- ")
 
     def _distributions(self, keys: list[Key]) -> list[tuple[str, str]]:

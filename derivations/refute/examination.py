@@ -1,48 +1,29 @@
 """Trying a claim at many points."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from enum import Enum
-from typing import NamedTuple
-
-from flint import arb
 
 from derivations.decision import Counterexample
 from derivations.errors import DerivationsError
-from derivations.refute import draws
-from derivations.refute.display import Exhibit, show_sides
-from derivations.refute.jets import Value, primal
-from derivations.refute.laboratory import PRECISION, Laboratory, precision
-from derivations.refute.matrices import numbers
+from derivations.refute.edges import look_closer
+from derivations.refute.laboratory import HIGH_PRECISION, PRECISION, precision
 from derivations.refute.point import Trial
-from derivations.refute.scalars import HALF
+from derivations.refute.probe import Budget, Probe
 from derivations.refute.shrink import Shrinker
-from derivations.refute.signals import ExhaustedError, GiveUpError, NoModelError, NoValueError, UnsureError
-from derivations.refute.statements import Finding, judge
-from derivations.refute.unknowns import ORDER, Key
-from derivations.terms.build import conjuncts
+from derivations.refute.signals import MISFITS, GiveUpError, NoValueError
+from derivations.terms.build import TRUE
 from derivations.terms.claim import Claim, Premise
-from derivations.terms.nodes import ForAll, Term
-from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import free_symbols, fresh, substitute
+from derivations.terms.nodes import Call, ForAll, Rel, Sym
+from derivations.terms.traverse import children, free_symbols, subterms
 
-# What Python and flint raise on values that make no sense together, such as a set in a product.
-MISFITS = (ArithmeticError, AttributeError, IndexError, RecursionError, TypeError, ValueError)
-_HIGH_PRECISION = 4_096
-_CLIMBS, _MAX_GAPS = 120, 12
-
-
-class _Budget(NamedTuple):
-    """In evaluations of one node."""
-
-    point: int
-    total: int
+_PATIENCE = 40  # trials without a model
 
 
 class Effort(Enum):
-    GLANCE = _Budget(60_000, 120_000)
-    CONFIRM = _Budget(60_000, 150_000)
-    SEARCH = _Budget(400_000, 1_500_000)
+    GLANCE = Budget(60_000, 120_000)
+    CONFIRM = Budget(60_000, 150_000)
+    SEARCH = Budget(400_000, 1_500_000)
 
 
 @dataclass(frozen=True)
@@ -60,182 +41,90 @@ class Evidence:
     reason: str = ""
 
 
-def _opened(claim: Claim) -> tuple[Term, tuple[Premise, ...]]:
-    """A claim for all values is a claim about free symbols."""
-    statement, premises = claim.statement, claim.premises
-    while isinstance(statement, ForAll):
-        taken = frozenset().union(*(free_symbols(premise.statement) for premise in premises))
-        names = {variable: fresh(variable, taken) for variable in statement.vars}
-        premises += tuple(Premise(part, "") for part in conjuncts(substitute(statement.where, names)))
-        statement = substitute(statement.body, names)
-    return statement, premises
-
-
 class _Examination:
     def __init__(self, claim: Claim, effort: Effort, tame: bool) -> None:
-        statement, premises = _opened(claim)
-        shape_of(statement)
-        self.lab, self.effort = Laboratory([statement], premises, tame), effort
-        self.point, self.solver = self.lab.point, self.lab.solver
-        self._judge = judge(self.lab.compiler, statement, {})
-        self.work, self.agreed, self.has_model, self.reason = effort.value.total, 0, False, ""
-        self.finding = Finding(True)
-        self.needed: list[Key] = []
-        self.gaps: list[Value] = []
-
-    def _observe(self) -> Finding:
-        findings = self.lab.compiler.chance.everywhere(self._judge)
-        self.needed, self.gaps = [*self.point.touched], self.point.gaps[:]
-        return min(findings, key=lambda finding: finding.holds)
-
-    def _settle(self) -> Finding:
-        try:
-            return self.solver.settle(self._observe)
-        except UnsureError:
-            if self.lab.survey.analytic:
-                raise
-            with precision(_HIGH_PRECISION // 4):
-                return self.solver.settle(self._observe)
-
-    def visit(self) -> bool | None:
-        """Whether the claim holds at the present point, once that satisfies the premises."""
-        self.point.work = allowed = self.effort.value.point
-        try:
-            self.finding = self._settle()
-            self.has_model = True
-            return self.finding.holds
-        except NoModelError as error:
-            self.reason = self.reason or str(error)
-        except UnsureError:
-            self.reason = self.reason or "the sides could not be evaluated precisely enough"
-        except GiveUpError as error:
-            self.has_model, self.reason = True, str(error)
-            if isinstance(error, ExhaustedError):
-                self.point.work = 0
-        except (NoValueError, *MISFITS):
-            self.reason = self.reason or "the claim could not be evaluated"
-        finally:
-            self.work -= allowed - max(self.point.work, 0) + 100
-        return None
-
-    def _fails(self) -> bool:
-        return self.work > 0 and self.visit() is False
+        self.effort, self.probe = effort, Probe(claim, effort.value, tame)
+        self.planner, self.agreed = self.probe.lab.planner, 0
 
     def _trials(self) -> Iterator[Trial]:
-        planner = self.lab.planner
+        planner, probe = self.planner, self.probe
         plans = {
             Effort.GLANCE: planner.glance,
             Effort.CONFIRM: planner.confirm,
             Effort.SEARCH: planner.search,
         }
-        yield from plans[self.effort]()
+        for k, trial in enumerate(plans[self.effort]()):
+            if k >= _PATIENCE and not probe.has_model:
+                break
+            yield trial
         for k, trial in enumerate(planner.reserves()):
-            if self.agreed or (self.has_model and k > 1) or (self.effort is Effort.GLANCE and k > 7):
+            if self.agreed or (probe.has_model and k > 1) or (self.effort is Effort.GLANCE and k > 5):
                 return
             yield trial
 
-    def _find_failure(self, trials: Iterable[Trial]) -> bool:
-        for trial in trials:
-            if self.work <= 0:
+    def _find_failure(self) -> bool:
+        probe = self.probe
+        for trial in self._trials():
+            if probe.work <= 0:
                 break
-            self.point.reset(trial)
-            if (holds := self.visit()) is False:
+            probe.point.reset(trial)
+            holds = probe.visit()
+            self.agreed += bool(holds)
+            failed = holds is False or (
+                holds and self.effort is Effort.SEARCH and look_closer(probe, self.agreed)
+            )
+            if failed and (self.effort is Effort.GLANCE or probe.fails_precisely()):
                 return True
-            if holds:
-                self.agreed += 1
-                if self.effort is Effort.SEARCH and self._look_closer():
-                    return True
         return False
 
-    def _look_closer(self) -> bool:
-        """Generic points miss a tiny difference, a threshold, and the narrow dip of an inequality."""
-        if self.lab.survey.analytic:
-            return False
-        if self.agreed in (1, 2, 8) and self._is_inexact():
-            with precision(_HIGH_PRECISION):
-                if self._fails():
-                    return True
-        if self.lab.planner.tame or self.point.pool not in (draws.SIGNED, draws.UNIT) or self.agreed > 40:
-            return False
-        return self._visit_thresholds() or (self.finding.op in (*ORDER, "!=") and self._climb())
-
-    def _is_inexact(self) -> bool:
-        sides = [side for side in self.finding[2:] if type(side) not in (tuple, slice)]
-        return any(type(number) is arb for side in sides for number in numbers(side))
-
-    def _gap(self, position: int, offset: Value) -> Value:
-        finding = self._observe()
-        gaps = [*self.gaps, *(numbers(finding.left - finding.right) if finding.op not in ("=", "") else ())]
-        if position >= len(gaps):
-            raise NoValueError
-        return primal(gaps[position]) - offset
-
-    def _visit_thresholds(self) -> bool:
-        saved, count = self.point.snapshot(), len(self.gaps) + (self.finding.op != "=")
-        for position in self.point.random.sample(range(count), min(count, _MAX_GAPS)):
-            for offset in (0, HALF**7, -(HALF**7)):
-
-                def gap(position: int = position, offset: Value = offset) -> Value:
-                    return self._gap(position, offset)
-
-                self.point.work = allowed = self.effort.value.point // 20
-                try:
-                    moved = self.solver.zero(gap, self.solver.movable(gap)[:3])
-                except (GiveUpError, NoValueError, *MISFITS):
-                    moved = False
-                self.work -= allowed - self.point.work
-                if moved and self._fails():
-                    return True
-                self.point.restore(saved)
-        return False
-
-    def _margin(self) -> float:
-        left, right = self.finding.left, self.finding.right
-        try:
-            return float(abs(left - right) / arb(abs(left) + abs(right)))
-        except MISFITS:
-            return 1.0
-
-    def _climb(self) -> bool:
-        """Walk towards where an inequality is tightest."""
-        point, random = self.point, self.point.random
-        if not self.visit():
-            return False
-        best, cells = self._margin(), [cell for cell in point.reads if not point.domains[cell].discrete]
-        for _ in range(_CLIMBS // (1 + self.agreed // 4) if cells else 0):
-            saved, cell = point.snapshot(), draws.pick(random, cells)
-            step = draws.pick(random, draws.SIGNED.reals) * HALF ** draws.pick(random, range(-1, 6))
-            if self.work > 0 and point.domains[cell].admits(moved := point.cells[cell] + step):
-                point.assign({cell: moved})
-                if (holds := self.visit()) is False:
-                    return True
-                if holds and self._margin() < best:
-                    best = self._margin()
-                    continue
-            point.restore(saved)
-        return False
-
-    def _shown(self) -> Counterexample:
-        self.point.work = self.effort.value.point
-        sides = show_sides(self.finding.left, self.finding.right)
-        return Counterexample(Exhibit(self.lab).rows(self.needed), *sides)
+    def _counterexample(self) -> Counterexample:
+        probe = self.probe
+        found, probe.work = probe.exhibit(), self.effort.value.total
+        if self.effort is not Effort.SEARCH:
+            return found
+        with precision(PRECISION if probe.fails() else HIGH_PRECISION):
+            Shrinker(probe.lab, probe.fails).shrink()
+        return probe.exhibit() if probe.fails_precisely() else found
 
     def run(self) -> Evidence:
-        if not self._find_failure(self._trials()):
-            return Evidence(self.has_model, self.agreed, reason="" if self.agreed else self.reason)
-        doubt = self.lab.survey.doubt
-        if self.effort is Effort.GLANCE or doubt:
-            return Evidence(True, self.agreed, None, True, doubt)
-        # A premise that holds only to the working precision would give a false counterexample.
-        with precision(PRECISION if self.lab.survey.analytic else _HIGH_PRECISION):
-            self.work = self.effort.value.total
-            if not self._fails():
-                return Evidence(True, self.agreed, None, True, "a difference vanished at a higher precision")
-            found = self._shown()
-            if self.effort is Effort.SEARCH:
-                Shrinker(self.lab, self._fails).shrink()
-                found = self._shown() if self.visit() is False else found
-        return Evidence(True, self.agreed, found, True)
+        if not self._find_failure():
+            return Evidence(
+                self.probe.has_model, self.agreed, reason="" if self.agreed else self.probe.reason
+            )
+        doubt = self.probe.lab.survey.doubt
+        rigorous = self.effort is not Effort.GLANCE and not doubt
+        return Evidence(True, self.agreed, self._counterexample() if rigorous else None, True, doubt)
+
+
+def _as_identity(premise: Premise) -> Premise:
+    """An equation such as f(x) + g(x) = 1, read as holding for all x."""
+    equation = premise.statement
+    if not isinstance(equation, Rel) or equation.op != "=":
+        return premise
+    parts = [*subterms(equation)]
+    variables = [
+        part
+        for part in parts
+        if isinstance(part, Sym)
+        and part in free_symbols(equation)
+        and any(isinstance(call, Call) and part in call.args for call in parts)
+        and sum(part in children(user) for user in parts) > 1
+    ]
+    return replace(premise, statement=ForAll(tuple(variables), TRUE, equation)) if variables else premise
+
+
+def _examine(claim: Claim, effort: Effort, tame: bool) -> Evidence:
+    evidence = _Examination(claim, effort, tame).run()
+    if effort is not Effort.SEARCH or not evidence.counterexample:
+        return evidence
+    # Authors seldom say that an equation between functions is an identity, so a counterexample must not need it to fail.
+    if (premises := tuple(map(_as_identity, claim.premises))) == claim.premises:
+        return evidence
+    stricter = _Examination(replace(claim, premises=premises), effort, tame).run()
+    if stricter.counterexample or not stricter.has_model:
+        return stricter if stricter.counterexample else evidence
+    reason = "the claim fails only if a premise about a function holds at one argument and not at all"
+    return replace(evidence, counterexample=None, reason=reason)
 
 
 def examine(claim: Claim, effort: Effort, tame: bool = False) -> Evidence:
@@ -246,7 +135,7 @@ def examine(claim: Claim, effort: Effort, tame: bool = False) -> Evidence:
     """
     with precision():
         try:
-            return _Examination(claim, effort, tame).run()
+            return _examine(claim, effort, tame)
         except (DerivationsError, GiveUpError) as error:
             return Evidence(reason=str(error))
         except (NoValueError, *MISFITS):

@@ -18,7 +18,7 @@ from derivations.refute.trials import Planner
 from derivations.terms.claim import Premise
 from derivations.terms.nodes import Term
 
-PRECISION = 192
+PRECISION, HIGH_PRECISION = 192, 4_096
 _EXTENSIONS = {**BINDERS, **STATEMENTS}
 # Arb's precision is one setting for the whole process.
 _lock = threading.RLock()

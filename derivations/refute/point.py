@@ -53,6 +53,7 @@ class Point:
 
     def forget(self) -> None:
         """Call this after changing a cell."""
+        self.work -= 20
         self.cache: dict[Key, Value] = {}  # valid for the present overrides and outcome
         self.means: dict[Key, Value] = {}  # valid for the present overrides
         self.derived: dict[Key, Value] = {}
@@ -60,6 +61,7 @@ class Point:
         self.touched: dict[Key, None] = {}
         self.reads: dict[Key, None] = {}
         self.gaps: list[Value] = []  # how far each comparison was from its threshold
+        self.rounded = False  # whether an equation among the premises held only between balls
         self.order = 0  # of the highest derivative of an unknown function
 
     def snapshot(self) -> Snapshot:

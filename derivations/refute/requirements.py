@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from derivations.refute.compiler import Compiler
 from derivations.refute.jets import Jet, Value, new_tag
@@ -19,11 +19,23 @@ from derivations.refute.statements import judge
 from derivations.refute.survey import Fact
 from derivations.refute.unknowns import ORDER, Key, Unknown
 from derivations.terms.build import ONE, TWO, ZERO, add, neg
-from derivations.terms.nodes import Call, Logic, Property, Rel, Sym, Term
+from derivations.terms.nodes import Add, Big, Call, Fn, Logic, Mul, Num, Pow, Property, Rel, Sym, Term
+from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, free_symbols, size, substitute, subterms
 
 _REAL_PROBES = (fmpq(3, 8), fmpq(-5, 4), fmpq(9, 4))
 _MAX_SPAN = 80
+
+
+def _grows(fact: Fact) -> bool:
+    """Whether a premise bounds something by its own index, as in x_i > i, which may fail only far out."""
+    if not isinstance(fact.body, Rel) or fact.body.op not in ORDER:
+        return False
+    parts = [*subterms(fact.body)]
+    users = [part for part in parts if not set(children(part)).isdisjoint(fact.variables)]
+    return not any(isinstance(part, Big) for part in parts) and any(
+        isinstance(p, Rel | Add | Mul) for p in users
+    )
 
 
 class Premise:
@@ -40,6 +52,7 @@ class Premise:
         self.op = fact.body.op if isinstance(fact.body, Rel) else ""
         self.patterns: list[tuple[Unknown, Callable[[tuple[Any, ...]], dict[int, Value] | None]]] = []
         self.reach = 0  # how far apart the places are that it links, as x_i and x_{i+1}
+        self.far = [1_000, -1_000] if _grows(fact) else []
         if fact.variables:
             self._find_patterns()
 
@@ -67,6 +80,7 @@ class Premise:
         if free_symbols(place).isdisjoint(self.reals):
             found = offset_variable(place, variables)
             self.reach = max(self.reach, abs(found[1]) if found else 2)
+            self.compiler.survey.recurrent = True
         elif place not in map(neg, self.reals):
             self.compiler.survey.doubt = "a functional equation was checked only at some arguments"
 
@@ -119,12 +133,15 @@ class Requirement(NamedTuple):
                 return all(map(maybe_zero, self.residuals()))
             if not self._bind():
                 return True
-            chance, judged = self.premise.compiler.chance, self.premise.judge
-            return (
-                all(found.holds for found in chance.everywhere(judged))
-                if chance.variables
-                else judged().holds
-            )
+            compiler = self.premise.compiler
+            for finding in compiler.chance.everywhere(self.premise.judge):
+                if not finding.holds:
+                    return False
+                compiler.point.rounded |= finding.op == "=" and arb in (
+                    type(finding.left),
+                    type(finding.right),
+                )
+            return True
         except OutsideError:
             return bool(self.values)
         except NoValueError:
@@ -156,11 +173,23 @@ def _checkable(compiler: Compiler, fact: Fact) -> Fact | None:
 
 class Requirements:
     def __init__(self, compiler: Compiler) -> None:
-        self.point = compiler.point
+        self.compiler, self.point = compiler, compiler.point
+        self._domains: dict[Term, Requirement] = {}
         facts = [found for fact in compiler.survey.facts if (found := _checkable(compiler, fact))]
         premises = [Premise(compiler, fact) for fact in facts]
         self.ground = [Requirement(premise) for premise in premises if not premise.fact.variables]
         self.general = [premise for premise in premises if premise.fact.variables]
+
+    def domain_of(self, term: Term) -> Requirement | None:
+        """That the argument of a logarithm or a root is positive, if it mentions no bound variable."""
+        match term:
+            case Fn("log", (arg,)) | Pow(arg, Num()) if not shape_of(arg) and self.compiler.survey.is_closed(
+                arg
+            ):
+                if term not in self._domains:
+                    self._domains[term] = Requirement(Premise(self.compiler, Fact(Rel(">", arg, ZERO), "")))
+                return self._domains[term]
+        return None
 
     def check_general(self) -> tuple[list[Requirement], list[Requirement]]:
         """The requirements of the premises for all values, and those of them that fail."""
@@ -199,7 +228,7 @@ class Requirements:
             elif not premise.reach:
                 yield from self._matched(premise, tables, window)
                 if first:
-                    around = window if len(premise.slots) == 1 else [1, 2]
+                    around = window + premise.far if len(premise.slots) == 1 else [1, 2]
                     yield from (((premise, *places), False) for places in self._grid(premise, {}, around))
 
     def _window(self, tables: dict[Unknown, list[Key]]) -> list[int]:
@@ -224,7 +253,7 @@ class Requirements:
             yield places
 
     def _arguments(self, premise: Premise) -> list[Any]:
-        """With several real variables, as in monotonicity, a premise relates the touched arguments to each other."""
+        """With several real variables, as in monotonicity, a premise relates the touched arguments."""
         if len(premise.reals) < 2 or premise.op == "=" or any(variable.shape for variable in premise.reals):
             return []
         tables = [unknown for unknown, _ in premise.patterns]

@@ -1,9 +1,10 @@
 """Solving equations in the free cells of a point: exactly where they are linear."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 
-from flint import arb, ctx
+from flint import arb, arb_mat, ctx
 
 from derivations.refute.draws import ANY
 from derivations.refute.jets import Value
@@ -15,7 +16,7 @@ from derivations.refute.unknowns import Key
 Function = Callable[[Value], Value]
 Residuals = Callable[[], list[Value]]
 _NUDGE = HALF**6
-_MAX_SECANTS = 24
+_MAX_SECANTS, _MAX_NEWTON_STEPS = 24, 16
 
 
 def tidy(value: Value) -> Value:
@@ -45,7 +46,7 @@ def any_root(function: Function, start: Value) -> Value:
             y, at_y = _damped(function, y, step)
             if abs(step) < _NUDGE**2 and function(simple := _simple(y)) == 0:
                 return simple
-            if abs(step) < tolerance * (1 + abs(y)) or maybe_zero(at_y):
+            if abs(step) < tolerance * (1 + abs(y)) or (abs(step) < _NUDGE**4 and maybe_zero(at_y)):
                 return arb(y, (tolerance * (1 + abs(y))).abs_upper())
     except NoValueError:
         pass
@@ -126,3 +127,54 @@ def _reduced(
             for cell, amount in moves.items():
                 recipe[cell] = recipe.get(cell, 0) + factor * amount
     return column, recipe
+
+
+def solve_nonlinear(point: Point, residuals: Residuals, cells: list[Key]) -> bool:
+    """Zero all residuals at once by the Gauss-Newton method. The cells become narrow balls."""
+    start = {cell: point.cells[cell] for cell in cells}
+    tolerance = arb(2) ** -min(ctx.prec - 64, 128)
+    at = {cell: arb(value).mid() for cell, value in start.items()}
+    with suppress(NoValueError, ValueError, ZeroDivisionError):
+        for _ in range(_MAX_NEWTON_STEPS if cells else 0):
+            steps = _least_step(point, residuals, at)
+            if all(abs(step) < tolerance for step in steps):
+                point.assign({cell: arb(value, 4 * tolerance) for cell, value in at.items()})
+                if all(map(maybe_zero, residuals())):
+                    return True
+                break
+            at = _within_domains(point, at, steps)
+    point.assign(start)
+    return False
+
+
+def _least_step(point: Point, residuals: Residuals, at: dict[Key, arb]) -> list[arb]:
+    def values(changes: dict[Key, arb]) -> list[arb]:
+        point.assign({**at, **changes})
+        return [arb(number).mid() for number in residuals()]
+
+    base, nudge = values({}), arb(2) ** -60
+    slopes = arb_mat(
+        [
+            [(a - b) / nudge for a, b in zip(values({cell: x + nudge}), base, strict=True)]
+            for cell, x in at.items()
+        ]
+    )
+    point.spend(len(at) * len(base) * 4)
+    # The small ridge copes with equations that repeat each other.
+    normal = slopes * slopes.transpose() + nudge * arb_mat(len(at), len(at), 1)
+    return [
+        step.mid()
+        for step in normal.solve(slopes * arb_mat(len(base), 1, base), algorithm="approx").entries()
+    ]
+
+
+def _within_domains(point: Point, at: dict[Key, arb], steps: list[arb]) -> dict[Key, arb]:
+    for halvings in range(6):
+        moved = {
+            cell: (x - step / 2**halvings).mid() for (cell, x), step in zip(at.items(), steps, strict=True)
+        }
+        if all(
+            point.domains[cell].admits(x) and abs(x) < 64 + 4 * abs(at[cell]) for cell, x in moved.items()
+        ):
+            return moved
+    raise NoValueError

@@ -162,7 +162,13 @@ class _Writer:
         found = located(self.survey, atom)
         if not found or "random" not in found[0].root.traits or found[0].root.has_rule("in", *ORDER):
             return False
-        return found[0].root not in self.survey.reach(value) and self.add(atom, op, value)
+        if found[0].root in self.survey.reach(value) or not self.add(atom, op, value):
+            return False
+        if op == "variance" and isinstance(value, Sym) and value.shape:
+            self.survey.unknown(value).traits.add("positive definite")
+        elif op == "variance":
+            self.add(value, ">", ZERO)
+        return True
 
     def _solved(self, equation: Rel) -> Iterator[tuple[Term, str, Term]]:
         for atom, op, value in _isolated(equation):

@@ -7,14 +7,14 @@ from typing import Any
 from flint import arb
 
 from derivations.errors import UnsupportedError
-from derivations.refute.examination import MISFITS, Effort
+from derivations.refute.examination import Effort
 from derivations.refute.jets import Value
 from derivations.refute.laboratory import Laboratory, precision
 from derivations.refute.matrices import rows_of
 from derivations.refute.point import Closure
 from derivations.refute.scalars import integer, whole
 from derivations.refute.shrink import Shrinker
-from derivations.refute.signals import GiveUpError, NoModelError, NoValueError, UnsureError
+from derivations.refute.signals import MISFITS, GiveUpError, NoModelError, NoValueError, UnsureError
 from derivations.terms.build import summed
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Sym, Term

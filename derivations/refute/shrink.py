@@ -96,6 +96,10 @@ class Shrinker:
         else:
             edges = [edge for edge in (domain.low, domain.high) if type(edge) in EXACT]
             candidates += [floor(edge) + step for edge in edges for step in (0, 1, -1)]
-            candidates += [fmpq(floor(value * scale + HALF), scale) for scale in (1, 2, 10)]
+            candidates += [
+                floor(value),
+                floor(value) + 1,
+                *(fmpq(floor(value * k + HALF), k) for k in (2, 10)),
+            ]
         allowed = [item for item in candidates if domain.admits(item) and item != value]
         return [item for item in allowed if item > 0] if self.tame and value > 0 else allowed

@@ -2,6 +2,9 @@
 
 from derivations.terms.nodes import Term
 
+MISFITS = (ArithmeticError, AttributeError, IndexError, RecursionError, TypeError, ValueError)
+"""What Python and flint raise on values that make no sense together, such as a set in a product."""
+
 
 class NoValueError(Exception):
     """A term has no known value at the current point."""

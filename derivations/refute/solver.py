@@ -1,6 +1,7 @@
 """Moving a point until it satisfies the premises that its rules did not already meet."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -10,13 +11,14 @@ from derivations.refute.draws import pick
 from derivations.refute.jets import Value
 from derivations.refute.point import Closure
 from derivations.refute.requirements import Requirement, Requirements
-from derivations.refute.roots import any_root, linear_root, solve_linear, tidy
+from derivations.refute.roots import any_root, linear_root, solve_linear, solve_nonlinear, tidy
 from derivations.refute.scalars import HALF, floor, maybe_zero
 from derivations.refute.signals import GiveUpError, NoModelError, NoValueError, UndefinedError
 from derivations.refute.unknowns import ORDER, Key
 
 T = TypeVar("T")
 _POOLS = (draws.UNIT, draws.LARGER, draws.SIGNED, draws.SMALL, draws.TINY, draws.HUGE, draws.NEGATIVE)
+_NOWHERE_DEFINED = "no values were found at which both sides are defined"
 _MAX_CELLS, _MAX_NONLINEAR = 12, 3
 
 
@@ -26,13 +28,14 @@ class Solver:
         self.requirements = Requirements(compiler)
         self.pinned: set[Key] = set()  # cells that must keep their values
         self._spoken_for: set[Key] = set()  # cells that an equation already solved depends on
+        self._wanted: list[Requirement] = []  # what keeps the sides defined
 
     def settle(self, observe: Callable[[], T], rounds: int = 8) -> T:
         """The value of `observe` at a point near the present one that satisfies the premises.
 
         If `observe` is out of reach, its `GiveUpError` is raised only once the premises hold.
         """
-        point, self._spoken_for, complaint = self.point, set(), ""
+        point, self._spoken_for, self._wanted, complaint = self.point, set(), [], ""
         for _ in range(rounds):
             point.forget()
             required, failing = self._guarded(self._check_ground)
@@ -41,11 +44,11 @@ class Solver:
                 general, failing = self._guarded(self.requirements.check_general)
                 required = required + general
             if failing:
-                complaint = f"no values were found that satisfy {_named(failing[0])} and the other premises"
+                complaint = _complaint(failing[0])
                 if not self._guarded(partial(self._repair, failing, required)):
                     break
             elif isinstance(outcome, UndefinedError):
-                complaint = "no values were found at which both sides are defined"
+                complaint = _NOWHERE_DEFINED
                 if not self._avoid(outcome):
                     break
             elif isinstance(outcome, Exception):
@@ -70,12 +73,19 @@ class Solver:
             raise NoModelError(f"a premise could not be evaluated: {error}") from None
 
     def _check_ground(self) -> tuple[list[Requirement], list[Requirement]]:
-        ground = self.requirements.ground
+        ground = self.requirements.ground + self._wanted
         return ground, [requirement for requirement in ground if not requirement.holds()]
 
     def _avoid(self, error: UndefinedError) -> bool:
-        """Draw again a cell that the undefined term depends on."""
+        """Require the undefined term's argument to be positive, or draw again a cell that it depends on."""
         point = self.point
+        if (
+            error.culprit
+            and (wanted := self.requirements.domain_of(error.culprit))
+            and wanted not in self._wanted
+        ):
+            self._wanted.append(wanted)
+            return True
         blamed = self.survey.reach(error.culprit) if error.culprit else []
         cells = [cell for cell in point.reads if cell not in self.pinned and not self._is_size(cell)]
         cells = [cell for cell in cells if cell[0].root in blamed] or cells
@@ -99,10 +109,8 @@ class Solver:
         """The cells that `read` depends on and that may change, the most promising first."""
         point = self.point
         point.forget()
-        try:
+        with suppress(NoValueError):
             read()
-        except NoValueError:
-            pass
         cells = [cell for cell in point.reads if cell not in self.pinned]
         point.random.shuffle(cells)
         return sorted(cells, key=lambda cell: (self._is_size(cell), cell in self._spoken_for))
@@ -121,13 +129,15 @@ class Solver:
             )
         cells = self.movable(requirement.holds)
         if requirement.premise.op != "=":
-            return self._step_over(requirement, cells) or self._search(requirement, cells)
+            return self._step_over(requirement, cells) or self._search(requirement, cells, _POOLS)
         fresh = [cell for cell in cells if cell not in self._spoken_for]
+        shared = len(fresh) < len(cells)
         solved = (
             self._solve(requirement.residuals, fresh)
-            or (len(fresh) < len(cells) and self._solve_together(required))
-            or (len(fresh) < len(cells) and self._solve(requirement.residuals, cells))
-            or self._search(requirement, cells)
+            or (shared and self._solve_together(required, solve_linear))
+            or (shared and self._solve_together(required, solve_nonlinear))
+            or (shared and self._solve(requirement.residuals, cells))
+            or self._search(requirement, cells, _POOLS[:4])
         )
         self._spoken_for.update(cells)
         return solved
@@ -135,13 +145,13 @@ class Solver:
     def _continuous(self, cells: list[Key]) -> list[Key]:
         return [cell for cell in cells if not self.point.domains[cell].discrete]
 
-    def _solve_together(self, required: list[Requirement]) -> bool:
+    def _solve_together(self, required: list[Requirement], method: Callable[..., bool]) -> bool:
         equations = [item for item in required if item.premise.op == "=" and _is_defined(item)]
 
         def residuals() -> list[Value]:
             return [number for equation in equations for number in equation.residuals()]
 
-        return solve_linear(self.point, residuals, self._continuous(self.movable(residuals)))
+        return method(self.point, residuals, self._continuous(self.movable(residuals)))
 
     def _solve(self, residuals: Callable[[], list[Value]], cells: list[Key]) -> bool:
         try:
@@ -254,13 +264,13 @@ class Solver:
             point.assign({cell: value})
         return False
 
-    def _search(self, requirement: Requirement, cells: list[Key]) -> bool:
+    def _search(self, requirement: Requirement, cells: list[Key], pools: tuple[draws.Pool, ...]) -> bool:
         """Draw single cells again, and then all of them."""
         point, start = self.point, {cell: self.point.cells[cell] for cell in cells}
         values = [cell for cell in cells if not self._is_size(cell)]
         groups = [[cell] for cell in values[:4]] + [values] * bool(values[1:])
         for group in groups + [[cell] for cell in cells if self._is_size(cell)]:
-            for pool in (point.pool, *_POOLS) if not self._is_size(group[0]) else (draws.POSITIVE,) * 4:
+            for pool in (point.pool, *pools) if not self._is_size(group[0]) else (draws.POSITIVE,) * 4:
                 self._redraw(group, pool)
                 if requirement.holds():
                     return True
@@ -283,6 +293,7 @@ def _is_defined(requirement: Requirement) -> bool:
     return True
 
 
-def _named(requirement: Requirement) -> str:
-    label = requirement.premise.fact.label
-    return f"the premise {label}" if label else "a premise"
+def _complaint(requirement: Requirement) -> str:
+    if not (label := requirement.premise.fact.label):
+        return _NOWHERE_DEFINED
+    return f"the premises may contradict each other: no values were found that satisfy {label} with the rest"

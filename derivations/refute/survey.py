@@ -25,7 +25,7 @@ from derivations.terms.nodes import (
     Sym,
     Term,
 )
-from derivations.terms.traverse import Family, bound_by, children, families, family, subterms
+from derivations.terms.traverse import Family, bound_by, children, families, family, free_symbols, subterms
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,7 @@ class Survey:
         self.facts: list[Fact] = []
         self.constants: dict[Fraction, None] = {}
         self.analytic: list[Big | Limit] = []
+        self.recurrent = False  # whether a premise links an array's entries without end
         self.doubt = ""  # why a disagreement would not be a counterexample
         stated = [fact for premise in premises for fact in _facts(premise.statement, premise.label)]
         whole = Fn("", (*terms, *(premise.statement for premise in premises)))
@@ -108,6 +109,10 @@ class Survey:
                 found.update(dict.fromkeys(fresh))
                 pending += fresh
         return [*found]
+
+    def is_closed(self, term: Term) -> bool:
+        """Whether `term` means the same wherever it stands."""
+        return self._bound.isdisjoint(map(family, free_symbols(term)))
 
     def _named(self, term: Term) -> list[Unknown]:
         return [self.unknowns[name] for name in sorted(families(term)) if name in self.unknowns]

@@ -86,8 +86,8 @@ class Planner:
     def _pools(self, extremes: bool) -> tuple[Pool, ...]:
         if self.tame:
             return _TAME
-        if self.survey.analytic:
-            return _MODERATE
+        if self.survey.analytic or self.survey.recurrent:
+            return _MODERATE + _EDGES
         return (*_MODERATE, *_EDGES, self._named(), *(_EXTREMES if extremes else ()))
 
     def search(self) -> Iterator[Trial]:
