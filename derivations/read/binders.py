@@ -98,6 +98,8 @@ def _header(meaning: Meaning, node: Node) -> tuple[list[_Dummy], list[Node]]:
             waiting += factors(part)
         elif is_new and part.ops in (("=",), (r"\in",)) and _is_name(part.parts[0]):
             start, members = (part.parts[1], ()) if part.ops == ("=",) else (None, part.parts[1:])
+            if start and start.ops == (r"\pm",):
+                start, members = None, tuple(start._replace(ops=(sign,)) for sign in "-+")
             dummies += [_Dummy(name, start, members) for name in (*waiting, part.parts[0])]
             waiting = []
         else:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from derivations.read import symbols
 from derivations.read.names import name_of
-from derivations.read.parser import is_derivative
 from derivations.read.spelling import not_understood, spelled
 from derivations.read.survey import Survey, head, is_simple, is_transposing, is_usual_function, upper_index
 from derivations.read.syntax import (
@@ -16,6 +15,7 @@ from derivations.read.syntax import (
     factors,
     is_bracket,
     is_capital,
+    is_derivative,
     is_word,
     items,
     joined,
@@ -167,7 +167,7 @@ def _is_call(meaning: Meaning, letter: Node, following: Node, gap: str) -> bool:
         ):
             meaning.doubt(r"$\sigma$ is read as a function")
             return True
-        if name not in survey.sizes and not gap:
+        if name not in survey.sizes and not gap and not above:
             meaning.conditions.append(f"${spelled(letter)}$ is a factor, not a function")
         return False
     if not is_called:
@@ -198,7 +198,13 @@ def _known(meaning: Meaning, letter: Node, argument: Node) -> Term | None:
         function = "gamma"
     elif name in (r"\psi", r"\digamma") and count == 1 and r"\Gamma" in survey.letters:
         function = "digamma"
-    elif count == 2 and (name == r"\mathrm{B}" or (name == "B" and r"\Gamma" in survey.letters)):
+    elif (
+        count == 2
+        and name in (r"\mathrm{B}", "B")
+        and (name != "B" or r"\Gamma" in survey.letters or not survey.on_page)
+    ):
+        if name == "B" and r"\Gamma" not in survey.letters:
+            meaning.conditions.append("$B$ is the beta function")
         function = "beta"
     elif (
         count == 1 and is_word(name) and (activation := _ACTIVATIONS.get(name[len(r"\mathrm{") : -1].lower()))

@@ -40,11 +40,11 @@ from derivations.terms.printing import latex
 from derivations.terms.traverse import bound_by, children, families, family, free_symbols, per_term, subterms
 
 _Role = tuple[str, Sym]
-"""How an integer is used: as a `subscript`, an `index` of δ, an `upper` bound, in a `bound`, or a `dimension`."""
+"""An integer's use: a `subscript`, an `index` of δ, an `upper` bound, part of a `bound`, a `dimension`."""
 
 
 def definition(left: Term, right: Term) -> Define | None:
-    """The equation as a definition, if its left side is a name with distinct parameters and is not recursive."""
+    """The equation as a definition, if it is not recursive and its left side is a name with parameters."""
     if not isinstance(left, Sym | Call) or (isinstance(left, Call) and any(left.orders)):
         return None
     parameters = children(left)
@@ -73,7 +73,7 @@ def _own_roles(term: Term) -> Iterator[_Role]:
             yield from (role for index in (row, column) for role in _operands("subscript", index))
         case Fn("delta", indices):
             yield from (role for index in indices for role in _operands("index", index))
-    extents = (term.size,) if isinstance(term, Identity) else ()
+    extents: tuple[Term, ...] = (term.size,) if isinstance(term, Identity) else ()
     if isinstance(term, Sym | Call | Table):
         extents = term.shape or ()
     for extent in extents:

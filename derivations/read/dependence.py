@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from derivations.read.conventions import definition
 from derivations.terms.build import all_of, conjuncts
-from derivations.terms.nodes import At, Big, Call, Define, Derivative, ForAll, Limit, Rel, Sym, Term
+from derivations.terms.nodes import At, Big, Call, Define, Derivative, ForAll, Limit, Property, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import (
     Family,
@@ -28,23 +28,38 @@ def has_derivative(term: Term) -> bool:
     return isinstance(term, Derivative) or any(map(has_derivative, children(term)))
 
 
+def _whole_or_entry(symbol: Sym) -> set[Family]:
+    """x_i may be an entry of x."""
+    return {family(symbol), (symbol.name, 0)}
+
+
 def _variables(terms: Sequence[Term]) -> set[Family]:
     """The variables of the derivatives, limits and integrals."""
     found: set[Family] = set()
     for part in (part for term in terms for part in subterms(term)):
         match part:
             case Derivative(_, Sym() as var) | Limit(var) | At(var) | Big("integral", var):
-                found.add(family(var))
+                found |= _whole_or_entry(var)
     return found
 
 
+def _random(premises: Sequence[Term]) -> set[Family]:
+    parts = (part for premise in premises for part in subterms(premise) if isinstance(part, Property))
+    stated = (part for part in parts if part.name == "random" or "independent" in part.name)
+    return {
+        key for part in stated for arg in part.args if isinstance(arg, Sym) for key in _whole_or_entry(arg)
+    }
+
+
 def with_definitions(statement: Term, premises: Sequence[Term]) -> tuple[list[Term], list[str]]:
-    """Under d/dx, the equation y = x² has to hold at every x. So does f(x) = x², where f is used elsewhere.
+    """Under d/dx, the equation y = x² has to hold at every x, and under E at every outcome.
+
+    So does f(x) = x², where f is used elsewhere.
 
     Returns the premises with such equations as definitions, and the conditions of this reading.
     """
     everything = [statement, *premises]
-    moving, conditions = _variables(everything), []
+    moving, conditions = _variables(everything) | _random(premises), []
     variables = set(moving)
     defined: dict[Term, Define] = {}
     facts = [fact for premise in premises for fact in conjuncts(premise)]
@@ -121,7 +136,7 @@ class Dependence:
                 and isinstance(body := _core(part), Sym)
                 and isinstance(part.by, Sym)
             ):
-                is_new = family(body) not in (family(part.by), *(() if on_page else defined))
+                is_new = body.name != part.by.name and (on_page or defined.isdisjoint(_whole_or_entry(body)))
                 if is_new and part.by not in self._on[family(body)]:
                     self._on[family(body)].append(part.by)
         # A page may use one letter as a variable in one place and as a function in another.
@@ -147,7 +162,7 @@ class Dependence:
             args.append(arg)
         inner = [arg for arg in args if isinstance(arg, Call)]
         for var in [
-            var for var in args if any(var in free_symbols(call) and var is not call for call in inner)
+            var for var in variables if var in args and any(var in free_symbols(call) for call in inner)
         ]:
             args.remove(var)
             through = ", ".join(map(latex, inner))

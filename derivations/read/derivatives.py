@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from derivations.read import calls, symbols
-from derivations.read.parser import is_derivative
+from derivations.read import calls
+from derivations.read.signs import joined_by
 from derivations.read.spelling import not_understood
-from derivations.read.survey import head
+from derivations.read.survey import head, is_transposing, is_usual_function
 from derivations.read.syntax import (
     EMPTY,
     Node,
     cut_at,
     factors,
     is_bracket,
+    is_derivative,
     items,
     joined,
+    letters,
     scripts,
     unbraced,
 )
@@ -94,17 +97,44 @@ def _of(meaning: Meaning, whole: Node, operand: Node, variables: list[Term]) -> 
     return term
 
 
+def _end_of_operand(operand: Node, *, is_gradient: bool) -> tuple[int, bool]:
+    """How many factors a derivative acts on, and whether that is clear.
+
+    It acts on the whole product, up to a dot or the next derivative. A gradient stops after a call.
+    """
+    parts, ops = operand.parts, operand.ops
+    is_bracketed = is_bracket(parts[0])
+    if is_gradient and parts[0].kind == "operator" and parts[0].text == r"\mathrm{log}":
+        return 1, False
+    if is_gradient and head(parts[0]) and not scripts(parts[0])[2] and not ops[0]:
+        bracket, _, after = scripts(parts[1])
+        if bracket.text == "()" and (is_usual_function(head(parts[0])) or bracket.parts[0].kind != "sum"):
+            return 2, len(parts) == 2 or is_transposing(after) or ops[1] == r"\cdot"
+    for place, (op, part) in enumerate(zip(ops, parts[1:], strict=True), 1):
+        is_coefficient = not any(map(letters, parts[:place]))
+        if not is_coefficient and (
+            op in (r"\cdot", r"\times") or (_is_differential_sign(part) and op != "/")
+        ):
+            return place, place == 1 and is_bracketed
+    return len(parts), not is_bracketed or (parts[0].text == "()" and is_bracket(scripts(parts[1])[0]))
+
+
+def _acting(meaning: Meaning, node: Node, act: Callable[[Node], Term]) -> Term:
+    operand = node.parts[2]
+    if operand.kind != "product":
+        return act(operand)
+    cut, is_clear = _end_of_operand(operand, is_gradient=node.text != r"\frac")
+    if cut == len(operand.parts):
+        term = act(operand)
+    else:
+        inside, op, outside = cut_at(operand, cut)
+        term = joined_by(meaning, node, act(inside), op, meaning.value(outside))
+    return term if is_clear else meaning.read_as(node, term)
+
+
 def differentiated(meaning: Meaning, node: Node) -> Term:
-    """d/dx acts on the rest of the product, up to the next derivative."""
-    operand, rest = node.parts[2], EMPTY
-    parts = operand.parts if operand.kind == "product" else (operand,)
-    cut = next((place for place, part in enumerate(parts) if place and _is_differential_sign(part)), 0)
-    if cut and not operand.ops[cut - 1].strip():
-        operand, _, rest = cut_at(operand, cut)
-    term = _of(meaning, node, operand, _variables(meaning, node.parts[0]))
-    term = mul(term, meaning.value(rest)) if rest else term
-    is_closed = len(parts) > 1 and parts[0].text == "[]"
-    return meaning.read_as(node, term) if rest or is_closed else term
+    variables = _variables(meaning, node.parts[0])
+    return _acting(meaning, node, lambda operand: _of(meaning, node, operand, variables))
 
 
 def _is_differential_sign(node: Node) -> bool:
@@ -129,8 +159,12 @@ def slashed_derivative(meaning: Meaning, node: Node) -> Term | None:
 
 
 def gradient(meaning: Meaning, node: Node) -> Term:
+    return _acting(meaning, node, lambda operand: _gradient(meaning, node, operand))
+
+
+def _gradient(meaning: Meaning, node: Node, operand: Node) -> Term:
     """∇f(x)ᵀ is the transpose of the gradient. Without a subscript, ∇ is by the argument of the function."""
-    below, above, operand = node.parts
+    below, above, _ = node.parts
     parts = factors(operand)
     last = parts[-1]
     order = _order(node, above)
@@ -140,9 +174,14 @@ def gradient(meaning: Meaning, node: Node) -> Term:
         or (order > 2 and node.text == r"\nabla")
     ):
         raise not_understood(node)
-    if len(parts) > 1 and is_bracket(scripts(last)[0]) and symbols.is_transposing(scripts(last)[2]):
+    if (
+        len(parts) == 2
+        and head(parts[0])
+        and is_bracket(scripts(last)[0])
+        and is_transposing(scripts(last)[2])
+    ):
         inner = joined("product", [*parts[:-1], last.parts[0]], operand.ops)
-        return fn("transpose", gradient(meaning, node._replace(parts=(below, above, inner))))
+        return fn("transpose", _gradient(meaning, node, inner))
     if below:
         if order == 2 and node.text == r"\nabla":
             meaning.doubt(r"$\nabla^2$ is read as the Hessian")

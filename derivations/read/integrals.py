@@ -49,7 +49,10 @@ def limit(meaning: Meaning, node: Node) -> Term:
     if scripts(point)[2].text in ("+", "-"):
         point, side = point._replace(text="", parts=(*point.parts[:2], EMPTY)), point.parts[2].text
         point = point if point.parts[1] else point.parts[0]
-    return Limit(_variable(meaning, below.parts[0], node), meaning.value(point), side, meaning.value(body))
+    variable = _variable(meaning, below.parts[0], node)
+    if not meaning.survey.on_page and meaning.is_free(variable.name):
+        meaning.doubt(f"${variable.name}$ also stands outside its limit, which ends at the next + or -")
+    return Limit(variable, meaning.value(point), side, meaning.value(body))
 
 
 def _end(meaning: Meaning, bound: Term) -> Term:

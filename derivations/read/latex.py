@@ -1,8 +1,8 @@
 """A claim and its premises, from LaTeX."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from itertools import count
 
 from derivations.errors import DerivationsError, ShapeError, UnsupportedError
 from derivations.read.conventions import complete
@@ -21,7 +21,7 @@ from derivations.terms.build import TRUE, all_of, conjuncts
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import Call, Define, ForAll, Rel, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import family, subterms
+from derivations.terms.traverse import bound_by, family, free_symbols, fresh, substitute, subterms
 
 _DELIMITERS = (("$$", "$$"), ("$", "$"), (r"\[", r"\]"), (r"\(", r"\)"))
 
@@ -108,36 +108,55 @@ def _may_broadcast(drafts: list[Term], kinds: Kinds) -> bool:
     return has_equation or any(isinstance(name, Call) for name in _known_names(drafts))
 
 
-def _read(claim: str | Term, assume: Sequence[str | Premise], read: Callable[[Meaning, Node], Term]) -> Claim:
-    texts = [item for item in assume if isinstance(item, str)]
-    given = [item for item in assume if not isinstance(item, str)]
-    trees = [parse_text(text) for text in texts]
-    own = [parse_text(claim)] if isinstance(claim, str) else []
-    already = [premise.statement for premise in given] + ([] if isinstance(claim, str) else [claim])
-    known = _known_names(already)
-    survey = Survey([*trees, *own], on_page=False, known=known)
+def _with_own_parameters(draft: Term) -> Term:
+    """The x of σ(x) := … need not have the shape of the claim's x."""
+    if not isinstance(draft, Define) or not isinstance(draft.name, Call):
+        return draft
+    renamed = {var: fresh(var, free_symbols(draft.value) | set(bound_by(draft))) for var in bound_by(draft)}
+    name = draft.name
+    return Define(Call(name.name, tuple(renamed.values())), substitute(draft.value, renamed))
 
-    sizes = count()
-    meanings = [Meaning(survey, [*own, *filter(_is_about_indices, trees)], sizes)]
-    meanings += [Meaning(survey, [tree], sizes) for tree in trees]
-    statement = read(meanings[0], own[0]) if own else TRUE
-    facts = [meaning.statement(tree) for meaning, tree in zip(meanings[1:], trees, strict=True)]
+
+def _first_fit(drafts: list[Term], known: list[Sym | Call], survey: Survey) -> tuple[list[Term], Shaper]:
+    try:
+        return _shaped(drafts, known, survey, COLUMN)
+    except UnsupportedError:
+        for attempt, lower_case in ((list(map(_with_own_parameters, drafts)), COLUMN), (drafts, MATRIX)):
+            with suppress(DerivationsError):
+                return _shaped(attempt, known, survey, lower_case)
+        raise
+
+
+def _about_one_point(claim: Claim) -> Iterator[str]:
+    """f(-x) = f(x) is taken at one x, though its author may well mean every x."""
+    facts = [premise.statement for premise in claim.premises]
+    defined = {family(fact.name) for fact in facts if isinstance(fact, Define)}
+    for fact in facts:
+        calls = [part for part in subterms(fact) if isinstance(part, Call) and family(part) not in defined]
+        points = sorted(var.name for call in calls for var in free_symbols(call) & free_symbols(fact))
+        if variables := [name for name in points if name in ("x", "y", "z", "t", "u")]:
+            yield f'${latex(fact)}$ is taken at one ${variables[0]}$: add "for all" if it holds at every one'
+
+
+def _read(claim: str | Term, assume: Sequence[str | Premise], read: Callable[[Meaning, Node], Term]) -> Claim:
+    trees = [parse_text(item) for item in assume if isinstance(item, str)]
+    own = [parse_text(claim)] if isinstance(claim, str) else []
+    already = [item.statement for item in assume if not isinstance(item, str)]
+    already += [] if isinstance(claim, str) else [claim]
+    known = _known_names(already)
+    survey = Survey(trees, on_page=False, claims=own, known=known)
+
+    meaning = Meaning(survey, [*own, *filter(_is_about_indices, trees)])
+    statement = read(meaning, own[0]) if own else TRUE
+    facts = [meaning.of([tree]).statement(tree) for tree in trees]
     if any(EITHER_SIGN in subterms(fact) for fact in facts):
         raise UnsupportedError("a premise with ± is not understood")
-    notes = [note for meaning in meanings for note in meaning.notes]
 
     facts, conditions = with_definitions(statement if isinstance(claim, str) else claim, facts)
-    dependence = Dependence(
-        [statement, *facts, *(fact for fact in already if isinstance(fact, Define))], on_page=False
-    )
-    drafts = [dependence.apply(draft, notes) for draft in (statement, *facts)]
-    try:
-        terms, shaper = _shaped(drafts, known, survey, COLUMN)
-    except UnsupportedError as error:
-        try:
-            terms, shaper = _shaped(drafts, known, survey, MATRIX)
-        except DerivationsError:
-            raise error from None
+    definitions = [fact for fact in already if isinstance(fact, Define)]
+    dependence = Dependence([statement, *facts, *definitions], on_page=False)
+    drafts = [dependence.apply(draft, meaning.notes) for draft in (statement, *facts)]
+    terms, shaper = _first_fit(drafts, known, survey)
     if any(map(has_unranged, terms)):
         ranges, domains = Ranges([*terms, *already]), stated_domains([*terms[1:], *already])
         terms = [ranges.fill(term, domains, shaper.new_size) for term in terms]
@@ -146,10 +165,9 @@ def _read(claim: str | Term, assume: Sequence[str | Premise], read: Callable[[Me
     premises = [Premise(next(read_facts), item) if isinstance(item, str) else item for item in assume]
     statement, hypotheses = _split(terms[0] if isinstance(claim, str) else claim)
     whole = complete(statement, premises + hypotheses)
-    conditions += [text for part in (*meanings, dependence, shaper, whole) for text in part.conditions]
-    return replace(
-        whole, conditions=tuple(dict.fromkeys(conditions)), notes=tuple(dict.fromkeys(notes + shaper.notes))
-    )
+    conditions += [*meaning.conditions, *dependence.conditions, *shaper.conditions, *whole.conditions]
+    notes = [*meaning.notes, *shaper.notes, *_about_one_point(whole)]
+    return replace(whole, conditions=tuple(dict.fromkeys(conditions)), notes=tuple(dict.fromkeys(notes)))
 
 
 def _split(statement: Term) -> tuple[Term, list[Premise]]:

@@ -86,7 +86,8 @@ def skip_blanks(stack: list[Piece]) -> str:
 
 def take_until(stack: list[Piece], closer: str, text: str) -> tuple[list[Piece], int]:
     """Pop an opening bracket and all up to its `closer`. Return what is between them, and the end."""
-    opener, taken, depth = stack.pop(), [], 0
+    opener, depth = stack.pop(), 0
+    taken: list[Piece] = []
     while stack:
         piece = stack.pop()
         if piece[0] == closer and not depth:

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from fractions import Fraction
 from itertools import count
 
 from derivations.errors import UnsupportedError
 from derivations.read import arrangements, derivatives, drafts, operators, products, relations, symbols
 from derivations.read.ellipsis import folded
-from derivations.read.parser import is_derivative
 from derivations.read.spelling import Template, not_understood, spelled
 from derivations.read.survey import Survey, free_letters
-from derivations.read.syntax import Node, is_ellipsis, scripts
+from derivations.read.syntax import Node, is_derivative, is_ellipsis, scripts
 from derivations.terms.build import HALF, INFINITY, ONE, fn, mul, neg
 from derivations.terms.nodes import Add, Big, Call, Expect, Num, Pow, Sym, Term
 from derivations.terms.printing import latex
@@ -29,6 +29,12 @@ class Meaning:
         self.notes: list[str] = []
         self.conditions: list[str] = []
         self._sizes = sizes or count()
+
+    def of(self, trees: Iterable[Node]) -> "Meaning":
+        """A reader of other trees, which adds to the same notes and conditions."""
+        other = copy(self)
+        other._trees = list(trees)
+        return other
 
     def is_free(self, letter: str) -> bool:
         """Whether the letter is seen outside the sums that might bind it."""

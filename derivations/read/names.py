@@ -67,7 +67,8 @@ def is_label(above: Node) -> bool:
         return False
     spelled = "".join(part.text if part.kind == "letter" else "?" for part in factors(above))
     is_marked = any(part.kind == "sign" and part.text != r"\infty" for part in factors(above))
-    return is_marked or is_word(above.text) or spelled in ("new", "old", "opt", "MLE", "MAP", "ML", "out")
+    is_named = above.kind == "letter" and is_word(above.text)
+    return is_marked or is_named or spelled in ("new", "old", "opt", "MLE", "MAP", "ML", "out")
 
 
 def name_of(meaning: Meaning, node: Node, *, is_function: bool = False) -> Name:

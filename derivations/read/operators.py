@@ -10,6 +10,7 @@ from derivations.read.arrangements import listed_terms
 from derivations.read.binders import bind
 from derivations.read.ellipsis import whole_run
 from derivations.read.ranges import UNRANGED
+from derivations.read.signs import joined_by
 from derivations.read.spelling import not_understood, spelled
 from derivations.read.syntax import (
     EMPTY,
@@ -21,13 +22,14 @@ from derivations.read.syntax import (
     scripts,
 )
 from derivations.read.vocabulary import INTEGRALS
-from derivations.terms.build import ONE, TRUE, div, fn, mul, power, sub
-from derivations.terms.nodes import Big, Mul, Sym, Term
+from derivations.terms.build import ONE, TRUE, div, fn, power, sub
+from derivations.terms.nodes import Big, Mul, Range, Sym, Term
 from derivations.terms.traverse import subterms
 
 if TYPE_CHECKING:
     from derivations.read.meaning import Meaning
 
+_BINDERS = (r"\prod", r"\sum", r"\mathrm{max}", r"\mathrm{min}")
 _SAME = "exp log sin cos tan sinh cosh tanh det tr sign erf diag vec"
 _RENAMED = {name: name for name in _SAME.split()} | {"ln": "log"}
 _RENAMED |= {f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan")}
@@ -51,7 +53,7 @@ def operator(meaning: Meaning, node: Node) -> Term:
         case r"\sum":
             return bind(meaning, "sum", node)
         case r"\prod":
-            return _product(meaning, node)
+            return _bound(meaning, "product", node)
         case "max" | "min":
             return _extremum(meaning, name, node)
         case "lim":
@@ -86,7 +88,7 @@ def _function(meaning: Meaning, name: str, node: Node) -> Term:
     is_unclear = is_bracketed and name in ("log", "ln", "tr")
     if operand.kind == "product" and isinstance(argument, Mul) and name not in ("tr", "det", "exp"):
         is_unclear = any(
-            part.kind not in ("letter", "number", "script") or is_bracket(scripts(part)[0])
+            part.kind not in ("letter", "number", "script", "command") or is_bracket(scripts(part)[0])
             for part in operand.parts
         )
     return meaning.read_as(node, term) if is_unclear else term
@@ -105,7 +107,7 @@ def _end_of_product(meaning: Meaning, node: Node) -> tuple[int, bool]:
     is_used = any(not dummies.isdisjoint(letters(part)) for part in body.parts[:end])
     for place in range(end, len(body.parts)):
         part, op = body.parts[place], body.ops[place - 1]
-        if part.kind == "operator" and part.text in (r"\prod", r"\sum"):
+        if part.kind == "operator" and part.text in _BINDERS:
             if is_used or not dummies.isdisjoint(letters(part.parts[0])):
                 return place, True
         elif op in (r"\cdot", r"\times") or (place == 1 and is_used and is_bracket(body.parts[0])):
@@ -113,37 +115,43 @@ def _end_of_product(meaning: Meaning, node: Node) -> tuple[int, bool]:
     return len(body.parts), True
 
 
-def _product(meaning: Meaning, node: Node) -> Term:
+def _bound(meaning: Meaning, op: str, node: Node) -> Term:
     below, above, body = node.parts
     cut, is_clear = _end_of_product(meaning, node) if body.kind == "product" else (len(body.parts), True)
     if cut == len(body.parts):
-        term = bind(meaning, "product", node)
+        term = bind(meaning, op, node)
     else:
-        inside, op, outside = cut_at(body, cut)
-        if op not in ("", " ", r"\cdot", r"\times", "/"):
-            raise not_understood(node)
-        first = bind(meaning, "product", node._replace(parts=(below, above, inside)))
-        term = (div if op == "/" else mul)(first, meaning.value(outside))
+        inside, sign, outside = cut_at(body, cut)
+        first = bind(meaning, op, node._replace(parts=(below, above, inside)))
+        term = joined_by(meaning, node, first, sign, meaning.value(outside))
     return term if is_clear else meaning.read_as(node, term)
 
 
 def _free(node: Node) -> set[str]:
     """The letters of `node`, without the dummy of a sum such as ∑_{i=1}."""
     found = set(letters(node))
-    if node.kind == "operator" and node.text in (r"\prod", r"\sum"):
+    if node.kind == "operator" and node.text in _BINDERS:
         below = items(node.parts[0])[0]
         found -= set(letters(below.parts[0] if below.kind == "chain" else below))
     return found
 
 
+def _is_over_reals(extremum: Big) -> bool:
+    is_index = any(isinstance(part, Sym) and extremum.var in part.indices for part in subterms(extremum))
+    is_integer = isinstance(extremum.domain, Range) and extremum.var.name in "ijklmn"
+    return (
+        not is_index
+        and not is_integer
+        and (extremum.domain is UNRANGED or isinstance(extremum.domain, Range))
+    )
+
+
 def _extremum(meaning: Meaning, name: str, node: Node) -> Term:
     below, _, operand = node.parts
     if below:
-        term = bind(meaning, name, node)
-        for part in subterms(term):
-            is_open = isinstance(part, Big) and part.op == name and part.domain is UNRANGED
-            if is_open and not any(isinstance(s, Sym) and part.var in s.indices for s in subterms(part)):
-                raise not_understood(node)
+        term = _bound(meaning, name, node)
+        if any(isinstance(part, Big) and part.op == name and _is_over_reals(part) for part in subterms(term)):
+            raise not_understood(node)
         return term
     bracket = scripts(operand)[0]
     if not is_bracket(bracket) or len(listed := items(bracket.parts[0])) < 2:

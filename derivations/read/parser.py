@@ -1,13 +1,12 @@
 """One precedence parser, from tokens to the syntax tree."""
 
 from collections.abc import Callable, Sequence
-from typing import NoReturn
 
-from derivations.errors import LatexError, UnsupportedError
 from derivations.read import vocabulary as words
+from derivations.read.cursor import Cursor
 from derivations.read.layout import TABLES, without_layout
-from derivations.read.syntax import EMPTY, Node, factors, is_bracket, joined, scripts, unbraced
-from derivations.read.tokens import MAX_DEPTH, Token, depths, is_letter
+from derivations.read.syntax import EMPTY, Node, factors, is_bracket, is_derivative, joined, scripts, unbraced
+from derivations.read.tokens import Token, is_letter
 from derivations.read.vocabulary import CLOSER_OF, CLOSERS, DIFFERENTIALS, INTEGRALS, RELATIONS
 
 _SIGNS = frozenset({"+", "-", r"\pm", r"\mp"})
@@ -35,51 +34,9 @@ def parse(tokens: Sequence[Token], text: str = "") -> Node:
     return tree
 
 
-def is_derivative(node: Node) -> bool:
-    """A fraction such as d/dx or ∂²f/∂x∂y."""
-    if node.kind != "command" or node.text != r"\frac":
-        return False
-    top, bottom = (factors(part) for part in node.parts)
-    first = (unbraced(scripts(part[0])[0]).text for part in (top, bottom))
-    return len(bottom) > 1 and all(sign in DIFFERENTIALS or sign == r"\partial" for sign in first)
-
-
-class _Parser:
-    def __init__(self, tokens: list[Token], text: str) -> None:
-        end = tokens[-1].end if tokens else 0
-        self.tokens, self.text = [*tokens, *[Token("", end, end)] * 4], text
-        self.place, self.word = 0, self.tokens[0].text
-        self.depth = 0
-        self.open_bar = ""
-        self.in_integral = False
-        self.levels: list[int] = []
-
-    def fail(self, message: str, token: Token | None = None) -> NoReturn:
-        raise LatexError(message, self.text, (token or self.tokens[self.place]).start)
-
-    def take(self) -> Token:
-        token = self.tokens[self.place]
-        self.place += bool(self.word)
-        self.word = self.tokens[self.place].text
-        return token
-
-    def peek(self, ahead: int = 1) -> str:
-        return self.tokens[self.place + ahead].text
-
-    def node(self, kind: str, text: str, parts: Sequence[Node], start: int, ops: Sequence[str] = ()) -> Node:
-        return Node(kind, text, tuple(parts), tuple(ops), start, self.tokens[self.place - 1].end)
-
-    def ahead(self) -> list[int]:
-        """The places of the tokens that follow at this level of brackets, within this side of a relation."""
-        self.levels = self.levels or depths(self.tokens)
-        level, found = self.levels[self.place], []
-        for place in range(self.place, min(len(self.tokens), self.place + 2000)):
-            if self.levels[place] == level:
-                found.append(place)
-            word = self.tokens[place].text
-            if self.levels[place] < level or (self.levels[place] == level and word in RELATIONS | {"&"}):
-                break
-        return found
+class _Parser(Cursor):
+    open_bar = ""
+    in_integral = False
 
     def content(self) -> Node:
         r"""All that stands between two brackets."""
@@ -172,6 +129,7 @@ class _Parser:
                 ops.append(" " if self.tokens[self.place].spaced else "")
             elif self.word == "|" != self.open_bar and self.peek() in ("_", "^"):
                 self.take()
+                self.descend()
                 body = self.node("group", "{|", [joined("product", parts, ops)], parts[0].start)
                 parts, ops = [self.scripted(body)], []
                 continue
@@ -181,9 +139,7 @@ class _Parser:
         return joined("product", parts, ops)
 
     def factor(self) -> Node:
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise UnsupportedError(f"the formula is nested more than {MAX_DEPTH} deep")
+        self.descend()
         if self.word in _OPERATORS or (self.word in (r"\partial", r"\cup", r"\cap") and self.peek() == "_"):
             node = self.operator()
         elif self.word in _SIGNS:
@@ -199,8 +155,11 @@ class _Parser:
     def differentiated(self, fraction: Node) -> Node:
         if not self.at_factor() and self.word not in _SIGNS:
             return fraction
-        body = self.product(lambda _: self.word not in (r"\cdot", r"\times", "|") or self.at_factor())
-        return self.node("operator", r"\frac", (fraction, EMPTY, body), fraction.start)
+        return self.node("operator", r"\frac", (fraction, EMPTY, self.up_to_bar()), fraction.start)
+
+    def up_to_bar(self) -> Node:
+        """The bar of d/dx f(x)|_{x=0} applies to the derivative."""
+        return self.product(lambda _: self.word != "|" or self.at_factor())
 
     def limits(self) -> tuple[Node, Node, str]:
         found = {"_": EMPTY, "^": EMPTY}
@@ -225,6 +184,8 @@ class _Parser:
             return self.primes()
         if self.word == "{" and (marks := self.marks()):
             return marks
+        if self.word == "-" and self.peek()[:1].isdigit():
+            self.fail(f"{mark.text}-{self.peek()} needs braces: only its sign is raised or lowered")
         if self.word in _MARKS or self.word.startswith(r"\text{"):
             return self.sign()
         return self.argument(mark)
@@ -252,7 +213,9 @@ class _Parser:
         return Node("sign", token.text, (), (), token.start, token.end)
 
     def scripted(self, base: Node) -> Node:
+        depth = self.depth
         while self.word in ("_", "^", "'", "!"):
+            self.descend()
             if self.word == "!":
                 marks = self.take().text + (self.take().text if self.word == "!" else "")
                 base = self.node("command", marks, [base], base.start)
@@ -261,6 +224,7 @@ class _Parser:
             if base.kind == "script" and not (below and base.parts[1]) and not base.parts[2]:
                 base, below, primes = base.parts[0], below or base.parts[1], base.text + primes
             base = self.node("script", primes, (base, below, above), base.start)
+        self.depth = depth
         return base
 
     def argument(self, command: Token) -> Node:
@@ -274,9 +238,7 @@ class _Parser:
             return Node("number", digits.text[0], (), (), digits.start, digits.start + 1)
         if self.word in _STOPS or self.word in ("_", "^"):
             self.fail(f"{command.text} needs an argument", command)
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise UnsupportedError(f"the formula is nested more than {MAX_DEPTH} deep")
+        self.descend()
         node = self.sign() if self.word in _OPERATORS else unbraced(self.atom())
         self.depth -= 1
         return node
@@ -296,22 +258,21 @@ class _Parser:
             return self.node("script", "", (Node("sign", name), below, above), token.start)
         elif name in words.BIG_OPERATORS or (name in _EXTREMA and below):
             body = self.product()
+        elif name in (r"\nabla", r"\partial"):
+            body = self.up_to_bar()
         else:
             body = self.product(lambda parts: self.operand_goes_on(name, parts))
         return self.node("operator", name, (below, above, body, *differentials), token.start)
 
     def operand_goes_on(self, name: str, parts: list[Node]) -> bool:
-        """The operand of log is the run of plain factors after it: 2πσ², or p(x), but not (a) b or x cos y."""
-        if self.word in _TIMES or not self.at_factor():
+        """The operand of log is the run of plain factors after it: 2πσ², p(x), but not (a) b or x cos y."""
+        if self.word in _TIMES or not self.at_factor() or self.tokens[self.place].spaced:
             return False
-        first, last = unbraced(scripts(parts[0])[0]), parts[-1]
+        first = unbraced(scripts(parts[0])[0])
         if self.word in words.BIG_OPERATORS:
             return first.text == r"\frac" and len(parts) == 1 and name == r"\mathrm{log}"
-        if self.word in _OPERATORS or first.kind in ("group", "operator") or parts[0].text.startswith("{"):
-            return False
-        if first.kind == "command" or (self.tokens[self.place].spaced and first.kind != "number"):
-            return False
-        return name not in (r"\nabla", r"\partial") or not is_bracket(scripts(last)[0])
+        is_closed = first.kind in ("group", "operator", "table") or first.text in (r"\frac", r"\binom", "!")
+        return not is_closed and self.word not in _OPERATORS
 
     def integrand(self, count: int) -> tuple[Node, list[Node]]:
         outer, self.in_integral = self.in_integral, True

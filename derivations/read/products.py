@@ -2,14 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from derivations.read import calls, derivatives, drafts
 from derivations.read.ellipsis import folded
+from derivations.read.signs import is_column
 from derivations.read.spelling import not_understood
-from derivations.read.syntax import Node, is_bold, is_bracket, is_capital, is_ellipsis, joined, scripts
+from derivations.read.survey import head
+from derivations.read.syntax import (
+    Node,
+    is_bold,
+    is_bracket,
+    is_capital,
+    is_ellipsis,
+    is_word,
+    joined,
+    letters,
+    scripts,
+)
 from derivations.terms.build import fn, mul, power
-from derivations.terms.nodes import Add, Big, Call, Derivative, Fn, Mul, Num, Sym, Term
+from derivations.terms.nodes import Big, Call, Mul, Num, Sym, Term
 
 if TYPE_CHECKING:
     from derivations.read.meaning import Meaning
@@ -21,50 +35,60 @@ def product(meaning: Meaning, node: Node) -> Term:
     """Juxtaposition binds most tightly. The written signs then apply from left to right."""
     if slashed := derivatives.slashed_derivative(meaning, node):
         return slashed
-    runs, signs = [[node.parts[0]]], []
-    spaces: list[list[str]] = [[]]
-    for op, part in zip(node.ops, node.parts[1:], strict=True):
-        if op.strip() or (op and signs[-1:] == ["/"]):
-            runs.append([part])
-            spaces.append([])
-            signs.append(op)
-        else:
-            runs[-1].append(part)
-            spaces[-1].append(op)
-    terms = [juxtaposed(meaning, run, gaps) for run, gaps in zip(runs, spaces, strict=True)]
-    whole = terms[0]
-    is_ambiguous = False
-    for sign, run in zip(signs, terms[1:], strict=True):
-        if sign == "/":
-            is_ambiguous |= len(run) > 1
-            whole = _divided(_closed(whole), _closed(run))
-        elif sign in _ENTRYWISE:
-            left, right = _closed(whole), _closed(run)
-            if sign == r"\circ" and not any(map(is_bold, _names(*left, *right))) and not meaning.survey.axes:
-                raise not_understood(node)
-            is_ambiguous |= sum(map(_may_be_array, left)) > 1 or sum(map(_may_be_array, right)) > 1
-            whole = [fn(_ENTRYWISE[sign], mul(*left), mul(*right))]
-        elif sign != " " and _ends_in_vector(meaning, whole) and _ends_in_vector(meaning, run):
-            if sign != r"\cdot":
-                raise not_understood(node)
-            whole = [drafts.inner(mul(*_closed(whole)), mul(*_closed(run)))]
-        else:
-            whole = [*whole, *run]
+    starts = [0]
+    for place, op in enumerate(node.ops, 1):
+        # A thin space ends a denominator.
+        if op.strip() or (op and starts[-1] and node.ops[starts[-1] - 1] == "/"):
+            starts.append(place)
+    whole: list[Term | None] = []
+    is_clear = not any(map(_may_be_operand, node.parts, node.ops, node.parts[1:]))
+    for start, end in pairwise([*starts, len(node.parts)]):
+        run = _juxtaposed(meaning, node.parts[start:end], node.ops[start : end - 1])
+        sign = node.ops[start - 1] if start else " "
+        is_clear &= not (sign == "/" and len(run) > 1)
+        is_clear &= not (
+            sign in _ENTRYWISE and any(sum(map(_may_be_array, side)) > 1 for side in (whole, run))
+        )
+        whole = _joined(meaning, node, whole, sign, run)
     factors = _closed(whole)
     term = Mul(tuple(factors)) if len(factors) > 1 else factors[0]
-    return meaning.read_as(node, term) if is_ambiguous else term
+    return term if is_clear else meaning.read_as(node, term)
+
+
+def _joined(
+    meaning: Meaning, node: Node, left: list[Term | None], sign: str, right: list[Term | None]
+) -> list[Term | None]:
+    if sign == "/":
+        return _divided(_closed(left), _closed(right))
+    if sign in _ENTRYWISE:
+        if sign == r"\circ" and not any(map(is_bold, letters(node))) and not meaning.survey.axes:
+            raise not_understood(node)
+        return [fn(_ENTRYWISE[sign], mul(*_closed(left)), mul(*_closed(right)))]
+    if sign != " " and is_column(meaning, left) and is_column(meaning, right):
+        if sign != r"\cdot":
+            raise not_understood(node)
+        return [drafts.inner(mul(*_closed(left)), mul(*_closed(right)))]
+    return [*left, *right]
+
+
+def _may_be_operand(function: Node, sign: str, factor: Node) -> bool:
+    """log p/q, or a sine of a fraction with x right after it."""
+    if function.kind != "operator" or not is_word(function.text) or factor.kind == "operator":
+        return False
+    operand = function.parts[2]
+    if sign == "/":
+        return bool(head(operand) or operand.kind == "number") and set(letters(operand)).isdisjoint(
+            letters(factor)
+        )
+    return not sign and operand.text == r"\frac" and function.text != r"\mathrm{log}" and bool(head(factor))
 
 
 def _closed(factors: list[Term | None]) -> list[Term]:
     return folded(factors, lambda run: Big("product", run.var, run.domain, run.where, run.body))
 
 
-def _names(*terms: Term) -> list[str]:
-    return [term.name for term in terms if isinstance(term, Sym | Call)]
-
-
-def _may_be_array(term: Term) -> bool:
-    return any(is_bold(name) or is_capital(name) for name in _names(term))
+def _may_be_array(term: Term | None) -> bool:
+    return isinstance(term, Sym | Call) and (is_bold(term.name) or is_capital(term.name))
 
 
 def _divided(above: list[Term], below: list[Term]) -> list[Term | None]:
@@ -72,28 +96,6 @@ def _divided(above: list[Term], below: list[Term]) -> list[Term | None]:
     if isinstance(above[-1], Num) and isinstance(below[0], Num):
         return [*above[:-1], drafts.quotient(above[-1], below[0]), *below[1:]]
     return [*above, power(mul(*below), -1)]
-
-
-def _is_vector(meaning: Meaning, term: Term | None) -> bool:
-    match term:
-        case Sym(name, indices):
-            is_declared = meaning.survey.axes.get(name) == 1
-            return (is_declared and not indices) or (is_bold(name) and not is_capital(name))
-        case Add(args):
-            return any(_is_vector(meaning, arg) for arg in args)
-        case Mul(args):
-            return _ends_in_vector(meaning, list(args))
-        case Derivative(_, by):
-            return _is_vector(meaning, by)
-        case Big("sum", body=body):
-            return _is_vector(meaning, body)
-    return False
-
-
-def _ends_in_vector(meaning: Meaning, factors: list[Term | None]) -> bool:
-    """Whether the product is plainly a column, so that a dot after or before it is an inner product."""
-    has_transpose = any(isinstance(factor, Fn) and factor.name == "transpose" for factor in factors)
-    return not has_transpose and any(_is_vector(meaning, factor) for factor in factors)
 
 
 def _increment(meaning: Meaning, part: Node, following: Node) -> Node | None:
@@ -107,11 +109,11 @@ def _increment(meaning: Meaning, part: Node, following: Node) -> Node | None:
     return following._replace(parts=(letter, *following.parts[1:])) if following.parts else letter
 
 
-def juxtaposed(meaning: Meaning, parts: list[Node], gaps: list[str]) -> list[Term | None]:
+def _juxtaposed(meaning: Meaning, run: Sequence[Node], gaps: Sequence[str]) -> list[Term | None]:
     """The factors of a run, with None for an ellipsis. `gaps` tell where a thin space stands."""
-    parts, found, place = list(parts), list[Term | None](), 0
+    parts, found, place = list(run), list[Term | None](), 0
     while place < len(parts):
-        part, rest = parts[place], parts[place + 1 :]
+        part, rest = parts[place], parts[place + 1 : place + 3]
         place += 1
         if is_ellipsis(part):
             found.append(None)

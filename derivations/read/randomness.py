@@ -79,6 +79,21 @@ def _reached(arguments: list[Term], facts: list[Term], constant: set[Family]) ->
     return list(found.values())
 
 
+def _equated(facts: list[Term], random: set[Family]) -> list[Sym]:
+    """The Y of Y = aX + b is random if X is."""
+    found: list[Sym] = []
+    count = -1
+    while count < len(found):
+        count = len(found)
+        for fact in facts:
+            match fact:
+                case Rel("=", Sym() as name, other) if family(name) not in random:
+                    if not random.isdisjoint(map(family, _values(other))):
+                        random = random | {family(name)}
+                        found.append(name)
+    return found
+
+
 def random_symbols(
     statements: Sequence[Term], integers: Collection[Term], *, on_page: bool, known: Collection[Sym] = ()
 ) -> tuple[list[Sym], list[str]]:
@@ -94,7 +109,7 @@ def random_symbols(
     independent = [s for name, args in words if "independent" in name for arg in args for s in _values(arg)]
     implied = [symbol for symbol in independent if family(symbol) not in declared]
     if declared and not on_page:
-        return implied, []
+        return implied + _equated(facts, declared | set(map(family, implied))), []
 
     parts = [part for statement in statements for part in subterms(statement)]
     arguments = [argument for part in parts if _is_moment(part) for argument in children(part)]
@@ -127,4 +142,6 @@ def random_symbols(
 
     coefficients = [symbol for symbol in candidates if is_coefficient(symbol)]
     random = [s for s in candidates if s not in coefficients and family(s) not in declared]
+    random += _equated(facts, declared | set(map(family, [*implied, *random])))
+    coefficients = [symbol for symbol in coefficients if symbol not in random]
     return [*implied, *random], [f"${latex(symbol)}$ is constant" for symbol in coefficients]

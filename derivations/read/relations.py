@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 _SIGNS = {"=": "=", r"\equiv": "=", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">=", r"\ne": "!="}
 _FOR_ALL = {r"\forall", "for all", "for every", "for each", "for any", "for"}
-_IF = {"if", "when", "whenever"}
-_AND = {",", ";", ":", "and", r"\land", "where", "with"}
+_IF = {"if", "when", "whenever", "如果", "若", "当"}
+_AND = {",", ";", ":", "and", r"\land", "where", "with", "其中", "且"}
 
 
 def _said(op: str) -> str:
@@ -178,7 +178,7 @@ def statement(meaning: Meaning, node: Node) -> Term:
         if word in _FOR_ALL:
             return _quantifier(meaning, statement(meaning, parts[-1]), parts[1:-1], ops[1:-1], True)
     for place, word in enumerate(said):
-        if word in ("or", r"\lor"):
+        if word in ("or", "或", r"\lor"):
             return any_of(
                 statement(meaning, side(0, place + 1)), statement(meaning, side(place + 1, len(parts)))
             )

@@ -200,7 +200,7 @@ class Scope:
     def claim(self, statement: Term, premises: Sequence[Premise], *readings: Reading) -> Claim:
         """The claim with its conventions, and with the conditions and doubts of `readings`.
 
-        A premise is left out if it gives a letter another shape than the statement or an earlier premise does.
+        A premise is left out if it gives a letter another shape than the statement or an earlier premise.
         """
         shapes, kept = _shapes(statement), []
         for premise in premises:

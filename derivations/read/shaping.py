@@ -264,6 +264,8 @@ class Shaper:
                 return self._function(name, tuple(map(self._term, args)))
             case Member(element, Fn("space", (rows, columns))):
                 return self._declaration(self._term(element), rows, columns)
+            case Entry(matrix, _, column) if column is ONE and ONE not in sides(self._term(matrix)):
+                self.notes.append("one index on a matrix is read as an entry of its first column")
             case Property("matrix" | "vector" | "scalar"):
                 return TRUE
             case Logic("and", args):
@@ -277,9 +279,8 @@ class Shaper:
                 return TRUE
             case Pow(base, exponent) if exponent is MINUS_ONE and shape_of(base):
                 raise UnsupportedError(f"division by the array ${latex(base)}$ is not handled")
-            case Entry(matrix, row, column) if column is ONE and sides(matrix)[1] is not ONE:
-                if sides(matrix)[0] is ONE:
-                    return Entry(matrix, ONE, row)
-            case Define(Entry() as name, value):
-                return Rel("=", name, value)
+            case Entry(matrix, place, second) if second is ONE and sides(matrix)[0] is ONE:
+                return Entry(matrix, ONE, place)
+            case Define() if isinstance(term.fields[0], Entry | Table):
+                return Rel("=", *term.fields)
         return term

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from derivations.read import vocabulary as words
-from derivations.read.parser import is_derivative
 from derivations.read.syntax import (
     Node,
     core,
     factors,
     is_bracket,
     is_capital,
+    is_derivative,
     is_ellipsis,
     is_word,
     items,
@@ -72,10 +72,29 @@ def free_letters(node: Node) -> set[str]:
     return found.difference(*map(letters, binding))
 
 
+def _is_matrix_product(node: Node) -> bool:
+    """In I = A A⁻¹, I is the identity and is not being defined."""
+    if node.kind == "product" and all(is_capital(scripts(part)[0].text) for part in node.parts):
+        return True
+    return any(
+        part.kind == "table"
+        or is_transposing(scripts(part)[2])
+        or (scripts(part)[2].ops == ("-",) and is_capital(head(part)))
+        for part in walk(node)
+    )
+
+
 class Survey:
     """Most sets hold heads. `dummies`, `sizes`, `integers` and `variables` hold letters."""
 
-    def __init__(self, trees: Iterable[Node], *, on_page: bool, known: Iterable[Sym | Call] = ()) -> None:
+    def __init__(
+        self,
+        trees: Iterable[Node],
+        *,
+        on_page: bool,
+        claims: Iterable[Node] = (),
+        known: Iterable[Sym | Call] = (),
+    ) -> None:
         self.on_page = on_page
         self.letters: set[str] = set()
         self.values: set[str] = set()
@@ -89,17 +108,22 @@ class Survey:
         self.integers: set[str] = set()
         self.variables: set[str] = set()
         self.differentiated_by: set[str] = set()
+        self.named_arrays: set[tuple[str, int]] = set()
         self.sets: set[str] = set()
         self.upper_indexed: set[str] = set()
         self.upper_counted: set[str] = set()
+        self.unraised: set[str] = set()
         self.powered: set[str] = set()
         self.primes_transpose = False
         self.indexed: set[tuple[str, int]] = set()
         self._subscripts: list[tuple[str, tuple[Node, ...]]] = []
+        trees = list(trees)
         for tree in trees:
+            self._statements(tree)
+        # A claim such as π > 3 declares nothing.
+        for tree in (*trees, *claims):
             for statement in tree.parts if tree.kind == "list" else (tree,):
                 self._visit(statement, is_value=False)
-            self._statements(tree)
             if any(map(is_ellipsis, tree.parts)):
                 self._counted(tree)
         for name in known:
@@ -171,8 +195,12 @@ class Survey:
             waiting = []
 
     def _statement(self, subject: Node, relation: str, other: Node) -> None:
+        if relation in ("=", ":=", r"\in") and scripts(subject)[1]:
+            self.named_arrays.add((scripts(subject)[0].text, len(subscript_parts(scripts(subject)[1]))))
         if relation in ("=", ":=", r"\equiv"):
             first, *rest = factors(subject)
+            if relation == "=" and core(scripts(subject)[0].text) == "I" and _is_matrix_product(other):
+                return
             if not rest and not scripts(subject)[2] and (relation != "=" or head(subject) != head(other)):
                 self.defined.add(head(subject))
             elif len(rest) == 1 and is_bracket(rest[0]) and relation == ":=":
@@ -182,13 +210,12 @@ class Survey:
         elif relation in (r"\in", r"\sim"):
             self.declared |= {head(subject), head(other)}
             space, _, extent = scripts(other)
-            if subject.kind == "letter" and relation == r"\in":
+            if head(subject) and relation == r"\in":
+                name = head(subject) if not scripts(subject)[2] else head(subject) + "^"
                 if space.text in _WHOLE_NUMBERS:
                     self.integers.add(subject.text)
                 elif space.text in REAL_SPACES and extent and extent.kind != "sign":
-                    self.axes.setdefault(
-                        subject.text, 1 + (r"\times" in extent.ops and extent.parts[-1].text != "1")
-                    )
+                    self.axes.setdefault(name, 1 + (r"\times" in extent.ops and extent.parts[-1].text != "1"))
                     self.sizes.update(letters(extent))
 
     def _visit(self, node: Node, is_value: bool = True) -> None:
@@ -218,7 +245,7 @@ class Survey:
     def _counted(self, node: Node) -> None:
         """The n of x_1, …, x_n is a size."""
         after = node.parts[[*map(is_ellipsis, node.parts)].index(True) :]
-        for part in (inner for part in after for inner in walk(part) if inner.kind == "script"):
+        for part in (inner for item in after for inner in walk(item) if inner.kind == "script"):
             counters = [
                 last.text
                 for last in subscript_parts(part.parts[1])
@@ -249,6 +276,8 @@ class Survey:
         self._visit(base, is_value=base.kind != "letter")
         if base.kind == "letter" and is_value:
             self.values.add(head(node))
+        if below and not above:
+            self.unraised.add(base.text)
         if below:
             parts = subscript_parts(below)
             self._subscripts.append((base.text, parts))
@@ -257,7 +286,9 @@ class Survey:
         if index := upper_index(above):
             if index.kind in ("letter", "number"):
                 self.upper_indexed.add(base.text)
-            if letters(index):
+            if any(
+                name not in ("x", "y", "z", "X", "Y", "Z") and not is_word(name) for name in letters(index)
+            ):
                 self.upper_counted.add(base.text)
         elif above and not is_transposing(above) and not is_word(above.text):
             self._visit(above)

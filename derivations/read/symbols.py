@@ -8,7 +8,18 @@ from derivations.read import drafts
 from derivations.read.names import index_parts, name_of
 from derivations.read.spelling import not_understood, spelled
 from derivations.read.survey import head, is_transposing, subscript_parts, upper_index
-from derivations.read.syntax import Node, core, factors, is_bold, is_capital, letters, scripts, unbraced, walk
+from derivations.read.syntax import (
+    Node,
+    core,
+    factors,
+    is_bold,
+    is_capital,
+    is_word,
+    letters,
+    scripts,
+    unbraced,
+    walk,
+)
 from derivations.terms.build import EULER, MINUS_ONE, ONE, PI, TRUE, ZERO, fn, sub
 from derivations.terms.nodes import (
     At,
@@ -95,7 +106,12 @@ def _constant(meaning: Meaning, node: Node) -> Term | None:
         return _ones(meaning, below)
     if name in ("0", r"\mathbf{0}"):
         return ZERO
-    if name == r"\delta" and below and not _is_taken(meaning, head(node)) and not upper_index(above):
+    if (
+        name == r"\delta"
+        and below
+        and (name, 2) not in meaning.survey.named_arrays
+        and not upper_index(above)
+    ):
         parts = index_parts(meaning, name, below)
         is_counted = all(part.kind in ("number", "sum", "product") or part.kind == "letter" for part in parts)
         return fn("delta", *map(meaning.index, parts)) if len(parts) == 2 and is_counted else None
@@ -107,7 +123,11 @@ def _constant(meaning: Meaning, node: Node) -> Term | None:
 
 
 def _is_array(meaning: Meaning, name: str) -> bool:
-    return is_bold(name) or is_capital(name) or name in meaning.survey.axes
+    return (
+        is_bold(name)
+        or is_capital(name)
+        or any(name + mark in meaning.survey.axes for mark in ("", "_", "^"))
+    )
 
 
 def _transposes(meaning: Meaning, base: Node, above: Node) -> bool:
@@ -117,7 +137,11 @@ def _transposes(meaning: Meaning, base: Node, above: Node) -> bool:
         return "t" not in survey.values and any(_is_array(meaning, letter) for letter in inside)
     if above.text != "T" or "T" not in survey.values or any(_is_array(meaning, name) for name in inside):
         return is_transposing(above)
-    return not survey.powered.issuperset(inside) and (survey.on_page or bool(survey.axes))
+    if survey.powered.issuperset(inside):
+        return False
+    if not survey.on_page and not survey.axes:
+        meaning.doubt(f"the $T$ of ${spelled(base)}$ is read as an exponent")
+    return survey.on_page or bool(survey.axes)
 
 
 def raised(meaning: Meaning, node: Node, term: Term, above: Node) -> Term:
@@ -153,6 +177,20 @@ def _summands(exponent: Term, meaning: Meaning) -> frozenset[Sym]:
     return frozenset(s for s in free_symbols(exponent) if s.name not in survey.dummies | survey.integers)
 
 
+def _is_binomial(meaning: Meaning, node: Node) -> bool:
+    """C_n^k, in a text that has no C_n."""
+    base, below, above = node.parts
+    is_unused = base.text in ("C", r"\mathrm{C}") and base.text not in meaning.survey.unraised
+    is_count = above.kind in ("letter", "number", "sum") and not is_transposing(above) and above.ops != ("-",)
+    return (
+        is_unused
+        and bool(below)
+        and is_count
+        and not is_word(above.text)
+        and head(node) not in meaning.survey.axes
+    )
+
+
 def symbol(meaning: Meaning, node: Node) -> Term:
     base, _, above = scripts(node)
     primes = node.text if node.kind == "script" else ""
@@ -160,9 +198,13 @@ def symbol(meaning: Meaning, node: Node) -> Term:
         return raised(meaning, node, constant, above)
     if node is base:
         return Sym(node.text)
-    name = name_of(meaning, node)
     survey = meaning.survey
+    if _is_binomial(meaning, node):
+        return meaning.read_as(node, fn("binom", meaning.value(node.parts[1]), meaning.value(above)))
+    name = name_of(meaning, node)
     is_matrix = base.text in survey.axes and not survey.on_page and survey.axes[base.text] == 2
+    if is_matrix and above.kind == "sign" and not name.power:
+        meaning.doubt(f"${spelled(node)}$ is read as unrelated to ${base.text}$")
     if primes == "'" and (survey.primes_transpose or is_matrix):
         return raised(meaning, node, fn("transpose", Sym(name.template, name.indices)), name.power)
     if primes and (head(node) in survey.called or (head(node) in survey.defined and not survey.on_page)):
@@ -270,7 +312,7 @@ def with_superscript(meaning: Meaning, node: Node, term: Term) -> Term:
 
 
 def _differentiated(meaning: Meaning, node: Node, term: Term) -> Term:
-    """(x² + 1)' is a derivative if the bracket has a single variable, and no function hides behind a letter."""
+    """(x² + 1)' is a derivative if the bracket has just one letter, and that is a usual variable."""
     variables = sorted(free_symbols(term), key=sort_key)
     if len(variables) != 1 or variables[0].name not in "xtz" or node.parts[2]:
         raise not_understood(node)

@@ -21,6 +21,8 @@ r"""The syntax tree: how a formula is bracketed, before anything is known of wha
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from derivations.read.vocabulary import DIFFERENTIALS
+
 
 class Node(NamedTuple):
     """`ops` stand between the parts. `start` and `end` are offsets in the source."""
@@ -114,3 +116,12 @@ def core(name: str) -> str:
 def is_capital(name: str) -> bool:
     letter = core(name).removeprefix("\\var").lstrip("\\")
     return letter[:1].isupper() and not (is_word(name) and len(letter) > 1)
+
+
+def is_derivative(node: Node) -> bool:
+    """A fraction such as d/dx or ∂²f/∂x∂y."""
+    if node.kind != "command" or node.text != r"\frac":
+        return False
+    top, bottom = (factors(part) for part in node.parts)
+    first = (unbraced(scripts(part[0])[0]).text for part in (top, bottom))
+    return len(bottom) > 1 and all(sign in DIFFERENTIALS or sign == r"\partial" for sign in first)

@@ -1,13 +1,13 @@
 """LaTeX as tokens: one spelling for each sign, and no trace of what only changes the look."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
 from derivations.errors import UnsupportedError
 from derivations.read import vocabulary as words
+from derivations.read.characters import as_commands
 from derivations.read.macros import Macro, Piece, expand, pieces, skip_blanks, take_argument, take_until
 from derivations.read.vocabulary import SYNONYMS
 
@@ -21,7 +21,6 @@ _NEGATED = {"=": r"\ne", r"\in": r"\notin"}
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9.\-]*")
 _SIDES = {"|": "vert", r"\mid": "vert", r"\|": "Vert", "<": "angle", ">": "angle"}
 _DEFINING = re.compile(r"def|\\Delta$|\\triangle")
-_SCRIPTS = {"<super>": "^", "<sub>": "_"}
 
 
 class Token(NamedTuple):
@@ -41,7 +40,8 @@ def tokenize(text: str, macros: Mapping[str, Macro] = MappingProxyType({})) -> l
     """
     if len(text) > MAX_LENGTH:
         raise UnsupportedError(f"the formula is longer than {MAX_LENGTH:,} characters")
-    return _Tokeniser(text, expand(text, macros)).run()
+    found = expand(text, macros)
+    return _Tokeniser(text, found if text.isascii() else as_commands(found)).run()
 
 
 def depths(tokens: Sequence[Token]) -> list[int]:
@@ -149,47 +149,8 @@ class _Tokeniser:
             self.emit(":=", piece)
         elif word[0] == "\\" and word[1:] in words.NAMED_OPERATORS and word != r"\vec":
             self.name(word[1:], piece, piece[2])
-        elif word.isascii():
-            self.emit(_ASCII_SIGNS.get(word, word), piece)
         else:
-            self.unicode(piece)
-
-    def unicode(self, piece: Piece) -> None:
-        character, start, end = piece
-        simple = unicodedata.normalize("NFKD", character).replace("⁄", "/")
-        if len(character) > 1:
-            self.emit(character, piece)
-        elif script := self.script_of(character):
-            while self.stack and self.script_of(self.stack[-1][0]) == script:
-                more, _, end = self.stack.pop()
-                simple += unicodedata.normalize("NFKD", more)
-            self.respell(f"{script}{{{simple}}}", start, end)
-        elif accent := _COMBINING.get(simple[-1]):
-            self.accented(accent, simple[:-1], piece)
-        elif simple != character:
-            is_bold = "BOLD" in unicodedata.name(character, "")
-            self.respell(
-                rf"\mathbf{{{simple}}}" if is_bold else f"{{{simple}}}" if "/" in simple[1:] else simple,
-                start,
-                end,
-            )
-        elif unicodedata.category(character) == "Lo":
-            while self.stack and unicodedata.category(self.stack[-1][0][0]) == "Lo":
-                more, _, end = self.stack.pop()
-                character += more
-            self.emit(rf"\text{{{character}}}", piece, end)
-        elif unicodedata.category(character) != "Cf":
-            self.emit(character, piece)
-
-    def accented(self, accent: str, letter: str, piece: Piece) -> None:
-        """A combining accent comes after its letter, unless the two are one character."""
-        if not letter and self.tokens:
-            letter = self.tokens.pop().text
-        self.respell(f"{accent}{{{letter}}}", piece[1], piece[2])
-
-    @staticmethod
-    def script_of(character: str) -> str | None:
-        return _SCRIPTS.get(unicodedata.decomposition(character[0]).partition(" ")[0])
+            self.emit(_ASCII_SIGNS.get(word, word), piece)
 
     def respell(self, latex: str, start: int, end: int) -> None:
         self.push([(word, start, end) for word, _, _ in pieces(latex)])
@@ -319,9 +280,10 @@ class _Tokeniser:
             self.push([*group[switches[0] + 1 : switches[1]], piece])
             group = group[: switches[0]]
         written = _joined((" ", 0, 0) if part[0] in words.SPACES else part for part in group)
+        written = written if written.isascii() else re.sub(r"\\text\{(.*?)\}", r"\1", written)
         text = " ".join(written.split())
         is_name = _NAME.fullmatch(text) and (written == text or text in words.NAMED_OPERATORS)
-        if is_name and text.lower() not in words.KEYWORDS:
+        if is_name and text.lower().removesuffix(".") not in words.KEYWORDS:
             self.name(text.removesuffix(".") if text.count(".") == 1 else text, piece, end)
         elif text in (",", ".", ";") or text.isdigit():
             self.respell(text, piece[1], end)
@@ -370,7 +332,6 @@ class _Tokeniser:
         self.emit(_NEGATED.get(word, r"\not" + word), piece)
 
 
-_COMBINING = {"\u0304": r"\bar", "\u0305": r"\bar", "\u0302": r"\hat", "\u0303": r"\tilde"}
 _LONE_SIGNS = words.RELATIONS | {"+", "-", r"\cdot", r"\times", "|", r"\mid", ",", r"\ldots"}
 _GROUPS: list[tuple[Iterable[str], Callable[[_Tokeniser, Piece], None]]] = [
     (words.SPACES | {r"\quad"}, _Tokeniser.space),

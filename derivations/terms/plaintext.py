@@ -158,6 +158,7 @@ _FONT = re.compile(r"\\(math[a-z]+|text[a-z]*|operatorname|boldsymbol|bm)")
 _SILENT = re.compile(r"\\(left|right|[bB]igg?[lr]?|displaystyle|limits|!)|\$")
 _PIECE = re.compile(r"\\(?:begin|end)\{\w+\*?\}|\\(?:left|right)\.|\\[A-Za-z]+|\\.|.", re.DOTALL)
 _RAISED = dict(zip("0123456789-ᵀ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ", strict=True))
+_UNIT = re.compile(r"[\w.∂√\u0300-\u036f⁻]+(\([^()]*\))?|(\([^()]*\)|\|[^|]*\||‖[^‖]*‖)[²³]?|[∞+*-]")
 _DEEPEST = 100
 
 
@@ -171,7 +172,8 @@ def plain(text: str) -> str:
     parts = []
     while pieces:
         parts.append(_next(pieces, 0))
-    return "".join(parts)
+    tidy = re.sub(r"(?<=[∂⌊⌈⟨]) | (?=[⌋⌉⟩])", "", "".join(parts))
+    return re.sub(r"(?<=\S)  +", " ", tidy)
 
 
 def _argument(pieces: list[str], depth: int) -> str:
@@ -181,14 +183,16 @@ def _argument(pieces: list[str], depth: int) -> str:
 
 
 def _tight(text: str) -> str:
-    is_unit = re.fullmatch(r"[\w.∂\u0300-\u036f⁻]+(\([^()]*\))?|\([^()]*\)|∞", text.strip())
-    return text.strip() if is_unit else f"({text.strip()})"
+    text = text.strip().replace("∂ ", "∂")
+    return text if _UNIT.fullmatch(text) else f"({text})"
 
 
 def _next(pieces: list[str], depth: int) -> str:
     piece = pieces.pop()
     if depth > _DEEPEST:
         return piece
+    if piece == " " and pieces[-1:] in ([r"\rvert"], [r"\rVert"]):
+        return ""
     if piece == "{":
         parts = []
         while pieces and pieces[-1] != "}":
@@ -211,6 +215,8 @@ def _command(name: str, pieces: list[str], depth: int) -> str:
         return f"C({_argument(pieces, depth)}, {_argument(pieces, depth)})"
     if name == r"\sqrt":
         return "√" if pieces[-1:] == ["["] else "√" + _tight(_argument(pieces, depth))
+    if name in (r"\lvert", r"\lVert") and pieces[-1:] == [" "]:
+        pieces.pop()
     if name in _ACCENTS:
         return _argument(pieces, depth) + _ACCENTS[name]
     if _FONT.fullmatch(name):

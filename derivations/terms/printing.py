@@ -184,6 +184,8 @@ def _product(args: tuple[Term, ...]) -> _Printed:
     below = [divisor for factor in args if (divisor := _divisor(factor))]
     if not below:
         return _juxtaposed(list(args))
+    if isinstance(args[0], Num) and args[0].value.denominator > 1:
+        return _juxtaposed([args[0], Mul(args[1:])])
     last = max(place for place, factor in enumerate(args) if _divisor(factor))
     above = [factor for factor in args[:last] if not _divisor(factor)]
     fraction = rf"\frac{{{_juxtaposed(above)[0]}}}{{{_juxtaposed(below)[0]}}}"

@@ -1,0 +1,101 @@
+"""The formulas of a page, read in each other's light."""
+
+import pytest
+
+from derivations.errors import ShapeError
+from derivations.read.latex import parse_text
+from derivations.read.scope import Scope
+from derivations.terms.build import ONE
+from derivations.terms.nodes import Big, Call, Mul, Property, Sym
+from derivations.terms.traverse import free_symbols, subterms
+
+
+def page(*formulas):
+    return Scope(map(parse_text, formulas))
+
+
+def side(text, *context):
+    return page(*context, text).sides(parse_text(text))
+
+
+def shapes(reading):
+    return {part.name: part.shape for part in subterms(reading.terms[0]) if isinstance(part, Sym)}
+
+
+def test_what_is_not_understood_depends_on_all_inside_it():
+    (atom,) = side(r"\mathrm{KL}[q(z) \| p(z \mid x, \theta)]").terms
+    assert isinstance(atom, Call)
+    assert free_symbols(atom) == {Sym("z"), Sym("x"), Sym(r"\theta")}
+
+
+def test_atoms_agree_whatever_their_spacing_and_differ_by_their_content():
+    first, second, third = (
+        side(text).terms[0] for text in (r"P(A\cup B)", r"\Pr \left( A \cup B \right)", r"P(A \cap B)")
+    )
+    assert first is second
+    assert first is not third
+
+
+def test_a_function_depends_on_a_greek_subscript_but_not_on_a_capital():
+    assert Sym(r"\theta") in free_symbols(side(r"q_\theta(z)").terms[0])
+    assert free_symbols(side("f_X(x)").terms[0]) == {Sym("x")}
+
+
+def test_one_letter_is_a_density_here_and_a_factor_there():
+    assert isinstance(side("p(1-p)", "p(y|p)").terms[0], Mul)
+    assert isinstance(side("p(y)", "p(1-p)").terms[0], Call)
+
+
+def test_a_matrix_is_one_all_over_the_page():
+    assert all(shapes(side("AB", "x^T A B x")).values())
+    assert not any(shapes(side("AB", "x + A")).values())
+
+
+def test_shapes_follow_from_use():
+    found = shapes(side(r"y - X\beta", r"(y - X\beta)^T P (y - X\beta)"))
+    assert found["y"] == (found["X"][0], ONE)
+    assert found[r"\beta"] == (found["X"][1], ONE)
+
+
+def test_a_formula_that_does_not_fit_spoils_no_other():
+    context = (r"x \in \mathbb{R}^n", "x^2 + 1 > 0", "x^T x")
+    assert shapes(side("x^T x", *context))["x"] == (Sym("n"), ONE)
+    alone = side("x^2 + 1", *context)
+    assert shapes(alone)["x"] is None
+    assert alone.notes
+
+
+def test_a_misfit_does_not_make_matrices_commute():
+    reading = side("AB", r"A \in \mathbb{R}^{m \times n}", r"B \in \mathbb{R}^{k \times l}")
+    assert all(shapes(reading).values())
+    assert "m×n" in reading.mismatch
+
+
+def test_a_tuple_is_held_against_its_declared_size():
+    wrong, right = (parse_text(rf"(x_{low}, \ldots, x_n) \in R^{{1 \times n}}") for low in "01")
+    assert Scope([right]).premises(right, "1") == []
+    with pytest.raises(ShapeError):
+        Scope([wrong]).premises(wrong, "1")
+
+
+def test_a_sum_without_bounds_takes_them_from_the_page():
+    assert side(r"\sum_j x_j", r"\sum_{i=1}^m x_i").terms[0].domain.high is Sym("m")
+
+
+def test_a_factor_after_a_dot_is_outside_a_product_unless_it_has_the_index():
+    assert isinstance(side(r"\prod_{i=1}^n x_i \cdot c").terms[0], Mul)
+    assert isinstance(side(r"\prod_{i=1}^n c \cdot x_i").terms[0], Big)
+
+
+def test_an_expectation_whose_law_is_differentiated_is_an_atom():
+    (gradient,) = side(r"\nabla_\theta \mathbb{E}_{q_\theta}[z]").terms
+    assert isinstance(gradient.body, Call)
+
+
+def test_a_page_that_gives_one_law_may_have_other_random_variables():
+    law, step = map(
+        parse_text, (r"X \sim \mathrm{Exp}(\lambda)", r"\mathrm{E}(XY) = Y \mathrm{E}(X) + \mathrm{E}(Y)")
+    )
+    scope = Scope([law, step])
+    claim = scope.claim(scope.statement(step).terms[0], scope.premises(law, "1"))
+    assert Property("random", (Sym("Y"),)) in [premise.statement for premise in claim.premises]

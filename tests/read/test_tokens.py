@@ -1,0 +1,71 @@
+"""Tokens, macros and the limits on both."""
+
+import pytest
+
+from derivations.errors import UnsupportedError
+from derivations.read.latex import read_claim
+from derivations.read.macros import Macro, find_macros
+from derivations.read.tokens import tokenize
+
+PREAMBLE = r"""
+\newcommand{\norm}[1]{\left\lVert #1 \right\rVert}
+\newcommand\at[2][0]{#2_{#1}}
+\def\half{\frac{1}{2}}  % \def\half{wrong}
+\DeclareMathOperator*{\Tr}{Tr}
+\DeclarePairedDelimiter\abs{\lvert}{\rvert}
+\let\oneHalf\half
+"""
+
+
+def words(text, macros=None):
+    return [token.text for token in tokenize(text, macros or {})]
+
+
+@pytest.mark.parametrize(
+    ("text", "expanded"),
+    [
+        (r"\norm{\half x}", r"\lVert \frac{1}{2} x \rVert"),
+        (r"\at x + \at[i]{y}", "x_{0} + y_{i}"),
+        (r"\Tr A", r"\operatorname{tr} A"),
+        (r"\abs*{x} \oneHalf", r"\lvert x \rvert \frac{1}{2}"),
+    ],
+)
+def test_macros_expand(text, expanded):
+    assert words(text, find_macros(PREAMBLE)) == words(expanded)
+
+
+def test_tokens_point_into_the_source():
+    text = r"a \overset{\eqref{one}}{=} \half"
+    _, sign, fraction, *_ = tokenize(text, find_macros(PREAMBLE))
+    assert (sign.text, text[sign.start : sign.end]) == ("=", r"\overset{\eqref{one}}{=}")
+    assert text[fraction.start : fraction.end] == r"\half"
+
+
+def test_brackets_that_are_broken_over_rows_balance():
+    assert words(r"\left( a \right. \\ \left. + b \right)") == ["(", "a", "\\\\", "+", "b", ")"]
+
+
+@pytest.mark.parametrize("body", [r"\loop", r"\loop\loop", r"x + \loop"])
+def test_a_recursive_macro_is_refused(body):
+    with pytest.raises(UnsupportedError, match="expands"):
+        tokenize(r"\loop", {r"\loop": Macro(body)})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(" * 10_000 + "x" + ")" * 10_000,
+        r"\sqrt{" * 5_000 + "x" + "}" * 5_000,
+        r"\mathbf{" * 5_000 + "x" + "}" * 5_000,
+        "-" * 10_000 + "x",
+        "x" + "!'" * 10_000,
+        "x" + "/x" * 10_000,
+        r"\sum_{" + ",".join(f"i_{{{k}}}" for k in range(2_000)) + "=1}^n x",
+        "x+" * 100_000 + "x",
+        "9" * 10_000,
+    ],
+    ids=lambda text: text[:10],
+)
+def test_input_past_a_limit_is_refused(text):
+    with pytest.raises(UnsupportedError):
+        read_claim(text + " = 1")
