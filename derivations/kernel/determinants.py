@@ -4,8 +4,8 @@ from derivations.kernel import arithmetic, entries, facts, inverses, matrices, p
 from derivations.kernel.polynomials import UNIT, Poly, term_of
 from derivations.kernel.record import rewrite
 from derivations.kernel.scope import Scope, lowers
-from derivations.terms.build import MINUS_ONE, ONE, ZERO, add, div, fn, mul, power, sub
-from derivations.terms.nodes import Call, Fn, Identity, Pow, Property, Term
+from derivations.terms.build import MINUS_ONE, ONE, TRUE, ZERO, add, div, fn, mul, power, sub
+from derivations.terms.nodes import Big, Fn, Identity, Pow, Property, Range, Term
 from derivations.terms.shapes import sides
 from derivations.terms.traverse import children, plainness, sort_key
 
@@ -17,7 +17,7 @@ def _det(matrix: Term) -> Term:
 @lowers("det")
 @rewrite("determinant")
 def _determinant(scope: Scope, term: Fn) -> Poly:
-    """det(c A B) = cⁿ det A det B for square A and B, det Aᵀ = det A, and Laplace's expansion."""
+    """det(c A B) = cⁿ det A det B for square A and B, det Aᵀ = det A, the product of a diagonal, and Laplace's expansion."""
     poly = scope.normal(term.args[0])
     if not matrices.shape(poly):
         return poly
@@ -42,8 +42,8 @@ def _irreducible(scope: Scope, part: Term) -> Poly:
     for step in (_by_common_end, _by_sylvester) if len(grouped) > 1 else ():
         if (simpler := step(scope, grouped)) is not None:
             return scope.normal(simpler)
-    if (diagonal := entries.diagonal_product(scope, part)) is not None:
-        return diagonal
+    if diagonal := entries.diagonal_entry(scope, part):
+        return scope.normal(Big("product", diagonal[0], Range(ONE, sides(part)[0]), TRUE, diagonal[1]))
     mirror = scope.normal(fn("transpose", part))
     spellings = [part, term_of(mirror)] if inverses.square_factors(scope, mirror)[0] == UNIT else [part]
     return arithmetic.atom(scope, _det(min(spellings, key=plainness)))
@@ -95,12 +95,9 @@ def _by_sylvester(scope: Scope, grouped: dict[matrices.Word, Poly]) -> Term | No
 @rewrite("Schur complement")
 def _by_schur(scope: Scope, poly: Poly) -> Term | None:
     """For blocks A, B, C, D: det A det D if B or C is 0, and det A det(D - C A⁻¹ B) if A is invertible."""
-    first = next(
-        (own[0] for own in matrices.by_word(poly) if getattr(own[0], "name", "") == matrices.SELECTOR), None
-    )
-    if not isinstance(first, Call) or len(first.args) != 3:
+    parts = next(filter(None, (matrices.selectors_like(own[0]) for own in matrices.by_word(poly))), [])
+    if len(parts) != 2:
         return None
-    parts = [matrices.selector(place, first.args[1:]) for place in (0, 1)]
     a, b, c, d = (scope.tidy(mul(fn("transpose", s), term_of(poly), t)) for s in parts for t in parts)
     if ZERO in (b, c):
         return mul(_det(a), _det(d))

@@ -12,7 +12,7 @@ from derivations.kernel.lifting import entry_of, entrywise, table
 from derivations.kernel.polynomials import Poly, brackets_of, plus, product_term, scaled, without
 from derivations.kernel.record import rewrite
 from derivations.kernel.scope import Binders, Quantifier, Scope, lowers
-from derivations.terms.build import INTEGERS, ONE, TRUE, ZERO, add, all_of, fn, is_integer, mul, power
+from derivations.terms.build import INTEGERS, ONE, ZERO, add, all_of, fn, is_integer, mul, power
 from derivations.terms.nodes import (
     Big,
     Call,
@@ -22,7 +22,6 @@ from derivations.terms.nodes import (
     ForAll,
     Identity,
     Num,
-    Range,
     Rel,
     Table,
     Term,
@@ -158,13 +157,11 @@ def equation(at: Quantifier, matrix: Term) -> Callable[[Scope], None]:
     return lambda scope: hypotheses.assume(scope, statement, sources)
 
 
-def diagonal_product(scope: Scope, matrix: Term) -> Poly | None:
-    """The determinant of a diagonal matrix."""
+def diagonal_entry(scope: Scope, matrix: Term) -> tuple[Sym, Term] | None:
+    """An index and the entry there, if `matrix` is a table that is 0 off its diagonal."""
     if not isinstance(matrix, Table):
         return None
     (i, j), binders, guards = positions(scope, list(sides(matrix)))
     if sums.total(scope, binders, (*guards, Rel("!=", i, j)), power(Entry(matrix, i, j), 2)):
         return None
-    return scope.normal(
-        Big("product", binders[0][0], Range(ONE, sides(matrix)[0]), TRUE, Entry(matrix, i, i))
-    )
+    return binders[0][0], Entry(matrix, i, i)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from derivations.errors import UnsupportedError
-from derivations.kernel import arithmetic, facts, matrices, signs, words
+from derivations.kernel import arithmetic, entries, facts, matrices, signs, words
 from derivations.kernel.polynomials import (
     Poly,
     content,
@@ -21,8 +21,8 @@ from derivations.kernel.polynomials import (
 )
 from derivations.kernel.record import rewrite
 from derivations.kernel.scope import Scope, remembered
-from derivations.terms.build import HALF, MINUS_ONE, ONE, add, fn, mul, num, power
-from derivations.terms.nodes import Blocks, Call, Entry, Fn, Identity, Num, Pow, Term
+from derivations.terms.build import HALF, MINUS_ONE, ONE, add, div, fn, mul, num, power
+from derivations.terms.nodes import Blocks, Call, Entry, Fn, Identity, Num, Pow, Table, Term
 from derivations.terms.shapes import sides
 from derivations.terms.traverse import children, subterms
 
@@ -105,7 +105,7 @@ def laplace(rows: list[list[Term]]) -> Term:
 
 @rewrite("inverse")
 def inverse(scope: Scope, poly: Poly) -> Poly:
-    """(c A B)⁻¹ = B⁻¹ A⁻¹ / c for square A and B. A small explicit matrix is inverted by its adjugate."""
+    """(c A B)⁻¹ = B⁻¹ A⁻¹ / c for square A and B. A small explicit matrix is inverted by its adjugate, a diagonal one entry by entry."""
     if not poly:
         raise UnsupportedError("the zero matrix is inverted")
     if (rows := explicit(scope, poly)) is not None and sides(term_of(poly))[0] is num(len(rows)):
@@ -128,6 +128,9 @@ def _inverted(scope: Scope, part: Term) -> Poly:
             return scope.normal(base)
         case Fn("kron", factors) if all(sides(factor)[0] is sides(factor)[1] for factor in factors):
             return scope.normal(fn("kron", *(power(factor, -1) for factor in factors)))
+    if diagonal := entries.diagonal_entry(scope, part):
+        (row, entry), column = diagonal, scope.fresh(2)[1]
+        return scope.normal(Table(row, column, div(fn("delta", row, column), entry), sides(part)))
     if scope.word_rules:
         mirror = fn("transpose", part)  # an orthogonal matrix
         if scope.normal(mul(mirror, part)) == single(Identity(sides(part)[0])):

@@ -240,6 +240,13 @@ def selector(place: int, sizes: tuple[Term, ...]) -> Term:
     return Call(SELECTOR, (num(place), *sizes), (), (dimension(add(*sizes)), sizes[place]))
 
 
+def selectors_like(letter: Term) -> list[Term]:
+    """All the selectors of the partition that `letter` is one of, if it is one."""
+    if not isinstance(letter, Call) or letter.name != SELECTOR:
+        return []
+    return [selector(place, letter.args[1:]) for place in range(len(letter.args) - 1)]
+
+
 @lowers(Blocks)
 @rewrite("blocks")
 def _blocks(scope: Scope, term: Blocks) -> Poly:

@@ -199,6 +199,8 @@ def power_sum(scope: Scope, piece: Total) -> Poly | None:
         # The formula also gives 0 for the range that has just become empty.
         reach = highs[0] if piece.summand[1:] or rest is not ONE else add(highs[0], ONE)
         binders = _without(piece.binders, var)
+        if not binders:
+            scope.doubt(Rel("<=", lows[0], highs[0]), customary=True)
         return sums.total(scope, binders, (*others, Rel("<=", lows[0], reach)), mul(sub(above, below), rest))
     return None
 

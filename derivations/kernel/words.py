@@ -8,10 +8,10 @@ from derivations.kernel import arithmetic, entries, equations, inverses, matchin
 from derivations.kernel.polynomials import Poly, is_call, is_guarded, lone_atom, scaled, term_of
 from derivations.kernel.record import rewrite
 from derivations.kernel.scope import Quantifier, Scope
-from derivations.terms.build import ZERO, add, fn, mul, sub
+from derivations.terms.build import ONE, ZERO, add, fn, mul, sub
 from derivations.terms.nodes import Big, Call, Expect, Fn, Identity, Num, Pow, Sym, Term
 from derivations.terms.shapes import sides
-from derivations.terms.traverse import families, free_symbols, size, sort_key, substitute
+from derivations.terms.traverse import children, families, free_symbols, size, sort_key, substitute
 
 if TYPE_CHECKING:
     from derivations.kernel.matrices import Word
@@ -36,6 +36,11 @@ def solved_for(scope: Scope, poly: Poly, own: Word) -> Poly | None:
 def learn(scope: Scope, at: Quantifier, poly: Poly, left: Poly) -> None:
     """Make rules of a matrix equation, of its transpose and, if A B = I for square A and B, of B A = I."""
     inner = at.inner
+    if blocks := _blocks(poly):
+        for block in blocks:
+            _forget(scope, inner)
+            equations.learn(scope, at, block, ZERO)
+        return
     consequences = [term_of(matrices.transposed(inner, poly))]
     grouped = sorted(matrices.by_word(poly).items(), key=lambda item: order(item[0]))
     if (
@@ -64,10 +69,22 @@ def learn(scope: Scope, at: Quantifier, poly: Poly, left: Poly) -> None:
         learn_entries(scope)
 
 
+def _blocks(poly: Poly) -> list[Term]:
+    """The blocks of a matrix, if all of it is written in blocks."""
+    own = list(matrices.by_word(poly))
+    starts = [word[0] for word in own if not isinstance(word[0], Identity)]
+    ends = [children(word[-1])[0] for word in own if is_call(word[-1], "transpose")]
+    rows, columns = (matrices.selectors_like(letters[0]) if letters else [] for letters in (starts, ends))
+    if not rows or not all(start in rows for start in starts):
+        return []
+    whole = term_of(poly)
+    return [mul(fn("transpose", row), whole, column) for row in rows for column in columns or [ONE]]
+
+
 def _forget(scope: Scope, inner: Scope) -> None:
     current: Scope | None = inner
     while current is not None:
-        current.word_rules = scope.word_rules
+        current.word_rules, current.atom_rules = scope.word_rules, scope.atom_rules
         current.memory.clear()
         current = current.parent
 

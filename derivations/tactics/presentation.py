@@ -22,10 +22,10 @@ from derivations.terms.build import (
     all_of,
     conjuncts,
     fn,
-    sub,
+    num,
 )
 from derivations.terms.claim import Premise
-from derivations.terms.nodes import Add, Big, Call, Cases, Fn, Interval, Mul, Range, Rel, Sym, Term
+from derivations.terms.nodes import Add, Big, Call, Cases, Fn, Interval, Mul, Num, Range, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import free_symbols, map_children, size, subterms
@@ -48,8 +48,8 @@ def ordinary(term: Term) -> Term:
         match part:
             case Sym(name, (), shape) if name[0] in "~#":
                 return Sym(names.get(name) or names.setdefault(name, next(letters)), (), shape)
-            case Call(name, (place, *_), _, shape) if name == SELECTOR:
-                return Sym("S", (sub(place, MINUS_ONE),), shape)
+            case Call(name, (Num() as place, *_), _, shape) if name == SELECTOR:
+                return Sym("S", (num(place.value + 1),), shape)
             case Fn("logabs", (inner,)):
                 return fn("log", fn("abs", inner))
             case Fn("when", (condition,)):
