@@ -78,7 +78,7 @@ class Derivation:
         return self._add("start", side, why, label=label, code=code)
 
     def step(self, relation: str, side: Any, why: str = "", **marks: Unpack[Marks]) -> Line:
-        """Claim that the chain's last side stands in `relation` to `side`. The chain goes on without an erratum."""
+        """Claim that the chain's last side stands in `relation` to `side`."""
         if relation not in RELATIONS:
             raise ValueError(f"the relation must be one of {', '.join(RELATIONS)}, not {relation!r}")
         if self._last_side is None:

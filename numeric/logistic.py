@@ -15,7 +15,7 @@ def logits(x: Array, w: Array) -> Array:
     return x @ w
 
 
-def loss(x: Array, w: Array, y: Array) -> Array:
+def loss(x: Array, w: Array, y: Array) -> np.floating:
     require(x=(x, "n d"), y=(y, "n"))
     z = logits(x, w)
     return np.sum(np.logaddexp(0, z) - y * z)

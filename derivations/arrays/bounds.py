@@ -43,7 +43,7 @@ def at_most(small: Term, large: Term) -> bool:
         return True
     gap = coefficients(sub(large, small))
     growth = [count for atom, count in gap.items() if atom is not ONE]
-    return min(growth or [gap.get(ONE, 0)]) >= 0
+    return min(growth or [gap.get(ONE, Fraction(0))]) >= 0
 
 
 def never_negative(term: Term, scope: Scope) -> bool:

@@ -8,7 +8,7 @@ from derivations.arrays.bounds import coefficients, length, reach
 from derivations.arrays.entries import entry, index_along, new_index
 from derivations.arrays.layout import Layout, matrix_axes
 from derivations.arrays.names import python_name
-from derivations.arrays.overflow import without_overflow
+from derivations.arrays.overflow import logarithm, without_overflow
 from derivations.arrays.subscripts import subscripted
 from derivations.arrays.sums import SumCompiler
 from derivations.arrays.tensors import Axes, Tensor, Tensors
@@ -20,6 +20,7 @@ from derivations.terms.shapes import block_sizes, dimension, shape_of, sides
 from derivations.terms.traverse import family, free_symbols, substitute
 
 _NUMPY = {name: name for name in ("exp", "log", "abs", "sign", "floor", "ceil", "logaddexp")}
+_NUMPY["plain log"] = "log"
 _NUMPY |= {name: name for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
 _NUMPY |= {f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
 _MPMATH = {name: name for name in ("gamma", "digamma", "factorial", "erf", "beta")} | {"binom": "binomial"}
@@ -260,9 +261,11 @@ class Compiler:
         match term:
             case Fn("log", (Fn("det", (matrix,)),)):
                 return self._determinant("np.linalg.slogdet({})", matrix, logarithm=True)
+            case Fn("log", (inner,)) if stable := logarithm(entry(self.layout.definitions.expanded(inner))):
+                return self.value(without_overflow(stable))
             case Fn("det", (matrix,)):
                 return self._determinant("np.linalg.det({})", matrix, logarithm=False)
-            case Fn("delta", (Sym() as first, Sym() as second)) if self._are_twin_axes(first, second):
+            case Fn("delta", (Sym() as first, Sym() as second)) if self.are_twin_axes(first, second):
                 return Tensor(
                     self.program.emit(f"np.eye({self.integer(length(self.axes[first])).code})"),
                     (first, second),
@@ -280,8 +283,10 @@ class Compiler:
                 raise UnsupportedError(f"to_numpy cannot compute {term.name}")
         return self.program.apply(template, *map(self.value, term.args), finite=False)
 
-    def _are_twin_axes(self, first: Sym, second: Sym) -> bool:
-        return first is not second and first in self.axes and self.axes[first] is self.axes.get(second)
+    def are_twin_axes(self, first: Sym, second: Term) -> bool:
+        """Whether they are two axes with one range."""
+        spans = [span for axis, span in self.axes.items() if axis in (first, second)]
+        return len(spans) == 2 and spans[0] is spans[1]
 
     def _determinant(self, template: str, matrix: Term, logarithm: bool) -> Tensor:
         square = self.array(matrix)

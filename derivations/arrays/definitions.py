@@ -2,10 +2,24 @@
 
 from collections.abc import Iterable
 
+from derivations.arrays.entries import new_index
 from derivations.errors import UnsupportedError
 from derivations.terms.claim import Premise
-from derivations.terms.nodes import Call, Define, ForAll, Sym, Term
-from derivations.terms.traverse import Family, bound_by, children, families, family, substitute
+from derivations.terms.nodes import Big, Call, Define, ForAll, Sym, Table, Term
+from derivations.terms.traverse import (
+    Family,
+    bound_by,
+    children,
+    families,
+    family,
+    map_children,
+    map_scopes,
+    substitute,
+)
+
+
+def renamed(binder: Term, old: Sym, new: Sym) -> Term:
+    return map_scopes(binder, lambda outside: outside, lambda scoped: substitute(scoped, {old: new}))
 
 
 class Definitions:
@@ -23,6 +37,14 @@ class Definitions:
             found.add(used)
             self._needs(used, found)
         return found
+
+    def expanded(self, term: Term) -> Term:
+        """`term` with every definition written out. Dummies are renamed, so that they capture nothing."""
+        if isinstance(term, Big | Table) and not (isinstance(term, Big) and term.op == "integral"):
+            for var in bound_by(term):
+                term = renamed(term, var, new_index())
+        meaning = self.unfolded(term)
+        return self.expanded(meaning) if meaning else map_children(term, self.expanded)
 
     def unfolded(self, term: Term) -> Term | None:
         """What `term` stands for, if it is a defined symbol, entry or call."""

@@ -76,13 +76,16 @@ class _Experiment:
         self.function, self.layout, self.dtype, self.extremes = function, layout, dtype, extremes
         self.parameters = match_parameters(function, layout, inputs)
         self.given = [parameter.quantity for parameter in self.parameters]
-        self.axes = [index for index in layout.indices if index not in [q.symbol for q in self.given]]
+        taken = {quantity.symbol for quantity in self.given}
+        self.axes = {index: span for index, span in layout.indices.items() if index not in taken}
         self._reject_tied_axes()
-        value = Grid(layout.value, tuple((index, *layout.indices[index].fields) for index in self.axes))
+        # An axis is a dummy to the sampler, and would not reach into a definition that holds it.
+        term = layout.definitions.expanded(layout.value) if self.axes else layout.value
+        value = Grid(term, tuple((index, span.low, span.high) for index, span in self.axes.items()))
         self.grids = [value, *map(self._grid, self.given), *map(Grid, layout.sizes)]
         self.points = samples(layout.claim, self.grids, extremes=extremes)
         sizes = [np.max(np.abs(np.array(point[0], float)), initial=0) for point in self.points]
-        self.typical = min(1.0, float(np.median([size for size in sizes if size] or [1])))
+        self.typical = min(1.0, float(max(sizes))) or 1.0
 
     def _reject_tied_axes(self) -> None:
         for premise in self.layout.claim.premises:

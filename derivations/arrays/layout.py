@@ -1,11 +1,11 @@
 """How a formula's symbols lie in arrays. `to_numpy` and `assert_implements` both follow this layout."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from derivations.arrays.bounds import Scope, at_most, coefficients, reach, union
-from derivations.arrays.definitions import Definitions
+from derivations.arrays.definitions import Definitions, renamed
 from derivations.arrays.names import python_name
 from derivations.errors import UnsupportedError
 from derivations.read.inputs import as_premises, read_expression
@@ -38,8 +38,7 @@ from derivations.terms.traverse import (
     family,
     free_symbols,
     fresh,
-    map_scopes,
-    substitute,
+    subterms,
 )
 
 _INDEX_LETTERS = ("i", "j", "k", "l", "t")
@@ -66,6 +65,27 @@ def matrix_axes(term: Term) -> tuple[Range, ...]:
 
 def _plain(term: Term) -> list[Sym]:
     return sorted(free_symbols(term), key=lambda symbol: symbol.name)
+
+
+def _compared(term: Term) -> list[Sym]:
+    """The two letters of j ≠ i or δ_ij."""
+    is_comparison = isinstance(term, Rel) or (isinstance(term, Fn) and term.name == "delta")
+    letters = [side for side in children(term) if isinstance(side, Sym) and not side.indices]
+    return letters if is_comparison and len(letters) == 2 else []
+
+
+def _places(terms: Iterable[Term], index: Sym) -> set[tuple[Family, int]]:
+    """The arrays among `terms` that have `index` for a subscript, with its place."""
+    arrays = [term for term in terms if isinstance(term, Sym)]
+    return {
+        (family(array), at) for array in arrays for at, place in enumerate(array.indices) if place is index
+    }
+
+
+def _at_places(term: Term, places: set[tuple[Family, int]]) -> list[Term]:
+    if not isinstance(term, Sym):
+        return []
+    return [index for at, index in enumerate(term.indices) if (family(term), at) in places]
 
 
 class Layout:
@@ -100,7 +120,7 @@ class Layout:
         return symbol in self.sizes or symbol in self.indices
 
     def described(self, quantity: Quantity) -> str:
-        """Such as `x holds the entries 1..n`. It is spelled with Python names alone, and so is safe in source code."""
+        """Such as `x holds the entries 1..n`, in Python names alone, so that it is safe in source code."""
         if quantity.symbol in self.indices:
             return f"{quantity.name} is an index that counts from 0"
         spans = ", ".join(f"{_spelled(axis.low)}..{_spelled(axis.high)}" for axis in quantity.axes)
@@ -125,7 +145,7 @@ class Layout:
         yield term, scope, bound
         for var in bound_by(term):
             if var in scope or var in bound or var in free_symbols(term):
-                term = _renamed(term, var, fresh(var, {*scope, *bound, *free_symbols(term)}))
+                term = renamed(term, var, fresh(var, {*scope, *bound, *free_symbols(term)}))
         if term not in bound and (value := self.definitions.unfolded(term)):
             yield from self._walk(value, scope, bound, seen)
         match term:
@@ -145,11 +165,8 @@ class Layout:
                     subscripts |= {s for place in places for s in free_symbols(place)} - bound
                 case Entry(_, row, column):
                     subscripts |= (free_symbols(row) | free_symbols(column)) - bound
-                case Rel(_, Sym(indices=()) as left, Sym(indices=()) as right) if {
-                    left,
-                    right,
-                } & scope.keys():
-                    subscripts |= {left, right} - bound
+                case Rel() if not scope.keys().isdisjoint(_compared(term)):
+                    subscripts |= set(_compared(term)) - bound
                 case Range():
                     bounds |= free_symbols(term) - bound
             if isinstance(term, Sym | Call | Table | Identity) and shape_of(term):
@@ -195,13 +212,20 @@ class Layout:
         return span
 
     def _shared_end(self, index: Sym) -> Term | None:
-        """Where another index ends that stands in the same place, as `i` and `j` do in `x_i - x_j`."""
-        arrays = [use for use, _, _ in self._uses if isinstance(use, Sym)]
-        places = {(family(use), use.indices.index(index)) for use in arrays if index in use.indices}
-        for use in arrays:
-            for place, other in enumerate(use.indices):
-                if (family(use), place) in places and isinstance(other, Sym) and other in self.indices:
-                    return self.indices[other].high
+        """Where another index ends that it is compared with, or that stands in its place: `x_i - x_j`."""
+        for use, scope, _ in self._uses:
+            for other in _compared(use) if index in _compared(use) else ():
+                if other in scope or other in self.indices:
+                    return reach(other, {**self.indices, **scope}).high
+        places = _places([use for use, _, _ in self._uses], index)
+        # A premise such as s_ij = s_ji makes two places one.
+        for parts in (list(subterms(premise.statement)) for premise in self._premises):
+            shared = (_places(parts, letter) for letter in parts if isinstance(letter, Sym))
+            places = places.union(*[others for others in shared if others & places])
+        for use, scope, _ in self._uses:
+            for other in _at_places(use, places):
+                if other in scope or other in self.indices:
+                    return reach(other, {**self.indices, **scope}).high
         return None
 
     def _new_size(self) -> Sym:
@@ -233,10 +257,6 @@ class Layout:
 def _from_one(span: Range) -> Range:
     """An array starts at subscript 1, unless the formula reads it lower down."""
     return union(span, Range(ONE, ONE)) if at_most(ONE, span.low) else span
-
-
-def _renamed(binder: Term, old: Sym, new: Sym) -> Term:
-    return map_scopes(binder, lambda outside: outside, lambda scoped: substitute(scoped, {old: new}))
 
 
 def _spelled(size: Term) -> str:

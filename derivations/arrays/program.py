@@ -33,7 +33,7 @@ class Program:
 
     def name(self, register: str, name: str) -> None:
         """Give `register` a line of its own."""
-        self._wanted.setdefault(register, name)
+        self._wanted[register] = name
 
     def body(self, result: str, taken: Iterable[str]) -> Sequence[str]:
         trees = {register: ast.parse(code, mode="eval").body for code, register in self._registers.items()}

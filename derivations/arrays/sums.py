@@ -79,17 +79,13 @@ class SumCompiler:
         return not isinstance(base, Big)
 
     def _at_one_point(self, job: Contraction, first: Term, second: Term) -> Contraction:
-        spans = self.compiler.axes
         for gone, kept in ((first, second), (second, first)):
-            if isinstance(gone, Sym) and isinstance(kept, Sym) and gone in job.summed and gone is not kept:
-                if spans.get(kept) is spans[gone]:
-                    guards, factors = (
-                        tuple(substitute(term, {gone: kept}) for term in terms)
-                        for terms in (job.guards, job.factors)
-                    )
-                    return Contraction(
-                        tuple(index for index in job.summed if index is not gone), guards, factors
-                    )
+            if isinstance(gone, Sym) and gone in job.summed and self.compiler.are_twin_axes(gone, kept):
+                return Contraction(
+                    tuple(index for index in job.summed if index is not gone),
+                    tuple(substitute(guard, {gone: kept}) for guard in job.guards),
+                    tuple(substitute(factor, {gone: kept}) for factor in job.factors),
+                )
         return replace(job, guards=(*job.guards, Rel("=", first, second)))
 
     def _contract(self, job: Contraction) -> Tensor:
@@ -119,7 +115,7 @@ class SumCompiler:
         return [self.program.apply("np.where({}, {}, 0)", mask, f) if f in chosen else f for f in factors]
 
     def _running_total(self, factors: list[Tensor], index: Sym, guard: Term) -> Tensor | None:
-        """Sum over `index` up to, from or around another index with `cumsum`, rather than with a square mask."""
+        """A sum up to, from or around another index, by `cumsum` rather than with a square mask."""
         if not isinstance(guard, Rel) or guard.op == "=":
             return None
         slope = coefficients(sub(guard.left, guard.right)).get(index)

@@ -16,7 +16,7 @@ _NOMINAL_LENGTH = 100
 
 @dataclass(frozen=True)
 class Tensor:
-    """`finite` promises that finite inputs give no pole. `inverse_of` is the code of a matrix to solve with."""
+    """`finite` promises that there is no pole. `inverse_of` is the code of a matrix to solve with."""
 
     code: str
     axes: Axes = ()
@@ -29,11 +29,21 @@ def all_axes(tensors: Iterable[Tensor]) -> Axes:
 
 
 class Tensors(Program):
+    def __init__(self) -> None:
+        super().__init__()
+        self._transposes: dict[str, str] = {}
+
+    def _transposed(self, code: str) -> str:
+        if code not in self._transposes:
+            self._transposes[code] = self.emit(f"{code}.T")
+            self._transposes[self._transposes[code]] = code
+        return self._transposes[code]
+
     def aligned(self, tensor: Tensor, axes: Axes) -> str:
         """Code for a view of `tensor` that broadcasts against an array with `axes`."""
         code, order = tensor.code, [tensor.axes.index(axis) for axis in axes if axis in tensor.axes]
         if order != sorted(order):
-            code = self.emit(f"{code}.T" if len(order) == 2 else f"{code}.transpose{tuple(order)}")
+            code = self._transposed(code) if len(order) == 2 else self.emit(f"{code}.transpose{tuple(order)}")
         places = "".join(":" if axis in tensor.axes else "+" for axis in axes).lstrip("+")
         if "+" in places:
             return self.emit(f"{code}[{', '.join(places).replace('+', 'None')}]")
@@ -56,14 +66,15 @@ class Tensors(Program):
 
     def contract(self, factors: Sequence[Tensor], summed: Collection[Sym]) -> Tensor:
         """The sum over `summed` of a product, two factors at a time, in the cheapest order."""
-        pending = list(factors)
+        pending = list(enumerate(factors))
         for step in _cheapest_order(factors, summed):
-            first, *others = [pending.pop(place) for place in sorted(step, reverse=True)][::-1]
-            for place, second in enumerate(others, 1):
-                needed = all_axes([*pending, *others[place:]])
+            # The factors of each step keep the order in which they were written.
+            (written, first), *others = sorted(pending.pop(place) for place in sorted(step, reverse=True))
+            for place, (_, second) in enumerate(others, 1):
+                needed = all_axes(factor for _, factor in [*pending, *others[place:]])
                 first = self._pair(first, second, {axis for axis in summed if axis not in needed})
-            pending.append(first)
-        return self.reduce("sum", pending[0], summed)
+            pending.append((written, first))
+        return self.reduce("sum", pending[0][1], summed)
 
     def _pair(self, left: Tensor, right: Tensor, gone: set[Sym]) -> Tensor:
         left, right = (self.reduce("sum", a, gone - set(b.axes)) for a, b in ((left, right), (right, left)))
@@ -81,19 +92,15 @@ class Tensors(Program):
         return Tensor(code, kept, left.finite and right.finite)
 
     def _matrix_product(self, left: Tensor, right: Tensor, link: Sym) -> Tensor:
-        if right.inverse_of or (
-            not left.inverse_of and _transposes(right, left, link) < _transposes(left, right, link)
-        ):
+        # A vector can stand on either side, and so spare the matrix a transpose.
+        spares = len(left.axes) != len(right.axes) and (left.axes[-1], right.axes[0]) != (link, link)
+        if right.inverse_of or (spares and not left.inverse_of):
             left, right = right, left
         rows, columns = (tuple(axis for axis in side.axes if axis is not link) for side in (left, right))
         second = self.aligned(right, (link, *columns))
         first = self.aligned(Tensor(left.inverse_of or left.code, left.axes), (*rows, link))
         code = f"np.linalg.solve({first}, {second})" if left.inverse_of else f"{first} @ {second}"
         return Tensor(self.emit(code), rows + columns, left.finite and right.finite)
-
-
-def _transposes(left: Tensor, right: Tensor, link: Sym) -> int:
-    return (left.axes[-1] is not link) + (right.axes[0] is not link)
 
 
 def _cheapest_order(factors: Sequence[Tensor], summed: Collection[Sym]) -> Sequence[Sequence[int]]:

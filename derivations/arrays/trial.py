@@ -10,9 +10,10 @@ import numpy as np
 
 from derivations.arrays.parameters import Parameter, name_of
 
-_ROUNDINGS = 128
-"""The error that is always allowed, in units of the last place of the result's largest entry."""
+_DIGITS = 0.6
+"""The share of its digits that a result must have right: 9 in double precision, and 4 in single."""
 _NUDGES = 8
+_LARGEST = 1000
 
 
 def literal(value: Any) -> str:
@@ -111,7 +112,7 @@ class Trial:
     @cached_property
     def fault(self) -> str:
         """What is wrong, or the empty string."""
-        outcome, allowed = self.outcome, _ROUNDINGS * float(self.precision.eps)
+        outcome = self.outcome
         if not self.is_representable:
             return ""
         if isinstance(outcome, Exception):
@@ -122,12 +123,19 @@ class Trial:
             return f"returns the shape {outcome.shape}, not {self.expected.shape}"
         if not np.isfinite(self.error):
             return "is not finite where the formula is"
-        if self.error > allowed and self.error > allowed + self._noise():
+        if self.error > self._allowed and self.error > self._allowed + self._noise():
             return "differs from the formula"
         return ""
 
+    @property
+    def _allowed(self) -> float:
+        """Large arguments magnify the rounding of what they multiply, as in x y (1 - tanh² z)."""
+        magnified = 4 * min(self.largest_input, _LARGEST) ** 2 * self.typical / self.scale
+        eps = float(self.precision.eps)
+        return eps**_DIGITS + magnified * eps
+
     def _noise(self) -> float:
-        """How far the result moves when the arguments move in their last places: ill-conditioning, not a bug."""
+        """How far the result moves with the last places of the arguments: ill-conditioning, not a bug."""
         rng, eps = np.random.default_rng(0), float(self.precision.eps)
         found, moved = self._comparable(self.outcome), 0.0
         for _ in range(_NUDGES):

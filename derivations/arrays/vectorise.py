@@ -4,7 +4,7 @@ import linecache
 import operator
 import textwrap
 from collections.abc import Callable, Sequence
-from functools import update_wrapper
+from functools import lru_cache, partial, update_wrapper
 from hashlib import sha256
 from inspect import signature
 from typing import Any
@@ -43,54 +43,50 @@ class ArrayFunction:
         self._run = _executed(self.source)
         self.__signature__ = signature(self._run)
         update_wrapper(self, self._run)
-        self._lengths = {
-            name: [coefficients(length(axis)) for axis in quantity.axes]
-            for name, quantity in self._inputs.items()
-        }
+        self._is_integer = [layout.is_integer(quantity.symbol) for quantity in self._inputs.values()]
         # A formula without subscripts or matrices acts on arrays entry by entry.
-        self._is_scalar = not layout.sizes and not any(self._lengths.values())
+        self._is_scalar = not layout.sizes and not any(quantity.axes for quantity in self._inputs.values())
+        self._check = lru_cache(partial(_check, layout, list(self._inputs.values())))
 
     def __repr__(self) -> str:
         return self.source
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        given = self.__signature__.bind(*args, **kwargs).arguments
-        values = {name: self._converted(name, value) for name, value in given.items()}
+        if kwargs or len(args) != len(self._inputs):
+            args = self.__signature__.bind(*args, **kwargs).args
+        values = list(map(_converted, args, self._is_integer))
         if not self._is_scalar:
-            self._check(values)
+            self._check(*[getattr(value, "shape", value) for value in values])
         # Entries that a condition leaves out may well be poles.
         with np.errstate(all="ignore"):
-            return self._run(**values)
+            return self._run(*values)
 
-    def _converted(self, name: str, value: Any) -> Any:
-        if self._layout.is_integer(self._inputs[name].symbol):
-            return operator.index(value)
-        array = np.asarray(value)
-        return array if array.dtype.kind == "f" else array.astype(float, casting="same_kind")
 
-    def _check(self, values: dict[str, Any]) -> None:
-        """Refuse shapes that NumPy would broadcast or cut short, and indices that it would wrap around."""
-        sizes: dict[Term, Any] = {ONE: 1}
-        sizes |= {
-            q.symbol: values[name] for name, q in self._inputs.items() if q.symbol in self._layout.sizes
-        }
-        for name, axes in self._lengths.items():
-            shape = np.shape(values[name])
-            if len(shape) != len(axes) or not all(
-                _fits(*pair, sizes) for pair in zip(shape, axes, strict=True)
-            ):
-                known = "".join(f", {s.name} = {value}" for s, value in sizes.items() if isinstance(s, Sym))
-                raise ValueError(
-                    f"{name} has the shape {shape}, but {self._layout.described(self._inputs[name])}{known}"
-                )
-        for name, quantity in self._inputs.items():
-            if span := self._layout.indices.get(quantity.symbol):
-                origin = self._layout.origin(quantity.symbol)
-                low, high = (_number(coefficients(sub(end, origin)), sizes) for end in (span.low, span.high))
-                if (low is not None and values[name] < low) or (high is not None and values[name] > high):
-                    raise ValueError(
-                        f"the index {name} counts from 0 and must lie in {low}..{high}, not at {values[name]}"
-                    )
+def _converted(value: Any, is_integer: bool) -> Any:
+    if is_integer:
+        return operator.index(value)
+    array = np.asarray(value)
+    return array if array.dtype.kind == "f" else array.astype(float, casting="same_kind")
+
+
+def _check(layout: Layout, inputs: Sequence[Quantity], *given: Any) -> None:
+    """Refuse shapes that NumPy would broadcast or cut short, and indices that it would wrap around.
+
+    `given` holds the shape of each array and the value of each integer.
+    """
+    pairs = list(zip(inputs, given, strict=True))
+    sizes: dict[Term, Any] = {ONE: 1} | {q.symbol: value for q, value in pairs if q.symbol in layout.sizes}
+    for quantity, shape in (pair for pair in pairs if isinstance(pair[1], tuple)):
+        wanted = [coefficients(length(axis)) for axis in quantity.axes]
+        if len(shape) != len(wanted) or not all(map(partial(_fits, sizes=sizes), shape, wanted)):
+            known = "".join(f", {s.name} = {value}" for s, value in sizes.items() if isinstance(s, Sym))
+            wish = layout.described(quantity) + known
+            raise ValueError(f"{quantity.name} has the shape {shape}, but {wish}")
+    for index, value in (pair for pair in pairs if pair[0].symbol in layout.indices):
+        origin, span = layout.origin(index.symbol), layout.indices[index.symbol]
+        low, high = (_number(coefficients(sub(end, origin)), sizes) for end in (span.low, span.high))
+        if (low is not None and value < low) or (high is not None and value > high):
+            raise ValueError(f"{index.name} counts from 0 and must lie in {low}..{high}, not at {value}")
 
 
 def _number(parts: dict[Term, Any], sizes: dict[Term, Any]) -> int | None:

@@ -10,8 +10,10 @@ import numpy as np
 from sympy import (
     Eq,
     Expr,
+    Gt,
     IndexedBase,
     Limit,
+    Lt,
     Piecewise,
     Rational,
     Sum,
@@ -54,8 +56,8 @@ firing = Derivation("What the firing probability means")
 firing.assume(T > 0)
 firing.define(P, firing_rule, label="11", code=boltzmann.firing_probability)
 firing.claim(Eq(P, half), "with nothing to gain, both states are as likely", assume=[Eq(gap, 0)])
-firing.claim(P > half, "firing lowers the energy", assume=[gap > 0])
-firing.claim(P < half, "firing raises the energy", assume=[gap < 0])
+firing.claim(Gt(P, half), "firing lowers the energy", assume=[gap > 0])
+firing.claim(Lt(P, half), "firing raises the energy", assume=[gap < 0])
 firing.claim(Eq(Limit(P, T, oo), half), "heat leaves only chance")
 firing.claim(Eq(Limit(P, T, 0, "+"), 1), "cold leaves a threshold rule", assume=[gap > 0])
 firing.claim(Eq(Limit(P, T, 0, "+"), 0), "on either side", assume=[gap < 0])
@@ -91,7 +93,7 @@ energy.define(gap, E_off - E_on)
 energy.claim(Eq(gap, 2 * field), "the double sums cancel", label="gap", code=boltzmann.energy_gap)
 
 
-on, off = exp(-E_on / T) / Z, exp(-E_off / T) / Z
+on, off = (UnevaluatedExpr(exp(-E / T) / Z) for E in (E_on, E_off))
 
 distribution = Derivation(
     "The firing rule follows from the Boltzmann distribution",
@@ -101,4 +103,4 @@ distribution.assume(T > 0, Z > 0)
 distribution.define(gap, E_off - E_on)
 distribution.start(on / (on + off), "the probability that $x_i = 1$")
 distribution.equals(exp(-E_on / T) / (exp(-E_on / T) + exp(-E_off / T)), "$Z$ cancels")
-distribution.equals(firing_rule, "divide by the numerator: this is (11)", code=boltzmann.firing_probability)
+distribution.equals(firing_rule, "divide by the numerator: this is (11)")

@@ -3,7 +3,7 @@ r"""Gaussian maximum likelihood.
 Among all normal distributions, the one with the sample's mean and variance makes the sample most likely.
 """
 
-from sympy import Derivative, Eq, IndexedBase, Sum, exp, log, pi, sqrt, symbols
+from sympy import Derivative, Eq, IndexedBase, Sum, UnevaluatedExpr, exp, log, pi, sqrt, symbols
 
 from derivations import Derivation
 from numeric import moments
@@ -16,7 +16,9 @@ squares = Sum((x[i] - mu) ** 2, (i, 1, n))
 fit = Derivation("The best mean and variance")
 fit.assume(v > 0)
 fit.define(
-    L, Sum(log(exp(-((x[i] - mu) ** 2) / (2 * v)) / sqrt(2 * pi * v)), (i, 1, n)), "the log-likelihood"
+    L,
+    Sum(log(exp(-((x[i] - mu) ** 2) / (2 * v)) / sqrt(UnevaluatedExpr(2 * pi * v))), (i, 1, n)),
+    "the log-likelihood",
 )
 fit.define(x_bar, Sum(x[i], (i, 1, n)) / n)
 fit.define(v_hat, Sum((x[i] - x_bar) ** 2, (i, 1, n)) / n, code=moments.variance)

@@ -7,14 +7,14 @@ at 1, the threshold becomes a weight like any other, and the sum a matrix produc
 from typing import Any
 
 import numpy as np
-from sympy import Eq, Expr, IndexedBase, Matrix, MatrixSymbol, Piecewise, Sum, Symbol, Transpose, symbols
+from sympy import Eq, Expr, IndexedBase, Matrix, MatrixSymbol, Piecewise, Sum, Transpose, symbols
 
 from derivations import Derivation
 from numeric import perceptron
 
 x, w = IndexedBase("x"), IndexedBase("w")
 k, m, n, p = symbols("k m n p", integer=True)
-a, y, theta, a_prime = *symbols("a y theta"), Symbol("a'")
+a, y, theta, a_prime = symbols("a y theta a'")
 potential = Sum(w[k] * x[k], (k, 0, n))
 
 

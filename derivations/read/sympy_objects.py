@@ -1,6 +1,7 @@
 """Claims and formulas given as SymPy objects, alone or mixed with LaTeX."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import sympy
@@ -11,12 +12,12 @@ from derivations.read.conventions import complete, subscripts
 from derivations.read.sympy_notation import Definition
 from derivations.read.sympy_premises import carried_premises
 from derivations.read.sympy_terms import Translator
-from derivations.terms.build import FALSE, TRUE
+from derivations.terms.build import FALSE, TRUE, is_integer
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import Define, Derivative, Logic, Member, Property, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of, sides
-from derivations.terms.traverse import free_symbols, subterms
+from derivations.terms.traverse import families, family, free_symbols, subterms
 
 _STATEMENTS = Rel | Logic | Member | Property | Define
 
@@ -50,22 +51,20 @@ def read_step(left: Any, relation: str, right: Any, assume: Sequence[Any] = ()) 
     first, second = (side if isinstance(side, str) else _value(translate, side) for side in (left, right))
     if isinstance(first, Term) and isinstance(second, Term):
         return _read(Rel(relation, first, second), assume, translate)
-    texts = [side if isinstance(side, str) else latex(side) for side in (first, second)]
     read = [side for side in (first, second) if isinstance(side, Term)]
-    return _read(f" {relation} ".join(texts), assume, translate, read)
+    text = f" {relation} ".join(side if isinstance(side, str) else latex(side) for side in (first, second))
+    return _read(text, [*_declarations(read), *assume], translate, read)
 
 
 def read_expression(formula: Any, assume: Sequence[Any] = ()) -> tuple[Term, Claim]:
-    """An expression, equation or definition, and a claim that holds its premises."""
     translate = Translator()
     if isinstance(formula, str):
-        return latex_reader.read_expression(formula, _premises(assume, translate, []))
+        premises, integers = _premises(assume, translate, [])
+        term, claim = latex_reader.read_expression(formula, premises)
+        return term, _with(claim, integers)
     term = translate(formula)
-    return term, _read(
-        Rel("=", *term.fields[-2:]) if isinstance(term, Rel | Define) else Rel("=", term, term),
-        assume,
-        translate,
-    )
+    both = term.fields[-2:] if isinstance(term, Rel | Define) else (term, term)
+    return term, _read(Rel("=", *both), assume, translate)
 
 
 def _statement(translate: Translator, obj: Any) -> Term:
@@ -83,20 +82,29 @@ def _value(translate: Translator, obj: Any) -> Term:
 def _read(
     statement: str | Term, assume: Sequence[Any], translate: Translator, read: Sequence[Term] = ()
 ) -> Claim:
-    is_latex = isinstance(statement, str)
-    premises = _premises(assume, translate, read if isinstance(statement, str) else [statement], is_latex)
+    """`read` holds the parts of a LaTeX statement that came from SymPy."""
+    premises, integers = _premises(assume, translate, read if isinstance(statement, str) else [statement])
     if isinstance(statement, str) or any(isinstance(premise, str) for premise in premises):
         claim = latex_reader.read_claim(statement, premises)
     else:
         claim = complete(statement, premises)
     shape_of(claim.statement)
-    return claim
+    _reject_hidden_dependence(claim)
+    return _with(claim, integers)
+
+
+def _with(claim: Claim, premises: Sequence[Premise]) -> Claim:
+    known = {premise.statement for premise in claim.premises}
+    return replace(claim, premises=(*claim.premises, *(p for p in premises if p.statement not in known)))
 
 
 def _premises(
-    assume: Sequence[Any], translate: Translator, read: Sequence[Term], mixed: bool = True
-) -> list[Any]:
-    """The premises as LaTeX or as `Premise`, with those that the symbols carry."""
+    assume: Sequence[Any], translate: Translator, read: Sequence[Term]
+) -> tuple[list[Any], list[Premise]]:
+    """The premises, as LaTeX or as `Premise`, and apart from them the letters that are `integer=True`.
+
+    Scripts say that of every size. It must not count as a declaration that lets a size fall below 1.
+    """
     premises: list[str | Premise] = []
     for item in assume:
         if isinstance(item, str):
@@ -106,33 +114,34 @@ def _premises(
             shape_of(statement)
             premises.append(Premise(statement, latex(statement)))
     facts = [premise.statement for premise in premises if isinstance(premise, Premise)]
-    free = set[Sym]().union(*map(free_symbols, read))
-    free = free.union(*(free_symbols(fact).difference(subscripts(fact)) for fact in facts))
-    parts = [part for term in (*read, *facts) for part in subterms(term)]
-    free = free.union(
-        *(free_symbols(side) for part in parts if isinstance(part, Sym) for side in sides(part))
+    dimensions = [side for matrix in _matrices([*read, *facts]) for side in sides(matrix)]
+    free = set[Sym]().union(
+        *map(free_symbols, [*read, *dimensions]),
+        *(free_symbols(fact).difference(subscripts(fact)) for fact in facts),
     )
-    if mixed or any(isinstance(premise, str) for premise in premises):
-        premises += _declarations(parts)
-    else:
-        _reject_hidden_dependence(parts, facts)
-    return [*premises, *carried_premises(translate, free)]
+    carried = list(carried_premises(translate, free))
+    integers = [premise for premise in carried if premise.statement in {*map(is_integer, free)}]
+    return [*premises, *(premise for premise in carried if premise not in integers)], integers
 
 
-def _declarations(parts: Sequence[Term]) -> Iterator[str]:
-    """The shapes of SymPy's matrices, for the LaTeX that mentions them."""
-    for part in dict.fromkeys(parts):
-        if isinstance(part, Sym) and part.shape:
-            rows, columns = map(latex, part.shape)
-            yield rf"{part.name} \in \mathbb{{R}}^{{({rows}) \times ({columns})}}"
+def _matrices(terms: Sequence[Term]) -> list[Sym]:
+    return [part for term in terms for part in subterms(term) if isinstance(part, Sym) and part.shape]
 
 
-def _reject_hidden_dependence(parts: Sequence[Term], facts: Sequence[Term]) -> None:
+def _declarations(terms: Sequence[Term]) -> Iterator[str]:
+    """The shapes that would be lost in print."""
+    for matrix in _matrices(terms):
+        rows, columns = map(latex, sides(matrix))
+        yield rf"{matrix.name} \in \mathbb{{R}}^{{({rows}) \times ({columns})}}"
+
+
+def _reject_hidden_dependence(claim: Claim) -> None:
     """Whoever writes dy/dx means that y depends on x, which a SymPy symbol cannot."""
-    defined = {fact.name for fact in facts if isinstance(fact, Define)}
-    for part in parts:
-        if isinstance(part, Derivative) and isinstance(body := part.body, Sym) and body is not part.by:
-            if not body.indices and body not in defined and free_symbols(part.by) != {body}:
+    facts = [premise.statement for premise in claim.premises]
+    defined = {family(fact.name) for fact in facts if isinstance(fact, Define)}
+    for part in (part for term in (claim.statement, *facts) for part in subterms(term)):
+        match part:
+            case Derivative(Sym() as body, by) if family(body) not in defined | families(by):
                 raise UnsupportedError(
                     f"${latex(body)}$ is differentiated, but nothing says what it depends on. "
                     "Give it a Definition, or make it a Function"

@@ -52,9 +52,9 @@ def _assumptions(term: Sym, symbol: sympy.Basic) -> Iterator[Premise]:
     for name, value in _UNREAD.items():
         if known.get(name) is value:
             raise UnsupportedError(f"the assumption {name}={value} on {symbol} is not read")
-    sign = next((name for name in _SIGNS if known.get(name)), None)
+    sign = next((name for name in _SIGNS if known.get(name)), "")
     for name in ("integer", "even", "odd", sign):
-        if name and known.get(name) and (statement := has_property(term, name)):
+        if known.get(name) and (statement := has_property(term, name)):
             yield _stated(statement, implicit=name == "integer")
 
 

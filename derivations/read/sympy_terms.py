@@ -157,7 +157,7 @@ class Translator:
             case AppliedUndef():
                 places = ",".join(f"#{place}" for place in range(1, len(obj.args) + 1))
                 return nodes.Call(f"{sympy.latex(obj.func)}({places})", self._all(obj.args))
-            case sympy.Atom() if obj in _CONSTANTS:
+            case _ if obj.is_Atom and obj in _CONSTANTS:
                 return _CONSTANTS[obj]
         # Matched by name, since importing sympy.stats takes longer than most proofs.
         if type(obj).__name__ in ("RandomSymbol", "RandomIndexedSymbol", "RandomMatrixSymbol"):
@@ -265,9 +265,12 @@ class Translator:
         return self._function(obj)
 
     def _product(self, product: sympy.Mul) -> Term:
-        factors = self._all(product.args if product.is_Matrix else product.as_ordered_factors())
+        factors = self._all(product.args if product.is_Matrix else _in_order(product))
         if any(map(shape_of, factors)):
             return mul(*factors)
+        if isinstance(first := factors[0], nodes.Num) and any(map(_is_divisor, factors)):
+            top, bottom = first.value.as_integer_ratio()
+            factors = (num(top), *[power(num(bottom), -1)] * (bottom > 1), *factors[1:])
         return mul(*sorted(factors, key=_place_in_product))
 
     def _power(self, obj: sympy.Basic) -> Term:
@@ -330,9 +333,24 @@ def _entry(matrix: Term, row: Term, column: Term) -> Term:
     return Entry(matrix, row, column) if shape_of(matrix) else matrix
 
 
+def _in_order(product: sympy.Mul) -> list[sympy.Expr]:
+    return sorted(product.args, key=lambda factor: (not factor.is_Number, factor.sort_key()))
+
+
+def _is_divisor(factor: Term) -> bool:
+    return isinstance(factor, nodes.Pow) and factor.exponent is build.MINUS_ONE
+
+
 def _place_in_product(factor: Term) -> int:
-    """Numbers first and sums last, as one writes them."""
-    return 0 if isinstance(factor, nodes.Num) else 2 if isinstance(factor, Big) else 1
+    """Numbers, letters, brackets and calls, divisors, and last sums: the order in which one writes them."""
+    match factor:
+        case nodes.Num():
+            return 0
+        case _ if _is_divisor(factor):
+            return 3
+        case nodes.Const() | Sym() | nodes.Pow(Sym()):
+            return 1
+    return 4 if isinstance(factor, Big) else 2
 
 
 def _as_written(total: sympy.Add) -> list[sympy.Expr]:

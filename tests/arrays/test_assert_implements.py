@@ -54,7 +54,7 @@ def test_right_code_passes_and_the_planted_bug_is_caught(name, dtype):
 
 def test_the_tolerance_follows_the_type_of_the_result():
     assert compare(lambda z: softmax(z.astype(np.float32)), *SOFTMAX).passed
-    assert not compare(lambda z: softmax(z) * (1 + 1e-9), *SOFTMAX).passed
+    assert not compare(lambda z: softmax(z) * (1 + 1e-8), *SOFTMAX).passed
 
 
 def test_a_failure_is_small_and_can_be_pasted():

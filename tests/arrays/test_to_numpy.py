@@ -81,6 +81,20 @@ def test_compiled_code_agrees_with_the_evaluator_and_has_no_loop(formula, assume
     )
 
 
+@pytest.mark.parametrize(
+    ("formula", "assume"),
+    [
+        (r"-y \log p - (1 - y) \log(1 - p)", [r"p := \frac{1}{1 + e^{-z}}"]),
+        (r"\log(1 - p)", [r"p := \frac{e^a}{e^a + e^b}"]),
+        (r"-\sum_{i=1}^n y_i \log p_i", [r"p_i := \frac{e^{z_i}}{\sum_{k=1}^n e^{z_k}}"]),
+        (r"x_i h", [r"h := \sum_{j=1}^n s_{ij} x_j"]),
+        (r"\sum_{i=1}^n x_i h", [r"h := x_i"]),
+    ],
+)
+def test_definitions_neither_overflow_nor_get_captured(formula, assume):
+    assert assert_implements(to_numpy(formula, assume), formula, assume).cases > 5
+
+
 def body(function):
     return [
         line.strip() for line in function.source.splitlines() if line.startswith("    ") and "#" not in line

@@ -1,7 +1,11 @@
 """`to_numpy` of catalog formulas, against their NumPy twins and against SymPy's `lambdify`."""
 
+import os
 import timeit
 from functools import partial
+
+# One core for every contestant: on a busy machine, BLAS's threads mostly measure the scheduler.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 import sympy
@@ -87,3 +91,10 @@ def against_lambdify(n=1000):
         ours, theirs = seconds(compiled), seconds(peer)
         figures[name] = {"to_numpy": ours, "lambdify": theirs, "speed-up": theirs / ours}
     return figures
+
+
+if __name__ == "__main__":
+    for name, row in against_twins().items():
+        print(f"to_numpy, {name}: {row['to_numpy'] * 1e3:.3f} ms, {row['ratio']:.2f}× the time of its twin")
+    for name, row in against_lambdify().items():
+        print(f"to_numpy, {name}: {row['speed-up']:.0f}× as fast as lambdify ({row['lambdify']:.2f} s)")

@@ -47,3 +47,11 @@ def against_expansion(n=40, repeats=5):
         theirs.append(_seconds(lambda: _expanded(n, n // 2)))
     figures = {"verify": statistics.median(ours), "sympy": statistics.median(theirs)}
     return figures | {"speed-up": figures["sympy"] / figures["verify"]}
+
+
+if __name__ == "__main__":
+    row = against_expansion()
+    print(
+        f"verify, (17) = (19) for all n: {row['verify'] * 1e3:.1f} ms, "
+        f"{row['speed-up']:.0f}× as fast as SymPy at n = 40 ({row['sympy']:.2f} s)"
+    )

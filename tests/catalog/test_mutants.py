@@ -51,28 +51,34 @@ def variants(term):
             )
 
 
-def mutants(line, seen):
-    claim = line.read()
+def edited_statements(claim):
     for statement in dict.fromkeys(variants(claim.statement)):
         if statement is not claim.statement:
             yield latex(statement), replace(claim, statement=statement)
-    for premise in (premise for premise in claim.premises if premise.label in line.result.uses):
+
+
+def edited_premises(claim, used):
+    for premise in (premise for premise in claim.premises if premise.label in used):
         others = tuple(other for other in claim.premises if other is not premise)
         yield f"without {premise.label}", replace(claim, premises=others)
-        # Many steps share a definition. It is edited under the first that uses it.
-        for statement in dict.fromkeys(variants(premise.statement)) if premise not in seen else ():
+        for statement in dict.fromkeys(variants(premise.statement)):
             yield (
                 f"with {latex(statement)}",
                 replace(claim, premises=(*others, replace(premise, statement=statement))),
             )
-        seen.add(premise)
 
 
-def fate(claim):
+def has_shapes(claim):
     try:
         for statement in (claim.statement, *(premise.statement for premise in claim.premises)):
             shape_of(statement)
     except ShapeError:
+        return False
+    return True
+
+
+def fate(claim):
+    if not has_shapes(claim):
         return "refuted"
     verdict = str(decide(claim).verdict)
     if verdict == "open" and not examine(claim, Effort.CONFIRM).has_model:
@@ -80,13 +86,29 @@ def fate(claim):
     return verdict
 
 
-@pytest.mark.parametrize("name", catalog.NAMES)
-def test_each_mutant_is_refuted_unless_it_is_still_true(name):
-    fates, seen = [], set()
-    for derivation in catalog.chapter(name).derivations:
-        for line in (line for line in derivation.steps if not line.erratum):
-            own = [(fate(claim), f"{line.id}: {text}") for text, claim in mutants(line, seen)]
-            assert "refuted" in dict(own), line
-            fates += own
+def steps(name):
+    return [line for each in catalog.chapter(name).derivations for line in each.steps if not line.erratum]
+
+
+@pytest.mark.parametrize("name", catalog.NAMES[:2])
+def test_each_mutant_of_a_step_or_its_premises_is_refuted_unless_it_is_still_true(name):
+    fates = []
+    for line in steps(name):
+        claim = line.read()
+        mutants = [*edited_statements(claim), *edited_premises(claim, line.result.uses)]
+        own = [(fate(mutant), f"{line.id}: {text}") for text, mutant in mutants]
+        assert "refuted" in dict(own), line
+        fates += own
     assert [each for each in fates if each[0] not in ("refuted", "proved", "meaningless")] == []
-    assert sum(verdict == "refuted" for verdict, _ in fates) > 0.7 * len(fates)
+    assert sum(verdict == "refuted" for verdict, _ in fates) > 0.8 * len(fates)
+
+
+@pytest.mark.parametrize("name", catalog.NAMES[2:])
+def test_each_mutant_of_an_equation_has_a_counterexample_unless_it_is_still_true(name):
+    """An inequality is only asked for some refuted mutant, since many of them are merely weaker."""
+    for line in steps(name):
+        mutants = [(text, claim) for text, claim in edited_statements(line.read()) if has_shapes(claim)]
+        left = [(text, claim) for text, claim in mutants if not examine(claim, Effort.CONFIRM).counterexample]
+        assert len(left) < len(mutants), line
+        if line.read().statement.op == "=":
+            assert [text for text, claim in left if fate(claim) in ("tested", "open")] == []

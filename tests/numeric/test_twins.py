@@ -25,7 +25,7 @@ def states(n):
 def test_twins_import_neither_sympy_nor_the_verifier():
     code = (
         "import importlib, pkgutil, sys, numeric\n"
-        "for module in pkgutil.iter_modules(numeric.__path__): importlib.import_module('numeric.' + module.name)\n"
+        "for m in pkgutil.iter_modules(numeric.__path__): importlib.import_module('numeric.' + m.name)\n"
         "print(sorted({'sympy', 'derivations', 'numeric.kalman'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "['numeric.kalman']\n"
