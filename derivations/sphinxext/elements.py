@@ -5,12 +5,12 @@ They are docutils nodes, built directly and never parsed from markup, so whateve
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from docutils import nodes
 from sphinx import addnodes
 
-Content = nodes.Node | str
+Content: TypeAlias = nodes.Node | str
 
 _MATH_OR_CODE = re.compile(r"\$([^$]+)\$|`([^`]+)`")
 

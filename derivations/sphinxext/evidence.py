@@ -58,7 +58,7 @@ def _verdict_line(decision: Decision, cite: Cite, remarks: Sequence[nodes.Node])
     if decision.uses:
         line += [", " if decision.conditions else " ", span("uses", "from ", *_cited(decision.uses, cite))]
     for remark in remarks:
-        line += [span("separator", " · "), remark]
+        line += [span("separator", " · ") if len(line) > 1 else " ", remark]
     return line
 
 

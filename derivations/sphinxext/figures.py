@@ -4,6 +4,7 @@ from hashlib import sha256
 from io import BytesIO
 from os.path import relpath
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 from cycler import cycler
@@ -14,7 +15,7 @@ from sphinx.environment import BuildEnvironment
 from derivations.derivation import Figure
 from derivations.sphinxext.elements import words
 
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     # Curves differ in their dashes as well, for readers who cannot tell the colours apart.
     "axes.prop_cycle": cycler(
         color=["#2563eb", "#c2410c", "#15803d", "#7e22ce"], linestyle=["-", "--", "-.", ":"]

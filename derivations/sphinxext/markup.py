@@ -25,7 +25,9 @@ def as_markdown(page: Page) -> str:
         pieces += [page.text[end : span.start].translate(_RESERVED), f"\ue000{index}\ue001"]
         end = span.end
     text = "".join(pieces) + page.text[end:].translate(_RESERVED)
-    text = _REFERENCE.sub(lambda found: f"\ue002{(found[1] or found[2] or '').encode().hex()}\ue001", text)
+    text = _REFERENCE.sub(
+        lambda found: f"\ue002{(found[1] or found[2] or '').encode(errors='replace').hex()}\ue001", text
+    )
     return {"latex": _from_latex, "rst": _from_rst}.get(page.format, _from_markdown)(text)
 
 
@@ -64,7 +66,7 @@ def _from_rst(text: str) -> str:
         return f"`{found[1]}`\n\n{dedent(found[2])}" if MARK.search(found[0]) else _fenced(found[0])
 
     text = _RST_BLOCK.sub(block, _RST_HEADING.sub(heading, text))
-    return re.sub(r"`([^`<\n]+?)\s*<(\S+?)>`__?", r"[\1](\2)", text)
+    return re.sub(r"`([^`<\n]{1,200}?) ?<([^\s`]+)>`__?", r"[\1](\2)", text)
 
 
 _LEVELS = {"title": 1, "part": 1, "chapter": 1, "section": 2, "subsection": 3, "subsubsection": 4}
@@ -89,9 +91,11 @@ _WORDS = {
 _SIGNS = {"~": "\u00a0", "``": "“", "''": "”", "`": "‘", "---": "—", "--": "–", "*": r"\*", "_": r"\_"}
 _UNNAMED = {"document", "itemize", "enumerate", "description", "center", "figure", "table", "quote", "frame"}
 _LATEX_TOKEN = re.compile(
-    r"\\begin\{(?P<verbatim>verbatim|lstlisting|minted|tikzpicture)\}(?P<source>(?s:.*?))(?:\\end\{(?P=verbatim)\}|\Z)"
-    r"|\\(?P<edge>begin|end)\s*\{(?P<environment>\w+)\*?\}(?:\[(?P<option>[^\]\n]*)\])?"
-    r"|\\(?P<command>[A-Za-z]+|.)\*?(?P<opens>(?:\[[^\]\n]*\])?\{)?|%.*\n?[ \t]*|\n[ \t]*|---?|``|''|[{}~`*_]"
+    r"\\begin\{(?P<verbatim>verbatim|lstlisting|minted|tikzpicture)\}"
+    r"(?P<source>(?s:.*?))(?:\\end\{(?P=verbatim)\}|\Z)"
+    r"|\\(?P<edge>begin|end)\s*\{(?P<environment>\w+)\*?\}(?:\[(?P<option>[^\]\n]{0,200})\])?"
+    r"|\\(?P<command>[A-Za-z]+|.)\*?(?P<opens>(?:\[[^\]\n]{0,200}\])?\{)?"
+    r"|%.*\n?[ \t]*|\n[ \t]*|---?|``|''|[{}~`*_]"
 )
 
 
@@ -99,7 +103,7 @@ def _from_latex(text: str) -> str:
     preamble, begin, body = text.partition("\\begin{document}")
     if begin:
         title = re.search(r"^[ \t]*\\title\{.*\}", preamble, re.MULTILINE)
-        text = f"{title[0] if title else ''}\n{body.partition(chr(92) + 'end{document}')[0]}"
+        text = (title[0] if title else "") + body.partition("\\end{document}")[0]
     kept, end = [], 0
     for definition in definitions_in(text):
         kept.append(text[end : max(text.rfind(definition.source[:8], end, definition.end), end)])

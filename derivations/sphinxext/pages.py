@@ -16,10 +16,12 @@ from urllib.parse import unquote
 
 from docutils import nodes
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from derivations.documents.outcome import CheckedFile
 from derivations.documents.page import Page
+from derivations.report.text import place
 from derivations.sphinxext.elements import badge, box, code, paragraph, span, table
 from derivations.sphinxext.markup import MARK, as_markdown
 from derivations.sphinxext.overview import totals
@@ -28,6 +30,7 @@ from derivations.sphinxext.steps import Formulas
 from derivations.terms.printing import plain
 
 LARGEST_PICTURE = 5_000_000
+_DEEPEST = 5
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 _WEB_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _CONTAINERS = {
@@ -48,7 +51,7 @@ class Surroundings:
 
 def render_page(sheet: Sheet, file: CheckedFile, name: str, around: Surroundings) -> nodes.section:
     if file.page is None:
-        sheet.fail(file.error)
+        sheet.fail(f"{place(file.path)}: {file.error}")
         return sheet.section([name], paragraph("", badge("fails"), " ", file.error))
     return _PageWriter(sheet, file, file.page, around).write(name)
 
@@ -61,6 +64,7 @@ class _PageWriter:
         # The inline formulas of the block in hand, whose verdicts follow it.
         self.waiting: list[int] = []
         self.link_definitions: dict[str, object] = {}
+        self.open_fences = 0
 
     def write(self, name: str) -> nodes.section:
         self.formulas.record()
@@ -68,7 +72,8 @@ class _PageWriter:
         title = self._title(blocks.pop(0)) if blocks and blocks[0].type == "heading" else ""
         top = self.sheet.section([title or name], paragraph("source", name), totals(self.sheet.tally.counts))
         top["classes"].append("dv-prose")
-        top += self._verdicts(anchored=True)
+        top += [node for index in self.waiting for node in self.formulas.digest(index, anchored=True)]
+        self.waiting.clear()
         for omission in self.page.omissions:
             top += paragraph("reason", badge("not checked"), f" Line {omission.line}: {omission.message}")
         last = self._fill(top, blocks)
@@ -85,7 +90,7 @@ class _PageWriter:
         return title.astext().strip()
 
     def _parse(self, markdown: str) -> list[SyntaxTreeNode]:
-        return SyntaxTreeNode(_MARKDOWN.parse(markdown, self.link_definitions)).children
+        return _tree(_MARKDOWN.parse(markdown, self.link_definitions)).children
 
     def _fill(self, top: nodes.section, blocks: list[SyntaxTreeNode]) -> nodes.section:
         """Nest the blocks under their headings, and return the section that is open at the end."""
@@ -119,9 +124,8 @@ class _PageWriter:
             case "heading":
                 return [paragraph("", nodes.strong("", "", *self._inline(block))), *self._verdicts()]
             case "table":
-                head, *body = (
-                    [self._inline(cell) for cell in row] for part in block.children for row in part
-                )
+                rows = (row for part in block.children for row in part.children)
+                head, *body = ([self._inline(cell) for cell in row.children] for row in rows)
                 return [table("", head, body or [[[] for _ in head]]), *self._verdicts()]
             case "fence" | "code_block":
                 return self._code(block)
@@ -129,9 +133,12 @@ class _PageWriter:
 
     def _code(self, block: SyntaxTreeNode) -> list[nodes.Node]:
         """A fence that holds formulas is a directive such as `{note}`: show its name, then its content."""
-        if any(mark[1] for mark in MARK.finditer(block.content)):
-            name = [paragraph("", nodes.literal("", block.info))] if block.info else []
-            return [nodes.block_quote("", *name, *self._blocks(self._parse(block.content)))]
+        if self.open_fences < _DEEPEST and any(mark[1] for mark in MARK.finditer(block.content)):
+            name = [paragraph("", nodes.literal("", _unmarked(block.info)))] if block.info else []
+            self.open_fences += 1
+            content = self._blocks(self._parse(block.content))
+            self.open_fences -= 1
+            return [nodes.block_quote("", *name, *content)]
         source = _unmarked(block.content).rstrip("\n")
         if block.info.startswith("{"):
             source = f"{_unmarked(block.info)}\n{source}"
@@ -149,13 +156,13 @@ class _PageWriter:
 
     def _run_of_text(self, markdown: str) -> Iterator[nodes.Node]:
         if markdown.strip(" \t\n.,"):
-            tree = SyntaxTreeNode(_MARKDOWN.parseInline(markdown.strip(), self.link_definitions))
+            tree = _tree(_MARKDOWN.parseInline(markdown.strip(), self.link_definitions))
             yield paragraph("", *self._inline(tree))
             yield from self._verdicts()
 
-    def _verdicts(self, *, anchored: bool = False) -> list[nodes.Node]:
+    def _verdicts(self) -> list[nodes.Node]:
         waiting, self.waiting = self.waiting, []
-        return [node for index in waiting for node in self.formulas.digest(index, anchored=anchored)]
+        return [node for index in waiting for node in self.formulas.digest(index, anchored=False)]
 
     def _inline(self, parent: SyntaxTreeNode) -> list[nodes.Node]:
         return [node for child in parent.children for node in self._phrase(child)]
@@ -209,6 +216,15 @@ class _PageWriter:
 
     def _local(self, address: str) -> str:
         return realpath(self.page.path.parent / unquote(address.partition("#")[0]).replace("\0", ""))
+
+
+def _tree(tokens: list[Token]) -> SyntaxTreeNode:
+    """The parser limits how deeply blocks nest, but not emphasis, which could exhaust the stack."""
+    for token in tokens:
+        token.children = token.children and [
+            child for child in token.children if not child.nesting or child.level < _DEEPEST
+        ]
+    return SyntaxTreeNode(tokens)
 
 
 def _unmarked(text: str) -> str:

@@ -1,11 +1,13 @@
 """A `Derivation` as it appears on a page, from its live results."""
 
 from collections.abc import Iterable
+from itertools import zip_longest
 
 from docutils import nodes
 
 from derivations.decision import Verdict
-from derivations.derivation import Derivation, Figure, Line, Note
+from derivations.derivation import Derivation, Figure, Note
+from derivations.line import Line, Twin
 from derivations.sphinxext.elements import (
     Content,
     badge,
@@ -24,6 +26,7 @@ from derivations.sphinxext.ledger import ERRATUM
 from derivations.sphinxext.sheet import Sheet
 
 _MARKS = {"premise": "assumed", "definition": "defined"}
+_SHORT_SIDE = 40
 
 
 def render_chapter(sheet: Sheet, title: str, about: str, derivations: Iterable[Derivation]) -> nodes.section:
@@ -51,13 +54,19 @@ class _Lines:
 
     def render(self) -> list[nodes.Node]:
         body = box("derivation")
-        for entry in self.derivation.entries:
+        entries, joined = self.derivation.entries, False
+        for entry, following in zip_longest(entries, entries[1:]):
             if isinstance(entry, Note):
                 body += box("note", *paragraphs(entry.text))
             elif isinstance(entry, Figure):
                 body += self._figure(entry)
+            elif _only_names_a_side(entry, following):
+                body += self._target(entry)
+                joined = True
             else:
-                body += [self._target(entry), self._line(entry)]
+                # An erratum is off the chain, and does not use up the start that it shows.
+                body += [self._target(entry), self._line(entry, whole=joined or entry.erratum)]
+                joined = joined and entry.erratum
         return [*paragraphs(self.derivation.about), body]
 
     def _figure(self, figure: Figure) -> list[nodes.Node]:
@@ -83,50 +92,65 @@ class _Lines:
         line, anchor = self.stated[name]
         return link(anchor, f"({line.label})" if line.label else math(name))
 
-    def _line(self, line: Line) -> nodes.Node:
+    def _line(self, line: Line, *, whole: bool) -> nodes.Node:
+        """With `whole`, a step shows its left side too."""
         status = _status(line)
         if line.result is not None:
             self.sheet.tally.counts[status] += 1
         if line.failure:
             self.sheet.fail(line.failure)
-        # An erratum is off the chain, so it shows both of its sides.
-        latex = line.statement if line.erratum else line.latex
+        latex = line.statement if whole else line.latex
+        if line.assumed:
+            latex += r" \qquad \text{if } " + r", \ ".join(line.assumed)
         head = row(latex, line.label or "", _MARKS.get(line.kind, ""))
-        indented = " continues" if line.kind == "step" and not line.erratum else ""
+        indented = " continues" if line.kind == "step" and not whole else ""
         mathematics = box(f"mathematics{indented}", head, box("evidence", *self._evidence(line)))
-        return box(f"line {status}", mathematics, *self._twin(line))
+        return box(f"line {status}", mathematics, *([self._twin(line.twin)] if line.twin else []))
 
     def _evidence(self, line: Line) -> list[nodes.Node]:
         if line.result is None:
             return [paragraph("why", *words(line.why))] if line.why else []
-        remarks: list[nodes.Node] = [span("why", "assuming ", math(premise)) for premise in line.assumed]
+        remarks: list[nodes.Node] = [span("why", *words(line.why))] if line.why else []
         if line.erratum or line.test_only:
             remarks.insert(0, badge(ERRATUM) if line.erratum else span("why", "marked as test-only"))
-        if line.why:
-            remarks.append(span("why", *words(line.why)))
         wants_hints = line.result.verdict is Verdict.REFUTED or not line.passed
         hints = line.result.hints if wants_hints else ()
         return evidence(line.result.decision, self._cite, remarks=remarks, hints=hints)
 
-    def _twin(self, line: Line) -> list[nodes.Node]:
+    def _twin(self, twin: Twin) -> nodes.container:
         """The code is listed in full once, and folded away at the later lines that it also implements."""
-        if (twin := line.twin) is None:
-            return []
-        comparison = twin.comparison
-        source = [code(twin.source.rstrip(), "python")]
-        repeated = twin.source in self.listed_code
+        listed = code(twin.source.rstrip(), "python")
+        outcome, details = _comparison(twin)
+        if twin.source in self.listed_code:
+            return box(
+                "twin", fold("run", [*outcome, ", ", nodes.literal("", twin.name)], [listed, *details])
+            )
         self.listed_code.add(twin.source)
-        outcome = [badge("agrees" if comparison.passed else "differs"), " ", nodes.literal("", twin.name)]
-        run = code(
-            f">>> {comparison.call}\n{comparison.got}\n# the formula gives {comparison.expected}", "pycon"
-        )
-        details = [*(source if repeated else []), *([run] if comparison.call else [])]
-        if comparison.passed:
-            extent = ", ".join(filter(None, [f"{comparison.cases} cases", comparison.sizes]))
-            report = paragraph("why", f"{extent}; largest relative error {comparison.error:.1g}")
-        else:
-            report = paragraph("reason", comparison.message)
-        return [box("twin", *([] if repeated else source), fold("run", outcome, details), report)]
+        return box("twin", listed, fold("run", outcome, details))
+
+
+def _comparison(twin: Twin) -> tuple[list[Content], list[nodes.Node]]:
+    """How the code fared against the formula: in a line, and in detail."""
+    found = twin.comparison
+    details: list[nodes.Node] = [paragraph("why", "The code is ", nodes.literal("", twin.name), ".")]
+    if found.call:
+        details.append(code(f">>> {found.call}\n{found.got}\n# the formula gives {found.expected}", "pycon"))
+    if not found.passed:
+        return [badge("fails"), " ", span("reason", *words(found.message))], details
+    details.insert(1, paragraph("why", f"Its largest relative error is {found.error:.1g}."))
+    extent = ", ".join(filter(None, [f"with the formula in {found.cases} cases", found.sizes]))
+    return [badge("agrees"), " ", span("why", extent)], details
+
+
+def _only_names_a_side(line: Line, following: object) -> bool:
+    """Whether this is a start such as `y`, which reads better on the line of the step after it."""
+    is_bare = line.kind == "start" and not (line.label or line.why or line.code)
+    return (
+        is_bare
+        and len(line.latex) <= _SHORT_SIDE
+        and isinstance(following, Line)
+        and following.kind == "step"
+    )
 
 
 def _status(line: Line) -> str:

@@ -1,7 +1,7 @@
 """The document that is being filled: its anchors, its labels and its tally."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Iterable
 from itertools import chain, count
 
 from docutils import nodes
@@ -11,10 +11,12 @@ from derivations.sphinxext.elements import Content, as_nodes
 from derivations.sphinxext.ledger import Failure, Tally, tallies
 
 
-def fresh_slug(text: str, taken: Container[str]) -> str:
+def fresh_slug(text: str, taken: Collection[str]) -> str:
     """A short name made from `text` that is safe in a path, a URL and LaTeX."""
     stem = re.sub(r"[^a-z0-9]+", "-", text.lower())[:80].strip("-") or "page"
-    candidates = chain([stem], (f"{stem}-{number}" for number in count(2)))
+    # The jump keeps a thousand names that are alike from costing a thousand tries each.
+    numbers = chain(range(2, 10), count(len(taken)))
+    candidates = chain([stem], (f"{stem}-{number}" for number in numbers))
     return next(candidate for candidate in candidates if candidate not in taken)
 
 

@@ -18,6 +18,7 @@ from derivations.derivation import load
 from derivations.documents.discovery import project_folder
 from derivations.documents.run import check_paths
 from derivations.errors import DerivationsError
+from derivations.report.text import place
 from derivations.sphinxext.elements import badge, box, paragraph, paragraphs
 from derivations.sphinxext.ledger import Tally, tallies
 from derivations.sphinxext.overview import Overview
@@ -110,7 +111,9 @@ def build_site(paths: Sequence[Path], out: Path) -> Site:
     ]
     sources = [*(file.path for file in files), *scripts]
     if not any(file.page for file in files) and not scripts:
-        raise DerivationsError("\n".join(file.error for file in files) or "there is no document to show")
+        raise DerivationsError(
+            "\n".join(f"{place(file.path)}: {file.error}" for file in files) or "no document to show"
+        )
     top = commonpath([Path(realpath(path)).parent for path in sources])
     names = {path: relpath(realpath(path), top).encode(errors="replace").decode() for path in sources}
     docnames = _docnames(names)

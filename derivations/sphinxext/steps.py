@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from itertools import count
+from functools import cache, partial
+from itertools import chain, count
 
 from docutils import nodes
 
@@ -133,7 +133,7 @@ class Formulas:
                     next(iter(each.labels), "")
                     or each.tag
                     or source.label
-                    or _line_name(source, starts[place][0])
+                    or _line_name(starts[place][0], source.cell)
                 )
                 bands.append(Band(self.sheet.target(name if not name[0].isdigit() else f"eq {name}")))
             bands[-1].rows.append(each)
@@ -154,40 +154,44 @@ class Formulas:
             self._places.setdefault(name, (anchor, f"({band.number})"))
         first, last = source.position(band.rows[0].start)[0], source.position(band.rows[-1].end)[0]
         for line in range(first, last + 1):
-            name = _line_name(source, line)
+            name = _line_name(line, source.cell)
             if name not in self._places or any(step.line == line for step in band.steps):
                 self._places[name] = anchor, name
 
     def _assumption(self, assumption: Assumption) -> list[nodes.Node]:
-        name = _line_name(assumption, assumption.line) if assumption.line else assumption.latex
+        name = _line_name(assumption.line, assumption.cell) if assumption.line else assumption.latex
         target = self.sheet.target(f"assume {name}")
-        self._places[name] = target["ids"][0], name if assumption.line else "a premise of the book"
+        self._places[name] = target["ids"][0], name if assumption.line else "the book's premise"
         latex = self._typeset(assumption.latex, len(self.page.macros))
         return [target, box("line premise", box("mathematics", row(latex, mark="assumed")))]
 
     def _verdicts(self, steps: Sequence[CheckedStep]) -> nodes.container:
         shown = box("evidence")
-        for step in steps:
-            if step.verdict is Verdict.GIVEN:
-                continue
-            reading = [paragraph("rules", "Read as"), paragraph("goal", formula(step.reading))]
-            remarks = [
-                span("why", _line_name(step, step.line)),
-                *(span("why", *words(it)) for it in step.notes),
-            ]
-            shown += evidence(
-                step.decision,
-                self._cite,
-                remarks=remarks,
-                details=reading if step.reading else [],
-                hints=step.hints,
-            )
-            if step.assume:
-                shown += code("\n".join(self.page.comment(f"assume: {premise}") for premise in step.assume))
+        for place, step in enumerate(steps, 1):
+            if step.verdict is not Verdict.GIVEN:
+                which = [f"step {place} of {len(steps)}"] if len(steps) > 1 else []
+                texts = [*which, _line_name(step.line, step.cell), *step.notes]
+                remarks = [span("why", *words(text)) for text in texts]
+                cite = partial(self._cite, cell=step.cell)
+                details = self._details(step)
+                shown += evidence(step.decision, cite, remarks=remarks, details=details, hints=step.hints)
         return shown
 
-    def _cite(self, name: str) -> Content:
-        return self.reference(name) or self.reference(f"line {name}") or name
+    def _details(self, step: CheckedStep) -> list[nodes.Node]:
+        """What the author needs more than a reader does."""
+        details: list[nodes.Node] = []
+        if step.reading and not (step.decision.proof and step.decision.proof.goal == step.reading):
+            details += [paragraph("rules", "Read as"), paragraph("goal", formula(step.reading))]
+        if step.assume:
+            comments = "\n".join(self.page.comment(f"assume: {premise}") for premise in step.assume)
+            details += [paragraph("rules", "To state what is missing, add"), code(comments)]
+        return details
+
+    def _cite(self, name: str, cell: int | None) -> Content:
+        """A name is a label or else a line, which in a notebook is looked for from this cell upwards."""
+        cells = [None] if cell is None else range(cell, 0, -1)
+        candidates = chain([name], (_line_name(name, each) for each in cells))
+        return next(filter(None, map(self.reference, candidates)), name)
 
     def _typeset(self, latex: str, known: int) -> str:
         """LaTeX that stands by itself: no macro of the page, no label and no loose alignment."""
@@ -209,8 +213,8 @@ class Formulas:
         return rf"\text{{{text}}}"
 
 
-def _line_name(place: MathSpan | CheckedStep | Assumption, line: int) -> str:
-    return f"line {line}" if place.cell is None else f"cell {place.cell}, line {line}"
+def _line_name(line: int | str, cell: int | None) -> str:
+    return f"line {line}" if cell is None else f"cell {cell}, line {line}"
 
 
 def _by_row(steps: Sequence[CheckedStep], starts: Sequence[tuple[int, int]]) -> Iterator[list[CheckedStep]]:
