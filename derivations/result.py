@@ -1,21 +1,58 @@
 """What `verify` returns."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
+from derivations import explain
 from derivations.decision import Condition, Counterexample, Decision, ProofStep, Verdict
+from derivations.explain.display import Account, as_html, as_text
+from derivations.refute import Effort, examine
+from derivations.terms.build import REALS
 from derivations.terms.claim import Claim
+from derivations.terms.nodes import ForAll, Member, Property, Term
 
 
-@dataclass(frozen=True)
+def _only_declares(statement: Term) -> bool:
+    body = statement.body if isinstance(statement, ForAll) else statement
+    return (isinstance(body, Member) and body.set is REALS) or (
+        isinstance(body, Property) and body.name == "random"
+    )
+
+
+@dataclass(frozen=True, repr=False)
 class Result:
-    """`claim` is None if it could not be read."""
+    """True only when proved. Each explanation is computed when it is first asked for.
+
+    `claim` is None if it could not be read. `found` is the decision as the prover left it.
+    """
 
     claim: Claim | None
-    decision: Decision
+    found: Decision
 
     @property
     def verdict(self) -> Verdict:
-        return self.decision.verdict
+        return self.found.verdict
+
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        return self.found.conditions
+
+    @property
+    def reason(self) -> str:
+        return self.found.reason
+
+    @property
+    def counterexample(self) -> Counterexample | None:
+        return self.found.counterexample
+
+    @cached_property
+    def decision(self) -> Decision:
+        """The decision, with a proof from as few premises as will do."""
+        return explain.with_fewest_premises(self.claim, self.found) if self.claim else self.found
+
+    @property
+    def proof(self) -> ProofStep | None:
+        return self.decision.proof
 
     @property
     def uses(self) -> tuple[str, ...]:
@@ -23,28 +60,56 @@ class Result:
 
     @property
     def unused(self) -> tuple[str, ...]:
-        stated = (p.label for p in (self.claim.premises if self.claim else ()) if not p.implicit)
+        """The stated premises that the proof does without, apart from mere declarations."""
+        premises = self.claim.premises if self.claim and self else ()
+        stated = (p.label for p in premises if not p.implicit and not _only_declares(p.statement))
         return tuple(label for label in dict.fromkeys(stated) if label not in self.uses)
 
-    @property
-    def conditions(self) -> tuple[Condition, ...]:
-        return self.decision.conditions
+    @cached_property
+    def needs(self) -> dict[str, Counterexample | None]:
+        """For each premise used, the smallest counterexample without it, if one is found."""
+        if not (claim := self.claim):
+            return {}
+        return {
+            label: examine(explain.without(claim, label), Effort.SEARCH).counterexample for label in self.uses
+        }
 
-    @property
-    def reason(self) -> str:
-        return self.decision.reason
+    @cached_property
+    def repairs(self) -> tuple[explain.Repair, ...]:
+        return tuple(explain.repairs(self.claim)) if self.claim and self.verdict is Verdict.REFUTED else ()
 
-    @property
-    def proof(self) -> ProofStep | None:
-        return self.decision.proof
-
-    @property
-    def counterexample(self) -> Counterexample | None:
-        return self.decision.counterexample
+    @cached_property
+    def missing_premises(self) -> tuple[explain.MissingPremise, ...]:
+        return tuple(explain.missing_premises(self.claim)) if self.claim and self.counterexample else ()
 
     @property
     def hints(self) -> tuple[str, ...]:
-        return ()
+        """The proved ways to mend the claim, as text with mathematics between dollar signs."""
+        return (
+            *(f"it is proved if {missing.text}" for missing in self.missing_premises),
+            *(f"it is proved {repair.text}" for repair in self.repairs),
+        )
+
+    def _account(self, proof: bool, needs: bool, hints: bool) -> Account:
+        return Account(
+            self.claim,
+            self.decision,
+            self.unused,
+            self.hints if hints else (),
+            tuple(text for missing in (self.missing_premises if hints else ()) for text in missing.latex),
+            self.needs if needs else {},
+            self.proof if proof else None,
+        )
+
+    def explain(self, proof: bool = False, needs: bool = False, hints: bool = True) -> str:
+        """The verdict and its grounds. `needs` shows what fails without each premise used."""
+        return as_text(self._account(proof, needs, hints))
 
     def __bool__(self) -> bool:
         return self.verdict is Verdict.PROVED
+
+    def __repr__(self) -> str:
+        return self.explain()
+
+    def _repr_html_(self) -> str:
+        return as_html(self._account(proof=True, needs=False, hints=True))

@@ -2,5 +2,6 @@
 
 from derivations.refute.examination import Effort, Evidence, examine
 from derivations.refute.sampling import Grid, samples, smallest_failure
+from derivations.refute.screen import Screen
 
-__all__ = ["Effort", "Evidence", "Grid", "examine", "samples", "smallest_failure"]
+__all__ = ["Effort", "Evidence", "Grid", "Screen", "examine", "samples", "smallest_failure"]

@@ -154,7 +154,7 @@ def _settled(values: list[Value]) -> Value:
         return _widened(values[-1], _MARGIN * third + noise)
     if type(values[-1]) is not Matrix:
         steps = {sign(b - a) for a, b in pairwise(values)}
-        if len(steps) == 1 and first <= second <= third:
+        if len(steps) == 1 and first <= second <= third and magnitude(values[1]) > 1:
             return steps.pop() * math.inf
     raise GiveUpError("a limit does not settle numerically")
 

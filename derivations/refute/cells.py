@@ -192,9 +192,9 @@ class Cells:
     def _set(self, key: Key) -> tuple[int, ...]:
         point = self.point
         if key not in point.layout:
-            count = max(point.trial.steps.get(key[0], 1) + 1, 0)
+            count = max(point.trial.steps.get(key[0], 1), 0) + 1
             if len(key) > 1:
-                count = pick(point.random, range(min(count, 1), count + 1))
+                count = pick(point.random, range(1, count + 1))
             first = min(*point.pool.integers, 1)
             point.layout[key] = tuple(sorted(point.random.sample(range(first, first + count + 1), count)))
         return point.layout[key]

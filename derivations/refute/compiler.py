@@ -85,6 +85,7 @@ class Compiler:
         self.massed: set[Any] = set()  # the integrals to take over point masses
         self.counters: set[int] = set()  # the slots that only ever hold ints
         self._compiled: dict[Term, Closure] = {}
+        self._remembering = False
         self._bodies: dict[Unknown, Callable[[list[Value]], Value]] = {}
 
     def bind(self, scope: Scope, *variables: Term, counting: bool = False) -> tuple[Scope, list[int]]:
@@ -102,8 +103,22 @@ class Compiler:
         if scope and not free_symbols(term).isdisjoint(scope):
             return self._node(term, scope)
         if term not in self._compiled:
-            self._compiled[term] = self._node(term, scope)
+            self._compiled[term] = self._node(term, {})
+        # Under a binder, a part that does not mention its variable is the same each time round.
+        if (scope or self._remembering) and size(term) > 3 and not isinstance(term, Sym):
+            return partial(self._remembered, term, self._compiled[term])
         return self._compiled[term]
+
+    def remember_all(self) -> None:
+        """Keep the value of every closed term, for the sake of other terms that share it."""
+        self._remembering = True
+        self._compiled.clear()
+
+    def _remembered(self, term: Term, compute: Closure) -> Value:
+        cache: dict[Any, Value] = self.point.cache
+        if (value := cache.get(term)) is None:
+            value = cache[term] = compute()
+        return value
 
     def _node(self, term: Term, scope: Scope) -> Closure:
         if extension := self._extensions.get(term.name if isinstance(term, Fn) else type(term)):

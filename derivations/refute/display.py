@@ -121,6 +121,7 @@ class Exhibit:
         ends = [max(places) for places in zip(*(key[1:] for key in boxed), strict=True)]
         if (
             len(boxed) < 2
+            or len(boxed) < len(keys) <= _MAX_LISTED
             or math.prod(ends) > 4 * len(boxed)
             or math.prod(ends) > 400
             or "#" in table.atom.name

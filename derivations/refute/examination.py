@@ -62,7 +62,7 @@ class _Examination:
                 return
             yield trial
 
-    def _find_failure(self) -> bool:
+    def find_failure(self) -> bool:
         probe = self.probe
         for trial in self._trials():
             if probe.work <= 0:
@@ -87,7 +87,7 @@ class _Examination:
         return probe.exhibit() if probe.fails_precisely() else found
 
     def run(self) -> Evidence:
-        if not self._find_failure():
+        if not self.find_failure():
             return Evidence(
                 self.probe.has_model, self.agreed, reason="" if self.agreed else self.probe.reason
             )
@@ -140,3 +140,14 @@ def examine(claim: Claim, effort: Effort, tame: bool = False) -> Evidence:
             return Evidence(reason=str(error))
         except (NoValueError, *MISFITS):
             return Evidence(reason="the claim could not be evaluated")
+
+
+def failing_probe(claim: Claim, tame: bool) -> Probe | None:
+    """A probe that rests at a point where the claim fails, and a generic one if possible."""
+    try:
+        for effort in Effort.GLANCE, Effort.SEARCH:
+            if (examination := _Examination(claim, effort, tame)).find_failure():
+                return examination.probe
+    except (DerivationsError, GiveUpError, NoValueError, *MISFITS):
+        pass
+    return None

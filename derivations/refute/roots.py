@@ -9,7 +9,7 @@ from flint import arb, arb_mat, ctx
 from derivations.refute.draws import ANY
 from derivations.refute.jets import Value
 from derivations.refute.point import Point
-from derivations.refute.scalars import HALF, maybe_zero, rational, reciprocal, whole
+from derivations.refute.scalars import HALF, maybe_zero, rational, reciprocal, tamed, whole
 from derivations.refute.signals import NoValueError
 from derivations.refute.unknowns import Key
 
@@ -20,7 +20,7 @@ _MAX_SECANTS, _MAX_NEWTON_STEPS = 24, 16
 
 
 def tidy(value: Value) -> Value:
-    return count if (count := whole(value)) is not None else value
+    return count if (count := whole(value)) is not None else tamed(value)
 
 
 def linear_root(function: Function, start: Value, step: Value = _NUDGE) -> Value:

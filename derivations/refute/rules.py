@@ -235,6 +235,24 @@ def _reluctance(unknown: Unknown, rule: Rule) -> tuple[bool, ...]:
     )
 
 
+def _spread_bounds(survey: Survey) -> None:
+    """In 0 < a < b < 1, whichever symbol is drawn first must know of both ends."""
+    symbols = [unknown for unknown in survey.unknowns.values() if not children(unknown.atom)]
+    links = [
+        (u, rule) for u in symbols for rule in u.rules if rule.op in ORDER and isinstance(rule.value, Sym)
+    ]
+    for _ in range(min(len(links) // 2, 6)):
+        for unknown, link in links:
+            known = {(rule.op[0], rule.value) for rule in unknown.rules}
+            for rule in survey.unknown(link.value).rules if not children(link.value) else ():  # type: ignore[arg-type]
+                if (
+                    rule.op[0] == link.op[0]
+                    and isinstance(rule.value, Num)
+                    and (rule.op[0], rule.value) not in known
+                ):
+                    unknown.rules.append(Rule(min(rule.op, link.op), (), rule.value, (), rule.where))
+
+
 def write_rules(survey: Survey) -> None:
     """Equations come last, since the other premises decide which unknown each is solved for."""
     equations = []
@@ -251,5 +269,6 @@ def write_rules(survey: Survey) -> None:
             case Property(name, args) if "independent" in name:
                 for unknown in (survey.unknown(atom) for arg in args for atom in atoms_in(arg)[:1]):
                     unknown.traits.add("independent")
+    _spread_bounds(survey)
     for fact, equation in equations:
         _Writer(survey, fact).equation(equation)

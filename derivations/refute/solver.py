@@ -129,7 +129,9 @@ class Solver:
             )
         cells = self.movable(requirement.holds)
         if requirement.premise.op != "=":
-            return self._step_over(requirement, cells) or self._search(requirement, cells, _POOLS)
+            return self._step_over(requirement, cells) or self._search(
+                requirement, cells, _POOLS[:4] if self.survey.recurrent else _POOLS
+            )
         fresh = [cell for cell in cells if cell not in self._spoken_for]
         shared = len(fresh) < len(cells)
         solved = (

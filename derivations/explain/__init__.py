@@ -1,0 +1,7 @@
+"""Why a claim holds or fails: the premises it needs, the premises it lacks, and the edits that would mend it."""
+
+from derivations.explain.missing import MissingPremise, missing_premises
+from derivations.explain.needs import with_fewest_premises, without
+from derivations.explain.repair import Repair, repairs
+
+__all__ = ["MissingPremise", "Repair", "missing_premises", "repairs", "with_fewest_premises", "without"]

@@ -1,0 +1,286 @@
+"""The single edits of a statement that undo the slips people make, the likeliest first."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from fractions import Fraction
+from itertools import combinations
+
+from derivations.terms.build import (
+    HALF,
+    INFINITY,
+    MINUS_INFINITY,
+    MINUS_ONE,
+    ONE,
+    TRUE,
+    TWO,
+    ZERO,
+    add,
+    all_of,
+    conjuncts,
+    mul,
+    num,
+)
+from derivations.terms.nodes import (
+    Add,
+    Big,
+    Call,
+    Derivative,
+    Entry,
+    Fn,
+    Interval,
+    Logic,
+    Mul,
+    Num,
+    Pow,
+    Range,
+    Rel,
+    Sym,
+    Term,
+)
+from derivations.terms.traverse import bound_by, children, map_children, size
+
+_MIX_UPS = (("sin", "cos"), ("sinh", "cosh"), ("max", "min"), ("floor", "ceil"), ("gamma", "factorial"))
+_OTHER_RELATIONS = {"<": ("<=", ">"), "<=": ("<", ">="), ">": (">=", "<"), ">=": (">", "<="), "!=": ("<",)}
+
+
+class Slip(IntEnum):
+    """What an edit undoes. The order is that of the search."""
+
+    RELATION, SIGN, BOUND, TRANSPOSE, INDEX, ORDER, EXPONENT, FACTOR, SYMBOL, EXTRA, MISSING = range(11)
+
+
+Change = tuple[Slip, Term]
+
+
+@dataclass(frozen=True)
+class Place:
+    """One occurrence of a subterm. `side` is `left`, `right`, or empty for a relation itself."""
+
+    term: Term
+    parent: "Place | None" = None
+    position: int = 0
+    side: str = ""
+    dummies: tuple[Sym, ...] = ()
+
+    def up(self, new: Term) -> Term:
+        """The parent, with `new` in this place."""
+        parent = self.parent.term if self.parent else self.term
+        parts = [*children(parent)]
+        parts[self.position] = new
+        if isinstance(parent, Mul | Add):
+            return product_of(parts) if isinstance(parent, Mul) else add(*parts)
+        return raised(*parts) if isinstance(parent, Pow) else with_children(parent, parts)
+
+    def put(self, new: Term) -> Term:
+        """The whole statement, with `new` in this place."""
+        return self.parent.put(self.up(new)) if self.parent else new
+
+    @property
+    def around(self) -> Term | None:
+        return self.parent.term if self.parent else None
+
+    @property
+    def is_side(self) -> bool:
+        """Whether it is a whole side of the statement."""
+        return isinstance(self.around, Rel) and not (self.parent and self.parent.side)
+
+    @property
+    def is_summand(self) -> bool:
+        """Whether it is a term of a sum, or a whole side or argument that is not a sum."""
+        parent = self.around
+        if isinstance(self.term, Rel | Logic | Add) and not isinstance(parent, Add):
+            return False
+        return not isinstance(parent, Mul | Logic) and not (isinstance(parent, Pow) and not self.position)
+
+
+def places(place: Place) -> Iterator[Place]:
+    """Right sides come first, since a derivation's new line is the one to doubt."""
+    yield place
+    term = place.term
+    if isinstance(term, Sym):
+        return
+    parts = [*enumerate(children(term))]
+    if isinstance(term, Big | Entry | Derivative):
+        parts = parts[-1:] if isinstance(term, Big) else parts[:1]
+    for position, child in reversed(parts) if isinstance(term, Rel) else parts:
+        if child not in bound_by(term) or position >= len(bound_by(term)):
+            side = place.side or (("left", "right")[position] if isinstance(term, Rel) else "")
+            yield from places(Place(child, place, position, side, place.dummies + bound_by(term)))
+
+
+def factors_of(term: Term) -> list[Term]:
+    return [factor for arg in term.args for factor in factors_of(arg)] if isinstance(term, Mul) else [term]
+
+
+def product_of(parts: list[Term]) -> Term:
+    """With its numbers gathered in front."""
+    number, others = Fraction(1), []
+    for factor in (factor for part in parts for factor in factors_of(part)):
+        match factor:
+            case Num(value):
+                number *= value
+            case Pow(Num(value), exponent) if value and exponent is MINUS_ONE:
+                number /= value
+            case _:
+                others.append(factor)
+    return mul(num(number), *others) if number else ZERO
+
+
+def scaled(term: Term, factor: Fraction | int) -> Term:
+    return product_of([num(factor), term])
+
+
+def shifted(term: Term, step: int) -> Term:
+    match term:
+        case Num(value):
+            return num(value + step)
+        case Add((*others, Num(value))):
+            return add(*others, num(value + step))
+    return add(*(term.args if isinstance(term, Add) else (term,)), num(step))
+
+
+def raised(base: Term, exponent: Term) -> Term:
+    return base if exponent is ONE else ONE if exponent is ZERO else Pow(base, exponent)
+
+
+def _replaced(parts: tuple[Term, ...], position: int, new: Term) -> tuple[Term, ...]:
+    return (*parts[:position], new, *parts[position + 1 :])
+
+
+def _swaps(parts: tuple[Term, ...]) -> Iterator[tuple[Term, ...]]:
+    for a, b in combinations(range(len(parts)), 2):
+        yield _replaced(_replaced(parts, a, parts[b]), b, parts[a])
+
+
+class Editor:
+    """`atoms` are the claim's symbols, `indices` and `sizes` its free integers, and `is_matrix` tells a shape."""
+
+    def __init__(
+        self, atoms: list[Term], indices: list[Term], sizes: list[Term], is_matrix: Callable[[Term], bool]
+    ) -> None:
+        self.atoms, self.indices, self.sizes, self.is_matrix = atoms, indices, sizes, is_matrix
+
+    def changes(self, place: Place) -> Iterator[Change]:
+        term = place.term
+        if isinstance(term, Rel) and term.op != "!=":
+            yield from (
+                (Slip.RELATION, Rel(op, term.left, term.right)) for op in _OTHER_RELATIONS.get(term.op, ())
+            )
+        if isinstance(term, Rel | Logic) or term is INFINITY:
+            return
+        if place.is_summand or place.is_side:
+            negated = scaled(term, -1)
+            # Negating a whole side makes many an inequality true, and mends none.
+            if not place.is_side or getattr(place.around, "op", "") == "=" or size(negated) < size(term):
+                yield Slip.SIGN, negated
+            yield from ((Slip.FACTOR, scaled(term, factor)) for factor in (2, HALF.value))
+        yield from self._of_its_kind(place)
+        yield from self._powers(place)
+        if isinstance(place.around, Add | Mul):
+            yield Slip.EXTRA, ZERO if isinstance(place.around, Add) else ONE
+
+    def _of_its_kind(self, place: Place) -> Iterator[Change]:
+        match term := place.term:
+            case Num(value):
+                yield from (
+                    (Slip.FACTOR, num(other)) for other in (value + 1, value - 1, 2 * value, value / 2)
+                )
+            case Sym(name, indices, shape):
+                for slip, changed in self._index_changes(indices, place):
+                    yield slip, Sym(name, changed, shape)
+                yield from self._other_symbols(term, place)
+            case Entry(matrix, row, column):
+                for slip, changed in self._index_changes((row, column), place):
+                    yield slip, Entry(matrix, *changed)
+            case Call(name, args, orders, shape):
+                yield from ((Slip.ORDER, Call(name, changed, orders, shape)) for changed in _swaps(args))
+                yield from self._other_symbols(term, place)
+            case Fn():
+                yield from self._function_changes(term)
+            case Mul():
+                yield from self._reorderings(term)
+            case Add((first, second)):
+                yield from ((Slip.MISSING, product_of([first, scaled(second, sign)])) for sign in (1, -1))
+            case Big():
+                yield from ((Slip.BOUND, changed) for changed in self._bound_changes(term, place))
+
+    def _index_changes(
+        self, indices: tuple[Term, ...], place: Place
+    ) -> Iterator[tuple[Slip, tuple[Term, ...]]]:
+        yield from ((Slip.INDEX, swapped) for swapped in _swaps(indices))
+        for position, index in enumerate(indices):
+            others = (*place.dummies, *self.indices, shifted(index, 1), shifted(index, -1), *self.sizes)
+            yield from ((Slip.INDEX, _replaced(indices, position, other)) for other in others)
+
+    def _other_symbols(self, atom: Sym | Call, place: Place) -> Iterator[Change]:
+        for other in (*place.dummies, *self.atoms):
+            if type(other) is type(atom) and len(children(other)) == len(children(atom)):
+                yield Slip.SYMBOL, with_children(other, children(atom))
+            elif isinstance(other, Sym) and isinstance(atom, Sym) and not other.indices:
+                yield Slip.SYMBOL, other
+            elif isinstance(other, Sym) and len(other.indices) == 1 and not children(atom) and place.dummies:
+                yield Slip.SYMBOL, with_children(other, place.dummies[-1:])
+        if atom in (*self.sizes, *self.indices, *place.dummies):
+            yield from ((Slip.FACTOR, shifted(atom, step)) for step in (1, -1))
+
+    def _function_changes(self, term: Fn) -> Iterator[Change]:
+        if len(term.args) == 1:
+            yield Slip.TRANSPOSE if term.name == "transpose" else Slip.EXTRA, term.args[0]
+        for pair in _MIX_UPS:
+            if term.name in pair:
+                yield Slip.SYMBOL, Fn(pair[pair[0] == term.name], term.args)
+        if term.name in ("binom", "Cov", "kron"):
+            yield Slip.ORDER, Fn(term.name, term.args[::-1])
+
+    def _reorderings(self, product: Mul) -> Iterator[Change]:
+        factors = tuple(factors_of(product))
+        matrices = [k for k, factor in enumerate(factors) if self.is_matrix(factor)]
+        for a, b in combinations(matrices, 2):
+            yield Slip.ORDER, Mul(_replaced(_replaced(factors, a, factors[b]), b, factors[a]))
+        if len(matrices) > 2:
+            yield from ((Slip.ORDER, Mul(turned)) for turned in (factors[::-1], factors[1:] + factors[:1]))
+        if not matrices and any(isinstance(factor, Pow) for factor in factors):
+            yield Slip.ORDER, product_of([_inverted(factor) for factor in factors])
+
+    def _powers(self, place: Place) -> Iterator[Change]:
+        term, is_base = place.term, isinstance(place.around, Pow) and not place.position
+        if isinstance(term, Pow):
+            exponents = [scaled(term.exponent, -1), *(shifted(term.exponent, step) for step in (-1, 1))]
+            exponents += [ONE, scaled(term.exponent, 2), scaled(term.exponent, HALF.value)]
+            yield from ((Slip.EXPONENT, raised(term.base, exponent)) for exponent in exponents)
+        elif not isinstance(term, Num) and not is_base:
+            for exponent in (TWO, MINUS_ONE, HALF, *self.sizes):
+                yield Slip.EXPONENT, Pow(term, exponent)
+            if not self.is_matrix(term):
+                yield Slip.MISSING, Fn("abs", (term,))
+        if self.is_matrix(term) and not (isinstance(term, Fn) and term.name == "transpose"):
+            yield Slip.TRANSPOSE, Fn("transpose", (term,))
+
+    def _bound_changes(self, term: Big, place: Place) -> Iterator[Term]:
+        op, var, domain, where, body = term.fields
+        near = (*place.dummies, *self.indices)
+        if isinstance(domain, Range | Interval):
+            ends = (domain.low, domain.high)
+            for position, end in enumerate(ends):
+                steps = () if end in (INFINITY, MINUS_INFINITY) else (shifted(end, -1), shifted(end, 1))
+                for other in (*steps, *near, *(self.sizes if position else (ZERO, ONE)), scaled(end, -1)):
+                    yield Big(op, var, type(domain)(*_replaced(ends, position, other)), where, body)
+        guards = tuple(conjuncts(where))
+        for position, guard in enumerate(guards):
+            others = [Rel(o, *guard.fields[1:]) for o in _OTHER_RELATIONS.get(getattr(guard, "op", ""), ())]
+            for other in (TRUE, *others):
+                yield Big(op, var, domain, all_of(*_replaced(guards, position, other)), body)
+        if op != "integral":
+            yield from (Big(op, var, domain, all_of(where, Rel("!=", var, other)), body) for other in near)
+
+
+def with_children(term: Term, new: Iterable[Term]) -> Term:
+    remaining = iter(new)
+    return map_children(term, lambda _: next(remaining))
+
+
+def _inverted(factor: Term) -> Term:
+    if isinstance(factor, Pow) and isinstance(factor.exponent, Num):
+        return raised(factor.base, num(-factor.exponent.value))
+    return factor if factor is MINUS_ONE else Pow(factor, MINUS_ONE)

@@ -1,0 +1,257 @@
+"""Premises that an author may have left unsaid, and with which a claim is proved."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, islice, permutations
+
+from derivations.decide import WORK
+from derivations.decision import Decision
+from derivations.explain.needs import proof_of
+from derivations.explain.vocabulary import Vocabulary
+from derivations.refute import Effort, examine
+from derivations.terms.build import MINUS_ONE, ONE, TWO, ZERO, all_of, conjuncts, fn, is_integer, mul
+from derivations.terms.claim import Claim, Premise
+from derivations.terms.nodes import (
+    Big,
+    Call,
+    Entry,
+    Expect,
+    Finite,
+    ForAll,
+    Identity,
+    Member,
+    Property,
+    Range,
+    Rel,
+    Sym,
+    Term,
+)
+from derivations.terms.printing import latex
+from derivations.terms.traverse import children, family, free_symbols
+from derivations.wording import listed
+
+_LETTERS = tuple(map(Sym, "ijklmnpq"))
+_MAX_GUESSES, _MAX_PROOFS = 80, 6
+
+
+@dataclass(frozen=True)
+class MissingPremise:
+    """`text` completes "it holds if". `latex` is ready to paste, one premise a string."""
+
+    text: str
+    latex: tuple[str, ...]
+    premises: tuple[Premise, ...]
+    decision: Decision
+
+
+@dataclass(frozen=True)
+class _Guess:
+    """A guess of a `group` is tried together with the others of it, when none is enough alone."""
+
+    statement: Term
+    group: str = ""
+    words: str = ""
+    spelling: str = ""
+
+    @property
+    def latex(self) -> str:
+        return self.spelling or latex(
+            self.statement.body if isinstance(self.statement, ForAll) else self.statement
+        )
+
+    @property
+    def text(self) -> str:
+        return f"{self.words} (${self.latex}$)" if self.words else f"${self.latex}$"
+
+
+class _Guesser:
+    def __init__(self, claim: Claim) -> None:
+        self.words = words = Vocabulary(claim)
+        self.letters = [letter for letter in _LETTERS if letter not in words.sizes]
+        general = [self._general(atom) for atom in words.unknowns if len(children(atom)) <= 3]
+        self.matrices = [atom for atom in general if atom.shape and ONE not in atom.shape]
+        self.scalars = [atom for atom in general if not atom.shape]
+        self.random = [self._general(atom) for atom in words.random]
+
+    def _general(self, atom: Term) -> Sym | Call:
+        if isinstance(atom, Call):
+            return atom
+        assert isinstance(atom, Sym)
+        return Sym(atom.name, tuple(self.letters[: len(atom.indices)]), atom.shape)
+
+    def guess(self, body: Term, group: str = "", words: str = "", spelling: str = "") -> _Guess:
+        """A premise holds for all values of its subscripts."""
+        used = {index for part in self._arrays(body) for index in part.indices}
+        variables = tuple(
+            letter for letter in self.letters if letter in used and letter in free_symbols(body)
+        )
+        statement = ForAll(variables, all_of(*map(is_integer, variables)), body) if variables else body
+        return _Guess(statement, group, words, spelling)
+
+    def _arrays(self, term: Term) -> Iterator[Sym]:
+        if isinstance(term, Sym):
+            yield term
+        for child in children(term):
+            yield from self._arrays(child)
+
+    def all(self) -> list[_Guess]:
+        kinds = (
+            self._integers,
+            self._symmetries,
+            self._independence,
+            self._signs,
+            self._values,
+            self._structures,
+        )
+        return [guess for kind in kinds for guess in kind()]
+
+    def _integers(self) -> Iterator[_Guess]:
+        indices, sizes = self.words.indices, self.words.sizes
+        yield from (_Guess(Rel("!=", a, b), "usual") for a, b in combinations(indices, 2))
+        yield from (_Guess(Rel(">=", size, least), "usual") for size in sizes for least in (ONE, TWO))
+        yield from (
+            _Guess(Rel("<=", a, b))
+            for a, b in permutations([*indices, *sizes], 2)
+            if a in indices or b in sizes
+        )
+        yield from (_Guess(Rel("<", index, size)) for index in indices for size in sizes)
+        yield from (_Guess(Rel(">=", index, TWO)) for index in indices)
+        yield from (_Guess(Rel("=", a, b)) for group in (sizes, indices) for a, b in combinations(group, 2))
+
+    def _symmetries(self) -> Iterator[_Guess]:
+        for atom in self.scalars:
+            if isinstance(atom, Sym) and len(atom.indices) == 2:
+                (i, j), name = atom.indices, atom.name.replace("#1", r"\cdot").replace("#2", r"\cdot")
+                yield self.guess(Rel("=", atom, Sym(atom.name, (j, i))), "usual", f"${name}$ is symmetric")
+                yield self.guess(
+                    Rel("=", Sym(atom.name, (i, i)), ZERO), "usual", f"${name}$ has a zero diagonal"
+                )
+        for atom in self._square():
+            yield self.guess(Rel("=", fn("transpose", atom), atom), "usual", f"${latex(atom)}$ is symmetric")
+            if isinstance(atom, Sym) and not atom.indices and atom.shape:
+                i = self.letters[0]
+                where = all_of(is_integer(i), Rel("<=", ONE, i), Rel("<=", i, atom.shape[0]))
+                zero = ForAll((i,), where, Rel("=", Entry(atom, i, i), ZERO))
+                yield _Guess(zero, "", f"${latex(atom)}$ has a zero diagonal")
+
+    def _square(self) -> list[Sym | Call]:
+        return [atom for atom in self.matrices if atom.shape and atom.shape[0] is atom.shape[1]]
+
+    def _independence(self) -> Iterator[_Guess]:
+        for a, b in combinations(self.random, 2):
+            words, spelling = (
+                f"${latex(a)}$ and ${latex(b)}$ are independent",
+                rf"{latex(a)} \perp {latex(b)}",
+            )
+            yield self.guess(Property("independent", (a, b)), "usual", words, spelling)
+        for atom in self.random:
+            if isinstance(atom, Sym) and len(atom.indices) == 1:
+                spelling = rf"{latex(atom)} \perp {latex(Sym(atom.name, (self.letters[1],)))}"
+                words = f"the ${latex(atom)}$ are independent"
+                yield self.guess(Property("independent entries", (atom,)), "usual", words, spelling)
+        yield from (self.guess(Rel("=", Expect(atom), ZERO), "centred") for atom in self.random)
+
+    def _signs(self) -> Iterator[_Guess]:
+        for atom in self.scalars:
+            yield self.guess(Rel(">=", atom, ZERO))
+            yield self.guess(Rel(">", atom, ZERO), "positive")
+        plain = [atom for atom in self.scalars if not children(atom)]
+        yield from (_Guess(Rel("<=", a, b)) for a, b in permutations(plain[:4], 2))
+        for atom in self.scalars:
+            between = all_of(Rel("<", ZERO, atom), Rel("<", atom, ONE))
+            yield self.guess(between, spelling=f"0 < {latex(atom)} < 1")
+            yield self.guess(Rel("!=", atom, ZERO))
+
+    def _values(self) -> Iterator[_Guess]:
+        for atom in self.scalars:
+            for total in self._totals(atom):
+                yield _Guess(Rel("=", total, ONE), "positive")
+                yield _Guess(Rel("=", total, ZERO))
+            if isinstance(atom, Sym) and atom.indices:
+                for values in (ZERO, ONE), (MINUS_ONE, ONE):
+                    yield self.guess(Member(atom, Finite(values)))
+
+    def _totals(self, atom: Sym | Call) -> Iterator[Term]:
+        """The sums of an array, or the integrals of a function, over the ranges that the claim uses."""
+        found: dict[Term, None] = {}
+        for whole in self.words.parts:
+            if isinstance(whole, Big) and whole.op in ("sum", "integral") and children(atom):
+                ends = free_symbols(whole.domain) if isinstance(whole.domain, Range) else frozenset()
+                member = Sym(atom.name, (whole.var,)) if isinstance(atom, Sym) else atom
+                if (
+                    family(member) == family(atom)
+                    and whole.var in children(member)
+                    and ends <= {*self.words.sizes}
+                ):
+                    found[Big(whole.op, whole.var, whole.domain, all_of(), member)] = None
+        return iter([*found][:1])
+
+    def _structures(self) -> Iterator[_Guess]:
+        for a, b in combinations(self._square(), 2):
+            if a.shape == b.shape:
+                yield self.guess(Rel("=", mul(a, b), mul(b, a)), "", f"${latex(a)}$ and ${latex(b)}$ commute")
+        for atom in self.matrices:
+            unit = Identity((atom.shape or (ONE, ONE))[1])
+            yield self.guess(
+                Rel("=", mul(fn("transpose", atom), atom), unit),
+                "",
+                f"${latex(atom)}$ has orthonormal columns",
+            )
+        for atom in self._square():
+            yield self.guess(Rel("=", mul(atom, atom), atom), "", f"${latex(atom)}$ is idempotent")
+            for name, sign in ("positive semidefinite", r"\succeq"), ("positive definite", r"\succ"):
+                yield self.guess(
+                    Property(name, (atom,)), "", f"${latex(atom)}$ is {name}", f"{latex(atom)} {sign} 0"
+                )
+
+
+def _premises(guesses: Sequence[_Guess]) -> tuple[Premise, ...]:
+    return tuple(Premise(part, guess.latex) for guess in guesses for part in _parts(guess.statement))
+
+
+def _parts(statement: Term) -> list[Term]:
+    if isinstance(statement, ForAll):
+        return [ForAll(statement.vars, statement.where, part) for part in conjuncts(statement.body)]
+    return conjuncts(statement)
+
+
+def _with(claim: Claim, guesses: Sequence[_Guess]) -> Claim:
+    return replace(claim, premises=claim.premises + _premises(guesses))
+
+
+def _seems_enough(claim: Claim, guesses: Sequence[_Guess]) -> bool:
+    widened = _with(claim, guesses)
+    if examine(widened, Effort.GLANCE).disagreed:
+        return False
+    evidence = examine(widened, Effort.CONFIRM)
+    return bool(evidence.agreed) and not evidence.disagreed
+
+
+def _candidates(claim: Claim) -> Iterator[list[_Guess]]:
+    """Single guesses, and then what is needed of a whole group."""
+    stated = {premise.statement for premise in claim.premises}
+    guesses = [guess for guess in _Guesser(claim).all() if guess.statement not in stated][:_MAX_GUESSES]
+    yield from ([guess] for guess in guesses if _seems_enough(claim, [guess]))
+    for groups in ("usual",), ("positive",), ("usual", "centred"):
+        together = [guess for guess in guesses if guess.group in groups]
+        if len(together) > 1 and _seems_enough(claim, together):
+            for guess in together[::-1]:
+                fewer = [other for other in together if other is not guess]
+                together = fewer if fewer and _seems_enough(claim, fewer) else together
+            yield from [together] * (len(together) > 1)
+
+
+def missing_premises(
+    claim: Claim, *, limit: int = 1, work: int = WORK // 10, assume_signs: bool = False
+) -> list[MissingPremise]:
+    """Up to `limit` ways to complete the premises so that the claim is proved. `work` bounds each proof."""
+    found: list[MissingPremise] = []
+    for guesses in islice(_candidates(claim), _MAX_PROOFS):
+        if decision := proof_of(_with(claim, guesses), work, assume_signs):
+            text = listed(guess.text for guess in guesses)
+            found.append(
+                MissingPremise(text, tuple(guess.latex for guess in guesses), _premises(guesses), decision)
+            )
+        if len(found) >= limit:
+            break
+    return found

@@ -1,0 +1,52 @@
+"""Which premises a proof cannot do without."""
+
+from dataclasses import replace
+
+from derivations.decide import WORK, prove
+from derivations.decision import Decision, Verdict
+from derivations.refute import Effort, examine
+from derivations.terms.build import INFINITY
+from derivations.terms.claim import Claim
+from derivations.terms.nodes import Big, Limit, Term
+from derivations.terms.traverse import subterms
+
+
+def without(claim: Claim, *labels: str) -> Claim:
+    """The claim without the stated premises that go by these labels."""
+    kept = tuple(premise for premise in claim.premises if premise.implicit or premise.label not in labels)
+    return replace(claim, premises=kept)
+
+
+def _is_analytic(term: Term) -> bool:
+    if isinstance(term, Big):
+        return term.op == "integral" or INFINITY in subterms(term.domain)
+    return isinstance(term, Limit)
+
+
+def proof_of(claim: Claim, work: int, assume_signs: bool = False) -> Decision | None:
+    """A proof of a claim that may well be false, which the evaluator is quicker to notice."""
+    evidence = examine(claim, Effort.CONFIRM, tame=assume_signs)
+    if evidence.disagreed or not evidence.has_model:
+        return None
+    # Only documents assume signs, and they have no time for SymPy.
+    with_sympy = not assume_signs and any(map(_is_analytic, subterms(claim.statement)))
+    decision = prove(claim, work=work, assume_signs=assume_signs, with_sympy=with_sympy)
+    return decision if decision.verdict is Verdict.PROVED else None
+
+
+def with_fewest_premises(claim: Claim, decision: Decision, work: int = WORK // 10) -> Decision:
+    """The decision with a proof from which no premise can be left out at the price of no new side condition."""
+    stated = dict.fromkeys(premise.label for premise in claim.premises if not premise.implicit)
+    allowed, best = set(decision.conditions), decision
+    assume_signs = any(condition.kind == "sign" for condition in allowed)
+    for label in reversed(decision.uses if decision.verdict is Verdict.PROVED else ()):
+        if label not in best.uses:
+            continue
+        dropped = [
+            other for other in stated if other == label or (other in decision.uses and other not in best.uses)
+        ]
+        found = proof_of(without(claim, *dropped), work, assume_signs)
+        if found and set(found.uses) < set(best.uses):
+            if all(condition in allowed or condition.kind == "defined" for condition in found.conditions):
+                best = found
+    return replace(decision, uses=best.uses, proof=best.proof)

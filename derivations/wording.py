@@ -1,0 +1,45 @@
+"""The phrases that every plain-text report of a decision shares."""
+
+import re
+from collections.abc import Iterable
+
+from derivations.decision import Counterexample, Decision
+from derivations.terms.plaintext import plain
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: object) -> str:
+    """One line that a terminal or a CI log shows and does not obey."""
+    return _CONTROL.sub(" ", str(text))
+
+
+def sentence(text: str) -> str:
+    """LaTeX, or text with mathematics between dollar signs, as one readable line."""
+    return " ".join(printable(plain(text)).split())
+
+
+def listed(words: Iterable[str]) -> str:
+    *first, last = [*words] or [""]
+    return " and ".join(filter(None, [", ".join(first), last]))
+
+
+def is_number(label: str) -> bool:
+    """Whether a premise goes by an equation's number or label, and not by its own LaTeX."""
+    return bool(re.fullmatch(r"[\w:.\-]+", label))
+
+
+def cited(labels: Iterable[str]) -> str:
+    return listed(f"({label})" if is_number(label) else sentence(label) for label in labels)
+
+
+def conditional_verdict(decision: Decision) -> str:
+    """The verdict with its side conditions, which are part of it."""
+    conditions = listed(sentence(condition.text) for condition in decision.conditions)
+    return f"{decision.verdict} if {conditions}" if conditions else str(decision.verdict)
+
+
+def failure(example: Counterexample) -> str:
+    values = ", ".join(f"{sentence(symbol)} = {value}" for symbol, value in example.values)
+    sides = f"the left side is {example.left}, the right side is {example.right}"
+    return printable(f"fails at {values}: {sides}" if values else sides)
