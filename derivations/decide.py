@@ -38,7 +38,7 @@ def decide(claim: Claim, *, work: int = WORK) -> Decision:
         return Decision(
             Verdict.OPEN, "the sides seem to differ, but not by more than the error of their estimates"
         )
-    attempt = prove(claim, work=work, assume_signs=bool(evidence.agreed), with_sympy=True)
+    attempt = prove(claim, work=work, with_sympy=True)
     if attempt.verdict is Verdict.PROVED or attempt.timed_out or not evidence.agreed:
         return attempt
     return Decision(

@@ -2,7 +2,7 @@
 
 from math import factorial
 
-from derivations.kernel import arithmetic, facts, sums
+from derivations.kernel import arithmetic, expectations, facts, sums
 from derivations.kernel.derivatives import derivative
 from derivations.kernel.domains import conditions, is_unbounded
 from derivations.kernel.goals import Goal, require, require_defined, rule
@@ -69,6 +69,25 @@ def fundamental_theorem(goal: Goal, function: Term, x: Sym, path: Interval) -> l
         Big("integral", x, path, TRUE, slope), sub(_at(function, x, path.high), _at(function, x, path.low))
     )
     return [goal.about(sub(goal.term, zero))]
+
+
+@rule("mean value theorem")
+def mean_value(goal: Goal, x: Sym, start: Term, side: int) -> list[Goal]:
+    """Let f be smooth from a to x. If f(a) ≥ 0 and f does not decrease on the way, f(x) ≥ 0. Likewise for > and =."""
+    require(
+        goal.op != "!=" and not shape_of(goal.term) and not shape_of(x) and side in (1, -1), "not a scalar"
+    )
+    require(not expectations.is_random(goal.scope, add(x, start, goal.term)), "the goal is random")
+    require_defined(goal, start)
+    t, ends = next(goal.new_symbols(start)), (start, x)[::side]
+    require(facts.holds(goal.scope, Rel("<=", *ends)), "x is not on that side")
+    function = substitute(goal.term, {x: t})
+    slope = _smooth_slope(goal, function, t, Interval(*ends))
+    between = goal.assuming(Rel("<", ends[0], t), Rel("<", t, ends[1]), *conditions(slope))
+    return [
+        goal.about(substitute(function, {t: start})),
+        between.about(mul(num(side), slope), "=" if goal.op == "=" else ">="),
+    ]
 
 
 @rule("substitution")

@@ -9,9 +9,9 @@ from flint import fmpq
 from derivations.kernel import equations, facts, hypotheses, inverses, matrices, signs
 from derivations.kernel.polynomials import Poly, term_of
 from derivations.kernel.scope import Quantifier, Scope
-from derivations.terms.build import fn, mul
+from derivations.terms.build import ONE, fn, mul
 from derivations.terms.nodes import Expect, Fn, Identity, Pow, Property, Term
-from derivations.terms.shapes import shape_of
+from derivations.terms.shapes import shape_of, sides
 
 if TYPE_CHECKING:
     from derivations.kernel.matrices import Word
@@ -100,6 +100,8 @@ def _of_word(scope: Scope, own: Word) -> int:
         if not _are_mirrored(scope, own[0], own[-1]):
             return signs.ANY
         regular = _is_listed(scope, INVERTIBLE, matrix) or _is_invertible(scope, own[0])
+        if len(own) > 2 and sides(own[-1])[1] is ONE:
+            regular = signs.has(scope, scope.normal(matrices.squared_norm(own[-1])), signs.POSITIVE)
         middle = _of_word(scope, own[1:-1])
         return middle if regular and middle == signs.POSITIVE else middle | signs.NIL
     match own[0]:

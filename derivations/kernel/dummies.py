@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 from flint import fmpq
 
 from derivations.kernel import arithmetic, brackets, hypotheses, sums
-from derivations.kernel.polynomials import Poly, plus, product_term, scaled, term_of
+from derivations.kernel.polynomials import Poly, content, plus, product_term, scaled, term_of
 from derivations.kernel.scope import Scope, lowers
-from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, REALS, TRUE, ZERO, all_of, is_integer, neg
-from derivations.terms.nodes import Big, Entry, Limit, Range, Rel, Sym, Term
+from derivations.terms.build import TRUE, ZERO, all_of, neg
+from derivations.terms.nodes import Big, Range, Rel, Sym, Term
+from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import (
     bound_by,
     children,
@@ -22,7 +23,6 @@ from derivations.terms.traverse import (
     per_term,
     sort_key,
     substitute,
-    subterms,
 )
 
 if TYPE_CHECKING:
@@ -117,32 +117,14 @@ def opaque(scope: Scope, term: Big) -> Poly:
     inner = hypotheses.over(scope, var, domain)
     where, body = (substitute(part, {term.var: var}) for part in (term.where, term.body))
     value = inner.normal(body)
-    if term.op in ("max", "min"):  # what does not vary is added afterwards
+    if term.op == "min":
+        return scope.normal(neg(Big("max", var, domain, where, neg(body))))
+    if term.op == "max" and not shape_of(term):  # what does not vary is added afterwards
         fixed = {m: c for m, c in value.items() if var not in free_symbols(product_term(m))}
-        if fixed and where is TRUE:
-            varying = term_of({m: c for m, c in value.items() if m not in fixed})
-            rest = {} if varying is ZERO else scope.normal(Big(term.op, var, domain, where, varying))
-            return plus(fixed, rest)
+        varying = {m: c for m, c in value.items() if m not in fixed}
+        scale = abs(content(varying)) if varying else fmpq(1)
+        if fixed or scale != 1:
+            rest = Big("max", var, domain, where, term_of(scaled(varying, 1 / scale))) if varying else ZERO
+            return plus(fixed, scaled(scope.normal(rest), scale))
     spelled = Big(term.op, var, domain, brackets.tidied(inner, where), arithmetic.canonical(inner, value))
     return arithmetic.atom(scope, closed(spelled))
-
-
-def near(var: Sym, limit: Limit) -> tuple[Term, ...]:
-    """What may be assumed of the variable of a limit. One that is used as an index or a bound is an integer."""
-    places = (p for p in subterms(limit.body) if isinstance(p, Range | Sym | Entry) and p is not limit.var)
-    whole = [is_integer(var)] * any(limit.var in free_symbols(place) for place in places)
-    if limit.point in (INFINITY, MINUS_INFINITY):
-        return (*whole, Rel(">", var if limit.point is INFINITY else neg(var), ONE))
-    return (Rel({"+": ">", "-": "<", "": "!="}[limit.side], var, limit.point),)
-
-
-@lowers(Limit)
-def _limit(scope: Scope, term: Limit) -> Poly:
-    (var,) = scope.fresh()
-    point = sums.bound(scope, term.point)
-    term = Limit(term.var, point, "" if point in (INFINITY, MINUS_INFINITY) else term.side, term.body)
-    inner = hypotheses.under(scope, ((var, REALS),), near(var, term))
-    body = arithmetic.canonical(inner, inner.normal(substitute(term.body, {term.var: var})))
-    if var not in free_symbols(body):
-        return scope.normal(body)
-    return arithmetic.atom(scope, closed(Limit(var, point, term.side, body)))

@@ -11,6 +11,7 @@ from derivations.kernel.record import Event, Meter
 from derivations.kernel.scope import Binders, Quantifier, Scope, Style, remembered
 from derivations.terms.build import (
     INTEGERS,
+    ONE,
     REALS,
     TRUE,
     ZERO,
@@ -23,7 +24,7 @@ from derivations.terms.build import (
     sub,
 )
 from derivations.terms.nodes import Finite, ForAll, Interval, Logic, Member, Num, Property, Rel, Sym, Term
-from derivations.terms.shapes import shape_of
+from derivations.terms.shapes import shape_of, sides
 from derivations.terms.traverse import (
     Family,
     families,
@@ -207,6 +208,8 @@ def _learn(scope: Scope, at: Quantifier, statement: Term, light: bool) -> None:
             equations.learn(scope, at, left, right)
         case Rel(op, left, right) if not shape_of(left) and not shape_of(right):
             learn_sign(scope, at, at.inner.normal(sub(left, right)), signs.SIGNS[op], light)
+        case Rel("!=", left, right) if ONE in sides(left) and right is ZERO:
+            learn_sign(scope, at, at.inner.normal(matrices.squared_norm(left)), signs.POSITIVE)
         case Logic("or", options) if at.is_plain:
             possible = [option for option in options if not _is_false(scope, option)]
             if not possible:

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from derivations.errors import IllegalRuleError
 from derivations.kernel.domains import is_unbounded, within
 from derivations.kernel.goals import require
-from derivations.terms.build import ONE, TRUE, ZERO, add, all_of, div, fn, mul, neg, power, sub
+from derivations.terms.build import ONE, TRUE, ZERO, add, all_of, div, fn, mul, power, sub
 from derivations.terms.nodes import Big, Expect, ForAll, Interval, Range, Rel, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import substitute
+from derivations.terms.traverse import free_symbols, substitute
 
 Statement = tuple[list[Term], str, Term]
 LEMMAS: dict[str, Callable[..., Statement]] = {}
@@ -134,36 +134,31 @@ def _triangle(over: Term, x: Term) -> Statement:
     return _weighs(over, ONE), ">=", sub(with_body(over, fn("abs", x)), fn("abs", with_body(over, x)))
 
 
+def _among(over: Term, op: str, index: Term) -> list[Term]:
+    """The conditions under which `index` is one of those that `over` runs through."""
+    if not (isinstance(over, Big) and over.op == op and isinstance(over.domain, Range)):
+        raise IllegalRuleError(f"not a {op} over a range")
+    bounds = Rel("<=", over.domain.low, index), Rel("<=", index, over.domain.high)
+    return [*bounds, Rel("=", fn("floor", index), index), substitute(over.where, {over.var: index})]
+
+
 @_lemma("a maximum bounds its terms")
-def _extreme(extreme: Term, index: Term) -> Statement:
-    """x_i ≤ max_k x_k and min_k x_k ≤ x_i, if i is one of the k."""
-    if not (isinstance(extreme, Big) and extreme.op in ("max", "min") and isinstance(extreme.domain, Range)):
-        raise IllegalRuleError("not a maximum or a minimum over a range")
-    gap = sub(extreme, substitute(extreme.body, {extreme.var: index}))
-    among = [
-        Rel("<=", extreme.domain.low, index),
-        Rel("<=", index, extreme.domain.high),
-        Rel("=", fn("floor", index), index),
-    ]
-    return (
-        [*among, substitute(extreme.where, {extreme.var: index})],
-        ">=",
-        gap if extreme.op == "max" else neg(gap),
-    )
+def _maximum(maximum: Big, index: Term) -> Statement:
+    """x_i ≤ max_k x_k, if i is one of the k."""
+    return _among(maximum, "max", index), ">=", sub(maximum, substitute(maximum.body, {maximum.var: index}))
+
+
+@_lemma("a maximum is the least bound")
+def _least_bound(maximum: Big, bound: Term) -> Statement:
+    """max_k x_k ≤ c, if each x_k ≤ c."""
+    require(isinstance(maximum, Big) and maximum.op == "max", "not a maximum")
+    require(maximum.var not in free_symbols(bound), "the bound is captured")
+    return [_everywhere(maximum, Rel("<=", maximum.body, bound))], ">=", sub(bound, maximum)
 
 
 @_lemma("one-hot")
-def _one_hot(over: Term, t: Term, i: Term, j: Term) -> Statement:
+def _one_hot(over: Big, t: Term, i: Term, j: Term) -> Statement:
     """t_i t_j = 0 for two different indices of the range, if each t_k is 0 or 1 and Σ t_k = 1."""
-    if not (
-        isinstance(over, Big) and over.op == "sum" and isinstance(over.domain, Range) and over.where is TRUE
-    ):
-        raise IllegalRuleError("not a plain sum")
-    needed = [_everywhere(over, Rel("=", power(t, 2), t)), Rel("=", with_body(over, t), ONE), Rel("!=", i, j)]
-    for index in (i, j):
-        needed += [
-            Rel("<=", over.domain.low, index),
-            Rel("<=", index, over.domain.high),
-            Rel("=", fn("floor", index), index),
-        ]
+    needed = [*_among(over, "sum", i), *_among(over, "sum", j), Rel("!=", i, j)]
+    needed += [_everywhere(over, Rel("=", power(t, 2), t)), Rel("=", with_body(over, t), ONE)]
     return needed, "=", mul(substitute(t, {over.var: i}), substitute(t, {over.var: j}))

@@ -134,6 +134,7 @@ def _general_power(scope: Scope, base: Poly, exponent: Poly) -> Poly:
         return _positive_power(scope, base, exponent)
     scope.doubt(brackets.compared(">", base), customary=True)
     if not facts.is_integer(scope, exponent):
+        scope.doubt(brackets.compared("=", base))
         return arithmetic.atom(
             scope, Pow(arithmetic.canonical(scope, base), arithmetic.canonical(scope, exponent))
         )

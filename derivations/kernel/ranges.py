@@ -227,11 +227,7 @@ def anchor(scope: Scope, piece: Total) -> tuple[Sym, int, Term] | None:
         options = []
         for (rank, index), var in product(places, loose):
             alone = free_symbols(term_of(index)).intersection(loose) == {var}
-            if (
-                alone
-                and (solution := solved(index, var))
-                and (rank[0] < 2 or value_of(solution[1]) is not None)
-            ):
+            if alone and (solution := solved(index, var)):
                 slope, origin = solution[0], term_of(solution[1])
                 if free_symbols(origin) <= free_symbols(piece.body) and facts.is_integer(bare, solution[1]):
                     length, offset = len(solution[1].keys() - {()}), offset_of(solution[1])

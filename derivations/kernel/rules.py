@@ -134,6 +134,21 @@ def termwise(goal: Goal) -> list[Goal]:
     return [goal.about(term).assuming(*conjuncts(all_of(*known)), *conditions(term))]
 
 
+@rule("factor by factor")
+def factorwise(goal: Goal, first: Big, second: Big) -> list[Goal]:
+    """Two defined products over one range are equal if their factors are."""
+    require(
+        goal.op == "=" and first.op == second.op == "product" and first.domain is second.domain,
+        "other ranges",
+    )
+    require(first.where is second.where is TRUE, "a product has a condition")
+    _require_equal(goal, sub(first, second))
+    var = next(goal.new_symbols(first, second))
+    factors = [substitute(product.body, {product.var: var}) for product in (first, second)]
+    inner = goal.assuming(*conjuncts(within(var, first.domain)), *conditions(sub(*factors)))
+    return [inner.about(sub(*factors))]
+
+
 @rule("factors")
 def factors(goal: Goal, first: Term, second: Term) -> list[Goal]:
     """A product of defined scalars is positive, non-negative or non-zero if both are, and 0 if the first is."""

@@ -10,15 +10,16 @@ from derivations.kernel.polynomials import poly_of, product_term, term_of, witho
 from derivations.tactics.atoms import closed_parts
 from derivations.tactics.attempt import Search, first, step, then
 from derivations.terms.build import ONE, TRUE, ZERO, add, div, mul, neg, num, sub
-from derivations.terms.nodes import Big, Call, Entry, Fn, Interval, Limit, Pow, Sym, Term
-from derivations.terms.traverse import children, free_symbols, replace, size, substitute, subterms
+from derivations.terms.nodes import Big, Call, Entry, Fn, Interval, Limit, Pow, Rel, Sym, Term
+from derivations.terms.traverse import children, free_symbols, replace, size, sort_key, substitute, subterms
 
 _MOST_SUBSTITUTIONS = 10
 _MOST_PARTS = 3
+_TRANSCENDENTAL = ("exp", "logabs", "sin", "cos", "atan", "asin", "erf")
 
 
 def has_explicit_total(goal: Goal) -> bool:
-    """Whether the residual has a sum or an integral whose variable enters no unknown array or function."""
+    """Whether the residual has a limit, or a sum or an integral whose variable enters no unknown array or function."""
 
     def is_unknown(part: Term) -> bool:
         return (
@@ -26,7 +27,8 @@ def has_explicit_total(goal: Goal) -> bool:
         )
 
     return any(
-        sums.is_total(p) and not any(map(is_unknown, subterms(p))) for p in subterms(term_of(goal.residual))
+        isinstance(p, Limit) or (sums.is_total(p) and not any(map(is_unknown, subterms(p))))
+        for p in subterms(term_of(goal.residual))
     )
 
 
@@ -158,6 +160,28 @@ def by_substitution(goal: Goal, search: Search) -> Proof | None:
 def by_adjacent_paths(goal: Goal, search: Search) -> Proof | None:
     reductions = (step(calculus.adjacent, goal, *pair) for pair in permutations(_integrals(goal)[:5], 2))
     return first(then(reduction, search.onward) for reduction in reductions)
+
+
+def by_mean_value(goal: Goal, search: Search) -> Proof | None:
+    """A function of one variable that is not algebraic is followed from 0 or 1 by its derivative."""
+    functions = [
+        p for p in subterms(term_of(goal.residual)) if isinstance(p, Fn) and p.name in _TRANSCENDENTAL
+    ]
+    variables = sorted(frozenset[Sym]().union(*map(free_symbols, functions)), key=sort_key)
+    if not 0 < len(variables) <= 2 or any(isinstance(p, Big | Call) for p in subterms(goal.term)):
+        return None
+    x = variables[-1]
+
+    def from_point(goal: Goal, start: Term) -> Proof | None:
+        reductions = (step(calculus.mean_value, goal, x, start, side) for side in (1, -1))
+        return then(next(filter(None, reductions), None), _plainly, search.again)
+
+    def around(start: Term) -> Proof | None:
+        split = step(rules.cases, goal, Rel(">=", x, start))
+        return from_point(goal, start) or then(split, lambda case: _plainly(case) or from_point(case, start))
+
+    starts = [ZERO, ONE, *variables[:-1]]
+    return None if x in goal.scope.integers else first(map(around, starts))
 
 
 def by_taylor(goal: Goal, search: Search) -> Proof | None:

@@ -21,8 +21,8 @@ from derivations.kernel.polynomials import (
 )
 from derivations.kernel.scope import Scope
 from derivations.tactics.attempt import Prover, Search, step, then
-from derivations.terms.build import ZERO, add, fn, mul, num, sub
-from derivations.terms.nodes import Add, Big, Call, Expect, Fn, ForAll, Num, Pow, Rel, Sym, Term
+from derivations.terms.build import ONE, ZERO, add, fn, mul, num, sub
+from derivations.terms.nodes import Add, Big, Call, Expect, Fn, ForAll, Mul, Num, Pow, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, families, family, free_symbols, size, substitute, subterms
 
@@ -56,9 +56,10 @@ def _instances(goal: Goal, general: ForAll) -> Iterator[tuple[Term, ...]]:
             values = {}
             for index, wanted in zip(children(own), children(target), strict=True):
                 variables = free_symbols(index).intersection(general.vars)
-                if len(variables) == 1:
-                    (var,) = variables
-                    values[var] = goal.scope.tidy(sub(wanted, substitute(index, {var: ZERO})))
+                for var in variables if len(variables) == 1 else ():
+                    start = substitute(index, {var: ZERO})
+                    slope = goal.scope.tidy(sub(substitute(index, {var: ONE}), start))
+                    values[var] = goal.scope.tidy(mul(slope, sub(wanted, start)))
             if len(values) == len(general.vars):
                 yield tuple(values[var] for var in general.vars)
 
@@ -67,7 +68,7 @@ def _is_recurrence(statement: Term) -> bool:
     if not (isinstance(statement, ForAll) and isinstance(statement.body, Rel)):
         return False
     named = [part for part in subterms(statement.body) if isinstance(part, Sym | Call) and children(part)]
-    shifted = any(isinstance(index, Add) for part in named for index in children(part))
+    shifted = any(isinstance(index, Add | Mul) for part in named for index in children(part))
     return shifted and not free_symbols(statement.body).isdisjoint(statement.vars)
 
 

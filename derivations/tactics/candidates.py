@@ -1,13 +1,14 @@
 """Terms that are likely to be non-negative and to bear on a goal, each with the way to prove that it is."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, permutations
 from typing import NamedTuple
 
 from flint import fmpq
 
-from derivations.kernel import rules, signs
+from derivations.kernel import matrices, rules, signs
 from derivations.kernel.goals import Goal, Proof
 from derivations.kernel.lemmas import LEMMAS
 from derivations.kernel.polynomials import (
@@ -37,9 +38,9 @@ from derivations.tactics.summation import (
     symmetrised,
 )
 from derivations.terms.build import HALF, ONE, ZERO, add, conjuncts, div, fn, mul, neg, num, power, sub
-from derivations.terms.nodes import Big, Expect, Fn, Mul, Num, Pow, Range, Rel, Sym, Term
+from derivations.terms.nodes import Big, Expect, Fn, Mul, Num, Pow, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import subterms
+from derivations.terms.traverse import children, subterms
 
 
 class Candidate(NamedTuple):
@@ -204,10 +205,21 @@ def _chords(poly: Poly, search: Search) -> Iterator[Candidate]:
                 yield product_of(Candidate(neg(weight), ">=", evident), lemma)
 
 
+def _unrewritten(goal: Goal, term: Term) -> list[Term]:
+    """The atoms of a term that a premise has replaced by its value."""
+    others = tuple(h for h in goal.hypotheses if getattr(h.statement, "op", None) != "=")
+    return atoms_of(replace(goal, hypotheses=others).scope.normal(term))
+
+
 def _means(goal: Goal) -> list[Region]:
     """Every sum of the residual, at any depth, gathered by range."""
     found: dict[Term, Region] = {}
-    for atom in closed_parts(term_of(goal.residual)):
+    premises = [h.statement for h in goal.hypotheses if h.sources and isinstance(h.statement, Rel)]
+    stated = [part for premise in premises for part in children(premise) if isinstance(part, Big | Expect)]
+    for atom in [
+        *closed_parts(term_of(goal.residual)),
+        *(a for part in stated for a in _unrewritten(goal, part)),
+    ]:
         if is_mean(atom) and not shape_of(atom):
             own = region_of(goal.scope, atom)
             region = found.setdefault(own.over, own)
@@ -219,7 +231,10 @@ def _cauchy_schwarz(region: Region, search: Search) -> Iterator[Candidate]:
     bodies = [next(iter(region.inner.normal(body)), ()) for body in region.bodies]
     for first, second in combinations(dict.fromkeys([*bodies, ()]), 2):
         ratio = _root(merged(first, raised(second, -1)))
-        if ratio is not None:
+        if ratio is None and first and second and not dict(first).keys() & dict(second).keys():
+            roots = (power(product_term(side), HALF.value) for side in (first, second))
+            yield _lemma(search, "Cauchy-Schwarz", region.over, ONE, *roots)
+        elif ratio is not None:
             f, g = (
                 tuple((atom, max(e, -e)) for atom, e in ratio if (e > 0) == side) for side in (True, False)
             )
@@ -252,13 +267,28 @@ def _about_means(goal: Goal, search: Search) -> Iterator[Candidate]:
             yield Candidate(region.total(add(*symmetrised(region), share)), ">=", each_term(search.again))
         for weight, x in _logarithms(summand):
             yield _lemma(search, "Jensen for log", region.over, weight, x)
-        for pair in combinations(_bounds(region.inner, summand), 2):
+        for pair in combinations(_bounds(region.inner, summand) if region.binders else _known(goal)[:6], 2):
             yield Candidate(region.total(product_of(*pair).term), ">=", each_term(search.again))
         for inner in (*_tangents(summand, search, False), *_squares(region.inner, summand, search)):
             yield Candidate(region.total(inner.term), ">=", each_term(search.again))
-    for extreme in closed_parts(term_of(goal.residual)):
-        if isinstance(extreme, Big) and extreme.op in ("max", "min") and isinstance(extreme.domain, Range):
-            yield from (_lemma(search, "a maximum bounds its terms", extreme, i) for i in (*indices, ONE))
+
+
+def _norms(goal: Goal, search: Search) -> Iterator[Candidate]:
+    """The squared norms of sums and differences of the vectors whose norms the goal has."""
+    vectors = [
+        part.args[0] for part in closed_parts(goal.term) if isinstance(part, Fn) and part.name == "norm"
+    ]
+    for atom in atoms_of(goal.residual):
+        if isinstance(atom, Fn) and atom.name == "tr":
+            own = matrices.letters(atom.args[0])
+            vectors += [mul(*own[start:]) for start in (len(own) // 2, (len(own) + 1) // 2) if own[start:]]
+    for a, b in combinations(
+        [vector for vector in dict.fromkeys(vectors) if vector in closed_parts(vector)][:6], 2
+    ):
+        if shape_of(a) == shape_of(b):
+            yield from (
+                _lemma(search, "a square is not negative", fn("norm", join(a, b))) for join in (add, sub)
+            )
 
 
 def candidates(goal: Goal, search: Search) -> Iterator[list[Candidate]]:
@@ -271,7 +301,7 @@ def candidates(goal: Goal, search: Search) -> Iterator[list[Candidate]]:
         if isinstance(part, Pow | Big | Expect) and not shape_of(part)
     ]
     yield [*known, *(Candidate(part, ">=", evident) for part in written), *_squares(scope, residual, search)]
-    yield [*_tangents(residual, search, False), *_about_means(goal, search)]
+    yield [*_tangents(residual, search, False), *_norms(goal, search), *_about_means(goal, search)]
     present = set(atoms_of(residual))
     related = [own for own in known if not present.isdisjoint(atoms_of(scope.normal(own.term)))][:7]
     signed = [

@@ -7,15 +7,25 @@ from flint import fmpq
 from derivations.errors import UnsupportedError
 from derivations.kernel import arithmetic, facts, rules, signs
 from derivations.kernel.goals import Goal, Proof
-from derivations.kernel.polynomials import UNIT, Poly, atoms_of, exact, product_term, term_of
-from derivations.tactics.atoms import cleared
+from derivations.kernel.polynomials import (
+    UNIT,
+    Poly,
+    atoms_of,
+    exact,
+    is_call,
+    plus,
+    product_term,
+    single,
+    term_of,
+)
+from derivations.tactics.atoms import cleared, closed_parts
 from derivations.tactics.attempt import Search, first, step, then
 from derivations.tactics.candidates import Candidate, candidates, evident
 from derivations.tactics.simplex import nonnegative_combination
-from derivations.terms.build import MINUS_ONE, TRUE, ZERO, inside, mul, neg, num, power
+from derivations.terms.build import MINUS_ONE, TRUE, ZERO, all_of, inside, mul, neg, num, power
 from derivations.terms.nodes import Add, Big, Fn, ForAll, Mul, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import free_symbols, substitute
+from derivations.terms.traverse import free_symbols, substitute, subterms
 
 _MOST_RETRIES = 5
 _STRICT = (("strict", 1),)
@@ -125,6 +135,29 @@ def by_bounded_terms(goal: Goal, search: Search) -> Proof | None:
     return None
 
 
+def by_maximum(goal: Goal, search: Search) -> Proof | None:
+    """A maximum that is subtracted is bounded term by term. Any other bounds its own terms."""
+    maxima = [p for p in closed_parts(term_of(goal.residual)) if isinstance(p, Big) and p.op == "max"]
+    for maximum in maxima if goal.op == ">=" else ():
+        if goal.residual.get(((maximum, 1),)) == -1:
+            bound = term_of(plus(goal.residual, single(maximum)))
+            if proof := then(
+                step(rules.lemma, goal, "a maximum is the least bound", maximum, bound), search.again
+            ):
+                return proof
+        i = next(goal.new_symbols())
+        term, where = (substitute(part, {maximum.var: i}) for part in (maximum.body, maximum.where))
+        claim = ForAll((i,), all_of(inside(i, maximum.domain), where), Rel("<=", term, maximum))
+        if claim not in (hypothesis.statement for hypothesis in goal.hypotheses):
+
+            def by_lemma(subgoal: Goal, maximum: Term = maximum) -> Proof | None:
+                (index,) = free_symbols(subgoal.term) - free_symbols(maximum)
+                return then(step(rules.lemma, subgoal, "a maximum bounds its terms", maximum, index), evident)
+
+            return then(step(rules.have, goal, claim), by_lemma, search.again)
+    return None
+
+
 def by_factors(goal: Goal, search: Search) -> Proof | None:
     """Divide by the factors of known sign, denominators among them."""
     if not _is_inequality(goal):
@@ -164,6 +197,11 @@ def by_monotone_function(goal: Goal, search: Search) -> Proof | None:
     if shape_of(goal.term) or goal.op == "!=":
         return None
     names = {atom.name for atom in atoms_of(goal.residual) if isinstance(atom, Fn)}
+    names |= (
+        {"abs"}
+        if goal.op != "=" and any(is_call(p, "abs") for p in subterms(term_of(goal.residual)))
+        else set()
+    )
     functions = [f for f, name in (("square", "abs"), ("exp", "logabs"), ("log", "exp")) if name in names]
     prove = search.without(by_monotone_function)
     for function in functions:

@@ -145,6 +145,13 @@ def termwise(goal: Goal, search: Search) -> Proof | None:
     return simplified(goal, compared)
 
 
+def factorwise(goal: Goal, search: Search) -> Proof | None:
+    products = [part for part in subterms(goal.term) if isinstance(part, Big) and part.op == "product"]
+    return first(
+        then(step(rules.factorwise, goal, *pair), search.again) for pair in permutations(products[:3], 2)
+    )
+
+
 def _dummies(term: Term) -> list[Sym]:
     return [var for var in free_symbols(term) if var.name[0] == "#"]
 
@@ -257,6 +264,8 @@ def _starts(goal: Goal, n: Sym) -> Iterator[Term]:
 def by_induction(goal: Goal, search: Search) -> Proof | None:
     residual = term_of(goal.residual)
     places = [term_of(high) for high in _ends(goal)[1]]
+    gammas = [part for part in subterms(residual) if isinstance(part, Fn) and part.name == "gamma"]
+    places += [gamma for gamma in gammas if any(abs(c) > 1 for c in poly_of(gamma.args[0]).values())]
     if goal.op != "=":
         places += [
             part
