@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from derivations.errors import UnsupportedError
 from derivations.read.arrangements import collection, enumerated
 from derivations.read.ranges import UNRANGED
 from derivations.read.spelling import not_understood, spelled
 from derivations.read.syntax import Node, factors, is_ellipsis, letters, scripts, walk
+from derivations.read.tokens import MAX_DEPTH
 from derivations.terms.build import (
     INFINITY,
     INTEGERS,
@@ -156,17 +158,15 @@ def _domain(meaning: Meaning, node: Node, dummy: _Dummy, low: Term | None, high:
 def _is_implied(guard: Term, var: Sym, domain: Term) -> bool:
     if not isinstance(domain, Range):
         return False
-    return guard in (
-        Rel("<=", domain.low, var),
-        Rel(">=", var, domain.low),
-        Rel("<=", var, domain.high),
-        Rel(">=", domain.high, var),
-    )
+    ends = ((domain.low, False), (domain.high, True))
+    return any(_bound(var, [guard], [var], is_upper=is_upper) is end for end, is_upper in ends)
 
 
 def bind(meaning: Meaning, op: str, node: Node) -> Term:
     """A sum, product or extremum, with one `Big` for each of its dummies."""
     dummies, conditions = _header(meaning, node)
+    if len(dummies) > MAX_DEPTH:
+        raise UnsupportedError(f"a sum has more than {MAX_DEPTH} indices")
     with meaning.binding(spelled(dummy.node) for dummy in dummies):
         names = [meaning.index(dummy.node) for dummy in dummies]
         variables = [name for name in names if isinstance(name, Sym) and not name.indices]

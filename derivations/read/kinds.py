@@ -305,8 +305,9 @@ class Kinds:
         if known and known.name is not call:
             for parameter, arg in zip(children(known.name), call.args, strict=True):
                 self._alike((parameter, arg))
-        for arg in call.args:
-            self._visit(arg)
+        else:
+            for arg in call.args:
+                self._visit(arg)
         return self.outlines.get(family(call), SCALAR)
 
     def _visit(self, term: Term) -> Outline:

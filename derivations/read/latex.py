@@ -16,7 +16,7 @@ from derivations.read.ranges import Ranges, has_unranged, stated_domains
 from derivations.read.shaping import Shaper, link_entries, size_names
 from derivations.read.survey import Survey
 from derivations.read.syntax import Node, scripts, walk
-from derivations.read.tokens import tokenize
+from derivations.read.tokens import tokenize, within_stack
 from derivations.terms.build import TRUE, all_of, conjuncts
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import Call, Define, ForAll, Rel, Sym, Term
@@ -138,6 +138,7 @@ def _about_one_point(claim: Claim) -> Iterator[str]:
             yield f'${latex(fact)}$ is taken at one ${variables[0]}$: add "for all" if it holds at every one'
 
 
+@within_stack()
 def _read(claim: str | Term, assume: Sequence[str | Premise], read: Callable[[Meaning, Node], Term]) -> Claim:
     trees = [parse_text(item) for item in assume if isinstance(item, str)]
     own = [parse_text(claim)] if isinstance(claim, str) else []

@@ -28,6 +28,7 @@ class Meaning:
         self.bound: list[str] = []
         self.notes: list[str] = []
         self.conditions: list[str] = []
+        self._atoms: dict[int, tuple[Node, Term]] = {}
         self._sizes = sizes or count()
 
     def of(self, trees: Iterable[Node]) -> "Meaning":
@@ -61,12 +62,16 @@ class Meaning:
 
     def value(self, node: Node) -> Term:
         """On a page, what is not understood becomes an atom. In a claim it is an error."""
+        if id(node) in self._atoms:
+            return self._atoms[id(node)][1]
         try:
             return _READERS.get(node.kind, _not_understood)(self, node)
         except UnsupportedError:
             if not self.survey.on_page:
                 raise
-            return self.atom(node)
+        # An atom reads its parts again, so nested ones would otherwise double the work at each level.
+        self._atoms[id(node)] = node, self.atom(node)
+        return self._atoms[id(node)][1]
 
     def index(self, node: Node) -> Term:
         return Sym(node.text) if node.kind == "letter" else self.value(node)

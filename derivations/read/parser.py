@@ -6,7 +6,7 @@ from derivations.read import vocabulary as words
 from derivations.read.cursor import Cursor
 from derivations.read.layout import TABLES, without_layout
 from derivations.read.syntax import EMPTY, Node, factors, is_bracket, is_derivative, joined, scripts, unbraced
-from derivations.read.tokens import Token, is_letter
+from derivations.read.tokens import Token, is_letter, within_stack
 from derivations.read.vocabulary import CLOSER_OF, CLOSERS, DIFFERENTIALS, INTEGRALS, RELATIONS
 
 _SIGNS = frozenset({"+", "-", r"\pm", r"\mp"})
@@ -25,6 +25,7 @@ _EXTREMA = frozenset(rf"\mathrm{{{name}}}" for name in words.EXTREMA)
 _OPERATORS = _FUNCTIONS | _EXTREMA | words.BIG_OPERATORS | INTEGRALS.keys() | {r"\nabla"}
 
 
+@within_stack()
 def parse(tokens: Sequence[Token], text: str = "") -> Node:
     """The tree of a side, a statement or a list of statements. `text` is the source, for error messages."""
     parser = _Parser(without_layout(tokens), text)
@@ -353,7 +354,7 @@ class _Parser(Cursor):
         brackets = opener.text + self.take().text
         if brackets == "{}" and content.kind in ("letter", "number", "sign", "table"):
             return content._replace(start=opener.start, end=self.tokens[self.place - 1].end)
-        if brackets == "{}" and content.kind == "script" and not content.parts[2]:
+        if brackets == "{}" and (is_bracket(content) or (content.kind == "script" and not content.parts[2])):
             return content
         return self.node("group", brackets, [content], opener.start)
 

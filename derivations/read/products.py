@@ -129,6 +129,13 @@ def _juxtaposed(meaning: Meaning, run: Sequence[Node], gaps: Sequence[str]) -> l
         ):
             found.append(call)
             place += 1
+        elif (
+            rest[0].text == "!"
+            and is_bracket(rest[0].parts[0])
+            and (call := calls.applied(meaning, part, [rest[0].parts[0]], gaps[place - 1]))
+        ):
+            found.append(fn("factorial", call))
+            place += 1
         elif calls.acts_without_bracket(meaning, part, rest[0]):
             found.append(calls.unbracketed_moment(meaning, part, rest))
             place += 1

@@ -17,10 +17,11 @@ from derivations.read.ranges import Ranges, has_unranged
 from derivations.read.shaping import Shaper, link_entries, size_names
 from derivations.read.survey import Survey
 from derivations.read.syntax import Node, is_bold, is_capital
+from derivations.read.tokens import MAX_DEPTH, within_stack
 from derivations.terms.build import ONE, conjuncts
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import Call, Expect, Fn, Identity, Member, Property, Rel, Shape, Sym, Term
-from derivations.terms.traverse import Family, families, family, per_term, subterms
+from derivations.terms.traverse import Family, children, families, family, per_term, subterms
 
 _SAME_SHAPE = ("=", r"\approx", r"\propto", r"\leftarrow", r"\equiv", ":=", "<", ">", r"\le", r"\ge")
 
@@ -39,6 +40,14 @@ def _compared(drafts: Sequence[Term]) -> list[Term]:
     return [Rel("=", left, right) for left, right in pairwise(drafts)] or list(drafts)
 
 
+def _is_shallow(draft: Term) -> bool:
+    layer = {draft}
+    for _ in range(2 * MAX_DEPTH):
+        if not (layer := {child for term in layer for child in children(term)}):
+            return True
+    return False
+
+
 @per_term
 def _shapes(term: Term) -> dict[Family, Shape | None]:
     return {family(part): part.shape for part in subterms(term) if isinstance(part, Sym | Call)}
@@ -51,7 +60,7 @@ class Scope:
         trees = [*assumed, *trees]
         self._survey = Survey(trees, on_page=True)
         self._unknown_sizes = count()
-        drafts = [draft for tree in trees for draft in self._context(tree)]
+        drafts = [draft for tree in trees for draft in self._context(tree) if _is_shallow(draft)]
         self._dependence = Dependence(drafts, on_page=True)
         self._drafts = list(dict.fromkeys(self._dependence.apply(draft, []) for draft in drafts))
         self._kinds = Kinds(on_page=True).extended(self._drafts)
@@ -73,13 +82,13 @@ class Scope:
     def _context(self, tree: Node) -> list[Term]:
         """What a formula shows of its letters: as a statement if it is one, or else side by side."""
         meaning = self._meaning([tree])
-        with suppress(DerivationsError):
+        with suppress(DerivationsError), within_stack():
             if tree.kind not in ("list", "chain"):
                 return [meaning.value(tree)]
             return conjuncts(meaning.statement(tree))
         if tree.kind == "list":
             return [draft for part in tree.parts if part for draft in self._context(part)]
-        with suppress(DerivationsError):
+        with suppress(DerivationsError), within_stack():
             sides = [meaning.value(side) for side in tree.parts]
             pairs = zip(tree.ops, sides, sides[1:], strict=False)
             return sides + [Rel("=", left, right) for op, left, right in pairs if op in _SAME_SHAPE]
@@ -161,6 +170,7 @@ class Scope:
                 ranges.fill(term, {}, self._new_size)
         return ranges
 
+    @within_stack()
     def _read(self, trees: Sequence[Node], read: Callable[[Meaning, Node], Term]) -> Reading:
         meaning = self._meaning(trees)
         drafts = [self._dependence.apply(read(meaning, tree), meaning.notes) for tree in trees]

@@ -1,7 +1,8 @@
 """LaTeX as tokens: one spelling for each sign, and no trace of what only changes the look."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -42,6 +43,15 @@ def tokenize(text: str, macros: Mapping[str, Macro] = MappingProxyType({})) -> l
         raise UnsupportedError(f"the formula is longer than {MAX_LENGTH:,} characters")
     found = expand(text, macros)
     return _Tokeniser(text, found if text.isascii() else as_commands(found)).run()
+
+
+@contextmanager
+def within_stack() -> Iterator[None]:
+    """Long chains of signs nest without brackets, so Python's own limit backs up `MAX_DEPTH`."""
+    try:
+        yield
+    except RecursionError:
+        raise UnsupportedError("the formula is nested too deeply") from None
 
 
 def depths(tokens: Sequence[Token]) -> list[int]:

@@ -59,7 +59,7 @@ def test_a_recursive_macro_is_refused(body):
         r"\mathbf{" * 5_000 + "x" + "}" * 5_000,
         "-" * 10_000 + "x",
         "x" + "!'" * 10_000,
-        "x" + "/x" * 10_000,
+        "x" + r"\odot x" * 5_000,
         r"\sum_{" + ",".join(f"i_{{{k}}}" for k in range(2_000)) + "=1}^n x",
         "x+" * 100_000 + "x",
         "9" * 10_000,
