@@ -30,6 +30,11 @@ def decide(claim: Claim, *, work: int = WORK) -> Decision:
     if attempt and attempt.verdict is Verdict.PROVED:
         return attempt
     evidence = examine(claim, Effort.SEARCH)
+    if evidence.counterexample is not None and claim.notes:
+        return Decision(
+            Verdict.OPEN,
+            "it fails as it was read, but that may not be what is meant: " + "; ".join(claim.notes),
+        )
     if evidence.counterexample is not None:
         return Decision(Verdict.REFUTED, counterexample=evidence.counterexample)
     if not evidence.has_model:

@@ -7,7 +7,19 @@ from derivations.kernel.derivatives import derivative
 from derivations.kernel.domains import conditions, is_unbounded
 from derivations.kernel.goals import Goal, require, require_defined, rule
 from derivations.kernel.record import Proviso
-from derivations.terms.build import INFINITY, MINUS_INFINITY, TRUE, ZERO, all_of, div, mul, num, power, sub
+from derivations.terms.build import (
+    INFINITY,
+    MINUS_INFINITY,
+    TRUE,
+    ZERO,
+    add,
+    all_of,
+    div,
+    mul,
+    num,
+    power,
+    sub,
+)
 from derivations.terms.nodes import (
     Add,
     Big,

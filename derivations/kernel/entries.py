@@ -23,6 +23,7 @@ from derivations.terms.nodes import (
     Identity,
     Num,
     Rel,
+    Sym,
     Table,
     Term,
 )

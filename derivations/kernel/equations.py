@@ -130,7 +130,9 @@ def _reduce_by(scope: Scope, at: Quantifier, poly: Poly) -> bool:
     """Rewrite the monomial of the highest degree to the others."""
     if is_guarded(poly):
         return False
-    poly = arithmetic.numerator(at.inner, poly) or poly
+    cleared = arithmetic.numerator(at.inner, poly)
+    if not (poly := poly if cleared is None else cleared):
+        return True
     lead = max(poly, key=lambda m: (sum(e for _, e in m), sorted(monomial_key(m), reverse=True)))
     if not lead or any(e < 0 or isinstance(atom, Add) for m in poly for atom, e in m):
         return False

@@ -14,6 +14,7 @@ from derivations.kernel.polynomials import (
     Poly,
     brackets_of,
     exact,
+    is_call,
     minus,
     offset_of,
     plus,
@@ -223,6 +224,8 @@ def anchor(scope: Scope, piece: Total) -> tuple[Sym, int, Term] | None:
     """A dummy k, a sign and an origin such that k → origin ± k makes the first index that holds k plain."""
     loose, bare = indices(piece.binders), hypotheses.under(scope, piece.binders, ())
     places = [(rank, index) for rank, index in _places(piece) if piece.involves(term_of(index))]
+    if any(is_call(atom, "gamma") for atom, _ in piece.summand):  # its recurrence makes new denominators
+        places = [(rank, index) for rank, index in places if rank[0] < 2]
     while loose:
         options = []
         for (rank, index), var in product(places, loose):

@@ -11,6 +11,7 @@ from derivations.kernel.scope import Style
 from derivations.terms.build import (
     ONE,
     REALS,
+    TRUE,
     ZERO,
     add,
     all_of,
