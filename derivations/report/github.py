@@ -6,7 +6,8 @@ from derivations.decision import Verdict
 from derivations.documents.outcome import CheckedFile
 from derivations.documents.step import CheckedStep
 from derivations.report.summary import Run
-from derivations.report.text import details, first_line, printable
+from derivations.report.text import details, first_line
+from derivations.wording import printable
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})

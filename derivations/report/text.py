@@ -10,17 +10,11 @@ from derivations.documents.outcome import CheckedFile
 from derivations.documents.page import Page
 from derivations.documents.step import CheckedStep
 from derivations.report.summary import Run, counted, left_out
-from derivations.terms.plaintext import plain
+from derivations.wording import cited, conditional_verdict, failure, printable, sentence
 
 _WIDTH = 140
 _RECALLED_FAILURES = 20
 _COLOURS = {"proved": 32, "refuted": 31, "error": 31, "tested": 36, "open": 33, "warning": 33, "given": 2}
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-
-
-def printable(text: object) -> str:
-    """One line that a terminal or a CI log shows and does not obey."""
-    return _CONTROL.sub(" ", str(text))
 
 
 def place(path: Path, line: int | None = None, cell: int | None = None) -> str:
@@ -35,33 +29,17 @@ def coloured(line: str) -> str:
     return re.sub(pattern, lambda it: f"{it[1]}\033[1;{_COLOURS[it[2]]}m{it[2]}\033[0m", line)
 
 
-def _sentence(text: str) -> str:
-    return " ".join(printable(plain(text)).split())
-
-
-def _listed(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def _verdict(step: CheckedStep) -> str:
-    """The verdict with its side conditions, which are part of it."""
-    conditions = [_sentence(condition.text) for condition in step.decision.conditions]
-    return f"{step.verdict} if {_listed(conditions)}" if conditions else str(step.verdict)
-
-
 def _grounds(step: CheckedStep) -> str:
-    names = [
-        f"({name})" if re.fullmatch(r"[\w:.\-]+", name) else _sentence(name) for name in step.decision.uses
-    ]
+    decision = step.decision
     return (
-        f"from {_listed(names)}"
-        if names and step.verdict is Verdict.PROVED
-        else _sentence(step.decision.reason)
+        f"from {cited(decision.uses)}"
+        if decision.uses and step.verdict is Verdict.PROVED
+        else sentence(decision.reason)
     )
 
 
 def headline(step: CheckedStep) -> str:
-    return ": ".join(filter(None, [_verdict(step), _grounds(step)]))
+    return ": ".join(filter(None, [conditional_verdict(step.decision), _grounds(step)]))
 
 
 def details(file: CheckedFile, step: CheckedStep, reading: bool = False) -> Iterator[str]:
@@ -72,13 +50,11 @@ def details(file: CheckedFile, step: CheckedStep, reading: bool = False) -> Iter
     if step.verdict is Verdict.REFUTED and (grounds := _grounds(step)):
         yield grounds
     if example := step.decision.counterexample:
-        values = ", ".join(f"{_sentence(symbol)} = {value}" for symbol, value in example.values)
-        sides = f"the left side is {example.left}, the right side is {example.right}"
-        yield printable(f"fails at {values}: {sides}" if values else sides)
+        yield failure(example)
     if reading and step.reading:
-        yield f"read as: {_sentence(step.reading)}"
-    yield from (f"note: {_sentence(note)}" for note in step.notes)
-    yield from (f"help: {_sentence(hint)}" for hint in step.hints)
+        yield f"read as: {sentence(step.reading)}"
+    yield from (f"note: {sentence(note)}" for note in step.notes)
+    yield from (f"help: {sentence(hint)}" for hint in step.hints)
     if file.page:
         for premise in step.assume:
             yield f"add: {printable(file.page.comment(f'assume: {premise}'))}"
@@ -87,10 +63,10 @@ def details(file: CheckedFile, step: CheckedStep, reading: bool = False) -> Iter
 def first_line(file: CheckedFile, step: CheckedStep) -> str:
     grounds = "" if step.verdict is Verdict.REFUTED or step.id in file.failures else _grounds(step)
     mark = f" (marked {file.marks[step.id]})" if step.id in file.marks else ""
-    verdict = _verdict(step) + mark
+    verdict = conditional_verdict(step.decision) + mark
     if step.id in file.failures and step.verdict in (Verdict.PROVED, Verdict.GIVEN):
         verdict = f"error: {verdict}"
-    return ": ".join(filter(None, [verdict, _sentence(step.title), grounds]))
+    return ": ".join(filter(None, [verdict, sentence(step.title), grounds]))
 
 
 def explain(file: CheckedFile, step: CheckedStep, source: bool = True, reading: bool = False) -> str:

@@ -55,6 +55,8 @@ def notebook(*cells):
         ("$$a &lt; b \\\\\\\\\nc$$", [r"$$a < b \\ c"]),
         ("$$a % no + b\n= 5% c$$", ["$$a = 5% c"]),
         ('<script type="math/tex; mode=display">a=b</script>', ["$$a=b"]),
+        ("&emsp;<center>$a=b$</center>", ["$$a=b"]),
+        ("as for $a$ (2019)", ["$a"]),
         ("It costs $5, and $x$ is free.", ["$x"]),
     ],
 )
@@ -225,6 +227,15 @@ def test_an_unclosed_display_is_reported_and_costs_only_itself(format, text):
     assert omission.line == 1
     assert "never closed" in omission.message
     assert formulas(text, format) == ["$$c = d"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("a\n\n    $$b$$", "indented"), ("a\n\n```\n$$b$$", "never closed")]
+)
+def test_a_display_that_is_code_by_accident_is_reported(text, cause):
+    [omission] = parse_page(text).omissions
+    assert omission.line == 3
+    assert cause in omission.message
 
 
 def test_notebook_positions_name_the_cell():

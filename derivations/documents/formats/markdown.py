@@ -81,7 +81,9 @@ class MarkdownScanner(TextScanner):
         if name == "eval-rst":
             RstScanner(self.draft, body, body_end).scan()
             return end
-        if name == "derivation":
+        if closer is None:
+            self.draft.omit("this code block is never closed", start)
+        elif name == "derivation":
             self.draft.omit("a `derivation` directive is checked when Sphinx builds the page", start)
         self.draft.hide(start, end)
         return end
@@ -96,6 +98,8 @@ class MarkdownScanner(TextScanner):
         if self._container or self._directives:
             return None
         end = self.reach(r"^ {0,3}\S", token.end())
+        if self.text[token.end() : end].lstrip().startswith("$$"):
+            self.draft.omit("this display is indented, which makes it code", token.end())
         self.draft.hide(token.end(), end)
         return end
 

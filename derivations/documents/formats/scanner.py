@@ -12,7 +12,7 @@ DISPLAYS = (
 )
 BLANK_LINE = r"\n[ \t>]*+\n"
 _ENVIRONMENT_ARGUMENT = re.compile(r"(?:\[[^\]\n]{0,200}\])?\s*+\{[^{}]{0,200}\}")
-_NUMBER = r"[A-Z]?[.-]?\d[\d.\-–]{0,12}[a-z']?"
+_NUMBER = r"[A-Z]?[.-]?(?!\d{4})\d[\d.\-–]{0,12}[a-z']?"
 # After a formula: a number as in `・・・(17)`, or a name in the syntax of a publishing tool.
 _LABEL = re.compile(
     rf"[ \t\u3000\xa0.,;・･…⋯‥·。、，\-–—]*+(?:式\s?)?[(（]\s?({_NUMBER})\s?[)）](?=[ \t.,。]*+$)"
@@ -21,8 +21,9 @@ _LABEL = re.compile(
     r"|\s{0,20}:eqlabel:`([^`\n]{1,200})`",
     re.MULTILINE,
 )
-_MARGIN = re.compile(r"[\s>]*+")
-_LINE_END = re.compile(r"[ \t\u3000\xa0.,;。，、；]*+(?:\\\\|<br ?/?>)?[ \t]*+$", re.MULTILINE)
+_LAYOUT = r"&[a-z]{2,4}sp;|</?(?:br|center|p|div)\b[^<>\n]{0,80}>"
+_MARGIN = re.compile(rf"(?:[\s>]|{_LAYOUT})*+")
+_LINE_END = re.compile(rf"(?:[ \t\u3000\xa0.,;。，、；]|\\\\|{_LAYOUT})*+$", re.MULTILINE)
 _NOT_PROSE = re.compile(r"\\[A-Za-z]++|\{[^{}]*+\}")
 _WORDS = re.compile(r"[A-Za-z]{2,}+(?:,? [A-Za-z]{2,}+){3}|[\u3040-\u9fff]{6}|^ *+(?:#+ |```)", re.MULTILINE)
 
