@@ -43,6 +43,10 @@ def _matrix(meaning: Meaning, node: Node, rows: list[list[Term | None]]) -> Term
         return Blocks(tuple(tuple(cell for cell in row if cell) for row in rows))
     if diagonal := _diagonal(meaning, node, rows):
         return diagonal
+    if len(rows[0]) > 1 and all(None not in row or not any(row) for row in rows):
+        return Blocks(
+            (tuple(_matrix(meaning, node, [[cell] for cell in line]) for line in zip(*rows, strict=True)),)
+        )
     taken = {part for row in rows for cell in row if cell for part in subterms(cell) if isinstance(part, Sym)}
     if any(is_bold(symbol.name) for symbol in taken):
         raise not_understood(node)

@@ -42,13 +42,13 @@ class _Dummy(NamedTuple):
 
 def _is_name(node: Node) -> bool:
     base, below, above = scripts(node)
-    return base.kind == "letter" and not above and below.kind in ("empty", "number")
+    return base.kind == "letter" and not above and (node is base or (bool(below) and not node.text))
 
 
 def _undecided(meaning: Meaning, chain: Node, body: Node) -> list[Node]:
     """The dummies of a bare condition such as j ≠ i or 1 ≤ i < j ≤ n."""
-    sides = chain.parts[1:-1] if len(chain.parts) > 2 and not _is_name(chain.parts[0]) else chain.parts
-    names = [side for side in sides if _is_name(side) and spelled(side) not in meaning.bound]
+    sides = chain.parts[1:-1] if len(chain.parts) > 2 and chain.parts[0].kind != "letter" else chain.parts
+    names = [side for side in sides if side.kind == "letter" and spelled(side) not in meaning.bound]
     if sides is not chain.parts or len(names) < 2:
         return names
     used = [name for name in names if scripts(name)[0].text in letters(body)] or names[:1]
@@ -167,10 +167,8 @@ def bind(meaning: Meaning, op: str, node: Node) -> Term:
     dummies, conditions = _header(meaning, node)
     if len(dummies) > MAX_DEPTH:
         raise UnsupportedError(f"a sum has more than {MAX_DEPTH} indices")
-    with meaning.binding(spelled(dummy.node) for dummy in dummies):
-        names = [meaning.index(dummy.node) for dummy in dummies]
-        variables = [name for name in names if isinstance(name, Sym) and not name.indices]
-        if len(set(variables)) != len(names):
+    with meaning.binding([dummy.node for dummy in dummies]) as variables:
+        if len(set(variables)) != len(dummies):
             raise not_understood(node)
         guards = [part for condition in conditions for part in conjuncts(meaning.statement(condition))]
         term = meaning.value(node.parts[2])

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING
 from derivations.read import symbols
 from derivations.read.names import name_of
 from derivations.read.spelling import not_understood, spelled
-from derivations.read.survey import Survey, head, is_simple, is_transposing, is_usual_function, upper_index
+from derivations.read.survey import (
+    Survey,
+    head,
+    is_power,
+    is_simple,
+    is_transposing,
+    is_usual_function,
+)
 from derivations.read.syntax import (
     EMPTY,
     Node,
@@ -22,7 +29,7 @@ from derivations.read.syntax import (
     letters,
     scripts,
 )
-from derivations.terms.build import ONE, ZERO, add, div, fn, neg, sub
+from derivations.terms.build import ONE, ZERO, add, div, fn, mul, neg, sub
 from derivations.terms.nodes import At, Call, Derivative, Sym, Term
 from derivations.terms.printing import latex
 
@@ -32,6 +39,7 @@ if TYPE_CHECKING:
 _EXPECTATIONS = {r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}"}
 _VARIANCES = {r"\mathrm{Var}", r"\mathrm{var}", r"\mathbb{V}", r"\mathrm{V}", r"\mathbb{Var}"}
 _COVARIANCES = {r"\mathrm{Cov}", r"\mathrm{cov}", r"\mathbb{Cov}"}
+_BETA_SIGNS = (r"\Gamma", r"\mathrm{Bet}", r"\mathrm{Beta}")
 _INDICATORS = {*symbols.ONES, *symbols.IDENTITIES, r"\delta", r"\chi"}
 # An arbitrary function is no counterexample to a claim about one of these.
 _CONVENTIONAL = {
@@ -70,7 +78,7 @@ def _moment(meaning: Meaning, sign: Node, bracket: Node) -> str:
     if head(sign) in survey.functions or sign.text.startswith("'"):
         return ""
     if name in _COVARIANCES or name in _VARIANCES:
-        return "Cov" if len(items(argument)) == 2 else "Var"
+        return "Cov" if "," in argument.ops else "Var"
     if name == "E" or name == r"\mathbf{E}":
         is_random = (
             bracket.text != "()" or any(map(_looks_random, letters(argument))) or "E" in letters(argument)
@@ -120,7 +128,8 @@ def _bracketed_moment(meaning: Meaning, kind: str, sign: Node, rest: list[Node])
         and (above or (rest[1:] and is_bracket(scripts(rest[1])[0])))
     ):
         # E(X - μ)² is how many books write the variance.
-        term = _moment_of(meaning, kind, sign, [meaning.value(rest[0])])
+        term = _moment_of(meaning, kind, sign, [meaning.value(bracket if meaning.other_way else rest[0])])
+        term = after_bracket(meaning, rest[0], term) if meaning.other_way else term
         return meaning.read_as(joined("product", [sign, rest[0]], [""]), term)
     term = _moment_of(meaning, kind, sign, [meaning.value(item) for item in items(argument)])
     return after_bracket(meaning, rest[0], term)
@@ -149,7 +158,9 @@ def _is_call(meaning: Meaning, letter: Node, following: Node, gap: str) -> bool:
     if letter.text.startswith("'") and not survey.primes_transpose and (is_called or not is_value):
         return True
     if is_simple(argument):
-        is_dressed = bool(after or gap or (above and not upper_index(above)))
+        if after and scripts(argument)[2] and not is_called:
+            return is_usual_function(name)
+        is_dressed = bool(after or gap or is_power(above))
         return is_called or not is_value or not is_dressed
     if name in letters(argument) and not is_word(name) and not (is_called and _is_nested(argument, name)):
         return False
@@ -175,6 +186,7 @@ def _is_call(meaning: Meaning, letter: Node, following: Node, gap: str) -> bool:
     is_function = not gap and (is_usual_function(name) or name in ("p", "q", r"\sigma")) and not above
     is_function = is_function and not (argument.kind == "sum" and argument.parts[0].text == "1")
     if not gap and not above and not (is_function and is_usual_function(name)):
+        is_function ^= meaning.other_way
         kind = "function" if is_function else "factor"
         meaning.doubt(f"${spelled(letter)}$ before ${spelled(bracket)}$ is read as a {kind}")
     return is_function
@@ -201,7 +213,7 @@ def _known(meaning: Meaning, letter: Node, argument: Node) -> Term | None:
     elif (
         count == 2
         and name in (r"\mathrm{B}", "B")
-        and (name != "B" or r"\Gamma" in survey.letters or not survey.on_page)
+        and (name != "B" or not survey.on_page or not survey.letters.isdisjoint(_BETA_SIGNS))
     ):
         if name == "B" and r"\Gamma" not in survey.letters:
             meaning.conditions.append("$B$ is the beta function")
@@ -283,6 +295,14 @@ def applied(meaning: Meaning, letter: Node, rest: list[Node], gap: str) -> Term 
     kind = _moment(meaning, letter, bracket)
     if kind and (argument.kind not in ("list", "chain") or (kind == "Cov" and argument.ops == (",",))):
         return _bracketed_moment(meaning, kind, letter, rest)
+    if (
+        head(letter) == r"\Gamma"
+        and letter.text == "'"
+        and not scripts(letter)[2]
+        and argument.kind != "list"
+    ):
+        point = meaning.value(argument)
+        return after_bracket(meaning, rest[0], mul(fn("gamma", point), fn("digamma", point)))
     is_gamma = head(letter) == r"\Gamma" and not is_transposing(scripts(letter)[2])
     if not kind and not is_gamma and not _is_call(meaning, letter, rest[0], gap):
         return None

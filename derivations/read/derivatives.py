@@ -124,6 +124,8 @@ def _acting(meaning: Meaning, node: Node, act: Callable[[Node], Term]) -> Term:
     if operand.kind != "product":
         return act(operand)
     cut, is_clear = _end_of_operand(operand, is_gradient=node.text != r"\frac")
+    if meaning.other_way and not is_clear:
+        cut = len(operand.parts) if cut < len(operand.parts) else 1
     if cut == len(operand.parts):
         term = act(operand)
     else:

@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from derivations.errors import UnsupportedError
-from derivations.terms.build import INFINITY, ONE, TRUE, add, mul, num, sub
+from derivations.terms.build import INFINITY, MINUS_ONE, ONE, TRUE, ZERO, add, mul, num, sub
 from derivations.terms.nodes import Add, Call, Fn, Mul, Num, Pow, Range, Sym, Term
 from derivations.terms.shapes import dimension
 from derivations.terms.traverse import (
@@ -140,6 +140,57 @@ def _endless(before: Sequence[Term], var: Sym) -> tuple[Run, int, int] | None:
     return None
 
 
+def _extended(first: Term, second: Term, steps: Term) -> Term | None:
+    """What comes `steps` after `second`, if each counter goes on as it does from `first` to `second`."""
+    if first is second:
+        return first
+    if (
+        _is_counter(first)
+        and _is_counter(second)
+        and (gap := dimension(sub(second, first))) in (ONE, MINUS_ONE)
+    ):
+        return dimension(add(second, mul(gap, steps)))
+    if isinstance(second, Pow) and second.base is first:
+        first = Pow(first, ONE)
+    parts = [
+        _extended(one, other, steps) for one, other in zip(children(first), children(second), strict=False)
+    ]
+    if (
+        not parts
+        or None in parts
+        or map_children(first, lambda _: ONE) is not map_children(second, lambda _: ONE)
+    ):
+        return None
+    return map_children(second, lambda _: parts.pop(0) or ONE)
+
+
+def _stepped(before: Sequence[Term], after: Sequence[Term], var: Sym) -> tuple[Run, int, int] | None:
+    """A run in which several counters move, as in a_1 b_n + a_2 b_{n-1} + … + a_n b_1."""
+    if (
+        len(before) < 2
+        or not (trial := _extended(before[-2], before[-1], var))
+        or var not in free_symbols(trial)
+    ):
+        return None
+    count = _matching(trial, var, ZERO, -1, before[::-1])
+    body = _extended(before[-2], before[-1], sub(var, num(count))) or trial
+    if count < len(before) and not _is_apart(before[-count - 1], body, before[-1]):
+        return None
+    if not after:
+        return (Run(var, Range(ONE, INFINITY), body), count, 0) if count > 2 else None
+    sizes = [
+        part
+        for term in (before[-1], after[0])
+        for part in subterms(term)
+        if _is_counter(part) and not isinstance(part, Num)
+    ]
+    for end in (dimension(add(size, num(shift))) for size in sizes[:6] for shift in (0, 1, -1, 2)):
+        if _matching(body, var, end, 1, after[:1]):
+            taken = _matching(body, var, end, 1, after)
+            return Run(var, Range(ONE, dimension(add(end, num(taken - 1)))), body), count, taken
+    return None
+
+
 def _dummy(terms: Sequence[Term]) -> Sym:
     taken = {part for term in terms for part in subterms(term)}
     names = [*"kijlmr", *(f"k{primes * chr(39)}" for primes in range(1, len(taken) + 2))]
@@ -149,10 +200,11 @@ def _dummy(terms: Sequence[Term]) -> Sym:
 def find_run(before: Sequence[Term], after: Sequence[Term], var: Sym | None = None) -> tuple[Run, int, int]:
     """The run that an ellipsis stands in, and how many of the terms before and after it belong to it."""
     var, found = var or _dummy([*before, *after]), None
-    if before and all(size(term) <= _LARGEST_TERM for term in (*before[-1:], *after[:3])):
+    if before and all(size(term) <= _LARGEST_TERM for term in (*before[-2:], *after[:3])):
         found = _run_up_to(before, after, var) if after else _endless(before, var)
         if not found and after and (backward := _run_up_to(after[::-1], before[::-1], var)):
             found = backward[0]._replace(is_reversed=True), backward[2], backward[1]
+        found = found or _stepped(before, after, var)
     if not found:
         raise UnsupportedError("the terms around an ellipsis show no pattern")
     return found

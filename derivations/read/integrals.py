@@ -98,7 +98,8 @@ def _differential(meaning: Meaning, differential: Node, node: Node) -> tuple[Sym
         return _variable(meaning, differential, node), ONE
     inner = meaning.value(differential)
     found = [var for var in free_symbols(inner) if var.name in meaning.survey.variables]
-    if len(found) != 1:
+    found = found or [var for var in free_symbols(inner) if var.name in ("x", "t")]
+    if len(found) != 1 or (isinstance(inner, Pow) and found[0].name == r"\sigma"):
         raise not_understood(node)
     meaning.doubt(f"the bounds of an integral over ${latex(inner)}$ are read as values of ${found[0].name}$")
     return found[0], Derivative(inner, found[0])
@@ -112,8 +113,11 @@ def integral(meaning: Meaning, node: Node) -> Term:
         body, differentials = body._replace(parts=(rest, body.parts[1])), [top[-1]]
     if not differentials or (len(differentials) > 1 and (above or below)):
         raise not_understood(node)
-    term = meaning.value(body)
-    for differential in differentials:
-        variable, slope = _differential(meaning, differential, node)
+    with meaning.binding(
+        [name for name in differentials if head(name).endswith("_") and not scripts(name)[2]]
+    ):
+        term = meaning.value(body)
+        slopes = [_differential(meaning, differential, node) for differential in differentials]
+    for variable, slope in slopes:
         term = Big("integral", variable, _integration_domain(meaning, node, variable), TRUE, mul(term, slope))
     return term

@@ -94,6 +94,7 @@ class Kinds:
 
     def declare(self, key: Family, shape: Shape | None) -> None:
         if key not in self.declared:
+            self.scalars.discard(key)
             self.declared[key] = shape
             if outline_of(shape) == SCALAR:
                 self.scalars.add(key)
@@ -103,7 +104,7 @@ class Kinds:
 
     def _learn(self, drafts: Sequence[Term]) -> None:
         parts = list(dict.fromkeys(part for draft in drafts for part in subterms(draft)))
-        for step in (self._note_declaration, self._note_array, self._note_scalars):
+        for step in (self._note_indices, self._note_declaration, self._note_array, self._note_scalars):
             for part in parts:
                 step(part)
         count = -1
@@ -111,6 +112,14 @@ class Kinds:
             count = len(self.outlines)
             for draft in drafts:
                 self._visit(draft)
+
+    def _note_indices(self, term: Term) -> None:
+        match term:
+            case Sym(_, args) | Fn("space", args):
+                for arg in args:
+                    self._settle(arg, capitals=True)
+            case Identity(size):
+                self._settle(size, capitals=True)
 
     def _note_declaration(self, term: Term) -> None:
         match term:
@@ -137,6 +146,10 @@ class Kinds:
         match term:
             case Fn("transpose", (Sym() | Call() as name,)):
                 self._insist(name)
+            case Fn("transpose", (Add(args),)):
+                for arg in args:
+                    if isinstance(arg, Sym):
+                        self._insist(arg)
             case Fn("tr" | "det", (Sym() | Call() as name,)):
                 self._insist(name, MATRIX)
             case Fn("log", (Fn("bars", (Sym(name) as symbol,)),)) if self._on_page and is_capital(name):
@@ -167,18 +180,17 @@ class Kinds:
             case Rel("<" | "<=" | ">" | ">=", left, right) | Range(left, right):
                 self._settle(left, capitals=True)
                 self._settle(right, capitals=True)
-            case Sym(_, args) | Fn("space", args):
-                for arg in args:
-                    self._settle(arg, capitals=True)
-            case Identity(size):
-                self._settle(size, capitals=True)
             case Call() if _is_density(term):
                 self._settle(term, capitals=True)
 
     def _settle(self, term: Term, *, capitals: bool) -> None:
         """`term` is a scalar, and so are its letters if none of them is known to be an array."""
         if isinstance(term, Sym | Call):
-            if family(term) not in self.outlines and (capitals or not is_capital(term.name)):
+            if (
+                family(term) not in self.outlines
+                and not is_bold(term.name.partition("(")[0])
+                and (capitals or not is_capital(term.name))
+            ):
                 self.scalars.add(family(term))
         elif not has_array_notation(term) and families(term).isdisjoint(self.outlines):
             for part in term.args if isinstance(term, Mul) else passed_on(term):
@@ -358,6 +370,9 @@ class Kinds:
         return len(rows) > 1 or any(own[0] for own in outlines), len(rows[0]) > 1 or any(
             own[1] for own in outlines
         )
+
+    def is_array(self, term: Term) -> bool:
+        return self._visit(term) != SCALAR
 
     def coefficients(self, drafts: Iterable[Term]) -> list[Sym | Call]:
         """The letters that multiply an array, and that nothing but their place shows to be scalars."""

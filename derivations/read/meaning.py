@@ -1,6 +1,6 @@
 """The meaning of a syntax tree, as a draft: a term without shapes."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from fractions import Fraction
@@ -9,22 +9,35 @@ from itertools import count
 from derivations.errors import UnsupportedError
 from derivations.read import arrangements, derivatives, drafts, operators, products, relations, symbols
 from derivations.read.ellipsis import folded
+from derivations.read.names import dummy_name
 from derivations.read.spelling import Template, not_understood, spelled
 from derivations.read.survey import Survey, free_letters
-from derivations.read.syntax import Node, is_derivative, is_ellipsis, scripts
+from derivations.read.syntax import Node, is_bracket, is_derivative, is_ellipsis, letters, scripts
 from derivations.terms.build import HALF, INFINITY, ONE, fn, mul, neg
-from derivations.terms.nodes import Add, Big, Call, Expect, Num, Pow, Sym, Term
+from derivations.terms.nodes import Add, Big, Call, Expect, Num, Pow, Sym, Table, Term
 from derivations.terms.printing import latex
+from derivations.terms.traverse import children, sort_key
 
 _MOST_DIGITS = 1000
 _STRUCTURE = ("list", "chain", "infix", "sign", "empty")
 
 
 class Meaning:
-    """Reads some trees together. `notes` collects the doubts, and `conditions` what is taken for granted."""
+    """Reads some trees together. `notes` collects the doubts, and `conditions` what is taken for granted.
 
-    def __init__(self, survey: Survey, trees: Iterable[Node], sizes: Iterator[int] | None = None) -> None:
+    With `other_way`, each ambiguous notation gets its less usual reading.
+    """
+
+    def __init__(
+        self,
+        survey: Survey,
+        trees: Iterable[Node],
+        sizes: Iterator[int] | None = None,
+        *,
+        other_way: bool = False,
+    ) -> None:
         self.survey, self._trees = survey, list(trees)
+        self.other_way = other_way
         self.bound: list[str] = []
         self.notes: list[str] = []
         self.conditions: list[str] = []
@@ -45,10 +58,14 @@ class Meaning:
         return drafts.unknown_size(next(self._sizes))
 
     @contextmanager
-    def binding(self, letters: Iterable[str]) -> Iterator[None]:
-        outer, self.bound = self.bound, [*self.bound, *letters]
+    def binding(self, names: Sequence[Node]) -> Iterator[list[Sym]]:
+        """Read under the dummies `names`."""
+        for name in names:
+            if any(map(self.survey.is_index, letters(scripts(name)[1]))):
+                self.doubt(f"as a dummy, ${spelled(name)}$ is read as unrelated to the rest of its array")
+        outer, self.bound = self.bound, [*self.bound, *map(dummy_name, names)]
         try:
-            yield
+            yield [Sym(dummy_name(name)) for name in names]
         finally:
             self.bound = outer
 
@@ -72,6 +89,15 @@ class Meaning:
         # An atom reads its parts again, so nested ones would otherwise double the work at each level.
         self._atoms[id(node)] = node, self.atom(node)
         return self._atoms[id(node)][1]
+
+    def side(self, node: Node) -> Term:
+        """A whole side of a relation, where (w_{ij}) is the matrix of the w_{ij}."""
+        term = self.value(node)
+        indices = [index for index in children(term) if isinstance(index, Sym) and index.name in "ijkl"]
+        if is_bracket(node) and isinstance(term, Sym) and len(set(indices)) == len(term.indices) == 2:
+            row, column = sorted(indices, key=sort_key)
+            return Table(row, column, term, (self.unknown_size(), self.unknown_size()))
+        return term
 
     def index(self, node: Node) -> Term:
         return Sym(node.text) if node.kind == "letter" else self.value(node)

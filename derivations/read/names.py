@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from derivations.read.spelling import Template
+from derivations.read.spelling import Template, spelled
 from derivations.read.survey import is_transposing, subscript_parts, upper_index
 from derivations.read.syntax import EMPTY, Node, factors, is_capital, is_word, items, letters, scripts, walk
 from derivations.read.vocabulary import LETTERS
@@ -21,6 +21,12 @@ class Name(NamedTuple):
     indices: tuple[Term, ...]
     power: Node
     primes: str
+
+
+def dummy_name(node: Node) -> str:
+    """As the variable of a sum or an integral, x_i is a symbol of its own."""
+    base, below, _ = scripts(node)
+    return f"{base.text}_{{{spelled(below)}}}" if below else base.text
 
 
 def _digits(node: Node) -> list[Node]:
@@ -65,10 +71,10 @@ def is_label(above: Node) -> bool:
     """A superscript such as * or "new", which makes another symbol."""
     if is_transposing(above) or above.text in (r"\infty", r"\mathrm{e}", r"\dagger"):
         return False
-    spelled = "".join(part.text if part.kind == "letter" else "?" for part in factors(above))
+    word = "".join(part.text if part.kind == "letter" else "?" for part in factors(above))
     is_marked = any(part.kind == "sign" and part.text != r"\infty" for part in factors(above))
     is_named = above.kind == "letter" and is_word(above.text)
-    return is_marked or is_named or spelled in ("new", "old", "opt", "MLE", "MAP", "ML", "out")
+    return is_marked or is_named or word in ("new", "old", "opt", "MLE", "MAP", "ML", "out")
 
 
 def name_of(meaning: Meaning, node: Node, *, is_function: bool = False) -> Name:
@@ -92,15 +98,15 @@ def name_of(meaning: Meaning, node: Node, *, is_function: bool = False) -> Name:
         in_array = (base.text, len(parts)) in survey.indexed
         kinds = [_is_index(meaning, part, in_array) for part in parts]
         if len(parts) > 1 and _is_word(meaning, parts, kinds):
-            spelled, is_plain = "".join(part.text for part in parts), False
+            inside, is_plain = "".join(part.text for part in parts), False
         else:
             pairs = zip(parts, kinds, strict=True)
             texts = [
                 template.hole(meaning.index(part)) if kind else template.part(part) for part, kind in pairs
             ]
             is_tight = all(len(text) == 1 for text in texts)
-            spelled, is_plain = ("" if is_tight else ",").join(texts), all(kinds)
-        text += f"_{{{spelled}}}"
+            inside, is_plain = ("" if is_tight else ",").join(texts), all(kinds)
+        text += f"_{{{inside}}}"
 
     index, label = upper_index(above), ""
     if index and base.text in survey.upper_indexed and base.text != "e":
@@ -108,12 +114,23 @@ def name_of(meaning: Meaning, node: Node, *, is_function: bool = False) -> Name:
         is_counted = is_counted and base.text in survey.upper_counted
         inner = template.hole(meaning.index(index)) if is_counted else template.part(index)
         label, above, is_plain = f"^{{{above.text[0]}{inner}{above.text[1]}}}", EMPTY, False
+    elif _is_plain_index(meaning, base, above, is_function):
+        label, above, is_plain = f"^{{{template.hole(meaning.index(above))}}}", EMPTY, False
     elif above and is_label(above) and base.text not in ("e", r"\mathrm{e}"):
         count = len(template.args)
         label, above = f"^{{{template.part(above)}}}", EMPTY
         is_plain = is_plain and len(template.args) == count
     name = (base.text if is_plain and not is_function else text) + label
     return Name(name, tuple(template.args), above, primes)
+
+
+def _is_plain_index(meaning: Meaning, base: Node, above: Node, is_function: bool) -> bool:
+    """The k of y^k in a text that counts samples or layers so, and the π of V^π(s)."""
+    if above.kind not in ("letter", "sum") or is_transposing(above) or is_label(above) or not letters(above):
+        return False
+    return (base.text in meaning.survey.plainly_raised and base.text != "e") or (
+        is_function and _is_parameter(above.text)
+    )
 
 
 def _is_parameter(letter: str) -> bool:

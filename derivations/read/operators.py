@@ -12,6 +12,7 @@ from derivations.read.ellipsis import whole_run
 from derivations.read.ranges import UNRANGED
 from derivations.read.signs import joined_by
 from derivations.read.spelling import not_understood, spelled
+from derivations.read.survey import is_transposing
 from derivations.read.syntax import (
     EMPTY,
     Node,
@@ -22,8 +23,8 @@ from derivations.read.syntax import (
     scripts,
 )
 from derivations.read.vocabulary import INTEGRALS
-from derivations.terms.build import ONE, TRUE, div, fn, power, sub
-from derivations.terms.nodes import Big, Mul, Range, Sym, Term
+from derivations.terms.build import ONE, TRUE, div, fn, mul, power, sub
+from derivations.terms.nodes import Big, Call, Mul, Range, Sym, Term
 from derivations.terms.traverse import subterms
 
 if TYPE_CHECKING:
@@ -65,33 +66,50 @@ def operator(meaning: Meaning, node: Node) -> Term:
     return _function(meaning, name, node)
 
 
-def _function(meaning: Meaning, name: str, node: Node) -> Term:
-    below, above, operand = node.parts
-    bracket, _, after = scripts(operand)
-    is_bracketed = is_bracket(bracket) and operand is not bracket
-    # log(2π)ⁿ is the logarithm of a power, but det(A)ⁿ and tanh(x)² are powers of a value.
-    is_outside = is_bracketed and (name not in ("log", "ln") or after.text == "2")
-    is_outside = is_outside and not (name in ("tr", "det") and symbols.is_transposing(after))
-    inside = bracket if is_outside else operand
-    argument = meaning.value(inside)
+def _known(meaning: Meaning, name: str, node: Node, argument: Term) -> Term:
+    below, above, _ = node.parts
     if name in ("sin", "cos", "tan", "sinh", "cosh", "tanh") and above and spelled(above) == "-1":
         name, above = ("ar" if name.endswith("h") else "arc") + name, EMPTY
-    is_listed = is_bracket(inside) and inside.parts[0].kind == "list"
-    if (below and name != "log") or (is_listed and name != "diag") or name not in _RENAMED.keys() | _DERIVED:
+    if (below and name != "log") or name not in _RENAMED.keys() | _DERIVED:
         raise not_understood(node)
     term = _DERIVED[name](argument) if name in _DERIVED else fn(_RENAMED[name], argument)
-    if below:
-        term = div(term, fn("log", meaning.value(below)))
-    term = symbols.raised(meaning, node, term, above)
-    if is_outside:
-        term = calls.after_bracket(meaning, operand, term)
-    is_unclear = is_bracketed and name in ("log", "ln", "tr")
-    if operand.kind == "product" and isinstance(argument, Mul) and name not in ("tr", "det", "exp"):
-        is_unclear = any(
-            part.kind not in ("letter", "number", "script", "command") or is_bracket(scripts(part)[0])
-            for part in operand.parts
+    term = div(term, fn("log", meaning.value(below))) if below else term
+    return symbols.raised(meaning, node, term, above)
+
+
+def _of_bracket(meaning: Meaning, name: str, node: Node) -> Term:
+    """log(2π)ⁿ is the logarithm of a power, but det(A)ⁿ and tanh(x)² are powers of a value."""
+    operand = node.parts[2]
+    bracket, _, after = scripts(operand)
+    if bracket.parts[0].kind == "list" and name != "diag":
+        raise not_understood(node)
+    is_ambiguous = operand is not bracket and name in ("log", "ln", "tr") and not is_transposing(after)
+    is_inside = (
+        is_transposing(after) if name in ("tr", "det") else name in ("log", "ln") and after.text != "2"
+    )
+    if is_inside != (is_ambiguous and meaning.other_way):
+        term = _known(meaning, name, node, meaning.value(operand))
+    else:
+        term = calls.after_bracket(meaning, operand, _known(meaning, name, node, meaning.value(bracket)))
+    return meaning.read_as(node, term) if is_ambiguous else term
+
+
+def _function(meaning: Meaning, name: str, node: Node) -> Term:
+    operand = node.parts[2]
+    if is_bracket(scripts(operand)[0]):
+        return _of_bracket(meaning, name, node)
+    argument = meaning.value(operand)
+    term = _known(meaning, name, node, argument)
+    if operand.kind != "product" or not isinstance(argument, Mul) or name in ("tr", "det"):
+        return term
+    if not any(part.kind == "operator" or is_bracket(scripts(part)[0]) for part in operand.parts):
+        return term
+    if meaning.other_way:
+        inside, _, outside = cut_at(
+            operand, 2 if isinstance(argument.args[0], Call) and operand.parts[2:] else 1
         )
-    return meaning.read_as(node, term) if is_unclear else term
+        term = mul(_known(meaning, name, node, meaning.value(inside)), meaning.value(outside))
+    return meaning.read_as(node, term)
 
 
 def _end_of_product(meaning: Meaning, node: Node) -> tuple[int, bool]:
@@ -111,7 +129,7 @@ def _end_of_product(meaning: Meaning, node: Node) -> tuple[int, bool]:
             if is_used or not dummies.isdisjoint(letters(part.parts[0])):
                 return place, True
         elif op in (r"\cdot", r"\times") or (place == 1 and is_used and is_bracket(body.parts[0])):
-            return place if meaning.survey.on_page else len(body.parts), False
+            return place if meaning.survey.on_page != meaning.other_way else len(body.parts), False
     return len(body.parts), True
 
 

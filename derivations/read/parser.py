@@ -100,7 +100,7 @@ class _Parser(Cursor):
         if self.tokens[place].text not in DIFFERENTIALS:
             return False
         following = self.tokens[place + 1].text
-        if following in ("(", "["):
+        if following in ("(", "[") or following in _FUNCTIONS:
             return self.tokens[place].text != "d" or self.tokens[place].spaced
         return is_letter(following) or following in words.ACCENTS or following == "{"
 
@@ -272,6 +272,8 @@ class _Parser(Cursor):
         first = unbraced(scripts(parts[0])[0])
         if self.word in words.BIG_OPERATORS:
             return first.text == r"\frac" and len(parts) == 1 and name == r"\mathrm{log}"
+        if self.word == "e" and self.peek() == "^" and first.kind == "letter":
+            return False
         is_closed = first.kind in ("group", "operator", "table") or first.text in (r"\frac", r"\binom", "!")
         return not is_closed and self.word not in _OPERATORS
 
@@ -292,7 +294,7 @@ class _Parser(Cursor):
         found: list[Node] = []
         while len(found) < most and self.at_differential(self.place):
             self.take()
-            found.append(self.scripted(self.atom()))
+            found.append(self.factor() if self.word in _FUNCTIONS else self.scripted(self.atom()))
             if self.word == "(" and not self.tokens[self.place].spaced and found[-1].text in "FGPQ":
                 found[-1] = joined("product", [found[-1], self.atom()], [""])
         return found

@@ -49,7 +49,10 @@ def product(meaning: Meaning, node: Node) -> Term:
         is_clear &= not (
             sign in _ENTRYWISE and any(sum(map(_may_be_array, side)) > 1 for side in (whole, run))
         )
-        whole = _joined(meaning, node, whole, sign, run)
+        if sign == "/" and meaning.other_way:
+            whole = [*_joined(meaning, node, whole, sign, run[:1]), *run[1:]]
+        else:
+            whole = _joined(meaning, node, whole, sign, run)
     factors = _closed(whole)
     term = Mul(tuple(factors)) if len(factors) > 1 else factors[0]
     return term if is_clear else meaning.read_as(node, term)
@@ -80,6 +83,8 @@ def _may_be_operand(function: Node, sign: str, factor: Node) -> bool:
         return bool(head(operand) or operand.kind == "number") and set(letters(operand)).isdisjoint(
             letters(factor)
         )
+    if head(factor) == "e" and not sign:
+        return bool(head(operand))
     return not sign and operand.text == r"\frac" and function.text != r"\mathrm{log}" and bool(head(factor))
 
 

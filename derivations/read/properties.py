@@ -205,7 +205,7 @@ def _distributed(meaning: Meaning, element: Term, law: Node) -> Term:
 def related(meaning: Meaning, op: str, left: Node, right: Node) -> Term:
     match op:
         case r"\in":
-            return _member(meaning, meaning.value(left), right)
+            return _member(meaning, meaning.side(left), right)
         case r"\notin":
             return negation(_member(meaning, meaning.value(left), right))
         case r"\sim" if head(left):

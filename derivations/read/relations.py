@@ -33,7 +33,7 @@ def _relation(meaning: Meaning, op: str, left: Node, right: Node) -> Term:
             meaning.value(left), enumerated(meaning, [right._replace(ops=(sign,)) for sign in "-+"])
         )
     if op in _SIGNS:
-        return Rel(_SIGNS[op], meaning.value(left), meaning.value(right))
+        return Rel(_SIGNS[op], meaning.side(left), meaning.side(right))
     if op in (":=", "=:"):
         name, value = (meaning.value(side) for side in ((left, right) if op == ":=" else (right, left)))
         return definition(name, value) or Rel("=", name, value)

@@ -8,8 +8,9 @@ from itertools import count, pairwise
 
 from derivations.errors import DerivationsError, ShapeError, UnsupportedError
 from derivations.read.conventions import complete
-from derivations.read.dependence import Dependence, through_definitions
+from derivations.read.dependence import Dependence, has_derivative, through_definitions
 from derivations.read.dimensions import Dimensions
+from derivations.read.gradients import LAYOUTS, Layout
 from derivations.read.kinds import COLUMN, MATRIX, Kinds, has_array_notation
 from derivations.read.meaning import Meaning
 from derivations.read.randomness import has_moment
@@ -64,9 +65,8 @@ class Scope:
         self._dependence = Dependence(drafts, on_page=True)
         self._drafts = list(dict.fromkeys(self._dependence.apply(draft, []) for draft in drafts))
         self._kinds = Kinds(on_page=True).extended(self._drafts)
-        self._dimensions = Dimensions(self._kinds)
-        for draft in self._drafts if self._kinds.outlines else ():
-            self._dimensions = self._fitted(self._dimensions, self._kinds, [draft]) or self._dimensions
+        layouts = LAYOUTS if self._kinds.outlines and any(map(has_derivative, self._drafts)) else LAYOUTS[:1]
+        self._layout, self._dimensions, _ = min(map(self._fit_page, layouts), key=lambda fit: fit[2])
         self._entries = link_entries(self._dimensions, self._drafts, on_page=True)
         shaper = Shaper(self._dimensions, self._entries, size_names(self._survey.letters), on_page=True)
         for size in (size for key in self._kinds.outlines for size in self._dimensions.of_family(key)):
@@ -76,12 +76,17 @@ class Scope:
         self._taken = self._survey.letters | {size.name for size in sizes if isinstance(size, Sym)}
         self._new_size = size_names(self._taken, "NMKL")
 
-    def _meaning(self, trees: Sequence[Node]) -> Meaning:
-        return Meaning(self._survey, trees, self._unknown_sizes)
+    def _fit_page(self, layout: Layout) -> tuple[Layout, Dimensions, int]:
+        """The sizes that follow from the formulas that fit, and how many do not."""
+        dimensions, misfits = Dimensions(self._kinds), 0
+        for draft in self._drafts if self._kinds.outlines else ():
+            fitted = self._fitted(dimensions, self._kinds, [layout.apply(draft, self._kinds, [])])
+            dimensions, misfits = fitted or dimensions, misfits + (not fitted)
+        return layout, dimensions, misfits
 
     def _context(self, tree: Node) -> list[Term]:
         """What a formula shows of its letters: as a statement if it is one, or else side by side."""
-        meaning = self._meaning([tree])
+        meaning = Meaning(self._survey, [tree], self._unknown_sizes)
         with suppress(DerivationsError), within_stack():
             if tree.kind not in ("list", "chain"):
                 return [meaning.value(tree)]
@@ -89,7 +94,7 @@ class Scope:
         if tree.kind == "list":
             return [draft for part in tree.parts if part for draft in self._context(part)]
         with suppress(DerivationsError), within_stack():
-            sides = [meaning.value(side) for side in tree.parts]
+            sides = [meaning.side(side) for side in tree.parts]
             pairs = zip(tree.ops, sides, sides[1:], strict=False)
             return sides + [Rel("=", left, right) for op, left, right in pairs if op in _SAME_SHAPE]
         return []
@@ -129,7 +134,8 @@ class Scope:
         matrices = {
             key: own for key, own in self._kinds.outlines.items() if key in used and is_capital(key[0])
         }
-        for lower_case in (COLUMN, MATRIX):
+        is_entrywise = not any(map(has_array_notation, drafts)) and not matrices
+        for lower_case in (COLUMN,) if is_entrywise else (COLUMN, MATRIX):
             kinds = Kinds(on_page=True, lower_case=lower_case)
             kinds.outlines |= dict.fromkeys(matrices, MATRIX)
             if dimensions := self._fitted(None, kinds.extended(joint), joint):
@@ -171,9 +177,13 @@ class Scope:
         return ranges
 
     @within_stack()
-    def _read(self, trees: Sequence[Node], read: Callable[[Meaning, Node], Term]) -> Reading:
-        meaning = self._meaning(trees)
+    def _read(
+        self, trees: Sequence[Node], read: Callable[[Meaning, Node], Term], other_way: bool = False
+    ) -> Reading:
+        meaning = Meaning(self._survey, trees, self._unknown_sizes, other_way=other_way)
         drafts = [self._dependence.apply(read(meaning, tree), meaning.notes) for tree in trees]
+        layout = self._layout._replace(jacobian=self._layout.jacobian != other_way)
+        drafts = [layout.apply(draft, self._kinds, meaning.notes) for draft in drafts]
         reading = self._shaped(drafts, _compared(drafts))
         terms = reading.terms
         if any(map(has_unranged, terms)):
@@ -183,9 +193,12 @@ class Scope:
             terms, tuple(conditions), tuple(dict.fromkeys([*meaning.notes, *reading.notes])), reading.mismatch
         )
 
-    def sides(self, *trees: Node) -> Reading:
-        """Expressions that are compared with each other, and so have one shape."""
-        return self._read(trees, Meaning.value)
+    def sides(self, *trees: Node, other_way: bool = False) -> Reading:
+        """Expressions that are compared with each other, and so have one shape.
+
+        `other_way` takes the less usual reading wherever a note says that the notation is ambiguous.
+        """
+        return self._read(trees, Meaning.side, other_way)
 
     def statement(self, tree: Node) -> Reading:
         return self._read([tree], Meaning.statement)

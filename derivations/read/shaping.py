@@ -160,7 +160,11 @@ class Shaper:
         is_assumed = key not in self._kinds.declared and key not in self._kinds.definitions
         if is_assumed and not self._kinds.outlines[key][1] and rows is not ONE and not is_bold(name.name):
             self.conditions.append(f"${latex(name)}$ is a vector")
-        return None if (rows, columns) == (ONE, ONE) else (rows, columns)
+        if (rows, columns) != (ONE, ONE):
+            return rows, columns
+        if is_assumed:
+            self.conditions.append(f"${latex(name)}$ is a scalar")
+        return None
 
     def _symbol(self, symbol: Sym) -> Term:
         indices = tuple(map(self._term, symbol.indices))
@@ -236,7 +240,7 @@ class Shaper:
         stated, found = (self.size(rows), self.size(columns)), sides(element)
         if stated != found:
             first, second = (
-                r" \times ".join(f"({latex(x)})" if children(x) else latex(x) for x in shape)
+                "×".join(f"({latex(x)})" if children(x) else latex(x) for x in shape)
                 for shape in (found, stated)
             )
             raise ShapeError(

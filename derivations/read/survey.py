@@ -7,6 +7,7 @@ from derivations.read.syntax import (
     Node,
     core,
     factors,
+    is_bold,
     is_bracket,
     is_capital,
     is_derivative,
@@ -56,6 +57,11 @@ def upper_index(above: Node) -> Node | None:
     return above.parts[0] if above.kind == "group" and above.text in ("()", "[]") else None
 
 
+def is_power(above: Node) -> bool:
+    """Not the (i) of f^{(i)}(x), the * of V^*(s) or the π of V^π(s)."""
+    return bool(above) and not upper_index(above) and above.text not in ("*", r"\star", r"\pi")
+
+
 def subscript_parts(below: Node) -> tuple[Node, ...]:
     parts = items(below)
     return parts if len(parts) > 1 else factors(below)
@@ -70,6 +76,20 @@ def free_letters(node: Node) -> set[str]:
         return found
     binding = node.parts[3:] if node.text in words.INTEGRALS else node.parts[:1]
     return found.difference(*map(letters, binding))
+
+
+def _has_counter(node: Node) -> bool:
+    """A raised k or k + 1."""
+    above = scripts(node)[2]
+    return above.kind in ("letter", "sum") and not is_transposing(above) and bool(letters(above))
+
+
+def _is_update(subject: Node, other: Node) -> bool:
+    """x^{k+1} = x^k - … counts steps."""
+    first = other.parts[0] if other.kind == "sum" else other
+    return (
+        other.kind == "sum" and head(first) == head(subject) and _has_counter(first) and len(other.parts) > 1
+    )
 
 
 def _is_matrix_product(node: Node) -> bool:
@@ -111,6 +131,7 @@ class Survey:
         self.named_arrays: set[tuple[str, int]] = set()
         self.sets: set[str] = set()
         self.upper_indexed: set[str] = set()
+        self.plainly_raised: set[str] = set()
         self.upper_counted: set[str] = set()
         self.unraised: set[str] = set()
         self.powered: set[str] = set()
@@ -201,6 +222,8 @@ class Survey:
             first, *rest = factors(subject)
             if relation == "=" and core(scripts(subject)[0].text) == "I" and _is_matrix_product(other):
                 return
+            if self.on_page and _has_counter(subject) and _is_update(subject, other):
+                self.plainly_raised.add(scripts(subject)[0].text)
             if not rest and not scripts(subject)[2] and (relation != "=" or head(subject) != head(other)):
                 self.defined.add(head(subject))
             elif len(rest) == 1 and is_bracket(rest[0]) and relation == ":=":
@@ -263,7 +286,10 @@ class Survey:
     def _differentiated(self, by: Node) -> None:
         found = {letter for letter in letters(by) if letter not in words.DIFFERENTIALS}
         self.differentiated_by |= found
-        self.variables |= found - {letter for part in walk(by) for letter in letters(scripts(part)[1])}
+        self.plainly_raised.update(scripts(part)[0].text for part in factors(by) if _has_counter(part))
+        self.variables |= found - {
+            name for part in walk(by) for script in scripts(part)[1:] for name in letters(script)
+        }
 
     def _visit_factors(self, parts: tuple[Node, ...]) -> None:
         if len(parts) == 1:
@@ -284,7 +310,7 @@ class Survey:
             self.letters.update(letters(below))
             self.integers.update(letter for part in parts if part.kind == "sum" for letter in letters(part))
         if index := upper_index(above):
-            if index.kind in ("letter", "number"):
+            if index.kind in ("letter", "number", "list") or above.text == "[]":
                 self.upper_indexed.add(base.text)
             if any(
                 name not in ("x", "y", "z", "X", "Y", "Z") and not is_word(name) for name in letters(index)
@@ -292,8 +318,11 @@ class Survey:
                 self.upper_counted.add(base.text)
         elif above and not is_transposing(above) and not is_word(above.text):
             self._visit(above)
-            if letters(above):
+            if names := set(letters(above)):
                 self.powered.update(letters(base))
+                is_vector = is_bold(base.text) and not is_capital(base.text)
+                if is_vector or (self.on_page and below and names <= {"l", r"\ell"}):
+                    self.plainly_raised.add(base.text)
 
     def _product(self, node: Node) -> None:
         following = (*node.parts[1:], Node("empty", ""))
@@ -305,7 +334,7 @@ class Survey:
             if not (name and op == "" and is_bracket(bracket)):
                 self._visit(part)
                 continue
-            has_power = bool(scripts(part)[2]) and not upper_index(scripts(part)[2])
+            has_power = is_power(scripts(part)[2])
             self._visit(part, is_value=has_power and not is_usual_function(name))
             argument = bracket.parts[0]
             is_call = argument.kind in ("list", "chain") or (is_simple(argument) and after is bracket)
@@ -316,7 +345,11 @@ class Survey:
         below, above, body, *differentials = node.parts
         if node.text in _BINDERS:
             for item in items(below):
-                self.dummies.update(letters(item.parts[0] if item.kind == "chain" else item))
+                self.dummies.update(
+                    part.text
+                    for part in factors(item.parts[0] if item.kind == "chain" else item)
+                    if part.kind == "letter"
+                )
                 if item.kind == "chain" and _ORDERS.union({r"\ne"}).issuperset(item.ops):
                     self.integers.update(letters(item))
                 elif item.ops == (r"\in",):
@@ -325,7 +358,7 @@ class Survey:
             self.sizes.update(letters(above))
         elif node.text in (r"\nabla", r"\partial"):
             self._differentiated(below)
-        self.variables.update(scripts(part)[0].text for part in differentials)
+        self.variables.update(scripts(part)[0].text for part in differentials if not scripts(part)[2])
         self._visit(below)
         self._visit(above)
         self._visit(body, is_value=node.text not in (r"\frac", r"\nabla", r"\partial"))

@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from derivations.read import drafts
-from derivations.read.names import index_parts, name_of
+from derivations.read.names import dummy_name, index_parts, is_label, name_of
 from derivations.read.spelling import not_understood, spelled
 from derivations.read.survey import head, is_transposing, subscript_parts, upper_index
 from derivations.read.syntax import (
+    EMPTY,
     Node,
     core,
     factors,
@@ -72,9 +73,10 @@ def _is_entry(meaning: Meaning, below: Node) -> bool:
 
 
 def _identity(meaning: Meaning, base: Node, below: Node) -> Term | None:
-    if _is_taken(meaning, base.text + "_" * bool(below)) and not (
-        meaning.survey.on_page and is_bold(base.text)
-    ):
+    survey, name = meaning.survey, base.text + "_" * bool(below)
+    # A page that says I ∈ ℝ^{n×n} is telling the size of the identity.
+    is_described = survey.on_page and (not below if name in survey.axes else is_bold(name))
+    if _is_taken(meaning, name) and not is_described:
         return None
     if not below:
         return Identity(meaning.unknown_size())
@@ -84,8 +86,8 @@ def _identity(meaning: Meaning, base: Node, below: Node) -> Term | None:
     if is_counted or below.text in ("0", "1") or any(part.kind in ("sign", "chain") for part in walk(below)):
         return None
     sizes = _extent(meaning, below)
-    is_size = not is_capital(below.text) or below.text in meaning.survey.sizes or below.text in "NMKDT"
-    return Identity(sizes[0]) if len(set(sizes)) == 1 and is_size else None
+    is_size = not is_capital(below.text) or below.text in survey.sizes or below.text in "NMKDT"
+    return Identity(sizes[0]) if len(set(sizes)) == 1 and is_size and not is_word(below.text) else None
 
 
 def _ones(meaning: Meaning, below: Node) -> Term:
@@ -177,6 +179,17 @@ def _summands(exponent: Term, meaning: Meaning) -> frozenset[Sym]:
     return frozenset(s for s in free_symbols(exponent) if s.name not in survey.dummies | survey.integers)
 
 
+def _rate(meaning: Meaning, node: Node) -> Term:
+    """Newton's dot, in a text that differentiates by t."""
+    base, below, _ = scripts(node)
+    dots, _, inner = base.text[:-1].partition("{")
+    letter = base._replace(text=inner)
+    term = Derivative(
+        symbol(meaning, node._replace(parts=(letter, below, EMPTY)) if below else letter), Sym("t")
+    )
+    return Derivative(term, Sym("t")) if dots == r"\ddot" else term
+
+
 def _is_binomial(meaning: Meaning, node: Node) -> bool:
     """C_n^k, in a text that has no C_n."""
     base, below, above = node.parts
@@ -196,9 +209,18 @@ def symbol(meaning: Meaning, node: Node) -> Term:
     primes = node.text if node.kind == "script" else ""
     if not primes and (constant := _constant(meaning, node)):
         return raised(meaning, node, constant, above)
+    if base.text.startswith((r"\dot{", r"\ddot{")) and "t" in meaning.survey.differentiated_by and not primes:
+        return raised(meaning, node, _rate(meaning, node), above)
     if node is base:
         return Sym(node.text)
     survey = meaning.survey
+    if (
+        (dummy := dummy_name(node)) in meaning.bound
+        and not primes
+        and not is_label(above)
+        and not upper_index(above)
+    ):
+        return raised(meaning, node, Sym(dummy), above)
     if _is_binomial(meaning, node):
         return meaning.read_as(node, fn("binom", meaning.value(node.parts[1]), meaning.value(above)))
     name = name_of(meaning, node)

@@ -20,6 +20,7 @@ MAX_DEPTH = 50
 _ASCII_SIGNS = {"<=": r"\le", ">=": r"\ge"}
 _NEGATED = {"=": r"\ne", r"\in": r"\notin"}
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9.\-]*")
+_WORD = re.compile(r"(?=.*[aeiou])[A-Za-z][a-z]{3,}")
 _SIDES = {"|": "vert", r"\mid": "vert", r"\|": "Vert", "<": "angle", ">": "angle"}
 _DEFINING = re.compile(r"def|\\Delta$|\\triangle")
 
@@ -139,7 +140,8 @@ class _Tokeniser:
             run.append(stack.pop())
         name = _joined(run) if len(run) > 1 else ""
         is_argument = bool(name and self.tokens) and self.tokens[-1].text in ("_", "^")
-        is_call = name in words.BARE_CALLS and skip_blanks(stack) in ("(", "[", r"\left")
+        is_call = name in words.BARE_CALLS or bool(_WORD.fullmatch(name))
+        is_call = is_call and skip_blanks(stack) in ("(", "[", r"\left")
         if (name in words.BARE_WORDS or is_call) and not is_argument:
             self.name(name, piece, run[-1][2])
         else:

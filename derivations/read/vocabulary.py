@@ -190,7 +190,7 @@ BARE_WORDS = frozenset(
         "Loss",
     ]
 )
-BARE_CALLS = frozenset({"tr", "Tr", "ln", "KL", "Pr"})
+BARE_CALLS = frozenset({"tr", "Tr", "ln", "KL", "Pr", "Ent", "Bin", "Dir", "Exp"})
 KEYWORDS = frozenset(
     [
         "if",
