@@ -97,7 +97,7 @@ def _parser() -> argparse.ArgumentParser:
     site.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="documents, folders and scripts")
     site.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="where to put the site")
     demo.add_argument(
-        "-o", "--output", type=Path, default="_site", metavar="DIR", help="default: %(default)s"
+        "-o", "--output", type=Path, default="derivations-site", metavar="DIR", help="default: %(default)s"
     )
     return parser
 

@@ -183,6 +183,8 @@ def main():
     if unknown := [name for name in options.sections if name not in SECTIONS]:
         parser.error(f"no such section: {unknown[0]}")
     print(f"Python {platform.python_version()} on {platform.platform()}, {os.cpu_count()} cores")
+    # An installed package has its bytecode, as the peers do.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     for name in options.sections or SECTIONS:
         print(f"\n{name}: {SECTIONS[name].__doc__}", flush=True)
         with tempfile.TemporaryDirectory() as folder:

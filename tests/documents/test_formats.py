@@ -132,6 +132,8 @@ def test_label_after_the_formula(text, label):
         (r"\def\ba#1\ea{\begin{align}#1\end{align}} \ba a&=b \ea", ["$$a&=b"]),
         (r"\def\[#1\]{\begin{align}#1\end{align}} \[ a&=b \]", ["$$a&=b"]),
         (r"\newcommand{\eq}[2]{\begin{equation}\label{#1}#2\end{equation}} \eq{one}{a={b}}", ["$$a={b}"]),
+        (r"\def\bel#1{\begin{equation}\label{#1}} \bel{one} a=b \end{equation}", ["$$a=b"]),
+        (r"\newcommand{\eq}[2][]{\[\label{#1}#2\]} \eq{a} \eq[one]{b}", ["$$a", "$$b"]),
         (r"\newenvironment{eqn}{\[}{\]} \begin{eqn}a=b\end{eqn}", ["$$a=b"]),
     ],
 )
@@ -207,6 +209,11 @@ def test_macros_are_in_force_from_where_they_stand():
     page = parse_page("---\nmath:\n  '\\R': '\\mathbb{R}'\n---\nso $a$ is $\\def\\x{1}$ $\\def\\x{2} b$ c")
     assert page.macros == (r"\newcommand{\R}{\mathbb{R}}", r"\def\x{1}", r"\def\x{2}")
     assert [(span.latex, span.macro_count) for span in page.spans] == [("a", 1), (" b", 3)]
+
+
+def test_a_command_for_a_part_of_a_display_stays_a_macro():
+    definitions = r"\def\bs{\begin{split}}", r"\def\row{\\[2pt]}"
+    assert parse_page("".join(definitions) + r"\def\be{\begin{equation}}", "latex").macros == definitions
 
 
 def test_a_definition_ends_with_its_environment():

@@ -1,16 +1,19 @@
 """One LaTeX file."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import ClassVar
 
 from derivations.documents.formats.definitions import DEFINITION, Definition
 from derivations.documents.formats.draft import Draft
-from derivations.documents.formats.scanner import DISPLAYS, Scanner
+from derivations.documents.formats.scanner import DISPLAYS, OUTER_DISPLAYS, Scanner
 
-_OPENS = re.compile(rf"\\begin\s*+\{{({DISPLAYS})\}}|\\\[|\\({DISPLAYS})(?![A-Za-z])")
-_CLOSES = re.compile(rf"\\end\s*+\{{{DISPLAYS}\}}|\\\]|\\end{DISPLAYS}")
+_OPENS = re.compile(rf"\\begin\s*+\{{({OUTER_DISPLAYS})\}}|(?<!\\)\\\[|\\({OUTER_DISPLAYS})(?![A-Za-z])")
+_CLOSES = re.compile(rf"\\end\s*+\{{{OUTER_DISPLAYS}\}}|\\\]|\\end{OUTER_DISPLAYS}")
+# All that the body of a command may have beside its argument, for that argument to be the whole display.
+_FRAME = re.compile(r"\\(?:begin|end|label)\s*+\{[^{}]*+\}|\\[\[\]]|\\nonumber|[\s.,]")
+_OPTIONAL = re.compile(r"\s*+(\[[^\]\n]{0,200}\])")
 _VERBATIM = r"(?:[BL]?[Vv]erbatim|lstlisting|minted|comment|alltt|filecontents|tikzpicture|pycode|Sinput)\*?"
 
 
@@ -126,35 +129,32 @@ class LatexScanner(Scanner):
         definition = self.scope.displays.get(token[0])
         if definition is None:
             return None
-        environment, delimiter = _environment(definition), definition.parameters.partition("#1")[2]
-        if definition.arity and not delimiter.startswith("\\"):
-            return self.display_in_argument(token, definition)
-        closers = map(re.escape, [delimiter] if delimiter else self.scope.closers)
-        closer = self.find(
-            f"(?:{'|'.join([*closers, _CLOSES.pattern if not delimiter else '(?!)'])})(?![A-Za-z])",
-            token.end(),
-        )
-        return self.display(*token.span(), closer, environment)
+        start, environment = token.start(), _environment(definition)
+        if (delimiter := definition.parameters.partition("#1")[2]).startswith("\\"):
+            return self.display(*token.span(), self.find(_any_command([delimiter]), token.end()), environment)
+        arguments, at = self.arguments(definition, token.end())
+        label = re.search(r"\\label\s*+\{([^{}#]*+)(#\d)\}", definition.body)
+        name = label[1] + self.text[slice(*arguments.get(label[2], (0, 0)))] if label else ""
+        if not _CLOSES.search(definition.body):
+            closer = self.find(f"{_any_command(self.scope.closers)}|{_CLOSES.pattern}", at)
+            return self.display(start, at, closer, environment, name)
+        if content := arguments.get(_FRAME.sub("", definition.body)):
+            return self.formula((start, at), content, display=True, environment=environment, label=name)
+        self.draft.omit(f"the display that `{token[0]}` makes is not read", start)
+        return at
 
-    def display_in_argument(self, token: re.Match[str], definition: Definition) -> int | None:
-        """The formula is the argument that the body does not use as a label."""
-        label = re.search(r"\\label\s*+\{([^{}#]*+)#(\d)\}", definition.body)
-        arguments, at = {}, token.end()
-        for number in map(str, range(1, definition.arity + 1)):
-            if number == "1" and definition.parameters.count("[") == 2:
-                option = re.compile(r"\s*+\[([^\]\n]*+)\]|()").match(self.text, at)
-                arguments[number], at = (
-                    (option.span(option.lastindex or 0), option.end()) if option else ((at, at), at)
-                )
-            elif (extent := self.draft.argument(at)) and self.text[extent[0]] == "{":
-                arguments[number], at = (extent[0] + 1, extent[1] - 1), extent[1]
-        name = label[1] + self.text[slice(*arguments.pop(label[2], (0, 0)))] if label else ""
-        rest = re.sub(r"\\(?:begin|end|label)\s*+\{[^{}]*+\}|\\[\[\]]|\\nonumber|[\s.,]", "", definition.body)
-        if not re.fullmatch(r"#\d", rest) or rest[1] not in arguments:
-            self.draft.omit(f"the display that `{token[0]}` makes is not read", token.start())
-            return at
-        outer, environment = (token.start(), at), _environment(definition)
-        return self.formula(outer, arguments[rest[1]], display=True, environment=environment, label=name)
+    def arguments(self, definition: Definition, at: int) -> tuple[dict[str, tuple[int, int]], int]:
+        """Where the arguments of a call stand, without their brackets, and where the call ends."""
+        arguments = {}
+        for number in range(1, definition.arity + 1):
+            if number == 1 and definition.parameters.count("[") == 2:
+                option = _OPTIONAL.match(self.text, at)
+                extent = option.span(1) if option else None
+            else:
+                extent = self.draft.argument(at)
+            if extent and self.text[extent[0]] in "[{":
+                arguments[f"#{number}"], at = (extent[0] + 1, extent[1] - 1), extent[1]
+        return arguments, at
 
     def on_verbatim(self, token: re.Match[str]) -> int:
         closer = r"\end{" + token[0].partition("{")[2]
@@ -189,6 +189,9 @@ class LatexScanner(Scanner):
         )
 
 
+def _any_command(names: Iterable[str]) -> str:
+    return f"(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?![A-Za-z])"
+
+
 def _environment(definition: Definition) -> str:
-    """The innermost environment that a definition opens."""
     return "".join(_OPENS.findall(definition.body)[-1])

@@ -143,13 +143,13 @@ class MarkdownScanner(TextScanner):
         return super().on_bracket(token) if opens else None
 
     def display(
-        self, start: int, inner: int, closer: re.Match[str] | None, environment: str = ""
+        self, start: int, inner: int, closer: re.Match[str] | None, environment: str = "", label: str = ""
     ) -> int | None:
         """Jekyll writes inline mathematics between double dollar signs as well."""
         on_one_line = closer and closer[0] == "$$" and closer.start() < self.reach("\n", start)
         if closer and on_one_line and not (self.starts_line(start) or self.ends_line(closer.end())):
             return self.formula((start, closer.end()), (inner, closer.start()), display=False)
-        return super().display(start, inner, closer, environment)
+        return super().display(start, inner, closer, environment, label)
 
     def noise(self, start: int) -> str:
         margin = re.compile(r"[ \t>]*+").match(self.text, self.draft.line_start(start))

@@ -6,10 +6,12 @@ from typing import ClassVar
 from derivations.documents.formats.definitions import DEFINITION, Definition
 from derivations.documents.formats.draft import Draft, Edit
 
-DISPLAYS = (
+OUTER_DISPLAYS = (
     r"(?:equation|align|alignat|xalignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray"
-    r"|empheq|aligned|gathered|split)\*?"
+    r"|empheq)\*?"
 )
+# These three belong inside a display, but MathJax also takes them bare.
+DISPLAYS = rf"(?:{OUTER_DISPLAYS}|aligned|gathered|split)"
 BLANK_LINE = r"\n[ \t>]*+\n"
 _ENVIRONMENT_ARGUMENT = re.compile(r"(?:\[[^\]\n]{0,200}\])?\s*+\{[^{}]{0,200}\}")
 _NUMBER = r"[A-Z]?[.-]?(?!\d{4})\d[\d.\-–]{0,12}[a-z']?"
@@ -143,14 +145,18 @@ class Scanner:
         return True
 
     def display(
-        self, start: int, inner: int, closer: re.Match[str] | None, environment: str = ""
+        self, start: int, inner: int, closer: re.Match[str] | None, environment: str = "", label: str = ""
     ) -> int | None:
         if closer is None:
             self.draft.omit(f"`{self.text[start:inner]}` is never closed", start)
             return None
         outer = start, closer.end()
         return self.formula(
-            outer, (inner, closer.start()), display=environment != "math", environment=environment
+            outer,
+            (inner, closer.start()),
+            display=environment != "math",
+            environment=environment,
+            label=label,
         )
 
     def formula(
