@@ -1,6 +1,6 @@
 """Single edits that turn a false claim into a proved one."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, combinations_with_replacement, islice
 
@@ -122,12 +122,13 @@ class _Search:
             for sign in (1, -1):
                 yield Slip.MISSING, place, add(*_summands(place.term), scaled(extra, sign))
 
-    def survivors(self, edits: int) -> Iterator[tuple[Edit, Term]]:
+    def survivors(self, edits: int, slips: Collection[Slip]) -> Iterator[tuple[Edit, Term]]:
         """The edits that mend the claim at one point where it fails."""
         if self.screen and not self.screen.has_failure:
             return
         seen = {self.claim.statement}
-        for edit in islice(chain(self.listed(), self.factors(), self.terms()), edits):
+        found = chain(self.listed(), self.factors(), self.terms() if Slip.MISSING in slips else ())
+        for edit in islice((edit for edit in found if edit[0] in slips), edits):
             if self.screen and self.screen.is_spent:
                 return
             if (statement := edit[1].put(edit[2])) not in seen:
@@ -165,15 +166,21 @@ def _described(slip: Slip, place: Place, new: Term) -> str:
 
 
 def repairs(
-    claim: Claim, *, limit: int = 1, work: int = WORK // 10, edits: int = EDITS, assume_signs: bool = False
+    claim: Claim,
+    *,
+    limit: int = 1,
+    work: int = WORK // 10,
+    edits: int = EDITS,
+    slips: Collection[Slip] = tuple(Slip),
+    assume_signs: bool = False,
 ) -> list[Repair]:
-    """Up to `limit` proved repairs, the likeliest first.
+    """Up to `limit` proved repairs of the kinds in `slips`, the likeliest first.
 
     At most `edits` are tried at one point where the claim fails, and `work` bounds the proof of each that mends it.
     """
     found: list[Repair] = []
     for (slip, place, new), statement in islice(
-        _Search(claim, assume_signs).survivors(edits), _MAX_SURVIVORS
+        _Search(claim, assume_signs).survivors(edits, slips), _MAX_SURVIVORS
     ):
         mended = replace(claim, statement=statement)
         if decision := proof_of(mended, work, assume_signs):
