@@ -5,15 +5,17 @@ from dataclasses import replace
 from derivations.decision import Condition, Decision, ProofStep, Verdict
 from derivations.errors import OutOfBudgetError, OutOfTimeError, ShapeError, UnsupportedError
 from derivations.kernel.claims import Obligation
+from derivations.kernel.domains import conditions
 from derivations.kernel.goals import Proof
-from derivations.kernel.record import Event, Meter, Proviso, Used
+from derivations.kernel.record import Applied, Event, Meter, Proviso, Used
 from derivations.refute import Effort, examine
 from derivations.tactics.presentation import labels, ordinary, outline
 from derivations.tactics.side_conditions import Attempt, described, domain_conditions, find_proofs
 from derivations.terms.claim import Claim, Premise
-from derivations.terms.nodes import Rel, Term
+from derivations.terms.nodes import Call, Rel, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import subterms
 
 WORK = 200_000
 """The kernel operations allowed for one claim, at about 20 microseconds each."""
@@ -68,6 +70,10 @@ def prove(
     """
     try:
         obligation = Obligation(claim, Meter(work))
+        if obligation.is_void:
+            return Decision(
+                Verdict.OPEN, "the premises contradict each other, or leave a side without a value"
+            )
         attempt = find_proofs(obligation, assume_signs=assume_signs, with_sympy=with_sympy)
         return (
             _confirmed(claim, obligation, attempt, show_proof)
@@ -99,13 +105,29 @@ def _unconfirmed_closed_form(claim: Claim, proofs: tuple[Proof, ...]) -> bool:
     return False
 
 
+def _excludes_a_corner(condition: Term, claim: Claim) -> bool:
+    return (
+        isinstance(condition, Rel)
+        and condition.op in ("!=", ">")
+        and condition not in conditions(claim.statement)
+    )
+
+
 def _confirmed(claim: Claim, obligation: Obligation, attempt: Attempt, show_proof: bool) -> Decision:
     events: list[Event] = [
         *obligation.events,
         *(e for proof in attempt.proofs for step in proof.steps() for e in step.events),
     ]
     signs = [sign for place, sign in enumerate(attempt.signs) if Used(-1 - place) in events]
-    checked = _with(claim, signs)
+    if not obligation.accepts(attempt.proofs, attempt.signs):
+        return Decision(Verdict.OPEN, "internal error: the proof is of another goal")
+    # A derivative can exist where the rules for it do not apply, so the model must meet their conditions.
+    slopes = Applied("derivative") in events or any(
+        isinstance(p, Call) and p.orders for p in subterms(claim.statement)
+    )
+    checked = _with(
+        claim, signs + [c for c in obligation.conditions if slopes and _excludes_a_corner(c, claim)]
+    )
     evidence = examine(checked, Effort.CONFIRM)
     if not evidence.has_model:
         return Decision(Verdict.OPEN, evidence.reason or _NO_MODEL)
@@ -115,14 +137,14 @@ def _confirmed(claim: Claim, obligation: Obligation, attempt: Attempt, show_proo
         )
     if _unconfirmed_closed_form(checked, attempt.proofs):
         return Decision(Verdict.OPEN, "SymPy gives a closed form, but the evaluator cannot confirm it")
-    conditions = (
+    provided = (
         *(Condition(text, "reading") for text in claim.conditions),
         *(Condition(described(sign), "sign") for sign in signs),
         *(Condition(*event) for event in dict.fromkeys(events) if isinstance(event, Proviso)),
         *(Condition(text, "defined") for text in domain_conditions(obligation)),
     )
     proof = _outline(claim, obligation, attempt.proofs) if show_proof else None
-    return Decision(Verdict.PROVED, uses=labels(events, claim.premises), conditions=conditions, proof=proof)
+    return Decision(Verdict.PROVED, uses=labels(events, claim.premises), conditions=provided, proof=proof)
 
 
 def _outline(claim: Claim, obligation: Obligation, proofs: tuple[Proof, ...]) -> ProofStep:

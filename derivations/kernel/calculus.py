@@ -2,7 +2,7 @@
 
 from math import factorial
 
-from derivations.kernel import arithmetic, expectations, facts, sums
+from derivations.kernel import arithmetic, facts, sums
 from derivations.kernel.derivatives import derivative
 from derivations.kernel.domains import conditions, is_unbounded
 from derivations.kernel.goals import Goal, require, require_defined, rule
@@ -89,7 +89,7 @@ def mean_value(goal: Goal, x: Sym, start: Term, side: int) -> list[Goal]:
     require(
         goal.op != "!=" and not shape_of(goal.term) and not shape_of(x) and side in (1, -1), "not a scalar"
     )
-    require(not expectations.is_random(goal.scope, add(x, start, goal.term)), "the goal is random")
+    require(not goal.scope.is_random(add(x, start, goal.term)), "the goal is random")
     require_defined(goal, start)
     t, ends = next(goal.new_symbols(start)), (start, x)[::side]
     require(facts.holds(goal.scope, Rel("<=", *ends)), "x is not on that side")

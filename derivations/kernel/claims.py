@@ -5,8 +5,9 @@ from dataclasses import replace
 from derivations.errors import UnsupportedError
 from derivations.kernel.definitions import Definitions
 from derivations.kernel.domains import conditions
-from derivations.kernel.goals import Goal, Workspace
+from derivations.kernel.goals import Goal, Proof, Workspace
 from derivations.kernel.hypotheses import Hypothesis, scope_of
+from derivations.kernel.randomness import random_families
 from derivations.kernel.record import Event, Meter, Used
 from derivations.kernel.scope import Scope, Style
 from derivations.terms.build import TRUE, ZERO, all_of, conjuncts, is_integer
@@ -23,7 +24,9 @@ class Obligation:
         shape_of(claim.statement)
         statements = [premise.statement for premise in claim.premises]
         definitions = Definitions(
-            [(d, n) for n, d in enumerate(map(_bare, statements)) if isinstance(d, Define)], meter
+            [(d, n) for n, d in enumerate(map(_bare, statements)) if isinstance(d, Define)],
+            random_families(statements),
+            meter,
         )
         self.statement = definitions.unfolded(claim.statement)
         self.events: tuple[Event, ...] = tuple(dict.fromkeys(definitions.trail))
@@ -56,6 +59,14 @@ class Obligation:
         """A side condition is recorded as the premise -1, -2, ... where it is used."""
         extra = tuple(Hypothesis(condition, (Used(-1 - n),)) for n, condition in enumerate(side_conditions))
         return replace(self._root, hypotheses=extra + self._root.hypotheses).stating(self.statement)
+
+    @property
+    def is_void(self) -> bool:
+        """Whether the premises plainly contradict each other, or the conditions for both sides to have a value."""
+        return self._root.scope.absurd is not None
+
+    def accepts(self, proofs: tuple[Proof, ...], side_conditions: tuple[Term, ...]) -> bool:
+        return [proof.step.goal for proof in proofs] == self.goals(*side_conditions)
 
 
 def _bare(statement: Term) -> Term:

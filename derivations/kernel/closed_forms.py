@@ -70,7 +70,8 @@ class Summand:
 def _kernel(scope: Scope, piece: Total, x: Sym) -> Summand:
     found, before_one = Summand(signed=True), scope.tidy(sub(x, ONE))
     slots = {((x, 1),): "linear", ((x, 2),): "square", ((fn("logabs", x), 1),): "power"}
-    slots[((fn("logabs", before_one), 1),)] = "tail"
+    if in_unit_interval := piece.binders[0][1] is Interval(ZERO, ONE):
+        slots[((fn("logabs", before_one), 1),)] = "tail"
 
     def grow(slot: str, amount: Term) -> None:
         setattr(found, slot, scope.tidy(add(getattr(found, slot), amount)))
@@ -84,7 +85,7 @@ def _kernel(scope: Scope, piece: Total, x: Sym) -> Summand:
         if atom is x or atom is fn("abs", x):
             grow("power", num(exponent))
             found.signed &= atom is x
-        elif atom is before_one or atom is fn("abs", before_one):
+        elif in_unit_interval and atom in (before_one, fn("abs", before_one)):
             grow("tail", num(exponent))
             found.sign *= -1 if atom is before_one and exponent % 2 else 1
         elif atom is fn("logabs", x):
@@ -237,18 +238,18 @@ def _moved(scope: Scope, piece: Total, f: Summand, low: Term, high: Term) -> Ter
         corners = [term_of(found[1]) for inside in insides if (found := ranges.solved(inside, x))]
         if not corners or not facts.is_defined(scope, corners[0]):
             return None
-        moved = add(onwards(corners[0], ONE), onwards(corners[0], MINUS_ONE))
+        halves = [onwards(corners[0], ONE), onwards(corners[0], MINUS_ONE)]
     elif low is MINUS_INFINITY:
-        moved = onwards(high, MINUS_ONE)
+        halves = [onwards(high, MINUS_ONE)]
     elif high is INFINITY and low is not ZERO:
         if not f.others and not f.logs and (f.tail, f.square, f.linear, f.ratio) == (ZERO, ZERO, ZERO, ONE):
             s = add(f.power, ONE)
             return neg(div(Pow(low, s), s)) if _given(scope, _positive(low), _positive(neg(s))) else None
-        moved = onwards(low, ONE)
+        halves = [onwards(low, ONE)]
     else:
         return None
-    value = scope.normal(moved)
-    return None if any(map(sums.is_total, atoms_of(value))) else term_of(value)
+    evaluated = not any(sums.is_total(atom) for half in halves for atom in atoms_of(scope.normal(half)))
+    return add(*halves) if evaluated else None
 
 
 def _is_exponential(f: Summand) -> bool:

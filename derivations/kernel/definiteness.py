@@ -66,9 +66,8 @@ def _is_invertible(scope: Scope, part: Term) -> bool:
     if isinstance(part, Identity) or inverses.is_inverse(part) or _is_listed(scope, INVERTIBLE, part):
         return True
     determinant = fn("det", part)
-    return bool(scope.rows or scope.nonzero) and (
-        determinant in scope.nonzero or _is_signed(scope, determinant)
-    )
+    scope.trail.extend(scope.nonzero.get(determinant, ()))
+    return determinant in scope.nonzero or _is_signed(scope, determinant)
 
 
 def _is_signed(scope: Scope, determinant: Term) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from derivations.errors import UnsupportedError
 from derivations.kernel.derivatives import DIRECTION, derivative, renamed
 from derivations.kernel.domains import conditions
+from derivations.kernel.randomness import applied
 from derivations.kernel.record import Applied, Event, Meter, Used
 from derivations.terms.build import INFINITY, MINUS_INFINITY
 from derivations.terms.nodes import At, Big, Call, Define, Derivative, Entry, Fn, Limit, Sym, Term
@@ -29,8 +30,10 @@ _LARGEST_TERM = 200_000
 class Definitions:
     """`trail` records the definitions that were unfolded."""
 
-    def __init__(self, definitions: Sequence[tuple[Define, int]], meter: Meter) -> None:
-        self.meter = meter
+    def __init__(
+        self, definitions: Sequence[tuple[Define, int]], random: frozenset[Family], meter: Meter
+    ) -> None:
+        self.random, self.meter = random, meter
         self.trail: list[Event] = []
         self.table: dict[Family, tuple[Define, int]] = {}
         self.others: list[tuple[Define, int]] = []
@@ -84,7 +87,7 @@ class Definitions:
         if isinstance(term, At):
             if term.value in (INFINITY, MINUS_INFINITY):
                 return Limit(term.var, term.value, "", term.body)
-            return substitute(term.body, {term.var: term.value})
+            return applied(self.random, term.body, {term.var: term.value})
         return term
 
     def _instance(self, term: Sym | Call, held: frozenset[Family]) -> Term:
@@ -101,7 +104,8 @@ class Definitions:
             for _ in range(order):
                 value = derivative(value, names[parameter], self.trail, self.meter)
         arguments = [self._unfolded(argument, held) for argument in children(term)]
-        return substitute(value, dict(zip(names.values(), arguments, strict=True)))  # type: ignore[arg-type]
+        generic = {family(names[p]) for p in parameters if family(p) in self.random}  # type: ignore[arg-type]
+        return applied(self.random | generic, value, dict(zip(names.values(), arguments, strict=True)))  # type: ignore[arg-type]
 
     def _derivative(self, body: Term, by: Term, held: frozenset[Family]) -> Term:
         variable = by.matrix if isinstance(by, Entry) else by

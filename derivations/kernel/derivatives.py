@@ -1,6 +1,6 @@
 """Derivatives, taken on the term as written and before any premise applies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from derivations.errors import UnsupportedError
 from derivations.kernel.domains import is_unbounded
@@ -43,6 +43,7 @@ from derivations.terms.nodes import (
     Table,
     Term,
 )
+from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of, sides
 from derivations.terms.traverse import (
     bound_by,
@@ -289,9 +290,20 @@ class _Along:
         return slope if away is TRUE else Cases(((slope, away),))
 
 
+def _taken_as_fixed(body: Term, variable: Sym) -> Iterator[Proviso]:
+    """What the notation leaves open, and the derivative takes to be constant."""
+    for part in subterms(body):
+        if isinstance(part, Expect) or (isinstance(part, Fn) and part.name in ("Var", "Cov")):
+            yield Proviso(f"the distribution does not depend on ${latex(variable)}$", "reading")
+        elif isinstance(part, Sym) and part.name == variable.name and family(part) != family(variable):
+            yield Proviso(f"${latex(part)}$ does not depend on ${latex(variable)}$", "reading")
+
+
 def derivative(body: Term, by: Term, trail: list[Event], meter: Meter) -> Term:
     """The derivative of `body`, which holds no definitions and no derivatives as written."""
     shape = shape_of(Derivative(body, by))
+    if isinstance(variable := by.matrix if isinstance(by, Entry) else by, Sym):
+        trail += _taken_as_fixed(body, variable)
     match by:
         case Entry(Sym() as matrix, row, column):
             i, j = (fresh(Sym(letter), free_symbols(by)) for letter in "rc")

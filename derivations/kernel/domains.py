@@ -45,6 +45,8 @@ from derivations.terms.traverse import children, per_term, subterms
 REGULAR = "no pole of the gamma function"
 SQUARED_NORM = "of a squared norm that is not negative"
 """Always true. As a condition it reaches the scope, under the same binders as its norm."""
+GENERIC = "a variable of integration"
+"""An integrand needs a value only almost everywhere, so what that implies is known of such variables alone."""
 SERIES = Const("series")
 """The domain of the index of an infinite sum. That of a finite sum is `INTEGERS`; guards give the bounds."""
 
@@ -55,9 +57,10 @@ def within(var: Sym, domain: Term) -> Term:
         case Interval(low, high):
             if any(is_unbounded(a) and a is not b for a, b in ((low, MINUS_INFINITY), (high, INFINITY))):
                 return FALSE
-            return all_of(*(Rel("<", a, b) for a, b in ((low, var), (var, high)) if not is_unbounded(a, b)))
+            bounds = (Rel("<", a, b) for a, b in ((low, var), (var, high)) if not is_unbounded(a, b))
+            return all_of(*bounds, Property(GENERIC, (var,)))
         case Fn("measure", (region,)):
-            return Member(var, region)
+            return all_of(Member(var, region), Property(GENERIC, (var,)))
         case Const():
             return TRUE if domain is REALS else is_integer(var)
     return inside(var, domain)
@@ -75,7 +78,9 @@ def _provided(guard: Term, statement: Term, *variables: Sym) -> Term:
 
 def _of_power(base: Term, exponent: Term) -> Iterator[Term]:
     if shape_of(base):
-        if not (isinstance(exponent, Num) and exponent.value >= 0):
+        if not isinstance(exponent, Num):
+            yield any_of(Rel(">=", exponent, ZERO), Property("invertible", (base,)))
+        elif exponent.value < 0:
             yield Property("invertible", (base,))
     elif not isinstance(exponent, Num):
         nonnegative, nonzero = Rel(">=", exponent, ZERO), Rel("!=", base, ZERO)
@@ -148,9 +153,9 @@ def _conditions(term: Term) -> Iterator[Term]:
         case Logic(op, parts):
             yield from _of_sequence([part if op == "and" else negation(part) for part in parts], list(parts))
         case Mul(factors) if tests := [f.args[0] for f in factors if isinstance(f, Fn) and f.name == "when"]:
-            yield from _of_sequence(tests, tests)
-            for factor in factors:
-                yield from (_provided(all_of(*tests), condition) for condition in conditions(factor))
+            for factor in factors:  # brackets have no order, so any of the others may be the one that is 0
+                others = all_of(*(test for test in tests if fn("when", test) is not factor))
+                yield from (_provided(others, condition) for condition in conditions(factor))
         case ForAll(variables, where, body):
             yield from (_provided(where, condition, *variables) for condition in conditions(body))
         case _:

@@ -1,7 +1,7 @@
 """Equations as rewrite rules. Any orientation is sound; the choice only decides what can be proved."""
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import product
 
 from flint import fmpq
 
@@ -26,6 +26,7 @@ from derivations.kernel.polynomials import (
     value_of,
     without,
 )
+from derivations.kernel.randomness import applied
 from derivations.kernel.record import rewrite
 from derivations.kernel.scope import Fact, Quantifier, Scope
 from derivations.terms.build import TRUE, all_of, conjuncts, negation, sub
@@ -68,12 +69,7 @@ def _solve_cleared(scope: Scope, at: Quantifier, poly: Poly) -> bool:
 
 def mentions(at: Quantifier, term: Term, pattern: Term) -> bool:
     """Whether a rule for `pattern` could apply within `term`."""
-    kind = matching.head(pattern)
-    if not at.vars:
-        return any(part is pattern for part in subterms(term))
-    variables = tuple(var for var in at.vars if var in free_symbols(pattern))
-    similar = (part for part in subterms(term) if matching.head(part) == kind)
-    return any(matching.bind(variables, (pattern,), (part,)) is not None for part in similar)
+    return any(matching.fits(at.vars, pattern, part) for part in subterms(term))
 
 
 def _candidates(at: Quantifier, poly: Poly, preferred: Term | None) -> list[Term]:
@@ -160,7 +156,7 @@ def _by_value(scope: Scope, rule: Fact, atom: Term) -> Poly | None:
     """An instance of an equation, within its domain, replaces the atom that it was solved for."""
     pattern, value, _ = rule.content
     values = matching.bind(rule.vars, (pattern,), (atom,))
-    if values is None:
+    if values is None or (isinstance(atom, Expect) and any(map(scope.is_random, values.values()))):
         return None
     open_parts = [p for p in conjuncts(substitute(rule.where, values)) if not facts.holds(scope, p)]
     if not all(
@@ -171,9 +167,9 @@ def _by_value(scope: Scope, rule: Fact, atom: Term) -> Poly | None:
         return None
     scope.trail.extend(rule.sources)
     if (where := all_of(*open_parts)) is TRUE:
-        return scope.normal(substitute(value, values))
+        return scope.applied(value, values)
     elsewhere = arithmetic.times(scope, brackets.bracket(scope, negation(where)), single(atom))
-    return plus(scope.normal(brackets.switched((where,), substitute(value, values))), elsewhere)
+    return plus(scope.normal(brackets.switched((where,), applied(scope.random, value, values))), elsewhere)
 
 
 @rewrite("symmetry")
@@ -204,16 +200,18 @@ def _by_multiple(scope: Scope, rule: Fact, monomial: Monomial) -> Poly | None:
     """A polynomial equation, such as x² = 1, replaces its leading monomial wherever that is a factor."""
     lead, value, cyclic = rule.content
     patterns = [atom for atom, _ in lead]
-    heads = set(map(matching.head, patterns))
-    for chosen in permutations(
-        [factor for factor in monomial if matching.head(factor[0]) in heads], len(lead)
-    ):
-        if all(own >= needed for (_, own), (_, needed) in zip(chosen, lead, strict=True)):
-            values = matching.bind(rule.vars, patterns, targets := [atom for atom, _ in chosen])
+    options = [
+        [atom for atom, own in monomial if own >= needed and matching.fits(rule.vars, pattern, atom)]
+        for pattern, needed in lead
+    ]
+    for targets in product(*options):
+        scope.meter.spend()
+        if len(set(targets)) == len(targets):
+            values = matching.bind(rule.vars, patterns, targets)
             if values is None:
                 continue
             divisor = monomial_of({atom: e for atom, (_, e) in zip(targets, lead, strict=True)})
-            image = substitute(value, values)
+            image = applied(scope.random, value, values)
             if cyclic:  # such as detailed balance, which is applied in one direction of an order only
                 old, new = (monomial_key(m) for m in (divisor, *poly_of(image)))
                 if old == new or (new > old) != scope.style.descending:

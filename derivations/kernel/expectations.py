@@ -19,35 +19,20 @@ from derivations.kernel.polynomials import (
     single,
     without,
 )
+from derivations.kernel.randomness import variables
 from derivations.kernel.record import Proviso, rewrite
 from derivations.kernel.scope import Fact, Scope, lowers, remembered
 from derivations.terms.build import INTEGERS, TRUE, all_of, conjuncts, fn, mul, num, power, sub
-from derivations.terms.nodes import Big, Call, Cases, Entry, Expect, Fn, Property, Range, Rel, Sym, Term
+from derivations.terms.nodes import Big, Cases, Entry, Expect, Fn, Property, Range, Rel, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import (
     children,
-    families,
-    family,
     free_symbols,
     plainness,
     replace,
 )
 
 _FUBINI = Proviso("the expectation of a series or integral converges absolutely", "convergence")
-
-
-def variables(scope: Scope, term: Term, law: str) -> list[Term]:
-    """The random variables that `term` depends on. An expectation under the same law depends on none."""
-    if families(term).isdisjoint(scope.random) or (isinstance(term, Expect) and term.law == law):
-        return []
-    named = term.matrix if isinstance(term, Entry) else term
-    if isinstance(named, Sym | Call) and family(named) in scope.random:
-        return [term, *(v for part in children(named) for v in variables(scope, part, law))]
-    return list(dict.fromkeys(v for part in children(term) for v in variables(scope, part, law)))
-
-
-def is_random(scope: Scope, term: Term) -> bool:
-    return bool(variables(scope, term, ""))
 
 
 @lowers("Var", "Cov")
@@ -69,7 +54,7 @@ def _mean(scope: Scope, monomial: Monomial, law: str) -> Poly:
     """Constant factors, sums with constant bounds, and traces leave an expectation."""
 
     def varies(term: Term) -> bool:
-        return bool(variables(scope, term, law))
+        return bool(variables(scope.random, term, law))
 
     fixed = tuple(factor for factor in monomial if not varies(factor[0]))
     before, middle, after = matrices.varying_part(monomial, varies)
@@ -108,7 +93,10 @@ def _through_sum(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
         for place, letter in enumerate(own):
             if exponent > 0 and sums.is_total(letter):
                 binders, guards, body = sums.opened(scope, letter)
-                if any(variables(scope, part, law) for part in (*guards, *(domain for _, domain in binders))):
+                if any(
+                    variables(scope.random, part, law)
+                    for part in (*guards, *(domain for _, domain in binders))
+                ):
                     continue
                 if any(sums.is_infinite(domain) for _, domain in binders):
                     scope.trail.append(_FUBINI)
@@ -125,7 +113,8 @@ def _through_trace(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
             own = matrices.letters(inner)
             turns = [own[place:] + own[:place] for place in range(len(own))]
             fixed = [
-                next(n for n, letter in enumerate(turn) if variables(scope, letter, law)) for turn in turns
+                next(n for n, letter in enumerate(turn) if variables(scope.random, letter, law))
+                for turn in turns
             ]
             count, turn = max(
                 zip(fixed, turns, strict=True), key=lambda pair: (pair[0], bool(shape_of(mul(*pair[1]))))
@@ -162,9 +151,9 @@ def _through_product(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
     """E[Π f(X_i)] = Π E[f(X_i)] if the X_i are mutually independent. The same holds for exp Σ f(X_i)."""
     known = [fact for fact in _independences(scope) if fact.content.name == "independent entries"]
     product = _as_product(scope, monomial) if known and not law else None
-    if product is None or is_random(scope, product.domain) or is_random(scope, product.where):
+    if product is None or scope.is_random(product.domain) or scope.is_random(product.where):
         return None
-    own = variables(scope, product.body, law)
+    own = variables(scope.random, product.body, law)
     for fact in known if len(own) == 1 and product.var in children(own[0]) else ():
         if _among_entries(fact, own, own) and free_symbols(own[0]) <= free_symbols(product.body):
             scope.trail.extend(fact.sources)
@@ -191,7 +180,7 @@ def _independent(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
     """E[f g] = E[f] E[g] if f and g depend on independent variables. X_i and X_j are so only where i ≠ j."""
     known = _independences(scope)
     for left, right in _parts(monomial) if known and not law else ():
-        first, second = (variables(scope, mul(*side), law) for side in (left, right))
+        first, second = (variables(scope.random, mul(*side), law) for side in (left, right))
         closed = all(free_symbols(v) <= free_symbols(product_term(monomial)) for v in first + second)
         for fact in known if first and second and not set(first) & set(second) else ():
             apart = mul(Expect(mul(*left)), Expect(mul(*right)))
@@ -207,8 +196,7 @@ def _independent(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
 def _covers(scope: Scope, fact: Fact, member: Term, variable: Term) -> bool:
     """Whether `variable` is the member of an independence, or belongs to the family or the vector that is."""
     whole = variable.matrix if isinstance(variable, Entry) and not isinstance(member, Entry) else variable
-    own = tuple(var for var in fact.vars if var in free_symbols(member))
-    return matching.bind(own, (member if own else scope.tidy(member),), (whole,)) is not None
+    return matching.fits(fact.vars, member if fact.vars else scope.tidy(member), whole)
 
 
 def _in_other_blocks(scope: Scope, fact: Fact, first: list[Term], second: list[Term]) -> bool:
@@ -233,10 +221,7 @@ def _among_entries(fact: Fact, first: list[Term], second: list[Term]) -> bool:
         return False
     if not fact.vars:
         return all(isinstance(v, Entry) and v.matrix is member for v in first + second)
-    return all(
-        matching.bind(tuple(x for x in fact.vars if x in free_symbols(member)), (member,), (v,)) is not None
-        for v in first + second
-    )
+    return all(matching.fits(fact.vars, member, variable) for variable in first + second)
 
 
 def _by_indices(scope: Scope, body: Term, one: Term, others: list[Term], apart: Term) -> Poly:

@@ -10,13 +10,13 @@ from typing import Concatenate, ParamSpec
 
 from derivations.errors import IllegalRuleError, UnsupportedError
 from derivations.kernel import facts
-from derivations.kernel.domains import conditions
+from derivations.kernel.domains import conditions, is_unbounded
 from derivations.kernel.hypotheses import Hypothesis, scope_of
 from derivations.kernel.polynomials import Poly
 from derivations.kernel.record import Doubt, Event, Meter
 from derivations.kernel.scope import Scope, Style
 from derivations.terms.build import ZERO, conjuncts, negation, sub
-from derivations.terms.nodes import ForAll, Logic, Rel, Sym, Term
+from derivations.terms.nodes import Big, ForAll, Logic, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import free_symbols, substitute, subterms
 
@@ -172,5 +172,10 @@ def require_defined(goal: Goal, *terms: Term) -> None:
     for term in terms:
         shape_of(term)
         require(not any(symbol.name[0] in "~#" for symbol in free_symbols(term)), "a bound variable is free")
+        series = (
+            p for p in subterms(term) if isinstance(p, Big) and p.op == "sum" and is_unbounded(p.domain)
+        )
+        stated = (goal.term, *(hypothesis.statement for hypothesis in goal.hypotheses))
+        require(all(any(part in subterms(own) for own in stated) for part in series), "a series may diverge")
         missing = (condition for condition in conditions(term) if condition not in known)
         require(all(facts.holds(goal.scope, condition) for condition in missing), "a term may be undefined")

@@ -5,8 +5,20 @@ from typing import NamedTuple
 
 from derivations.errors import UnsupportedError
 from derivations.kernel import arithmetic, brackets, definiteness, equations, facts, matrices, signs, sums
-from derivations.kernel.domains import REGULAR, SQUARED_NORM, within
-from derivations.kernel.polynomials import Poly, is_guarded, poly_of, primitive, term_of, value_of
+from derivations.kernel.domains import GENERIC, REGULAR, SQUARED_NORM, within
+from derivations.kernel.polynomials import (
+    Poly,
+    atoms_of,
+    is_guarded,
+    plus,
+    poly_of,
+    primitive,
+    scaled,
+    single,
+    term_of,
+    value_of,
+)
+from derivations.kernel.randomness import random_families
 from derivations.kernel.record import Event, Meter
 from derivations.kernel.scope import Binders, Quantifier, Scope, Style, remembered
 from derivations.terms.build import (
@@ -23,17 +35,15 @@ from derivations.terms.build import (
     negation,
     sub,
 )
-from derivations.terms.nodes import Finite, ForAll, Interval, Logic, Member, Num, Property, Rel, Sym, Term
+from derivations.terms.nodes import Finite, Fn, ForAll, Interval, Logic, Member, Num, Property, Rel, Sym, Term
 from derivations.terms.shapes import shape_of, sides
 from derivations.terms.traverse import (
     Family,
     families,
-    family,
     free_symbols,
     map_children,
     size,
     substitute,
-    subterms,
 )
 
 
@@ -63,6 +73,7 @@ def scope_of(hypotheses: Sequence[Hypothesis], style: Style, meter: Meter) -> Sc
     """A scope that knows `hypotheses`. Equations rewrite what was learnt before them, so that is learnt again."""
     scope = Scope(style, meter)
     parts = [Hypothesis(part, h.sources) for h in hypotheses for part in _parts(h.statement)]
+    scope.random = random_families(part.statement for part in parts)  # first: what is not random is constant
     parts.sort(key=lambda h: not isinstance(_core(h.statement), Member))
     others = [part for part in parts if not _is_equation(part.statement)]
     rewriting = sorted(
@@ -113,8 +124,8 @@ def under(scope: Scope, binders: Binders, guards: tuple[Term, ...]) -> Scope:
     inner = scope.child(binders, guards)
     if not guards:
         for var, domain in binders:
-            if not isinstance(domain, Interval) or sums.is_forward(scope, domain):
-                assume(inner, within(var, domain), (), light=True)
+            backwards = isinstance(domain, Interval) and not sums.is_forward(scope, domain)
+            assume(inner, Property(GENERIC, (var,)) if backwards else within(var, domain), (), light=True)
         return inner
     bare = under(scope, binders, ())
     inner.rows, inner.integers, inner.statements = bare.rows, bare.integers, bare.statements
@@ -176,6 +187,7 @@ def _without_idle_variables(scope: Scope, statement: ForAll) -> Term:
 
 def _inhabited(var: Sym, guards: list[Term]) -> list[Term] | None:
     """Conditions without `var` under which some value of it meets `guards`."""
+    guards = [guard for guard in guards if guard is not Property(GENERIC, (var,))]
     lows = [g for g in guards if isinstance(g, Rel) and g.op in ("<", "<=") and g.right is var]
     highs = [g for g in guards if isinstance(g, Rel) and g.op in ("<", "<=") and g.left is var]
     whole = is_integer(var) in guards
@@ -196,7 +208,7 @@ def tidied(scope: Scope, statement: Term) -> Term:
         case Member(element, domain):
             return Member(scope.tidy(element), domain)
         case Property():
-            return map_children(statement, scope.tidy)
+            return statement if statement.name == GENERIC else map_children(statement, scope.tidy)
         case Logic("not", (inner,)):
             return negation(tidied(scope, inner))
     return statement
@@ -221,15 +233,13 @@ def _learn(scope: Scope, at: Quantifier, statement: Term, light: bool) -> None:
         case Member(element, domain) if domain is INTEGERS and at.is_plain:
             term = element if light and isinstance(element, Sym) else scope.tidy(element)
             scope.integers = {term: at.fact(None).sources, **scope.integers}
-        case Property("random", variables):
-            for variable in variables:
-                named = next(part for part in subterms(variable) if hasattr(part, "name"))
-                scope.random = {**scope.random, family(named): at.sources}  # type: ignore[arg-type]
+        case Property("random"):
+            pass
         case Property(name) if "independent" in name:
             scope.statements += (at.fact(statement),)
         case Property(name, (matrix,)) if name == SQUARED_NORM:
             learn_sign(scope, at, at.inner.normal(matrices.squared_norm(matrix)), signs.NONNEGATIVE)
-        case Property(name, (matrix,)) if name != REGULAR:
+        case Property(name, (matrix,)) if name not in (REGULAR, GENERIC):
             definiteness.learn(scope, at, name, matrix)
         case Member() | Property() | Logic("not"):
             scope.statements += (at.fact(tidied(at.inner, statement)),)
@@ -280,6 +290,11 @@ def _store(scope: Scope, at: Quantifier, poly: Poly, allowed: int) -> None:
         return
     sources = at.fact(None).sources
     scope.rows += tuple(signs.rows(scope, poly, allowed, sources))
+    for modulus in (atom for atom in atoms_of(poly) if isinstance(atom, Fn) and atom.name == "abs"):
+        halves = (scaled(poly_of(modulus.args[0]), side) for side in (1, -1))
+        scope.rows += tuple(
+            signs.row(scope, plus(single(modulus), side), False) for side in halves if not is_guarded(poly)
+        )
     if allowed == signs.NONZERO:
         scope.nonzero = {**scope.nonzero, term_of(primitive(poly)): sources}
 
@@ -287,6 +302,8 @@ def _store(scope: Scope, at: Quantifier, poly: Poly, allowed: int) -> None:
 def _learn_factors(scope: Scope, at: Quantifier, poly: Poly, allowed: int) -> None:
     """No factor of a product that is not zero is zero, and the others' signs settle the sign of the last."""
     scale, factors = arithmetic.factored(at.inner, poly)
+    if not scale:
+        return
     others, unknown = signs.POSITIVE if scale > 0 else signs.NEGATIVE, []
     for base, exponent in factors:
         known = signs.sign(at.inner, poly_of(base))

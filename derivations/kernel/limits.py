@@ -188,6 +188,8 @@ class _Growth:
             )
             return _Leading({}, ((self.t, -64),)) if small else None  # it is o(t^-k) for every k
         base = self._of_atom(atom)
+        if base is None and isinstance(atom, Fn) and atom.name in ("sin", "cos"):
+            base = _Leading({}, ((self.log, 1),))  # bounded, so it is o(log t)
         if base is None or (exponent < 0 and not signs.has(scope, base.coefficient, signs.NONZERO)):
             return None
         return _Leading(

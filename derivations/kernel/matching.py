@@ -7,7 +7,7 @@ from derivations.kernel.scope import Fact, Scope
 from derivations.terms.build import TRUE
 from derivations.terms.nodes import Big, Call, Entry, Expect, Fn, Sym, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import bound_by, children, family, free_symbols, substitute
+from derivations.terms.traverse import bound_by, children, family, free_symbols, substitute, subterms
 
 
 def head(term: Term) -> Hashable:
@@ -40,7 +40,7 @@ def bind(
     """Values of all `variables` that turn `patterns` into `targets`."""
     values: dict[Sym, Term] = {}
 
-    def fits(pattern: Term, target: Term, bound: tuple[Sym, ...]) -> bool:
+    def agree(pattern: Term, target: Term, bound: tuple[Sym, ...]) -> bool:
         if isinstance(pattern, Sym) and pattern in variables:
             allowed = free_symbols(target).isdisjoint(bound) and shape_of(pattern) == shape_of(target)
             return allowed and values.setdefault(pattern, target) is target
@@ -49,10 +49,16 @@ def bind(
         if type(pattern) is not type(target) or label(pattern) != label(target):
             return False
         left, right, bound = children(pattern), children(target), bound + bound_by(target)
-        return len(left) == len(right) and all(fits(a, b, bound) for a, b in zip(left, right, strict=True))
+        return len(left) == len(right) and all(agree(a, b, bound) for a, b in zip(left, right, strict=True))
 
-    matched = all(fits(pattern, target, ()) for pattern, target in zip(patterns, targets, strict=True))
+    matched = all(agree(pattern, target, ()) for pattern, target in zip(patterns, targets, strict=True))
     return values if matched and len(values) == len(variables) else None
+
+
+def fits(variables: tuple[Sym, ...], pattern: Term, target: Term) -> bool:
+    """Whether `target` is an instance of `pattern`, which need not hold all `variables`."""
+    own = tuple(var for var in variables if var in free_symbols(pattern))
+    return bind(own, (pattern,), (target,)) is not None if own else pattern is target
 
 
 def instance(
@@ -60,6 +66,9 @@ def instance(
 ) -> dict[Sym, Term] | None:
     """As `bind`, if the instance lies in the fact's domain. The fact is then recorded as used."""
     values = bind(fact.vars, patterns, targets)
+    if values and scope.random and any(map(scope.is_random, values.values())):
+        if any(isinstance(part, Expect) for pattern in patterns for part in subterms(pattern)):
+            return None
     if values is None or not (fact.where is TRUE or facts.holds(scope, substitute(fact.where, values))):
         return None
     scope.trail.extend(fact.sources)

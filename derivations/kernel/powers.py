@@ -84,8 +84,8 @@ def root(scope: Scope, base: Poly, exponent: Exponent) -> Poly:
         return {}
     result: Monomial = ()
     for factor, count in _factors(scope, base):
-        own = factor if is_call(factor, "exp") or is_call(factor, "abs") else fn("abs", factor)
-        result = merged(result, monomial_of({own: count * exponent}))
+        own = factor if any(is_call(factor, name) for name in ("exp", "abs", "when")) else fn("abs", factor)
+        result = merged(result, monomial_of({own: 1 if is_call(own, "when") else count * exponent}))
     return arithmetic.settled(scope, {result: fmpq(1)})
 
 
@@ -133,7 +133,7 @@ def _general_power(scope: Scope, base: Poly, exponent: Poly) -> Poly:
     if signs.has(scope, base, signs.POSITIVE):
         return _positive_power(scope, base, exponent)
     scope.doubt(brackets.compared(">", base), customary=True)
-    if not facts.is_integer(scope, exponent):
+    if is_guarded(base) or not facts.is_integer(scope, exponent):
         scope.doubt(brackets.compared("=", base))
         return arithmetic.atom(
             scope, Pow(arithmetic.canonical(scope, base), arithmetic.canonical(scope, exponent))

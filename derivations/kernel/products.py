@@ -49,7 +49,9 @@ def _product(scope: Scope, term: Big) -> Poly:
     finite = isinstance(domain, Sym) or (isinstance(domain, Range) and not is_unbounded(domain))
     if isinstance(domain, Range) and finite:
         domain = Range(scope.tidy(domain.low), scope.tidy(domain.high))
-        finite = all(facts.is_integer(scope, poly_of(end)) for end in children(domain))
+        finite = not scope.is_random(domain) and all(
+            facts.is_integer(scope, poly_of(end)) for end in children(domain)
+        )
     if shape_of(body) or not finite:
         return dummies.opaque(scope, term)
     product = _product_of(var, domain, body, where)

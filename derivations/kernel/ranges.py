@@ -127,6 +127,8 @@ def is_inhabited(scope: Scope, piece: Total, known: tuple[Term, ...]) -> bool:
     missing = [guard for guard in guards if not brackets.implied(scope, known, guard)]
     for guard in missing:
         scope.doubt(guard)
+    if not missing and any(isinstance(domain, Sym) for _, domain in piece.binders):
+        scope.trail.append(sums.NOT_EMPTY)
     return not missing
 
 

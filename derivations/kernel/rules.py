@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from derivations.kernel import arithmetic, expectations, facts, inverses, lemmas, matrices, sums
+from derivations.kernel import arithmetic, facts, inverses, lemmas, matrices, sums
 from derivations.kernel.domains import conditions, within
 from derivations.kernel.goals import Goal, require, require_defined, rule
 from derivations.kernel.matching import label
 from derivations.kernel.polynomials import minus, term_of
+from derivations.kernel.randomness import applied, random_families
 from derivations.kernel.scope import Style
 from derivations.terms.build import (
     ONE,
@@ -49,6 +50,7 @@ def by_normal_form(goal: Goal) -> list[Goal]:
 @rule("another normal form")
 def restyle(goal: Goal, style: Style) -> list[Goal]:
     """Any of the normal forms may be used."""
+    require(style.angle_parts >= 1, "an angle has at least one part")
     return [replace(goal, style=style)]
 
 
@@ -63,7 +65,7 @@ def simplify(goal: Goal) -> list[Goal]:
 def cases(goal: Goal, condition: Term) -> list[Goal]:
     """Prove the goal where a condition holds and where it fails. The condition is defined and is not random."""
     require_defined(goal, condition)
-    require(not expectations.is_random(goal.scope, condition), "a random condition does not hold everywhere")
+    require(not goal.scope.is_random(condition), "a random condition does not hold everywhere")
     require(not any(isinstance(part, ForAll) for part in subterms(condition)), "the condition is quantified")
     return [goal.assuming(condition), goal.assuming(negation(condition))]
 
@@ -85,7 +87,7 @@ def instantiate(goal: Goal, general: ForAll, values: tuple[Term, ...]) -> list[G
     require_defined(goal, *values, substitute(general.where, change))
     require(facts.holds(goal.scope, substitute(general.where, change)), "the values are outside the domain")
     goal.scope.trail.extend(sources or ())
-    return [goal.assuming(substitute(general.body, change))]
+    return [goal.assuming(applied(goal.scope.random, general.body, change))]
 
 
 @rule("split off")
@@ -130,7 +132,7 @@ def termwise(goal: Goal) -> list[Goal]:
         else:  # either way round, and nothing is known of the variable
             require(goal.op == "=" and not conditions(term.body), "the integral may run backwards")
             known += [within(var, REALS)]
-        require(not expectations.is_random(goal.scope, all_of(*known)), "the range is random")
+        require(not goal.scope.is_random(all_of(*known)), "the range is random")
         term = substitute(term.body, {term.var: var})
     return [goal.about(term).assuming(*conjuncts(all_of(*known)), *conditions(term))]
 
@@ -178,6 +180,7 @@ def monotone(goal: Goal, left: Term, right: Term, function: str) -> list[Goal]:
 def congruence(goal: Goal, old: Term, new: Term) -> list[Goal]:
     """An atom may be replaced by the same function of other defined arguments, once they are proved equal."""
     require(type(old) is type(new) and label(old) == label(new), "the functions differ")
+    require(shape_of(old) == shape_of(new), "the shapes differ")
     require(children(old) and len(children(old)) == len(children(new)) and not bound_by(old), "no arguments")
     pairs = [(a, b) for a, b in zip(children(old), children(new), strict=True) if a is not b]
     require_defined(goal, *(side for pair in pairs for side in pair))
@@ -196,12 +199,11 @@ def induction(goal: Goal, n: Sym, start: Term) -> list[Goal]:
     Every hypothesis that mentions n is dropped, and the goal must be defined without them.
     """
     require_defined(goal, start)
-    require(
-        n not in free_symbols(start) and not expectations.is_random(goal.scope, add(n, start)), "a bad start"
-    )
+    require(n not in free_symbols(start) and not goal.scope.is_random(add(n, start)), "a bad start")
     known = is_integer(n), is_integer(start), Rel(">=", n, start)
     require(all(facts.holds(goal.scope, part) for part in known), "n is not an integer from the start on")
     kept = tuple(h for h in goal.hypotheses if n not in free_symbols(h.statement))
+    require(random_families(h.statement for h in kept) == goal.scope.random, "what is random depends on n")
     everything = [part for term in (goal.term, *(h.statement for h in kept)) for part in subterms(term)]
     require(
         all(n not in free_symbols(size) for part in everything for size in _sizes(part)), "n is a dimension"

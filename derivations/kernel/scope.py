@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from functools import wraps
 from typing import Any, NamedTuple, TypeVar
 
 from derivations.errors import UnsupportedError
 from derivations.kernel.linear import Row
 from derivations.kernel.polynomials import Poly, term_of
+from derivations.kernel.randomness import applied, variables
 from derivations.kernel.record import Doubt, Event, Meter
 from derivations.terms.build import INTEGERS, TRUE, all_of, is_integer
 from derivations.terms.nodes import Big, Fn, ForAll, Sym, Term
@@ -118,7 +119,7 @@ class Scope:
         self.signs: tuple[Fact, ...] = ()
         self.statements: tuple[Fact, ...] = ()
         self.integers: dict[Term, tuple[Event, ...]] = {}
-        self.random: dict[Family, tuple[Event, ...]] = {}
+        self.random: frozenset[Family] = frozenset()
         self.atom_rules: dict[Any, tuple[Fact, ...]] = {}
         self.monomial_rules: tuple[Fact, ...] = ()
         self.word_rules: dict[Any, tuple[Fact, ...]] = {}
@@ -146,6 +147,13 @@ class Scope:
 
     def tidy(self, term: Term) -> Term:
         return term_of(self.normal(term))
+
+    def is_random(self, term: Term) -> bool:
+        return bool(variables(self.random, term))
+
+    def applied(self, term: Term, values: Mapping[Sym, Term]) -> Poly:
+        """The normal form of an instance of `term`."""
+        return self.normal(applied(self.random, term, values))
 
     def doubt(self, statement: Term, customary: bool = False) -> None:
         scope = self

@@ -1,6 +1,7 @@
 """Which signs a normal form can have, as a set of the three bits NEGATIVE, NIL and POSITIVE."""
 
 from collections.abc import Iterator
+from itertools import combinations, permutations, product
 from math import lcm
 
 from flint import arb
@@ -26,15 +27,16 @@ from derivations.kernel.polynomials import (
     term_of,
 )
 from derivations.kernel.record import Event
-from derivations.kernel.scope import Scope, remembered
+from derivations.kernel.scope import Fact, Scope, remembered
 from derivations.terms.build import PI
 from derivations.terms.nodes import Add, Big, Const, Expect, Fn, Num, Pow, Term
-from derivations.terms.traverse import families, substitute
+from derivations.terms.traverse import families, free_symbols
 
 NEGATIVE, NIL, POSITIVE = 1, 2, 4
 NONPOSITIVE, NONZERO, NONNEGATIVE, ANY = 3, 5, 6, 7
 SIGNS = {"<": NEGATIVE, "=": NIL, ">": POSITIVE, "<=": NONPOSITIVE, "!=": NONZERO, ">=": NONNEGATIVE}
 _ODD_AND_INCREASING = ("atan", "asin", "erf")
+_MOST_PAIRED_ATOMS = 6
 _BOUNDED_BY_ONE = ("sin", "cos", "erf", "when")
 
 
@@ -105,7 +107,10 @@ def _by_parts(scope: Scope, poly: Poly) -> int:
 
 def _of_atom(scope: Scope, atom: Term) -> int:
     match atom:
-        case Fn("exp" | "size") | Const():
+        case Fn("size"):
+            scope.trail.append(sums.NOT_EMPTY)
+            return POSITIVE
+        case Fn("exp") | Const():
             return POSITIVE
         case Fn("when"):
             return NONNEGATIVE
@@ -179,26 +184,44 @@ def rows(scope: Scope, poly: Poly, signs: int, sources: tuple[Event, ...] = ()) 
     return [row(scope, side, not signs & NIL, sources) for side in sides]
 
 
+Instance = tuple[Poly, int, tuple[Event, ...]]
+
+
+def _instance(
+    scope: Scope, fact: Fact, triggers: tuple[Term, ...], atoms: tuple[Term, ...]
+) -> list[Instance]:
+    start, (term, signs) = len(scope.trail), fact.content
+    values = matching.instance(scope, fact, triggers, atoms)
+    found = [] if values is None else [(scope.applied(term, values), signs, tuple(scope.trail[start:]))]
+    del scope.trail[start:]
+    return found
+
+
 @remembered
-def instances(scope: Scope, atom: Term) -> list[tuple[Poly, int, tuple[Event, ...]]]:
+def instances(scope: Scope, atom: Term) -> list[Instance]:
     """The instances of general facts about signs that mention `atom`."""
-    found = []
-    for fact in scope.signs:
-        term, signs = fact.content
-        for trigger in atoms_of(poly_of(term)):
-            start = len(scope.trail)
-            values = matching.instance(scope, fact, (trigger,), (atom,))
-            if values is not None:
-                poly = scope.normal(substitute(term, values))
-                found.append((poly, signs, (*fact.sources, *scope.trail[start:])))
-            del scope.trail[start:]
+    triggers = ((fact, trigger) for fact in scope.signs for trigger in atoms_of(poly_of(fact.content[0])))
+    return [found for fact, trigger in triggers for found in _instance(scope, fact, (trigger,), (atom,))]
+
+
+def _relevant(scope: Scope, poly: Poly) -> list[Instance]:
+    """The instances that bear on `poly`. A fact such as x_i ≠ x_j takes two of its atoms."""
+    atoms = atoms_of(poly)
+    found = [instance for atom in atoms for instance in instances(scope, atom)]
+    for fact in scope.signs if 1 < len(atoms) <= _MOST_PAIRED_ATOMS else ():
+        own = atoms_of(poly_of(fact.content[0]))
+        if len(fact.vars) > 1 and not any(free_symbols(atom).issuperset(fact.vars) for atom in own):
+            pairs = product(combinations(own, 2), permutations(atoms, 2))
+            found += [
+                instance for triggers, pair in pairs for instance in _instance(scope, fact, triggers, pair)
+            ]
     return found
 
 
 def _background(scope: Scope, poly: Poly) -> Iterator[Row]:
+    for known, signs, sources in _relevant(scope, poly):
+        yield from rows(scope, known, signs, sources)
     for atom in atoms_of(poly):
-        for known, signs, sources in instances(scope, atom):
-            yield from rows(scope, known, signs, sources)
         if isinstance(atom, Fn) and atom.name in _BOUNDED_BY_ONE:
             yield row(scope, minus(UNIT, single(atom)), False)
             yield row(scope, shifted(single(atom), 1), False)
@@ -235,10 +258,9 @@ def _by_facts(scope: Scope, poly: Poly) -> int:
 def _is_listed_nonzero(scope: Scope, poly: Poly) -> bool:
     own = primitive(poly)
     sources = scope.nonzero.get(term_of(own))
-    for atom in atoms_of(poly) if sources is None else ():
-        for known, signs, origin in instances(scope, atom):
-            if not signs & NIL and known and primitive(known) == own:
-                sources = origin
+    for known, signs, origin in _relevant(scope, poly) if sources is None else ():
+        if not signs & NIL and known and primitive(known) == own:
+            sources = origin
     scope.trail.extend(sources or ())
     return sources is not None
 

@@ -34,6 +34,7 @@ from derivations.kernel.polynomials import (
     scaled,
     without,
 )
+from derivations.kernel.randomness import applied
 from derivations.kernel.record import Proviso, rewrite
 from derivations.kernel.scope import Binders, Scope, lowers, remembered
 from derivations.terms.build import (
@@ -55,6 +56,7 @@ from derivations.terms.nodes import Add, Big, Call, Entry, Finite, Fn, Interval,
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import free_symbols, substitute, subterms
 
+NOT_EMPTY = Proviso("the sets that are summed over are not empty", "defined")
 _FUBINI = Proviso("the repeated integrals and series converge absolutely", "convergence")
 
 
@@ -121,14 +123,16 @@ def _sum(scope: Scope, term: Big) -> Poly:
     match term.domain:
         case Finite(items):
             firsts = [tuple(Rel("!=", item, other) for other in items[:n]) for n, item in enumerate(items)]
-            parts = [substitute(body, {var: item}) for item in items]
+            parts = [applied(scope.random, body, {var: item}) for item in items]
             return scope.normal(add(*map(brackets.switched, firsts, parts)))
         case Range(low, high):
             low, high = bound(scope, low), bound(scope, high)
             finite = [end for end in (low, high) if not is_unbounded(end)]
             if low is INFINITY or high is MINUS_INFINITY:
                 return {}
-            if not all(facts.is_integer(scope, scope.normal(end)) for end in finite):
+            if not all(
+                facts.is_integer(scope, scope.normal(end)) and not scope.is_random(end) for end in finite
+            ):
                 return dummies.opaque(scope, Big("sum", var, Range(low, high), TRUE, body))
             index: Term = var
             if (
@@ -196,7 +200,7 @@ def opened(scope: Scope, atom: Term, beside: Binders = ()) -> tuple[Binders, tup
 def is_guard(scope: Scope, condition: Term) -> bool:
     """Whether a tidied condition compares integers, and has a value wherever it stands."""
     side = brackets.side_of(condition)
-    if not side or is_guarded(side) or matrices.shape(side):
+    if not side or is_guarded(side) or scope.is_random(condition) or matrices.shape(side):
         return False
     return facts.is_integer(scope, side) and facts.is_defined(scope, condition)
 
@@ -337,7 +341,7 @@ def _separated(scope: Scope, piece: Total) -> Poly | None:
     parts, fixed = _components(piece)
     before, inner, after = matrices.varying_part(piece.summand, piece.involves)
     if len(parts) == 1 and not fixed.guards and not fixed.summand and not before and not after:
-        return _measure(scope, piece) if not piece.summand else None
+        return _measure(scope, piece) if not piece.summand and not piece.guards else None
     for part in parts:
         others = [fixed, *(other for other in parts if other is not part)]
         if before or after:
@@ -400,6 +404,8 @@ def _regrouped(scope: Scope, piece: Total) -> Poly | None:
 
 def sign_of(scope: Scope, atom: Term) -> int:
     if isinstance(atom, Big) and atom.op == "product":
+        if is_unbounded(atom.domain) or shape_of(atom):
+            return signs.ANY
         (var,) = scope.fresh()
         factor = hypotheses.over(scope, var, atom.domain).normal(substitute(atom.body, {atom.var: var}))
         own = signs.sign(hypotheses.over(scope, var, atom.domain), factor)

@@ -11,7 +11,7 @@ from derivations.kernel.scope import Quantifier, Scope
 from derivations.terms.build import ONE, ZERO, add, fn, mul, sub
 from derivations.terms.nodes import Big, Call, Expect, Fn, Identity, Num, Pow, Sym, Term
 from derivations.terms.shapes import sides
-from derivations.terms.traverse import children, families, free_symbols, size, sort_key, substitute
+from derivations.terms.traverse import children, families, free_symbols, size, sort_key
 
 if TYPE_CHECKING:
     from derivations.kernel.matrices import Word
@@ -132,7 +132,7 @@ def _by_premise(scope: Scope, own: Word) -> Poly | None:
                 len(found) == len(pattern)
                 and (values := matching.instance(scope, rule, pattern, found)) is not None
             ):
-                replacement = scope.normal(substitute(value, values))
+                replacement = scope.applied(value, values)
                 return matrices.spliced(scope, own[:start], replacement, own[start + len(pattern) :])
     return None
 

@@ -210,8 +210,18 @@ def by_sympy(goal: Goal, search: Search) -> Proof | None:
     for term in subterms(goal.term):
         explicit = not any(isinstance(part, Call) for part in subterms(term))
         if is_analytic(term) and explicit and free_symbols(term) <= free_symbols(goal.term):
-            from derivations.tactics.oracle import closed_form  # SymPy is slow to import
+            from derivations.tactics import oracle  # SymPy is slow to import
 
-            if (value := closed_form(goal, term)) is not None:
-                return then(step(calculus.computer_algebra, goal, term, value), search.again)
+            if (value := oracle.closed_form(goal, term)) is not None:
+                if (reduction := step(calculus.computer_algebra, goal, term, value)) is not None:
+                    return then(reduction, search.again)
+            if isinstance(term, Big) and isinstance(term.domain, Interval):
+                x = next(goal.new_symbols())
+                function = oracle.antiderivative(goal, substitute(term.body, {term.var: x}), x)
+                factor = goal.scope.tidy(sub(*(replace(goal.term, term, value) for value in (ONE, ZERO))))
+                if function is not None:
+                    reduction = step(
+                        calculus.fundamental_theorem, goal, mul(factor, function), x, term.domain
+                    )
+                    return then(reduction, search.without(by_sympy))
     return None

@@ -14,7 +14,6 @@ from derivations.kernel import facts, signs
 from derivations.kernel.goals import Goal
 from derivations.terms.build import (
     EULER,
-    FALSE,
     INFINITY,
     ONE,
     PI,
@@ -26,6 +25,7 @@ from derivations.terms.build import (
     fn,
     is_integer,
     mul,
+    negation,
     num,
     sub,
 )
@@ -47,14 +47,15 @@ _ASSUMPTIONS = {
 
 
 class _Translation:
-    """Symbols carry the signs that the goal knows."""
+    """Symbols carry the signs that the goal knows. If `generic`, SymPy's special cases are passed over."""
 
-    def __init__(self, goal: Goal) -> None:
-        self.scope = goal.scope
+    def __init__(self, goal: Goal, term: Term, generic: bool = False) -> None:
+        self.scope, self.generic = goal.scope, generic
         self.symbols: dict[Term, Any] = {PI: sympy.pi, INFINITY: sympy.oo}
         self.meanings: dict[Any, Term] = {sympy.pi: PI, sympy.E: EULER}
+        self._declare(sorted((symbol for symbol in free_symbols(term) if not shape_of(symbol)), key=sort_key))
 
-    def declare(self, symbols: list[Sym]) -> None:
+    def _declare(self, symbols: list[Sym]) -> None:
         """If a > b is known, a is written as b plus a positive symbol, which is all that SymPy understands."""
 
         def above(symbol: Term) -> list[Term]:
@@ -106,11 +107,18 @@ class _Translation:
             return self.meanings[value]
         if value.is_Rational:
             return num(Fraction(value.p, value.q))
-        if value.is_Piecewise:  # the first branch is the general one, and its condition must be known
-            general, condition = value.args[0]
-            if not facts.holds(self.scope, self._condition(condition)):
-                raise UnsupportedError("the closed form has a condition that is not known")
-            return self.back(general)
+        if value.is_Piecewise:
+            for branch, condition in value.args:
+                if self.generic:
+                    if not condition.has(sympy.Eq):
+                        return self.back(branch)
+                elif facts.holds(self.scope, test := self._condition(condition)):
+                    return self.back(branch)
+                elif not facts.holds(self.scope, negation(test)):
+                    break
+            raise UnsupportedError("the closed form has a condition that is not known")
+        if value.func is sympy.erfc:
+            return self.back(value.rewrite(sympy.erf))
         parts = [self.back(argument) for argument in value.args]
         if value.is_Add or value.is_Mul or value.is_Pow:
             return add(*parts) if value.is_Add else mul(*parts) if value.is_Mul else Pow(*parts)
@@ -124,12 +132,14 @@ class _Translation:
             return (all_of if isinstance(condition, sympy.And) else any_of)(
                 *map(self._condition, condition.args)
             )
-        if not condition.is_Relational:
-            return FALSE
+        if condition is sympy.true:
+            return TRUE
         relation = Rel(
             condition.rel_op.replace("==", "="), self.back(condition.lhs), self.back(condition.rhs)
         )
-        return relation if facts.is_defined(self.scope, relation) else FALSE
+        if not facts.is_defined(self.scope, relation):
+            raise UnsupportedError("a condition may be undefined")
+        return relation
 
 
 class _Interrupt(BaseException):
@@ -153,14 +163,21 @@ def _within(seconds: float, compute: Callable[[], Any]) -> Any:
         sys.setprofile(previous if callable(previous) else None)
 
 
-def closed_form(goal: Goal, term: Term) -> Term | None:
-    translation = _Translation(goal)
-    translation.declare(
-        sorted((symbol for symbol in free_symbols(term) if not shape_of(symbol)), key=sort_key)
-    )
+def _asked(translation: _Translation, question: Callable[[], Any]) -> Term | None:
     try:
-        return translation.back(_within(_SECONDS, lambda: translation.there(term)))
+        return translation.back(_within(_SECONDS, question))
     except (OutOfTimeError, OutOfBudgetError):
         raise
     except Exception:  # SymPy reports that it cannot do something by errors of every kind
         return None
+
+
+def closed_form(goal: Goal, term: Term) -> Term | None:
+    translation = _Translation(goal, term)
+    return _asked(translation, lambda: translation.there(term))
+
+
+def antiderivative(goal: Goal, body: Term, x: Sym) -> Term | None:
+    """A guess, which the kernel checks by differentiating it."""
+    translation = _Translation(goal, body, generic=True)
+    return _asked(translation, lambda: sympy.integrate(translation.there(body), translation.there(x)))

@@ -5,7 +5,7 @@ from itertools import count
 
 from derivations.decision import ProofStep
 from derivations.kernel import brackets, ranges
-from derivations.kernel.domains import SERIES
+from derivations.kernel.domains import GENERIC, SERIES
 from derivations.kernel.goals import Goal, Proof
 from derivations.kernel.matrices import SELECTOR
 from derivations.kernel.polynomials import poly_of, term_of
@@ -25,7 +25,22 @@ from derivations.terms.build import (
     num,
 )
 from derivations.terms.claim import Premise
-from derivations.terms.nodes import Add, Big, Call, Cases, Fn, Interval, Mul, Num, Range, Rel, Sym, Term
+from derivations.terms.nodes import (
+    Add,
+    Big,
+    Call,
+    Cases,
+    Fn,
+    Interval,
+    Logic,
+    Mul,
+    Num,
+    Property,
+    Range,
+    Rel,
+    Sym,
+    Term,
+)
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import free_symbols, map_children, size, subterms
@@ -54,6 +69,10 @@ def ordinary(term: Term) -> Term:
                 return fn("log", fn("abs", inner))
             case Fn("when", (condition,)):
                 return Cases(((ONE, _balanced(condition)), (ZERO, TRUE)))
+            case Logic("and", parts):
+                return all_of(*parts)
+            case Property(name) if name == GENERIC:
+                return TRUE
             case Fn("requiring", (value, _)):
                 return value
             case Fn("tr", (inner,)) if not shape_of(inner):

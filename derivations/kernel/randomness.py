@@ -1,0 +1,53 @@
+"""Which terms are random. An expectation binds the random variables, so substitution must not put one under it."""
+
+from collections.abc import Iterable, Mapping
+
+from derivations.errors import UnsupportedError
+from derivations.terms.nodes import Call, Entry, Expect, Fn, ForAll, Logic, Property, Sym, Term
+from derivations.terms.traverse import Family, children, families, family, free_symbols, substitute, subterms
+
+
+def _named(term: Term) -> frozenset[Family]:
+    if isinstance(term, Sym | Call):
+        return frozenset((family(term),))
+    parts = (term.matrix,) if isinstance(term, Entry) else children(term)
+    return frozenset[Family]().union(*map(_named, parts)) & families(term)
+
+
+def random_families(statements: Iterable[Term]) -> frozenset[Family]:
+    """All that the statements may call random, whatever their quantifiers. To include more is sound."""
+    found = frozenset[Family]()
+    for statement in statements:
+        if isinstance(statement, ForAll | Logic):
+            found |= random_families(children(statement))
+        elif isinstance(statement, Property) and (
+            statement.name == "random" or "independent" in statement.name
+        ):
+            found = found.union(*map(_named, statement.args))
+    return found
+
+
+def variables(random: frozenset[Family], term: Term, law: str = "") -> list[Term]:
+    """The random variables that `term` depends on. An expectation under the same law depends on none."""
+    if families(term).isdisjoint(random) or (isinstance(term, Expect) and term.law == law):
+        return []
+    named = term.matrix if isinstance(term, Entry) else term
+    own = [term] if isinstance(named, Sym | Call) and family(named) in random else []
+    parts = children(named if own else term)
+    return list(dict.fromkeys([*own, *(found for part in parts for found in variables(random, part, law))]))
+
+
+def applied(random: frozenset[Family], term: Term, values: Mapping[Sym, Term]) -> Term:
+    """`substitute`, unless an expectation would capture a random value that replaces a constant."""
+    risky = {
+        var
+        for var, value in values.items()
+        if random and family(var) not in random and variables(random, value)
+    }
+    for part in subterms(term) if risky else ():
+        binds = isinstance(part, Expect) or (isinstance(part, Fn) and part.name in ("Var", "Cov"))
+        if binds and not risky.isdisjoint(free_symbols(part)):
+            raise UnsupportedError(
+                "a random value would be put under an expectation that does not average over it"
+            )
+    return substitute(term, values)
