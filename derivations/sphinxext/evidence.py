@@ -1,6 +1,6 @@
 """A verdict with what backs it: premises, side conditions, the proof or the counterexample."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from docutils import nodes
 
@@ -33,20 +33,26 @@ def evidence(
     *,
     remarks: Sequence[nodes.Node] = (),
     details: Sequence[nodes.Node] = (),
+    needs: Mapping[str, Counterexample] | None = None,
     hints: Sequence[str] = (),
 ) -> list[nodes.Node]:
-    """`remarks` follow the verdict on its line, and `details` are folded away with the proof."""
+    """`remarks` follow the verdict on its line. `details` are folded away with the proof, and so are `needs`:
+    for a premise, the counterexample that shows why the step cannot do without it.
+    """
     line = _verdict_line(decision, cite, remarks)
     proof = [_Proof(cite).moves(decision.proof)] if decision.proof else []
+    afterword = [
+        _counterexample(example, ["False without ", cite(name)]) for name, example in (needs or {}).items()
+    ]
     shown: list[nodes.Node] = []
     if proof or details:
-        shown.append(fold("verdict has-proof" if proof else "verdict", line, [*details, *proof]))
+        shown.append(fold("verdict has-proof" if proof else "verdict", line, [*details, *proof, *afterword]))
     else:
         shown.append(paragraph("verdict", *line))
     if decision.reason:
         shown.append(paragraph("reason", *words(decision.reason)))
     if decision.counterexample:
-        shown.append(_counterexample(decision.counterexample))
+        shown.append(_counterexample(decision.counterexample, ["Counterexample"]))
     return shown + [paragraph("hint", nodes.strong("", "Hint: "), *words(hint)) for hint in hints]
 
 
@@ -58,7 +64,7 @@ def _verdict_line(decision: Decision, cite: Cite, remarks: Sequence[nodes.Node])
     if decision.uses:
         line += [", " if decision.conditions else " ", span("uses", "from ", *_cited(decision.uses, cite))]
     for remark in remarks:
-        line += [span("separator", " · ") if len(line) > 1 else " ", remark]
+        line += ["; " if len(line) > 1 else " ", remark]
     return line
 
 
@@ -66,13 +72,13 @@ def _cited(names: Sequence[str], cite: Cite) -> list[Content]:
     return listing([[cite(name)] for name in names])
 
 
-def _counterexample(example: Counterexample) -> nodes.Node:
+def _counterexample(example: Counterexample, heading: list[Content]) -> nodes.Node:
     values: list[list[list[Content]]] = [[[math(symbol)], [value]] for symbol, value in example.values]
     sides: list[list[list[Content]]] = [
         [[name], [nodes.strong("", value)]]
         for name, value in (("left side", example.left), ("right side", example.right))
     ]
-    return table("counterexample", [["Counterexample"], ["Value"]], values + sides)
+    return table("counterexample", [heading, ["Value"]], values + sides)
 
 
 class _Proof:

@@ -5,9 +5,10 @@ from itertools import zip_longest
 
 from docutils import nodes
 
-from derivations.decision import Verdict
+from derivations.decision import Counterexample, Verdict
 from derivations.derivation import Derivation, Figure, Note
 from derivations.line import Line, Twin
+from derivations.result import Result
 from derivations.sphinxext.elements import (
     Content,
     badge,
@@ -115,7 +116,14 @@ class _Lines:
             remarks.insert(0, badge(ERRATUM) if line.erratum else span("why", "marked as test-only"))
         wants_hints = line.result.verdict is Verdict.REFUTED or not line.passed
         hints = line.result.hints if wants_hints else ()
-        return evidence(line.result.decision, self._cite, remarks=remarks, hints=hints)
+        return evidence(
+            line.result.decision, self._cite, remarks=remarks, needs=self._needs(line.result), hints=hints
+        )
+
+    def _needs(self, result: Result) -> dict[str, Counterexample]:
+        """Each costs a search, so this is for the premises that the author thought worth a label."""
+        labelled = {line.label for line in self.derivation.premises if line.kind == "premise"}
+        return {name: example for name in result.uses if name in labelled and (example := result.needs[name])}
 
     def _twin(self, twin: Twin) -> nodes.container:
         """The code is listed in full once, and folded away at the later lines that it also implements."""
@@ -132,12 +140,12 @@ class _Lines:
 def _comparison(twin: Twin) -> tuple[list[Content], list[nodes.Node]]:
     """How the code fared against the formula: in a line, and in detail."""
     found = twin.comparison
-    details: list[nodes.Node] = [paragraph("why", "The code is ", nodes.literal("", twin.name), ".")]
+    error = f", with a largest relative error of {found.error:.1g}" if found.passed else ""
+    details: list[nodes.Node] = [paragraph("why", nodes.literal("", twin.name), error)]
     if found.call:
         details.append(code(f">>> {found.call}\n{found.got}\n# the formula gives {found.expected}", "pycon"))
     if not found.passed:
         return [badge("fails"), " ", span("reason", *words(found.message))], details
-    details.insert(1, paragraph("why", f"Its largest relative error is {found.error:.1g}."))
     extent = ", ".join(filter(None, [f"with the formula in {found.cases} cases", found.sizes]))
     return [badge("agrees"), " ", span("why", extent)], details
 

@@ -26,6 +26,7 @@ from derivations.sphinxext.pages import Surroundings, render_page
 from derivations.sphinxext.publish import own_files, publish, require_free
 from derivations.sphinxext.scripts import render_chapter
 from derivations.sphinxext.sheet import Sheet, fresh_slug
+from derivations.sphinxext.sidebar import Sidebar
 
 Render = Callable[[Sheet], nodes.section]
 
@@ -69,6 +70,8 @@ _CONFIGURATION: dict[str, Any] = {
     "html_copy_source": False,
     "html_css_files": ["derivations-site.css"],
     "html_show_copyright": False,
+    # A summary is fetched, which a browser refuses to do for a site that is opened from the disk.
+    "html_show_search_summary": False,
     "html_show_sphinx": False,
     "html_theme": "furo",
     "html_use_index": False,
@@ -168,7 +171,8 @@ def _run_sphinx(title: str, pages: Mapping[str, Render], folder: Path) -> dict[s
 
     source = folder / "source"
     source.mkdir()
-    contents = "".join(f"   {docname}\n" for docname in pages if docname != "index")
+    chapters = [docname for docname in pages if docname != "index"]
+    contents = "".join(f"   {docname}\n" for docname in chapters)
     for docname in pages:
         toctree = f"\n.. toctree::\n   :hidden:\n\n{contents}" if docname == "index" else ""
         (source / f"{docname}.rst").write_text(f".. content::\n{toctree}", encoding="utf-8")
@@ -185,6 +189,7 @@ def _run_sphinx(title: str, pages: Mapping[str, Render], folder: Path) -> dict[s
             warning=sys.stderr,
         )
         app.add_directive("content", Content)
+        Sidebar(app, chapters)
         app.build()
     return tallies(app.env)
 

@@ -61,6 +61,10 @@ def test_a_project_made_of_the_manual_s_examples(project):
     premises = {link.text: bias.find(id=link["href"][1:]).text for link in bias.select("summary a")}
     assert "x_0 = 1" in premises["(1)"] and "w_0" in premises["(2)"]
     assert bias.select("details:not([open]) .dv-proof li")
+    assert [head.text for head in bias.select("details th:first-child")] == [
+        "False without (1)",
+        "False without (2)",
+    ]
 
 
 @pytest.mark.parametrize(("name", "write", "line"), [("index.rst", rst, 4), ("index.md", myst, 5)])
@@ -183,7 +187,9 @@ def test_ordinary_mathematics_is_checked_on_request(project, name):
     for _ in range(2):
         status, warnings, _ = project.build(derivations_check_math=True)
         assert status == 1 and f"{name}:12: WARNING: refuted" in warnings
-    order = re.findall(r"First|Second|Last|\\\[|\bproved(?= ·)|refuted", project.page("index").section.text)
+    order = re.findall(
+        r"First|Second|Last|\\\[|\bproved(?= line)|refuted", project.page("index").section.text
+    )
     assert order == ["First", r"\[", "proved", "Second", r"\[", "refuted", "Last"]
 
 

@@ -155,6 +155,9 @@ def test_latex_and_rest_pages_read_as_prose(site):
 def test_the_overview_and_the_failures(site):
     rows = {row.a["href"]: row for row in soup(site.index).select(".dv-pages tbody tr")}
     assert len(rows) == 6
+    sidebar = soup(site.index.with_name("notes.html")).select_one(".sidebar-tree")
+    assert [link["href"] for link in sidebar.select("a")] == list(rows)
+    assert sidebar.select_one(".current-page a")["href"] == "notes.html"
     assert {name for name, row in rows.items() if row.select(".dv-fails")} == {"notes.html", "broken.html"}
     assert (
         sum(int(row.select("td")[1].text.replace("–", "0")) for row in rows.values()) == site.counts["proved"]
