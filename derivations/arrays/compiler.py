@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from derivations.arrays.bounds import coefficients, length, reach
+from derivations.arrays.bounds import coefficients, length, never_negative, reach
 from derivations.arrays.entries import entry, index_along, new_index
-from derivations.arrays.layout import Layout, matrix_axes
+from derivations.arrays.layout import Layout
+from derivations.arrays.matrices import MatrixCompiler, places_in
 from derivations.arrays.names import python_name
 from derivations.arrays.overflow import logarithm, without_overflow
+from derivations.arrays.refusal import refusal
 from derivations.arrays.subscripts import subscripted
 from derivations.arrays.sums import SumCompiler
 from derivations.arrays.tensors import Axes, Tensor, Tensors
@@ -16,7 +18,7 @@ from derivations.errors import UnsupportedError
 from derivations.terms import nodes
 from derivations.terms.build import HALF, MINUS_ONE, ONE, TRUE, ZERO, add, all_of, any_of, conjuncts, mul, num
 from derivations.terms.nodes import Big, Entry, Fn, Mul, Num, Pow, Range, Rel, Sym, Term
-from derivations.terms.shapes import block_sizes, dimension, shape_of, sides
+from derivations.terms.shapes import dimension, sides
 from derivations.terms.traverse import family, free_symbols, substitute
 
 _NUMPY = {name: name for name in ("exp", "log", "abs", "sign", "floor", "ceil", "logaddexp")}
@@ -25,13 +27,6 @@ _NUMPY |= {name: name for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
 _NUMPY |= {f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
 _MPMATH = {name: name for name in ("gamma", "digamma", "factorial", "erf", "beta")} | {"binom": "binomial"}
 _REDUCTIONS = {"product": ("prod", "1"), "max": ("max", "-np.inf"), "min": ("min", "np.inf")}
-_UNCOMPILED = {
-    nodes.Derivative: "a derivative",
-    nodes.Expect: "an expectation",
-    nodes.Limit: "a limit",
-    nodes.Call: "a function without a definition",
-    Big: "an integral, a series or a sum over an unknown set",
-}
 
 
 class Compiler:
@@ -62,7 +57,7 @@ class Compiler:
     def spread(self, tensor: Tensor, axes: Axes) -> Tensor:
         code = self.program.aligned(tensor, axes)
         if len(tensor.axes) < len(axes):
-            lengths = "".join(f"{self.integer(length(self.axes[axis])).code}, " for axis in axes)
+            lengths = "".join(f"{self.count(length(self.axes[axis])).code}, " for axis in axes)
             code = self.program.emit(f"np.full(({lengths}), {code})")
         return Tensor(code, axes, tensor.finite)
 
@@ -70,7 +65,7 @@ class Compiler:
         """Make `index` the binder's axis, and give its conditions and body. A ragged range is a condition."""
         span = binder.domain
         if binder.op == "integral" or not isinstance(span, Range) or _is_infinite(span):
-            raise _refusal(binder)
+            raise refusal(binder)
         guards = conjuncts(substitute(binder.where, {binder.var: index}))
         low, high = span.low, span.high
         if not free_symbols(low).isdisjoint(self.axes):
@@ -101,6 +96,11 @@ class Compiler:
         if template == "{}" or not operands:
             return operands[0] if operands else Tensor(self.program.emit(template))
         return self.program.apply(template, *operands)
+
+    def count(self, term: Term) -> Tensor:
+        """`term`, or 0 where it is negative."""
+        found = self.integer(term)
+        return found if never_negative(term, self.scope) else self.program.apply("max({}, 0)", found)
 
     def _counted_from_zero(self, term: Term) -> Term:
         starts = {index: self.layout.origin(index) for index in self.layout.indices if index in self.symbols}
@@ -137,7 +137,7 @@ class Compiler:
             case Entry(Sym() | nodes.Call() as matrix, row, column):
                 return self._symbol(matrix, row, column)
             case Entry(matrix, row, column):
-                return self._entry_of_whole(matrix, row, column)
+                return MatrixCompiler(self).entry(matrix, row, column)
             case nodes.Add(parts):
                 return self._total(parts)
             case Mul(factors):
@@ -158,62 +158,10 @@ class Compiler:
             self.program.name(tensor.code, python_name(symbol.name))
             return tensor
         if isinstance(symbol, nodes.Call):
-            raise _refusal(symbol)
+            raise refusal(symbol)
         quantity = self.layout.quantities[family(symbol)]
-        places = [*map(entry, symbol.indices), *_places(symbol, row, column)]
+        places = [*map(entry, symbol.indices), *places_in(symbol, row, column)]
         return subscripted(self, Tensor(quantity.name), quantity.axes, places)
-
-    def _entry_of_whole(self, matrix: Term, row: Term, column: Term) -> Tensor:
-        whole = self._whole(matrix)
-        spans = [*(self.axes[axis] for axis in whole.axes), *matrix_axes(matrix)]
-        found = subscripted(self, whole, spans, [*whole.axes, *_places(matrix, row, column)])
-        return replace(found, inverse_of=whole.inverse_of) if found.code == whole.code else found
-
-    def _whole(self, matrix: Term) -> Tensor:
-        """A matrix that NumPy makes in one piece. The axes named are those in front of its own."""
-        match matrix:
-            case Pow(base, exponent):
-                square = self.array(base)
-                if exponent is not MINUS_ONE:
-                    code = f"np.linalg.matrix_power({square.code}, {self._whole_number(exponent)})"
-                    return Tensor(self.program.emit(code), square.axes[:-2], False)
-                code = self.program.emit(f"np.linalg.inv({square.code})")
-                return Tensor(code, square.axes[:-2], False, "" if square.axes[:-2] else square.code)
-            case Fn("kron", (first, second)):
-                code = f"np.kron({self._block(first)}, {self._block(second)})"
-            case Fn("vec", (inner,)):
-                code = f"{self._block(inner)}.T"
-            case nodes.Blocks():
-                code = f"np.block({self._blocks(matrix)})"
-            case _:
-                raise _refusal(matrix)
-        return Tensor(self.program.emit(f"{code}.ravel()" if ONE in sides(matrix) else code), (), False)
-
-    def _whole_number(self, exponent: Term) -> str:
-        if not self.is_integer(exponent) and not isinstance(exponent, Sym):
-            raise UnsupportedError("only whole powers of a matrix can be computed")
-        return self.integer(exponent).code
-
-    def _blocks(self, matrix: nodes.Blocks) -> str:
-        heights, widths = block_sizes(matrix)
-        rows = (
-            ", ".join(
-                f"np.zeros(({self.integer(height).code}, {self.integer(width).code}))"
-                if block is ZERO
-                else self._block(block)
-                for block, width in zip(row, widths, strict=True)
-            )
-            for row, height in zip(matrix.rows, heights, strict=True)
-        )
-        return "[" + ", ".join(f"[{row}]" for row in rows) + "]"
-
-    def _block(self, term: Term) -> str:
-        block = self.array(term, squeeze=not shape_of(term))
-        if len(block.axes) > (2 if shape_of(term) else 0):
-            raise UnsupportedError(
-                "a block matrix or Kronecker product that depends on an index is not compiled"
-            )
-        return block.code
 
     def _total(self, parts: Sequence[Term]) -> Tensor:
         total = self.value(parts[0])
@@ -260,14 +208,14 @@ class Compiler:
         places = ", ".join(["{}"] * len(term.args))
         match term:
             case Fn("log", (Fn("det", (matrix,)),)):
-                return self._determinant("np.linalg.slogdet({})", matrix, logarithm=True)
+                return MatrixCompiler(self).determinant(matrix, logarithm=True)
             case Fn("log", (inner,)) if stable := logarithm(entry(self.layout.definitions.expanded(inner))):
                 return self.value(without_overflow(stable))
             case Fn("det", (matrix,)):
-                return self._determinant("np.linalg.det({})", matrix, logarithm=False)
+                return MatrixCompiler(self).determinant(matrix, logarithm=False)
             case Fn("delta", (Sym() as first, Sym() as second)) if self.are_twin_axes(first, second):
                 return Tensor(
-                    self.program.emit(f"np.eye({self.integer(length(self.axes[first])).code})"),
+                    self.program.emit(f"np.eye({self.count(length(self.axes[first])).code})"),
                     (first, second),
                 )
             case Fn("delta", args):
@@ -288,13 +236,6 @@ class Compiler:
         spans = [span for axis, span in self.axes.items() if axis in (first, second)]
         return len(spans) == 2 and spans[0] is spans[1]
 
-    def _determinant(self, template: str, matrix: Term, logarithm: bool) -> Tensor:
-        square = self.array(matrix)
-        code = self.program.emit(template.format(square.code))
-        # The determinant itself may overflow. The logarithm of its sign is 0, or rightly undefined.
-        code = self.program.emit(f"np.log({code}.sign) + {code}.logabsdet") if logarithm else code
-        return Tensor(code, square.axes[:-2], finite=False)
-
     def _reduction(self, term: Big) -> Tensor:
         if isinstance(term.domain, nodes.Finite) and term.op == "sum":
             cases = nodes.Cases(((term.body, term.where), (ZERO, TRUE)))
@@ -311,7 +252,8 @@ class Compiler:
                 f"np.where({{}}, {{}}, {neutral})", self.value(all_of(*guards)), tensor
             )
         tensor = self.spread(tensor, tuple(dict.fromkeys((*tensor.axes, index))))
-        return replace(self.program.reduce(function, tensor, [index]), finite=False)
+        options = ", dtype=float" if term.op == "product" else ""  # a product of integers would wrap around
+        return replace(self.program.reduce(function, tensor, [index], options), finite=False)
 
     def _cases(self, branches: Sequence[tuple[Term, Term]]) -> Tensor:
         if not branches:
@@ -342,7 +284,7 @@ class Compiler:
                 return self.program.apply(joint.join(["{}"] * len(args)), *map(self.value, args))
             case nodes.Member(element, nodes.Finite(items)):
                 return self.value(any_of(*(Rel("=", element, item) for item in items)))
-        raise _refusal(term)
+        raise refusal(term)
 
 
 def _canonical(span: Range) -> Range:
@@ -351,10 +293,6 @@ def _canonical(span: Range) -> Range:
 
 def _is_infinite(span: Range) -> bool:
     return any(isinstance(atom, nodes.Const) for atom in coefficients(length(span)))
-
-
-def _places(matrix: Term, row: Term, column: Term) -> list[Term]:
-    return [place for place, side in zip((row, column), sides(matrix), strict=True) if side is not ONE]
 
 
 def _positive_first(part: tuple[Term, Fraction]) -> tuple[bool, bool]:
@@ -369,8 +307,3 @@ def _literal(value: Fraction) -> str:
         if Fraction(str(float(value))) == value
         else f"{value.numerator} / {value.denominator}"
     )
-
-
-def _refusal(term: Term) -> UnsupportedError:
-    kind = _UNCOMPILED.get(type(term), "this notation")
-    return UnsupportedError(f"to_numpy cannot compute {kind}; give it a closed form")

@@ -18,8 +18,12 @@ from derivations.terms.traverse import (
 )
 
 
-def renamed(binder: Term, old: Sym, new: Sym) -> Term:
-    return map_scopes(binder, lambda outside: outside, lambda scoped: substitute(scoped, {old: new}))
+def with_new_dummies(term: Term) -> Term:
+    """Rename the dummies of a sum or table, which must not capture the letters of a definition under it."""
+    if not (isinstance(term, Table) or (isinstance(term, Big) and term.op != "integral")):
+        return term
+    dummies = {var: new_index() for var in bound_by(term)}
+    return map_scopes(term, lambda outside: outside, lambda scoped: substitute(scoped, dummies))
 
 
 class Definitions:
@@ -39,12 +43,9 @@ class Definitions:
         return found
 
     def expanded(self, term: Term) -> Term:
-        """`term` with every definition written out. Dummies are renamed, so that they capture nothing."""
-        if isinstance(term, Big | Table) and not (isinstance(term, Big) and term.op == "integral"):
-            for var in bound_by(term):
-                term = renamed(term, var, new_index())
+        """`term` with every definition written out."""
         meaning = self.unfolded(term)
-        return self.expanded(meaning) if meaning else map_children(term, self.expanded)
+        return self.expanded(meaning) if meaning else map_children(with_new_dummies(term), self.expanded)
 
     def unfolded(self, term: Term) -> Term | None:
         """What `term` stands for, if it is a defined symbol, entry or call."""

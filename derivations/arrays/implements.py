@@ -5,19 +5,20 @@ from typing import Any
 
 import numpy as np
 
+from derivations.arrays.bounds import length
 from derivations.arrays.comparison import Comparison
 from derivations.arrays.entries import new_index
-from derivations.arrays.layout import Layout, Quantity, read_layout
+from derivations.arrays.layout import Layout, Quantity, matrix_axes, read_layout
 from derivations.arrays.parameters import match_parameters, name_of
 from derivations.arrays.trial import Trial
 from derivations.errors import UnsupportedError
 from derivations.refute import Grid, samples, smallest_failure
-from derivations.terms.build import ONE, conjuncts, sub
-from derivations.terms.nodes import Rel, Sym, Term
+from derivations.terms.build import conjuncts, sub
+from derivations.terms.nodes import Range, Rel, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.shapes import shape_of, sides
-from derivations.terms.traverse import free_symbols
+from derivations.terms.traverse import family, free_symbols
 
+Point = dict[Grid, Any]
 _LARGE = 30
 
 
@@ -63,8 +64,6 @@ def compare(
 
 
 class _Experiment:
-    """A point lists the value of the formula, then the arguments, then the sizes."""
-
     def __init__(
         self,
         function: Callable[..., Any],
@@ -82,10 +81,15 @@ class _Experiment:
         # An axis is a dummy to the sampler, and would not reach into a definition that holds it.
         term = layout.definitions.expanded(layout.value) if self.axes else layout.value
         value = Grid(term, tuple((index, span.low, span.high) for index, span in self.axes.items()))
-        self.grids = [value, *map(self._grid, self.given), *map(Grid, layout.sizes)]
-        self.points = samples(layout.claim, self.grids, extremes=extremes)
-        sizes = [np.max(np.abs(np.array(point[0], float)), initial=0) for point in self.points]
-        self.typical = min(1.0, float(max(sizes))) or 1.0
+        self.arrays = [value, *map(self._grid, self.given)]
+        numbers = [*layout.sizes, *(size for grid in self.arrays for size in _lengths(grid))]
+        self.grids = list(dict.fromkeys([*self.arrays, *map(Grid, numbers)]))
+        self.points = [self._point(values) for values in samples(layout.claim, self.grids, extremes)]
+        largest = max(np.max(np.abs(_array(point, value)), initial=0) for point in self.points)
+        self.typical = min(1.0, float(largest)) or 1.0
+
+    def _point(self, values: Sequence[Any]) -> Point:
+        return dict(zip(self.grids, values, strict=True))
 
     def _reject_tied_axes(self) -> None:
         for premise in self.layout.claim.premises:
@@ -103,20 +107,20 @@ class _Experiment:
         axes = tuple((new_index(), span.low, span.high) for span in quantity.spans)
         return Grid(Sym(symbol.name, tuple(axis[0] for axis in axes), symbol.shape), axes)
 
-    def trial(self, point: Sequence[Any]) -> Trial:
+    def trial(self, point: Point) -> Trial:
         values = [
-            int(value) if self.layout.is_integer(q.symbol) else _array(value, q.symbol, len(q.spans))
-            for q, value in zip(self.given, point[1:], strict=False)
+            int(point[grid]) if self.layout.is_integer(quantity.symbol) else _array(point, grid)
+            for quantity, grid in zip(self.given, self.arrays[1:], strict=True)
         ]
-        expected = _array(point[0], self.layout.value, len(self.axes))
+        expected = _array(point, self.arrays[0])
         return Trial(self.function, self.parameters, values, expected, self.dtype, self.typical)
 
     def run(self) -> Comparison:
-        trials = [trial for trial in map(self.trial, self.points) if trial.is_representable]
-        if not trials:
+        trials = list(map(self.trial, self.points))
+        if failed := [point for point, trial in zip(self.points, trials, strict=True) if trial.fault]:
+            return self._failure(min(failed, key=self._total_size))
+        if not (trials := [trial for trial in trials if trial.is_representable]):
             raise UnsupportedError(f"no value of the formula fits into {self.dtype}")
-        if failed := next((trial for trial in trials if trial.fault), None):
-            return self._failure(failed, len(trials))
         # For show: a case that is small, but not trivial.
         shown = min(
             trials, key=lambda trial: (not trial.expected.any(), abs(_entries(trial) - 3 * len(self.given)))
@@ -126,16 +130,20 @@ class _Experiment:
             len(trials), error, self._sizes(self.points), shown.call, shown.got, str(shown.expected.tolist())
         )
 
-    def _failure(self, failed: Trial, cases: int) -> Comparison:
-        point = smallest_failure(
-            self.layout.claim, self.grids, lambda point: bool(self.trial(point).fault), extremes=self.extremes
-        )
-        trial, sizes = (self.trial(point), self._sizes([point])) if point else (failed, "")
+    def _total_size(self, point: Point) -> int:
+        return sum(int(point[Grid(size)]) for size in self.layout.sizes)
+
+    def _failure(self, failed: Point) -> Comparison:
+        def fails(values: Sequence[Any]) -> bool:
+            point = self._point(values)
+            return self._total_size(point) <= self._total_size(failed) and bool(self.trial(point).fault)
+
+        shrunk = smallest_failure(self.layout.claim, self.grids, fails, self.extremes)
+        point = self._point(shrunk) if shrunk and fails(shrunk) else failed
+        trial, sizes = self.trial(point), self._sizes([point])
         message = f"{name_of(self.function)} {trial.fault}" + (f" at {sizes}" if sizes else "")
-        expected = str(trial.expected.tolist())
-        return Comparison(
-            cases, trial.error, sizes, trial.call, trial.got, expected, message, tuple(self._notes(trial))
-        )
+        case = trial.call, trial.got, str(trial.expected.tolist())
+        return Comparison(len(self.points), trial.error, sizes, *case, message, tuple(self._notes(trial)))
 
     def _notes(self, trial: Trial) -> Iterator[str]:
         yield from (self.layout.described(q) for q in self.given if q.axes or q.symbol in self.layout.indices)
@@ -147,21 +155,23 @@ class _Experiment:
         if trial.largest_input > _LARGE:
             yield "this may be an overflow; extremes=False leaves out large inputs"
 
-    def _sizes(self, points: Sequence[Sequence[Any]]) -> str:
-        columns = zip(*(point[1 + len(self.given) :] for point in points), strict=True)
-        return ", ".join(
-            f"{self.layout.quantities[size.name, 0].name} = {min(seen)}"
-            + f" to {max(seen)}" * (min(seen) < max(seen))
-            for size, seen in zip(self.layout.sizes, columns, strict=True)
-        )
+    def _sizes(self, points: Sequence[Point]) -> str:
+        described = []
+        for size in self.layout.sizes:
+            low, high = (end(point[Grid(size)] for point in points) for end in (min, max))
+            name = self.layout.quantities[family(size)].name
+            described.append(f"{name} = {low} to {high}" if low < high else f"{name} = {low}")
+        return ", ".join(described)
 
 
-def _array(value: Any, term: Term, leading: int) -> np.ndarray:
-    """The sampler gives a vector two axes, and Python one."""
-    array = np.array(value, float)
-    if not shape_of(term) or array.ndim < leading + 2:
-        return array
-    return array.squeeze(tuple(leading + place for place, side in enumerate(sides(term)) if side is ONE))
+def _lengths(grid: Grid) -> list[Term]:
+    leading = [Range(low, high) for _, low, high in grid.axes]
+    return [length(axis) for axis in (*leading, *matrix_axes(grid.term))]
+
+
+def _array(point: Point, grid: Grid) -> np.ndarray:
+    """Nested lists do not tell the shape of an empty array, and give a vector two axes."""
+    return np.array(point[grid], float).reshape([max(int(point[Grid(size)]), 0) for size in _lengths(grid)])
 
 
 def _entries(trial: Trial) -> int:

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from derivations.arrays.bounds import Scope, at_most, coefficients, reach, union
-from derivations.arrays.definitions import Definitions, renamed
+from derivations.arrays.bounds import Scope, at_most, coefficients, never_negative, reach, union
+from derivations.arrays.definitions import Definitions, with_new_dummies
 from derivations.arrays.names import python_name
 from derivations.errors import UnsupportedError
 from derivations.read.inputs import as_premises, read_expression
-from derivations.terms.build import ONE, add, conjuncts, inside, is_integer, sub
+from derivations.terms.build import INFINITY, ONE, add, conjuncts, inside, is_integer, sub
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import (
     Big,
@@ -103,13 +103,15 @@ class Layout:
         self._premises = list(premises)
         self._uses = list(self._walk(self.value, {}, frozenset(), set()))
         subscripts, bounds = self._free_integers()
-        self.named = self._left_indices()
+        self.named = self._left_indices(subscripts)
         self.sizes = [symbol for symbol in bounds if not self._runs(symbol)]
         self.indices: dict[Sym, Range] = {}
         for symbol in [*self.named, *_plain(add(*subscripts, *bounds))]:
             if symbol not in self.sizes and symbol not in self.indices:
                 self.indices[symbol] = self._range_of(symbol)
         self.quantities = self._quantities()
+        for statement in dict.fromkeys(self._room_for_subscripts()):
+            self._assume(statement)
         self.claim = Claim(Rel("=", self.value, self.value), tuple(self._premises))
 
     @property
@@ -143,9 +145,7 @@ class Layout:
             return
         seen.add(key)
         yield term, scope, bound
-        for var in bound_by(term):
-            if var in scope or var in bound or var in free_symbols(term):
-                term = renamed(term, var, fresh(var, {*scope, *bound, *free_symbols(term)}))
+        term = with_new_dummies(term)
         if term not in bound and (value := self.definitions.unfolded(term)):
             yield from self._walk(value, scope, bound, seen)
         match term:
@@ -157,7 +157,7 @@ class Layout:
             yield from self._walk(child, scope, bound.union(bound_by(term)), seen)
 
     def _free_integers(self) -> tuple[list[Sym], list[Sym]]:
-        """The free symbols in subscripts, and those in bounds and shapes."""
+        """The free symbols in subscripts, and the other free integers, such as bounds and dimensions."""
         subscripts, bounds = set[Sym](), set[Sym]()
         for term, scope, bound in self._uses:
             match term:
@@ -171,15 +171,19 @@ class Layout:
                     bounds |= free_symbols(term) - bound
             if isinstance(term, Sym | Call | Table | Identity) and shape_of(term):
                 bounds |= free_symbols(add(*sides(term))) - bound
-        return _plain(add(*subscripts)), _plain(add(*bounds))
+        facts = [premise.statement for premise in self._premises]
+        declared = {use for use, _, bound in self._uses if use not in bound and is_integer(use) in facts}
+        return _plain(add(*subscripts)), _plain(add(*bounds, *declared - subscripts))
 
-    def _left_indices(self) -> list[Sym]:
+    def _left_indices(self, subscripts: list[Sym]) -> list[Sym]:
         def places(term: Term | None) -> tuple[Term, ...]:
             match term:
                 case Sym(_, indices):
                     return indices
                 case Entry(matrix, row, column):
                     return *places(matrix), row, column
+                case Call(_, args):
+                    return tuple(arg for arg in args if arg in subscripts)
                 case Derivative(body, by):
                     return places(body) + places(by)
             return ()
@@ -207,7 +211,7 @@ class Layout:
     def _range_of(self, index: Sym) -> Range:
         low, high = self._stated(index, upper=False) or ONE, self._stated(index, upper=True)
         span = Range(low, high or self._shared_end(index) or self._new_size())
-        self._premises.append(Premise(inside(index, span), latex(inside(index, span)), implicit=True))
+        self._assume(inside(index, span))
         self.sizes += [size for size in _plain(span) if size not in self.sizes]
         return span
 
@@ -233,9 +237,21 @@ class Layout:
             self.sizes, *(free_symbols(premise.statement) for premise in self._premises)
         )
         size = next((Sym(name) for name in "nmpq" if Sym(name) not in taken), None) or fresh(Sym("n"), taken)
-        for statement in (is_integer(size), Rel(">=", size, ONE)):
-            self._premises.append(Premise(statement, latex(statement), implicit=True))
+        self._assume(inside(size, Range(ONE, INFINITY)))
         return size
+
+    def _assume(self, statement: Term) -> None:
+        self._premises += [Premise(part, latex(part), implicit=True) for part in conjuncts(statement)]
+
+    def _room_for_subscripts(self) -> Iterator[Term]:
+        """A formula that reads x_2 beside x_1 to x_n is meant for n ≥ 2."""
+        for use, scope, _ in self._uses:
+            if isinstance(use, Sym) and use.indices:
+                for place, span in zip(use.indices, self.quantities[family(use)].spans, strict=True):
+                    if free_symbols(place).isdisjoint(scope):
+                        reached = reach(place, self.indices)
+                        ends = (span.low, reached.low), (reached.high, span.high)
+                        yield from (Rel("<=", a, b) for a, b in ends if not never_negative(sub(b, a), {}))
 
     def _quantities(self) -> dict[Family, Quantity]:
         symbols = {family(symbol): symbol for symbol in [*self.indices, *self.sizes]}

@@ -53,10 +53,12 @@ def match_parameters(
             )
         found[name] = symbols[python_name(symbol)]
     for fits in (str.__eq__, _resembles):
-        for name in (parameter.name for parameter in declared if parameter.name not in found):
-            candidates = [q for q in symbols.values() if q not in found.values() and fits(name, q.name)]
+        for parameter in (parameter for parameter in declared if parameter.name not in found):
+            # An option that shares its name with a size, like the n of np.diff, means something else.
+            offered = symbols.values() if parameter.default is parameter.empty else data
+            candidates = [q for q in offered if q not in found.values() and fits(parameter.name, q.name)]
             if len(candidates) == 1:
-                found[name] = candidates[0]
+                found[parameter.name] = candidates[0]
     unknown = [p.name for p in declared if p.name not in found and p.default is p.empty]
     spare = [quantity for quantity in data if quantity not in found.values()]
     if len(unknown) == len(spare) == 1:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from derivations.arrays.bounds import contains, difference, never_negative, reach
+from derivations.arrays.bounds import contains, difference, reach
 from derivations.arrays.tensors import Tensor, all_axes
 from derivations.terms.build import ONE, ZERO, add, all_of, sub
 from derivations.terms.nodes import Num, Range, Rel, Sym, Term
@@ -42,10 +42,8 @@ def _slice(compiler: "Compiler", span: Range, place: Term, running: list[Sym]) -
     first = "" if start is ZERO else compiler.integer(start).code
     if isinstance(short, Num):
         return f"{first}:{short.value or ''}"
-    stop = add(sub(run.high, span.low), offset, ONE)
-    last = compiler.integer(stop).code
     # A negative stop would count from the end.
-    return f"{first}:{last}" if never_negative(stop, compiler.scope) else f"{first}:max({last}, 0)"
+    return f"{first}:{compiler.count(add(sub(run.high, span.low), offset, ONE)).code}"
 
 
 def _gathered(

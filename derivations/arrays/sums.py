@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from derivations.arrays.bounds import coefficients, difference, length
+from derivations.arrays.bounds import coefficients, difference, length, never_negative
 from derivations.arrays.entries import new_index
 from derivations.arrays.tensors import Tensor, all_axes
-from derivations.terms.build import MINUS_ONE, ONE, TWO, ZERO, add, fn, mul, num, sub
+from derivations.terms.build import MINUS_ONE, ONE, TWO, ZERO, add, mul, num, sub
 from derivations.terms.nodes import Add, Big, Fn, Mul, Pow, Rel, Sym, Term
 from derivations.terms.traverse import free_symbols, substitute
 
@@ -62,7 +62,15 @@ class SumCompiler:
                     totals = [self._compile(job.replacing(place, part)) for part in parts]
                     return self.program.apply(" + ".join(["{}"] * len(totals)), *totals)
         outside = [factor for factor in job.factors if not job.runs_over(factor)]
-        return self.compiler.product(outside, self._contract(job))
+        total = self.compiler.product(outside, self._contract(job))
+        if all(self.compiler.value(factor).finite for factor in outside) or not self._may_be_empty(job):
+            return total
+        # An empty sum is 0 even if a factor of its summand has a pole.
+        return self.program.apply("np.where({} > 0, {}, 0)", self._contract(replace(job, factors=())), total)
+
+    def _may_be_empty(self, job: Contraction) -> bool:
+        spare = (sub(length(self.compiler.axes[index]), ONE) for index in job.summed)
+        return bool(job.guards) or not all(never_negative(term, self.compiler.scope) for term in spare)
 
     def _axes(self, term: Term) -> frozenset[Sym]:
         return free_symbols(term).intersection(self.compiler.axes)
@@ -102,8 +110,9 @@ class SumCompiler:
         for guard in guards:
             factors = self._masked(factors, self.compiler.value(guard))
         unused = [index for index in summed if index not in all_axes(factors)]
-        counts = [fn("max", length(self.compiler.axes[index]), ZERO) for index in unused]
-        return self.compiler.product(counts, *([self.program.contract(factors, summed)] if factors else []))
+        counts = [self.compiler.count(length(self.compiler.axes[index])) for index in unused]
+        contracted = [self.program.contract(factors, summed)] if factors else []
+        return self.compiler.product([], *counts, *contracted)
 
     def _masked(self, factors: list[Tensor], mask: Tensor) -> list[Tensor]:
         """Zero the smallest factor that has room for the mask, and all that may have a pole under it."""

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -134,6 +134,10 @@ class Trial:
         eps = float(self.precision.eps)
         return eps**_DIGITS + magnified * eps
 
+    @property
+    def _is_right_in_double(self) -> bool:
+        return self.dtype.itemsize < 8 and not replace(self, dtype=np.dtype(np.float64)).fault
+
     def _noise(self) -> float:
         """How far the result moves with the last places of the arguments: ill-conditioning, not a bug."""
         rng, eps = np.random.default_rng(0), float(self.precision.eps)
@@ -148,6 +152,6 @@ class Trial:
             if (other := self._comparable(self._run(nudged))) is not None and np.all(np.isfinite(other)):
                 moved = max(moved, 4 * float(np.max(np.abs(other - found))))
         # At arguments that nothing has rounded, a jump is no excuse: that is how > differs from ≥.
-        if all(np.all(np.float32(value) == value) for value in self.values):
+        if all(np.all(np.float32(value) == value) for value in self.values) and not self._is_right_in_double:
             moved = min(moved, eps ** (1 / 8) * max(self.scale, self.largest_input))
         return moved / self.scale

@@ -100,10 +100,11 @@ def _number(parts: dict[Term, Any], sizes: dict[Term, Any]) -> int | None:
 def _fits(found: int, wanted: dict[Term, Any], sizes: dict[Term, Any]) -> bool:
     """The first axis that a size measures sets that size."""
     unknown = [atom for atom in wanted if atom not in sizes]
-    if len(unknown) == 1 and isinstance(unknown[0], Sym):
+    if len(unknown) == 1 and isinstance(unknown[0], Sym) and (found or wanted.get(ONE, 0) >= -1):
         rest = _number(wanted, {**sizes, unknown[0]: 0}) or 0
         sizes[unknown[0]] = (found - rest) // wanted[unknown[0]]
-    return _number(wanted, sizes) in (None, found)
+    number = _number(wanted, sizes)
+    return number is None or max(number, 0) == found
 
 
 def _measured(layout: Layout) -> dict[Sym, str]:
@@ -113,7 +114,8 @@ def _measured(layout: Layout) -> dict[Sym, str]:
         for place, axis in enumerate(quantity.axes):
             parts = coefficients(length(axis))
             extra = parts.pop(ONE, 0)
-            for size, count in parts.items() if len(parts) == 1 else ():
+            # An empty array of n - 2 entries does not tell whether n is 1 or 2.
+            for size, count in parts.items() if len(parts) == 1 and extra >= -1 else ():
                 code = f"{quantity.name}.shape[{place}]" if place else f"len({quantity.name})"
                 code += f" - {extra}" if extra > 0 else f" + {-extra}" if extra else ""
                 if isinstance(size, Sym) and size in layout.sizes:

@@ -5,7 +5,8 @@ from typing import Any
 
 from derivations.read import latex
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Term
+from derivations.terms.nodes import Call, Rel, Term
+from derivations.terms.traverse import subterms
 
 
 def all_latex(*inputs: Any) -> bool:
@@ -48,8 +49,18 @@ def read_expression(formula: Any, assume: Sequence[Any]) -> tuple[Term, Claim]:
     """An expression, equation or definition, and a claim that holds its premises."""
     if isinstance(formula, str) and latex.parse_text(formula).kind == "chain":
         claim = read_claim(formula, assume)
+        match claim.statement:
+            case Rel(op, left) if any(isinstance(part, Call) for part in subterms(left)):
+                # A name such as softmax(z)_i must not bring sizes of its own.
+                right, claim = read_expression(_right_side(formula), assume)
+                return Rel(op, left, right), claim
         return claim.statement, claim
     return _reader(formula, *assume).read_expression(formula, assume)
+
+
+def _right_side(equation: str) -> str:
+    bare = equation.strip().strip("$")
+    return bare[latex.parse_text(bare).parts[-1].start :].removesuffix(r"\]").removesuffix(r"\)")
 
 
 def definition(name: Any, value: Any) -> Any:

@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pytest
 import sympy as sp
@@ -15,6 +17,7 @@ FIELD = r"\sum_{j=1}^n s_{ij} x_j", ["s_{ij} = s_{ji}"]
 GRADIENT = r"\nabla_x (x^\top A x)", [r"A \in \mathbb{R}^{n \times n}", r"x \in \mathbb{R}^n"]
 SOLVE = r"A^{-1} b", [r"A \in \mathbb{R}^{n \times n}", r"b \in \mathbb{R}^n"]
 ENTROPY = r"-\sum_{i=1}^n p_i \log p_i", ["p_i > 0", r"\sum_{i=1}^n p_i = 1"]
+NORMAL = r"(X^\top X)^{-1} X^\top y", [r"X \in \mathbb{R}^{n \times d}", r"y \in \mathbb{R}^n"]
 HINGE = r"\max(0, 1 - y z)", [r"y \in \{-1, 1\}"]
 
 
@@ -39,6 +42,14 @@ CASES = {
         lambda y, z: max(0, 1 - z if y == 1 else 1 + z),
         lambda y, z: 1 - z if y == 1 else 1 + z,
     ),
+    "named": (
+        (r"\operatorname{softmax}(z)_i = \frac{e^{z_i}}{\sum_j e^{z_j}}", []),
+        softmax,
+        lambda z: softmax(-z),
+    ),
+    "option": ((r"d_i = x_{i+1} - x_i", []), np.diff, lambda x: -np.diff(x)),
+    "integers": ((r"\binom{n}{k}", [r"n, k \in \mathbb{N}"]), math.comb, math.perm),
+    "ill-conditioned": (NORMAL, lambda X, y: np.linalg.solve(X.T @ X, y @ X), lambda X, y: y @ X),
     "tiny": ((r"10^{-12} x", []), lambda x: x / 1e12, lambda x: x / 2e12),
 }
 

@@ -1,5 +1,6 @@
 import ast
 import inspect
+import random
 import tracemalloc
 
 import numpy as np
@@ -36,6 +37,8 @@ INDEXED = [
     r"c_i = \sum_{j=1}^i x_j",
     r"c_i = \sum_{j=1}^i w_j x_{i-j+1}",
     r"c_i = \sum_{j=i}^n x_j",
+    r"c_i = \sum_{j=1}^{i-1} \frac{x_j}{i-1}",
+    r"x_2 + \sum_{i=1}^n x_i",
     r"D_{ij} = \sum_{k=1}^d (x_{ik} - y_{jk})^2",
     r"C_{bij} = \sum_{k=1}^n P_{bik} Q_{bkj}",
     r"T_{ji} = x_i y_j",
@@ -183,3 +186,29 @@ def test_what_has_no_closed_form_is_refused(formula, assume, message):
 def test_the_name_of_a_symbol_cannot_become_code():
     function = to_numpy(sp.Symbol("x):\n raise SystemExit #") + sp.Symbol("np"))
     assert function(1, 2) == 3
+
+
+def random_formula(rng, scope, depth):
+    """Nested sums with ragged bounds, gaps, deltas and shifted or reversed subscripts."""
+
+    def index():
+        letter = rng.choice(scope)
+        return rng.choice([letter, letter, letter, f"{letter}+1", f"n+1-{letter}"])
+
+    if depth == 0:
+        leaves = [f"x_{{{index()}}}", f"s_{{{index()},{index()}}}", rf"\delta_{{{index()},{index()}}}", "a"]
+        return rng.choice([*leaves, scope[-1]])
+    if len(scope) < 3 and rng.random() < 0.5:
+        new, old = "ijk"[len(scope)], rng.choice(scope)
+        low, high = rng.choice([("1", "n"), ("1", "n"), ("1", old), (f"{old}+1", "n"), ("2", "n-1")])
+        gap = rng.choice(["", rf", {new} \ne {old}"])
+        return rf"(\sum_{{{new}={low}{gap}}}^{{{high}}} {random_formula(rng, [*scope, new], depth - 1)})"
+    first, second = (random_formula(rng, scope, depth - 1) for _ in range(2))
+    return rng.choice([rf"{first} \cdot {second}", f"({first} - {second})", f"({first})^2"])
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_random_sums_agree_with_the_evaluator(seed):
+    formula = ("c_i = " if seed % 2 else "c = ") + random_formula(random.Random(seed), ["i"], 3)
+    assume = [r"1 \le i \le n"]
+    assert assert_implements(to_numpy(formula, assume), formula, assume, extremes=False).cases > 5

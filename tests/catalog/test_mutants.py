@@ -31,7 +31,7 @@ def edits(term):
             yield Big(op, var, span, TRUE, body)
         case Rel(op, left, right):
             yield Rel(op, left, neg(right))
-            yield Rel(REVERSED[op], left, right) if op in REVERSED else Rel(op, left, mul(TWO, right))
+            yield from [Rel(REVERSED[op], left, right)] if op in REVERSED else []
 
 
 def variants(term):
@@ -52,7 +52,8 @@ def variants(term):
 
 
 def edited_statements(claim):
-    for statement in dict.fromkeys(variants(claim.statement)):
+    op, left, right = claim.statement.fields
+    for statement in dict.fromkeys([Rel(op, left, mul(TWO, right)), *variants(claim.statement)]):
         if statement is not claim.statement:
             yield latex(statement), replace(claim, statement=statement)
 
@@ -78,7 +79,7 @@ def has_shapes(claim):
 
 
 def fate(claim):
-    if not has_shapes(claim):
+    if not has_shapes(claim) or examine(claim, Effort.CONFIRM).counterexample:
         return "refuted"
     verdict = str(decide(claim).verdict)
     if verdict == "open" and not examine(claim, Effort.CONFIRM).has_model:
@@ -105,10 +106,13 @@ def test_each_mutant_of_a_step_or_its_premises_is_refuted_unless_it_is_still_tru
 
 @pytest.mark.parametrize("name", catalog.NAMES[2:])
 def test_each_mutant_of_an_equation_has_a_counterexample_unless_it_is_still_true(name):
-    """An inequality is only asked for some refuted mutant, since many of them are merely weaker."""
+    """An inequality is only reversed, since many of its other mutants are merely weaker."""
     for line in steps(name):
-        mutants = [(text, claim) for text, claim in edited_statements(line.read()) if has_shapes(claim)]
-        left = [(text, claim) for text, claim in mutants if not examine(claim, Effort.CONFIRM).counterexample]
-        assert len(left) < len(mutants), line
-        if line.read().statement.op == "=":
-            assert [text for text, claim in left if fate(claim) in ("tested", "open")] == []
+        claim = line.read()
+        op, left, right = claim.statement.fields
+        if op == "=":
+            fates = {text: fate(mutant) for text, mutant in edited_statements(claim)}
+            assert "refuted" in fates.values(), line
+            assert [text for text in fates if fates[text] in ("tested", "open")] == []
+        else:
+            assert fate(replace(claim, statement=Rel(REVERSED[op], left, right))) == "refuted"
