@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from derivations.read.conventions import definition
+from derivations.read.drafts import UNKNOWN_DERIVATIVE, opaque
 from derivations.terms.build import all_of, conjuncts
 from derivations.terms.nodes import At, Big, Call, Define, Derivative, ForAll, Limit, Property, Rel, Sym, Term
 from derivations.terms.printing import latex
@@ -19,8 +20,6 @@ from derivations.terms.traverse import (
     per_term,
     subterms,
 )
-
-_UNKNOWN = r"\frac{\partial #1}{\partial #2}"
 
 
 @per_term
@@ -103,10 +102,12 @@ def _is_meant(found: Define, moving: set[Family], variables: set[Family], everyt
 def through_definitions(term: Term, premises: Sequence[Term]) -> Term:
     """An unknown derivative of y is a plain one again once y is defined."""
     defined = {family(fact.name) for fact in premises if isinstance(fact, Define)}
-    if not defined or (_UNKNOWN, 2) not in families(term):
+    if not defined or (UNKNOWN_DERIVATIVE, 2) not in families(term):
         return term
     match term := map_children(term, lambda child: through_definitions(child, premises)):
-        case Call(name, (Sym() as body, Sym() as by)) if name == _UNKNOWN and family(body) in defined:
+        case Call(name, (Sym() as body, Sym() as by)) if (
+            name == UNKNOWN_DERIVATIVE and family(body) in defined
+        ):
             return Derivative(body, by)
     return term
 
@@ -160,15 +161,24 @@ class Dependence:
             if arg is None:
                 return None
             args.append(arg)
-        inner = [arg for arg in args if isinstance(arg, Call)]
+        inner = [arg for arg in args if isinstance(arg, Call) or arg in self._values]
         for var in [
-            var for var in variables if var in args and any(var in free_symbols(call) for call in inner)
+            var
+            for var in variables
+            if var in args and any(var is not arg and var in self._reach(arg) for arg in inner)
         ]:
             args.remove(var)
             through = ", ".join(map(latex, inner))
             self.conditions.append(f"${name.name}$ depends on ${latex(var)}$ only through ${through}$")
         self._calls[name] = Call(name.name, tuple(args))
         return self._calls[name]
+
+    def _reach(self, term: Term) -> list[Sym]:
+        """The letters that `term` depends on, through definitions too."""
+        found = list(free_symbols(term))
+        for symbol in found:
+            found += free_symbols(self._values.get(symbol, symbol)).difference(found)
+        return found
 
     def apply(self, term: Term, notes: list[str], hidden: frozenset[Term] = frozenset()) -> Term:
         if not self._on or families(term).isdisjoint(self._on):
@@ -196,4 +206,4 @@ class Dependence:
         if isinstance(by, Sym) and not is_hidden:
             return Derivative(body, by)
         notes.append(f"${latex(term)}$ is read as an unknown quantity")
-        return Call(_UNKNOWN, (body, by))
+        return opaque(Derivative(body, by))

@@ -199,5 +199,4 @@ def _gradient(meaning: Meaning, node: Node, operand: Node) -> Term:
     point = call.args[-1]
     if isinstance(point, Sym) and not point.indices:
         return Derivative(call, point)
-    # The gradient at another point than a plain variable stays an atom, with the shape of that point.
-    return Call(rf"\nabla {call.name}", call.args)
+    return Call(call.name, call.args, (*(0 for _ in call.args[1:]), 1))

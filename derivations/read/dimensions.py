@@ -149,8 +149,8 @@ class Dimensions:
 
     def _call(self, call: Call) -> Shape:
         shapes = [self.shape(arg) for arg in call.args]
-        if self.kinds.is_entrywise(call):
-            return shapes[0]
+        if self.kinds.follows_argument(call):
+            return shapes[-1]
         if known := self.kinds.definitions.get(family(call)):
             for parameter, shape in zip(children(known.name), shapes, strict=True):
                 self._same(self.shape(parameter), shape)
@@ -183,7 +183,7 @@ class Dimensions:
             case Fn("bars", (inside,)):
                 if not any(map(self._is_one, shape := self.shape(inside))):
                     self.unify(*shape)
-            case Fn(name, args) if name != "hadamard":
+            case Fn(name, args) if name not in ("hadamard", "opaque"):
                 return self._function(name, args)
             case Blocks(rows):
                 return self._blocks(rows)

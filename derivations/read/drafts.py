@@ -1,9 +1,10 @@
 """Terms whose meaning waits for the shapes. They never leave this package."""
 
 from derivations.terms.build import MINUS_ONE, ONE, TRUE, ZERO, div, num
-from derivations.terms.nodes import Cases, Const, Fn, Num, Pow, Rel, Sym, Term
+from derivations.terms.nodes import Cases, Const, Fn, Num, Pow, Rel, Sym, Table, Term
 from derivations.terms.traverse import map_children
 
+UNKNOWN_DERIVATIVE = r"\frac{\partial #1}{\partial #2}"
 EITHER_SIGN = Cases(((ONE, Rel(">", Sym(r"\pm"), ZERO)), (MINUS_ONE, TRUE)))
 """The factor that ± stands for."""
 
@@ -25,6 +26,15 @@ def inner(left: Term, right: Term) -> Fn:
 def norm(inside: Term, kind: str) -> Fn:
     """`kind` is `1`, `2`, `max`, `F`, or empty if the subscript is."""
     return Fn("norm " + kind, (inside,))
+
+
+def opaque(derivative: Term) -> Fn:
+    """A derivative that has its usual shape, but that no rule may touch."""
+    return Fn("opaque", (derivative,))
+
+
+def ones(rows: Term, columns: Term = ONE) -> Table:
+    return Table(Sym("i"), Sym("j"), ONE, (rows, columns))
 
 
 def space(rows: Term, columns: Term) -> Fn:

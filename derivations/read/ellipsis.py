@@ -184,7 +184,7 @@ def _stepped(before: Sequence[Term], after: Sequence[Term], var: Sym) -> tuple[R
         for part in subterms(term)
         if _is_counter(part) and not isinstance(part, Num)
     ]
-    for end in (dimension(add(size, num(shift))) for size in sizes[:6] for shift in (0, 1, -1, 2)):
+    for end in (dimension(add(last, num(shift))) for last in sizes[:6] for shift in (0, 1, -1, 2)):
         if _matching(body, var, end, 1, after[:1]):
             taken = _matching(body, var, end, 1, after)
             return Run(var, Range(ONE, dimension(add(end, num(taken - 1)))), body), count, taken

@@ -61,7 +61,13 @@ def passed_on(term: Term) -> Sequence[Term]:
             return args
         case Cases(branches):
             return [value for value, _ in branches]
-        case Big(body=body) | Limit(body=body) | At(body=body) | Expect(body=body) | Fn("inverse", (body,)):
+        case (
+            Big(body=body)
+            | Limit(body=body)
+            | At(body=body)
+            | Expect(body=body)
+            | Fn("inverse" | "opaque", (body,))
+        ):
             return (body,)
     return ()
 
@@ -144,6 +150,8 @@ class Kinds:
 
     def _note_array(self, term: Term) -> None:
         match term:
+            case Fn("transpose", (Call(_, args, orders),)) if any(orders):
+                self._demand(args[-1])
             case Fn("transpose", (Sym() | Call() as name,)):
                 self._insist(name)
             case Fn("transpose", (Add(args),)):
@@ -183,16 +191,18 @@ class Kinds:
             case Call() if _is_density(term):
                 self._settle(term, capitals=True)
 
+    def _mentions_array(self, term: Term) -> bool:
+        return has_array_notation(term) or not families(term).isdisjoint(self.outlines)
+
     def _settle(self, term: Term, *, capitals: bool) -> None:
         """`term` is a scalar, and so are its letters if none of them is known to be an array."""
         if isinstance(term, Sym | Call):
-            if (
-                family(term) not in self.outlines
-                and not is_bold(term.name.partition("(")[0])
-                and (capitals or not is_capital(term.name))
-            ):
+            known = self.definitions.get(family(term))
+            is_array = family(term) in self.outlines or is_bold(term.name.partition("(")[0])
+            is_array = is_array or bool(known and self._mentions_array(known.value))
+            if not is_array and (capitals or not is_capital(term.name)):
                 self.scalars.add(family(term))
-        elif not has_array_notation(term) and families(term).isdisjoint(self.outlines):
+        elif not self._mentions_array(term):
             for part in term.args if isinstance(term, Mul) else passed_on(term):
                 self._settle(part, capitals=capitals)
 
@@ -215,6 +225,8 @@ class Kinds:
     def _demand(self, term: Term, outline: Outline | None = None) -> None:
         """`term` looks like a scalar so far, but stands where an array does."""
         match term:
+            case Call(_, args) if self.follows_argument(term):
+                self._demand(args[-1], outline)
             case Sym() | Call() if family(term) not in self.scalars:
                 is_free = outline is not None and not is_capital(term.name)
                 self.outlines.setdefault(family(term), outline if outline and is_free else self._usual(term))
@@ -310,9 +322,14 @@ class Kinds:
         parameters = children(known.name) if known and family(call) not in self.outlines else ()
         return len(parameters) == 1 and families(parameters[0]) <= self.scalars
 
+    def follows_argument(self, call: Call) -> bool:
+        """The gradient of a scalar function has the shape of its point."""
+        is_gradient = call.orders[-1:] == (1,) and family(call) not in self.outlines
+        return is_gradient or self.is_entrywise(call)
+
     def _call(self, call: Call) -> Outline:
-        if self.is_entrywise(call):
-            return self._visit(call.args[0])
+        if self.follows_argument(call):
+            return self._visit(call.args[-1])
         known = self.definitions.get(family(call))
         if known and known.name is not call:
             for parameter, arg in zip(children(known.name), call.args, strict=True):
@@ -324,11 +341,7 @@ class Kinds:
 
     def _visit(self, term: Term) -> Outline:
         """The outline of `term`. On the way, each letter that has to be an array is marked."""
-        if (
-            not has_array_notation(term)
-            and families(term).isdisjoint(self.outlines)
-            and not _has_inverse(term)
-        ):
+        if not self._mentions_array(term) and not _has_inverse(term):
             return SCALAR
         match term:
             case Sym():
@@ -343,7 +356,7 @@ class Kinds:
                 return self._product(args)
             case Fn("space"):
                 return SCALAR
-            case Fn(name, args) if name != "inverse":
+            case Fn(name, args) if name not in ("inverse", "opaque"):
                 return self._function(name, args)
             case Rel(_, left, right) | Define(left, right):
                 self._alike((left, right))
@@ -373,6 +386,9 @@ class Kinds:
 
     def is_array(self, term: Term) -> bool:
         return self._visit(term) != SCALAR
+
+    def is_column(self, term: Term) -> bool:
+        return self._visit(term) == COLUMN
 
     def coefficients(self, drafts: Iterable[Term]) -> list[Sym | Call]:
         """The letters that multiply an array, and that nothing but their place shows to be scalars."""

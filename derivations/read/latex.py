@@ -13,15 +13,15 @@ from derivations.read.kinds import COLUMN, MATRIX, Kinds, Outline
 from derivations.read.meaning import Meaning
 from derivations.read.parser import parse
 from derivations.read.ranges import Ranges, has_unranged, stated_domains
-from derivations.read.shaping import Shaper, link_entries, size_names
+from derivations.read.shaping import Shaper, link_entries, size_names, with_ones
 from derivations.read.survey import Survey
 from derivations.read.syntax import Node, scripts, walk
 from derivations.read.tokens import tokenize, within_stack
 from derivations.terms.build import TRUE, all_of, conjuncts
 from derivations.terms.claim import Claim, Premise
-from derivations.terms.nodes import Call, Define, ForAll, Rel, Sym, Term
+from derivations.terms.nodes import ELEMENTWISE, Call, Define, Fn, ForAll, Pow, Rel, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import bound_by, family, free_symbols, fresh, substitute, subterms
+from derivations.terms.traverse import bound_by, children, family, free_symbols, fresh, substitute, subterms
 
 _DELIMITERS = (("$$", "$$"), ("$", "$"), (r"\[", r"\]"), (r"\(", r"\)"))
 
@@ -80,12 +80,16 @@ def _shaped(
     for name in known:
         kinds.declare(family(name), name.shape)
     kinds = kinds.extended(drafts)
+    conditions: list[str] = []
+    drafts = [with_ones(draft, kinds, conditions) for draft in drafts]
+    kinds = kinds.extended(drafts) if conditions else kinds
     dimensions = Dimensions(kinds)
     for draft in (*drafts[1:], drafts[0]):
         dimensions.shape(draft)
     shaper = Shaper(
         dimensions, link_entries(dimensions, drafts, on_page=False), size_names(survey.letters), on_page=False
     )
+    shaper.conditions += conditions
     try:
         terms = shaper.finish(drafts)
     except ShapeError as error:
@@ -100,12 +104,20 @@ def _shaped(
 
 
 def _may_broadcast(drafts: list[Term], kinds: Kinds) -> bool:
-    """Whether a misfit may be due to a function of unknown shape, or to a premise such as m = n."""
+    """Whether a misfit may be due to a function, to acting entry by entry, or to a premise such as m = n."""
     sizes = {size for shape in kinds.declared.values() for size in shape or ()}
     has_equation = any(
         isinstance(d, Rel | Define) and d.fields[-2] in sizes and d.fields[0] != "<=" for d in drafts[1:]
     )
-    return has_equation or any(isinstance(name, Call) for name in _known_names(drafts))
+    parts = [part for draft in drafts for part in subterms(draft)]
+    acted_on = [
+        children(part)[0]
+        for part in parts
+        if isinstance(part, Pow) or (isinstance(part, Fn) and part.name in ELEMENTWISE)
+    ]
+    return (
+        has_equation or any(isinstance(part, Call) for part in parts) or any(map(kinds.is_column, acted_on))
+    )
 
 
 def _with_own_parameters(draft: Term) -> Term:

@@ -19,12 +19,14 @@ _PIECE = re.compile(
 _DEFINITION = re.compile(
     r"(?<!\\)%[^\n]*"
     r"|\\(?P<kind>(?:re)?newcommand|providecommand|DeclareRobustCommand|DeclareMathOperator"
-    r"|DeclarePairedDelimiter|[gex]?def|let)(?![A-Za-z])\*?\s*"
+    r"|DeclarePairedDelimiter|(?:New|Renew|Declare)DocumentCommand"
+    r"|[gex]?def|let)(?![A-Za-z])\*?\s*"
     r"(?:\{\s*(?P<braced>\\[A-Za-z]+)\s*\}|(?P<bare>\\[A-Za-z]+))\s*"
     r"(?:\[(?P<arity>\d)\]\s*(?:\[(?P<default>[^\]]*)\])?|(?P<parameters>(?:#\d)+)|=)?\s*"
 )
 _BRACE = re.compile(r"\\.|%[^\n]*|[{}]", re.DOTALL)
 _SINGLE = re.compile(r"\\[A-Za-z]+|\\?\S")
+_SIGNATURE = re.compile(r"\s*(?:O\{(?P<default>[^{}]*)\})?(?P<plain>[m\s]*)")
 _LONGEST_BODY = 5_000
 
 
@@ -49,6 +51,26 @@ def _group_at(text: str, start: int) -> tuple[str, int]:
     return "", start
 
 
+def _defined(found: re.Match[str], text: str) -> Macro | None:
+    kind = found["kind"]
+    body, end = _group_at(text, found.end())
+    if not (text.startswith("{", found.end()) or (body.startswith("\\") and not kind.endswith("def"))):
+        return None
+    if kind == "DeclareMathOperator":
+        return Macro(rf"\operatorname{{{body}}}")
+    if kind == "DeclarePairedDelimiter":
+        return Macro(rf"\left{body} #2 \right{_group_at(text, end)[0]} ", 2, "")
+    if kind.endswith("DocumentCommand"):
+        signature = _SIGNATURE.fullmatch(body)
+        body, _ = _group_at(text, end + len(text[end : end + 80]) - len(text[end : end + 80].lstrip()))
+        default = signature["default"] if signature else None
+        return (
+            Macro(body, signature["plain"].count("m") + (default is not None), default) if signature else None
+        )
+    arity = int(found["arity"] or len(found["parameters"] or "") // 2)
+    return Macro(body, arity, found["default"]) if end > found.end() else None
+
+
 def find_macros(text: str) -> dict[str, Macro]:
     r"""The macros that `text` defines.
 
@@ -56,20 +78,18 @@ def find_macros(text: str) -> dict[str, Macro]:
     {'\\norm': Macro(body='\\|#1\\|', arity=1, default=None)}
     """
     macros: dict[str, Macro] = {}
+    aliases: dict[str, list[str]] = {}
     for found in _DEFINITION.finditer(text):
         name, kind = found["braced"] or found["bare"], found["kind"]
-        if not kind or (kind == "providecommand" and name in macros):
+        if not kind or name in (r"\left", r"\right") or (kind == "providecommand" and name in macros):
             continue
-        body, end = _group_at(text, found.end())
-        if kind == "DeclareMathOperator":
-            macros[name] = Macro(rf"\operatorname{{{body}}}")
-        elif kind == "DeclarePairedDelimiter":
-            macros[name] = Macro(rf"\left{body} #2 \right{_group_at(text, end)[0]} ", 2, "")
-        elif kind == "let" and body in macros:
-            macros[name] = macros[body]
-        elif end > found.end():
-            arity = int(found["arity"] or len(found["parameters"] or "") // 2)
-            macros[name] = Macro(body, arity, found["default"])
+        if not (macro := _defined(found, text)):
+            continue
+        # What \let has saved keeps the old meaning.
+        macros |= dict.fromkeys(aliases.pop(name, ()), Macro(rf"\noexpand{name}"))
+        if kind == "let" and macro.body not in macros:
+            aliases.setdefault(macro.body, []).append(name)
+        macros[name] = macros.get(macro.body, macro) if kind == "let" else macro
     return macros
 
 
@@ -137,7 +157,7 @@ def expand(text: str, macros: Mapping[str, Macro]) -> list[Piece]:
     while stack:
         piece = stack.pop()
         if piece[0] not in macros:
-            expanded.append(piece)
+            expanded.append(stack.pop() if piece[0] == r"\noexpand" and stack else piece)
             continue
         expansion = _expansion(piece, macros[piece[0]], stack, text)
         produced += len(expansion) + 1

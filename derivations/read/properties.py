@@ -205,7 +205,8 @@ def _distributed(meaning: Meaning, element: Term, law: Node) -> Term:
 def related(meaning: Meaning, op: str, left: Node, right: Node) -> Term:
     match op:
         case r"\in":
-            return _member(meaning, meaning.side(left), right)
+            *others, last = items(left)
+            return all_of(*(_member(meaning, meaning.side(node), right) for node in generic(others, last)))
         case r"\notin":
             return negation(_member(meaning, meaning.value(left), right))
         case r"\sim" if head(left):

@@ -15,7 +15,7 @@ from derivations.read.kinds import COLUMN, MATRIX, Kinds, has_array_notation
 from derivations.read.meaning import Meaning
 from derivations.read.randomness import has_moment
 from derivations.read.ranges import Ranges, has_unranged
-from derivations.read.shaping import Shaper, link_entries, size_names
+from derivations.read.shaping import Shaper, link_entries, size_names, with_ones
 from derivations.read.survey import Survey
 from derivations.read.syntax import Node, is_bold, is_capital
 from derivations.read.tokens import MAX_DEPTH, within_stack
@@ -156,6 +156,9 @@ class Scope:
                 isinstance(part, Member) and not isinstance(part.element, Sym)
                 for part in conjuncts(drafts[0])
             )
+            is_declaration = is_declaration and not any(
+                isinstance(part, Call) for part in subterms(drafts[0])
+            )
             reading = None if is_declaration else self._alone(drafts, joint)
             if not reading:
                 raise
@@ -184,6 +187,7 @@ class Scope:
         drafts = [self._dependence.apply(read(meaning, tree), meaning.notes) for tree in trees]
         layout = self._layout._replace(jacobian=self._layout.jacobian != other_way)
         drafts = [layout.apply(draft, self._kinds, meaning.notes) for draft in drafts]
+        drafts = [with_ones(draft, self._kinds, meaning.conditions) for draft in drafts]
         reading = self._shaped(drafts, _compared(drafts))
         terms = reading.terms
         if any(map(has_unranged, terms)):

@@ -6,13 +6,16 @@ from itertools import chain, count
 
 from derivations.errors import ShapeError, UnsupportedError
 from derivations.read.dimensions import Dimensions
+from derivations.read.drafts import UNKNOWN_DERIVATIVE, ones, unknown_size
 from derivations.read.kinds import Kinds
 from derivations.read.syntax import is_bold, is_capital
-from derivations.terms.build import MINUS_ONE, ONE, TRUE, all_of, fn, mul
+from derivations.terms.build import MINUS_ONE, ONE, TRUE, ZERO, all_of, fn, mul
 from derivations.terms.nodes import (
+    Add,
     Big,
     Call,
     Define,
+    Derivative,
     Entry,
     Fn,
     ForAll,
@@ -39,6 +42,7 @@ from derivations.terms.traverse import (
     free_symbols,
     fresh,
     map_children,
+    sort_key,
     subterms,
 )
 
@@ -107,6 +111,28 @@ def _fit(
         dimensions.bindings = trial.bindings
         return True
     return False
+
+
+def with_ones(draft: Term, kinds: Kinds, conditions: list[str]) -> Term:
+    """The 1 of 1 - h, where h is a vector, is a vector of ones."""
+    if not kinds.outlines or not children(draft):
+        return draft
+    term = map_children(draft, lambda child: with_ones(child, kinds, conditions))
+    if not isinstance(term, Add) or not any(isinstance(arg, Num) and arg is not ZERO for arg in term.args):
+        return term
+    if not all(isinstance(arg, Num) or kinds.is_column(arg) for arg in term.args) or not any(
+        map(kinds.is_column, term.args)
+    ):
+        return term
+    conditions.append("a number that is added to a vector is added to each entry")
+    column = ones(unknown_size(sort_key(term)))
+    return Add(tuple(mul(arg, column) if isinstance(arg, Num) else arg for arg in term.args))
+
+
+def _unknown_derivative(term: Term) -> Term:
+    if isinstance(term, Derivative):
+        return Call(UNKNOWN_DERIVATIVE, (term.body, term.by), (), shape_of(term))
+    return map_children(term, _unknown_derivative)
 
 
 def _entrywise(call: Call) -> Term:
@@ -222,6 +248,8 @@ class Shaper:
         match name:
             case "bars":
                 return self._bars(args[0])
+            case "opaque":
+                return _unknown_derivative(args[0])
             case "inverse":
                 return Pow(args[0], MINUS_ONE)
             case "inner":
@@ -259,7 +287,13 @@ class Shaper:
                 return self._symbol(draft)
             case Call(name, args, orders):
                 call = Call(name, tuple(map(self._term, args)), orders, self._shape(draft))
-                return _entrywise(call) if self._kinds.is_entrywise(draft) else call
+                if self._kinds.is_entrywise(draft):
+                    return _entrywise(call)
+                return (
+                    Call(name, call.args, orders, shape_of(call.args[-1]))
+                    if self._kinds.follows_argument(draft)
+                    else call
+                )
             case Identity(size):
                 return Identity(self.size(size))
             case Table(row, column, body, (rows, columns)):

@@ -23,8 +23,10 @@ def _is_vector(meaning: Meaning, term: Term | None) -> bool:
                 return False
             is_declared = axes.get(name.partition("_")[0] + "_" * bool(indices or "_" in name)) == 1
             return is_declared or (is_bold(name) and not is_capital(name))
-        case Call(name):
-            return name.startswith(r"\nabla") or (is_bold(name.partition("(")[0]) and not is_capital(name))
+        case Call(name, args, orders):
+            return (any(orders) and _is_vector(meaning, args[-1])) or (
+                is_bold(name.partition("(")[0]) and not is_capital(name)
+            )
         case Add(args):
             return any(_is_vector(meaning, arg) for arg in args)
         case Mul(args):

@@ -41,6 +41,9 @@ class Template:
         term = self._understand(node) if node else None
         return self.whole(node) if term is None else self.hole(term)
 
+    def _factor(self, node: Node) -> str:
+        return self.whole(node) if node.kind == "group" and node.text in ("()", "[]") else self.part(node)
+
     def _scripts(self, below: Node, above: Node) -> str:
         return "".join(
             f"{mark}{{{self.part(part)}}}" for mark, part in zip("_^", (below, above), strict=True) if part
@@ -52,14 +55,16 @@ class Template:
             case "list" | "chain" | "infix" | "product" | "sum":
                 signs = node.ops if node.kind == "sum" else ("", *node.ops)
                 pairs = zip(signs, node.parts, strict=True)
-                return _glued(*(text for op, part in pairs for text in (_sign(op), self.part(part))))
+                return _glued(*(text for op, part in pairs for text in (_sign(op), self._factor(part))))
             case "group":
                 opener = next(opener for opener in CLOSER_OF if node.text.startswith(opener))
                 closer = "}|" if node.text == "{|" else node.text[len(opener) :]
                 return _glued(opener, self.part(node.parts[0]), closer)
             case "script":
-                base = self.part(node.parts[0])
-                return base + node.text + self._scripts(*node.parts[1:])
+                base = self._factor(node.parts[0])
+                return (
+                    (f"{{{base}}}" if base[:1] == "#" else base) + node.text + self._scripts(*node.parts[1:])
+                )
             case "operator":
                 below, above, body, *variables = node.parts
                 sign = self.whole(below) if node.text == r"\frac" else node.text + self._scripts(below, above)

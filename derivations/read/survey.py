@@ -316,6 +316,8 @@ class Survey:
                 name not in ("x", "y", "z", "X", "Y", "Z") and not is_word(name) for name in letters(index)
             ):
                 self.upper_counted.add(base.text)
+        elif above.text == "t" and is_capital(base.text):
+            return
         elif above and not is_transposing(above) and not is_word(above.text):
             self._visit(above)
             if names := set(letters(above)):

@@ -32,7 +32,6 @@ from derivations.terms.nodes import (
     Identity,
     Pow,
     Sym,
-    Table,
     Term,
 )
 from derivations.terms.traverse import free_symbols, sort_key, subterms
@@ -96,7 +95,7 @@ def _ones(meaning: Meaning, below: Node) -> Term:
         return indicator(meaning, condition)
     if len(sizes := _extent(meaning, below) if below else [meaning.unknown_size()]) > 2:
         raise not_understood(below)
-    return Table(Sym("i"), Sym("j"), ONE, (sizes[0], sizes[1] if sizes[1:] else ONE))
+    return drafts.ones(*sizes)
 
 
 def _constant(meaning: Meaning, node: Node) -> Term | None:
@@ -115,7 +114,7 @@ def _constant(meaning: Meaning, node: Node) -> Term | None:
         and not upper_index(above)
     ):
         parts = index_parts(meaning, name, below)
-        is_counted = all(part.kind in ("number", "sum", "product") or part.kind == "letter" for part in parts)
+        is_counted = all(part.kind != "sign" and not is_word(part.text) for part in parts)
         return fn("delta", *map(meaning.index, parts)) if len(parts) == 2 and is_counted else None
     if below or _is_taken(meaning, name) or name in meaning.survey.axes:
         return None

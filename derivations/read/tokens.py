@@ -223,8 +223,11 @@ class _Tokeniser:
         self.emit(r"\mid" if word == "|" else word, piece)
 
     def brace(self, piece: Piece) -> None:
-        r"""Braces around a lone sign, as in {\neq}, mean nothing."""
+        r"""Empty braces, and those around a lone sign, as in {\neq}, mean nothing."""
         tokens = self.tokens
+        if tokens and tokens[-1].text == "{" and skip_blanks(self.stack) not in ("_", "^", "{"):
+            del tokens[-2 if len(tokens) > 1 and tokens[-2].text in ("_", "^") else -1 :]
+            return
         if len(tokens) > 1 and tokens[-2].text == "{" and tokens[-1].text in _LONE_SIGNS:
             if len(tokens) < 3 or tokens[-3].text not in ("_", "^"):
                 del tokens[-2]
@@ -237,6 +240,10 @@ class _Tokeniser:
             self.push(group)
         else:
             self.push_group(group, piece, end)
+
+    def choice(self, piece: Piece) -> None:
+        (group, end), *_ = (self.argument(piece) for _ in range(4))
+        self.push_group(group, piece, end)
 
     def font(self, piece: Piece) -> None:
         group, end = self.argument(piece)
@@ -361,6 +368,7 @@ _GROUPS: list[tuple[Iterable[str], Callable[[_Tokeniser, Piece], None]]] = [
     (words.commands("begin end label tag eqref"), _Tokeniser.labelled),
     (words.commands("overset underset stackrel"), _Tokeniser.stacked),
     (words.commands("underbrace overbrace"), _Tokeniser.annotated),
+    ([r"\mathchoice"], _Tokeniser.choice),
     ([r"\not"], _Tokeniser.negated),
 ]
 _HANDLERS = {name: handler for names, handler in _GROUPS for name in names}

@@ -3,6 +3,10 @@
 from derivations.terms.plaintext import GREEK
 
 
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def commands(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
 
@@ -109,7 +113,7 @@ CLOSING_SIZES = commands("right mright bigr Bigr biggr Biggr")
 SILENT = commands(
     "! / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag allowbreak hline "
     "small large Large LARGE footnotesize scriptsize normalsize tiny strut mathstrut relax qedhere it "
-    "displaybreak protect boldmath hfill negthinspace nobreak"
+    "displaybreak protect boldmath hfill negthinspace nobreak xspace bgroup egroup"
 )
 SILENT_WITH_ARGUMENT = commands("phantom hphantom vphantom hspace vspace color mspace textcolor colorbox")
 WRAPPERS = commands(
@@ -156,72 +160,12 @@ FUNCTION_NAMES = {name: name for name in _ELEMENTARY.split()} | {
 EXTREMA = frozenset({"max", "min", "sup", "inf", "argmax", "argmin", "lim", "limsup", "liminf"})
 NAMED_OPERATORS = frozenset(FUNCTION_NAMES) | EXTREMA | {"Var", "Cov", "arg", "dim", "gcd", "ker", "deg"}
 # Names that authors type without a backslash.
-BARE_WORDS = frozenset(
-    [
-        "exp",
-        "log",
-        "sin",
-        "cos",
-        "tan",
-        "tanh",
-        "sinh",
-        "cosh",
-        "max",
-        "min",
-        "det",
-        "diag",
-        "sign",
-        "sgn",
-        "Var",
-        "Cov",
-        "var",
-        "cov",
-        "softmax",
-        "sigmoid",
-        "ReLU",
-        "relu",
-        "argmax",
-        "argmin",
-        "const",
-        "logit",
-        "Beta",
-        "Bern",
-        "loss",
-        "Loss",
-    ]
+BARE_WORDS = _words(
+    "exp log sin cos tan tanh sinh cosh max min det diag sign sgn Var Cov var cov softmax sigmoid ReLU relu "
+    "argmax argmin const logit loss trace ELBO MSE RMSE MAE RSS ESS TSS SSE SSR SST MLE AUC"
 )
 BARE_CALLS = frozenset({"tr", "Tr", "ln", "KL", "Pr", "Ent", "Bin", "Dir", "Exp"})
-KEYWORDS = frozenset(
-    [
-        "if",
-        "for",
-        "all",
-        "otherwise",
-        "else",
-        "and",
-        "or",
-        "where",
-        "with",
-        "when",
-        "whenever",
-        "since",
-        "then",
-        "so",
-        "hence",
-        "thus",
-        "each",
-        "every",
-        "any",
-        "at",
-        "as",
-        "s.t.",
-        "iff",
-        "random",
-        "symmetric",
-        "orthogonal",
-        "invertible",
-        "independent",
-        "pairwise",
-        "idempotent",
-    ]
+KEYWORDS = _words(
+    "if for all otherwise else and or where with when whenever since then so hence thus each every any at as "
+    "s.t. iff random symmetric orthogonal invertible independent pairwise idempotent"
 )
