@@ -140,6 +140,8 @@ class Dependence:
                 is_new = body.name != part.by.name and (on_page or defined.isdisjoint(_whole_or_entry(body)))
                 if is_new and part.by not in self._on[family(body)]:
                     self._on[family(body)].append(part.by)
+        facts = () if on_page else conjuncts(all_of(*drafts))
+        self._values: dict[Term, Term] = {fact.name: fact.value for fact in facts if isinstance(fact, Define)}
         # A page may use one letter as a variable in one place and as a function in another.
         reserved = _variables(drafts) | defined if on_page else set()
         for key in list(self._on):
