@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from derivations.read import drafts
 from derivations.read.ellipsis import counted_from_one, whole_run
 from derivations.read.spelling import not_understood
+from derivations.read.survey import head
 from derivations.read.syntax import EMPTY, Node, is_bold, is_capital, is_ellipsis, items, joined, scripts
 from derivations.terms.build import INFINITY, INTEGERS, ONE, REALS, TRUE, ZERO, fn
 from derivations.terms.nodes import Blocks, Cases, Finite, Identity, Range, Sym, Table, Term
@@ -156,3 +157,14 @@ def collection(meaning: Meaning, node: Node) -> Term:
     if not meaning.survey.on_page:
         raise not_understood(node)
     return meaning.atom(node)
+
+
+def shared_bounds(parts: list[Node]) -> list[Node]:
+    """1 ≤ i, j ≤ n bounds both letters on both sides."""
+    first, *middle, last = parts
+    if first.kind == "chain" == last.kind and len(first.ops) == 1 == len(last.ops):
+        names, ops = [first.parts[1], *middle, last.parts[0]], first.ops + last.ops
+        is_order = {"<", r"\le"}.issuperset(ops) and first.parts[0].kind in ("number", "sum")
+        if is_order and all(map(head, names)) and head(names[0]) != head(last.parts[1]):
+            return [Node("chain", "", (first.parts[0], name, last.parts[1]), ops) for name in names]
+    return parts

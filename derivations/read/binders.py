@@ -5,10 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from derivations.errors import UnsupportedError
-from derivations.read.arrangements import collection, enumerated
+from derivations.read.arrangements import collection, shared_bounds
+from derivations.read.names import dummy_name
 from derivations.read.ranges import UNRANGED
 from derivations.read.spelling import not_understood, spelled
-from derivations.read.syntax import Node, factors, is_ellipsis, letters, scripts, walk
+from derivations.read.survey import head
+from derivations.read.syntax import EMPTY, Node, braced, factors, is_ellipsis, letters, scripts, walk
 from derivations.read.tokens import MAX_DEPTH
 from derivations.terms.build import (
     INFINITY,
@@ -33,30 +35,34 @@ _ORDERS = {"<", ">", r"\le", r"\ge", r"\ne"}
 
 
 class _Dummy(NamedTuple):
-    """`start` is the a of `i = a`, and `members` the S of `i ∈ S` or the list of `i = 1, …, n`."""
+    """`relation` and `value` are those of `i = 1` or `i ∈ S`."""
 
     node: Node
-    start: Node | None = None
-    members: tuple[Node, ...] = ()
+    relation: str = ""
+    value: Node = EMPTY
 
 
 def _is_name(node: Node) -> bool:
-    base, below, above = scripts(node)
-    return base.kind == "letter" and not above and (node is base or (bool(below) and not node.text))
+    return bool(head(node)) and not scripts(node)[2]
 
 
 def _undecided(meaning: Meaning, chain: Node, body: Node) -> list[Node]:
     """The dummies of a bare condition such as j ≠ i or 1 ≤ i < j ≤ n."""
-    sides = chain.parts[1:-1] if len(chain.parts) > 2 and chain.parts[0].kind != "letter" else chain.parts
-    names = [side for side in sides if side.kind == "letter" and spelled(side) not in meaning.bound]
-    if sides is not chain.parts or len(names) < 2:
+    is_framed = len(chain.parts) > 2 and not _is_name(chain.parts[0])
+    sides = chain.parts[1:-1] if is_framed else chain.parts
+    names = [side for side in sides if _is_name(side) and not scripts(side)[1]]
+    names = [name for name in names if dummy_name(name) not in meaning.bound]
+    if is_framed or len(names) < 2:
         return names
-    used = [name for name in names if scripts(name)[0].text in letters(body)] or names[:1]
+    inside = {dummy_name(part) for part in walk(body) if head(part)}
+    used = [name for name in names if dummy_name(name) in inside] or names
     unseen = [
-        name for name in used if not meaning.is_free(name.text) and name.text not in meaning.survey.sizes
+        name
+        for name in used
+        if dummy_name(name) not in meaning.survey.sizes and not meaning.is_free(dummy_name(name))
     ]
-    if len(unseen) > 1 and unseen[0].text > unseen[1].text:
-        meaning.doubt(rf"$\sum_{{{spelled(chain)}}}$ is read as a sum over ${unseen[0].text}$ alone")
+    if len(unseen) > 1 and dummy_name(unseen[0]) > dummy_name(unseen[1]):
+        meaning.doubt(rf"$\sum_{{{spelled(chain)}}}$ is read as a sum over ${spelled(unseen[0])}$ alone")
         return unseen[:1]
     return unseen or used[:1]
 
@@ -70,44 +76,52 @@ def _implied(meaning: Meaning, node: Node) -> list[_Dummy]:
     return [_Dummy(Node("letter", found.pop()))]
 
 
+def _clauses(node: Node) -> list[Node]:
+    """The clauses below the sign, with shorthands such as k ≠ i, j and k ∈ S ∖ {i} written out."""
+    below = node.parts[0]
+    if below.kind == "list" and not {",", ":", ";", "|", r"\text{and}", r"\land"}.issuperset(below.ops):
+        raise not_understood(node)
+    found: list[Node] = []
+    for part in shared_bounds(list(below.parts)) if below.kind == "list" else (below,):
+        if part.kind != "chain" and found and found[-1].ops == (r"\ne",):
+            found.append(found[-1]._replace(parts=(found[-1].parts[0], part)))
+        elif part.ops == (r"\in",) and part.parts[1].ops == (r"\setminus",):
+            name, (whole, excluded) = part.parts[0], part.parts[1].parts
+            found += [part._replace(parts=(name, whole)), Node("chain", "", (name, excluded), (r"\notin",))]
+        else:
+            found.append(part)
+    return found
+
+
 def _header(meaning: Meaning, node: Node) -> tuple[list[_Dummy], list[Node]]:
     below, _, body = node.parts
     if not below:
         return _implied(meaning, node), []
-    if below.kind == "list" and not {",", ":", ";", "|", r"\text{and}", r"\land"}.issuperset(below.ops):
-        raise not_understood(node)
-    parts = list(below.parts if below.kind == "list" else (below,))
+    parts = _clauses(node)
     if len(parts) > 2 and parts[0].ops == ("=",) and any(map(is_ellipsis, parts)):
-        return [_Dummy(parts[0].parts[0], members=(parts[0].parts[1], *parts[1:]))], []
-    if len(parts) == 2 and all(part.kind == "chain" and _ORDERS.issuperset(part.ops) for part in parts):
-        (low, first), (second, high) = ((*part.parts,)[:2] for part in parts)
-        if (
-            low.kind == "number"
-            and _is_name(first)
-            and _is_name(second)
-            and len(parts[0].ops + parts[1].ops) == 2
-        ):
-            ops = parts[0].ops + parts[1].ops
-            parts = [Node("chain", "", (low, name, high), ops) for name in (first, second)]
+        name, first = parts[0].parts
+        parts = [Node("chain", "", (name, braced([first, *parts[1:]])), (r"\in",))]
     dummies: list[_Dummy] = []
     guards: list[Node] = []
     waiting: list[Node] = []
     for part in parts:
-        is_new = part.kind == "chain" and spelled(part.parts[0]) not in (
-            spelled(known.node) for known in dummies
-        )
+        known = {spelled(name) for name in (*waiting, *(dummy.node for dummy in dummies))}
         if part.kind != "chain":
             waiting += factors(part)
-        elif is_new and part.ops in (("=",), (r"\in",)) and _is_name(part.parts[0]):
-            start, members = (part.parts[1], ()) if part.ops == ("=",) else (None, part.parts[1:])
-            if start and start.ops == (r"\pm",):
-                start, members = None, tuple(start._replace(ops=(sign,)) for sign in "-+")
-            dummies += [_Dummy(name, start, members) for name in (*waiting, part.parts[0])]
+        elif (
+            part.ops in (("=",), (r"\in",))
+            and _is_name(part.parts[0])
+            and spelled(part.parts[0]) not in known
+        ):
+            dummies += [_Dummy(name, part.ops[0], part.parts[1]) for name in (*waiting, part.parts[0])]
             waiting = []
         else:
             guards.append(part)
-            known = [spelled(dummy.node) for dummy in dummies] + [spelled(name) for name in waiting]
-            if _ORDERS.issuperset(part.ops) and not set(known).intersection(letters(part)):
+            if (
+                _ORDERS.issuperset(part.ops)
+                and known.isdisjoint(map(spelled, part.parts))
+                and known.isdisjoint(letters(part))
+            ):
                 dummies += map(_Dummy, _undecided(meaning, part, body))
     dummies += map(_Dummy, waiting)
     if not dummies or not all(_is_name(dummy.node) for dummy in dummies):
@@ -135,22 +149,19 @@ def _bound(var: Sym, guards: list[Term], dummies: list[Sym], *, is_upper: bool) 
 
 def _domain(meaning: Meaning, node: Node, dummy: _Dummy, low: Term | None, high: Term | None) -> Term:
     above = node.parts[1]
-    if dummy.members:
-        many = len(dummy.members) > 1
-        domain = enumerated(meaning, dummy.members) if many else collection(meaning, dummy.members[0])
+    if dummy.relation == r"\in" or dummy.value.ops == (r"\pm",):
+        domain = collection(meaning, dummy.value if dummy.relation == r"\in" else braced([dummy.value]))
         if above or domain is REALS:
             raise not_understood(node)
         return Range(MINUS_INFINITY, INFINITY) if domain is INTEGERS else domain
-    if dummy.start and dummy.start.kind == "letter" and dummy.start.text == dummy.node.text:
-        raise not_understood(node)
-    low = meaning.value(dummy.start) if dummy.start else low
+    low = meaning.value(dummy.value) if dummy.relation else low
     if above:
         return Range(low or ONE, meaning.value(above))
     if low and high:
         return Range(low, high)
-    if isinstance(low, Num) and not dummy.start:
+    if isinstance(low, Num) and not dummy.relation:
         return Range(low, INFINITY)
-    if dummy.start and low is not ONE:
+    if dummy.relation and low is not ONE:
         raise not_understood(node)
     return UNRANGED
 

@@ -15,6 +15,7 @@ from derivations.read.survey import (
     is_simple,
     is_transposing,
     is_usual_function,
+    upper_index,
 )
 from derivations.read.syntax import (
     EMPTY,
@@ -230,6 +231,9 @@ def _known(meaning: Meaning, letter: Node, argument: Node) -> Term | None:
 def unknown_call(meaning: Meaning, letter: Node, argument: Node) -> Term:
     """f(x), f'(x) or p(x|y), with the power of f²(x) applied."""
     survey = meaning.survey
+    order = upper_index(scripts(letter)[2])
+    if order and order.text in tuple("123456789") and head(letter) in survey.functions:
+        letter = letter._replace(text="'" * int(order.text), parts=(*letter.parts[:2], EMPTY))
     name = name_of(meaning, letter, is_function=True)
     label, above = name.template, name.power
     if above.kind == "sum" and above.ops == ("-",) and above.parts[0].text == "1":
@@ -303,7 +307,11 @@ def applied(meaning: Meaning, letter: Node, rest: list[Node], gap: str) -> Term 
     ):
         point = meaning.value(argument)
         return after_bracket(meaning, rest[0], mul(fn("gamma", point), fn("digamma", point)))
-    is_gamma = head(letter) == r"\Gamma" and not is_transposing(scripts(letter)[2])
+    is_gamma = (
+        head(letter) == r"\Gamma"
+        and r"\Gamma" not in meaning.survey.axes
+        and not is_transposing(scripts(letter)[2])
+    )
     if not kind and not is_gamma and not _is_call(meaning, letter, rest[0], gap):
         return None
     if not letter.text.startswith("'") and (known := _known(meaning, letter, argument)):

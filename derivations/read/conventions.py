@@ -39,6 +39,7 @@ from derivations.terms.nodes import (
 from derivations.terms.printing import latex
 from derivations.terms.traverse import bound_by, children, families, family, free_symbols, per_term, subterms
 
+_COUNTERS = frozenset(map(Sym, "ijkl"))
 _Role = tuple[str, Sym]
 """An integer's use: a `subscript`, an `index` of δ, an `upper` bound, part of a `bound`, a `dimension`."""
 
@@ -189,10 +190,12 @@ def _unsaid(statement: Term, facts: Sequence[Term], sizes: set[Sym]) -> Iterator
         if role == "dimension" or is_size:
             yield Rel(">=", symbol, ONE)
     indices = [var for var in subscripts(statement) if var not in sizes]
-    # In 1 ≤ i ≤ n, n is a bound even if no sum runs up to it.
+    # In 1 ≤ i ≤ n, n is a bound even if no sum runs up to it, and i an index even if it is no subscript.
     for smaller, larger in _comparisons(fact for fact in facts if isinstance(fact, Rel) and fact.op != "="):
         if smaller in indices and isinstance(larger, Sym):
             yield is_integer(larger)
+        elif larger in sizes and smaller in _COUNTERS and (ONE, smaller) in _comparisons(facts):
+            yield is_integer(smaller)
     if indices:
         yield from _index_ranges(statement, facts, indices)
 

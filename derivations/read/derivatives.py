@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from derivations.read import calls
 from derivations.read.signs import joined_by
-from derivations.read.spelling import not_understood
+from derivations.read.spelling import not_understood, spelled
 from derivations.read.survey import head, is_transposing, is_usual_function
 from derivations.read.syntax import (
     EMPTY,
@@ -54,6 +54,8 @@ def _variables(meaning: Meaning, fraction: Node) -> list[Term]:
         if above.kind == "number" and order > len(names):
             times = _order(fraction, above)
             name = name._replace(parts=(base, below, EMPTY)) if below or name.text else base
+        elif is_transposing(above) and order == 2:
+            name = name._replace(parts=(base, below, EMPTY)) if below else base
         variables += [meaning.index(name)] * times
     if len(variables) != order:
         raise not_understood(fraction)
@@ -148,6 +150,8 @@ def derivative(meaning: Meaning, fraction: Node) -> Term:
     top = factors(fraction.parts[0])[1:]
     if not top:
         raise not_understood(fraction)
+    if factors(fraction.parts[0])[0].text == "d" and "d" in meaning.survey.declared | meaning.survey.defined:
+        meaning.doubt(f"${spelled(fraction)}$ is read as a derivative, though $d$ is also a number")
     operand = joined("product", top, fraction.parts[0].ops[1:])
     return _of(meaning, fraction, operand, _variables(meaning, fraction))
 
@@ -170,11 +174,7 @@ def _gradient(meaning: Meaning, node: Node, operand: Node) -> Term:
     parts = factors(operand)
     last = parts[-1]
     order = _order(node, above)
-    if (
-        (above and not below)
-        or (below and not head(unbraced(below)))
-        or (order > 2 and node.text == r"\nabla")
-    ):
+    if (below and not head(unbraced(below))) or (order > 2 and node.text == r"\nabla"):
         raise not_understood(node)
     if (
         len(parts) == 2
@@ -185,8 +185,6 @@ def _gradient(meaning: Meaning, node: Node, operand: Node) -> Term:
         inner = joined("product", [*parts[:-1], last.parts[0]], operand.ops)
         return fn("transpose", _gradient(meaning, node, inner))
     if below:
-        if order == 2 and node.text == r"\nabla":
-            meaning.doubt(r"$\nabla^2$ is read as the Hessian")
         return _of(meaning, node, operand, [meaning.index(below)] * order)
     call = _operand(meaning, operand)
     if (
@@ -198,5 +196,7 @@ def _gradient(meaning: Meaning, node: Node, operand: Node) -> Term:
         raise not_understood(node)
     point = call.args[-1]
     if isinstance(point, Sym) and not point.indices:
-        return Derivative(call, point)
+        return _of(meaning, node, operand, [point] * order)
+    if order > 1:
+        raise not_understood(node)
     return Call(call.name, call.args, (*(0 for _ in call.args[1:]), 1))

@@ -19,7 +19,7 @@ from derivations.read.syntax import Node, scripts, walk
 from derivations.read.tokens import tokenize, within_stack
 from derivations.terms.build import TRUE, all_of, conjuncts
 from derivations.terms.claim import Claim, Premise
-from derivations.terms.nodes import ELEMENTWISE, Call, Define, Fn, ForAll, Pow, Rel, Sym, Term
+from derivations.terms.nodes import ELEMENTWISE, Call, Define, Derivative, Fn, ForAll, Pow, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import bound_by, children, family, free_symbols, fresh, substitute, subterms
 
@@ -115,8 +115,14 @@ def _may_broadcast(drafts: list[Term], kinds: Kinds) -> bool:
         for part in parts
         if isinstance(part, Pow) or (isinstance(part, Fn) and part.name in ELEMENTWISE)
     ]
+    may_be_laplacian = any(
+        isinstance(part, Derivative) and isinstance(part.body, Derivative) for part in parts
+    )
     return (
-        has_equation or any(isinstance(part, Call) for part in parts) or any(map(kinds.is_column, acted_on))
+        may_be_laplacian
+        or has_equation
+        or any(isinstance(part, Call) for part in parts)
+        or any(map(kinds.is_column, acted_on))
     )
 
 

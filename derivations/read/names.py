@@ -26,7 +26,8 @@ class Name(NamedTuple):
 def dummy_name(node: Node) -> str:
     """As the variable of a sum or an integral, x_i is a symbol of its own."""
     base, below, _ = scripts(node)
-    return f"{base.text}_{{{spelled(below)}}}" if below else base.text
+    primes = node.text if node.kind == "script" else ""
+    return (f"{base.text}_{{{spelled(below)}}}" if below else base.text) + primes
 
 
 def _digits(node: Node) -> list[Node]:
@@ -85,8 +86,10 @@ def name_of(meaning: Meaning, node: Node, *, is_function: bool = False) -> Name:
 
     def nested(part: Node) -> Term | None:
         is_parameter = is_function and (part.text in survey.differentiated_by or _is_parameter(part.text))
-        if part.kind == "letter" and (
-            part.text in meaning.bound or survey.is_index(part.text) or is_parameter
+        if (
+            base.text not in survey.labelled
+            and part.kind == "letter"
+            and (part.text in meaning.bound or survey.is_index(part.text) or is_parameter)
         ):
             return meaning.value(part)
         return None
@@ -96,7 +99,7 @@ def name_of(meaning: Meaning, node: Node, *, is_function: bool = False) -> Name:
     if below:
         parts = index_parts(meaning, base.text, below)
         in_array = (base.text, len(parts)) in survey.indexed
-        kinds = [_is_index(meaning, part, in_array) for part in parts]
+        kinds = [_is_index(meaning, part, in_array) and base.text not in survey.labelled for part in parts]
         if len(parts) > 1 and _is_word(meaning, parts, kinds):
             inside, is_plain = "".join(part.text for part in parts), False
         else:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from derivations.read import properties
-from derivations.read.arrangements import enumerated
+from derivations.read.arrangements import collection, enumerated, shared_bounds
 from derivations.read.conventions import definition, subscripts
 from derivations.read.spelling import not_understood
 from derivations.read.survey import head
-from derivations.read.syntax import Node, is_ellipsis, joined
+from derivations.read.syntax import Node, braced, is_ellipsis, joined, letters
 from derivations.terms.build import all_of, any_of, conjuncts, inside
 from derivations.terms.nodes import Call, Define, ForAll, Member, Rel, Sym, Term
 from derivations.terms.traverse import children, free_symbols, subterms
@@ -29,9 +29,7 @@ def _said(op: str) -> str:
 
 def _relation(meaning: Meaning, op: str, left: Node, right: Node) -> Term:
     if op == "=" and head(left) and right.kind == "sum" and right.ops == (r"\pm",):
-        return Member(
-            meaning.value(left), enumerated(meaning, [right._replace(ops=(sign,)) for sign in "-+"])
-        )
+        return Member(meaning.value(left), collection(meaning, braced([right])))
     if op in _SIGNS:
         return Rel(_SIGNS[op], meaning.side(left), meaning.side(right))
     if op in (":=", "=:"):
@@ -62,24 +60,10 @@ def _is_clause(node: Node) -> bool:
     )
 
 
-def _shared_bounds(parts: list[Node]) -> list[Node]:
-    """1 ≤ i, j ≤ n bounds both letters on both sides."""
-    first, *middle, last = parts
-    if first.kind == "chain" == last.kind and len(first.ops) == 1 == len(last.ops):
-        names = [first.parts[1], *middle, last.parts[0]]
-        is_order = {"<", r"\le"}.issuperset(first.ops + last.ops) and first.parts[0].kind in ("number", "sum")
-        if is_order and all(map(head, names)) and head(names[0]) not in (head(last.parts[1]),):
-            return [
-                Node("chain", "", (first.parts[0], name, last.parts[1]), first.ops + last.ops)
-                for name in names
-            ]
-    return parts
-
-
 def _clauses(meaning: Meaning, parts: list[Node], ops: list[str]) -> list[Term]:
     """Statements between commas. Bare letters share the statement or the words that follow them."""
     if len(parts) > 1 and set(ops) == {","}:
-        parts = _shared_bounds(parts)
+        parts = shared_bounds(parts)
     found: list[Term] = []
     subjects: list[Node] = []
     place = 0
@@ -101,7 +85,9 @@ def _clauses(meaning: Meaning, parts: list[Node], ops: list[str]) -> list[Term]:
             )
             after = ""
         elif _is_clause(part):
-            if subjects and (part.kind != "chain" or r"\perp" in part.ops):
+            if subjects and (
+                part.kind != "chain" or r"\perp" in part.ops or not all(map(letters, subjects[:1]))
+            ):
                 raise not_understood(joined("list", parts, ops))
             names = [*properties.generic(subjects, part.parts[0])] if subjects else []
             found += [_chain(meaning, part._replace(parts=(name, *part.parts[1:]))) for name in names] or [

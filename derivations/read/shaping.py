@@ -158,6 +158,7 @@ class Shaper:
         self._kinds: Kinds = dimensions.kinds
         self._on_page = on_page
         self._done: dict[Term, Term] = {}
+        self._invented: set[Term] = set()
         self.conditions: list[str] = []
         self.notes: list[str] = []
 
@@ -168,11 +169,19 @@ class Shaper:
         if self._kinds.outlines or any(isinstance(part, Identity) for part in self._done):
             names = [name for name in self._kinds.coefficients(drafts) if family(name) not in self._entries]
             self.conditions += [f"${latex(name)}$ is a scalar" for name in names]
+        for term in self._done.values():
+            is_free = isinstance(term, Identity | Table) and self._invented.intersection(sides(term))
+            if is_free and not any(
+                isinstance(other, Sym | Call) and is_free.intersection(sides(other))
+                for other in self._done.values()
+            ):
+                self.notes.append(f"nothing tells the size of ${latex(term)}$")
         return terms
 
     def size(self, size: Term) -> Term:
         for unknown in self._dimensions.unknowns(size):
-            self._dimensions.bindings[unknown] = self.new_size()
+            self._dimensions.bindings[unknown] = name = self.new_size()
+            self._invented.add(name)
         size = self._dimensions.resolved(size)
         if any(isinstance(part, Sym) and part.indices for part in subterms(size)):
             raise UnsupportedError(f"a dimension such as ${latex(size)}$, with an index, is not handled")

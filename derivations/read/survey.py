@@ -71,11 +71,13 @@ def free_letters(node: Node) -> set[str]:
     """The letters that occur outside every integral over them, and every sum that has them below its sign."""
     if node.kind == "letter":
         return {node.text}
+    if node.text.startswith("'") and head(node) and not any(node.parts[1:]):
+        return {node.parts[0].text + node.text}
     found = set[str]().union(*map(free_letters, node.parts))
     if node.kind != "operator":
         return found
     binding = node.parts[3:] if node.text in words.INTEGRALS else node.parts[:1]
-    return found.difference(*map(letters, binding))
+    return found.difference(*map(free_letters, binding))
 
 
 def _has_counter(node: Node) -> bool:
@@ -129,6 +131,8 @@ class Survey:
         self.variables: set[str] = set()
         self.differentiated_by: set[str] = set()
         self.named_arrays: set[tuple[str, int]] = set()
+        self.labelled: set[str] = set()
+        self._defined_with: dict[tuple[str, int], list[str]] = {}
         self.sets: set[str] = set()
         self.upper_indexed: set[str] = set()
         self.plainly_raised: set[str] = set()
@@ -217,6 +221,7 @@ class Survey:
 
     def _statement(self, subject: Node, relation: str, other: Node) -> None:
         if relation in ("=", ":=", r"\in") and scripts(subject)[1]:
+            self._note_labels(subject, relation)
             self.named_arrays.add((scripts(subject)[0].text, len(subscript_parts(scripts(subject)[1]))))
         if relation in ("=", ":=", r"\equiv"):
             first, *rest = factors(subject)
@@ -240,6 +245,14 @@ class Survey:
                 elif space.text in REAL_SPACES and extent and extent.kind != "sign":
                     self.axes.setdefault(name, 1 + (r"\times" in extent.ops and extent.parts[-1].text != "1"))
                     self.sizes.update(letters(extent))
+
+    def _note_labels(self, subject: Node, relation: str) -> None:
+        """A text that defines both v_a and v_b does not mean a and b as indices."""
+        base, below, _ = scripts(subject)
+        names = letters(below)
+        if relation == ":=" and len(names) == len(subscript_parts(below)) and set(names).isdisjoint("ijk"):
+            if self._defined_with.setdefault((base.text, len(names)), names) != names:
+                self.labelled.add(base.text)
 
     def _visit(self, node: Node, is_value: bool = True) -> None:
         match node.kind:
@@ -348,9 +361,9 @@ class Survey:
         if node.text in _BINDERS:
             for item in items(below):
                 self.dummies.update(
-                    part.text
+                    head(part)
                     for part in factors(item.parts[0] if item.kind == "chain" else item)
-                    if part.kind == "letter"
+                    if head(part)
                 )
                 if item.kind == "chain" and _ORDERS.union({r"\ne"}).issuperset(item.ops):
                     self.integers.update(letters(item))

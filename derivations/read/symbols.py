@@ -103,6 +103,8 @@ def _constant(meaning: Meaning, node: Node) -> Term | None:
     name = base.text
     if name in IDENTITIES:
         return _identity(meaning, base, below)
+    if name in ONES and name in meaning.survey.axes and not below:
+        return drafts.ones(drafts.unknown_size(name))
     if name in ONES:
         return _ones(meaning, below)
     if name in ("0", r"\mathbf{0}"):
@@ -189,6 +191,12 @@ def _rate(meaning: Meaning, node: Node) -> Term:
     return Derivative(term, Sym("t")) if dots == r"\ddot" else term
 
 
+def _acts_on_matrix(node: Node) -> bool:
+    """Aᵀ_{ij} and A⁻¹_{ij} are entries of the transpose and of the inverse."""
+    _, below, above = node.parts
+    return is_transposing(above) or (bool(above) and spelled(above) == "-1" and above.start < below.start)
+
+
 def _is_binomial(meaning: Meaning, node: Node) -> bool:
     """C_n^k, in a text that has no C_n."""
     base, below, above = node.parts
@@ -213,13 +221,10 @@ def symbol(meaning: Meaning, node: Node) -> Term:
     if node is base:
         return Sym(node.text)
     survey = meaning.survey
-    if (
-        (dummy := dummy_name(node)) in meaning.bound
-        and not primes
-        and not is_label(above)
-        and not upper_index(above)
-    ):
+    if (dummy := dummy_name(node)) in meaning.bound and not is_label(above) and not upper_index(above):
         return raised(meaning, node, Sym(dummy), above)
+    if survey.axes.get(base.text) == 2 and len(subscript_parts(node.parts[1])) == 2 and _acts_on_matrix(node):
+        return entry(meaning, node, raised(meaning, node, Sym(base.text), above))
     if _is_binomial(meaning, node):
         return meaning.read_as(node, fn("binom", meaning.value(node.parts[1]), meaning.value(above)))
     name = name_of(meaning, node)

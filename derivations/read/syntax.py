@@ -48,6 +48,11 @@ def joined(kind: str, parts: list[Node] | tuple[Node, ...], ops: list[str] | tup
     return Node(kind, "", tuple(parts), tuple(ops), parts[0].start, parts[-1].end)
 
 
+def braced(members: list[Node]) -> Node:
+    """The set of the listed members."""
+    return Node("group", r"\{\}", (joined("list", members, [","] * (len(members) - 1)),))
+
+
 def cut_at(product: Node, place: int) -> tuple[Node, str, Node]:
     """The factors before `place`, the sign there, and the rest."""
     parts, ops = product.parts, product.ops
@@ -124,4 +129,9 @@ def is_derivative(node: Node) -> bool:
         return False
     top, bottom = (factors(part) for part in node.parts)
     first = (unbraced(scripts(part[0])[0]).text for part in (top, bottom))
-    return len(bottom) > 1 and all(sign in DIFFERENTIALS or sign == r"\partial" for sign in first)
+    is_product = bottom[0].text == "d" and any(part.text == "()" and "d" in letters(part) for part in bottom)
+    return (
+        len(bottom) > 1
+        and not is_product
+        and all(sign in DIFFERENTIALS or sign == r"\partial" for sign in first)
+    )

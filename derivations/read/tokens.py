@@ -223,16 +223,19 @@ class _Tokeniser:
         self.emit(r"\mid" if word == "|" else word, piece)
 
     def brace(self, piece: Piece) -> None:
-        r"""Empty braces, and those around a lone sign, as in {\neq}, mean nothing."""
-        tokens = self.tokens
-        if tokens and tokens[-1].text == "{" and skip_blanks(self.stack) not in ("_", "^", "{"):
-            del tokens[-2 if len(tokens) > 1 and tokens[-2].text in ("_", "^") else -1 :]
-            return
-        if len(tokens) > 1 and tokens[-2].text == "{" and tokens[-1].text in _LONE_SIGNS:
-            if len(tokens) < 3 or tokens[-3].text not in ("_", "^"):
-                del tokens[-2]
-                return
-        self.emit("}", piece)
+        r"""Empty braces mean nothing, and neither do those around a lone sign, as in {\neq}."""
+        tokens, following = self.tokens, skip_blanks(self.stack)
+        earlier, before, last = ["", "", "", *(token.text for token in tokens[-3:])][-3:]
+        if last == "{" and following not in ("_", "^", "{"):
+            del tokens[-2 if before in ("_", "^") else -1 :]
+        elif (before, last) == ("{", ",") and earlier.isdigit() and following[:1].isdigit():
+            # 1{,}000 has a thousands mark, and 0{,}5 a decimal comma.
+            mark = "" if len(following) == 3 and earlier != "0" else "."
+            tokens[-3:] = [tokens[-3]._replace(text=earlier + mark + following, end=self.stack.pop()[2])]
+        elif before == "{" and last in _LONE_SIGNS and earlier not in ("_", "^"):
+            del tokens[-2]
+        else:
+            self.emit("}", piece)
 
     def wrapper(self, piece: Piece) -> None:
         group, end = self.argument(piece)
@@ -240,6 +243,11 @@ class _Tokeniser:
             self.push(group)
         else:
             self.push_group(group, piece, end)
+
+    def numbered(self, piece: Piece) -> None:
+        """All that follows plain TeX's eqno is the number of the equation."""
+        rest, self.stack[:] = self.stack[::-1], []
+        self.emit(rf"\tag{{{_joined(rest).strip(' (){}')}}}", piece, rest[-1][2] if rest else 0)
 
     def choice(self, piece: Piece) -> None:
         (group, end), *_ = (self.argument(piece) for _ in range(4))
@@ -369,6 +377,7 @@ _GROUPS: list[tuple[Iterable[str], Callable[[_Tokeniser, Piece], None]]] = [
     (words.commands("overset underset stackrel"), _Tokeniser.stacked),
     (words.commands("underbrace overbrace"), _Tokeniser.annotated),
     ([r"\mathchoice"], _Tokeniser.choice),
+    (words.commands("eqno leqno"), _Tokeniser.numbered),
     ([r"\not"], _Tokeniser.negated),
 ]
 _HANDLERS = {name: handler for names, handler in _GROUPS for name in names}

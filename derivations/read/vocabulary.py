@@ -111,9 +111,9 @@ SIZES = commands("big Big bigg Bigg bigm Bigm biggm Biggm")
 OPENING_SIZES = commands("left mleft bigl Bigl biggl Biggl")
 CLOSING_SIZES = commands("right mright bigr Bigr biggr Biggr")
 SILENT = commands(
-    "! / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag allowbreak hline "
-    "small large Large LARGE footnotesize scriptsize normalsize tiny strut mathstrut relax qedhere it "
-    "displaybreak protect boldmath hfill negthinspace nobreak xspace bgroup egroup"
+    "! / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag allowbreak "
+    "hline small large Large LARGE footnotesize scriptsize normalsize tiny strut mathstrut relax qedhere it "
+    "displaybreak protect boldmath hfill negthinspace nobreak xspace bgroup egroup IEEEnonumber IEEEyesnumber"
 )
 SILENT_WITH_ARGUMENT = commands("phantom hphantom vphantom hspace vspace color mspace textcolor colorbox")
 WRAPPERS = commands(
