@@ -6,15 +6,14 @@ from derivations.errors import UnsupportedError
 from derivations.kernel.definitions import Definitions
 from derivations.kernel.domains import conditions
 from derivations.kernel.goals import Goal, Proof, Workspace
-from derivations.kernel.hypotheses import Hypothesis, scope_of
+from derivations.kernel.hypotheses import Hypothesis
 from derivations.kernel.randomness import random_families
 from derivations.kernel.record import Event, Meter, Used
-from derivations.kernel.scope import Scope, Style
 from derivations.terms.build import TRUE, ZERO, all_of, conjuncts, is_integer
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Define, ForAll, Member, Rel, Sym, Term
+from derivations.terms.nodes import Define, ForAll, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import bound_by
+from derivations.terms.traverse import bound_by, children
 
 
 class Obligation:
@@ -22,9 +21,9 @@ class Obligation:
 
     def __init__(self, claim: Claim, meter: Meter) -> None:
         shape_of(claim.statement)
-        statements = [premise.statement for premise in claim.premises]
+        statements = [_bare(premise.statement) for premise in claim.premises]
         definitions = Definitions(
-            [(d, n) for n, d in enumerate(map(_bare, statements)) if isinstance(d, Define)],
+            [(d, n) for n, d in enumerate(statements) if isinstance(d, Define)],
             random_families(statements),
             meter,
         )
@@ -32,9 +31,7 @@ class Obligation:
         self.events: tuple[Event, ...] = tuple(dict.fromkeys(definitions.trail))
         self.conditions = conditions(self.statement)
         given = [
-            (statement, n)
-            for n, statement in enumerate(statements)
-            if not isinstance(_bare(statement), Define)
+            (statement, n) for n, statement in enumerate(statements) if not isinstance(statement, Define)
         ]
         given += [(_equation(definition), n) for definition, n in definitions.others]
         hypotheses = []
@@ -52,8 +49,8 @@ class Obligation:
         self._premises = hypotheses
         self._root = Goal(Workspace(meter), tuple(ordered), "=", ZERO)
 
-    def premises_alone(self, meter: Meter) -> Scope:
-        return scope_of(self._premises, Style(), meter)
+    def premises_alone(self, meter: Meter) -> Goal:
+        return Goal(Workspace(meter), tuple(self._premises), "=", ZERO)
 
     def goals(self, *side_conditions: Term) -> list[Goal]:
         """A side condition is recorded as the premise -1, -2, ... where it is used."""
@@ -70,11 +67,13 @@ class Obligation:
 
 
 def _bare(statement: Term) -> Term:
-    """A definition holds for all its parameters, so a quantifier that restricts nothing may go."""
-    if isinstance(statement, ForAll) and isinstance(statement.body, Define):
-        if all(isinstance(part, Member) for part in conjuncts(statement.where)):
-            return statement.body
-    return statement
+    """A definition under a quantifier that restricts nothing is a plain one. Under any other it is an equation."""
+    if not (isinstance(statement, ForAll) and isinstance(definition := statement.body, Define)):
+        return statement
+    indices = children(definition.name) if isinstance(definition.name, Sym) else ()
+    if all(part in map(is_integer, indices) for part in conjuncts(statement.where)):
+        return definition
+    return ForAll(statement.vars, statement.where, Rel("=", definition.name, definition.value))
 
 
 def _equation(definition: Define) -> Term:

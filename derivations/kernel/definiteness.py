@@ -9,8 +9,8 @@ from flint import fmpq
 from derivations.kernel import equations, facts, hypotheses, inverses, matrices, signs
 from derivations.kernel.polynomials import Poly, term_of
 from derivations.kernel.scope import Quantifier, Scope
-from derivations.terms.build import ONE, fn, mul
-from derivations.terms.nodes import Expect, Fn, Identity, Pow, Property, Term
+from derivations.terms.build import ONE, ZERO, fn, mul
+from derivations.terms.nodes import Expect, Fn, Identity, Pow, Property, Rel, Term
 from derivations.terms.shapes import shape_of, sides
 
 if TYPE_CHECKING:
@@ -122,4 +122,6 @@ def scalar_sign(scope: Scope, atom: Fn) -> int:
         return known & (signs.NONZERO if has_property(scope, INVERTIBLE, poly) else signs.ANY)
     own = matrices.letters(matrix)
     turns = [own[place:] + own[:place] for place in range(len(own))]
-    return next((found for turn in turns if (found := _of_word(scope, turn)) != signs.ANY), signs.ANY)
+    found = next((found for turn in turns if (found := _of_word(scope, turn)) != signs.ANY), signs.ANY)
+    empty = found == signs.POSITIVE and not all(facts.holds(scope, Rel(">", sides(x)[0], ZERO)) for x in own)
+    return signs.NONNEGATIVE if empty else found

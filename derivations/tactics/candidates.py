@@ -38,7 +38,7 @@ from derivations.tactics.summation import (
     symmetrised,
 )
 from derivations.terms.build import HALF, ONE, ZERO, add, conjuncts, div, fn, mul, neg, num, power, sub
-from derivations.terms.nodes import Big, Expect, Fn, Mul, Num, Pow, Rel, Sym, Term
+from derivations.terms.nodes import Add, Big, Expect, Fn, Mul, Num, Pow, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, subterms
 
@@ -58,6 +58,9 @@ def evident(goal: Goal) -> Proof | None:
             return then(step(rules.lemma, goal, "a square is not negative", power(base, value / 2)))
         case Mul((left, *rest)) if not any(map(shape_of, goal.term.args)):
             return then(step(rules.factors, goal, left, mul(*rest)), evident)
+        case Add((first, *rest)) if goal.op in (">=", ">") and not shape_of(goal.term):
+            splits = [(first, ">="), (add(*rest), ">=")][: 1 + (goal.op == ">")]
+            return next(filter(None, (then(step(rules.split, goal, *own), evident) for own in splits)), None)
         case Big() | Expect():
             return each_term(evident)(goal)
     return None

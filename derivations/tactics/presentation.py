@@ -5,10 +5,11 @@ from itertools import count
 
 from derivations.decision import ProofStep
 from derivations.kernel import brackets, ranges
+from derivations.kernel.derivatives import DIRECTION
 from derivations.kernel.domains import GENERIC, SERIES
 from derivations.kernel.goals import Goal, Proof
 from derivations.kernel.matrices import SELECTOR
-from derivations.kernel.polynomials import poly_of, term_of
+from derivations.kernel.polynomials import minus, poly_of, term_of
 from derivations.kernel.record import Applied, Event, Used
 from derivations.kernel.scope import Style
 from derivations.terms.build import (
@@ -61,6 +62,8 @@ def ordinary(term: Term) -> Term:
             _unnested(part) if isinstance(part, Big) and part.op == "total" else part, convert
         )
         match part:
+            case Sym(name, (), shape) if name.startswith(DIRECTION):
+                return Sym(name.replace(DIRECTION, r"\Delta"), (), shape)
             case Sym(name, (), shape) if name[0] in "~#":
                 return Sym(names.get(name) or names.setdefault(name, next(letters)), (), shape)
             case Call(name, (Num() as place, *_), _, shape) if name == SELECTOR:
@@ -109,6 +112,11 @@ def _unnested(total: Big) -> Term:
                 if found and isinstance(guard, Rel) and guard.op == ">=" and found[0] not in ends:
                     ends[found[0]] = term_of(found[1])
                     own.remove(guard)
+            if len(ends) == 2:  # the outer dummies need run only where this range is not empty
+                inhabited = minus(poly_of(ends[-1]), poly_of(ends[1]))
+                guards += [brackets.compared(">=", inhabited)] * any(
+                    b.var in free_symbols(term_of(inhabited)) for b in binders
+                )
             domain = Range(ends.get(1, MINUS_INFINITY), ends.get(-1, INFINITY))
         body = Big(
             op, var, domain.args[0] if isinstance(domain, Fn) else domain, all_of(*map(_balanced, own)), body
@@ -116,13 +124,17 @@ def _unnested(total: Big) -> Term:
     return body
 
 
+def _sides(goal: Goal) -> tuple[Term, Term]:
+    match goal.term:
+        case Add((left, Mul((sign, right)))) if sign is MINUS_ONE:
+            return left, right
+    return goal.term, ZERO
+
+
 def _shown(goal: Goal) -> str:
     if size(goal.term) > _LARGEST_SHOWN:
         return rf"\dots {latex(Rel(goal.op, ZERO, ZERO))[1:]}"
-    match goal.term:
-        case Add((left, Mul((minus, right)))) if minus is MINUS_ONE:
-            return latex(ordinary(Rel(goal.op, left, right)))
-    return latex(ordinary(goal.statement))
+    return latex(ordinary(Rel(goal.op, *_sides(goal))))
 
 
 def _style_note(style: Style, before: Style) -> str:
@@ -139,7 +151,20 @@ def _style_note(style: Style, before: Style) -> str:
     return ", ".join(note for name, note in notes.items() if getattr(style, name) != getattr(before, name))
 
 
+def _common_form(goal: Goal) -> str:
+    if goal.scope.absurd is not None:
+        return "this case cannot occur"
+    left, right = _sides(goal)
+    both = goal.op == "=" and right is not ZERO
+    form = goal.scope.tidy(left if both else goal.term)
+    if size(form) > _LARGEST_SHOWN // 4 or (goal.op == "=" and not both):
+        return ""
+    return f"{'both sides are' if both else 'the difference is'} ${latex(ordinary(form))}$"
+
+
 def _note(proof: Proof) -> str:
+    if proof.step.rule == "normal form":
+        return _common_form(proof.step.goal)
     notes = []
     for argument in proof.step.about:
         if isinstance(argument, Style):

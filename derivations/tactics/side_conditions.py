@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from derivations.errors import OutOfBudgetError, UnsupportedError
-from derivations.kernel import facts
+from derivations.kernel import facts, hypotheses
 from derivations.kernel.claims import Obligation
 from derivations.kernel.domains import REGULAR
 from derivations.kernel.goals import Goal, Proof
 from derivations.kernel.record import Meter
 from derivations.tactics.analysis import has_explicit_total
+from derivations.tactics.candidates import evident
 from derivations.tactics.presentation import ordinary
 from derivations.tactics.search import find_proof
 from derivations.terms.build import negation
@@ -98,12 +99,17 @@ def described(condition: Term) -> str:
 
 
 def domain_conditions(obligation: Obligation) -> list[str]:
-    """What it takes for both sides to have a value, as far as the premises do not already say it."""
+    """What it takes for both sides to have a value, less what follows from the premises and from the rest."""
     wanted = [c for c in obligation.conditions if not isinstance(_core(c), Logic)]
     if not wanted:
         return []
-    unknown = wanted
+    settled = []
     with suppress(UnsupportedError, OutOfBudgetError):
-        scope = obligation.premises_alone(Meter(_WORK_FOR_DOMAINS))
-        unknown = [condition for condition in wanted if not facts.holds(scope, condition)]
-    return list(dict.fromkeys(map(described, unknown)))
+        root = obligation.premises_alone(Meter(_WORK_FOR_DOMAINS))
+        for condition in wanted:
+            if facts.holds(root.scope, condition) or (
+                isinstance(condition, Rel) and all(map(evident, root.stating(condition)))
+            ):
+                settled.append(condition)
+            hypotheses.assume(root.scope, condition, ())
+    return list(dict.fromkeys(described(condition) for condition in wanted if condition not in settled))
