@@ -218,9 +218,9 @@ class Layout:
     def _shared_end(self, index: Sym) -> Term | None:
         """Where another index ends that it is compared with, or that stands in its place: `x_i - x_j`."""
         for use, scope, _ in self._uses:
-            for other in _compared(use) if index in _compared(use) else ():
-                if other in scope or other in self.indices:
-                    return reach(other, {**self.indices, **scope}).high
+            for letter in _compared(use) if index in _compared(use) else ():
+                if letter in scope or letter in self.indices:
+                    return reach(letter, {**self.indices, **scope}).high
         places = _places([use for use, _, _ in self._uses], index)
         # A premise such as s_ij = s_ji makes two places one.
         for parts in (list(subterms(premise.statement)) for premise in self._premises):

@@ -66,7 +66,14 @@ def _randomness(translate: Translator) -> Iterator[Premise]:
     if len(distributed) > 1:
         yield _stated(Property("independent", tuple(distributed)))
     for term, variable in distributed.items():
-        yield from map(_stated, _moments(translate, term, variable))
+        if variable in translate.outside_moments:
+            raise UnsupportedError(
+                f"of the distribution of {variable} only the moments are read, not its values"
+            )
+        try:
+            yield from map(_stated, _moments(translate, term, variable))
+        except NotImplementedError as error:
+            raise UnsupportedError(f"SymPy gives no moments for {variable}") from error
 
 
 def _moments(translate: Translator, term: Term, variable: sympy.Basic) -> Iterator[Term]:

@@ -59,6 +59,8 @@ _COMPOSED: dict[str, Callable[..., Term]] = {
     ),
     "HadamardProduct": lambda *factors: reduce(lambda a, b: fn("hadamard", a, b), factors),
     "KroneckerProduct": lambda *factors: reduce(lambda a, b: fn("kron", a, b), factors),
+    "Mod": lambda x, y: build.sub(x, mul(y, fn("floor", build.div(x, y)))),
+    "conjugate": lambda x: x,
     "UnevaluatedExpr": lambda x: x,
     "And": all_of,
     "Or": any_of,
@@ -100,6 +102,8 @@ class Translator:
         """By LaTeX name and number of indices."""
         self.random: dict[Term, sympy.Basic] = {}
         self.moments: list[sympy.Basic] = []
+        self.outside_moments: set[sympy.Basic] = set()
+        self._depth_of_moments = 0
         self._dummies: dict[sympy.Dummy, str] = {}
 
     def __call__(self, obj: Any) -> Term:
@@ -164,6 +168,8 @@ class Translator:
             variable = self(sympy.MatrixSymbol(*obj.args[:3]) if obj.is_Matrix else obj.symbol)
             if self.random.setdefault(variable, obj) != obj:
                 raise UnsupportedError(f"two different random variables are both written {obj}")
+            if not self._depth_of_moments:
+                self.outside_moments.add(obj)
             return variable
         return None
 
@@ -305,8 +311,11 @@ class Translator:
         if obj._condition is not None:
             raise UnsupportedError(f"a conditional expectation is not read, in {obj}")
         self.moments.append(obj)
+        self._depth_of_moments += 1
+        args = self._all(obj.args)
+        self._depth_of_moments -= 1
         name = _RENAMED.get(type(obj).__name__)
-        return fn(name, *self._all(obj.args)) if name else nodes.Expect(self(obj.args[0]))
+        return fn(name, *args) if name else nodes.Expect(args[0])
 
     def _member(self, element: Term, domain: sympy.Set) -> Term:
         match domain:

@@ -1,6 +1,7 @@
 """`to_numpy` of catalog formulas, against their NumPy twins and against SymPy's `lambdify`."""
 
 import os
+import time
 import timeit
 from functools import partial
 
@@ -24,9 +25,10 @@ from derivations.catalog import (
 
 
 def seconds(call):
-    once = timeit.timeit(call, number=1)
-    number = max(1, int(0.01 / once))
-    return once if once > 1 else min(timeit.repeat(call, number=number, repeat=9)) / number
+    """The best CPU time, which other processes disturb least."""
+    timer = timeit.Timer(call, timer=time.process_time)
+    number = max(1, int(0.02 / max(timer.timeit(1), 1e-5)))
+    return min(timer.repeat(7, number)) / number
 
 
 def _cases(n):

@@ -11,10 +11,10 @@ from derivations.catalog import boltzmann
 
 
 def _seconds(call):
-    start = time.perf_counter()
+    start = time.process_time()
     if not call():
         raise AssertionError("the two forms of the energy came out different")
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def _expanded(n, i):
@@ -31,8 +31,8 @@ def _expanded(n, i):
     return sympy.expand((whole - split).doit()).xreplace(premises) == 0
 
 
-def against_expansion(n=40, repeats=5):
-    """Median seconds of `verify`, with its reading and numeric cross-check, and of `doit` and `expand`."""
+def against_expansion(n=40, repeats=7):
+    """Median CPU seconds of `verify`, with its reading and numeric cross-check, and of `doit` and `expand`."""
     first, last = boltzmann.energy["17"], boltzmann.energy["19"]
     ours, theirs = [], []
     for repeat in range(repeats):

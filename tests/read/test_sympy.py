@@ -30,6 +30,7 @@ v = sp.MatrixSymbol("v", n, 1)
 X, Y = RandomSymbol(sp.Symbol("X")), RandomSymbol(sp.Symbol("Y"))
 U, V = stats.Normal("U", a, u), stats.Normal("V", 0, 1)
 f, q = sp.Function("f"), sp.IndexedBase("q", positive=True)
+ranged = sp.Idx("r", (1, n))
 total = Sum(x[k], (k, 1, n))
 softmax = Definition(p[i], exp(x[i]) / Sum(exp(x[k]), (k, 1, n)))
 
@@ -65,6 +66,16 @@ CLAIMS = {
     "positive array": (sp.Abs(q[i], evaluate=False), q[i], -q[i], []),
     "spins": (Sum(x[k] ** 2, (k, 1, n)), n, total, [sp.Contains(x[k], sp.FiniteSet(-1, 1), evaluate=False)]),
     "symmetric array": (s[i, j] - s[j, i], 0, 1, [Eq(s[i, j], s[j, i])]),
+    "index with a range": (SumExcept(x[k], (k, 1, n), ranged) + x[ranged], total, 2 * total, []),
+    "entrywise function": (sp.OneMatrix(1, n) * v.applyfunc(exp), Sum(exp(v[k, 0]), (k, 0, n - 1)), n, []),
+    "matrix of a function": (
+        sp.Trace(sp.FunctionMatrix(n, n, sp.Lambda((i, j), i + j))),
+        n * (n - 1),
+        n**2,
+        [],
+    ),
+    "diagonal": (sp.DiagMatrix(v) * v, sp.HadamardProduct(v, v), v, []),
+    "blocks": (sp.BlockMatrix([[A, B]]) * sp.BlockMatrix([[v], [v]]), (A + B) * v, A * v, []),
     "transpose": (sp.Transpose(A * B), B.T * A.T, A.T * B.T, []),
     "trace": (sp.Trace(A * B), sp.Trace(B * A), sp.Trace(A) * sp.Trace(B), []),
     "entries count from 0": (sp.Trace(A), Sum(A[k, k], (k, 0, n - 1)), Sum(A[k, k], (k, 1, n - 1)), []),
@@ -146,6 +157,8 @@ def test_a_shape_mismatch_is_refuted():
         (Eq(sp.I * a, a), "ImaginaryUnit"),
         (Eq(sp.Symbol("c", prime=True), a), "prime"),
         (Eq(Integral(t, t), t**2 / 2), "both of its limits"),
+        (stats.Exponential("W", 1) >= 0, "not its values"),
+        (Eq(Expectation(stats.Cauchy("W", 0, 1)), 0), "no moments"),
         (Eq(Expectation(exp(V)), exp(sp.S.Half)), "only the moments"),
     ],
 )
