@@ -32,7 +32,7 @@ def _expanded(n, i):
 
 
 def against_expansion(n=40, repeats=7):
-    """Median CPU seconds of `verify`, with its reading and numeric cross-check, and of `doit` and `expand`."""
+    """Median CPU seconds of `verify`, with its reading and cross-check, and of `doit` and `expand`."""
     first, last = boltzmann.energy["17"], boltzmann.energy["19"]
     ours, theirs = [], []
     for repeat in range(repeats):
