@@ -23,6 +23,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_node(elements.Summary, html=(elements.visit_summary, elements.depart_summary))
     app.add_css_file("derivations.css")
     app.connect("config-inited", assets.prefer_local_mathjax)
+    app.connect("config-inited", assets.add_print_styles)
     app.connect("env-updated", ledger.warn_of_failures)
     app.connect("env-updated", overview.pages_with_overview)
     app.connect("doctree-resolved", overview.fill_overviews)

@@ -1,4 +1,4 @@
-"""The style sheet and MathJax, copied into the site so that it needs no network."""
+"""The styles for the web and for print, and a copy of MathJax so that a site needs no network."""
 
 from importlib.metadata import distribution
 from pathlib import Path
@@ -12,6 +12,16 @@ STATIC = Path(__file__).with_name("static")
 _MATHJAX = "mathjax/tex-chtml.js"
 # The whole of MathJax is ten times the size of what this one configuration can load.
 _MATHJAX_FOLDERS = ("input/tex/extensions", "output/chtml/fonts/woff-v2", "ui")
+# Sphinx applies `\DUrole<class>` to inline text of that class.
+_PRINT_STYLES = r"""
+\expandafter\def\csname DUroledv-badge\endcsname#1{{\fboxsep=1.5pt\fbox{\footnotesize\sffamily #1}}}
+\expandafter\def\csname DUroledv-number\endcsname#1{\hfill #1}
+"""
+
+
+def add_print_styles(app: Sphinx, config: Config) -> None:
+    preamble = _PRINT_STYLES + config.latex_elements.get("preamble", "")
+    config.latex_elements = config.latex_elements | {"preamble": preamble}
 
 
 def prefer_local_mathjax(app: Sphinx, config: Config) -> None:

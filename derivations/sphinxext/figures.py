@@ -7,19 +7,16 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib
-from cycler import cycler
 from docutils import nodes
 from matplotlib.figure import Figure as Canvas
+from matplotlib.rcsetup import cycler
 from sphinx.environment import BuildEnvironment
 
 from derivations.derivation import Figure
 from derivations.sphinxext.elements import words
 
 _STYLE: dict[Any, Any] = {
-    # Curves differ in their dashes as well, for readers who cannot tell the colours apart.
-    "axes.prop_cycle": cycler(
-        color=["#2563eb", "#c2410c", "#15803d", "#7e22ce"], linestyle=["-", "--", "-.", ":"]
-    ),
+    "axes.prop_cycle": cycler(color=["#2563eb", "#c2410c", "#15803d", "#7e22ce"]),
     "axes.spines.right": False,
     "axes.spines.top": False,
     "font.size": 11,

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from textwrap import dedent
 
-from derivations.documents.formats.definitions import definitions_in
+from derivations.documents.formats.definitions import DEFINITION, definitions_in
 from derivations.documents.page import Page
 
 # Characters for private use, which Markdown passes through. Names are in hexadecimal for the same reason.
@@ -17,6 +17,12 @@ _RESERVED = dict.fromkeys(map(ord, "\ue000\ue001\ue002"), "\ufffd")
 _REFERENCE = re.compile(r"\\(?:eq|c|C|auto)?ref\s*\{([^{}\n]*)\}|(?:\{eq\}|:eq(?:ref)?:)`([^`\n]*)`")
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=\s*[\w\"'-]+\s*:)(.*?)\n---[ \t]*$", re.DOTALL | re.MULTILINE)
 _TITLE = re.compile(r"""^title:[ \t]*["']?(.*?)["']?[ \t]*$""", re.MULTILINE)
+# Comments, labels and formulas that only define macros are not meant to be seen, unless they are inside code.
+_UNSEEN = re.compile(
+    r"(```.*?```|`[^`\n]*`)|<!--.*?(?:-->|\Z)|^:label:`[^`\n]*`|^\([\w:.-]+\)=$|<br\s*/?>"
+    rf"|\$\$?\s*{DEFINITION}[^$]*\$\$?",
+    re.DOTALL | re.MULTILINE,
+)
 
 
 def as_markdown(page: Page) -> str:
@@ -37,9 +43,7 @@ def _from_markdown(text: str) -> str:
         return f"# {title[1]}\n" if title else ""
 
     text = _FRONT_MATTER.sub(heading, text)
-    # Comments and labels are not meant to be seen, unless they are inside code.
-    unseen = r"(```.*?```|`[^`\n]*`)|<!--.*?(?:-->|\Z)|^:label:`[^`\n]*`|^\([\w:.-]+\)=$|<br\s*/?>"
-    return re.sub(unseen, r"\1", text, flags=re.DOTALL | re.MULTILINE)
+    return _UNSEEN.sub(r"\1", text)
 
 
 def _fenced(source: str) -> str:

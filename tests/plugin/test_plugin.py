@@ -25,7 +25,7 @@ $$ m + m = 4c \label{good} $$
 
 $$ (a + b)^2 = a^2 - 2ab + b^2 \label{bad} $$
 
-$$ f(u) + g(u) = h(u) - k(u)^2 \label{unknown} $$
+$$ m + m = f(u) + g(v) \label{unknown} $$
 """
 
 
