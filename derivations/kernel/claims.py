@@ -1,5 +1,6 @@
 """From a claim to its goals."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from derivations.errors import UnsupportedError
@@ -9,10 +10,10 @@ from derivations.kernel.goals import Goal, Proof, Workspace
 from derivations.kernel.hypotheses import Hypothesis
 from derivations.kernel.randomness import random_families
 from derivations.kernel.record import Event, Meter, Used
-from derivations.terms.build import TRUE, ZERO, all_of, conjuncts, is_integer
+from derivations.terms.build import ONE, TRUE, ZERO, all_of, conjuncts, inside, is_integer
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Define, ForAll, Rel, Sym, Term
-from derivations.terms.shapes import shape_of
+from derivations.terms.nodes import Add, Define, Derivative, Entry, ForAll, Mul, Pow, Range, Rel, Sym, Term
+from derivations.terms.shapes import shape_of, sides
 from derivations.terms.traverse import bound_by, children
 
 
@@ -43,7 +44,7 @@ class Obligation:
                 continue
             sources = (Used(number), *dict.fromkeys(definitions.trail))
             hypotheses += [Hypothesis(part, sources) for part in (*conditions(unfolded), unfolded)]
-        own = [Hypothesis(condition) for condition in self.conditions]
+        own = [Hypothesis(condition) for condition in (*self.conditions, *_within_shapes(claim.statement))]
         plain = [h for h in hypotheses if not conditions(h.statement)]
         ordered = dict.fromkeys([*plain, *own, *hypotheses])
         self._premises = hypotheses
@@ -64,6 +65,16 @@ class Obligation:
 
     def accepts(self, proofs: tuple[Proof, ...], side_conditions: tuple[Term, ...]) -> bool:
         return [proof.step.goal for proof in proofs] == self.goals(*side_conditions)
+
+
+def _within_shapes(term: Term) -> Iterator[Term]:
+    """An entry that is evaluated in any case lies within its matrix."""
+    if isinstance(term, Entry):
+        for index, size in zip((term.row, term.column), sides(term.matrix), strict=True):
+            if isinstance(index, Add) and not conditions(index):  # the readers see to plain indices
+                yield inside(index, Range(ONE, size))
+    elif isinstance(term, Rel | Add | Mul | Pow | Derivative):
+        yield from (statement for child in children(term) for statement in _within_shapes(child))
 
 
 def _bare(statement: Term) -> Term:

@@ -8,7 +8,7 @@ from derivations.kernel.domains import SERIES, is_unbounded
 from derivations.kernel.goals import Goal, Proof
 from derivations.kernel.polynomials import poly_of, product_term, term_of, without
 from derivations.tactics.atoms import closed_parts
-from derivations.tactics.attempt import Search, first, step, then
+from derivations.tactics.attempt import Search, first, plainly, step, then
 from derivations.terms.build import ONE, TRUE, ZERO, add, div, mul, neg, num, sub
 from derivations.terms.nodes import Big, Call, Entry, Fn, Interval, Limit, Pow, Rel, Sym, Term
 from derivations.terms.traverse import children, free_symbols, replace, size, sort_key, substitute, subterms
@@ -97,7 +97,7 @@ def _from_boundary(goal: Goal) -> Iterator[tuple[Term, Sym, Interval]]:
 
 def by_parts(goal: Goal, search: Search) -> Proof | None:
     def integrated(goal: Goal, left: int) -> Proof | None:
-        if left < _MOST_PARTS and (proof := then(step(rules.by_normal_form, goal))):
+        if left < _MOST_PARTS and (proof := plainly(goal)):
             return proof
         options = [*_from_boundary(goal), *_antiderivatives(goal)][:3] if left else []
         return first(
@@ -153,7 +153,7 @@ def by_substitution(goal: Goal, search: Search) -> Proof | None:
         return None
     reductions = filter(None, (step(calculus.substitution, goal, *option) for option in _substitutions(goal)))
     return first(
-        then(reduction, _plainly, search.onward) for reduction in islice(reductions, _MOST_SUBSTITUTIONS)
+        then(reduction, plainly, search.onward) for reduction in islice(reductions, _MOST_SUBSTITUTIONS)
     )
 
 
@@ -174,11 +174,11 @@ def by_mean_value(goal: Goal, search: Search) -> Proof | None:
 
     def from_point(goal: Goal, start: Term) -> Proof | None:
         reductions = (step(calculus.mean_value, goal, x, start, side) for side in (1, -1))
-        return then(next(filter(None, reductions), None), _plainly, search.again)
+        return then(next(filter(None, reductions), None), plainly, search.again)
 
     def around(start: Term) -> Proof | None:
         split = step(rules.cases, goal, Rel(">=", x, start))
-        return from_point(goal, start) or then(split, lambda case: _plainly(case) or from_point(case, start))
+        return from_point(goal, start) or then(split, lambda case: plainly(case) or from_point(case, start))
 
     starts = [ZERO, ONE, *variables[:-1]]
     return None if x in goal.scope.integers else first(map(around, starts))
@@ -189,11 +189,7 @@ def by_taylor(goal: Goal, search: Search) -> Proof | None:
         p for p in subterms(goal.term) if isinstance(p, Limit) and free_symbols(p) <= free_symbols(goal.term)
     ]
     reductions = (step(calculus.taylor, goal, limit, order) for limit in limits[:2] for order in range(4))
-    return then(next(filter(None, reductions), None), _plainly, search.case)
-
-
-def _plainly(goal: Goal) -> Proof | None:
-    return then(step(rules.by_normal_form, goal))
+    return then(next(filter(None, reductions), None), plainly, search.case)
 
 
 def by_sympy(goal: Goal, search: Search) -> Proof | None:

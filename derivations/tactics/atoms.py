@@ -20,7 +20,7 @@ from derivations.kernel.polynomials import (
     term_of,
 )
 from derivations.kernel.scope import Scope
-from derivations.tactics.attempt import Prover, Search, step, then
+from derivations.tactics.attempt import Prover, Search, plainly, step, then
 from derivations.terms.build import ONE, ZERO, add, fn, mul, num, sub
 from derivations.terms.nodes import Add, Big, Call, Expect, Fn, ForAll, Mul, Num, Pow, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
@@ -77,7 +77,7 @@ def instances(goal: Goal, search: Search) -> Proof | None:
     recurrences = [h.statement for h in goal.hypotheses if h.sources and _is_recurrence(h.statement)]
 
     def applied(goal: Goal, left: int) -> Proof | None:
-        if left < _MOST_INSTANCES and (proof := then(step(rules.by_normal_form, goal))):
+        if left < _MOST_INSTANCES and (proof := plainly(goal)):
             return proof
         known = {hypothesis.statement for hypothesis in goal.hypotheses}
         for general in recurrences if left else ():

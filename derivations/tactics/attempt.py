@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
 from derivations.errors import IllegalRuleError, ShapeError, UnsupportedError
+from derivations.kernel import rules
 from derivations.kernel.goals import Goal, Proof, Reduction
 
 Prover = Callable[[Goal], Proof | None]
@@ -46,6 +47,10 @@ def then(reduction: Reduction | None, *provers: Prover) -> Proof | None:
             return None
         parts.append(proof)
     return Proof(reduction, tuple(parts))
+
+
+def plainly(goal: Goal) -> Proof | None:
+    return then(step(rules.by_normal_form, goal))
 
 
 def first(proofs: Iterable[Proof | None]) -> Proof | None:

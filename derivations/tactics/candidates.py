@@ -27,7 +27,7 @@ from derivations.kernel.polynomials import (
 )
 from derivations.kernel.scope import Scope
 from derivations.tactics.atoms import closed_parts
-from derivations.tactics.attempt import Prover, Search, step, then
+from derivations.tactics.attempt import Prover, Search, plainly, step, then
 from derivations.tactics.summation import (
     Region,
     each_term,
@@ -51,18 +51,31 @@ class Candidate(NamedTuple):
 
 def evident(goal: Goal) -> Proof | None:
     """A sign that shows in how the term is written: a square, or a sum of products of such terms."""
-    if proof := then(step(rules.by_normal_form, goal)):
+    if proof := plainly(goal):
         return proof
     match goal.term:
         case Pow(base, Num(value)) if value % 2 == 0 and value > 0 and not shape_of(base):
             return then(step(rules.lemma, goal, "a square is not negative", power(base, value / 2)))
+        case Pow(base, Num()) if not shape_of(base):
+            return then(step(rules.have, goal, Rel(">", base, ZERO)), evident, plainly)
         case Mul((left, *rest)) if not any(map(shape_of, goal.term.args)):
             return then(step(rules.factors, goal, left, mul(*rest)), evident)
-        case Add((first, *rest)) if goal.op in (">=", ">") and not shape_of(goal.term):
-            splits = [(first, ">="), (add(*rest), ">=")][: 1 + (goal.op == ">")]
-            return next(filter(None, (then(step(rules.split, goal, *own), evident) for own in splits)), None)
+        case Add(addends) if goal.op in (">=", ">") and not shape_of(goal.term):
+            return _addend_by_addend(goal, [addend for addend in addends if children(addend)[1:]])
         case Big() | Expect():
             return each_term(evident)(goal)
+    return None
+
+
+def _addend_by_addend(goal: Goal, addends: list[Term]) -> Proof | None:
+    """Take off the addends that are evidently not negative, until the rest is plain."""
+    for place, addend in enumerate(addends):
+        reduction = step(rules.split, goal, addend, ">=")
+        if reduction and (own := evident(reduction.subgoals[0])):
+            rest = plainly(reduction.subgoals[1]) or _addend_by_addend(
+                reduction.subgoals[1], addends[place + 1 :]
+            )
+            return rest and Proof(reduction, (own, rest))
     return None
 
 
@@ -269,7 +282,7 @@ def _about_means(goal: Goal, search: Search) -> Iterator[Candidate]:
         for share in dict.fromkeys((ZERO, share_of_the_rest(goal, region) or ZERO)):
             yield Candidate(region.total(add(*symmetrised(region), share)), ">=", each_term(search.again))
         for weight, x in _logarithms(summand):
-            yield _lemma(search, "Jensen for log", region.over, weight, x)
+            yield _lemma(search, "Jensen for log", region.over, weight, region.inner.tidy(x))
         for pair in combinations(_bounds(region.inner, summand) if region.binders else _known(goal)[:6], 2):
             yield Candidate(region.total(product_of(*pair).term), ">=", each_term(search.again))
         for inner in (*_tangents(summand, search, False), *_squares(region.inner, summand, search)):

@@ -19,7 +19,7 @@ from derivations.kernel.polynomials import (
     term_of,
 )
 from derivations.tactics.atoms import cleared, closed_parts
-from derivations.tactics.attempt import Search, first, step, then
+from derivations.tactics.attempt import Search, first, plainly, step, then
 from derivations.tactics.candidates import Candidate, candidates, evident
 from derivations.tactics.simplex import nonnegative_combination
 from derivations.terms.build import MINUS_ONE, TRUE, ZERO, all_of, inside, mul, neg, num, power
@@ -69,7 +69,7 @@ def _weights(goal: Goal, pool: list[Candidate]) -> list[tuple[fmpq, Candidate]] 
 def _subtracted(goal: Goal, parts: list[tuple[fmpq, Candidate, Proof]]) -> Proof | None:
     """The proof that takes the parts off the goal, one by one."""
     if not parts:
-        return evident(goal)
+        return plainly(goal)
     (weight, candidate, proof), *rest = parts
 
     def scaled(subgoal: Goal) -> Proof | None:

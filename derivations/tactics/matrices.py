@@ -6,7 +6,7 @@ from derivations.kernel import inverses, matrices, rules
 from derivations.kernel.goals import Goal, Proof
 from derivations.kernel.polynomials import term_of
 from derivations.tactics.atoms import closed_parts, simplified
-from derivations.tactics.attempt import Search, first, step, then
+from derivations.tactics.attempt import Search, first, plainly, step, then
 from derivations.terms.build import add, mul, power, sub
 from derivations.terms.nodes import Identity, Rel, Term
 from derivations.terms.shapes import shape_of, sides
@@ -28,7 +28,7 @@ def cancel_inverses(goal: Goal, search: Search) -> Proof | None:
     """Multiply an equation until no word begins or ends with an inverse that the others lack."""
 
     def multiplied(goal: Goal, left: int) -> Proof | None:
-        if (proof := then(step(rules.by_normal_form, goal))) or not left:
+        if (proof := plainly(goal)) or not left:
             return proof
 
         def by(end: tuple[Term, str]) -> Proof | None:

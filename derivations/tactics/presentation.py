@@ -36,6 +36,7 @@ from derivations.terms.nodes import (
     Logic,
     Mul,
     Num,
+    Pow,
     Property,
     Range,
     Rel,
@@ -68,6 +69,8 @@ def ordinary(term: Term) -> Term:
                 return Sym(names.get(name) or names.setdefault(name, next(letters)), (), shape)
             case Call(name, (Num() as place, *_), _, shape) if name == SELECTOR:
                 return Sym("S", (num(place.value + 1),), shape)
+            case Mul(factors) if not any(map(shape_of, factors)):
+                return Mul(tuple(sorted(factors, key=_is_denominator)))
             case Fn("logabs", (inner,)):
                 return fn("log", fn("abs", inner))
             case Fn("when", (condition,)):
@@ -83,6 +86,10 @@ def ordinary(term: Term) -> Term:
         return part
 
     return convert(term)
+
+
+def _is_denominator(factor: Term) -> bool:
+    return isinstance(factor, Pow) and isinstance(factor.exponent, Num) and factor.exponent.value < 0
 
 
 def _balanced(condition: Term) -> Term:

@@ -4,10 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from derivations.errors import UnsupportedError
-from derivations.kernel import rules
 from derivations.kernel.goals import Goal, Proof
 from derivations.tactics import analysis, atoms, inequalities, matrices, splitting, summation
-from derivations.tactics.attempt import Prover, Tactic, step, then
+from derivations.tactics.attempt import Prover, Tactic, plainly, then
 
 _TACTICS: tuple[Tactic, ...] = (
     splitting.on_small_sizes,
@@ -52,7 +51,7 @@ class Search:
     is_top: bool = True
 
     def prove(self, goal: Goal) -> Proof | None:
-        if (proof := then(step(rules.by_normal_form, goal))) is not None:
+        if (proof := plainly(goal)) is not None:
             return proof
         try:
             if (reduction := splitting.on_brackets(goal)) is not None:

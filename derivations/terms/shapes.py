@@ -29,7 +29,7 @@ from derivations.terms.nodes import (
     Table,
     Term,
 )
-from derivations.terms.printing import latex
+from derivations.terms.printing import latex, plain
 from derivations.terms.traverse import children, per_term, sort_key
 
 
@@ -68,13 +68,17 @@ def sides(term: Term) -> Shape:
     return shape_of(term) or (ONE, ONE)
 
 
-def _described(term: Term) -> str:
+def _extent(term: Term) -> str:
     shape = shape_of(term)
-    return f"{latex(term)} is " + ("×".join(map(_bracketed, shape)) if shape else "a scalar")
+    return "×".join(map(_bracketed, shape)) if shape else "a scalar"
+
+
+def _described(term: Term) -> str:
+    return f"${latex(term)}$ is {_extent(term)}"
 
 
 def _bracketed(size: Term) -> str:
-    return f"({latex(size)})" if isinstance(size, Add) else latex(size)
+    return plain(f"({latex(size)})" if isinstance(size, Add) else latex(size))
 
 
 def _mismatch(first: Term, second: Term) -> ShapeError:
@@ -126,7 +130,7 @@ def _square(term: Term) -> Shape | None:
 def block_sizes(matrix: Blocks) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
     """The heights of the rows of blocks and the widths of the columns."""
     if len({len(row) for row in matrix.rows}) > 1:
-        raise ShapeError(f"the rows of {latex(matrix)} differ in length")
+        raise ShapeError(f"the rows of ${latex(matrix)}$ differ in length")
 
     def extent(blocks: tuple[Term, ...], axis: int) -> Term:
         first, *others = [block for block in blocks if block is not ZERO] or [ZERO]
@@ -196,6 +200,10 @@ def shape_of(term: Term) -> Shape | None:
             if shape_of(body) and shape_of(by):
                 return _shape(mul(*sides(body)), mul(*sides(by)))
             return shape_of(body) or shape_of(by)
-        case Rel(_, left, right) | Define(left, right):
+        case Define(name, value) if value is not ZERO and shape_of(name) != shape_of(value):
+            raise ShapeError(
+                f"the shapes do not match: {_described(name)}, but its definition is {_extent(value)}"
+            )
+        case Rel(_, left, right):
             _common((left, right))
     return None
