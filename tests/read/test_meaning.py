@@ -210,7 +210,7 @@ def test_a_matrix_with_ellipses_has_its_general_entry():
 
 
 def test_stated_shapes_that_do_not_fit_are_named():
-    with pytest.raises(ShapeError, match="A is m×n, but B is n×m"):
+    with pytest.raises(ShapeError, match=r"\$A\$ is m×n, but \$B\$ is n×m"):
         read_claim("A + B = 0", [r"A \in \mathbb{R}^{m \times n}", r"B \in \mathbb{R}^{n \times m}"])
     with pytest.raises(ShapeError, match=r"n \+ 1"):
         read_claim(r"(x_0, x_1, \ldots, x_n) \in \mathbb{R}^{1 \times n}")

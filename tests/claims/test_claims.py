@@ -1,0 +1,42 @@
+"""Whole claims through `verify`. The labels are model-labelled and were checked by evaluation."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from derivations import verify
+from derivations.decide import prove
+from derivations.terms.build import ONE, add, conjuncts, negation
+from derivations.terms.nodes import Rel, Sym, Table
+from derivations.terms.shapes import shape_of
+
+
+def lines(name):
+    text = Path(__file__).with_name(name).read_text(encoding="utf-8")
+    return [line for line in text.splitlines() if line and not line.startswith("#")]
+
+
+def false_twin(statement):
+    """An equation with 1 added to one side, or the opposite of an inequality."""
+    link = conjuncts(statement)[-1]
+    if link.op != "=":
+        return negation(link)
+    shape = shape_of(link.left)
+    return Rel("=", add(link.left, Table(Sym("r"), Sym("c"), ONE, shape) if shape else ONE), link.right)
+
+
+@pytest.mark.parametrize("case", [*map(json.loads, lines("labelled.jsonl"))], ids=lambda case: case["id"])
+def test_labelled_claim(case):
+    assert verify(case["claim"], assume=case["assume"]).verdict == ("proved" if case["holds"] else "refuted")
+
+
+@pytest.mark.parametrize("line", lines("textbook.txt"), ids=lambda line: line[:60])
+def test_textbook_claim_is_proved_and_its_twin_is_not(line):
+    claim, *premises = line.split(" ;; ")
+    result = verify(claim, assume=premises)
+    assert result.verdict == "proved"
+    twin = prove(replace(result.claim, statement=false_twin(result.claim.statement)), work=1500)
+    assert twin.verdict == "open"
+    assert "internal error" not in twin.reason, "the kernel proved it, and only the evaluator objected"
