@@ -18,7 +18,7 @@ from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import free_symbols, size
 
-EDITS = 4_000
+EDITS, MAX_SIZE = 4_000, 1_000
 _MAX_SURVIVORS, _MAX_CONTEXT, _MAX_PARTS = 40, 14, 10
 
 
@@ -179,6 +179,8 @@ def repairs(
     At most `edits` are tried at one point where the claim fails, and `work` bounds the proof of each that mends it.
     """
     found: list[Repair] = []
+    if size(claim.statement) > MAX_SIZE:
+        return found
     for (slip, place, new), statement in islice(
         _Search(claim, assume_signs).survivors(edits, slips), _MAX_SURVIVORS
     ):

@@ -20,6 +20,8 @@ from derivations.refute.signals import GiveUpError, UndefinedError
 Function = Callable[[Value], Value]
 _MARGIN = 256
 _CONVERGED, _NEGLIGIBLE = arb(2) ** -30, arb(2) ** -70
+_ROUGH, _STRICT = (arb(2) ** -19, arb(2) ** -36, 8), (_CONVERGED, _NEGLIGIBLE, _MARGIN)
+_STRICT_FROM_BITS = 512
 _FINEST_LEVEL, _REACH = 6, 9
 _MAX_TERMS = 4_096
 
@@ -51,13 +53,13 @@ def _node(step: int, level: int, bounded: bool) -> tuple[arb, arb]:
         return node.mid(), (2 * rate * node / (1 + growth**2)).mid()
 
 
-def _outwards(term: Callable[[int, int], Value], direction: int, scale: arb) -> list[Value]:
+def _outwards(term: Callable[[int, int], Value], direction: int, scale: arb, negligible: arb) -> list[Value]:
     """The terms of the coarsest rule on one side, until they no longer matter."""
     terms = [term(direction, 1)]
     for step in range(2, _REACH + 1):
         terms.append(term(direction * step, 1))
         scale = max(scale, magnitude(terms[-2]))
-        if step > 3 and magnitude(terms[-1]) < _NEGLIGIBLE * scale:
+        if step > 3 and magnitude(terms[-1]) < negligible * scale:
             return terms
     tail = [numbers(term)[0] for term in terms[-5:]]
     if all(0 < a <= b or b <= a < 0 for a, b in pairwise(tail)):
@@ -66,12 +68,16 @@ def _outwards(term: Callable[[int, int], Value], direction: int, scale: arb) -> 
 
 
 def _quadrature(function: Function, bounded: bool) -> Value:
+    """Rough at the working precision. A failure is always checked at a higher one."""
+    converged, negligible, margin = _STRICT if ctx.prec >= _STRICT_FROM_BITS else _ROUGH
+
     def term(step: int, level: int) -> Value:
         node, weight = _node(step, level, bounded)
-        return times(weight, function(node))
+        value = function(node)
+        return times(weight, value) if type(value) is Matrix else weight * value
 
     middle = term(0, 1)
-    below, above = (_outwards(term, direction, magnitude(middle)) for direction in (-1, 1))
+    below, above = (_outwards(term, direction, magnitude(middle), negligible) for direction in (-1, 1))
     terms = [middle, *below, *above]
     total, mass = sum(terms), sum(map(magnitude, terms))
     cut = magnitude(below[-1]) + magnitude(above[-1])
@@ -80,8 +86,8 @@ def _quadrature(function: Function, bounded: bool) -> Value:
         terms = [term(step, level) for step in range(1 - len(below) * spread, len(above) * spread, 2)]
         change = magnitude(sum(terms) - total) + cut * 2**level
         total, mass = total + sum(terms), mass + sum(map(magnitude, terms))
-        if level > 2 and change <= _CONVERGED * mass:
-            return times(fmpq(1, 2**level), _widened(total, _MARGIN * change + _NEGLIGIBLE * mass))
+        if level > 2 and change <= converged * mass:
+            return times(fmpq(1, 2**level), _widened(total, margin * change + negligible * mass))
     raise GiveUpError("an integral does not converge numerically")
 
 

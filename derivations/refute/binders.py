@@ -198,7 +198,10 @@ def _integral(compiler: Compiler, term: Big, scope: Scope) -> Closure:
     def over_masses() -> Value:
         ends = domain()
         if type(ends) is not slice:
-            masses = [(fmpq(2 * k - 1, 2 * k + 6), fmpq(k * k + 2, 8)) for k in ends or (1,)]
+            masses = [
+                (fmpq(2 * k - 1, 2 * k + 6), fmpq(k * k + 2, 8))
+                for k in (ends if type(ends) is tuple else (1, 2))
+            ]
         else:
             masses = [mass for mass in _MASSES if compare(ends.start, mass[0]) != compare(ends.stop, mass[0])]
         compiler.point.layout["masses", term.var] = masses

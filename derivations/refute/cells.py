@@ -7,19 +7,15 @@ from typing import Any
 from flint import fmpq
 
 from derivations.refute import structured
-from derivations.refute.chance import Chance, covariance, mean
+from derivations.refute.chance import Chance
 from derivations.refute.draws import ANY, COUNTING, Domain, pick
 from derivations.refute.jets import Value
 from derivations.refute.matrices import (
-    diagonal_matrix,
-    diagonal_of,
-    factor_definite,
     tabulate,
-    times,
-    transpose,
 )
+from derivations.refute.moments import with_moments
 from derivations.refute.point import Closure, Point
-from derivations.refute.scalars import integer, reciprocal, square_root
+from derivations.refute.scalars import integer
 from derivations.refute.signals import GiveUpError, NoValueError, UndefinedError
 from derivations.refute.unknowns import MOMENTS, ORDER, Key, Rule, Unknown
 from derivations.terms.nodes import Interval, Term
@@ -49,21 +45,21 @@ class Cells:
 
     def maker(self, unknown: Unknown) -> Callable[[Key], Value]:
         root = unknown.root
-        if unknown is root and root.atom.shape:
+        if "set" in root.traits:
+            make = partial(self._set)
+        elif unknown is root and root.atom.shape:
             root.part("entries").make = self.maker(root.part("entries"))
             make = partial(self._matrix, *map(self._size, root.atom.shape))
-        elif "set" in root.traits:
-            make = partial(self._set)
         else:
             make = partial(self._random if "random" in root.traits else self._scalar)
         if any(rule.op in MOMENTS for rule in unknown.rules):
-            make = partial(self._with_moments, make)
+            make = partial(with_moments, self.chance, self._applied, make)
         return partial(self._by_equation, make) if any(rule.op == "=" for rule in unknown.rules) else make
 
-    def _applied(self, key: Key, *ops: str) -> Value:
-        """The value of the first rule of these kinds that speaks of `key`."""
+    def _applied(self, key: Key, op: str) -> Value:
+        """The value of the first rule of this kind that speaks of `key`."""
         for rule in key[0].rules:
-            if rule.op in ops and (value := self._apply(rule, key)) is not None:
+            if rule.op == op and (value := self._apply(rule, key)) is not None:
                 return value
         return None
 
@@ -162,32 +158,6 @@ class Cells:
                 break
             del point.cells[cell]
         return self._draw(key, cell) if cell not in point.cells else point.cells[cell]
-
-    def _with_moments(self, raw: Callable[[Key], Value], key: Key) -> Value:
-        """Shift and scale a variable, whose entries are independent, to the stated mean and variance."""
-        if (moments := self.point.derived.get(("moments", *key))) is None:
-            moments = self.point.derived["moments", *key] = self.point.undisturbed(
-                lambda: self._moments(raw, key)
-            )
-        centre, scale, target = moments
-        return times(scale, raw(key) - centre) + target
-
-    def _moments(self, raw: Callable[[Key], Value], key: Key) -> tuple[Value, Value, Value]:
-        distribution = self.chance.distribution(lambda: raw(key))
-        centre, target = mean(distribution), self._applied(key, "mean")
-        variance = self._applied(key, "variance")
-        if variance is None and (square := self._applied(key, "square")) is not None:
-            target = 0 if target is None else target
-            variance = square - times(target, transpose(target))
-        target = centre if target is None else target
-        if variance is None:
-            return centre, 1, target
-        spread = diagonal_of(covariance([(weight, (value, value)) for weight, value in distribution]))
-        lower, pivots = factor_definite(variance)
-        if len(pivots) != len(spread):
-            return centre, 0, target
-        ratios = [square_root(pivot * reciprocal(own)) for pivot, own in zip(pivots, spread, strict=True)]
-        return centre, times(lower, diagonal_matrix(ratios)), target
 
     def _set(self, key: Key) -> tuple[int, ...]:
         point = self.point

@@ -48,7 +48,8 @@ class Chance:
         self.variables = [unknown for unknown in survey.unknowns.values() if "random" in unknown.traits]
         self.variables = [unknown for unknown in self.variables if not unknown.meaning]
         self.apart: set[tuple[Unknown, Unknown]] = set()
-        self.spread: set[Unknown] = set()  # those whose members are independent of each other
+        # Those whose members are independent of each other, but for a part that they all share.
+        self.spread = {unknown for unknown in self.variables if unknown.has_rule("shared")}
         self.spread_entries: set[Unknown] = set()
         self.mutual = False
         self.unchecked: list[Fact] = []  # independence that the layout of the sources does not guarantee
@@ -110,9 +111,9 @@ class Chance:
         """What the sources of a variable show now. Outside an expectation they show their first outcome."""
         if self.outcome is None:
             return (0,) * len(self.sources(key))
-        return tuple(map(self._show, self.sources(key)))
+        return tuple(map(self.show, self.sources(key)))
 
-    def _show(self, source: Source) -> int:
+    def show(self, source: Source) -> int:
         outcome = self.outcome if self.outcome is not None else {}
         if self._pairwise:
             lines = self.point.layout.setdefault("lines", {})

@@ -18,7 +18,7 @@ from derivations.refute.point import Closure, Point
 from derivations.refute.rules import offset_variable
 from derivations.refute.scalars import integer, power, rational, tamed, whole_power
 from derivations.refute.signals import GiveUpError, OutsideError, UndefinedError
-from derivations.refute.survey import Survey
+from derivations.refute.survey import Survey, is_average
 from derivations.refute.unknowns import Key, Rule, Unknown
 from derivations.terms.build import MINUS_INFINITY, TRUE, TWO, ZERO
 from derivations.terms.nodes import (
@@ -27,7 +27,6 @@ from derivations.terms.nodes import (
     Call,
     Const,
     Entry,
-    Expect,
     Finite,
     Fn,
     Identity,
@@ -216,7 +215,11 @@ class Compiler:
 
     def _call(self, call: Call, scope: Scope) -> Closure:
         point, unknown = self.point, self.ready(call)
-        if unknown.definition and _averages(unknown.definition.value) and not any(call.orders):
+        if (
+            unknown.definition
+            and any(map(is_average, subterms(unknown.definition.value)))
+            and not any(call.orders)
+        ):
             # An argument may be random, so it cannot be evaluated before the expectation.
             values = {
                 p: arg for p, arg in zip(unknown.parameters, call.args, strict=True) if isinstance(p, Sym)
@@ -386,12 +389,6 @@ class Compiler:
 
 def _unsupported(term: Term) -> Value:
     raise GiveUpError(f"{getattr(term, 'name', type(term).__name__)} cannot be evaluated here")
-
-
-def _averages(term: Term) -> bool:
-    return any(
-        isinstance(p, Expect) or (isinstance(p, Fn) and p.name in ("Var", "Cov")) for p in subterms(term)
-    )
 
 
 def _derivative(function: Callable[[list[Value]], Value], k: int) -> Callable[[list[Value]], Value]:

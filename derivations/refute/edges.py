@@ -1,6 +1,7 @@
 """What generic points miss: a tiny difference, a threshold, and the narrow dip of an inequality."""
 
 from functools import partial
+from itertools import product
 
 from flint import arb
 
@@ -14,14 +15,23 @@ from derivations.refute.statements import Finding
 from derivations.refute.unknowns import ORDER
 
 _MAX_GAPS, _CLIMBS, _CLOSE_LOOKS = 12, 120, 40
+_SIMPLE = (-1, 2, HALF, 0, -2)
 _AROUND = (0, HALF**7, -(HALF**7))
 
 
 def look_closer(probe: Probe, agreed: int) -> bool:
     """Move the point at which the claim has just held, for the `agreed`-th time, to one at which it fails."""
-    if probe.lab.survey.analytic:
+    analytic = probe.lab.survey.analytic
+    if agreed in ((1,) if analytic else (1, 2, 8)) and _is_inexact(probe.finding) and probe.fails_precisely():
+        return True
+    if analytic:
         return False
-    if agreed in (1, 2, 8) and _is_inexact(probe.finding) and probe.fails_precisely():
+    if (
+        agreed == 1
+        and not probe.lab.planner.axes
+        and not probe.lab.planner.tame
+        and _visit_simple_values(probe)
+    ):
         return True
     if probe.lab.planner.tame or probe.point.pool not in (draws.SIGNED, draws.UNIT) or agreed > _CLOSE_LOOKS:
         return False
@@ -33,6 +43,19 @@ def look_closer(probe: Probe, agreed: int) -> bool:
 
 def _is_inexact(finding: Finding) -> bool:
     return any(type(number) is arb for side in (finding.left, finding.right) for number in numbers(side))
+
+
+def _visit_simple_values(probe: Probe) -> bool:
+    """Every combination of a few values, for a claim about a few numbers, as (x^a)^b needs."""
+    point, saved = probe.point, probe.point.snapshot()
+    cells = [cell for cell in point.reads if not point.domains[cell].discrete]
+    if 0 < len(cells) <= 3:
+        for values in product(*([*filter(point.domains[cell].admits, _SIMPLE)] for cell in cells)):
+            point.assign(dict(zip(cells, values, strict=True)))
+            if probe.fails():
+                return True
+    point.restore(saved)
+    return False
 
 
 def _gap(probe: Probe, position: int, offset: Value) -> Value:

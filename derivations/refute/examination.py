@@ -17,11 +17,12 @@ from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import Call, ForAll, Rel, Sym
 from derivations.terms.traverse import children, free_symbols, subterms
 
+_COSTLY_GLANCE = 3_000
 _PATIENCE = 40  # trials without a model
 
 
 class Effort(Enum):
-    GLANCE = Budget(60_000, 120_000)
+    GLANCE = Budget(30_000, 40_000)
     CONFIRM = Budget(60_000, 150_000)
     SEARCH = Budget(400_000, 1_500_000)
 
@@ -58,7 +59,7 @@ class _Examination:
                 break
             yield trial
         for k, trial in enumerate(planner.reserves()):
-            if self.agreed or (probe.has_model and k > 1) or (self.effort is Effort.GLANCE and k > 5):
+            if self.agreed or (probe.has_model and k > 1) or (self.effort is Effort.GLANCE and k > 1):
                 return
             yield trial
 
@@ -75,7 +76,14 @@ class _Examination:
             )
             if failed and (self.effort is Effort.GLANCE or probe.fails_precisely()):
                 return True
+            if holds and self._has_seen_enough():
+                break
         return False
+
+    def _has_seen_enough(self) -> bool:
+        """A claim without unknowns has only one point, and a costly one gets only one glance."""
+        point, spent = self.probe.point, self.effort.value.total - self.probe.work
+        return not (point.cells or point.layout) or (self.effort is Effort.GLANCE and spent > _COSTLY_GLANCE)
 
     def _counterexample(self) -> Counterexample:
         probe = self.probe

@@ -7,6 +7,7 @@ parabola, whose coefficients are such tables of the other arguments.
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from operator import mul
 
 from derivations.refute.jets import Jet, Value, split
 from derivations.refute.matrices import each, entries, extent, tabulate, times
@@ -40,17 +41,23 @@ class Functions:
         self.point, self._maker = point, maker
 
     def value(self, unknown: Unknown, args: list[Value]) -> Value:
+        self.point.work -= 10
         if not unknown.continuous:
             return self._tabulated(unknown, args, ())
         along = [item for k in sorted(unknown.continuous) for item in entries(args[k])]
         others = [arg for k, arg in enumerate(args) if k not in unknown.continuous]
 
-        def coefficient(name: int | str) -> Value:
-            return self._tabulated(unknown.part(("coefficient", name)), others, ())
+        scale, floor, shift, *slopes = self._coefficients(unknown, others, len(along))
+        line = shift + sum(map(mul, slopes, along))
+        return scale * (floor + line * line) * exp(-HALF * sum(map(mul, along, along)))
 
-        line = coefficient("shift") + sum(coefficient(k) * x for k, x in enumerate(along))
-        bell = exp(-HALF * sum(x * x for x in along))
-        return coefficient("scale") * (coefficient("floor") + line * line) * bell
+    def _coefficients(self, unknown: Unknown, args: list[Value], count: int) -> list[Value]:
+        key, names = ("curve", unknown, count), ("scale", "floor", "shift", *range(count))
+        if (found := self.point.derived.get(key)) is None:
+            found = [self._tabulated(unknown.part(("coefficient", name)), args, ()) for name in names]
+            if not args and "random" not in unknown.traits:
+                self.point.derived[key] = found
+        return found
 
     def _tabulated(self, table: Unknown, args: list[Value], slopes: Slopes) -> Value:
         tags = [item.tag for arg in args for item in entries(arg) if type(item) is Jet]

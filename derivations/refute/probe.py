@@ -77,9 +77,8 @@ class Probe:
             if self.has_model or not self.point.rounded or self.lab.survey.analytic:
                 return finding
         except UnsureError:
-            if self.lab.survey.analytic:
-                raise
-        with precision(HIGH_PRECISION):
+            pass
+        with precision(self._precise):
             return self.solver.settle(self.observe)
 
     def visit(self) -> bool | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from derivations.refute.survey import Fact, Survey, atoms_in
+from derivations.refute.survey import Fact, Survey, atoms_in, is_average
 from derivations.refute.unknowns import ORDER, Rule, Unknown
 from derivations.terms.build import MINUS_ONE, ONE, REALS, TWO, ZERO, add, mul, num, power
 from derivations.terms.nodes import (
@@ -24,7 +24,7 @@ from derivations.terms.nodes import (
     Term,
 )
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import children, families, family, free_symbols, subterms
+from derivations.terms.traverse import children, families, family, free_symbols, substitute, subterms
 
 _MIRRORED = {"=": "=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _MAX_ISOLATED = 4
@@ -149,6 +149,8 @@ class _Writer:
                 return
             if (moment := _moment(left)) and self._sets_moment(*moment, right):
                 return
+            if self._sets_covariances(left, right):
+                return
         options = [found for option in self._solved(equation) if (found := self.rule(*option))]
         options = [option for option in options if self._is_usable(*option)]
         if options:
@@ -169,6 +171,20 @@ class _Writer:
         elif op == "variance":
             self.add(value, ">", ZERO)
         return True
+
+    def _sets_covariances(self, left: Term, right: Term) -> bool:
+        """Cov(X_i, X_j) for all i and j gives the variance at j = i, and the shared part at j = i + 1."""
+        match left:
+            case Fn("Cov", (Sym(name, (Sym() as i,), None) as member, Sym(other, (Sym() as j,)))):
+                if name != other or set(self.fact.variables) != {i, j} or i is j or right is ZERO:
+                    return False
+            case _:
+                return False
+        found = False
+        for op, index in ("variance", i), ("shared", add(i, ONE)):
+            fact = Fact(left, "", (i,), substitute(self.fact.where, {j: index}))
+            found |= _Writer(self.survey, fact)._sets_moment(member, op, substitute(right, {j: index}))
+        return found
 
     def _solved(self, equation: Rel) -> Iterator[tuple[Term, str, Term]]:
         for atom, op, value in _isolated(equation):
@@ -215,7 +231,7 @@ class _Writer:
 
 def _varies(survey: Survey, term: Term) -> bool:
     """Whether `term` is random."""
-    if isinstance(term, Expect) or (isinstance(term, Fn) and term.name in ("Var", "Cov")):
+    if is_average(term):
         return False
     if isinstance(term, Sym | Call):
         unknown = survey.unknown(term)

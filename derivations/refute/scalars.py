@@ -10,7 +10,7 @@ from derivations.refute.signals import GiveUpError, UndefinedError, UnsureError
 EXACT = (int, fmpq)
 MAX_BITS = 20_000
 HALF = fmpq(1, 2)
-_RELATIVE_TIE, _ABSOLUTE_TIE = arb(2) ** -16, arb(2) ** -28
+_RELATIVE_TIE, _ABSOLUTE_TIE, _LARGE = arb(2) ** -14, arb(2) ** -28, 2**40
 
 
 def rational(value: Fraction) -> Value:
@@ -72,7 +72,8 @@ def compare(left: Value, right: Value) -> int | None:
     gap = primal(left - right)
     if type(gap) is not arb or not gap.contains(0) or gap.is_zero():
         return sign(gap)
-    if gap.rad() < _ABSOLUTE_TIE or gap.rad() < _RELATIVE_TIE * abs(primal(left)):
+    # Beside a large enough number, any small term would go unnoticed.
+    if gap.rad() < _ABSOLUTE_TIE or gap.rad() / _RELATIVE_TIE < abs(primal(left)) < _LARGE:
         return None
     raise UnsureError
 

@@ -63,7 +63,7 @@ class Solver:
         except NoValueError as error:
             return error
         except GiveUpError as error:
-            self.point.work = max(self.point.work, 20_000)
+            self.point.work = max(self.point.work, 10_000)
             return error
 
     def _guarded(self, step: Callable[[], T]) -> T:
@@ -181,14 +181,15 @@ class Solver:
     def zero(self, residual: Closure, cells: list[Key]) -> bool:
         """Make one number zero, by the simplest move of `cells` that keeps each in its domain."""
         point, start = self.point, {cell: self.point.cells[cell] for cell in cells}
+        point.forget()
+        if _vanishes(residual):
+            return True
         for changes in self._moves(residual, cells):
-            point.assign(start)
-            if all(point.domains[cell].admits(value) for cell, value in changes.items()):
-                point.assign(changes)
+            if changes and all(point.domains[cell].admits(value) for cell, value in changes.items()):
+                point.assign({**start, **changes})
                 if _vanishes(residual):
                     return True
-                point.assign(start)
-        point.assign(start)
+            point.assign(start)
         return self._descend(residual, cells)
 
     def _moves(self, residual: Closure, cells: list[Key]) -> Iterator[dict[Key, Value]]:
@@ -203,7 +204,6 @@ class Solver:
             point.assign(scaled(factor))
             return residual()
 
-        yield {}
         for find, count in (linear_root, _MAX_CELLS), (any_root, _MAX_NONLINEAR):
             # Scaling keeps the signs, as in probabilities that must sum to 1.
             if len(table) > 1:

@@ -13,6 +13,7 @@ from derivations.terms.nodes import (
     Const,
     Define,
     Entry,
+    Expect,
     Fn,
     ForAll,
     Identity,
@@ -58,6 +59,14 @@ def _as_equation(definition: Define) -> Term:
     return ForAll(parameters, all_of(*whole), equation) if parameters else equation
 
 
+def is_average(term: Term) -> bool:
+    return isinstance(term, Expect) or (isinstance(term, Fn) and term.name in ("Var", "Cov"))
+
+
+def _is_about_chance(statement: Term) -> bool:
+    return isinstance(statement, Property) and (statement.name == "random" or "independent" in statement.name)
+
+
 def is_infinite(domain: Term) -> bool:
     return INFINITY in subterms(domain) or isinstance(domain, Const)
 
@@ -84,8 +93,11 @@ class Survey:
         for part in everything:
             if isinstance(part, Sym | Call):
                 self.unknown(part)
+        # Where nothing is averaged, constants will do for random variables. They are independent, too.
+        has_average = any(map(is_average, everything))
         for fact in stated:
-            self._record(fact)
+            if has_average or not _is_about_chance(fact.body):
+                self._record(fact)
         for part in everything:
             self._classify(part)
         self.terms = [*terms, *(fact.body for fact in self.facts)]

@@ -19,7 +19,8 @@ class Rule:
     """`places` `op` `value`, for all `variables` that satisfy `where`.
 
     A rule only guides the drawing of values. Its premise is checked afterwards all the same.
-    `op` is a relation, `in`, or one of the moments `mean`, `variance` and `square`.
+    `op` is a relation, `in`, or one of the moments `mean`, `variance`, `square` and `shared`, which is the
+    covariance of two members of a family.
     """
 
     op: str
@@ -76,4 +77,4 @@ class Unknown:
 
 
 ORDER = ("<", "<=", ">", ">=")
-MOMENTS = ("mean", "variance", "square")
+MOMENTS = ("mean", "variance", "square", "shared")

@@ -1,0 +1,61 @@
+"""Random variables that have their stated mean, variance and covariance by construction."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from derivations.refute.chance import Chance, covariance, mean
+from derivations.refute.jets import Value
+from derivations.refute.matrices import diagonal_matrix, diagonal_of, factor_definite, times, transpose
+from derivations.refute.point import Closure
+from derivations.refute.scalars import reciprocal, square_root
+from derivations.refute.unknowns import Key
+
+
+class _Standardised(NamedTuple):
+    centre: Value
+    scale: Value
+
+
+def _standardise(chance: Chance, raw: Closure, variance: Value) -> _Standardised:
+    """The map that gives `raw`, whose entries are independent, the mean 0 and a `variance` unless that is None."""
+    distribution = chance.distribution(raw)
+    if variance is None:
+        return _Standardised(mean(distribution), 1)
+    spread = diagonal_of(covariance([(weight, (value, value)) for weight, value in distribution]))
+    lower, pivots = factor_definite(variance)
+    if not any(pivot != 0 for pivot in pivots):
+        return _Standardised(0, 0)
+    ratios = [square_root(pivot * reciprocal(own)) for pivot, own in zip(pivots, spread, strict=True)]
+    return _Standardised(mean(distribution), times(lower, diagonal_matrix(ratios)))
+
+
+def with_moments(
+    chance: Chance, stated: Callable[[Key, str], Value], raw: Callable[[Key], Value], key: Key
+) -> Value:
+    """A shifted and scaled `raw`. The members of a family get their covariance from one part that they share."""
+    point = chance.point
+
+    def own() -> Value:
+        return raw(key)
+
+    def common() -> Value:
+        return chance.show((key[0], "shared"))
+
+    def plan() -> tuple[Value, list[tuple[Closure, _Standardised]]]:
+        target, variance, square, shared = (
+            stated(key, op) for op in ("mean", "variance", "square", "shared")
+        )
+        if variance is None and square is not None:
+            target = 0 if target is None else target
+            variance = square - times(target, transpose(target))
+        if shared is not None and variance is not None:
+            variance = variance - shared
+        parts = [(own, _standardise(chance, own, variance))]
+        if shared is not None and shared != 0:
+            parts.append((common, _standardise(chance, common, shared)))
+        return parts[0][1].centre if target is None else target, parts
+
+    if (planned := point.derived.get(("moments", *key))) is None:
+        planned = point.derived["moments", *key] = point.undisturbed(plan)
+    target, parts = planned
+    return target + sum(times(scale, part() - centre) for part, (centre, scale) in parts)
