@@ -9,6 +9,7 @@ from textwrap import dedent
 
 from derivations.documents.formats.definitions import DEFINITION, definitions_in
 from derivations.documents.page import Page
+from derivations.terms.printing import plain
 
 # Characters for private use, which Markdown passes through. Names are in hexadecimal for the same reason.
 MARK = re.compile("\ue000(\\d+)\ue001|\ue002([0-9a-f]*)\ue001")
@@ -40,7 +41,8 @@ def as_markdown(page: Page) -> str:
 def _from_markdown(text: str) -> str:
     def heading(front: re.Match[str]) -> str:
         title = _TITLE.search(front[1])
-        return f"# {title[1]}\n" if title else ""
+        # The checker reads no formula there, so the title's formulas become plain text.
+        return "# " + re.sub(r"\$[^$]+\$", lambda found: plain(found[0]), title[1]) if title else ""
 
     text = _FRONT_MATTER.sub(heading, text)
     return _UNSEEN.sub(r"\1", text)

@@ -24,8 +24,8 @@ $$ m := 2c \label{given} $$
 $$ m + m = 4c \label{good} $$
 
 $$ (a + b)^2 = a^2 - 2ab + b^2 \label{bad} $$
-
-$$ m + m = f(u) + g(v) \label{unknown} $$
+Hence
+$$ u + u = u + f(v) \label{unknown} $$
 """
 
 

@@ -195,7 +195,7 @@ def test_ordinary_mathematics_is_checked_on_request(project, name):
 
 def test_ordinary_mathematics_in_a_parallel_and_strict_build(project):
     pages = {f"p{number}.md": f"# Page\n\n$$ {TRUE} $$" for number in range(6)}
-    project.write(pages | {"index.md": index(*pages) + "\n$$ m := 2c $$\n\n$$ m + m = f(u) + g(v) $$"})
+    project.write(pages | {"index.md": index(*pages) + "\n$$ m := 2c $$\n\nHence\n\n$$ u + u = u + f(v) $$"})
     assert project.build(jobs=2, derivations_check_math=True)[:2] == (0, "")
     assert totals(project) == ["6 proved", "1 open", "1 given"]
     status, warnings, _ = project.build(jobs=2, derivations_check_math=True, derivations_strict=True)

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -130,7 +131,7 @@ def test_each_verdict_stands_under_its_row(site):
         and "title:" not in page.text
         and "assume" not in page.text.replace("assumed", "")
     )
-    assert page.h1.text.startswith("Sums of x") and page.h2.text.startswith("Deviations")
+    assert re.fullmatch("Sums of x(_i|ᵢ)¶", page.h1.text) and page.h2.text.startswith("Deviations")
     assert page.img["src"].startswith("data:image/svg+xml")
 
 
