@@ -51,6 +51,11 @@ SAME = [
         r"\prod_{i=1}^n a_i \prod_{i=1}^n b_i",
         r"\left(\prod_{i=1}^n a_i\right) \left(\prod_{i=1}^n b_i\right)",
     ),
+    (r"\sum_{k \ne i, j}^n x_k", r"\sum_{k=1, k \ne i, k \ne j}^n x_k"),
+    (r"\sum_{k \in [n] \setminus \{i\}} x_k", r"\sum_{k=1, k \notin \{i\}}^n x_k"),
+    (r"\sum_{k' \le k}^n x_{k'} y_k + y_k", r"\sum_{k'=1, k' \le k}^n x_{k'} y_k + y_k"),
+    (r"1{,}000 {} + f{\left(x\right)}!", r"1000 + (f(x))!"),
+    (r"\dot{r} + \frac{d}{dt} t", r"\frac{dr}{dt} + \frac{dt}{dt}"),
     (r"x_1 + x_2 + \cdots + x_n", r"\sum_{k=1}^n x_k"),
     (r"b + w_1 x_1 + \dots + w_n x_n", r"b + \sum_{k=1}^n w_k x_k"),
     (r"1 + 3 + \dots + (2n - 1)", r"\sum_{k=1}^n (2k - 1)"),
@@ -107,6 +112,9 @@ SAME_FOR_ARRAYS = [
     (r"A'", r"A^\intercal"),
     (r"A^{-T}", r"(A^{-1})^T"),
     (r"\sum_i x_i", r"\sum_{i=1}^n x_i"),
+    (r"A^{-1}_{ij}", r"(A^{-1})_{ij}"),
+    (r"1 - x", r"\mathbf{1} - x"),
+    (r"\frac{\partial^2 f(x)}{\partial x \partial x^T}", r"\nabla^2 f(x)"),
     (r"\nabla_x (x - y)^T A (x - y)", r"\frac{\partial}{\partial x} \left[ (x - y)^T A (x - y) \right]"),
     (r"\nabla_x \frac12 \|x\|^2", r"\nabla_x \left( \frac12 \|x\|^2 \right)"),
 ]
@@ -269,3 +277,13 @@ def test_malformed_latex_is_pointed_at(text, position):
 
 def test_zero_fits_every_shape():
     assert read_claim(r"Ax = \mathbf{0}", VECTORS).statement.right is ZERO
+
+
+def test_an_ellipsis_may_move_several_counters():
+    total = term(r"a_1 b_n + a_2 b_{n-1} + \dots + a_n b_1")
+    assert latex(total) == r"\sum_{k=1}^{n} a_k b_{-k + n + 1}"
+
+
+def test_two_definitions_make_their_subscripts_labels():
+    assert term("v_a", "v_a := 1", "v_b := 2").indices == ()
+    assert term("v_a", "v_a := 1").indices == (Sym("a"),)

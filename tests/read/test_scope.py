@@ -7,6 +7,7 @@ from derivations.read.latex import parse_text
 from derivations.read.scope import Scope
 from derivations.terms.build import ONE
 from derivations.terms.nodes import Big, Call, Mul, Property, Sym
+from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import free_symbols, subterms
 
 
@@ -99,3 +100,22 @@ def test_a_page_that_gives_one_law_may_have_other_random_variables():
     scope = Scope([law, step])
     claim = scope.claim(scope.statement(step).terms[0], scope.premises(law, "1"))
     assert Property("random", (Sym("Y"),)) in [premise.statement for premise in claim.premises]
+
+
+def test_an_ambiguous_formula_can_be_read_the_other_way():
+    tree = parse_text(r"\log \frac{1}{n} \sum_{i=1}^n x_i")
+    usual, other = (Scope([tree]).sides(tree, other_way=way) for way in (False, True))
+    assert usual.terms[0].name == "log"
+    assert isinstance(other.terms[0], Mul)
+    assert usual.notes != other.notes
+
+
+def test_a_page_may_write_its_gradients_as_rows():
+    gradient = r"\frac{\partial}{\partial x} x^T x"
+    assert shape_of(side(gradient, gradient + " = 2 x^T").terms[0])[0] is ONE
+    assert shape_of(side(gradient, gradient + " = 2 x").terms[0])[1] is ONE
+
+
+def test_a_raised_letter_is_an_index_where_the_page_differentiates_by_it():
+    assert isinstance(side("y^k", r"\frac{\partial E}{\partial y^k}").terms[0], Sym)
+    assert not isinstance(side("y^k").terms[0], Sym)

@@ -14,6 +14,8 @@ PREAMBLE = r"""
 \DeclareMathOperator*{\Tr}{Tr}
 \DeclarePairedDelimiter\abs{\lvert}{\rvert}
 \let\oneHalf\half
+\let\oldsum\sum \renewcommand{\sum}{\oldsum\limits}
+\NewDocumentCommand{\plus}{m m}{#1 + #2}
 """
 
 
@@ -26,6 +28,7 @@ def words(text, macros=None):
     [
         (r"\norm{\half x}", r"\lVert \frac{1}{2} x \rVert"),
         (r"\at x + \at[i]{y}", "x_{0} + y_{i}"),
+        (r"\sum_i \plus ab", "∑_i a + b"),
         (r"\Tr A", r"\operatorname{tr} A"),
         (r"\abs*{x} \oneHalf", r"\lvert x \rvert \frac{1}{2}"),
     ],
