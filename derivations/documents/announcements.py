@@ -30,7 +30,9 @@ def outline(term: Term) -> str:
 
 def _ends_of_proofs(chains: Sequence[Chain]) -> dict[int, int]:
     """For each theorem that has a proof, the place of the proof's last chain."""
-    return {chain.setting.part: place for place, chain in enumerate(chains) if chain.setting.zone is Zone.PROOF}
+    return {
+        chain.setting.part: place for place, chain in enumerate(chains) if chain.setting.zone is Zone.PROOF
+    }
 
 
 def _is_said_to_follow(chain: Chain, head: Term | None) -> bool:

@@ -82,7 +82,7 @@ class Link:
     @property
     def name(self) -> str:
         """What a result that uses the link calls it."""
-        return self.label or str(self.line)
+        return self.label or f"line {self.line}"
 
     @property
     def source(self) -> str:
@@ -135,7 +135,7 @@ def _chain(row: Row, span: MathSpan, place: int, setting: Setting) -> Chain:
     for condition in conditions:
         tokens += [condition.tokens[0]._replace(text=r"\text{for}"), *condition.tokens]
     qualified = Formula(tokens, span.latex) if conditions else whole
-    head, name = Formula(row.sides[0], span.latex), span.label or str(span.line)
+    head, name = Formula(row.sides[0], span.latex), span.label or f"line {span.line}"
     return Chain(whole, qualified, conditions, head, setting, row.joint, place, name, span.display)
 
 
@@ -145,7 +145,9 @@ def _unsplit(span: MathSpan, place: int, setting: Setting, error: DerivationsErr
     chain.fault = reason_of(error)
     line, column = span.position(max(span.latex.find("="), 0))
     end_line = span.position(len(span.latex))[0]
-    chain.links = [Link(chain.last, "=", chain.last, place, line, column, end_line, span.cell, span.label, (), ())]
+    chain.links = [
+        Link(chain.last, "=", chain.last, place, line, column, end_line, span.cell, span.label, (), ())
+    ]
     return chain
 
 

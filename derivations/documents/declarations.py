@@ -13,7 +13,7 @@ _KINDS = {
     "matrix": "matri(?:x|ces)|矩阵|行列(?!式)",
     "vector": "vectors?|向量|ベクトル",
     "scalar": "scalars?|标量",
-    "symmetric": "(?<!skew.)(?<!anti.)symmetric|(?<![反非])对称",
+    "symmetric": "(?<!skew.)(?<!anti.)symmetric|(?:covariance|precision) matri(?:x|ces)|(?<![反非])对称|(?<!互)协方差矩阵",
     "positive definite": "(?<!non.)positive.definite|(?<!半)正定",
 }
 _PATTERNS = {kind: re.compile(rf"(?<![a-z-])(?:{words})(?![a-z-])", re.I) for kind, words in _KINDS.items()}
@@ -45,7 +45,9 @@ def _phrase_before(page: Page, place: int) -> tuple[str, MathSpan | None]:
 def _phrase_after(page: Page, place: int) -> tuple[str, MathSpan | None]:
     """The words of "is an $n \\times p$ design matrix" after a symbol, and the size among them."""
     after = _plain(page.spans[place].after[:160])
-    if not (copula := _COPULA.match(after)) or re.search(r"\b(of|in|for)\s*\Z", page.spans[place].before[-8:]):
+    if not (copula := _COPULA.match(after)) or re.search(
+        r"\b(of|in|for)\s*\Z", page.spans[place].before[-8:]
+    ):
         return "", None
     phrase, *later = _BREAK.split(after[copula.end() :])
     if later or place + 1 == len(page.spans) or not _is_size(size := page.spans[place + 1]):
@@ -57,7 +59,9 @@ def _subject(chain: Chain) -> list[Token]:
     """The symbol that the formula is, or that it begins with: `X`, `X \\in ...`, `X = ...`."""
     tokens = list(chain.links[0].left.tokens if chain.links else chain.whole.tokens)
     texts = [token.text for token in tokens if token.text not in "{}"]
-    is_symbol = bool(texts) and is_letter(texts[0]) and (len(texts) == 1 or (texts[1] == "_" and len(texts) < 5))
+    is_symbol = (
+        bool(texts) and is_letter(texts[0]) and (len(texts) == 1 or (texts[1] == "_" and len(texts) < 5))
+    )
     return tokens if is_symbol else []
 
 
@@ -73,5 +77,7 @@ def declarations(page: Page, chain: Chain) -> list[Node]:
             rows, columns = (part.strip() for part in size.latex.split(r"\times"))
             said.append([r"\in", r"\mathbb{R}", "^", "{", rows, r"\times", columns, "}"])
     text = chain.whole.text
-    formulas = (Formula([*subject, *(subject[-1]._replace(text=word) for word in words)], text) for words in said)
+    formulas = (
+        Formula([*subject, *(subject[-1]._replace(text=word) for word in words)], text) for words in said
+    )
     return [formula.tree for formula in formulas if formula.is_parsed]

@@ -67,7 +67,9 @@ class Fact:
     def is_definition(self) -> bool:
         """Whether unfolding it says all that it says."""
         rule = self.rules[0] if self.rules else None
-        return rule is not None and rule.is_plain
+        return rule is not None and (
+            rule.is_plain or (isinstance(rule.pattern, Call) and not rule.is_recursive)
+        )
 
 
 Use = tuple[Rule, Fact]

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from derivations.decision import Condition, Decision, Verdict
 from derivations.documents.goal import Attempt
 from derivations.documents.rules import is_generalised
+from derivations.read.scope import Reading
 from derivations.terms.printing import latex
 
 
@@ -20,6 +21,10 @@ class Stance(Enum):
     """It is said to follow from something on the page."""
     REARRANGEMENT = auto()
     """It follows from the equation in the row above."""
+    RESULT = auto()
+    """The page derives it elsewhere."""
+    RESUMPTION = auto()
+    """It takes up an earlier left side again, after words that may bring in more."""
     STEP = auto()
     """Its right side is a rewriting of the one before."""
 
@@ -34,6 +39,7 @@ class Finding:
     hints: tuple[str, ...] = ()
     assume: tuple[str, ...] = ()
     title: str = ""
+    reading: Reading | None = None
 
     @property
     def verdict(self) -> Verdict:
@@ -52,12 +58,19 @@ def proved(attempt: Attempt, decision: Decision) -> Finding:
     used = [fact for fact in attempt.facts if fact.label in decision.uses]
     customs = [fact.label for fact in used if fact.chain is None]
     inherited = [text for fact in used for text in fact.conditions]
-    conditions = dict.fromkeys([*(Condition(text, "reading") for text in customs + inherited), *decision.conditions])
+    conditions = dict.fromkeys(
+        [*(Condition(text, "reading") for text in customs + inherited), *decision.conditions]
+    )
     uses = tuple(label for label in decision.uses if label not in customs)
     notes = [
-        f"${latex(rule.pattern)}$ in ({fact.label}) is read as a definition for all arguments"
+        f"${latex(rule.pattern)}$ is read as defined for all arguments"
         for rule, fact in attempt.uses
         if fact in used and fact.chain and is_generalised(rule, attempt.goal.statement)
     ]
     doubts = tuple(dict.fromkeys(doubt for fact in used for doubt in fact.doubts))
-    return Finding(replace(decision, uses=uses, conditions=tuple(conditions)), doubts, tuple(notes))
+    return Finding(
+        replace(decision, uses=uses, conditions=tuple(conditions)),
+        doubts,
+        tuple(notes),
+        reading=attempt.goal.reading,
+    )

@@ -65,7 +65,7 @@ def _closing_premises(attempt: Attempt) -> list[Term]:
     """Definitions of names, read off from where the sides differ, with which the step is proved."""
     goal, uses = attempt.goal, list(attempt.uses)
     pairs = list(dict.fromkeys(differences(*attempt.sides)))
-    if len(pairs) > _MOST_PREMISES or goal.op != "=":
+    if len(pairs) > _MOST_PREMISES or goal.op != "=" or pairs in ([attempt.sides], [(goal.left, goal.right)]):
         return []
     for pair in pairs:
         name, value = sorted(pair, key=lambda term: (not isinstance(term, Sym | Call), size(term)))
@@ -74,7 +74,10 @@ def _closing_premises(attempt: Attempt) -> list[Term]:
             return []
         uses.append((fact.rules[0], fact))
     closed = Attempt(goal, tuple(uses), attempt.laws)
-    if closed.glance.disagreed or prove(closed.claim, work=WORK, show_proof=False).verdict is Verdict.OPEN:
+    if (
+        closed.glance.disagreed
+        or prove(closed.claim, work=WORK // 4, show_proof=False).verdict is Verdict.OPEN
+    ):
         return []
     return [fact.statement for _, fact in uses[len(attempt.uses) :]]
 
@@ -107,7 +110,7 @@ def explained(outcome: Outcome) -> Finding:
         return Finding(outcome.decision)
     if tested := _tested(outcome):
         return tested
-    closest = min(outcome.attempts, key=lambda attempt: attempt.distance)
+    closest = min(outcome.attempts + outcome.passed_over, key=lambda attempt: attempt.distance)
     if lone := _one_sided(closest):
         reason = f"a premise seems to be missing: only one side has {lone}"
     elif closest.glance.disagreed:

@@ -30,7 +30,8 @@ class Goal:
 
     `head` is the first side of the step's chain, if the step is a later link. What the page says of the head may be
     the very result that the chain derives, so it is no fact here. `follows` is the equation that this one rearranges,
-    and `given` are the step's own conditions.
+    and `given` are the step's own conditions. `resumes` is the latest equation with the same left side.
+    `part` is the step's section, and `is_justified` says that a reason is written over its sign.
     """
 
     op: str
@@ -43,6 +44,9 @@ class Goal:
     follows: Fact | None = None
     given: tuple[Fact, ...] = ()
     variables: frozenset[str] = frozenset()
+    resumes: Fact | None = None
+    part: int = 0
+    is_justified: bool = False
 
     @cached_property
     def statement(self) -> Term:
@@ -97,13 +101,25 @@ class Attempt:
     @cached_property
     def claim(self) -> Claim:
         facts = (fact for _, fact in self.uses)
-        premises = [Premise(known, fact.label) for known, fact in zip(definitions(self.rules), facts, strict=True)]
+        premises = [
+            Premise(known, fact.label) for known, fact in zip(definitions(self.rules), facts, strict=True)
+        ]
         premises += [Premise(with_names(law.statement, self.rules), law.label) for law in self.laws]
         return self.goal.scope.claim(with_names(self.goal.statement, self.rules), premises, self.goal.reading)
 
     @cached_property
     def glance(self) -> Evidence:
         return examine(self.claim, Effort.GLANCE)
+
+    @property
+    def is_balanced(self) -> bool:
+        """Whether one side has all the quantities. If not, only a further fact can make the sides equal."""
+        left, right = map(quantities, self.sides)
+        return left <= right or right <= left or self.goal.follows is not None
+
+    @property
+    def starts_where_it_resumes(self) -> bool:
+        return self.goal.resumes in self.facts
 
     @property
     def agrees(self) -> bool:

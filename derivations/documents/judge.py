@@ -10,15 +10,16 @@ from derivations.documents.announcements import announcements, outline
 from derivations.documents.chains import Chain, Link, chains_of
 from derivations.documents.customs import Customs
 from derivations.documents.facts import Fact, Facts
-from derivations.documents.finding import GIVEN, Finding, Stance, undecided
+from derivations.documents.finding import GIVEN, Finding, undecided
 from derivations.documents.lessons import Judged, is_equality, lessons
-from derivations.documents.links import Context, LinkJudge, is_name
-from derivations.documents.meanings import COMPARISONS, Meanings
+from derivations.documents.links import Context, LinkJudge
+from derivations.documents.meanings import Meanings
 from derivations.documents.page import Page
-from derivations.documents.prose import Cue
 from derivations.documents.rows import Joint
+from derivations.documents.rules import is_name
 from derivations.documents.step import CheckedStep
 from derivations.errors import OutOfTimeError
+from derivations.terms.nodes import Term
 from derivations.terms.printing import latex
 
 # How many chains after a display may still belong to its "where ...".
@@ -35,9 +36,10 @@ class _PageJudge:
         self._read_links()
         self.announced = announcements(self.chains, self.meanings.members)
         self.results = {self._ends(chain) for chain in self.announced} - {None}
-        self.facts, self.customs = Facts(), Customs(page, self.chains, self.meanings)
+        self.facts, self.customs = Facts(), Customs()
         self.above: Fact | None = None
         self.is_rearranging = False
+        self.spoiled: set[Term] = set()
         self.learnt: set[Chain] = set()
 
     def _guarded(self, link: Link, work: Callable[[], Finding | None]) -> Finding | None:
@@ -91,8 +93,12 @@ class _PageJudge:
     def _judge(self, chain: Chain, is_announced: bool = False) -> None:
         is_result = is_announced or (len(chain.links) == 1 and self._ends(chain) in self.results)
         above = None if is_announced else self.above
-        is_rearranging = self.is_rearranging and bool(above and above.chain and above.chain.span == chain.span)
-        context = Context(self.meanings, self.facts, self.customs, chain, above, is_rearranging, is_result)
+        is_rearranging = self.is_rearranging and bool(
+            above and above.chain and above.chain.span == chain.span
+        )
+        context = Context(
+            self.meanings, self.facts, self.customs, chain, above, is_rearranging, is_result, self.spoiled
+        )
         judged: list[Judged] = []
         for link in chain.links:
             judge = LinkJudge(context, link, judged[:])
@@ -102,9 +108,12 @@ class _PageJudge:
             self.findings[link] = finding
             judged.append((link, finding))
         self.starting("")
+        if any(finding.verdict is Verdict.REFUTED for _, finding in judged):
+            self.spoiled.update(filter(None, self.meanings.members(chain)[:1]))
         facts = list(lessons(self.meanings, chain, judged))
         for fact in facts:
             self.facts.add(fact)
+            self.customs.notice(fact)
         if chain.is_display and chain.links and not is_announced and chain.joint is not Joint.BESIDE:
             self.is_rearranging = bool(above) and above.label in judged[0][1].decision.uses
             self.above = facts[-1] if facts and judged[-1][1].verdict is not Verdict.REFUTED else None
@@ -124,7 +133,7 @@ class _PageJudge:
     def _reading(self, chain: Chain, link: Link) -> tuple[str, tuple[str, ...]]:
         if self.meanings.terms(chain, link) is None:
             return "", ()
-        reading = self.meanings.sides(chain, link.left, link.right)
+        reading = self.findings[link].reading or self.meanings.sides(chain, link.left, link.right)
         sides = zip(map(latex, reading.terms), (link.left, link.right), strict=True)
         left, right = (text + r" + \mathrm{const}" * side.has_constant for text, side in sides)
         return f"{left} {link.sign} {right}", tuple(reading.notes)
@@ -137,7 +146,9 @@ class _PageJudge:
             notes += (f"the proof rests on line {', '.join(finding.doubts)}, which is not proved",)
         place = link.span, link.line, link.end_line, link.column
         told = reading, notes, finding.hints, finding.assume
-        return CheckedStep(link.id, *place, link.source, finding.decision, link.cell, link.label, finding.title, *told)
+        return CheckedStep(
+            link.id, *place, link.source, finding.decision, link.cell, link.label, finding.title, *told
+        )
 
     def steps(self) -> Iterator[CheckedStep]:
         """An inline formula is context, and a step only where something was found."""

@@ -23,7 +23,9 @@ def stated(meanings: Meanings, chain: Chain, tree: Node, names: tuple[str, ...] 
         premises = meanings.scope(chain).premises(tree, chain.name)
     except DerivationsError:
         return []
-    return [Fact(part, chain.name, chain, names) for premise in premises for part in conjuncts(premise.statement)]
+    return [
+        Fact(part, chain.name, chain, names) for premise in premises for part in conjuncts(premise.statement)
+    ]
 
 
 def _is_range(condition: Formula) -> bool:
@@ -50,7 +52,9 @@ def _fact(meanings: Meanings, chain: Chain, op: str, run: Sequence[Judged]) -> I
     start, end = meanings.terms(chain, first), meanings.terms(chain, last)
     if start and end and _fit(start[0], end[1]):
         names = tuple(dict.fromkeys(name for link, _ in run for name in link.names))
-        conditions = (c.text for _, finding in run for c in finding.decision.conditions if c.kind == "reading")
+        conditions = (
+            c.text for _, finding in run for c in finding.decision.conditions if c.kind == "reading"
+        )
         statement = Rel(op, start[0], end[1])
         yield Fact(statement, last.name, chain, names, doubts_of(run), tuple(dict.fromkeys(conditions)))
 

@@ -22,7 +22,9 @@ _SCOPE_LENGTH = 120
 def _sections(chains: Sequence[Chain]) -> Iterator[list[Chain]]:
     section: list[Chain] = []
     for chain in chains:
-        is_new_part = bool(section) and chain.setting.part != section[-1].setting.part and not chain.is_assumed
+        is_new_part = (
+            bool(section) and chain.setting.part != section[-1].setting.part and not chain.is_assumed
+        )
         if len(section) >= (_SCOPE_LENGTH if is_new_part else 5 * _SCOPE_LENGTH):
             yield section
             section = []
@@ -42,7 +44,10 @@ def _trees(chain: Chain) -> list[Node]:
     sides = [chain.links[0].left, *(link.right for link in chain.links)]
     trees = [side.tree for side in (*sides, *chain.conditions) if side.is_parsed]
     if all(side.is_parsed for side in sides):
-        return [joined("chain", trees[: len(sides)], [link.sign for link in chain.links]), *trees[len(sides) :]]
+        return [
+            joined("chain", trees[: len(sides)], [link.sign for link in chain.links]),
+            *trees[len(sides) :],
+        ]
     return trees
 
 
@@ -50,6 +55,7 @@ class Meanings:
     def __init__(self, page: Page, chains: Sequence[Chain]) -> None:
         self._scopes: dict[Chain, Scope] = {}
         self._readings: dict[tuple[Formula, Formula], Reading | DerivationsError] = {}
+        self._unread: dict[Formula, DerivationsError] = {}
         self.declared = {chain: declarations(page, chain) for chain in chains}
         assumed: list[Node] = []
         for section in _sections(chains):
@@ -60,8 +66,10 @@ class Meanings:
     def scope(self, chain: Chain) -> Scope:
         return self._scopes[chain]
 
-    def sides(self, chain: Chain, left: Formula, right: Formula) -> Reading:
-        """Two sides of `chain`, read together."""
+    def sides(self, chain: Chain, left: Formula, right: Formula, other_way: bool = False) -> Reading:
+        """Two sides of `chain`, read together. `other_way` takes the less usual reading of what is ambiguous."""
+        if other_way:
+            return self.scope(chain).sides(left.tree, right.tree, other_way=True)
         if (left, right) not in self._readings:
             try:
                 self._readings[left, right] = self._read(chain, left, right)
@@ -78,7 +86,7 @@ class Meanings:
         except DerivationsError as error:
             if isinstance(error, ShapeError) or left is not chain.links[0].left or not left.tokens:
                 raise
-            reading = scope.sides(right.tree)
+            reading, self._unread[left] = scope.sides(right.tree), error
         # A left side that is not understood still names its value, for the displays that repeat it.
         name = Sym(" ".join(token.text for token in left.tokens), (), shape_of(reading.terms[0]))
         return replace(reading, terms=(name, reading.terms[0]))
@@ -92,6 +100,11 @@ class Meanings:
         except DerivationsError:
             return None
         return left, right
+
+    def require_left_side(self, link: Link) -> None:
+        """Raise the error that made a mere name of the link's left side, if there was one."""
+        if link.left in self._unread:
+            raise self._unread[link.left]
 
     def prepare(self, chain: Chain, link: Link) -> None:
         self.terms(chain, link)

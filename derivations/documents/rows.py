@@ -44,7 +44,9 @@ class Row:
 
     @property
     def tokens(self) -> list[Token]:
-        rest = (token for sign, side in zip(self.signs, self.sides[1:], strict=True) for token in (sign, *side))
+        rest = (
+            token for sign, side in zip(self.signs, self.sides[1:], strict=True) for token in (sign, *side)
+        )
         return [*self.sides[0], *rest]
 
     @property
@@ -202,7 +204,9 @@ def _joint(piece: _Piece, opens_row: bool) -> Joint:
 
 def _is_aside(piece: _Piece) -> bool:
     """Whether the piece is one bracket that is set apart, as in `\\quad (i \\ne j)`."""
-    return len(piece.items) == 1 and piece.first == "(" and (r"\quad" in piece.gap or piece.gap.count("&") > 1)
+    return (
+        len(piece.items) == 1 and piece.first == "(" and (r"\quad" in piece.gap or piece.gap.count("&") > 1)
+    )
 
 
 class _Splitter:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from derivations.read.conventions import definition, subscripts
-from derivations.terms.nodes import Call, Const, Define, Derivative, Num, Sym, Term
+from derivations.terms.nodes import Call, Const, Define, Derivative, Entry, Expect, Fn, Num, Pow, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import (
@@ -26,7 +26,7 @@ from derivations.terms.traverse import (
 )
 
 # Authors write p(x) and p(y) for two densities: the letter of the argument is part of the name.
-_DENSITY = re.compile(r"(\\[a-z]+\{)?([pqP]|\\?Pr)\}?\s*(\\left)?[(\[]")
+_DENSITY = re.compile(r"(\\[a-z]+\{)?([pqP]|\\?Pr)\}?(_\{[^(]*\})?[(\[]")
 _LETTER = re.compile(r"[a-zA-Z]|\\[a-zA-Z]+|\\(math[a-z]+|boldsymbol)\{\\?[a-zA-Z]+\}")
 
 
@@ -36,6 +36,14 @@ def is_density(term: Term) -> bool:
 
 def is_letter(term: Term) -> bool:
     return isinstance(term, Sym) and not term.indices and bool(_LETTER.fullmatch(term.name))
+
+
+def is_name(term: Term) -> bool:
+    """Whether an equation with `term` on its left may simply define it."""
+    match term:
+        case Fn("Var" | "Cov" | "log") | Expect() | Entry() | Pow(_, Num()) | Derivative():
+            return is_name(children(term)[0])
+    return isinstance(term, Sym | Call)
 
 
 def _parameters(pattern: Term) -> tuple[Sym, ...]:

@@ -16,15 +16,17 @@ from derivations.documents.facts import Fact, Facts, Use, quantities
 from derivations.documents.goal import Attempt, Goal
 from derivations.documents.rules import can_join, occurs
 from derivations.errors import DerivationsError
-from derivations.terms.nodes import Call, Derivative, Sym
+from derivations.terms.nodes import Call, Derivative, Sym, Term
 from derivations.terms.traverse import families, family, free_symbols, size, subterms
 
 WORK = 6_000
 """Kernel operations for one proof."""
 
-_CHOICES = 9
+CHOICES = 10
+"""Sets of definitions to try for one step."""
+
 _CHOICES_WITH_LAWS = 4
-_PROOFS = 4
+_PROOFS = 3
 _BRANCHES = 14
 _LAWS = 4
 _LARGEST_SIDE = 1_500
@@ -32,10 +34,14 @@ _LARGEST_SIDE = 1_500
 
 @dataclass
 class Outcome:
-    """`attempts` are all that were looked at. If `decision` is a proof, it is of the last."""
+    """`attempts` are all that were looked at. If `decision` is a proof, it is of the last.
+
+    `passed_over` are those that were not worth a glance.
+    """
 
     attempts: list[Attempt] = field(default_factory=list)
     decision: Decision = field(default_factory=lambda: Decision(Verdict.OPEN))
+    passed_over: list[Attempt] = field(default_factory=list)
 
     @property
     def is_proved(self) -> bool:
@@ -43,8 +49,8 @@ class Outcome:
 
 
 class Search:
-    def __init__(self, goal: Goal, facts: Facts, customs: Customs) -> None:
-        self.goal, self.facts, self.customs = goal, facts, customs
+    def __init__(self, goal: Goal, facts: Facts, customs: Customs, choices: int) -> None:
+        self.goal, self.facts, self.customs, self.choices = goal, facts, customs, choices
         self.cited = [fact for fact in facts.cited(goal.cites) if self._may_use(fact)]
         parts = [part for side in (goal.left, goal.right) for part in subterms(side)]
         self.varied = frozenset().union(*(families(p.by) for p in parts if isinstance(p, Derivative)))
@@ -65,16 +71,18 @@ class Search:
         hidden = {symbol.name for symbol in free_symbols(rule.value).difference(rule.parameters)}
         return hidden.isdisjoint(self.goal.variables) and can_join(rule, attempt.rules)
 
-    def _joined(self, attempt: Attempt, uses: Sequence[Use]) -> Attempt:
-        """`attempt` with each of `uses` that concerns it and fits the others."""
+    def _joined(self, attempt: Attempt, uses: Sequence[Use], *, together: bool = False) -> Attempt:
+        """`attempt` with each of `uses` that fits the others and, unless they come together, concerns it."""
         for use in uses:
-            if any(occurs(use[0], side) for side in attempt.sides) and self._may_unfold(use, attempt):
+            if (together or any(occurs(use[0], side) for side in attempt.sides)) and self._may_unfold(
+                use, attempt
+            ):
                 attempt = Attempt(self.goal, (*attempt.uses, use))
         return attempt
 
     def _branches(self, attempt: Attempt) -> Iterator[tuple[float, Attempt]]:
         """The ways to unfold one more thing, each with what it costs in the order of the search."""
-        left, right = ([*self.facts.rules_in(side), *self.customs.rules_in(side)] for side in attempt.sides)
+        left, right = (list(self.facts.rules_in(side)) for side in attempt.sides)
         shared = set(left).intersection(right)
         cited = [(rule, fact) for fact in self.cited for rule in fact.rules]
         cited = [use for use in cited if any(occurs(use[0], side) for side in attempt.sides)]
@@ -83,8 +91,16 @@ class Search:
         for place, use in enumerate(islice(usable, _BRANCHES)):
             rule, fact = use
             cost = 0.3 + 0.01 * place + 0.5 * (use in shared) + 0.3 * (rule is not fact.rules[0])
-            cost += 0.2 * (fact.chain is None) + 0.1 * bool(fact.doubts)
+            cost += 0.1 * bool(fact.doubts)
             yield 0 if fact in self.cited else cost, Attempt(self.goal, (*attempt.uses, use))
+        for group in self.customs.definitions(attempt.sides):
+            unsaid = [(rule, fact) for rule, fact in group if not self._is_defined(rule.pattern)]
+            yield 0.5, self._joined(attempt, unsaid, together=True)
+
+    def _is_defined(self, term: Term) -> bool:
+        return isinstance(term, Sym) and any(
+            rule is fact.rules[0] for rule, fact in self.facts.rules_for(term)
+        )
 
     def _choices(self) -> Iterator[Attempt]:
         """Sets of definitions to unfold: none, those that the step cites, and then the most promising."""
@@ -93,10 +109,15 @@ class Search:
             assumed = [fact for fact in self.facts.standing_about(root.present) if fact.is_definition]
             root = self._joined(root, [(fact.rules[0], fact) for fact in assumed])
         queue = [(0.0, 0, 0.0, root)]
-        cited = self._joined(root, [(fact.rules[0], fact) for fact in self.cited if fact.rules])
-        if cited is not root:
-            heappush(queue, (0.0, 1, 0.0, cited))
-        seen = {frozenset(root.rules), frozenset(cited.rules)}
+        seen = {frozenset(root.rules)}
+        resumed = [fact for fact in [self.goal.resumes] if fact]
+        for facts in (resumed, resumed + self.cited, self.cited):
+            attempt = self._joined(root, [(fact.rules[0], fact) for fact in facts if fact.rules])
+            if frozenset(attempt.rules) not in seen:
+                seen.add(frozenset(attempt.rules))
+                heappush(
+                    queue, (0.0 if facts is not self.cited or not resumed else 1.0, len(seen), 0.0, attempt)
+                )
         while queue:
             _, _, spent, attempt = heappop(queue)
             yield attempt
@@ -131,13 +152,15 @@ class Search:
                 return not present.isdisjoint(quantities(fact.statement))
             return quantities(fact.statement) <= present
 
-        found = [fact for fact in dict.fromkeys(self.cited + self.facts.laws_about(present)) if concerns(fact)]
+        found = [
+            fact for fact in dict.fromkeys(self.cited + self.facts.laws_about(present)) if concerns(fact)
+        ]
         found = list({fact.statement: fact for fact in reversed(found)}.values())[::-1]
         return [fact for fact in found if fact.sides][:_LAWS], [f for f in found if not f.sides][:_LAWS]
 
     def _with_laws(self, attempt: Attempt) -> Iterator[Attempt]:
         equations, bounds = self._laws(attempt)
-        customs = self.customs.laws_for(attempt.sides)
+        customs = self.customs.laws(attempt.sides)
         if equations or bounds:
             yield (together := attempt.with_laws(equations + bounds))
             # Facts may conflict, as the cases of an argument do.
@@ -148,10 +171,29 @@ class Search:
             yield attempt.with_laws(equations + customs)
 
     def attempts(self) -> Iterator[Attempt]:
-        for place, choice in enumerate(islice(self._choices(), _CHOICES)):
-            yield (attempt := self._standing(choice))
-            if place < _CHOICES_WITH_LAWS:
-                yield from self._with_laws(attempt)
+        """The first few choices alone, then those with the other facts, then the remaining choices."""
+        choices, first = map(self._standing, islice(self._choices(), self.choices)), []
+        for attempt in islice(choices, _CHOICES_WITH_LAWS):
+            first.append(attempt)
+            yield attempt
+        for attempt in sorted(first, key=lambda attempt: not attempt.starts_where_it_resumes):
+            yield from self._with_laws(attempt)
+        yield from choices
+
+    def _pruned(self, outcome: Outcome) -> Outcome:
+        """The same proof without the equations that it touches and does not need."""
+        attempt = needed = outcome.attempts[-1]
+        for law in attempt.laws:
+            if law.sides and law.label in outcome.decision.uses:
+                fewer = Attempt(
+                    self.goal, attempt.uses, tuple(other for other in needed.laws if other is not law)
+                )
+                needed = fewer if fewer.agrees else needed
+        if needed is not attempt:
+            decision = prove(needed.claim, work=WORK, assume_signs=True)
+            if decision.verdict is Verdict.PROVED:
+                return Outcome([*outcome.attempts, needed], decision)
+        return outcome
 
     def _with_signs_stated(self, outcome: Outcome) -> Outcome:
         """The same proof without side conditions that the page states as premises."""
@@ -167,6 +209,9 @@ class Search:
     def run(self) -> Outcome:
         outcome, proofs = Outcome(), 0
         for attempt in self.attempts():
+            if outcome.attempts and not attempt.is_balanced and not any(law.sides for law in attempt.laws):
+                outcome.passed_over.append(attempt)
+                continue
             try:
                 glance = attempt.glance
             except DerivationsError:
@@ -176,7 +221,7 @@ class Search:
                 continue
             decision = prove(attempt.claim, work=WORK, assume_signs=True)
             if decision.verdict is Verdict.PROVED:
-                return self._with_signs_stated(Outcome(outcome.attempts, decision))
+                return self._with_signs_stated(self._pruned(Outcome(outcome.attempts, decision)))
             outcome.decision = decision if not proofs else outcome.decision
             if (proofs := proofs + 1) == _PROOFS:
                 break
