@@ -14,6 +14,7 @@ from derivations.terms.nodes import (
     Blocks,
     Call,
     Cases,
+    Const,
     Define,
     Derivative,
     Entry,
@@ -124,7 +125,7 @@ class Kinds:
             case Sym(_, args) | Fn("space", args):
                 for arg in args:
                     self._settle(arg, capitals=True)
-            case Identity(size):
+            case Identity(size) | Member(size, Const("integers")):
                 self._settle(size, capitals=True)
 
     def _note_declaration(self, term: Term) -> None:

@@ -1,29 +1,34 @@
 """A claim and its premises, from LaTeX."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
-from derivations.errors import DerivationsError, ShapeError, UnsupportedError
+from derivations.errors import ShapeError, UnsupportedError
 from derivations.read.conventions import complete
 from derivations.read.dependence import Dependence, with_definitions
-from derivations.read.dimensions import Dimensions
 from derivations.read.drafts import EITHER_SIGN
-from derivations.read.kinds import COLUMN, MATRIX, Kinds, Outline
+from derivations.read.fitting import first_fit
 from derivations.read.meaning import Meaning
 from derivations.read.parser import parse
 from derivations.read.ranges import Ranges, has_unranged, stated_domains
-from derivations.read.shaping import Shaper, link_entries, size_names, with_ones
 from derivations.read.survey import Survey
 from derivations.read.syntax import Node, scripts, walk
 from derivations.read.tokens import tokenize, within_stack
 from derivations.terms.build import TRUE, all_of, conjuncts
 from derivations.terms.claim import Claim, Premise
-from derivations.terms.nodes import ELEMENTWISE, Call, Define, Derivative, Fn, ForAll, Pow, Rel, Sym, Term
+from derivations.terms.nodes import Call, Define, ForAll, Rel, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import bound_by, children, family, free_symbols, fresh, substitute, subterms
+from derivations.terms.traverse import family, free_symbols, subterms
 
 _DELIMITERS = (("$$", "$$"), ("$", "$"), (r"\[", r"\]"), (r"\(", r"\)"))
+
+
+class IllShapedClaimError(ShapeError):
+    """Holds the claim as it was written, in which a repair may find the missing transpose."""
+
+    def __init__(self, message: str, claim: Claim) -> None:
+        super().__init__(message)
+        self.claim = claim
 
 
 def read_claim(claim: str | Term, assume: Sequence[str | Premise] = ()) -> Claim:
@@ -73,78 +78,6 @@ def _known_names(terms: Sequence[Term]) -> list[Sym | Call]:
     return [part for term in terms for part in subterms(term) if isinstance(part, Sym | Call)]
 
 
-def _shaped(
-    drafts: list[Term], known: list[Sym | Call], survey: Survey, lower_case: Outline
-) -> tuple[list[Term], Shaper]:
-    kinds = Kinds(on_page=False, lower_case=lower_case)
-    for name in known:
-        kinds.declare(family(name), name.shape)
-    kinds = kinds.extended(drafts)
-    conditions: list[str] = []
-    drafts = [with_ones(draft, kinds, conditions) for draft in drafts]
-    kinds = kinds.extended(drafts) if conditions else kinds
-    dimensions = Dimensions(kinds)
-    for draft in (*drafts[1:], drafts[0]):
-        dimensions.shape(draft)
-    shaper = Shaper(
-        dimensions, link_entries(dimensions, drafts, on_page=False), size_names(survey.letters), on_page=False
-    )
-    shaper.conditions += conditions
-    try:
-        terms = shaper.finish(drafts)
-    except ShapeError as error:
-        # Only stated shapes can refute a claim.
-        if kinds.outlines.keys() - kinds.declared.keys() - kinds.definitions.keys() or _may_broadcast(
-            drafts, kinds
-        ):
-            raise UnsupportedError(f"{error}; declare the shapes that are meant") from error
-        raise
-    dimensions.check()
-    return terms, shaper
-
-
-def _may_broadcast(drafts: list[Term], kinds: Kinds) -> bool:
-    """Whether a misfit may be due to a function, to acting entry by entry, or to a premise such as m = n."""
-    sizes = {size for shape in kinds.declared.values() for size in shape or ()}
-    has_equation = any(
-        isinstance(d, Rel | Define) and d.fields[-2] in sizes and d.fields[0] != "<=" for d in drafts[1:]
-    )
-    parts = [part for draft in drafts for part in subterms(draft)]
-    acted_on = [
-        children(part)[0]
-        for part in parts
-        if isinstance(part, Pow) or (isinstance(part, Fn) and part.name in ELEMENTWISE)
-    ]
-    may_be_laplacian = any(
-        isinstance(part, Derivative) and isinstance(part.body, Derivative) for part in parts
-    )
-    return (
-        may_be_laplacian
-        or has_equation
-        or any(isinstance(part, Call) for part in parts)
-        or any(map(kinds.is_column, acted_on))
-    )
-
-
-def _with_own_parameters(draft: Term) -> Term:
-    """The x of σ(x) := … need not have the shape of the claim's x."""
-    if not isinstance(draft, Define) or not isinstance(draft.name, Call):
-        return draft
-    renamed = {var: fresh(var, free_symbols(draft.value) | set(bound_by(draft))) for var in bound_by(draft)}
-    name = draft.name
-    return Define(Call(name.name, tuple(renamed.values())), substitute(draft.value, renamed))
-
-
-def _first_fit(drafts: list[Term], known: list[Sym | Call], survey: Survey) -> tuple[list[Term], Shaper]:
-    try:
-        return _shaped(drafts, known, survey, COLUMN)
-    except UnsupportedError:
-        for attempt, lower_case in ((list(map(_with_own_parameters, drafts)), COLUMN), (drafts, MATRIX)):
-            with suppress(DerivationsError):
-                return _shaped(attempt, known, survey, lower_case)
-        raise
-
-
 def _about_one_point(claim: Claim) -> Iterator[str]:
     """f(-x) = f(x) is taken at one x, though its author may well mean every x."""
     facts = [premise.statement for premise in claim.premises]
@@ -175,7 +108,9 @@ def _read(claim: str | Term, assume: Sequence[str | Premise], read: Callable[[Me
     definitions = [fact for fact in already if isinstance(fact, Define)]
     dependence = Dependence([statement, *facts, *definitions], on_page=False)
     drafts = [dependence.apply(draft, meaning.notes) for draft in (statement, *facts)]
-    terms, shaper = _first_fit(drafts, known, survey)
+    terms, shaper, clash = first_fit(drafts, known, survey.letters)
+    if clash and meaning.notes:
+        raise UnsupportedError(f"{clash}, but {meaning.notes[0]}")
     if any(map(has_unranged, terms)):
         ranges, domains = Ranges([*terms, *already]), stated_domains([*terms[1:], *already])
         terms = [ranges.fill(term, domains, shaper.new_size) for term in terms]
@@ -186,7 +121,10 @@ def _read(claim: str | Term, assume: Sequence[str | Premise], read: Callable[[Me
     whole = complete(statement, premises + hypotheses)
     conditions += [*meaning.conditions, *dependence.conditions, *shaper.conditions, *whole.conditions]
     notes = [*meaning.notes, *shaper.notes, *_about_one_point(whole)]
-    return replace(whole, conditions=tuple(dict.fromkeys(conditions)), notes=tuple(dict.fromkeys(notes)))
+    whole = replace(whole, conditions=tuple(dict.fromkeys(conditions)), notes=tuple(dict.fromkeys(notes)))
+    if clash:
+        raise IllShapedClaimError(str(clash), whole)
+    return whole
 
 
 def _split(statement: Term) -> tuple[Term, list[Premise]]:

@@ -54,7 +54,8 @@ def _is_index(meaning: Meaning, part: Node, in_array: bool) -> bool:
     survey = meaning.survey
 
     def counts(letter: str) -> bool:
-        return letter in meaning.bound or survey.is_index(letter) or (in_array and letter in survey.sizes)
+        is_counter = letter in survey.sizes or (letter in ("K", "M", "N", "T") and not survey.on_page)
+        return letter in meaning.bound or survey.is_index(letter) or (in_array and is_counter)
 
     base, below, above = scripts(part)
     if part.kind == "number":

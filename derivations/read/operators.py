@@ -78,14 +78,14 @@ def _known(meaning: Meaning, name: str, node: Node, argument: Term) -> Term:
 
 
 def _of_bracket(meaning: Meaning, name: str, node: Node) -> Term:
-    """log(2π)ⁿ is the logarithm of a power, but det(A)ⁿ and tanh(x)² are powers of a value."""
+    """log(2π)ⁿ is the logarithm of a power, but log(x)², det(A)ⁿ and tanh(x)ⁿ are powers of a value."""
     operand = node.parts[2]
     bracket, _, after = scripts(operand)
     if bracket.parts[0].kind == "list" and name != "diag":
         raise not_understood(node)
     is_ambiguous = operand is not bracket and name in ("log", "ln", "tr") and not is_transposing(after)
     is_inside = (
-        is_transposing(after) if name in ("tr", "det") else name in ("log", "ln") and after.text != "2"
+        is_transposing(after) if name in ("tr", "det") else name in ("log", "ln") and not after.text.isdigit()
     )
     if is_inside != (is_ambiguous and meaning.other_way):
         term = _known(meaning, name, node, meaning.value(operand))

@@ -253,7 +253,7 @@ class _Parser(Cursor):
             self.fail(f"{name} cannot take a prime", token)
         if name in INTEGRALS:
             body, differentials = self.integrand(INTEGRALS[name])
-        elif not self.at_factor() and self.word not in _SIGNS and (self.word not in _BARS or self.open_bar):
+        elif not self.at_factor() and self.word not in _SIGNS and self.word not in _BARS:
             if self.word not in CLOSERS - {")"} and not self.word.startswith(r"\text{"):
                 self.fail(f"{name} needs something to act on", token)
             return self.node("script", "", (Node("sign", name), below, above), token.start)

@@ -10,18 +10,19 @@ from derivations.errors import DerivationsError, ShapeError, UnsupportedError
 from derivations.read.conventions import complete
 from derivations.read.dependence import Dependence, has_derivative, through_definitions
 from derivations.read.dimensions import Dimensions
+from derivations.read.entries import link_entries, with_ones
 from derivations.read.gradients import LAYOUTS, Layout
 from derivations.read.kinds import COLUMN, MATRIX, Kinds, has_array_notation
 from derivations.read.meaning import Meaning
 from derivations.read.randomness import has_moment
 from derivations.read.ranges import Ranges, has_unranged
-from derivations.read.shaping import Shaper, link_entries, size_names, with_ones
+from derivations.read.shaping import Shaper, size_names
 from derivations.read.survey import Survey
 from derivations.read.syntax import Node, is_bold, is_capital
 from derivations.read.tokens import MAX_DEPTH, within_stack
-from derivations.terms.build import ONE, conjuncts
+from derivations.terms.build import conjuncts
 from derivations.terms.claim import Claim, Premise
-from derivations.terms.nodes import Call, Expect, Fn, Identity, Member, Property, Rel, Shape, Sym, Term
+from derivations.terms.nodes import Call, Expect, Fn, Member, Property, Rel, Shape, Sym, Term
 from derivations.terms.traverse import Family, children, families, family, per_term, subterms
 
 _SAME_SHAPE = ("=", r"\approx", r"\propto", r"\leftarrow", r"\equiv", ":=", "<", ">", r"\le", r"\ge")
@@ -107,29 +108,22 @@ class Scope:
         return dimensions if dimensions.fits and not dimensions.has_collapsed() else None
 
     def _finished(
-        self,
-        dimensions: Dimensions,
-        entries: dict[Family, Sym],
-        drafts: Sequence[Term],
-        joint: Sequence[Term],
+        self, dimensions: Dimensions, entries: dict[Family, Sym], drafts: Sequence[Term]
     ) -> Reading:
         shaper = Shaper(dimensions, entries, size_names(self._taken), on_page=True)
-        shaper.finish(joint)
-        terms = shaper.finish(drafts)
-        if any(part is Identity(ONE) for term in terms for part in subterms(term)):
-            shaper.notes.append("$I$ is read as the number 1")
-        return Reading(tuple(terms), tuple(shaper.conditions), tuple(shaper.notes))
+        shaper.check(_compared(drafts))
+        return Reading(tuple(shaper.finish(drafts)), tuple(shaper.conditions), tuple(shaper.notes))
 
-    def _in_context(self, drafts: Sequence[Term], joint: Sequence[Term]) -> Reading:
+    def _in_context(self, drafts: Sequence[Term]) -> Reading:
+        joint = _compared(drafts)
         dimensions = Dimensions(self._kinds.extended(joint), self._dimensions.bindings)
         for draft in joint:
             dimensions.shape(draft)
-        reading = self._finished(dimensions, self._entries, drafts, joint)
-        dimensions.check()
-        return reading
+        return self._finished(dimensions, self._entries, drafts)
 
-    def _alone(self, drafts: Sequence[Term], joint: Sequence[Term]) -> Reading | None:
+    def _alone(self, drafts: Sequence[Term]) -> Reading | None:
         """The reading with shapes of its own. What the page has for a matrix still may be one."""
+        joint = _compared(drafts)
         used = frozenset[Family]().union(*map(families, drafts))
         matrices = {
             key: own for key, own in self._kinds.outlines.items() if key in used and is_capital(key[0])
@@ -140,17 +134,17 @@ class Scope:
             kinds.outlines |= dict.fromkeys(matrices, MATRIX)
             if dimensions := self._fitted(None, kinds.extended(joint), joint):
                 with suppress(DerivationsError):
-                    return self._finished(dimensions, {}, drafts, joint)
+                    return self._finished(dimensions, {}, drafts)
         if any(map(has_array_notation, drafts)) or any(
             is_bold(name) and is_capital(name) for name, _ in used
         ):
             return None
-        reading = self._finished(Dimensions(Kinds(on_page=True)), {}, drafts, joint)
+        reading = self._finished(Dimensions(Kinds(on_page=True)), {}, drafts)
         return replace(reading, conditions=("the formula is meant entry by entry",))
 
-    def _shaped(self, drafts: Sequence[Term], joint: Sequence[Term]) -> Reading:
+    def _shaped(self, drafts: Sequence[Term]) -> Reading:
         try:
-            return self._in_context(drafts, joint)
+            return self._in_context(drafts)
         except DerivationsError as error:
             is_declaration = any(
                 isinstance(part, Member) and not isinstance(part.element, Sym)
@@ -159,7 +153,7 @@ class Scope:
             is_declaration = is_declaration and not any(
                 isinstance(part, Call) for part in subterms(drafts[0])
             )
-            reading = None if is_declaration else self._alone(drafts, joint)
+            reading = None if is_declaration else self._alone(drafts)
             if not reading:
                 raise
             arrays = [key for draft in drafts for key in families(draft) if key in self._kinds.outlines]
@@ -172,7 +166,7 @@ class Scope:
         terms: list[Term] = []
         for draft in self._drafts:
             with suppress(DerivationsError):
-                terms += self._in_context([draft], [draft]).terms
+                terms += self._in_context([draft]).terms
         ranges = Ranges(terms)
         for term in terms:
             with suppress(DerivationsError):
@@ -188,7 +182,7 @@ class Scope:
         layout = self._layout._replace(jacobian=self._layout.jacobian != other_way)
         drafts = [layout.apply(draft, self._kinds, meaning.notes) for draft in drafts]
         drafts = [with_ones(draft, self._kinds, meaning.conditions) for draft in drafts]
-        reading = self._shaped(drafts, _compared(drafts))
+        reading = self._shaped(drafts)
         terms = reading.terms
         if any(map(has_unranged, terms)):
             terms = tuple(self._ranges.fill(term, {}, self._new_size) for term in terms)

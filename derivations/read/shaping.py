@@ -1,17 +1,16 @@
 """From drafts to terms: each letter gets its shape, and each notation that waited for one its meaning."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from itertools import chain, count
+from typing import cast
 
 from derivations.errors import ShapeError, UnsupportedError
 from derivations.read.dimensions import Dimensions
-from derivations.read.drafts import UNKNOWN_DERIVATIVE, ones, unknown_size
+from derivations.read.drafts import UNKNOWN_DERIVATIVE
 from derivations.read.kinds import Kinds
 from derivations.read.syntax import is_bold, is_capital
-from derivations.terms.build import MINUS_ONE, ONE, TRUE, ZERO, all_of, fn, mul
+from derivations.terms.build import MINUS_ONE, ONE, TRUE, all_of, fn, mul
 from derivations.terms.nodes import (
-    Add,
     Big,
     Call,
     Define,
@@ -22,11 +21,9 @@ from derivations.terms.nodes import (
     Identity,
     Logic,
     Member,
-    Num,
     Pow,
     Property,
     Range,
-    Rel,
     Shape,
     Sym,
     Table,
@@ -42,7 +39,6 @@ from derivations.terms.traverse import (
     free_symbols,
     fresh,
     map_children,
-    sort_key,
     subterms,
 )
 
@@ -54,85 +50,21 @@ def size_names(taken: Collection[str], letters: str = "nmpqrd") -> Callable[[], 
     return lambda: Sym(next(unused))
 
 
-def _arrays_named(name: str, places: int) -> list[str]:
-    """x_i may be an entry of x or of bold x, and a_{ij} of A too."""
-    capital = [name.upper(), rf"\mathbf{{{name.upper()}}}"] if places == 2 and len(name) == 1 else []
-    return [name, rf"\mathbf{{{name}}}", rf"\boldsymbol{{{name}}}", *capital]
-
-
-def link_entries(dimensions: Dimensions, drafts: Sequence[Term], *, on_page: bool) -> dict[Family, Sym]:
-    """The indexed letters that are the entries of an array. A sum over them tells the size of the array."""
-    kinds = dimensions.kinds
-    if not kinds.outlines:
-        return {}
-    uses: dict[Family, list[Sym]] = defaultdict(list)
-    ranges: dict[Term, list[tuple[Big, Range]]] = defaultdict(list)
-    for part in dict.fromkeys(part for draft in drafts for part in subterms(draft)):
-        if isinstance(part, Sym) and len(part.indices) in (1, 2) and family(part) not in kinds.outlines:
-            uses[family(part)].append(part)
-        elif isinstance(part, Big) and isinstance(part.domain, Range) and part.domain.low is ONE:
-            ranges[part.var].append((part, part.domain))
-    linked = {}
-    for key, symbols in uses.items():
-        base = next((name for name in _arrays_named(*key) if (name, 0) in kinds.outlines), None)
-        if not base or (key in kinds.definitions and base != key[0]):
-            continue
-        is_stated = (base, 0) in kinds.declared and not on_page
-        is_together = not on_page or any({key, (base, 0)} <= families(draft) for draft in drafts)
-        has_label = any(isinstance(index, Num) and index.value < 1 for s in symbols for index in s.indices)
-        if (
-            is_together
-            and (is_stated or not has_label)
-            and _fit(dimensions, base, symbols, ranges, is_stated)
-        ):
-            linked[key] = Sym(base)
-    return linked
-
-
-def _fit(
-    dimensions: Dimensions,
-    base: str,
-    symbols: list[Sym],
-    ranges: dict[Term, list[tuple[Big, Range]]],
-    is_stated: bool,
-) -> bool:
-    trial = Dimensions(dimensions.kinds, dimensions.bindings)
-    extents = [extent for extent in trial.of_family((base, 0)) if extent is not ONE]
-    if len(extents) == 2 and len(symbols[0].indices) == 1 and not is_stated:
-        trial.unify(extents.pop(), ONE)
-    if len(extents) != len(symbols[0].indices):
-        return False
-    for symbol in symbols if not is_stated else ():
-        for index, extent in zip(symbol.indices, extents, strict=True):
-            for big, domain in ranges.get(index, ()):
-                if family(symbol) in families(big.body) and free_symbols(domain).isdisjoint(ranges):
-                    trial.unify(extent, domain.high)
-    if trial.fits and not trial.has_collapsed():
-        dimensions.bindings = trial.bindings
-        return True
-    return False
-
-
-def with_ones(draft: Term, kinds: Kinds, conditions: list[str]) -> Term:
-    """The 1 of 1 - h, where h is a vector, is a vector of ones."""
-    if not kinds.outlines or not children(draft):
-        return draft
-    term = map_children(draft, lambda child: with_ones(child, kinds, conditions))
-    if not isinstance(term, Add) or not any(isinstance(arg, Num) and arg is not ZERO for arg in term.args):
-        return term
-    if not all(isinstance(arg, Num) or kinds.is_column(arg) for arg in term.args) or not any(
-        map(kinds.is_column, term.args)
-    ):
-        return term
-    conditions.append("a number that is added to a vector is added to each entry")
-    column = ones(unknown_size(sort_key(term)))
-    return Add(tuple(mul(arg, column) if isinstance(arg, Num) else arg for arg in term.args))
+def _spelled(shape: Shape) -> str:
+    return "×".join(f"({latex(size)})" if children(size) else latex(size) for size in shape)
 
 
 def _unknown_derivative(term: Term) -> Term:
     if isinstance(term, Derivative):
         return Call(UNKNOWN_DERIVATIVE, (term.body, term.by), (), shape_of(term))
     return map_children(term, _unknown_derivative)
+
+
+def _entry_by_entry(entry: Entry, value: Term) -> Define:
+    """To define y_i is to define the vector y."""
+    spare = fresh(Sym("j"), free_symbols(value) | free_symbols(entry))
+    row, column = (index if isinstance(index, Sym) else spare for index in (entry.row, entry.column))
+    return Define(cast(Sym, entry.matrix), Table(row, column, value, sides(entry.matrix)))
 
 
 def _entrywise(call: Call) -> Term:
@@ -163,20 +95,24 @@ class Shaper:
         self.notes: list[str] = []
 
     def finish(self, drafts: Sequence[Term]) -> list[Term]:
-        terms = [self._term(draft) for draft in drafts]
-        for term in terms:
+        """The terms, which may still be ill-shaped: see `check`."""
+        return [self._term(draft) for draft in drafts]
+
+    def check(self, drafts: Sequence[Term]) -> None:
+        """Raise unless the shapes fit, and record what they take for granted."""
+        for term in self.finish(drafts):
             shape_of(term)
-        if self._kinds.outlines or any(isinstance(part, Identity) for part in self._done):
+        self._dimensions.check()
+        named = {size for term in self._done.values() if isinstance(term, Sym | Call) for size in sides(term)}
+        constants = [term for term in self._done.values() if isinstance(term, Identity | Table)]
+        for constant in constants:
+            if not (self._invented - named).isdisjoint(sides(constant)):
+                self.notes.append(f"nothing tells the size of ${latex(constant)}$")
+            elif constant is Identity(ONE):
+                self.notes.append("$I$ is read as the number 1")
+        if self._kinds.outlines or constants:
             names = [name for name in self._kinds.coefficients(drafts) if family(name) not in self._entries]
             self.conditions += [f"${latex(name)}$ is a scalar" for name in names]
-        for term in self._done.values():
-            is_free = isinstance(term, Identity | Table) and self._invented.intersection(sides(term))
-            if is_free and not any(
-                isinstance(other, Sym | Call) and is_free.intersection(sides(other))
-                for other in self._done.values()
-            ):
-                self.notes.append(f"nothing tells the size of ${latex(term)}$")
-        return terms
 
     def size(self, size: Term) -> Term:
         for unknown in self._dimensions.unknowns(size):
@@ -204,12 +140,8 @@ class Shaper:
     def _symbol(self, symbol: Sym) -> Term:
         indices = tuple(map(self._term, symbol.indices))
         if not (base := self._entries.get(family(symbol))):
-            if (
-                indices
-                and self._kinds.declared.get((symbol.name, 0))
-                and family(symbol) not in self._kinds.declared
-                and not self._on_page
-            ):
+            declared = self._kinds.declared
+            if declared.get((symbol.name, 0)) and family(symbol) not in declared and not self._on_page:
                 self.notes.append(f"${latex(symbol)}$ is read as unrelated to ${symbol.name}$")
             return Sym(symbol.name, indices, self._shape(symbol))
         array = self._term(base)
@@ -275,15 +207,12 @@ class Shaper:
 
     def _declaration(self, element: Term, rows: Term, columns: Term) -> Term:
         stated, found = (self.size(rows), self.size(columns)), sides(element)
-        if stated != found:
-            first, second = (
-                "×".join(f"({latex(x)})" if children(x) else latex(x) for x in shape)
-                for shape in (found, stated)
-            )
-            raise ShapeError(
-                f"the shapes do not match: {latex(element)} is {first}, but is declared {second}"
-            )
-        return TRUE
+        if stated == found:
+            return TRUE
+        raise ShapeError(
+            f"the shapes do not match: ${latex(element)}$ is {_spelled(found)}, "
+            f"but is declared {_spelled(stated)}"
+        )
 
     def _term(self, draft: Term) -> Term:
         if draft not in self._done:
@@ -328,6 +257,6 @@ class Shaper:
                 raise UnsupportedError(f"division by the array ${latex(base)}$ is not handled")
             case Entry(matrix, place, second) if second is ONE and sides(matrix)[0] is ONE:
                 return Entry(matrix, ONE, place)
-            case Define() if isinstance(term.fields[0], Entry | Table):
-                return Rel("=", *term.fields)
+            case Define() if isinstance(term.fields[0], Entry):
+                return _entry_by_entry(*term.fields)
         return term

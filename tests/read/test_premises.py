@@ -110,3 +110,12 @@ def test_completing_twice_changes_nothing():
 def test_a_premise_that_is_already_read_declares_its_letters():
     matrix = Sym("A", (), (Sym("k"), Sym("k")))
     assert read_claim("A^2 = A", [Premise(Rel("=", matrix, matrix), "given")]).statement.right is matrix
+
+
+def test_defining_the_entries_defines_the_vector():
+    assert said("y = x", r"x, y \in \mathbb{R}^n", "y_i := 2 x_i") == ["y := [2 x_i]_(1 ≤ i ≤ n)"]
+
+
+def test_a_subscript_that_a_premise_counts_with_is_an_index():
+    assert read_claim("x_N = 0", [r"N \in \{1, 2\}"]).statement.left.indices == (Sym("N"),)
+    assert read_claim("x_N = 0").statement.left.indices == ()
