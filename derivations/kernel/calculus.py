@@ -48,6 +48,7 @@ def _smooth_slope(goal: Goal, function: Term, x: Sym, path: Interval) -> Term:
     varying = [part for part in subterms(function) if x in free_symbols(part)]
     rough = any(isinstance(p, Cases | Limit) or (isinstance(p, Fn) and p.name in _ROUGH) for p in varying)
     require(not rough and x not in free_symbols(path), "the function may not be smooth")
+    require(not goal.scope.is_random(path), "the path is random")
     slope = derivative(function, x, goal.scope.trail, goal.workspace.meter)
     low, high = (sums.bound(goal.scope, end) for end in (path.low, path.high))
     between: Term = TRUE
@@ -116,6 +117,7 @@ def substitution(goal: Goal, integral: Big, inner: Term, path: Interval) -> list
     require(integral in subterms(goal.term) and not shape_of(inner), "the integral is not the goal's")
     x, ends, scope = integral.var, (integral.domain.low, integral.domain.high), goal.scope  # type: ignore[attr-defined]
     require_defined(goal, integral)
+    require(not scope.is_random(inner), "the substitution is random")
     slope = _smooth_slope(goal, inner, x, path)
     changed = Big("integral", x, path, TRUE, mul(substitute(integral.body, {x: inner}), slope))
     equal = []
@@ -165,6 +167,7 @@ def _always_evaluated(term: Term, part: Term) -> bool:
 def taylor(goal: Goal, limit: Limit, order: int) -> list[Goal]:
     """If g is smooth at a and vanishes there with its derivatives below order k, g / (x - a)^k tends to g⁽ᵏ⁾(a) / k!."""
     require(not is_unbounded(limit.point) and not shape_of(limit) and order >= 0, "not a finite point")
+    require(not goal.scope.is_random(limit.point), "the point is random")
     x = next(goal.new_symbols())
     body = mul(substitute(limit.body, {limit.var: x}), power(sub(x, limit.point), order))
     require(not any(isinstance(part, Big | Limit | Cases) for part in subterms(body)), "not elementary")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from derivations.errors import UnsupportedError
 from derivations.kernel.derivatives import DIRECTION, derivative, renamed
 from derivations.kernel.domains import conditions
-from derivations.kernel.randomness import applied
+from derivations.kernel.randomness import applied, check_binders
 from derivations.kernel.record import Applied, Event, Meter, Used
 from derivations.terms.build import INFINITY, MINUS_INFINITY
 from derivations.terms.nodes import At, Big, Call, Define, Derivative, Entry, Fn, Limit, Sym, Term
@@ -65,6 +65,7 @@ class Definitions:
             raise UnsupportedError(
                 f"with its definitions unfolded, a term has more than {_LARGEST_TERM} parts"
             )
+        check_binders(self.random, result)
         return result
 
     def _unfolded(self, term: Term, held: frozenset[Family]) -> Term:
@@ -116,6 +117,7 @@ class Definitions:
         inner = held | {family(variable)}
         self.trail.append(Applied("derivative"))
         body = self._unfolded(body, inner)
+        check_binders(self.random, body)
         slope = derivative(body, self._unfolded(by, inner), self.trail, self.meter)
         return self._unfolded(requiring(body, slope), held)
 

@@ -1,7 +1,7 @@
 """Determinants."""
 
 from derivations.kernel import arithmetic, entries, facts, inverses, matrices, powers, words
-from derivations.kernel.polynomials import UNIT, Poly, term_of
+from derivations.kernel.polynomials import UNIT, Poly, is_guarded, term_of
 from derivations.kernel.record import rewrite
 from derivations.kernel.scope import Scope, lowers
 from derivations.terms.build import MINUS_ONE, ONE, TRUE, ZERO, add, div, fn, mul, power, sub
@@ -39,7 +39,9 @@ def _irreducible(scope: Scope, part: Term) -> Poly:
         case Fn("kron", (a, b)) if matrices.is_square(a) and matrices.is_square(b):
             return scope.normal(mul(Pow(_det(a), sides(b)[0]), Pow(_det(b), sides(a)[0])))
     grouped = matrices.by_word(scope.normal(part))
-    for step in (_by_common_end, _by_sylvester) if len(grouped) > 1 else ():
+    for step in (
+        (_by_common_end, _by_sylvester) if len(grouped) > 1 and not is_guarded(scope.normal(part)) else ()
+    ):
         if (simpler := step(scope, grouped)) is not None:
             return scope.normal(simpler)
     if diagonal := entries.diagonal_entry(scope, part):

@@ -6,11 +6,12 @@ from itertools import combinations
 
 from flint import fmpq
 
-from derivations.kernel import arithmetic, brackets, hypotheses, matching, matrices, ranges, sums
+from derivations.kernel import arithmetic, brackets, facts, hypotheses, matching, matrices, ranges, sums
 from derivations.kernel.domains import is_unbounded
 from derivations.kernel.polynomials import (
     Monomial,
     Poly,
+    brackets_of,
     monomial_of,
     plus,
     poly_of,
@@ -61,6 +62,10 @@ def _mean(scope: Scope, monomial: Monomial, law: str) -> Poly:
     random = without(monomial, *dict(fixed))
     if not random:
         return {monomial: fmpq(1)}
+    if brackets_of(random) and not all(
+        facts.is_defined(scope, part) for part in (product_term(fixed), *before, *after)
+    ):
+        return _atom(scope, monomial, law)  # behind a random bracket, a constant needs no value
     if before or after:
         random = monomial_of(dict(matrices.scalars_of(random)) | {mul(*middle): 1})
         return arithmetic.times(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from derivations.errors import UnsupportedError
-from derivations.terms.nodes import Call, Entry, Expect, Fn, ForAll, Logic, Property, Sym, Term
+from derivations.terms.nodes import Big, Call, Entry, Expect, Fn, ForAll, Limit, Logic, Property, Sym, Term
 from derivations.terms.traverse import Family, children, families, family, free_symbols, substitute, subterms
 
 
@@ -44,10 +44,20 @@ def applied(random: frozenset[Family], term: Term, values: Mapping[Sym, Term]) -
         for var, value in values.items()
         if random and family(var) not in random and variables(random, value)
     }
+    _refuse_capture(term, risky)
+    return substitute(term, values)
+
+
+def _refuse_capture(term: Term, risky: set[Sym]) -> None:
     for part in subterms(term) if risky else ():
         binds = isinstance(part, Expect) or (isinstance(part, Fn) and part.name in ("Var", "Cov"))
         if binds and not risky.isdisjoint(free_symbols(part)):
-            raise UnsupportedError(
-                "a random value would be put under an expectation that does not average over it"
-            )
-    return substitute(term, values)
+            raise UnsupportedError("an expectation holds a variable that takes a random value")
+
+
+def check_binders(random: frozenset[Family], term: Term) -> None:
+    """A variable that runs to a random bound will be replaced by it, so it must not stand under an expectation."""
+    for part in subterms(term) if random else ():
+        if isinstance(part, Big | Limit):
+            if variables(random, part.point if isinstance(part, Limit) else part.domain):
+                _refuse_capture(part.body, {part.var})

@@ -183,6 +183,7 @@ def congruence(goal: Goal, old: Term, new: Term) -> list[Goal]:
     require(shape_of(old) == shape_of(new), "the shapes differ")
     require(children(old) and len(children(old)) == len(children(new)) and not bound_by(old), "no arguments")
     pairs = [(a, b) for a, b in zip(children(old), children(new), strict=True) if a is not b]
+    require(all(shape_of(a) == shape_of(b) for a, b in pairs), "the shapes of the arguments differ")
     require_defined(goal, *(side for pair in pairs for side in pair))
     equal = [goal.about(sub(a, b), "=") for a, b in pairs]
     changed = replaced(goal.term, old, new)

@@ -25,6 +25,7 @@ from derivations.kernel.domains import SERIES, is_unbounded
 from derivations.kernel.polynomials import (
     Monomial,
     Poly,
+    atoms_of,
     brackets_of,
     is_guarded,
     minus,
@@ -202,6 +203,8 @@ def is_guard(scope: Scope, condition: Term) -> bool:
     side = brackets.side_of(condition)
     if not side or is_guarded(side) or scope.is_random(condition) or matrices.shape(side):
         return False
+    if not scope.own.isdisjoint(free_symbols(condition)) and scope.own.isdisjoint(atoms_of(side)):
+        return False  # such as x_k = 1, which bounds no dummy
     return facts.is_integer(scope, side) and facts.is_defined(scope, condition)
 
 

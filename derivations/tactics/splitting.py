@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from derivations.kernel import facts, rules
+from derivations.kernel import facts, matching, rules
 from derivations.kernel.goals import Goal, Proof, Reduction
 from derivations.kernel.polynomials import atoms_of, brackets_of, term_of
 from derivations.tactics.attempt import Search, step, then
 from derivations.terms.build import conjuncts, negation, num
-from derivations.terms.nodes import Finite, Logic, Member, Rel, Term
-from derivations.terms.traverse import free_symbols, subterms
+from derivations.terms.nodes import Finite, ForAll, Logic, Member, Rel, Term
+from derivations.terms.traverse import families, free_symbols, substitute, subterms
 
 _LARGEST_SMALL_SIZE = 8
 
@@ -49,16 +49,20 @@ def on_small_sizes(goal: Goal, search: Search) -> Proof | None:
 
 def on_choices(goal: Goal, search: Search) -> Proof | None:
     """A member of a finite set takes each of its values, and a disjunction each of its options."""
-    scope, parts = goal.scope, list(subterms(term_of(goal.residual)))
-    options: list[Term] = []
-    for fact in scope.statements:
-        if isinstance(fact.content, Member) and isinstance(choices := fact.content.set, Finite):
-            members = [part for part in parts if isinstance(part, type(fact.content.element))]
-            members = [member for member in members if facts.is_listed(scope, Member(member, choices))]
-            options += [Rel("=", member, item) for member in members for item in choices.items]
+    parts, options = list(subterms(term_of(goal.residual))), []
+    assumed = {hypothesis.statement for hypothesis in goal.hypotheses}
     for statement, sources in goal.hypotheses:
-        if sources and isinstance(statement, Logic) and statement.op == "or":
-            options += [option for option in statement.args if isinstance(option, Rel)]
+        match statement:
+            case Member(element, Finite(items)) if not families(element).isdisjoint(families(goal.term)):
+                options += [Rel("=", element, item) for item in items]
+            case Logic("or", alternatives) if sources:
+                options += [option for option in alternatives if isinstance(option, Rel)]
+            case ForAll(variables, _, Member(element, Finite()) as member):
+                for values in filter(None, (matching.bind(variables, (element,), (part,)) for part in parts)):
+                    if substitute(member, values) not in assumed:
+                        own = tuple(values[var] for var in variables)
+                        if reduction := step(rules.instantiate, goal, statement, own):
+                            return then(reduction, search.case)
     return then(_undecided(goal, options), search.case)
 
 
