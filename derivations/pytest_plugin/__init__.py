@@ -4,6 +4,7 @@ pytest loads this module in every project of the environment, so it imports noth
 """
 
 import sys
+from collections.abc import Generator
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -39,12 +40,16 @@ def pytest_pycollect_makeitem(
     return DerivationCollector.from_parent(collector, name=name, derivation=obj)
 
 
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+@pytest.hookimpl(wrapper=True)
+def pytest_collect_file(
+    file_path: Path, parent: pytest.Collector
+) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
+    others = yield
     if not (parent.config.option.derivations or parent.config.option.derivations_strict):
-        return None
-    from derivations.pytest_plugin.documents import collect_document
+        return others
+    from derivations.pytest_plugin.documents import with_document
 
-    return collect_document(file_path, parent)
+    return with_document(others, file_path, parent)
 
 
 def pytest_itemcollected(item: pytest.Item) -> None:

@@ -18,8 +18,16 @@ from derivations.pytest_plugin.item import StepItem
 from derivations.report.text import explain, headline
 
 
-def collect_document(path: Path, parent: pytest.Collector) -> "Document | None":
-    return Document.from_parent(parent, path=path) if is_document(path) else None
+def with_document(
+    others: list[pytest.Collector], path: Path, parent: pytest.Collector
+) -> list[pytest.Collector]:
+    """The collectors of a file: those of other plugins, and ours if it is a document."""
+    if not is_document(path):
+        return others
+    # pytest takes any text file that is named for a doctest, and stops the run if it is not UTF-8.
+    if not any(map(path.match, parent.config.getoption("doctestglob", None) or ["test*.txt"])):
+        others = [other for other in others if type(other).__name__ != "DoctestTextfile"]
+    return [*others, Document.from_parent(parent, path=path)]
 
 
 class Document(pytest.File):

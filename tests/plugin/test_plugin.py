@@ -94,6 +94,16 @@ def test_each_step_of_a_document_is_a_test(run, tmp_path):
     assert outcomes == {"notes.md::good": "PASSED", "notes.md::unknown": "FAILED"}
 
 
+def test_a_named_text_file_is_a_doctest_only_on_request(run, tmp_path):
+    (tmp_path / "old.txt").write_text(
+        "これは式の変形です。\n$$ a + a = 2a \\label{sum} $$", encoding="shift_jis"
+    )
+    _, outcomes = run(
+        {"new.rst": ">>> 1 + 1\n2"}, "--derivations", "--doctest-glob=*.rst", "old.txt", "new.rst"
+    )
+    assert outcomes == {"old.txt::sum": "PASSED", "new.rst::new.rst": "PASSED"}
+
+
 def test_expected_failures(run):
     files = {
         "test_steps.py": STEPS,
