@@ -1,5 +1,6 @@
 """From a claim to its verdict. The kernel proves, the evaluator refutes, and each proof must satisfy both."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from derivations.decision import Condition, Decision, ProofStep, Verdict
@@ -53,7 +54,7 @@ def decide(claim: Claim, *, work: int = WORK) -> Decision:
     )
 
 
-_NO_MODEL = "no values were found that satisfy the premises and give both sides a value: they may contradict each other"
+_NO_MODEL = "the premises may contradict each other: no values satisfy them and give both sides a value"
 
 
 def prove(
@@ -88,7 +89,7 @@ def prove(
         return Decision(Verdict.OPEN, "the time for a proof ran out", timed_out=True)
 
 
-def _with(claim: Claim, statements: list[Term]) -> Claim:
+def _with(claim: Claim, statements: Sequence[Term]) -> Claim:
     return replace(
         claim, premises=claim.premises + tuple(Premise(ordinary(s), "", implicit=True) for s in statements)
     )
@@ -97,9 +98,9 @@ def _with(claim: Claim, statements: list[Term]) -> Claim:
 def _unconfirmed_closed_form(claim: Claim, proofs: tuple[Proof, ...]) -> bool:
     for step in (step for proof in proofs for step in proof.steps() if step.rule == "closed form from SymPy"):
         cases = [h.statement for h in step.goal.hypotheses if not h.sources and isinstance(h.statement, Rel)]
-        evidence = examine(
-            replace(_with(claim, cases), statement=ordinary(Rel("=", *step.about))), Effort.CONFIRM
-        )  # type: ignore[arg-type]
+        term, value = (part for part in step.about if isinstance(part, Term))
+        equation = replace(_with(claim, cases), statement=ordinary(Rel("=", term, value)))
+        evidence = examine(equation, Effort.CONFIRM)
         if evidence.disagreed or not evidence.agreed:
             return True
     return False

@@ -68,7 +68,8 @@ def _at(function: Term, x: Sym, point: Term) -> Term:
 
 @rule("fundamental theorem of calculus")
 def fundamental_theorem(goal: Goal, function: Term, x: Sym, path: Interval) -> list[Goal]:
-    """∫ F′ from a to b is F(b) - F(a) if F is smooth on the closed path. With F = u v this is integration by parts.
+    """∫ F′ from a to b is F(b) - F(a) if F is smooth on the closed path. With F = u v this is integration by
+    parts.
 
     At an infinite bound F stands for its limit, which must exist.
     """
@@ -86,7 +87,9 @@ def fundamental_theorem(goal: Goal, function: Term, x: Sym, path: Interval) -> l
 
 @rule("mean value theorem")
 def mean_value(goal: Goal, x: Sym, start: Term, side: int) -> list[Goal]:
-    """Let f be smooth from a to x. If f(a) ≥ 0 and f does not decrease on the way, f(x) ≥ 0. Likewise for > and =."""
+    """Let f be smooth from a to x. If f(a) ≥ 0 and f does not decrease on the way, f(x) ≥ 0. Likewise for >
+    and =.
+    """
     require(
         goal.op != "!=" and not shape_of(goal.term) and not shape_of(x) and side in (1, -1), "not a scalar"
     )
@@ -107,8 +110,8 @@ def mean_value(goal: Goal, x: Sym, start: Term, side: int) -> list[Goal]:
 def substitution(goal: Goal, integral: Big, inner: Term, path: Interval) -> list[Goal]:
     """∫ f(x) dx from g(a) to g(b) is ∫ f(g(u)) g′(u) du from a to b, for g smooth on the closed path.
 
-    `inner` is g, in the integral's own variable. With an infinite bound, g must be linear. Otherwise f must be
-    defined on the values of g.
+    `inner` is g, in the integral's own variable. With an infinite bound, g must be linear. Otherwise f must
+    be defined on the values of g.
     """
     require(
         integral.op == "integral" and isinstance(integral.domain, Interval) and integral.where is TRUE,
@@ -142,7 +145,9 @@ def substitution(goal: Goal, integral: Big, inner: Term, path: Interval) -> list
 
 @rule("adjacent paths")
 def adjacent(goal: Goal, first: Big, second: Big) -> list[Goal]:
-    """If the goal has integrals of f from a to b and from b to c, the first is that from a to c less the second."""
+    """If the goal has integrals of f from a to b and from b to c, the first is that from a to c less the
+    second.
+    """
     paths = [part.domain for part in (first, second) if part.op == "integral" and part.where is TRUE]
     ends = [end for path in paths if isinstance(path, Interval) for end in (path.low, path.high)]
     require(len(ends) == 4 and first is not second, "not two integrals along paths")
@@ -165,7 +170,9 @@ def _always_evaluated(term: Term, part: Term) -> bool:
 
 @rule("Taylor's theorem")
 def taylor(goal: Goal, limit: Limit, order: int) -> list[Goal]:
-    """If g is smooth at a and vanishes there with its derivatives below order k, g / (x - a)^k tends to g⁽ᵏ⁾(a) / k!."""
+    """If g is smooth at a and vanishes there with its derivatives below order k, g / (x - a)^k tends to
+    g⁽ᵏ⁾(a) / k!.
+    """
     require(not is_unbounded(limit.point) and not shape_of(limit) and order >= 0, "not a finite point")
     require(not goal.scope.is_random(limit.point), "the point is random")
     x = next(goal.new_symbols())
@@ -197,7 +204,8 @@ def _has_varying_zero(part: Pow, x: Sym) -> bool:
 def computer_algebra(goal: Goal, term: Term, value: Term) -> list[Goal]:
     """A scalar limit, integral or series is replaced by the defined value that SymPy gives for it.
 
-    The kernel does not check this value. A proof with such a step counts only if the evaluator agrees with it.
+    The kernel does not check this value. A proof with such a step counts only if the evaluator agrees with
+    it.
     """
     analytic = isinstance(term, Limit) or (
         isinstance(term, Big) and (term.op == "integral" or is_unbounded(term.domain))

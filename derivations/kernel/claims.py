@@ -18,7 +18,9 @@ from derivations.terms.traverse import bound_by, children
 
 
 class Obligation:
-    """The goals of a claim. They assume its premises, and that both sides are defined as they were written."""
+    """
+    The goals of a claim. They assume its premises, and that both sides are defined as they were written.
+    """
 
     def __init__(self, claim: Claim, meter: Meter) -> None:
         shape_of(claim.statement)
@@ -60,7 +62,9 @@ class Obligation:
 
     @property
     def is_void(self) -> bool:
-        """Whether the premises plainly contradict each other, or the conditions for both sides to have a value."""
+        """Whether the premises plainly contradict each other, or the conditions for both sides to have a
+        value.
+        """
         return self._root.scope.absurd is not None
 
     def accepts(self, proofs: tuple[Proof, ...], side_conditions: tuple[Term, ...]) -> bool:
@@ -78,11 +82,13 @@ def _within_shapes(term: Term) -> Iterator[Term]:
 
 
 def _bare(statement: Term) -> Term:
-    """A definition under a quantifier that restricts nothing is a plain one. Under any other it is an equation."""
+    """A definition under a quantifier that restricts nothing is a plain one. Under any other it is an
+    equation.
+    """
     if not (isinstance(statement, ForAll) and isinstance(definition := statement.body, Define)):
         return statement
     indices = children(definition.name) if isinstance(definition.name, Sym) else ()
-    if all(part in map(is_integer, indices) for part in conjuncts(statement.where)):
+    if set(conjuncts(statement.where)) <= {is_integer(index) for index in indices}:
         return definition
     return ForAll(statement.vars, statement.where, Rel("=", definition.name, definition.value))
 

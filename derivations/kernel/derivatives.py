@@ -62,7 +62,9 @@ _BILINEAR = ("hadamard", "kron", "Cov")
 _LEIBNIZ = Proviso("the derivative may be taken under the integral, series or expectation", "convergence")
 _SMOOTH = Proviso("the unknown functions are smooth", "defined")
 DIRECTION = "∂"
-"""How the name of the direction of a gradient starts. What is left of `Derivative` is linear in that letter."""
+"""
+How the name of the direction of a gradient starts. What is left of `Derivative` is linear in that letter.
+"""
 
 
 def renamed(binder: Term, avoid: frozenset[Sym]) -> Term:

@@ -17,7 +17,9 @@ def _det(matrix: Term) -> Term:
 @lowers("det")
 @rewrite("determinant")
 def _determinant(scope: Scope, term: Fn) -> Poly:
-    """det(c A B) = cⁿ det A det B for square A and B, det Aᵀ = det A, the product of a diagonal, and Laplace's expansion."""
+    """det(c A B) = cⁿ det A det B for square A and B, det Aᵀ = det A, the product of a diagonal, and
+    Laplace's expansion.
+    """
     poly = scope.normal(term.args[0])
     if not matrices.shape(poly):
         return poly

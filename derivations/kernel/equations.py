@@ -174,7 +174,9 @@ def _by_value(scope: Scope, rule: Fact, atom: Term) -> Poly | None:
 
 @rewrite("symmetry")
 def _by_symmetry(scope: Scope, rule: Fact, atom: Term) -> Poly | None:
-    """The indices of a symmetric or antisymmetric array are put in order. An entry that is its own negative is 0."""
+    """The indices of a symmetric or antisymmetric array are put in order. An entry that is its own negative
+    is 0.
+    """
     pattern, value, _ = rule.content
     values = matching.bind(rule.vars, (pattern,), (atom,))
     if values is None:

@@ -143,9 +143,9 @@ def _as_product(scope: Scope, monomial: Monomial) -> Big | None:
             (parts,) = poly_of(exponent)
             for atom in (atom for atom, e in parts if e == 1 and sums.is_total(atom)):
                 binders, guards, body = sums.opened(scope, atom)
-                (var, domain), bare = binders[0], hypotheses.under(scope, binders, ())
+                (var, kind), bare = binders[0], hypotheses.under(scope, binders, ())
                 ends = ranges.bounds(tuple(brackets.tidied(bare, guard) for guard in guards), var)
-                if len(binders) == 1 and domain is INTEGERS and ends and [*map(len, ends)] == [1, 1, 0]:
+                if len(binders) == 1 and kind is INTEGERS and ends and [*map(len, ends)] == [1, 1, 0]:
                     factor = fn("exp", mul(num(count), product_term(without(parts, atom)), body))
                     return Big("product", var, Range(ends[0][0], ends[1][0]), TRUE, factor)
     return None
@@ -169,7 +169,9 @@ def _through_product(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
 
 
 def _parts(monomial: Monomial) -> list[tuple[list[Term], list[Term]]]:
-    """Ways to write a monomial as a product of two: any scalars, and a prefix of the word, against the rest."""
+    """
+    Ways to write a monomial as a product of two: any scalars, and a prefix of the word, against the rest.
+    """
     scalars = [power(*factor) for factor in matrices.scalars_of(monomial)]
     own = list(matrices.letters(found)) if (found := matrices.word_of(monomial)) else []
     return [

@@ -70,7 +70,9 @@ def _parts(statement: Term) -> list[Term]:
 
 
 def scope_of(hypotheses: Sequence[Hypothesis], style: Style, meter: Meter) -> Scope:
-    """A scope that knows `hypotheses`. Equations rewrite what was learnt before them, so that is learnt again."""
+    """A scope that knows `hypotheses`. Equations rewrite what was learnt before them, so that is learnt
+    again.
+    """
     scope = Scope(style, meter)
     parts = [Hypothesis(part, h.sources) for h in hypotheses for part in _parts(h.statement)]
     scope.random = random_families(part.statement for part in parts)  # first: what is not random is constant
@@ -250,7 +252,9 @@ def _is_false(scope: Scope, statement: Term) -> bool:
 
 
 def _learn_choices(scope: Scope, at: Quantifier, element: Term, items: tuple[Term, ...], light: bool) -> None:
-    """One of finitely many numbers lies between the least and the greatest, and is a root of their polynomial."""
+    """One of finitely many numbers lies between the least and the greatest, and is a root of their
+    polynomial.
+    """
     scope.statements += (at.fact(tidied(at.inner, Member(element, Finite(items)))),)
     consequences: list[Term] = [any_of(*(Rel("=", element, item) for item in items))]
     if numbers := [item for item in items if isinstance(item, Num)] * all(isinstance(i, Num) for i in items):

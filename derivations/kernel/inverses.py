@@ -105,7 +105,9 @@ def laplace(rows: list[list[Term]]) -> Term:
 
 @rewrite("inverse")
 def inverse(scope: Scope, poly: Poly) -> Poly:
-    """(c A B)⁻¹ = B⁻¹ A⁻¹ / c for square A and B. A small explicit matrix is inverted by its adjugate, a diagonal one entry by entry."""
+    """(c A B)⁻¹ = B⁻¹ A⁻¹ / c for square A and B. A small explicit matrix is inverted by its adjugate, a
+    diagonal one entry by entry.
+    """
     if not poly:
         raise UnsupportedError("the zero matrix is inverted")
     if (rows := explicit(scope, poly)) is not None and sides(term_of(poly))[0] is num(len(rows)):
@@ -139,7 +141,9 @@ def _inverted(scope: Scope, part: Term) -> Poly:
 
 
 def multiplied(grouped: dict[Word, Poly], letter: Term, end: int) -> Term:
-    """A sum of words times the matrix that `letter` inverts: on the left if `end` is 0, on the right if it is -1."""
+    """A sum of words times the matrix that `letter` inverts: on the left if `end` is 0, on the right if it is
+    -1.
+    """
     matrix, parts = children(letter)[0], []
     for own, factor in grouped.items():
         inward = own[::-1] if end else own

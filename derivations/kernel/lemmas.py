@@ -1,6 +1,7 @@
 """Trusted lemmas. Each gives its conditions, a relation, and the term that stands in that relation to 0.
 
-`over` is a finite sum, a total or an expectation. It lends its range, and the other arguments may use its dummy.
+`over` is a finite sum, a total or an expectation. It lends its range, and the other arguments may use its
+dummy.
 """
 
 from collections.abc import Callable

@@ -94,7 +94,9 @@ def _by_growth(scope: Scope, limit: Limit) -> Poly | None:
 
 
 class _Leading(NamedTuple):
-    """(coefficient + o(1)) · rate, where the rate is a product of powers of t, log t and exponentials of those."""
+    """(coefficient + o(1)) · rate, where the rate is a product of powers of t, log t and exponentials of
+    those.
+    """
 
     coefficient: Poly
     rate: Monomial
@@ -157,7 +159,7 @@ class _Growth:
         return None if known else _Leading({}, ())
 
     def _of_monomial(self, monomial: Monomial, scale: fmpq) -> _Leading | None:
-        coefficient, rate = constant(scale), {(): fmpq(1)}
+        coefficient, rate = constant(scale), UNIT
         for atom, exponent in monomial:
             fixed = self.t not in free_symbols(atom)
             part = _Leading({((atom, exponent),): fmpq(1)}, ()) if fixed else self._of_factor(atom, exponent)

@@ -24,7 +24,9 @@ from derivations.terms.traverse import plainness
 
 Word = tuple[Term, ...]
 SELECTOR = "#selector"
-"""The name of the letter that places a block. Its arguments are the block's number and the sizes of all blocks."""
+"""The name of the letter that places a block. Its arguments are the block's number and the sizes of all
+blocks.
+"""
 
 
 def word_of(monomial: Monomial) -> Term | None:
@@ -61,7 +63,9 @@ def linearly(scope: Scope, poly: Poly, image: Callable[[Word], Poly]) -> Poly:
 
 
 def varying_part(monomial: Monomial, varies: Callable[[Term], bool]) -> tuple[Word, Word, Word]:
-    """The word of a monomial as a fixed prefix, a middle and a fixed suffix. All empty unless the word varies."""
+    """The word of a monomial as a fixed prefix, a middle and a fixed suffix. All empty unless the word
+    varies.
+    """
     own = letters(found) if (found := word_of(monomial)) else ()
     places = [place for place, letter in enumerate(own) if varies(letter)]
     return (
@@ -78,7 +82,9 @@ def product(scope: Scope, left: Poly, right: Poly) -> Poly:
 
 
 def chained(scope: Scope, factors: Sequence[Poly]) -> list[Poly]:
-    """Multiply matrices in order. The result is scalars, from the runs that are 1×1, and at most one matrix."""
+    """
+    Multiply matrices in order. The result is scalars, from the runs that are 1×1, and at most one matrix.
+    """
     scalars: list[Poly] = []
     runs: list[Poly] = []
     for factor in factors:

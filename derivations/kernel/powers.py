@@ -263,5 +263,7 @@ def spelled_out(name: str, arguments: tuple[Term, ...]) -> Term | None:
 @entrywise
 @rewrite("definition of a function")
 def _defined_function(scope: Scope, term: Fn) -> Poly:
-    """Hyperbolic functions are exponentials, their inverses logarithms, and max(a, b) = (a + b + |a - b|) / 2."""
+    """Hyperbolic functions are exponentials, their inverses logarithms, and max(a, b) = (a + b + |a - b|) /
+    2.
+    """
     return scope.normal(spelled_out(term.name, term.args) or term)

@@ -1,4 +1,6 @@
-"""Rules that change the range of a sum. Narrowing is always sound; widening needs a summand that has a value."""
+"""
+Rules that change the range of a sum. Narrowing is always sound; widening needs a summand that has a value.
+"""
 
 from __future__ import annotations
 
@@ -90,7 +92,9 @@ def pruned(scope: Scope, guards: tuple[Term, ...]) -> tuple[Term, ...]:
 
 @per_term
 def _directions(guard: Term) -> frozenset[tuple[Term, bool]]:
-    """The dummies that a guard bounds, and whether from below. The only bound of its kind is never redundant."""
+    """
+    The dummies that a guard bounds, and whether from below. The only bound of its kind is never redundant.
+    """
     side, inequality = brackets.side_of(guard), isinstance(guard, Rel) and guard.op == ">="
     slopes = [
         (m[0][0], c) for m, c in side.items() if m and isinstance(m[0][0], Sym) and m[0][0].name[0] == "~"
@@ -157,7 +161,9 @@ def chambers(scope: Scope, piece: Total) -> Poly | None:
 
 @rewrite("excluded index")
 def without_exclusion(scope: Scope, piece: Total) -> Poly | None:
-    """The sum over k ≠ i is the whole sum less its term at i, if that has a value. Otherwise it splits at i."""
+    """
+    The sum over k ≠ i is the whole sum less its term at i, if that has a value. Otherwise it splits at i.
+    """
     for guard in piece.guards:
         if isinstance(guard, Rel) and guard.op == "!=" and piece.involves(guard):
             rest = tuple(other for other in piece.guards if other is not guard)
@@ -185,7 +191,9 @@ def enumerated(scope: Scope, piece: Total) -> Poly | None:
 
 @rewrite("power sum")
 def power_sum(scope: Scope, piece: Total) -> Poly | None:
-    """Σ k^p from a to b is (B(b + 1) - B(a)) / (p + 1) if a ≤ b, with Bernoulli's polynomial B of degree p + 1."""
+    """Σ k^p from a to b is (B(b + 1) - B(a)) / (p + 1) if a ≤ b, with Bernoulli's polynomial B of degree p +
+    1.
+    """
     for var in reversed(indices(piece.binders)):
         degree, rest = dict(piece.summand).get(var, 0), product_term(without(piece.summand, var))
         found = bounds(piece.guards, var)

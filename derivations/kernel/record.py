@@ -45,7 +45,9 @@ REWRITES: dict[str, Callable[..., Any]] = {}
 
 
 def rewrite(name: str) -> Callable[[F], F]:
-    """Name a function of a scope as a rewrite. It is recorded whenever it returns something other than None."""
+    """
+    Name a function of a scope as a rewrite. It is recorded whenever it returns something other than None.
+    """
     event = Applied(name)
 
     def register(function: F) -> F:

@@ -13,12 +13,14 @@ from derivations.errors import UnsupportedError
 from derivations.kernel import (
     arithmetic,
     brackets,
-    closed_forms,
     dummies,
     facts,
     hypotheses,
+    integrals,
     matrices,
     ranges,
+    separation,
+    series,
     signs,
 )
 from derivations.kernel.domains import SERIES, is_unbounded
@@ -28,8 +30,6 @@ from derivations.kernel.polynomials import (
     atoms_of,
     brackets_of,
     is_guarded,
-    minus,
-    monomial_of,
     plus,
     product_term,
     scaled,
@@ -228,8 +228,15 @@ def total(scope: Scope, binders: Binders, conditions: tuple[Term, ...], body: Te
 
 @remembered
 def _reduced(scope: Scope, piece: Total) -> Poly:
-    steps = (_absorbed, ranges.chambers, ranges.without_exclusion, _separated, ranges.enumerated)
-    later = (ranges.power_sum, closed_forms.evaluated, _regrouped, ranges.reindexed, ranges.moved_boundary)
+    steps = (_absorbed, ranges.chambers, ranges.without_exclusion, separation.separated, ranges.enumerated)
+    later = (
+        ranges.power_sum,
+        integrals.evaluated,
+        series.evaluated,
+        separation.regrouped,
+        ranges.reindexed,
+        ranges.moved_boundary,
+    )
     for step in (*steps, *later):
         if (result := step(scope, piece)) is not None:
             return result
@@ -277,7 +284,9 @@ def joined(scope: Scope, piece: Total, atoms: list[Term]) -> Poly:
 
 @rewrite("sum of a sum")
 def _absorbed(scope: Scope, piece: Total) -> Poly | None:
-    """Brackets on indices become guards. Nested sums become one; two infinite ones need absolute convergence."""
+    """
+    Brackets on indices become guards. Nested sums become one; two infinite ones need absolute convergence.
+    """
     bare = hypotheses.under(scope, piece.binders, ())
     if found := [condition for condition in brackets_of(piece.summand) if is_guard(bare, condition)]:
         rest = without(piece.summand, *map(brackets.when, found))
@@ -311,98 +320,9 @@ def flattened(scope: Scope, monomial: Monomial) -> Poly | None:
     return arithmetic.times(scope, outside, joined(scope, Total((), (), inside), shared))
 
 
-def _components(piece: Total) -> tuple[list[Total], Total]:
-    """The parts that share no bound variable, and the part that has none."""
-    groups = [[var] for var in piece.vars]
-    for term in (*piece.guards, *(atom for atom, _ in piece.summand)):
-        linked = [group for group in groups if not free_symbols(term).isdisjoint(group)]
-        if len(linked) > 1:
-            groups = [group for group in groups if group not in linked] + [sum(linked, [])]  # noqa: RUF017
-
-    def part(group: list[Sym]) -> Total:
-        def belongs(term: Term) -> bool:
-            return not free_symbols(term).isdisjoint(group) if group else not piece.involves(term)
-
-        binders = tuple(binder for binder in piece.binders if binder[0] in group)
-        factors = tuple(factor for factor in piece.summand if belongs(factor[0]))
-        return Total(binders, tuple(filter(belongs, piece.guards)), factors)
-
-    return [part(group) for group in groups], part([])
-
-
 def is_total_function(scope: Scope, piece: Total, guards: tuple[Term, ...]) -> bool:
     """Whether the summand has a value wherever `guards` hold."""
     return facts.is_defined_under(scope, piece.binders, guards, piece.body)
-
-
-@rewrite("constant factor")
-def _separated(scope: Scope, piece: Total) -> Poly | None:
-    """Factors without a dummy leave the sum, and independent sums multiply.
-
-    If a range may be empty, the other factors must have a value all the same.
-    """
-    parts, fixed = _components(piece)
-    before, inner, after = matrices.varying_part(piece.summand, piece.involves)
-    if len(parts) == 1 and not fixed.guards and not fixed.summand and not before and not after:
-        return _measure(scope, piece) if not piece.summand and not piece.guards else None
-    for part in parts:
-        others = [fixed, *(other for other in parts if other is not part)]
-        if before or after:
-            others.append(Total((), (), ((mul(*before), 1), (mul(*after), 1))))
-        if any(other.summand for other in others) and not ranges.is_inhabited(scope, part, fixed.guards):
-            if not all(is_total_function(scope, other, other.guards) for other in others):
-                return None
-    scalars: list[Poly] = []
-    matrix: list[Poly] = []
-    for part in parts:
-        if (before or after) and matrices.word_of(part.summand):
-            part = part._replace(
-                summand=monomial_of(dict(matrices.scalars_of(part.summand)) | {mul(*inner): 1})
-            )
-        value = part.under(scope, *part.guards)
-        if not value:
-            return {}
-        (matrix if matrices.word_of(part.summand) else scalars).append(value)
-    if before or after:
-        matrix = matrices.chained(scope, [*map(scope.normal, before), *matrix, *map(scope.normal, after)])
-    return arithmetic.times(scope, fixed.under(scope, *fixed.guards), *scalars, *matrix)
-
-
-def _measure(scope: Scope, piece: Total) -> Poly | None:
-    match piece.binders:
-        case ((_, Sym() as domain),):
-            return scope.normal(fn("size", domain))
-        case ((_, Interval(low, high) as domain),) if not is_unbounded(domain):
-            return minus(scope.normal(high), scope.normal(low))
-    return None
-
-
-@rewrite("inner sum first")
-def _regrouped(scope: Scope, piece: Total) -> Poly | None:
-    """Any dummy of a multiple sum may be summed first, where a premise or a denominator knows that sum."""
-    below = [atom for atom, exponent in piece.summand if exponent < 0 and is_total(atom)]
-    if len(piece.binders) < 2 or not (below or Big in scope.atom_rules) or matrices.word_of(piece.summand):
-        return None
-    for binder in piece.binders:
-        others = tuple(other for other in piece.binders if other is not binder)
-        own = Total((binder,), (), ())
-        outer = tuple(guard for guard in piece.guards if not own.involves(guard))
-        factors = tuple(factor for factor in piece.summand if own.involves(factor[0]))
-        rest = without(piece.summand, *dict(factors))
-        if not facts.is_defined_under(scope, others, outer, product_term(rest)):
-            continue
-        inside = hypotheses.under(scope, others, outer)
-        var = Sym(scope.fresh(1, piece.binders)[0].name, (), binder[0].shape)
-        guards = tuple(substitute(guard, {binder[0]: var}) for guard in piece.guards if guard not in outer)
-        start = len(scope.trail)
-        value = total(
-            inside, ((var, binder[1]),), guards, substitute(product_term(factors), {binder[0]: var})
-        )
-        remaining = [a for monomial in value for a, _ in monomial if is_total(a) and piece.involves(a)]
-        if all(atom in below for atom in remaining) and (len(value) < 2 or not remaining):
-            return total(scope, others, outer, mul(product_term(rest), arithmetic.canonical(inside, value)))
-        del scope.trail[start:]
-    return None
 
 
 def sign_of(scope: Scope, atom: Term) -> int:

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 
 def order(own: Word) -> tuple[int, list[tuple[bool, int, str]]]:
-    """Longer words are greater. Among letters a transposed one is, so that Aᵀ = A is read from left to right."""
+    """
+    Longer words are greater. Among letters a transposed one is, so that Aᵀ = A is read from left to right.
+    """
     if isinstance(own[0], Identity):
         return 0, []
     return len(own), [(is_call(letter, "transpose"), size(letter), sort_key(letter)) for letter in own]
@@ -160,7 +162,9 @@ def _neighbours(first: Term, second: Term) -> Term | None:
 
 @rewrite("neighbouring letters")
 def _by_structure(scope: Scope, own: Word) -> Poly | None:
-    """Blocks multiply as blocks, (A ⊗ B)(C ⊗ D) = AC ⊗ BD, (A ⊗ B) vec X = vec(B X Aᵀ), (vec A)ᵀ vec B = tr(Aᵀ B)."""
+    """Blocks multiply as blocks, (A ⊗ B)(C ⊗ D) = AC ⊗ BD, (A ⊗ B) vec X = vec(B X Aᵀ), (vec A)ᵀ vec B =
+    tr(Aᵀ B).
+    """
     for place in range(len(own) - 1):
         if (joint := _neighbours(own[place], own[place + 1])) is not None:
             return matrices.spliced(scope, own[:place], scope.normal(joint), own[place + 2 :])

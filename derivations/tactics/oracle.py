@@ -29,14 +29,27 @@ from derivations.terms.build import (
     num,
     sub,
 )
-from derivations.terms.nodes import Add, Big, Fn, Interval, Limit, Mul, Num, Pow, Range, Rel, Sym, Term
+from derivations.terms.nodes import (
+    ELEMENTWISE,
+    Add,
+    Big,
+    Fn,
+    Interval,
+    Limit,
+    Mul,
+    Num,
+    Pow,
+    Range,
+    Rel,
+    Sym,
+    Term,
+)
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import free_symbols, size, sort_key
 
 _SECONDS = 4
 _RENAMED = {"abs": "Abs", "max": "Max", "min": "Min", "binom": "binomial", "ceil": "ceiling"}
-_NAMES = "exp log sign floor gamma beta digamma factorial erf sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh"
-_FUNCTIONS = {name: getattr(sympy, _RENAMED.get(name, name)) for name in (*_NAMES.split(), *_RENAMED)}
+_FUNCTIONS = {name: getattr(sympy, _RENAMED.get(name, name)) for name in (*ELEMENTWISE, *_RENAMED, "beta")}
 _ASSUMPTIONS = {
     signs.POSITIVE: "positive",
     signs.NEGATIVE: "negative",
@@ -56,7 +69,9 @@ class _Translation:
         self._declare(sorted((symbol for symbol in free_symbols(term) if not shape_of(symbol)), key=sort_key))
 
     def _declare(self, symbols: list[Sym]) -> None:
-        """If a > b is known, a is written as b plus a positive symbol, which is all that SymPy understands."""
+        """
+        If a > b is known, a is written as b plus a positive symbol, which is all that SymPy understands.
+        """
 
         def above(symbol: Term) -> list[Term]:
             return [other for other in (*symbols, ONE) if facts.holds(self.scope, Rel(">", symbol, other))]

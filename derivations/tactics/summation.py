@@ -92,7 +92,9 @@ def symmetrised(region: Region) -> list[Term]:
 
 
 def is_awkward(term: Term) -> bool:
-    """Whether it holds something that has more than one normal form: a denominator, a sign, a bracket, a function."""
+    """Whether it holds something that has more than one normal form: a denominator, a sign, a bracket, a
+    function.
+    """
     return any(
         isinstance(part, Add | Fn)
         or (isinstance(part, Pow) and not shape_of(part) and not isinstance(part.exponent, Num))

@@ -36,7 +36,8 @@ class Term(metaclass=_Interned):
 
     @property
     def fields(self) -> tuple[Any, ...]:
-        return tuple(getattr(self, name) for name in self.__match_args__)
+        names: tuple[str, ...] = self.__match_args__
+        return tuple([getattr(self, name) for name in names])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self.fields
@@ -60,8 +61,8 @@ class Sym(Term):
     r"""A variable or an entry of an unknown array, such as `s_{ij}`. `name` is LaTeX, such as `\bar{x}`.
 
     A name with another number of indices is another variable. With a shape it is a matrix or, with indices
-    too, one of a family of matrices. The entries of a matrix are `Entry` terms. A set is a bare `Sym` as well.
-    A name that holds `#1`, `#2` shows where the indices are printed: `x^{(#1)}`.
+    too, one of a family of matrices. The entries of a matrix are `Entry` terms. A set is a bare `Sym` as
+    well. A name that holds `#1`, `#2` shows where the indices are printed: `x^{(#1)}`.
     """
 
     name: str
@@ -72,7 +73,8 @@ class Sym(Term):
 class Call(Term):
     """An unknown or defined function, or notation that is not understood and depends on its arguments.
 
-    `name` is a LaTeX template such as `p(#1|#2)`. `orders` is empty, or counts the derivatives by each argument.
+    `name` is a LaTeX template such as `p(#1|#2)`. `orders` is empty, or counts the derivatives by each
+    argument.
     """
 
     name: str
@@ -94,7 +96,9 @@ class Mul(Term):
 
 
 class Pow(Term):
-    """A power. 0^0 is 1, a negative base needs an integer exponent, and the power -1 of a matrix is its inverse."""
+    """A power. 0^0 is 1, a negative base needs an integer exponent, and the power -1 of a matrix is its
+    inverse.
+    """
 
     base: Term
     exponent: Term
@@ -161,7 +165,8 @@ class Finite(Term):
 
 
 class Big(Term):
-    """A `sum`, `product`, `max`, `min` or `integral` of `body`, for each `var` in `domain` at which `where` holds.
+    """A `sum`, `product`, `max`, `min` or `integral` of `body`, for each `var` in `domain` at which `where`
+    holds.
 
     The domain is a `Range`, an `Interval`, a `Finite` set or an unknown set. An unknown set is finite, unless
     it is integrated over.
