@@ -19,7 +19,8 @@ class Claim:
     """A statement with all that it may rest on. No convention is left unsaid.
 
     `conditions` are what the reading took for granted ("a is constant"), and belong to a `proved` verdict.
-    `notes` say which way an ambiguous notation was read. Both are text, with mathematics between dollar signs.
+    `notes` say which way an ambiguous notation was read. Both are text, with mathematics between dollar
+    signs.
     """
 
     statement: Term
