@@ -38,7 +38,7 @@ HARD = {
 
 @pytest.mark.parametrize("name", HARD)
 def test_a_hard_step_costs_only_itself(run, name):
-    outcome = run(*JSON, files={"page.md": f"{TRUE}\n$$ {HARD[name]} $$\n\n{FALSE}"})
+    outcome = run(*JSON, files={"page.md": f"{TRUE}Expanding gives\n$$ {HARD[name]} $$\n\n{FALSE}"})
     steps = outcome.report["steps"]
     assert [step["verdict"] for step in steps if step["line"] != 3] == ["proved", "refuted"]
     [hard] = [step for step in steps if step["line"] == 3]
