@@ -1,4 +1,4 @@
-"""Why a claim holds or fails: the premises it needs, the premises it lacks, and the edits that would mend it."""
+"""Why a claim holds or fails: the premises that it needs or lacks, and the edits that would mend it."""
 
 from derivations.explain.missing import MissingPremise, missing_premises
 from derivations.explain.needs import with_fewest_premises, without

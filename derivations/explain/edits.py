@@ -154,7 +154,7 @@ def _swaps(parts: tuple[Term, ...]) -> Iterator[tuple[Term, ...]]:
 
 
 class Editor:
-    """`atoms` are the claim's symbols, `indices` and `sizes` its free integers, and `is_matrix` tells a shape."""
+    """`atoms` are the claim's symbols, and `indices` and `sizes` its free integers."""
 
     def __init__(
         self, atoms: list[Term], indices: list[Term], sizes: list[Term], is_matrix: Callable[[Term], bool]

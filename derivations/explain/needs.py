@@ -35,7 +35,7 @@ def proof_of(claim: Claim, work: int, assume_signs: bool = False) -> Decision | 
 
 
 def with_fewest_premises(claim: Claim, decision: Decision, work: int = WORK // 10) -> Decision:
-    """The decision with a proof from which no premise can be left out at the price of no new side condition."""
+    """The decision, with a proof that can lose no premise without gaining a side condition."""
     stated = dict.fromkeys(premise.label for premise in claim.premises if not premise.implicit)
     allowed, best = set(decision.conditions), decision
     assume_signs = any(condition.kind == "sign" for condition in allowed)

@@ -24,7 +24,7 @@ _MAX_SURVIVORS, _MAX_CONTEXT, _MAX_PARTS = 40, 14, 10
 
 @dataclass(frozen=True)
 class Repair:
-    """`claim` has `new` in place of `old`, and `decision` is its proof. `text` has mathematics between dollars."""
+    """`claim` has `new` in place of `old`, and `decision` is its proof."""
 
     text: str
     claim: Claim
@@ -95,7 +95,7 @@ class _Search:
                         yield Slip.MISSING, place, product_of([place.term, factor])
 
     def terms(self) -> Iterator[Edit]:
-        """A dropped term is 1, a piece of the claim, a term from elsewhere in it, or a product of two pieces."""
+        """A dropped term is 1, a piece or a term of the claim, or a product of two pieces."""
         sums = [
             p
             for p in self.places
@@ -161,7 +161,8 @@ def _described(slip: Slip, place: Place, new: Term) -> str:
         while (
             size(old) <= 3 and not place.is_side and place.parent and size(place.parent.term) <= _MAX_CONTEXT
         ):
-            place, old, new = place.parent, place.parent.term, place.up(new)
+            old, new = place.parent.term, place.up(new)
+            place = place.parent
     return f"with ${latex(new)}$ in place of ${latex(old)}${where}"
 
 
@@ -176,7 +177,7 @@ def repairs(
 ) -> list[Repair]:
     """Up to `limit` proved repairs of the kinds in `slips`, the likeliest first.
 
-    At most `edits` are tried at one point where the claim fails, and `work` bounds the proof of each that mends it.
+    At most `edits` are tried at one point where the claim fails. `work` bounds each proof.
     """
     found: list[Repair] = []
     if size(claim.statement) > MAX_SIZE:

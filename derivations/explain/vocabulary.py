@@ -6,7 +6,7 @@ from derivations.terms.traverse import Family, children, families, family, free_
 
 
 class Vocabulary:
-    """`atoms` has one example of each symbol. `unknowns` leaves out the defined ones, and adds what defines them."""
+    """`atoms` has one example of each symbol. `unknowns` are those that are neither defined nor integers."""
 
     def __init__(self, claim: Claim) -> None:
         facts = [premise.statement for premise in claim.premises]

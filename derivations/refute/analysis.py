@@ -26,7 +26,7 @@ _FINEST_LEVEL, _REACH = 6, 9
 _MAX_TERMS = 4_096
 
 
-def magnitude(value: Value) -> arb:
+def magnitude(value: Value) -> Value:
     """Of the midpoints: the radii reach the result by themselves."""
     if type(value) is arb:
         return abs(value.mid())
@@ -116,7 +116,7 @@ def integrate(function: Function, low: Value, high: Value, corners: list[Value])
 
 
 def _extrapolated(values: dict[int, Value]) -> Value:
-    """The limit of a sequence that is a power series in 1/n, by Richardson's method. None if it is not one."""
+    """The limit of a sequence that is a power series in 1/n, by Richardson's method, or None."""
 
     def at_infinity(counts: list[int]) -> Value:
         weights = [math.prod(fmpq(n, n - m) for m in counts if m != n) for n in counts]
@@ -130,7 +130,7 @@ def _extrapolated(values: dict[int, Value]) -> Value:
 
 def sum_series(term: Callable[[int], Value], horizon: int) -> Value:
     """The sum of `term(k)` for k ≥ 0. Nothing is judged before the `horizon`, where a late peak may lie."""
-    partial, sizes, count, decay = [0], list[arb](), 32, arb(0)
+    partial, sizes, count, decay = [0], list[Value](), 32, arb(0)
     while count <= _MAX_TERMS:
         for k in range(len(sizes), count):
             value = times(arb(1), term(k))

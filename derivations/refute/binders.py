@@ -34,7 +34,7 @@ from derivations.terms.nodes import (
     Term,
 )
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import bound_by, free_symbols, size, substitute, subterms
+from derivations.terms.traverse import bound_by, free_symbols, size, subterms
 
 Function = Callable[[Value], Value]
 _MASSES = tuple(
@@ -156,12 +156,8 @@ def _corner_terms(compiler: Compiler, term: Big, scope: Scope) -> list[Term]:
     """The subterms at whose zeros the integrand may peak, bend or jump."""
     parts = [*compiler.survey.unfolded(term.body), *subterms(term.where)]
     for call in [part for part in parts if isinstance(part, Call)]:
-        unknown = compiler.survey.unknown(call)
-        if unknown.meaning:
-            values = {
-                p: arg for p, arg in zip(unknown.parameters, call.args, strict=True) if isinstance(p, Sym)
-            }
-            parts += subterms(substitute(unknown.meaning, values))
+        if (unknown := compiler.survey.unknown(call)).meaning:
+            parts += subterms(unknown.applied_to(call.args))
     hidden = {variable for part in parts for variable in bound_by(part)}.difference(scope, [term.var])
     gaps = [
         sub(*part.fields[1:])
@@ -276,7 +272,12 @@ def _remembered(compiler: Compiler, term: Term, scope: Scope, average: Closure) 
 
 def _charged(compiler: Compiler, term: Term, scope: Scope) -> Closure:
     body, cost, spend = compiler.compile(term, scope), size(term), compiler.point.spend
-    return lambda: spend(cost) or body()  # type: ignore[func-returns-value]
+
+    def charged() -> Value:
+        spend(cost)
+        return body()
+
+    return charged
 
 
 def _expectation(compiler: Compiler, term: Expect, scope: Scope) -> Closure:

@@ -20,7 +20,7 @@ from derivations.refute.signals import GiveUpError, NoValueError, UndefinedError
 from derivations.refute.unknowns import MOMENTS, ORDER, Key, Rule, Unknown
 from derivations.terms.nodes import Interval, Term
 
-MAX_ENTRIES = 4_096
+MAX_ENTRIES, _MAX_DEPTH = 4_096, 12
 _POSITIVE = Domain()
 _POSITIVE.restrict(">", 0)
 
@@ -41,7 +41,7 @@ class Cells:
         size: Callable[[Term], Closure],
     ) -> None:
         self.point, self.chance, self._compile_rule, self._size = point, chance, compile_rule, size
-        self._pending: dict[Key, bool] = {}
+        self._pending: dict[Key, bool] = {}  # the cells being drawn, and whether for the sake of a bound
 
     def maker(self, unknown: Unknown) -> Callable[[Key], Value]:
         root = unknown.root
@@ -49,7 +49,8 @@ class Cells:
             make = partial(self._set)
         elif unknown is root and root.atom.shape:
             root.part("entries").make = self.maker(root.part("entries"))
-            make = partial(self._matrix, *map(self._size, root.atom.shape))
+            rows, columns = map(self._size, root.atom.shape)
+            make = partial(self._matrix, rows, columns)
         else:
             make = partial(self._random if "random" in root.traits else self._scalar)
         if any(rule.op in MOMENTS for rule in unknown.rules):
@@ -64,8 +65,8 @@ class Cells:
         return None
 
     def _apply(self, rule: Rule, key: Key) -> Value:
-        rule.apply = apply = rule.apply or self._compile_rule(rule)
-        return self.point.undisturbed(lambda: apply(key[1:]))
+        rule.apply = rule.apply or self._compile_rule(rule)
+        return rule.apply(key[1:])
 
     def _by_equation(self, otherwise: Callable[[Key], Value], key: Key) -> Value:
         point = self.point
@@ -73,15 +74,11 @@ class Cells:
             return value
         if key in point.cells or key in point.layout:
             return otherwise(key)
-        if key in self._pending:
-            raise _CycleError(self._pending[key])
+        if key in self._pending or len(self._pending) > _MAX_DEPTH:
+            raise _CycleError(self._pending.get(key, False))
         self._pending[key] = False
         try:
-            value = self._applied(key, "=")
-        except _CycleError as cycle:
-            if cycle.through_bound:
-                raise
-            point.layout[key] = "free"
+            value = self._solved(key)
         finally:
             del self._pending[key]
         if value is None:
@@ -90,13 +87,29 @@ class Cells:
             point.derived[key] = value
         return value
 
+    def _solved(self, key: Key) -> Value:
+        """A cell that only circular equations speak of is free, and the others follow from it."""
+        is_circular = False
+        for rule in key[0].rules:
+            try:
+                if rule.op == "=" and (value := self._apply(rule, key)) is not None:
+                    return value
+            except _CycleError as cycle:
+                if cycle.through_bound:
+                    raise
+                is_circular = True
+        if is_circular:
+            self.point.layout[key] = "free"
+        return None
+
     def _domain(self, key: Key) -> Domain:
         unknown = key[0]
         counted = not unknown.traits.isdisjoint(("size", "index"))
-        if not unknown.rules and not counted:
+        if not counted and all(rule.op == "=" for rule in unknown.rules):
             return ANY
-        if key in self._pending:
-            raise _CycleError(self._pending[key])
+        # A bound such as x_i ≤ x_{i+1} may use only the entries that are there already.
+        if any(other[0] is unknown and for_bound for other, for_bound in self._pending.items()):
+            raise _CycleError(through_bound=True)
         domain, self._pending[key] = Domain(), True
         domain.integer = counted
         try:
@@ -165,6 +178,8 @@ class Cells:
             count = max(point.trial.steps.get(key[0], 1), 0) + 1
             if len(key) > 1:
                 count = pick(point.random, range(1, count + 1))
+            if (stated := self._applied(key, "count")) is not None:
+                point.spend(count := integer(stated))
             first = min(*point.pool.integers, 1)
             point.layout[key] = tuple(sorted(point.random.sample(range(first, first + count + 1), count)))
         return point.layout[key]

@@ -1,80 +1,48 @@
 """Terms as Python closures over one `Point`."""
 
-import math
 from collections.abc import Callable, Mapping
 from functools import partial, reduce
-from itertools import repeat
 from typing import Any
 
-from flint import arb
-
-from derivations.refute import matrices, special
+from derivations.refute import matrices
 from derivations.refute.cells import Cells
 from derivations.refute.chance import Chance
 from derivations.refute.functions import Functions
 from derivations.refute.jets import Value
-from derivations.refute.matrices import Matrix, each, pairwise, rows_of
+from derivations.refute.matrices import each, rows_of
 from derivations.refute.point import Closure, Point
 from derivations.refute.rules import offset_variable
-from derivations.refute.scalars import integer, power, rational, tamed, whole_power
-from derivations.refute.signals import GiveUpError, OutsideError, UndefinedError
+from derivations.refute.scalars import integer, tamed
+from derivations.refute.signals import GiveUpError, OutsideError
 from derivations.refute.survey import Survey, is_average
 from derivations.refute.unknowns import Key, Rule, Unknown
-from derivations.terms.build import MINUS_INFINITY, TRUE, TWO, ZERO
+from derivations.terms.build import PI, TRUE, ZERO, conjuncts, is_integer
 from derivations.terms.nodes import (
-    Add,
-    Blocks,
     Call,
     Const,
     Entry,
     Finite,
     Fn,
-    Identity,
     Interval,
     Logic,
     Member,
-    Mul,
-    Num,
-    Pow,
     Range,
     Rel,
     Sym,
     Term,
 )
-from derivations.terms.shapes import block_sizes, shape_of
-from derivations.terms.traverse import children, free_symbols, size, substitute, subterms
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import children, free_symbols, size, subterms
 
 Scope = Mapping[Term, int]
 """The slot of each bound variable."""
 
 Extension = Callable[["Compiler", Any, Scope], Closure]
-_CONSTANTS: dict[str, Closure] = {
-    "pi": arb.pi,
-    "infinity": lambda: math.inf,
-    "integers": lambda: slice(-math.inf, math.inf),
-    "reals": lambda: slice(-math.inf, math.inf),
-}
-_HAS_THRESHOLD = {"abs", "sign", "max", "min"}
-
-
-def _blaming(culprit: Term, function: Callable[..., Value], *args: Closure) -> Closure:
-    """Apply a partial function, and name the term at fault where it has no value."""
-    first, second = args[0], args[-1]
-
-    def apply() -> Value:
-        x = first()
-        y = second() if len(args) > 1 else None
-        try:
-            return function(x) if y is None else function(x, y)
-        except UndefinedError as error:
-            error.culprit = culprit
-            raise
-
-    return apply
+Matcher = Callable[[tuple[Any, ...]], dict[int, Any] | None]
 
 
 class Compiler:
-    """`extensions` compile the nodes that bind a variable or state a condition, by type or function name."""
+    """Compiles the unknowns itself. `extensions` compile the rest, by function name or by type."""
 
     def __init__(self, survey: Survey, point: Point, extensions: Mapping[Any, Extension]) -> None:
         self.survey, self.point, self._extensions = survey, point, extensions
@@ -92,6 +60,12 @@ class Compiler:
         self.point.slots += [0] * len(slots)
         self.counters.update(slots if counting else ())
         return {**scope, **dict(zip(variables, slots, strict=True))}, slots
+
+    def bind_all(self, variables: tuple[Sym, ...], where: Term) -> tuple[Scope, list[int]]:
+        """The scope of a premise for all values, and the slots of its real variables."""
+        integers = [variable for variable in variables if is_integer(variable) in conjuncts(where)]
+        scope, _ = self.bind({}, *integers, counting=True)
+        return self.bind(scope, *(variable for variable in variables if variable not in integers))
 
     def size(self, term: Term) -> Closure:
         return self.compile(term, {})
@@ -120,44 +94,21 @@ class Compiler:
         return value
 
     def _node(self, term: Term, scope: Scope) -> Closure:
-        if extension := self._extensions.get(term.name if isinstance(term, Fn) else type(term)):
+        extensions = self._extensions
+        if extension := (isinstance(term, Fn) and extensions.get(term.name)) or extensions.get(type(term)):
             return extension(self, term, scope)
         match term:
-            case Num(value):
-                return repeat(rational(value)).__next__
             case Sym():
                 return self._symbol(term, scope)
-            case Add(args):
-                return _sum([self.compile(arg, scope) for arg in args])
-            case Mul() if term is MINUS_INFINITY:
-                return lambda: -math.inf
-            case Mul(args):
-                factors, spend = [self.compile(arg, scope) for arg in args], self.point.spend
-                if any(map(shape_of, args)):
-                    return lambda: matrices.product([factor() for factor in factors], spend)
-                return _product(factors)
-            case Pow():
-                return self._power(term, scope)
-            case Fn():
-                return self._function(term, scope)
             case Call():
                 return self._call(term, scope)
             case Entry():
                 return self._entry(term, scope)
-            case Const(name):
-                return _CONSTANTS[name]
-            case Identity(order):
-                count = self.compile(order, scope)
-                return lambda: self.table(count(), count(), lambda r, c: int(r == c))
-            case Blocks():
-                return self._blocks(term, scope)
-            case Range(low, high) | Interval(low, high):
-                first, last = self.compile(low, scope), self.compile(high, scope)
-                return lambda: slice(first(), last())
-            case Finite(items):
-                members = [self.compile(item, scope) for item in items]
-                return lambda: _distinct([member() for member in members])
-        return partial(_unsupported, term)
+        raise GiveUpError("a statement for all values, or a definition, is not evaluated inside another")
+
+    def rows(self, value: Value, height: Value, width: Value) -> list[list[Value]]:
+        """The rows of a matrix of this shape, which may be given as the scalar 0."""
+        return rows_of(self.table(height, width, lambda r, c: 0) + value)
 
     def table(self, height: Value, width: Value, entry_at: Callable[[int, int], Value]) -> Value:
         self.point.spend(2 * max(integer(height), 0) * max(integer(width), 0))
@@ -214,42 +165,28 @@ class Compiler:
         return body
 
     def _call(self, call: Call, scope: Scope) -> Closure:
-        point, unknown = self.point, self.ready(call)
-        if (
-            unknown.definition
-            and any(map(is_average, subterms(unknown.definition.value)))
-            and not any(call.orders)
-        ):
+        unknown = self.ready(call)
+        stated = unknown.definition
+        if stated and not any(call.orders) and any(map(is_average, subterms(stated.value))):
             # An argument may be random, so it cannot be evaluated before the expectation.
-            values = {
-                p: arg for p, arg in zip(unknown.parameters, call.args, strict=True) if isinstance(p, Sym)
-            }
-            return self.compile(substitute(unknown.definition.value, values), scope)
+            return self.compile(unknown.applied_to(call.args), scope)
         args = [self._argument(arg, scope) for arg in call.args]
-
-        def apply(values: list[Value]) -> Value:
-            if (
-                (unknown.meaning or unknown.continuous)
-                and "watched" in unknown.traits
-                and not point.overrides
-            ):
-                point.touched[unknown, *map(point.steady_place, values)] = None
-            if unknown.formula:
-                return point.undisturbed(lambda: self._unfold(unknown, values))
-            return (
-                self._unfold(unknown, values) if unknown.definition else self.functions.value(unknown, values)
-            )
-
-        function = reduce(
-            _derivative, (k for k, order in enumerate(call.orders) for _ in range(order)), apply
-        )
+        function: Callable[[list[Value]], Value] = partial(self._apply, unknown)
+        for position, order in enumerate(call.orders):
+            function = reduce(_derivative, [position] * order, function)
         return lambda: function([arg() for arg in args])
+
+    def _apply(self, unknown: Unknown, args: list[Value]) -> Value:
+        point = self.point
+        if (unknown.meaning or unknown.continuous) and "watched" in unknown.traits and not point.overrides:
+            point.touched[unknown, *map(point.steady_place, args)] = None
+        if unknown.formula:
+            return point.undisturbed(lambda: self._unfold(unknown, args))
+        return self._unfold(unknown, args) if unknown.definition else self.functions.value(unknown, args)
 
     def _argument(self, term: Term, scope: Scope) -> Closure:
         """An opaque notation such as P(X = x) depends on the values inside its statements and sets."""
-        if not isinstance(term, Rel | Logic | Member | Range | Interval | Finite | Const) or term is Const(
-            "pi"
-        ):
+        if not isinstance(term, Rel | Logic | Member | Range | Interval | Finite | Const) or term is PI:
             return self.compile(term, scope)
         name = sum(map(ord, str(getattr(term, "op", getattr(term, "name", "")))))
         parts = [self._argument(child, scope) for child in children(term)]
@@ -276,119 +213,54 @@ class Compiler:
             r, c = integer(row()), integer(column())
             if not (1 <= r <= height() and 1 <= c <= width()):
                 raise OutsideError
-            return point.get(
-                (table, *place[1:], *(sorted((r, c)) if "symmetric" in unknown.traits else (r, c)))
-            )
+            position = sorted((r, c)) if "symmetric" in unknown.traits else (r, c)
+            return point.get((table, *place[1:], *position))
 
         return from_table
 
-    def _power(self, term: Pow, scope: Scope) -> Closure:
-        point, base, exponent = self.point, self.compile(term.base, scope), self.compile(term.exponent, scope)
-        match term.base:
-            case Fn("norm", (inner,)) if term.exponent is TWO:
-                vector = self.compile(inner, scope)
-                return lambda: matrices.squared_norm(vector())
-
-        def of_matrix(value: Value, count: Value) -> Value:
-            if type(value) is not Matrix:
-                return power(value, count)
-            if type(count) is not int and count != int(float(count)):
-                raise GiveUpError("a root of a matrix is not evaluated")
-            point.spend(len(value.rows) ** 3 * (2 + integer(count).bit_length()))
-            return matrices.matrix_power(value, integer(count))
-
-        if shape_of(term.base):
-            return _blaming(term, of_matrix, base, exponent)
-        if isinstance(term.exponent, Num) and (count := term.exponent.value).denominator == 1:
-            return _blaming(term, partial(whole_power, count=int(count)), base)
-        return _blaming(term, power, base, exponent)
-
-    def _function(self, term: Fn, scope: Scope) -> Closure:
-        point, name, args = self.point, term.name, [self.compile(arg, scope) for arg in term.args]
-        if name in matrices.OF_MATRICES:
-
-            def charged(*values: Value) -> Value:
-                count = math.prod(len(matrices.entries(value)) for value in values[: 1 + (name == "kron")])
-                point.spend(count * (len(rows_of(values[0])) if name == "det" else 1))
-                return matrices.OF_MATRICES[name](*values)
-
-            return _blaming(term, charged, *args)
-        function: Callable[..., Value] | None = special.UNARY.get(name) or special.BINARY.get(name)
-        if function is None:
-            return partial(_unsupported, term)
-        if name in _HAS_THRESHOLD:
-            function = partial(self._noting_gap, function)
-        if any(map(shape_of, term.args)):
-            function = partial(each if name in special.UNARY else pairwise, function)
-        if name in special.UNARY:
-            return _blaming(term, function, args[0])
-        return reduce(partial(_blaming, term, function), args)
-
-    def _noting_gap(self, function: Callable[..., Value], *values: Value) -> Value:
-        self.point.gaps.append(values[0] - sum(values[1:]))
-        return function(*values)
-
-    def _blocks(self, term: Blocks, scope: Scope) -> Closure:
-        heights, widths = ([self.compile(side, scope) for side in sides] for sides in block_sizes(term))
-        blocks = [[self.compile(block, scope) for block in row] for row in term.rows]
-
-        def filled(block: Closure, height: Closure, width: Closure) -> list[list[Value]]:
-            return rows_of(self.table(height(), width(), lambda r, c: 0) + block())
-
-        def assemble() -> Value:
-            rows = []
-            for row, height in zip(blocks, heights, strict=True):
-                parts = [filled(block, height, width) for block, width in zip(row, widths, strict=True)]
-                rows += [[item for piece in pieces for item in piece] for pieces in zip(*parts, strict=True)]
-            return matrices.matrix(rows)
-
-        return assemble
-
     def matcher(
-        self, places: tuple[Term, ...], scope: Scope
-    ) -> Callable[[tuple[Any, ...]], dict[int, Value] | None]:
-        """The values of the slots at which the terms `places` are the given places, if there are any."""
+        self, places: tuple[Term, ...], scope: Scope, dummies: frozenset[Sym] = frozenset()
+    ) -> Matcher:
+        """Finds the values of the slots at which the terms `places` are the given places, if there are any.
+
+        A place that mentions one of the `dummies` matches anything.
+        """
         point, variables = self.point, tuple(term for term in scope if isinstance(term, Sym))
         told = [(k, found) for k, place in enumerate(places) if (found := offset_variable(place, variables))]
         solved = [(k, scope[variable], offset) for k, (variable, offset) in told]
-        fixed = [(k, self.place(p, {})) for k, p in enumerate(places) if free_symbols(p).isdisjoint(scope)]
+        varying = dummies.union(variables)
+        fixed = [(k, self.place(p, {})) for k, p in enumerate(places) if varying.isdisjoint(free_symbols(p))]
 
-        def match(given: tuple[Any, ...]) -> dict[int, Value] | None:
+        def match(given: tuple[Any, ...]) -> dict[int, Any] | None:
             found: dict[int, Any] = {}
             for k, slot, offset in solved:
-                if type(place := given[k]) is not int and (offset or slot in self.counters):
-                    if slot in self.counters:
-                        return None
+                if type(place := given[k]) is not int and slot in self.counters:
+                    return None
+                if offset:
                     place = point.place(point.argument(place) - offset)
-                elif offset:
-                    place -= offset
                 if found.setdefault(slot, place) != place:
                     return None
-            for k, expected in fixed:
-                if expected() != given[k]:
-                    return None
-            return found
+            return None if fixed and any(expected() != given[k] for k, expected in fixed) else found
 
         return match
 
     def _rule(self, rule: Rule) -> Callable[[tuple[Any, ...]], Value]:
         point = self.point
-        scope, _ = self.bind({}, *rule.variables)
+        scope, _ = self.bind_all(rule.variables, rule.where)
         match = self.matcher(rule.places, scope)
         where, value = self.compile(rule.where, scope), self.compile(rule.value, scope)
 
-        def apply(places: tuple[Any, ...]) -> Value:
-            if (found := match(places)) is None:
-                return None
+        def evaluate(found: dict[int, Any]) -> Value:
             for slot, place in found.items():
                 point.slots[slot] = point.argument(place)
             return value() if where() else None
 
+        def apply(places: tuple[Any, ...]) -> Value:
+            if (found := match(places)) is None:
+                return None
+            return point.undisturbed(partial(evaluate, found))
+
         return apply
-
-
-def _unsupported(term: Term) -> Value:
-    raise GiveUpError(f"{getattr(term, 'name', type(term).__name__)} cannot be evaluated here")
 
 
 def _derivative(function: Callable[[list[Value]], Value], k: int) -> Callable[[list[Value]], Value]:
@@ -401,31 +273,3 @@ def _entry_of(value: Value, row: Closure, column: Closure) -> Value:
 
 def _items(value: Value) -> list[Value]:
     return [*value] if type(value) is tuple else matrices.entries(value)
-
-
-def _distinct(values: list[Value]) -> tuple[Value, ...]:
-    return tuple(value for k, value in enumerate(values) if value not in values[:k])
-
-
-def _sum(parts: list[Closure]) -> Closure:
-    if len(parts) > 3:
-        return lambda: sum([part() for part in parts])
-    if len(parts) == 3:
-        a, b, c = parts
-        return lambda: a() + b() + c()
-    if len(parts) == 2:
-        a, b = parts
-        return lambda: a() + b()
-    return parts[0] if parts else lambda: 0
-
-
-def _product(parts: list[Closure]) -> Closure:
-    if len(parts) > 3:
-        return lambda: math.prod([part() for part in parts])
-    if len(parts) == 3:
-        a, b, c = parts
-        return lambda: a() * b() * c()
-    if len(parts) == 2:
-        a, b = parts
-        return lambda: a() * b()
-    return parts[0] if parts else lambda: 1

@@ -14,6 +14,7 @@ from derivations.refute.signals import NoValueError
 from derivations.refute.unknowns import Key, Unknown
 from derivations.terms.nodes import Big, Call, Expect, Sym, Term
 from derivations.terms.printing import latex
+from derivations.terms.traverse import children
 
 _DIGITS, _MAX_DIGITS, _MAX_FRACTION_BITS, _MAX_LISTED = 6, 60, 24, 12
 
@@ -149,8 +150,8 @@ class Exhibit:
         names = iter(variables)
         args = [
             Sym(next(names, "t") if k in unknown.continuous else r"\cdot")
-            for k in range(len(unknown.atom.args))
-        ]  # type: ignore[union-attr]
+            for k in range(len(children(unknown.atom)))
+        ]
         slopes = [f"{found[k]}·{t}".removeprefix("1·") for k, t in enumerate(variables) if found[k] != "0"]
         line = " + ".join([*slopes, *([found["shift"]] if found["shift"] != "0" else [])])
         parabola = f"({found['floor']} + ({line})²)" if line else found["floor"]

@@ -87,12 +87,10 @@ class Domain:
         return low, high
 
     def size(self, step: int) -> int:
-        """The size that lies `step` above the least positive one. A negative step asks for a degenerate size."""
+        """The size that lies `step` above the least positive one. A negative step asks for 0 or less."""
         low, high = self.integer_ends()
-        if step >= 0:
-            size = max(low or 1, 1) + step
-        else:
-            size = step + 1 if low is None else max(low, step + 1)
+        degenerate = step + 1 if low is None else max(low, step + 1)
+        size = degenerate if step < 0 else max(low or 1, 1) + step
         return size if high is None else min(size, high)
 
     def draw(self, random: Random, pool: Pool) -> Value:

@@ -31,8 +31,8 @@ class Effort(Enum):
 class Evidence:
     """`has_model`: some point satisfies the premises, and neither side is found undefined there.
 
-    `agreed` counts the points at which the claim held. `disagreed` says that it failed at one, even if without
-    the rigour that a `counterexample` needs. `reason` says what stood in the way.
+    `agreed` counts the points at which the claim held. `disagreed` says that it failed at one, even if
+    without the rigour that a `counterexample` needs. `reason` says what stood in the way.
     """
 
     has_model: bool = False
@@ -125,7 +125,7 @@ def _examine(claim: Claim, effort: Effort, tame: bool) -> Evidence:
     evidence = _Examination(claim, effort, tame).run()
     if effort is not Effort.SEARCH or not evidence.counterexample:
         return evidence
-    # Authors seldom say that an equation between functions is an identity, so a counterexample must not need it to fail.
+    # Authors seldom say that an equation between functions is an identity.
     if (premises := tuple(map(_as_identity, claim.premises))) == claim.premises:
         return evidence
     stricter = _Examination(replace(claim, premises=premises), effort, tame).run()
@@ -138,8 +138,8 @@ def _examine(claim: Claim, effort: Effort, tame: bool) -> Evidence:
 def examine(claim: Claim, effort: Effort, tame: bool = False) -> Evidence:
     """Evaluate a claim at points that satisfy its premises.
 
-    With `tame`, and as far as the premises allow, values are positive, square matrices are positive definite and
-    sizes are at least 2. A failure there is not one that an unstated sign or symmetry would explain.
+    With `tame`, and as far as the premises allow, values are positive, square matrices are positive definite
+    and sizes are at least 2. No unstated sign or symmetry explains a failure there.
     """
     with precision():
         try:

@@ -1,8 +1,8 @@
 """Unknown functions.
 
 Any finite table of values and derivatives belongs to some smooth function, so each is simply a free cell.
-Only an integral or a limit reads infinitely many values. Along its variable the function is a bell curve times a
-parabola, whose coefficients are such tables of the other arguments.
+Only an integral or a limit reads infinitely many values. Along its variable the function is a bell curve
+times a parabola, whose coefficients are such tables of the other arguments.
 """
 
 from collections.abc import Callable, Iterator

@@ -9,6 +9,7 @@ from flint import ctx
 from derivations.refute.binders import BINDERS
 from derivations.refute.compiler import Compiler
 from derivations.refute.functions import plan_analysis
+from derivations.refute.operations import OPERATIONS
 from derivations.refute.point import Point
 from derivations.refute.rules import write_rules
 from derivations.refute.solver import Solver
@@ -19,7 +20,7 @@ from derivations.terms.claim import Premise
 from derivations.terms.nodes import Term
 
 PRECISION, HIGH_PRECISION = 192, 4_096
-_EXTENSIONS = {**BINDERS, **STATEMENTS}
+_EXTENSIONS = {**OPERATIONS, **BINDERS, **STATEMENTS}
 # Arb's precision is one setting for the whole process.
 _lock = threading.RLock()
 

@@ -110,7 +110,7 @@ def times(left: Value, right: Value) -> Value:
 
 def product(factors: Iterable[Value], spend: Callable[[int], None]) -> Value:
     """A run of factors that is 1×1 is a scalar, wherever it stands."""
-    scale, runs = 1, []
+    scale, runs = 1, list[Matrix]()
     for factor in factors:
         while type(factor) is Matrix and runs and len(runs[-1].rows[0]) == len(factor.rows):
             spend(len(runs[-1].rows) * len(factor.rows) * len(factor.rows[0]))

@@ -17,7 +17,7 @@ class _Standardised(NamedTuple):
 
 
 def _standardise(chance: Chance, raw: Closure, variance: Value) -> _Standardised:
-    """The map that gives `raw`, whose entries are independent, the mean 0 and a `variance` unless that is None."""
+    """The map that gives `raw`, whose entries are independent, the mean 0 and the `variance`, if any."""
     distribution = chance.distribution(raw)
     if variance is None:
         return _Standardised(mean(distribution), 1)
@@ -32,7 +32,7 @@ def _standardise(chance: Chance, raw: Closure, variance: Value) -> _Standardised
 def with_moments(
     chance: Chance, stated: Callable[[Key, str], Value], raw: Callable[[Key], Value], key: Key
 ) -> Value:
-    """A shifted and scaled `raw`. The members of a family get their covariance from one part that they share."""
+    """A shifted and scaled `raw`. The members of a family covary through one part that they share."""
     point = chance.point
 
     def own() -> Value:

@@ -3,13 +3,14 @@
 A premise for all indices is required wherever the evaluation has touched its unknowns, and around there.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
-from derivations.refute.compiler import Compiler
+from derivations.refute.compiler import Compiler, Matcher
 from derivations.refute.jets import Jet, Value, new_tag
 from derivations.refute.matrices import each, numbers
 from derivations.refute.rules import is_plain, located, offset_variable
@@ -21,7 +22,7 @@ from derivations.refute.unknowns import ORDER, Key, Unknown
 from derivations.terms.build import ONE, TWO, ZERO, add, neg
 from derivations.terms.nodes import Add, Big, Call, Fn, Logic, Mul, Num, Pow, Property, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import children, free_symbols, size, substitute, subterms
+from derivations.terms.traverse import bound_by, children, free_symbols, size, substitute, subterms
 
 _REAL_PROBES = (fmpq(3, 8), fmpq(-5, 4), fmpq(9, 4))
 _MAX_SPAN = 80
@@ -44,33 +45,49 @@ class Premise:
     def __init__(self, compiler: Compiler, fact: Fact) -> None:
         self.compiler, self.fact, self.cost = compiler, fact, size(fact.body) + 10
         self.reals = [variable for variable in fact.variables if fact.is_real(variable)]
-        scope, _ = compiler.bind({}, *(v for v in fact.variables if v not in self.reals), counting=True)
-        self.scope, self.real_slots = compiler.bind(scope, *self.reals)
+        self.scope, self.real_slots = compiler.bind_all(fact.variables, fact.where)
         self.slots = [self.scope[variable] for variable in fact.variables]
         self.where = compiler.compile(fact.where, self.scope)
         self.judge = judge(compiler, fact.body, self.scope)
         self.op = fact.body.op if isinstance(fact.body, Rel) else ""
-        self.patterns: list[tuple[Unknown, Callable[[tuple[Any, ...]], dict[int, Value] | None]]] = []
+        self.patterns: list[tuple[Unknown, Matcher]] = []
         self.reach = 0  # how far apart the places are that it links, as x_i and x_{i+1}
         self.far = [1_000, -1_000] if _grows(fact) else []
+        self.is_direct = True  # whether its patterns show all that it reads
         if fact.variables:
             self._find_patterns()
 
     def _find_patterns(self) -> None:
         survey, variables = self.compiler.survey, self.fact.variables
-        for part in subterms(self.fact.body):
+        parts, reached = [*subterms(self.fact.body)], survey.reach(self.fact.body)
+        dummies = frozenset(variable for part in parts for variable in bound_by(part))
+        self.is_direct = not dummies and not any(unknown.definition for unknown in reached)
+        for part in parts:
             atom = Call(part.name, part.args, (), part.shape) if isinstance(part, Call) else part
-            if atom in variables or free_symbols(atom).isdisjoint(variables):
-                continue
-            if found := located(survey, atom):
-                unknown, places = found
-                unknown.traits.add("watched")
-                self.patterns.append((unknown, self.compiler.matcher(places, self.scope)))
-                for place in places:
-                    self._note_link(place)
-                if unknown.continuous and not self._is_sign(part):
-                    survey.doubt = "a premise about an unknown function was checked only at some arguments"
-        if self.reals and not self.patterns:
+            if atom not in variables and not free_symbols(atom).isdisjoint(variables):
+                self._add_pattern(atom, dummies)
+        if self.reals and not any(
+            unknown.formula and unknown.formula.premise is self.fact.body for unknown in reached
+        ):
+            self._note_doubts(
+                [unknown for unknown in reached if children(unknown.atom) and not unknown.meaning]
+            )
+
+    def _add_pattern(self, atom: Term, dummies: frozenset[Sym]) -> None:
+        if found := located(self.compiler.survey, atom):
+            unknown, places = found
+            unknown.traits.add("watched")
+            self.patterns.append((unknown, self.compiler.matcher(places, self.scope, dummies)))
+            for place in places:
+                self._note_link(place)
+
+    def _note_doubts(self, functions: list[Unknown]) -> None:
+        """A premise for all real numbers holds beyond the points tried only if a table can be filled in."""
+        survey, sides = self.compiler.survey, children(self.fact.body)
+        is_sign = self.op in ORDER and ZERO in sides and any(isinstance(side, Call) for side in sides)
+        if not functions or (
+            any(unknown.continuous for unknown in functions) and not (is_sign and self.is_direct)
+        ):
             survey.doubt = "a premise for all real numbers was checked only at some"
 
     def _note_link(self, place: Term) -> None:
@@ -84,20 +101,15 @@ class Premise:
         elif place not in map(neg, self.reals):
             self.compiler.survey.doubt = "a functional equation was checked only at some arguments"
 
-    def _is_sign(self, atom: Term) -> bool:
-        unknowns = self.compiler.survey.reach(self.fact.body)
-        if any(unknown.formula and unknown.formula.variables == self.fact.variables for unknown in unknowns):
-            return True
-        return self.op in ORDER and set(children(self.fact.body)) == {atom, ZERO}
-
     def probes(self, variable: Sym) -> list[Value]:
         if not variable.shape:
             return [*_REAL_PROBES]
         height, width = (self.compiler.size(side)() for side in variable.shape)
-        return [
-            self.compiler.table(height, width, lambda r, c, x=x: x + fmpq(r * r - c, 5))
-            for x in _REAL_PROBES  # type: ignore[misc]
-        ]
+        return [self.compiler.table(height, width, partial(_uneven, x)) for x in _REAL_PROBES]
+
+
+def _uneven(value: Value, row: int, column: int) -> Value:
+    return value + fmpq(row * row - column, 5)
 
 
 class Requirement(NamedTuple):
@@ -171,6 +183,11 @@ def _checkable(compiler: Compiler, fact: Fact) -> Fact | None:
     return Fact(Property("independent", (member, *shifted)), fact.label, fact.variables, fact.where)
 
 
+def _outwards(index: int) -> tuple[bool, int]:
+    """The order in which to solve a recurrence from its first terms."""
+    return index < 0, abs(index)
+
+
 class Requirements:
     def __init__(self, compiler: Compiler) -> None:
         self.compiler, self.point = compiler, compiler.point
@@ -221,44 +238,46 @@ class Requirements:
         for key in touched:
             if "watched" in key[0].traits:
                 tables.setdefault(key[0], []).append(key)
-        window = self._window(tables) if first else [1, 2]
+        window = self._window(touched) if first else [1, 2]
         for premise in self.general:
             if premise.reach and first:
                 yield from self._along(premise, window)
             elif not premise.reach:
                 yield from self._matched(premise, tables, window)
                 if first:
-                    around = window + premise.far if len(premise.slots) == 1 else [1, 2]
+                    around = [1, 2] if premise.is_direct and premise.slots[1:] else window + premise.far
                     yield from (((premise, *places), False) for places in self._grid(premise, {}, around))
 
-    def _window(self, tables: dict[Unknown, list[Key]]) -> list[int]:
-        seen = {place for keys in tables.values() for key in keys for place in key[1:] if type(place) is int}
-        sizes = [self.point.cells.get((axis,)) for axis in self.point.trial.steps]
-        seen.update([1, *(size for size in sizes if type(size) is int)])
-        return sorted({place + step for place in seen for step in (-1, 0, 1)}, key=lambda k: (k < 0, abs(k)))
+    def _window(self, touched: list[Key]) -> list[int]:
+        """The indices touched, all up to each size, and their neighbours."""
+        seen = {place for key in touched for place in key[1:]}
+        for axis in self.point.trial.steps:
+            if type(size := self.point.cells.get((axis,))) is int:
+                seen.update(range(1, min(size, _MAX_SPAN) + 1))
+        around = {place + step for place in (1, *seen) if type(place) is int for step in (-1, 0, 1)}
+        return sorted(around, key=_outwards)
 
     def _grid(
-        self, premise: Premise, known: dict[int, Value], integers: list[int]
+        self, premise: Premise, known: dict[int, Any], integers: list[int]
     ) -> Iterator[tuple[Any, ...]]:
-        axes = [
-            [known[slot]]
-            if slot in known
-            else [*map(self.point.place, premise.probes(variable)), *self._arguments(premise)]
-            if slot in premise.real_slots
-            else integers
-            for variable, slot in zip(premise.fact.variables, premise.slots, strict=True)
-        ]
-        for places in product(*axes):
+        def options(variable: Sym, slot: int) -> list[Any]:
+            if slot in known:
+                return [known[slot]]
+            return self._arguments(premise, variable) if slot in premise.real_slots else integers
+
+        for places in product(*map(options, premise.fact.variables, premise.slots)):
             self.point.spend(2)
             yield places
 
-    def _arguments(self, premise: Premise) -> list[Any]:
-        """With several real variables, as in monotonicity, a premise relates the touched arguments."""
-        if len(premise.reals) < 2 or premise.op == "=" or any(variable.shape for variable in premise.reals):
-            return []
-        tables = [unknown for unknown, _ in premise.patterns]
-        keys = [key for key in self.point.touched if key[0] in tables]
-        return [*{place: None for key in keys for place in key[1:] if type(place) is not tuple}]
+    def _arguments(self, premise: Premise, variable: Sym) -> list[Any]:
+        """A few probes, and the touched arguments where the patterns alone would miss some."""
+        found = [*map(self.point.place, premise.probes(variable))]
+        if not premise.is_direct or (premise.reals[1:] and premise.op != "="):
+            calls = [key for key in self.point.touched if isinstance(key[0].atom, Call)]
+            found += [
+                place for key in calls for place in key[1:] if (type(place) is tuple) == bool(variable.shape)
+            ]
+        return [*dict.fromkeys(found)]
 
     def _matched(
         self, premise: Premise, tables: dict[Unknown, list[Key]], window: list[int]
@@ -279,5 +298,5 @@ class Requirements:
         low, high = min(window) - premise.reach, max(window) + premise.reach + (12 if bounded else 0)
         if high - low > _MAX_SPAN:
             raise GiveUpError("a recurrence is needed over too long a range")
-        span = sorted(range(low, high + 1), key=lambda k: (k < 0, abs(k)))
+        span = sorted(range(low, high + 1), key=_outwards)
         return (((premise, *places), False) for places in self._grid(premise, {}, span))

@@ -126,7 +126,7 @@ class _Writer:
         told = [offset_variable(place, variables) for place in places if not is_plain(place, variables)]
         if None in told or not free_symbols(atom) >= set(variables):
             return None
-        return unknown, Rule(op, places, value, variables, self.fact.where)
+        return unknown, Rule(op, places, value, variables, self.fact.where, self.fact.body)
 
     def add(self, atom: Term, op: str, value: Term) -> bool:
         if found := self.rule(atom, op, value):
@@ -149,10 +149,12 @@ class _Writer:
                 return
             if (moment := _moment(left)) and self._sets_moment(*moment, right):
                 return
+            if isinstance(left, Fn) and left.name == "size" and isinstance(right, Num):
+                self.add(left.args[0], "count", right)
             if self._sets_covariances(left, right):
                 return
-        options = [found for option in self._solved(equation) if (found := self.rule(*option))]
-        options = [option for option in options if self._is_usable(*option)]
+        rules = (self.rule(*solved) for solved in self._solved(equation))
+        options = [option for option in rules if option and self._is_usable(*option)]
         if options:
             unknown, rule = min(options, key=lambda option: _reluctance(*option))
             if self._is_formula(unknown, rule):

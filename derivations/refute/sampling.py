@@ -10,7 +10,6 @@ from derivations.errors import UnsupportedError
 from derivations.refute.examination import Effort
 from derivations.refute.jets import Value
 from derivations.refute.laboratory import Laboratory, precision
-from derivations.refute.matrices import rows_of
 from derivations.refute.point import Closure
 from derivations.refute.scalars import integer, whole
 from derivations.refute.shrink import Shrinker
@@ -62,10 +61,7 @@ class _Sampler:
             if not (shape := shape_of(term)):
                 return lambda: _rounded(value())
             height, width = (compiler.compile(side, scope) for side in shape)
-            return lambda: [
-                [*map(_rounded, row)]
-                for row in rows_of(compiler.table(height(), width(), lambda r, c: 0) + value())
-            ]
+            return lambda: [[*map(_rounded, row)] for row in compiler.rows(value(), height(), width())]
         (index, *ends), *inner_axes = axes
         low, high = (compiler.compile(end, scope) for end in ends)
         inner, (slot,) = compiler.bind(scope, index, counting=True)

@@ -122,7 +122,7 @@ def power(base: Value, exponent: Value) -> Value:
         return whole_power(base, integer(exponent))
     if not side:
         return 0 if sign(exponent) > 0 else reciprocal(0)
-    if type(base) in EXACT and type(exponent) is fmpq and (root := _exact_root(fmpq(base), exponent.q)):
+    if type(base) in EXACT and type(exponent) is fmpq and (root := _exact_root(fmpq(base), int(exponent.q))):
         return whole_power(root, int(exponent.p))
     return 1 if base == 1 else finite(arb(base) ** exponent)
 

@@ -59,7 +59,7 @@ class Screen:
         return bool(finding and finding.holds)
 
     def amount(self, statement: Term) -> Fraction | None:
-        """How many times the change from the claim to `statement` would close the gap, if that is a simple number."""
+        """The simple multiple of the change from the claim to `statement` that closes the gap, if any."""
         after = self._gaps_of(self._judge(statement))
         if len(after) != len(self._gaps):
             return None

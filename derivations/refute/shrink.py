@@ -88,7 +88,7 @@ class Shrinker:
 
     def _simpler(self, cell: Key) -> list[Value]:
         value, domain = self.point.cells[cell], self.point.domains[cell]
-        candidates = [*_SIMPLEST]
+        candidates: list[Value] = [*_SIMPLEST]
         if "index" in cell[0].traits:
             candidates = [1, 2, 3, 0, 4]
         if value in candidates:

@@ -1,7 +1,7 @@
 """Closures for statements.
 
-A condition that selects a branch must be certain. A premise or a claim is judged more leniently: two narrow balls
-that overlap count as equal, since no precision could show more.
+A condition that selects a branch must be certain. A premise or a claim is judged more leniently: two
+narrow balls that overlap count as equal, since no precision could show more.
 """
 
 import operator
@@ -12,7 +12,7 @@ from derivations.refute.compiler import Compiler, Extension, Scope
 from derivations.refute.jets import Value
 from derivations.refute.matrices import Matrix, determinant, entries, extent, factor_definite
 from derivations.refute.point import Closure
-from derivations.refute.scalars import compare, integer, side_of, sign
+from derivations.refute.scalars import EXACT, compare, integer, side_of, sign
 from derivations.refute.signals import GiveUpError, UndefinedError, UnsureError
 from derivations.terms.build import INTEGERS, REALS, negation
 from derivations.terms.nodes import Cases, Interval, Logic, Member, Property, Rel, Term
@@ -45,7 +45,7 @@ def _entry_pairs(left: Value, right: Value) -> list[tuple[Value, Value]]:
 
 
 def _relation_holds(op: str, left: Value, right: Value) -> bool:
-    if type(left) in (tuple, slice):
+    if (type(left) in EXACT and type(right) in EXACT) or type(left) in (tuple, slice):
         return _TESTS[op](left, right)
     if Matrix in (type(left), type(right)):
         if op not in ("=", "!="):
@@ -77,11 +77,16 @@ def _condition(compiler: Compiler, term: Rel, scope: Scope) -> Closure:
     return holds
 
 
+def _always() -> bool:
+    return True
+
+
 def _logic(compiler: Compiler, term: Logic, scope: Scope) -> Closure:
     parts = [compiler.compile(arg, scope) for arg in term.args]
     if term.op == "not":
         return lambda: not parts[0]()
-    decisive = term.op == "or"
+    if not (decisive := term.op == "or"):
+        parts = [part for part in parts if part is not _always]
 
     def holds() -> bool:
         for part in parts:
@@ -109,7 +114,7 @@ def _is_member(value: Value, collection: Value, dense: bool) -> bool:
 
 def _membership(compiler: Compiler, term: Member, scope: Scope) -> Closure:
     if term.set is REALS or (term.set is INTEGERS and scope.get(term.element) in compiler.counters):
-        return lambda: True
+        return _always
     element, collection = compiler.compile(term.element, scope), compiler.compile(term.set, scope)
     if term.set is INTEGERS:
         return lambda: type(value := element()) is int or _is_member(value, collection(), False)

@@ -156,7 +156,9 @@ class Survey:
                 unknown.traits.add(trait)
                 if deep and unknown.definition:
                     self._mark(unknown.definition.value, trait)
-        elif not isinstance(term, Big | Entry) and not (isinstance(term, Fn) and term.name == "size"):
+        elif not isinstance(term, Big | Entry) and not (
+            isinstance(term, Fn) and term.name in ("size", "floor", "ceil")
+        ):
             for child in children(term):
                 self._mark(child, trait)
 

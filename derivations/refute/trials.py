@@ -9,6 +9,7 @@ from derivations.refute.point import Trial
 from derivations.refute.scalars import rational
 from derivations.refute.survey import Survey
 from derivations.refute.unknowns import Unknown
+from derivations.terms.nodes import Term
 
 Steps = tuple[int, ...]
 _SWEPT = 7
@@ -50,6 +51,15 @@ class Planner:
     def _distinct(self, shift: int) -> Steps:
         return tuple(1 + (k + shift) % 2 + (k == 2) for k in range(len(self.axes)))
 
+    def _tall(self) -> Steps:
+        """Sizes at which each matrix has more rows than columns, as the inverse of XᵀX needs."""
+        shapes = [unknown.atom.shape for unknown in self.survey.unknowns.values() if unknown.atom.shape]
+        steps: dict[Term, int] = {axis.atom: 0 for axis in self.axes}
+        for rows, columns in shapes * 2:
+            if rows is not columns and rows in steps and columns in steps:
+                steps[rows] = min(max(steps[rows], steps[columns] + 2), 4)
+        return tuple(steps.values())
+
     def glance(self) -> Iterator[Trial]:
         yield self.trial(draws.UNIT, self._distinct(1))
         yield self.trial(draws.UNIT if self.tame else draws.POSITIVE, self._distinct(0))
@@ -58,7 +68,15 @@ class Planner:
         """Further points, for premises that are hard to satisfy."""
         count = len(self.axes)
         pools = (draws.UNIT, draws.LARGER, draws.POSITIVE, draws.SIGNED, draws.COUNTING, draws.SMALL)
-        sizes = [(1,) * count, (0,) * count, self._distinct(0), (2,) * count, self._distinct(1)]
+        sizes = [
+            self._tall(),
+            (1,) * count,
+            (0,) * count,
+            self._distinct(0),
+            (2,) * count,
+            self._distinct(1),
+            (0,) * count,
+        ]
         for k, (pool, steps) in enumerate(islice(zip(cycle(pools), cycle(sizes)), 24)):
             trial = self.trial(pool, steps)
             yield Trial(pool, trial.steps, trial.outcomes, "none" if k % 2 else "most", self.tame and k < 3)

@@ -8,7 +8,7 @@ from typing import Any
 
 from derivations.refute.jets import Value
 from derivations.terms.nodes import Call, Define, Sym, Term
-from derivations.terms.traverse import children
+from derivations.terms.traverse import children, substitute
 
 Key = tuple[Any, ...]
 """An `Unknown` followed by its places: the values of its indices or arguments."""
@@ -19,8 +19,8 @@ class Rule:
     """`places` `op` `value`, for all `variables` that satisfy `where`.
 
     A rule only guides the drawing of values. Its premise is checked afterwards all the same.
-    `op` is a relation, `in`, or one of the moments `mean`, `variance`, `square` and `shared`, which is the
-    covariance of two members of a family.
+    `op` is a relation, `in`, the `count` of a set, or one of the `MOMENTS`: `shared` is the covariance of two
+    members of a family.
     """
 
     op: str
@@ -28,6 +28,7 @@ class Rule:
     value: Term
     variables: tuple[Sym, ...]
     where: Term
+    premise: Term | None = None
     apply: Callable[[tuple[Any, ...]], Value] | None = None
 
 
@@ -69,6 +70,11 @@ class Unknown:
         return (
             self.formula.places if self.formula else children(self.definition.name) if self.definition else ()
         )
+
+    def applied_to(self, args: tuple[Term, ...]) -> Term:
+        """Its meaning, with `args` in its places."""
+        values = {var: arg for var, arg in zip(self.parameters, args, strict=True) if isinstance(var, Sym)}
+        return substitute(self.meaning or self.atom, values)
 
     def has_rule(self, *ops: str) -> bool:
         return any(rule.op in ops for rule in self.rules) or any(
