@@ -6,7 +6,7 @@ from typing import NoReturn
 from derivations.errors import LatexError, UnsupportedError
 from derivations.read.syntax import Node
 from derivations.read.tokens import MAX_DEPTH, Token, depths
-from derivations.read.vocabulary import RELATIONS
+from derivations.read.vocabulary import CLOSERS, OPENERS, RELATIONS
 
 _LOOK_AHEAD = 1000
 
@@ -49,6 +49,21 @@ class Cursor:
             ):
                 break
         return found
+
+    def drop_idle_braces(self) -> None:
+        r"""Braces do not show: a - {\color{red} b + c} is a - b + c."""
+        depth, has_sign = 0, False
+        for place in range(self.place, min(len(self.tokens), self.place + _LOOK_AHEAD)):
+            word = self.tokens[place].text
+            depth += (word in OPENERS) - (word in CLOSERS)
+            has_sign |= depth == 1 and word in ("+", "-")
+            if depth == 1 and word in (r"\over", r"\choose"):
+                return
+            if not depth:
+                if has_sign and word == "}" and self.tokens[place + 1].text not in ("_", "^", "'", "!", "|"):
+                    del self.tokens[place], self.tokens[self.place]
+                    self.word, self.levels = self.tokens[self.place].text, []
+                return
 
     def descend(self) -> None:
         self.depth += 1

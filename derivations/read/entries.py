@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from derivations.read.dimensions import Dimensions
 from derivations.read.drafts import ones, unknown_size
-from derivations.read.kinds import Kinds
+from derivations.read.kinds import Kinds, is_zero
 from derivations.terms.build import ONE, ZERO, mul
 from derivations.terms.nodes import (
     Add,
@@ -84,11 +84,13 @@ def link_entries(dimensions: Dimensions, drafts: Sequence[Term], *, on_page: boo
     return linked
 
 
-def with_ones(draft: Term, kinds: Kinds, conditions: list[str]) -> Term:
-    """The 1 of 1 - h, where h is a vector, is a vector of ones."""
+def with_array_numbers(draft: Term, kinds: Kinds, conditions: list[str]) -> Term:
+    """The 1 of 1 - h, where h is a vector, is a vector of ones. The product A 0 is a zero of any shape."""
     if not kinds.outlines or not children(draft):
         return draft
-    term = map_children(draft, lambda child: with_ones(child, kinds, conditions))
+    term = map_children(draft, lambda child: with_array_numbers(child, kinds, conditions))
+    if is_zero(term):
+        return ZERO
     if not isinstance(term, Add) or not any(isinstance(arg, Num) and arg is not ZERO for arg in term.args):
         return term
     others = [arg for arg in term.args if not isinstance(arg, Num)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from derivations.errors import DerivationsError, ShapeError, UnsupportedError
 from derivations.read.dimensions import Dimensions
-from derivations.read.entries import link_entries, with_ones
+from derivations.read.entries import link_entries, with_array_numbers
 from derivations.read.kinds import COLUMN, MATRIX, Kinds, Outline
 from derivations.read.shaping import Shaper, size_names
 from derivations.terms.nodes import ELEMENTWISE, Call, Define, Derivative, Fn, Pow, Rel, Sym, Term
@@ -45,7 +45,7 @@ def _fit(drafts: list[Term], known: Sequence[Sym | Call], letters: set[str], low
         kinds.declare(family(name), name.shape)
     kinds = kinds.extended(drafts)
     conditions: list[str] = []
-    drafts = [with_ones(draft, kinds, conditions) for draft in drafts]
+    drafts = [with_array_numbers(draft, kinds, conditions) for draft in drafts]
     kinds = kinds.extended(drafts) if conditions else kinds
     dimensions = Dimensions(kinds)
     for draft in (*drafts[1:], drafts[0]):

@@ -5,7 +5,7 @@ from copy import copy
 
 from derivations.read.drafts import is_unknown_size
 from derivations.read.syntax import core, is_bold, is_capital
-from derivations.terms.build import MINUS_ONE, ONE, ZERO
+from derivations.terms.build import INFINITY, MINUS_ONE, ONE, ZERO
 from derivations.terms.nodes import (
     ELEMENTWISE,
     Add,
@@ -49,6 +49,11 @@ def has_array_notation(term: Term) -> bool:
     if isinstance(term, Fn) and (term.name in _OF_ARRAYS or term.name.startswith("norm")):
         return True
     return isinstance(term, Identity | Table | Blocks | Entry) or any(map(has_array_notation, children(term)))
+
+
+def is_zero(term: Term) -> bool:
+    """0, or a product such as A 0. It fits every shape."""
+    return term is ZERO or (isinstance(term, Mul) and ZERO in term.args and INFINITY not in subterms(term))
 
 
 def outline_of(shape: Shape | None) -> Outline:
@@ -254,12 +259,11 @@ class Kinds:
         return any(map(counts, self._letters(term)))
 
     def _alike(self, terms: Sequence[Term]) -> Outline:
+        terms = [term for term in terms if not is_zero(term)]
         outlines = [self._visit(term) for term in terms]
         found = next((outline for outline in outlines if outline != SCALAR), SCALAR)
         if found != SCALAR:
-            plain = [
-                term for term, own in zip(terms, outlines, strict=True) if own == SCALAR and term is not ZERO
-            ]
+            plain = [term for term, own in zip(terms, outlines, strict=True) if own == SCALAR]
             if not all(map(self._letters, plain)):
                 return SCALAR
             for term in plain:

@@ -38,6 +38,15 @@ class Macro(NamedTuple):
     default: str | None = None
 
 
+# What packages such as physics define. A text's own definition wins.
+_PACKAGED = {
+    r"\abs": Macro(r"\left| #1 \right|", 1),
+    r"\norm": Macro(r"\left\| #1 \right\|", 1),
+    r"\expval": Macro(r"\langle #1 \rangle", 1),
+    r"\cancelto": Macro("{#2}", 2),
+}
+
+
 def _group_at(text: str, start: int) -> tuple[str, int]:
     """The braced group or single command at `start`, and where it ends."""
     if not text.startswith("{", start):
@@ -150,16 +159,13 @@ def _expansion(call: Piece, macro: Macro, stack: list[Piece], text: str) -> list
 
 def expand(text: str, macros: Mapping[str, Macro]) -> list[Piece]:
     """The pieces of `text`. Those that a macro produces have the position of its call."""
-    found = pieces(text)
-    if not macros or not any(piece[0] in macros for piece in found):
-        return found
-    stack, expanded, produced = found[::-1], [], 0
+    stack, expanded, produced = pieces(text)[::-1], [], 0
     while stack:
         piece = stack.pop()
-        if piece[0] not in macros:
+        if not (macro := macros.get(piece[0]) or _PACKAGED.get(piece[0])):
             expanded.append(stack.pop() if piece[0] == r"\noexpand" and stack else piece)
             continue
-        expansion = _expansion(piece, macros[piece[0]], stack, text)
+        expansion = _expansion(piece, macro, stack, text)
         produced += len(expansion) + 1
         if produced > MAX_EXPANSION:
             raise UnsupportedError(f"the macro {piece[0]} expands to more than {MAX_EXPANSION:,} tokens")

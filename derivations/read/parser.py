@@ -83,16 +83,22 @@ class _Parser(Cursor):
             parts.append(part())
         return joined(kind, parts, ops)
 
+    def signed(self) -> str:
+        sign = self.take().text if self.word in _SIGNS else ""
+        if self.word == "{":
+            self.drop_idle_braces()
+        return sign or (self.take().text if self.word in _SIGNS else "")
+
     def sum(self) -> Node:
         start = self.tokens[self.place].start
-        ops = [self.take().text if self.word in _SIGNS else ""]
+        ops = [self.signed()]
         parts = [self.product()]
         while self.word in _SIGNS:
             if self.peek() == "}" and parts[-1].text == "0":
                 # The side of a limit: x → 0+.
                 parts[-1] = self.node("script", "", (parts[-1], EMPTY, self.sign()), parts[-1].start)
                 break
-            ops.append(self.take().text)
+            ops.append(self.signed())
             parts.append(self.product())
         return parts[0] if ops == [""] else self.node("sum", "", parts, start, ops)
 
@@ -121,6 +127,8 @@ class _Parser(Cursor):
     def product(self, goes_on: Callable[[list[Node]], bool] | None = None) -> Node:
         parts, ops = [self.factor()], []
         while goes_on is None or goes_on(parts):
+            if self.word == "{" and self.peek() in _SIGNS:
+                self.drop_idle_braces()
             if self.word in _TIMES:
                 ops.append(self.take().text)
                 if self.in_integral and self.at_differential(self.place):
@@ -174,9 +182,10 @@ class _Parser(Cursor):
             else:
                 found[token.text] = self.script(token)
         marks = factors(found["^"])
-        if all(mark.text == r"\prime" for mark in marks):
-            return found["_"], EMPTY, primes + "'" * len(marks)
-        return found["_"], found["^"], primes
+        rest = [mark for mark in marks if mark.text != r"\prime"]
+        if len(rest) < len(marks):
+            found["^"] = joined("product", rest, [""] * (len(rest) - 1)) if rest else EMPTY
+        return found["_"], found["^"], primes + "'" * (len(marks) - len(rest))
 
     def script(self, mark: Token) -> Node:
         if self.word[:1].isdigit() and len(self.word) > 1:

@@ -10,7 +10,7 @@ from derivations.errors import DerivationsError, ShapeError, UnsupportedError
 from derivations.read.conventions import complete
 from derivations.read.dependence import Dependence, has_derivative, through_definitions
 from derivations.read.dimensions import Dimensions
-from derivations.read.entries import link_entries, with_ones
+from derivations.read.entries import link_entries, with_array_numbers
 from derivations.read.gradients import LAYOUTS, Layout
 from derivations.read.kinds import COLUMN, MATRIX, Kinds, has_array_notation
 from derivations.read.meaning import Meaning
@@ -18,7 +18,7 @@ from derivations.read.randomness import has_moment
 from derivations.read.ranges import Ranges, has_unranged
 from derivations.read.shaping import Shaper, size_names
 from derivations.read.survey import Survey
-from derivations.read.syntax import Node, is_bold, is_capital
+from derivations.read.syntax import Node, is_capital
 from derivations.read.tokens import MAX_DEPTH, within_stack
 from derivations.terms.build import conjuncts
 from derivations.terms.claim import Claim, Premise
@@ -123,21 +123,22 @@ class Scope:
 
     def _alone(self, drafts: Sequence[Term]) -> Reading | None:
         """The reading with shapes of its own. What the page has for a matrix still may be one."""
-        joint = _compared(drafts)
-        used = frozenset[Family]().union(*map(families, drafts))
-        matrices = {
-            key: own for key, own in self._kinds.outlines.items() if key in used and is_capital(key[0])
-        }
+        joint, used = _compared(drafts), frozenset[Family]().union(*map(families, drafts))
+        matrices = [key for key in self._kinds.outlines if key in used and is_capital(key[0])]
+        certain = [key for key in matrices if key in self._kinds.certain]
         is_entrywise = not any(map(has_array_notation, drafts)) and not matrices
-        for lower_case in (COLUMN,) if is_entrywise else (COLUMN, MATRIX):
+        attempts = [(matrices, COLUMN), (certain, COLUMN), (matrices, MATRIX)]
+        for kept, lower_case in attempts[:1] if is_entrywise else attempts:
             kinds = Kinds(on_page=True, lower_case=lower_case)
-            kinds.outlines |= dict.fromkeys(matrices, MATRIX)
+            kinds.outlines |= dict.fromkeys(kept, MATRIX)
             if dimensions := self._fitted(None, kinds.extended(joint), joint):
                 with suppress(DerivationsError):
-                    return self._finished(dimensions, {}, drafts)
-        if any(map(has_array_notation, drafts)) or any(
-            is_bold(name) and is_capital(name) for name, _ in used
-        ):
+                    reading = self._finished(dimensions, {}, drafts)
+                    scalars = [
+                        f"${key[0]}$ is a scalar" for key in matrices if key not in dimensions.kinds.outlines
+                    ]
+                    return replace(reading, conditions=(*reading.conditions, *scalars))
+        if any(map(has_array_notation, drafts)) or certain:
             return None
         reading = self._finished(Dimensions(Kinds(on_page=True)), {}, drafts)
         return replace(reading, conditions=("the formula is meant entry by entry",))
@@ -181,7 +182,7 @@ class Scope:
         drafts = [self._dependence.apply(read(meaning, tree), meaning.notes) for tree in trees]
         layout = self._layout._replace(jacobian=self._layout.jacobian != other_way)
         drafts = [layout.apply(draft, self._kinds, meaning.notes) for draft in drafts]
-        drafts = [with_ones(draft, self._kinds, meaning.conditions) for draft in drafts]
+        drafts = [with_array_numbers(draft, self._kinds, meaning.conditions) for draft in drafts]
         reading = self._shaped(drafts)
         terms = reading.terms
         if any(map(has_unranged, terms)):

@@ -21,6 +21,7 @@ _ASCII_SIGNS = {"<=": r"\le", ">=": r"\ge"}
 _NEGATED = {"=": r"\ne", r"\in": r"\notin"}
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9.\-]*")
 _WORD = re.compile(r"(?=.*[aeiou])[A-Za-z][a-z]{3,}")
+_WIDTH = re.compile(r"\s*-?\s*[\d.]+\s*[a-z]{2}")
 _SIDES = {"|": "vert", r"\mid": "vert", r"\|": "Vert", "<": "angle", ">": "angle"}
 _DEFINING = re.compile(r"def|\\Delta$|\\triangle")
 
@@ -267,7 +268,11 @@ class _Tokeniser:
                 word = _styled(piece[0], letter)
             styled.append((word, start, stop))
         name = _joined(group).strip()
-        if len(name) > 1 and name.isalpha() and (piece[0] != r"\mathbf" or name in words.BARE_WORDS | {"tr"}):
+        if name in words.KEYWORDS - {"as", "at"}:
+            self.emit(rf"\text{{{name}}}", piece, end)
+        elif (
+            len(name) > 1 and name.isalpha() and (piece[0] != r"\mathbf" or name in words.BARE_WORDS | {"tr"})
+        ):
             self.emit(_upright(name) if piece[0] != r"\mathcal" else _styled(piece[0], name), piece, end)
         elif len(styled) == 1:
             self.push([(styled[0][0], piece[1], end)])
@@ -309,7 +314,7 @@ class _Tokeniser:
         written = _joined((" ", 0, 0) if part[0] in words.SPACES else part for part in group)
         written = written if written.isascii() else re.sub(r"\\text\{(.*?)\}", r"\1", written)
         text = " ".join(written.split())
-        is_name = _NAME.fullmatch(text) and (written == text or text in words.NAMED_OPERATORS)
+        is_name = _NAME.fullmatch(text) and (written == text or text in words.NAMED_OPERATORS or text == "d")
         if is_name and text.lower().removesuffix(".") not in words.KEYWORDS:
             self.name(text.removesuffix(".") if text.count(".") == 1 else text, piece, end)
         elif text in (",", ".", ";") or text.isdigit():
@@ -337,13 +342,33 @@ class _Tokeniser:
         main, end = self.argument(piece)
         signs = [SYNONYMS.get(word, word) for word, _, _ in main if not word.isspace()]
         if len(signs) == 1 and signs[0] in words.RELATIONS | words.IMPLICATIONS:
-            is_definition = (
-                signs[0] == "=" and "ref" not in _joined(remark) and _DEFINING.search(_joined(remark))
-            )
-            self.emit(":=" if is_definition else signs[0], piece, end)
+            self.remarked(signs[0], remark, piece, end)
         else:
             self.push_group(remark, piece, end)
             self.push([*main, ("_" if piece[0] == r"\underset" else "^", end - 1, end)])
+
+    def remarked(self, sign: str, remark: list[Piece], piece: Piece, end: int) -> None:
+        is_definition = sign == "=" and "ref" not in _joined(remark) and _DEFINING.search(_joined(remark))
+        self.emit(":=" if is_definition else sign, piece, end)
+
+    def stretched(self, piece: Piece) -> None:
+        if skip_blanks(self.stack) == "[":
+            take_until(self.stack, "]", self.text)
+        remark, end = self.argument(piece)
+        self.remarked(words.STRETCHED[piece[0]], remark, piece, end)
+
+    def script(self, piece: Piece) -> None:
+        """A script on a relation is a remark."""
+        if self.tokens and self.tokens[-1].text in words.RELATIONS:
+            relation, (remark, end) = self.tokens.pop(), take_argument(self.stack, piece, self.text)
+            self.remarked(relation.text, remark, relation[:3], end)
+        else:
+            self.emit(piece[0], piece)
+
+    def kern(self, piece: Piece) -> None:
+        width = _WIDTH.match(_joined(self.stack[:-12:-1]))
+        count = len(pieces(width[0])) if width else 0
+        del self.stack[len(self.stack) - count :]
 
     def annotated(self, piece: Piece) -> None:
         r"""What stands under an \underbrace is a remark."""
@@ -378,6 +403,9 @@ _GROUPS: list[tuple[Iterable[str], Callable[[_Tokeniser, Piece], None]]] = [
     (words.commands("underbrace overbrace"), _Tokeniser.annotated),
     ([r"\mathchoice"], _Tokeniser.choice),
     (words.commands("eqno leqno"), _Tokeniser.numbered),
+    (words.STRETCHED, _Tokeniser.stretched),
+    (["_", "^"], _Tokeniser.script),
+    (words.commands("kern mkern hskip mskip"), _Tokeniser.kern),
     ([r"\not"], _Tokeniser.negated),
 ]
 _HANDLERS = {name: handler for names, handler in _GROUPS for name in names}

@@ -90,7 +90,7 @@ _SYNONYMS = {
     r"\mathbb{R}": r"ℝ \R \Reals \reals",
     r"\mathbb{N}": r"ℕ \N",
     r"\mathbb{Z}": r"ℤ \Z",
-    r"\mathbb{E}": r"𝔼",
+    r"\mathbb{E}": r"𝔼 \E",
     r"\mathrm{d}": r"\dd",
     "P": r"\Pr ℙ",
 }
@@ -125,6 +125,7 @@ RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | commands(
     "le ge ne approx equiv propto sim in notin ni perp succ succeq prec preceq to leftarrow mapsto ll gg "
     "subset subseteq supset supseteq lesssim gtrsim asymp uparrow downarrow"
 )
+STRETCHED = {r"\xlongequal": "=", r"\xrightarrow": r"\to", r"\xRightarrow": r"\Rightarrow"}
 IMPLICATIONS = commands("Rightarrow Leftrightarrow Leftarrow")
 CLOSER_OF = {"(": ")", "[": "]", "{": "}", r"\{": r"\}"} | {
     rf"\l{name}": rf"\r{name}" for name in ("vert", "Vert", "angle", "floor", "ceil")
