@@ -113,6 +113,19 @@ def _moment_of(meaning: Meaning, kind: str, sign: Node, args: list[Term]) -> Ter
     return symbols.raised(meaning, sign, term, above)
 
 
+def _given_event(meaning: Meaning, sign: Node, argument: Node) -> Term:
+    """E[X | Y = y] is E[X 1] / E[1], with the indicator of the event."""
+    event = symbols.indicator(meaning, joined("list", argument.parts[1:], argument.ops[1:]))
+    if meaning.survey.on_page:
+        meaning.doubt("the event of a conditional expectation is read as having a positive probability")
+    law = scripts(sign)[1]
+    weighted, weight = (
+        symbols.expectation(meaning, body, law)
+        for body in (mul(meaning.value(argument.parts[0]), event), event)
+    )
+    return symbols.raised(meaning, sign, div(weighted, weight), scripts(sign)[2])
+
+
 def unbracketed_moment(meaning: Meaning, sign: Node, rest: list[Node]) -> Term:
     kind = "E" if scripts(sign)[0].text in {*_EXPECTATIONS, "E"} else "Var"
     if len(rest) > 1 and head(rest[1]) != head(sign):
@@ -148,6 +161,8 @@ def _is_call(meaning: Meaning, letter: Node, following: Node, gap: str) -> bool:
     bracket, _, after = scripts(following)
     argument, above = bracket.parts[0], scripts(letter)[2]
     is_value, is_called = name in survey.values, name in survey.called
+    if argument.kind == "chain" and bracket.text == "[]":
+        return is_usual_function(name) or name == "p"
     if name in survey.functions or (
         argument.kind in ("list", "chain", "infix") and not is_transposing(after)
     ):
@@ -297,6 +312,12 @@ def applied(meaning: Meaning, letter: Node, rest: list[Node], gap: str) -> Term 
     if not head(letter) or not argument:
         return None
     kind = _moment(meaning, letter, bracket)
+    if (
+        kind == "E"
+        and argument.ops[:1] == ("|",)
+        and all(part.kind == "chain" for part in argument.parts[1:])
+    ):
+        return after_bracket(meaning, rest[0], _given_event(meaning, letter, argument))
     if kind and (argument.kind not in ("list", "chain") or (kind == "Cov" and argument.ops == (",",))):
         return _bracketed_moment(meaning, kind, letter, rest)
     if (

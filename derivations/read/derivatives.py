@@ -25,6 +25,7 @@ from derivations.read.syntax import (
 from derivations.read.vocabulary import DIFFERENTIALS
 from derivations.terms.build import fn, mul, power
 from derivations.terms.nodes import Call, Derivative, Num, Pow, Sym, Term
+from derivations.terms.traverse import free_symbols, subterms
 
 if TYPE_CHECKING:
     from derivations.read.meaning import Meaning
@@ -168,35 +169,38 @@ def gradient(meaning: Meaning, node: Node) -> Term:
     return _acting(meaning, node, lambda operand: _gradient(meaning, node, operand))
 
 
+def _implied_variable(meaning: Meaning, node: Node, term: Term) -> Term:
+    """A bare ∇ is by the one variable that the text takes gradients by, or else by a function's argument."""
+    named = [Sym(name) for name in meaning.survey.gradients_by if Sym(name) in free_symbols(term)]
+    functions = [part for part in subterms(term) if isinstance(part, Call)]
+    found = named or list(dict.fromkeys(arg for call in functions for arg in call.args))
+    if len(found) != 1:
+        raise not_understood(node)
+    return found[0]
+
+
 def _gradient(meaning: Meaning, node: Node, operand: Node) -> Term:
-    """∇f(x)ᵀ is the transpose of the gradient. Without a subscript, ∇ is by the argument of the function."""
+    """∇f(x)ᵀ is the transpose of the gradient."""
     below, above, _ = node.parts
-    parts = factors(operand)
-    last = parts[-1]
-    order = _order(node, above)
+    parts, order = factors(operand), _order(node, above)
     if (below and not head(unbraced(below))) or (order > 2 and node.text == r"\nabla"):
         raise not_understood(node)
     if (
         len(parts) == 2
         and head(parts[0])
-        and is_bracket(scripts(last)[0])
-        and is_transposing(scripts(last)[2])
+        and is_bracket(scripts(parts[1])[0])
+        and is_transposing(scripts(parts[1])[2])
     ):
-        inner = joined("product", [*parts[:-1], last.parts[0]], operand.ops)
+        inner = joined("product", [parts[0], parts[1].parts[0]], operand.ops)
         return fn("transpose", _gradient(meaning, node, inner))
     if below:
         return _of(meaning, node, operand, [meaning.index(below)] * order)
-    call = _operand(meaning, operand)
-    if (
-        not isinstance(call, Call)
-        or "(#" not in call.name
-        or "," in call.name.partition("(")[2]
-        or "|" in call.name
-    ):
-        raise not_understood(node)
-    point = call.args[-1]
+    term = _operand(meaning, operand)
+    point = _implied_variable(meaning, node, term)
     if isinstance(point, Sym) and not point.indices:
-        return _of(meaning, node, operand, [point] * order)
-    if order > 1:
+        for _ in range(order):
+            term = Derivative(term, point)
+        return term
+    if order > 1 or not isinstance(term, Call) or term.args != (point,):
         raise not_understood(node)
-    return Call(call.name, call.args, (*(0 for _ in call.args[1:]), 1))
+    return Call(term.name, term.args, (1,))

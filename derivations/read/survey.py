@@ -133,6 +133,7 @@ class Survey:
         self.named_arrays: set[tuple[str, int]] = set()
         self.labelled: set[str] = set()
         self._defined_with: dict[tuple[str, int], list[str]] = {}
+        self.gradients_by: set[str] = set()
         self.sets: set[str] = set()
         self.upper_indexed: set[str] = set()
         self.plainly_raised: set[str] = set()
@@ -376,6 +377,7 @@ class Survey:
             self.sizes.update(letters(above))
         elif node.text in (r"\nabla", r"\partial"):
             self._differentiated(below)
+            self.gradients_by.add(below.text)
         self.variables.update(scripts(part)[0].text for part in differentials if not scripts(part)[2])
         self._visit(below)
         self._visit(above)

@@ -119,3 +119,8 @@ def test_a_page_may_write_its_gradients_as_rows():
 def test_a_raised_letter_is_an_index_where_the_page_differentiates_by_it():
     assert isinstance(side("y^k", r"\frac{\partial E}{\partial y^k}").terms[0], Sym)
     assert not isinstance(side("y^k").terms[0], Sym)
+
+
+def test_a_bare_nabla_is_by_the_variable_that_the_page_uses_for_it():
+    assert side(r"\nabla \log p_\theta(x)", r"\nabla_\theta J").terms[0].by is Sym(r"\theta")
+    assert side(r"\nabla \log p(x)").terms[0].by is Sym("x")
