@@ -1,0 +1,37 @@
+"""The normaliser on its own: what it returns is defined wherever its input is, and has the same value."""
+
+from dataclasses import replace
+
+import pytest
+
+from derivations.kernel import sums
+from derivations.kernel.claims import Obligation
+from derivations.kernel.polynomials import term_of
+from derivations.kernel.record import Meter
+from derivations.kernel.scope import Style
+from derivations.refute import Effort, examine
+from derivations.terms.nodes import Limit
+from derivations.terms.traverse import subterms
+
+from .referee import by_products, read, sections
+
+OUTSIDE_THE_TABLE, PARTLY_DEFINED = sections("expressions.txt").values()
+STYLE = Style(closed_forms=True)
+
+
+def _claim(line):
+    expression, *premises = line.split(";;")
+    return read(";;".join([f"{expression} = 0", *premises]))
+
+
+@pytest.mark.parametrize("line", OUTSIDE_THE_TABLE)
+def test_no_closed_form_is_given_where_its_conditions_may_fail(line):
+    goal = replace(Obligation(_claim(line), Meter(20_000)).goals()[0], style=STYLE)
+    assert any(sums.is_total(part) or isinstance(part, Limit) for part in subterms(term_of(goal.residual)))
+
+
+@pytest.mark.parametrize("line", PARTLY_DEFINED)
+def test_a_normal_form_keeps_the_value_and_the_domain(line):
+    evidence = [examine(assertion, Effort.CONFIRM) for assertion in by_products(_claim(line), STYLE, 20_000)]
+    assert evidence[0].agreed
+    assert not any(found.disagreed for found in evidence)
