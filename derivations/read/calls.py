@@ -1,4 +1,4 @@
-"""A letter before a bracket: whether it is a function, and which."""
+"""A letter that is applied to a bracket: an expectation, a known function, or an unknown one."""
 
 from __future__ import annotations
 
@@ -6,12 +6,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from derivations.read import symbols
+from derivations.read.heads import is_call
 from derivations.read.names import name_of
 from derivations.read.spelling import not_understood, spelled
 from derivations.read.survey import (
-    Survey,
     head,
-    is_power,
     is_simple,
     is_transposing,
     is_usual_function,
@@ -156,67 +155,6 @@ def after_bracket(meaning: Meaning, bracket: Node, term: Term) -> Term:
     return symbols.with_superscript(meaning, bracket, term)
 
 
-def _is_call(meaning: Meaning, letter: Node, following: Node, gap: str) -> bool:
-    survey, name = meaning.survey, head(letter)
-    bracket, _, after = scripts(following)
-    argument, above = bracket.parts[0], scripts(letter)[2]
-    is_value, is_called = name in survey.values, name in survey.called
-    if argument.kind == "chain" and bracket.text == "[]":
-        return is_usual_function(name) or name == "p"
-    if name in survey.functions or (
-        argument.kind in ("list", "chain", "infix") and not is_transposing(after)
-    ):
-        return not (is_value and not is_usual_function(name) and _is_tuple(argument, bracket))
-    if name in meaning.bound or (name in survey.axes and not survey.on_page) or name in ("e", r"\mathrm{e}"):
-        return False
-    if is_transposing(above) or name in (r"\mathrm{d}", r"\mathbf{1}"):
-        return is_called and is_simple(argument)
-    if letter.text.startswith("'") and not survey.primes_transpose and (is_called or not is_value):
-        return True
-    if is_simple(argument):
-        if after and scripts(argument)[2] and not is_called:
-            return is_usual_function(name)
-        is_dressed = bool(after or gap or is_power(above))
-        return is_called or not is_value or not is_dressed
-    if name in letters(argument) and not is_word(name) and not (is_called and _is_nested(argument, name)):
-        return False
-    if name in (r"\pi", "I", "I_", r"\mathbf{I}") and not is_called:
-        return False
-    if not is_value:
-        if is_called or is_usual_function(name):
-            return True
-        if (
-            name not in survey.sizes
-            and not gap
-            and name == r"\sigma"
-            and not above
-            and not scripts(letter)[1]
-        ):
-            meaning.doubt(r"$\sigma$ is read as a function")
-            return True
-        if name not in survey.sizes and not gap and not above:
-            meaning.conditions.append(f"${spelled(letter)}$ is a factor, not a function")
-        return False
-    if not is_called:
-        return is_word(name) and name not in survey.defined
-    is_function = not gap and (is_usual_function(name) or name in ("p", "q", r"\sigma")) and not above
-    is_function = is_function and not (argument.kind == "sum" and argument.parts[0].text == "1")
-    if not gap and not above and not (is_function and is_usual_function(name)):
-        is_function ^= meaning.other_way
-        kind = "function" if is_function else "factor"
-        meaning.doubt(f"${spelled(letter)}$ before ${spelled(bracket)}$ is read as a {kind}")
-    return is_function
-
-
-def _is_tuple(argument: Node, bracket: Node) -> bool:
-    return bracket.text == "[]" and argument.kind == "list" and set(argument.ops) == {","}
-
-
-def _is_nested(argument: Node, name: str) -> bool:
-    """f(1 + f(x)), as against p(1 - p)."""
-    return Survey([argument], on_page=True).values.isdisjoint({name}) and argument.kind != "letter"
-
-
 def _known(meaning: Meaning, letter: Node, argument: Node) -> Term | None:
     survey, name = meaning.survey, head(letter)
     count = len(items(argument))
@@ -333,7 +271,7 @@ def applied(meaning: Meaning, letter: Node, rest: list[Node], gap: str) -> Term 
         and r"\Gamma" not in meaning.survey.axes
         and not is_transposing(scripts(letter)[2])
     )
-    if not kind and not is_gamma and not _is_call(meaning, letter, rest[0], gap):
+    if not kind and not is_gamma and not is_call(meaning, letter, rest[0], gap):
         return None
     if not letter.text.startswith("'") and (known := _known(meaning, letter, argument)):
         return after_bracket(meaning, rest[0], symbols.raised(meaning, letter, known, scripts(letter)[2]))

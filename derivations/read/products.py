@@ -114,42 +114,35 @@ def _increment(meaning: Meaning, part: Node, following: Node) -> Node | None:
     return following._replace(parts=(letter, *following.parts[1:])) if following.parts else letter
 
 
+def _pair(meaning: Meaning, part: Node, rest: list[Node], gap: str) -> Term | None:
+    """The meaning of `part` together with the factor after it, if the two belong together."""
+    following = rest[0]
+    if part.text in (r"\mathrm{d}", r"\partial"):
+        differential = joined("product", [part, following], [""])
+        if not meaning.survey.on_page:
+            raise not_understood(differential)
+        return meaning.atom(differential)
+    if following.text == "!" and is_bracket(following.parts[0]):
+        call = calls.applied(meaning, part, [following.parts[0]], gap)
+        return call and fn("factorial", call)
+    if is_bracket(scripts(following)[0]) and (call := calls.applied(meaning, part, rest, gap)):
+        return call
+    if calls.acts_without_bracket(meaning, part, following):
+        return calls.unbracketed_moment(meaning, part, rest)
+    return None
+
+
 def _juxtaposed(meaning: Meaning, run: Sequence[Node], gaps: Sequence[str]) -> list[Term | None]:
     """The factors of a run, with None for an ellipsis. `gaps` tell where a thin space stands."""
     parts, found, place = list(run), list[Term | None](), 0
     while place < len(parts):
         part, rest = parts[place], parts[place + 1 : place + 3]
-        place += 1
-        if is_ellipsis(part):
-            found.append(None)
-        elif not rest:
-            found.append(meaning.value(part))
-        elif increment := _increment(meaning, part, rest[0]):
-            parts[place] = increment
-        elif part.text == r"\mathrm{d}" or part.text == r"\partial":
-            found.append(_unknown(meaning, joined("product", [part, rest[0]], [""])))
-            place += 1
-        elif is_bracket(scripts(rest[0])[0]) and (
-            call := calls.applied(meaning, part, rest, gaps[place - 1])
-        ):
-            found.append(call)
-            place += 1
-        elif (
-            rest[0].text == "!"
-            and is_bracket(rest[0].parts[0])
-            and (call := calls.applied(meaning, part, [rest[0].parts[0]], gaps[place - 1]))
-        ):
-            found.append(fn("factorial", call))
-            place += 1
-        elif calls.acts_without_bracket(meaning, part, rest[0]):
-            found.append(calls.unbracketed_moment(meaning, part, rest))
+        if rest and (increment := _increment(meaning, part, rest[0])):
+            parts[place + 1] = increment
+        elif rest and (pair := _pair(meaning, part, rest, gaps[place])):
+            found.append(pair)
             place += 1
         else:
-            found.append(meaning.value(part))
+            found.append(None if is_ellipsis(part) else meaning.value(part))
+        place += 1
     return found
-
-
-def _unknown(meaning: Meaning, node: Node) -> Term:
-    if not meaning.survey.on_page:
-        raise not_understood(node)
-    return meaning.atom(node)

@@ -60,46 +60,54 @@ def _is_clause(node: Node) -> bool:
     )
 
 
+def _values_end(parts: list[Node], ops: list[str], start: int) -> int:
+    """Where a clause that lists values, such as i = 1, …, n, ends. Any other is one part long."""
+    end = start + 1
+    while end < len(parts) and ops[end - 1] == "," and parts[end] and not _is_clause(parts[end]):
+        end += 1
+    is_listed = end == len(parts) or any(map(is_ellipsis, parts[start:end]))
+    return end if parts[start].ops == ("=",) and is_listed else start + 1
+
+
+def _clause(meaning: Meaning, subjects: list[Node], clause: Node, values: list[Node]) -> list[Term]:
+    """The clause, and the same of each of the bare `subjects` before it."""
+    if values:
+        domain = enumerated(meaning, [clause.parts[1], *values])
+        return [inside(meaning.value(name), domain) for name in (*subjects, clause.parts[0])]
+    if not subjects:
+        return [_chain(meaning, clause)]
+    if clause.kind != "chain" or r"\perp" in clause.ops or not letters(subjects[0]):
+        raise not_understood(joined("list", [*subjects, clause], [","] * len(subjects)))
+    names = properties.generic(subjects, clause.parts[0])
+    return [_chain(meaning, clause._replace(parts=(name, *clause.parts[1:]))) for name in names]
+
+
 def _clauses(meaning: Meaning, parts: list[Node], ops: list[str]) -> list[Term]:
     """Statements between commas. Bare letters share the statement or the words that follow them."""
     if len(parts) > 1 and set(ops) == {","}:
         parts = shared_bounds(parts)
     found: list[Term] = []
     subjects: list[Node] = []
-    place = 0
-    while place < len(parts):
-        part, after = parts[place], _said(ops[place]) if place < len(ops) else ""
-        place += 1
-        end = place
-        while end < len(parts) and ops[end - 1] == "," and parts[end] and not _is_clause(parts[end]):
-            end += 1
-        is_values = end > place and (end == len(parts) or any(map(is_ellipsis, parts[place:end])))
-        if part.kind == "chain" and part.ops == ("=",) and is_values:
-            values = enumerated(meaning, [part.parts[1], *parts[place:end]])
-            found += [inside(meaning.value(name), values) for name in (*subjects, part.parts[0])]
-            subjects, place = [], end
-            after = _said(ops[end - 1]) if end <= len(ops) else ""
-        elif part.ops == (r"\perp",) and after.startswith(("pairwise", "mutually")) and not subjects:
-            found.append(
-                properties.independent(meaning, part.parts, is_pairwise=after.startswith("pairwise"))
-            )
-            after = ""
-        elif _is_clause(part):
-            if subjects and (
-                part.kind != "chain" or r"\perp" in part.ops or not all(map(letters, subjects[:1]))
-            ):
-                raise not_understood(joined("list", parts, ops))
-            names = [*properties.generic(subjects, part.parts[0])] if subjects else []
-            found += [_chain(meaning, part._replace(parts=(name, *part.parts[1:]))) for name in names] or [
-                _chain(meaning, part)
-            ]
+    end = 0
+    while (start := end) < len(parts):
+        part, end = parts[start], _values_end(parts, ops, start)
+        words = _said(ops[end - 1]) if end <= len(ops) else ","
+        if (
+            part.ops == (r"\perp",)
+            and words.removesuffix(" independent") in ("pairwise", "mutually")
+            and not subjects
+        ):
+            found.append(properties.independent(meaning, part.parts, is_pairwise="pairwise" in words))
+            continue
+        if _is_clause(part):
+            found += _clause(meaning, subjects, part, parts[start + 1 : end])
             subjects = []
-        elif part and not (after == ":" and meaning.survey.on_page):
+        elif part and not (words == ":" and meaning.survey.on_page):
             subjects.append(part)
-        if after and after not in _AND:
+        if words not in _AND:
             if not subjects:
                 raise not_understood(joined("list", parts, ops))
-            found.append(properties.described(meaning, subjects, after))
+            found.append(properties.described(meaning, subjects, words))
             subjects = []
     if subjects:
         raise not_understood(joined("list", parts, ops))
