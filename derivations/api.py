@@ -7,6 +7,7 @@ from derivations.decide import decide
 from derivations.decision import Decision, Verdict
 from derivations.errors import ShapeError, UnsupportedError
 from derivations.read import inputs
+from derivations.read.latex import IllShapedClaimError
 from derivations.result import Result
 from derivations.terms.claim import Claim
 
@@ -22,6 +23,8 @@ def verify(claim: Any, assume: Iterable[Any] | str = ()) -> Result:
 def verify_reading(read: Callable[[], Claim]) -> Result:
     try:
         claim = read()
+    except IllShapedClaimError as error:
+        return Result(error.claim, Decision(Verdict.REFUTED, str(error)))
     except ShapeError as error:
         return Result(None, Decision(Verdict.REFUTED, str(error)))
     except UnsupportedError as error:

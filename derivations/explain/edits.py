@@ -1,11 +1,12 @@
 """The single edits of a statement that undo the slips people make, the likeliest first."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
 from itertools import combinations
 
+from derivations.errors import ShapeError
 from derivations.terms.build import (
     HALF,
     INFINITY,
@@ -38,6 +39,7 @@ from derivations.terms.nodes import (
     Sym,
     Term,
 )
+from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import bound_by, children, map_children, size
 
 _MIX_UPS = (("sin", "cos"), ("sinh", "cosh"), ("max", "min"), ("floor", "ceil"), ("gamma", "factorial"))
@@ -53,7 +55,7 @@ class Slip(IntEnum):
 Change = tuple[Slip, Term]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Place:
     """One occurrence of a subterm. `side` is `left`, `right`, or empty for a relation itself."""
 
@@ -92,6 +94,21 @@ class Place:
         if isinstance(self.term, Rel | Logic | Add) and not isinstance(parent, Add):
             return False
         return not isinstance(parent, Mul | Logic) and not (isinstance(parent, Pow) and not self.position)
+
+
+Edit = tuple[Slip, Place, Term]
+
+
+def fits(term: Term) -> bool:
+    try:
+        shape_of(term)
+    except ShapeError:
+        return False
+    return True
+
+
+def is_matrix(term: Term) -> bool:
+    return not fits(term) or bool(shape_of(term))
 
 
 def places(place: Place) -> Iterator[Place]:
@@ -156,10 +173,8 @@ def _swaps(parts: tuple[Term, ...]) -> Iterator[tuple[Term, ...]]:
 class Editor:
     """`atoms` are the claim's symbols, and `indices` and `sizes` its free integers."""
 
-    def __init__(
-        self, atoms: list[Term], indices: list[Term], sizes: list[Term], is_matrix: Callable[[Term], bool]
-    ) -> None:
-        self.atoms, self.indices, self.sizes, self.is_matrix = atoms, indices, sizes, is_matrix
+    def __init__(self, atoms: list[Term], indices: list[Term], sizes: list[Term]) -> None:
+        self.atoms, self.indices, self.sizes = atoms, indices, sizes
 
     def changes(self, place: Place) -> Iterator[Change]:
         term = place.term
@@ -184,7 +199,9 @@ class Editor:
         match term := place.term:
             case Num(value):
                 yield from (
-                    (Slip.FACTOR, num(other)) for other in (value + 1, value - 1, 2 * value, value / 2)
+                    (Slip.FACTOR, num(other))
+                    for other in (value + 1, value - 1, 2 * value, value / 2)
+                    if other
                 )
             case Sym(name, indices, shape):
                 for slip, changed in self._index_changes(indices, place):
@@ -196,6 +213,11 @@ class Editor:
             case Call(name, args, orders, shape):
                 yield from ((Slip.ORDER, Call(name, changed, orders, shape)) for changed in _swaps(args))
                 yield from self._other_symbols(term, place)
+            case Derivative(body, by):
+                others = self._of_its_kind(Place(by, dummies=place.dummies))
+                yield from (
+                    (slip, Derivative(body, new)) for slip, new in others if isinstance(new, Sym | Entry)
+                )
             case Fn():
                 yield from self._function_changes(term)
             case Mul():
@@ -235,7 +257,7 @@ class Editor:
 
     def _reorderings(self, product: Mul) -> Iterator[Change]:
         factors = tuple(factors_of(product))
-        matrices = [k for k, factor in enumerate(factors) if self.is_matrix(factor)]
+        matrices = [k for k, factor in enumerate(factors) if is_matrix(factor)]
         for a, b in combinations(matrices, 2):
             yield Slip.ORDER, Mul(_replaced(_replaced(factors, a, factors[b]), b, factors[a]))
         if len(matrices) > 2:
@@ -252,9 +274,9 @@ class Editor:
         elif not isinstance(term, Num) and not is_base:
             for exponent in (TWO, MINUS_ONE, HALF, *self.sizes):
                 yield Slip.EXPONENT, Pow(term, exponent)
-            if not self.is_matrix(term):
+            if not is_matrix(term):
                 yield Slip.MISSING, Fn("abs", (term,))
-        if self.is_matrix(term) and not (isinstance(term, Fn) and term.name == "transpose"):
+        if is_matrix(term) and not (isinstance(term, Fn) and term.name == "transpose"):
             yield Slip.TRANSPOSE, Fn("transpose", (term,))
 
     def _bound_changes(self, term: Big, place: Place) -> Iterator[Term]:
@@ -265,7 +287,8 @@ class Editor:
             for position, end in enumerate(ends):
                 steps = () if end in (INFINITY, MINUS_INFINITY) else (shifted(end, -1), shifted(end, 1))
                 for other in (*steps, *near, *(self.sizes if position else (ZERO, ONE)), scaled(end, -1)):
-                    yield Big(op, var, type(domain)(*_replaced(ends, position, other)), where, body)
+                    moved = type(domain)(*_replaced(ends, position, other))
+                    yield from (Big(op, var, moved, where, body), _over(term, moved))
         guards = tuple(conjuncts(where))
         for position, guard in enumerate(guards):
             others = [Rel(o, *guard.fields[1:]) for o in _OTHER_RELATIONS.get(getattr(guard, "op", ""), ())]
@@ -278,6 +301,14 @@ class Editor:
 def with_children(term: Term, new: Iterable[Term]) -> Term:
     remaining = iter(new)
     return map_children(term, lambda _: next(remaining))
+
+
+def _over(term: Big, domain: Term) -> Big:
+    """With another domain for all the variables that share one, as in a sum over i, j = 1 to n."""
+    body = term.body
+    if isinstance(body, Big) and body.domain is term.domain:
+        body = _over(body, domain)
+    return Big(term.op, term.var, domain, term.where, body)
 
 
 def _inverted(factor: Term) -> Term:

@@ -31,7 +31,7 @@ from derivations.terms.traverse import children, family, free_symbols
 from derivations.wording import listed
 
 _LETTERS = tuple(map(Sym, "ijklmnpq"))
-_MAX_GUESSES, _MAX_PROOFS = 80, 6
+_MAX_GUESSES, _SPARE_PROOFS = 80, 3
 
 
 @dataclass(frozen=True)
@@ -246,7 +246,7 @@ def missing_premises(
 ) -> list[MissingPremise]:
     """Up to `limit` ways to complete the premises so that the claim is proved. `work` bounds each proof."""
     found: list[MissingPremise] = []
-    for guesses in islice(_candidates(claim), _MAX_PROOFS):
+    for guesses in islice(_candidates(claim), limit + _SPARE_PROOFS):
         if decision := proof_of(_with(claim, guesses), work, assume_signs):
             text = listed(guess.text for guess in guesses)
             found.append(

@@ -23,11 +23,13 @@ def _is_analytic(term: Term) -> bool:
     return isinstance(term, Limit)
 
 
+def holds_up(claim: Claim, tame: bool = False) -> bool:
+    """Whether a claim that may well be false is worth a search for a proof."""
+    evidence = examine(claim, Effort.CONFIRM, tame)
+    return evidence.has_model and not evidence.disagreed
+
+
 def proof_of(claim: Claim, work: int, assume_signs: bool = False) -> Decision | None:
-    """A proof of a claim that may well be false, which the evaluator is quicker to notice."""
-    evidence = examine(claim, Effort.CONFIRM, tame=assume_signs)
-    if evidence.disagreed or not evidence.has_model:
-        return None
     # Only documents assume signs, and they have no time for SymPy.
     with_sympy = not assume_signs and any(map(_is_analytic, subterms(claim.statement)))
     decision = prove(claim, work=work, assume_signs=assume_signs, with_sympy=with_sympy)
@@ -45,7 +47,8 @@ def with_fewest_premises(claim: Claim, decision: Decision, work: int = WORK // 1
         dropped = [
             other for other in stated if other == label or (other in decision.uses and other not in best.uses)
         ]
-        found = proof_of(without(claim, *dropped), work, assume_signs)
+        fewer = without(claim, *dropped)
+        found = proof_of(fewer, work, assume_signs) if holds_up(fewer, assume_signs) else None
         if found and set(found.uses) < set(best.uses):
             if all(condition in allowed or condition.kind == "defined" for condition in found.conditions):
                 best = found

@@ -58,3 +58,15 @@ def pytest_itemcollected(item: pytest.Item) -> None:
         "derivations"
     ):
         item.add_marker(pytest.mark.xfail(reason="listed in derivations_xfail", strict=True))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call() -> Generator[None, None, None]:
+    try:
+        yield
+    except AssertionError as error:
+        if "derivations.result" in sys.modules:
+            from derivations.pytest_plugin.asserts import add_explanations
+
+            add_explanations(error)
+        raise

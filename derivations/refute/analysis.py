@@ -33,7 +33,7 @@ def magnitude(value: Value) -> Value:
     return max(abs(arb(number).mid()) for number in numbers(value))
 
 
-def _widened(value: Value, radius: arb) -> Value:
+def _widened(value: Value, radius: Value) -> Value:
     if type(value) is Matrix:
         return each(lambda item: _widened(item, radius), value)
     if type(value) is Jet:
@@ -130,7 +130,8 @@ def _extrapolated(values: dict[int, Value]) -> Value:
 
 def sum_series(term: Callable[[int], Value], horizon: int) -> Value:
     """The sum of `term(k)` for k ≥ 0. Nothing is judged before the `horizon`, where a late peak may lie."""
-    partial, sizes, count, decay = [0], list[Value](), 32, arb(0)
+    partial, sizes, count = [0], list[Value](), 32
+    decay: Value = 0
     while count <= _MAX_TERMS:
         for k in range(len(sizes), count):
             value = times(arb(1), term(k))

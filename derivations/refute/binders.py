@@ -8,7 +8,7 @@ from flint import fmpq
 
 from derivations.refute import analysis, matrices, special
 from derivations.refute.chance import covariance, mean
-from derivations.refute.compiler import Compiler, Extension, Scope
+from derivations.refute.compiler import Compiler, Extension, Scope, out_of_reach
 from derivations.refute.draws import ANY
 from derivations.refute.jets import Value, primal
 from derivations.refute.matrices import each, pairwise, times
@@ -233,7 +233,7 @@ def _at(compiler: Compiler, term: At, scope: Scope) -> Closure:
 def _derivative(compiler: Compiler, term: Derivative, scope: Scope) -> Closure:
     var = term.by.matrix if isinstance(term.by, Entry) else term.by
     if not isinstance(var, Sym):
-        raise GiveUpError("a derivative by an expression is not evaluated")
+        return out_of_reach("a derivative by an expression is not evaluated")
     function, at = _moving(compiler, var, term.body, scope), compiler.compile(var, scope)
     if isinstance(term.by, Entry):
         row, column = compiler.compile(term.by.row, scope), compiler.compile(term.by.column, scope)

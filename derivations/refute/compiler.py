@@ -41,6 +41,15 @@ Extension = Callable[["Compiler", Any, Scope], Closure]
 Matcher = Callable[[tuple[Any, ...]], dict[int, Any] | None]
 
 
+def out_of_reach(reason: str) -> Closure:
+    """Giving up only when evaluated leaves the premises and the other side to be checked."""
+
+    def give_up() -> Value:
+        raise GiveUpError(reason)
+
+    return give_up
+
+
 class Compiler:
     """Compiles the unknowns itself. `extensions` compile the rest, by function name or by type."""
 
@@ -104,7 +113,7 @@ class Compiler:
                 return self._call(term, scope)
             case Entry():
                 return self._entry(term, scope)
-        raise GiveUpError("a statement for all values, or a definition, is not evaluated inside another")
+        return out_of_reach("a statement for all values is not evaluated inside another")
 
     def rows(self, value: Value, height: Value, width: Value) -> list[list[Value]]:
         """The rows of a matrix of this shape, which may be given as the scalar 0."""

@@ -153,7 +153,7 @@ def examine(claim: Claim, effort: Effort, tame: bool = False) -> Evidence:
 def failing_probe(claim: Claim, tame: bool) -> Probe | None:
     """A probe that rests at a point where the claim fails, and a generic one if possible."""
     try:
-        for effort in Effort.GLANCE, Effort.SEARCH:
+        for effort in (Effort.GLANCE,) if tame else (Effort.GLANCE, Effort.SEARCH):
             if (examination := _Examination(claim, effort, tame)).find_failure():
                 return examination.probe
     except (DerivationsError, GiveUpError, NoValueError, *MISFITS):

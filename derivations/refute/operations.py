@@ -9,7 +9,7 @@ from typing import Any
 from flint import arb
 
 from derivations.refute import matrices, special
-from derivations.refute.compiler import Compiler, Extension, Scope
+from derivations.refute.compiler import Compiler, Extension, Scope, out_of_reach
 from derivations.refute.jets import Value
 from derivations.refute.matrices import Matrix, each, pairwise, rows_of
 from derivations.refute.point import Closure
@@ -119,7 +119,7 @@ def _function(compiler: Compiler, term: Fn, scope: Scope) -> Closure:
         return _blaming(term, partial(_of_matrices, compiler, name), *args)
     function: Callable[..., Value] | None = special.UNARY.get(name) or special.BINARY.get(name)
     if function is None:
-        raise GiveUpError(f"the function {name} is not evaluated")
+        return out_of_reach(f"the function {name} is not evaluated")
     if name in _HAS_THRESHOLD:
         function = partial(_noting_gap, compiler, function)
     if any(map(shape_of, term.args)):

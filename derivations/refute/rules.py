@@ -166,8 +166,13 @@ class _Writer:
         found = located(self.survey, atom)
         if not found or "random" not in found[0].root.traits or found[0].root.has_rule("in", *ORDER):
             return False
-        if found[0].root in self.survey.reach(value) or not self.add(atom, op, value):
+        # The moments of one variable may follow from another's, but not in a circle.
+        reached = self.survey.reach(value)
+        circular = found[0].root in reached or ("averaged" in found[0].root.traits and reached)
+        if circular or not self.add(atom, op, value):
             return False
+        for unknown in reached:
+            unknown.traits |= {"averaged"} if "random" in unknown.traits else set()
         if op == "variance" and isinstance(value, Sym) and value.shape:
             self.survey.unknown(value).traits.add("positive definite")
         elif op == "variance":
@@ -248,7 +253,7 @@ def _reluctance(unknown: Unknown, rule: Rule) -> tuple[bool, ...]:
     return (
         family(unknown.atom) in families(rule.value) and not rule.variables,
         bool(traits & {"size", "index"}) or unknown.has_rule("in"),
-        bool(traits - {"random", "size", "index"}),
+        bool(traits - {"random", "size", "index", "averaged"}),
         unknown.has_rule(*ORDER),
     )
 

@@ -13,24 +13,24 @@ from derivations.refute.statements import Finding, judge
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Term
 
+_WORK_PER_VARIANT = 300
 _MAX_TOP, _MAX_BOTTOM = 24, 12
 
 
 class Screen:
-    """The parts that a variant shares with the claim are evaluated only once."""
+    """The parts that a variant shares with the claim are evaluated only once.
 
-    def __init__(self, claim: Claim, tame: bool = False) -> None:
+    It has work enough for so many small `variants`, and none if the claim is not found to fail.
+    """
+
+    def __init__(self, claim: Claim, variants: int, tame: bool = False) -> None:
         with precision():
             self._probe = failing_probe(claim, tame)
         self._gaps: list[Value] = []
         if self._probe:
             self._probe.lab.compiler.remember_all()
-            self._probe.work = Effort.SEARCH.value.total
+            self._probe.work = variants * _WORK_PER_VARIANT
             self._gaps = self._gaps_of(self._judge(claim.statement))
-
-    @property
-    def has_failure(self) -> bool:
-        return self._probe is not None
 
     @property
     def is_spent(self) -> bool:

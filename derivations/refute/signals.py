@@ -2,7 +2,7 @@
 
 from derivations.terms.nodes import Term
 
-MISFITS = (ArithmeticError, AttributeError, IndexError, RecursionError, TypeError, ValueError)
+MISFITS = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 """What Python and flint raise on values that make no sense together, such as a set in a product."""
 
 

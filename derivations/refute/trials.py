@@ -84,8 +84,9 @@ class Planner:
     def confirm(self) -> Iterator[Trial]:
         count, pools = len(self.axes), cycle((draws.SIGNED, draws.UNIT, draws.SIGNED, draws.SMALL))
         sizes = _ascending(_sweep(count, (1,)) + _degenerate(count, (-1,)))
-        first = [(pool, (k % 2,) * count) for k, pool in enumerate((draws.UNIT, draws.SIGNED, draws.SMALL))]
-        first.append((draws.NEGATIVE if self.survey.analytic else draws.ZEROS, (1,) * count))
+        kinds = [draws.UNIT, draws.SIGNED, draws.SMALL, draws.NEGATIVE]
+        kinds += [] if self.survey.analytic else [draws.ZEROS] + [draws.SIGNED] * (0 if count else 2)
+        first = [(pool, (k % 2,) * count) for k, pool in enumerate(kinds)]
         for pool, steps in first + ([*zip(pools, sizes, strict=False)] if count else []):
             yield self.trial(draws.UNIT if self.tame else pool, steps)
 
