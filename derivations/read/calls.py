@@ -104,11 +104,8 @@ def _moment_of(meaning: Meaning, kind: str, sign: Node, args: list[Term]) -> Ter
     _, law, above = scripts(sign)
     if kind == "E":
         term = symbols.expectation(meaning, args[0], law)
-    elif law:
-        term = Call(rf"\mathrm{{{kind}}}_{{{spelled(law)}}}(#1{',#2' * len(args[1:])})", tuple(args))
-        meaning.doubt(f"the subscript of ${spelled(sign)}$ is not understood")
     else:
-        term = fn(kind, *args)
+        term = symbols.moment_atom(meaning, rf"\mathrm{{{kind}}}", law, args) if law else fn(kind, *args)
     return symbols.raised(meaning, sign, term, above)
 
 

@@ -146,6 +146,17 @@ class Dependence:
         reserved = _variables(drafts) | defined if on_page else set()
         for key in list(self._on):
             self._call(key, reserved, ())
+        for part in parts if not on_page else ():
+            if isinstance(part, Derivative) and families(part.body).isdisjoint(defined.union(self._on)):
+                self._note_constants(part)
+
+    def _note_constants(self, derivative: Derivative) -> None:
+        """No one differentiates y² by x unless y might depend on x."""
+        names = sorted(name for name, _ in families(derivative.body))
+        if isinstance(derivative.by, Sym) and derivative.by.name not in names:
+            self.conditions += [
+                f"${name}$ does not depend on ${latex(derivative.by)}$" for name in names if "#" not in name
+            ]
 
     def _call(self, key: Family, reserved: Collection[Family], callers: tuple[Family, ...]) -> Call | None:
         name, variables = Sym(key[0]), self._on[key]

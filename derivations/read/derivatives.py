@@ -171,7 +171,7 @@ def gradient(meaning: Meaning, node: Node) -> Term:
 
 def _implied_variable(meaning: Meaning, node: Node, term: Term) -> Term:
     """A bare ∇ is by the one variable that the text takes gradients by, or else by a function's argument."""
-    named = [Sym(name) for name in meaning.survey.gradients_by if Sym(name) in free_symbols(term)]
+    named: list[Term] = [Sym(name) for name in meaning.survey.gradients_by if Sym(name) in free_symbols(term)]
     functions = [part for part in subterms(term) if isinstance(part, Call)]
     found = named or list(dict.fromkeys(arg for call in functions for arg in call.args))
     if len(found) != 1:

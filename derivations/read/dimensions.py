@@ -8,6 +8,7 @@ from derivations.read.kinds import Kinds, has_array_notation, passed_on
 from derivations.terms.build import MINUS_ONE, ONE, ZERO, add, mul
 from derivations.terms.nodes import (
     ELEMENTWISE,
+    Add,
     Blocks,
     Call,
     Define,
@@ -46,6 +47,11 @@ class Dimensions:
         return [part for part in subterms(self.resolved(size)) if is_unknown_size(part)]
 
     def unify(self, first: Term, second: Term) -> None:
+        if isinstance(first, Add) and isinstance(second, Add) and len(first.args) == len(second.args):
+            # Two block matrices are taken to be split alike.
+            for one, other in zip(first.args, second.args, strict=True):
+                if self.unknowns(one) or self.unknowns(other):
+                    self.unify(one, other)
         first, second = self.resolved(first), self.resolved(second)
         if first is second:
             return

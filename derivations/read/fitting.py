@@ -56,7 +56,7 @@ def _fit(drafts: list[Term], known: Sequence[Sym | Call], letters: set[str], low
     try:
         shaper.check(drafts)
     except ShapeError as error:
-        if _may_be_meant_otherwise(drafts, kinds):
+        if shaper.invented or _may_be_meant_otherwise(drafts, kinds):
             raise UnsupportedError(f"{error}; declare the shapes that are meant") from error
         return Fit(shaper.finish(drafts), shaper, error)
     return Fit(shaper.finish(drafts), shaper)

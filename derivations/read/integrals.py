@@ -13,7 +13,9 @@ from derivations.read.syntax import (
     Node,
     factors,
     joined,
+    letters,
     scripts,
+    walk,
 )
 from derivations.read.vocabulary import DIFFERENTIALS
 from derivations.terms.build import (
@@ -52,7 +54,7 @@ def limit(meaning: Meaning, node: Node) -> Term:
     variable = _variable(meaning, below.parts[0], node)
     if not meaning.survey.on_page and meaning.is_free(variable.name):
         meaning.doubt(f"${variable.name}$ also stands outside its limit, which ends at the next + or -")
-    return Limit(variable, meaning.value(point), side, meaning.value(body))
+    return Limit(variable, meaning.value(point), side, meaning.varying(body, [variable.name]))
 
 
 def _end(meaning: Meaning, bound: Term) -> Term:
@@ -83,7 +85,8 @@ def _integration_domain(meaning: Meaning, node: Node, variable: Sym) -> Term:
             not meaning.survey.on_page or variable.name in meaning.survey.differentiated_by
         ):
             raise UnsupportedError("an indefinite integral is not handled")
-        if may_be_primitive or not meaning.survey.on_page:
+        has_call = any(part.kind == "product" and part.parts[1].text == "()" for part in walk(node.parts[2]))
+        if may_be_primitive or not (has_call or meaning.survey.on_page):
             meaning.doubt(f"an integral without bounds is read as one over all values of ${latex(variable)}$")
         return Sym(rf"\mathcal{{D}}_{{{latex(variable)}}}")
     if below.text == "[]" and below.parts[0].ops == (",",):
@@ -116,7 +119,7 @@ def integral(meaning: Meaning, node: Node) -> Term:
     with meaning.binding(
         [name for name in differentials if head(name).endswith("_") and not scripts(name)[2]]
     ):
-        term = meaning.value(body)
+        term = meaning.varying(body, [name for part in differentials for name in letters(scripts(part)[0])])
         slopes = [_differential(meaning, differential, node) for differential in differentials]
     for variable, slope in slopes:
         term = Big("integral", variable, _integration_domain(meaning, node, variable), TRUE, mul(term, slope))

@@ -324,7 +324,9 @@ class Kinds:
     def is_entrywise(self, call: Call) -> bool:
         """A function that is defined on scalars acts on each entry of an array."""
         known = self.definitions.get(family(call))
-        parameters = children(known.name) if known and family(call) not in self.outlines else ()
+        if not known or family(call) in self.outlines or self._mentions_array(known.value):
+            return False
+        parameters = children(known.name)
         return len(parameters) == 1 and families(parameters[0]) <= self.scalars
 
     def follows_argument(self, call: Call) -> bool:

@@ -12,7 +12,7 @@ from derivations.read.meaning import Meaning
 from derivations.read.parser import parse
 from derivations.read.ranges import Ranges, has_unranged, stated_domains
 from derivations.read.survey import Survey
-from derivations.read.syntax import Node, scripts, walk
+from derivations.read.syntax import Node, letters, scripts, walk
 from derivations.read.tokens import tokenize, within_stack
 from derivations.terms.build import TRUE, all_of, conjuncts
 from derivations.terms.claim import Claim, Premise
@@ -70,8 +70,9 @@ def _claimed(meaning: Meaning, tree: Node) -> Term:
     return all_of(*(Rel("=", part.name, part.value) if isinstance(part, Define) else part for part in parts))
 
 
-def _is_about_indices(tree: Node) -> bool:
-    return not any(scripts(part)[1] for part in walk(tree))
+def _is_about_indices(tree: Node, survey: Survey) -> bool:
+    names = letters(tree)
+    return survey.variables.isdisjoint(names) and not any(scripts(part)[1] for part in walk(tree))
 
 
 def _known_names(terms: Sequence[Term]) -> list[Sym | Call]:
@@ -98,7 +99,7 @@ def _read(claim: str | Term, assume: Sequence[str | Premise], read: Callable[[Me
     known = _known_names(already)
     survey = Survey(trees, on_page=False, claims=own, known=known)
 
-    meaning = Meaning(survey, [*own, *filter(_is_about_indices, trees)])
+    meaning = Meaning(survey, [*own, *(tree for tree in trees if _is_about_indices(tree, survey))])
     statement = read(meaning, own[0]) if own else TRUE
     facts = [meaning.of([tree]).statement(tree) for tree in trees]
     if any(EITHER_SIGN in subterms(fact) for fact in facts):

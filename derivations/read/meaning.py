@@ -39,6 +39,7 @@ class Meaning:
         self.survey, self._trees = survey, list(trees)
         self.other_way = other_way
         self.bound: list[str] = []
+        self._variables: list[str] = []
         self.notes: list[str] = []
         self.conditions: list[str] = []
         self._atoms: dict[int, tuple[Node, Term]] = {}
@@ -89,6 +90,19 @@ class Meaning:
         # An atom reads its parts again, so nested ones would otherwise double the work at each level.
         self._atoms[id(node)] = node, self.atom(node)
         return self._atoms[id(node)][1]
+
+    def varying(self, node: Node, variables: Iterable[str]) -> Term:
+        """The body of an integral or a limit."""
+        outer, self._variables = self._variables, [*self._variables, *variables]
+        try:
+            return self.value(node)
+        finally:
+            self._variables = outer
+
+    def moving(self, node: Node) -> list[str]:
+        """The letters of a label or a law that a sum, an integral, a limit or a derivative moves."""
+        moved = {*self.bound, *self._variables, *self.survey.differentiated_by}
+        return [name for name in dict.fromkeys(letters(node)) if name in moved]
 
     def side(self, node: Node) -> Term:
         """A whole side of a relation, where (w_{ij}) is the matrix of the w_{ij}."""

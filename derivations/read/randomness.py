@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
+from derivations.read.syntax import core
 from derivations.terms.build import conjuncts
 from derivations.terms.nodes import (
     Big,
@@ -94,6 +95,15 @@ def _equated(facts: list[Term], random: set[Family]) -> list[Sym]:
     return found
 
 
+def _other_forms(statements: Sequence[Term], facts: list[Term], declared: set[Family]) -> list[Sym]:
+    """With X or X_i, X_1 and X̄ are random too."""
+    capitals = {core(name) for name, _ in declared if _UPPER_CASE.match(name) and name[0] != "\\"}
+    known = declared | {family(fact.name) for fact in facts if isinstance(fact, Define)}
+    moments = (part for statement in statements for part in subterms(statement) if _is_moment(part))
+    inside = {family(s): s for moment in moments for arg in children(moment) for s in _values(arg)}
+    return [symbol for key, symbol in inside.items() if core(symbol.name) in capitals and key not in known]
+
+
 def random_symbols(
     statements: Sequence[Term], integers: Collection[Term], *, on_page: bool, known: Collection[Sym] = ()
 ) -> tuple[list[Sym], list[str]]:
@@ -109,6 +119,7 @@ def random_symbols(
     independent = [s for name, args in words if "independent" in name for arg in args for s in _values(arg)]
     implied = [symbol for symbol in independent if family(symbol) not in declared]
     if declared and not on_page:
+        implied += _other_forms(statements, facts, declared)
         return implied + _equated(facts, declared | set(map(family, implied))), []
 
     parts = [part for statement in statements for part in subterms(statement)]

@@ -90,7 +90,7 @@ class Shaper:
         self._kinds: Kinds = dimensions.kinds
         self._on_page = on_page
         self._done: dict[Term, Term] = {}
-        self._invented: set[Term] = set()
+        self.invented: set[Term] = set()
         self.conditions: list[str] = []
         self.notes: list[str] = []
 
@@ -106,7 +106,7 @@ class Shaper:
         named = {size for term in self._done.values() if isinstance(term, Sym | Call) for size in sides(term)}
         constants = [term for term in self._done.values() if isinstance(term, Identity | Table)]
         for constant in constants:
-            if not (self._invented - named).isdisjoint(sides(constant)):
+            if not (self.invented - named).isdisjoint(sides(constant)):
                 self.notes.append(f"nothing tells the size of ${latex(constant)}$")
             elif constant is Identity(ONE):
                 self.notes.append("$I$ is read as the number 1")
@@ -117,7 +117,7 @@ class Shaper:
     def size(self, size: Term) -> Term:
         for unknown in self._dimensions.unknowns(size):
             self._dimensions.bindings[unknown] = name = self.new_size()
-            self._invented.add(name)
+            self.invented.add(name)
         size = self._dimensions.resolved(size)
         if any(isinstance(part, Sym) and part.indices for part in subterms(size)):
             raise UnsupportedError(f"a dimension such as ${latex(size)}$, with an index, is not handled")

@@ -229,6 +229,10 @@ def symbol(meaning: Meaning, node: Node) -> Term:
         return meaning.read_as(node, fn("binom", meaning.value(node.parts[1]), meaning.value(above)))
     name = name_of(meaning, node)
     is_matrix = base.text in survey.axes and not survey.on_page and survey.axes[base.text] == 2
+    if not name.indices and not survey.on_page:
+        meaning.conditions += [
+            f"${name.template}$ does not depend on ${var}$" for var in meaning.moving(node.parts[1])
+        ]
     if is_matrix and above.kind == "sign" and not name.power:
         meaning.doubt(f"${spelled(node)}$ is read as unrelated to ${base.text}$")
     if primes == "'" and (survey.primes_transpose or is_matrix):
@@ -270,14 +274,18 @@ def _evaluated(meaning: Meaning, node: Node) -> Term:
 def expectation(meaning: Meaning, body: Term, law: Node) -> Term:
     """An expectation is an atom if its law hides a variable, or if it holds one under another law."""
     text = spelled(law) if law else ""
-    survey = meaning.survey
-    hidden = [name for name in letters(law) if name in meaning.bound or name in survey.differentiated_by]
     is_nested = any(isinstance(part, Expect) and part.law != text for part in subterms(body))
-    if not hidden and not is_nested:
-        return Expect(body, text)
-    meaning.doubt(rf"$\mathbb{{E}}_{{{text}}}$ depends on its law in a way that is not understood")
-    variables = tuple(Sym(name) for name in dict.fromkeys(hidden))
-    return Call(rf"\mathbb{{E}}_{{{text}}}[#1]", (body, *variables))
+    return (
+        moment_atom(meaning, r"\mathbb{E}", law, [body])
+        if meaning.moving(law) or is_nested
+        else Expect(body, text)
+    )
+
+
+def moment_atom(meaning: Meaning, sign: str, law: Node, args: list[Term]) -> Term:
+    name = f"{sign}_{{{spelled(law)}}}" if law else sign
+    meaning.doubt(f"${name}$ depends on its law in a way that is not understood")
+    return Call(f"{name}[#1{',#2' * len(args[1:])}]", (*args, *map(Sym, meaning.moving(law))))
 
 
 def entry(meaning: Meaning, node: Node, matrix: Term) -> Term:

@@ -291,3 +291,24 @@ def test_an_ellipsis_may_move_several_counters():
 def test_two_definitions_make_their_subscripts_labels():
     assert term("v_a", "v_a := 1", "v_b := 2").indices == ()
     assert term("v_a", "v_a := 1").indices == (Sym("a"),)
+
+
+def test_the_blocks_of_an_identity_take_their_sizes_from_the_other_side():
+    left, right = (rf"\begin{{bmatrix}} {a} & 0 \\ 0 & {d} \end{{bmatrix}}" for a, d in ("AD", "II"))
+    claim = read_claim(f"{left} = {right}", [*VECTORS, r"D \in \mathbb{R}^{m \times m}"])
+    assert claim.statement.right.rows == ((Identity(n), ZERO), (ZERO, Identity(Sym("m"))))
+
+
+def test_a_function_has_the_shape_of_its_definition():
+    assert term("R(a)", r"R(t) := \begin{pmatrix} \cos t & 0 \\ 0 & 1 \end{pmatrix}").shape == (TWO, TWO)
+
+
+def test_an_integral_without_bounds_is_over_all_values():
+    claim = read_claim(r"\int q(z) \, dz > 0", ["q(z) > 0"])
+    assert isinstance(claim.statement.left.domain, Sym)
+    assert not claim.notes
+
+
+def test_a_law_that_holds_the_variable_of_an_integral_depends_on_it():
+    assert Sym("t") in term(r"\int_0^1 \mathbb{E}_{p_t}[X] \, dt").body.args
+    assert i in term(r"\sum_{i=1}^n \mathrm{Var}_i(X)").body.args

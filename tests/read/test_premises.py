@@ -119,3 +119,20 @@ def test_defining_the_entries_defines_the_vector():
 def test_a_subscript_that_a_premise_counts_with_is_an_index():
     assert read_claim("x_N = 0", [r"N \in \{1, 2\}"]).statement.left.indices == (Sym("N"),)
     assert read_claim("x_N = 0").statement.left.indices == ()
+
+
+def test_the_other_forms_of_a_random_capital_are_random():
+    assert "X̄ random" in said(r"\mathrm{Var}(\bar X) = 0", r"X_k \text{ random}", implicit=True)
+    assert said(r"\mathrm{Var}(\theta) = 0", r"\hat\theta \text{ random}", implicit=True) == []
+
+
+@pytest.mark.parametrize(
+    ("claim", "conditions"),
+    [
+        (r"\int_0^1 f_x \, dx = f_x", ("$f_{x}$ does not depend on $x$",)),
+        (r"\frac{d}{dx} y^2 = 0", ("$y$ does not depend on $x$",)),
+        (r"\frac{d}{dx} x y^2 = y^2", ()),
+    ],
+)
+def test_a_letter_that_may_hide_the_variable_is_constant_on_condition(claim, conditions):
+    assert read_claim(claim).conditions == conditions
