@@ -4,28 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
 from derivations.documents.chains import Chain
+from derivations.documents.likeness import outline
 from derivations.documents.prose import Cue, Zone
-from derivations.terms.nodes import Add, Mul, Sym, Term
-from derivations.terms.traverse import children, per_term, sort_key
+from derivations.terms.nodes import Sym, Term
 
 Members = Callable[[Chain], list[Term | None]]
 """The sides of a chain in order, with None for one that could not be read."""
-
-
-def _operands(term: Term) -> list[Term]:
-    nested = (_operands(child) if type(child) is type(term) else [child] for child in children(term))
-    return [operand for operands in nested for operand in operands]
-
-
-@per_term
-def outline(term: Term) -> str:
-    """A spelling that does not depend on brackets, or on the order of terms and factors."""
-    if isinstance(term, Add | Mul):
-        return f"{type(term).__name__}({','.join(sorted(map(outline, _operands(term))))})"
-    if not children(term) or isinstance(term, Sym):
-        return sort_key(term)
-    label = [field for field in term.fields if isinstance(field, str)]
-    return f"{type(term).__name__}{label}({','.join(map(outline, children(term)))})"
 
 
 def _ends_of_proofs(chains: Sequence[Chain]) -> dict[int, int]:

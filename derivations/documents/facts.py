@@ -28,6 +28,7 @@ class Fact:
 
     `doubts` are the labels of the undecided steps behind it, and `conditions` are what its own proof or reading
     took for granted. A fact without a `chain` is a custom that no one wrote down: its label is a side condition.
+    An identity was proved from nothing, so the kernel has no need to be told it.
     """
 
     statement: Term
@@ -36,6 +37,11 @@ class Fact:
     names: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
     conditions: tuple[str, ...] = ()
+    is_identity: bool = False
+
+    @property
+    def citation(self) -> str:
+        return self.label if self.label.startswith("line ") else f"({self.label})"
 
     @property
     def is_assumed(self) -> bool:

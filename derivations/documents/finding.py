@@ -1,32 +1,12 @@
-"""What judging one link finds, and what the words of the page let it conclude."""
+"""What judging one link finds."""
 
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 
 from derivations.decision import Condition, Decision, Verdict
-from derivations.documents.goal import Attempt
 from derivations.documents.rules import is_generalised
+from derivations.documents.search import Outcome
 from derivations.read.scope import Reading
 from derivations.terms.printing import latex
-
-
-class Stance(Enum):
-    """What the author means by a link."""
-
-    PREMISE = auto()
-    """It is laid down."""
-    STATEMENT = auto()
-    """It stands alone: a condition, a cited result or an identity."""
-    CONCLUSION = auto()
-    """It is said to follow from something on the page."""
-    REARRANGEMENT = auto()
-    """It follows from the equation in the row above."""
-    RESULT = auto()
-    """The page derives it elsewhere."""
-    RESUMPTION = auto()
-    """It takes up an earlier left side again, after words that may bring in more."""
-    STEP = auto()
-    """Its right side is a rewriting of the one before."""
 
 
 @dataclass(frozen=True)
@@ -53,8 +33,9 @@ def undecided(reason: str) -> Finding:
     return Finding(Decision(Verdict.OPEN, reason))
 
 
-def proved(attempt: Attempt, decision: Decision) -> Finding:
+def proved(outcome: Outcome) -> Finding:
     """A proof, with the customs that it uses as side conditions and with the doubts of its facts."""
+    attempt, decision = outcome.attempts[-1], outcome.decision
     used = [fact for fact in attempt.facts if fact.label in decision.uses]
     customs = [fact.label for fact in used if fact.chain is None]
     inherited = [text for fact in used for text in fact.conditions]

@@ -1,6 +1,5 @@
 """Why a step stays open, and the premise that would close it."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from derivations.decide import prove
@@ -8,57 +7,16 @@ from derivations.decision import Condition, Decision, Verdict
 from derivations.documents.facts import Fact, quantities
 from derivations.documents.finding import Finding, undecided
 from derivations.documents.goal import Attempt
+from derivations.documents.likeness import differences
 from derivations.documents.rules import can_be_pattern, can_join
 from derivations.documents.search import WORK, Outcome
 from derivations.errors import DerivationsError
 from derivations.refute import Effort, examine
-from derivations.terms.build import add, mul
-from derivations.terms.nodes import Add, Call, Mul, Rel, Sym, Term
+from derivations.terms.nodes import Call, Rel, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import children, family, map_children, size, subterms
+from derivations.terms.traverse import family, size, subterms
 
 _MOST_PREMISES = 3
-
-
-def _trimmed(left: Term, right: Term) -> tuple[list[Term], list[Term]]:
-    """The terms or factors of each side, without those that both have."""
-    kind = Add if Add in (type(left), type(right)) else Mul
-    ours, theirs = (list(children(side)) if isinstance(side, kind) else [side] for side in (left, right))
-    for part in list(ours):
-        if part in theirs and (kind is Add or not shape_of(part)):
-            ours.remove(part)
-            theirs.remove(part)
-    for end in (0, -1):
-        while ours and theirs and ours[end] is theirs[end]:
-            del ours[end], theirs[end]
-    return ours, theirs
-
-
-def _have_one_form(left: Term, right: Term) -> bool:
-    if type(left) is not type(right) or isinstance(left, Sym) or len(children(left)) != len(children(right)):
-        return False
-    theirs = iter(children(right))
-    return bool(children(left)) and map_children(left, lambda _: next(theirs)) is right
-
-
-def differences(left: Term, right: Term) -> Iterator[tuple[Term, Term]]:
-    """The smallest pairs of parts in which two terms differ."""
-    if left is right:
-        return
-    if isinstance(left, Add | Mul) or isinstance(right, Add | Mul):
-        build = add if Add in (type(left), type(right)) else mul
-        ours, theirs = _trimmed(left, right)
-        if len(ours) == len(theirs):
-            for pair in zip(ours, theirs, strict=True):
-                yield from differences(*pair)
-        else:
-            yield build(*ours), build(*theirs)
-    elif _have_one_form(left, right):
-        for pair in zip(children(left), children(right), strict=True):
-            yield from differences(*pair)
-    else:
-        yield left, right
 
 
 def _closing_premises(attempt: Attempt) -> list[Term]:

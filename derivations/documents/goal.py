@@ -1,19 +1,32 @@
 """What a step claims, and the claim that results from a choice of facts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from derivations.documents.facts import Fact, Use, quantities
+from derivations.documents.likeness import unlikeness
+from derivations.documents.prose import Setting
 from derivations.documents.rules import Rule, definitions, unfolded, with_names
 from derivations.read.scope import Reading, Scope
 from derivations.refute import Effort, Evidence, examine
 from derivations.terms.build import mul, sub
 from derivations.terms.claim import Claim, Premise
-from derivations.terms.nodes import Call, Num, Rel, Sym, Term
-from derivations.terms.traverse import Family, children, map_children, per_term, subterms
+from derivations.terms.nodes import Call, Rel, Sym, Term
+from derivations.terms.traverse import Family, map_children, subterms
 
 PROPORTIONAL, UP_TO_A_CONSTANT = "∝", "+ const"
+
+
+def arguments_before_the_bar(head: Term) -> list[Sym]:
+    """The variables of a function such as p(θ | y) or log q(z): θ, and z."""
+    calls = [part for part in subterms(head) if isinstance(part, Call)]
+    if len(calls) != 1:
+        return []
+    letter, _, inside = calls[0].name.replace(";", "|").partition("(")
+    start = letter.count("#")
+    arguments = calls[0].args[start : start + inside.partition("|")[0].count("#")]
+    return [argument for argument in arguments if isinstance(argument, Sym)]
 
 
 def _elsewhere(term: Term, names: frozenset[str]) -> Term:
@@ -26,30 +39,36 @@ def _elsewhere(term: Term, names: frozenset[str]) -> Term:
 
 @dataclass(frozen=True)
 class Goal:
-    """`left` `op` `right`. For ∝ and + const, `variables` name what the factor or the constant does not depend on.
+    """The two sides of `reading` stand in the relation `op`.
 
-    `head` is the first side of the step's chain, if the step is a later link. What the page says of the head may be
-    the very result that the chain derives, so it is no fact here. `follows` is the equation that this one rearranges,
-    and `given` are the step's own conditions. `resumes` is the latest equation with the same left side.
-    `part` is the step's section, and `is_justified` says that a reason is written over its sign.
+    `cites` are the equations named over its sign. `head` is the first side of its chain, if it is a later
+    link: what the page says of that may be the very result that the chain derives, so it is no fact here.
+    `follows` is the equation that this one rearranges, and `resumes` the latest with the same left side.
+    `given` are the step's own conditions. For ∝ and + const, `variables` are what the sides are functions of.
     """
 
     op: str
-    left: Term
-    right: Term
-    scope: Scope
     reading: Reading
+    scope: Scope
+    setting: Setting
     cites: tuple[str, ...] = ()
     head: Term | None = None
     follows: Fact | None = None
+    resumes: Fact | None = None
     given: tuple[Fact, ...] = ()
     variables: frozenset[str] = frozenset()
-    resumes: Fact | None = None
-    part: int = 0
-    is_justified: bool = False
+
+    @property
+    def left(self) -> Term:
+        return self.reading.terms[0]
+
+    @property
+    def right(self) -> Term:
+        return self.reading.terms[1]
 
     @cached_property
     def statement(self) -> Term:
+        """A factor or a constant is the same at any two points, and drops out between them."""
         if self.op not in (PROPORTIONAL, UP_TO_A_CONSTANT):
             return Rel(self.op, self.left, self.right)
         left, right = (_elsewhere(side, self.variables) for side in (self.left, self.right))
@@ -57,16 +76,8 @@ class Goal:
             return Rel("=", mul(self.left, right), mul(left, self.right))
         return Rel("=", sub(self.left, self.right), sub(left, right))
 
-
-@per_term
-def _landmarks(term: Term) -> frozenset[Term]:
-    return frozenset(part for part in subterms(term) if not isinstance(part, Num))
-
-
-def distance(left: Term, right: Term) -> float:
-    """How far apart two sides are: the quantities that only one has, and the share of parts that only one has."""
-    ours, theirs = _landmarks(left), _landmarks(right)
-    return len(quantities(left) ^ quantities(right)) + 2 * len(ours ^ theirs) / max(len(ours | theirs), 1)
+    def refers_to(self, fact: Fact) -> bool:
+        return not {*self.cites, *self.setting.cites}.isdisjoint(fact.names)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +86,7 @@ class Attempt:
 
     goal: Goal
     uses: tuple[Use, ...] = ()
-    laws: tuple[Fact, ...] = field(default=())
+    laws: tuple[Fact, ...] = ()
 
     @cached_property
     def rules(self) -> list[Rule]:
@@ -96,20 +107,9 @@ class Attempt:
 
     @cached_property
     def distance(self) -> float:
-        return distance(*self.sides)
-
-    @cached_property
-    def claim(self) -> Claim:
-        facts = (fact for _, fact in self.uses)
-        premises = [
-            Premise(known, fact.label) for known, fact in zip(definitions(self.rules), facts, strict=True)
-        ]
-        premises += [Premise(with_names(law.statement, self.rules), law.label) for law in self.laws]
-        return self.goal.scope.claim(with_names(self.goal.statement, self.rules), premises, self.goal.reading)
-
-    @cached_property
-    def glance(self) -> Evidence:
-        return examine(self.claim, Effort.GLANCE)
+        """How far apart the sides are, above all in the quantities that only one of them has."""
+        left, right = self.sides
+        return len(quantities(left) ^ quantities(right)) + 2 * unlikeness(left, right)
 
     @property
     def is_balanced(self) -> bool:
@@ -118,22 +118,29 @@ class Attempt:
         return left <= right or right <= left or self.goal.follows is not None
 
     @property
-    def starts_where_it_resumes(self) -> bool:
-        return self.goal.resumes in self.facts
+    def is_current(self) -> bool:
+        """Whether the definitions belong with the step. Those of another section may be another example's."""
+        others = (f for _, f in self.uses if f.chain and f.chain.setting.part != self.goal.setting.part)
+        return all(fact.is_assumed or self.goal.refers_to(fact) for fact in others)
+
+    @cached_property
+    def claim(self) -> Claim:
+        defined = zip(definitions(self.rules), self.uses, strict=True)
+        premises = [Premise(definition, fact.label) for definition, (_, fact) in defined]
+        premises += [Premise(with_names(law.statement, self.rules), law.label) for law in self.laws]
+        statement = with_names(self.goal.statement, self.rules)
+        return self.goal.scope.claim(statement, premises, self.goal.reading)
+
+    @cached_property
+    def glance(self) -> Evidence:
+        return examine(self.claim, Effort.GLANCE)
 
     @property
     def agrees(self) -> bool:
         return self.glance.agreed > 0 and not self.glance.disagreed
 
+    def with_use(self, use: Use) -> "Attempt":
+        return Attempt(self.goal, (*self.uses, use), self.laws)
+
     def with_laws(self, laws: Sequence[Fact]) -> "Attempt":
-        return Attempt(self.goal, self.uses, tuple(dict.fromkeys((*self.laws, *laws))))
-
-
-def arguments_before_the_bar(head: Term) -> list[Sym]:
-    """The variables of a function such as p(θ | y) or log q(z): θ, and z."""
-    calls = [part for part in subterms(head) if isinstance(part, Call)]
-    if len(calls) != 1:
-        return []
-    template = calls[0].name.replace(r"\mid", "|").replace(";", "|")
-    count = template.partition("|")[0].count("#")
-    return [arg for arg in children(calls[0])[:count] if isinstance(arg, Sym)]
+        return Attempt(self.goal, self.uses, tuple(dict.fromkeys((*self.laws, *laws)))) if laws else self

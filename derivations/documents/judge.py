@@ -6,17 +6,19 @@ from functools import partial
 from types import MappingProxyType
 
 from derivations.decision import Decision, Verdict
-from derivations.documents.announcements import announcements, outline
+from derivations.documents.announcements import announcements
 from derivations.documents.chains import Chain, Link, chains_of
 from derivations.documents.customs import Customs
 from derivations.documents.facts import Fact, Facts
 from derivations.documents.finding import GIVEN, Finding, undecided
 from derivations.documents.lessons import Judged, is_equality, lessons
-from derivations.documents.links import Context, LinkJudge
+from derivations.documents.likeness import outline
+from derivations.documents.links import LinkJudge
 from derivations.documents.meanings import Meanings
 from derivations.documents.page import Page
 from derivations.documents.rows import Joint
 from derivations.documents.rules import is_name
+from derivations.documents.stances import Context
 from derivations.documents.step import CheckedStep
 from derivations.errors import OutOfTimeError
 from derivations.terms.nodes import Term

@@ -56,7 +56,9 @@ def _fact(meanings: Meanings, chain: Chain, op: str, run: Sequence[Judged]) -> I
             c.text for _, finding in run for c in finding.decision.conditions if c.kind == "reading"
         )
         statement = Rel(op, start[0], end[1])
-        yield Fact(statement, last.name, chain, names, doubts_of(run), tuple(dict.fromkeys(conditions)))
+        is_identity = all(f.verdict is Verdict.PROVED and not f.decision.uses for _, f in run)
+        taken = tuple(dict.fromkeys(conditions))
+        yield Fact(statement, last.name, chain, names, doubts_of(run), taken, is_identity and not taken)
 
 
 def _fit(left: Term, right: Term) -> bool:

@@ -8,9 +8,12 @@ from derivations.documents.declarations import declarations
 from derivations.documents.page import Page
 from derivations.errors import DerivationsError, ShapeError
 from derivations.read.scope import Reading, Scope
-from derivations.read.syntax import Node, joined
-from derivations.terms.nodes import Sym, Term
-from derivations.terms.shapes import shape_of
+from derivations.read.survey import REAL_SPACES
+from derivations.read.syntax import Node, joined, scripts, unbraced
+from derivations.terms.build import ONE, sub
+from derivations.terms.nodes import Add, Num, Sym, Term
+from derivations.terms.printing import latex
+from derivations.terms.shapes import dimension, shape_of, sides
 
 COMPARISONS = {"=": "=", r"\equiv": "=", ":=": "=", "=:": "=", "<": "<", ">": ">"}
 COMPARISONS |= {r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\propto": "∝"}
@@ -105,6 +108,28 @@ class Meanings:
         """Raise the error that made a mere name of the link's left side, if there was one."""
         if link.left in self._unread:
             raise self._unread[link.left]
+
+    def miscount(self, chain: Chain, link: Link) -> str:
+        """How entries that are written out contradict the ℝ^{m×n} that they are said to lie in, if they do.
+
+        Sizes with other letters, such as p + q and n, may well be equal.
+        """
+        space, _, extent = scripts(link.right.tree)
+        if scripts(link.left.tree)[0].kind not in ("group", "table") or space.text not in REAL_SPACES:
+            return ""
+        scope, extent = self.scope(chain), unbraced(extent)
+        found = sides(scope.sides(link.left.tree).terms[0])
+        sizes = extent.parts if r"\times" in extent.ops else (extent,) * bool(extent)
+        declared = [scope.sides(size).terms[0] for size in sizes]
+        written = found if len(declared) == 2 else [size for size in found if size is not ONE]
+        gaps = [dimension(sub(*both)) for both in zip(written, declared, strict=False)]
+        if len(written) != len(declared) or not any(isinstance(gap, Num) and gap.value for gap in gaps):
+            return ""
+        shapes = (
+            "×".join(f"({latex(s)})" if isinstance(s, Add) else latex(s) for s in shape)
+            for shape in (written, declared)
+        )
+        return "the shapes do not match: ${}$ is {}, but is declared {}".format(link.left.source, *shapes)
 
     def prepare(self, chain: Chain, link: Link) -> None:
         self.terms(chain, link)

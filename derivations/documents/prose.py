@@ -66,6 +66,8 @@ _MARKS = {
     r"|则|那么|所以|因此|得|于是|故|从而|代入|化简|展开|よって|したがって|従って|変形|用いると",
 }
 _MARK = re.compile("|".join(f"(?P<{kind}>{marks})" for kind, marks in _MARKS.items()), re.I | re.M)
+# The mark of a list item separates formulas as words do.
+_WORDS = re.compile(r"[^\W\d]|^[ \t]*(?:\d+[.)]|[-*+]) ", re.M)
 _MOST_CITED = 8
 _FULL_STOP = re.compile(r"[.。](?:\s|\\[\\,;]|\\end\{\w+\*?\})*\Z")
 
@@ -109,6 +111,6 @@ def settings(spans: Sequence[MathSpan]) -> Iterator[Setting]:
     for span in spans:
         for mark in _MARK.finditer(span.before):
             setting = _after(setting, mark)
-        yield replace(setting, adjoins=not re.search(r"[^\W\d]", span.before))
+        yield replace(setting, adjoins=not _WORDS.search(span.before))
         if span.display and _FULL_STOP.search(span.latex[-80:]):
             setting = _new_sentence(setting)

@@ -9,8 +9,23 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from derivations.documents.likeness import have_one_form
 from derivations.read.conventions import definition, subscripts
-from derivations.terms.nodes import Call, Const, Define, Derivative, Entry, Expect, Fn, Num, Pow, Sym, Term
+from derivations.terms.build import MINUS_ONE
+from derivations.terms.nodes import (
+    Call,
+    Const,
+    Define,
+    Derivative,
+    Entry,
+    Expect,
+    Fn,
+    Mul,
+    Num,
+    Pow,
+    Sym,
+    Term,
+)
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import (
@@ -44,6 +59,13 @@ def is_name(term: Term) -> bool:
         case Fn("Var" | "Cov" | "log") | Expect() | Entry() | Pow(_, Num()) | Derivative():
             return is_name(children(term)[0])
     return isinstance(term, Sym | Call)
+
+
+def is_bare(term: Term) -> bool:
+    """Whether `term` is one symbol or number, perhaps with a minus sign."""
+    if isinstance(term, Mul) and len(term.args) == 2 and term.args[0] is MINUS_ONE:
+        return is_bare(term.args[1])
+    return isinstance(term, Sym | Num | Const)
 
 
 def _parameters(pattern: Term) -> tuple[Sym, ...]:
@@ -91,10 +113,7 @@ class Rule:
             return shape_of(pattern) == shape_of(term) and values.setdefault(pattern, term) is term
         if self.variables.isdisjoint(free_symbols(pattern)) or bound_by(pattern):
             return pattern is term
-        if type(pattern) is not type(term) or len(children(pattern)) != len(children(term)):
-            return False
-        theirs = iter(children(term))
-        if map_children(pattern, lambda _: next(theirs)) is not term:
+        if not have_one_form(pattern, term):
             return False
         return all(self._fits(*pair, values) for pair in zip(children(pattern), children(term), strict=True))
 
