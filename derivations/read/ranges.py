@@ -179,6 +179,8 @@ class Ranges:
 
     def _domain(self, big: Big, stated: Mapping[Sym, Term], new_size: Callable[[], Sym]) -> Term:
         found = _union(domain for union in self.of_index(big.body, big.var) for domain in union)
+        if not _is_index(big) and len(own := _union(self._by_letter.get(big.var, ()))) == 1:
+            found = own  # The x of p(x) ranges as x does elsewhere, whatever the y of p(y) does.
         if len(found) > 1:
             raise UnsupportedError(f"the range of ${latex(big.var)}$ is not clear: write its bounds")
         slots = [other for slot, _ in _slots(big.body, big.var) for other in self._related(slot)]
