@@ -4,18 +4,19 @@ from dataclasses import replace
 
 import pytest
 
-from derivations.kernel import sums
+from derivations.kernel import facts, sums
 from derivations.kernel.claims import Obligation
 from derivations.kernel.polynomials import term_of
 from derivations.kernel.record import Meter
 from derivations.kernel.scope import Style
 from derivations.refute import Effort, examine
+from derivations.terms.build import TRUE
 from derivations.terms.nodes import Limit
 from derivations.terms.traverse import subterms
 
 from .referee import by_products, read, sections
 
-OUTSIDE_THE_TABLE, PARTLY_DEFINED = sections("expressions.txt").values()
+OUTSIDE_THE_TABLE, PARTLY_DEFINED, CONDITIONAL = sections("expressions.txt").values()
 STYLE = Style(closed_forms=True)
 
 
@@ -32,6 +33,18 @@ def test_no_closed_form_is_given_where_its_conditions_may_fail(line):
 
 @pytest.mark.parametrize("line", PARTLY_DEFINED)
 def test_a_normal_form_keeps_the_value_and_the_domain(line):
-    evidence = [examine(assertion, Effort.CONFIRM) for assertion in by_products(_claim(line), STYLE, 20_000)]
+    evidence = [examine(assertion, Effort.SEARCH) for assertion in by_products(_claim(line), STYLE, 20_000)]
     assert evidence[0].agreed
     assert not any(found.disagreed for found in evidence)
+
+
+@pytest.mark.parametrize("line", CONDITIONAL)
+def test_a_term_counts_as_defined_only_with_the_premise_that_it_needs(line):
+    claim = _claim(line)
+    needed = line.rpartition(";;")[2].strip()
+    without = replace(claim, premises=tuple(p for p in claim.premises if p.label != needed))
+    scopes = [
+        Obligation(replace(c, statement=TRUE), Meter(20_000)).premises_alone(Meter(20_000)).scope
+        for c in (claim, without)
+    ]
+    assert [facts.is_defined(scope, claim.statement.left) for scope in scopes] == [True, False]

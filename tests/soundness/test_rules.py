@@ -174,6 +174,8 @@ CALLS = {
     "induction": {
         "legal": [(r"2^n \ge 1 ;; n \in \mathbb{N}", "$n", ZERO)],
         "illegal": [
+            (r"E[r]^2 - E[r^2] = 0 ;; r \in \mathbb{N} ;; r \text{ random}", "$r", ZERO),
+            (r"E[X_n] = 0 ;; X_k, r \text{ random} ;; n, r \in \mathbb{N} ;; r \le n", "$n", "$r"),
             (r"E[r] = r ;; r \in \mathbb{N} ;; r \text{ random}", "$r", ZERO),
             (r"E[X_1] = X_1 + 0 n ;; X_k \text{ random} \text{ for } 1 \le k \le n", "$n", ONE),
             (r"n \ge 1 ;; n \in \mathbb{N}", "$n", ONE),
@@ -254,6 +256,8 @@ CALLS = {
     "mean value theorem": {
         "legal": [(r"a \ge \arctan a ;; a \ge 0", "$a", ZERO, 1)],
         "illegal": [
+            (rf"E[X^2] - X^2 \ge 0 ;; X \ge 0 ;; {RANDOM}", "$X", ZERO, 1),
+            (rf"E[c X] \ge 0 ;; c \ge X ;; {RANDOM}", "$c", "$X", 1),
             (f"a A = 0 ;; a > 0 ;; {SQUARE}", "$a", ZERO, 1),
             (rf"\det(A) \ge 0 ;; {SQUARE}", "$A", ZERO, 1),
             (r"a \ge 0 ;; a \ge 0", "$a", ZERO, 2),
@@ -272,6 +276,7 @@ CALLS = {
     "substitution": {
         "legal": [(r"\int_0^1 f(x) dx = \int_0^1 2 x f(x^2) dx", INTEGRAL, "$x^2", UNIT)],
         "illegal": [
+            (rf"\int_0^1 E[f(x X)] dx = 0 ;; {RANDOM}", THE_GOAL, "$X x (1 - x) + x", UNIT),
             (r"\int_S f(x) dx = 0", THE_GOAL, "$x", UNIT),
             (rf"\int_0^1 f(x) dx = 0 ;; {SQUARE}", INTEGRAL, "$x A", UNIT),
             (r"\int_0^\infty f(x) dx = 0", THE_GOAL, "$e^x - 1", HALF_LINE),
@@ -315,6 +320,7 @@ CALLS = {
     "Taylor's theorem": {
         "legal": [(r"\lim_{x \to 0} \frac{\sin x}{x} = 1", THE_GOAL, 1)],
         "illegal": [
+            (rf"\lim_{{x \to X}} x = X ;; {RANDOM}", THE_GOAL, 0),
             (r"\lim_{x \to 0} x^2 = 0", THE_GOAL, -1),
             (rf"\lim_{{x \to 0}} x A = 0 ;; {SQUARE}", THE_GOAL, 0),
             (r"\lim_{x \to 0} \frac{\sin x}{x} = 1", THE_GOAL, 0),
