@@ -18,6 +18,7 @@ from derivations.terms.traverse import (
     map_children,
     map_scopes,
     per_term,
+    sort_key,
     subterms,
 )
 
@@ -146,17 +147,12 @@ class Dependence:
         reserved = _variables(drafts) | defined if on_page else set()
         for key in list(self._on):
             self._call(key, reserved, ())
-        for part in parts if not on_page else ():
-            if isinstance(part, Derivative) and families(part.body).isdisjoint(defined.union(self._on)):
-                self._note_constants(part)
 
-    def _note_constants(self, derivative: Derivative) -> None:
-        """No one differentiates y² by x unless y might depend on x."""
-        names = sorted(name for name, _ in families(derivative.body))
-        if isinstance(derivative.by, Sym) and derivative.by.name not in names:
-            self.conditions += [
-                f"${name}$ does not depend on ${latex(derivative.by)}$" for name in names if "#" not in name
-            ]
+    def constants(self, total: Derivative, declared: Collection[str]) -> list[str]:
+        """Under a straight d, any other letter might have been meant to depend on the variable."""
+        letters = sorted(free_symbols(total.body) - free_symbols(total.by), key=sort_key)
+        others = (var for var in letters if family(var) not in self._on and var.name not in declared)
+        return [f"${var.name}$ does not depend on ${latex(total.by)}$" for var in others]
 
     def _call(self, key: Family, reserved: Collection[Family], callers: tuple[Family, ...]) -> Call | None:
         name, variables = Sym(key[0]), self._on[key]

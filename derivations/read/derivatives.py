@@ -86,6 +86,10 @@ def _operand(meaning: Meaning, node: Node) -> Term:
     return meaning.value(node)
 
 
+def _sign(fraction: Node) -> str:
+    return scripts(factors(fraction.parts[0])[0])[0].text
+
+
 def _of(meaning: Meaning, whole: Node, operand: Node, variables: list[Term]) -> Term:
     term = _operand(meaning, operand)
     if (
@@ -97,6 +101,9 @@ def _of(meaning: Meaning, whole: Node, operand: Node, variables: list[Term]) -> 
             raise not_understood(whole)
     for by in variables:
         term = _derivative(whole, term, by)
+    fraction = whole.parts[0] if whole.kind == "operator" else whole
+    if isinstance(term, Derivative) and is_derivative(fraction) and _sign(fraction) in DIFFERENTIALS:
+        meaning.total_derivatives.append(term)
     return term
 
 

@@ -109,6 +109,10 @@ def _read(claim: str | Term, assume: Sequence[str | Premise], read: Callable[[Me
     definitions = [fact for fact in already if isinstance(fact, Define)]
     dependence = Dependence([statement, *facts, *definitions], on_page=False)
     drafts = [dependence.apply(draft, meaning.notes) for draft in (statement, *facts)]
+    declared = survey.declared | survey.defined | survey.sizes
+    conditions += [
+        text for total in meaning.total_derivatives for text in dependence.constants(total, declared)
+    ]
     terms, shaper, clash = first_fit(drafts, known, survey.letters)
     if clash and meaning.notes:
         raise UnsupportedError(f"{clash}, but {meaning.notes[0]}")

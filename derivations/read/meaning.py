@@ -14,7 +14,7 @@ from derivations.read.spelling import Template, not_understood, spelled
 from derivations.read.survey import Survey, free_letters
 from derivations.read.syntax import Node, is_bracket, is_derivative, is_ellipsis, letters, scripts
 from derivations.terms.build import HALF, INFINITY, ONE, fn, mul, neg
-from derivations.terms.nodes import Add, Big, Call, Expect, Num, Pow, Sym, Table, Term
+from derivations.terms.nodes import Add, Big, Call, Derivative, Expect, Num, Pow, Sym, Table, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import children, sort_key
 
@@ -40,6 +40,7 @@ class Meaning:
         self.other_way = other_way
         self.bound: list[str] = []
         self._variables: list[str] = []
+        self.total_derivatives: list[Derivative] = []
         self.notes: list[str] = []
         self.conditions: list[str] = []
         self._atoms: dict[int, tuple[Node, Term]] = {}

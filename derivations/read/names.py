@@ -54,7 +54,7 @@ def _is_index(meaning: Meaning, part: Node, in_array: bool) -> bool:
     survey = meaning.survey
 
     def counts(letter: str) -> bool:
-        is_plain = len(letter) == 1 and letter not in "xyzXYZ" and not survey.on_page
+        is_plain = len(letter) == 1 and letter not in "XYZ" and not survey.on_page
         is_counter = letter in survey.sizes or is_plain
         return letter in meaning.bound or survey.is_index(letter) or (in_array and is_counter)
 

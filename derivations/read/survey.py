@@ -242,9 +242,7 @@ class Survey:
             if head(subject) and relation == r"\in":
                 name = head(subject) if not scripts(subject)[2] else head(subject) + "^"
                 members = items(space.parts[0]) if space.text == r"\{\}" and not extent else ()
-                if space.text in _WHOLE_NUMBERS or (
-                    members and members[0].text == "1" and name not in "XYZxyz"
-                ):
+                if space.text in _WHOLE_NUMBERS or (members and members[0].text == "1" and name not in "XYZ"):
                     self.integers.add(subject.text)
                 elif space.text in REAL_SPACES and extent and extent.kind != "sign":
                     self.axes.setdefault(name, 1 + (r"\times" in extent.ops and extent.parts[-1].text != "1"))

@@ -119,6 +119,7 @@ def test_defining_the_entries_defines_the_vector():
 def test_a_subscript_that_a_premise_counts_with_is_an_index():
     assert read_claim("x_N = 0", [r"N \in \{1, 2\}"]).statement.left.indices == (Sym("N"),)
     assert read_claim("x_N = 0").statement.left.indices == ()
+    assert read_claim(r"a_y = \sum_{c=1}^n a_c").statement.left.indices == (Sym("y"),)
 
 
 def test_the_other_forms_of_a_random_capital_are_random():
@@ -130,8 +131,9 @@ def test_the_other_forms_of_a_random_capital_are_random():
     ("claim", "conditions"),
     [
         (r"\int_0^1 f_x \, dx = f_x", ("$f_{x}$ does not depend on $x$",)),
-        (r"\frac{d}{dx} y^2 = 0", ("$y$ does not depend on $x$",)),
-        (r"\frac{d}{dx} x y^2 = y^2", ()),
+        (r"\frac{d}{dx} x y^2 = y^2", ("$y$ does not depend on $x$",)),
+        (r"\frac{\partial}{\partial x} x y^2 = y^2", ()),
+        (r"\frac{d}{dx} x y = y + x \frac{dy}{dx}", ()),
     ],
 )
 def test_a_letter_that_may_hide_the_variable_is_constant_on_condition(claim, conditions):
