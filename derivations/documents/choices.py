@@ -88,7 +88,10 @@ class Chooser:
         for place, use in enumerate(islice(usable, _BRANCHES)):
             rule, fact = use
             drawbacks = 0.5 * (use in shared) + 0.3 * (rule is not fact.rules[0]) + 0.1 * bool(fact.doubts)
-            yield 0 if use in cited else 0.3 + 0.01 * place + drawbacks, attempt.with_use(use)
+            branch = attempt.with_use(use)
+            # An equation is read backwards only where that brings the sides closer.
+            if rule is fact.rules[0] or (_is_workable(branch) and branch.distance < attempt.distance):
+                yield 0 if use in cited else 0.3 + 0.01 * place + drawbacks, branch
         for group in self.customs.definitions(attempt.sides):
             yield 0.5, self._with_all(attempt, [use for use in group if not self._is_defined(use[0].pattern)])
 

@@ -87,6 +87,8 @@ def lessons(meanings: Meanings, chain: Chain, judged: Sequence[Judged]) -> Itera
         yield from stated(meanings, chain, tree)
     if not chain.links and chain.is_assumed and chain.whole.is_parsed:
         yield from stated(meanings, chain, chain.whole.tree)
+    if judged and judged[-1][0].right.is_parsed and judged[-1][0].right.tree.kind == "list":
+        return  # i = 1, ..., n
     if not all(map(_is_range, chain.conditions)):
         is_sound = chain.qualified.is_parsed and all(f.verdict is Verdict.GIVEN for _, f in judged)
         facts = stated(meanings, chain, chain.qualified.tree) if is_sound else []

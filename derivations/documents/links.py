@@ -13,6 +13,7 @@ from derivations.documents.goal import PROPORTIONAL, UP_TO_A_CONSTANT, Goal, arg
 from derivations.documents.lessons import doubts_of, is_equality, stated
 from derivations.documents.meanings import COMPARISONS
 from derivations.documents.prose import Cue
+from derivations.documents.rows import Joint
 from derivations.documents.rules import is_bare, is_name
 from derivations.documents.search import Outcome, Search
 from derivations.documents.stances import Situation, Stance
@@ -127,9 +128,13 @@ class LinkJudge(Situation):
         sign = self.link.sign
         if sign == r"\in" and (clash := self.context.meanings.miscount(self.chain, self.link)):
             return Finding(Decision(Verdict.REFUTED, clash))
-        is_said_to_follow = self.chain.setting.cue is Cue.CONSEQUENCE or self.earlier
+        is_said_to_follow = self.chain.setting.cue is Cue.CONSEQUENCE and self.chain.joint is Joint.ROW
         is_declaration = sign in (r"\in", r"\leftarrow", r"\mapsto", r"\perp")
-        if self.chain.is_premise or is_declaration or (sign == r"\sim" and not is_said_to_follow):
+        if (
+            self.chain.is_premise
+            or is_declaration
+            or (sign == r"\sim" and not (is_said_to_follow or self.earlier))
+        ):
             return GIVEN
         return undecided(f"the relation ${sign}$ is not checked")
 

@@ -126,11 +126,11 @@ class Suspicion:
     is_bypassed: Callable[[], bool]
 
     def _candidates(self, outcome: Outcome) -> list[Attempt]:
-        """The failing attempts that come closest, each with as many facts as fit it."""
+        """The failing attempts that come close, the closest first, each with as many facts as fit it."""
         failing = [attempt for attempt in outcome.attempts if attempt.glance.disagreed and attempt.is_current]
         fullest = {attempt.uses: attempt for attempt in sorted(failing, key=lambda a: len(a.laws))}
         close = [attempt for attempt in fullest.values() if attempt.is_balanced or attempt.distance < 3.5]
-        return sorted(close, key=lambda attempt: (not attempt.is_balanced, attempt.distance))[:_CANDIDATES]
+        return sorted(close, key=lambda attempt: (not attempt.is_balanced, attempt.distance))
 
     def _repair(self, attempt: Attempt, slips: frozenset[Slip]) -> Repair | None:
         may_copy = self.stance in (Stance.STEP, Stance.RESULT)
@@ -152,7 +152,7 @@ class Suspicion:
         return self.stance is Stance.STEP and not goal.cites and uses_same_quantities(*attempt.sides)
 
     def _by_small_edit(self, candidates: list[Attempt]) -> Suspect | None:
-        for attempt in candidates:
+        for attempt in candidates[:_CANDIDATES]:
             # An edit can only do away with a function that one side lacks by making it vanish.
             is_like = _functions(attempt.sides[1]) <= _functions(attempt.sides[0])
             if is_like and (repair := self._repair(attempt, _SMALL)):
