@@ -114,8 +114,8 @@ def _read(claim: str | Term, assume: Sequence[str | Premise], read: Callable[[Me
         text for total in meaning.total_derivatives for text in dependence.constants(total, declared)
     ]
     terms, shaper, clash = first_fit(drafts, known, survey.letters)
-    if clash and meaning.notes:
-        raise UnsupportedError(f"{clash}, but {meaning.notes[0]}")
+    if clash and meaning.is_ambiguous:
+        raise UnsupportedError(f"{clash}, but brackets may be missing: {'; '.join(meaning.notes)}")
     if any(map(has_unranged, terms)):
         ranges, domains = Ranges([*terms, *already]), stated_domains([*terms[1:], *already])
         terms = [ranges.fill(term, domains, shaper.new_size) for term in terms]

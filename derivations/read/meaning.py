@@ -18,6 +18,7 @@ from derivations.terms.nodes import Add, Big, Call, Derivative, Expect, Num, Pow
 from derivations.terms.printing import latex
 from derivations.terms.traverse import children, sort_key
 
+_AMBIGUOUS = "is ambiguous, and is read as"
 _MOST_DIGITS = 1000
 _STRUCTURE = ("list", "chain", "infix", "sign", "empty")
 
@@ -74,9 +75,13 @@ class Meaning:
     def doubt(self, note: str) -> None:
         self.notes.append(note)
 
+    @property
+    def is_ambiguous(self) -> bool:
+        return any(_AMBIGUOUS in note for note in self.notes)
+
     def read_as(self, node: Node, term: Term) -> Term:
         """Note that `node` could be read in another way."""
-        self.doubt(f"${spelled(node)}$ is ambiguous, and is read as ${latex(drafts.printable(term))}$")
+        self.doubt(f"${spelled(node)}$ {_AMBIGUOUS} ${latex(drafts.printable(term))}$")
         return term
 
     def value(self, node: Node) -> Term:

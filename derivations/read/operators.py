@@ -146,8 +146,8 @@ def _bound(meaning: Meaning, op: str, node: Node) -> Term:
 
 
 def _free(node: Node) -> set[str]:
-    """The letters of `node`, without the dummy of a sum such as ∑_{i=1}."""
-    found = set(letters(node))
+    """The letters of `node`, without the dummy of any sum such as ∑_{i=1} in it."""
+    found = {node.text} if node.kind == "letter" else set[str]().union(*map(_free, node.parts))
     if node.kind == "operator" and node.text in _BINDERS:
         below = items(node.parts[0])[0]
         found -= set(letters(below.parts[0] if below.kind == "chain" else below))

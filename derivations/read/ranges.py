@@ -179,7 +179,8 @@ class Ranges:
 
     def _domain(self, big: Big, stated: Mapping[Sym, Term], new_size: Callable[[], Sym]) -> Term:
         found = _union(domain for union in self.of_index(big.body, big.var) for domain in union)
-        if not _is_index(big) and len(own := _union(self._by_letter.get(big.var, ()))) == 1:
+        own = _union(self._by_letter.get(big.var, ()))
+        if not _is_index(big) and len(own) == 1:
             found = own  # The x of p(x) ranges as x does elsewhere, whatever the y of p(y) does.
         if len(found) > 1:
             raise UnsupportedError(f"the range of ${latex(big.var)}$ is not clear: write its bounds")
@@ -187,8 +188,7 @@ class Ranges:
         partners = [var for var in subterms(big.where) if isinstance(var, Sym) and var in stated]
         found = found or [stated[var] for var in partners if var is not big.var]
         found = found or [self._invented[slot] for slot in slots if slot in self._invented]
-        if not found and not slots:
-            found = _union(self._by_letter.get(big.var, ()))
+        found = found or (own if len(own) == 1 or not slots else [])
         if found:
             domain = found[0]
         elif _is_index(big):

@@ -231,7 +231,7 @@ class Survey:
             if self.on_page and _has_counter(subject) and _is_update(subject, other):
                 self.plainly_raised.add(scripts(subject)[0].text)
             if not rest and not scripts(subject)[2] and (relation != "=" or head(subject) != head(other)):
-                self.defined.add(head(subject))
+                self.defined.add(head(subject) + (subject.text if subject.kind == "script" else ""))
             elif len(rest) == 1 and is_bracket(rest[0]) and relation == ":=":
                 self.functions.add(head(first))
         elif relation in _ORDERS and not scripts(subject)[2]:

@@ -237,7 +237,8 @@ def symbol(meaning: Meaning, node: Node) -> Term:
         meaning.doubt(f"${spelled(node)}$ is read as unrelated to ${base.text}$")
     if primes == "'" and (survey.primes_transpose or is_matrix):
         return raised(meaning, node, fn("transpose", Sym(name.template, name.indices)), name.power)
-    if primes and (head(node) in survey.called or (head(node) in survey.defined and not survey.on_page)):
+    is_function = head(node) in survey.called or (head(node) in survey.defined and not survey.on_page)
+    if primes and is_function and head(node) + primes not in survey.defined:
         meaning.doubt(f"${spelled(node)}$ is read as a symbol of its own, not as a derivative")
     template = f"{{{name.template}}}" if primes and "^" in name.template else name.template
     return raised(meaning, node, Sym(template + primes, name.indices), name.power)

@@ -81,10 +81,12 @@ def test_a_tuple_is_held_against_its_declared_size():
 
 def test_a_sum_without_bounds_takes_them_from_the_page():
     assert side(r"\sum_j x_j", r"\sum_{i=1}^m x_i").terms[0].domain.high is Sym("m")
+    assert side(r"\sum_i y_i", r"\sum_{i=1}^m x_i").terms[0].domain.high is Sym("m")
 
 
 def test_a_factor_after_a_dot_is_outside_a_product_unless_it_has_the_index():
     assert isinstance(side(r"\prod_{i=1}^n x_i \cdot c").terms[0], Mul)
+    assert isinstance(side(r"\prod_{i=1}^n x_i \cdot c^{\sum_{i=1}^n x_i}").terms[0], Mul)
     assert isinstance(side(r"\prod_{i=1}^n c \cdot x_i").terms[0], Big)
 
 
