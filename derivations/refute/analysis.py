@@ -150,6 +150,9 @@ def sum_series(term: Callable[[int], Value], horizon: int) -> Value:
             if decay > 1.05 and (found := _extrapolated({n: partial[n] for n in evenly})) is not None:
                 return found
         count *= 2
+    # Terms that decay by 1.6 fall faster than k^(-4/3), so the tail is less than ten of the last stretch.
+    if decay > 1.6 and before > 1.6:
+        return _widened(partial[-1], 64 * last)
     raise GiveUpError("a series converges too slowly")
 
 

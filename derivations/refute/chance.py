@@ -5,7 +5,7 @@ others share as many as they can, so that no independence holds by accident.
 """
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any
 
 from flint import fmpq
@@ -28,8 +28,8 @@ _PROBABILITY = Domain()
 _PROBABILITY.restrict(">", 0)
 _PROBABILITY.restrict("<", 1)
 _WEIGHTS = Unknown(Sym("P"))
-# Any two of u, v, u + v and u + 2v are independent modulo 3, but no three are.
-_LINES = ((1, 0), (0, 1), (1, 1), (1, 2))
+# Any two of u, v, u + v and u + 2v are independent modulo 3, but no three are. Likewise for sums of bits.
+_LINES = {3: [(1, 0), (0, 1), (1, 1), (1, 2)], 2: [bits[::-1] for bits in product((0, 1), repeat=4)][1:]}
 
 
 def mean(distribution: Distribution) -> Value:
@@ -48,8 +48,7 @@ class Chance:
         self.variables = [unknown for unknown in survey.unknowns.values() if "random" in unknown.traits]
         self.variables = [unknown for unknown in self.variables if not unknown.meaning]
         self.apart: set[tuple[Unknown, Unknown]] = set()
-        # Those whose members are independent of each other, but for a part that they all share.
-        self.spread = {unknown for unknown in self.variables if unknown.has_rule("shared")}
+        self.spread: set[Unknown] = set()  # those whose members are independent of each other
         self.spread_entries: set[Unknown] = set()
         self.mutual = False
         self.unchecked: list[Fact] = []  # independence that the layout of the sources does not guarantee
@@ -81,7 +80,8 @@ class Chance:
         constrained = [variable for variable in self.variables if "independent" in variable.traits]
         for variable in self.point.random.sample(constrained, len(constrained)):
             taken = {colours[other][0] for other in colours if (variable, other) in self.apart}
-            colours[variable] = (min(set(range(len(taken) + 1)) - taken),)
+            least = min(set(range(len(taken) + 1)) - taken)
+            colours[variable] = (len(colours) if self._pairwise else least,)
         everything = tuple(sorted({colour for (colour,) in colours.values()})) or (0,)
         return {variable: colours.get(variable, everything) for variable in self.variables}
 
@@ -93,7 +93,9 @@ class Chance:
             return [(root, *places, *position)]
         if self not in layout:
             layout[self] = self._colours()
-        slot = [*places] if root in self.spread else []
+        # Stated covariances are built from independent parts, unless there is room to solve for them.
+        is_built = root.has_rule("shared") and self.point.trial.outcomes < 4
+        slot = [*places] if root in self.spread or is_built else []
         if root in self.spread_entries or (position and root.has_rule("variance", "square")):
             slot += position
         while slot and slot[-1] == 1:
@@ -103,9 +105,7 @@ class Chance:
     @property
     def _pairwise(self) -> bool:
         trial = self.point.trial
-        return (
-            trial.dependence == "pairwise" and trial.outcomes == 3 and not self.mutual and not self.unchecked
-        )
+        return trial.dependence == "pairwise" and not self.mutual and not self.unchecked
 
     def outcome_of(self, key: Key) -> tuple[int, ...]:
         """What the sources of a variable show now. Outside an expectation they show their first outcome."""
@@ -116,11 +116,10 @@ class Chance:
     def show(self, source: Source) -> int:
         outcome = self.outcome if self.outcome is not None else {}
         if self._pairwise:
-            lines = self.point.layout.setdefault("lines", {})
-            if (line := lines.setdefault(source, len(lines))) < len(_LINES):
-                return (
-                    sum(k * outcome.setdefault((u,), 0) for k, u in zip(_LINES[line], "uv", strict=True)) % 3
-                )
+            count, taken = self.point.trial.outcomes, self.point.layout.setdefault("lines", {})
+            if (line := taken.setdefault(source, len(taken))) < len(_LINES[count]):
+                weights = enumerate(_LINES[count][line])
+                return sum(k * outcome.setdefault(("coin", coin), 0) for coin, k in weights if k) % count
         return outcome.setdefault(source, 0)
 
     def _weights(self, law: str, source: Source) -> list[Value]:

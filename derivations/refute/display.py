@@ -16,6 +16,7 @@ from derivations.terms.nodes import Big, Call, Expect, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import children
 
+_MIN_ACCURACY, _MAX_ITEMS = 12, 24
 _DIGITS, _MAX_DIGITS, _MAX_FRACTION_BITS, _MAX_LISTED = 6, 60, 24, 12
 
 
@@ -34,11 +35,15 @@ def show(value: Value, digits: int = _DIGITS) -> str:
         return str(value)
     if (ball := arb(value)).contains(0):
         return "0"
+    if ball.rel_accuracy_bits() < _MIN_ACCURACY:
+        return f"{show(ball.mid(), 3)} ± {show(arb(ball.rad()), 1)}"
     mantissa, mark, exponent = ball.mid().str(digits, radius=False).partition("e")
     return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + mark + exponent
 
 
 def _listed(items: list[str], always: bool = True) -> str:
+    if len(items) > _MAX_ITEMS:
+        items = [*items[: _MAX_ITEMS // 2], "…", *items[-2:]]
     return f"({', '.join(items)})" if always or len(items) > 1 else items[0]
 
 
@@ -154,9 +159,11 @@ class Exhibit:
         ]
         slopes = [f"{found[k]}·{t}".removeprefix("1·") for k, t in enumerate(variables) if found[k] != "0"]
         line = " + ".join([*slopes, *([found["shift"]] if found["shift"] != "0" else [])])
-        parabola = f"({found['floor']} + ({line})²)" if line else found["floor"]
+        square = f"{line}²" if line in variables else f"({line})²"
+        summands = [found["floor"]] * (found["floor"] != "0") + [square] * bool(line)
+        parabola = f"({' + '.join(summands)})" if summands[1:] else (summands or ["0"])[0]
         factors = [factor for factor in (found["scale"], parabola) if factor != "1"]
-        formula = "·".join([*factors, f"exp(-({' + '.join(f'{t}²' for t in variables)})/2)"])
+        formula = "·".join([*factors, f"exp(-{' - '.join(f'{t}²/2' for t in variables)})"])
         return latex(Call(unknown.atom.name, tuple(args))), formula.replace("+ -", "- ")
 
     def _distributions(self, keys: list[Key]) -> list[tuple[str, str]]:

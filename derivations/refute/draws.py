@@ -37,7 +37,9 @@ ZEROS = Pool((0,), (0,), (0, HALF), plain=True)
 ONES = Pool((1,), (1,), (1, HALF), plain=True)
 SPARSE = Pool((0, 0, 0, 1, -1, fmpq(5, 2)), (0, 0, 1), (0, 1, HALF))
 TINY = Pool(_odd(-16, 16, 1024), (0, 1), (fmpq(1, 1024), fmpq(1023, 1024)))
-HUGE = Pool((-1000, -750, -120, -17, 9, 40, 110, 800, 1000), (9, 12, 17, 30), (fmpq(1, 64), fmpq(63, 64)))
+HUGE = Pool(
+    (-1000, -750, -120, -17, 9, 40, 110, 800, 1000), (9, 12, 17, 30, 101, 1000), (fmpq(1, 64), fmpq(63, 64))
+)
 MIXED = Pool(SIGNED.reals[::16] + TINY.reals[::4] + HUGE.reals, (0, 1, 2, 11), TINY.fractions + _QUARTERS)
 
 

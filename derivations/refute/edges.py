@@ -1,5 +1,6 @@
 """What generic points miss: a tiny difference, a threshold, and the narrow dip of an inequality."""
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import product
 
@@ -12,9 +13,9 @@ from derivations.refute.probe import Probe
 from derivations.refute.scalars import HALF
 from derivations.refute.signals import MISFITS, GiveUpError, NoValueError
 from derivations.refute.statements import Finding
-from derivations.refute.unknowns import ORDER
+from derivations.refute.unknowns import ORDER, Key
 
-_MAX_GAPS, _CLIMBS, _CLOSE_LOOKS = 12, 120, 40
+_MAX_GAPS, _CLIMBS, _CLOSE_LOOKS, _MAX_INDICES = 12, 120, 40, 8
 _SIMPLE = (-1, 2, HALF, 0, -2)
 _AROUND = (0, HALF**7, -(HALF**7))
 
@@ -33,8 +34,11 @@ def look_closer(probe: Probe, agreed: int) -> bool:
         and _visit_simple_values(probe)
     ):
         return True
+    if probe.point.pool is draws.SIGNED and _visit_indices(probe):
+        return True
     if probe.lab.planner.tame or probe.point.pool not in (draws.SIGNED, draws.UNIT) or agreed > _CLOSE_LOOKS:
         return False
+    probe.visit()
     is_inequality = probe.finding.op in (*ORDER, "!=")
     return _visit_thresholds(probe, is_inequality) or (
         is_inequality and _climb(probe, _CLIMBS // (1 + agreed // 4))
@@ -45,17 +49,36 @@ def _is_inexact(finding: Finding) -> bool:
     return any(type(number) is arb for side in (finding.left, finding.right) for number in numbers(side))
 
 
-def _visit_simple_values(probe: Probe) -> bool:
-    """Every combination of a few values, for a claim about a few numbers, as (x^a)^b needs."""
-    point, saved = probe.point, probe.point.snapshot()
-    cells = [cell for cell in point.reads if not point.domains[cell].discrete]
-    if 0 < len(cells) <= 3:
-        for values in product(*([*filter(point.domains[cell].admits, _SIMPLE)] for cell in cells)):
-            point.assign(dict(zip(cells, values, strict=True)))
-            if probe.fails():
-                return True
+def _visit_all(probe: Probe, options: dict[Key, Sequence[Value]]) -> bool:
+    """The combinations of some values for some cells, as far as a small share of the work goes."""
+    point, saved, stop = probe.point, probe.point.snapshot(), probe.work - probe.budget.total // 60
+    for values in product(*options.values()) if options else ():
+        if probe.work < stop:
+            break
+        point.assign(dict(zip(options, values, strict=True)))
+        if probe.fails():
+            return True
     point.restore(saved)
     return False
+
+
+def _visit_simple_values(probe: Probe) -> bool:
+    """A claim about a few numbers may fail only at a rare combination, as (x^a)^b = x^(ab) does."""
+    domains = {cell: probe.point.domains[cell] for cell in probe.point.reads}
+    options = {
+        cell: [*filter(domain.admits, _SIMPLE)] for cell, domain in domains.items() if not domain.discrete
+    }
+    return len(options) <= 3 and _visit_all(probe, dict(options))
+
+
+def _visit_indices(probe: Probe) -> bool:
+    point, options = probe.point, dict[Key, Sequence[Value]]()
+    for cell in point.reads:
+        if "index" in cell[0].traits and cell[0] not in point.trial.steps and not cell[1:]:
+            low, high = point.domains[cell].integer_ends()
+            if low is not None and high is not None:
+                options[cell] = range(low, min(high, low + _MAX_INDICES) + 1)
+    return _visit_all(probe, options)
 
 
 def _gap(probe: Probe, position: int, offset: Value) -> Value:
@@ -81,28 +104,34 @@ def _visit_thresholds(probe: Probe, is_inequality: bool) -> bool:
     return False
 
 
-def _margin(finding: Finding) -> float:
+def _margin(finding: Finding, relative: bool) -> float:
     try:
-        return float(abs(finding.left - finding.right) / arb(abs(finding.left) + abs(finding.right)))
+        scale = abs(finding.left) + abs(finding.right) if relative else 1
+        return float(abs(finding.left - finding.right) / arb(scale))
     except MISFITS:
         return 1.0
 
 
 def _climb(probe: Probe, steps: int) -> bool:
-    """Walk towards where an inequality is tightest."""
+    """Walk towards where an inequality is tightest, with longer strides while they succeed."""
     point, random = probe.point, probe.point.random
     if not probe.visit():
         return False
-    best, cells = _margin(probe.finding), [cell for cell in point.reads if not point.domains[cell].discrete]
+    cells, relative = (
+        [cell for cell in point.reads if not point.domains[cell].discrete],
+        point.pool is draws.UNIT,
+    )
+    best, stride = _margin(probe.finding, relative), None
     for _ in range(steps if cells else 0):
-        saved, cell = point.snapshot(), draws.pick(random, cells)
-        step = draws.pick(random, draws.SIGNED.reals) * HALF ** draws.pick(random, range(-1, 6))
+        size = HALF ** draws.pick(random, range(-1, 6))
+        cell, step = stride or (draws.pick(random, cells), draws.pick(random, draws.SIGNED.reals) * size)
+        saved, stride = point.snapshot(), None
         if probe.work > 0 and point.domains[cell].admits(moved := point.cells[cell] + step):
             point.assign({cell: moved})
             if (holds := probe.visit()) is False:
                 return True
-            if holds and _margin(probe.finding) < best:
-                best = _margin(probe.finding)
+            if holds and _margin(probe.finding, relative) < best:
+                best, stride = _margin(probe.finding, relative), (cell, 2 * step) if abs(step) < 64 else None
                 continue
         point.restore(saved)
     return False

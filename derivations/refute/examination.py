@@ -24,7 +24,7 @@ _PATIENCE = 40  # trials without a model
 class Effort(Enum):
     GLANCE = Budget(30_000, 40_000)
     CONFIRM = Budget(60_000, 150_000)
-    SEARCH = Budget(400_000, 1_500_000)
+    SEARCH = Budget(400_000, 1_000_000)
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,10 @@ class _Examination:
         }
         for k, trial in enumerate(plans[self.effort]()):
             if k >= _PATIENCE and not probe.has_model:
+                break
+            if self.effort is Effort.SEARCH and probe.work < self.effort.value.total // 4:
+                # The small sizes were costly, so the rest goes to one quick sweep of all.
+                yield from planner.confirm()
                 break
             yield trial
         for k, trial in enumerate(planner.reserves()):

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from operator import add, mul, neg
 
-from flint import fmpq_mat
+from flint import arb, ctx, fmpq_mat
 
 from derivations.refute.jets import Jet, Value, coefficients, new_tag, primal, split
 from derivations.refute.scalars import EXACT, maybe_zero, reciprocal, sign, square_root, tamed
@@ -203,6 +204,20 @@ def factor_definite(value: Value) -> tuple[Value, list[Value]]:
             [a - c * b for a, b in zip(old, row, strict=True)] for old, c in zip(rest, column, strict=True)
         ]
     return transpose(matrix(columns)), pivots
+
+
+def matrix_root(value: Value) -> Value:
+    """The square root of a positive definite matrix, by the Denman-Beavers iteration."""
+    with suppress(UndefinedError):
+        if Jet not in map(type, entries(value)) and all(map(sign, factor_definite(value)[1])):
+            root, dual, tolerance = value, identity(extent(value)[0]), arb(2) ** -(ctx.prec // 2)
+            for _ in range(40):
+                root, dual = (
+                    each(lambda x: arb(x).mid() / 2, a + inverse(b)) for a, b in ((root, dual), (dual, root))
+                )
+                if all(abs(x) < tolerance**1.5 for x in entries(times(root, root) - value)):
+                    return each(lambda x: x + arb(0, tolerance), root)
+    raise GiveUpError("a root is evaluated only of a positive definite matrix")
 
 
 def diagonal_matrix(items: list[Value]) -> Value:

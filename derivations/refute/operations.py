@@ -83,8 +83,11 @@ def _product(compiler: Compiler, term: Mul, scope: Scope) -> Closure:
 def _matrix_power(compiler: Compiler, base: Value, exponent: Value) -> Value:
     if type(base) is not Matrix:
         return power(base, exponent)
+    if whole(exponent) is None and whole(2 * exponent) is not None:
+        compiler.point.spend(len(base.rows) ** 3 * 60)
+        base, exponent = matrices.matrix_root(base), 2 * exponent
     if (count := whole(exponent)) is None:
-        raise GiveUpError("a root of a matrix is not evaluated")
+        raise GiveUpError("a power of a matrix is not evaluated")
     compiler.point.spend(len(base.rows) ** 3 * (2 + count.bit_length()))
     return matrices.matrix_power(base, count)
 

@@ -14,6 +14,7 @@ from derivations.refute.signals import (
     GiveUpError,
     NoModelError,
     NoValueError,
+    TooCloseError,
     UnsureError,
 )
 from derivations.refute.statements import Finding, judge
@@ -89,7 +90,8 @@ class Probe:
                 return self.finding.holds
             except NoModelError as error:
                 self.reason = self.reason or str(error)
-            except UnsureError:
+            except UnsureError as error:
+                self.has_model |= isinstance(error, TooCloseError)
                 self.reason = self.reason or "the sides could not be evaluated precisely enough"
             except GiveUpError as error:
                 self.has_model, self.reason = True, str(error)

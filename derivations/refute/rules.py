@@ -95,6 +95,10 @@ def _structure(left: Term, right: Term) -> tuple[Sym, str] | None:
             unit and a.shape and ONE in a.shape
         ):
             return a, "orthogonal"
+        case Pow(Sym() as a, Num(order)) if right is ZERO and order >= 2:
+            return a, "square zero" if order == 2 else "nilpotent"
+        case Mul((Sym() as a, b)) if right is ZERO and b is a:
+            return a, "square zero"
         case Pow(Sym() as a, b) | Mul((Sym() as a, b)) if b is (TWO if isinstance(left, Pow) else a):
             return (a, "involution") if unit else (a, "idempotent") if right is a else None
     return None
@@ -183,7 +187,7 @@ class _Writer:
         """Cov(X_i, X_j) for all i and j gives the variance at j = i, and the shared part at j = i + 1."""
         match left:
             case Fn("Cov", (Sym(name, (Sym() as i,), None) as member, Sym(other, (Sym() as j,)))):
-                if name != other or set(self.fact.variables) != {i, j} or i is j or right is ZERO:
+                if name != other or set(self.fact.variables) != {i, j} or i is j:
                     return False
             case _:
                 return False

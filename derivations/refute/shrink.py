@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from flint import fmpq
 
@@ -15,6 +16,11 @@ from derivations.refute.unknowns import Key
 _SIMPLEST = (0, 1, -1, 2, HALF, -2, 3, fmpq(1, 3), fmpq(1, 4), -HALF, 4)
 _PLAIN_POOLS = (draws.ONES, draws.COUNTING, draws.SMALL, draws.SMALL, draws.COUNTING, draws.SMALL)
 _MAX_ATTEMPTS = 600
+
+
+def _descents(count: int) -> list[int]:
+    """Smaller numbers, for a search by halves."""
+    return [count - (count >> shift) for shift in range(1, count.bit_length())] + [count - 1]
 
 
 class Shrinker:
@@ -38,12 +44,16 @@ class Shrinker:
         smaller = [
             replace(trial, steps={**trial.steps, axis: lower})
             for axis, step in trial.steps.items()
-            for lower in dict.fromkeys((least, least + 1, step // 2, step - 1) if step > 0 else (0, 1))
+            for lower in dict.fromkeys((least, least + 1, *_descents(step)) if step > 0 else (0, 1))
             if least <= lower < step or (step < 0 and lower == 0)
         ]
         if trial.outcomes > 2 and self._has_chance:
             smaller.append(replace(trial, outcomes=2))
-        pools = (trial.pool,) * 2 if self.tame else (trial.pool, draws.SIGNED, draws.SMALL, trial.pool)
+        pools = (
+            (trial.pool,) * 2
+            if self.tame
+            else (trial.pool, draws.SIGNED, draws.SMALL, draws.ONES, draws.UNIT)
+        )
         return (replace(candidate, pool=pool) for candidate in smaller for pool in pools)
 
     def _try(self, change: Callable[[], None]) -> bool:
@@ -80,11 +90,21 @@ class Shrinker:
             return
         sizes = [cell for cell in point.reads if cell[0] in point.trial.steps]
         self.solver.pinned = set(sizes)
-        for cell in [cell for cell in point.reads if cell not in sizes]:
+        done = set(sizes)
+        # Once an index has changed, other entries are read.
+        while self._try(point.forget) and (cells := [cell for cell in point.reads if cell not in done]):
+            done.update(cells)
+            self._simplify_cells(cells)
+
+    def _simplify_cells(self, cells: list[Key]) -> None:
+        point = self.point
+        for cell in cells:
             self.solver.pinned.add(cell)
-            if not any(self._try(lambda: point.assign({cell: v})) for v in self._simpler(cell)):  # noqa: B023
-                if point.cells[cell] not in _SIMPLEST:
-                    self.solver.pinned.discard(cell)
+            while any(self._try(partial(point.assign, {cell: value})) for value in self._simpler(cell)):
+                if not point.domains[cell].integer:
+                    break
+            if point.cells[cell] not in _SIMPLEST:
+                self.solver.pinned.discard(cell)
 
     def _simpler(self, cell: Key) -> list[Value]:
         value, domain = self.point.cells[cell], self.point.domains[cell]
@@ -93,6 +113,8 @@ class Shrinker:
             candidates = [1, 2, 3, 0, 4]
         if value in candidates:
             candidates = candidates[: candidates.index(value)]
+        elif domain.integer and type(value) is int and value > 0:
+            candidates += _descents(value)
         else:
             edges = [edge for edge in (domain.low, domain.high) if type(edge) in EXACT]
             candidates += [floor(edge) + step for edge in edges for step in (0, 1, -1)]

@@ -24,6 +24,10 @@ class UnsureError(NoValueError):
     """The balls are too wide to tell. More precision may help."""
 
 
+class TooCloseError(UnsureError):
+    """Both sides have a value, but the balls do not decide the relation between them."""
+
+
 class GiveUpError(Exception):
     """There may be a value, but it is out of the evaluator's reach."""
 

@@ -19,7 +19,7 @@ from derivations.refute.unknowns import ORDER, Key
 T = TypeVar("T")
 _POOLS = (draws.UNIT, draws.LARGER, draws.SIGNED, draws.SMALL, draws.TINY, draws.HUGE, draws.NEGATIVE)
 _NOWHERE_DEFINED = "no values were found at which both sides are defined"
-_MAX_CELLS, _MAX_NONLINEAR = 12, 3
+_MAX_CELLS, _MAX_NONLINEAR, _MAX_REPAIR_WORK = 12, 3, 60_000
 
 
 class Solver:
@@ -116,11 +116,17 @@ class Solver:
         return sorted(cells, key=lambda cell: (self._is_size(cell), cell in self._spoken_for))
 
     def _repair(self, failing: list[Requirement], required: list[Requirement]) -> bool:
-        for requirement in failing:
-            self.point.forget()
-            if not requirement.holds() and not self._mend(requirement, required):
-                return False
-        return True
+        """One hopeless point must not use up the work of the others."""
+        point, reserve = self.point, max(self.point.work - _MAX_REPAIR_WORK, 0)
+        point.work -= reserve
+        try:
+            for requirement in failing:
+                point.forget()
+                if not requirement.holds() and not self._mend(requirement, required):
+                    return False
+            return True
+        finally:
+            point.work += reserve
 
     def _mend(self, requirement: Requirement, required: list[Requirement]) -> bool:
         if options := requirement.options():

@@ -23,7 +23,7 @@ from derivations.refute.scalars import (
 from derivations.refute.signals import UndefinedError
 
 Function = Callable[[Value], Value]
-_MAX_FACTORS = 2_000
+_MAX_FACTORS, _MAX_FACTORIAL = 64, 500
 
 
 def _smooth(name: str, slope: Function, exact: tuple[int, int], inside: Function | None = None) -> Function:
@@ -49,7 +49,7 @@ def gamma(x: Value) -> Value:
     if type(x) is Jet:
         value = gamma(x.value)
         return Jet(x.tag, value, value * polygamma(0, x.value) * x.slope)
-    if (count := whole(_off_the_poles(x))) is not None and count <= _MAX_FACTORS:
+    if (count := whole(_off_the_poles(x))) is not None and count <= _MAX_FACTORIAL:
         return math.factorial(count - 1)
     return finite(arb(x).gamma())
 
@@ -67,8 +67,12 @@ def binomial(top: Value, bottom: Value) -> Value:
     count = whole(bottom)
     if count is not None and (count < 0 or (whole(top) is not None and 0 <= top < count)):
         return 0
-    if count is None or count > _MAX_FACTORS:
+    if count is not None and (total := whole(top)) is not None and 0 <= total <= _MAX_FACTORIAL:
+        return math.comb(total, count)
+    if count is None or (count > _MAX_FACTORS and type(top) is Jet):
         return gamma(top + 1) * reciprocal(gamma(bottom + 1) * gamma(top - bottom + 1))
+    if count > _MAX_FACTORS:
+        return finite(arb(top - count + 1).rising(count) / arb(count + 1).gamma())
     falling = 1
     for step in range(count):
         falling = tamed(falling * (top - step))

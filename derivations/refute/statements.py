@@ -13,7 +13,7 @@ from derivations.refute.jets import Value
 from derivations.refute.matrices import Matrix, determinant, entries, extent, factor_definite
 from derivations.refute.point import Closure
 from derivations.refute.scalars import EXACT, compare, integer, side_of, sign
-from derivations.refute.signals import GiveUpError, UndefinedError, UnsureError
+from derivations.refute.signals import GiveUpError, TooCloseError, UndefinedError, UnsureError
 from derivations.terms.build import INTEGERS, REALS, negation
 from derivations.terms.nodes import Cases, Interval, Logic, Member, Property, Rel, Term
 
@@ -171,7 +171,10 @@ def judge(compiler: Compiler, statement: Term, scope: Scope) -> Callable[[], Fin
                     second()
                     raise
                 b = second()
-                return Finding(_relation_holds(op, a, b), op, a, b)
+                try:
+                    return Finding(_relation_holds(op, a, b), op, a, b)
+                except UnsureError:
+                    raise TooCloseError from None
 
             return related
         case Logic("not", (Rel() | Logic() as inner,)):

@@ -20,7 +20,7 @@ Source = Callable[[int, int], Value]
 
 STRUCTURES = frozenset(
     {"symmetric", "antisymmetric", "orthogonal", "idempotent", "involution"}
-    | {"positive definite", "positive semidefinite"}
+    | {"positive definite", "positive semidefinite", "square zero", "nilpotent"}
 )
 
 
@@ -64,6 +64,11 @@ def build(
     """A matrix with these traits. `rank` chooses a number from 0 to `height`."""
     symmetric = bool(traits & {"symmetric", "positive definite", "positive semidefinite"})
     definite = "positive definite" in traits
+    if traits & {"square zero", "nilpotent"}:
+        block = 1 if symmetric else 2 if "square zero" in traits else 3
+        return tabulate(
+            height, width, lambda r, c: free(r, c) if (r - 1) // block == (c - 1) // block and r < c else 0
+        )
     if "idempotent" in traits:
         full = definite or "orthogonal" in traits
         return _projection(height, height if full else rank(), free, symmetric)

@@ -100,6 +100,8 @@ class Survey:
                 self._record(fact)
         for part in everything:
             self._classify(part)
+        for fact in self.facts:
+            self._find_size(fact.body)
         self.terms = [*terms, *(fact.body for fact in self.facts)]
 
     def unknown(self, atom: Sym | Call) -> Unknown:
@@ -188,6 +190,13 @@ class Survey:
                     self.analytic.append(term)
             case Limit():
                 self.analytic.append(term)
+
+    def _find_size(self, fact: Term) -> None:
+        """In i ≤ n, n is a size even if no sum runs up to it."""
+        match fact:
+            case Rel("<" | "<=", Sym() as index, Sym(_, ()) as bound):
+                if "index" in self.unknown(index).traits and "index" not in self.unknown(bound).traits:
+                    self._mark(bound, "size")
 
     def axes(self) -> list[Unknown]:
         """The sizes that a sweep may set: the free upper bounds and dimensions, and the unknown sets."""

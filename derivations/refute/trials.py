@@ -1,6 +1,7 @@
 """Which points to try, and in which order."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import cycle, islice, product
 
 from derivations.refute import draws
@@ -10,10 +11,12 @@ from derivations.refute.scalars import rational
 from derivations.refute.survey import Survey
 from derivations.refute.unknowns import Unknown
 from derivations.terms.nodes import Term
+from derivations.terms.traverse import children
 
 Steps = tuple[int, ...]
 _SWEPT = 7
-_CHANCES = ((3, "most"), (2, "most"), (3, "pairwise"), (4, "most"), (2, "none"), (3, "most"))
+# A prime number of them, so that each meets every pool.
+_CHANCES = ((3, "most"), (2, "most"), (3, "pairwise"), (4, "most"), (2, "none"), (3, "most"), (2, "pairwise"))
 _TAME = (draws.UNIT, draws.UNIT, draws.POSITIVE)
 _MODERATE = (draws.SIGNED, draws.UNIT, draws.SMALL, draws.LARGER, draws.NEGATIVE, draws.COUNTING)
 _EDGES = (draws.ZEROS, draws.ONES, draws.SPARSE)
@@ -78,8 +81,8 @@ class Planner:
             (0,) * count,
         ]
         for k, (pool, steps) in enumerate(islice(zip(cycle(pools), cycle(sizes)), 24)):
-            trial = self.trial(pool, steps)
-            yield Trial(pool, trial.steps, trial.outcomes, "none" if k % 2 else "most", self.tame and k < 3)
+            dependence = "none" if k % 2 else "most"
+            yield replace(self.trial(pool, steps), dependence=dependence, tame=self.tame and k < 3)
 
     def confirm(self) -> Iterator[Trial]:
         count, pools = len(self.axes), cycle((draws.SIGNED, draws.UNIT, draws.SIGNED, draws.SMALL))
@@ -109,33 +112,31 @@ class Planner:
             return _MODERATE + _EDGES
         return (*_MODERATE, *_EDGES, self._named(), *(_EXTREMES if extremes else ()))
 
+    def _search_sizes(self) -> list[Steps]:
+        count = len(self.axes)
+        constants = [int(c) for c in self.survey.constants if 6 < c <= 200 and c.denominator == 1]
+        named = [constant + step for constant in constants[:3] for step in (-2, -1, 0)]
+        sizes = _sweep(count, (0, 1, 2)) + _degenerate(count, (-1, -2, -3, 7, 8, 9, 11, 16, *named))
+        sizes += product(range(3), repeat=count) if count <= 3 else ()
+        if self.tame:
+            sizes = [self._distinct(0), self._distinct(1), *(s for s in sizes if min(s, default=1) > 0)]
+        return _ascending(sizes)
+
     def search(self) -> Iterator[Trial]:
         """Small sizes come first and get every kind of value."""
-        count, pools = len(self.axes), self._pools(extremes=True)
-        named = [
-            int(c) + d
-            for c in self.survey.constants
-            if 6 < c <= 200 and c.denominator == 1
-            for d in (-2, -1, 0)
-        ]
-        sizes = (
-            _sweep(count, (0, 1, 2))
-            + [*product(range(3), repeat=count if count <= 3 else 0)][: 27 * (count <= 3)]
-        )
-        sizes += _degenerate(count, (-1, -2, -3, 7, 8, 9, 11, 16, *named[:9]))
-        if self.tame:
-            sizes = [
-                self._distinct(0),
-                self._distinct(1),
-                *(steps for steps in sizes if min(steps, default=1) > 0),
-            ]
+        pools, generic = self._pools(extremes=True), draws.UNIT if self.tame else draws.SIGNED
         turns = cycle(pools[: len(_MODERATE)])
-        for position, steps in enumerate(_ascending(sizes)):
-            repeats = 1 if self.survey.analytic or self.tame else 8 if not count else 2 if position < 3 else 1
-            chosen = (
-                pools * repeats if position < 6 else (draws.UNIT if self.tame else draws.SIGNED, next(turns))
-            )
+        repeats = 1 if self.survey.analytic or self.tame else 2 if self.axes else 8
+        for position, steps in enumerate(self._search_sizes()):
+            chosen = pools * repeats if position < 3 else pools if position < 6 else (generic, next(turns))
             yield from (self.trial(pool, steps) for pool in chosen)
+        if any("pairwise" in getattr(fact.body, "name", "") for fact in self.survey.facts):
+            for steps in _sweep(len(self.axes), (1,)):
+                yield replace(self.trial(generic, steps), outcomes=2, dependence="pairwise")
+        if not any(unknown.atom.shape or children(unknown.atom) for unknown in self.survey.unknowns.values()):
+            # Without arrays a large size is cheap, and a slowly growing sum needs one.
+            large = _degenerate(len(self.axes), (40, 250, 1_000)[: 3 * (not self.survey.analytic)])
+            yield from (self.trial(generic, steps) for steps in large)
 
     def samples(self, extremes: bool) -> Iterator[Trial]:
         pools = self._pools(extremes)

@@ -18,9 +18,10 @@ def _rows():
         if line and not line.startswith("#"):
             label, claim, *assume = line.split(" ;; ")
             yield label, claim, assume
+    # The tests of `verify` run the true ones of these through the evaluator too.
     for line in (HERE.parent / "claims" / "labelled.jsonl").read_text().splitlines():
-        row = json.loads(line)
-        yield "T" if row["holds"] else "F", row["claim"], row["assume"]
+        if not (row := json.loads(line))["holds"]:
+            yield "F", row["claim"], row["assume"]
 
 
 def labelled(wanted):
