@@ -29,7 +29,10 @@ _PROBABILITY.restrict(">", 0)
 _PROBABILITY.restrict("<", 1)
 _WEIGHTS = Unknown(Sym("P"))
 # Any two of u, v, u + v and u + 2v are independent modulo 3, but no three are. Likewise for sums of bits.
-_LINES = {3: [(1, 0), (0, 1), (1, 1), (1, 2)], 2: [bits[::-1] for bits in product((0, 1), repeat=4)][1:]}
+_LINES: dict[int, list[tuple[int, ...]]] = {
+    3: [(1, 0), (0, 1), (1, 1), (1, 2)],
+    2: [bits[::-1] for bits in product((0, 1), repeat=4)][1:],
+}
 
 
 def mean(distribution: Distribution) -> Value:
