@@ -44,7 +44,7 @@ def decide(claim: Claim, *, work: int = WORK) -> Decision:
         return Decision(Verdict.OPEN, evidence.reason or _NO_MODEL)
     if evidence.disagreed:
         return Decision(
-            Verdict.OPEN, "the sides seem to differ, but not by more than the error of their estimates"
+            Verdict.OPEN, evidence.reason or "the sides seem to differ, but no counterexample is certain"
         )
     attempt = prove(claim, work=work, with_sympy=True)
     if attempt.verdict is Verdict.PROVED or attempt.timed_out or not evidence.agreed:
@@ -61,6 +61,7 @@ def prove(
     claim: Claim,
     *,
     work: int = WORK,
+    search_work: int | None = None,
     assume_signs: bool = False,
     show_proof: bool = True,
     with_sympy: bool = False,
@@ -68,6 +69,7 @@ def prove(
     """`proved` or `open`, with no search for a counterexample.
 
     `assume_signs` allows side conditions that authors take for granted, such as σ > 0.
+    `search_work` is the most of `work` that may be spent on tactics, once the normal form has failed.
     """
     try:
         obligation = Obligation(claim, Meter(work))
@@ -75,7 +77,9 @@ def prove(
             return Decision(
                 Verdict.OPEN, "the premises contradict each other, or leave a side without a value"
             )
-        attempt = find_proofs(obligation, assume_signs=assume_signs, with_sympy=with_sympy)
+        attempt = find_proofs(
+            obligation, assume_signs=assume_signs, with_sympy=with_sympy, search_work=search_work
+        )
         return (
             _confirmed(claim, obligation, attempt, show_proof)
             if attempt

@@ -61,6 +61,14 @@ class Obligation:
         return replace(self._root, hypotheses=extra + self._root.hypotheses).stating(self.statement)
 
     @property
+    def new_conditions(self) -> list[Term]:
+        """The conditions that do not plainly follow from the premises and from those before them."""
+        stated = {
+            hypothesis.statement for hypothesis in self._premises if not conditions(hypothesis.statement)
+        }
+        return [c for c in self.conditions if c not in self._root.scope.redundant and c not in stated]
+
+    @property
     def is_void(self) -> bool:
         """Whether the premises plainly contradict each other, or the conditions for both sides to have a
         value.

@@ -6,7 +6,6 @@ from derivations.kernel.polynomials import Monomial, Poly, lone_atom, minus, off
 from derivations.kernel.scope import Binders, Scope, remembered
 from derivations.terms.build import INTEGERS, REALS, any_of, negation, sub
 from derivations.terms.nodes import Big, Finite, Fn, ForAll, Logic, Member, Pow, Property, Rel, Term
-from derivations.terms.traverse import children
 
 _FARTHEST_POLE = 6
 
@@ -99,9 +98,11 @@ def _is_declared_integer(scope: Scope, term: Term) -> bool:
     if term in scope.integers:
         scope.trail.extend(scope.integers[term])
         return True
-    target = (Member(term, INTEGERS),)
-    general = (fact for fact in scope.statements if fact.vars and children(term))
-    return any(matching.instance(scope, fact, (fact.content,), target) is not None for fact in general)
+    for fact in scope.statements:
+        if fact.vars and isinstance(fact.content, Member) and fact.content.set is INTEGERS:
+            if matching.instance(scope, fact, (fact.content.element,), (term,)) is not None:
+                return True
+    return False
 
 
 def _is_integer_atom(scope: Scope, atom: Term) -> bool:

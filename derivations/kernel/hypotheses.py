@@ -1,5 +1,6 @@
 """Teaching a scope what it may assume."""
 
+import operator
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -88,11 +89,13 @@ def scope_of(hypotheses: Sequence[Hypothesis], style: Style, meter: Meter) -> Sc
         assume(scope, *part)
     changed = frozenset[Family]().union(*(families(part.statement) for part in rewriting))
     again = [part for part in others if _is_choice(part) or not changed.isdisjoint(families(part.statement))]
+    redundant = set(scope.redundant)
     for part in again:
         assume(scope, *part)
     for part in _pinned(scope, again):
         assume(scope, *part)
     scope.trail.clear()
+    scope.redundant = redundant
     return scope
 
 
@@ -156,7 +159,7 @@ def assume(scope: Scope, statement: Term, sources: tuple[Event, ...], light: boo
     """Learn what can be used of `statement`. To learn less is always sound."""
     if scope.absurd is not None:
         return
-    at = Quantifier(scope, (), TRUE, sources, len(scope.trail))
+    at, before, original = Quantifier(scope, (), TRUE, sources, len(scope.trail)), scope.knowledge, statement
     try:
         while isinstance(statement, ForAll):
             statement = _without_idle_variables(at.inner, statement)
@@ -168,8 +171,12 @@ def assume(scope: Scope, statement: Term, sources: tuple[Event, ...], light: boo
             for part in conjuncts(statement):
                 _learn(scope, at, part, light)
     except UnsupportedError:
-        pass
-    scope.memory.clear()
+        return
+    finally:
+        if changed := any(map(operator.is_not, before, scope.knowledge)):
+            scope.memory.clear()
+    if not changed and not light:
+        scope.redundant.add(original)
 
 
 def _without_idle_variables(scope: Scope, statement: ForAll) -> Term:
@@ -241,6 +248,10 @@ def _learn(scope: Scope, at: Quantifier, statement: Term, light: bool) -> None:
             scope.statements += (at.fact(statement),)
         case Property(name, (matrix,)) if name == SQUARED_NORM:
             learn_sign(scope, at, at.inner.normal(matrices.squared_norm(matrix)), signs.NONNEGATIVE)
+        case Property(name) if (
+            name in (REGULAR, "invertible") and not light and facts.holds(at.inner, statement)
+        ):
+            pass
         case Property(name, (matrix,)) if name not in (REGULAR, GENERIC):
             definiteness.learn(scope, at, name, matrix)
         case Member() | Property() | Logic("not"):

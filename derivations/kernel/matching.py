@@ -5,20 +5,27 @@ from collections.abc import Hashable, Sequence
 from derivations.kernel import facts
 from derivations.kernel.scope import Fact, Scope
 from derivations.terms.build import TRUE
-from derivations.terms.nodes import Big, Call, Entry, Expect, Fn, Sym, Term
+from derivations.terms.nodes import Big, Call, Expect, Fn, Sym, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import bound_by, children, family, free_symbols, substitute, subterms
+from derivations.terms.traverse import (
+    bound_by,
+    children,
+    family,
+    free_symbols,
+    per_term,
+    substitute,
+    subterms,
+)
 
 
+@per_term
 def head(term: Term) -> Hashable:
     """What a pattern and each of its instances have in common."""
     match term:
         case Sym() | Call():
             return family(term)
-        case Fn(name, (Sym() | Call() as inner,)) if name == "transpose":
-            return name, family(inner)
-        case Entry(Sym() | Call() as inner):
-            return Entry, family(inner)
+        case Fn(name):
+            return name
     return type(term)
 
 
@@ -38,6 +45,8 @@ def bind(
     variables: tuple[Sym, ...], patterns: Sequence[Term], targets: Sequence[Term]
 ) -> dict[Sym, Term] | None:
     """Values of all `variables` that turn `patterns` into `targets`."""
+    if any(p not in variables and head(p) != head(t) for p, t in zip(patterns, targets, strict=True)):
+        return None
     values: dict[Sym, Term] = {}
 
     def agree(pattern: Term, target: Term, bound: tuple[Sym, ...]) -> bool:

@@ -30,7 +30,8 @@ def rational(value: Exponent) -> fmpq:
 
 
 def exact(value: fmpq) -> Exponent:
-    return int(value) if value.q == 1 else Fraction(int(value.p), int(value.q))
+    whole = int(value)
+    return whole if value == whole else Fraction(int(value.p), int(value.q))
 
 
 def constant(value: fmpq | int) -> Poly:
@@ -113,8 +114,9 @@ def formal_product(left: Poly, right: Poly) -> Poly:
     return collected((merged(m, n), c * d) for m, c in left.items() for n, d in right.items())
 
 
-def monomial_key(monomial: Monomial) -> list[tuple[str, Exponent]]:
-    return [(sort_key(atom), exponent) for atom, exponent in monomial]
+@lru_cache(maxsize=8192)
+def monomial_key(monomial: Monomial) -> tuple[tuple[str, Exponent], ...]:
+    return tuple([(sort_key(atom), exponent) for atom, exponent in monomial])
 
 
 def content(poly: Poly) -> fmpq:
@@ -139,7 +141,7 @@ def product_term(monomial: Monomial) -> Term:
 
 def term_of(poly: Poly) -> Term:
     """The one term that spells `poly`."""
-    ordered = sorted(poly, key=monomial_key, reverse=True) if len(poly) > 1 else list(poly)
+    ordered = sorted(poly, key=monomial_key, reverse=True) if len(poly) > 1 else poly
     term = add(*[_summand(m, exact(poly[m])) for m in ordered])
     if "_poly" not in term.__dict__:
         term.__dict__["_poly"] = {monomial: poly[monomial] for monomial in ordered}

@@ -77,9 +77,9 @@ class Meter:
             raise OutOfTimeError
 
     @contextmanager
-    def share(self, parts: int) -> Iterator[None]:
-        """Allow the block one of so many parts of the work that is left, and go on if it uses that up."""
-        kept = self.left - self.left // parts
+    def allowing(self, work: int) -> Iterator[None]:
+        """Allow the block no more than `work`, and go on with the rest if it uses that up."""
+        kept = max(self.left - work, 0)
         self.left -= kept
         try:
             yield

@@ -114,6 +114,7 @@ class Scope:
         self.guards: tuple[Term, ...] = ()
         self.depth = 0
         self.absurd: tuple[Event, ...] | None = None
+        self.redundant: set[Term] = set()  # hypotheses that taught nothing new, the first time
         self.rows: tuple[Row, ...] = ()
         self.nonzero: dict[Term, tuple[Event, ...]] = {}
         self.signs: tuple[Fact, ...] = ()
@@ -123,6 +124,11 @@ class Scope:
         self.atom_rules: dict[Any, tuple[Fact, ...]] = {}
         self.monomial_rules: tuple[Fact, ...] = ()
         self.word_rules: dict[Any, tuple[Fact, ...]] = {}
+
+    @property
+    def knowledge(self) -> tuple[object, ...]:
+        collections = self.rows, self.nonzero, self.signs, self.statements, self.integers
+        return (*collections, self.atom_rules, self.monomial_rules, self.word_rules)
 
     def child(self, binders: Binders, guards: tuple[Term, ...]) -> Scope:
         inner = copy.copy(self)

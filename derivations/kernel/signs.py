@@ -30,7 +30,7 @@ from derivations.kernel.record import Event
 from derivations.kernel.scope import Fact, Scope, remembered
 from derivations.terms.build import PI
 from derivations.terms.nodes import Add, Big, Const, Expect, Fn, Num, Pow, Term
-from derivations.terms.traverse import families, free_symbols
+from derivations.terms.traverse import families, free_symbols, per_term
 
 NEGATIVE, NIL, POSITIVE = 1, 2, 4
 NONPOSITIVE, NONZERO, NONNEGATIVE, ANY = 3, 5, 6, 7
@@ -197,10 +197,15 @@ def _instance(
     return found
 
 
+@per_term
+def _triggers(term: Term) -> list[Term]:
+    return atoms_of(poly_of(term))
+
+
 @remembered
 def instances(scope: Scope, atom: Term) -> list[Instance]:
     """The instances of general facts about signs that mention `atom`."""
-    triggers = ((fact, trigger) for fact in scope.signs for trigger in atoms_of(poly_of(fact.content[0])))
+    triggers = ((fact, trigger) for fact in scope.signs for trigger in _triggers(fact.content[0]))
     return [found for fact, trigger in triggers for found in _instance(scope, fact, (trigger,), (atom,))]
 
 
@@ -209,7 +214,7 @@ def _relevant(scope: Scope, poly: Poly) -> list[Instance]:
     atoms = atoms_of(poly)
     found = [instance for atom in atoms for instance in instances(scope, atom)]
     for fact in scope.signs if 1 < len(atoms) <= _MOST_PAIRED_ATOMS else ():
-        own = atoms_of(poly_of(fact.content[0]))
+        own = _triggers(fact.content[0])
         if len(fact.vars) > 1 and not any(free_symbols(atom).issuperset(fact.vars) for atom in own):
             pairs = product(combinations(own, 2), permutations(atoms, 2))
             found += [
@@ -219,7 +224,7 @@ def _relevant(scope: Scope, poly: Poly) -> list[Instance]:
 
 
 def _background(scope: Scope, poly: Poly) -> Iterator[Row]:
-    for known, signs, sources in _relevant(scope, poly):
+    for known, signs, sources in _relevant(scope, poly) if scope.signs else ():
         yield from rows(scope, known, signs, sources)
     for atom in atoms_of(poly):
         if isinstance(atom, Fn) and atom.name in _BOUNDED_BY_ONE:
@@ -245,6 +250,9 @@ def excludes(scope: Scope, assumed: list[Row], extra: tuple[Row, ...] = ()) -> b
 
 def _by_facts(scope: Scope, poly: Poly) -> int:
     extra, signs = tuple(_background(scope, poly)), ANY
+    bounded = {variable for known in (*scope.rows, *extra) for variable in known.coefficients}
+    if not bounded.issuperset(filter(None, poly)):  # what nothing bounds can make the sum anything
+        return NONZERO if _is_listed_nonzero(scope, poly) else ANY
     for side, bit in ((scaled(poly, -1), NEGATIVE), (poly, POSITIVE)):
         if excludes(scope, [row(scope, side, True)], extra):
             signs &= ~bit
@@ -256,6 +264,8 @@ def _by_facts(scope: Scope, poly: Poly) -> int:
 
 
 def _is_listed_nonzero(scope: Scope, poly: Poly) -> bool:
+    if not scope.nonzero and not scope.signs:
+        return False
     own = primitive(poly)
     sources = scope.nonzero.get(term_of(own))
     for known, signs, origin in _relevant(scope, poly) if sources is None else ():

@@ -256,6 +256,9 @@ def _cauchy_schwarz(region: Region, search: Search) -> Iterator[Candidate]:
             )
             weight = merged(first, raised(f, -2))
             yield _lemma(search, "Cauchy-Schwarz", region.over, *map(product_term, (weight, f, g)))
+            if any(is_call(atom, "abs") for body in bodies for atom, _ in body):
+                sizes = (fn("abs", product_term(side)) for side in (f, g))
+                yield _lemma(search, "Cauchy-Schwarz", region.over, product_term(weight), *sizes)
             if isinstance(region.over, Expect) and not weight and f and g:
                 centred = (sub(product_term(x), region.total(product_term(x))) for x in (f, g))
                 yield _lemma(search, "Cauchy-Schwarz", region.over, ONE, *centred)

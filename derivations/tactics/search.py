@@ -58,10 +58,11 @@ class Search:
                 return then(reduction, self.case)  # nothing is lost by this split, so it is never undone
         except UnsupportedError:
             return None
+        meter = goal.workspace.meter
         for place in range(self.start, len(self.tactics)):
             # At the top, no one tactic may use up the budget of those after it.
             with (
-                goal.workspace.meter.share(2 if self.is_top else 1),
+                meter.allowing(meter.left // 2 if self.is_top else meter.left),
                 suppress(UnsupportedError, RecursionError),
             ):
                 if (

@@ -5,19 +5,20 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from derivations.errors import OutOfBudgetError, UnsupportedError
-from derivations.kernel import facts, hypotheses
+from derivations.kernel import facts
 from derivations.kernel.claims import Obligation
-from derivations.kernel.domains import REGULAR
+from derivations.kernel.domains import REGULAR, SQUARED_NORM
 from derivations.kernel.goals import Goal, Proof
 from derivations.kernel.record import Meter
 from derivations.tactics.analysis import has_explicit_total
+from derivations.tactics.attempt import plainly
 from derivations.tactics.candidates import evident
 from derivations.tactics.presentation import ordinary
 from derivations.tactics.search import find_proof
-from derivations.terms.build import negation
-from derivations.terms.nodes import ForAll, Logic, Property, Rel, Term
+from derivations.terms.build import TWO, negation
+from derivations.terms.nodes import Add, ForAll, Logic, Pow, Property, Rel, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import size
+from derivations.terms.traverse import size, subterms
 
 _ROUNDS = 3
 _WORK_FOR_DOMAINS = 3000
@@ -29,10 +30,13 @@ class Attempt(NamedTuple):
     signs: tuple[Term, ...]
 
 
-def _proofs(goals: list[Goal], with_sympy: bool) -> tuple[Proof, ...] | None:
+def _proofs(goals: list[Goal], search_work: int, with_sympy: bool) -> tuple[Proof, ...] | None:
     proofs = []
     for goal in goals:
-        if (proof := find_proof(goal, with_sympy=with_sympy)) is None:
+        if (proof := plainly(goal)) is None:
+            with goal.workspace.meter.allowing(search_work):
+                proof = find_proof(goal, with_sympy=with_sympy)
+        if proof is None:
             return None
         proofs.append(proof)
     return tuple(proofs)
@@ -62,8 +66,13 @@ def _is_hopeless(goal: Goal, statement: Term) -> bool:
     return isinstance(statement, Rel) and facts.holds(goal.scope, negation(statement))
 
 
-def find_proofs(obligation: Obligation, *, assume_signs: bool, with_sympy: bool) -> Attempt | None:
+def find_proofs(
+    obligation: Obligation, *, assume_signs: bool, with_sympy: bool, search_work: int | None = None
+) -> Attempt | None:
+    """`search_work` limits what tactics may spend after the normal form has failed."""
     goals = obligation.goals()
+    if search_work is None:
+        search_work = max((goal.workspace.meter.left for goal in goals), default=0)
     for goal in goals:
         if goal.scope.absurd is None:
             goal.scope.normal(goal.term)  # what has no normal form is reported with its cause
@@ -78,12 +87,11 @@ def find_proofs(obligation: Obligation, *, assume_signs: bool, with_sympy: bool)
         signs += simplest if len(simplest) < len(wanted) and not signs else wanted
         goals = obligation.goals(*signs)
     if signs:  # a proof without them is better, and gets a share of the budget
-        with plain[0].workspace.meter.share(3):
-            if (proofs := _proofs(plain, False)) is not None:
-                return Attempt(proofs, ())
+        if (proofs := _proofs(plain, search_work // 4, False)) is not None:
+            return Attempt(proofs, ())
         if any(goal.scope.absurd is not None for goal in goals):
             goals, signs = plain, []
-    proofs = _proofs(goals, with_sympy)
+    proofs = _proofs(goals, search_work, with_sympy)
     return None if proofs is None else Attempt(proofs, tuple(signs))
 
 
@@ -100,16 +108,21 @@ def described(condition: Term) -> str:
 
 def domain_conditions(obligation: Obligation) -> list[str]:
     """What it takes for both sides to have a value, less what follows from the premises and from the rest."""
-    wanted = [c for c in obligation.conditions if not isinstance(_core(c), Logic)]
-    if not wanted:
-        return []
-    settled = []
+    wanted = [
+        c for c in obligation.new_conditions if not isinstance(_core(c), Logic) and not _is_always_true(c)
+    ]
     with suppress(UnsupportedError, OutOfBudgetError):
         root = obligation.premises_alone(Meter(_WORK_FOR_DOMAINS))
-        for condition in wanted:
-            if facts.holds(root.scope, condition) or (
-                isinstance(condition, Rel) and all(map(evident, root.stating(condition)))
-            ):
-                settled.append(condition)
-            hypotheses.assume(root.scope, condition, ())
-    return list(dict.fromkeys(described(condition) for condition in wanted if condition not in settled))
+        for condition in [c for c in wanted if isinstance(c, Rel) and any(map(_is_square, subterms(c)))]:
+            if all(map(evident, root.stating(condition))):
+                wanted.remove(condition)
+    return list(dict.fromkeys(map(described, wanted)))
+
+
+def _is_always_true(condition: Term) -> bool:
+    return isinstance(core := _core(condition), Property) and core.name == SQUARED_NORM
+
+
+def _is_square(term: Term) -> bool:
+    """The square of a sum, whose sign the normal form hides."""
+    return isinstance(term, Pow) and isinstance(term.base, Add) and term.exponent is TWO

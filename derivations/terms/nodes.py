@@ -5,39 +5,50 @@ from __future__ import annotations
 import threading
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, dataclass_transform
-from weakref import WeakValueDictionary
+from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
+from weakref import KeyedRef
 
-_interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
-_lock = threading.Lock()
+_lock = threading.RLock()
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)
 class _Interned(type):
+    """Each class keeps its living terms by their fields. This is the hottest code of the package."""
+
     def __init__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> None:
         super().__init__(name, bases, namespace)
-        dataclass(frozen=True, eq=False)(cls)  # type: ignore[arg-type]
-        cls._defaults = tuple(namespace.get(field) for field in namespace.get("__annotations__", ()))
+        dataclass(frozen=True, eq=False, init=False)(cls)  # type: ignore[arg-type]
+        cls._names = tuple(namespace.get("__annotations__", ()))
+        cls._defaults = tuple(map(namespace.get, cls._names))
+        cls._living: dict[tuple[Any, ...], KeyedRef[Any, Any]] = {}
+
+        def forget(dead: KeyedRef[Any, Any], living: dict[Any, Any] = cls._living, lock: Any = _lock) -> None:
+            with lock:
+                if living.get(dead.key) is dead:
+                    del living[dead.key]
+
+        cls._forget = staticmethod(forget)
 
     def __call__(cls, *fields: Any) -> Any:
-        key = (cls, *fields, *cls._defaults[len(fields) :])
-        term = _interned.get(key)
-        if term is None:
-            with _lock:
-                term = _interned.setdefault(key, super().__call__(*fields))
+        fields += cls._defaults[len(fields) :]
+        if (known := cls._living.get(fields)) is not None and (term := known()) is not None:
+            return term
+        with _lock:
+            if (known := cls._living.get(fields)) is None or (term := known()) is None:
+                term = object.__new__(cls)  # type: ignore[arg-type]
+                term.__dict__.update(zip(cls._names, fields, strict=True), fields=fields)
+                cls._living[fields] = KeyedRef(term, cls._forget, fields)
         return term
 
 
 class Term(metaclass=_Interned):
-    """A value, a set or a statement. Fields are given by position.
+    """A value, a set or a statement. Fields are given by position, and `fields` holds them all.
 
     Terms hash by identity, so the order of a set of terms differs between runs: sort by `sort_key`.
     """
 
-    @property
-    def fields(self) -> tuple[Any, ...]:
-        names: tuple[str, ...] = self.__match_args__
-        return tuple([getattr(self, name) for name in names])
+    if TYPE_CHECKING:
+        fields: ClassVar[tuple[Any, ...]]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self.fields

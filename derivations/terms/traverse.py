@@ -1,5 +1,6 @@
 """Walking terms, and substitution that never captures a variable."""
 
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from functools import wraps
 from typing import Any, TypeVar
@@ -18,24 +19,27 @@ from derivations.terms.nodes import (
     Limit,
     Mul,
     Num,
+    Pow,
     Sym,
     Table,
     Term,
 )
 
 T = TypeVar("T")
+_LISTS = (Sym, Add, Mul, Fn, Call)
+"""The terms whose children are one tuple."""
 
 
 def per_term(compute: Callable[[Term], T]) -> Callable[[Term], T]:
     """Keep a function's result on the term, so that it lives just as long."""
-    slot = f"_{compute.__module__}.{compute.__name__}"
+    slot = sys.intern(f"_{compute.__module__}.{compute.__name__}")
 
     @wraps(compute)
     def lookup(term: Term) -> T:
-        stored = term.__dict__
-        if slot not in stored:
-            stored[slot] = compute(term)
-        return stored[slot]
+        value = term.__dict__.get(slot, term)
+        if value is term and slot not in term.__dict__:
+            value = term.__dict__[slot] = compute(term)
+        return value
 
     return lookup
 
@@ -69,30 +73,41 @@ def children(term: Term) -> tuple[Term, ...]:
 
 def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
     """Rebuild `term` from its changed children, without regard to scope."""
-    if not children(term):
+    old = children(term)
+    if isinstance(term, _LISTS):
+        new = tuple(map(change, old))
+        if new == old:
+            return term
+        return (
+            type(term)(new) if isinstance(term, (Add, Mul)) else type(term)(term.name, new, *term.fields[2:])
+        )
+    if isinstance(term, Pow):
+        return Pow(change(term.base), change(term.exponent))
+    if isinstance(term, Table):
+        return Table(*map(change, old), term.shape)  # type: ignore[arg-type, call-arg]
+    if not old:
         return term
-    match term:
-        case Sym(name, indices, shape):
-            return Sym(name, tuple(map(change, indices)), shape)
-        case Add(args) | Mul(args):
-            return type(term)(tuple(map(change, args)))
-        case Call(name, args, orders, shape):
-            return Call(name, tuple(map(change, args)), orders, shape)
-        case Table(row, column, body, shape):
-            return Table(_map_field(row, change), _map_field(column, change), change(body), shape)
     return type(term)(*_map_field(term.fields, change))
 
 
 def subterms(term: Term) -> Iterator[Term]:
     """Each distinct subterm once, outermost and leftmost first."""
-    seen, pending = set(), [term]
+    yield term
+    yield from _proper_subterms(term)
+
+
+@per_term
+def _proper_subterms(term: Term) -> tuple[Term, ...]:
+    seen: dict[Term, None] = {}
+    pending = list(reversed(children(term)))
     while pending:
         if (current := pending.pop()) not in seen:
-            seen.add(current)
-            yield current
-            pending.extend(reversed(children(current)))
+            seen[current] = None
+            pending += children(current)[::-1]
+    return tuple(seen)
 
 
+@per_term
 def bound_by(term: Term) -> tuple[Sym, ...]:
     """The variables that `term` itself binds."""
     match term:
