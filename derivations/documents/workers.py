@@ -5,6 +5,7 @@ with that step's verdict fixed as `open`.
 """
 
 import ctypes
+import gc
 import multiprocessing
 import os
 import signal
@@ -147,6 +148,8 @@ _progress: _Progress
 def _prepare(progress: _Progress) -> None:
     global _progress
     _progress = progress
+    gc.freeze()
+    gc.set_threshold(100_000, 10, 10)  # by default, a sixth of the time goes to collecting small objects
     # A handler in Python would have to wait for a stuck call in C to return.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
