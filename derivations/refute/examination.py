@@ -17,14 +17,13 @@ from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import Call, ForAll, Rel, Sym
 from derivations.terms.traverse import children, free_symbols, subterms
 
-_COSTLY_GLANCE = 3_000
 _PATIENCE = 40  # trials without a model
 
 
 class Effort(Enum):
-    GLANCE = Budget(30_000, 40_000)
-    CONFIRM = Budget(60_000, 150_000)
-    SEARCH = Budget(400_000, 1_000_000)
+    GLANCE = Budget(20_000, 32_000, 2_000)
+    CONFIRM = Budget(60_000, 200_000, 30_000)
+    SEARCH = Budget(400_000, 1_000_000, 1_000_000)
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,9 @@ class _Examination:
             Effort.SEARCH: planner.search,
         }
         for k, trial in enumerate(plans[self.effort]()):
-            if k >= _PATIENCE and not probe.has_model:
+            if (k >= _PATIENCE and not probe.has_model) or (
+                k and self.effort is Effort.GLANCE and not self.agreed
+            ):
                 break
             if self.effort is Effort.SEARCH and probe.work < self.effort.value.total // 4:
                 # The small sizes were costly, so the rest goes to one quick sweep of all.
@@ -63,7 +64,7 @@ class _Examination:
                 break
             yield trial
         for k, trial in enumerate(planner.reserves()):
-            if self.agreed or (probe.has_model and k > 1) or (self.effort is Effort.GLANCE and k > 1):
+            if self.agreed or (probe.has_model and k > 1) or (self.effort is Effort.GLANCE and k > 2):
                 return
             yield trial
 
@@ -85,9 +86,9 @@ class _Examination:
         return False
 
     def _has_seen_enough(self) -> bool:
-        """A claim without unknowns has only one point, and a costly one gets only one glance."""
+        """A claim without unknowns has only one point, and a costly one gets fewer."""
         point, spent = self.probe.point, self.effort.value.total - self.probe.work
-        return not (point.cells or point.layout) or (self.effort is Effort.GLANCE and spent > _COSTLY_GLANCE)
+        return not (point.cells or point.layout) or spent > self.effort.value.enough
 
     def _counterexample(self) -> Counterexample:
         probe = self.probe

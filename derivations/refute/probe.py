@@ -27,10 +27,11 @@ from derivations.terms.traverse import free_symbols, fresh, substitute
 
 
 class Budget(NamedTuple):
-    """In evaluations of one node."""
+    """In evaluations of one node. Once `enough` is spent, one more point of agreement ends the search."""
 
     point: int
     total: int
+    enough: int
 
 
 def _opened(claim: Claim) -> tuple[Term, tuple[Premise, ...]]:
@@ -84,7 +85,7 @@ class Probe:
 
     def visit(self) -> bool | None:
         """Whether the claim holds at the present point, once that satisfies the premises."""
-        with self.allowing(self.budget.point):
+        with self.allowing(min(self.budget.point, max(self.work, self.budget.point // 4))):
             try:
                 self.finding, self.has_model = self._settle(), True
                 return self.finding.holds
@@ -104,6 +105,7 @@ class Probe:
         return self.work > 0 and self.visit() is False
 
     def fails_precisely(self) -> bool:
+        self.work = max(self.work, self.budget.point)
         with precision(self._precise):
             return self.visit() is False
 

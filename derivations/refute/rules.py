@@ -170,6 +170,8 @@ class _Writer:
         found = located(self.survey, atom)
         if not found or "random" not in found[0].root.traits or found[0].root.has_rule("in", *ORDER):
             return False
+        if any(_varies(self.survey, place) for place in found[1]):
+            return False
         # The moments of one variable may follow from another's, but not in a circle.
         reached = self.survey.reach(value)
         circular = found[0].root in reached or ("averaged" in found[0].root.traits and reached)

@@ -63,7 +63,7 @@ class Solver:
         except NoValueError as error:
             return error
         except GiveUpError as error:
-            self.point.work = max(self.point.work, 10_000)
+            self.point.work = max(self.point.work, 5_000)
             return error
 
     def _guarded(self, step: Callable[[], T]) -> T:

@@ -9,7 +9,7 @@ from derivations.refute.draws import Pool
 from derivations.refute.point import Trial
 from derivations.refute.scalars import rational
 from derivations.refute.survey import Survey
-from derivations.refute.unknowns import Unknown
+from derivations.refute.unknowns import MOMENTS, Unknown
 from derivations.terms.nodes import Term
 from derivations.terms.traverse import children
 
@@ -43,11 +43,15 @@ class Planner:
     def __init__(self, survey: Survey, tame: bool) -> None:
         self.survey, self.tame = survey, tame
         self.axes: list[Unknown] = survey.axes()
+        self._spreads = any(
+            "independent" in u.traits or u.has_rule(*MOMENTS) for u in survey.unknowns.values()
+        )
         self._chances = cycle(_CHANCES)
 
     def trial(self, pool: Pool, steps: Steps) -> Trial:
         outcomes, dependence = next(self._chances)
-        if max(steps, default=0) > 3:
+        # Independent variables multiply the outcomes.
+        if max(steps, default=0) > (1 if self._spreads else 3) and outcomes > 2 + (dependence == "pairwise"):
             outcomes = 2
         return Trial(pool, dict(zip(self.axes, steps, strict=True)), outcomes, dependence, self.tame)
 
@@ -127,12 +131,12 @@ class Planner:
         pools, generic = self._pools(extremes=True), draws.UNIT if self.tame else draws.SIGNED
         turns = cycle(pools[: len(_MODERATE)])
         repeats = 1 if self.survey.analytic or self.tame else 2 if self.axes else 8
-        for position, steps in enumerate(self._search_sizes()):
-            chosen = pools * repeats if position < 3 else pools if position < 6 else (generic, next(turns))
-            yield from (self.trial(pool, steps) for pool in chosen)
         if any("pairwise" in getattr(fact.body, "name", "") for fact in self.survey.facts):
             for steps in _sweep(len(self.axes), (1,)):
                 yield replace(self.trial(generic, steps), outcomes=2, dependence="pairwise")
+        for position, steps in enumerate(self._search_sizes()):
+            chosen = pools * repeats if position < 3 else pools if position < 6 else (generic, next(turns))
+            yield from (self.trial(pool, steps) for pool in chosen)
         if not any(unknown.atom.shape or children(unknown.atom) for unknown in self.survey.unknowns.values()):
             # Without arrays a large size is cheap, and a slowly growing sum needs one.
             large = _degenerate(len(self.axes), (40, 250, 1_000)[: 3 * (not self.survey.analytic)])
