@@ -2,6 +2,7 @@
 
 from derivations.decision import Decision, Verdict
 from derivations.documents.finding import Finding
+from derivations.documents.gaps import closed_by
 from derivations.documents.goal import Attempt
 from derivations.documents.search import WORK
 from derivations.documents.suspects import Suspect, Suspicion
@@ -29,8 +30,7 @@ def _excuse(suspect: Suspect) -> Finding | None:
     for missing in missing_premises(claim, work=WORK, assume_signs=True):
         parts = (part for premise in missing.premises for part in subterms(premise.statement))
         if not is_slip or any(isinstance(part, Property) for part in parts):
-            decision = Decision(Verdict.OPEN, "a premise seems to be missing")
-            return Finding(decision, hints=(f"the step is proved if {missing.text}",), assume=missing.latex)
+            return closed_by(missing)
     return None
 
 

@@ -16,6 +16,7 @@ from derivations.read.syntax import Node
 from derivations.read.tokens import Token, tokenize
 
 _NUMBERS_EACH_ROW = ("align", "eqnarray", "gather", "flalign")
+_ASIDES = (r"\intertext", r"\shortintertext")
 _CONSTANTS = frozenset((r"\mathrm{const}", r"\mathrm{constant}", r"\text{const.}", r"\mathrm{const.}"))
 
 
@@ -86,7 +87,7 @@ class Link:
 
     @property
     def source(self) -> str:
-        return f"{self.left.source} {self.sign} {self.right.source}"
+        return f"{self.left.source} {self.sign} {self.right.source}".strip()
 
 
 @dataclass(eq=False)
@@ -139,15 +140,18 @@ def _chain(row: Row, span: MathSpan, place: int, setting: Setting) -> Chain:
     return Chain(whole, qualified, conditions, head, setting, row.joint, place, name, span.display)
 
 
+def _whole_link(chain: Chain, span: MathSpan) -> Link:
+    """A link without a sign, which stands for a formula that has no sides."""
+    line, column = span.position(max(span.latex.find("="), 0))
+    end_line, _ = span.position(len(span.latex))
+    nothing = Formula([], "")
+    return Link(chain.whole, "", nothing, chain.span, line, column, end_line, span.cell, span.label, (), ())
+
+
 def _unsplit(span: MathSpan, place: int, setting: Setting, error: DerivationsError) -> Chain:
     """A formula that has no tokens becomes one open step, so that it is not passed over in silence."""
     chain = _chain(Row(Joint.ROW), span, place, setting)
-    chain.fault = reason_of(error)
-    line, column = span.position(max(span.latex.find("="), 0))
-    end_line = span.position(len(span.latex))[0]
-    chain.links = [
-        Link(chain.last, "=", chain.last, place, line, column, end_line, span.cell, span.label, (), ())
-    ]
+    chain.fault, chain.links = reason_of(error), [_whole_link(chain, span)]
     return chain
 
 
@@ -160,7 +164,8 @@ class _Collector:
         """Add the chains of one formula, and return those that begin in it."""
         count = len(self.chains)
         try:
-            rows = split(tokenize(span.latex, macros))
+            tokens = tokenize(span.latex, macros)
+            rows = split([token for token in tokens if not span.latex.startswith(_ASIDES, token.start)])
         except DerivationsError as error:
             self.chains.append(_unsplit(span, place, setting, error))
             self.unfinished, rows = None if span.display else self.unfinished, []
@@ -185,7 +190,7 @@ class _Collector:
         if added and not added[0].fault and not all(chain.links for chain in added):
             del self.chains[len(self.chains) - len(added) + 1 :]
             added[0].whole = added[0].qualified = Formula(tokenize(text, macros), text)
-            added[0].links = []
+            added[0].links = [_whole_link(added[0], span)]
         for chain in added:
             chain.is_assumed = True
 

@@ -174,7 +174,7 @@ class Chooser:
             yield attempt
         first.sort(key=lambda attempt: self.goal.resumes not in attempt.facts)
         for place, attempt in enumerate(first):
-            yield from self._with_laws(attempt, singly=place < 2)
+            yield from self._with_laws(attempt, singly=place == 0)
         yield from choices
         full = self._fully_unfolded(root) if count > _WITH_LAWS else root
         if len(full.uses) > len(root.uses) + 1:

@@ -22,7 +22,7 @@ from derivations.terms.build import (
     power,
     sub,
 )
-from derivations.terms.nodes import Big, Call, Expect, Interval, Pow, Range, Sym, Term
+from derivations.terms.nodes import Big, Call, Expect, Interval, Mul, Pow, Range, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of, sides
 from derivations.terms.traverse import children, free_symbols, subterms
@@ -208,9 +208,12 @@ def sum_rule(total: Term) -> Iterator[Custom]:
     """The sum or integral of a density over one of its variables."""
     if not isinstance(total, Big) or total.op not in ("sum", "integral") or total.where is not TRUE:
         return
-    value = _whole_mass(total) or _marginal(total)
-    if value is not None:
-        yield Rule(total, value), f"${latex(total)} = {latex(value)}$"
+    factors = total.body.args if isinstance(total.body, Mul) else (total.body,)
+    weights = [factor for factor in factors if total.var in free_symbols(factor)]
+    mass = Big(total.op, total.var, total.domain, TRUE, mul(*weights))
+    if len(weights) == 1 and (value := _whole_mass(mass) or _marginal(mass)):
+        whole = mul(*(value if factor in weights else factor for factor in factors))
+        yield Rule(total, whole), f"${latex(mass)} = {latex(value)}$"
 
 
 def _spelling(text: str) -> str:

@@ -20,6 +20,7 @@ class Finding:
     assume: tuple[str, ...] = ()
     title: str = ""
     reading: Reading | None = None
+    is_rearrangement: bool = False
 
     @property
     def verdict(self) -> Verdict:

@@ -8,9 +8,12 @@ from derivations.documents.facts import Fact, quantities
 from derivations.documents.finding import Finding, undecided
 from derivations.documents.goal import Attempt
 from derivations.documents.likeness import differences
-from derivations.documents.rules import can_be_pattern, can_join
+from derivations.documents.rules import can_join, is_name
 from derivations.documents.search import WORK, Outcome
 from derivations.errors import DerivationsError
+from derivations.explain import missing_premises
+from derivations.explain.missing import MissingPremise
+from derivations.read.randomness import has_moment
 from derivations.refute import Effort, examine
 from derivations.terms.nodes import Call, Rel, Sym, Term
 from derivations.terms.printing import latex
@@ -27,8 +30,14 @@ def _closing_premises(attempt: Attempt) -> list[Term]:
         return []
     for pair in pairs:
         name, value = sorted(pair, key=lambda term: (not isinstance(term, Sym | Call), size(term)))
+        if not is_name(name):
+            return []
         fact = Fact(Rel("=", name, value), "")
-        if not can_be_pattern(name) or not can_join(fact.rules[0], [rule for rule, _ in uses]):
+        if (
+            not fact.rules
+            or fact.rules[0].pattern is not name
+            or not can_join(fact.rules[0], [rule for rule, _ in uses])
+        ):
             return []
         uses.append((fact.rules[0], fact))
     closed = Attempt(goal, tuple(uses), attempt.laws)
@@ -38,6 +47,19 @@ def _closing_premises(attempt: Attempt) -> list[Term]:
     ):
         return []
     return [fact.statement for _, fact in uses[len(attempt.uses) :]]
+
+
+def _usual_premise(attempt: Attempt) -> Finding | None:
+    """Independence or a zero mean, which authors tend to state in words."""
+    left, right = attempt.sides
+    if not (attempt.glance.disagreed and has_moment(left) and quantities(left) == quantities(right)):
+        return None
+    return next(map(closed_by, missing_premises(attempt.claim, work=WORK, assume_signs=True)), None)
+
+
+def closed_by(missing: MissingPremise) -> Finding:
+    hints = (f"the step is proved if {missing.text}",)
+    return replace(undecided("a premise seems to be missing"), hints=hints, assume=missing.latex)
 
 
 def _one_sided(attempt: Attempt) -> str:
@@ -69,6 +91,8 @@ def explained(outcome: Outcome) -> Finding:
     if tested := _tested(outcome):
         return tested
     closest = min(outcome.attempts + outcome.passed_over, key=lambda attempt: attempt.distance)
+    if usual := _usual_premise(closest):
+        return usual
     if lone := _one_sided(closest):
         reason = f"a premise seems to be missing: only one side has {lone}"
     elif closest.glance.disagreed:

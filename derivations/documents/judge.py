@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from types import MappingProxyType
 
@@ -26,6 +27,8 @@ from derivations.terms.printing import latex
 
 # How many chains after a display may still belong to its "where ...".
 _LOOK_AHEAD = 12
+# How many earlier links a link knows of, so that a long chain takes linear time.
+_LOOK_BACK = 8
 _TIMED_OUT = Finding(Decision(Verdict.OPEN, "the time for this step ran out", timed_out=True))
 
 
@@ -40,7 +43,7 @@ class _PageJudge:
         self.results = {self._ends(chain) for chain in self.announced} - {None}
         self.facts, self.customs = Facts(), Customs()
         self.above: Fact | None = None
-        self.is_rearranging = False
+        self.rearranged: Judged | None = None
         self.spoiled: set[Term] = set()
         self.learnt: set[Chain] = set()
 
@@ -92,33 +95,46 @@ class _PageJudge:
                 for fact in lessons(self.meanings, later, [(later.links[0], GIVEN)]):
                     self.facts.add(fact)
 
-    def _judge(self, chain: Chain, is_announced: bool = False) -> None:
-        is_result = is_announced or (len(chain.links) == 1 and self._ends(chain) in self.results)
-        above = None if is_announced else self.above
-        is_rearranging = self.is_rearranging and bool(
-            above and above.chain and above.chain.span == chain.span
+    def _context(self, chain: Chain) -> Context:
+        context = Context(self.meanings, self.facts, self.customs, chain, spoiled=self.spoiled)
+        if chain in self.announced:
+            return replace(context, is_result=True)
+        is_later_row = self.rearranged is not None and self.rearranged[0].span == chain.span
+        verdict = self.rearranged[1].verdict if self.rearranged and is_later_row else None
+        return replace(
+            context,
+            above=self.above,
+            is_result=len(chain.links) == 1 and self._ends(chain) in self.results,
+            is_rearranging=verdict is Verdict.PROVED,
+            is_after_slip=verdict is Verdict.REFUTED and chain.joint is not Joint.BESIDE,
         )
-        context = Context(
-            self.meanings, self.facts, self.customs, chain, above, is_rearranging, is_result, self.spoiled
-        )
+
+    def _judge(self, chain: Chain) -> None:
+        context = self._context(chain)
         judged: list[Judged] = []
         for link in chain.links:
-            judge = LinkJudge(context, link, judged[:])
+            judge = LinkJudge(context, link, judged[-_LOOK_BACK:], len(judged))
             finding = self.findings.get(link) or self._guarded(link, judge.finding) or GIVEN
-            if is_result and finding.doubts:
+            if context.is_result and finding.doubts:
                 finding = undecided(f"its derivation is not proved at line {', '.join(finding.doubts)}")
             self.findings[link] = finding
             judged.append((link, finding))
         self.starting("")
-        if any(finding.verdict is Verdict.REFUTED for _, finding in judged):
-            self.spoiled.update(filter(None, self.meanings.members(chain)[:1]))
+        self._learn(chain, judged)
+
+    def _learn(self, chain: Chain, judged: list[Judged]) -> None:
         facts = list(lessons(self.meanings, chain, judged))
         for fact in facts:
             self.facts.add(fact)
             self.customs.notice(fact)
-        if chain.is_display and chain.links and not is_announced and chain.joint is not Joint.BESIDE:
-            self.is_rearranging = bool(above) and above.label in judged[0][1].decision.uses
-            self.above = facts[-1] if facts and judged[-1][1].verdict is not Verdict.REFUTED else None
+        if not (chain.is_display and judged) or chain in self.announced or chain.joint is Joint.BESIDE:
+            return
+        is_refuted = any(finding.verdict is Verdict.REFUTED for _, finding in judged)
+        if is_refuted:
+            self.spoiled.update(filter(None, self.meanings.members(chain)[:1]))
+        if judged[0][1].is_rearrangement:
+            self.rearranged = judged[0]
+        self.above = facts[-1] if facts and not is_refuted else None
 
     def run(self) -> None:
         due: dict[int, list[Chain]] = defaultdict(list)
@@ -130,7 +146,7 @@ class _PageJudge:
                     self._learn_ahead(place)
                 self._judge(chain)
             for result in due.pop(place, ()):
-                self._judge(result, is_announced=True)
+                self._judge(result)
 
     def _reading(self, chain: Chain, link: Link) -> tuple[str, tuple[str, ...]]:
         if self.meanings.terms(chain, link) is None:

@@ -85,7 +85,7 @@ def lessons(meanings: Meanings, chain: Chain, judged: Sequence[Judged]) -> Itera
     """Nothing is learnt across a refuted link."""
     for tree in meanings.declared[chain]:
         yield from stated(meanings, chain, tree)
-    if not chain.links and chain.is_assumed and chain.whole.is_parsed:
+    if chain.is_assumed and not chain.links[0].sign and chain.whole.is_parsed:
         yield from stated(meanings, chain, chain.whole.tree)
     if judged and judged[-1][0].right.is_parsed and judged[-1][0].right.tree.kind == "list":
         return  # i = 1, ..., n

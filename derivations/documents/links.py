@@ -1,7 +1,9 @@
 """Judging one link of a chain, given the facts in scope and the findings on the links before it."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 
 from derivations.decision import Decision, Verdict
 from derivations.documents.alarms import alarm
@@ -19,11 +21,29 @@ from derivations.documents.search import Outcome, Search
 from derivations.documents.stances import Situation, Stance
 from derivations.documents.suspects import Suspicion, looks_like_identity
 from derivations.errors import DerivationsError
-from derivations.terms.nodes import Term
+from derivations.refute import Effort, examine
+from derivations.terms.build import add, div, fn, num, sub
+from derivations.terms.nodes import Rel, Term
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import children
 
 # How many sets of definitions are tried: few where the link is likely to be given anyway.
 _CHOICES = {Stance.PREMISE: 2, Stance.STATEMENT: 3, Stance.REARRANGEMENT: 4, Stance.CONCLUSION: 6}
 _CHOICES_FOR_A_STEP, _CHOICES_FOR_A_RUN = 10, 4
+
+
+def _is_rounded(link: Link, outcome: Outcome) -> bool:
+    """Whether a decimal accounts for the gap between the sides: by its last digit, or by 1% along the way."""
+    texts = (token.text for token in (*link.left.tokens, *link.right.tokens))
+    places = [len(found[1]) for text in texts if (found := re.fullmatch(r"\d+\.(\d+)", text))]
+    for attempt in outcome.attempts[:_CHOICES_FOR_A_RUN] if places and is_equality(link) else ():
+        left, right = children(attempt.claim.statement)
+        if not shape_of(left) and not shape_of(right):
+            slack = add(num(Fraction(1, 10 ** max(places))), div(fn("abs", right), num(100)))
+            claim = replace(attempt.claim, statement=Rel("<", fn("abs", sub(left, right)), slack))
+            if attempt.glance.disagreed and (evidence := examine(claim, Effort.GLANCE)).agreed:
+                return not evidence.disagreed
+    return False
 
 
 class LinkJudge(Situation):
@@ -92,7 +112,7 @@ class LinkJudge(Situation):
 
     def _is_bypassed(self) -> bool:
         """Whether the next side equals the last one, so that the side between them is the odd one out."""
-        following = self.chain.links[len(self.earlier) + 1 : len(self.earlier) + 2]
+        following = self.chain.links[self.place + 1 : self.place + 2]
         return any(self._proof_across(self.link, link) for link in following)
 
     def _without_search(self) -> Finding | None:
@@ -109,20 +129,32 @@ class LinkJudge(Situation):
         is_identity = looks_like_identity(*self.sides) or any(a.agrees for a in outcomes[0].attempts[:1])
         if self.stance is Stance.PREMISE or (self.stance is Stance.STATEMENT and not is_identity):
             return GIVEN
-        is_spoiled = not self.earlier and self.head in self.context.spoiled
-        if not is_spoiled and (found := alarm(Suspicion(outcomes, self.stance, self._is_bypassed))):
+        if not self.earlier and (self.context.is_after_slip or self.head in self.context.spoiled):
+            return undecided("it goes on from a refuted step")
+        if _is_rounded(self.link, outcomes[0]):
+            return undecided("the sides are equal only after rounding")
+        if found := alarm(Suspicion(outcomes, self.stance, self._is_bypassed)):
             return found
         return explained(outcomes[0]) if self.chain.is_display else undecided("")
 
     def _compare(self) -> Finding:
         if not self.earlier and not self.resumed:
             self.context.meanings.require_left_side(self.link)
+        if mismatch := self.context.meanings.misfit(self.chain, self.link):
+            return Finding(Decision(Verdict.REFUTED, mismatch))
         if found := self._without_search():
             return found
         outcomes = self._outcomes(self.link, self.link)
         if outcomes[-1].is_proved:
-            return proved(outcomes[-1])
-        return self._against_earlier_side() or self._without_proof(outcomes)
+            found = proved(outcomes[-1])
+        else:
+            found = self._against_earlier_side() or self._without_proof(outcomes)
+        return replace(found, title=self._title(), is_rearrangement=self.stance is Stance.REARRANGEMENT)
+
+    def _title(self) -> str:
+        """`(18) → (19)`, where one numbered equation goes on from another."""
+        is_numbered = self.resumed and self.link.label and self.resumed.label in self.resumed.names
+        return f"({self.resumed.label}) → ({self.link.label})" if self.resumed and is_numbered else ""
 
     def _other_relation(self) -> Finding:
         sign = self.link.sign
@@ -142,6 +174,9 @@ class LinkJudge(Situation):
         if self.chain.fault:
             return undecided(self.chain.fault)
         try:
+            if self.chain.is_assumed:
+                self.context.meanings.scope(self.chain).premises(self.chain.qualified.tree, "")
+                return GIVEN
             return self._compare() if self.link.sign in COMPARISONS else self._other_relation()
         except DerivationsError as error:
             if self.chain.is_premise and not self.earlier and not self.chain.is_assumed:

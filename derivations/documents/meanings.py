@@ -1,7 +1,9 @@
 """The terms of a page's links, each read in the light of the formulas around it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from derivations.documents.chains import Chain, Formula, Link
 from derivations.documents.declarations import declarations
@@ -9,7 +11,7 @@ from derivations.documents.page import Page
 from derivations.errors import DerivationsError, ShapeError
 from derivations.read.scope import Reading, Scope
 from derivations.read.survey import REAL_SPACES
-from derivations.read.syntax import Node, joined, scripts, unbraced
+from derivations.read.syntax import Node, factors, joined, scripts, unbraced, walk
 from derivations.terms.build import ONE, sub
 from derivations.terms.nodes import Add, Num, Sym, Term
 from derivations.terms.printing import latex
@@ -42,7 +44,7 @@ def pair(link: Link) -> Node:
 
 def _trees(chain: Chain) -> list[Node]:
     """As much of the chain as can be parsed."""
-    if not chain.links:
+    if not chain.links or not chain.links[0].sign:
         return [chain.whole.tree] if chain.whole.is_parsed else []
     sides = [chain.links[0].left, *(link.right for link in chain.links)]
     trees = [side.tree for side in (*sides, *chain.conditions) if side.is_parsed]
@@ -108,6 +110,25 @@ class Meanings:
         """Raise the error that made a mere name of the link's left side, if there was one."""
         if link.left in self._unread:
             raise self._unread[link.left]
+
+    def misfit(self, chain: Chain, link: Link) -> str:
+        """How two neighbouring factors contradict their declared shapes, if they do.
+
+        A clash anywhere else may be broadcasting, or a letter that is used again for something else.
+        """
+        if not self.sides(chain, link.left, link.right).mismatch:
+            return ""
+        for product in (node for node in walk(pair(link)) if node.kind == "product"):
+            for first, second in pairwise(factors(product)):
+                if all(scripts(node)[0].kind == "letter" for node in (first, second)):
+                    with suppress(DerivationsError):
+                        if (
+                            clash := self.scope(chain)
+                            .sides(joined("product", [first, second], [""]))
+                            .mismatch
+                        ):
+                            return clash
+        return ""
 
     def miscount(self, chain: Chain, link: Link) -> str:
         """How entries that are written out contradict the ℝ^{m×n} that they are said to lie in, if they do.

@@ -152,12 +152,18 @@ def _printed_rows(tokens: Sequence[Token]) -> Iterator[tuple[list[_Item], tuple[
 
 def _is_separator(items: list[_Item], place: int) -> bool:
     text = items[place][0].text
-    if _is_words(text):
+    if _is_words(text) and not text.startswith((r"\text{(", r"\text{（", r"\text{[")):
         # Words next to a sign or an operator name a quantity, unless a space sets them apart.
         before = [item[0].text for item in items[max(place - 2, 0) : place] if item[0].text != "&"][-1:]
         after = [item[0].text for item in items[place + 1 : place + 3] if item[0].text != "&"][:1]
         return RELATIONS.union(_OPERATORS, "_^").isdisjoint(before + after)
-    return text in _GAPS or text in _PUNCTUATION or text in IMPLICATIONS or text in _CONNECTIVES
+    return (
+        _is_words(text)
+        or text in _GAPS
+        or text in _PUNCTUATION
+        or text in IMPLICATIONS
+        or text in _CONNECTIVES
+    )
 
 
 def _pieces(items: list[_Item]) -> list[_Piece]:

@@ -100,6 +100,8 @@ class Rule:
     def match(self, term: Term, bound: frozenset[Sym] = frozenset()) -> dict[Sym, Term] | None:
         """The values of the parameters at which `term`, under binders of `bound`, is the pattern."""
         values: dict[Sym, Term] = {}
+        if isinstance(term, Call) and term.orders and self.is_plain:
+            term = Call(term.name, term.args, (), term.shape)  # The kernel differentiates what it unfolds.
         if term is not self.pattern and not (self.variables and self._fits(self.pattern, term, values)):
             return None
         if bound and not bound.isdisjoint(free_symbols(self.pattern).difference(self.parameters)):

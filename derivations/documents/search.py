@@ -15,9 +15,9 @@ from derivations.documents.goal import Attempt, Goal
 from derivations.errors import DerivationsError
 
 WORK = 6_000
-"""Kernel operations for one proof."""
+"""Kernel operations for one proof. A claim that a glance cannot evaluate gets a fifth."""
 
-_PROOFS = 3
+_PROOFS = 2
 
 
 @dataclass
@@ -75,7 +75,7 @@ class Search:
     def run(self) -> Outcome:
         outcome, failures = self.outcome, 0
         for attempt in filter(self._is_promising, self.chooser.attempts(self.choices)):
-            decision = prove(attempt.claim, work=WORK, assume_signs=True)
+            decision = prove(attempt.claim, work=WORK if attempt.agrees else WORK // 5, assume_signs=True)
             if decision.verdict is Verdict.PROVED or not failures:
                 outcome.decision = decision
             if outcome.is_proved:

@@ -16,7 +16,7 @@ from derivations.documents.rows import Joint
 from derivations.documents.rules import is_bare
 from derivations.documents.search import Outcome
 from derivations.terms.nodes import Call, Num, Sym, Term
-from derivations.terms.traverse import family
+from derivations.terms.traverse import family, subterms
 
 
 class Stance(Enum):
@@ -41,7 +41,8 @@ class Context:
     """What stays the same along a chain.
 
     `above` is the equation just before it. `is_result` says that the page derives it, so that it is never
-    given. `spoiled` are the left sides of refuted chains: what goes on from one raises no second alarm.
+    given. `is_after_slip` says that a rearrangement above it is refuted, and `spoiled` are the left sides of
+    refuted chains: what goes on from either raises no second alarm.
     `searches` keeps the outcomes for runs of links, by their first and last.
     """
 
@@ -52,6 +53,7 @@ class Context:
     above: Fact | None = None
     is_rearranging: bool = False
     is_result: bool = False
+    is_after_slip: bool = False
     spoiled: Collection[Term] = ()
     searches: dict[tuple[Link, Link], list[Outcome]] = field(default_factory=dict)
 
@@ -62,11 +64,12 @@ def _is_bare_pair(sides: Sequence[Term]) -> bool:
 
 @dataclass(frozen=True)
 class Situation:
-    """A link, with the findings on the links before it in its chain."""
+    """A link, with the findings on the last few links before it, and its place in its chain."""
 
     context: Context
     link: Link
     earlier: Sequence[Judged]
+    place: int
 
     @property
     def chain(self) -> Chain:
@@ -93,7 +96,9 @@ class Situation:
     def follows(self) -> Fact | None:
         """The equation above, if this one may be a rearrangement of it."""
         above = self.context.above
-        if self.earlier or above is None or above.sides[:1] == self.sides[:1] or _is_bare_pair(self.sides):
+        if self.earlier or above is None or above.sides[:1] == self.sides[:1]:
+            return None
+        if _is_bare_pair(self.sides) and not (self._is_next or self.chain.joint is Joint.IMPLIED):
             return None
         ours, theirs = quantities(self.sides[0]) | quantities(self.sides[1]), quantities(above.statement)
         if self.chain.joint is Joint.IMPLIED:
@@ -136,7 +141,10 @@ class Situation:
             return self._of_later_link()
         if self._is_rearrangement():
             return Stance.REARRANGEMENT
+        if self.context.is_after_slip:
+            return Stance.CONCLUSION
         is_resumed = self.resumed is not None and chain.is_display and not is_bare(self.sides[1])
+        is_resumed &= self.sides[0] not in subterms(self.sides[1])
         if is_resumed and self._is_next and self.resumed and above and self.resumed.chain is above.chain:
             return Stance.STEP
         if self.context.is_result:
@@ -154,7 +162,7 @@ class Situation:
     def is_definition(self) -> bool:
         """Whether the link gives a value to a name that no equation has mentioned."""
         left, right = self.sides
-        if self.context.is_result or self.follows or not is_equality(self.link):
+        if self.context.is_result or self.context.is_after_slip or self.follows or not is_equality(self.link):
             return False
         if self.earlier:
             pairs = (self.context.meanings.terms(self.chain, link) or () for link, _ in self.earlier)

@@ -43,7 +43,8 @@ from derivations.terms.traverse import bound_by, children, families, family, fre
 _ANY = frozenset(Slip) - {Slip.RELATION}
 _SMALL = _ANY - {Slip.SYMBOL, Slip.EXTRA, Slip.MISSING}
 _CANDIDATES = 3
-_EDITS = 600
+_FEW_DEFINITIONS = 3
+_EDITS = 400
 
 
 class Suspect(NamedTuple):
@@ -128,6 +129,8 @@ class Suspicion:
     def _candidates(self, outcome: Outcome) -> list[Attempt]:
         """The failing attempts that come close, the closest first, each with as many facts as fit it."""
         failing = [attempt for attempt in outcome.attempts if attempt.glance.disagreed and attempt.is_current]
+        if self.stance is not Stance.STEP:
+            failing = [a for a in failing if all(rule is fact.rules[0] for rule, fact in a.uses)]
         fullest = {attempt.uses: attempt for attempt in sorted(failing, key=lambda a: len(a.laws))}
         close = [attempt for attempt in fullest.values() if attempt.is_balanced or attempt.distance < 3.5]
         return sorted(close, key=lambda attempt: (not attempt.is_balanced, attempt.distance))
@@ -162,7 +165,10 @@ class Suspicion:
     def _by_its_parts(self, candidates: list[Attempt]) -> Suspect | None:
         closest = candidates[0]
         left, right = closest.sides
-        if free := next(filter(self._is_free, candidates), None):
+        # Among many definitions, some may combine in a way that the search has missed.
+        tried = self.outcomes[0].attempts + self.outcomes[0].passed_over
+        is_simple = all(len(attempt.uses) <= _FEW_DEFINITIONS for attempt in tried)
+        if is_simple and (free := next(filter(self._is_free, candidates), None)):
             return Suspect(free, self._repair(free, _ANY))
         if self.stance is Stance.STEP:
             is_odd = quantities(right) <= quantities(left) and self.is_bypassed()
