@@ -85,6 +85,7 @@ def _moment(meaning: Meaning, sign: Node, bracket: Node) -> str:
         )
         is_factor = head(sign) in survey.values and not survey.has_plain_expectation
         is_matrix = is_factor and bracket.text == "()" and not is_simple(argument)
+        is_random = is_random or (survey.has_plain_expectation and survey.speaks_of_chance)
         is_law = r"\sim" in scripts(sign)[1].ops
         return "E" if is_law or (is_random and not is_matrix and name not in survey.axes) else ""
     example = survey.called.get(head(sign), EMPTY)
@@ -181,6 +182,12 @@ def _known(meaning: Meaning, letter: Node, argument: Node) -> Term | None:
 def unknown_call(meaning: Meaning, letter: Node, argument: Node) -> Term:
     """f(x), f'(x) or p(x|y), with the power of f²(x) applied."""
     survey = meaning.survey
+    dots, _, under = letter.text.removesuffix("}").partition("{")
+    if dots in (r"\dot", r"\ddot") and under in survey.functions | survey.called.keys():
+        primes = "'" if dots == r"\dot" else "''"
+        letter = letter._replace(
+            kind="script", text=primes, parts=(letter._replace(text=under), EMPTY, EMPTY)
+        )
     order = upper_index(scripts(letter)[2])
     if order and order.text in tuple("123456789") and head(letter) in survey.functions:
         letter = letter._replace(text="'" * int(order.text), parts=(*letter.parts[:2], EMPTY))

@@ -50,6 +50,13 @@ class Cursor:
                 break
         return found
 
+    def flat_group(self) -> list[Token] | None:
+        """The tokens between the next braces, unless there are more braces among them."""
+        for place in range(self.place + 1, len(self.tokens)):
+            if (word := self.tokens[place].text) in ("{", "}"):
+                return self.tokens[self.place + 1 : place] if word == "}" else None
+        return None
+
     def drop_idle_braces(self) -> None:
         r"""Braces do not show: a - {\color{red} b + c} is a - b + c."""
         depth, has_sign = 0, False

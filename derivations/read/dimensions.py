@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from derivations.errors import UnsupportedError
 from derivations.read.drafts import is_unknown_size, unknown_size
 from derivations.read.kinds import Kinds, has_array_notation, passed_on
-from derivations.terms.build import MINUS_ONE, ONE, ZERO, add, mul
+from derivations.terms.build import MINUS_ONE, ONE, ZERO, add, mul, num
 from derivations.terms.nodes import (
     ELEMENTWISE,
     Add,
@@ -141,6 +141,8 @@ class Dimensions:
             case "diag":
                 self.unify(rows, columns)
                 return rows, ONE
+            case "cross":
+                return self._same(self._same(shapes[0], shapes[1]), (num(3), ONE))
             case "kron":
                 return mul(rows, last_rows), mul(columns, last_columns)
             case "vec":

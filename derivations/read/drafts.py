@@ -23,6 +23,10 @@ def inner(left: Term, right: Term) -> Fn:
     return Fn("inner", (left, right))
 
 
+def cross(left: Term, right: Term) -> Fn:
+    return Fn("cross", (left, right))
+
+
 def norm(inside: Term, kind: str) -> Fn:
     """`kind` is `1`, `2`, `max`, `F`, or empty if the subscript is."""
     return Fn("norm " + kind, (inside,))

@@ -4,12 +4,12 @@ A pattern is made from the last term, and is accepted only if it gives each of t
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from derivations.errors import UnsupportedError
-from derivations.terms.build import INFINITY, MINUS_ONE, ONE, TRUE, ZERO, add, mul, num, sub
-from derivations.terms.nodes import Add, Call, Fn, Mul, Num, Pow, Range, Sym, Term
+from derivations.terms.build import INFINITY, MINUS_ONE, ONE, TRUE, ZERO, add, mul, neg, num, sub
+from derivations.terms.nodes import Add, Big, Call, Fn, Mul, Num, Pow, Range, Sym, Term
 from derivations.terms.shapes import dimension
 from derivations.terms.traverse import (
     children,
@@ -21,6 +21,7 @@ from derivations.terms.traverse import (
     subterms,
 )
 
+_NO_PATTERN = "the terms around an ellipsis show no pattern"
 _LARGEST_TERM = 120
 _MOST_PLACES = 5
 
@@ -206,7 +207,7 @@ def find_run(before: Sequence[Term], after: Sequence[Term], var: Sym | None = No
             found = backward[0]._replace(is_reversed=True), backward[2], backward[1]
         found = found or _stepped(before, after, var)
     if not found:
-        raise UnsupportedError("the terms around an ellipsis show no pattern")
+        raise UnsupportedError(_NO_PATTERN)
     return found
 
 
@@ -241,13 +242,27 @@ def _arrays(term: Term) -> list[Sym]:
     return [part for part in subterms(term) if isinstance(part, Sym) and part.indices]
 
 
+def alternating(terms: Sequence[Term], signs: Sequence[str]) -> Term:
+    """The endless sum x - x²/2 + x³/3 - …"""
+    run, count, _ = find_run(terms, ())
+    if any({first, second} != {"+", "-"} for first, second in pairwise(signs[-count:])) or set(signs) - {
+        "+",
+        "-",
+    }:
+        raise UnsupportedError(_NO_PATTERN)
+    last_positive = dimension(add(run.domain.low, num(count - 1 - (signs[-1] == "-"))))
+    body = mul(Pow(MINUS_ONE, dimension(sub(run.var, last_positive))), run.body)
+    before = (term if sign == "+" else neg(term) for term, sign in zip(terms[:-count], signs, strict=False))
+    return add(*before, Big("sum", run.var, run.domain, TRUE, body))
+
+
 def whole_run(terms: Sequence[Term | None], var: Sym | None = None) -> Run:
     """The one run that all of a tuple or a set is."""
     gap = terms.index(None)
     before, after = [term for term in terms[:gap] if term], [term for term in terms[gap:] if term]
     run, first, last = find_run(before, after, var)
     if first + last + 1 != len(terms):
-        raise UnsupportedError("the terms around an ellipsis show no pattern")
+        raise UnsupportedError(_NO_PATTERN)
     return run
 
 

@@ -40,7 +40,19 @@ Outline = tuple[bool, bool]
 """Whether there may be several rows, and several columns."""
 SCALAR, COLUMN, ROW, MATRIX = (False, False), (True, False), (False, True), (True, True)
 
-_OF_ARRAYS = {"transpose", "tr", "det", "inner", "diag", "diagonal", "hadamard", "kron", "vec", "space"}
+_OF_ARRAYS = {
+    "transpose",
+    "tr",
+    "det",
+    "inner",
+    "diag",
+    "diagonal",
+    "hadamard",
+    "kron",
+    "vec",
+    "cross",
+    "space",
+}
 _WORDS = {"matrix": MATRIX, "vector": COLUMN}
 
 
@@ -63,7 +75,7 @@ def outline_of(shape: Shape | None) -> Outline:
 def passed_on(term: Term) -> Sequence[Term]:
     """The parts that have the shape of the whole."""
     match term:
-        case Add(args) | Fn("hadamard", args):
+        case Add(args) | Fn("hadamard" | "cross", args):
             return args
         case Cases(branches):
             return [value for value, _ in branches]
@@ -309,7 +321,7 @@ class Kinds:
         if name in _OF_ARRAYS or name.startswith("norm"):
             outlines = [self._array(arg, MATRIX if name in ("tr", "det") else None) for arg in args]
             rows, columns = outlines[0]
-            by_name = {"transpose": (columns, rows), "vec": COLUMN, "hadamard": outlines[0]}
+            by_name = {"transpose": (columns, rows), "vec": COLUMN, "cross": COLUMN, "hadamard": outlines[0]}
             by_name |= {"diag": COLUMN if outlines[0] == MATRIX else MATRIX, "diagonal": COLUMN}
             return by_name.get(
                 name, (rows or outlines[-1][0], columns or outlines[-1][1]) if name == "kron" else SCALAR

@@ -83,7 +83,7 @@ def _about_one_point(claim: Claim) -> Iterator[str]:
     """f(-x) = f(x) is taken at one x, though its author may well mean every x."""
     facts = [premise.statement for premise in claim.premises]
     defined = {family(fact.name) for fact in facts if isinstance(fact, Define)}
-    for fact in facts:
+    for fact in (fact for fact in facts if not isinstance(fact, Define)):
         calls = [part for part in subterms(fact) if isinstance(part, Call) and family(part) not in defined]
         points = sorted(var.name for call in calls for var in free_symbols(call) & free_symbols(fact))
         if variables := [name for name in points if name in ("x", "y", "z", "t", "u")]:

@@ -8,17 +8,18 @@ from itertools import count
 
 from derivations.errors import UnsupportedError
 from derivations.read import arrangements, derivatives, drafts, operators, products, relations, symbols
-from derivations.read.ellipsis import folded
+from derivations.read.ellipsis import alternating, folded
 from derivations.read.names import dummy_name
 from derivations.read.spelling import Template, not_understood, spelled
 from derivations.read.survey import Survey, free_letters
 from derivations.read.syntax import Node, is_bracket, is_derivative, is_ellipsis, letters, scripts
-from derivations.terms.build import HALF, INFINITY, ONE, fn, mul, neg
+from derivations.terms.build import HALF, INFINITY, ONE, div, fn, mul, neg, sub
 from derivations.terms.nodes import Add, Big, Call, Derivative, Expect, Num, Pow, Sym, Table, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import children, sort_key
 
 _AMBIGUOUS = "is ambiguous, and is read as"
+_SIGNS = {r"\infty": INFINITY, r"\%": Num(Fraction(1, 100))}
 _MOST_DIGITS = 1000
 _STRUCTURE = ("list", "chain", "infix", "sign", "empty")
 
@@ -127,7 +128,7 @@ class Meaning:
             is_structure = part.kind in _STRUCTURE or (
                 part.kind == "group" and part.parts[0].kind in _STRUCTURE
             )
-            if is_structure and part.text != r"\infty":
+            if is_structure and part.text not in _SIGNS:
                 return None
             return self.value(part)
 
@@ -155,10 +156,20 @@ def _number(_: Meaning, node: Node) -> Term:
 
 
 def _sign(meaning: Meaning, node: Node) -> Term:
-    return INFINITY if node.text == r"\infty" else _not_understood(meaning, node)
+    return _SIGNS.get(node.text) or _not_understood(meaning, node)
+
+
+def _infix(meaning: Meaning, node: Node) -> Term:
+    if node.ops != (r"\bmod",) or any(part.kind == "sum" for part in node.parts):
+        return _not_understood(meaning, node)
+    value, modulus = map(meaning.value, node.parts)
+    return sub(value, mul(modulus, fn("floor", div(value, modulus))))
 
 
 def _sum(meaning: Meaning, node: Node) -> Term:
+    signs = [sign or "+" for sign in node.ops]
+    if is_ellipsis(node.parts[-1]) and len(signs) > 3 and {signs[-3], signs[-2]} == {"+", "-"}:
+        return alternating([meaning.value(part) for part in node.parts[:-1]], signs[:-1])
     terms: list[Term | None] = []
     for sign, part in zip(node.ops, node.parts, strict=True):
         term = None if is_ellipsis(part) else meaning.value(part)
@@ -199,7 +210,7 @@ def _group(meaning: Meaning, node: Node) -> Term:
             return arrangements.row(meaning, content)
         case "[]" if content.kind == "chain":
             return symbols.indicator(meaning, content)
-        case "()" | "[]" | "{}" | r"\{\}" if content.kind not in ("list", "chain", "infix", "empty"):
+        case "()" | "[]" | "{}" | r"\{\}" if content.kind not in ("list", "chain", "empty"):
             return meaning.value(content)
         case r"\langle\rangle" if content.ops in ((",",), ("|",)):
             return drafts.inner(*map(meaning.value, content.parts))
@@ -224,6 +235,7 @@ _READERS: dict[str, Callable[[Meaning, Node], Term]] = {
     "letter": symbols.symbol,
     "sign": _sign,
     "sum": _sum,
+    "infix": _infix,
     "product": products.product,
     "group": _group,
     "script": _script,

@@ -65,8 +65,10 @@ def _is_index(meaning: Meaning, part: Node, in_array: bool) -> bool:
         return counts(base.text) or (bool(below) and base.text in survey.sizes)
     is_arithmetic = all(inner.kind not in ("sign", "list", "chain", "infix") for inner in walk(part))
     if part.kind == "sum":
-        # The minus of x_{-i} means "all but".
-        return is_arithmetic and (len(part.parts) > 1 or (in_array and not letters(part)))
+        # On a page, the minus of x_{-i} means "all but".
+        return is_arithmetic and (
+            len(part.parts) > 1 or (in_array and not (survey.on_page and letters(part)))
+        )
     return part.kind in ("product", "command") and is_arithmetic and all(map(counts, letters(part)))
 
 

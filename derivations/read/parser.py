@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
+from derivations.errors import LatexError, UnsupportedError
 from derivations.read import vocabulary as words
 from derivations.read.cursor import Cursor
 from derivations.read.layout import TABLES, without_layout
+from derivations.read.marks import marks
 from derivations.read.syntax import EMPTY, Node, factors, is_bracket, is_derivative, joined, scripts, unbraced
 from derivations.read.tokens import Token, is_letter, within_stack
 from derivations.read.vocabulary import CLOSER_OF, CLOSERS, DIFFERENTIALS, INTEGRALS, RELATIONS
@@ -188,35 +190,23 @@ class _Parser(Cursor):
         return found["_"], found["^"], primes + "'" * (len(marks) - len(rest))
 
     def script(self, mark: Token) -> Node:
-        if self.word[:1].isdigit() and len(self.word) > 1:
-            self.fail(f"{mark.text}{self.word} needs braces: only its first digit is raised or lowered")
-        if self.word == "{" and self.peek() == "'":
-            return self.primes()
-        if self.word == "{" and (marks := self.marks()):
-            return marks
         if self.word == "-" and self.peek()[:1].isdigit():
-            self.fail(f"{mark.text}-{self.peek()} needs braces: only its sign is raised or lowered")
+            raise UnsupportedError(f"{mark.text}-{self.peek()} needs braces: TeX takes only its sign")
         if self.word in _MARKS or self.word.startswith(r"\text{"):
             return self.sign()
-        return self.argument(mark)
-
-    def marks(self) -> Node | None:
-        """A script that is no expression, such as {++} or {>0}."""
-        first, second = self.peek(), self.peek(2)
-        if self.peek(3) != "}" or not (first in RELATIONS or (first in _MARKS and second in _MARKS)):
-            return None
-        opener, *_ = (self.take() for _ in range(4))
-        return self.node(
-            "sign", first + " " * (first[-1].isalpha() and second[0].isalpha()) + second, (), opener.start
-        )
-
-    def primes(self) -> Node:
-        opener, marks = self.take(), []
-        while self.word == "'":
-            marks.append(self.sign()._replace(text=r"\prime"))
-        if self.take().text != "}":
-            self.fail("this { is never closed", opener)
-        return joined("product", marks, [""] * (len(marks) - 1))
+        if self.word != "{":
+            return self.argument(mark)
+        inside = self.flat_group()
+        if inside and (node := marks(inside)):
+            for _ in range(len(inside) + 2):
+                self.take()
+            return node
+        try:
+            return self.argument(mark)
+        except LatexError as error:
+            if inside is None:
+                raise
+            raise UnsupportedError(f"a script is not understood: {error.message}") from error
 
     def sign(self) -> Node:
         token = self.take()
@@ -335,7 +325,7 @@ class _Parser(Cursor):
         while len(self.word) == 3 and self.word.isdigit() and self.tokens[self.place].spaced:
             digits += self.take().text
         if self.word[:1].isdigit() or digits.count(".") > 1:
-            self.fail("two numbers stand side by side")
+            raise UnsupportedError("two numbers stand side by side")
         return self.node("number", digits, (), first.start)
 
     def enclosed(self, bar: str, read: Callable[[], Node]) -> Node:

@@ -68,14 +68,18 @@ def _joined(
             raise not_understood(node)
         return [fn(_ENTRYWISE[sign], mul(*_closed(left)), mul(*_closed(right)))]
     if sign != " " and is_column(meaning, left) and is_column(meaning, right):
-        if sign != r"\cdot":
+        if sign == "*":
             raise not_understood(node)
-        return [drafts.inner(mul(*_closed(left)), mul(*_closed(right)))]
+        return [
+            (drafts.inner if sign == r"\cdot" else drafts.cross)(mul(*_closed(left)), mul(*_closed(right)))
+        ]
     return [*left, *right]
 
 
 def _may_be_operand(function: Node, sign: str, factor: Node) -> bool:
-    """log p/q, or a sine of a fraction with x right after it."""
+    """log p/q, a sine of a fraction with x right after it, or the 0 of x^10."""
+    if function.kind == "script" and factor.kind == "number" and not sign:
+        return any(part.kind == "number" and part.end == factor.start for part in function.parts[1:])
     if function.kind != "operator" or not is_word(function.text) or factor.kind == "operator":
         return False
     operand = function.parts[2]

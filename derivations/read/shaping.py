@@ -9,9 +9,10 @@ from derivations.read.dimensions import Dimensions
 from derivations.read.drafts import UNKNOWN_DERIVATIVE
 from derivations.read.kinds import Kinds
 from derivations.read.syntax import is_bold, is_capital
-from derivations.terms.build import MINUS_ONE, ONE, TRUE, all_of, fn, mul
+from derivations.terms.build import MINUS_ONE, ONE, TRUE, all_of, fn, mul, num, sub
 from derivations.terms.nodes import (
     Big,
+    Blocks,
     Call,
     Define,
     Derivative,
@@ -52,6 +53,13 @@ def size_names(taken: Collection[str], letters: str = "nmpqrd") -> Callable[[], 
 
 def _spelled(shape: Shape) -> str:
     return "×".join(f"({latex(size)})" if children(size) else latex(size) for size in shape)
+
+
+def _cross(left: Term, right: Term) -> Term:
+    def pair(first: int, second: int) -> Term:
+        return mul(Entry(left, num(first), ONE), Entry(right, num(second), ONE))
+
+    return Blocks(tuple((sub(pair(i, j), pair(j, i)),) for i, j in ((2, 3), (3, 1), (1, 2))))
 
 
 def _unknown_derivative(term: Term) -> Term:
@@ -189,6 +197,8 @@ class Shaper:
         match name:
             case "bars":
                 return self._bars(args[0])
+            case "cross":
+                return _cross(*args)
             case "opaque":
                 return _unknown_derivative(args[0])
             case "inverse":
@@ -199,6 +209,8 @@ class Shaper:
             case "diag" if ONE not in sides(args[0]):
                 self.notes.append("diag of a matrix is read as the vector of its diagonal")
                 return fn("diagonal", args[0])
+            case "exp" | "log" if sides(args[0])[0] is sides(args[0])[1] is not ONE and not self._on_page:
+                raise UnsupportedError(f"{name} of a square matrix is not handled")
             case "exp" | "log" if ONE not in sides(args[0]):
                 self.notes.append(f"{name} of a matrix is read entry by entry")
             case _ if name.startswith("norm "):

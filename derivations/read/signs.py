@@ -31,6 +31,8 @@ def _is_vector(meaning: Meaning, term: Term | None) -> bool:
             return any(_is_vector(meaning, arg) for arg in args)
         case Mul(args):
             return is_column(meaning, args)
+        case Fn("cross"):
+            return True
         case Derivative(_, by):
             return _is_vector(meaning, by)
         case Big("sum", body=body):

@@ -146,6 +146,7 @@ class Survey:
         trees = list(trees)
         for tree in trees:
             self._statements(tree)
+        self._says_random = any("random" in op for tree in trees for op in tree.ops)
         # A claim such as π > 3 declares nothing.
         for tree in (*trees, *claims):
             for statement in tree.parts if tree.kind == "list" else (tree,):
@@ -177,6 +178,10 @@ class Survey:
         return not self.letters.isdisjoint(
             {"E", r"\mathbb{E}", r"\mathrm{E}", r"\mathrm{Var}", r"\mathrm{Cov}"}
         )
+
+    @property
+    def speaks_of_chance(self) -> bool:
+        return self._says_random or r"\mathrm{Var}" in self.letters
 
     @property
     def has_plain_expectation(self) -> bool:

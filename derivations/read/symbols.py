@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from derivations.read import drafts
+from derivations.read.marks import DOT
 from derivations.read.names import dummy_name, index_parts, is_label, name_of
 from derivations.read.spelling import not_understood, spelled
 from derivations.read.survey import head, is_transposing, subscript_parts, upper_index
@@ -21,7 +22,7 @@ from derivations.read.syntax import (
     unbraced,
     walk,
 )
-from derivations.terms.build import EULER, MINUS_ONE, ONE, PI, TRUE, ZERO, fn, sub
+from derivations.terms.build import EULER, MINUS_ONE, ONE, PI, TRUE, ZERO, div, fn, mul, num, sub
 from derivations.terms.nodes import (
     At,
     Call,
@@ -32,9 +33,10 @@ from derivations.terms.nodes import (
     Identity,
     Pow,
     Sym,
+    Table,
     Term,
 )
-from derivations.terms.traverse import free_symbols, sort_key, subterms
+from derivations.terms.traverse import free_symbols, fresh, sort_key, subterms
 
 if TYPE_CHECKING:
     from derivations.read.meaning import Meaning
@@ -160,6 +162,10 @@ def raised(meaning: Meaning, node: Node, term: Term, above: Node) -> Term:
         and _transposes(meaning, node, above.parts[0])
     ):
         return fn("transpose", drafts.inverse(term))
+    if above.text == r"\circ":
+        return mul(term, div(PI, num(180)))
+    if above.text == "+" and not any(_is_array(meaning, name) for name in letters(node)):
+        return fn("max", term, ZERO)
     if above.kind == "sign" and above.text != r"\infty":
         raise not_understood(node)
     exponent = meaning.value(above)
@@ -180,6 +186,11 @@ def _summands(exponent: Term, meaning: Meaning) -> frozenset[Sym]:
     return frozenset(s for s in free_symbols(exponent) if s.name not in survey.dummies | survey.integers)
 
 
+def _is_rate(meaning: Meaning, name: str) -> bool:
+    survey = meaning.survey
+    return "t" in survey.differentiated_by or ("t" in survey.values and core(name) in survey.defined)
+
+
 def _rate(meaning: Meaning, node: Node) -> Term:
     """Newton's dot, in a text that differentiates by t."""
     base, below, _ = scripts(node)
@@ -189,6 +200,18 @@ def _rate(meaning: Meaning, node: Node) -> Term:
         symbol(meaning, node._replace(parts=(letter, below, EMPTY)) if below else letter), Sym("t")
     )
     return Derivative(term, Sym("t")) if dots == r"\ddot" else term
+
+
+def _row_or_column(meaning: Meaning, node: Node) -> Term | None:
+    """A_{:,j} is A times the j-th unit vector."""
+    parts = subscript_parts(node.parts[1])
+    picked = [part for part in parts if part.text not in (DOT, "*")]
+    if len(parts) != 2 or len(picked) != 1:
+        return None
+    index, matrix = meaning.index(picked[0]), Sym(node.parts[0].text)
+    row, column = (fresh(Sym(name), free_symbols(index)) for name in "kl")
+    unit = Table(row, column, fn("delta", row, index), (meaning.unknown_size(), ONE))
+    return mul(matrix, unit) if picked[0] is parts[1] else mul(fn("transpose", unit), matrix)
 
 
 def _acts_on_matrix(node: Node) -> bool:
@@ -216,7 +239,7 @@ def symbol(meaning: Meaning, node: Node) -> Term:
     primes = node.text if node.kind == "script" else ""
     if not primes and (constant := _constant(meaning, node)):
         return raised(meaning, node, constant, above)
-    if base.text.startswith((r"\dot{", r"\ddot{")) and "t" in meaning.survey.differentiated_by and not primes:
+    if base.text.startswith((r"\dot{", r"\ddot{")) and _is_rate(meaning, base.text) and not primes:
         return raised(meaning, node, _rate(meaning, node), above)
     if node is base:
         return Sym(node.text)
@@ -225,6 +248,8 @@ def symbol(meaning: Meaning, node: Node) -> Term:
         return raised(meaning, node, Sym(dummy), above)
     if survey.axes.get(base.text) == 2 and len(subscript_parts(node.parts[1])) == 2 and _acts_on_matrix(node):
         return entry(meaning, node, raised(meaning, node, Sym(base.text), above))
+    if survey.axes.get(base.text) == 2 and (line := _row_or_column(meaning, node)):
+        return raised(meaning, node, line, above)
     if _is_binomial(meaning, node):
         return meaning.read_as(node, fn("binom", meaning.value(node.parts[1]), meaning.value(above)))
     name = name_of(meaning, node)
@@ -289,8 +314,17 @@ def moment_atom(meaning: Meaning, sign: str, law: Node, args: list[Term]) -> Ter
     return Call(f"{name}[#1{',#2' * len(args[1:])}]", (*args, *map(Sym, meaning.moving(law))))
 
 
+def _is_held(meaning: Meaning, below: Node, derivative: Derivative) -> bool:
+    """In (∂P/∂V)_T, the T is held constant anyway if P is defined by a formula and T is not."""
+    defined, body = meaning.survey.defined, derivative.body
+    is_held = all(name not in defined and not meaning.survey.is_index(name) for name in letters(below))
+    return is_held and isinstance(body, Sym) and body.name in defined
+
+
 def entry(meaning: Meaning, node: Node, matrix: Term) -> Term:
     below = node.parts[1]
+    if isinstance(matrix, Derivative) and not meaning.survey.on_page and _is_held(meaning, below, matrix):
+        return matrix
     if below.text == "+":
         return fn("max", matrix, ZERO)
     parts = subscript_parts(below)

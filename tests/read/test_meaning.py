@@ -7,6 +7,7 @@ from derivations.read.latex import read_claim, read_expression
 from derivations.terms.build import MINUS_ONE, ONE, PI, TWO, ZERO, fn, summed
 from derivations.terms.nodes import Add, Call, Derivative, Entry, Identity, Mul, Pow, Rel, Sym
 from derivations.terms.printing import latex
+from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import subterms
 
 x, y, i, j, n = map(Sym, "xyijn")
@@ -35,6 +36,11 @@ SAME = [
     (r"\boldsymbol{x} + \bm{\hat\beta}", r"{\bf x} + \hat{\boldsymbol\beta}"),
     ("∑_{i=1}^n α·x̄ᵢ²", r"\sum_{i=1}^n \alpha \cdot \bar{x}_i^2"),
     (r"s_{i,j}", r"s_{ij}"),
+    (r"x^23", r"x^2 \cdot 3"),
+    (r"\bar y_{i\cdot}", r"\bar y_{i.}"),
+    (r"(x)^+", r"\max(x, 0)"),
+    (r"a \bmod b", r"a - b \lfloor a/b \rfloor"),
+    (r"\sin 30^\circ + 5\%", r"\sin(30 \frac{\pi}{180}) + 5 \cdot \frac{1}{100}"),
     (r"a {\color{red} + b} - {c + d}", r"a + b - c + d"),
     (r"\abs{x^{\prime 2}} \mkern-3mu", r"|x'^2|"),
     (r"x^2_i", r"x_i^2"),
@@ -232,6 +238,7 @@ def test_stated_shapes_that_do_not_fit_are_named():
     "text",
     [
         r"x/2y = 0",
+        r"x^10 = 0",
         r"\log p/q = 0",
         r"\log(x)^2 = 0",
         r"\frac{d}{dx} x \cdot e^x = 0",
@@ -251,7 +258,8 @@ def test_a_doubtful_reading_is_noted(text):
         r"1 + 2 + 4 + \dots + n = 0",
         r"\int x \, dx = \frac{x^2}{2}",
         r"\max_{0 \le x \le 1} x = 1",
-        r"a \bmod b = 0",
+        r"x^-1 = 0",
+        r"x_{a/} = 0",
         r"\unknown{x} = 0",
         r"a \approx b",
         r"x + 1",
@@ -269,7 +277,7 @@ def test_what_is_not_understood_is_refused(text):
         ("(a + b = 1", 0),
         ("a + b) = 1", 5),
         ("x^ = 1", 1),
-        ("x^10 = 1", 2),
+        ("x_a_b = 1", 3),
         ("a + = b", 4),
     ],
 )
@@ -312,3 +320,28 @@ def test_an_integral_without_bounds_is_over_all_values():
 def test_a_law_that_holds_the_variable_of_an_integral_depends_on_it():
     assert Sym("t") in term(r"\int_0^1 \mathbb{E}_{p_t}[X] \, dt").body.args
     assert i in term(r"\sum_{i=1}^n \mathrm{Var}_i(X)").body.args
+
+
+def test_an_endless_sum_may_alternate():
+    assert latex(term(r"x - \frac{x^2}{2} + \frac{x^3}{3} - \cdots")) == (
+        r"\sum_{k=1}^{\infty} (-1)^{k - 3} \frac{x^k}{k}"
+    )
+
+
+def test_a_negative_subscript_is_an_index():
+    assert term(r"h_{-k} + h_k").args[0].indices == (Mul((MINUS_ONE, Sym("k"))),)
+
+
+def test_a_dot_on_a_function_is_a_derivative():
+    assert term(r"\ddot x(t)", "x(t) := t^3") is term("x''(t)", "x(t) := t^3")
+
+
+def test_a_column_and_a_row_have_their_shapes():
+    matrix = r"A \in \mathbb{R}^{m \times n}"
+    assert shape_of(term("A_{:,j}", matrix)) == (Sym("m"), ONE)
+    assert shape_of(term(r"A_{i \cdot}", matrix)) == (ONE, n)
+
+
+def test_a_cross_product_has_three_entries():
+    product = term(r"a \times b", r"a, b \in \mathbb{R}^3")
+    assert latex(product.rows[0][0]) == "a_2 b_3 - a_3 b_2"
