@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from derivations.read import symbols
+from derivations.read import brackets, constants, symbols
 from derivations.read.heads import is_call
 from derivations.read.names import name_of
 from derivations.read.spelling import not_understood, spelled
@@ -40,7 +40,7 @@ _EXPECTATIONS = {r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}"}
 _VARIANCES = {r"\mathrm{Var}", r"\mathrm{var}", r"\mathbb{V}", r"\mathrm{V}", r"\mathbb{Var}"}
 _COVARIANCES = {r"\mathrm{Cov}", r"\mathrm{cov}", r"\mathbb{Cov}"}
 _BETA_SIGNS = (r"\Gamma", r"\mathrm{Bet}", r"\mathrm{Beta}")
-_INDICATORS = {*symbols.ONES, *symbols.IDENTITIES, r"\delta", r"\chi"}
+_INDICATORS = {*constants.ONES, *constants.IDENTITIES, r"\delta", r"\chi"}
 # An arbitrary function is no counterexample to a claim about one of these.
 _CONVENTIONAL = {
     "P",
@@ -104,20 +104,20 @@ def _looks_random(letter: str) -> bool:
 def _moment_of(meaning: Meaning, kind: str, sign: Node, args: list[Term]) -> Term:
     _, law, above = scripts(sign)
     if kind == "E":
-        term = symbols.expectation(meaning, args[0], law)
+        term = brackets.expectation(meaning, args[0], law)
     else:
-        term = symbols.moment_atom(meaning, rf"\mathrm{{{kind}}}", law, args) if law else fn(kind, *args)
+        term = brackets.moment_atom(meaning, rf"\mathrm{{{kind}}}", law, args) if law else fn(kind, *args)
     return symbols.raised(meaning, sign, term, above)
 
 
 def _given_event(meaning: Meaning, sign: Node, argument: Node) -> Term:
     """E[X | Y = y] is E[X 1] / E[1], with the indicator of the event."""
-    event = symbols.indicator(meaning, joined("list", argument.parts[1:], argument.ops[1:]))
+    event = constants.indicator(meaning, joined("list", argument.parts[1:], argument.ops[1:]))
     if meaning.survey.on_page:
         meaning.doubt("the event of a conditional expectation is read as having a positive probability")
     law = scripts(sign)[1]
     weighted, weight = (
-        symbols.expectation(meaning, body, law)
+        brackets.expectation(meaning, body, law)
         for body in (mul(meaning.value(argument.parts[0]), event), event)
     )
     return symbols.raised(meaning, sign, div(weighted, weight), scripts(sign)[2])
@@ -149,8 +149,8 @@ def _bracketed_moment(meaning: Meaning, kind: str, sign: Node, rest: list[Node])
 def after_bracket(meaning: Meaning, bracket: Node, term: Term) -> Term:
     """Apply the scripts that follow the bracket of a call."""
     if scripts(bracket)[1]:
-        term = symbols.entry(meaning, bracket, term)
-    return symbols.with_superscript(meaning, bracket, term)
+        term = brackets.entry(meaning, bracket, term)
+    return brackets.with_superscript(meaning, bracket, term)
 
 
 def _known(meaning: Meaning, letter: Node, argument: Node) -> Term | None:
@@ -203,7 +203,11 @@ def unknown_call(meaning: Meaning, letter: Node, argument: Node) -> Term:
     )
     call = Call(f"{label}({inside})", tuple(template.args))
     is_special = (
-        is_word(label) or head(letter) in _CONVENTIONAL or "^" in label or set(inside) - set("#,;0123456789")
+        is_word(label)
+        or head(letter) in _CONVENTIONAL
+        or "^" in label
+        or ("|" in inside and head(letter) in ("p", "q", "f"))
+        or set(inside) - set("#,;|0123456789")
     )
     if is_special and not survey.on_page and (head(letter) not in survey.functions or "^" in label):
         meaning.doubt(f"${latex(call)}$ is read as an unknown function")
@@ -247,7 +251,7 @@ def applied(meaning: Meaning, letter: Node, rest: list[Node], gap: str) -> Term 
     bracket = scripts(rest[0])[0]
     argument = bracket.parts[0]
     if scripts(letter)[0].text in _INDICATORS and argument.kind == "chain":
-        return after_bracket(meaning, rest[0], symbols.indicator(meaning, argument))
+        return after_bracket(meaning, rest[0], constants.indicator(meaning, argument))
     if is_derivative(letter):
         term = _derivative_at(meaning, letter, argument)
         return term and after_bracket(meaning, rest[0], term)

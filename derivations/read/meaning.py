@@ -7,7 +7,17 @@ from fractions import Fraction
 from itertools import count
 
 from derivations.errors import UnsupportedError
-from derivations.read import arrangements, derivatives, drafts, operators, products, relations, symbols
+from derivations.read import (
+    arrangements,
+    brackets,
+    constants,
+    derivatives,
+    drafts,
+    operators,
+    products,
+    relations,
+    symbols,
+)
 from derivations.read.ellipsis import alternating, folded
 from derivations.read.names import dummy_name
 from derivations.read.spelling import Template, not_understood, spelled
@@ -209,7 +219,7 @@ def _group(meaning: Meaning, node: Node) -> Term:
         case "()" | "[]" if is_list:
             return arrangements.row(meaning, content)
         case "[]" if content.kind == "chain":
-            return symbols.indicator(meaning, content)
+            return constants.indicator(meaning, content)
         case "()" | "[]" | "{}" | r"\{\}" if content.kind not in ("list", "chain", "empty"):
             return meaning.value(content)
         case r"\langle\rangle" if content.ops in ((",",), ("|",)):
@@ -226,7 +236,7 @@ def _group(meaning: Meaning, node: Node) -> Term:
 
 
 def _script(meaning: Meaning, node: Node) -> Term:
-    read = symbols.symbol if scripts(node)[0].kind == "letter" else symbols.scripted
+    read = symbols.symbol if scripts(node)[0].kind == "letter" else brackets.scripted
     return read(meaning, node)
 
 
