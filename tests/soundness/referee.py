@@ -63,7 +63,11 @@ def _corners(claim, obligation):
     slopes = any(
         isinstance(part, Derivative) or getattr(part, "orders", ()) for part in subterms(claim.statement)
     )
-    return tuple(Premise(ordinary(c), "") for c in obligation.conditions if slopes and isinstance(c, Rel))
+    return tuple(
+        Premise(ordinary(_spelled_out(c)), "")
+        for c in obligation.conditions
+        if slopes and _is_for_brute_force(c)
+    )
 
 
 def kernel_proof(claim, work=40_000):

@@ -68,3 +68,9 @@ def test_a_condition_that_no_formula_states_is_shown_in_words(claim, word, twin)
 def test_sides_that_never_have_a_value_prove_nothing():
     assert prove(read(r"\log(a) + \log(-a) = \log(-a^2)")).verdict is Verdict.OPEN
     assert prove(read(r"\log(a) + \log(a) = \log(a^2)")).verdict is Verdict.PROVED
+
+
+def test_a_corner_that_only_the_formula_of_a_derivative_has_is_shown():
+    decision = prove(read(r"t^2 + n^2 + (\frac{d}{dt} t^n)^2 > 0 ;; n \in \mathbb{N}"))
+    assert decision.verdict is Verdict.OPEN or any(r"t \ne 0" in shown.text for shown in decision.conditions)
+    assert not prove(read(r"\frac{d}{dt} t^n \ge 0 ;; t > 0 ;; n \in \mathbb{N}")).conditions
