@@ -18,11 +18,13 @@ from derivations.read.syntax import (
 )
 from derivations.terms.build import ONE, ZERO, fn, sub
 from derivations.terms.nodes import (
+    Add,
     At,
     Call,
     Derivative,
     Entry,
     Expect,
+    Mul,
     Sym,
     Term,
 )
@@ -123,7 +125,10 @@ def scripted(meaning: Meaning, node: Node) -> Term:
         raise not_understood(node)
     else:
         term = entry(meaning, node, meaning.value(base)) if below else meaning.value(base)
-    return with_superscript(meaning, node, term)
+    inner, term = term, with_superscript(meaning, node, term)
+    # The braces of {ab}^2 do not show.
+    is_unseen = base.text == "{}" and base.parts[0].kind in ("sum", "product")
+    return meaning.read_as(node, term) if is_unseen and isinstance(inner, Add | Mul) else term
 
 
 def _are_bounds(below: Node, above: Node) -> bool:

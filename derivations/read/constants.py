@@ -40,7 +40,10 @@ def indicator(meaning: Meaning, condition: Node) -> Term:
 def _is_taken(meaning: Meaning, name: str) -> bool:
     """Whether the text uses this head for a symbol of its own."""
     survey = meaning.survey
-    return any(name in uses for uses in (survey.defined, survey.declared, survey.variables, survey.dummies))
+    return any(
+        name in uses
+        for uses in (survey.defined, survey.declared, survey.variables, survey.dummies, survey.lone_sizes)
+    )
 
 
 def _extent(meaning: Meaning, below: Node) -> list[Term]:

@@ -4,6 +4,7 @@ A pattern is made from the last term, and is accepted only if it gives each of t
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from derivations.terms.traverse import (
     families,
     free_symbols,
     map_children,
+    per_term,
     size,
     substitute,
     subterms,
@@ -36,6 +38,7 @@ class Run(NamedTuple):
     where: Term = TRUE
 
 
+@per_term
 def _canonical(term: Term) -> Term:
     """One spelling for terms such as r⁰ and 1, or (1 + 1) x and 2 x."""
     match term := map_children(term, _canonical):
@@ -198,15 +201,21 @@ def _dummy(terms: Sequence[Term]) -> Sym:
     return next(var for var in map(Sym, names) if var not in taken)
 
 
+# A page reads each of its formulas several times.
+@lru_cache(maxsize=256)
+def _search(before: tuple[Term, ...], after: tuple[Term, ...], var: Sym) -> tuple[Run, int, int] | None:
+    if not before or any(size(term) > _LARGEST_TERM for term in (*before[-2:], *after[:3])):
+        return None
+    if found := _run_up_to(before, after, var) if after else _endless(before, var):
+        return found
+    if after and (backward := _run_up_to(after[::-1], before[::-1], var)):
+        return backward[0]._replace(is_reversed=True), backward[2], backward[1]
+    return _stepped(before, after, var)
+
+
 def find_run(before: Sequence[Term], after: Sequence[Term], var: Sym | None = None) -> tuple[Run, int, int]:
     """The run that an ellipsis stands in, and how many of the terms before and after it belong to it."""
-    var, found = var or _dummy([*before, *after]), None
-    if before and all(size(term) <= _LARGEST_TERM for term in (*before[-2:], *after[:3])):
-        found = _run_up_to(before, after, var) if after else _endless(before, var)
-        if not found and after and (backward := _run_up_to(after[::-1], before[::-1], var)):
-            found = backward[0]._replace(is_reversed=True), backward[2], backward[1]
-        found = found or _stepped(before, after, var)
-    if not found:
+    if not (found := _search(tuple(before), tuple(after), var or _dummy([*before, *after]))):
         raise UnsupportedError(_NO_PATTERN)
     return found
 

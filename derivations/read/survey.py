@@ -134,6 +134,7 @@ class Survey:
         self.labelled: set[str] = set()
         self._defined_with: dict[tuple[str, int], list[str]] = {}
         self.gradients_by: set[str] = set()
+        self.lone_sizes: set[str] = set()
         self.sets: set[str] = set()
         self.upper_indexed: set[str] = set()
         self.plainly_raised: set[str] = set()
@@ -378,6 +379,7 @@ class Survey:
                     self.declared.add(head(item.parts[1]))
                     self.sets.add(scripts(item.parts[1])[0].text)
             self.sizes.update(letters(above))
+            self.lone_sizes.add(above.text)
         elif node.text in (r"\nabla", r"\partial"):
             self._differentiated(below)
             self.gradients_by.add(below.text)

@@ -276,6 +276,8 @@ class _Tokeniser:
             self.emit(_upright(name) if piece[0] != r"\mathcal" else _styled(piece[0], name), piece, end)
         elif len(styled) == 1:
             self.push([(styled[0][0], piece[1], end)])
+        elif name.isalpha() and skip_blanks(self.stack) in ("^", "_", "'"):
+            self.push(styled)
         else:
             self.push_group(styled, piece, end)
 

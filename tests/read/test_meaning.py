@@ -36,6 +36,7 @@ SAME = [
     (r"\boldsymbol{x} + \bm{\hat\beta}", r"{\bf x} + \hat{\boldsymbol\beta}"),
     ("∑_{i=1}^n α·x̄ᵢ²", r"\sum_{i=1}^n \alpha \cdot \bar{x}_i^2"),
     (r"s_{i,j}", r"s_{ij}"),
+    (r"\mathbf{PQ}^\top", r"\mathbf{P} \mathbf{Q}^\top"),
     (r"x^23", r"x^2 \cdot 3"),
     (r"\bar y_{i\cdot}", r"\bar y_{i.}"),
     (r"(x)^+", r"\max(x, 0)"),
@@ -172,6 +173,7 @@ def test_constants_yield_to_declarations():
     assert term(r"\delta_{ij}", r"\delta_{ij} := i - j") is Sym(r"\delta", (i, j))
     assert term("A + I", *VECTORS).args[1] is Identity(n)
     assert term("I", "I > 0") is Sym("I")
+    assert term(r"\sum_{i=1}^I x_i").domain.high is Sym("I")
 
 
 def test_a_claim_declares_nothing():
