@@ -9,7 +9,7 @@ from derivations.decision import Decision
 from derivations.explain.needs import proof_of
 from derivations.explain.vocabulary import Vocabulary
 from derivations.refute import Effort, examine
-from derivations.terms.build import MINUS_ONE, ONE, TWO, ZERO, all_of, conjuncts, fn, is_integer, mul
+from derivations.terms.build import MINUS_ONE, ONE, TRUE, TWO, ZERO, all_of, conjuncts, fn, is_integer, mul
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import (
     Big,
@@ -27,7 +27,7 @@ from derivations.terms.nodes import (
     Term,
 )
 from derivations.terms.printing import latex
-from derivations.terms.traverse import children, family, free_symbols
+from derivations.terms.traverse import children, family, free_symbols, subterms
 from derivations.wording import listed
 
 _LETTERS = tuple(map(Sym, "ijklmnpq"))
@@ -73,26 +73,17 @@ class _Guesser:
         self.scalars = [atom for atom in general if not atom.shape]
         self.random = [self._general(atom) for atom in words.random]
 
-    def _general(self, atom: Term) -> Sym | Call:
+    def _general(self, atom: Sym | Call) -> Sym | Call:
         if isinstance(atom, Call):
             return atom
-        assert isinstance(atom, Sym)
         return Sym(atom.name, tuple(self.letters[: len(atom.indices)]), atom.shape)
 
     def guess(self, body: Term, group: str = "", words: str = "", spelling: str = "") -> _Guess:
         """A premise holds for all values of its subscripts."""
-        used = {index for part in self._arrays(body) for index in part.indices}
-        variables = tuple(
-            letter for letter in self.letters if letter in used and letter in free_symbols(body)
-        )
+        used = {index for part in subterms(body) if isinstance(part, Sym) for index in part.indices}
+        variables = tuple(letter for letter in self.letters if letter in used)
         statement = ForAll(variables, all_of(*map(is_integer, variables)), body) if variables else body
         return _Guess(statement, group, words, spelling)
-
-    def _arrays(self, term: Term) -> Iterator[Sym]:
-        if isinstance(term, Sym):
-            yield term
-        for child in children(term):
-            yield from self._arrays(child)
 
     def all(self) -> list[_Guess]:
         kinds = (
@@ -164,27 +155,24 @@ class _Guesser:
 
     def _values(self) -> Iterator[_Guess]:
         for atom in self.scalars:
-            for total in self._totals(atom):
+            if total := self._total(atom):
                 yield _Guess(Rel("=", total, ONE), "positive")
                 yield _Guess(Rel("=", total, ZERO))
             if isinstance(atom, Sym) and atom.indices:
                 for values in (ZERO, ONE), (MINUS_ONE, ONE):
                     yield self.guess(Member(atom, Finite(values)))
 
-    def _totals(self, atom: Sym | Call) -> Iterator[Term]:
-        """The sums of an array, or the integrals of a function, over the ranges that the claim uses."""
-        found: dict[Term, None] = {}
+    def _total(self, atom: Sym | Call) -> Term | None:
+        """The sum of an array, or the integral of a function, over the first range that fits."""
         for whole in self.words.parts:
-            if isinstance(whole, Big) and whole.op in ("sum", "integral") and children(atom):
-                ends = free_symbols(whole.domain) if isinstance(whole.domain, Range) else frozenset()
+            if isinstance(whole, Big) and whole.op in ("sum", "integral"):
                 member = Sym(atom.name, (whole.var,)) if isinstance(atom, Sym) else atom
-                if (
-                    family(member) == family(atom)
-                    and whole.var in children(member)
-                    and ends <= {*self.words.sizes}
-                ):
-                    found[Big(whole.op, whole.var, whole.domain, all_of(), member)] = None
-        return iter([*found][:1])
+                is_fixed = not isinstance(whole.domain, Range) or free_symbols(whole.domain) <= {
+                    *self.words.sizes
+                }
+                if is_fixed and family(member) == family(atom) and whole.var in children(member):
+                    return Big(whole.op, whole.var, whole.domain, TRUE, member)
+        return None
 
     def _structures(self) -> Iterator[_Guess]:
         for a, b in combinations(self._square(), 2):

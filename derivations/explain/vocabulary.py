@@ -5,54 +5,44 @@ from derivations.terms.nodes import Call, Define, Entry, Fn, ForAll, Property, R
 from derivations.terms.traverse import Family, children, families, family, free_symbols, subterms
 
 
+def _with_definitions(statement: Term, definitions: dict[Family, Define]) -> list[Term]:
+    terms = [statement]
+    for term in terms:
+        used = [definitions[name] for name in sorted(families(term)) if name in definitions]
+        terms += [definition for definition in used if definition not in terms]
+    return terms
+
+
+def _random_families(facts: list[Term]) -> set[Family]:
+    bodies = [fact.body if isinstance(fact, ForAll) else fact for fact in facts]
+    declarations = [body for body in bodies if isinstance(body, Property) and body.name == "random"]
+    return {family(arg) for body in declarations for arg in body.args if isinstance(arg, Sym | Call)}
+
+
 class Vocabulary:
     """`atoms` has one example of each symbol. `unknowns` are those that are neither defined nor integers."""
 
     def __init__(self, claim: Claim) -> None:
         facts = [premise.statement for premise in claim.premises]
         definitions = {family(fact.name): fact for fact in facts if isinstance(fact, Define)}
-        terms = [claim.statement]
-        for term in terms:
-            terms += [
-                found
-                for name in sorted(families(term))
-                if (found := definitions.get(name)) and found not in terms
-            ]
-        self.parts = [*subterms(Fn("", tuple(terms)))]
-        names = frozenset().union(*map(families, terms))
-        self._free = frozenset().union(*map(free_symbols, terms))
-        examples: dict[Family, Term] = {}
+        whole = Fn("", tuple(_with_definitions(claim.statement, definitions)))
+        self.parts = [*subterms(whole)]
+        examples: dict[Family, Sym | Call] = {}
         for part in self.parts:
-            if isinstance(part, Sym | Call) and family(part) in names:
+            if isinstance(part, Sym | Call) and family(part) in families(whole):
                 examples.setdefault(family(part), part)
+        dimensions = [size for part in self.parts for size in getattr(part, "shape", None) or ()]
+        self._free = free_symbols(whole).union(*map(free_symbols, dimensions))
         self.sizes = self._free_in([size for part in self.parts for size in _sizes_of(part)])
         indices = self._free_in([index for part in self.parts for index in _indices_of(part)])
         self.indices = [index for index in indices if index not in self.sizes]
         self.atoms: list[Term] = [*dict.fromkeys([*examples.values(), *self.sizes])]
-        self.unknowns = [
-            atom
-            for name, atom in examples.items()
-            if name not in definitions and atom not in self.sizes and atom not in self.indices
-        ]
-        bodies = [fact.body if isinstance(fact, ForAll) else fact for fact in facts]
-        declared = [
-            arg
-            for body in bodies
-            if isinstance(body, Property) and body.name == "random"
-            for arg in body.args
-        ]
-        random = {family(arg) for arg in declared if isinstance(arg, Sym | Call)}
-        self.random = [atom for name, atom in examples.items() if name in random and name not in definitions]
+        undefined = [atom for name, atom in examples.items() if name not in definitions]
+        self.unknowns = [atom for atom in undefined if atom not in self.sizes + self.indices]
+        self.random = [atom for atom in undefined if family(atom) in _random_families(facts)]
 
     def _free_in(self, terms: list[Term]) -> list[Term]:
-        dimensions = {
-            part
-            for whole in self.parts
-            for size in getattr(whole, "shape", None) or ()
-            for part in subterms(size)
-        }
-        found = (part for term in terms for part in subterms(term) if isinstance(part, Sym))
-        return [*dict.fromkeys(part for part in found if part in self._free or part in dimensions)]
+        return [*dict.fromkeys(part for term in terms for part in subterms(term) if part in self._free)]
 
 
 def _sizes_of(term: Term) -> tuple[Term, ...]:

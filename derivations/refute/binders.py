@@ -10,18 +10,20 @@ from derivations.refute import analysis, matrices, special
 from derivations.refute.chance import covariance, mean
 from derivations.refute.compiler import Compiler, Extension, Scope, out_of_reach
 from derivations.refute.draws import ANY
-from derivations.refute.jets import Value, primal
+from derivations.refute.jets import Value
 from derivations.refute.matrices import each, pairwise, times
 from derivations.refute.point import Closure
-from derivations.refute.scalars import compare, exp, integer, log, maybe_zero, reciprocal, tamed
-from derivations.refute.signals import GiveUpError, NoValueError, UndefinedError
+from derivations.refute.roots import linear_root
+from derivations.refute.scalars import compare, exp, integer, log, tamed
+from derivations.refute.signals import GiveUpError, UndefinedError
 from derivations.refute.survey import is_infinite
-from derivations.terms.build import TRUE, sub
+from derivations.terms.build import TRUE, ZERO, sub
 from derivations.terms.nodes import (
     Add,
     At,
     Big,
     Call,
+    Cases,
     Derivative,
     Entry,
     Expect,
@@ -159,50 +161,39 @@ def _corner_terms(compiler: Compiler, term: Big, scope: Scope) -> list[Term]:
         if (unknown := compiler.survey.unknown(call)).meaning:
             parts += subterms(unknown.applied_to(call.args))
     hidden = {variable for part in parts for variable in bound_by(part)}.difference(scope, [term.var])
-    gaps = [
-        sub(*part.fields[1:])
-        if isinstance(part, Rel)
-        else sub(*part.args[:2])
-        if isinstance(part, Fn)
-        else part
-        for part in parts
-        if isinstance(part, Rel | Add)
-        or (isinstance(part, Fn) and part.name in ("max", "min") and part.args[1:])
-    ]
-    simple = [
+    gaps = [gap for gap in dict.fromkeys(map(_gap_of, parts)) if gap and term.var in free_symbols(gap)]
+    return [
         gap for gap in gaps if size(gap) < 16 and not shape_of(gap) and hidden.isdisjoint(free_symbols(gap))
     ]
-    return [gap for gap in dict.fromkeys(simple) if term.var in free_symbols(gap)]
 
 
-def _linear_root(function: Function) -> list[Value]:
-    try:
-        first, second, third = (function(x) for x in (1, 2, 3))
-        linear = maybe_zero(primal(first - 2 * second + third))
-        return [1 - first * reciprocal(second - first)] if linear else []
-    except NoValueError:
-        return []
+def _gap_of(term: Term) -> Term | None:
+    match term:
+        case Rel(_, first, second) | Fn("max" | "min", (first, second)):
+            return sub(first, second)
+    return term if isinstance(term, Add) else None
+
+
+def _masses(domain: Value) -> list[tuple[Value, Value]]:
+    """The nodes and weights that stand in for the measure on an unknown set or an infinite interval."""
+    if type(domain) is not slice:
+        members = domain if type(domain) is tuple else (1, 2)
+        return [(fmpq(2 * k - 1, 2 * k + 6), fmpq(k * k + 2, 8)) for k in members]
+    low, high = domain.start, domain.stop
+    direction = -1 if compare(low, high) == 1 else 1
+    return [
+        (node, direction * weight) for node, weight in _MASSES if compare(low, node) != compare(high, node)
+    ]
 
 
 def _integral(compiler: Compiler, term: Big, scope: Scope) -> Closure:
-    integrand, element = _moving(compiler, term.var, term.body, scope), _element(compiler, term)
-    if term.where is not TRUE:
-        inside, everywhere = _moving(compiler, term.var, term.where, scope), integrand
-        integrand = lambda x: everywhere(x) if inside(x) else 0  # noqa: E731
+    body = term.body if term.where is TRUE else Cases(((term.body, term.where), (ZERO, TRUE)))
+    integrand, element = _moving(compiler, term.var, body, scope), _element(compiler, term)
     domain = compiler.compile(term.domain, scope)
 
     def over_masses() -> Value:
-        ends = domain()
-        if type(ends) is not slice:
-            masses = [
-                (fmpq(2 * k - 1, 2 * k + 6), fmpq(k * k + 2, 8))
-                for k in (ends if type(ends) is tuple else (1, 2))
-            ]
-        else:
-            masses = [mass for mass in _MASSES if compare(ends.start, mass[0]) != compare(ends.stop, mass[0])]
-        compiler.point.layout["masses", term.var] = masses
-        total = sum(times(weight, integrand(element(node))) for node, weight in masses)
-        return -total if type(ends) is slice and compare(ends.start, ends.stop) == 1 else total
+        masses = compiler.point.layout["masses", term.var] = _masses(domain())
+        return sum(times(weight, integrand(element(node))) for node, weight in masses)
 
     if isinstance(term.domain, Sym | Call) or term.var.shape or term in compiler.massed:
         return over_masses
@@ -211,7 +202,7 @@ def _integral(compiler: Compiler, term: Big, scope: Scope) -> Closure:
     def over_path() -> Value:
         if type(ends := domain()) is not slice:
             raise GiveUpError("an integral over a finite set is not evaluated")
-        corners = [root for gap in gaps for root in _linear_root(gap)]
+        corners = [root for gap in gaps if (root := linear_root(gap, 1, 1)) is not None]
         return analysis.integrate(integrand, ends.start, ends.stop, corners[:_MAX_CORNERS])
 
     return over_path

@@ -15,7 +15,7 @@ from derivations.refute.jets import Value
 from derivations.refute.matrices import times, transpose
 from derivations.refute.point import Closure, Point
 from derivations.refute.scalars import sign
-from derivations.refute.signals import UndefinedError
+from derivations.refute.signals import DegenerateError
 from derivations.refute.survey import Fact, Survey
 from derivations.refute.unknowns import Key, Unknown
 from derivations.terms.nodes import Call, Entry, Property, Sym, Term
@@ -88,7 +88,7 @@ class Chance:
         everything = tuple(sorted({colour for (colour,) in colours.values()})) or (0,)
         return {variable: colours.get(variable, everything) for variable in self.variables}
 
-    def sources(self, key: Key) -> list[Source]:
+    def _sources(self, key: Key) -> list[Source]:
         unknown, layout = key[0], self.point.layout
         root, count = unknown.root, len(key) - (3 if unknown.tag == "entries" else 1)
         places, position = key[1 : count + 1], key[count + 1 :]
@@ -112,9 +112,11 @@ class Chance:
 
     def outcome_of(self, key: Key) -> tuple[int, ...]:
         """What the sources of a variable show now. Outside an expectation they show their first outcome."""
+        if (sources := self.point.layout.get(("sources", key))) is None:
+            sources = self.point.layout["sources", key] = self._sources(key)
         if self.outcome is None:
-            return (0,) * len(self.sources(key))
-        return tuple(map(self.show, self.sources(key)))
+            return (0,) * len(sources)
+        return tuple(map(self.show, sources))
 
     def show(self, source: Source) -> int:
         outcome = self.outcome if self.outcome is not None else {}
@@ -138,7 +140,7 @@ class Chance:
             weights = [point.cell((*key, k), _PROBABILITY, draw) for k in range(count - 1)]
             weights.append(1 - sum(weights))
             if min(map(sign, weights)) <= 0:
-                raise UndefinedError
+                raise DegenerateError
             point.derived[key] = weights
         return weights
 

@@ -1,6 +1,7 @@
 """A point in the author's own symbols."""
 
 import math
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -16,7 +17,7 @@ from derivations.terms.nodes import Big, Call, Expect, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import children
 
-_MIN_ACCURACY, _MAX_ITEMS = 12, 24
+_MIN_ACCURACY, _MAX_ITEMS, _MAX_BOX = 12, 24, 400
 _DIGITS, _MAX_DIGITS, _MAX_FRACTION_BITS, _MAX_LISTED = 6, 60, 24, 12
 
 
@@ -125,13 +126,8 @@ class Exhibit:
         """The entries counted from 1 are shown as nested tuples, with a dot for one that does not matter."""
         boxed = [key for key in keys if min(key[1:]) >= 1]
         ends = [max(places) for places in zip(*(key[1:] for key in boxed), strict=True)]
-        if (
-            len(boxed) < 2
-            or len(boxed) < len(keys) <= _MAX_LISTED
-            or math.prod(ends) > 4 * len(boxed)
-            or math.prod(ends) > 400
-            or "#" in table.atom.name
-        ):
+        is_dense = len(boxed) > 1 and math.prod(ends) <= min(4 * len(boxed), _MAX_BOX)
+        if not is_dense or len(boxed) < len(keys) <= _MAX_LISTED or "#" in table.atom.name:
             return [(self._name(key), self._value(key)) for key in keys[:_MAX_LISTED]]
 
         def nested(*places: int) -> str:
@@ -170,7 +166,7 @@ class Exhibit:
         """One joint distribution for each group of variables. The groups are independent."""
         groups: list[tuple[set[Any], list[Key]]] = []
         for key in keys:
-            sources = set(self.chance.sources_read(lambda: self.point.get(key)))  # noqa: B023
+            sources = set(self.chance.sources_read(partial(self.point.get, key)))
             linked = [group for group in groups if group[0] & sources]
             groups = [group for group in groups if group not in linked]
             groups.append((sources.union(*(g[0] for g in linked)), [*(k for g in linked for k in g[1]), key]))

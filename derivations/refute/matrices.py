@@ -8,7 +8,7 @@ from operator import add, mul, neg
 
 from flint import arb, ctx, fmpq_mat
 
-from derivations.refute.jets import Jet, Value, coefficients, new_tag, primal, split
+from derivations.refute.jets import Jet, Value, coefficients, new_tag, split
 from derivations.refute.scalars import EXACT, maybe_zero, reciprocal, sign, square_root, tamed
 from derivations.refute.signals import GiveUpError, OutsideError, UndefinedError, UnsureError
 
@@ -133,7 +133,7 @@ def _eliminate(rows: Rows) -> Value:
     """Gauss-Jordan elimination of the leading square, in place. Returns its determinant."""
     result = 1
     for k in range(len(rows)):
-        found = next((r for r in range(k, len(rows)) if not maybe_zero(primal(rows[r][k]))), None)
+        found = next((r for r in range(k, len(rows)) if not maybe_zero(rows[r][k])), None)
         if found is None:
             if all(row[k] == 0 for row in rows[k:]):
                 return 0

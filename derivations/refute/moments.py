@@ -8,6 +8,7 @@ from derivations.refute.jets import Value
 from derivations.refute.matrices import diagonal_matrix, diagonal_of, factor_definite, times, transpose
 from derivations.refute.point import Closure
 from derivations.refute.scalars import reciprocal, square_root
+from derivations.refute.signals import DegenerateError, UndefinedError
 from derivations.refute.unknowns import Key
 
 
@@ -56,6 +57,9 @@ def with_moments(
         return parts[0][1].centre if target is None else target, parts
 
     if (planned := point.derived.get(("moments", *key))) is None:
-        planned = point.derived["moments", *key] = point.undisturbed(plan)
+        try:
+            planned = point.derived["moments", *key] = point.undisturbed(plan)
+        except UndefinedError:
+            raise DegenerateError from None
     target, parts = planned
     return target + sum(times(scale, part() - centre) for part, (centre, scale) in parts)

@@ -15,7 +15,7 @@ from derivations.refute.jets import Jet, Value, new_tag
 from derivations.refute.matrices import each, numbers
 from derivations.refute.rules import is_plain, located, offset_variable
 from derivations.refute.scalars import maybe_zero
-from derivations.refute.signals import GiveUpError, NoValueError, OutsideError
+from derivations.refute.signals import DegenerateError, GiveUpError, OutsideError, UndefinedError, UnsureError
 from derivations.refute.statements import judge
 from derivations.refute.survey import Fact
 from derivations.refute.unknowns import ORDER, Key, Unknown
@@ -140,11 +140,15 @@ class Requirement(NamedTuple):
         return [number for finding in findings for number in numbers(finding.left - finding.right)]
 
     def holds(self) -> bool:
+        return self.verdict() is not False
+
+    def verdict(self) -> bool | None:
+        """None where the premise says nothing: outside its range, or undefined where it is not needed."""
         try:
             if self.order:
                 return all(map(maybe_zero, self.residuals()))
             if not self._bind():
-                return True
+                return None
             compiler = self.premise.compiler
             for finding in compiler.chance.everywhere(self.premise.judge):
                 if not finding.holds:
@@ -155,9 +159,11 @@ class Requirement(NamedTuple):
                 )
             return True
         except OutsideError:
-            return bool(self.values)
-        except NoValueError:
-            return not self.needed
+            return None if self.values else False
+        except (DegenerateError, UnsureError):
+            return False
+        except UndefinedError:
+            return False if self.needed else None
 
     def options(self) -> list["Requirement"]:
         """The alternatives of a disjunction."""
@@ -186,6 +192,13 @@ def _checkable(compiler: Compiler, fact: Fact) -> Fact | None:
 def _outwards(index: int) -> tuple[bool, int]:
     """The order in which to solve a recurrence from its first terms."""
     return index < 0, abs(index)
+
+
+def _nowhere_defined(verdicts: list[tuple[Requirement, bool | None]]) -> list[Requirement]:
+    """A premise that has a value at none of its instances is not satisfied."""
+    met = {requirement.premise for requirement, verdict in verdicts if verdict}
+    unmet = (item._replace(needed=True) for item, _ in verdicts if item.premise not in met)
+    return [requirement for requirement in unmet if not requirement.holds()][:1]
 
 
 class Requirements:
@@ -221,7 +234,9 @@ class Requirements:
                 for name, needed in self._instances(touched, first=not round_)
                 if name not in found
             ]
-            failing += [requirement for requirement in fresh if not requirement.holds()]
+            verdicts = [(requirement, requirement.verdict()) for requirement in fresh]
+            failing += [requirement for requirement, verdict in verdicts if verdict is False]
+            failing += _nowhere_defined(verdicts) if not round_ else []
             if failing or not fresh:
                 break
         return [*found.values()], failing

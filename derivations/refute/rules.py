@@ -27,7 +27,7 @@ from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, families, family, free_symbols, substitute, subterms
 
 _MIRRORED = {"=": "=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
-_MAX_ISOLATED = 4
+_MAX_ISOLATED, _MAX_CHAIN = 4, 6
 
 
 def located(survey: Survey, term: Term) -> tuple[Unknown, tuple[Term, ...]] | None:
@@ -170,7 +170,8 @@ class _Writer:
         found = located(self.survey, atom)
         if not found or "random" not in found[0].root.traits or found[0].root.has_rule("in", *ORDER):
             return False
-        if any(_varies(self.survey, place) for place in found[1]):
+        is_independent = op == "shared" and "independent" in found[0].root.traits
+        if is_independent or any(_varies(self.survey, place) for place in found[1]):
             return False
         # The moments of one variable may follow from another's, but not in a circle.
         reached = self.survey.reach(value)
@@ -211,30 +212,25 @@ class _Writer:
 
     def _is_usable(self, unknown: Unknown, rule: Rule) -> bool:
         root = unknown.root
-        if "independent" in root.traits or any(
-            o.op == "=" and o.places == rule.places for o in unknown.rules
-        ):
+        is_taken = any(other.op == "=" and other.places == rule.places for other in unknown.rules)
+        if is_taken or "independent" in root.traits:
             return False
-        reached = self.survey.reach(rule.value)
         if "random" not in root.traits and _varies(self.survey, rule.value):
             return False
-        if root not in reached:
-            return True
-        # It may mention itself only as in s_ij = s_ji, which cannot lead ever further away.
-        own = [atom for atom in atoms_in(rule.value) if family(atom) == family(root.atom)]
-        places = [
-            place
-            for part in subterms(rule.value)
-            if (found := located(self.survey, part))
-            for place in found[1]
-        ]
-        simple = all(is_plain(place, rule.variables) for place in (*places, *rule.places))
-        return (
-            bool(own)
-            and bool(rule.places)
-            and simple
-            and not any(isinstance(p, Big) for p in subterms(rule.value))
-        )
+        return root not in self.survey.reach(rule.value) or self._only_permutes(root, rule)
+
+    def _only_permutes(self, root: Unknown, rule: Rule) -> bool:
+        """Whether a rule mentions its own unknown as s_ij = s_ji does, which cannot lead far away."""
+        parts, places = [*subterms(rule.value)], [*rule.places]
+        if (
+            not places
+            or family(root.atom) not in families(rule.value)
+            or any(isinstance(p, Big) for p in parts)
+        ):
+            return False
+        for _, inner in filter(None, (located(self.survey, part) for part in parts)):
+            places += inner
+        return all(is_plain(place, rule.variables) for place in places)
 
     def _is_formula(self, unknown: Unknown, rule: Rule) -> bool:
         general = len(rule.places) == len(rule.variables) and set(rule.places) == set(rule.variables)
@@ -266,20 +262,14 @@ def _reluctance(unknown: Unknown, rule: Rule) -> tuple[bool, ...]:
 
 def _spread_bounds(survey: Survey) -> None:
     """In 0 < a < b < 1, whichever symbol is drawn first must know of both ends."""
-    symbols = [unknown for unknown in survey.unknowns.values() if not children(unknown.atom)]
-    links = [
-        (u, rule) for u in symbols for rule in u.rules if rule.op in ORDER and isinstance(rule.value, Sym)
-    ]
-    for _ in range(min(len(links) // 2, 6)):
-        for unknown, link in links:
-            known = {(rule.op[0], rule.value) for rule in unknown.rules}
-            for rule in survey.unknown(link.value).rules if not children(link.value) else ():  # type: ignore[arg-type]
-                if (
-                    rule.op[0] == link.op[0]
-                    and isinstance(rule.value, Num)
-                    and (rule.op[0], rule.value) not in known
-                ):
-                    unknown.rules.append(Rule(min(rule.op, link.op), (), rule.value, (), rule.where))
+    symbols: dict[Term, Unknown] = {u.atom: u for u in survey.unknowns.values() if not children(u.atom)}
+    bounds = [(unknown, rule) for unknown in symbols.values() for rule in unknown.rules if rule.op in ORDER]
+    links = [(unknown, rule) for unknown, rule in bounds if rule.value in symbols]
+    for unknown, link in links * min(len(links) // 2, _MAX_CHAIN):
+        known = [rule.value for rule in unknown.rules if rule.op[0] == link.op[0]]
+        for rule in symbols[link.value].rules[:]:
+            if rule.op[0] == link.op[0] and isinstance(rule.value, Num) and rule.value not in known:
+                unknown.rules.append(Rule(min(rule.op, link.op), (), rule.value, (), rule.where))
 
 
 def write_rules(survey: Survey) -> None:

@@ -61,6 +61,7 @@ def sign(value: Value) -> int:
 
 
 def maybe_zero(value: Value) -> bool:
+    value = primal(value)
     return not (value > 0 or value < 0)
 
 

@@ -20,6 +20,10 @@ class OutsideError(UndefinedError):
     """An entry outside the shape of its matrix."""
 
 
+class DegenerateError(UndefinedError):
+    """The free cells give no value to an unknown itself, as when a constant is to be scaled to a variance."""
+
+
 class UnsureError(NoValueError):
     """The balls are too wide to tell. More precision may help."""
 
