@@ -78,7 +78,9 @@ def expectation(meaning: Meaning, body: Term, law: Node) -> Term:
 def moment_atom(meaning: Meaning, sign: str, law: Node, args: list[Term]) -> Term:
     name = f"{sign}_{{{spelled(law)}}}" if law else sign
     meaning.doubt(f"${name}$ depends on its law in a way that is not understood")
-    return Call(f"{name}[#1{',#2' * len(args[1:])}]", (*args, *map(Sym, meaning.moving(law))))
+    template = meaning.template()
+    template.args += map(Sym, meaning.moving(law))
+    return Call(f"{name}[{','.join(map(template.hole, args))}]", tuple(template.args))
 
 
 def _is_held(meaning: Meaning, below: Node, derivative: Derivative) -> bool:

@@ -342,9 +342,10 @@ class Kinds:
         return len(parameters) == 1 and families(parameters[0]) <= self.scalars
 
     def follows_argument(self, call: Call) -> bool:
-        """The gradient of a scalar function has the shape of its point."""
+        """The gradient of a scalar function has the shape of its point, and a mean that of its variable."""
         is_gradient = call.orders[-1:] == (1,) and family(call) not in self.outlines
-        return is_gradient or self.is_entrywise(call)
+        is_mean = call.name.startswith(r"\mathbb{E}") and call.name.endswith("]")
+        return is_gradient or is_mean or self.is_entrywise(call)
 
     def _call(self, call: Call) -> Outline:
         if self.follows_argument(call):
