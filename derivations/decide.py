@@ -146,7 +146,7 @@ def _confirmed(claim: Claim, obligation: Obligation, attempt: Attempt, show_proo
         *(Condition(text, "reading") for text in claim.conditions),
         *(Condition(described(sign), "sign") for sign in signs),
         *(Condition(*event) for event in dict.fromkeys(events) if isinstance(event, Proviso)),
-        *(Condition(text, "defined") for text in domain_conditions(obligation)),
+        *(Condition(text, "defined") for text in domain_conditions(obligation, tuple(signs))),
     )
     proof = _outline(claim, obligation, attempt.proofs) if show_proof else None
     return Decision(Verdict.PROVED, uses=labels(events, claim.premises), conditions=provided, proof=proof)

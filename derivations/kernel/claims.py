@@ -6,10 +6,12 @@ from dataclasses import replace
 from derivations.errors import UnsupportedError
 from derivations.kernel.definitions import Definitions
 from derivations.kernel.domains import conditions
+from derivations.kernel.facts import holds
 from derivations.kernel.goals import Goal, Proof, Workspace
 from derivations.kernel.hypotheses import Hypothesis
 from derivations.kernel.randomness import random_families
 from derivations.kernel.record import Event, Meter, Used
+from derivations.kernel.scope import Scope
 from derivations.terms.build import ONE, TRUE, ZERO, all_of, conjuncts, inside, is_integer
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Add, Define, Derivative, Entry, ForAll, Mul, Pow, Range, Rel, Sym, Term
@@ -56,17 +58,21 @@ class Obligation:
         return Goal(Workspace(meter), tuple(self._premises), "=", ZERO)
 
     def goals(self, *side_conditions: Term) -> list[Goal]:
+        return self.root(*side_conditions).stating(self.statement)
+
+    def root(self, *side_conditions: Term) -> Goal:
         """A side condition is recorded as the premise -1, -2, ... where it is used."""
         extra = tuple(Hypothesis(condition, (Used(-1 - n),)) for n, condition in enumerate(side_conditions))
-        return replace(self._root, hypotheses=extra + self._root.hypotheses).stating(self.statement)
+        return replace(self._root, hypotheses=extra + self._root.hypotheses)
 
-    @property
-    def new_conditions(self) -> list[Term]:
-        """The conditions that do not plainly follow from the premises and from those before them."""
+    def new_conditions(self, scope: Scope) -> list[Term]:
+        """The conditions that do not plainly follow from the others and from what the goal's `scope` was told."""
         stated = {
             hypothesis.statement for hypothesis in self._premises if not conditions(hypothesis.statement)
         }
-        return [c for c in self.conditions if c not in self._root.scope.redundant and c not in stated]
+        return [
+            c for c in self.conditions if c not in stated and not (c in scope.redundant and holds(scope, c))
+        ]
 
     @property
     def is_void(self) -> bool:

@@ -188,7 +188,10 @@ class _Along:
             if isinstance(base, Fn) and base.name in ("abs", "norm") and exponent.value % 2 == 0:
                 return self.of(power(squared_norm(base.args[0]), exponent.value / 2))
             return _times(exponent, power(base, exponent.value - 1), self.of(base))
-        by_base = _times(exponent, Pow(base, sub(exponent, ONE)), self.of(base))
+        lower = mul(exponent, Pow(base, sub(exponent, ONE)))
+        if not self.varies(exponent):  # the power 0 has a slope even where the base is 0
+            lower = Cases(((ZERO, Rel("=", exponent, ZERO)), (lower, TRUE)))
+        by_base = _times(lower, self.of(base))
         return add(by_base, _times(term, fn("log", base), self.of(exponent)))
 
     def _of_logarithm(self, inner: Term) -> Term:

@@ -67,7 +67,9 @@ def _is_equation(statement: Term) -> bool:
 def _parts(statement: Term) -> list[Term]:
     if isinstance(statement, ForAll):
         return [ForAll(statement.vars, statement.where, part) for part in _parts(statement.body)]
-    return conjuncts(statement)
+    if isinstance(statement, Property) and statement.name == definiteness.DEFINITE:
+        return [Property(definiteness.INVERTIBLE, statement.args), statement]
+    return [part for own in conjuncts(statement) for part in ([own] if own is statement else _parts(own))]
 
 
 def scope_of(hypotheses: Sequence[Hypothesis], style: Style, meter: Meter) -> Scope:

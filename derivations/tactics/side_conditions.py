@@ -16,7 +16,7 @@ from derivations.tactics.candidates import evident
 from derivations.tactics.presentation import ordinary
 from derivations.tactics.search import find_proof
 from derivations.terms.build import TWO, negation
-from derivations.terms.nodes import Add, ForAll, Logic, Pow, Property, Rel, Term
+from derivations.terms.nodes import Add, ForAll, Pow, Property, Rel, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import size, subterms
 
@@ -106,12 +106,13 @@ def described(condition: Term) -> str:
     return f"${latex(ordinary(condition))}$"
 
 
-def domain_conditions(obligation: Obligation) -> list[str]:
+def domain_conditions(obligation: Obligation, signs: tuple[Term, ...]) -> list[str]:
     """What it takes for both sides to have a value, less what follows from the premises and from the rest."""
-    wanted = [
-        c for c in obligation.new_conditions if not isinstance(_core(c), Logic) and not _is_always_true(c)
-    ]
+    wanted = [condition for condition in obligation.conditions if not _is_always_true(condition)]
     with suppress(UnsupportedError, OutOfBudgetError):
+        scope = obligation.root(*signs).scope
+        scope.meter.left += _WORK_FOR_DOMAINS
+        wanted = [condition for condition in obligation.new_conditions(scope) if condition in wanted]
         root = obligation.premises_alone(Meter(_WORK_FOR_DOMAINS))
         for condition in [c for c in wanted if isinstance(c, Rel) and any(map(_is_square, subterms(c)))]:
             if all(map(evident, root.stating(condition))):
