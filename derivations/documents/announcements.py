@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
 from derivations.documents.chains import Chain
-from derivations.documents.likeness import outline
+from derivations.documents.facts import quantities
+from derivations.documents.likeness import outline, unlikeness
 from derivations.documents.prose import Cue, Zone
 from derivations.terms.nodes import Sym, Term
+
+_MARGIN = 0.1
 
 Members = Callable[[Chain], list[Term | None]]
 """The sides of a chain in order, with None for one that could not be read."""
@@ -41,11 +44,31 @@ def _arrivals(chains: Sequence[Chain], members: Members) -> dict[Hashable, list[
     return arrivals
 
 
+def _is_reached(value: Term, later: list[Term | None]) -> bool:
+    """Whether a later chain ends nearer to `value` than it starts, in whatever spelling."""
+    first, last = later[1], later[-1]
+    if not first or not last or quantities(value) != quantities(last):
+        return False
+    return unlikeness(value, last) + _MARGIN < unlikeness(value, first)
+
+
+def _next_with_same_head(chains: Sequence[Chain], members: Members) -> dict[int, int]:
+    following: dict[int, int] = {}
+    latest: dict[Term | None, int] = {}
+    for place, chain in enumerate(chains):
+        if chain.is_display and (head := members(chain)[0]):
+            if head in latest:
+                following[latest[head]] = place
+            latest[head] = place
+    return following
+
+
 def announcements(chains: Sequence[Chain], members: Members) -> dict[Chain, int]:
     """Each chain that announces a result, with the place of the last chain of its derivation."""
     proofs, arrivals = _ends_of_proofs(chains), _arrivals(chains, members)
     parts = {chain.setting.part: place for place, chain in enumerate(chains)}
-    found = {}
+    following, found = _next_with_same_head(chains, members), {}
+    resumed = set(following.values())
     for place, chain in enumerate(chains):
         if not chain.links or chain.is_assumed:
             continue
@@ -55,6 +78,12 @@ def announcements(chains: Sequence[Chain], members: Members) -> dict[Chain, int]
             ends.append((parts if chain.setting.cue is Cue.GOAL else proofs).get(chain.setting.part, place))
         if head and last and len(chain.links) == 1 and not chain.is_premise:
             ends += arrivals.get(frozenset((outline(head), outline(last))), [])[-1:]
+            is_first = place not in resumed and place in following
+            ends += (
+                [following[place]]
+                if is_first and _is_reached(last, members(chains[following[place]]))
+                else []
+            )
         if max(ends) > place:
             found[chain] = max(ends)
     return found

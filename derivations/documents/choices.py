@@ -11,7 +11,8 @@ from itertools import islice
 from derivations.documents.customs import Customs
 from derivations.documents.facts import Fact, Facts, Use, quantities
 from derivations.documents.goal import Attempt, Goal
-from derivations.documents.rules import can_join, is_name, occurs
+from derivations.documents.prose import Zone
+from derivations.documents.rules import can_join, is_bare, is_name, occurs
 from derivations.errors import DerivationsError
 from derivations.terms.nodes import Call, Derivative, Sym, Term
 from derivations.terms.traverse import families, family, free_symbols, size, subterms
@@ -38,18 +39,30 @@ class Chooser:
         self.varied = frozenset().union(*(families(derivative.by) for derivative in derivatives))
 
     def _may_use(self, fact: Fact) -> bool:
-        head = self.goal.head
-        if head is None or head not in fact.sides or fact.is_assumed:
+        """What the page has said of a chain's first side may be the very result that the chain derives."""
+        head, resumes = self.goal.head, self.goal.resumes
+        if fact.is_assumed:
+            return True
+        if resumes and resumes.sides[0] in fact.sides and fact.chain and fact.chain is not resumes.chain:
+            return fact.chain.is_premise or self.goal.refers_to(fact)
+        if head is None or head not in fact.sides:
             return True
         return any(head is not side and head in subterms(side) for side in (self.goal.left, self.goal.right))
 
     def _is_other_case(self, use: Use, attempt: Attempt) -> bool:
-        """Whether the fact is a special value, such as β = 0, of a letter that the step keeps on both sides."""
+        """Whether the fact is a special value, such as β = 0, that the step has left behind.
+
+        It has if the "if" that brought the value in is long past, or if both sides keep the letter.
+        """
         rule, fact = use
-        if families(rule.value) or not fact.chain or fact.is_assumed or fact in self.cited:
+        is_special = is_bare(rule.value) or not families(rule.value)
+        if not is_special or not fact.chain or fact.is_assumed or fact in self.cited:
             return False
-        is_kept = isinstance(rule.pattern, Sym) and all(occurs(rule, side) for side in attempt.sides)
-        return is_kept and fact.chain.setting.sentence != self.goal.setting.sentence
+        setting = fact.chain.setting
+        age = self.goal.setting.sentence - setting.sentence
+        if setting.is_case and setting.zone is not Zone.THEOREM and age > 1:
+            return True
+        return age > 0 and isinstance(rule.pattern, Sym) and all(occurs(rule, side) for side in attempt.sides)
 
     def _may_unfold(self, use: Use, attempt: Attempt) -> bool:
         rule, fact = use
@@ -111,8 +124,8 @@ class Chooser:
         seen = set()
 
         def offer(attempt: Attempt, spent: float, is_start: bool = False) -> None:
-            if (key := frozenset(attempt.rules)) not in seen and (attempt is root or _is_workable(attempt)):
-                seen.add(key)
+            if (attempt is root or _is_workable(attempt)) and attempt.sides not in seen:
+                seen.add(attempt.sides)
                 heappush(queue, (0 if is_start else spent + attempt.distance, len(seen), spent, attempt))
 
         for start in starts:
@@ -135,6 +148,8 @@ class Chooser:
     def _with_standing(self, attempt: Attempt) -> Attempt:
         """`attempt` with the step's own conditions, and the declarations and comments that concern it."""
         found = [fact for fact in self.facts.standing_about(attempt.present) if not fact.is_definition]
+        if not attempt.has_moment:
+            found = [fact for fact in found if not fact.is_about_chance]
         found += [*self.goal.given, *filter(None, [self.goal.follows])]
         return attempt.with_laws([fact for fact in found if fact not in attempt.facts])
 
@@ -144,6 +159,8 @@ class Chooser:
 
         def concerns(fact: Fact) -> bool:
             if fact in used or fact.is_definition or fact.is_identity or not self._may_use(fact):
+                return False
+            if fact.is_about_chance and not attempt.has_moment:
                 return False
             mentioned = quantities(fact.statement)
             return not present.isdisjoint(mentioned) if fact in self.cited else mentioned <= present

@@ -8,6 +8,7 @@ from functools import cached_property
 from derivations.documents.chains import Chain
 from derivations.documents.rules import Rule, can_be_pattern
 from derivations.read.conventions import subscripts
+from derivations.read.randomness import has_moment
 from derivations.terms.nodes import Add, Call, Define, ForAll, Mul, Property, Rel, Sym, Term
 from derivations.terms.traverse import Family, families, family, per_term, subterms
 
@@ -50,6 +51,13 @@ class Fact:
     @property
     def core(self) -> Term:
         return self.statement.body if isinstance(self.statement, ForAll) else self.statement
+
+    @property
+    def is_about_chance(self) -> bool:
+        core = self.core
+        return has_moment(core) or (
+            isinstance(core, Property) and ("random" in core.name or "indep" in core.name)
+        )
 
     @property
     def sides(self) -> tuple[Term, ...]:

@@ -41,18 +41,20 @@ def _closing_premises(attempt: Attempt) -> list[Term]:
             return []
         uses.append((fact.rules[0], fact))
     closed = Attempt(goal, tuple(uses), attempt.laws)
-    if (
-        closed.glance.disagreed
-        or prove(closed.claim, work=WORK // 4, show_proof=False).verdict is Verdict.OPEN
-    ):
+    if not closed.agrees or prove(closed.claim, work=WORK // 4, show_proof=False).verdict is Verdict.OPEN:
         return []
     return [fact.statement for _, fact in uses[len(attempt.uses) :]]
 
 
 def _usual_premise(attempt: Attempt) -> Finding | None:
-    """Independence or a zero mean, which authors tend to state in words."""
+    """Independence or a symmetry, which authors tend to state in words."""
     left, right = attempt.sides
-    if not (attempt.glance.disagreed and has_moment(left) and quantities(left) == quantities(right)):
+    has_table = any(arity == 2 for _, arity in quantities(left)) and not any(
+        isinstance(p, Call) for p in subterms(left)
+    )
+    if not (
+        quantities(left) == quantities(right) and (has_moment(left) or has_table) and attempt.glance.disagreed
+    ):
         return None
     return next(map(closed_by, missing_premises(attempt.claim, work=WORK, assume_signs=True)), None)
 

@@ -8,6 +8,7 @@ from derivations.documents.facts import Fact, Use, quantities
 from derivations.documents.likeness import unlikeness
 from derivations.documents.prose import Setting
 from derivations.documents.rules import Rule, definitions, unfolded, with_names
+from derivations.read.randomness import has_moment
 from derivations.read.scope import Reading, Scope
 from derivations.refute import Effort, Evidence, examine
 from derivations.terms.build import mul, sub
@@ -116,6 +117,13 @@ class Attempt:
         """Whether one side has all the quantities. If not, only a further fact can make the sides equal."""
         left, right = map(quantities, self.sides)
         return left <= right or right <= left or self.goal.follows is not None
+
+    @property
+    def has_moment(self) -> bool:
+        follows = self.goal.follows
+        return any(map(has_moment, (*self.sides, self.goal.statement))) or bool(
+            follows and follows.is_about_chance
+        )
 
     @property
     def is_current(self) -> bool:

@@ -40,7 +40,7 @@ class _PageJudge:
         self.findings: dict[Link, Finding] = {}
         self._read_links()
         self.announced = announcements(self.chains, self.meanings.members)
-        self.results = {self._ends(chain) for chain in self.announced} - {None}
+        self.results = {self._equation(chain, -1) for chain in self.announced} - {()}
         self.facts, self.customs = Facts(), Customs()
         self.above: Fact | None = None
         self.rearranged: Judged | None = None
@@ -68,9 +68,11 @@ class _PageJudge:
                     self.findings[link] = failure
                     self.meanings.give_up(link, failure.decision.reason)
 
-    def _ends(self, chain: Chain) -> tuple[str, str] | None:
+    def _equation(self, chain: Chain, place: int) -> tuple[str, ...]:
+        """The outlines of the chain's first side and of the side at `place`. Empty if either is unread."""
         members = self.meanings.members(chain)
-        return (outline(members[0]), outline(members[-1])) if members[0] and members[-1] else None
+        sides = [side for side in (members[0], members[place]) if side] if chain.links else []
+        return tuple(map(outline, sides)) if len(sides) == 2 else ()
 
     def _later_definitions(self, place: int) -> Iterator[Chain]:
         """The definitions that follow a display, as in "..., where $a = b$"."""
@@ -104,7 +106,7 @@ class _PageJudge:
         return replace(
             context,
             above=self.above,
-            is_result=len(chain.links) == 1 and self._ends(chain) in self.results,
+            is_result=bool(chain.links) and self._equation(chain, 1) in self.results,
             is_rearranging=verdict is Verdict.PROVED,
             is_after_slip=verdict is Verdict.REFUTED and chain.joint is not Joint.BESIDE,
         )
@@ -115,7 +117,7 @@ class _PageJudge:
         for link in chain.links:
             judge = LinkJudge(context, link, judged[-_LOOK_BACK:], len(judged))
             finding = self.findings.get(link) or self._guarded(link, judge.finding) or GIVEN
-            if context.is_result and finding.doubts:
+            if context.is_result and finding.doubts and (not judged or chain in self.announced):
                 finding = undecided(f"its derivation is not proved at line {', '.join(finding.doubts)}")
             self.findings[link] = finding
             judged.append((link, finding))

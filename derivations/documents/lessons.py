@@ -14,6 +14,8 @@ from derivations.terms.build import conjuncts
 from derivations.terms.nodes import Add, ForAll, Mul, Rel, Term
 from derivations.terms.shapes import shape_of
 
+_MOST_DOUBTS = 6
+
 Judged = tuple[Link, Finding]
 
 
@@ -39,11 +41,11 @@ def is_equality(link: Link) -> bool:
 
 
 def doubts_of(judged: Sequence[Judged]) -> tuple[str, ...]:
-    """The undecided steps among and behind `judged`."""
+    """The lines of the last few undecided steps among and behind `judged`."""
     found: list[str] = []
     for link, finding in judged:
         found += finding.doubts if finding.verdict in (Verdict.PROVED, Verdict.GIVEN) else [str(link.line)]
-    return tuple(dict.fromkeys(found))
+    return tuple(dict.fromkeys(found))[-_MOST_DOUBTS:]
 
 
 def _fact(meanings: Meanings, chain: Chain, op: str, run: Sequence[Judged]) -> Iterator[Fact]:

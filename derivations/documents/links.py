@@ -23,7 +23,7 @@ from derivations.documents.suspects import Suspicion, looks_like_identity
 from derivations.errors import DerivationsError
 from derivations.refute import Effort, examine
 from derivations.terms.build import add, div, fn, num, sub
-from derivations.terms.nodes import Rel, Term
+from derivations.terms.nodes import Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children
 
@@ -52,7 +52,13 @@ class LinkJudge(Situation):
         named = {symbol.name for symbol in arguments_before_the_bar(self.head or left)}
         present = {name for name, _ in quantities(left) | quantities(right)}
         shared = {name for name, _ in quantities(left) & quantities(right)}
-        return frozenset(named & present or shared or present)
+        chosen = named & present or shared or present
+        # A name for something that depends on them is no constant either.
+        rules = (rule for side in (left, right) for rule, _ in self.context.facts.rules_in(side))
+        varying = (
+            rule.pattern for rule in rules if any(name in chosen for name, _ in quantities(rule.value))
+        )
+        return frozenset(chosen.union(term.name for term in varying if isinstance(term, Sym)))
 
     def _goal(self, first: Link, last: Link, other_way: bool) -> Goal:
         """The goal that the left side of `first` stands in the relation of `last` to its right side."""
@@ -71,7 +77,7 @@ class LinkJudge(Situation):
             cites=(*first.cites, *last.cites),
             head=None if is_opening else self.head,
             follows=self.follows if is_opening else None,
-            resumes=self.resumed if is_opening else None,
+            resumes=self.resumed if is_opening and not self.context.is_result else None,
             given=tuple(fact for tree in conditions for fact in stated(meanings, chain, tree)),
             variables=self._variables(left, right) if op in (PROPORTIONAL, UP_TO_A_CONSTANT) else frozenset(),
         )
@@ -117,6 +123,8 @@ class LinkJudge(Situation):
 
     def _without_search(self) -> Finding | None:
         left, is_display = self.sides[0], self.chain.is_display
+        if self.stance is Stance.RESULT:
+            return None
         if self.is_definition():
             return GIVEN
         if self.stance is Stance.PREMISE and (not is_display or (is_name(left) and not self.resumed)):

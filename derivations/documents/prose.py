@@ -32,7 +32,7 @@ class Setting:
 
     `cites` are the equations that the sentence refers to, and `adjoins` says that no words separate the formula
     from the one before. `sentence` counts the sentences, and `explains` says that this one goes on to explain the
-    symbols of the last, as "Here, ..." does.
+    symbols of the last, as "Here, ..." does. `is_case` says that it has an "if".
     """
 
     cue: Cue = Cue.NONE
@@ -42,25 +42,30 @@ class Setting:
     adjoins: bool = False
     sentence: int = 0
     explains: bool = False
+    is_case: bool = False
 
 
 _THEOREMS = "theorem|lemma|proposition|corollary|claim|thm|prop|lem|cor"
 _LINE_START = r"^(?:[ \t>*_#]|\\(?:noindent|textbf|textit|emph|paragraph)\{?)*"
+# "Theorem 2." and "**Proof:**" are headings. A line that begins "Theorem 2 says" is not.
+_RUN_IN = r"\b(?: [\d.]+)? ?(?:[:：*_(}]|\.(?!\d)|$)"
 _MARKS = {
     "theorem": rf"\\begin\{{(?:{_THEOREMS})\*?\}}|\{{(?:prf:)?(?:{_THEOREMS})\}}|\{{#(?:{_THEOREMS})-"
-    rf"|^\.\. (?:prf:)?(?:{_THEOREMS})::|{_LINE_START}(?:(?:{_THEOREMS})\b|定理|引理|命题|推论|補題|命題)",
+    rf"|^\.\. (?:prf:)?(?:{_THEOREMS})::|{_LINE_START}(?:(?:{_THEOREMS}){_RUN_IN}|定理|引理|命题|推论|補題|命題)",
     "proof": r"\\begin\{proof\}|\{(?:prf:|\.)?proof\}|^\.\. (?:prf:)?proof::"
-    rf"|{_LINE_START}(?:proof\b|[\[【]?(?:证明|証明|证[：:]))",
+    rf"|{_LINE_START}(?:(?:proof|derivation){_RUN_IN}|(?-i:Proof) of\b|[\[【]?(?:证明|証明|推导|证[：:]))",
     "statement_end": rf"\\end\{{(?:{_THEOREMS})\*?\}}",
     "heading": r"^#{1,6} |\\(?:chapter|(?:sub)*section)\b|\\end\{proof\}|^(?:={4,}|-{4,}|~{4,})$",
     "citation": r"\\(?:eq|c|auto)?ref\{(?P<key>[^}]*)\}|(?:\{eq\}|:eq(?:ref)?:)`(?P<role>[^`]*)`"
     r"|@(?P<anchor>eq-[\w-]+)|[(（](?P<number>\d[\d.-]*[a-z]?)[)）]",
     "stop": r"[.!?](?=\s)(?<!i\.e\.)(?<!e\.g\.)(?<!eq\.)|[。！？]",
-    "goal": r"\b(?:(?:to|will|shall|must|now) (?:show|prove)|we claim|(?<![a-z] )(?:show|prove)) that\b|要证|欲证|求证|试证",
+    "goal": r"\b(?:(?:to|will|shall|must|now) (?:show|prove)|we claim|(?<![a-z] )(?:show|prove)) that\b"
+    r"|要证|欲证|求证|试证",
     "explanation": r"\A[\s.,。，]*(?:(?:here|where)\b|其中|式中|这里|ただし)",
-    "premise": r"\b(?:let|assum\w+|suppos\w+|defin\w+|denot\w+|where|if|set|setting|consider|conditions?"
+    "case": r"\b(?:if|otherwise)\b|若|如果|場合",
+    "premise": r"\b(?:let|assum\w+|suppos\w+|defin\w+|denot\w+|where|set|setting|consider|conditions?"
     r"|constraints?|subject to|requir\w+|solve|hypothesis|given(?! by| as| in))\b|\A[\s,]*(?-i:with)\b"
-    r"|设|令|假定|其中|定义|记|若|如果|约束|条件|ただし|定義|仮定",
+    r"|设|令|假定|其中|定义|记|约束|条件|ただし|定義|仮定",
     "consequence": r"\b(?:then|thus|hence|therefore|so|follows|impl(?:y|ies)|obtains?|gets?|gives|yields?"
     r"|becomes?|we have|reads|rewrit\w+|simplif\w+|expand\w*|reduces|deriv(?:e|ed)|finally|such that)\b"
     r"|则|那么|所以|因此|得|于是|故|从而|代入|化简|展开|よって|したがって|従って|変形|用いると",
@@ -92,6 +97,8 @@ def _after(setting: Setting, mark: re.Match[str]) -> Setting:
             return replace(_new_sentence(setting), zone=Zone.PROOF)
         case "statement_end":
             return replace(_new_sentence(setting), zone=Zone.TEXT)
+        case "case":
+            return replace(setting, cue=Cue.PREMISE, is_case=True)
         case "explanation":
             return replace(setting, cue=Cue.PREMISE, explains=True)
         case "stop":
@@ -102,7 +109,9 @@ def _after(setting: Setting, mark: re.Match[str]) -> Setting:
 
 
 def _new_sentence(setting: Setting) -> Setting:
-    return replace(setting, cue=Cue.NONE, cites=(), sentence=setting.sentence + 1, explains=False)
+    return replace(
+        setting, cue=Cue.NONE, cites=(), sentence=setting.sentence + 1, explains=False, is_case=False
+    )
 
 
 def settings(spans: Sequence[MathSpan]) -> Iterator[Setting]:

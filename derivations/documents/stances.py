@@ -152,7 +152,7 @@ class Situation:
         if chain.is_premise:
             return Stance.PREMISE
         is_said_to_follow = setting.cue is Cue.CONSEQUENCE or bool(self.link.cites)
-        if is_resumed and (is_said_to_follow or setting.cites):
+        if is_resumed and not setting.is_case and (is_said_to_follow or setting.cites):
             return Stance.RESUMPTION
         return Stance.CONCLUSION if is_said_to_follow or self.resumed else Stance.STATEMENT
 

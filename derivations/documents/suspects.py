@@ -8,6 +8,7 @@ A page's premises are incomplete, so a counterexample alone proves little. It ta
 - the next side is proved equal to the last one, so that the side between them is the odd one out.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -33,7 +34,6 @@ from derivations.terms.nodes import (
     Limit,
     Num,
     Pow,
-    Range,
     Sym,
     Term,
 )
@@ -42,6 +42,7 @@ from derivations.terms.traverse import bound_by, children, families, family, fre
 # A missing or changed symbol "mends" any step that uses an unstated definition. The small edits do not.
 _ANY = frozenset(Slip) - {Slip.RELATION}
 _SMALL = _ANY - {Slip.SYMBOL, Slip.EXTRA, Slip.MISSING}
+_OPTIMUM = re.compile(r"\\hat|\^\{?(\*|\\star)")
 _CANDIDATES = 3
 _FEW_DEFINITIONS = 3
 _EDITS = 400
@@ -66,8 +67,8 @@ def _ingredients(term: Term) -> set[object]:
     for part in subterms(term):
         if _is_unknown(part):
             found.add(outline(part))
-        elif isinstance(part, Big) and not isinstance(part.domain, Range):
-            found.add(part.domain)  # A function may vanish outside it.
+        elif isinstance(part, Big):
+            found.add(part.domain)  # The author may know the values outside it.
         elif isinstance(part, Sym) and part.indices and dummies.isdisjoint(free_symbols(part)):
             found.add(part)  # A start value or a recurrence may tie x_0 or x_{t-1} to the others.
     return found
@@ -97,6 +98,11 @@ def _has_stray_letter(left: Term, right: Term) -> bool:
     return is_in_sum and not any(arity for _, arity in others) and not has_moment(right)
 
 
+def _has_idle_moment(term: Term) -> bool:
+    """Whether `term` takes the variance of a number. The author then means some function called Var."""
+    return any(isinstance(part, Fn) and part.name == "Var" and not families(part) for part in subterms(term))
+
+
 def _functions(term: Term) -> set[str]:
     return {part.name for part in subterms(term) if isinstance(part, Call)}
 
@@ -106,8 +112,8 @@ def _is_copy(repair: Repair, attempt: Attempt) -> bool:
     mended = frozenset(map(outline, children(repair.claim.statement)))
     stated = [premise.statement for premise in attempt.claim.premises if not premise.implicit]
     known = [frozenset(map(outline, children(statement))) for statement in stated]
-    values = {outline(statement.value) for statement in stated if isinstance(statement, Define)}
-    return len(mended) == 1 or mended in known or not mended.isdisjoint(values)
+    values = {outline(part) for known in stated if isinstance(known, Define) for part in children(known)}
+    return len(mended) == 1 or mended in known or outline(children(repair.claim.statement)[1]) in values
 
 
 def _is_far_fetched(repair: Repair) -> bool:
@@ -129,6 +135,7 @@ class Suspicion:
     def _candidates(self, outcome: Outcome) -> list[Attempt]:
         """The failing attempts that come close, the closest first, each with as many facts as fit it."""
         failing = [attempt for attempt in outcome.attempts if attempt.glance.disagreed and attempt.is_current]
+        failing = [attempt for attempt in failing if not any(map(_has_idle_moment, attempt.sides))]
         if self.stance is not Stance.STEP:
             failing = [a for a in failing if all(rule is fact.rules[0] for rule, fact in a.uses)]
         fullest = {attempt.uses: attempt for attempt in sorted(failing, key=lambda a: len(a.laws))}
@@ -147,12 +154,19 @@ class Suspicion:
         """Whether nothing but the step itself could tie its quantities together."""
         goal = attempt.goal
         if self.stance is Stance.REARRANGEMENT:
-            return len(attempt.present) == 1 and not any(map(_is_unknown, subterms(attempt.claim.statement)))
+            rows = [goal.statement, *(law.statement for law in attempt.laws)]
+            return len(set[object]().union(*map(_ingredients, rows))) == 1
         if any(fact is not goal.resumes for _, fact in attempt.uses):
             return False
         if self.stance in (Stance.STEP, Stance.RESUMPTION) and _has_stray_letter(*attempt.sides):
             return True
-        return self.stance is Stance.STEP and not goal.cites and uses_same_quantities(*attempt.sides)
+        if goal.variables and self.stance is Stance.STEP:
+            return _ingredients(attempt.sides[1]) <= _ingredients(attempt.sides[0]) and not _functions(
+                goal.left
+            )
+        # An estimate or an optimum solves equations that the page need not repeat.
+        is_tied = goal.cites or any(_OPTIMUM.search(name) for name, _ in attempt.present)
+        return self.stance is Stance.STEP and not is_tied and uses_same_quantities(*attempt.sides)
 
     def _by_small_edit(self, candidates: list[Attempt]) -> Suspect | None:
         for attempt in candidates[:_CANDIDATES]:

@@ -1,0 +1,134 @@
+"""Which facts of a page a step may use, and which customs."""
+
+import pytest
+
+from derivations.decision import Verdict
+
+NETWORK = r"""
+The energy is
+
+$$ E = -\frac12 \sum_{k=1}^n \sum_{j=1}^n s_{kj} x_k x_j \tag{1} $$
+
+under the conditions
+
+$$ s_{ij} = s_{ji} \tag{2} $$
+$$ s_{ii} = 0 \tag{3} $$
+
+Taking out one unit gives
+
+$$ E = -\frac12 (\sum_{k \ne i} \sum_{j \ne i} s_{kj} x_k x_j + \sum_{k \ne i} s_{ki} x_k x_i
+   + \sum_{j \ne i} s_{ij} x_i x_j + s_{ii} x_i^2) \tag{4} $$
+$$ E = -\frac12 (\sum_{k \ne i} \sum_{j \ne i} s_{kj} x_k x_j + \sum_{k \ne i} s_{ki} x_k x_i
+   + \sum_{j \ne i} s_{ij} x_i x_j) \tag{5} $$
+$$ E = -\frac12 \sum_{k \ne i} \sum_{j \ne i} s_{kj} x_k x_j - \sum_{j \ne i} s_{ij} x_i x_j \tag{6} $$
+"""
+
+
+def test_each_step_names_just_the_equations_that_it_needs(check):
+    steps = check(NETWORK)
+    assert steps.verdicts == "given given given proved proved proved"
+    assert [sorted(step.decision.uses) for step in steps[3:]] == [["1"], ["3", "4"], ["2", "5"]]
+
+
+@pytest.mark.parametrize(
+    ("dropped", "label", "premise"),
+    [
+        (r"$$ s_{ij} = s_{ji} \tag{2} $$", "6", "s_{ij} = s_{ji}"),
+        (r"$$ s_{ii} = 0 \tag{3} $$", "5", "s_{ii} = 0"),
+    ],
+)
+def test_a_missing_premise_is_suggested_and_closes_the_step(check, dropped, label, premise):
+    (step,) = (step for step in check(NETWORK.replace(dropped, "")) if step.label == label)
+    assert (step.verdict, step.assume) == (Verdict.OPEN, (premise,))
+    mended = check(NETWORK.replace(dropped, f"<!-- assume: {premise} -->"))
+    assert mended.verdicts == "given given proved proved proved"
+
+
+TWINS = {
+    "inline values": r"$$ a = \sum_{k=1}^n w_k x_k @ t $$ With $x_0 = 1$ and $w_0 = t$ we get"
+    r" $$ a = \sum_{k=0}^n w_k x_k $$",
+    "definition after use": r"$$ S = g^2 + 2g = G @ 2g, $$ where $G = g^2$.",
+    "function": r"Let $f(x) = x^2$. $$ D = f(a+b) - b^2 = a^2 @ 2ab $$",
+    "derivative of a function": r"Let $f(x) = x^3 + x$. $$ D = f'(x) = 3x^2 @ 1 $$",
+    "array": r"Let $r_i = y_i + m$. $$ S = \sum_{j=1}^n r_j = \sum_{j=1}^n y_j @ nm $$",
+    "moments": r"Recall $E[X] = a$ and $E[X^2] = b$. $$ V = E[X^2] + E[X]^2 = b @ a^2 $$",
+    "sum as a name": r"We know that $\sum_{i=1}^n p_i = 1$. $$ S = \sum_{i=1}^n (c p_i + q_i) = c @ \sum_{i=1}^n q_i $$",
+    "citation": r"$$ u = a + b \tag{1} $$ Instead, let $$ u = c \tag{2} $$ Now"
+    r" $$ S = 2u \overset{(1)}{=} 2a @ 2b $$",
+    "comment": "<!-- assume: A^\\top = A -->\n$$ M = (AB)^\\top + C = B^\\top A @ C $$",
+    "words": r"Let $A$ be a symmetric matrix. $$ M = (AB)^\top + C = B^\top A @ C $$",
+    "Chinese words": r"设 $A$ 为对称矩阵。 $$ M = (AB)^\top + C = B^\top A @ C $$",
+}
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_facts_prove_the_true_twin_only(check, name):
+    true, false = (check(TWINS[name].replace("@", sign))[-1] for sign in "+-")
+    assert true.verdict is Verdict.PROVED
+    assert true.decision.uses
+    assert false.verdict is not Verdict.PROVED
+
+
+CUSTOMS = {
+    "is the mean": r"$$ S = \sum_{i=1}^n (x_i + c) = n \bar{x} @ nc $$",
+    "is symmetric": r"$$ Q = a^\top \Sigma b + b^\top \Sigma a = a^\top \Sigma b @ a^\top \Sigma b $$",
+    r"\sigma": r"$$ Q = \sqrt{\sigma^2} + 1 = \sigma @ 1 $$",
+    "conditional probabilities": r"$$ L = \log p(x,y) = \log p(x|y) @ \log p(y) $$",
+    "normal density": r"$$ L = \mathcal{N}(x; -m, 1) = \frac{1}{\sqrt{2\pi}} e^{-(x @ m)^2/2} $$",
+    "gamma density": r"$$ L = \mathrm{Gam}(x; a + 1, b) = \frac{b^{a @ 1}}{\Gamma(a+1)} x^a e^{-bx} $$",
+    "= 1": r"$$ L = c + \int q(z) \, dz = c @ 1 $$",
+    "= p(x)": r"$$ L = c + \sum_y p(x,y) = c @ p(x) $$",
+    "distribution function": r"$$ L = c + P(X \le t) = c @ F_X(t) $$",
+    "expectation under": r"$$ L = c + \int q(z) f(z) \, dz = c @ \mathbb{E}_{q(z)}[f(z)] $$",
+}
+
+
+@pytest.mark.parametrize("words", CUSTOMS)
+def test_a_custom_is_shown_as_a_side_condition(check, words):
+    true, false = (check(CUSTOMS[words].replace("@", sign)) for sign in "+-")
+    assert true.verdicts == "given proved"
+    assert any(words in condition for condition in true.conditions(1))
+    assert not true[1].decision.uses
+    assert false[1].verdict is not Verdict.PROVED
+
+
+def test_a_stated_sign_is_a_premise_and_no_side_condition(check):
+    steps = check(r"Let $s > 0$. $$ Q = \sqrt{s^2} + 1 = s + 1 $$")
+    assert (steps.verdicts, steps.conditions(1), steps[1].decision.uses) == ("given proved", [], ("line 1",))
+
+
+UNPROVED = {
+    "a custom against the page": r"Let $\bar{x} = x_1$. $$ S = \sum_{i=1}^n x_i + c = n \bar{x} + c $$",
+    "part of a density": r"$$ L = c + \sum_{x=2}^n p(x) = c + 1 $$",
+    "another density": r"$$ p(x) = 2x $$ Now $$ L = p(y) + 1 = 2y + 1 $$",
+    "an argument that is not in the value": r"$$ K(P, Q) = a $$ Now $$ L = K(Q, P) + 1 = a + 1 $$",
+    "a value of a dummy": r"Let $k = 2$. $$ S = \sum_{k=1}^n k + 1 = 2n + 1 $$",
+    "a moment under a dummy": r"Let $E[x Y] = 1$. $$ S = \sum_{x=1}^n E[x Y] + c = n + c $$",
+    "a value of the variable of a derivative": r"Let $x = 1$. $$ D = \frac{d}{dx} x^2 + c = 0 + c $$",
+    "two cases at once": r"It is $y = 1$ or $y = 0$. $$ S = y + a = y + a + 1 $$",
+    "contradictory facts": r"Let $a + b = 1$ and $2a + 2b = 3$. $$ S = ab + a = ab - b + 7 $$",
+    "a special value that both sides keep": r"One choice is $b = 0$. In general $$ S = a + 2b - b = a - b $$",
+    "a case that is past": r"If $b = 1$, fine. That is that. Now for more. $$ S = a + 1 = a + b $$",
+    "a fact under a condition": r"$$ f(x) = 0 \quad \text{if } x < 0 $$ Now $$ S = f(x) + a + a = 2a $$",
+    "a hidden variable of a proportionality": r"Let $z = t^2$. $$ p(t) \propto t \cdot t z \propto t^2 $$",
+}
+
+
+@pytest.mark.parametrize("name", UNPROVED)
+def test_what_does_not_follow_is_not_proved(check, name):
+    assert check(UNPROVED[name])[-1].verdict in (Verdict.OPEN, Verdict.REFUTED)
+
+
+def test_an_open_step_says_which_definition_would_close_it(check):
+    text = r"$$ S = a P(X=1) + b = a p + b $$"
+    (premise,) = check(text)[1].assume
+    assert check(f"<!-- assume: {premise} -->\n{text}").verdicts == "given proved"
+
+
+def test_a_hint_never_restates_the_step(check):
+    assert check("$$ S = f(x) = g(x) + 1 $$")[1].assume == ()
+
+
+def test_a_comment_that_cannot_be_read_is_reported(check):
+    (step,) = check("<!-- assume: \\frac{1 -->\nSome $x$.")
+    assert (step.line, step.verdict) == (1, Verdict.OPEN)
