@@ -1,0 +1,25 @@
+from textwrap import dedent
+
+import pytest
+
+from derivations.documents.formats import parse_page
+from derivations.documents.judge import check_page
+
+
+class Steps(list):
+    @property
+    def verdicts(self):
+        return " ".join(step.verdict for step in self)
+
+    def conditions(self, place):
+        return [condition.text for condition in self[place].decision.conditions if condition.kind != "defined"]
+
+
+@pytest.fixture
+def check():
+    """The checked steps of a page that is given as text."""
+
+    def steps(text, format="markdown", **options):
+        return Steps(check_page(parse_page(dedent(text).lstrip("\n"), format=format), **options))
+
+    return steps
