@@ -177,7 +177,9 @@ def gradient(meaning: Meaning, node: Node) -> Term:
 
 
 def _implied_variable(meaning: Meaning, node: Node, term: Term) -> Term:
-    """A bare ∇ is by the one variable that the text takes gradients by, or else by a function's argument."""
+    """A bare ∇ is by a function's one argument, or else by the variable that the text takes gradients by."""
+    if isinstance(term, Call) and len(term.args) == 1:
+        return term.args[0]
     named: list[Term] = [Sym(name) for name in meaning.survey.gradients_by if Sym(name) in free_symbols(term)]
     functions = [part for part in subterms(term) if isinstance(part, Call)]
     found = named or list(dict.fromkeys(arg for call in functions for arg in call.args))

@@ -347,3 +347,9 @@ def test_a_column_and_a_row_have_their_shapes():
 def test_a_cross_product_has_three_entries():
     product = term(r"a \times b", r"a, b \in \mathbb{R}^3")
     assert latex(product.rows[0][0]) == "a_2 b_3 - a_3 b_2"
+
+
+def test_a_bare_nabla_before_a_function_is_its_gradient_at_the_argument():
+    claim = read_claim(r"\nabla_x f(Ax) = A^T \nabla f(Ax)", VECTORS)
+    gradient = claim.statement.right.args[1]
+    assert (gradient.orders, gradient.shape) == ((1,), (n, ONE))
