@@ -7,7 +7,7 @@ from typing import NamedTuple
 from derivations.errors import OutOfBudgetError, UnsupportedError
 from derivations.kernel import facts
 from derivations.kernel.claims import Obligation
-from derivations.kernel.domains import REGULAR, SQUARED_NORM
+from derivations.kernel.domains import REGULAR, SQUARED_NORM, conditions
 from derivations.kernel.goals import Goal, Proof
 from derivations.kernel.record import Meter
 from derivations.tactics.analysis import has_explicit_total
@@ -16,7 +16,7 @@ from derivations.tactics.candidates import evident
 from derivations.tactics.presentation import ordinary
 from derivations.tactics.search import find_proof
 from derivations.terms.build import TWO, negation
-from derivations.terms.nodes import Add, ForAll, Pow, Property, Rel, Term
+from derivations.terms.nodes import Add, ForAll, Logic, Num, Pow, Property, Rel, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import size, subterms
 
@@ -117,7 +117,17 @@ def domain_conditions(obligation: Obligation, signs: tuple[Term, ...]) -> list[s
         for condition in [c for c in wanted if isinstance(c, Rel) and any(map(_is_square, subterms(c)))]:
             if all(map(evident, root.stating(condition))):
                 wanted.remove(condition)
-    return list(dict.fromkeys(map(described, wanted)))
+    symbolic = [
+        p for p in subterms(obligation.statement) if isinstance(p, Pow) and not isinstance(p.exponent, Num)
+    ]
+    powers: dict[Term, Term] = {
+        own: power for power in reversed(symbolic) for own in conditions(power) if isinstance(own, Logic)
+    }
+    texts = (
+        f"${latex(ordinary(powers[_core(c)]))}$ is defined" if _core(c) in powers else described(c)
+        for c in wanted
+    )
+    return list(dict.fromkeys(texts))
 
 
 def _is_always_true(condition: Term) -> bool:
