@@ -1,4 +1,4 @@
-"""Whole claims through `verify`. The labels are model-labelled and were checked by evaluation."""
+"""Whole claims through `verify`. The claims are model-labelled."""
 
 import json
 from dataclasses import replace
@@ -27,7 +27,10 @@ def false_twin(statement):
     return Rel("=", add(link.left, Table(Sym("r"), Sym("c"), ONE, shape) if shape else ONE), link.right)
 
 
-@pytest.mark.parametrize("case", [*map(json.loads, lines("labelled.jsonl"))], ids=lambda case: case["id"])
+LABELLED = [json.loads(line) for name in ("labelled.jsonl", "notations.jsonl") for line in lines(name)]
+
+
+@pytest.mark.parametrize("case", LABELLED, ids=lambda case: case["id"])
 def test_labelled_claim(case):
     assert verify(case["claim"], assume=case["assume"]).verdict == ("proved" if case["holds"] else "refuted")
 
