@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from derivations.documents import densities
-from derivations.documents.densities import Custom
 from derivations.documents.facts import Fact, Use
-from derivations.documents.rules import Rule
+from derivations.documents.optima import optima
+from derivations.documents.rules import Custom, Rule
 from derivations.read.syntax import core
 from derivations.terms.build import ONE, div, fn, summed
 from derivations.terms.nodes import Big, Entry, Fn, Range, Rel, Sym, Term
@@ -68,6 +68,7 @@ class Customs:
             [custom for part in parts for custom in densities.expectation(part, sides)],
             [custom for part in parts for custom in densities.distribution_function(part, sides)],
             totals,
+            list(optima(sides)),
             list(densities.product_rule(sides)),
         ]
         return [_as_uses(group) for group in groups if group]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from derivations.documents.rules import Rule, is_density
+from derivations.documents.rules import Custom, Rule, is_density, is_letter
 from derivations.terms.build import (
     HALF,
     INFINITY,
@@ -25,9 +25,7 @@ from derivations.terms.build import (
 from derivations.terms.nodes import Big, Call, Expect, Interval, Mul, Pow, Range, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of, sides
-from derivations.terms.traverse import children, free_symbols, subterms
-
-Custom = tuple[Rule, str]
+from derivations.terms.traverse import children, free_symbols, substitute, subterms
 
 
 def _normal(x: Term, mean: Term, variance: Term) -> Term:
@@ -148,7 +146,7 @@ def _probability(call: Term) -> _Probability | None:
         or not (is_density(call) or call.name.startswith("f_{"))
     ):
         return None
-    if not (found := _PROBABILITY.fullmatch(call.name)) or r"\ldots" in call.name:
+    if not (found := _PROBABILITY.fullmatch(call.name.replace(r"\cap", ","))) or r"\ldots" in call.name:
         return None
 
     def event(text: str) -> _Event:
@@ -220,21 +218,37 @@ def _spelling(text: str) -> str:
     return re.sub(r"^.*\\sim|\\mathrm|\\left|\\right|[\s{}]", "", text).replace(r"\mid", "|")
 
 
-def expectation(mean: Term, terms: Sequence[Term]) -> Iterator[Custom]:
-    """An expectation under a named law, as the sum or integral with that weight that `terms` write elsewhere."""
-    if not isinstance(mean, Expect) or not mean.law:
-        return
+def _weights(terms: Sequence[Term]) -> Iterator[tuple[Big, Call]]:
+    """Each sum or integral over all values of a variable, with each function of that variable in it."""
     for total in (part for term in terms for part in subterms(term) if isinstance(part, Big)):
-        weights = (part for part in subterms(total.body) if isinstance(part, Call) and total.var in part.args)
-        for weight in weights if total.op in ("sum", "integral") and total.where is TRUE else ():
-            if _spelling(mean.law) in (_spelling(latex(weight)), _spelling(latex(weight)).partition("(")[0]):
-                value = Big(total.op, total.var, total.domain, TRUE, mul(weight, mean.body))
-                if _is_whole(total.domain, None):
-                    yield (
-                        Rule(mean, value),
-                        f"an expectation under ${mean.law}$ is a {total.op} with that weight",
-                    )
-                    return
+        if total.op in ("sum", "integral") and total.where is TRUE and _is_whole(total.domain, None):
+            calls = (part for part in subterms(total.body) if isinstance(part, Call))
+            yield from ((total, call) for call in calls if total.var in call.args)
+
+
+def _averaged(mean: Expect, total: Big, weight: Call) -> Term | None:
+    """What `mean` averages, as a function of the variable of `total`, if `weight` can be its law."""
+    if mean.law:
+        spelling = _spelling(latex(weight))
+        return mean.body if _spelling(mean.law) in (spelling, spelling.partition("(")[0]) else None
+    variable, probability = Sym(total.var.name.upper(), (), total.var.shape), _probability(weight)
+    capitals = {symbol for symbol in free_symbols(mean.body) if is_letter(symbol) and symbol.name.isupper()}
+    is_marginal = probability and not probability.given and len(probability.events) == 1
+    is_own = (
+        is_marginal
+        and capitals <= {variable}
+        and not free_symbols(mean.body).isdisjoint((variable, total.var))
+    )
+    return substitute(mean.body, {variable: total.var}) if is_own else None
+
+
+def expectation(mean: Term, terms: Sequence[Term]) -> Iterator[Custom]:
+    """An expectation as the weighted sum or integral that `terms` write elsewhere."""
+    for total, weight in _weights(terms) if isinstance(mean, Expect) else ():
+        if isinstance(mean, Expect) and (body := _averaged(mean, total, weight)):
+            value = Big(total.op, total.var, total.domain, TRUE, mul(weight, body))
+            yield Rule(mean, value), f"the expectation is under ${latex(weight)}$"
+            return
 
 
 def distribution_function(call: Term, terms: Sequence[Term]) -> Iterator[Custom]:

@@ -15,7 +15,9 @@ _NAME = re.compile(r"\\(label|tag)\*?\{\s*(.*?)\s*\}", re.S)
 _CONDITIONAL = re.compile(r"\b(if|for|when\w*|unless|provided)\b|\\forall|当|若|如果|のとき")
 _OPERATORS = frozenset(("+", "-", "/", "*", r"\cdot", r"\times", r"\pm", r"\mp", r"\otimes", r"\odot"))
 _PUNCTUATION = frozenset((",", ";", "."))
-_CONNECTIVES = frozenset((":", r"\forall", r"\land"))
+_CONNECTIVES = frozenset((":", r"\forall", r"\land", r"\because", r"\mathrm{s.t.}"))
+# These are mere layout where they hold a whole display.
+_WRAPPERS = (r"\begin{array}", r"\begin{cases}")
 _GAPS = frozenset(("&", r"\\", r"\quad"))
 
 
@@ -58,7 +60,10 @@ class Row:
         if self.names and not any(map(_is_sign, piece.items)):
             self.names[-1] += names
         for item in piece.items:
-            if _is_sign(item):
+            is_skip = [token.text for token in self.sides[-1][:2]] == [r"\ldots"]
+            if _is_sign(item) and is_skip and self.signs and self.signs[-1].text == item[0].text:
+                self.signs[-1], self.names[-1], self.sides[-1] = item[0], names, []  # a = ... = b
+            elif _is_sign(item):
                 self.signs.append(item[0])
                 self.names.append(names)
                 self.sides.append([])
@@ -98,8 +103,7 @@ def _is_words(text: str) -> bool:
 def _without_layout(tokens: Sequence[Token]) -> list[Token]:
     kept = [token for token in tokens if not _LAYOUT.fullmatch(token.text)]
     body = [token for token in kept if token.text not in _PUNCTUATION and not _NAME.fullmatch(token.text)]
-    begins = [token for token in body if token.text == r"\begin{array}"]
-    if begins and body[0] is begins[0] and body[-1].text == r"\end{array}" and len(begins) == 1:
+    if body and body[0].text in _WRAPPERS and _partners(body).get(0) == len(body) - 1:
         return [token for token in kept if token is not body[0] and token is not body[-1]]
     return kept
 

@@ -138,6 +138,10 @@ class Rule:
         return Sym(name, (), shape_of(self.pattern))
 
 
+Custom = tuple[Rule, str]
+"""A rule that no one wrote down, with the words of its side condition."""
+
+
 def can_be_pattern(term: Term) -> bool:
     return not isinstance(term, Num | Const) and bool(families(term))
 

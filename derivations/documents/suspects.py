@@ -98,11 +98,6 @@ def _has_stray_letter(left: Term, right: Term) -> bool:
     return is_in_sum and not any(arity for _, arity in others) and not has_moment(right)
 
 
-def _has_idle_moment(term: Term) -> bool:
-    """Whether `term` takes the variance of a number. The author then means some function called Var."""
-    return any(isinstance(part, Fn) and part.name == "Var" and not families(part) for part in subterms(term))
-
-
 def _functions(term: Term) -> set[str]:
     return {part.name for part in subterms(term) if isinstance(part, Call)}
 
@@ -135,7 +130,6 @@ class Suspicion:
     def _candidates(self, outcome: Outcome) -> list[Attempt]:
         """The failing attempts that come close, the closest first, each with as many facts as fit it."""
         failing = [attempt for attempt in outcome.attempts if attempt.glance.disagreed and attempt.is_current]
-        failing = [attempt for attempt in failing if not any(map(_has_idle_moment, attempt.sides))]
         if self.stance is not Stance.STEP:
             failing = [a for a in failing if all(rule is fact.rules[0] for rule, fact in a.uses)]
         fullest = {attempt.uses: attempt for attempt in sorted(failing, key=lambda a: len(a.laws))}

@@ -78,8 +78,13 @@ CUSTOMS = {
     "gamma density": r"$$ L = \mathrm{Gam}(x; a + 1, b) = \frac{b^{a @ 1}}{\Gamma(a+1)} x^a e^{-bx} $$",
     "= 1": r"$$ L = c + \int q(z) \, dz = c @ 1 $$",
     "= p(x)": r"$$ L = c + \sum_y p(x,y) = c @ p(x) $$",
+    "is under $p(x)$": r"$$ L = c + \sum_x x^2 p(x) = c @ \mathbb{E}[X^2] $$",
+    "ratios of joint": r"$$ L = c + P(A \cap B) = c @ P(B|A) P(A) $$",
+    "move the optimum": r"$$ m = \arg\max_t \sum_{i=1}^n (c - \frac{(x_i + t)^2}{2s^2})"
+    r" = \arg\min_t \sum_{i=1}^n (x_i @ t)^2 $$",
+    "left out": r"$$ m = \arg\max_t \prod_{i=1}^n f(x_i, t) = \arg\max_t @ \frac1n \sum_{i=1}^n \log f(x_i, t) $$",
     "distribution function": r"$$ L = c + P(X \le t) = c @ F_X(t) $$",
-    "expectation under": r"$$ L = c + \int q(z) f(z) \, dz = c @ \mathbb{E}_{q(z)}[f(z)] $$",
+    "is under $q(z)$": r"$$ L = c + \int q(z) f(z) \, dz = c @ \mathbb{E}_{q(z)}[f(z)] $$",
 }
 
 

@@ -31,6 +31,8 @@ def spelled(row):
         (r"x, y > 0", ["x,y>0"]),
         (r"a &= b && \text{(by parts)} \\ &= c", ["a=b=c"]),
         (r"a &= b && \text{since } x = 1 \\ &= c", ["a=b=c", "x=1"]),
+        (r"\left\{\begin{aligned} a &= b \\ &= c \\ d &= e \end{aligned}\right.", ["a=b=c", "d=e"]),
+        (r"a = \ldots = b", ["a=b"]),
         (r"H_0: a = b", ["H_0", "a=b"]),
         (r"a &= (b \\ &= c", ["a=(b=c"]),
         (r"P(X = 1) = \sum_{i=1}^n p_i", [r"P(X=1)=\sum_{i=1}^np_i"]),
