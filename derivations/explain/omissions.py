@@ -64,8 +64,9 @@ class Omissions:
 
     def factors(self) -> Iterator[Edit]:
         for place in self.summands:
-            for piece in self._pieces(place)[:_MAX_PIECES]:
-                for factor in (piece, Pow(piece, MINUS_ONE)):
+            # Dividing a term by itself, or replacing a side by the other, mends nothing.
+            for piece in self._pieces(place)[: 0 if place.is_side and place.term is ONE else _MAX_PIECES]:
+                for factor in (piece,) if piece is place.term else (piece, Pow(piece, MINUS_ONE)):
                     yield Slip.MISSING, place, product_of([factor, place.term])
                     if is_matrix(piece) and is_matrix(place.term):
                         yield Slip.MISSING, place, product_of([place.term, factor])

@@ -225,7 +225,8 @@ def _derivative(compiler: Compiler, term: Derivative, scope: Scope) -> Closure:
     var = term.by.matrix if isinstance(term.by, Entry) else term.by
     if not isinstance(var, Sym):
         return out_of_reach("a derivative by an expression is not evaluated")
-    function, at = _moving(compiler, var, term.body, scope), compiler.compile(var, scope)
+    function = partial(compiler.point.differentiating, _moving(compiler, var, term.body, scope))
+    at = compiler.compile(var, scope)
     if isinstance(term.by, Entry):
         row, column = compiler.compile(term.by.row, scope), compiler.compile(term.by.column, scope)
         return lambda: matrices.slope_along(function, at(), integer(row()), integer(column()))

@@ -182,8 +182,15 @@ class Compiler:
         args = [self._argument(arg, scope) for arg in call.args]
         function: Callable[[list[Value]], Value] = partial(self._apply, unknown)
         for position, order in enumerate(call.orders):
-            function = reduce(_derivative, [position] * order, function)
+            function = reduce(self._derivative, [position] * order, function)
         return lambda: function([arg() for arg in args])
+
+    def _derivative(self, function: Callable[[list[Value]], Value], k: int) -> Callable[[list[Value]], Value]:
+        def slope(args: list[Value]) -> Value:
+            along = partial(self.point.differentiating, lambda x: function([*args[:k], x, *args[k + 1 :]]))
+            return matrices.differentiate(along, args[k])
+
+        return slope
 
     def _apply(self, unknown: Unknown, args: list[Value]) -> Value:
         point = self.point
@@ -270,10 +277,6 @@ class Compiler:
             return point.undisturbed(partial(evaluate, found))
 
         return apply
-
-
-def _derivative(function: Callable[[list[Value]], Value], k: int) -> Callable[[list[Value]], Value]:
-    return lambda args: matrices.differentiate(lambda x: function([*args[:k], x, *args[k + 1 :]]), args[k])
 
 
 def _entry_of(value: Value, row: Closure, column: Closure) -> Value:

@@ -41,6 +41,7 @@ class Point:
         self.random = Random(0)
         self.slots: list[Value] = []  # the values of the bound variables
         self.work = 0
+        self._depth = 0  # of the derivatives being taken
         self.reset(Trial())
 
     def reset(self, trial: Trial) -> None:
@@ -106,6 +107,15 @@ class Point:
             return body()
         finally:
             self.cache, self.means, self.overrides = saved
+
+    def differentiating(self, function: Callable[[Value], Value], value: Value) -> Value:
+        """Each level of nested jets triples the cost of a product."""
+        self._depth += 1
+        try:
+            self.spend(3**self._depth)
+            return function(value)
+        finally:
+            self._depth -= 1
 
     def undisturbed(self, body: Closure) -> Value:
         """A premise speaks of the point itself, not of where a derivative has moved it."""

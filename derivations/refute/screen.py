@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+from flint import arb
+
 from derivations.errors import DerivationsError
 from derivations.refute.examination import Effort, failing_probe
 from derivations.refute.jets import Value
@@ -65,7 +67,7 @@ class Screen:
             return None
         with precision():
             moved = [(a, a - b) for a, b in zip(self._gaps, after, strict=True) if not maybe_zero(a - b)]
-            ratio = float(moved[0][0] * reciprocal(moved[0][1])) if moved else 0
+            ratio = float(arb(moved[0][0] * reciprocal(moved[0][1]))) if moved else 0
         if not 0 < abs(ratio) <= _MAX_TOP:
             return None
         simple = Fraction(ratio).limit_denominator(_MAX_BOTTOM)

@@ -87,3 +87,7 @@ def test_most_planted_slips_get_a_repair():
             mended += [bool(result.repairs)] * (str(result.verdict) == "refuted")
     assert len(mended) >= 35
     assert sum(mended) >= 0.8 * len(mended)
+
+
+def test_huge_values_do_not_break_the_search():
+    assert verify("(a + b + c + d)^{500} = a^{500} + 1").repairs == ()

@@ -2,6 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
 from pathlib import Path
 
 import flint
@@ -9,6 +10,9 @@ import pytest
 
 from derivations.read.latex import read_claim
 from derivations.refute import Effort, examine
+from derivations.terms.build import fn
+from derivations.terms.claim import Claim
+from derivations.terms.nodes import Derivative, Rel, Sym
 
 HERE = Path(__file__).parent
 
@@ -69,6 +73,13 @@ def test_what_is_out_of_reach_counts_neither_way(claim):
     found = evidence(claim)
     assert (found.agreed, found.disagreed) == (0, False)
     assert found.reason
+
+
+def test_a_very_high_derivative_is_given_up():
+    x = Sym("x")
+    derivative = reduce(Derivative, [x] * 40, fn("tan", x))
+    found = examine(Claim(Rel("=", derivative, x)), Effort.SEARCH)
+    assert (found.agreed, found.disagreed) == (0, False)
 
 
 def test_a_narrow_peak_does_not_refute():
