@@ -94,8 +94,8 @@ class Link:
 class Chain:
     """A statement of the page, which may run over several displays.
 
-    `whole` is what its first display holds of it, and `qualified` is that with its "if" or "for" as well. `fault`
-    says why a formula could not even be split.
+    `whole` is what its first display holds of it, and `qualified` is that with its "if" or "for" as well.
+    `fault` says why a formula could not even be split.
     """
 
     whole: Formula

@@ -13,7 +13,8 @@ _KINDS = {
     "matrix": "matri(?:x|ces)|矩阵|行列(?!式)",
     "vector": "vectors?|向量|ベクトル",
     "scalar": "scalars?|标量",
-    "symmetric": "(?<!skew.)(?<!anti.)symmetric|(?:covariance|precision) matri(?:x|ces)|(?<![反非])对称|(?<!互)协方差矩阵",
+    "symmetric": "(?<!skew.)(?<!anti.)symmetric|(?:covariance|precision) matri(?:x|ces)"
+    "|(?<![反非])对称|(?<!互)协方差矩阵",
     "positive definite": "(?<!non.)positive.definite|(?<!半)正定",
 }
 _PATTERNS = {kind: re.compile(rf"(?<![a-z-])(?:{words})(?![a-z-])", re.I) for kind, words in _KINDS.items()}

@@ -27,9 +27,9 @@ def quantities(term: Term) -> frozenset[Family]:
 class Fact:
     """A statement that a proof may rest on. A proof calls it `label`, and an author cites it by its `names`.
 
-    `doubts` are the labels of the undecided steps behind it, and `conditions` are what its own proof or reading
-    took for granted. A fact without a `chain` is a custom that no one wrote down: its label is a side condition.
-    An identity was proved from nothing, so the kernel has no need to be told it.
+    `doubts` are the lines of the undecided steps behind it, and `conditions` are what its own proof or
+    reading took for granted. A fact without a `chain` is a custom that no one wrote down: its label is a side
+    condition. An identity was proved from nothing, so the kernel has no need to be told it.
     """
 
     statement: Term

@@ -11,7 +11,10 @@ from derivations.terms.printing import latex
 
 @dataclass(frozen=True)
 class Finding:
-    """`doubts` are the labels of the undecided steps that a proof rests on. For the rest, see `CheckedStep`."""
+    """`doubts` are the lines of the undecided steps that a proof rests on.
+
+    `reading` is the one that decided, if the link has several. For the other fields, see `CheckedStep`.
+    """
 
     decision: Decision
     doubts: tuple[str, ...] = ()

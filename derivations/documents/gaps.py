@@ -20,6 +20,7 @@ from derivations.terms.printing import latex
 from derivations.terms.traverse import family, size, subterms
 
 _MOST_PREMISES = 3
+_FEW_QUANTITIES = 4
 
 
 def _closing_premises(attempt: Attempt) -> list[Term]:
@@ -49,8 +50,10 @@ def _closing_premises(attempt: Attempt) -> list[Term]:
 def _usual_premise(attempt: Attempt) -> Finding | None:
     """Independence or a symmetry, which authors tend to state in words."""
     left, right = attempt.sides
-    has_table = any(arity == 2 for _, arity in quantities(left)) and not any(
-        isinstance(p, Call) for p in subterms(left)
+    has_table = (
+        len(quantities(left)) <= _FEW_QUANTITIES
+        and any(arity == 2 for _, arity in quantities(left))
+        and not any(isinstance(p, Call) for p in subterms(left))
     )
     if not (
         quantities(left) == quantities(right) and (has_moment(left) or has_table) and attempt.glance.disagreed

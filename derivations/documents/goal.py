@@ -150,5 +150,9 @@ class Attempt:
     def with_use(self, use: Use) -> "Attempt":
         return Attempt(self.goal, (*self.uses, use), self.laws)
 
+    def without(self, fact: Fact) -> "Attempt":
+        uses = tuple(use for use in self.uses if use[1] is not fact)
+        return Attempt(self.goal, uses, tuple(law for law in self.laws if law is not fact))
+
     def with_laws(self, laws: Sequence[Fact]) -> "Attempt":
         return Attempt(self.goal, self.uses, tuple(dict.fromkeys((*self.laws, *laws)))) if laws else self

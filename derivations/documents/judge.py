@@ -189,8 +189,8 @@ def check_page(
 ) -> list[CheckedStep]:
     """The steps of `page` in the order written, each with its verdict.
 
-    `starting` is told the id of each step before work on it begins, and the empty string before other work. A step
-    whose id is in `skip` is not looked at, and gets that decision.
+    `starting` is told the id of each step before work on it begins, and the empty string before other work. A
+    step whose id is in `skip` is not looked at, and gets that decision.
     """
     judge = _PageJudge(page, skip, starting)
     judge.run()

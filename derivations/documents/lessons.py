@@ -20,7 +20,7 @@ Judged = tuple[Link, Finding]
 
 
 def stated(meanings: Meanings, chain: Chain, tree: Node, names: tuple[str, ...] = ()) -> list[Fact]:
-    """The facts of one statement, such as a membership or a declaration. What is not understood gives none."""
+    """The facts of one statement, such as a membership. What is not understood gives none."""
     try:
         premises = meanings.scope(chain).premises(tree, chain.name)
     except DerivationsError:

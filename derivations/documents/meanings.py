@@ -72,7 +72,7 @@ class Meanings:
         return self._scopes[chain]
 
     def sides(self, chain: Chain, left: Formula, right: Formula, other_way: bool = False) -> Reading:
-        """Two sides of `chain`, read together. `other_way` takes the less usual reading of what is ambiguous."""
+        """Two sides of `chain`, read together. `other_way` is the less usual reading of an ambiguity."""
         if other_way:
             return self.scope(chain).sides(left.tree, right.tree, other_way=True)
         if (left, right) not in self._readings:

@@ -30,9 +30,9 @@ class Zone(Enum):
 class Setting:
     """Where a formula stands. `part` counts the headings and theorems before it.
 
-    `cites` are the equations that the sentence refers to, and `adjoins` says that no words separate the formula
-    from the one before. `sentence` counts the sentences, and `explains` says that this one goes on to explain the
-    symbols of the last, as "Here, ..." does. `is_case` says that it has an "if".
+    `cites` are the equations that the sentence refers to, and `adjoins` says that no words separate the
+    formula from the one before. `sentence` counts the sentences, and `explains` says that this one goes on to
+    explain the symbols of the last, as "Here, ..." does. `is_case` says that it has an "if".
     """
 
     cue: Cue = Cue.NONE
@@ -51,9 +51,11 @@ _LINE_START = r"^(?:[ \t>*_#]|\\(?:noindent|textbf|textit|emph|paragraph)\{?)*"
 _RUN_IN = r"\b(?: [\d.]+)? ?(?:[:：*_(}]|\.(?!\d)|$)"
 _MARKS = {
     "theorem": rf"\\begin\{{(?:{_THEOREMS})\*?\}}|\{{(?:prf:)?(?:{_THEOREMS})\}}|\{{#(?:{_THEOREMS})-"
-    rf"|^\.\. (?:prf:)?(?:{_THEOREMS})::|{_LINE_START}(?:(?:{_THEOREMS}){_RUN_IN}|定理|引理|命题|推论|補題|命題)",
+    rf"|^\.\. (?:prf:)?(?:{_THEOREMS})::|{_LINE_START}(?:(?:{_THEOREMS}){_RUN_IN}"
+    r"|定理|引理|命题|推论|補題|命題)",
     "proof": r"\\begin\{proof\}|\{(?:prf:|\.)?proof\}|^\.\. (?:prf:)?proof::"
-    rf"|{_LINE_START}(?:(?:proof|derivation){_RUN_IN}|(?-i:Proof) of\b|[\[【]?(?:证明|証明|推导|证[：:]))",
+    rf"|{_LINE_START}(?:(?:proof|derivation){_RUN_IN}|(?-i:Proof) of\b"
+    r"|[\[【]?(?:证明|証明|推导|证[：:]))",
     "statement_end": rf"\\end\{{(?:{_THEOREMS})\*?\}}",
     "heading": r"^#{1,6} |\\(?:chapter|(?:sub)*section)\b|\\end\{proof\}|^(?:={4,}|-{4,}|~{4,})$",
     "citation": r"\\(?:eq|c|auto)?ref\{(?P<key>[^}]*)\}|(?:\{eq\}|:eq(?:ref)?:)`(?P<role>[^`]*)`"

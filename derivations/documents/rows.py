@@ -32,10 +32,10 @@ class Joint(Enum):
 
 @dataclass
 class Row:
-    """A statement, which may run over several printed rows: `sides[k]`, `signs[k]`, `sides[k + 1]` are a step.
+    """A statement, over one printed row or more: `sides[k]`, `signs[k]`, `sides[k + 1]` are a step.
 
-    The first side is empty if the statement continues an earlier display. `names[k]` holds the tags and then the
-    labels of the printed row with `signs[k]`. `conditions` are the statements after its "if" or "for".
+    The first side is empty if the statement continues an earlier display. `names[k]` holds the tags and then
+    the labels of the printed row with `signs[k]`. `conditions` are the statements after its "if" or "for".
     """
 
     joint: Joint
@@ -183,7 +183,7 @@ def _pieces(items: list[_Item]) -> list[_Piece]:
 
 
 def _with_lists_joined(pieces: list[_Piece]) -> list[_Piece]:
-    """The commas of `x, y > 0` and of `i = 1, ..., n` separate no statements, nor does the `&` of `a &= b`."""
+    """The commas of `x, y > 0` and of `i = 1, ..., n` separate nothing, nor does the `&` of `a &= b`."""
     joined = pieces[:1]
     for piece in pieces[1:]:
         last = joined[-1]

@@ -1,7 +1,7 @@
 """An equation of a page, used as a definition of one of its sides.
 
-The side may be any term, such as `E(X)` or `p(x|y)`. Where it is more than a name, its occurrences in a claim are
-given a name, which only makes the claim more general. The kernel then unfolds the definitions.
+The side may be any term, such as `E(X)` or `p(x|y)`. Where it is more than a name, its occurrences in a claim
+are given a name, which only makes the claim more general. The kernel then unfolds the definitions.
 """
 
 import re

@@ -22,7 +22,7 @@ _PROOFS = 2
 
 @dataclass
 class Outcome:
-    """`attempts` are those that were glanced at, and `passed_over` the others. A proof is of the last attempt."""
+    """`attempts` were glanced at, and `passed_over` were not. A proof is of the last attempt."""
 
     attempts: list[Attempt] = field(default_factory=list)
     passed_over: list[Attempt] = field(default_factory=list)
@@ -33,12 +33,18 @@ class Outcome:
         return self.decision.verdict is Verdict.PROVED
 
 
+def _prove(attempt: Attempt) -> Decision:
+    """Nearly every step of a book needs only the normal form, so the search gets a small share."""
+    work = WORK if attempt.agrees else WORK // 5
+    return prove(attempt.claim, work=work, search_work=work // 3, assume_signs=True)
+
+
 class Search:
     def __init__(self, goal: Goal, facts: Facts, customs: Customs, choices: int) -> None:
         self.chooser, self.choices, self.outcome = Chooser(goal, facts, customs), choices, Outcome()
 
     def _prove_instead(self, attempt: Attempt) -> None:
-        decision = prove(attempt.claim, work=WORK, assume_signs=True)
+        decision = _prove(attempt)
         if decision.verdict is Verdict.PROVED:
             self.outcome.attempts.append(attempt)
             self.outcome.decision = decision
@@ -46,9 +52,10 @@ class Search:
     def _drop_needless_equations(self) -> None:
         """The kernel reports each equation that it touches, even where the step holds without it."""
         attempt = needed = self.outcome.attempts[-1]
-        for law in attempt.laws:
-            if law.sides and law.label in self.outcome.decision.uses:
-                fewer = Attempt(attempt.goal, attempt.uses, tuple(f for f in needed.laws if f is not law))
+        cited = [fact for _, fact in attempt.uses if fact in self.chooser.cited]
+        for fact in (*cited, *attempt.laws):
+            if fact.sides and fact.label in self.outcome.decision.uses and fact is not attempt.goal.resumes:
+                fewer = needed.without(fact)
                 needed = fewer if fewer.agrees else needed
         if needed is not attempt:
             self._prove_instead(needed)
@@ -75,7 +82,7 @@ class Search:
     def run(self) -> Outcome:
         outcome, failures = self.outcome, 0
         for attempt in filter(self._is_promising, self.chooser.attempts(self.choices)):
-            decision = prove(attempt.claim, work=WORK if attempt.agrees else WORK // 5, assume_signs=True)
+            decision = _prove(attempt)
             if decision.verdict is Verdict.PROVED or not failures:
                 outcome.decision = decision
             if outcome.is_proved:

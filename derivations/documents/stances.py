@@ -98,11 +98,13 @@ class Situation:
         above = self.context.above
         if self.earlier or above is None or above.sides[:1] == self.sides[:1]:
             return None
-        if _is_bare_pair(self.sides) and not (self._is_next or self.chain.joint is Joint.IMPLIED):
-            return None
         ours, theirs = quantities(self.sides[0]) | quantities(self.sides[1]), quantities(above.statement)
         if self.chain.joint is Joint.IMPLIED:
             return above if ours & theirs else None
+        if _is_bare_pair(self.sides):
+            # x = 2 may end a solution, but conditions such as s_ij = s_ji and s_ii = 0 just stand in a list.
+            is_solving = self.context.is_rearranging or (len(theirs) == 1 and not _is_bare_pair(above.sides))
+            return above if self._is_next and is_solving and ours <= theirs else None
         return above if ours and ours <= theirs else None
 
     @cached_property

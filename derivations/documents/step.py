@@ -17,10 +17,11 @@ class CheckedStep:
     count from the second step on (`eq:mean`, `eq:mean#2`). `label` is the equation's own number or label, if
     it has one. `title` is for headings, such as `(18) → (19)`, and may be empty.
 
-    `source` is the whole step in the author's LaTeX with its left side filled in, and `reading` is the LaTeX of
-    how it was read, empty if it was not. `notes` say which way an ambiguity was taken and which undecided facts
-    a proof rests on. `hints` are proved repairs and missing premises. Both are text with mathematics between
-    dollar signs. `assume` holds the LaTeX of premises with which the step is proved, for an `assume:` comment.
+    `source` is the whole step in the author's LaTeX with its left side filled in, and `reading` is the LaTeX
+    of how it was read, empty if it was not. `notes` say which way an ambiguity was taken and which undecided
+    facts a proof rests on. `hints` are proved repairs and missing premises. Both are text with mathematics
+    between dollar signs. `assume` holds the LaTeX of premises with which the step is proved, for an `assume:`
+    comment.
     """
 
     id: str
@@ -48,20 +49,20 @@ class CheckedStep:
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "CheckedStep":
-        return cls(**_with_tuples(data) | {"decision": _decision(data["decision"])})
+        return cls(**_fields(data, decision=_decision(data["decision"])))
 
 
-def _with_tuples(data: dict[str, Any]) -> dict[str, Any]:
-    return {key: tuple(value) if isinstance(value, list) else value for key, value in data.items()}
+def _fields(data: dict[str, Any], **rebuilt: Any) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in data.items()} | rebuilt
 
 
 def _proof(data: dict[str, Any]) -> ProofStep:
-    return ProofStep(**_with_tuples(data) | {"parts": tuple(map(_proof, data["parts"]))})
+    return ProofStep(**_fields(data, parts=tuple(map(_proof, data["parts"]))))
 
 
 def _counterexample(data: dict[str, Any]) -> Counterexample:
     values = tuple((symbol, value) for symbol, value in data["values"])
-    return Counterexample(**data | {"values": values})
+    return Counterexample(**_fields(data, values=values))
 
 
 def _decision(data: dict[str, Any]) -> Decision:
@@ -71,4 +72,4 @@ def _decision(data: dict[str, Any]) -> Decision:
         "proof": data["proof"] and _proof(data["proof"]),
         "counterexample": data["counterexample"] and _counterexample(data["counterexample"]),
     }
-    return Decision(**_with_tuples(data) | nested)
+    return Decision(**_fields(data, **nested))

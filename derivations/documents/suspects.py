@@ -43,7 +43,7 @@ from derivations.terms.traverse import bound_by, children, families, family, fre
 _ANY = frozenset(Slip) - {Slip.RELATION}
 _SMALL = _ANY - {Slip.SYMBOL, Slip.EXTRA, Slip.MISSING}
 _OPTIMUM = re.compile(r"\\hat|\^\{?(\*|\\star)")
-_CANDIDATES = 3
+_CANDIDATES = 2
 _FEW_DEFINITIONS = 3
 _EDITS = 400
 

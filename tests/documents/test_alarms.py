@@ -55,7 +55,8 @@ INNOCENT = {
     "weights that sum to one": r"$$ S = \sum_{i=1}^n w_i (x_i + c) = \sum_{i=1}^n w_i x_i + c $$",
     "a bound for large x": r"$$ S = x + 1 \le x^2 + 1 $$",
     "rounding": r"$$ \frac{0.12 \cdot 0.37}{0.7} = 0.0634 $$",
-    "broadcasting": r"Let $X \in \mathbb{R}^{n \times d}$ and $b \in \mathbb{R}^{1 \times d}$. $$ H = X + b $$",
+    "broadcasting": r"Let $X \in \mathbb{R}^{n \times d}$ and $b \in \mathbb{R}^{1 \times d}$."
+    " $$ H = X + b $$",
     "sizes that may agree": r"Let $A \in \mathbb{R}^{n \times p}$. $$ [A, A] \in \mathbb{R}^{n \times q} $$",
     "a start value": r"$$ S = \sum_{k=0}^n w_k = \sum_{k=1}^n w_k + 1 $$",
 }

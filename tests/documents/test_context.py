@@ -9,7 +9,7 @@ The energy is
 
 $$ E = -\frac12 \sum_{k=1}^n \sum_{j=1}^n s_{kj} x_k x_j \tag{1} $$
 
-under the conditions
+and the weights have these properties:
 
 $$ s_{ij} = s_{ji} \tag{2} $$
 $$ s_{ii} = 0 \tag{3} $$
@@ -18,6 +18,9 @@ Taking out one unit gives
 
 $$ E = -\frac12 (\sum_{k \ne i} \sum_{j \ne i} s_{kj} x_k x_j + \sum_{k \ne i} s_{ki} x_k x_i
    + \sum_{j \ne i} s_{ij} x_i x_j + s_{ii} x_i^2) \tag{4} $$
+
+By (2) and (3),
+
 $$ E = -\frac12 (\sum_{k \ne i} \sum_{j \ne i} s_{kj} x_k x_j + \sum_{k \ne i} s_{ki} x_k x_i
    + \sum_{j \ne i} s_{ij} x_i x_j) \tag{5} $$
 $$ E = -\frac12 \sum_{k \ne i} \sum_{j \ne i} s_{kj} x_k x_j - \sum_{j \ne i} s_{ij} x_i x_j \tag{6} $$
@@ -52,7 +55,8 @@ TWINS = {
     "derivative of a function": r"Let $f(x) = x^3 + x$. $$ D = f'(x) = 3x^2 @ 1 $$",
     "array": r"Let $r_i = y_i + m$. $$ S = \sum_{j=1}^n r_j = \sum_{j=1}^n y_j @ nm $$",
     "moments": r"Recall $E[X] = a$ and $E[X^2] = b$. $$ V = E[X^2] + E[X]^2 = b @ a^2 $$",
-    "sum as a name": r"We know that $\sum_{i=1}^n p_i = 1$. $$ S = \sum_{i=1}^n (c p_i + q_i) = c @ \sum_{i=1}^n q_i $$",
+    "sum as a name": r"We know that $\sum_{i=1}^n p_i = 1$."
+    r" $$ S = \sum_{i=1}^n (c p_i + q_i) = c @ \sum_{i=1}^n q_i $$",
     "citation": r"$$ u = a + b \tag{1} $$ Instead, let $$ u = c \tag{2} $$ Now"
     r" $$ S = 2u \overset{(1)}{=} 2a @ 2b $$",
     "comment": "<!-- assume: A^\\top = A -->\n$$ M = (AB)^\\top + C = B^\\top A @ C $$",
@@ -82,7 +86,8 @@ CUSTOMS = {
     "ratios of joint": r"$$ L = c + P(A \cap B) = c @ P(B|A) P(A) $$",
     "move the optimum": r"$$ m = \arg\max_t \sum_{i=1}^n (c - \frac{(x_i + t)^2}{2s^2})"
     r" = \arg\min_t \sum_{i=1}^n (x_i @ t)^2 $$",
-    "left out": r"$$ m = \arg\max_t \prod_{i=1}^n f(x_i, t) = \arg\max_t @ \frac1n \sum_{i=1}^n \log f(x_i, t) $$",
+    "left out": r"$$ m = \arg\max_t \prod_{i=1}^n f(x_i, t)"
+    r" = \arg\max_t @ \frac1n \sum_{i=1}^n \log f(x_i, t) $$",
     "distribution function": r"$$ L = c + P(X \le t) = c @ F_X(t) $$",
     "is under $q(z)$": r"$$ L = c + \int q(z) f(z) \, dz = c @ \mathbb{E}_{q(z)}[f(z)] $$",
 }

@@ -17,6 +17,7 @@ TWINS = {
     "broken side": (r"$$ S &= (a+b)^2 \\ &= a^2 \\ &\quad @ 2ab + b^2 $$", "given"),
     "rearranged rows": (r"$$ m(a - b) &= a \\ ma - mb &= a \\ ma &= a @ mb $$", "given proved"),
     "one unknown": (r"$$ 2x - 3 = 7 \\ 2x = 7 @ 3 $$", "given"),
+    "solution": (r"$$ 2x - 3 = -7 \\ 2x = -4 \\ x = -(@2) $$", "given proved"),
     "implication": (r"$$ km = kn + 1 \Rightarrow m = n @ \frac{1}{k} $$", "given"),
     "proportional": (r"$$ p(t|D) \propto \frac{t^h t^{a}}{Z} \propto t^{h @ a} $$", "given"),
     "up to a constant": (
