@@ -12,7 +12,7 @@ class Steps(list):
         return " ".join(step.verdict for step in self)
 
     def conditions(self, place):
-        return [condition.text for condition in self[place].decision.conditions if condition.kind != "defined"]
+        return [each.text for each in self[place].decision.conditions if each.kind != "defined"]
 
 
 @pytest.fixture
