@@ -52,7 +52,8 @@ def _is_reached(value: Term, later: list[Term | None]) -> bool:
     return unlikeness(value, last) + _MARGIN < unlikeness(value, first)
 
 
-def _next_with_same_head(chains: Sequence[Chain], members: Members) -> dict[int, int]:
+def sequels(chains: Sequence[Chain], members: Members) -> dict[int, int]:
+    """For the place of each display, that of the next one with the same left side."""
     following: dict[int, int] = {}
     latest: dict[Term | None, int] = {}
     for place, chain in enumerate(chains):
@@ -67,7 +68,7 @@ def announcements(chains: Sequence[Chain], members: Members) -> dict[Chain, int]
     """Each chain that announces a result, with the place of the last chain of its derivation."""
     proofs, arrivals = _ends_of_proofs(chains), _arrivals(chains, members)
     parts = {chain.setting.part: place for place, chain in enumerate(chains)}
-    following, found = _next_with_same_head(chains, members), {}
+    following, found = sequels(chains, members), {}
     resumed = set(following.values())
     for place, chain in enumerate(chains):
         if not chain.links or chain.is_assumed:

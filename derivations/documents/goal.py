@@ -1,7 +1,7 @@
 """What a step claims, and the claim that results from a choice of facts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from derivations.documents.facts import Fact, Use, quantities
@@ -141,7 +141,12 @@ class Attempt:
 
     @cached_property
     def glance(self) -> Evidence:
-        return examine(self.claim, Effort.GLANCE)
+        evidence = examine(self.claim, Effort.GLANCE)
+        # Equations that are hard to satisfy leave one point, and often a degenerate one.
+        if evidence.agreed == 1 and not evidence.disagreed and sum(bool(law.sides) for law in self.laws) > 1:
+            evidence = examine(self.claim, Effort.CONFIRM, tame=True)
+            return evidence if evidence.agreed > 2 else replace(evidence, agreed=0)
+        return evidence
 
     @property
     def agrees(self) -> bool:

@@ -7,7 +7,7 @@ from functools import partial
 from types import MappingProxyType
 
 from derivations.decision import Decision, Verdict
-from derivations.documents.announcements import announcements
+from derivations.documents.announcements import announcements, sequels
 from derivations.documents.chains import Chain, Link, chains_of
 from derivations.documents.customs import Customs
 from derivations.documents.facts import Fact, Facts
@@ -40,6 +40,8 @@ class _PageJudge:
         self.findings: dict[Link, Finding] = {}
         self._read_links()
         self.announced = announcements(self.chains, self.meanings.members)
+        places = sequels(self.chains, self.meanings.members).items()
+        self.sequels = {self.chains[place]: self.chains[later] for place, later in places}
         self.results = {self._equation(chain, -1) for chain in self.announced} - {()}
         self.facts, self.customs = Facts(), Customs()
         self.above: Fact | None = None
@@ -106,6 +108,7 @@ class _PageJudge:
         return replace(
             context,
             above=self.above,
+            sequel=self.sequels.get(chain),
             is_result=bool(chain.links) and self._equation(chain, 1) in self.results,
             is_rearranging=verdict is Verdict.PROVED,
             is_after_slip=verdict is Verdict.REFUTED and chain.joint is not Joint.BESIDE,

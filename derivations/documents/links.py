@@ -119,7 +119,15 @@ class LinkJudge(Situation):
     def _is_bypassed(self) -> bool:
         """Whether the next side equals the last one, so that the side between them is the odd one out."""
         following = self.chain.links[self.place + 1 : self.place + 2]
-        return any(self._proof_across(self.link, link) for link in following)
+        if following or not (sequel := self.context.sequel) or not self.resumed:
+            return any(self._proof_across(self.link, link) for link in following)
+        with suppress(DerivationsError):
+            judge = LinkJudge(
+                replace(self.context, chain=sequel, above=None, searches={}), sequel.links[0], [], 0
+            )
+            outcome = judge._outcomes(judge.link, judge.link)[-1]
+            return outcome.is_proved and self.resumed in outcome.attempts[-1].facts
+        return False
 
     def _without_search(self) -> Finding | None:
         left, is_display = self.sides[0], self.chain.is_display
@@ -135,7 +143,11 @@ class LinkJudge(Situation):
 
     def _without_proof(self, outcomes: list[Outcome]) -> Finding:
         is_identity = looks_like_identity(*self.sides) or any(a.agrees for a in outcomes[0].attempts[:1])
-        if self.stance is Stance.PREMISE or (self.stance is Stance.STATEMENT and not is_identity):
+        may_be_given = self.stance is Stance.STATEMENT and not is_identity
+        # Where the page has said what the left side is, as it has of f'(x) by defining f, it can be wrong.
+        if self.stance is Stance.PREMISE or (
+            may_be_given and not any(self.context.facts.rules_in(self.sides[0]))
+        ):
             return GIVEN
         if not self.earlier and (self.context.is_after_slip or self.head in self.context.spoiled):
             return undecided("it goes on from a refuted step")
@@ -143,6 +155,8 @@ class LinkJudge(Situation):
             return undecided("the sides are equal only after rounding")
         if found := alarm(Suspicion(outcomes, self.stance, self._is_bypassed)):
             return found
+        if may_be_given:
+            return GIVEN
         return explained(outcomes[0]) if self.chain.is_display else undecided("")
 
     def _compare(self) -> Finding:

@@ -56,7 +56,9 @@ def is_letter(term: Term) -> bool:
 def is_name(term: Term) -> bool:
     """Whether an equation with `term` on its left may simply define it."""
     match term:
-        case Fn("Var" | "Cov" | "log") | Expect() | Entry() | Pow(_, Num()) | Derivative():
+        case Derivative(body, by):
+            return is_name(body) and (isinstance(body, Call) or families(by).isdisjoint(families(body)))
+        case Fn("Var" | "Cov" | "log") | Expect() | Entry() | Pow(_, Num()):
             return is_name(children(term)[0])
     return isinstance(term, Sym | Call)
 

@@ -40,7 +40,8 @@ class Stance(Enum):
 class Context:
     """What stays the same along a chain.
 
-    `above` is the equation just before it. `is_result` says that the page derives it, so that it is never
+    `above` is the equation just before it, and `sequel` the next display with the same left side.
+    `is_result` says that the page derives it, so that it is never
     given. `is_after_slip` says that a rearrangement above it is refuted, and `spoiled` are the left sides of
     refuted chains: what goes on from either raises no second alarm.
     `searches` keeps the outcomes for runs of links, by their first and last.
@@ -51,6 +52,7 @@ class Context:
     customs: Customs
     chain: Chain
     above: Fact | None = None
+    sequel: Chain | None = None
     is_rearranging: bool = False
     is_result: bool = False
     is_after_slip: bool = False

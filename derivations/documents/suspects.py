@@ -22,6 +22,7 @@ from derivations.documents.stances import Stance
 from derivations.explain import repairs
 from derivations.explain.edits import Slip
 from derivations.explain.repair import Repair
+from derivations.read.conventions import definition
 from derivations.read.randomness import has_moment
 from derivations.terms.build import ZERO, neg
 from derivations.terms.nodes import (
@@ -178,9 +179,9 @@ class Suspicion:
         is_simple = all(len(attempt.uses) <= _FEW_DEFINITIONS for attempt in tried)
         if is_simple and (free := next(filter(self._is_free, candidates), None)):
             return Suspect(free, self._repair(free, _ANY))
-        if self.stance is Stance.STEP:
-            is_odd = quantities(right) <= quantities(left) and self.is_bypassed()
-            return Suspect(closest, self._repair(closest, _ANY)) if is_odd else None
+        if self.stance in (Stance.STEP, Stance.RESUMPTION):
+            odd = next((a for a in candidates if quantities(a.sides[1]) <= quantities(a.sides[0])), None)
+            return Suspect(odd, self._repair(odd, _ANY)) if odd and self.is_bypassed() else None
         is_alone = not closest.uses and not closest.goal.follows
         if is_alone and looks_like_identity(left, right) and _ingredients(left) == _ingredients(right):
             repair = self._repair(closest, _ANY)
@@ -208,8 +209,9 @@ class Suspicion:
             return Suspect(first, self._repair(first, _SMALL)) if is_wrong else None
         if goal.op in ("<", "<=", ">", ">=", "!="):
             return self._inequality(first) if is_clear else None
+        is_lone = self.stance in (Stance.STATEMENT, Stance.CONCLUSION)
         is_set_to_zero = self.stance is not Stance.REARRANGEMENT and ZERO in (goal.left, goal.right)
-        if is_set_to_zero or (self.stance is Stance.CONCLUSION and is_name(goal.left)):
+        if is_set_to_zero or (is_lone and (goal.resumes or definition(goal.left, ZERO))):
             return None
         candidates = [self._candidates(outcome) for outcome in self.outcomes]
         found = next(filter(None, map(self._by_small_edit, candidates)), None)

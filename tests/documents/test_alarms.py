@@ -40,7 +40,18 @@ def test_the_side_that_its_neighbours_disagree_with_is_refuted(check):
     assert steps.verdicts == "given refuted open"
 
 
+def test_so_is_the_display_that_its_neighbours_disagree_with(check):
+    steps = check(r"""
+        $$ S = \frac{1}{Z(c)} x^a x^b $$
+        Thus
+        $$ S = x^a x^b + x $$
+        and so
+        $$ S = \frac{x^{a+b}}{Z(c)} $$""")
+    assert steps.verdicts == "given refuted proved"
+
+
 INNOCENT = {
+    "a function that is defined anew": "Let $f(x) = x^2 + x$. Another is $$ f(t) = t^2 - t $$",
     "an unstated definition": r"$$ S = a P(X=1) = a p $$",
     "a derivative set to zero": r"$$ \frac{d}{dx} (x^2 - 4x) = 2x - 4 = 0 $$",
     "an equation to solve": r"Solve $$ (x+1)^2 = x^2 + 3x $$",

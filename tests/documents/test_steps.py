@@ -26,6 +26,9 @@ TWINS = {
     ),
     "inline chain": ("So $(a+b)^2 = (a+b)(a+b) = a^2 @ 2ab + b^2$.", "proved"),
     "alone": ("$$ (a+b)^2 = a^2 @ 2ab + b^2 $$", ""),
+    "derivative alone": (r"$$ \frac{d}{dx} x^2 = x @ x $$", ""),
+    "derivative of a defined function": (r"Let $f(x) = x^3 + x$. The slope is $$ f'(x) = 3x^2 @ 1 $$", ""),
+    "value of a defined function": (r"Let $f(x) = x^3 + x$. So $$ f(2) = 8 @ 2 $$", ""),
     "numbers": ("$$ 2 @ 3 = 5 $$", ""),
     "opaque atom": (r"$$ L = \log p(y|\hat\theta) + k + k = \log p(y|\hat\theta) @ 2k $$", "given"),
 }
