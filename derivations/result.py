@@ -7,13 +7,13 @@ from derivations import explain
 from derivations.decision import Condition, Counterexample, Decision, ProofStep, Verdict
 from derivations.explain.display import Account, as_html, as_text
 from derivations.refute import Effort, examine
-from derivations.terms.build import REALS
+from derivations.terms.build import REALS, unquantified
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import ForAll, Member, Property, Term
+from derivations.terms.nodes import Member, Property, Term
 
 
 def _only_declares(statement: Term) -> bool:
-    body = statement.body if isinstance(statement, ForAll) else statement
+    body = unquantified(statement)
     return (isinstance(body, Member) and body.set is REALS) or (
         isinstance(body, Property) and body.name == "random"
     )

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from derivations.arrays.entries import new_index
 from derivations.errors import UnsupportedError
+from derivations.terms.build import unquantified
 from derivations.terms.claim import Premise
-from derivations.terms.nodes import Big, Call, Define, ForAll, Sym, Table, Term
+from derivations.terms.nodes import Big, Call, Define, Sym, Table, Term
 from derivations.terms.traverse import (
     Family,
     bound_by,
@@ -28,7 +29,7 @@ def with_new_dummies(term: Term) -> Term:
 
 class Definitions:
     def __init__(self, premises: Iterable[Premise]) -> None:
-        bodies = [p.statement.body if isinstance(p.statement, ForAll) else p.statement for p in premises]
+        bodies = [unquantified(premise.statement) for premise in premises]
         self._by_family = {family(body.name): body for body in bodies if isinstance(body, Define)}
         for name in self._by_family:
             if name in self._needs(name, set()):

@@ -11,7 +11,6 @@ from derivations.kernel.polynomials import (
     atoms_of,
     brackets_of,
     content,
-    is_call,
     monomial_of,
     offset_of,
     plus,
@@ -24,7 +23,7 @@ from derivations.kernel.polynomials import (
 )
 from derivations.kernel.record import rewrite
 from derivations.kernel.scope import Scope, lowers, remembered
-from derivations.terms.build import FALSE, TRUE, ZERO, all_of, any_of, fn, negation, sub
+from derivations.terms.build import FALSE, TRUE, ZERO, all_of, any_of, fn, is_fn, negation, sub
 from derivations.terms.nodes import Cases, Finite, Fn, Logic, Member, Rel, Term
 
 
@@ -157,9 +156,9 @@ def combined(scope: Scope, monomial: Monomial) -> Poly | None:
     conditions = tuple(brackets_of(monomial))
     if len(conditions) > 1 and impossible(scope, conditions):
         return {}
-    if all(exponent == 1 for atom, exponent in monomial if is_call(atom, "when")):
+    if all(exponent == 1 for atom, exponent in monomial if is_fn(atom, "when")):
         return None
-    once = monomial_of({atom: 1 if is_call(atom, "when") else exponent for atom, exponent in monomial})
+    once = monomial_of({atom: 1 if is_fn(atom, "when") else exponent for atom, exponent in monomial})
     return arithmetic.settled(scope, {once: fmpq(1)})
 
 

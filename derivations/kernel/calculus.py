@@ -15,6 +15,7 @@ from derivations.terms.build import (
     add,
     all_of,
     div,
+    is_fn,
     mul,
     num,
     power,
@@ -24,7 +25,6 @@ from derivations.terms.nodes import (
     Add,
     Big,
     Cases,
-    Fn,
     ForAll,
     Interval,
     Limit,
@@ -46,7 +46,7 @@ _ROUGH = (*_JUMPING, "abs", "max", "min")
 def _smooth_slope(goal: Goal, function: Term, x: Sym, path: Interval) -> Term:
     """The derivative of a function that must be continuously differentiable on all of the closed path."""
     varying = [part for part in subterms(function) if x in free_symbols(part)]
-    rough = any(isinstance(p, Cases | Limit) or (isinstance(p, Fn) and p.name in _ROUGH) for p in varying)
+    rough = any(isinstance(p, Cases | Limit) or is_fn(p, *_ROUGH) for p in varying)
     require(not rough and x not in free_symbols(path), "the function may not be smooth")
     require(not goal.scope.is_random(path), "the path is random")
     slope = derivative(function, x, goal.scope.trail, goal.workspace.meter)
@@ -181,9 +181,7 @@ def taylor(goal: Goal, limit: Limit, order: int) -> list[Goal]:
     function = arithmetic.canonical(goal.scope, goal.scope.normal(body))
     values = []
     for _ in range(order + 1):
-        require(
-            not any(isinstance(p, Fn) and p.name in _JUMPING for p in subterms(function)), "not continuous"
-        )
+        require(not any(is_fn(p, *_JUMPING) for p in subterms(function)), "not continuous")
         slope = derivative(function, x, goal.scope.trail, goal.workspace.meter)
         require_defined(goal, *(substitute(part, {x: limit.point}) for part in (function, slope)))
         require(
@@ -200,6 +198,13 @@ def _has_varying_zero(part: Pow, x: Sym) -> bool:
     return x in free_symbols(part) and not isinstance(part.exponent, Num)
 
 
+def is_analytic(term: Term) -> bool:
+    """Whether it is a limit, an integral or a series."""
+    if isinstance(term, Big):
+        return term.op == "integral" or is_unbounded(term.domain)
+    return isinstance(term, Limit)
+
+
 @rule("closed form from SymPy")
 def computer_algebra(goal: Goal, term: Term, value: Term) -> list[Goal]:
     """A scalar limit, integral or series is replaced by the defined value that SymPy gives for it.
@@ -207,10 +212,7 @@ def computer_algebra(goal: Goal, term: Term, value: Term) -> list[Goal]:
     The kernel does not check this value. A proof with such a step counts only if the evaluator agrees with
     it.
     """
-    analytic = isinstance(term, Limit) or (
-        isinstance(term, Big) and (term.op == "integral" or is_unbounded(term.domain))
-    )
-    require(analytic and not shape_of(term), "not a scalar limit, integral or series")
+    require(is_analytic(term) and not shape_of(term), "not a scalar limit, integral or series")
     require_defined(goal, value)
     for statement, sources in goal.hypotheses:  # SymPy was told the signs of the symbols
         if isinstance(statement, Rel | Member) and not free_symbols(statement).isdisjoint(free_symbols(term)):

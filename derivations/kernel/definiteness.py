@@ -121,7 +121,7 @@ def scalar_sign(scope: Scope, atom: Fn) -> int:
         known = signs.NONNEGATIVE if has_property(scope, SEMIDEFINITE, poly) else signs.ANY
         return known & (signs.NONZERO if has_property(scope, INVERTIBLE, poly) else signs.ANY)
     own = matrices.letters(matrix)
-    turns = [own[place:] + own[:place] for place in range(len(own))]
+    turns = matrices.rotations(own)
     found = next((found for turn in turns if (found := _of_word(scope, turn)) != signs.ANY), signs.ANY)
     empty = found == signs.POSITIVE and not all(facts.holds(scope, Rel(">", sides(x)[0], ZERO)) for x in own)
     return signs.NONNEGATIVE if empty else found

@@ -19,6 +19,7 @@ from derivations.terms.build import (
     all_of,
     div,
     fn,
+    is_fn,
     mul,
     neg,
     power,
@@ -185,7 +186,7 @@ class _Along:
             count = int(exponent.value)
             return self.of(mul(*[base if count > 0 else power(base, -1)] * abs(count)))
         if isinstance(exponent, Num):
-            if isinstance(base, Fn) and base.name in ("abs", "norm") and exponent.value % 2 == 0:
+            if is_fn(base, "abs", "norm") and exponent.value % 2 == 0:
                 return self.of(power(squared_norm(base.args[0]), exponent.value / 2))
             return _times(exponent, power(base, exponent.value - 1), self.of(base))
         lower = mul(exponent, Pow(base, sub(exponent, ONE)))
@@ -298,7 +299,7 @@ class _Along:
 def _taken_as_fixed(body: Term, variable: Sym) -> Iterator[Proviso]:
     """What the notation leaves open, and the derivative takes to be constant."""
     for part in subterms(body):
-        if isinstance(part, Expect) or (isinstance(part, Fn) and part.name in ("Var", "Cov")):
+        if isinstance(part, Expect) or is_fn(part, "Var", "Cov"):
             yield Proviso(f"the distribution does not depend on ${latex(variable)}$", "reading")
         elif isinstance(part, Sym) and part.name == variable.name and family(part) != family(variable):
             yield Proviso(f"${latex(part)}$ does not depend on ${latex(variable)}$", "reading")

@@ -16,6 +16,7 @@ from derivations.terms.build import (
     any_of,
     fn,
     inside,
+    is_fn,
     is_integer,
     negation,
 )
@@ -66,6 +67,12 @@ def within(var: Sym, domain: Term) -> Term:
         case Const():
             return TRUE if domain is REALS else is_integer(var)
     return inside(var, domain)
+
+
+def domain_of(binder: Big) -> Term:
+    """An unknown set is finite under a sum. Under an integral it has a measure."""
+    is_measured = binder.op == "integral" and isinstance(binder.domain, Sym)
+    return fn("measure", binder.domain) if is_measured else binder.domain
 
 
 def is_unbounded(*bounds: Term) -> bool:
@@ -119,9 +126,7 @@ def _of_function(name: str, arguments: tuple[Term, ...]) -> Iterator[Term]:
 def _of_binder(term: Big) -> Iterator[Term]:
     if not isinstance(term.domain, Range | Interval) or not is_unbounded(term.domain):
         yield from conditions(term.domain)
-    domain = (
-        fn("measure", term.domain) if term.op == "integral" and isinstance(term.domain, Sym) else term.domain
-    )
+    domain = domain_of(term)
     region = within(term.var, domain)
     yield from (_provided(region, condition, term.var) for condition in conditions(term.where))
     yield from (_provided(all_of(region, term.where), part, term.var) for part in conditions(term.body))
@@ -154,7 +159,7 @@ def _conditions(term: Term) -> Iterator[Term]:
                 yield any_of(*(test for _, test in branches))
         case Logic(op, parts):
             yield from _of_sequence([part if op == "and" else negation(part) for part in parts], list(parts))
-        case Mul(factors) if tests := [f.args[0] for f in factors if isinstance(f, Fn) and f.name == "when"]:
+        case Mul(factors) if tests := [f.args[0] for f in factors if is_fn(f, "when")]:
             for factor in factors:  # brackets have no order, so any of the others may be the one that is 0
                 others = all_of(*(test for test in tests if fn("when", test) is not factor))
                 yield from (_provided(others, condition) for condition in conditions(factor))
@@ -165,7 +170,7 @@ def _conditions(term: Term) -> Iterator[Term]:
                 yield from conditions(child)
             if isinstance(term, Pow):
                 yield from _of_power(term.base, term.exponent)
-            elif isinstance(term, Fn) and term.name == "norm":
+            elif is_fn(term, "norm"):
                 yield Property(SQUARED_NORM, term.args)
             elif isinstance(term, Fn) and not shape_of(term.args[0]):
                 yield from _of_function(term.name, term.args)

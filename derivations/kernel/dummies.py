@@ -10,7 +10,7 @@ from flint import fmpq
 
 from derivations.kernel import arithmetic, brackets, hypotheses, sums
 from derivations.kernel.polynomials import Poly, content, plus, product_term, scaled, term_of
-from derivations.kernel.scope import Scope, lowers
+from derivations.kernel.scope import Binders, Scope, lowers
 from derivations.terms.build import TRUE, ZERO, all_of, neg
 from derivations.terms.nodes import Big, Range, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
@@ -36,7 +36,7 @@ def _height(term: Term) -> int:
     return max(map(_height, children(term)), default=0) + len(bound_by(term))
 
 
-def _closed(variables: list[Sym], *parts: Term) -> dict[Sym, Term]:
+def _closed(variables: list[Sym], *parts: Term) -> dict[Sym, Sym]:
     """Names that differ from every name that is bound within `parts`, whatever surrounds them."""
     start = max(map(_height, parts))
     return {var: Sym(f"#{start + place}", (), var.shape) for place, var in enumerate(variables)}
@@ -97,12 +97,17 @@ def named(scope: Scope, piece: Total) -> Poly:
     return scaled(arithmetic.atom(scope, least), spellings[least][()])
 
 
-def _atom(binders: tuple[tuple[Sym, Term], ...], guards: tuple[Term, ...], body: Term) -> Term:
+def _atom(binders: Binders, guards: tuple[Term, ...], body: Term) -> Term:
     names = _closed([var for var, _ in binders], body, *guards)
-    where, atom = substitute(all_of(*guards), names), substitute(body, names)
+    renamed = tuple((names[var], domain) for var, domain in binders)
+    return nested(renamed, substitute(all_of(*guards), names), substitute(body, names))
+
+
+def nested(binders: Binders, where: Term, body: Term) -> Term:
+    """A total as a term: a `total` for its first binder, around a `joint` for each of the others."""
     for place, (var, domain) in reversed(list(enumerate(binders))):
-        atom, where = Big("joint" if place else "total", names[var], domain, where, atom), TRUE  # type: ignore[arg-type]
-    return atom
+        body, where = Big("joint" if place else "total", var, domain, where, body), TRUE
+    return body
 
 
 @lowers((Big, "max"), (Big, "min"))

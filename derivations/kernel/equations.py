@@ -11,7 +11,6 @@ from derivations.kernel.polynomials import (
     Monomial,
     Poly,
     atoms_of,
-    is_call,
     is_guarded,
     lone_atom,
     merged,
@@ -29,8 +28,8 @@ from derivations.kernel.polynomials import (
 from derivations.kernel.randomness import applied
 from derivations.kernel.record import rewrite
 from derivations.kernel.scope import Fact, Quantifier, Scope
-from derivations.terms.build import TRUE, all_of, conjuncts, negation, sub
-from derivations.terms.nodes import Add, Big, Const, Expect, Fn, Mul, Pow, Rel, Sym, Term
+from derivations.terms.build import TRUE, all_of, conjuncts, is_fn, negation, sub
+from derivations.terms.nodes import Add, Big, Const, Expect, Mul, Pow, Rel, Sym, Term
 from derivations.terms.traverse import families, free_symbols, size, sort_key, substitute, subterms
 
 _TIED = ("exp", "abs", "when", "sin", "cos")
@@ -62,8 +61,8 @@ def _solve_cleared(scope: Scope, at: Quantifier, poly: Poly) -> bool:
     ]
     if len(left) != 1 or (factor := at.inner.normal(left[0])) == poly:
         return False
-    if is_call(left[0], "abs"):
-        factor = at.inner.normal(left[0].args[0])  # type: ignore[attr-defined]
+    if is_fn(last := left[0], "abs"):
+        factor = at.inner.normal(last.args[0])
     return _solve(scope, at, factor, None) or _reduce_by(scope, at, factor)
 
 
@@ -80,7 +79,7 @@ def _candidates(at: Quantifier, poly: Poly, preferred: Term | None) -> list[Term
     solvable = (
         atom
         for atom in atoms_of(poly)
-        if not isinstance(atom, Add | Const | Pow) and not (isinstance(atom, Fn) and atom.name in _TIED)
+        if not isinstance(atom, Add | Const | Pow) and not is_fn(atom, *_TIED)
         if free_symbols(atom).issuperset(at.vars) and atom not in at.vars
     )
     return sorted(solvable, key=rank, reverse=True)

@@ -26,12 +26,7 @@ from derivations.kernel.scope import Fact, Scope, lowers, remembered
 from derivations.terms.build import INTEGERS, TRUE, all_of, conjuncts, fn, mul, num, power, sub
 from derivations.terms.nodes import Big, Cases, Entry, Expect, Fn, Property, Range, Rel, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import (
-    children,
-    free_symbols,
-    plainness,
-    replace,
-)
+from derivations.terms.traverse import children, free_symbols, plainness, replace
 
 _FUBINI = Proviso("the expectation of a series or integral converges absolutely", "convergence")
 
@@ -115,8 +110,7 @@ def _through_sum(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
 def _through_trace(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
     match monomial:
         case ((Fn("tr", (inner,)), 1),):
-            own = matrices.letters(inner)
-            turns = [own[place:] + own[:place] for place in range(len(own))]
+            turns = matrices.rotations(matrices.letters(inner))
             fixed = [
                 next(n for n, letter in enumerate(turn) if variables(scope.random, letter, law))
                 for turn in turns
@@ -173,7 +167,7 @@ def _parts(monomial: Monomial) -> list[tuple[list[Term], list[Term]]]:
     Ways to write a monomial as a product of two: any scalars, and a prefix of the word, against the rest.
     """
     scalars = [power(*factor) for factor in matrices.scalars_of(monomial)]
-    own = list(matrices.letters(found)) if (found := matrices.word_of(monomial)) else []
+    own = matrices.letters_of(monomial)
     return [
         ([*chosen, *own[:cut]], [*(s for s in scalars if s not in chosen), *own[cut:]])
         for count in range(min(len(scalars), 3) + 1)

@@ -14,11 +14,11 @@ from derivations.kernel.domains import conditions, is_unbounded
 from derivations.kernel.hypotheses import Hypothesis, scope_of
 from derivations.kernel.polynomials import Poly
 from derivations.kernel.record import Doubt, Event, Meter
-from derivations.kernel.scope import Scope, Style
+from derivations.kernel.scope import Scope, Style, is_closed
 from derivations.terms.build import ZERO, conjuncts, negation, sub
 from derivations.terms.nodes import Big, ForAll, Logic, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import free_symbols, substitute, subterms
+from derivations.terms.traverse import substitute, subterms
 
 P = ParamSpec("P")
 _SEAL = object()
@@ -171,7 +171,7 @@ def require_defined(goal: Goal, *terms: Term) -> None:
     known = conditions(goal.term)
     for term in terms:
         shape_of(term)
-        require(not any(symbol.name[0] in "~#" for symbol in free_symbols(term)), "a bound variable is free")
+        require(is_closed(term), "a bound variable is free")
         series = (
             p for p in subterms(term) if isinstance(p, Big) and p.op == "sum" and is_unbounded(p.domain)
         )

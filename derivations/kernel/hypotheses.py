@@ -31,21 +31,16 @@ from derivations.terms.build import (
     all_of,
     any_of,
     conjuncts,
+    is_fn,
     is_integer,
     mul,
     negation,
     sub,
+    unquantified,
 )
-from derivations.terms.nodes import Finite, Fn, ForAll, Interval, Logic, Member, Num, Property, Rel, Sym, Term
+from derivations.terms.nodes import Finite, ForAll, Interval, Logic, Member, Num, Property, Rel, Sym, Term
 from derivations.terms.shapes import shape_of, sides
-from derivations.terms.traverse import (
-    Family,
-    families,
-    free_symbols,
-    map_children,
-    size,
-    substitute,
-)
+from derivations.terms.traverse import Family, families, free_symbols, map_children, size, substitute
 
 
 class Hypothesis(NamedTuple):
@@ -53,12 +48,8 @@ class Hypothesis(NamedTuple):
     sources: tuple[Event, ...] = ()
 
 
-def _core(statement: Term) -> Term:
-    return _core(statement.body) if isinstance(statement, ForAll) else statement
-
-
 def _is_equation(statement: Term) -> bool:
-    core = _core(statement)
+    core = unquantified(statement)
     return (isinstance(core, Rel) and core.op == "=") or (
         isinstance(core, Property) and core.name.startswith("positive")
     )
@@ -79,10 +70,10 @@ def scope_of(hypotheses: Sequence[Hypothesis], style: Style, meter: Meter) -> Sc
     scope = Scope(style, meter)
     parts = [Hypothesis(part, h.sources) for h in hypotheses for part in _parts(h.statement)]
     scope.random = random_families(part.statement for part in parts)  # first: what is not random is constant
-    parts.sort(key=lambda h: not isinstance(_core(h.statement), Member))
+    parts.sort(key=lambda h: not isinstance(unquantified(h.statement), Member))
     others = [part for part in parts if not _is_equation(part.statement)]
     rewriting = sorted(
-        (p for p in parts if _is_equation(p.statement)), key=lambda h: size(_core(h.statement))
+        (p for p in parts if _is_equation(p.statement)), key=lambda h: size(unquantified(h.statement))
     )
     for part in others:
         assume(scope, *part)
@@ -307,7 +298,7 @@ def _store(scope: Scope, at: Quantifier, poly: Poly, allowed: int) -> None:
         return
     sources = at.fact(None).sources
     scope.rows += tuple(signs.rows(scope, poly, allowed, sources))
-    for modulus in (atom for atom in atoms_of(poly) if isinstance(atom, Fn) and atom.name == "abs"):
+    for modulus in (atom for atom in atoms_of(poly) if is_fn(atom, "abs")):
         halves = (scaled(poly_of(modulus.args[0]), side) for side in (1, -1))
         scope.rows += tuple(
             signs.row(scope, plus(single(modulus), side), False) for side in halves if not is_guarded(poly)

@@ -7,12 +7,7 @@ from typing import TYPE_CHECKING
 
 from derivations.kernel import facts, ranges, sums
 from derivations.kernel.domains import is_unbounded
-from derivations.kernel.polynomials import (
-    Poly,
-    atoms_of,
-    poly_of,
-    term_of,
-)
+from derivations.kernel.polynomials import Poly, atoms_of, poly_of, term_of
 from derivations.kernel.record import rewrite
 from derivations.kernel.scope import Scope
 from derivations.kernel.summands import HIGHEST_MOMENT, Summand, given, natural, positive, summand_of
@@ -29,13 +24,14 @@ from derivations.terms.build import (
     add,
     div,
     fn,
+    is_fn,
     mul,
     neg,
     num,
     power,
     sub,
 )
-from derivations.terms.nodes import Big, Fn, Interval, Pow, Rel, Term
+from derivations.terms.nodes import Big, Interval, Pow, Rel, Term
 from derivations.terms.traverse import substitute, subterms
 
 if TYPE_CHECKING:
@@ -149,11 +145,7 @@ def _moved(scope: Scope, piece: Total, f: Summand, low: Term, high: Term) -> Ter
         )
 
     if low is MINUS_INFINITY and high is INFINITY:
-        insides = [
-            poly_of(part.args[0])
-            for part in subterms(piece.body)
-            if isinstance(part, Fn) and part.name == "abs"
-        ]
+        insides = [poly_of(part.args[0]) for part in subterms(piece.body) if is_fn(part, "abs")]
         corners = [term_of(found[1]) for inside in insides if (found := ranges.solved(inside, x))]
         if not corners or not facts.is_defined(scope, corners[0]):
             return None

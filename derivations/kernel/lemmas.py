@@ -7,6 +7,7 @@ dummy.
 from collections.abc import Callable
 
 from derivations.errors import IllegalRuleError
+from derivations.kernel import sums
 from derivations.kernel.domains import is_unbounded, within
 from derivations.kernel.goals import require
 from derivations.terms.build import ONE, TRUE, ZERO, add, all_of, div, fn, mul, power, sub
@@ -37,15 +38,14 @@ def with_body(over: Term, body: Term) -> Term:
         return Expect(body, over.law)
     if not isinstance(over, Big) or over.op not in ("sum", "total", "joint"):
         raise IllegalRuleError("not a sum or an expectation")
-    nested = isinstance(over.body, Big) and over.body.op == "joint"
-    return Big(over.op, over.var, over.domain, over.where, with_body(over.body, body) if nested else body)
+    inner = with_body(over.body, body) if sums.is_joint(over.body) else body
+    return Big(over.op, over.var, over.domain, over.where, inner)
 
 
 def _everywhere(over: Term, statement: Term) -> Term:
     if not isinstance(over, Big):
         return statement
-    nested = isinstance(over.body, Big) and over.body.op == "joint"
-    inner = _everywhere(over.body, statement) if nested else statement
+    inner = _everywhere(over.body, statement) if sums.is_joint(over.body) else statement
     return ForAll((over.var,), all_of(within(over.var, over.domain), over.where), inner)
 
 
@@ -55,7 +55,7 @@ def _weighs(over: Term, weight: Term) -> list[Term]:
     while isinstance(over, Big):
         if isinstance(over.domain, Interval) and not is_unbounded(over.domain):
             needed.append(Rel("<=", over.domain.low, over.domain.high))
-        over = over.body if isinstance(over.body, Big) and over.body.op == "joint" else TRUE
+        over = over.body if sums.is_joint(over.body) else TRUE
     return needed
 
 

@@ -34,6 +34,7 @@ from derivations.terms.build import (
     REALS,
     add,
     fn,
+    is_fn,
     is_integer,
     mul,
     neg,
@@ -135,8 +136,7 @@ class _Growth:
             return signs.NIL
         known = signs.sign(self.scope, greatest := terms[max(terms)])
         if known not in (signs.NEGATIVE, signs.POSITIVE):
-            for base in (atom for monomial in greatest for atom, _ in monomial if isinstance(atom, Sym)):
-                self.scope.doubt(Rel(">", base, num(0)), customary=True)
+            self.scope.doubt_signs(greatest)
             return None
         return known
 
@@ -173,11 +173,7 @@ class _Growth:
         scope, own = self.scope, ((atom, exponent),)
         if self._degree(own) is not None:
             return _Leading(UNIT, own)
-        if (
-            isinstance(atom, Fn)
-            and atom.name == "exp"
-            and (self._degree(*poly_of(atom.args[0])) or (0, 0)) > (0, 0)
-        ):
+        if is_fn(atom, "exp") and (self._degree(*poly_of(atom.args[0])) or (0, 0)) > (0, 0):
             return _Leading(UNIT, own)
         if (
             isinstance(atom, Pow)
@@ -190,7 +186,7 @@ class _Growth:
             )
             return _Leading({}, ((self.t, -64),)) if small else None  # it is o(t^-k) for every k
         base = self._of_atom(atom)
-        if base is None and isinstance(atom, Fn) and atom.name in ("sin", "cos"):
+        if base is None and is_fn(atom, "sin", "cos"):
             base = _Leading({}, ((self.log, 1),))  # bounded, so it is o(log t)
         if base is None or (exponent < 0 and not signs.has(scope, base.coefficient, signs.NONZERO)):
             return None
@@ -223,6 +219,5 @@ class _Growth:
             return _Leading(
                 scope.normal(fn(atom.name, term_of(inner.coefficient if trend == signs.NIL else {}))), ()
             )
-        for base in (part for monomial in inner.coefficient for part, _ in monomial if isinstance(part, Sym)):
-            scope.doubt(Rel(">", base, num(0)), customary=True)
+        scope.doubt_signs(inner.coefficient)
         return None

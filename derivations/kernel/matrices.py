@@ -6,18 +6,10 @@ from flint import fmpq
 
 from derivations.errors import UnsupportedError
 from derivations.kernel import arithmetic, entries, sums, words
-from derivations.kernel.polynomials import (
-    UNIT,
-    Monomial,
-    Poly,
-    is_call,
-    plus,
-    scaled,
-    single,
-)
+from derivations.kernel.polynomials import UNIT, Monomial, Poly, plus, scaled, single
 from derivations.kernel.record import rewrite
 from derivations.kernel.scope import Scope, lowers, remembered
-from derivations.terms.build import HALF, ONE, add, fn, mul, num, power
+from derivations.terms.build import HALF, ONE, add, fn, is_fn, mul, num, power
 from derivations.terms.nodes import Big, Blocks, Call, Expect, Fn, Identity, Mul, Pow, Shape, Table, Term
 from derivations.terms.shapes import block_sizes, dimension, shape_of, sides
 from derivations.terms.traverse import plainness
@@ -49,12 +41,16 @@ def letters(atom: Term) -> Word:
     return atom.args if isinstance(atom, Mul) else (atom,)
 
 
+def letters_of(monomial: Monomial) -> Word:
+    found = word_of(monomial)
+    return letters(found) if found else ()
+
+
 def by_word(poly: Poly) -> dict[Word, Poly]:
     """The scalar coefficient of each word. A scalar's word is empty."""
     grouped: dict[Word, Poly] = {}
     for monomial, coefficient in poly.items():
-        found = word_of(monomial)
-        grouped.setdefault(letters(found) if found else (), {})[scalars_of(monomial)] = coefficient
+        grouped.setdefault(letters_of(monomial), {})[scalars_of(monomial)] = coefficient
     return grouped
 
 
@@ -66,7 +62,7 @@ def varying_part(monomial: Monomial, varies: Callable[[Term], bool]) -> tuple[Wo
     """The word of a monomial as a fixed prefix, a middle and a fixed suffix. All empty unless the word
     varies.
     """
-    own = letters(found) if (found := word_of(monomial)) else ()
+    own = letters_of(monomial)
     places = [place for place, letter in enumerate(own) if varies(letter)]
     return (
         (own[: places[0]], own[places[0] : places[-1] + 1], own[places[-1] + 1 :]) if places else ((), (), ())
@@ -172,7 +168,7 @@ def trace(scope: Scope, poly: Poly) -> Poly:
     return linearly(scope, poly, lambda own: _cyclic(scope, own))
 
 
-def _rotations(own: Word) -> list[Word]:
+def rotations(own: Word) -> list[Word]:
     return [own[place:] + own[:place] for place in range(len(own))]
 
 
@@ -182,10 +178,10 @@ def _cyclic(scope: Scope, own: Word) -> Poly:
     """tr(A B) = tr(B A) = tr(Bᵀ Aᵀ), tr I = n, and a 1×1 matrix is its own trace."""
     if not own or isinstance(own[0], Identity):
         return scope.normal(sides(own[0])[0]) if own else UNIT
-    for turn in _rotations(own):
+    for turn in rotations(own):
         if sides(turn[0])[0] is ONE:
             return word(scope, turn)
-    for turn in _rotations(own):
+    for turn in rotations(own):
         if (result := words.reduced(scope, turn)) is not None:
             return trace(scope, result)
     return _traced(scope, own)
@@ -199,8 +195,8 @@ def _traced(scope: Scope, own: Word) -> Poly:
         if sums.is_total(letter):
             binders, guards, body = sums.opened(scope, letter)
             return sums.total(scope, binders, guards, fn("tr", mul(*own[:place], body, *own[place + 1 :])))
-        if is_call(letter, "kron") and len(own) == 1 and all(map(is_square, letter.args)):  # type: ignore[attr-defined]
-            return scope.normal(mul(*(fn("tr", factor) for factor in letter.args)))  # type: ignore[attr-defined]
+        if is_fn(letter, "kron") and len(own) == 1 and all(map(is_square, letter.args)):
+            return scope.normal(mul(*(fn("tr", factor) for factor in letter.args)))
     spellings = {mul(*turn): UNIT[()] for turn in _turns(own)}
     for mirror, factor in _mirror_image(scope, own):
         for turn in _turns(mirror):
@@ -215,7 +211,7 @@ def is_square(matrix: Term) -> bool:
 
 
 def _turns(own: Word) -> list[Word]:
-    return [own] if sides(own[0])[0] is ONE else _rotations(own)
+    return [own] if sides(own[0])[0] is ONE else rotations(own)
 
 
 def _mirror_image(scope: Scope, own: Word) -> list[tuple[Word, fmpq]]:

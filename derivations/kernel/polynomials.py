@@ -170,10 +170,6 @@ def _parsed(term: Term) -> tuple[Monomial, fmpq]:
     return monomial, coefficient
 
 
-def is_call(term: Term, name: str) -> bool:
-    return isinstance(term, Fn) and term.name == name
-
-
 def brackets_of(monomial: Monomial) -> list[Term]:
     """The conditions under which the monomial is not switched off."""
     return [atom.args[0] for atom, _ in monomial if isinstance(atom, Fn) and atom.name == "when"]

@@ -18,7 +18,6 @@ from derivations.kernel.polynomials import (
     constant,
     exact,
     formal_product,
-    is_call,
     is_guarded,
     merged,
     monomial_of,
@@ -33,7 +32,7 @@ from derivations.kernel.polynomials import (
 )
 from derivations.kernel.record import rewrite
 from derivations.kernel.scope import Scope, lowers
-from derivations.terms.build import HALF, MINUS_ONE, ONE, ZERO, add, div, fn, mul, neg, num, power, sub
+from derivations.terms.build import HALF, MINUS_ONE, ONE, ZERO, add, div, fn, is_fn, mul, neg, num, power, sub
 from derivations.terms.nodes import Add, Big, Cases, Fn, Num, Pow, Rel, Term
 from derivations.terms.shapes import shape_of
 
@@ -46,7 +45,7 @@ def _power(scope: Scope, term: Pow) -> Poly:
     if shape_of(term.base):
         return inverses.matrix_power(scope, term.base, exponent)
     value = value_of(exponent)
-    if value is not None and isinstance(term.base, Fn) and term.base.name == "norm":
+    if value is not None and is_fn(term.base, "norm"):
         return scope.normal(power(matrices.squared_norm(*term.base.args), Fraction(value) / 2))
     if isinstance(value, int) and isinstance(term.base, Pow) and isinstance(term.base.exponent, Num):
         if term.base.exponent.value.denominator > 1:  # the square of a root needs no signs of factors
@@ -84,8 +83,8 @@ def root(scope: Scope, base: Poly, exponent: Exponent) -> Poly:
         return {}
     result: Monomial = ()
     for factor, count in _factors(scope, base):
-        own = factor if any(is_call(factor, name) for name in ("exp", "abs", "when")) else fn("abs", factor)
-        result = merged(result, monomial_of({own: 1 if is_call(own, "when") else count * exponent}))
+        own = factor if is_fn(factor, "exp", "abs", "when") else fn("abs", factor)
+        result = merged(result, monomial_of({own: 1 if is_fn(own, "when") else count * exponent}))
     return arithmetic.settled(scope, {result: fmpq(1)})
 
 
@@ -103,7 +102,7 @@ def reduced(scope: Scope, atom: Term, exponent: Exponent) -> Poly | None:
 def _whole_part(scope: Scope, inner: Term, exponent: Exponent) -> Poly | None:
     """|f|² = f², and |f| = ±f where the sign of f is known."""
     known = signs.sign(scope, poly_of(inner))
-    signed = known & signs.NONZERO != signs.NONZERO
+    signed = not signs.is_mixed(known)
     if not signed and exponent % 2:
         scope.doubt(Rel(">", inner, ZERO), customary=not isinstance(inner, Add))
     whole = int(exponent // 1 if signed else exponent // 2 * 2)
@@ -118,12 +117,12 @@ def _whole_part(scope: Scope, inner: Term, exponent: Exponent) -> Poly | None:
 
 def joint_sign(scope: Scope, monomial: Monomial) -> Poly | None:
     """|f| |g| = ±f g where only the sign of the product is known."""
-    unsigned = [atom for atom, e in monomial if isinstance(atom, Fn) and atom.name == "abs" and e >= 1]
+    unsigned = [atom for atom, e in monomial if is_fn(atom, "abs") and e >= 1]
     if len(unsigned) < 2:
         return None
     product = scope.normal(mul(*(atom.args[0] for atom in unsigned)))
     known = signs.sign(scope, product)
-    if known & signs.NONZERO == signs.NONZERO:
+    if signs.is_mixed(known):
         return None
     rest = arithmetic.settled(scope, {merged(monomial, tuple((atom, -1) for atom in unsigned)): fmpq(1)})
     return arithmetic.times(scope, rest, scaled(product, -1 if known & signs.NEGATIVE else 1))

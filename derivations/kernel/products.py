@@ -2,15 +2,7 @@
 
 from derivations.kernel import arithmetic, brackets, dummies, facts, hypotheses, powers, ranges, signs, sums
 from derivations.kernel.domains import is_unbounded
-from derivations.kernel.polynomials import (
-    Exponent,
-    Poly,
-    is_guarded,
-    offset_of,
-    poly_of,
-    term_of,
-    value_of,
-)
+from derivations.kernel.polynomials import Exponent, Poly, is_guarded, offset_of, poly_of, term_of, value_of
 from derivations.kernel.record import rewrite
 from derivations.kernel.scope import Scope, lowers
 from derivations.terms.build import (
@@ -25,6 +17,7 @@ from derivations.terms.build import (
     conjuncts,
     fn,
     inside,
+    is_fn,
     mul,
     num,
     sub,
@@ -34,7 +27,6 @@ from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, free_symbols, substitute
 
 _LONGEST_ENUMERATION = 64
-_FARTHEST_BOUNDARY = 8
 
 
 def _product_of(var: Sym, domain: Term, body: Term, where: Term = TRUE) -> Big:
@@ -121,7 +113,7 @@ def _one_factor(scope: Scope, term: Big, factor: Term, exponent: Exponent) -> Po
         )
         if facts.is_integer(inner, degree) and harmless:
             return scope.normal(Pow(factor.base, summed(term_of(degree))))
-    if isinstance(factor, Fn) and factor.name == "abs":
+    if is_fn(factor, "abs"):
         own = _product_of(term.var, term.domain, factor.args[0], term.where)
         return powers.root(scope, scope.normal(own), exponent)
     inner.doubt(Rel(">", factor, ZERO), customary=isinstance(factor, Sym | Call | Fn))
@@ -158,11 +150,11 @@ def _split(scope: Scope, term: Big, low: Term, high: Term) -> Term | None:
             )
     if not conditions:
         start, trim = value_of(poly_of(low)), offset_of(poly_of(high)) + scope.style.trim
-        if (start is not None and 0 < scope.style.first - start <= _FARTHEST_BOUNDARY) or (
+        if (start is not None and 0 < scope.style.first - start <= ranges.FARTHEST_BOUNDARY) or (
             start is None and offset_of(poly_of(low)) == 0
         ):
             points.append((low, term.where))
-        if 0 < trim <= _FARTHEST_BOUNDARY and value_of(poly_of(high)) is None:
+        if 0 < trim <= ranges.FARTHEST_BOUNDARY and value_of(poly_of(high)) is None:
             points.append((high, term.where))
         points += [(mark, term.where) for mark in scope.style.marks]
     for point, where in points:

@@ -5,7 +5,8 @@ it.
 from collections.abc import Iterable, Mapping
 
 from derivations.errors import UnsupportedError
-from derivations.terms.nodes import Big, Call, Entry, Expect, Fn, ForAll, Limit, Logic, Property, Sym, Term
+from derivations.terms.build import is_fn
+from derivations.terms.nodes import Big, Call, Entry, Expect, ForAll, Limit, Logic, Property, Sym, Term
 from derivations.terms.traverse import Family, children, families, family, free_symbols, substitute, subterms
 
 
@@ -52,7 +53,7 @@ def applied(random: frozenset[Family], term: Term, values: Mapping[Sym, Term]) -
 
 def _refuse_capture(term: Term, risky: set[Sym]) -> None:
     for part in subterms(term) if risky else ():
-        binds = isinstance(part, Expect) or (isinstance(part, Fn) and part.name in ("Var", "Cov"))
+        binds = isinstance(part, Expect) or is_fn(part, "Var", "Cov")
         if binds and not risky.isdisjoint(free_symbols(part)):
             raise UnsupportedError("an expectation holds a variable that takes a random value")
 

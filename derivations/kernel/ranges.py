@@ -16,7 +16,6 @@ from derivations.kernel.polynomials import (
     Poly,
     brackets_of,
     exact,
-    is_call,
     minus,
     offset_of,
     plus,
@@ -30,15 +29,15 @@ from derivations.kernel.polynomials import (
 )
 from derivations.kernel.record import rewrite
 from derivations.kernel.scope import Binders, Scope
-from derivations.terms.build import INTEGERS, ONE, ZERO, add, mul, num, power, sub
-from derivations.terms.nodes import Add, Call, Entry, Fn, Rel, Sym, Term
+from derivations.terms.build import INTEGERS, ONE, ZERO, add, is_fn, mul, num, power, sub
+from derivations.terms.nodes import Add, Call, Entry, Rel, Sym, Term
 from derivations.terms.traverse import children, free_symbols, per_term, sort_key, substitute, subterms
 
 if TYPE_CHECKING:
     from derivations.kernel.sums import Total
 
 _LONGEST_ENUMERATION = 128
-_FARTHEST_BOUNDARY = 8
+FARTHEST_BOUNDARY = 8
 _HIGHEST_POWER = 40
 
 
@@ -167,7 +166,7 @@ def without_exclusion(scope: Scope, piece: Total) -> Poly | None:
     for guard in piece.guards:
         if isinstance(guard, Rel) and guard.op == "!=" and piece.involves(guard):
             rest = tuple(other for other in piece.guards if other is not guard)
-            if sums.is_total_function(scope, piece, rest):
+            if sums.has_value(scope, piece, rest):
                 return minus(piece.under(scope, *rest), piece.under(scope, *rest, Rel("=", guard.left, ZERO)))
             return plus(*(piece.under(scope, *rest, Rel(op, guard.left, ZERO)) for op in "<>"))
     return None
@@ -226,7 +225,7 @@ def _places(piece: Total) -> Iterator[tuple[tuple[int, str, int], Poly]]:
                 name = sort_key(part.matrix)[:24] if isinstance(part, Entry) else part.name
                 for position, index in enumerate(children(part)):
                     yield (isinstance(part, Call), name, position), poly_of(index)
-            elif isinstance(part, Fn) and part.name in ("logabs", "abs"):
+            elif is_fn(part, "logabs", "abs"):
                 yield (2, "", 0), poly_of(part.args[0])
 
 
@@ -234,7 +233,7 @@ def anchor(scope: Scope, piece: Total) -> tuple[Sym, int, Term] | None:
     """A dummy k, a sign and an origin such that k → origin ± k makes the first index that holds k plain."""
     loose, bare = indices(piece.binders), hypotheses.under(scope, piece.binders, ())
     places = [(rank, index) for rank, index in _places(piece) if piece.involves(term_of(index))]
-    if any(is_call(atom, "gamma") for atom, _ in piece.summand):  # its recurrence makes new denominators
+    if any(is_fn(atom, "gamma") for atom, _ in piece.summand):  # its recurrence makes new denominators
         places = [(rank, index) for rank, index in places if rank[0] < 2]
     while loose:
         options = []
@@ -282,13 +281,13 @@ def moved_boundary(scope: Scope, piece: Total) -> Poly | None:
     for guard in piece.guards:
         side = brackets.side_of(guard)
         usual = _usual_offset(scope, piece, side) if isinstance(guard, Rel) and guard.op == ">=" else None
-        if usual is None or not 0 < abs(distance := int(offset_of(side)) - usual) <= _FARTHEST_BOUNDARY:
+        if usual is None or not 0 < abs(distance := int(offset_of(side)) - usual) <= FARTHEST_BOUNDARY:
             continue
         rest = tuple(other for other in piece.guards if other is not guard)
         if distance > 0:
             inside, edge = brackets.compared(">", side), brackets.compared("=", side)
             return plus(piece.under(scope, *rest, inside), piece.under(scope, *rest, edge))
         wider, edge = (brackets.compared(op, shifted(side, 1)) for op in (">=", "="))
-        if sums.is_total_function(scope, piece, (*rest, wider)):
+        if sums.has_value(scope, piece, (*rest, wider)):
             return minus(piece.under(scope, *rest, wider), piece.under(scope, *rest, edge))
     return None

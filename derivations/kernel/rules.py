@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from derivations.kernel import arithmetic, facts, inverses, lemmas, matrices, sums
-from derivations.kernel.domains import conditions, within
+from derivations.kernel.domains import conditions, domain_of, within
 from derivations.kernel.goals import Goal, require, require_defined, rule
 from derivations.kernel.matching import label
 from derivations.kernel.polynomials import minus, term_of
@@ -126,11 +126,7 @@ def termwise(goal: Goal) -> list[Goal]:
     known: list[Term] = []
     while isinstance(term, Big) and (not known or term.op == "joint"):
         var = Sym(next(symbols).name, (), term.var.shape)
-        domain = (
-            fn("measure", term.domain)
-            if term.op == "integral" and isinstance(term.domain, Sym)
-            else term.domain
-        )
+        domain = domain_of(term)
         if not isinstance(domain, Interval) or sums.is_forward(goal.scope, domain):
             known += [within(var, domain), substitute(term.where, {term.var: var})]
         else:  # either way round, and nothing is known of the variable

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from derivations.errors import UnsupportedError
 from derivations.kernel.linear import Row
-from derivations.kernel.polynomials import Poly, term_of
+from derivations.kernel.polynomials import Poly, atoms_of, term_of
 from derivations.kernel.randomness import applied, variables
 from derivations.kernel.record import Doubt, Event, Meter
-from derivations.terms.build import INTEGERS, TRUE, all_of, is_integer
-from derivations.terms.nodes import Big, Fn, ForAll, Sym, Term
+from derivations.terms.build import INTEGERS, TRUE, ZERO, all_of, is_integer
+from derivations.terms.nodes import Big, Fn, ForAll, Rel, Sym, Term
 from derivations.terms.traverse import Family, free_symbols
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -100,6 +100,16 @@ def dummy(number: int) -> Sym:
     return Sym(f"~{number:03}")
 
 
+def is_dummy(symbol: Sym) -> bool:
+    """Whether the kernel made it up: `~` marks the variable of an open binder, and `#` that of an atom."""
+    return symbol.name[0] in "~#"
+
+
+def is_closed(term: Term) -> bool:
+    """Whether it uses no bound variable from outside."""
+    return not any(map(is_dummy, free_symbols(term)))
+
+
 class Scope:
     """Collections of facts are replaced, never changed in place, since a child shares its parent's."""
 
@@ -170,6 +180,12 @@ class Scope:
                 statement = ForAll(tuple(var for var, _ in scope.binders), where, statement)
             scope = scope.parent
         self.trail.append(Doubt(statement, customary))
+
+    def doubt_signs(self, poly: Poly) -> None:
+        """Note that it would help if the plain factors in `poly` were positive."""
+        for atom in atoms_of(poly):
+            if isinstance(atom, Sym):
+                self.doubt(Rel(">", atom, ZERO), customary=True)
 
 
 @remembered

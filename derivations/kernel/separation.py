@@ -4,28 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from derivations.kernel import (
-    arithmetic,
-    facts,
-    hypotheses,
-    matrices,
-    ranges,
-    sums,
-)
+from derivations.kernel import arithmetic, facts, hypotheses, matrices, ranges, sums
 from derivations.kernel.domains import is_unbounded
-from derivations.kernel.polynomials import (
-    Poly,
-    minus,
-    monomial_of,
-    product_term,
-    without,
-)
+from derivations.kernel.polynomials import Poly, minus, monomial_of, product_term, without
 from derivations.kernel.record import rewrite
 from derivations.kernel.scope import Scope
-from derivations.terms.build import (
-    fn,
-    mul,
-)
+from derivations.terms.build import fn, mul
 from derivations.terms.nodes import Big, Interval, Sym, Term
 from derivations.terms.traverse import free_symbols, substitute
 
@@ -67,7 +51,7 @@ def separated(scope: Scope, piece: Total) -> Poly | None:
         if before or after:
             others.append(sums.Total((), (), ((mul(*before), 1), (mul(*after), 1))))
         if any(other.summand for other in others) and not ranges.is_inhabited(scope, part, fixed.guards):
-            if not all(sums.is_total_function(scope, other, other.guards) for other in others):
+            if not all(sums.has_value(scope, other, other.guards) for other in others):
                 return None
     scalars: list[Poly] = []
     matrix: list[Poly] = []

@@ -8,14 +8,7 @@ from typing import TYPE_CHECKING
 from flint import fmpz
 
 from derivations.kernel import brackets, facts, ranges
-from derivations.kernel.polynomials import (
-    Poly,
-    minus,
-    offset_of,
-    poly_of,
-    term_of,
-    without,
-)
+from derivations.kernel.polynomials import Poly, minus, offset_of, poly_of, term_of, without
 from derivations.kernel.record import rewrite
 from derivations.kernel.scope import Scope
 from derivations.kernel.summands import Summand, given, natural, summand_of
@@ -28,6 +21,7 @@ from derivations.terms.build import (
     add,
     div,
     fn,
+    is_fn,
     mul,
     num,
     power,
@@ -94,7 +88,7 @@ def _factorials(scope: Scope, f: Summand, k: Sym) -> tuple[list[Term], list[Term
     points: dict[int, list[Term]] = {1: [], -1: []}
     linear, sign = [], 1
     for atom, exponent in f.others:
-        is_gamma = isinstance(atom, Fn) and atom.name == "gamma"
+        is_gamma = is_fn(atom, "gamma")
         found = ranges.solved(minus(poly_of(atom.args[0]), poly_of(ONE)) if is_gamma else poly_of(atom), k)  # type: ignore[attr-defined]
         if exponent >= 0 or found is None or not (is_gamma or isinstance(atom, Add)):
             return None

@@ -14,7 +14,6 @@ from derivations.kernel.polynomials import (
     Monomial,
     Poly,
     atoms_of,
-    is_call,
     is_guarded,
     lone_atom,
     minus,
@@ -28,7 +27,7 @@ from derivations.kernel.polynomials import (
 )
 from derivations.kernel.record import Event
 from derivations.kernel.scope import Fact, Scope, remembered
-from derivations.terms.build import PI
+from derivations.terms.build import PI, is_fn
 from derivations.terms.nodes import Add, Big, Const, Expect, Fn, Num, Pow, Term
 from derivations.terms.traverse import families, free_symbols, per_term
 
@@ -44,13 +43,18 @@ def flipped(signs: int) -> int:
     return signs & NIL | (signs & NEGATIVE and POSITIVE) | (signs & POSITIVE and NEGATIVE)
 
 
+def is_mixed(signs: int) -> bool:
+    """Whether both a negative and a positive value are possible."""
+    return signs & NONZERO == NONZERO
+
+
 def of_product(first: int, second: int) -> int:
     return (first & NIL) | (first & POSITIVE and second) | (first & NEGATIVE and flipped(second))
 
 
 def of_sum(first: int, second: int) -> int:
     either = first | second
-    return ANY if either & NONZERO == NONZERO else either & NONZERO | first & second & NIL
+    return ANY if is_mixed(either) else either & NONZERO | first & second & NIL
 
 
 def of_power(signs: int, exponent: Exponent) -> int:
@@ -89,7 +93,7 @@ def _sign(scope: Scope, term: Term) -> int:
 def of_monomial(scope: Scope, monomial: Monomial) -> int:
     signs = POSITIVE
     for atom, exponent in monomial:
-        own = POSITIVE if is_call(atom, "exp") else sign(scope, poly_of(atom))
+        own = POSITIVE if is_fn(atom, "exp") else sign(scope, poly_of(atom))
         signs = of_product(signs, of_power(own, exponent) or ANY)
     return signs
 
@@ -227,7 +231,7 @@ def _background(scope: Scope, poly: Poly) -> Iterator[Row]:
     for known, signs, sources in _relevant(scope, poly) if scope.signs else ():
         yield from rows(scope, known, signs, sources)
     for atom in atoms_of(poly):
-        if isinstance(atom, Fn) and atom.name in _BOUNDED_BY_ONE:
+        if is_fn(atom, *_BOUNDED_BY_ONE):
             yield row(scope, minus(UNIT, single(atom)), False)
             yield row(scope, shifted(single(atom), 1), False)
     if lone_atom(poly) is None:
@@ -284,7 +288,7 @@ def _by_factors(scope: Scope, poly: Poly) -> int:
 
 def _by_logarithms(scope: Scope, poly: Poly) -> int:
     """The larger of two positive products has the larger logarithm."""
-    if len(poly) != 2 or not any(is_call(atom, "exp") or is_call(atom, "abs") for atom in atoms_of(poly)):
+    if len(poly) != 2 or not any(is_fn(atom, "exp", "abs") for atom in atoms_of(poly)):
         return ANY
     parts = {sign(scope, {monomial: c}): {monomial: c} for monomial, c in poly.items()}
     if parts.keys() != {NEGATIVE, POSITIVE}:

@@ -6,23 +6,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from derivations.kernel import facts
-from derivations.kernel.polynomials import (
-    Exponent,
-    poly_of,
-    product_term,
-    value_of,
-    without,
-)
+from derivations.kernel.polynomials import Exponent, poly_of, product_term, value_of, without
 from derivations.kernel.scope import Scope
-from derivations.terms.build import (
-    ONE,
-    ZERO,
-    add,
-    fn,
-    mul,
-    num,
-    sub,
-)
+from derivations.terms.build import ONE, ZERO, add, fn, is_fn, mul, num, sub
 from derivations.terms.nodes import Fn, Interval, Pow, Rel, Sym, Term
 from derivations.terms.traverse import free_symbols
 
@@ -72,7 +58,7 @@ def summand_of(scope: Scope, piece: Total, x: Sym) -> Summand:
             found.sign *= -1 if atom is before_one and exponent % 2 else 1
         elif atom is fn("logabs", x):
             found.logs = exponent
-        elif isinstance(atom, Fn) and atom.name == "exp" and varying in slots:
+        elif is_fn(atom, "exp") and varying in slots:
             grow(slots[varying], factor)
             found.signed &= slots[varying] != "power"
         elif isinstance(atom, Pow) and atom.exponent is x and x not in free_symbols(atom.base):

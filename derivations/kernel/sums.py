@@ -5,7 +5,7 @@ does not fall apart. Splitting a convergent series or integral into parts that d
 linear functional extends to all functions; shifting such a part is not, and is never done.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from flint import fmpq
 
@@ -44,7 +44,6 @@ from derivations.terms.build import (
     INTEGERS,
     MINUS_INFINITY,
     TRUE,
-    ZERO,
     add,
     conjuncts,
     fn,
@@ -106,8 +105,7 @@ def bound(scope: Scope, term: Term) -> Term:
             return inner
         if signs.has(scope, factor, signs.NEGATIVE):
             return MINUS_INFINITY if inner is INFINITY else INFINITY
-        for base in (base for monomial in factor for base, _ in monomial if isinstance(base, Sym)):
-            scope.doubt(Rel(">", base, ZERO), customary=True)
+        scope.doubt_signs(factor)
     raise UnsupportedError("an infinite bound has no clear sign")
 
 
@@ -185,6 +183,11 @@ def _tidy_domain(scope: Scope, domain: Term) -> Term:
 
 def is_total(term: Term) -> bool:
     return isinstance(term, Big) and term.op == "total"
+
+
+def is_joint(term: Term) -> TypeGuard[Big]:
+    """Whether it is a further binder of the total around it."""
+    return isinstance(term, Big) and term.op == "joint"
 
 
 def opened(scope: Scope, atom: Term, beside: Binders = ()) -> tuple[Binders, tuple[Term, ...], Term]:
@@ -320,7 +323,7 @@ def flattened(scope: Scope, monomial: Monomial) -> Poly | None:
     return arithmetic.times(scope, outside, joined(scope, Total((), (), inside), shared))
 
 
-def is_total_function(scope: Scope, piece: Total, guards: tuple[Term, ...]) -> bool:
+def has_value(scope: Scope, piece: Total, guards: tuple[Term, ...]) -> bool:
     """Whether the summand has a value wherever `guards` hold."""
     return facts.is_defined_under(scope, piece.binders, guards, piece.body)
 

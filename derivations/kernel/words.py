@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from derivations.kernel import arithmetic, entries, equations, inverses, matching, matrices, signs
-from derivations.kernel.polynomials import Poly, is_call, is_guarded, lone_atom, scaled, term_of
+from derivations.kernel.polynomials import Poly, is_guarded, lone_atom, scaled, term_of
 from derivations.kernel.record import rewrite
 from derivations.kernel.scope import Quantifier, Scope
-from derivations.terms.build import ONE, ZERO, add, fn, mul, sub
+from derivations.terms.build import ONE, ZERO, add, fn, is_fn, mul, sub
 from derivations.terms.nodes import Big, Call, Expect, Fn, Identity, Num, Pow, Sym, Term
 from derivations.terms.shapes import sides
 from derivations.terms.traverse import children, families, free_symbols, size, sort_key
@@ -23,7 +23,7 @@ def order(own: Word) -> tuple[int, list[tuple[bool, int, str]]]:
     """
     if isinstance(own[0], Identity):
         return 0, []
-    return len(own), [(is_call(letter, "transpose"), size(letter), sort_key(letter)) for letter in own]
+    return len(own), [(is_fn(letter, "transpose"), size(letter), sort_key(letter)) for letter in own]
 
 
 def solved_for(scope: Scope, poly: Poly, own: Word) -> Poly | None:
@@ -75,7 +75,7 @@ def _blocks(poly: Poly) -> list[Term]:
     """The blocks of a matrix, if all of it is written in blocks."""
     own = list(matrices.by_word(poly))
     starts = [word[0] for word in own if not isinstance(word[0], Identity)]
-    ends = [children(word[-1])[0] for word in own if is_call(word[-1], "transpose")]
+    ends = [children(word[-1])[0] for word in own if is_fn(word[-1], "transpose")]
     rows, columns = (matrices.selectors_like(letters[0]) if letters else [] for letters in (starts, ends))
     if not rows or not all(start in rows for start in starts):
         return []

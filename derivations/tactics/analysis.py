@@ -7,9 +7,9 @@ from derivations.kernel import calculus, rules, sums
 from derivations.kernel.domains import SERIES, is_unbounded
 from derivations.kernel.goals import Goal, Proof
 from derivations.kernel.polynomials import poly_of, product_term, term_of, without
-from derivations.tactics.atoms import closed_parts
+from derivations.kernel.scope import is_closed
 from derivations.tactics.attempt import Search, first, plainly, step, then
-from derivations.terms.build import ONE, TRUE, ZERO, add, div, mul, neg, num, sub
+from derivations.terms.build import ONE, TRUE, ZERO, add, div, is_fn, mul, neg, num, sub
 from derivations.terms.nodes import Big, Call, Entry, Fn, Interval, Limit, Pow, Rel, Sym, Term
 from derivations.terms.traverse import children, free_symbols, replace, size, sort_key, substitute, subterms
 
@@ -24,9 +24,7 @@ def has_explicit_total(goal: Goal) -> bool:
     """
 
     def is_unknown(part: Term) -> bool:
-        return (
-            isinstance(part, Sym | Call | Entry) and bool(children(part)) and part not in closed_parts(part)
-        )
+        return isinstance(part, Sym | Call | Entry) and bool(children(part)) and not is_closed(part)
 
     return any(
         isinstance(p, Limit) or (sums.is_total(p) and not any(map(is_unknown, subterms(p))))
@@ -168,9 +166,7 @@ def by_adjacent_paths(goal: Goal, search: Search) -> Proof | None:
 
 def by_mean_value(goal: Goal, search: Search) -> Proof | None:
     """A function of one variable that is not algebraic is followed from 0 or 1 by its derivative."""
-    functions = [
-        p for p in subterms(term_of(goal.residual)) if isinstance(p, Fn) and p.name in _TRANSCENDENTAL
-    ]
+    functions = [p for p in subterms(term_of(goal.residual)) if is_fn(p, *_TRANSCENDENTAL)]
     variables = sorted(frozenset[Sym]().union(*map(free_symbols, functions)), key=sort_key)
     if not 0 < len(variables) <= 2 or any(isinstance(p, Big | Call) for p in subterms(goal.term)):
         return None
@@ -199,17 +195,12 @@ def by_taylor(goal: Goal, search: Search) -> Proof | None:
 def by_sympy(goal: Goal, search: Search) -> Proof | None:
     """Ask SymPy for a limit, an integral or a series of explicit functions."""
 
-    def is_analytic(part: Term) -> bool:
-        return isinstance(part, Limit) or (
-            isinstance(part, Big) and (part.op == "integral" or is_unbounded(part.domain))
-        )
-
     left = subterms(term_of(goal.residual))
     if not any(isinstance(part, Limit | Interval) or part is SERIES for part in left):
         return None
     for term in subterms(goal.term):
         explicit = not any(isinstance(part, Call) for part in subterms(term))
-        if is_analytic(term) and explicit and free_symbols(term) <= free_symbols(goal.term):
+        if calculus.is_analytic(term) and explicit and free_symbols(term) <= free_symbols(goal.term):
             from derivations.tactics import oracle  # SymPy is slow to import
 
             if (value := oracle.closed_form(goal, term)) is not None:

@@ -19,9 +19,9 @@ from derivations.kernel.polynomials import (
     poly_of,
     term_of,
 )
-from derivations.kernel.scope import Scope
+from derivations.kernel.scope import Scope, is_closed
 from derivations.tactics.attempt import Prover, Search, plainly, step, then
-from derivations.terms.build import ONE, ZERO, add, fn, mul, num, sub
+from derivations.terms.build import ONE, ZERO, add, fn, is_fn, mul, num, sub
 from derivations.terms.nodes import Add, Big, Call, Expect, Fn, ForAll, Mul, Num, Pow, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, families, family, free_symbols, size, substitute, subterms
@@ -31,8 +31,7 @@ _MOST_INSTANCES = 6
 
 
 def closed_parts(term: Term) -> list[Term]:
-    """The subterms that use no bound variable from outside."""
-    return [part for part in subterms(term) if not any(var.name[0] in "~#" for var in free_symbols(part))]
+    return list(filter(is_closed, subterms(term)))
 
 
 def simplified(goal: Goal, prove: Prover) -> Proof | None:
@@ -98,11 +97,7 @@ def other_direction(goal: Goal, search: Search) -> Proof | None:
 
 
 def finer_angles(goal: Goal, search: Search) -> Proof | None:
-    angles = [
-        part.args[0]
-        for part in subterms(term_of(goal.residual))
-        if isinstance(part, Fn) and part.name in ("sin", "cos")
-    ]
+    angles = [part.args[0] for part in subterms(term_of(goal.residual)) if is_fn(part, "sin", "cos")]
     parts = lcm(*(int(c.q) for angle in angles for c in poly_of(angle).values()))
     if parts == 1 or goal.style.angle_parts != 1:
         return None
@@ -137,11 +132,7 @@ def related_exponentials(goal: Goal, search: Search) -> Proof | None:
     """Exponents with denominators can add up to others, as 1/(x + 1) and x/(x + 1) do to 1."""
 
     def exponents(goal: Goal) -> list[Term]:
-        found = [
-            part.args[0]
-            for part in closed_parts(term_of(goal.residual))
-            if isinstance(part, Fn) and part.name == "exp"
-        ]
+        found = [part.args[0] for part in closed_parts(term_of(goal.residual)) if is_fn(part, "exp")]
         return sorted((own for own in found if not is_guarded(poly_of(own))), key=size)
 
     def related(goal: Goal) -> Proof | None:

@@ -16,7 +16,6 @@ from derivations.kernel.polynomials import (
     Poly,
     atoms_of,
     exact,
-    is_call,
     merged,
     minus,
     poly_of,
@@ -25,7 +24,7 @@ from derivations.kernel.polynomials import (
     term_of,
     without,
 )
-from derivations.kernel.scope import Scope
+from derivations.kernel.scope import Scope, is_closed
 from derivations.tactics.atoms import closed_parts
 from derivations.tactics.attempt import Prover, Search, plainly, step, then
 from derivations.tactics.summation import (
@@ -37,8 +36,8 @@ from derivations.tactics.summation import (
     share_of_the_rest,
     symmetrised,
 )
-from derivations.terms.build import HALF, ONE, ZERO, add, conjuncts, div, fn, mul, neg, num, power, sub
-from derivations.terms.nodes import Add, Big, Expect, Fn, Mul, Num, Pow, Rel, Sym, Term
+from derivations.terms.build import HALF, ONE, ZERO, add, conjuncts, div, fn, is_fn, mul, neg, num, power, sub
+from derivations.terms.nodes import Add, Big, Expect, Mul, Num, Pow, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, subterms
 
@@ -119,14 +118,14 @@ def product_of(first: Candidate, second: Candidate) -> Candidate:
 
 def _root(monomial: Monomial) -> Monomial | None:
     """A monomial whose square this is. Exponentials and absolute values have roots of their own."""
-    divisible = all(e % 2 == 0 or is_call(atom, "exp") or is_call(atom, "abs") for atom, e in monomial)
+    divisible = all(e % 2 == 0 or is_fn(atom, "exp", "abs") for atom, e in monomial)
     return raised(monomial, Fraction(1, 2)) if divisible else None
 
 
 def _roots(scope: Scope, poly: Poly) -> list[Term]:
     found = [product_term(root) for monomial in poly if (root := _root(monomial)) is not None]
     positive = (m for m in poly if _root(m) is None and not signs.of_monomial(scope, m) & signs.NEGATIVE)
-    if any(is_call(atom, "abs") for atom in atoms_of(poly)) or any(e < 0 for m in poly for _, e in m):
+    if any(is_fn(atom, "abs") for atom in atoms_of(poly)) or any(e < 0 for m in poly for _, e in m):
         found += [power(product_term(monomial), HALF.value) for monomial in positive]
     return found
 
@@ -166,9 +165,7 @@ def _logarithms(poly: Poly) -> Iterator[tuple[Term, Term]]:
     grouped: dict[Monomial, list[Term]] = {}
     scales: dict[Monomial, Fraction] = {}
     for monomial, coefficient in poly.items():
-        for atom in (
-            atom for atom, e in monomial if isinstance(atom, Fn) and atom.name == "logabs" and e == 1
-        ):
+        for atom in (atom for atom, e in monomial if is_fn(atom, "logabs") and e == 1):
             scale = scales.setdefault(weight := without(monomial, atom), abs(Fraction(exact(coefficient))))
             grouped.setdefault(weight, []).append(power(fn("abs", atom.args[0]), exact(coefficient) / scale))
     for weight, factors in grouped.items():
@@ -178,7 +175,7 @@ def _logarithms(poly: Poly) -> Iterator[tuple[Term, Term]]:
 
 def _exponentials(poly: Poly) -> Iterator[tuple[Term, Term]]:
     for monomial in poly:
-        if own := [(atom, e) for atom, e in monomial if isinstance(atom, Fn) and atom.name == "exp"]:
+        if own := [(atom, e) for atom, e in monomial if is_fn(atom, "exp")]:
             yield (
                 product_term(without(monomial, *dict(own))),
                 add(*(mul(num(e), atom.args[0]) for atom, e in own)),
@@ -197,10 +194,10 @@ def _tangents(poly: Poly, search: Search, strict: bool) -> Iterator[Candidate]:
         yield _weighted(weight, _lemma(search, name, x))
         yield product_of(Candidate(mul(weight, fn("exp", x)), ">", evident), _lemma(search, name, neg(x)))
     for atom in atoms_of(poly):
-        if isinstance(atom, Fn) and atom.name == "abs":
+        if is_fn(atom, "abs"):
             yield from (Candidate(join(atom, atom.args[0]), ">=", search.again) for join in (add, sub))
         for part in subterms(atom):
-            if isinstance(part, Fn) and part.name == "sin":
+            if is_fn(part, "sin"):
                 yield _lemma(search, "|sin x| ≤ |x|", part.args[0])
 
 
@@ -209,7 +206,7 @@ def _chords(poly: Poly, search: Search) -> Iterator[Candidate]:
     for name in ("exp", "logabs"):
         weights: dict[Term, Poly] = {}
         for monomial, coefficient in poly.items():
-            if own := tuple(factor for factor in monomial if is_call(factor[0], name)):
+            if own := tuple(factor for factor in monomial if is_fn(factor[0], name)):
                 weights.setdefault(product_term(own), {})[without(monomial, *dict(own))] = coefficient
         for point, other in permutations(list(weights)[:4], 2):
             weight = term_of(weights[other])
@@ -256,7 +253,7 @@ def _cauchy_schwarz(region: Region, search: Search) -> Iterator[Candidate]:
             )
             weight = merged(first, raised(f, -2))
             yield _lemma(search, "Cauchy-Schwarz", region.over, *map(product_term, (weight, f, g)))
-            if any(is_call(atom, "abs") for body in bodies for atom, _ in body):
+            if any(is_fn(atom, "abs") for body in bodies for atom, _ in body):
                 sizes = (fn("abs", product_term(side)) for side in (f, g))
                 yield _lemma(search, "Cauchy-Schwarz", region.over, product_term(weight), *sizes)
             if isinstance(region.over, Expect) and not weight and f and g:
@@ -294,16 +291,13 @@ def _about_means(goal: Goal, search: Search) -> Iterator[Candidate]:
 
 def _norms(goal: Goal, search: Search) -> Iterator[Candidate]:
     """The squared norms of sums and differences of the vectors whose norms the goal has."""
-    vectors = [
-        part.args[0] for part in closed_parts(goal.term) if isinstance(part, Fn) and part.name == "norm"
-    ]
+    vectors = [part.args[0] for part in closed_parts(goal.term) if is_fn(part, "norm")]
     for atom in atoms_of(goal.residual):
-        if isinstance(atom, Fn) and atom.name == "tr":
+        if is_fn(atom, "tr"):
             own = matrices.letters(atom.args[0])
             vectors += [mul(*own[start:]) for start in (len(own) // 2, (len(own) + 1) // 2) if own[start:]]
-    for a, b in combinations(
-        [vector for vector in dict.fromkeys(vectors) if vector in closed_parts(vector)][:6], 2
-    ):
+    distinct = list(filter(is_closed, dict.fromkeys(vectors)))
+    for a, b in combinations(distinct[:6], 2):
         if shape_of(a) == shape_of(b):
             yield from (
                 _lemma(search, "a square is not negative", fn("norm", join(a, b))) for join in (add, sub)

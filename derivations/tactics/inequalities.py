@@ -7,23 +7,13 @@ from flint import fmpq
 from derivations.errors import UnsupportedError
 from derivations.kernel import arithmetic, facts, rules, signs
 from derivations.kernel.goals import Goal, Proof
-from derivations.kernel.polynomials import (
-    UNIT,
-    Poly,
-    atoms_of,
-    exact,
-    is_call,
-    plus,
-    product_term,
-    single,
-    term_of,
-)
+from derivations.kernel.polynomials import UNIT, Poly, atoms_of, exact, plus, product_term, single, term_of
 from derivations.tactics.atoms import cleared, closed_parts
 from derivations.tactics.attempt import Search, first, plainly, step, then
 from derivations.tactics.candidates import Candidate, candidates, evident
 from derivations.tactics.simplex import nonnegative_combination
-from derivations.terms.build import MINUS_ONE, TRUE, ZERO, all_of, inside, mul, neg, num, power
-from derivations.terms.nodes import Add, Big, Fn, ForAll, Mul, Rel, Sym, Term
+from derivations.terms.build import TRUE, ZERO, all_of, as_difference, inside, is_fn, mul, neg, num, power
+from derivations.terms.nodes import Big, Fn, ForAll, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import free_symbols, substitute, subterms
 
@@ -47,7 +37,7 @@ def _signed_monomials(goal: Goal, polys: list[Poly]) -> list[Candidate]:
     found = []
     for monomial in {monomial: None for poly in (UNIT, *polys) for monomial in poly}:
         known = signs.of_monomial(goal.scope, monomial)
-        if known & signs.NONZERO != signs.NONZERO:
+        if not signs.is_mixed(known):
             term = neg(product_term(monomial)) if known & signs.NEGATIVE else product_term(monomial)
             found.append(Candidate(term, ">=" if known & signs.NIL else ">", evident))
     return found
@@ -167,7 +157,7 @@ def by_factors(goal: Goal, search: Search) -> Proof | None:
     known, unknown, side = [], [], 1 if scale > 0 else -1
     for base, exponent in factors:
         own = signs.of_monomial(scope, ((base, exponent),))
-        if own & signs.NONZERO == signs.NONZERO or (own & signs.NIL and goal.op == ">"):
+        if signs.is_mixed(own) or (own & signs.NIL and goal.op == ">"):
             unknown.append(power(base, exponent) if exponent > 0 else power(base, -exponent))
             known += [power(base, 2 * exponent)] * (exponent < 0)
         else:
@@ -186,10 +176,8 @@ def _sides(goal: Goal) -> list[tuple[Term, Term]]:
     """The goal as a difference: as it was written, and by the signs of its coefficients."""
     above = term_of({m: c for m, c in goal.residual.items() if c > 0})
     below = term_of({m: -c for m, c in goal.residual.items() if c < 0})
-    match goal.term:
-        case Add((left, Mul((minus, right)))) if minus is MINUS_ONE:
-            return [(left, right), (above, below)]
-    return [(above, below)]
+    written = as_difference(goal.term)
+    return [written, (above, below)] if written else [(above, below)]
 
 
 def by_monotone_function(goal: Goal, search: Search) -> Proof | None:
@@ -199,7 +187,7 @@ def by_monotone_function(goal: Goal, search: Search) -> Proof | None:
     names = {atom.name for atom in atoms_of(goal.residual) if isinstance(atom, Fn)}
     names |= (
         {"abs"}
-        if goal.op != "=" and any(is_call(p, "abs") for p in subterms(term_of(goal.residual)))
+        if goal.op != "=" and any(is_fn(p, "abs") for p in subterms(term_of(goal.residual)))
         else set()
     )
     functions = [f for f, name in (("square", "abs"), ("exp", "logabs"), ("log", "exp")) if name in names]

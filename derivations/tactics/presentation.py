@@ -4,30 +4,29 @@ from collections.abc import Sequence
 from itertools import count
 
 from derivations.decision import ProofStep
-from derivations.kernel import brackets, ranges
+from derivations.kernel import brackets, ranges, sums
 from derivations.kernel.derivatives import DIRECTION
 from derivations.kernel.domains import GENERIC, SERIES
 from derivations.kernel.goals import Goal, Proof
 from derivations.kernel.matrices import SELECTOR
 from derivations.kernel.polynomials import minus, poly_of, term_of
 from derivations.kernel.record import Applied, Event, Used
-from derivations.kernel.scope import Style
+from derivations.kernel.scope import Style, is_dummy
 from derivations.terms.build import (
     INFINITY,
     INTEGERS,
     MINUS_INFINITY,
-    MINUS_ONE,
     ONE,
     TRUE,
     ZERO,
     all_of,
+    as_difference,
     conjuncts,
     fn,
     num,
 )
 from derivations.terms.claim import Premise
 from derivations.terms.nodes import (
-    Add,
     Big,
     Call,
     Cases,
@@ -59,13 +58,13 @@ def ordinary(term: Term) -> Term:
     names: dict[str, str] = {}
 
     def convert(part: Term) -> Term:
-        part = map_children(
-            _unnested(part) if isinstance(part, Big) and part.op == "total" else part, convert
-        )
+        if isinstance(part, Big) and sums.is_total(part):
+            part = _unnested(part)
+        part = map_children(part, convert)
         match part:
             case Sym(name, (), shape) if name.startswith(DIRECTION):
                 return Sym(name.replace(DIRECTION, r"\Delta"), (), shape)
-            case Sym(name, (), shape) if name[0] in "~#":
+            case Sym(name, (), shape) if is_dummy(part):
                 return Sym(names.get(name) or names.setdefault(name, next(letters)), (), shape)
             case Call(name, (Num() as place, *_), _, shape) if name == SELECTOR:
                 return Sym("S", (num(place.value + 1),), shape)
@@ -104,7 +103,7 @@ def _balanced(condition: Term) -> Term:
 def _unnested(total: Big) -> Term:
     """A total as sums and integrals inside each other. Each guard goes to the innermost that it mentions."""
     binders, body = [total], total.body
-    while isinstance(body, Big) and body.op == "joint":
+    while sums.is_joint(body):
         binders, body = [*binders, body], body.body
     guards = conjuncts(binders[-1].where)
     for binder in reversed(binders):
@@ -132,10 +131,7 @@ def _unnested(total: Big) -> Term:
 
 
 def _sides(goal: Goal) -> tuple[Term, Term]:
-    match goal.term:
-        case Add((left, Mul((sign, right)))) if sign is MINUS_ONE:
-            return left, right
-    return goal.term, ZERO
+    return as_difference(goal.term) or (goal.term, ZERO)
 
 
 def _shown(goal: Goal) -> str:

@@ -15,7 +15,7 @@ from derivations.tactics.attempt import plainly
 from derivations.tactics.candidates import evident
 from derivations.tactics.presentation import ordinary
 from derivations.tactics.search import find_proof
-from derivations.terms.build import TWO, negation
+from derivations.terms.build import TWO, negation, unquantified
 from derivations.terms.nodes import Add, ForAll, Logic, Num, Pow, Property, Rel, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import size, subterms
@@ -53,15 +53,11 @@ def _customary(goals: list[Goal]) -> list[Term]:
         (goal, doubt.statement) for goal in goals + with_table for doubt in goal.doubts if doubt.customary
     ]
     usable = [s for goal, s in wanted if size(s) <= _LARGEST_SIGN and not _is_hopeless(goal, s)]
-    return sorted(dict.fromkeys(usable), key=lambda statement: size(_core(statement)))
-
-
-def _core(statement: Term) -> Term:
-    return _core(statement.body) if isinstance(statement, ForAll) else statement
+    return sorted(dict.fromkeys(usable), key=lambda statement: size(unquantified(statement)))
 
 
 def _is_hopeless(goal: Goal, statement: Term) -> bool:
-    if not isinstance(_core(statement), Rel) or not facts.is_defined(goal.scope, statement):
+    if not isinstance(unquantified(statement), Rel) or not facts.is_defined(goal.scope, statement):
         return True
     return isinstance(statement, Rel) and facts.holds(goal.scope, negation(statement))
 
@@ -83,7 +79,9 @@ def find_proofs(
             wanted := _customary(goals)
         ):
             break
-        simplest = [sign for sign in wanted if size(_core(sign)) <= max(4, size(_core(wanted[0])))]
+        simplest = [
+            sign for sign in wanted if size(unquantified(sign)) <= max(4, size(unquantified(wanted[0])))
+        ]
         signs += simplest if len(simplest) < len(wanted) and not signs else wanted
         goals = obligation.goals(*signs)
     if signs:  # a proof without them is better, and gets a share of the budget
@@ -124,14 +122,16 @@ def domain_conditions(obligation: Obligation, signs: tuple[Term, ...]) -> list[s
         own: power for power in reversed(symbolic) for own in conditions(power) if isinstance(own, Logic)
     }
     texts = (
-        f"${latex(ordinary(powers[_core(c)]))}$ is defined" if _core(c) in powers else described(c)
+        f"${latex(ordinary(powers[unquantified(c)]))}$ is defined"
+        if unquantified(c) in powers
+        else described(c)
         for c in wanted
     )
     return list(dict.fromkeys(texts))
 
 
 def _is_always_true(condition: Term) -> bool:
-    return isinstance(core := _core(condition), Property) and core.name == SQUARED_NORM
+    return isinstance(core := unquantified(condition), Property) and core.name == SQUARED_NORM
 
 
 def _is_square(term: Term) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import permutations
 
-from derivations.kernel import arithmetic, brackets, facts, hypotheses, ranges, rules, sums
+from derivations.kernel import arithmetic, brackets, dummies, facts, hypotheses, ranges, rules, sums
 from derivations.kernel.domains import SERIES
 from derivations.kernel.goals import Goal, Proof
 from derivations.kernel.lemmas import with_body
@@ -18,10 +18,10 @@ from derivations.kernel.polynomials import (
     value_of,
     without,
 )
-from derivations.kernel.scope import Binders, Scope
-from derivations.tactics.atoms import closed_parts, simplified
+from derivations.kernel.scope import Binders, Scope, is_closed
+from derivations.tactics.atoms import simplified
 from derivations.tactics.attempt import Prover, Search, first, step, then
-from derivations.terms.build import ONE, TRUE, ZERO, add, all_of, conjuncts, div, inside, mul, neg, num
+from derivations.terms.build import ONE, TRUE, ZERO, add, all_of, conjuncts, div, inside, is_fn, mul, neg, num
 from derivations.terms.nodes import Add, Big, Expect, Fn, ForAll, Num, Pow, Range, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import free_symbols, size, sort_key, substitute, subterms
@@ -54,9 +54,7 @@ def region_of(scope: Scope, atom: Term) -> Region:
     binders, guards, body = sums.opened(scope, atom)
     bare = hypotheses.under(scope, binders, ())
     guards = tuple(sorted((brackets.tidied(bare, guard) for guard in guards), key=sort_key))
-    over, where = ONE, all_of(*guards)
-    for place, (var, domain) in reversed(list(enumerate(binders))):
-        over, where = Big("joint" if place else "total", var, domain, where, over), TRUE  # type: ignore[assignment]
+    over = dummies.nested(binders, all_of(*guards), ONE)
     return Region(over, binders, guards, hypotheses.under(scope, binders, guards), [body])
 
 
@@ -167,8 +165,8 @@ def _ends(goal: Goal) -> tuple[list[Poly], list[Poly]]:
             highs.append(poly_of(part.domain.high))
         elif isinstance(part, Big):
             for side in (brackets.side_of(guard) for guard in conjuncts(part.where)):
-                dummies = _dummies(term_of(side))
-                if len(dummies) == 1 and (found := ranges.solved(side, dummies[0])):
+                own = _dummies(term_of(side))
+                if len(own) == 1 and (found := ranges.solved(side, own[0])):
                     (lows if found[0] > 0 else highs).append(found[1])
     return lows, highs
 
@@ -232,7 +230,7 @@ def in_chambers(goal: Goal, search: Search) -> Proof | None:
     ends = list(
         dict.fromkeys(term_of(shifted(end, -offset_of(end))) for end in highs + lows if value_of(end) is None)
     )
-    ends = [end for end in ends if end in closed_parts(end)]
+    ends = list(filter(is_closed, ends))
     axes = [
         end
         for end in ends
@@ -266,13 +264,11 @@ def _starts(goal: Goal, n: Sym) -> Iterator[Term]:
 def by_induction(goal: Goal, search: Search) -> Proof | None:
     residual = term_of(goal.residual)
     places = [term_of(high) for high in _ends(goal)[1]]
-    gammas = [part for part in subterms(residual) if isinstance(part, Fn) and part.name == "gamma"]
+    gammas = [part for part in subterms(residual) if is_fn(part, "gamma")]
     places += [gamma for gamma in gammas if any(abs(c) > 1 for c in poly_of(gamma.args[0]).values())]
     if goal.op != "=":
         places += [
-            part
-            for part in subterms(residual)
-            if isinstance(part, Pow) or (isinstance(part, Fn) and part.name in ("exp", "gamma"))
+            part for part in subterms(residual) if isinstance(part, Pow) or is_fn(part, "exp", "gamma")
         ]
     sizes = [
         part

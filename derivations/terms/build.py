@@ -2,8 +2,24 @@
 
 from fractions import Fraction
 from functools import lru_cache
+from typing import TypeGuard
 
-from derivations.terms.nodes import Add, Big, Const, Fn, Logic, Member, Mul, Num, Pow, Range, Rel, Sym, Term
+from derivations.terms.nodes import (
+    Add,
+    Big,
+    Const,
+    Fn,
+    ForAll,
+    Logic,
+    Member,
+    Mul,
+    Num,
+    Pow,
+    Range,
+    Rel,
+    Sym,
+    Term,
+)
 
 
 @lru_cache(maxsize=4096)
@@ -37,6 +53,14 @@ def sub(left: Term, right: Term) -> Term:
     return add(left, neg(right))
 
 
+def as_difference(term: Term) -> tuple[Term, Term] | None:
+    """The two sides from which `sub` made `term`."""
+    match term:
+        case Add((left, Mul((sign, right)))) if sign is MINUS_ONE:
+            return left, right
+    return None
+
+
 def power(base: Term, exponent: int | Fraction) -> Term:
     return base if exponent == 1 else Pow(base, num(exponent))
 
@@ -47,6 +71,10 @@ def div(top: Term, bottom: Term) -> Term:
 
 def fn(name: str, *args: Term) -> Fn:
     return Fn(name, args)
+
+
+def is_fn(term: Term, *names: str) -> TypeGuard[Fn]:
+    return isinstance(term, Fn) and term.name in names
 
 
 def summed(var: Sym, low: Term, high: Term, body: Term, where: Term = TRUE) -> Big:
@@ -77,6 +105,10 @@ def negation(statement: Term) -> Term:
         case Logic(op, args):
             return (any_of if op == "and" else all_of)(*map(negation, args))
     return Logic("not", (statement,))
+
+
+def unquantified(statement: Term) -> Term:
+    return unquantified(statement.body) if isinstance(statement, ForAll) else statement
 
 
 def is_integer(term: Term) -> Member:
