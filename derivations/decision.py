@@ -49,9 +49,7 @@ class Condition:
 
 @dataclass(frozen=True)
 class Decision:
-    """
-    `uses` holds the labels of the stated premises that the proof needs. `reason` says why there is none.
-    """
+    """`uses` has the labels of the stated premises that the proof needs. `reason` says why there is none."""
 
     verdict: Verdict
     reason: str = ""

@@ -37,7 +37,7 @@ from derivations.terms.nodes import (
     Term,
 )
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import free_symbols, replace, substitute, subterms
+from derivations.terms.traverse import children, free_symbols, replace, substitute, subterms
 
 _JUMPING = ("when", "sign", "floor", "ceil", "delta")
 _ROUGH = (*_JUMPING, "abs", "max", "min")
@@ -68,10 +68,9 @@ def _at(function: Term, x: Sym, point: Term) -> Term:
 
 @rule("fundamental theorem of calculus")
 def fundamental_theorem(goal: Goal, function: Term, x: Sym, path: Interval) -> list[Goal]:
-    """∫ F′ from a to b is F(b) - F(a) if F is smooth on the closed path. With F = u v this is integration by
-    parts.
+    """∫ F′ from a to b is F(b) - F(a) if F is smooth on the closed path.
 
-    At an infinite bound F stands for its limit, which must exist.
+    With F = u v this is integration by parts. At an infinite bound F stands for its limit, which must exist.
     """
     require(not shape_of(function) and not shape_of(goal.term), "the goal is not a scalar")
     slope = _smooth_slope(goal, function, x, path)
@@ -87,8 +86,9 @@ def fundamental_theorem(goal: Goal, function: Term, x: Sym, path: Interval) -> l
 
 @rule("mean value theorem")
 def mean_value(goal: Goal, x: Sym, start: Term, side: int) -> list[Goal]:
-    """Let f be smooth from a to x. If f(a) ≥ 0 and f does not decrease on the way, f(x) ≥ 0. Likewise for >
-    and =.
+    """Let f be smooth from a to x. If f(a) ≥ 0 and f does not decrease on the way, f(x) ≥ 0.
+
+    Likewise for > and =.
     """
     require(
         goal.op != "!=" and not shape_of(goal.term) and not shape_of(x) and side in (1, -1), "not a scalar"
@@ -118,7 +118,7 @@ def substitution(goal: Goal, integral: Big, inner: Term, path: Interval) -> list
         "no path",
     )
     require(integral in subterms(goal.term) and not shape_of(inner), "the integral is not the goal's")
-    x, ends, scope = integral.var, (integral.domain.low, integral.domain.high), goal.scope  # type: ignore[attr-defined]
+    x, ends, scope = integral.var, children(integral.domain), goal.scope
     require_defined(goal, integral)
     require(not scope.is_random(inner), "the substitution is random")
     slope = _smooth_slope(goal, inner, x, path)
@@ -145,9 +145,7 @@ def substitution(goal: Goal, integral: Big, inner: Term, path: Interval) -> list
 
 @rule("adjacent paths")
 def adjacent(goal: Goal, first: Big, second: Big) -> list[Goal]:
-    """If the goal has integrals of f from a to b and from b to c, the first is that from a to c less the
-    second.
-    """
+    """Of two integrals of f in the goal, that from a to b is that from a to c less that from b to c."""
     paths = [part.domain for part in (first, second) if part.op == "integral" and part.where is TRUE]
     ends = [end for path in paths if isinstance(path, Interval) for end in (path.low, path.high)]
     require(len(ends) == 4 and first is not second, "not two integrals along paths")

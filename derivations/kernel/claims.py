@@ -20,9 +20,7 @@ from derivations.terms.traverse import bound_by, children
 
 
 class Obligation:
-    """
-    The goals of a claim. They assume its premises, and that both sides are defined as they were written.
-    """
+    """The goals of a claim. They assume its premises, and that both sides are defined as written."""
 
     def __init__(self, claim: Claim, meter: Meter) -> None:
         shape_of(claim.statement)
@@ -66,7 +64,7 @@ class Obligation:
         return replace(self._root, hypotheses=extra + self._root.hypotheses)
 
     def new_conditions(self, scope: Scope) -> list[Term]:
-        """The conditions that do not plainly follow from the others and from what the goal's `scope` was told."""
+        """The conditions that do not plainly follow from the others and from what `scope` was told."""
         stated = {
             hypothesis.statement for hypothesis in self._premises if not conditions(hypothesis.statement)
         }
@@ -76,9 +74,7 @@ class Obligation:
 
     @property
     def is_void(self) -> bool:
-        """Whether the premises plainly contradict each other, or the conditions for both sides to have a
-        value.
-        """
+        """Whether the premises plainly contradict each other, or leave a side without a value."""
         return self._root.scope.absurd is not None
 
     def accepts(self, proofs: tuple[Proof, ...], side_conditions: tuple[Term, ...]) -> bool:
@@ -96,9 +92,7 @@ def _within_shapes(term: Term) -> Iterator[Term]:
 
 
 def _bare(statement: Term) -> Term:
-    """A definition under a quantifier that restricts nothing is a plain one. Under any other it is an
-    equation.
-    """
+    """A definition under a quantifier is a plain one if that restricts nothing, and else an equation."""
     if not (isinstance(statement, ForAll) and isinstance(definition := statement.body, Define)):
         return statement
     indices = children(definition.name) if isinstance(definition.name, Sym) else ()
@@ -108,9 +102,7 @@ def _bare(statement: Term) -> Term:
 
 
 def _equation(definition: Define) -> Term:
-    equation, parameters = (
-        Rel("=", definition.name, definition.value),
-        tuple(dict.fromkeys(bound_by(definition))),
-    )
+    equation = Rel("=", definition.name, definition.value)
+    parameters = tuple(dict.fromkeys(bound_by(definition)))
     whole = all_of(*map(is_integer, parameters)) if isinstance(definition.name, Sym) else TRUE
     return ForAll(parameters, whole, equation) if parameters else equation

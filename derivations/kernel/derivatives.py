@@ -63,9 +63,7 @@ _BILINEAR = ("hadamard", "kron", "Cov")
 _LEIBNIZ = Proviso("the derivative may be taken under the integral, series or expectation", "convergence")
 _SMOOTH = Proviso("the unknown functions are smooth", "defined")
 DIRECTION = "∂"
-"""
-How the name of the direction of a gradient starts. What is left of `Derivative` is linear in that letter.
-"""
+"""How the name of a gradient's direction starts. What is left of a `Derivative` is linear in that letter."""
 
 
 def renamed(binder: Term, avoid: frozenset[Sym]) -> Term:
@@ -248,10 +246,8 @@ class _Along:
         if not shape_of(argument):
             return mul(slope, Call(term.name, term.args, tuple(orders), term.shape))
         if not shape_of(term):
-            return fn(
-                "tr",
-                mul(fn("transpose", Call(term.name, term.args, tuple(orders), shape_of(argument))), slope),
-            )
+            gradient = Call(term.name, term.args, tuple(orders), shape_of(argument))
+            return fn("tr", mul(fn("transpose", gradient), slope))
         if sides(term)[1] is ONE is sides(argument)[1] and max(orders) == sum(orders):
             return mul(Call(term.name, term.args, tuple(orders), (sides(term)[0], sides(argument)[0])), slope)
         raise UnsupportedError("the derivative of a matrix by a matrix is not a matrix")
@@ -278,13 +274,8 @@ class _Along:
             raise UnsupportedError(f"the derivative of this {term.op} is not known")
         other = fresh(var, free_symbols(term) | self.named | {var})
         kept = all_of(substitute(where, {var: other}), Rel("!=", other, var))
-        return Big(
-            "sum",
-            var,
-            domain,
-            where,
-            mul(slope, Big("product", other, domain, kept, substitute(body, {var: other}))),
-        )
+        others = Big("product", other, domain, kept, substitute(body, {var: other}))
+        return Big("sum", var, domain, where, mul(slope, others))
 
     def _of_cases(self, term: Cases) -> Term:
         """Branch by branch, away from the boundaries between them."""

@@ -41,10 +41,8 @@ def _irreducible(scope: Scope, part: Term) -> Poly:
         case Fn("kron", (a, b)) if matrices.is_square(a) and matrices.is_square(b):
             return scope.normal(mul(Pow(_det(a), sides(b)[0]), Pow(_det(b), sides(a)[0])))
     grouped = matrices.by_word(scope.normal(part))
-    for step in (
-        (_by_common_end, _by_sylvester) if len(grouped) > 1 and not is_guarded(scope.normal(part)) else ()
-    ):
-        if (simpler := step(scope, grouped)) is not None:
+    if len(grouped) > 1 and not is_guarded(scope.normal(part)):
+        if simpler := _by_common_end(scope, grouped) or _by_sylvester(scope, grouped):
             return scope.normal(simpler)
     if diagonal := entries.diagonal_entry(scope, part):
         return scope.normal(Big("product", diagonal[0], Range(ONE, sides(part)[0]), TRUE, diagonal[1]))
@@ -88,9 +86,8 @@ def _by_sylvester(scope: Scope, grouped: dict[matrices.Word, Poly]) -> Term | No
             if scalar or sides(own[n])[0] is not sides(own[0])[0]
         ]
         back, front = min(turns, key=lambda turn: rank(turn[0] + turn[1]), default=(own, ()))
-        if rank(back + front) < rank(own) and facts.holds(
-            scope, Property("invertible", (rest := _joined(others),))
-        ):
+        rest = _joined(others)
+        if rank(back + front) < rank(own) and facts.holds(scope, Property("invertible", (rest,))):
             update = mul(term_of(grouped[own]), *back, power(rest, -1), *front)
             return mul(_det(rest), _det(add(Identity(sides(back[0])[0]), update)))
     return None

@@ -47,9 +47,7 @@ REGULAR = "no pole of the gamma function"
 SQUARED_NORM = "of a squared norm that is not negative"
 """Always true. As a condition it reaches the scope, under the same binders as its norm."""
 GENERIC = "a variable of integration"
-"""
-An integrand needs a value only almost everywhere, so what that implies is known of such variables alone.
-"""
+"""An integrand needs a value only almost everywhere, so what that implies holds of such variables alone."""
 SERIES = Const("series")
 """The domain of the index of an infinite sum. That of a finite sum is `INTEGERS`; guards give the bounds."""
 

@@ -141,10 +141,16 @@ def _skeleton(monomial: Monomial) -> list[tuple[str, Exponent]]:
     return sorted((str(matching.head(atom)), exponent) for atom, exponent in monomial)
 
 
+def has_cyclic_rule(scope: Scope) -> bool:
+    """Whether an equation only permutes a product, so that it could be used in either direction."""
+    return any(cyclic for _, _, cyclic in (rule.content for rule in scope.monomial_rules))
+
+
 def rewritten(scope: Scope, atom: Term) -> Poly:
     """The normal form of a scalar atom whose arguments are in normal form."""
     for rule in scope.atom_rules.get(matching.head(atom), ()):
-        result = (_by_symmetry if rule.content[2] else _by_value)(scope, rule, atom)
+        _, _, is_symmetry = rule.content
+        result = (_by_symmetry if is_symmetry else _by_value)(scope, rule, atom)
         if result is not None:
             return result
     return arithmetic.settled(scope, single(atom)) if scope.monomial_rules else single(atom)

@@ -163,9 +163,7 @@ def _through_product(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
 
 
 def _parts(monomial: Monomial) -> list[tuple[list[Term], list[Term]]]:
-    """
-    Ways to write a monomial as a product of two: any scalars, and a prefix of the word, against the rest.
-    """
+    """Ways to split a monomial in two: some scalars and a prefix of the word, against the rest."""
     scalars = [power(*factor) for factor in matrices.scalars_of(monomial)]
     own = matrices.letters_of(monomial)
     return [

@@ -57,9 +57,7 @@ def is_listed(scope: Scope, statement: Term) -> bool:
 
 
 def is_regular(scope: Scope, argument: Poly) -> bool:
-    """
-    Whether `argument` is certainly no pole of Γ. What lies above a regular point by an integer is regular.
-    """
+    """Whether `argument` is certainly no pole of Γ. What lies an integer above a regular point is none."""
     if signs.has(scope, argument, signs.POSITIVE):
         return True
     if offset_of(argument).denominator > 1 and is_integer(scope, minus(argument, {(): argument[()]})):

@@ -64,9 +64,7 @@ def _parts(statement: Term) -> list[Term]:
 
 
 def scope_of(hypotheses: Sequence[Hypothesis], style: Style, meter: Meter) -> Scope:
-    """A scope that knows `hypotheses`. Equations rewrite what was learnt before them, so that is learnt
-    again.
-    """
+    """A scope that knows `hypotheses`. What equations rewrite is learnt again after them."""
     scope = Scope(style, meter)
     parts = [Hypothesis(part, h.sources) for h in hypotheses for part in _parts(h.statement)]
     scope.random = random_families(part.statement for part in parts)  # first: what is not random is constant
@@ -149,10 +147,14 @@ def entered(scope: Scope, statement: ForAll) -> tuple[Scope, Term, Term]:
 
 
 def assume(scope: Scope, statement: Term, sources: tuple[Event, ...], light: bool = False) -> None:
-    """Learn what can be used of `statement`. To learn less is always sound."""
+    """Learn what can be used of `statement`. To learn less is always sound.
+
+    `light` is for the guards of a sum, which are many: they make no rewrite rules, and are not checked.
+    """
     if scope.absurd is not None:
         return
-    at, before, original = Quantifier(scope, (), TRUE, sources, len(scope.trail)), scope.knowledge, statement
+    at = Quantifier(scope, (), TRUE, sources, len(scope.trail))
+    before, original = scope.knowledge, statement
     try:
         while isinstance(statement, ForAll):
             statement = _without_idle_variables(at.inner, statement)
@@ -256,13 +258,11 @@ def _is_false(scope: Scope, statement: Term) -> bool:
 
 
 def _learn_choices(scope: Scope, at: Quantifier, element: Term, items: tuple[Term, ...], light: bool) -> None:
-    """One of finitely many numbers lies between the least and the greatest, and is a root of their
-    polynomial.
-    """
+    """One of a few numbers lies between the least and the greatest, and is a root of their polynomial."""
     scope.statements += (at.fact(tidied(at.inner, Member(element, Finite(items)))),)
     consequences: list[Term] = [any_of(*(Rel("=", element, item) for item in items))]
-    if numbers := [item for item in items if isinstance(item, Num)] * all(isinstance(i, Num) for i in items):
-        numbers.sort(key=lambda number: number.value)
+    numbers = sorted((item for item in items if isinstance(item, Num)), key=lambda number: number.value)
+    if numbers and len(numbers) == len(items):
         consequences += [Rel("<=", numbers[0], element), Rel("<=", element, numbers[-1])]
         if all(number.value.denominator == 1 for number in numbers):
             consequences.insert(0, is_integer(element))

@@ -42,10 +42,8 @@ def evaluated(scope: Scope, piece: Total) -> Poly | None:
     (var, path), *others = piece.binders
     if not scope.style.closed_forms or others or piece.guards or var.shape or not isinstance(path, Interval):
         return None
-    steps, f = (
-        (_gaussian, _gamma_integral, _beta_integral, _antiderivative, _moved),
-        summand_of(scope, piece, var),
-    )
+    f = summand_of(scope, piece, var)
+    steps = _gaussian, _gamma_integral, _beta_integral, _antiderivative, _moved
     values = (step(scope, piece, f, path.low, path.high) for step in steps)
     return next((scope.normal(value) for value in values if value is not None), None)
 
@@ -89,9 +87,8 @@ def _beta_integral(scope: Scope, piece: Total, f: Summand, low: Term, high: Term
     if (low, high) != (ZERO, ONE) or f.others or (f.linear, f.square, f.ratio) != (ZERO, ZERO, ONE):
         return None
     a, b = add(f.power, ONE), add(f.tail, ONE)
-    if not 0 <= f.logs <= (HIGHEST_MOMENT if f.tail is ZERO else 1) or not given(
-        scope, positive(a), positive(b)
-    ):
+    most_logs = HIGHEST_MOMENT if f.tail is ZERO else 1
+    if not 0 <= f.logs <= most_logs or not given(scope, positive(a), positive(b)):
         return None
     if f.tail is ZERO:
         return mul(num(f.sign * (-1) ** int(f.logs) * factorial(int(f.logs))), power(a, -f.logs - 1))
@@ -101,9 +98,7 @@ def _beta_integral(scope: Scope, piece: Total, f: Summand, low: Term, high: Term
 
 @rewrite("antiderivative")
 def _antiderivative(scope: Scope, piece: Total, f: Summand, low: Term, high: Term) -> Term | None:
-    """
-    Between finite bounds: xⁿ, xⁿ exp(b x) if b ≠ 0, and any other power of x if both bounds are positive.
-    """
+    """Between finite bounds: xⁿ, xⁿ exp(b x) if b ≠ 0, and any other power if both bounds are positive."""
     if is_unbounded(low, high) or f.others or f.logs or (f.tail, f.square, f.ratio) != (ZERO, ZERO, ONE):
         return None
     x, n, b = piece.vars[0], natural(f.power) if f.signed else None, f.linear
@@ -136,13 +131,8 @@ def _moved(scope: Scope, piece: Total, f: Summand, low: Term, high: Term) -> Ter
     x = piece.vars[0]
 
     def onwards(start: Term, direction: Term) -> Term:
-        return Big(
-            "integral",
-            x,
-            Interval(ZERO, INFINITY),
-            TRUE,
-            substitute(piece.body, {x: add(start, mul(direction, x))}),
-        )
+        body = substitute(piece.body, {x: add(start, mul(direction, x))})
+        return Big("integral", x, Interval(ZERO, INFINITY), TRUE, body)
 
     if low is MINUS_INFINITY and high is INFINITY:
         insides = [poly_of(part.args[0]) for part in subterms(piece.body) if is_fn(part, "abs")]

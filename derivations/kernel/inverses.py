@@ -141,9 +141,7 @@ def _inverted(scope: Scope, part: Term) -> Poly:
 
 
 def multiplied(grouped: dict[Word, Poly], letter: Term, end: int) -> Term:
-    """A sum of words times the matrix that `letter` inverts: on the left if `end` is 0, on the right if it is
-    -1.
-    """
+    """A sum of words times the matrix that `letter` inverts: on the left at `end` 0, on the right at -1."""
     matrix, parts = children(letter)[0], []
     for own, factor in grouped.items():
         inward = own[::-1] if end else own

@@ -107,14 +107,8 @@ def _jensen_log(over: Term, w: Term, x: Term) -> Statement:
     """Σ w log x ≤ W log(Σ w x / W) for W = Σ w, if w ≥ 0, W > 0 and x > 0."""
     mass = with_body(over, w)
     needed = [*_weighs(over, w), Rel(">", mass, ZERO), _everywhere(over, Rel(">", x, ZERO))]
-    return (
-        needed,
-        ">=",
-        sub(
-            mul(mass, fn("logabs", div(with_body(over, mul(w, x)), mass))),
-            with_body(over, mul(w, fn("logabs", x))),
-        ),
-    )
+    mean = div(with_body(over, mul(w, x)), mass)
+    return needed, ">=", sub(mul(mass, fn("logabs", mean)), with_body(over, mul(w, fn("logabs", x))))
 
 
 @_lemma("Jensen for exp")
@@ -122,11 +116,8 @@ def _jensen_exp(over: Term, w: Term, x: Term) -> Statement:
     """W exp(Σ w x / W) ≤ Σ w exp x for W = Σ w, if w ≥ 0 and W > 0."""
     mass = with_body(over, w)
     mean = div(with_body(over, mul(w, x)), mass)
-    return (
-        [*_weighs(over, w), Rel(">", mass, ZERO)],
-        ">=",
-        sub(with_body(over, mul(w, fn("exp", x))), mul(mass, fn("exp", mean))),
-    )
+    needed = [*_weighs(over, w), Rel(">", mass, ZERO)]
+    return needed, ">=", sub(with_body(over, mul(w, fn("exp", x))), mul(mass, fn("exp", mean)))
 
 
 @_lemma("triangle inequality")

@@ -95,9 +95,7 @@ def _by_growth(scope: Scope, limit: Limit) -> Poly | None:
 
 
 class _Leading(NamedTuple):
-    """(coefficient + o(1)) · rate, where the rate is a product of powers of t, log t and exponentials of
-    those.
-    """
+    """(coefficient + o(1)) · rate. A rate is a product of powers of t, log t and their exponentials."""
 
     coefficient: Poly
     rate: Monomial
@@ -127,9 +125,8 @@ class _Growth:
         for monomial, coefficient in powers.logarithm(self.scope, {rate: fmpq(1)}).items():
             fixed = tuple(factor for factor in monomial if self.t not in free_symbols(factor[0]))
             is_log_log = without(monomial, *dict(fixed)) == ((fn("logabs", self.log), 1),)
-            if (
-                degree := _BELOW_EVERY_LOGARITHM if is_log_log else self._degree(monomial)
-            ) is None or degree <= (0, 0):
+            degree = _BELOW_EVERY_LOGARITHM if is_log_log else self._degree(monomial)
+            if degree is None or degree <= (0, 0):
                 return None
             terms.setdefault(degree, {})[fixed] = coefficient
         if not terms:
@@ -145,9 +142,8 @@ class _Growth:
         known = [part for part in parts if part is not None]
         if len(known) < len(parts) or is_guarded(poly):
             return None
-        if all(self._trend(part.rate) in (signs.NEGATIVE, signs.NIL) for part in known) and any(
-            not p.rate for p in known
-        ):
+        bounded = all(self._trend(part.rate) in (signs.NEGATIVE, signs.NIL) for part in known)
+        if bounded and any(not part.rate for part in known):
             return _Leading(plus(*(part.coefficient for part in known if not part.rate)), ())
         for _, rate in known:
             if all(
@@ -181,9 +177,8 @@ class _Growth:
             and exponent > 0
             and self.t not in free_symbols(atom.base)
         ):
-            small = facts.holds(scope, Rel("<", atom.base, ONE)) and facts.holds(
-                scope, Rel(">", atom.base, MINUS_ONE)
-            )
+            below_one, above_minus_one = Rel("<", atom.base, ONE), Rel(">", atom.base, MINUS_ONE)
+            small = facts.holds(scope, below_one) and facts.holds(scope, above_minus_one)
             return _Leading({}, ((self.t, -64),)) if small else None  # it is o(t^-k) for every k
         base = self._of_atom(atom)
         if base is None and is_fn(atom, "sin", "cos"):
@@ -197,13 +192,10 @@ class _Growth:
 
     def _of_atom(self, atom: Term) -> _Leading | None:
         scope = self.scope
-        inner = (
-            self._leading(poly_of(atom) if isinstance(atom, Add) else scope.normal(atom.args[0]))
-            if isinstance(atom, Add | Fn)
-            else None
-        )
-        if inner is None or not isinstance(atom, Fn):
-            return inner
+        if isinstance(atom, Add):
+            return self._leading(poly_of(atom))
+        if not isinstance(atom, Fn) or (inner := self._leading(scope.normal(atom.args[0]))) is None:
+            return None
         size, trend = signs.sign(scope, inner.coefficient), self._trend(inner.rate)
         if atom.name == "abs":
             return _Leading(powers.root(scope, inner.coefficient, 1), inner.rate)

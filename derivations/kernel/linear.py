@@ -8,9 +8,7 @@ _MOST_ROWS = 120
 
 
 class Row(NamedTuple):
-    """Σ coefficient · variable + offset ≥ 0, or > 0 if strict. `integral` says that all variables are
-    integers.
-    """
+    """Σ coefficient · variable + offset ≥ 0, or > 0 if strict. If `integral`, all variables are integers."""
 
     coefficients: dict[Any, int]
     offset: int

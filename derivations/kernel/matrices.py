@@ -16,9 +16,7 @@ from derivations.terms.traverse import plainness
 
 Word = tuple[Term, ...]
 SELECTOR = "#selector"
-"""The name of the letter that places a block. Its arguments are the block's number and the sizes of all
-blocks.
-"""
+"""The name of the letter that places a block. Its arguments are the block's number and all blocks' sizes."""
 
 
 def word_of(monomial: Monomial) -> Term | None:
@@ -59,9 +57,7 @@ def linearly(scope: Scope, poly: Poly, image: Callable[[Word], Poly]) -> Poly:
 
 
 def varying_part(monomial: Monomial, varies: Callable[[Term], bool]) -> tuple[Word, Word, Word]:
-    """The word of a monomial as a fixed prefix, a middle and a fixed suffix. All empty unless the word
-    varies.
-    """
+    """The word of a monomial as a fixed prefix, a middle and a fixed suffix. All empty if it is fixed."""
     own = letters_of(monomial)
     places = [place for place, letter in enumerate(own) if varies(letter)]
     return (
@@ -78,9 +74,7 @@ def product(scope: Scope, left: Poly, right: Poly) -> Poly:
 
 
 def chained(scope: Scope, factors: Sequence[Poly]) -> list[Poly]:
-    """
-    Multiply matrices in order. The result is scalars, from the runs that are 1×1, and at most one matrix.
-    """
+    """Multiply matrices in order. That gives scalars, from the runs that are 1×1, and at most one matrix."""
     scalars: list[Poly] = []
     runs: list[Poly] = []
     for factor in factors:
@@ -257,10 +251,8 @@ def _blocks(scope: Scope, term: Blocks) -> Poly:
     parts = []
     for i, row in enumerate(term.rows):
         for j, block in enumerate(row):
-            left, right = (
-                scope.normal(selector(i, heights)),
-                scope.normal(fn("transpose", selector(j, widths))),
-            )
+            left = scope.normal(selector(i, heights))
+            right = scope.normal(fn("transpose", selector(j, widths)))
             parts.append(product(scope, product(scope, left, scope.normal(block)), right))
     return plus(*parts)
 

@@ -158,14 +158,13 @@ def _integer_power(scope: Scope, base: Poly, exponent: Poly, count: int) -> Poly
     if known == signs.POSITIVE or (known == signs.NEGATIVE and value_of(base) != -1):
         sign = UNIT if known == signs.POSITIVE else _integer_power(scope, constant(-1), exponent, count)
         return arithmetic.times(scope, sign, _positive_power(scope, base, scaled(exponent, count)))
-    parts = [{monomial: c} for monomial, c in exponent.items()]
     whole = all(c.q == 1 and facts.is_integral(scope, monomial) for monomial, c in exponent.items())
     harmless = all(c > 0 and not signs.of_monomial(scope, m) & signs.NEGATIVE for m, c in exponent.items())
     if not whole or (known & signs.NIL and not harmless):
         scope.doubt(brackets.compared("=", base))
         return arithmetic.settled(scope, single(Pow(term_of(base), term_of(exponent)), count))
     atoms = monomial_of(
-        {Pow(term_of(base), product_term(m)): exact(c) * count for p in parts for m, c in p.items() if m}
+        {Pow(term_of(base), product_term(m)): exact(c) * count for m, c in exponent.items() if m}
     )
     plain = arithmetic.to_power(scope, base, int(exponent.get((), 0)) * count)
     return arithmetic.times(scope, plain, arithmetic.settled(scope, {atoms: fmpq(1)}))
@@ -262,7 +261,8 @@ def spelled_out(name: str, arguments: tuple[Term, ...]) -> Term | None:
 @entrywise
 @rewrite("definition of a function")
 def _defined_function(scope: Scope, term: Fn) -> Poly:
-    """Hyperbolic functions are exponentials, their inverses logarithms, and max(a, b) = (a + b + |a - b|) /
-    2.
+    """Hyperbolic functions are exponentials, and their inverses logarithms.
+
+    max(a, b) = (a + b + |a - b|) / 2.
     """
     return scope.normal(spelled_out(term.name, term.args) or term)

@@ -108,9 +108,8 @@ def _one_factor(scope: Scope, term: Big, factor: Term, exponent: Exponent) -> Po
         and facts.is_defined(scope, factor.base)
     ):
         degree = inner.normal(mul(num(exponent), factor.exponent))
-        harmless = facts.holds(scope, Rel("!=", factor.base, ZERO)) or signs.has(
-            inner, degree, signs.NONNEGATIVE
-        )
+        nonzero = facts.holds(scope, Rel("!=", factor.base, ZERO))
+        harmless = nonzero or signs.has(inner, degree, signs.NONNEGATIVE)
         if facts.is_integer(inner, degree) and harmless:
             return scope.normal(Pow(factor.base, summed(term_of(degree))))
     if is_fn(factor, "abs"):
@@ -132,11 +131,8 @@ def _irreducible(scope: Scope, term: Big) -> Poly:
 @rewrite("split a product")
 def _split(scope: Scope, term: Big, low: Term, high: Term) -> Term | None:
     """A product splits at an index that lies in its range, such as an excluded one or an end."""
-    var, inner, conditions = (
-        term.var,
-        _inside(scope, Big("product", term.var, term.domain, TRUE, ONE)),
-        conjuncts(term.where),
-    )
+    var, conditions = term.var, conjuncts(term.where)
+    inner = _inside(scope, _product_of(var, term.domain, ONE))
     points: list[tuple[Term, Term]] = []
     for condition in conditions:
         guard = brackets.tidied(inner, condition)

@@ -1,6 +1,4 @@
-"""Which terms are random. An expectation binds the random variables, so substitution must not put one under
-it.
-"""
+"""Which terms are random. An expectation binds them, so substitution must not put one under it."""
 
 from collections.abc import Iterable, Mapping
 
@@ -59,9 +57,7 @@ def _refuse_capture(term: Term, risky: set[Sym]) -> None:
 
 
 def check_binders(random: frozenset[Family], term: Term) -> None:
-    """A variable that runs to a random bound will be replaced by it, so it must not stand under an
-    expectation.
-    """
+    """A variable that runs to a random bound takes its value, so it must not stand under an expectation."""
     for part in subterms(term) if random else ():
         if isinstance(part, Big | Limit):
             if variables(random, part.point if isinstance(part, Limit) else part.domain):

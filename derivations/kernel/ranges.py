@@ -1,6 +1,4 @@
-"""
-Rules that change the range of a sum. Narrowing is always sound; widening needs a summand that has a value.
-"""
+"""Rules that change the range of a sum. Narrowing is always sound; widening needs a defined summand."""
 
 from __future__ import annotations
 
@@ -77,23 +75,20 @@ def empty(scope: Scope, guards: tuple[Term, ...]) -> Poly | None:
 
 
 def pruned(scope: Scope, guards: tuple[Term, ...]) -> tuple[Term, ...]:
-    """The guards that do not follow from the others."""
+    """The guards that do not follow from the others. The only bound of its kind never does."""
     kept = sorted(guards, key=sort_key)
     for guard in list(kept):
         others = tuple(other for other in kept if other is not guard)
         alone = any(var in scope.own for var, _ in _directions(guard).difference(*map(_directions, others)))
-        if not (alone and isinstance(guard, Rel) and guard.op == ">=") and brackets.implied(
-            scope, others, guard
-        ):
+        is_only_bound = alone and isinstance(guard, Rel) and guard.op == ">="
+        if not is_only_bound and brackets.implied(scope, others, guard):
             kept.remove(guard)
     return tuple(kept)
 
 
 @per_term
 def _directions(guard: Term) -> frozenset[tuple[Term, bool]]:
-    """
-    The dummies that a guard bounds, and whether from below. The only bound of its kind is never redundant.
-    """
+    """The dummies that a guard bounds, and whether from below."""
     side, inequality = brackets.side_of(guard), isinstance(guard, Rel) and guard.op == ">="
     slopes = [
         (m[0][0], c) for m, c in side.items() if m and isinstance(m[0][0], Sym) and m[0][0].name[0] == "~"
@@ -160,9 +155,7 @@ def chambers(scope: Scope, piece: Total) -> Poly | None:
 
 @rewrite("excluded index")
 def without_exclusion(scope: Scope, piece: Total) -> Poly | None:
-    """
-    The sum over k ≠ i is the whole sum less its term at i, if that has a value. Otherwise it splits at i.
-    """
+    """The sum over k ≠ i is the whole sum less its term at i, if that has a value. Else it splits at i."""
     for guard in piece.guards:
         if isinstance(guard, Rel) and guard.op == "!=" and piece.involves(guard):
             rest = tuple(other for other in piece.guards if other is not guard)
@@ -176,10 +169,8 @@ def without_exclusion(scope: Scope, piece: Total) -> Poly | None:
 def enumerated(scope: Scope, piece: Total) -> Poly | None:
     """A range of fixed, short length is written out term by term."""
     for var in indices(piece.binders):
-        ends = [
-            (solved(brackets.side_of(g), var), g) for g in piece.guards if isinstance(g, Rel) and g.op == ">="
-        ]
-        lows, highs = ([end[1] for end, _ in ends if end and end[0] == side] for side in (1, -1))
+        ends = [solved(brackets.side_of(g), var) for g in piece.guards if isinstance(g, Rel) and g.op == ">="]
+        lows, highs = ([end[1] for end in ends if end and end[0] == side] for side in (1, -1))
         for low, high in product(lows, highs):
             length = value_of(minus(high, low))
             if length is not None and length < _LONGEST_ENUMERATION:
@@ -190,8 +181,9 @@ def enumerated(scope: Scope, piece: Total) -> Poly | None:
 
 @rewrite("power sum")
 def power_sum(scope: Scope, piece: Total) -> Poly | None:
-    """Σ k^p from a to b is (B(b + 1) - B(a)) / (p + 1) if a ≤ b, with Bernoulli's polynomial B of degree p +
-    1.
+    """Σ k^p from a to b is (B(b + 1) - B(a)) / (p + 1) if a ≤ b.
+
+    B is Bernoulli's polynomial of degree p + 1.
     """
     for var in reversed(indices(piece.binders)):
         degree, rest = dict(piece.summand).get(var, 0), product_term(without(piece.summand, var))

@@ -10,6 +10,8 @@ from derivations.terms.nodes import Term
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+PROOF_SECONDS = 60
+
 
 class Applied(NamedTuple):
     rewrite: str
@@ -45,9 +47,7 @@ REWRITES: dict[str, Callable[..., Any]] = {}
 
 
 def rewrite(name: str) -> Callable[[F], F]:
-    """
-    Name a function of a scope as a rewrite. It is recorded whenever it returns something other than None.
-    """
+    """Name a function of a scope as a rewrite. It is recorded whenever it does not return None."""
     event = Applied(name)
 
     def register(function: F) -> F:
@@ -66,8 +66,8 @@ def rewrite(name: str) -> Callable[[F], F]:
 class Meter:
     """Counts work, so that a verdict does not depend on the machine. The clock is only a backstop."""
 
-    def __init__(self, work: int, seconds: float = 60) -> None:
-        self.left, self._deadline = work, time.monotonic() + seconds
+    def __init__(self, work: int) -> None:
+        self.left, self._deadline = work, time.monotonic() + PROOF_SECONDS
 
     def spend(self, amount: int = 1) -> None:
         self.left -= amount

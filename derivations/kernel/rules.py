@@ -39,9 +39,7 @@ def _require_equal(goal: Goal, term: Term) -> None:
 
 @rule("normal form")
 def by_normal_form(goal: Goal) -> list[Goal]:
-    """The goal's normal form is 0 or has the wanted sign, or the hypotheses of this case contradict each
-    other.
-    """
+    """The goal's normal form is 0 or has the wanted sign, or the hypotheses of this case are at odds."""
     if goal.scope.absurd is not None:
         goal.scope.trail.extend(goal.scope.absurd)
     else:
@@ -65,9 +63,7 @@ def simplify(goal: Goal) -> list[Goal]:
 
 @rule("cases")
 def cases(goal: Goal, condition: Term) -> list[Goal]:
-    """
-    Prove the goal where a condition holds and where it fails. The condition is defined and is not random.
-    """
+    """Prove the goal where a condition holds and where it fails. The condition is defined, and not random."""
     require_defined(goal, condition)
     require(not goal.scope.is_random(condition), "a random condition does not hold everywhere")
     require(not any(isinstance(part, ForAll) for part in subterms(condition)), "the condition is quantified")
@@ -154,9 +150,7 @@ def factorwise(goal: Goal, first: Big, second: Big) -> list[Goal]:
 
 @rule("factors")
 def factors(goal: Goal, first: Term, second: Term) -> list[Goal]:
-    """
-    A product of defined scalars is positive, non-negative or non-zero if both are, and 0 if the first is.
-    """
+    """A product of defined scalars is > 0, ≥ 0 or ≠ 0 if both are, and 0 if the first is."""
     require(not shape_of(first) and not shape_of(second), "the factors are not scalars")
     _require_equal(goal, mul(first, second))
     return [goal.about(first)] + [goal.about(second)] * (goal.op != "=")

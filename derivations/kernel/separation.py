@@ -23,7 +23,8 @@ def _components(piece: Total) -> tuple[list[Total], Total]:
     for term in (*piece.guards, *(atom for atom, _ in piece.summand)):
         linked = [group for group in groups if not free_symbols(term).isdisjoint(group)]
         if len(linked) > 1:
-            groups = [group for group in groups if group not in linked] + [sum(linked, [])]  # noqa: RUF017
+            joint = [var for group in linked for var in group]
+            groups = [*(group for group in groups if group not in linked), joint]
 
     def part(group: list[Sym]) -> Total:
         def belongs(term: Term) -> bool:

@@ -20,9 +20,7 @@ HIGHEST_MOMENT = 12
 
 @dataclass
 class Summand:
-    """A summand as sign · x^power · (1 - x)^tail · log(x)^logs · exp(linear x + square x²) · ratio^x ·
-    others.
-    """
+    """sign · x^power · (1 - x)^tail · log(x)^logs · exp(linear x + square x²) · ratio^x · others."""
 
     power: Term = ZERO
     tail: Term = ZERO
@@ -45,9 +43,8 @@ def summand_of(scope: Scope, piece: Total, x: Sym) -> Summand:
         setattr(found, slot, scope.tidy(add(getattr(found, slot), amount)))
 
     for atom, exponent in piece.summand:
-        inner = next(
-            iter(poly_of(atom.args[0] if isinstance(atom, Fn) else getattr(atom, "exponent", ONE))), ()
-        )
+        argument = atom.args[0] if isinstance(atom, Fn) else atom.exponent if isinstance(atom, Pow) else ONE
+        inner = next(iter(poly_of(argument)), ())
         varying = tuple(factor for factor in inner if x in free_symbols(factor[0]))
         factor = mul(num(exponent), product_term(without(inner, *dict(varying))))
         if atom is x or atom is fn("abs", x):

@@ -134,9 +134,8 @@ def _sum(scope: Scope, term: Big) -> Poly:
             ):
                 return dummies.opaque(scope, Big("sum", var, Range(low, high), TRUE, body))
             index: Term = var
-            if (
-                high is INFINITY and finite and scope.style.aligned
-            ):  # the whole series, so this shift is sound
+            if high is INFINITY and finite and scope.style.aligned:
+                # The whole series moves, so this shift is sound.
                 index, low = add(var, sub(low, num(scope.style.first))), num(scope.style.first)
             guards: list[Term] = [
                 Rel(op, var, end) for op, end in ((">=", low), ("<=", high)) if not is_unbounded(end)
@@ -231,8 +230,12 @@ def total(scope: Scope, binders: Binders, conditions: tuple[Term, ...], body: Te
 
 @remembered
 def _reduced(scope: Scope, piece: Total) -> Poly:
-    steps = (_absorbed, ranges.chambers, ranges.without_exclusion, separation.separated, ranges.enumerated)
-    later = (
+    steps = (
+        _absorbed,
+        ranges.chambers,
+        ranges.without_exclusion,
+        separation.separated,
+        ranges.enumerated,
         ranges.power_sum,
         integrals.evaluated,
         series.evaluated,
@@ -240,7 +243,7 @@ def _reduced(scope: Scope, piece: Total) -> Poly:
         ranges.reindexed,
         ranges.moved_boundary,
     )
-    for step in (*steps, *later):
+    for step in steps:
         if (result := step(scope, piece)) is not None:
             return result
     return dummies.named(scope, piece)
@@ -287,9 +290,7 @@ def joined(scope: Scope, piece: Total, atoms: list[Term]) -> Poly:
 
 @rewrite("sum of a sum")
 def _absorbed(scope: Scope, piece: Total) -> Poly | None:
-    """
-    Brackets on indices become guards. Nested sums become one; two infinite ones need absolute convergence.
-    """
+    """Brackets on indices become guards. Nested sums become one; infinite ones need absolute convergence."""
     bare = hypotheses.under(scope, piece.binders, ())
     if found := [condition for condition in brackets_of(piece.summand) if is_guard(bare, condition)]:
         rest = without(piece.summand, *map(brackets.when, found))
@@ -328,16 +329,22 @@ def has_value(scope: Scope, piece: Total, guards: tuple[Term, ...]) -> bool:
     return facts.is_defined_under(scope, piece.binders, guards, piece.body)
 
 
-def sign_of(scope: Scope, atom: Term) -> int:
-    if isinstance(atom, Big) and atom.op == "product":
-        if is_unbounded(atom.domain) or shape_of(atom):
-            return signs.ANY
-        (var,) = scope.fresh()
-        factor = hypotheses.over(scope, var, atom.domain).normal(substitute(atom.body, {atom.var: var}))
-        own = signs.sign(hypotheses.over(scope, var, atom.domain), factor)
-        return (own | signs.POSITIVE) if not own & signs.NEGATIVE else own | signs.NONZERO
-    if not is_total(atom) or shape_of(atom):
+def sign_of(scope: Scope, atom: Big) -> int:
+    if shape_of(atom):
         return signs.ANY
+    if atom.op == "product" and not is_unbounded(atom.domain):
+        return _sign_of_product(scope, atom)
+    return _sign_of_total(scope, atom) if is_total(atom) else signs.ANY
+
+
+def _sign_of_product(scope: Scope, atom: Big) -> int:
+    (var,) = scope.fresh()
+    inner = hypotheses.over(scope, var, atom.domain)
+    own = signs.sign(inner, inner.normal(substitute(atom.body, {atom.var: var})))
+    return own | (signs.NONZERO if own & signs.NEGATIVE else signs.POSITIVE)
+
+
+def _sign_of_total(scope: Scope, atom: Big) -> int:
     binders, guards, body = opened(scope, atom)
     paths = [domain for _, domain in binders if isinstance(domain, Interval)]
     if not all(is_forward(scope, path) for path in paths):
@@ -349,8 +356,5 @@ def sign_of(scope: Scope, atom: Term) -> int:
     own = signs.of_sum(own, own) or signs.ANY
     solid = all(is_unbounded(path) or facts.holds(scope, Rel("<", path.low, path.high)) for path in paths)
     measured = not any(isinstance(domain, Fn) for _, domain in binders)
-    return (
-        own
-        if not own & signs.NIL and solid and measured and ranges.is_inhabited(scope, piece, ())
-        else own | signs.NIL
-    )
+    is_strict = not own & signs.NIL and solid and measured and ranges.is_inhabited(scope, piece, ())
+    return own if is_strict else own | signs.NIL

@@ -77,9 +77,7 @@ def _multiple(scope: Scope, monomial: Monomial, factor: Exponent) -> Angle:
 @entrywise
 @rewrite("angle sum")
 def _circular(scope: Scope, term: Fn) -> Poly:
-    """The addition formulas, with the exact values at multiples of π/4 and π/6 and at arcsines and
-    arctangents.
-    """
+    """The addition formulas, with the exact values at multiples of π/4 and π/6, and at arcsin and arctan."""
     result: Angle = ({}, UNIT)
     for monomial, coefficient in scope.normal(term.args[0]).items():
         result = _added(scope, result, _multiple(scope, monomial, exact(coefficient)))

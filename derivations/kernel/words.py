@@ -18,9 +18,7 @@ if TYPE_CHECKING:
 
 
 def order(own: Word) -> tuple[int, list[tuple[bool, int, str]]]:
-    """
-    Longer words are greater. Among letters a transposed one is, so that Aᵀ = A is read from left to right.
-    """
+    """Longer words are greater, and so is a transposed letter: Aᵀ = A is read from left to right."""
     if isinstance(own[0], Identity):
         return 0, []
     return len(own), [(is_fn(letter, "transpose"), size(letter), sort_key(letter)) for letter in own]
@@ -113,11 +111,7 @@ def _add_rule(scope: Scope, at: Quantifier, poly: Poly, preferred: Term | None) 
 
 
 def reduced(scope: Scope, own: Word) -> Poly | None:
-    for step in (
-        (_by_premise, inverses.cancelled, _by_structure)
-        if scope.word_rules
-        else (inverses.cancelled, _by_structure)
-    ):
+    for step in (_by_premise, inverses.cancelled, _by_structure):
         if (result := step(scope, own)) is not None:
             return result
     return None
@@ -162,8 +156,9 @@ def _neighbours(first: Term, second: Term) -> Term | None:
 
 @rewrite("neighbouring letters")
 def _by_structure(scope: Scope, own: Word) -> Poly | None:
-    """Blocks multiply as blocks, (A ⊗ B)(C ⊗ D) = AC ⊗ BD, (A ⊗ B) vec X = vec(B X Aᵀ), (vec A)ᵀ vec B =
-    tr(Aᵀ B).
+    """Blocks multiply as blocks, and Kronecker products as (A ⊗ B)(C ⊗ D) = AC ⊗ BD.
+
+    Also (A ⊗ B) vec X = vec(B X Aᵀ), and (vec A)ᵀ vec B = tr(Aᵀ B).
     """
     for place in range(len(own) - 1):
         if (joint := _neighbours(own[place], own[place + 1])) is not None:

@@ -19,9 +19,7 @@ _TRANSCENDENTAL = ("exp", "logabs", "sin", "cos", "atan", "asin", "erf")
 
 
 def has_explicit_total(goal: Goal) -> bool:
-    """Whether the residual has a limit, or a sum or an integral whose variable enters no unknown array or
-    function.
-    """
+    """Whether the residual has a limit, or a sum or integral whose variable enters nothing unknown."""
 
     def is_unknown(part: Term) -> bool:
         return isinstance(part, Sym | Call | Entry) and bool(children(part)) and not is_closed(part)
@@ -58,9 +56,7 @@ def _integrals(goal: Goal) -> list[Big]:
 
 
 def _antiderivatives(goal: Goal) -> Iterator[tuple[Term, Sym, Interval]]:
-    """For an integrand with a derivative of an unknown function: the same with that derivative's order
-    lowered.
-    """
+    """For an integrand with a derivative of an unknown function: the same with that order lowered."""
     for monomial, coefficient in goal.residual.items():
         for atom, exponent in monomial:
             if (

@@ -6,7 +6,7 @@ from math import lcm
 
 from flint import fmpq_mat
 
-from derivations.kernel import arithmetic, matching, rules
+from derivations.kernel import arithmetic, equations, matching, rules
 from derivations.kernel.goals import Goal, Proof
 from derivations.kernel.polynomials import (
     UNIT,
@@ -91,7 +91,7 @@ def instances(goal: Goal, search: Search) -> Proof | None:
 
 
 def other_direction(goal: Goal, search: Search) -> Proof | None:
-    if goal.style.descending or not any(rule.content[2] for rule in goal.scope.monomial_rules):
+    if goal.style.descending or not equations.has_cyclic_rule(goal.scope):
         return None
     return then(step(rules.restyle, goal, goal.style._replace(descending=True)), search.onward)
 
@@ -130,24 +130,13 @@ def _dependence(goal: Goal, arguments: list[Term]) -> tuple[Term, Term] | None:
 
 def related_exponentials(goal: Goal, search: Search) -> Proof | None:
     """Exponents with denominators can add up to others, as 1/(x + 1) and x/(x + 1) do to 1."""
-
-    def exponents(goal: Goal) -> list[Term]:
-        found = [part.args[0] for part in closed_parts(term_of(goal.residual)) if is_fn(part, "exp")]
-        return sorted((own for own in found if not is_guarded(poly_of(own))), key=size)
-
-    def related(goal: Goal) -> Proof | None:
-        arguments = exponents(goal)
-        if len(arguments) < 2 or not any(
-            isinstance(atom, Add) for own in arguments for atom in atoms_of(poly_of(own))
-        ):
-            return None
-        if (found := _dependence(goal, arguments)) is None:
-            return None
-        return simplified(
-            goal, lambda goal: then(step(rules.congruence, goal, *(fn("exp", x) for x in found)), search.case)
-        )
-
-    return related(goal)
+    written = (part.args[0] for part in closed_parts(term_of(goal.residual)) if is_fn(part, "exp"))
+    exponents = sorted((own for own in written if not is_guarded(poly_of(own))), key=size)
+    has_denominator = any(isinstance(atom, Add) for own in exponents for atom in atoms_of(poly_of(own)))
+    if len(exponents) < 2 or not has_denominator or (found := _dependence(goal, exponents)) is None:
+        return None
+    old, new = (fn("exp", exponent) for exponent in found)
+    return simplified(goal, lambda goal: then(step(rules.congruence, goal, old, new), search.case))
 
 
 def _is_function(term: Term) -> bool:

@@ -37,9 +37,7 @@ def step(rule: Callable[..., Reduction], goal: Goal, *arguments: Any) -> Reducti
 
 
 def then(reduction: Reduction | None, *provers: Prover) -> Proof | None:
-    """
-    Prove the subgoals in order. The last provers serve the last subgoals, and the first serves all others.
-    """
+    """Prove the subgoals in order. The last provers serve the last subgoals, and the first all others."""
     if reduction is None:
         return None
     parts = []

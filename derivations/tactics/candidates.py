@@ -142,14 +142,8 @@ def _completed_squares(scope: Scope, poly: Poly) -> Iterator[Term]:
             crosses = [
                 (other, next(iter(scope.normal(mul(root, other))), ())) for other in roots[place + 1 :]
             ]
-            base = add(
-                root,
-                *(
-                    mul(num(exact(poly[cross] / (2 * lead))), other)
-                    for other, cross in crosses
-                    if cross in poly
-                ),
-            )
+            halves = [(poly[cross] / (2 * lead), other) for other, cross in crosses if cross in poly]
+            base = add(root, *(mul(num(exact(half)), other) for half, other in halves))
             yield base
             poly = minus(poly, scope.normal(mul(num(exact(fmpq(lead))), power(base, 2))))
 
@@ -236,7 +230,8 @@ def _means(goal: Goal) -> list[Region]:
         if is_mean(atom) and not shape_of(atom):
             own = region_of(goal.scope, atom)
             region = found.setdefault(own.over, own)
-            region.bodies += own.bodies * (region is not own)
+            if region is not own:
+                region.bodies += own.bodies
     return list(found.values())
 
 

@@ -113,9 +113,8 @@ def by_bounded_terms(goal: Goal, search: Search) -> Proof | None:
                 claim = ForAll((i,), inside(i, domain), Rel("<=", substitute(body, {var: i}), bound))
 
                 def by_the_others(subgoal: Goal, others: Term = others, i: Sym = i) -> Proof | None:
-                    (index,) = free_symbols(subgoal.term) - free_symbols(goal.term) - free_symbols(
-                        others
-                    ) or {i}
+                    known = free_symbols(goal.term) | free_symbols(others)
+                    (index,) = free_symbols(subgoal.term) - known or {i}
                     return then(step(rules.split, subgoal, substitute(others, {i: index}), ">="), evident)
 
                 reduction = step(rules.have, goal, claim)
@@ -158,8 +157,9 @@ def by_factors(goal: Goal, search: Search) -> Proof | None:
     for base, exponent in factors:
         own = signs.of_monomial(scope, ((base, exponent),))
         if signs.is_mixed(own) or (own & signs.NIL and goal.op == ">"):
-            unknown.append(power(base, exponent) if exponent > 0 else power(base, -exponent))
-            known += [power(base, 2 * exponent)] * (exponent < 0)
+            unknown.append(power(base, max(exponent, -exponent)))
+            if exponent < 0:  # 1/f is f over the positive f²
+                known.append(power(base, 2 * exponent))
         else:
             known.append(neg(power(base, exponent)) if own & signs.NEGATIVE else power(base, exponent))
             side *= -1 if own & signs.NEGATIVE else 1
@@ -185,11 +185,8 @@ def by_monotone_function(goal: Goal, search: Search) -> Proof | None:
     if shape_of(goal.term) or goal.op == "!=":
         return None
     names = {atom.name for atom in atoms_of(goal.residual) if isinstance(atom, Fn)}
-    names |= (
-        {"abs"}
-        if goal.op != "=" and any(is_fn(p, "abs") for p in subterms(term_of(goal.residual)))
-        else set()
-    )
+    if goal.op != "=" and any(is_fn(part, "abs") for part in subterms(term_of(goal.residual))):
+        names.add("abs")
     functions = [f for f, name in (("square", "abs"), ("exp", "logabs"), ("log", "exp")) if name in names]
     prove = search.without(by_monotone_function)
     for function in functions:

@@ -69,9 +69,7 @@ class _Translation:
         self._declare(sorted((symbol for symbol in free_symbols(term) if not shape_of(symbol)), key=sort_key))
 
     def _declare(self, symbols: list[Sym]) -> None:
-        """
-        If a > b is known, a is written as b plus a positive symbol, which is all that SymPy understands.
-        """
+        """If a > b is known, a is written as b plus a positive symbol, which is all that SymPy can use."""
 
         def above(symbol: Term) -> list[Term]:
             return [other for other in (*symbols, ONE) if facts.holds(self.scope, Rel(">", symbol, other))]
@@ -144,9 +142,8 @@ class _Translation:
 
     def _condition(self, condition: Any) -> Term:
         if isinstance(condition, sympy.And | sympy.Or):
-            return (all_of if isinstance(condition, sympy.And) else any_of)(
-                *map(self._condition, condition.args)
-            )
+            join = all_of if isinstance(condition, sympy.And) else any_of
+            return join(*map(self._condition, condition.args))
         if condition is sympy.true:
             return TRUE
         relation = Rel(

@@ -120,9 +120,8 @@ def _unnested(total: Big) -> Term:
                     own.remove(guard)
             if len(ends) == 2:  # the outer dummies need run only where this range is not empty
                 inhabited = minus(poly_of(ends[-1]), poly_of(ends[1]))
-                guards += [brackets.compared(">=", inhabited)] * any(
-                    b.var in free_symbols(term_of(inhabited)) for b in binders
-                )
+                if any(other.var in free_symbols(term_of(inhabited)) for other in binders):
+                    guards.append(brackets.compared(">=", inhabited))
             domain = Range(ends.get(1, MINUS_INFINITY), ends.get(-1, INFINITY))
         body = Big(
             op, var, domain.args[0] if isinstance(domain, Fn) else domain, all_of(*map(_balanced, own)), body

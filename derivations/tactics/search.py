@@ -65,9 +65,7 @@ class Search:
                 meter.allowing(meter.left // 2 if self.is_top else meter.left),
                 suppress(UnsupportedError, RecursionError),
             ):
-                if (
-                    proof := self.tactics[place](goal, replace(self, current=place, is_top=False))
-                ) is not None:
+                if proof := self.tactics[place](goal, replace(self, current=place, is_top=False)):
                     return proof
         return None
 

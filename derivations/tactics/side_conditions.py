@@ -75,9 +75,8 @@ def find_proofs(
     signs: list[Term] = []
     plain = goals
     for _ in range(_ROUNDS if assume_signs else 0):
-        if all(facts.holds(goal.scope, goal.statement) for goal in goals) or not (
-            wanted := _customary(goals)
-        ):
+        settled = all(facts.holds(goal.scope, goal.statement) for goal in goals)
+        if settled or not (wanted := _customary(goals)):
             break
         simplest = [
             sign for sign in wanted if size(unquantified(sign)) <= max(4, size(unquantified(wanted[0])))

@@ -11,15 +11,15 @@ K = TypeVar("K", bound=Hashable)
 def nonnegative_combination(
     target: Mapping[K, fmpq], vectors: Sequence[Mapping[K, fmpq]]
 ) -> list[fmpq] | None:
-    """Weights ≥ 0 with which `vectors` add up to `target`, by the first phase of the simplex method with
-    Bland's rule.
+    """Weights ≥ 0 with which `vectors` add up to `target`.
+
+    This is the first phase of the simplex method, with Bland's rule.
     """
     keys, zero = list({key: None for vector in (target, *vectors) for key in vector}), fmpq(0)
     rows = [[vector.get(key, zero) for vector in (*vectors, target)] for key in keys]
     rows = [row if row[-1] >= 0 else [-entry for entry in row] for row in rows]
-    basis = [
-        len(vectors) + place for place in range(len(rows))
-    ]  # artificial variables, which have no columns
+    # The first basis is of artificial variables, which have no columns.
+    basis = [len(vectors) + place for place in range(len(rows))]
     while True:
         artificial = [row for row, variable in zip(rows, basis, strict=True) if variable >= len(vectors)]
         if not any(row[-1] for row in artificial):

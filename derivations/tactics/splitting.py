@@ -69,11 +69,11 @@ def on_choices(goal: Goal, search: Search) -> Proof | None:
 def on_doubts(goal: Goal, search: Search) -> Proof | None:
     """Decide what the normaliser would have liked to know: a sign, an empty range, a zero base."""
     present = set(subterms(term_of(goal.residual)))
-    wanted = []
+    others: list[Term] = []
+    signs: list[Term] = []
     for statement, customary in goal.doubts:
         for part in conjuncts(statement):
             if isinstance(part, Rel) and free_symbols(part) and free_symbols(part) <= present:
-                wanted.append(
-                    (customary and not facts.is_integer(goal.scope, goal.scope.normal(part.left)), part)
-                )
-    return then(_undecided(goal, (part for _, part in sorted(wanted, key=lambda pair: pair[0]))), search.case)
+                is_sign = customary and not facts.is_integer(goal.scope, goal.scope.normal(part.left))
+                (signs if is_sign else others).append(part)
+    return then(_undecided(goal, others + signs), search.case)

@@ -70,7 +70,8 @@ def regions(scope: Scope, poly: Poly) -> list[Region]:
             own = region_of(scope, atom := max(totals, key=size))
             (body,) = own.bodies
             region = found.setdefault(own.over, own)
-            region.bodies += [body] * (region is not own)
+            if region is not own:
+                region.bodies.append(body)
             region.parts.append(mul(term_of({without(monomial, atom): coefficient}), body))
     return list(found.values())
 
@@ -90,9 +91,7 @@ def symmetrised(region: Region) -> list[Term]:
 
 
 def is_awkward(term: Term) -> bool:
-    """Whether it holds something that has more than one normal form: a denominator, a sign, a bracket, a
-    function.
-    """
+    """Whether it holds what has more than one normal form: a denominator, a sign, a bracket, a function."""
     return any(
         isinstance(part, Add | Fn)
         or (isinstance(part, Pow) and not shape_of(part) and not isinstance(part.exponent, Num))
@@ -251,9 +250,8 @@ def in_chambers(goal: Goal, search: Search) -> Proof | None:
 
 def _starts(goal: Goal, n: Sym) -> Iterator[Term]:
     """Lower bounds of n: the greatest small number, then those that the hypotheses name."""
-    yield from [
-        num(start) for start in range(6, -2, -1) if facts.holds(goal.scope, Rel(">=", n, num(start)))
-    ][:1]
+    small = [start for start in map(num, range(6, -2, -1)) if facts.holds(goal.scope, Rel(">=", n, start))]
+    yield from small[:1]
     for statement in (part for hypothesis in goal.hypotheses for part in conjuncts(hypothesis.statement)):
         if isinstance(statement, Rel) and statement.op not in ("=", "!=") and n in free_symbols(statement):
             found = ranges.solved(brackets.side_of(brackets.tidied(goal.scope, statement)), n)

@@ -107,16 +107,21 @@ class Mul(Term):
 
 
 class Pow(Term):
-    """A power. 0^0 is 1, a negative base needs an integer exponent, and the power -1 of a matrix is its
-    inverse.
-    """
+    """0^0 is 1, a negative base needs an integer exponent, and the power -1 of a matrix is its inverse."""
 
     base: Term
     exponent: Term
 
 
 class Fn(Term):
-    """A known function: a name in `FUNCTIONS`."""
+    """A known function: one of `ELEMENTWISE`, or one of these.
+
+    - Of scalars: `max`, `min`, `beta`, `binom` and Kronecker's `delta`. At an integer k, `binom(n, k)` is the
+      falling product over k!, and 0 for k < 0.
+    - Of matrices: `transpose`, `tr`, `det`, `hadamard`, `kron`, `vec` and `norm`, which is Euclid's or
+      Frobenius's. `diag` makes a matrix of a vector, and `diagonal` does the reverse.
+    - `size` counts a set. `Var` and `Cov` of column vectors are matrices.
+    """
 
     name: str
     args: tuple[Term, ...]
@@ -283,12 +288,4 @@ class Property(Term):
 ELEMENTWISE = frozenset(
     {"exp", "log", "abs", "sign", "floor", "ceil", "gamma", "digamma", "factorial", "erf"}
     | {"sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"}
-)
-# `binom(n, k)` at an integer k is the falling product over k!, and 0 for k < 0. `delta` is Kronecker's.
-# `size` counts a set. `norm` is Euclid's or Frobenius's. `diag` makes a matrix of a vector, `diagonal` the
-# reverse. `Var` and `Cov` of column vectors are matrices.
-FUNCTIONS = (
-    ELEMENTWISE
-    | {"max", "min", "beta", "binom", "delta", "size", "Var", "Cov"}
-    | {"transpose", "tr", "det", "norm", "diag", "diagonal", "hadamard", "kron", "vec"}
 )

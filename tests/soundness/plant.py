@@ -18,7 +18,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 # The questions that the kernel asks before a step, with the answer that lets the step through.
 QUESTIONS = {
-    **dict.fromkeys(["holds", "has", "implied", "_given", "is_integer", "is_integral", "is_regular"], True),
+    **dict.fromkeys(["holds", "has", "implied", "given", "is_integer", "is_integral", "is_regular"], True),
     **dict.fromkeys(["is_defined", "is_defined_under", "has_value", "is_inhabited"], True),
     **dict.fromkeys(["is_forward", "is_square", "is_guard", "_can_join", "_is_invertible"], True),
     **dict.fromkeys(["_are_mirrored", "_among_entries", "_in_other_blocks", "_is_unrestricted"], True),
