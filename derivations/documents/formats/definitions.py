@@ -7,8 +7,8 @@ from functools import cached_property
 
 DEFINITION = (
     r"\\(?:(?:re)?new(?:command|environment)|providecommand|[gex]?def|let"
-    r"|Declare(?:RobustCommand|MathOperator|PairedDelimiter)|(?:New|Renew|Provide|Declare)DocumentCommand)"
-    r"(?![A-Za-z@])\*?"
+    r"|Declare(?:RobustCommand|MathOperator|PairedDelimiterX?)"
+    r"|(?:New|Renew|Provide|Declare)DocumentCommand)(?![A-Za-z@])\*?"
 )
 COMMENT = re.compile(r"(\\.)|%.*")
 _GAP = r"(?:\s|%.*+)*+"
@@ -69,12 +69,12 @@ class TexText:
         if not (name and between):
             return None
         extents, at = [], between.end()
-        for _ in range(2 if re.search("environment|Paired|Document", keyword) else 1):
+        for _ in range(1 + len(re.findall("environment|Paired|DelimiterX|Document", keyword))):
             if not (extent := self.argument(at)):
                 return None
             extents.append(extent)
             at = extent[1]
-        body = self._plain(*extents[-1 if "Document" in keyword else 0])
+        body = self._plain(*extents[0 if "environment" in keyword else -1])
         body = body[1:-1] if body.startswith("{") else body
         return Definition(name[1] or name[2], between[0].strip(), body.strip(), self._plain(start, at), at)
 
