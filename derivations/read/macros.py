@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from derivations.errors import LatexError, UnsupportedError
+from derivations.read.packages import OVERLOADED, Forms
 
 MAX_EXPANSION = 100_000
 """How many pieces the macros of one formula may produce."""
@@ -19,7 +20,7 @@ _PIECE = re.compile(
 _DEFINITION = re.compile(
     r"(?<!\\)%[^\n]*"
     r"|\\(?P<kind>(?:re)?newcommand|providecommand|DeclareRobustCommand|DeclareMathOperator"
-    r"|DeclarePairedDelimiter|(?:New|Renew|Declare)DocumentCommand"
+    r"|DeclarePairedDelimiterX?|(?:New|Renew|Provide|Declare)DocumentCommand"
     r"|[gex]?def|let)(?![A-Za-z])\*?\s*"
     r"(?:\{\s*(?P<braced>\\[A-Za-z]+)\s*\}|(?P<bare>\\[A-Za-z]+))\s*"
     r"(?:\[(?P<arity>\d)\]\s*(?:\[(?P<default>[^\]]*)\])?|(?P<parameters>(?:#\d)+)|=)?\s*"
@@ -42,8 +43,6 @@ class Macro(NamedTuple):
 _PACKAGED = {
     r"\abs": Macro(r"\left| #1 \right|", 1),
     r"\norm": Macro(r"\left\| #1 \right\|", 1),
-    r"\expval": Macro(r"\langle #1 \rangle", 1),
-    r"\cancelto": Macro("{#2}", 2),
 }
 
 
@@ -60,6 +59,16 @@ def _group_at(text: str, start: int) -> tuple[str, int]:
     return "", start
 
 
+def _next_group(text: str, at: int) -> tuple[str, int]:
+    return _group_at(text, at + len(text[at : at + 80]) - len(text[at : at + 80].lstrip()))
+
+
+def _paired(left: str, right: str, inside: str, arity: int) -> Macro:
+    """An optional first argument, the size of the brackets, comes before those of `inside`."""
+    inside = re.sub(r"#(\d)", lambda slot: f"#{int(slot[1]) + 1}", inside)
+    return Macro(rf"\left{left or '.'} {inside} \right{right or '.'} ", arity + 1, "")
+
+
 def _defined(found: re.Match[str], text: str) -> Macro | None:
     kind = found["kind"]
     body, end = _group_at(text, found.end())
@@ -67,11 +76,13 @@ def _defined(found: re.Match[str], text: str) -> Macro | None:
         return None
     if kind == "DeclareMathOperator":
         return Macro(rf"\operatorname{{{body}}}")
-    if kind == "DeclarePairedDelimiter":
-        return Macro(rf"\left{body} #2 \right{_group_at(text, end)[0]} ", 2, "")
+    if kind.startswith("DeclarePairedDelimiter"):
+        right, end = _next_group(text, end)
+        inside = _next_group(text, end)[0] if kind.endswith("X") else "#1"
+        return _paired(body, right, inside, int(found["arity"] or 1))
     if kind.endswith("DocumentCommand"):
         signature = _SIGNATURE.fullmatch(body)
-        body, _ = _group_at(text, end + len(text[end : end + 80]) - len(text[end : end + 80].lstrip()))
+        body, _ = _next_group(text, end)
         default = signature["default"] if signature else None
         return (
             Macro(body, signature["plain"].count("m") + (default is not None), default) if signature else None
@@ -122,6 +133,8 @@ def take_until(stack: list[Piece], closer: str, text: str) -> tuple[list[Piece],
         if piece[0] == closer and not depth:
             return taken, piece[2]
         depth += (piece[0] == "{") - (piece[0] == "}")
+        if closer == ")":
+            depth += (piece[0] == "(") - (piece[0] == ")")
         taken.append(piece)
     raise LatexError(f"this {opener[0]} is never closed", text, opener[1])
 
@@ -140,6 +153,28 @@ def take_argument(stack: list[Piece], command: Piece, text: str) -> tuple[list[P
     return [(word, start, end)], end
 
 
+def _filled(body: str, arguments: list[list[Piece]], start: int, end: int) -> list[Piece]:
+    slots = {f"#{place}": argument for place, argument in enumerate(arguments, 1)}
+    return [piece for word, _, _ in pieces(body) for piece in slots.get(word, [(word, start, end)])]
+
+
+def _overloaded(call: Piece, forms: Forms, stack: list[Piece], text: str) -> list[Piece]:
+    """Take as many arguments as some form of the command has."""
+    name, start, end = call
+    arguments, taken = [], ""
+    if any(forms) and skip_blanks(stack) == "*":
+        stack.pop()
+    while (opener := skip_blanks(stack)) and len(opener) == 1:
+        if not (form := next((form for form in forms if form.startswith(taken + opener)), None)):
+            break
+        taken = form[: len(taken) + 2]
+        argument, end = take_until(stack, taken[-1], text)
+        arguments.append(argument)
+    if taken in forms:
+        return _filled(forms[taken], arguments, start, end)
+    raise UnsupportedError(f"{name} is not defined, and its arguments are not those of a known package")
+
+
 def _expansion(call: Piece, macro: Macro, stack: list[Piece], text: str) -> list[Piece]:
     _, start, end = call
     arguments = []
@@ -153,8 +188,7 @@ def _expansion(call: Piece, macro: Macro, stack: list[Piece], text: str) -> list
     while len(arguments) < macro.arity:
         argument, end = take_argument(stack, call, text)
         arguments.append(argument)
-    slots = {f"#{place}": argument for place, argument in enumerate(arguments, 1)}
-    return [piece for word, _, _ in pieces(macro.body) for piece in slots.get(word, [(word, start, end)])]
+    return _filled(macro.body, arguments, start, end)
 
 
 def expand(text: str, macros: Mapping[str, Macro]) -> list[Piece]:
@@ -162,10 +196,13 @@ def expand(text: str, macros: Mapping[str, Macro]) -> list[Piece]:
     stack, expanded, produced = pieces(text)[::-1], [], 0
     while stack:
         piece = stack.pop()
-        if not (macro := macros.get(piece[0]) or _PACKAGED.get(piece[0])):
+        if macro := macros.get(piece[0]) or _PACKAGED.get(piece[0]):
+            expansion = _expansion(piece, macro, stack, text)
+        elif piece[0] in OVERLOADED:
+            expansion = _overloaded(piece, OVERLOADED[piece[0]], stack, text)
+        else:
             expanded.append(stack.pop() if piece[0] == r"\noexpand" and stack else piece)
             continue
-        expansion = _expansion(piece, macro, stack, text)
         produced += len(expansion) + 1
         if produced > MAX_EXPANSION:
             raise UnsupportedError(f"the macro {piece[0]} expands to more than {MAX_EXPANSION:,} tokens")

@@ -91,7 +91,6 @@ _SYNONYMS = {
     r"\mathbb{N}": r"ℕ \N",
     r"\mathbb{Z}": r"ℤ \Z",
     r"\mathbb{E}": r"𝔼 \E",
-    r"\mathrm{d}": r"\dd",
     "P": r"\Pr ℙ",
 }
 SYNONYMS = {other: name for name, others in _SYNONYMS.items() for other in others.split()}

@@ -13,6 +13,7 @@ PREAMBLE = r"""
 \def\half{\frac{1}{2}}  % \def\half{wrong}
 \DeclareMathOperator*{\Tr}{Tr}
 \DeclarePairedDelimiter\abs{\lvert}{\rvert}
+\DeclarePairedDelimiterX{\inner}[2]{\langle}{\rangle}{#1, #2}
 \let\oneHalf\half
 \let\oldsum\sum \renewcommand{\sum}{\oldsum\limits}
 \NewDocumentCommand{\plus}{m m}{#1 + #2}
@@ -29,12 +30,39 @@ def words(text, macros=None):
         (r"\norm{\half x}", r"\lVert \frac{1}{2} x \rVert"),
         (r"\at x + \at[i]{y}", "x_{0} + y_{i}"),
         (r"\sum_i \plus ab", "∑_i a + b"),
+        (r"\inner[\big]{x}{y}", r"\langle x, y \rangle"),
         (r"\Tr A", r"\operatorname{tr} A"),
         (r"\abs*{x} \oneHalf", r"\lvert x \rvert \frac{1}{2}"),
     ],
 )
 def test_macros_expand(text, expanded):
     assert words(text, find_macros(PREAMBLE)) == words(expanded)
+
+
+@pytest.mark.parametrize(
+    ("text", "expanded"),
+    [
+        (r"\dv{f}{x}", r"\frac{\mathrm{d} f}{\mathrm{d} x}"),
+        (r"\dv[2]{x} \qty(x^3)", r"\frac{\mathrm{d}^{2}}{\mathrm{d} x^{2}} (x^3)"),
+        (r"\pdv*{f}{x}{y}", r"\frac{\partial^2 f}{\partial x \partial y}"),
+        (r"\exp\qty{a} \qty[b]", r"\exp\{a\} [b]"),
+        (r"\int x \dd{x} + \dd y", r"\int x \mathrm{d}x + \mathrm{d}y"),
+        (r"\eval[x^2|_0^1", r"\left. x^2 \right|_0^1"),
+        (r"\mqty(f(x) & 0)", r"\begin{pmatrix} f(x) & 0 \end{pmatrix}"),
+        (r"\vb{a} \vdot \vb{b}", r"\mathbf{a} \cdot \mathbf{b}"),
+    ],
+)
+def test_the_commands_of_packages_expand(text, expanded):
+    assert words(text) == words(expanded)
+
+
+def test_a_definition_wins_over_a_package():
+    assert words(r"\dv{x}", {r"\dv": Macro("v")}) == words("v{x}")
+
+
+def test_a_command_of_a_package_with_other_arguments_is_not_guessed():
+    with pytest.raises(UnsupportedError, match="not defined"):
+        tokenize(r"\dv + 1")
 
 
 def test_tokens_point_into_the_source():
