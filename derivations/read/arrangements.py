@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from derivations.errors import UnsupportedError
 from derivations.read import drafts
 from derivations.read.ellipsis import counted_from_one, whole_run
 from derivations.read.spelling import not_understood
@@ -114,10 +115,22 @@ def table(meaning: Meaning, node: Node) -> Term:
     return fn("det", matrix) if node.text == "vmatrix" else matrix
 
 
+def _values_in(node: Node) -> Iterator[Node]:
+    """The parts outside subscripts."""
+    yield node
+    for part in node.parts[::2] if node.kind == "script" else node.parts:
+        yield from _values_in(part)
+
+
 def bars(meaning: Meaning, content: Node) -> Term:
     base = scripts(content)[0]
     if base.kind == "letter" and (r"\mathcal" in base.text or base.text in meaning.survey.sets):
         return fn("size", meaning.value(content))
+    is_factor = any(
+        part.kind == "product" and any(x.text == "i" for x in part.parts) for part in _values_in(content)
+    )
+    if is_factor and "i" not in {*meaning.bound, *meaning.survey.integers, *meaning.survey.declared}:
+        raise UnsupportedError("the modulus of a complex number is not handled")
     return drafts.bars(meaning.value(content))
 
 

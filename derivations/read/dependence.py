@@ -211,7 +211,9 @@ class Dependence:
                 body.name, body.args, tuple(n + (arg is by) for n, arg in zip(before, body.args, strict=True))
             )
         unknown = [key for key in families(term.body) if key in self._on and Sym(key[0]) not in self._calls]
-        is_hidden = isinstance(by, Sym) and any(family(by) != key for key in unknown)
+        is_hidden = isinstance(by, Sym) and any(
+            var.name == by.name for key in unknown for var in self._on[key]
+        )
         if isinstance(by, Sym) and not is_hidden:
             return Derivative(body, by)
         notes.append(f"${latex(term)}$ is read as an unknown quantity")

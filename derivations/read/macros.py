@@ -14,7 +14,8 @@ Piece = tuple[str, int, int]
 """A command or a character, with its start and end in the source."""
 
 _PIECE = re.compile(
-    r"\\[A-Za-z]+|\\\\(?:\*?\[[-\d. ]+[a-z]{2}\])?|\\.|\s+|\d+(?:\.\d+)?|:\s*=|=:|<=|>=|\.\.\.|%[^\n]*|#\d|.",
+    r"\\[A-Za-z]+|\\\\(?:\*?\[[-\d. ]+[a-z]{2}\])?|\\.|\s+"
+    r"|\d{1,3}(?:,\d{3})*,0\d\d(?:,\d{3})*(?!\d)|\d+(?:\.\d+)?|:\s*=|=:|<=|>=|\.\.\.|%[^\n]*|#\d|.",
     re.DOTALL | re.ASCII,
 )
 _DEFINITION = re.compile(

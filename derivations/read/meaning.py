@@ -22,7 +22,15 @@ from derivations.read.ellipsis import alternating, folded
 from derivations.read.names import dummy_name
 from derivations.read.spelling import Template, not_understood, spelled
 from derivations.read.survey import Survey, free_letters
-from derivations.read.syntax import Node, is_bracket, is_derivative, is_ellipsis, letters, scripts
+from derivations.read.syntax import (
+    Node,
+    is_bracket,
+    is_derivative,
+    is_ellipsis,
+    is_unknown_command,
+    letters,
+    scripts,
+)
 from derivations.terms.build import HALF, INFINITY, ONE, div, fn, mul, neg, sub
 from derivations.terms.nodes import Add, Big, Call, Derivative, Expect, Num, Pow, Sym, Table, Term
 from derivations.terms.printing import latex
@@ -147,7 +155,11 @@ class Meaning:
     def atom(self, node: Node) -> Term:
         template = self.template()
         name = template.whole(node)
-        if node.kind in ("sum", "product", "operator", "table"):
+        if (
+            node.kind in ("sum", "product", "operator", "table")
+            or node.text == r"\lvert\rvert"
+            or is_unknown_command(scripts(node)[0])
+        ):
             self.doubt(f"${spelled(node)}$ is not understood")
         return Call(name, tuple(template.args))
 

@@ -24,7 +24,7 @@ from derivations.read.syntax import (
 )
 from derivations.read.vocabulary import INTEGRALS
 from derivations.terms.build import ONE, TRUE, div, fn, mul, power, sub
-from derivations.terms.nodes import Big, Call, Mul, Range, Sym, Term
+from derivations.terms.nodes import Big, Call, Mul, Num, Range, Sym, Term
 from derivations.terms.traverse import subterms
 
 if TYPE_CHECKING:
@@ -72,6 +72,12 @@ def _known(meaning: Meaning, name: str, node: Node, argument: Term) -> Term:
         name, above = ("ar" if name.endswith("h") else "arc") + name, EMPTY
     if (below and name != "log") or name not in _RENAMED.keys() | _DERIVED:
         raise not_understood(node)
+    if (
+        name in ("sin", "cos", "tan")
+        and isinstance(argument, Num)
+        and argument.value > 0 == argument.value % 15
+    ):
+        meaning.doubt(f"the angle of ${spelled(node)}$ is read in radians")
     term = _DERIVED[name](argument) if name in _DERIVED else fn(_RENAMED[name], argument)
     term = div(term, fn("log", meaning.value(below))) if below else term
     return symbols.raised(meaning, node, term, above)

@@ -7,7 +7,17 @@ from derivations.read import vocabulary as words
 from derivations.read.cursor import Cursor
 from derivations.read.layout import TABLES, without_layout
 from derivations.read.marks import marks
-from derivations.read.syntax import EMPTY, Node, factors, is_bracket, is_derivative, joined, scripts, unbraced
+from derivations.read.syntax import (
+    EMPTY,
+    Node,
+    factors,
+    is_bracket,
+    is_derivative,
+    is_unknown_command,
+    joined,
+    scripts,
+    unbraced,
+)
 from derivations.read.tokens import Token, is_letter, within_stack
 from derivations.read.vocabulary import CLOSER_OF, CLOSERS, DIFFERENTIALS, INTEGRALS, RELATIONS
 
@@ -317,7 +327,14 @@ class _Parser(Cursor):
             return self.sign()
         if word in _STOPS or word in ("_", "^", "'", "!", "$", "\\") or word.startswith(r"\end{"):
             self.fail(f"{word} is not expected here" if word else "the formula ends too early")
-        return self.sign()
+        return self.unknown()
+
+    def unknown(self) -> Node:
+        """A command that is not known takes the braced groups after it."""
+        sign, arguments = self.sign(), []
+        while self.word == "{" and is_unknown_command(sign):
+            arguments.append(unbraced(self.group()))
+        return self.node("command", sign.text, arguments, sign.start) if arguments else sign
 
     def number(self) -> Node:
         first = self.take()

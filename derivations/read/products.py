@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from derivations.read import calls, derivatives, drafts
 from derivations.read.ellipsis import folded
 from derivations.read.signs import is_column
-from derivations.read.spelling import not_understood
+from derivations.read.spelling import not_understood, spelled
 from derivations.read.survey import head
 from derivations.read.syntax import (
     Node,
@@ -17,11 +17,13 @@ from derivations.read.syntax import (
     is_bracket,
     is_capital,
     is_ellipsis,
+    is_unknown_command,
     is_word,
     joined,
     letters,
     scripts,
 )
+from derivations.read.vocabulary import UNITS
 from derivations.terms.build import fn, mul, power
 from derivations.terms.nodes import Big, Call, Mul, Num, Sym, Term
 
@@ -118,14 +120,33 @@ def _increment(meaning: Meaning, part: Node, following: Node) -> Node | None:
     return following._replace(parts=(letter, *following.parts[1:])) if following.parts else letter
 
 
+def _is_operator(meaning: Meaning, part: Node, following: Node) -> bool:
+    """The d of dx, and a Δ or an unknown command before a bracket, are no factors."""
+    survey = meaning.survey
+    is_number = part.text in survey.declared | survey.defined | survey.lone_sizes
+    if part.text in (r"\mathrm{d}", r"\partial") or (part.text in survey.differentials and not is_number):
+        return True
+    may_be_function = is_unknown_command(scripts(part)[0]) or (part.text == r"\Delta" and not is_number)
+    return may_be_function and is_bracket(scripts(following)[0])
+
+
+def _may_be_quantity(following: Node, gap: str) -> bool:
+    """After a number: the fraction of 3½, or a unit."""
+    if following.text == r"\frac":
+        return all(part.kind == "number" for part in following.parts)
+    return bool(gap) and following.kind == "letter" and following.text in UNITS
+
+
 def _pair(meaning: Meaning, part: Node, rest: list[Node], gap: str) -> Term | None:
     """The meaning of `part` together with the factor after it, if the two belong together."""
     following = rest[0]
-    if part.text in (r"\mathrm{d}", r"\partial"):
-        differential = joined("product", [part, following], [""])
+    if _is_operator(meaning, part, following):
+        applied = joined("product", [part, following], [""])
         if not meaning.survey.on_page:
-            raise not_understood(differential)
-        return meaning.atom(differential)
+            raise not_understood(applied)
+        return meaning.atom(applied)
+    if part.kind == "number" and _may_be_quantity(following, gap):
+        meaning.doubt(f"${part.text}$ is read as multiplying ${spelled(following)}$")
     if following.text == "!" and is_bracket(following.parts[0]):
         call = calls.applied(meaning, part, [following.parts[0]], gap)
         return call and fn("factorial", call)

@@ -1,5 +1,6 @@
 """One spelling for notation that is not understood, with holes for the parts that are."""
 
+import re
 from collections.abc import Callable
 
 from derivations.errors import UnsupportedError
@@ -7,16 +8,17 @@ from derivations.read.syntax import Node, is_word
 from derivations.read.vocabulary import CLOSER_OF
 from derivations.terms.nodes import Term
 
+_OPEN_END = re.compile(r"(\\[A-Za-z]+|#\d+)$")
+
 
 def _glued(*texts: str) -> str:
-    """Joined, with a space only where a command would otherwise run into a letter."""
+    """Joined, with a space only where a command, a number or a hole would run into what follows."""
     joined = ""
     for text in texts:
-        ends_in_command = joined.rstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ").endswith("\\")
-        needs_space = (ends_in_command and joined[-1] != "\\" and text[:1].isalpha()) or (
-            joined[-1:].isdigit() and text[:1].isdigit()
+        is_run_on = (text[:1].isalpha() and _OPEN_END.search(joined[-30:])) or (
+            text[:1] in tuple("#0123456789") and joined[-1:].isdigit()
         )
-        joined += " " * needs_space + text
+        joined += " " + text if is_run_on else text
     return joined
 
 

@@ -135,6 +135,7 @@ class Survey:
         self._defined_with: dict[tuple[str, int], list[str]] = {}
         self.gradients_by: set[str] = set()
         self.lone_sizes: set[str] = set()
+        self.differentials: set[str] = set()
         self.sets: set[str] = set()
         self.upper_indexed: set[str] = set()
         self.plainly_raised: set[str] = set()
@@ -348,6 +349,9 @@ class Survey:
                     self.plainly_raised.add(base.text)
 
     def _product(self, node: Node) -> None:
+        for before, part, after in zip(node.ops, node.parts[1:], node.parts[2:], strict=False):
+            if before == " " and part.text in ("d", r"\delta") and head(after):
+                self.differentials.add(part.text)
         following = (*node.parts[1:], Node("empty", ""))
         for part, op, after in zip(node.parts, (*node.ops, "*"), following, strict=True):
             bracket = scripts(after)[0]

@@ -21,7 +21,7 @@ r"""The syntax tree: how a formula is bracketed, before anything is known of wha
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from derivations.read.vocabulary import DIFFERENTIALS
+from derivations.read.vocabulary import DIFFERENTIALS, KNOWN_SIGNS
 
 
 class Node(NamedTuple):
@@ -101,6 +101,11 @@ def is_bracket(node: Node) -> bool:
 
 def is_ellipsis(node: Node) -> bool:
     return node.kind == "sign" and node.text in (r"\ldots", r"\vdots", r"\ddots")
+
+
+def is_unknown_command(node: Node) -> bool:
+    is_command = node.kind in ("sign", "command") and node.text[:1] == "\\" and node.text[1:].isalpha()
+    return is_command and node.text not in KNOWN_SIGNS
 
 
 def is_word(name: str) -> bool:

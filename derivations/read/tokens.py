@@ -163,7 +163,7 @@ class _Tokeniser:
         elif word[0] == "\\" and word[1:] in words.NAMED_OPERATORS and word != r"\vec":
             self.name(word[1:], piece, piece[2])
         else:
-            self.emit(_ASCII_SIGNS.get(word, word), piece)
+            self.emit(word.replace(",", "") if word[0].isdigit() else _ASCII_SIGNS.get(word, word), piece)
 
     def respell(self, latex: str, start: int, end: int) -> None:
         self.push([(word, start, end) for word, _, _ in pieces(latex)])
@@ -315,6 +315,7 @@ class _Tokeniser:
             group = group[: switches[0]]
         written = _joined((" ", 0, 0) if part[0] in words.SPACES else part for part in group)
         written = written if written.isascii() else re.sub(r"\\text\{(.*?)\}", r"\1", written)
+        written = "const" if written.strip() in ("常数", "常量", "定数") else written
         text = " ".join(written.split())
         is_name = _NAME.fullmatch(text) and (written == text or text in words.NAMED_OPERATORS or text == "d")
         if is_name and text.lower().removesuffix(".") not in words.KEYWORDS:

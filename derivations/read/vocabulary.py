@@ -125,6 +125,7 @@ RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | commands(
     "subset subseteq supset supseteq lesssim gtrsim asymp uparrow downarrow"
 )
 STRETCHED = {r"\xlongequal": "=", r"\xrightarrow": r"\to", r"\xRightarrow": r"\Rightarrow"}
+KNOWN_SIGNS = ACCENTS | commands("frac binom sqrt infty partial ldots vdots ddots cdot bullet top prime star")
 IMPLICATIONS = commands("Rightarrow Leftrightarrow Leftarrow")
 CLOSER_OF = {"(": ")", "[": "]", "{": "}", r"\{": r"\}"} | {
     rf"\l{name}": rf"\r{name}" for name in ("vert", "Vert", "angle", "floor", "ceil")
@@ -133,6 +134,7 @@ OPENERS, CLOSERS = frozenset(CLOSER_OF), frozenset(CLOSER_OF.values())
 MATRICES = {"matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "smallmatrix", "array", "psmallmatrix"}
 BIG_OPERATORS = commands("sum prod bigcup bigcap bigoplus bigotimes")
 INTEGRALS = {r"\int": 1, r"\oint": 1, r"\iint": 2, r"\iiint": 3}
+UNITS = frozenset(rf"\mathrm{{{unit}}}" for unit in _words("m cm mm km s ms h g kg N J W V A K Hz eV mol Pa"))
 DIFFERENTIALS = frozenset({"d", r"\mathrm{d}"})
 
 _ELEMENTARY = (

@@ -38,6 +38,7 @@ SAME = [
     (r"s_{i,j}", r"s_{ij}"),
     (r"\mathbf{PQ}^\top", r"\mathbf{P} \mathbf{Q}^\top"),
     (r"x^23", r"x^2 \cdot 3"),
+    (r"12,000 + \text{常数}", r"12000 + \mathrm{const}"),
     (r"\bar y_{i\cdot}", r"\bar y_{i.}"),
     (r"(x)^+", r"\max(x, 0)"),
     (r"a \bmod b", r"a - b \lfloor a/b \rfloor"),

@@ -126,3 +126,23 @@ def test_a_raised_letter_is_an_index_where_the_page_differentiates_by_it():
 def test_a_bare_nabla_is_by_the_variable_that_the_page_uses_for_it():
     assert side(r"\nabla \log p_\theta(x)", r"\nabla_\theta J").terms[0].by is Sym(r"\theta")
     assert side(r"\nabla \log p(x)").terms[0].by is Sym("x")
+
+
+@pytest.mark.parametrize(
+    "text", [r"\unknown(a + b)", r"\unknown{a}{b}", r"|a + b e^{i t}|", r"\Delta(a + b)"]
+)
+def test_what_may_not_be_arithmetic_is_one_atom(text):
+    reading = side(text)
+    assert isinstance(reading.terms[0], Call)
+    assert {Sym("a"), Sym("b")} <= free_symbols(reading.terms[0])
+    assert reading.notes
+
+
+def test_d_is_a_differential_only_where_the_page_spaces_it_so():
+    assert isinstance(side("d(uv)", r"u \, dv").terms[0], Call)
+    assert isinstance(side("d(uv)", "u d v").terms[0], Mul)
+
+
+@pytest.mark.parametrize("text", [r"3\frac12", r"\sin 30", r"19.8 \, \mathrm{kg}"])
+def test_numbers_in_everyday_notation_are_doubtful(text):
+    assert side(text).notes
