@@ -42,18 +42,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _with_minus_signs(arguments: Sequence[str]) -> list[str]:
     """Keep a claim such as `-x<1` from being taken for an option."""
-    is_claim = re.compile(r"-[^-]." if list(arguments[:1]) == ["prove"] else "(?!)").match
-    return [f" {argument}" if is_claim(argument) else argument for argument in arguments]
+    if not arguments or arguments[0] != "prove":
+        return list(arguments)
+    return [f" {argument}" if re.match("-[^-].", argument) else argument for argument in arguments]
 
 
 def _positive(kind: type[float]) -> Callable[[str], float]:
-    def positive_number(text: str) -> float:
+    def positive(text: str) -> float:  # argparse puts this name in its complaint
         if not kind(text) > 0:
             raise ValueError(text)
         return kind(text)
 
-    positive_number.__name__ = "positive"
-    return positive_number
+    return positive
 
 
 class _Version(argparse.Action):
@@ -185,8 +185,7 @@ def _announce(site: "Site") -> int:
 
     for failure in site.failures:
         print(failure, end="\n\n")
-    print(
-        f"{counted(site.counts.total(), 'step')}: {verdict_counts(site.counts)}; {len(site.failures)} failed."
-    )
+    steps = counted(site.counts.total(), "step")
+    print(f"{steps}: {verdict_counts(site.counts)}; {len(site.failures)} failed.")
     print(f"The site is at {site.index}")
     return 1 if site.failures else 0

@@ -16,13 +16,26 @@ from derivations.arrays.sums import SumCompiler
 from derivations.arrays.tensors import Axes, Tensor, Tensors
 from derivations.errors import UnsupportedError
 from derivations.terms import nodes
-from derivations.terms.build import HALF, MINUS_ONE, ONE, TRUE, ZERO, add, all_of, any_of, conjuncts, mul, num
+from derivations.terms.build import (
+    HALF,
+    MINUS_ONE,
+    ONE,
+    TRUE,
+    ZERO,
+    add,
+    all_of,
+    any_of,
+    conjuncts,
+    divisor_of,
+    mul,
+    num,
+)
 from derivations.terms.nodes import Big, Entry, Fn, Mul, Num, Pow, Range, Rel, Sym, Term
 from derivations.terms.shapes import dimension, sides
 from derivations.terms.traverse import family, free_symbols, substitute
 
 _NUMPY = {name: name for name in ("exp", "log", "abs", "sign", "floor", "ceil", "logaddexp")}
-_NUMPY["plain log"] = "log"
+_NUMPY["plain log"] = "log"  # one that `logarithm` has already made safe from overflow
 _NUMPY |= {name: name for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
 _NUMPY |= {f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
 _MPMATH = {name: name for name in ("gamma", "digamma", "factorial", "erf", "beta")} | {"binom": "binomial"}
@@ -180,8 +193,8 @@ class Compiler:
         """Small factors go first, so that few operations touch the large ones."""
         parts = [("*", tensor) for tensor in known]
         for factor in reversed(factors):
-            if isinstance(factor, Pow) and factor.exponent is MINUS_ONE:
-                parts.append(("/", self.value(factor.base)))
+            if divisor := divisor_of(factor):
+                parts.append(("/", self.value(divisor)))
             elif factor is not MINUS_ONE:
                 parts.insert(0, ("*", self.value(factor)))
         parts.sort(key=lambda part: (part[0] == "/", len(part[1].axes)))
@@ -302,8 +315,5 @@ def _positive_first(part: tuple[Term, Fraction]) -> tuple[bool, bool]:
 def _literal(value: Fraction) -> str:
     if value.denominator == 1:
         return str(value)
-    return (
-        str(float(value))
-        if Fraction(str(float(value))) == value
-        else f"{value.numerator} / {value.denominator}"
-    )
+    decimal = str(float(value))
+    return decimal if Fraction(decimal) == value else f"{value.numerator} / {value.denominator}"

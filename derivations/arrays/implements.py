@@ -146,7 +146,7 @@ class _Experiment:
         return Comparison(len(self.points), trial.error, sizes, *case, message, tuple(self._notes(trial)))
 
     def _notes(self, trial: Trial) -> Iterator[str]:
-        yield from (self.layout.described(q) for q in self.given if q.axes or q.symbol in self.layout.indices)
+        yield from self.layout.notes(self.given)
         absent = [
             q.name for q in self.layout.inputs if q not in self.given and not self.layout.is_integer(q.symbol)
         ]

@@ -31,15 +31,7 @@ from derivations.terms.nodes import (
 )
 from derivations.terms.printing import latex
 from derivations.terms.shapes import dimension, shape_of, sides
-from derivations.terms.traverse import (
-    Family,
-    bound_by,
-    children,
-    family,
-    free_symbols,
-    fresh,
-    subterms,
-)
+from derivations.terms.traverse import Family, bound_by, children, family, free_symbols, fresh, subterms
 
 _INDEX_LETTERS = ("i", "j", "k", "l", "t")
 
@@ -98,7 +90,8 @@ class Layout:
     """
 
     def __init__(self, formula: Term, premises: tuple[Premise, ...]) -> None:
-        self.left, self.value = formula.fields[-2:] if isinstance(formula, Rel | Define) else (None, formula)
+        self.left = children(formula)[0] if isinstance(formula, Rel | Define) else None
+        self.value = children(formula)[1] if self.left else formula
         self.definitions = Definitions(premises)
         self._premises = list(premises)
         self._uses = list(self._walk(self.value, {}, frozenset(), set()))
@@ -127,6 +120,10 @@ class Layout:
             return f"{quantity.name} is an index that counts from 0"
         spans = ", ".join(f"{_spelled(axis.low)}..{_spelled(axis.high)}" for axis in quantity.axes)
         return f"{quantity.name} holds the entries {spans}" if spans else f"{quantity.name} is a number"
+
+    def notes(self, quantities: Iterable[Quantity]) -> list[str]:
+        """How the arrays and the indices among `quantities` are counted."""
+        return [self.described(each) for each in quantities if each.axes or each.symbol in self.indices]
 
     def origin(self, index: Sym) -> Term:
         """The value of `index` that Python calls 0: where the arrays start that it points into."""
@@ -200,7 +197,7 @@ class Layout:
         for statement in (part for premise in self._premises for part in conjuncts(premise.statement)):
             if not isinstance(statement, Rel) or statement.op in ("=", "!="):
                 continue
-            small, large = statement.fields[1:] if "<" in statement.op else statement.fields[:0:-1]
+            small, large = children(statement) if "<" in statement.op else reversed(children(statement))
             gap = sub(small if "=" in statement.op else add(small, ONE), large)
             end = dimension(sub(index, gap) if upper else add(index, gap))
             usable = {symbol.name for symbol in free_symbols(end)}.isdisjoint((index.name, *_INDEX_LETTERS))

@@ -1,6 +1,6 @@
 """Equal forms of softmax, sigmoid and their logarithms in which no exponential overflows."""
 
-from derivations.terms.build import EULER, MINUS_ONE, ONE, ZERO, add, fn, mul, neg, sub
+from derivations.terms.build import EULER, MINUS_ONE, ONE, ZERO, add, divisor_of, fn, mul, neg, sub
 from derivations.terms.nodes import Add, Big, Fn, Mul, Pow, Term
 from derivations.terms.traverse import map_children
 
@@ -25,8 +25,8 @@ def _shifted(total: Term) -> tuple[Term, Term] | None:
 def _softmax(factors: tuple[Term, ...]) -> Term | None:
     for top in factors:
         for bottom in factors:
-            is_divisor = isinstance(bottom, Pow) and bottom.exponent is MINUS_ONE
-            if is_divisor and (exponent := _exponent(top)) and (shifted := _shifted(bottom.fields[0])):
+            divisor = divisor_of(bottom)
+            if divisor and (exponent := _exponent(top)) and (shifted := _shifted(divisor)):
                 rest = list(factors)
                 rest.remove(top)
                 rest.remove(bottom)

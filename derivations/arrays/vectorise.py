@@ -151,11 +151,7 @@ def _source(layout: Layout, inputs: dict[str, Quantity]) -> str:
         if isinstance(layout.left, Sym | Call)
         else "formula"
     )
-    notes = [
-        layout.described(quantity)
-        for quantity in inputs.values()
-        if quantity.axes or quantity.symbol in layout.indices
-    ]
+    notes = layout.notes(inputs.values())
     lines = [f"# {' '.join(note.split())}" for note in notes] + [*program.body(result.code, [name, *inputs])]
     body = textwrap.indent("\n".join(lines), "    ")
     imports = "import mpmath\n" * ("mpmath." in body) + "import numpy as np\n"

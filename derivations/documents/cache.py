@@ -69,9 +69,8 @@ class Cache:
     def _entry(self, page: Page) -> Path:
         premises = [assumption.latex for assumption in page.assumptions]
         spans = [(span.start, span.end, span.macro_count) for span in page.spans]
-        return (
-            self.folder / f"{_digest(page.format, page.text, page.cells, spans, page.macros, premises)}.json"
-        )
+        key = _digest(page.format, page.text, page.cells, spans, page.macros, premises)
+        return self.folder / f"{key}.json"
 
     def _forget_old_checkers(self) -> None:
         for folder in self.folder.parent.glob("checker-" + "[0-9a-f]" * _DIGITS):

@@ -28,7 +28,7 @@ from derivations.errors import DerivationsError
 
 # Called as `task(skip=..., starting=...)`. It must pickle: a function of a module, or a `partial` of one.
 Task = Callable[..., Any]
-Starting = Callable[[str], None]
+
 
 _WATCH_SECONDS = 0.1
 # A pool takes one such sleep to stop, and the default would be a third of a short run.
@@ -91,9 +91,7 @@ def run_tasks(
             ended = []
             for future, (worker, job) in list(running.items()):
                 stuck = not future.done() and worker.seconds_in_step() > seconds
-                if stuck or (
-                    future.done() and isinstance(future.exception(), ProcessExpired | BrokenExecutor)
-                ):
+                if stuck or _has_crashed(future):
                     worker.stop()
                     del running[future]
                     if error := _give_up_step(job, worker.step, seconds if stuck else None):
@@ -112,6 +110,10 @@ def run_tasks(
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _has_crashed(future: Future[Any]) -> bool:
+    return future.done() and isinstance(future.exception(), ProcessExpired | BrokenExecutor)
 
 
 def _start_jobs(

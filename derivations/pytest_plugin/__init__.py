@@ -54,9 +54,8 @@ def pytest_collect_file(
 
 def pytest_itemcollected(item: pytest.Item) -> None:
     patterns = item.config.getini("derivations_xfail")
-    if any(fnmatchcase(item.nodeid, pattern) for pattern in patterns) and item.get_closest_marker(
-        "derivations"
-    ):
+    is_listed = any(fnmatchcase(item.nodeid, pattern) for pattern in patterns)
+    if is_listed and item.get_closest_marker("derivations"):
         item.add_marker(pytest.mark.xfail(reason="listed in derivations_xfail", strict=True))
 
 

@@ -52,7 +52,7 @@ class Document(pytest.File):
 
     def _item(self, file: CheckedFile, step: CheckedStep) -> StepItem:
         fails = file.fails(step, self.config.option.derivations_strict)
-        failure = partial(explain, file, step) if fails else str
+        failure = partial(explain, file, step) if fails else lambda: ""
         item = StepItem.from_parent(self, name=step.id, failure=failure, source=self.path, line=step.line)
         item.user_properties.append(("verdict", str(step.verdict)))
         if not fails and step.verdict is not Verdict.PROVED:

@@ -17,7 +17,7 @@ from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import Define, Derivative, Logic, Member, Property, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of, sides
-from derivations.terms.traverse import families, family, free_symbols, subterms
+from derivations.terms.traverse import children, families, family, free_symbols, subterms
 
 _STATEMENTS = Rel | Logic | Member | Property | Define
 
@@ -63,7 +63,7 @@ def read_expression(formula: Any, assume: Sequence[Any] = ()) -> tuple[Term, Cla
         term, claim = latex_reader.read_expression(formula, premises)
         return term, _with(claim, integers)
     term = translate(formula)
-    both = term.fields[-2:] if isinstance(term, Rel | Define) else (term, term)
+    both = children(term) if isinstance(term, Rel | Define) else (term, term)
     return term, _read(Rel("=", *both), assume, translate)
 
 

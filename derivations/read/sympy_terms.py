@@ -110,12 +110,10 @@ class Translator:
         match obj:
             case Definition(name, value):
                 return self._definition(self(name), self(value))
-            case bool() | int() | float() | Fraction() | sympy.MatrixBase() if not isinstance(
-                obj, sympy.Basic
-            ):
-                return self(sympy.sympify(obj))
             case sympy.Basic():
                 return self._atom(obj) or self._matrix(obj) or self._binder(obj) or self._operation(obj)
+            case int() | float() | Fraction() | sympy.MatrixBase():
+                return self(sympy.sympify(obj))
         raise TypeError(f"expected LaTeX or a SymPy object, not {type(obj).__name__}")
 
     def _all(self, objects: Iterable[Any]) -> tuple[Term, ...]:
@@ -152,9 +150,7 @@ class Translator:
                 return num(Fraction(obj.p, obj.q))
             case sympy.Float():
                 return num(Fraction(str(obj)))
-            case sympy.Symbol():
-                return Sym(self._name(obj))
-            case sympy.Idx():
+            case sympy.Symbol() | sympy.Idx():
                 return Sym(self._name(obj))
             case sympy.Indexed():
                 return Sym(self._name(obj.base, len(obj.indices)), self._all(obj.indices))
@@ -274,7 +270,7 @@ class Translator:
         factors = self._all(product.args if product.is_Matrix else _in_order(product))
         if any(map(shape_of, factors)):
             return mul(*factors)
-        if isinstance(first := factors[0], nodes.Num) and any(map(_is_divisor, factors)):
+        if isinstance(first := factors[0], nodes.Num) and any(map(build.divisor_of, factors)):
             top, bottom = first.value.as_integer_ratio()
             factors = (num(top), *[power(num(bottom), -1)] * (bottom > 1), *factors[1:])
         return mul(*sorted(factors, key=_place_in_product))
@@ -330,7 +326,7 @@ class Translator:
             case sympy.Interval(start=low, end=high):
                 above = Rel("<" if domain.left_open else "<=", self(low), element)
                 below = Rel("<" if domain.right_open else "<=", element, self(high))
-                return all_of(*[above] * (not low.is_infinite), *[below] * (not high.is_infinite))
+                return all_of(*(bound for bound, end in ((above, low), (below, high)) if not end.is_infinite))
         raise unsupported(domain)
 
 
@@ -346,16 +342,12 @@ def _in_order(product: sympy.Mul) -> list[sympy.Expr]:
     return sorted(product.args, key=lambda factor: (not factor.is_Number, factor.sort_key()))
 
 
-def _is_divisor(factor: Term) -> bool:
-    return isinstance(factor, nodes.Pow) and factor.exponent is build.MINUS_ONE
-
-
 def _place_in_product(factor: Term) -> int:
     """Numbers, letters, brackets and calls, divisors, and last sums: the order in which one writes them."""
     match factor:
         case nodes.Num():
             return 0
-        case _ if _is_divisor(factor):
+        case _ if build.divisor_of(factor):
             return 3
         case nodes.Const() | Sym() | nodes.Pow(Sym()):
             return 1

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from derivations.decision import Counterexample
 from derivations.documents.outcome import CheckedFile
 from derivations.documents.step import CheckedStep
 from derivations.report.summary import Run, left_out
@@ -28,6 +29,10 @@ def _at(file: CheckedFile, line: int, cell: int | None, reason: str) -> dict[str
     return {"path": str(file.path), "cell": cell, "line": line, "reason": reason}
 
 
+def _counterexample(example: Counterexample) -> dict[str, Any]:
+    return {"values": dict(example.values), "left": example.left, "right": example.right}
+
+
 def _step(file: CheckedFile, step: CheckedStep, strict: bool, proof: bool) -> dict[str, Any]:
     decision, example = step.decision, step.decision.counterexample
     return _at(file, step.line, step.cell, file.failures.get(step.id, decision.reason)) | {
@@ -40,8 +45,7 @@ def _step(file: CheckedFile, step: CheckedStep, strict: bool, proof: bool) -> di
         "uses": [name.removeprefix("line ") for name in decision.uses],
         "conditions": [condition.text.replace("$", "") for condition in decision.conditions],
         "timed_out": decision.timed_out,
-        "counterexample": example
-        and {"values": dict(example.values), "left": example.left, "right": example.right},
+        "counterexample": example and _counterexample(example),
         "source": step.source,
         "reading": step.reading,
         "notes": step.notes,

@@ -81,7 +81,7 @@ class Run:
             cause = (
                 "every step is a definition or a premise" if self.steps else f"no steps were found in {files}"
             )
-            lines = [*lines[: len(self.steps)], f"Nothing was checked: {cause}."]
+            lines = [*(lines if self.steps else []), f"Nothing was checked: {cause}."]
         if counts["conditional"]:
             lines.append(f"Proved only under side conditions: {counted(counts['conditional'], 'step')}.")
         unchecked = [

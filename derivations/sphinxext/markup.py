@@ -92,7 +92,10 @@ _WORDS = {
     **dict.fromkeys(("em", "bf", "it", "small", "large", "Large", "footnotesize", "protect"), ""),
     **dict.fromkeys(("quad", "qquad", " ", ",", ";", "\\"), " "),
     **dict.fromkeys(("dots", "ldots"), "…"),
-    **{"item": "\n- ", "LaTeX": "LaTeX", "TeX": "TeX", "-": "", "@": "", "/": ""},
+    **dict.fromkeys("-@/", ""),
+    "item": "\n- ",
+    "LaTeX": "LaTeX",
+    "TeX": "TeX",
 }
 _SIGNS = {"~": "\u00a0", "``": "“", "''": "”", "`": "‘", "---": "—", "--": "–", "*": r"\*", "_": r"\_"}
 _UNNAMED = {"document", "itemize", "enumerate", "description", "center", "figure", "table", "quote", "frame"}

@@ -30,6 +30,7 @@ from derivations.sphinxext.sidebar import Sidebar
 
 Render = Callable[[Sheet], nodes.section]
 
+_TITLE = "Checked derivations"
 _SPHINX_PAGES = ("index", "genindex", "search")
 _LEGEND = {
     "proved": "True for every size and value that the premises allow, under the conditions shown.",
@@ -74,8 +75,10 @@ _CONFIGURATION: dict[str, Any] = {
     "html_show_search_summary": False,
     "html_show_sphinx": False,
     "html_theme": "furo",
+    "html_title": _TITLE,
     "html_use_index": False,
     "mathjax3_config": _MATHJAX,
+    "project": _TITLE,
     "smartquotes": False,
     # The caller is handed the failures.
     "suppress_warnings": ["derivations.failed"],
@@ -100,7 +103,7 @@ def build_demo(out: Path) -> Site:
         each.name: partial(render_chapter, title=each.title, about=each.about, derivations=each.derivations)
         for each in chapters()
     }
-    return _build("Checked derivations", _DEMO_ABOUT, pages, out)
+    return _build(_DEMO_ABOUT, pages, out)
 
 
 def build_site(paths: Sequence[Path], out: Path) -> Site:
@@ -130,9 +133,7 @@ def build_site(paths: Sequence[Path], out: Path) -> Site:
         pages[docnames[path]] = partial(
             render_chapter, title=names[path], about="", derivations=found.values()
         )
-    return _build(
-        "Checked derivations", "Every step on these pages was checked as the site was built.", pages, out
-    )
+    return _build("Every step on these pages was checked as the site was built.", pages, out)
 
 
 def _docnames(names: Mapping[Path, str]) -> dict[Path, str]:
@@ -149,10 +150,10 @@ def _require_room(out: Path) -> None:
     require_free(out / "index.html", out, own_files(out))
 
 
-def _build(title: str, about: str, pages: Mapping[str, Render], out: Path) -> Site:
+def _build(about: str, pages: Mapping[str, Render], out: Path) -> Site:
     with TemporaryDirectory() as name:
         folder = Path(name)
-        found = _run_sphinx(title, {"index": partial(_front_page, title=title, about=about), **pages}, folder)
+        found = _run_sphinx({"index": partial(_front_page, about=about), **pages}, folder)
         try:
             publish(folder / "html", out)
         except OSError as error:
@@ -162,7 +163,7 @@ def _build(title: str, about: str, pages: Mapping[str, Render], out: Path) -> Si
     return Site(out / "index.html", counts, failures)
 
 
-def _run_sphinx(title: str, pages: Mapping[str, Render], folder: Path) -> dict[str, Tally]:
+def _run_sphinx(pages: Mapping[str, Render], folder: Path) -> dict[str, Tally]:
     """Each source file is one fixed directive, so nothing that a user wrote is ever parsed as reST."""
 
     class Content(SphinxDirective):
@@ -176,7 +177,6 @@ def _run_sphinx(title: str, pages: Mapping[str, Render], folder: Path) -> dict[s
     for docname in pages:
         toctree = f"\n.. toctree::\n   :hidden:\n\n{contents}" if docname == "index" else ""
         (source / f"{docname}.rst").write_text(f".. content::\n{toctree}", encoding="utf-8")
-    configuration = _CONFIGURATION | {"project": title, "html_title": title}
     with patch_docutils(), docutils_namespace():
         app = Sphinx(
             source,
@@ -184,7 +184,7 @@ def _run_sphinx(title: str, pages: Mapping[str, Render], folder: Path) -> dict[s
             folder / "html",
             folder / "doctrees",
             "html",
-            configuration,
+            dict(_CONFIGURATION),
             status=None,
             warning=sys.stderr,
         )
@@ -194,11 +194,11 @@ def _run_sphinx(title: str, pages: Mapping[str, Render], folder: Path) -> dict[s
     return tallies(app.env)
 
 
-def _front_page(sheet: Sheet, title: str, about: str) -> nodes.section:
+def _front_page(sheet: Sheet, about: str) -> nodes.section:
     sheet.tally.has_overview = True
     legend = box(
         "legend", *(paragraph("", badge(status), " ", meaning) for status, meaning in _LEGEND.items())
     )
     return sheet.section(
-        [title], *paragraphs(about), Overview(), sheet.section(["What the verdicts mean"], legend)
+        [_TITLE], *paragraphs(about), Overview(), sheet.section(["What the verdicts mean"], legend)
     )

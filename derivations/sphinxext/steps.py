@@ -17,17 +17,7 @@ from derivations.documents.step import CheckedStep
 from derivations.errors import DerivationsError
 from derivations.read.macros import expand, find_macros
 from derivations.report.text import explain
-from derivations.sphinxext.elements import (
-    Content,
-    box,
-    code,
-    formula,
-    link,
-    math,
-    paragraph,
-    span,
-    words,
-)
+from derivations.sphinxext.elements import Content, box, code, formula, link, math, paragraph, span, words
 from derivations.sphinxext.evidence import evidence, row
 from derivations.sphinxext.outline import Row, labelled, outermost, rows, without_tabs
 from derivations.sphinxext.sheet import Sheet
@@ -92,11 +82,12 @@ class Formulas:
 
     def display(self, index: int) -> nodes.container:
         """A display in bands, so that each verdict stands under the row that it is about."""
-        known = self.page.spans[index].macro_count
+        source = self.page.spans[index]
         lines = list(self.premises.pop(index, []))
         for band in self.bands[index]:
-            latex = self._typeset(r" \\ ".join(each.latex for each in band.rows if each.latex), known)
-            mark = "given" if band.status == "given" else "not checked" * self.page.spans[index].no_check
+            written = r" \\ ".join(each.latex for each in band.rows if each.latex)
+            latex = self._typeset(written, source.macro_count)
+            mark = "given" if band.status == "given" else "not checked" if source.no_check else ""
             indented = " continues" if band.rows[0].latex.startswith("&") and lines else ""
             body = box(f"mathematics{indented}", row(latex, band.number, mark), self._verdicts(band.steps))
             lines += [band.target, box(f"line {band.status}", body)]

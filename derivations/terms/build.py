@@ -69,6 +69,11 @@ def div(top: Term, bottom: Term) -> Term:
     return mul(top, power(bottom, -1))
 
 
+def divisor_of(factor: Term) -> Term | None:
+    """What `factor` divides by, if it is a power -1."""
+    return factor.base if isinstance(factor, Pow) and factor.exponent is MINUS_ONE else None
+
+
 def fn(name: str, *args: Term) -> Fn:
     return Fn(name, args)
 

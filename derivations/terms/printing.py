@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 
-from derivations.terms.build import HALF, INTEGERS, MINUS_ONE, ONE, TRUE, conjuncts, mul, num
+from derivations.terms.build import HALF, INTEGERS, ONE, TRUE, conjuncts, divisor_of, mul, num
 from derivations.terms.nodes import (
     Add,
     At,
@@ -70,7 +70,7 @@ _ONE_SYMBOL = re.compile(r"[A-Za-z0-9]|\\[A-Za-z]+")
 def latex(term: Term) -> str:
     r"""The LaTeX of any term.
 
-    >>> latex(Mul((Sym("x", (Sym("i"),)), Pow(Sym("n"), MINUS_ONE))))
+    >>> latex(Mul((Sym("x", (Sym("i"),)), Pow(Sym("n"), num(-1)))))
     '\\frac{x_i}{n}'
     """
     return _printed(term)[0]
@@ -156,9 +156,8 @@ def _may_be_matrix(term: Term) -> bool:
 
 
 def _divisor(factor: Term) -> Term | None:
-    if isinstance(factor, Pow) and factor.exponent is MINUS_ONE and not _may_be_matrix(factor.base):
-        return factor.base
-    return None
+    divisor = divisor_of(factor)
+    return None if divisor is None or _may_be_matrix(divisor) else divisor
 
 
 def _juxtaposed(factors: list[Term]) -> _Printed:
