@@ -19,6 +19,7 @@ from derivations.read.survey import (
 from derivations.read.syntax import (
     EMPTY,
     Node,
+    core,
     factors,
     is_bracket,
     is_capital,
@@ -67,8 +68,22 @@ def _is_moment_sign(name: str) -> bool:
     return name.removesuffix("_") in (_EXPECTATIONS | _VARIANCES) - {r"\mathbf{E}", r"\mathrm{V}"}
 
 
+def _is_plain_variance(meaning: Meaning, sign: Node, operand: Node) -> bool:
+    """Chinese and Russian books write D X, or V(X), beside E X."""
+    survey, name = meaning.survey, head(sign)
+    if name not in ("D", "V") or name in survey.declared | survey.defined or not survey.has_plain_expectation:
+        return False
+    if is_variance := not {"X", "Y", r"\xi"}.isdisjoint(core(letter) for letter in letters(operand)):
+        meaning.conditions.append(f"${name}$ is the variance")
+    return is_variance
+
+
 def acts_without_bracket(meaning: Meaning, sign: Node, operand: Node) -> bool:
-    is_plain = head(sign) == "E" and not scripts(sign)[2] and meaning.survey.has_plain_expectation
+    is_plain = (
+        (head(sign) == "E" or _is_plain_variance(meaning, sign, operand))
+        and not scripts(sign)[2]
+        and meaning.survey.has_plain_expectation
+    )
     return _is_moment_sign(head(sign)) or (is_plain and any(map(_looks_random, letters(operand))))
 
 
@@ -88,9 +103,7 @@ def _moment(meaning: Meaning, sign: Node, bracket: Node) -> str:
         is_random = is_random or (survey.has_plain_expectation and survey.speaks_of_chance)
         is_law = r"\sim" in scripts(sign)[1].ops
         return "E" if is_law or (is_random and not is_matrix and name not in survey.axes) else ""
-    example = survey.called.get(head(sign), EMPTY)
-    if name in ("D", "V") and "E" in survey.called and is_capital(example.text) and name not in survey.values:
-        meaning.conditions.append(f"${name}$ is the variance")
+    if _is_plain_variance(meaning, sign, argument):
         return "Var"
     return "E" if name in _EXPECTATIONS else ""
 

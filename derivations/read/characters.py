@@ -24,6 +24,8 @@ def _spelling(character: str) -> str:
     simple = unicodedata.normalize("NFKD", character)
     if simple[-1] in _ACCENTS:
         return f"{_ACCENTS[simple[-1]]}{{{simple[:-1]}}}"
+    if unicodedata.name(character, "").startswith("CIRCLED DIGIT"):
+        return rf"\tag{{{simple}}}"
     if "⁄" in simple:
         return r"\frac{" + simple.replace("⁄", "}{") + "}"
     if "MATHEMATICAL BOLD" in unicodedata.name(character, ""):

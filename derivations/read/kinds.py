@@ -68,6 +68,20 @@ def is_zero(term: Term) -> bool:
     return term is ZERO or (isinstance(term, Mul) and ZERO in term.args and INFINITY not in subterms(term))
 
 
+def _likely_matrices(inside: Term) -> list[Family]:
+    """Between bars: a covariance, or several capitals that are not the usual random variables."""
+    capitals = [
+        key
+        for key in families(inside)
+        if is_capital(key[0]) and core(key[0]) not in "XYZ" and "#" not in key[0]
+    ]
+    return (
+        capitals
+        if len(capitals) > 1
+        else [key for key in capitals if core(key[0]) in (r"\Sigma", r"\Lambda")]
+    )
+
+
 def outline_of(shape: Shape | None) -> Outline:
     return (shape[0] is not ONE, shape[1] is not ONE) if shape else SCALAR
 
@@ -181,11 +195,9 @@ class Kinds:
             case Fn("log", (Fn("bars", (Sym(name) as symbol,)),)) if self._on_page and is_capital(name):
                 self.outlines.setdefault(family(symbol), MATRIX)
             case Fn("bars", (inside,)) if self._on_page:
-                covariances = [key for key in families(inside) if core(key[0]) in (r"\Sigma", r"\Lambda")]
+                likely = _likely_matrices(inside)
                 self.outlines |= {
-                    key: MATRIX
-                    for key in sorted(covariances)
-                    if key not in self.outlines.keys() | self.scalars
+                    key: MATRIX for key in sorted(likely) if key not in self.outlines.keys() | self.scalars
                 }
             case Sym(name, indices) if is_bold(name.partition("_")[0]):
                 axes = sum(outline_of(self.declared.get((name, 0))))

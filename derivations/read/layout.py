@@ -24,6 +24,9 @@ def without_layout(tokens: Sequence[Token]) -> list[Token]:
             braces.append(kept[-1].text if kept else "")
         elif word == "}" and len(braces) > 1:
             braces.pop()
+        elif word == ")" and len(kept) > 2 and _is_remark(kept[-3:]):
+            del kept[-2:]
+            continue
         elif word in RELATIONS:
             has_relation = True
         elif word.startswith(r"\begin{"):
@@ -55,9 +58,25 @@ def without_layout(tokens: Sequence[Token]) -> list[Token]:
     return kept
 
 
+def is_quantity(prose: str, following: str) -> bool:
+    """Words that begin a formula stand for a value if a sign follows them, unless they are such as "if"."""
+    is_signed = following in ("+", "-") and prose[len(r"\text{") : -1].lower() not in words.KEYWORDS | {
+        "如果",
+        "若",
+        "当",
+    }
+    return is_signed or following in RELATIONS or following in ("/", r"\cdot", r"\times")
+
+
 def _drop_punctuation(tokens: list[Token]) -> None:
     while tokens and tokens[-1].text in _PUNCTUATION:
         tokens.pop()
+
+
+def _is_remark(last: list[Token]) -> bool:
+    """Words in brackets, unless a function such as P is applied to them."""
+    before, bracket, inside = (token.text for token in last)
+    return bracket == "(" and inside.startswith(r"\text{") and _ends_value(before) and not is_letter(before)
 
 
 def _ends_value(word: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from derivations.errors import LatexError, UnsupportedError
 from derivations.read import vocabulary as words
 from derivations.read.cursor import Cursor
-from derivations.read.layout import TABLES, without_layout
+from derivations.read.layout import TABLES, is_quantity, without_layout
 from derivations.read.marks import marks
 from derivations.read.syntax import (
     EMPTY,
@@ -75,7 +75,7 @@ class _Parser(Cursor):
 
     def item(self, optional: bool) -> Node:
         is_bar = self.word in _BARS and self.word != self.open_bar
-        is_words = self.word.startswith(r"\text{") and self.peek() not in RELATIONS | _TIMES
+        is_words = self.word.startswith(r"\text{") and not is_quantity(self.word, self.peek())
         is_words = is_words or self.word.startswith(r"\end{")
         if optional and (is_words or (self.word in _STOPS - _SIGNS and not is_bar)):
             return EMPTY._replace(start=self.tokens[self.place].start, end=self.tokens[self.place].start)
@@ -165,7 +165,8 @@ class _Parser(Cursor):
             node = self.operator()
         elif self.word in _SIGNS:
             sign = self.take()
-            node = self.node("sum", "", [self.factor()], sign.start, [sign.text])
+            signed = self.product(lambda _: self.word not in _TIMES and self.word != "|")
+            node = self.node("sum", "", [signed], sign.start, [sign.text])
         else:
             node = self.scripted(self.atom())
             if node.text == r"\frac" and is_derivative(node) and len(factors(node.parts[0])) == 1:

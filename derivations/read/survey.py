@@ -136,6 +136,7 @@ class Survey:
         self.gradients_by: set[str] = set()
         self.lone_sizes: set[str] = set()
         self.differentials: set[str] = set()
+        self._has_bare_mean = self._has_transpose = False
         self.sets: set[str] = set()
         self.upper_indexed: set[str] = set()
         self.plainly_raised: set[str] = set()
@@ -188,7 +189,11 @@ class Survey:
     @property
     def has_plain_expectation(self) -> bool:
         """Whether E is the expectation even without a bracket, as in E X²."""
-        has_moments = "E" in self.called or not self.letters.isdisjoint({r"\mathrm{Var}", r"\mathrm{Cov}"})
+        has_moments = (
+            "E" in self.called
+            or (self._has_bare_mean and not self._has_transpose)
+            or not self.letters.isdisjoint({r"\mathrm{Var}", r"\mathrm{Cov}"})
+        )
         has_other_sign = not self.letters.isdisjoint({r"\mathbb{E}", r"\mathrm{E}"})
         return has_moments and not has_other_sign and "E" not in self.defined | self.declared | self.functions
 
@@ -324,6 +329,7 @@ class Survey:
         self._visit(base, is_value=base.kind != "letter")
         if base.kind == "letter" and is_value:
             self.values.add(head(node))
+        self._has_transpose |= is_transposing(above)
         if below and not above:
             self.unraised.add(base.text)
         if below:
@@ -352,6 +358,8 @@ class Survey:
         for before, part, after in zip(node.ops, node.parts[1:], node.parts[2:], strict=False):
             if before == " " and part.text in ("d", r"\delta") and head(after):
                 self.differentials.add(part.text)
+        for part, op, after in zip(node.parts, node.ops, node.parts[1:], strict=False):
+            self._has_bare_mean |= part.text == "E" and not op and head(after) in ("X", "Y", "X_", r"\xi")
         following = (*node.parts[1:], Node("empty", ""))
         for part, op, after in zip(node.parts, (*node.ops, "*"), following, strict=True):
             bracket = scripts(after)[0]

@@ -22,6 +22,7 @@ _NEGATED = {"=": r"\ne", r"\in": r"\notin"}
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9.\-]*")
 _WORD = re.compile(r"(?=.*[aeiou])[A-Za-z][a-z]{3,}")
 _WIDTH = re.compile(r"\s*-?\s*[\d.]+\s*[a-z]{2}")
+_RUNS_FROM = re.compile(r"\s*_\s*\{\s*[i-nt]\s*=")
 _SIDES = {"|": "vert", r"\mid": "vert", r"\|": "Vert", "<": "angle", ">": "angle"}
 _DEFINING = re.compile(r"def|\\Delta$|\\triangle")
 
@@ -368,6 +369,15 @@ class _Tokeniser:
         else:
             self.emit(piece[0], piece)
 
+    def capital(self, piece: Piece) -> None:
+        """With i = 1 below it, a capital sigma or pi is a sum or a product."""
+        is_big = _RUNS_FROM.match(_joined(self.stack[:-10:-1]))
+        self.emit({r"\Sigma": r"\sum", r"\Pi": r"\prod"}[piece[0]] if is_big else piece[0], piece)
+
+    def mid(self, piece: Piece) -> None:
+        is_double = skip_blanks(self.stack) == r"\mid"
+        self.emit(r"\|" if is_double else r"\mid", piece, self.stack.pop()[2] if is_double else 0)
+
     def kern(self, piece: Piece) -> None:
         width = _WIDTH.match(_joined(self.stack[:-12:-1]))
         count = len(pieces(width[0])) if width else 0
@@ -409,6 +419,8 @@ _GROUPS: list[tuple[Iterable[str], Callable[[_Tokeniser, Piece], None]]] = [
     (words.STRETCHED, _Tokeniser.stretched),
     (["_", "^"], _Tokeniser.script),
     (words.commands("kern mkern hskip mskip"), _Tokeniser.kern),
+    ([r"\Sigma", r"\Pi"], _Tokeniser.capital),
+    ([r"\mid"], _Tokeniser.mid),
     ([r"\not"], _Tokeniser.negated),
 ]
 _HANDLERS = {name: handler for names, handler in _GROUPS for name in names}

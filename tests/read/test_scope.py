@@ -6,7 +6,7 @@ from derivations.errors import ShapeError
 from derivations.read.latex import parse_text
 from derivations.read.scope import Scope
 from derivations.terms.build import ONE
-from derivations.terms.nodes import Big, Call, Mul, Property, Sym
+from derivations.terms.nodes import Add, Big, Call, Mul, Property, Sym
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import free_symbols, subterms
 
@@ -146,3 +146,12 @@ def test_d_is_a_differential_only_where_the_page_spaces_it_so():
 @pytest.mark.parametrize("text", [r"3\frac12", r"\sin 30", r"19.8 \, \mathrm{kg}"])
 def test_numbers_in_everyday_notation_are_doubtful(text):
     assert side(text).notes
+
+
+def test_words_may_be_the_first_term_of_a_sum():
+    assert isinstance(side(r"\frac{\text{good ones} + a}{b}").terms[0].args[0], Add)
+
+
+def test_capitals_that_multiply_between_bars_may_be_matrices():
+    assert all(shapes(side("|AB + C|")).values())
+    assert not any(shapes(side("|XY|")).values())
