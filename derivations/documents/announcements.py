@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
 from derivations.documents.chains import Chain
-from derivations.documents.facts import quantities
 from derivations.documents.likeness import outline, unlikeness
 from derivations.documents.prose import Cue, Zone
+from derivations.documents.rules import quantities
 from derivations.terms.nodes import Sym, Term
 
 _MARGIN = 0.1
@@ -77,7 +77,8 @@ def announcements(chains: Sequence[Chain], members: Members) -> dict[Chain, int]
         ends = [place]
         if _is_said_to_follow(chain, head):
             ends.append((parts if chain.setting.cue is Cue.GOAL else proofs).get(chain.setting.part, place))
-        if head and last and len(chain.links) == 1 and not chain.is_premise:
+        may_be_result = not chain.is_premise or (chain.setting.zone is Zone.THEOREM and chain.is_display)
+        if head and last and len(chain.links) == 1 and may_be_result:
             ends += arrivals.get(frozenset((outline(head), outline(last))), [])[-1:]
             is_first = place not in resumed and place in following
             ends += (

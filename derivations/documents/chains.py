@@ -140,6 +140,11 @@ def _chain(row: Row, span: MathSpan, place: int, setting: Setting) -> Chain:
     return Chain(whole, qualified, conditions, head, setting, row.joint, place, name, span.display)
 
 
+def _unworded(token: Token, text: str) -> Token:
+    """Words between rows only end a row."""
+    return token._replace(text=r"\\") if text.startswith(_ASIDES, token.start) else token
+
+
 def _whole_link(chain: Chain, span: MathSpan) -> Link:
     """A link without a sign, which stands for a formula that has no sides."""
     line, column = span.position(max(span.latex.find("="), 0))
@@ -165,7 +170,7 @@ class _Collector:
         count = len(self.chains)
         try:
             tokens = tokenize(span.latex, macros)
-            rows = split([token for token in tokens if not span.latex.startswith(_ASIDES, token.start)])
+            rows = split([_unworded(token, span.latex) for token in tokens])
         except DerivationsError as error:
             self.chains.append(_unsplit(span, place, setting, error))
             self.unfinished, rows = None if span.display else self.unfinished, []

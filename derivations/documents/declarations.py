@@ -10,7 +10,7 @@ from derivations.read.tokens import Token, is_letter
 _KINDS = {
     "random": "random|随机",
     "constant": "constants?|常数|常量",
-    "matrix": "matri(?:x|ces)|矩阵|行列(?!式)",
+    "matrix": "matri(?:x|ces)|矩阵|方阵|行列(?!式)",
     "vector": "vectors?|向量|ベクトル",
     "scalar": "scalars?|标量",
     "symmetric": "(?<!skew.)(?<!anti.)symmetric|(?:covariance|precision) matri(?:x|ces)"
@@ -25,7 +25,12 @@ _BREAK = re.compile(
     r"|[.,;:()，。；：、]|的(?![\u4e00-\u9fff]{0,4}(?:矩阵|向量))|\n\n|[和与及对](?!称)",
     re.I,
 )
-_COPULA = re.compile(r"\s*(?:(?:is|are|be|denotes?)\b|[是为]|表示)")
+_COPULA = re.compile(r"\s*(?:(?:is|are|be|denotes?)\b|[均都]?[是为]|表示)")
+_AND = re.compile(r"\s*(?:[,，、和与及]|,? ?and)\s*")
+_PLURAL = re.compile(r"s\s*\Z|[\u4e00-\u9fff]")
+_OBJECT = re.compile(r"\b(of|in|for)\s*\Z")
+_COUNTS = re.compile(r"\s*[阶维]|-dimensional")
+_LONGEST_LIST = 5
 
 
 def _plain(prose: str) -> str:
@@ -36,24 +41,44 @@ def _is_size(span: MathSpan) -> bool:
     return not span.display and bool(re.fullmatch(r"\s*\w+\s*\\times\s*\w+\s*", span.latex))
 
 
+def _end_of_list(page: Page, place: int, step: int) -> int:
+    """The first (`step` -1) or the last (1) of the symbols in "$A$, $B$ and $C$"."""
+    for _ in range(_LONGEST_LIST):
+        between = page.spans[place].after if step > 0 else page.spans[place].before
+        if (
+            not (0 <= place + step < len(page.spans) and _AND.fullmatch(between))
+            or page.spans[place + step].display
+        ):
+            break
+        place += step
+    return place
+
+
 def _phrase_before(page: Page, place: int) -> tuple[str, MathSpan | None]:
     """The words of "an $n \\times p$ design matrix" before a symbol, and the size among them."""
-    *earlier, phrase = _BREAK.split(_plain(page.spans[place].before[-120:]))
-    has_size = not earlier and place > 0 and _is_size(page.spans[place - 1])
-    return phrase, page.spans[place - 1] if has_size else None
+    first = _end_of_list(page, place, -1)
+    *earlier, phrase = _BREAK.split(_plain(page.spans[first].before[-120:]))
+    if first < place and not _PLURAL.search(phrase):
+        return "", None
+    has_size = not earlier and first > 0 and _is_size(page.spans[first - 1])
+    return phrase, page.spans[first - 1] if has_size else None
 
 
 def _phrase_after(page: Page, place: int) -> tuple[str, MathSpan | None]:
     """The words of "is an $n \\times p$ design matrix" after a symbol, and the size among them."""
-    after = _plain(page.spans[place].after[:160])
-    if not (copula := _COPULA.match(after)) or re.search(
-        r"\b(of|in|for)\s*\Z", page.spans[place].before[-8:]
-    ):
+    last = _end_of_list(page, place, 1)
+    after = _plain(page.spans[last].after[:160])
+    if not (copula := _COPULA.match(after)) or _OBJECT.search(page.spans[place].before[-8:]):
         return "", None
     phrase, *later = _BREAK.split(after[copula.end() :])
-    if later or place + 1 == len(page.spans) or not _is_size(size := page.spans[place + 1]):
+    if last > place and copula[0].strip() in ("is", "denotes"):
+        return "", None
+    if later or last + 1 == len(page.spans):
         return phrase, None
-    return phrase + _BREAK.split(_plain(size.after[:120]))[0], size
+    size = page.spans[last + 1]
+    if _is_size(size) or _COUNTS.match(size.after):
+        phrase += _BREAK.split(_plain(size.after[:120]))[0]
+    return phrase, size if _is_size(size) else None
 
 
 def _subject(chain: Chain) -> list[Token]:

@@ -6,21 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from derivations.documents.chains import Chain
-from derivations.documents.rules import Rule, can_be_pattern
+from derivations.documents.rules import Rule, can_be_pattern, is_name, quantities
 from derivations.read.conventions import subscripts
 from derivations.read.randomness import has_moment
+from derivations.terms.build import unquantified
 from derivations.terms.nodes import Add, Call, Define, ForAll, Mul, Property, Rel, Sym, Term
-from derivations.terms.traverse import Family, families, family, per_term, subterms
+from derivations.terms.traverse import Family, families, family, subterms
 
 # A step looks at a bounded number of facts, so the time for a page is linear in its length.
 _RULES_PER_PATTERN = 5
 _LAWS_PER_QUANTITY = 10
-
-
-@per_term
-def quantities(term: Term) -> frozenset[Family]:
-    """The variables, arrays and functions of `term`, without its indices."""
-    return families(term).difference(map(family, subscripts(term)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +24,8 @@ class Fact:
 
     `doubts` are the lines of the undecided steps behind it, and `conditions` are what its own proof or
     reading took for granted. A fact without a `chain` is a custom that no one wrote down: its label is a side
-    condition. An identity was proved from nothing, so the kernel has no need to be told it.
+    condition. An identity was proved from nothing, so the kernel has no need to be told it. What is laid down
+    was given, and not derived.
     """
 
     statement: Term
@@ -39,6 +35,7 @@ class Fact:
     doubts: tuple[str, ...] = ()
     conditions: tuple[str, ...] = ()
     is_identity: bool = False
+    is_laid_down: bool = False
 
     @property
     def citation(self) -> str:
@@ -50,7 +47,7 @@ class Fact:
 
     @property
     def core(self) -> Term:
-        return self.statement.body if isinstance(self.statement, ForAll) else self.statement
+        return unquantified(self.statement)
 
     @property
     def is_about_chance(self) -> bool:
@@ -80,10 +77,10 @@ class Fact:
     @property
     def is_definition(self) -> bool:
         """Whether unfolding it says all that it says."""
-        rule = self.rules[0] if self.rules else None
-        return rule is not None and (
-            rule.is_plain or (isinstance(rule.pattern, Call) and not rule.is_recursive)
-        )
+        if not self.rules or not {*subscripts(self.sides[1])} <= {*subscripts(self.sides[0])}:
+            return False  # C = a_i + b_i is about every i.
+        rule = self.rules[0]
+        return rule.is_plain or (isinstance(rule.pattern, Call) and not rule.is_recursive)
 
 
 Use = tuple[Rule, Fact]
@@ -91,6 +88,21 @@ Use = tuple[Rule, Fact]
 
 def _key(pattern: Term) -> Hashable:
     return family(pattern) if isinstance(pattern, Sym | Call) else pattern
+
+
+def _supersedes(new: Use, old: Use) -> bool:
+    """Whether a name is defined anew. The old definition is then a fact only for a step that cites it."""
+    (rule, fact), (old_rule, old_fact) = new, old
+    if not (fact.is_laid_down and fact.chain and old_fact.chain) or fact.chain is old_fact.chain:
+        return False
+    if rule is not fact.rules[0] or old_rule is not old_fact.rules[0]:
+        return False
+    if not is_name(rule.pattern) or rule.match(old_rule.pattern) is None:
+        return False
+    is_elsewhere = fact.chain.setting.part != old_fact.chain.setting.part
+    return not old_fact.is_assumed and (
+        is_elsewhere or (fact.chain.is_premise and not fact.chain.setting.is_case)
+    )
 
 
 class Facts:
@@ -102,6 +114,7 @@ class Facts:
         self._standing: dict[Family, dict[Term, Fact]] = defaultdict(dict)
         self._named: dict[str, list[Fact]] = defaultdict(list)
         self._age: dict[Fact, int] = {}
+        self._superseded: set[Fact] = set()
         self._related: set[Family] = set()
 
     def add(self, fact: Fact) -> None:
@@ -110,6 +123,7 @@ class Facts:
             self._named[name].append(fact)
         for rule in fact.rules:
             known = self._rules[_key(rule.pattern)]
+            self._superseded.update(old[1] for old in known if _supersedes((rule, fact), old))
             for use in [use for use in known if use[0] == rule]:
                 known.remove(use)
             known.appendleft((rule, fact))
@@ -129,14 +143,16 @@ class Facts:
 
     def rules_for(self, term: Term) -> Iterator[Use]:
         """The rules whose pattern is `term` itself."""
-        return (use for use in self._rules.get(_key(term), ()) if use[0].match(term) is not None)
+        uses = (use for use in self._rules.get(_key(term), ()) if use[1] not in self._superseded)
+        return (use for use in uses if use[0].match(term) is not None)
 
     def rules_in(self, term: Term) -> Iterator[Use]:
         return (use for part in subterms(term) for use in self.rules_for(part))
 
     def laws_about(self, present: frozenset[Family]) -> list[Fact]:
         """The facts other than definitions that mention any of `present`."""
-        return self._latest_first(fact for quantity in present for fact in self._laws.get(quantity, ()))
+        found = (fact for quantity in present for fact in self._laws.get(quantity, ()))
+        return self._latest_first(fact for fact in found if fact not in self._superseded)
 
     def standing_about(self, present: frozenset[Family]) -> list[Fact]:
         """The `assume:` comments and the declarations that mention any of `present`."""

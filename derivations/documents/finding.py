@@ -1,12 +1,17 @@
 """What judging one link finds."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from derivations.decision import Condition, Decision, Verdict
 from derivations.documents.rules import is_generalised
 from derivations.documents.search import Outcome
+from derivations.read.randomness import has_moment
 from derivations.read.scope import Reading
+from derivations.read.syntax import is_capital
+from derivations.terms.nodes import Mul, Sym, Term
 from derivations.terms.printing import latex
+from derivations.terms.traverse import subterms
 
 
 @dataclass(frozen=True)
@@ -37,12 +42,29 @@ def undecided(reason: str) -> Finding:
     return Finding(Decision(Verdict.OPEN, reason))
 
 
+def _commuting(statement: Term) -> list[str]:
+    """Capitals and letters with hats that a step writes in both orders may be matrices or operators."""
+    products = (part.args for part in subterms(statement) if isinstance(part, Mul))
+    pairs = [pair for args in products for pair in pairwise(args) if all(map(_may_be_operator, pair))]
+    swapped = [(a, b) for place, (a, b) in enumerate(pairs) if a is not b and (b, a) in pairs[place:]]
+    return [] if has_moment(statement) else [f"${latex(a)}$ and ${latex(b)}$ commute" for a, b in swapped]
+
+
+def _may_be_operator(term: Term) -> bool:
+    return (
+        isinstance(term, Sym)
+        and not term.shape
+        and not term.indices
+        and (is_capital(term.name) or term.name.startswith(r"\hat"))
+    )
+
+
 def proved(outcome: Outcome) -> Finding:
     """A proof, with the customs that it uses as side conditions and with the doubts of its facts."""
     attempt, decision = outcome.attempts[-1], outcome.decision
     used = [fact for fact in attempt.facts if fact.label in decision.uses]
     customs = [fact.label for fact in used if fact.chain is None]
-    inherited = [text for fact in used for text in fact.conditions]
+    inherited = [text for fact in used for text in fact.conditions] + _commuting(attempt.goal.statement)
     conditions = dict.fromkeys(
         [*(Condition(text, "reading") for text in customs + inherited), *decision.conditions]
     )

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from derivations.decide import prove
 from derivations.decision import Condition, Decision, Verdict
-from derivations.documents.facts import Fact, quantities
+from derivations.documents.facts import Fact
 from derivations.documents.finding import Finding, undecided
 from derivations.documents.goal import Attempt
 from derivations.documents.likeness import differences
-from derivations.documents.rules import can_join, is_name
+from derivations.documents.rules import can_join, is_name, quantities
 from derivations.documents.search import WORK, Outcome
 from derivations.errors import DerivationsError
 from derivations.explain import missing_premises

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from derivations.documents.facts import Fact, Use, quantities
+from derivations.documents.facts import Fact, Use
 from derivations.documents.likeness import unlikeness
 from derivations.documents.prose import Setting
-from derivations.documents.rules import Rule, definitions, unfolded, with_names
+from derivations.documents.rules import Rule, definitions, quantities, unfolded, with_names
 from derivations.read.randomness import has_moment
 from derivations.read.scope import Reading, Scope
 from derivations.refute import Effort, Evidence, examine

@@ -76,27 +76,28 @@ class _PageJudge:
         sides = [side for side in (members[0], members[place]) if side] if chain.links else []
         return tuple(map(outline, sides)) if len(sides) == 2 else ()
 
-    def _later_definitions(self, place: int) -> Iterator[Chain]:
-        """The definitions that follow a display, as in "..., where $a = b$"."""
+    def _explanations(self, place: int) -> Iterator[Chain]:
+        """The equations that follow a display to explain it, as in "..., where $a = b$"."""
         chain = self.chains[place]
-        head = self.meanings.members(chain)[0]
         for later in self.chains[place + 1 : place + 1 + _LOOK_AHEAD]:
-            is_beside = later.span == chain.span and later.joint is Joint.BESIDE
             if later.setting.sentence != chain.setting.sentence and not later.setting.explains:
                 return
-            if not (is_beside or (later.span > chain.span and later.is_premise)) or later in self.announced:
-                continue
-            name = self.meanings.members(later)[0]
-            if name and name is not head and is_name(name) and is_equality(later.links[0]):
+            is_beside = later.span == chain.span and later.joint is Joint.BESIDE
+            if (is_beside or (later.span > chain.span and later.is_premise)) and later.links:
                 yield later
 
     def _learn_ahead(self, place: int) -> None:
-        for later in self._later_definitions(place):
-            name = self.meanings.members(later)[0]
-            if later not in self.learnt and name and not any(self.facts.rules_for(name)):
+        """Take each explanation as a fact, unless it restates a step or the page knows its left side."""
+        members = self.meanings.members(self.chains[place])
+        for later in self._explanations(place):
+            link, left = later.links[0], self.meanings.members(later)[0]
+            if not left or not is_equality(link) or later in self.learnt or later in self.announced:
+                continue
+            is_definition = is_name(left) and left is not members[0]
+            is_reason = later.setting.explains and not later.is_display and left not in members
+            if (is_definition or is_reason) and not any(self.facts.rules_for(left)):
                 self.learnt.add(later)
-                self.findings.setdefault(later.links[0], GIVEN)
-                for fact in lessons(self.meanings, later, [(later.links[0], GIVEN)]):
+                for fact in lessons(self.meanings, later, [(link, self.findings.setdefault(link, GIVEN))]):
                     self.facts.add(fact)
 
     def _context(self, chain: Chain) -> Context:

@@ -59,8 +59,11 @@ def _fact(meanings: Meanings, chain: Chain, op: str, run: Sequence[Judged]) -> I
         )
         statement = Rel(op, start[0], end[1])
         is_identity = all(f.verdict is Verdict.PROVED and not f.decision.uses for _, f in run)
+        is_given = first is chain.links[0] and run[0][1].verdict is Verdict.GIVEN
         taken = tuple(dict.fromkeys(conditions))
-        yield Fact(statement, last.name, chain, names, doubts_of(run), taken, is_identity and not taken)
+        yield Fact(
+            statement, last.name, chain, names, doubts_of(run), taken, is_identity and not taken, is_given
+        )
 
 
 def _fit(left: Term, right: Term) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from derivations.terms.build import add, mul
-from derivations.terms.nodes import Add, Mul, Num, Sym, Term
+from derivations.terms.nodes import Add, Fn, Mul, Num, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, map_children, per_term, sort_key, subterms
 
@@ -33,6 +33,10 @@ def unlikeness(left: Term, right: Term) -> float:
     """The share of their parts that only one of the terms has."""
     ours, theirs = _landmarks(left), _landmarks(right)
     return len(ours ^ theirs) / max(len(ours | theirs), 1)
+
+
+def has_logarithm(term: Term) -> bool:
+    return any(isinstance(part, Fn) and part.name == "log" for part in subterms(term))
 
 
 def have_one_form(left: Term, right: Term) -> bool:

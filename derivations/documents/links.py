@@ -8,7 +8,6 @@ from fractions import Fraction
 from derivations.decision import Decision, Verdict
 from derivations.documents.alarms import alarm
 from derivations.documents.chains import Link, reason_of
-from derivations.documents.facts import quantities
 from derivations.documents.finding import GIVEN, Finding, proved, undecided
 from derivations.documents.gaps import explained
 from derivations.documents.goal import PROPORTIONAL, UP_TO_A_CONSTANT, Goal, arguments_before_the_bar
@@ -16,14 +15,14 @@ from derivations.documents.lessons import doubts_of, is_equality, stated
 from derivations.documents.meanings import COMPARISONS
 from derivations.documents.prose import Cue
 from derivations.documents.rows import Joint
-from derivations.documents.rules import is_bare, is_name
+from derivations.documents.rules import is_bare, is_name, quantities
 from derivations.documents.search import Outcome, Search
 from derivations.documents.stances import Situation, Stance
 from derivations.documents.suspects import Suspicion, looks_like_identity
 from derivations.errors import DerivationsError
 from derivations.refute import Effort, examine
 from derivations.terms.build import add, div, fn, num, sub
-from derivations.terms.nodes import Rel, Sym, Term
+from derivations.terms.nodes import Derivative, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children
 
@@ -133,7 +132,7 @@ class LinkJudge(Situation):
         left, is_display = self.sides[0], self.chain.is_display
         if self.stance is Stance.RESULT:
             return None
-        if self.is_definition():
+        if not self.earlier and self.is_definition():
             return GIVEN
         if self.stance is Stance.PREMISE and (not is_display or (is_name(left) and not self.resumed)):
             return GIVEN
@@ -142,6 +141,8 @@ class LinkJudge(Situation):
         return None
 
     def _without_proof(self, outcomes: list[Outcome]) -> Finding:
+        if self.earlier and self.is_definition():
+            return GIVEN
         is_identity = looks_like_identity(*self.sides) or any(a.agrees for a in outcomes[0].attempts[:1])
         may_be_given = self.stance is Stance.STATEMENT and not is_identity
         # Where the page has said what the left side is, as it has of f'(x) by defining f, it can be wrong.
@@ -155,7 +156,8 @@ class LinkJudge(Situation):
             return undecided("the sides are equal only after rounding")
         if found := alarm(Suspicion(outcomes, self.stance, self._is_bypassed)):
             return found
-        if may_be_given:
+        is_worked_out = isinstance(self.sides[0], Derivative) and not is_bare(self.sides[1])
+        if (may_be_given and not is_worked_out) or self.may_be_system:
             return GIVEN
         return explained(outcomes[0]) if self.chain.is_display else undecided("")
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from derivations.documents.likeness import has_logarithm
 from derivations.documents.rules import Custom, Rule
 from derivations.terms.build import MINUS_ONE, TRUE, add, fn, mul, neg
-from derivations.terms.nodes import Add, Big, Call, Fn, Mul, Num, Pow, Sym, Term
+from derivations.terms.nodes import Add, Big, Call, Mul, Num, Pow, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import families, subterms
 
@@ -46,10 +47,6 @@ def _essence(term: Term, names: frozenset[str], dropped: list[Term]) -> Term:
     return term
 
 
-def _is_logarithmic(term: Term) -> bool:
-    return any(isinstance(part, Fn) and part.name == "log" for part in subterms(term))
-
-
 def optima(sides: Sequence[Term]) -> Iterator[Custom]:
     """Both sides as the argmax of what matters, if each is an argmax or an argmin."""
     calls = [side for side in sides if isinstance(side, Call) and _OPTIMUM.fullmatch(side.name)]
@@ -57,7 +54,7 @@ def optima(sides: Sequence[Term]) -> Iterator[Custom]:
         kind, rest = _OPTIMUM.findall(call.name)[0]
         *variables, body = call.args
         names = frozenset(name for variable in variables for name, _ in families(variable))
-        if not _is_logarithmic(body) and any(map(_is_logarithmic, calls)) and kind == "max":
+        if not has_logarithm(body) and any(map(has_logarithm, calls)) and kind == "max":
             body = fn("log", body)
         dropped: list[Term] = []
         essence = _essence(body if kind == "max" else neg(body), names, dropped)

@@ -32,7 +32,8 @@ class Setting:
 
     `cites` are the equations that the sentence refers to, and `adjoins` says that no words separate the
     formula from the one before. `sentence` counts the sentences, and `explains` says that this one goes on to
-    explain the symbols of the last, as "Here, ..." does. `is_case` says that it has an "if".
+    explain the symbols of the last, as "Here, ..." does. `is_case` says that it has an "if", and `is_loose` that it speaks of leaving
+    something out.
     """
 
     cue: Cue = Cue.NONE
@@ -43,6 +44,7 @@ class Setting:
     sentence: int = 0
     explains: bool = False
     is_case: bool = False
+    is_loose: bool = False
 
 
 _THEOREMS = "theorem|lemma|proposition|corollary|claim|thm|prop|lem|cor"
@@ -63,18 +65,21 @@ _MARKS = {
     "stop": r"[.!?](?=\s)(?<!i\.e\.)(?<!e\.g\.)(?<!eq\.)|[。！？]",
     "goal": r"\b(?:(?:to|will|shall|must|now) (?:show|prove)|we claim|(?<![a-z] )(?:show|prove)) that\b"
     r"|要证|欲证|求证|试证",
-    "explanation": r"\A[\s.,。，]*(?:(?:here|where)\b|其中|式中|这里|ただし)",
+    "explanation": r"\A[\s.,。，]*(?:(?:here|where|(?-i:since|because|using))\b|其中|式中|这里|ただし)",
+    "omission": r"\b(?:ignor|omit|neglect|discard|drop)\w*|\bup to\b|忽略|省略|去掉|略去|舍去|無視",
     "case": r"\b(?:if|otherwise)\b|若|如果|場合",
+    "clause": r",(?=\s+(?:the|it|its|their|we|one)\b|\s+\[)",
     "premise": r"\b(?:let|assum\w+|suppos\w+|defin\w+|denot\w+|where|set|setting|consider|conditions?"
     r"|constraints?|subject to|requir\w+|solve|hypothesis|given(?! by| as| in))\b|\A[\s,]*(?-i:with)\b"
-    r"|设|令|假定|其中|定义|记|约束|条件|ただし|定義|仮定",
-    "consequence": r"\b(?:then|thus|hence|therefore|so|follows|impl(?:y|ies)|obtains?|gets?|gives|yields?"
+    r"|设(?!计)|令|假定|其中|定义|(?<!标)记|约束|条件(?!概率|分布|独立|期望|熵)|ただし|定義|仮定",
+    "consequence": r"\b(?:then|holds|thus|hence|therefore|so|follows|impl(?:y|ies)|obtains?|gets?|gives|yields?"
     r"|becomes?|we have|reads|rewrit\w+|simplif\w+|expand\w*|reduces|deriv(?:e|ed)|finally|such that)\b"
     r"|则|那么|所以|因此|得|于是|故|从而|代入|化简|展开|よって|したがって|従って|変形|用いると",
 }
 _MARK = re.compile("|".join(f"(?P<{kind}>{marks})" for kind, marks in _MARKS.items()), re.I | re.M)
 # The mark of a list item separates formulas as words do.
 _WORDS = re.compile(r"[^\W\d]|^[ \t]*(?:\d+[.)]|[-*+]) ", re.M)
+_CAPITAL = re.compile(r"\s*[A-Z]")
 _MOST_CITED = 8
 _FULL_STOP = re.compile(r"[.。](?:\s|\\[\\,;]|\\end\{\w+\*?\})*\Z")
 
@@ -99,6 +104,11 @@ def _after(setting: Setting, mark: re.Match[str]) -> Setting:
             return replace(_new_sentence(setting), zone=Zone.PROOF)
         case "statement_end":
             return replace(_new_sentence(setting), zone=Zone.TEXT)
+        case "clause":
+            # What a theorem says after "if ...," or "given ...," is its conclusion.
+            return replace(setting, cue=Cue.NONE) if setting.zone is Zone.THEOREM else setting
+        case "omission":
+            return replace(setting, is_loose=True)
         case "case":
             return replace(setting, cue=Cue.PREMISE, is_case=True)
         case "explanation":
@@ -112,7 +122,13 @@ def _after(setting: Setting, mark: re.Match[str]) -> Setting:
 
 def _new_sentence(setting: Setting) -> Setting:
     return replace(
-        setting, cue=Cue.NONE, cites=(), sentence=setting.sentence + 1, explains=False, is_case=False
+        setting,
+        cue=Cue.NONE,
+        cites=(),
+        sentence=setting.sentence + 1,
+        explains=False,
+        is_case=False,
+        is_loose=False,
     )
 
 
@@ -123,5 +139,5 @@ def settings(spans: Sequence[MathSpan]) -> Iterator[Setting]:
         for mark in _MARK.finditer(span.before):
             setting = _after(setting, mark)
         yield replace(setting, adjoins=not _WORDS.search(span.before))
-        if span.display and _FULL_STOP.search(span.latex[-80:]):
+        if span.display and (_FULL_STOP.search(span.latex[-80:]) or _CAPITAL.match(span.after)):
             setting = _new_sentence(setting)

@@ -261,8 +261,9 @@ class _Splitter:
 def split(tokens: Sequence[Token]) -> list[Row]:
     """The statements of one formula, in order. One without a sign is a bare expression."""
     printed = [(_pieces(items), names) for items, names in _printed_rows(tokens)]
+    printed = [(pieces, names) for pieces, names in printed if pieces]
     splitter = _Splitter()
     for place, (pieces, names) in enumerate(printed):
-        following = [later[0] for later, _ in printed[place + 1 : place + 2] if later]
+        following = [later[0] for later, _ in printed[place + 1 : place + 2]]
         splitter.read(pieces, names, any(_is_sign(piece.items[0]) for piece in following))
     return splitter.rows

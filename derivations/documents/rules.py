@@ -29,6 +29,7 @@ from derivations.terms.nodes import (
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import (
+    Family,
     bound_by,
     children,
     families,
@@ -36,6 +37,7 @@ from derivations.terms.traverse import (
     free_symbols,
     map_children,
     map_scopes,
+    per_term,
     substitute,
     subterms,
 )
@@ -43,6 +45,12 @@ from derivations.terms.traverse import (
 # Authors write p(x) and p(y) for two densities: the letter of the argument is part of the name.
 _DENSITY = re.compile(r"(\\[a-z]+\{)?([pqP]|\\?Pr)\}?(_\{[^(]*\})?[(\[]")
 _LETTER = re.compile(r"[a-zA-Z]|\\[a-zA-Z]+|\\(math[a-z]+|boldsymbol)\{\\?[a-zA-Z]+\}")
+
+
+@per_term
+def quantities(term: Term) -> frozenset[Family]:
+    """The variables, arrays and functions of `term`, without its indices."""
+    return families(term).difference(map(family, subscripts(term)))
 
 
 def is_density(term: Term) -> bool:
@@ -127,6 +135,14 @@ class Rule:
         is_general = len(self.variables) == len(self.parameters) and not is_density(self.pattern)
         return is_general and definition(self.pattern, self.value) is not None
 
+    def holds_along(self, variable: Term) -> bool:
+        """Whether the rule may be differentiated. A constraint such as wᵀw = 1 holds at some points only."""
+        moving = quantities(variable)
+        if moving.isdisjoint(families(self.pattern)):
+            return True
+        has_function = any(isinstance(part, Call) for part in subterms(self.pattern))
+        return is_name(self.pattern) and has_function and bool(families(self.value))
+
     def named(self, arguments: Sequence[Term], number: int) -> Sym | Call:
         """A name for the pattern at `arguments`. It prints as the pattern, and differs for each `number`."""
         if self.is_plain and isinstance(self.pattern, Sym | Call):
@@ -166,7 +182,8 @@ def _replaced(term: Term, rules: Sequence[Rule], make: _Make, bound: frozenset[S
             lambda part: _replaced(part, rules, make, bound.union(inner)),
         )
     if isinstance(term, Derivative):
-        return Derivative(_replaced(term.body, rules, make, bound), term.by)
+        kept = [rule for rule in rules if rule.holds_along(term.by)]
+        return Derivative(_replaced(term.body, kept, make, bound), term.by)
     return map_children(term, lambda child: _replaced(child, rules, make, bound))
 
 

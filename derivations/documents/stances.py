@@ -8,12 +8,12 @@ from functools import cached_property
 from derivations.decision import Verdict
 from derivations.documents.chains import Chain, Link
 from derivations.documents.customs import Customs
-from derivations.documents.facts import Fact, Facts, quantities
+from derivations.documents.facts import Fact, Facts
 from derivations.documents.lessons import Judged, is_equality
 from derivations.documents.meanings import Meanings
 from derivations.documents.prose import Cue
 from derivations.documents.rows import Joint
-from derivations.documents.rules import is_bare
+from derivations.documents.rules import is_bare, quantities
 from derivations.documents.search import Outcome
 from derivations.terms.nodes import Call, Num, Sym, Term
 from derivations.terms.traverse import family, subterms
@@ -120,12 +120,17 @@ class Situation:
         return self.chain.setting.adjoins and above.chain.links[-1].span == self.chain.span - 1
 
     def _is_rearrangement(self) -> bool:
-        if not self.follows:
-            return False
-        if self.context.is_rearranging or self.chain.joint is Joint.IMPLIED:
-            return True
-        # Rows that are laid down for several unknowns are a system of equations.
-        return self._is_next and not (self.chain.is_premise and len(quantities(self.follows.statement)) > 1)
+        is_joined = self.context.is_rearranging or self.chain.joint is Joint.IMPLIED or self._is_next
+        return bool(self.follows) and is_joined
+
+    @property
+    def may_be_system(self) -> bool:
+        """Whether the row may be one of several equations that are laid down together."""
+        is_first_pair = self.stance is Stance.REARRANGEMENT and not self.context.is_rearranging
+        has_several = self.follows is not None and len(quantities(self.follows.statement)) > 1
+        return (
+            is_first_pair and has_several and self.chain.is_premise and self.chain.joint is not Joint.IMPLIED
+        )
 
     def _of_later_link(self) -> Stance:
         left, right = self.sides
@@ -158,7 +163,9 @@ class Situation:
         is_said_to_follow = setting.cue is Cue.CONSEQUENCE or bool(self.link.cites)
         if is_resumed and not setting.is_case and (is_said_to_follow or setting.cites):
             return Stance.RESUMPTION
-        return Stance.CONCLUSION if is_said_to_follow or self.resumed else Stance.STATEMENT
+        # A new section may use a letter for something new.
+        is_known = self.resumed and self.resumed.chain and self.resumed.chain.setting.part == setting.part
+        return Stance.CONCLUSION if is_said_to_follow or is_known else Stance.STATEMENT
 
     def _is_new(self, term: Term) -> bool:
         return isinstance(term, Sym | Call) and not self.context.facts.relates(family(term))

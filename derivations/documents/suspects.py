@@ -13,10 +13,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from derivations.documents.facts import quantities
 from derivations.documents.goal import Attempt
-from derivations.documents.likeness import differing_part, outline
-from derivations.documents.rules import is_name
+from derivations.documents.likeness import differing_part, has_logarithm, outline
+from derivations.documents.rules import is_name, quantities
 from derivations.documents.search import WORK, Outcome
 from derivations.documents.stances import Stance
 from derivations.explain import repairs
@@ -44,6 +43,7 @@ from derivations.terms.traverse import bound_by, children, families, family, fre
 _ANY = frozenset(Slip) - {Slip.RELATION}
 _SMALL = _ANY - {Slip.SYMBOL, Slip.EXTRA, Slip.MISSING}
 _OPTIMUM = re.compile(r"\\hat|\^\{?(\*|\\star)")
+_IMAGINARY = ("i", 0)
 _CANDIDATES = 2
 _FEW_DEFINITIONS = 3
 _EDITS = 400
@@ -85,7 +85,7 @@ def looks_like_identity(left: Term, right: Term) -> bool:
     """Whether an equation that stands alone reads as a rewriting, and not as a condition."""
     if not families(left) and not families(right):
         return True
-    is_plain = not any(is_name(side) or isinstance(side, Num) for side in (left, right))
+    is_plain = not any(isinstance(s, Num | Call) or (is_name(s) and not has_moment(s)) for s in (left, right))
     has_power = any(isinstance(part, Pow | Fn | Big) for side in (left, right) for part in subterms(side))
     return is_plain and quantities(left) == quantities(right) and (has_power or len(quantities(left)) > 1)
 
@@ -177,7 +177,11 @@ class Suspicion:
         # Among many definitions, some may combine in a way that the search has missed.
         tried = self.outcomes[0].attempts + self.outcomes[0].passed_over
         is_simple = all(len(attempt.uses) <= _FEW_DEFINITIONS for attempt in tried)
-        if is_simple and (free := next(filter(self._is_free, candidates), None)):
+        failed = {
+            law for attempt in self.outcomes[0].attempts if attempt.glance.disagreed for law in attempt.laws
+        }
+        is_settled = all(law in failed for attempt in tried for law in attempt.laws if law.sides)
+        if is_simple and is_settled and (free := next(filter(self._is_free, candidates), None)):
             return Suspect(free, self._repair(free, _ANY))
         if self.stance in (Stance.STEP, Stance.RESUMPTION):
             odd = next((a for a in candidates if quantities(a.sides[1]) <= quantities(a.sides[0])), None)
@@ -203,9 +207,12 @@ class Suspicion:
         if not attempts or any(attempt.agrees for attempt in attempts):
             return None
         first, goal = attempts[0], attempts[0].goal
+        if goal.setting.is_loose or _IMAGINARY in quantities(goal.statement):
+            return None
         is_clear = not goal.reading.notes
         if not families(goal.statement):
-            is_wrong = is_clear and first.glance.disagreed
+            # A logarithm of a number may be meant to base 2 or 10.
+            is_wrong = is_clear and first.glance.disagreed and not has_logarithm(goal.statement)
             return Suspect(first, self._repair(first, _SMALL)) if is_wrong else None
         if goal.op in ("<", "<=", ">", ">=", "!="):
             return self._inequality(first) if is_clear else None

@@ -1,8 +1,5 @@
 """An alarm is raised where no unstated context could explain a failure, and nowhere else."""
 
-import re
-from pathlib import Path
-
 import pytest
 
 from derivations.decision import Verdict
@@ -65,6 +62,9 @@ INNOCENT = {
     "independence": r"$$ V = \mathrm{Var}(X + Y) = \mathrm{Var}(X) + \mathrm{Var}(Y) $$",
     "weights that sum to one": r"$$ S = \sum_{i=1}^n w_i (x_i + c) = \sum_{i=1}^n w_i x_i + c $$",
     "a bound for large x": r"$$ S = x + 1 \le x^2 + 1 $$",
+    "another base": r"$$ -\log \frac12 = 1 $$",
+    "terms left out": r"Ignoring constants, $$ L = -(x - m)^2 + 1 = 2xm - m^2 + 1 $$",
+    "complex numbers": r"$$ S = |a + b e^{i d}|^2 = (a + b e^{i d})(a + b e^{-i d}) $$",
     "rounding": r"$$ \frac{0.12 \cdot 0.37}{0.7} = 0.0634 $$",
     "broadcasting": r"Let $X \in \mathbb{R}^{n \times d}$ and $b \in \mathbb{R}^{1 \times d}$."
     " $$ H = X + b $$",
@@ -94,15 +94,3 @@ def test_entries_are_counted_against_their_space(check, size, verdict):
 def test_factors_must_fit_their_declared_shapes(check, shape, verdict):
     declared = rf"Let $A \in \mathbb{{R}}^{{2 \times 3}}$ and $B \in \mathbb{{R}}^{{{shape}}}$. "
     assert check(declared + r"Then $$ (AB)^\top = B^\top A^\top $$").verdicts == verdict
-
-
-MANUAL = (Path(__file__).parents[2] / "docs" / "documents.md").read_text(encoding="utf-8")
-EXAMPLES = re.findall(r"```markdown\n(.*?)```\n\n```text\n(.*?)```", MANUAL, re.S)
-
-
-@pytest.mark.parametrize(("page", "output"), EXAMPLES, ids=range(len(EXAMPLES)))
-def test_the_manual_shows_what_happens(check, page, output):
-    shown = re.findall(r"^notes\.md:(\d+): (\w+)", output, re.M)
-    found = [(str(step.line), step.verdict) for step in check(page)]
-    assert shown
-    assert set(shown) <= set(found)

@@ -16,6 +16,7 @@ TWINS = {
     "left side after words": ("$$ S = (a+b)^2 $$\n\nExpanding gives\n\n$$ S = a^2 @ 2ab + b^2 $$", "given"),
     "broken side": (r"$$ S &= (a+b)^2 \\ &= a^2 \\ &\quad @ 2ab + b^2 $$", "given"),
     "rearranged rows": (r"$$ m(a - b) &= a \\ ma - mb &= a \\ ma &= a @ mb $$", "given proved"),
+    "rows to solve": (r"Solve: $$ 2x - 3 &= 7y \\ 2x &= 7y @ 3 $$", "given"),
     "one unknown": (r"$$ 2x - 3 = 7 \\ 2x = 7 @ 3 $$", "given"),
     "solution": (r"$$ 2x - 3 = -7 \\ 2x = -4 \\ x = -(@2) $$", "given proved"),
     "implication": (r"$$ km = kn + 1 \Rightarrow m = n @ \frac{1}{k} $$", "given"),
