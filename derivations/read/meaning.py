@@ -24,6 +24,7 @@ from derivations.read.spelling import Template, not_understood, spelled
 from derivations.read.survey import Survey, free_letters
 from derivations.read.syntax import (
     Node,
+    factors,
     is_bracket,
     is_derivative,
     is_ellipsis,
@@ -224,6 +225,15 @@ def _command(meaning: Meaning, node: Node) -> Term:
     return fn("binom" if node.text == r"\binom" else "factorial", *args)
 
 
+def _bra_ket(meaning: Meaning, node: Node) -> Term:
+    """The operators of ⟨u|AB|v⟩ do not commute, so each letter is an argument of its own."""
+    if not meaning.survey.on_page:
+        raise not_understood(node)
+    template = Template(lambda part: Sym(part.text) if part.kind == "letter" else None)
+    meaning.doubt(f"${spelled(node)}$ is not understood")
+    return Call(template.whole(node), tuple(template.args))
+
+
 def _group(meaning: Meaning, node: Node) -> Term:
     (content,) = node.parts
     is_list = content.kind == "list"
@@ -236,6 +246,8 @@ def _group(meaning: Meaning, node: Node) -> Term:
             return meaning.value(content)
         case r"\langle\rangle" if content.ops in ((",",), ("|",)):
             return drafts.inner(*map(meaning.value, content.parts))
+        case r"\langle\rangle" if any(part.text == r"\lvert\rvert" for part in factors(content)[1:-1]):
+            return _bra_ket(meaning, node)
         case r"\langle\rangle" if not is_list:
             return Expect(meaning.value(content))
         case r"\lvert\rvert":

@@ -184,6 +184,7 @@ class Shaper:
         if is_matrix and not kind:
             self.notes.append(f"the norm of ${latex(inside)}$ is read as Frobenius's")
         if rows is columns is ONE:
+            self.conditions.append(f"${latex(inside)}$ is a scalar")
             return fn("abs", inside)
         if kind in ("", "2", "F"):
             return fn("norm", inside)

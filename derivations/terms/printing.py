@@ -119,6 +119,8 @@ def _named(name: str, indices: tuple[Term, ...]) -> _Printed:
 
 def _call(call: Call) -> _Printed:
     text = _filled(call.name, call.args)
+    if re.match(r"-?#\d+ ?[+-]", call.name):
+        return text, _SUM
     if not any(call.orders):
         return text, _ATOM if text.endswith((")", "]")) or "#" not in call.name else _POWER
     head, bracket, rest = text.partition("(")

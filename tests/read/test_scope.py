@@ -155,3 +155,12 @@ def test_words_may_be_the_first_term_of_a_sum():
 def test_capitals_that_multiply_between_bars_may_be_matrices():
     assert all(shapes(side("|AB + C|")).values())
     assert not any(shapes(side("|XY|")).values())
+
+
+def test_a_bra_ket_keeps_the_order_of_its_operators():
+    first, second = (side(rf"\langle u | {pair} | u \rangle").terms[0] for pair in ("AB", "BA"))
+    assert (first.name, first.args[1:3]) == (second.name, second.args[2:0:-1])
+
+
+def test_the_norm_of_a_scalar_says_so():
+    assert side(r"\|w\|", "w > 0").conditions == ("$w$ is a scalar",)
