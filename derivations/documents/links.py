@@ -27,7 +27,13 @@ from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children
 
 # How many sets of definitions are tried: few where the link is likely to be given anyway.
-_CHOICES = {Stance.PREMISE: 2, Stance.STATEMENT: 3, Stance.REARRANGEMENT: 4, Stance.CONCLUSION: 6}
+_CHOICES = {
+    Stance.PREMISE: 2,
+    Stance.STATEMENT: 3,
+    Stance.REARRANGEMENT: 4,
+    Stance.CONCLUSION: 5,
+    Stance.RESULT: 6,
+}
 _CHOICES_FOR_A_STEP, _CHOICES_FOR_A_RUN = 10, 4
 
 

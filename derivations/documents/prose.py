@@ -32,8 +32,8 @@ class Setting:
 
     `cites` are the equations that the sentence refers to, and `adjoins` says that no words separate the
     formula from the one before. `sentence` counts the sentences, and `explains` says that this one goes on to
-    explain the symbols of the last, as "Here, ..." does. `is_case` says that it has an "if", and `is_loose` that it speaks of leaving
-    something out.
+    explain the symbols of the last, as "Here, ..." does. `is_case` says that it has an "if", and
+    `is_loose` that it speaks of leaving something out.
     """
 
     cue: Cue = Cue.NONE
@@ -68,12 +68,13 @@ _MARKS = {
     "explanation": r"\A[\s.,。，]*(?:(?:here|where|(?-i:since|because|using))\b|其中|式中|这里|ただし)",
     "omission": r"\b(?:ignor|omit|neglect|discard|drop)\w*|\bup to\b|忽略|省略|去掉|略去|舍去|無視",
     "case": r"\b(?:if|otherwise)\b|若|如果|場合",
-    "clause": r",(?=\s+(?:the|it|its|their|we|one)\b|\s+\[)",
+    "clause": r",(?=\s+(?:the|it|its|their|we|one)\b|\s+\[)|\bcan be\b",
     "premise": r"\b(?:let|assum\w+|suppos\w+|defin\w+|denot\w+|where|set|setting|consider|conditions?"
-    r"|constraints?|subject to|requir\w+|solve|hypothesis|given(?! by| as| in))\b|\A[\s,]*(?-i:with)\b"
+    r"|constraints?|subject to|requir\w+|solve|hypothesis|(?-i:Given)|given (?:that|the|an?))\b|\A[\s,]*(?-i:with)\b"
     r"|设(?!计)|令|假定|其中|定义|(?<!标)记|约束|条件(?!概率|分布|独立|期望|熵)|ただし|定義|仮定",
-    "consequence": r"\b(?:then|holds|thus|hence|therefore|so|follows|impl(?:y|ies)|obtains?|gets?|gives|yields?"
-    r"|becomes?|we have|reads|rewrit\w+|simplif\w+|expand\w*|reduces|deriv(?:e|ed)|finally|such that)\b"
+    "consequence": r"\b(?:then|holds|thus|hence|therefore|so|follows|impl(?:y|ies)|obtains?|gets?|gives"
+    r"|yields?|becomes?|we have|reads|rewrit\w+|simplif\w+|expand\w*|reduces|deriv(?:e|ed)|finally"
+    r"|such that)\b"
     r"|则|那么|所以|因此|得|于是|故|从而|代入|化简|展开|よって|したがって|従って|変形|用いると",
 }
 _MARK = re.compile("|".join(f"(?P<{kind}>{marks})" for kind, marks in _MARKS.items()), re.I | re.M)

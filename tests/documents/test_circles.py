@@ -8,7 +8,8 @@ CHAIN = r"$$ V = \sum_{i=1}^n (x_i + c) = \sum_{i=1}^n x_i + @ $$"
 DISPLAYS = "$$ V = \\sum_{i=1}^n (x_i + c) $$\n\nHence\n\n$$ V = \\sum_{i=1}^n x_i + @ $$"
 OPENINGS = {
     "theorem": "**Theorem:** We have\n\n$$ V = @ + \\sum_{i=1}^n x_i $$\n\n**Proof:**\n\n",
-    "theorem after an if": "**Theorem:** If $n > 1$, the total is\n\n$$ V = @ + \\sum_{i=1}^n x_i $$\n\n**Proof:**\n\n",
+    "theorem after an if": "**Theorem:** If $n > 1$, the total is\n\n"
+    "$$ V = @ + \\sum_{i=1}^n x_i $$\n\n**Proof:**\n\n",
     "inline theorem": "**Theorem:** Then $V = @ + \\sum_{i=1}^n x_i$.\n\n**Proof:**\n\n",
     "Chinese": "定理：\n\n$$ V = @ + \\sum_{i=1}^n x_i $$\n\n证明：\n\n",
     "goal": "We want to show that\n\n$$ V = @ + \\sum_{i=1}^n x_i. $$\n\nNow\n\n",

@@ -53,7 +53,8 @@ TWINS = {
     "definition after use": r"$$ S = g^2 + 2g = G @ 2g, $$ where $G = g^2$.",
     "reason after use": r"$$ S = \sum_{i=1}^n c p_i + q = c @ q, $$ since $\sum_{i=1}^n p_i = 1$.",
     "definition under a derivative": r"Let $z = wx$. $$ D = \frac{\partial}{\partial w} z^2 = zx @ zx $$",
-    "for every index": r"Let $C = a_i + b_i$. $$ S = \sum_{i=1}^n (a_i + b_i) x_i + c = C \sum_{i=1}^n x_i @ c $$",
+    "for every index": r"Let $C = a_i + b_i$."
+    r" $$ S = \sum_{i=1}^n (a_i + b_i) x_i + c = C \sum_{i=1}^n x_i @ c $$",
     "function": r"Let $f(x) = x^2$. $$ D = f(a+b) - b^2 = a^2 @ 2ab $$",
     "derivative of a function": r"Let $f(x) = x^3 + x$. $$ D = f'(x) = 3x^2 @ 1 $$",
     "array": r"Let $r_i = y_i + m$. $$ S = \sum_{j=1}^n r_j = \sum_{j=1}^n y_j @ nm $$",
@@ -123,12 +124,13 @@ UNPROVED = {
     r" $$ D = \frac{\partial}{\partial w} (w y) = y + wx $$",
     "a reason that is the step": r"$$ S = f(a) + b = g(a), $$ since $f(a) + b = g(a)$.",
     "a defined letter as a constant": r"Let $y = x^2$. $$ D = \frac{\partial}{\partial x} (x y) = y $$",
-    "one defined through another": r"Let $z = wx$ and $a = z^2$. $$ D = \frac{\partial}{\partial w} (a - t) = 0 + 0 $$",
+    "one defined through another": r"Let $z = wx$ and $a = z^2$."
+    r" $$ D = \frac{\partial}{\partial w} (a - t) = 0 + 0 $$",
     "a defined letter under an integral": r"Let $u = 2s$. $$ D = \int_0^1 u \, ds = u $$",
     "a constraint under a derivative": r"Let $w^\top w = 1$."
     r" $$ D = \frac{\partial}{\partial w} (a^\top w - c (w^\top w - 1)) = a $$",
-    "a superseded definition": "$$ A = r^2 $$\n\n## Cube\n\n$$ A = 6 r^2 $$\n\nSo\n\n$$ S = 3A - A = 2 r^2 $$",
-    "a point at which a function is not taken": r"One point is $x = m + 1$. $$ f(x) = (x-m)(x-m) = (x-m)^3 $$",
+    "an old definition": "$$ A = r^2 $$\n\n## Cube\n\n$$ A = 6 r^2 $$\n\nSo\n\n$$ S = 3A - A = 2 r^2 $$",
+    "a value of the argument": r"One point is $x = m + 1$. $$ f(x) = (x-m)(x-m) = (x-m)^3 $$",
     "matrices in a list": r"Let $P$ and $Q$ be matrices. $$ S = PQ + P = QP + P $$",
     "matrices in a Chinese list": r"设 $P$、$Q$ 为 $n$ 阶方阵。 $$ S = PQ + P = QP + P $$",
     "two cases at once": r"It is $y = 1$ or $y = 0$. $$ S = y + a = y + a + 1 $$",
