@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from derivations.errors import LatexError, UnsupportedError
+from derivations.read.definitions import Definition, definitions_in, unbraced
 from derivations.read.packages import OVERLOADED, Forms
 
 MAX_EXPANSION = 100_000
@@ -18,26 +19,19 @@ _PIECE = re.compile(
     r"|\d{1,3}(?:,\d{3})*,0\d\d(?:,\d{3})*(?!\d)|\d+(?:\.\d+)?|:\s*=|=:|<=|>=|\.\.\.|%[^\n]*|#\d|.",
     re.DOTALL | re.ASCII,
 )
-_DEFINITION = re.compile(
-    r"(?<!\\)%[^\n]*"
-    r"|\\(?P<kind>(?:re)?newcommand|providecommand|DeclareRobustCommand|DeclareMathOperator"
-    r"|DeclarePairedDelimiterX?|(?:New|Renew|Provide|Declare)DocumentCommand"
-    r"|[gex]?def|let)(?![A-Za-z])\*?\s*"
-    r"(?:\{\s*(?P<braced>\\[A-Za-z]+)\s*\}|(?P<bare>\\[A-Za-z]+))\s*"
-    r"(?:\[(?P<arity>\d)\]\s*(?:\[(?P<default>[^\]]*)\])?|(?P<parameters>(?:#\d)+)|=)?\s*"
-)
-_BRACE = re.compile(r"\\.|%[^\n]*|[{}]", re.DOTALL)
-_SINGLE = re.compile(r"\\[A-Za-z]+|\\?\S")
-_SIGNATURE = re.compile(r"\s*(?:O\{(?P<default>[^{}]*)\})?(?P<plain>[m\s]*)")
+_PARAMETERS = re.compile(r"\[(?P<arity>\d)\]\s*(?:\[(?P<default>[^\]]*)\])?|(?P<plain>(?:#\d)*)")
+_SIGNATURE = re.compile(r"\s*(?P<star>s)?\s*(?P<optional>o|O\{(?P<default>[^{}]*)\})?(?P<plain>[m\s]*)")
+_CONDITIONAL = re.compile(r"\\If(?P<negated>No)?(?:Value|Boolean)(?P<branches>TF|T|F)")
 _LONGEST_BODY = 5_000
 
 
 class Macro(NamedTuple):
-    """With a `default`, the first of the `arity` arguments is optional."""
+    """With a `default`, the first of the `arity` arguments is optional. With `star`, #1 is a star."""
 
     body: str
     arity: int = 0
     default: str | None = None
+    star: bool = False
 
 
 # What packages such as physics define. A text's own definition wins.
@@ -47,64 +41,51 @@ _PACKAGED = {
 }
 
 
-def _group_at(text: str, start: int) -> tuple[str, int]:
-    """The braced group or single command at `start`, and where it ends."""
-    if not text.startswith("{", start):
-        single = _SINGLE.match(text, start)
-        return (single[0], single.end()) if single else ("", start)
-    depth = 0
-    for brace in _BRACE.finditer(text, start, start + _LONGEST_BODY):
-        depth += {"{": 1, "}": -1}.get(brace[0], 0)
-        if not depth:
-            return text[start + 1 : brace.start()], brace.end()
-    return "", start
-
-
-def _next_group(text: str, at: int) -> tuple[str, int]:
-    return _group_at(text, at + len(text[at : at + 80]) - len(text[at : at + 80].lstrip()))
-
-
 def _paired(left: str, right: str, inside: str, arity: int) -> Macro:
     """An optional first argument, the size of the brackets, comes before those of `inside`."""
     inside = re.sub(r"#(\d)", lambda slot: f"#{int(slot[1]) + 1}", inside)
     return Macro(rf"\left{left or '.'} {inside} \right{right or '.'} ", arity + 1, "")
 
 
-def _defined(found: re.Match[str], text: str) -> Macro | None:
-    kind = found["kind"]
-    body, end = _group_at(text, found.end())
-    if not (text.startswith("{", found.end()) or (body.startswith("\\") and not kind.endswith("def"))):
+def _with_signature(written: str, body: str) -> Macro | None:
+    if not (signature := _SIGNATURE.fullmatch(written)):
         return None
-    if kind == "DeclareMathOperator":
+    default = (signature["default"] or "") if signature["optional"] else None
+    return Macro(
+        body, signature["plain"].count("m") + (default is not None), default, bool(signature["star"])
+    )
+
+
+def _defined(definition: Definition) -> Macro | None:
+    """None if it is too long, or of a kind that is not expanded, such as one with delimited parameters."""
+    keyword, (body, *others) = definition.keyword, map(unbraced, definition.groups)
+    if not definition.groups[0].startswith(("{", "\\")) or max(map(len, definition.groups)) > _LONGEST_BODY:
+        return None
+    if keyword == "DeclareMathOperator":
         return Macro(rf"\operatorname{{{body}}}")
-    if kind.startswith("DeclarePairedDelimiter"):
-        right, end = _next_group(text, end)
-        inside = _next_group(text, end)[0] if kind.endswith("X") else "#1"
-        return _paired(body, right, inside, int(found["arity"] or 1))
-    if kind.endswith("DocumentCommand"):
-        signature = _SIGNATURE.fullmatch(body)
-        body, _ = _next_group(text, end)
-        default = signature["default"] if signature else None
-        return (
-            Macro(body, signature["plain"].count("m") + (default is not None), default) if signature else None
-        )
-    arity = int(found["arity"] or len(found["parameters"] or "") // 2)
-    return Macro(body, arity, found["default"]) if end > found.end() else None
+    if keyword.endswith("DocumentCommand"):
+        return _with_signature(body, others[0])
+    if not (parameters := _PARAMETERS.fullmatch(definition.parameters)):
+        return None
+    if keyword.startswith("DeclarePairedDelimiter"):
+        inside = others[1] if keyword.endswith("X") else "#1"
+        return _paired(body, others[0], inside, int(parameters["arity"] or 1))
+    return Macro(body, int(parameters["arity"] or parameters["plain"].count("#")), parameters["default"])
 
 
 def find_macros(text: str) -> dict[str, Macro]:
     r"""The macros that `text` defines.
 
     >>> find_macros(r"\newcommand{\norm}[1]{\|#1\|}")
-    {'\\norm': Macro(body='\\|#1\\|', arity=1, default=None)}
+    {'\\norm': Macro(body='\\|#1\\|', arity=1, default=None, star=False)}
     """
     macros: dict[str, Macro] = {}
     aliases: dict[str, list[str]] = {}
-    for found in _DEFINITION.finditer(text):
-        name, kind = found["braced"] or found["bare"], found["kind"]
-        if not kind or name in (r"\left", r"\right") or (kind == "providecommand" and name in macros):
+    for definition in definitions_in(text):
+        name, kind = definition.name, definition.keyword
+        if name in (r"\left", r"\right") or (kind.lower().startswith("provide") and name in macros):
             continue
-        if not (macro := _defined(found, text)):
+        if not (macro := _defined(definition)):
             continue
         # What \let has saved keeps the old meaning.
         macros |= dict.fromkeys(aliases.pop(name, ()), Macro(rf"\noexpand{name}"))
@@ -179,8 +160,7 @@ def _overloaded(call: Piece, forms: Forms, stack: list[Piece], text: str) -> lis
 def _expansion(call: Piece, macro: Macro, stack: list[Piece], text: str) -> list[Piece]:
     _, start, end = call
     arguments = []
-    if macro.arity and skip_blanks(stack) == "*":
-        stack.pop()
+    star = [stack.pop()] if (macro.arity or macro.star) and skip_blanks(stack) == "*" else []
     if macro.default is not None and skip_blanks(stack) == "[":
         optional, end = take_until(stack, "]", text)
         arguments.append(optional)
@@ -189,7 +169,23 @@ def _expansion(call: Piece, macro: Macro, stack: list[Piece], text: str) -> list
     while len(arguments) < macro.arity:
         argument, end = take_argument(stack, call, text)
         arguments.append(argument)
-    return _filled(macro.body, arguments, start, end)
+    return _filled(macro.body, [star, *arguments] if macro.star else arguments, start, end)
+
+
+def _branch(call: Piece, conditional: re.Match[str], stack: list[Piece], text: str) -> list[Piece]:
+    """The branch that a test for a star or an optional argument takes. One that was left out is empty."""
+    tested, _ = take_argument(stack, call, text)
+    branches = {name: take_argument(stack, call, text)[0] for name in conditional["branches"]}
+    is_given = any(not piece[0].isspace() for piece in tested)
+    return branches.get("T" if is_given != bool(conditional["negated"]) else "F", [])
+
+
+def _if_then_else(call: Piece, stack: list[Piece], text: str) -> list[Piece]:
+    test, then, otherwise = (take_argument(stack, call, text)[0] for _ in range(3))
+    written = "".join(piece[0] for piece in test).strip()
+    if found := re.fullmatch(r"\\isempty\{(.*)\}|\\equal\{(.*)\}\{(\w*)\}", written, re.DOTALL):
+        return then if (found[1] or found[2] or "") == (found[3] or "") else otherwise
+    raise UnsupportedError(r"this test of \ifthenelse is not understood")
 
 
 def expand(text: str, macros: Mapping[str, Macro]) -> list[Piece]:
@@ -201,6 +197,10 @@ def expand(text: str, macros: Mapping[str, Macro]) -> list[Piece]:
             expansion = _expansion(piece, macro, stack, text)
         elif piece[0] in OVERLOADED:
             expansion = _overloaded(piece, OVERLOADED[piece[0]], stack, text)
+        elif conditional := _CONDITIONAL.fullmatch(piece[0]):
+            expansion = _branch(piece, conditional, stack, text)
+        elif piece[0] == r"\ifthenelse":
+            expansion = _if_then_else(piece, stack, text)
         else:
             expanded.append(stack.pop() if piece[0] == r"\noexpand" and stack else piece)
             continue

@@ -58,7 +58,17 @@ _FORMS: dict[str, Forms] = {
     **{f"q{word}": {"": rf"\quad\text{{ {word} }}\quad"} for word in ("and", "or", "if", "for", "since")},
     "SI": _QUANTITY,
     "num": {"{}": "#1"},
-    "cancelto": {"{}{}": "{#2}"},
-    "delimsize": {"": ""},
+    "ifblank ifstrempty": {"": r"\IfNoValueTF"},
+    # What follows changes only the look.
+    "cancelto mathcolor": {"{}{}": "{#2}"},
+    "textcolor": {"{}{}": "{#2}", "[]{}{}": "{#3}"},
+    "bbox smashoperator": {"{}": "#1", "[]{}": "#2"},
+    "splitfrac splitdfrac": {"{}{}": "#1 #2"},
+    "fbox": {"{}": r"\mbox{#1}"},
+    "scalebox raisebox": {"{}{}": r"\mbox{#2}"},
+    "resizebox": {"{}{}{}": r"\mbox{#3}"},
+    "IEEEeqnarraymulticol multicolumn": {"{}{}{}": "#3"},
+    "rule": dict.fromkeys(("{}{}", "[]{}{}"), ""),
+    "MoveEqLeft displaybreak footnotemark": dict.fromkeys(("", "[]"), ""),
 }
 OVERLOADED = {rf"\{name}": forms for names, forms in _FORMS.items() for name in names.split()}

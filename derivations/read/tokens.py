@@ -312,8 +312,13 @@ class _Tokeniser:
         switches = [place for place, part in enumerate(group) if part[0] in ("$", r"\(", r"\)")]
         if len(switches) > 1:
             self.push_group(group[switches[1] + 1 :], piece, end)
-            self.push([*group[switches[0] + 1 : switches[1]], piece])
-            group = group[: switches[0]]
+            group, formula = group[: switches[0]], group[switches[0] + 1 : switches[1]]
+            if _joined(group).strip() == r"\boldmath":
+                group, formula = (
+                    [],
+                    [(r"\mathbf", *piece[1:]), ("{", *piece[1:]), *formula, ("}", *piece[1:])],
+                )
+            self.push([*formula, piece])
         written = _joined((" ", 0, 0) if part[0] in words.SPACES else part for part in group)
         written = written if written.isascii() else re.sub(r"\\text\{(.*?)\}", r"\1", written)
         written = "const" if written.strip() in ("常数", "常量", "定数") else written
@@ -336,6 +341,8 @@ class _Tokeniser:
         if piece[0] == r"\begin" and name in ("array", "aligned") and skip_blanks(self.stack) == "[":
             if len(self.stack) > 2 and self.stack[-2][0] in "tbc" and self.stack[-3][0] == "]":
                 take_until(self.stack, "]", self.text)
+        while piece[0] == r"\begin" and name == "multlined" and skip_blanks(self.stack) == "[":
+            take_until(self.stack, "]", self.text)
         if piece[0] == r"\begin" and name in ("array", "subarray", "alignat", "alignedat"):
             _, end = self.argument(piece)
         self.emit(f"{piece[0]}{{{name}}}", piece, end)
@@ -413,7 +420,7 @@ _GROUPS: list[tuple[Iterable[str], Callable[[_Tokeniser, Piece], None]]] = [
     (words.PROSE, _Tokeniser.prose),
     (words.commands("begin end label tag eqref"), _Tokeniser.labelled),
     (words.commands("overset underset stackrel"), _Tokeniser.stacked),
-    (words.commands("underbrace overbrace"), _Tokeniser.annotated),
+    (words.commands("underbrace overbrace underbracket overbracket"), _Tokeniser.annotated),
     ([r"\mathchoice"], _Tokeniser.choice),
     (words.commands("eqno leqno"), _Tokeniser.numbered),
     (words.STRETCHED, _Tokeniser.stretched),

@@ -95,6 +95,7 @@ _SYNONYMS = {
 }
 SYNONYMS = {other: name for name, others in _SYNONYMS.items() for other in others.split()}
 SYNONYMS |= {letter: name for name, letter in GREEK.items()}
+SYNONYMS |= {rf"\up{name[1:]}": name for name in GREEK if name.islower()}
 
 LETTERS = frozenset(GREEK) | commands(
     "varepsilon varphi vartheta varrho varsigma varpi varkappa varGamma varDelta varTheta varLambda varSigma "
@@ -112,12 +113,15 @@ CLOSING_SIZES = commands("right mright bigr Bigr biggr Biggr")
 SILENT = commands(
     "! / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag allowbreak "
     "hline small large Large LARGE footnotesize scriptsize normalsize tiny strut mathstrut relax qedhere it "
-    "displaybreak protect boldmath hfill negthinspace nobreak xspace bgroup egroup IEEEnonumber IEEEyesnumber"
+    "delimsize protect boldmath hfill negthinspace nobreak xspace bgroup egroup IEEEnonumber IEEEyesnumber "
+    "IEEEyessubnumber IEEEnosubnumber IEEEeqnarraynumspace qed pause"
 )
-SILENT_WITH_ARGUMENT = commands("phantom hphantom vphantom hspace vspace color mspace textcolor colorbox")
+SILENT_WITH_ARGUMENT = commands(
+    "phantom hphantom vphantom hspace vspace color mspace colorbox index footnote marginnote tikzmark"
+)
 WRAPPERS = commands(
     "boxed mathop mathrel mathbin mathord mathopen mathclose mathnormal ensuremath smash cancel bcancel "
-    "mathclap mathllap mathrlap lefteqn shoveleft shoveright"
+    "mathclap mathllap mathrlap lefteqn shoveleft shoveright xcancel alert"
 )
 
 RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | commands(

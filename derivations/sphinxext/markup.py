@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable, Iterator
 from textwrap import dedent
 
-from derivations.documents.formats.definitions import DEFINITION, definitions_in
 from derivations.documents.page import Page
+from derivations.read.definitions import DEFINITION, definitions_in
 from derivations.terms.printing import plain
 
 # Characters for private use, which Markdown passes through. Names are in hexadecimal for the same reason.
@@ -115,7 +115,7 @@ def _from_latex(text: str) -> str:
         text = (title[0] if title else "") + body.partition("\\end{document}")[0]
     kept, end = [], 0
     for definition in definitions_in(text):
-        kept.append(text[end : max(text.rfind(definition.source[:8], end, definition.end), end)])
+        kept.append(text[end : definition.start])
         end = definition.end
     return _LatexProse().convert("".join(kept) + text[end:])
 

@@ -341,3 +341,9 @@ def test_thousands_of_open_delimiters_are_read_quickly(format):
         start = time.process_time()
         parse_page(piece * 10_000, format)
         assert time.process_time() - start < 2, piece
+
+
+@pytest.mark.parametrize("opening", [r"\begin{dmath}[label={a}]", r"\begin{dmath}"])
+def test_the_options_of_a_display_are_not_mathematics(opening):
+    (span,) = parse_page(opening + r"{x} = y\end{dmath}", format="latex").spans
+    assert span.latex.strip() == "{x} = y"

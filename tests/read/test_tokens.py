@@ -17,6 +17,11 @@ PREAMBLE = r"""
 \let\oneHalf\half
 \let\oldsum\sum \renewcommand{\sum}{\oldsum\limits}
 \NewDocumentCommand{\plus}{m m}{#1 + #2}
+\ProvideDocumentCommand{\plus}{m m}{#1 - #2} \ProvideDocumentCommand{\twice}{m}{2 #1}
+\NewDocumentCommand{\mean}{s o m}{\IfBooleanTF{#1}{M}{E}\IfValueT{#2}{_{#2}}[#3]}
+\newcommand{\var}[2][]{V\ifthenelse{\equal{#1}{}}{}{_{#1}}[#2]}
+\newcommand{\bold}[1]{\mbox{\boldmath $#1$}}
+\def\1{\mathbf{1}}
 """
 
 
@@ -31,6 +36,10 @@ def words(text, macros=None):
         (r"\at x + \at[i]{y}", "x_{0} + y_{i}"),
         (r"\sum_i \plus ab", "∑_i a + b"),
         (r"\inner[\big]{x}{y}", r"\langle x, y \rangle"),
+        (r"\twice a", "2 a"),
+        (r"\mean{x} \mean[q]{x} \mean*{x}", "E[x] E_{q}[x] M[x]"),
+        (r"\var{x} \var[q]{x}", "V[x] V_{q}[x]"),
+        (r"\1^T \bold{x}_i", r"\mathbf{1}^T \mathbf{x}_i"),
         (r"\Tr A", r"\operatorname{tr} A"),
         (r"\abs*{x} \oneHalf", r"\lvert x \rvert \frac{1}{2}"),
     ],
@@ -49,6 +58,9 @@ def test_macros_expand(text, expanded):
         (r"\int x \dd{x} + \dd y", r"\int x \mathrm{d}x + \mathrm{d}y"),
         (r"\eval[x^2|_0^1", r"\left. x^2 \right|_0^1"),
         (r"\mqty(f(x) & 0)", r"\begin{pmatrix} f(x) & 0 \end{pmatrix}"),
+        (r"\MoveEqLeft[3] \upmu \rule{0pt}{2ex} \footnote{Why?} \qed", r"\mu"),
+        (r"\resizebox{5cm}{!}{$a = b$}", "a = b"),
+        (r"\textcolor[rgb]{0,0,1}{a} \underbracket{b}_{c}", "{a} {b}"),
         (r"\vb{a} \vdot \vb{b}", r"\mathbf{a} \cdot \mathbf{b}"),
     ],
 )

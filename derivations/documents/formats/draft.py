@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
-from derivations.documents.formats.definitions import Definition, TexText
 from derivations.documents.page import Assumption, MathSpan, Omission, Page
+from derivations.read.definitions import Definition, TexText
 
 # The text from one offset to another, and what stands for it in a formula.
 Edit = tuple[int, int, str]

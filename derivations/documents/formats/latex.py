@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from derivations.documents.formats.definitions import DEFINITION, Definition
 from derivations.documents.formats.draft import Draft
 from derivations.documents.formats.scanner import DISPLAYS, OUTER_DISPLAYS, Scanner
+from derivations.read.definitions import DEFINITION, Definition
 
 _OPENS = re.compile(rf"\\begin\s*+\{{({OUTER_DISPLAYS})\}}|(?<!\\)\\\[|\\({OUTER_DISPLAYS})(?![A-Za-z])")
 _CLOSES = re.compile(rf"\\end\s*+\{{{OUTER_DISPLAYS}\}}|\\\]|\\end{OUTER_DISPLAYS}")
@@ -94,11 +94,7 @@ class LatexScanner(Scanner):
             scope.closers[name] = None
         else:
             scope.displays.pop(name, None)
-            if (
-                self._shadowed
-                and name in scope.latest
-                and not definition.source.startswith(("\\gdef", "\\xdef"))
-            ):
+            if self._shadowed and name in scope.latest and definition.keyword not in ("gdef", "xdef"):
                 self._shadowed[-1].append(scope.latest[name])
             scope.latest[name] = definition
             super().define(definition)

@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 
 from derivations.documents.formats.book import CHAPTER_SUFFIXES, STYLE_SUFFIXES, Book, is_main, named_main
-from derivations.documents.formats.definitions import definitions_in
 from derivations.documents.formats.draft import Draft
 from derivations.documents.formats.latex import LatexScanner, Scope
 from derivations.documents.formats.markdown import MarkdownScanner
@@ -18,6 +17,7 @@ from derivations.documents.limits import MAX_FOLDERS_UP, MAX_NOTEBOOK_BYTES, MAX
 from derivations.documents.page import Page
 from derivations.documents.settings import Settings, settings_for
 from derivations.documents.source import read_text
+from derivations.read.definitions import definitions_in
 
 FORMATS = {
     **dict.fromkeys((".md", ".markdown", ".mdx", ".myst", ".qmd", ".rmd"), "markdown"),

@@ -3,12 +3,12 @@
 import re
 from typing import ClassVar
 
-from derivations.documents.formats.definitions import definitions_in
 from derivations.documents.formats.draft import Draft
 from derivations.documents.formats.rst import CODE_DIRECTIVES, RstScanner, read_options
 from derivations.documents.formats.scanner import BLANK_LINE
 from derivations.documents.formats.text import TextScanner
 from derivations.documents.settings import newcommand
+from derivations.read.definitions import definitions_in
 
 _LIST_MARK = r"(?:[-+*]|\d{1,9}[.)])[ \t]"
 # What indents the lines below it without making them code: an item, an admonition, a note or an HTML tag.

@@ -3,8 +3,8 @@
 import re
 from typing import ClassVar
 
-from derivations.documents.formats.definitions import DEFINITION, Definition
 from derivations.documents.formats.draft import Draft, Edit
+from derivations.read.definitions import DEFINITION, Definition
 
 OUTER_DISPLAYS = (
     r"(?:equation|align|alignat|xalignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray"
@@ -13,7 +13,10 @@ OUTER_DISPLAYS = (
 # These three belong inside a display, but MathJax also takes them bare.
 DISPLAYS = rf"(?:{OUTER_DISPLAYS}|aligned|gathered|split)"
 BLANK_LINE = r"\n[ \t>]*+\n"
-_ENVIRONMENT_ARGUMENT = re.compile(r"(?:\[[^\]\n]{0,200}\])?\s*+\{[^{}]{0,200}\}")
+# The options and the column layout that some environments take.
+_ENVIRONMENT_ARGUMENT = re.compile(
+    r"(?:(?<=dmath\})|(?<=dmath\*\}))(?:\[[^\]\n]{0,200}\])?|(?:\[[^\]\n]{0,200}\])?\s*+\{[^{}]{0,200}\}"
+)
 _NUMBER = r"[A-Z]?[.-]?(?!\d{4})\d[\d.\-–]{0,12}[a-z']?"
 # After a formula: a number as in `・・・(17)`, or a name in the syntax of a publishing tool.
 _LABEL = re.compile(
@@ -95,7 +98,7 @@ class Scanner:
 
     def on_environment(self, token: re.Match[str]) -> int | None:
         name = token[0].partition("{")[2].rstrip("}")
-        argument = re.search("alignat|IEEE|empheq", name) and _ENVIRONMENT_ARGUMENT.match(
+        argument = re.search("alignat|IEEE|empheq|dmath", name) and _ENVIRONMENT_ARGUMENT.match(
             self.text, token.end()
         )
         inner = argument.end() if argument else token.end()

@@ -3,8 +3,8 @@
 import re
 from typing import ClassVar
 
-from derivations.documents.formats.definitions import DEFINITION
 from derivations.documents.formats.scanner import DISPLAYS, Scanner, reads_as_prose
+from derivations.read.definitions import DEFINITION
 
 _WORD = re.compile(r"(?<![^\s(])(?:[A-Za-z]{4,}|and|or|to|the|for|is|of|in|per|but)[\s,.]|[\u3001-\u9fff]")
 

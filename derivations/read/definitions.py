@@ -1,4 +1,4 @@
-"""Where the definition of a macro starts and ends. Expanding it is the LaTeX reader's job."""
+"""Where the definition of a macro or an environment stands in a text, and what its parts are."""
 
 import re
 from collections.abc import Iterator
@@ -21,13 +21,23 @@ _ARGUMENT = re.compile(rf"{_GAP}=?\s*+({_COMMAND}|\S)")
 
 @dataclass(frozen=True)
 class Definition:
-    """`name` has its backslash, unless it names an environment. `parameters` stand between name and body."""
+    """`name` has its backslash, unless it names an environment. `parameters` stand between it and `groups`.
 
+    `groups` are as they were written, with their braces. `source` is the text from `start` to `end`. Neither
+    has comments.
+    """
+
+    keyword: str
     name: str
     parameters: str
-    body: str
+    groups: tuple[str, ...]
     source: str
+    start: int
     end: int
+
+    @cached_property
+    def body(self) -> str:
+        return unbraced(self.groups[0 if "environment" in self.keyword else -1]).strip()
 
     @property
     def arity(self) -> int:
@@ -37,6 +47,10 @@ class Definition:
     def is_macro(self) -> bool:
         """Whether a formula can use it: names with `@` are a package's own."""
         return self.name.startswith("\\") and "@" not in self.name
+
+
+def unbraced(group: str) -> str:
+    return group[1:-1] if group.startswith("{") else group
 
 
 class TexText:
@@ -63,20 +77,19 @@ class TexText:
         return (token.start(1), end) if token and end else None
 
     def definition(self, start: int, after_keyword: int) -> Definition | None:
-        keyword = self.text[start:after_keyword]
+        keyword = self.text[start:after_keyword].strip("\\*")
         name = _NAME.match(self.text, after_keyword)
         between = name and (_PARAMETERS if keyword.endswith("def") else _OPTIONS).match(self.text, name.end())
         if not (name and between):
             return None
-        extents, at = [], between.end()
+        groups, end = [], between.end()
         for _ in range(1 + len(re.findall("environment|Paired|DelimiterX|Document", keyword))):
-            if not (extent := self.argument(at)):
+            if not (extent := self.argument(end)):
                 return None
-            extents.append(extent)
-            at = extent[1]
-        body = self._plain(*extents[0 if "environment" in keyword else -1])
-        body = body[1:-1] if body.startswith("{") else body
-        return Definition(name[1] or name[2], between[0].strip(), body.strip(), self._plain(start, at), at)
+            groups.append(self._plain(*extent))
+            end = extent[1]
+        parameters, source = self._plain(*between.span()).strip(), self._plain(start, end)
+        return Definition(keyword, name[1] or name[2], parameters, tuple(groups), source, start, end)
 
     def _plain(self, start: int, end: int) -> str:
         return COMMENT.sub(r"\1", self.text[start:end])
