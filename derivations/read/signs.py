@@ -21,8 +21,9 @@ def _is_vector(meaning: Meaning, term: Term | None) -> bool:
             axes = meaning.survey.axes
             if indices and axes.get(name) == 1:
                 return False
-            is_declared = axes.get(name.partition("_")[0] + "_" * bool(indices or "_" in name)) == 1
-            return is_declared or (is_bold(name) and not is_capital(name))
+            head = name.partition("_")[0] + "_" * bool(indices or "_" in name)
+            is_normed = head in meaning.survey.normed - meaning.survey.declared
+            return axes.get(head) == 1 or is_normed or (is_bold(name) and not is_capital(name))
         case Call(name, args, orders):
             return (any(orders) and _is_vector(meaning, args[-1])) or (
                 is_bold(name.partition("(")[0]) and not is_capital(name)

@@ -34,6 +34,11 @@ def head(node: Node) -> str:
     return base.text + "_" * bool(below) if base.kind == "letter" else ""
 
 
+def _small_head(node: Node) -> str:
+    """The head of a lower-case letter that has no superscript."""
+    return "" if scripts(node)[2] or is_capital(head(node)) else head(node)
+
+
 def is_usual_function(name: str) -> bool:
     return is_word(name) or r"\mathcal" in name or core(name) in _USUAL_FUNCTIONS
 
@@ -125,6 +130,8 @@ class Survey:
         self.defined: set[str] = set()
         self.declared: set[str] = set()
         self.axes: dict[str, int] = {}
+        self.normed: set[str] = set()
+        self._dotted: list[tuple[str, str]] = []
         self.dummies: set[str] = set()
         self.sizes: set[str] = set()
         self.integers: set[str] = set()
@@ -159,6 +166,8 @@ class Survey:
         for name in known:
             self._know(name)
         self._index_families()
+        # A coefficient comes first, so in w · x the x is a vector if w is. But y is the label of a sample.
+        self.normed |= {right for left, right in self._dotted if left in self.normed and core(right) != "y"}
 
     def _know(self, name: Sym | Call) -> None:
         """A name from a term that is already read."""
@@ -287,6 +296,11 @@ class Survey:
                 for part in node.parts:
                     self._visit_factors(factors(part)[1:])
             case _:
+                if node.text == r"\lVert\rVert":
+                    inside = node.parts[0]
+                    self.normed.update(
+                        filter(None, map(_small_head, inside.parts if inside.kind == "sum" else [inside]))
+                    )
                 for part in node.parts:
                     self._visit(part)
         if any(map(is_ellipsis, node.parts)):
@@ -359,6 +373,8 @@ class Survey:
             if before == " " and part.text in ("d", r"\delta") and head(after):
                 self.differentials.add(part.text)
         for part, op, after in zip(node.parts, node.ops, node.parts[1:], strict=False):
+            if op == r"\cdot" and len(core(_small_head(after))) == 1:
+                self._dotted.append((_small_head(part), _small_head(after)))
             self._has_bare_mean |= part.text == "E" and not op and head(after) in ("X", "Y", "X_", r"\xi")
         following = (*node.parts[1:], Node("empty", ""))
         for part, op, after in zip(node.parts, (*node.ops, "*"), following, strict=True):

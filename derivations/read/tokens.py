@@ -146,6 +146,9 @@ class _Tokeniser:
         is_call = is_call and skip_blanks(stack) in ("(", "[", r"\left")
         if (name in words.BARE_WORDS or is_call) and not is_argument:
             self.name(name, piece, run[-1][2])
+        elif name[:3] in ("log", "sin", "cos", "tan") and name[3:] in ("x", "y", "p") and not is_argument:
+            self.name(name[:3], piece, run[2][2])
+            stack.append(run[3])
         else:
             for letter in run:
                 self.emit(letter[0], letter)

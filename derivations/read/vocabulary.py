@@ -168,7 +168,8 @@ NAMED_OPERATORS = frozenset(FUNCTION_NAMES) | EXTREMA | {"Var", "Cov", "arg", "d
 # Names that authors type without a backslash.
 BARE_WORDS = _words(
     "exp log sin cos tan tanh sinh cosh max min det diag sign sgn Var Cov var cov softmax sigmoid ReLU relu "
-    "argmax argmin const logit loss trace ELBO MSE RMSE MAE RSS ESS TSS SSE SSR SST MLE AUC"
+    "argmax argmin const logit loss trace ELBO MSE RMSE MAE RSS ESS TSS SSE SSR SST MLE AUC "
+    "Obj obj dist err Loss Gain Gini"
 )
 BARE_CALLS = frozenset({"tr", "Tr", "ln", "KL", "Pr", "Ent", "Bin", "Dir", "Exp"})
 KEYWORDS = _words(
