@@ -19,6 +19,7 @@ from derivations.terms.build import (
     add,
     all_of,
     conjuncts,
+    factors_of,
     mul,
     num,
 )
@@ -124,10 +125,6 @@ def places(place: Place) -> Iterator[Place]:
         if child not in bound_by(term) or position >= len(bound_by(term)):
             side = place.side or (("left", "right")[position] if isinstance(term, Rel) else "")
             yield from places(Place(child, place, position, side, place.dummies + bound_by(term)))
-
-
-def factors_of(term: Term) -> list[Term]:
-    return [factor for arg in term.args for factor in factors_of(arg)] if isinstance(term, Mul) else [term]
 
 
 def product_of(parts: list[Term]) -> Term:
@@ -251,7 +248,7 @@ class Editor:
             yield Slip.TRANSPOSE if term.name == "transpose" else Slip.EXTRA, term.args[0]
         for pair in _MIX_UPS:
             if term.name in pair:
-                yield Slip.SYMBOL, Fn(pair[pair[0] == term.name], term.args)
+                yield from ((Slip.SYMBOL, Fn(other, term.args)) for other in pair if other != term.name)
         if term.name in ("binom", "Cov", "kron"):
             yield Slip.ORDER, Fn(term.name, term.args[::-1])
 
@@ -291,7 +288,7 @@ class Editor:
                     yield from (Big(op, var, moved, where, body), _over(term, moved))
         guards = tuple(conjuncts(where))
         for position, guard in enumerate(guards):
-            others = [Rel(o, *guard.fields[1:]) for o in _OTHER_RELATIONS.get(getattr(guard, "op", ""), ())]
+            others = [Rel(o, *children(guard)) for o in _OTHER_RELATIONS.get(getattr(guard, "op", ""), ())]
             for other in (TRUE, *others):
                 yield Big(op, var, domain, all_of(*_replaced(guards, position, other)), body)
         if op != "integral":

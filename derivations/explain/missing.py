@@ -4,12 +4,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, islice, permutations
 
-from derivations.decide import WORK
 from derivations.decision import Decision
-from derivations.explain.needs import proof_of
+from derivations.explain.needs import PROOF_WORK, proof_of
 from derivations.explain.vocabulary import Vocabulary
 from derivations.refute import Effort, examine
-from derivations.terms.build import MINUS_ONE, ONE, TRUE, TWO, ZERO, all_of, conjuncts, fn, is_integer, mul
+from derivations.terms.build import (
+    MINUS_ONE,
+    ONE,
+    TRUE,
+    TWO,
+    ZERO,
+    all_of,
+    conjuncts,
+    fn,
+    is_integer,
+    mul,
+    unquantified,
+)
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import (
     Big,
@@ -31,7 +42,7 @@ from derivations.terms.traverse import children, family, free_symbols, subterms
 from derivations.wording import listed
 
 _LETTERS = tuple(map(Sym, "ijklmnpq"))
-_MAX_GUESSES, _SPARE_PROOFS = 80, 3
+_MAX_GUESSES, _MAX_PROOFS = 80, 4
 
 
 @dataclass(frozen=True)
@@ -55,9 +66,7 @@ class _Guess:
 
     @property
     def latex(self) -> str:
-        return self.spelling or latex(
-            self.statement.body if isinstance(self.statement, ForAll) else self.statement
-        )
+        return self.spelling or latex(unquantified(self.statement))
 
     @property
     def text(self) -> str:
@@ -130,10 +139,8 @@ class _Guesser:
 
     def _independence(self) -> Iterator[_Guess]:
         for a, b in combinations(self.random, 2):
-            words, spelling = (
-                f"${latex(a)}$ and ${latex(b)}$ are independent",
-                rf"{latex(a)} \perp {latex(b)}",
-            )
+            words = f"${latex(a)}$ and ${latex(b)}$ are independent"
+            spelling = rf"{latex(a)} \perp {latex(b)}"
             yield self.guess(Property("independent", (a, b)), "usual", words, spelling)
         for atom in self.random:
             if isinstance(atom, Sym) and len(atom.indices) == 1:
@@ -167,9 +174,8 @@ class _Guesser:
         for whole in self.words.parts:
             if isinstance(whole, Big) and whole.op in ("sum", "integral"):
                 member = Sym(atom.name, (whole.var,)) if isinstance(atom, Sym) else atom
-                is_fixed = not isinstance(whole.domain, Range) or free_symbols(whole.domain) <= {
-                    *self.words.sizes
-                }
+                ends = free_symbols(whole.domain)
+                is_fixed = not isinstance(whole.domain, Range) or ends.issubset(self.words.sizes)
                 if is_fixed and family(member) == family(atom) and whole.var in children(member):
                     return Big(whole.op, whole.var, whole.domain, TRUE, member)
         return None
@@ -226,20 +232,16 @@ def _candidates(claim: Claim) -> Iterator[list[_Guess]]:
             for guess in together[::-1]:
                 fewer = [other for other in together if other is not guess]
                 together = fewer if fewer and _seems_enough(claim, fewer) else together
-            yield from [together] * (len(together) > 1)
+            if len(together) > 1:
+                yield together
 
 
 def missing_premises(
-    claim: Claim, *, limit: int = 1, work: int = WORK // 10, assume_signs: bool = False
+    claim: Claim, *, work: int = PROOF_WORK, assume_signs: bool = False
 ) -> list[MissingPremise]:
-    """Up to `limit` ways to complete the premises so that the claim is proved. `work` bounds each proof."""
-    found: list[MissingPremise] = []
-    for guesses in islice(_candidates(claim), limit + _SPARE_PROOFS):
+    """The first way to complete the premises so that the claim is proved, if any. `work` bounds a proof."""
+    for guesses in islice(_candidates(claim), _MAX_PROOFS):
         if decision := proof_of(_with(claim, guesses), work, assume_signs):
-            text = listed(guess.text for guess in guesses)
-            found.append(
-                MissingPremise(text, tuple(guess.latex for guess in guesses), _premises(guesses), decision)
-            )
-        if len(found) >= limit:
-            break
-    return found
+            text, spellings = listed(guess.text for guess in guesses), tuple(guess.latex for guess in guesses)
+            return [MissingPremise(text, spellings, _premises(guesses), decision)]
+    return []

@@ -4,23 +4,19 @@ from dataclasses import replace
 
 from derivations.decide import WORK, prove
 from derivations.decision import Decision, Verdict
+from derivations.kernel.calculus import is_analytic
 from derivations.refute import Effort, examine
-from derivations.terms.build import INFINITY
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Big, Limit, Term
 from derivations.terms.traverse import subterms
+
+PROOF_WORK = WORK // 10
+"""The budget for each of the many proofs that an explanation may try."""
 
 
 def without(claim: Claim, *labels: str) -> Claim:
     """The claim without the stated premises that go by these labels."""
     kept = tuple(premise for premise in claim.premises if premise.implicit or premise.label not in labels)
     return replace(claim, premises=kept)
-
-
-def _is_analytic(term: Term) -> bool:
-    if isinstance(term, Big):
-        return term.op == "integral" or INFINITY in subterms(term.domain)
-    return isinstance(term, Limit)
 
 
 def holds_up(claim: Claim, tame: bool = False) -> bool:
@@ -31,12 +27,12 @@ def holds_up(claim: Claim, tame: bool = False) -> bool:
 
 def proof_of(claim: Claim, work: int, assume_signs: bool = False) -> Decision | None:
     # Only documents assume signs, and they have no time for SymPy.
-    with_sympy = not assume_signs and any(map(_is_analytic, subterms(claim.statement)))
+    with_sympy = not assume_signs and any(map(is_analytic, subterms(claim.statement)))
     decision = prove(claim, work=work, assume_signs=assume_signs, with_sympy=with_sympy)
     return decision if decision.verdict is Verdict.PROVED else None
 
 
-def with_fewest_premises(claim: Claim, decision: Decision, work: int = WORK // 10) -> Decision:
+def with_fewest_premises(claim: Claim, decision: Decision) -> Decision:
     """The decision, with a proof that can lose no premise without gaining a side condition."""
     stated = dict.fromkeys(premise.label for premise in claim.premises if not premise.implicit)
     allowed, best = set(decision.conditions), decision
@@ -48,7 +44,7 @@ def with_fewest_premises(claim: Claim, decision: Decision, work: int = WORK // 1
             other for other in stated if other == label or (other in decision.uses and other not in best.uses)
         ]
         fewer = without(claim, *dropped)
-        found = proof_of(fewer, work, assume_signs) if holds_up(fewer, assume_signs) else None
+        found = proof_of(fewer, PROOF_WORK, assume_signs) if holds_up(fewer, assume_signs) else None
         if found and set(found.uses) < set(best.uses):
             if all(condition in allowed or condition.kind == "defined" for condition in found.conditions):
                 best = found

@@ -4,10 +4,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
-from derivations.decide import WORK
 from derivations.decision import Decision
 from derivations.explain.edits import Edit, Editor, Place, Slip, fits, places
-from derivations.explain.needs import holds_up, proof_of
+from derivations.explain.needs import PROOF_WORK, holds_up, proof_of
 from derivations.explain.omissions import Omissions
 from derivations.explain.vocabulary import Vocabulary
 from derivations.refute import Screen
@@ -18,7 +17,7 @@ from derivations.terms.printing import latex
 from derivations.terms.traverse import size
 
 EDITS, MAX_SIZE = 4_000, 1_000
-_MAX_SURVIVORS, _MAX_CONTEXT, _SPARE_PROOFS = 40, 14, 2
+_MAX_SURVIVORS, _MAX_CONTEXT, _MAX_PROOFS = 40, 14, 3
 
 
 @dataclass(frozen=True)
@@ -85,13 +84,12 @@ def _described(slip: Slip, place: Place, new: Term) -> str:
 def repairs(
     claim: Claim,
     *,
-    limit: int = 1,
-    work: int = WORK // 10,
+    work: int = PROOF_WORK,
     edits: int = EDITS,
     slips: Collection[Slip] = tuple(Slip),
     assume_signs: bool = False,
 ) -> list[Repair]:
-    """Up to `limit` proved repairs of the kinds in `slips`, the likeliest first.
+    """The likeliest proved repair of the kinds in `slips`, if there is one.
 
     At most `edits` are tried at one point where the claim fails. `work` bounds each proof.
     """
@@ -101,7 +99,7 @@ def repairs(
     likely = ((edit, mended) for edit, mended in survivors if holds_up(mended, assume_signs))
     proved = (
         Repair(_described(slip, place, new), mended, place.term, new, slip, decision)
-        for (slip, place, new), mended in islice(likely, limit + _SPARE_PROOFS)
+        for (slip, place, new), mended in islice(likely, _MAX_PROOFS)
         if (decision := proof_of(mended, work, assume_signs))
     )
-    return [*islice(proved, limit)]
+    return [*islice(proved, 1)]

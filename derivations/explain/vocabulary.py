@@ -1,7 +1,8 @@
 """The symbols that a claim is written in, by the part that each plays."""
 
+from derivations.terms.build import unquantified
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Call, Define, Entry, Fn, ForAll, Property, Range, Sym, Term
+from derivations.terms.nodes import Call, Define, Entry, Fn, Property, Range, Sym, Term
 from derivations.terms.traverse import Family, children, families, family, free_symbols, subterms
 
 
@@ -14,7 +15,7 @@ def _with_definitions(statement: Term, definitions: dict[Family, Define]) -> lis
 
 
 def _random_families(facts: list[Term]) -> set[Family]:
-    bodies = [fact.body if isinstance(fact, ForAll) else fact for fact in facts]
+    bodies = map(unquantified, facts)
     declarations = [body for body in bodies if isinstance(body, Property) and body.name == "random"]
     return {family(arg) for body in declarations for arg in body.args if isinstance(arg, Sym | Call)}
 

@@ -10,9 +10,7 @@ from derivations.refute import structured
 from derivations.refute.chance import Chance
 from derivations.refute.draws import ANY, COUNTING, Domain, pick
 from derivations.refute.jets import Value
-from derivations.refute.matrices import (
-    tabulate,
-)
+from derivations.refute.matrices import tabulate
 from derivations.refute.moments import with_moments
 from derivations.refute.point import Closure, Point
 from derivations.refute.scalars import integer
@@ -45,14 +43,15 @@ class Cells:
 
     def maker(self, unknown: Unknown) -> Callable[[Key], Value]:
         root = unknown.root
+        make: Callable[[Key], Value]
         if "set" in root.traits:
-            make = partial(self._set)
+            make = self._set
         elif unknown is root and root.atom.shape:
             root.part("entries").make = self.maker(root.part("entries"))
             rows, columns = map(self._size, root.atom.shape)
             make = partial(self._matrix, rows, columns)
         else:
-            make = partial(self._random if "random" in root.traits else self._scalar)
+            make = self._random if "random" in root.traits else self._scalar
         if any(rule.op in MOMENTS for rule in unknown.rules):
             make = partial(with_moments, self.chance, self._applied, make)
         return partial(self._by_equation, make) if any(rule.op == "=" for rule in unknown.rules) else make

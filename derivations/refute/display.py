@@ -24,9 +24,7 @@ _DIGITS, _MAX_DIGITS, _MAX_FRACTION_BITS, _MAX_LISTED = 6, 60, 24, 12
 def show(value: Value, digits: int = _DIGITS) -> str:
     if type(value) is Matrix:
         rows = [_listed([show(item, digits) for item in row]) for row in value.rows]
-        return _listed(
-            [show(item, digits) for item in entries(value)] if len(value.rows[0]) == 1 else rows, True
-        )
+        return _listed([show(item, digits) for item in entries(value)] if len(value.rows[0]) == 1 else rows)
     if type(value) is tuple:
         return "{" + ", ".join(map(show, value)) + "}"
     if type(value) is float:

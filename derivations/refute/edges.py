@@ -117,10 +117,8 @@ def _climb(probe: Probe, steps: int) -> bool:
     point, random = probe.point, probe.point.random
     if not probe.visit():
         return False
-    cells, relative = (
-        [cell for cell in point.reads if not point.domains[cell].discrete],
-        point.pool is draws.UNIT,
-    )
+    cells = [cell for cell in point.reads if not point.domains[cell].discrete]
+    relative = point.pool is draws.UNIT
     best, stride = _margin(probe.finding, relative), None
     for _ in range(steps if cells else 0):
         size = HALF ** draws.pick(random, range(-1, 6))

@@ -106,7 +106,8 @@ def _power(compiler: Compiler, term: Pow, scope: Scope) -> Closure:
 
 
 def _of_matrices(compiler: Compiler, name: str, *values: Value) -> Value:
-    count = math.prod(len(matrices.entries(value)) for value in values[: 1 + (name == "kron")])
+    factors = values if name == "kron" else values[:1]
+    count = math.prod(len(matrices.entries(value)) for value in factors)
     compiler.point.spend(count * (len(rows_of(values[0])) if name == "det" else 1))
     return matrices.OF_MATRICES[name](*values)
 

@@ -39,8 +39,8 @@ def _grows(fact: Fact) -> bool:
     )
 
 
-class Premise:
-    """A fact, compiled."""
+class CompiledFact:
+    """A premise as closures, with the patterns that tell at which values it is required."""
 
     def __init__(self, compiler: Compiler, fact: Fact) -> None:
         self.compiler, self.fact, self.cost = compiler, fact, size(fact.body) + 10
@@ -115,7 +115,7 @@ def _uneven(value: Value, row: int, column: int) -> Value:
 class Requirement(NamedTuple):
     """A premise at some values of its variables. Unless it is `needed`, it may also be undefined there."""
 
-    premise: Premise
+    premise: CompiledFact
     values: tuple[Value, ...] = ()
     needed: bool = True
     order: int = 0  # an equation between functions also binds their derivatives
@@ -153,10 +153,8 @@ class Requirement(NamedTuple):
             for finding in compiler.chance.everywhere(self.premise.judge):
                 if not finding.holds:
                     return False
-                compiler.point.rounded |= finding.op == "=" and arb in (
-                    type(finding.left),
-                    type(finding.right),
-                )
+                has_ball = arb in (type(finding.left), type(finding.right))
+                compiler.point.rounded |= finding.op == "=" and has_ball
             return True
         except OutsideError:
             return None if self.values else False
@@ -171,7 +169,7 @@ class Requirement(NamedTuple):
         if not isinstance(fact.body, Logic) or fact.body.op != "or":
             return []
         facts = [Fact(part, fact.label, fact.variables, fact.where) for part in fact.body.args]
-        return [self._replace(premise=Premise(compiler, option)) for option in facts]
+        return [self._replace(premise=CompiledFact(compiler, option)) for option in facts]
 
 
 def _checkable(compiler: Compiler, fact: Fact) -> Fact | None:
@@ -206,18 +204,19 @@ class Requirements:
         self.compiler, self.point = compiler, compiler.point
         self._domains: dict[Term, Requirement] = {}
         facts = [found for fact in compiler.survey.facts if (found := _checkable(compiler, fact))]
-        premises = [Premise(compiler, fact) for fact in facts]
+        premises = [CompiledFact(compiler, fact) for fact in facts]
         self.ground = [Requirement(premise) for premise in premises if not premise.fact.variables]
         self.general = [premise for premise in premises if premise.fact.variables]
 
     def domain_of(self, term: Term) -> Requirement | None:
         """That the argument of a logarithm or a root is positive, if it mentions no bound variable."""
+        is_closed = self.compiler.survey.is_closed
         match term:
-            case Fn("log", (arg,)) | Pow(arg, Num()) if not shape_of(arg) and self.compiler.survey.is_closed(
-                arg
-            ):
+            case Fn("log", (arg,)) | Pow(arg, Num()) if not shape_of(arg) and is_closed(arg):
                 if term not in self._domains:
-                    self._domains[term] = Requirement(Premise(self.compiler, Fact(Rel(">", arg, ZERO), "")))
+                    self._domains[term] = Requirement(
+                        CompiledFact(self.compiler, Fact(Rel(">", arg, ZERO), ""))
+                    )
                 return self._domains[term]
         return None
 
@@ -273,7 +272,7 @@ class Requirements:
         return sorted(around, key=_outwards)
 
     def _grid(
-        self, premise: Premise, known: dict[int, Any], integers: list[int]
+        self, premise: CompiledFact, known: dict[int, Any], integers: list[int]
     ) -> Iterator[tuple[Any, ...]]:
         def options(variable: Sym, slot: int) -> list[Any]:
             if slot in known:
@@ -284,7 +283,7 @@ class Requirements:
             self.point.spend(2)
             yield places
 
-    def _arguments(self, premise: Premise, variable: Sym) -> list[Any]:
+    def _arguments(self, premise: CompiledFact, variable: Sym) -> list[Any]:
         """A few probes, and the touched arguments where the patterns alone would miss some."""
         found = [*map(self.point.place, premise.probes(variable))]
         if not premise.is_direct or (premise.reals[1:] and premise.op != "="):
@@ -295,7 +294,7 @@ class Requirements:
         return [*dict.fromkeys(found)]
 
     def _matched(
-        self, premise: Premise, tables: dict[Unknown, list[Key]], window: list[int]
+        self, premise: CompiledFact, tables: dict[Unknown, list[Key]], window: list[int]
     ) -> Iterator[tuple[tuple[Any, ...], bool]]:
         slots = premise.slots
         for unknown, match in premise.patterns:
@@ -307,7 +306,7 @@ class Requirements:
                 else:
                     yield from (((premise, *places), False) for places in self._grid(premise, known, window))
 
-    def _along(self, premise: Premise, window: list[int]) -> Iterator[tuple[tuple[Any, ...], bool]]:
+    def _along(self, premise: CompiledFact, window: list[int]) -> Iterator[tuple[tuple[Any, ...], bool]]:
         """A recurrence must hold without a gap, and far enough out to meet any bound on its terms."""
         bounded = any(unknown.has_rule(*ORDER) for unknown, _ in premise.patterns)
         low, high = min(window) - premise.reach, max(window) + premise.reach + (12 if bounded else 0)

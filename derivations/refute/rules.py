@@ -179,7 +179,8 @@ class _Writer:
         if circular or not self.add(atom, op, value):
             return False
         for unknown in reached:
-            unknown.traits |= {"averaged"} if "random" in unknown.traits else set()
+            if "random" in unknown.traits:
+                unknown.traits.add("averaged")
         if op == "variance" and isinstance(value, Sym) and value.shape:
             self.survey.unknown(value).traits.add("positive definite")
         elif op == "variance":

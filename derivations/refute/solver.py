@@ -19,7 +19,7 @@ from derivations.refute.unknowns import ORDER, Key
 T = TypeVar("T")
 _POOLS = (draws.UNIT, draws.LARGER, draws.SIGNED, draws.SMALL, draws.TINY, draws.HUGE, draws.NEGATIVE)
 _NOWHERE_DEFINED = "no values were found at which both sides are defined"
-_MAX_CELLS, _MAX_NONLINEAR, _MAX_REPAIR_WORK = 12, 3, 60_000
+_ROUNDS, _MAX_CELLS, _MAX_NONLINEAR, _MAX_REPAIR_WORK = 8, 12, 3, 60_000
 
 
 class Solver:
@@ -30,13 +30,13 @@ class Solver:
         self._spoken_for: set[Key] = set()  # cells that an equation already solved depends on
         self._wanted: list[Requirement] = []  # what keeps the sides defined
 
-    def settle(self, observe: Callable[[], T], rounds: int = 8) -> T:
+    def settle(self, observe: Callable[[], T]) -> T:
         """The value of `observe` at a point near the present one that satisfies the premises.
 
         If `observe` is out of reach, its `GiveUpError` is raised only once the premises hold.
         """
         point, self._spoken_for, self._wanted, complaint = self.point, set(), [], ""
-        for _ in range(rounds):
+        for _ in range(_ROUNDS):
             point.forget()
             required, failing = self._guarded(self._check_ground)
             if not failing:
@@ -258,14 +258,11 @@ class Solver:
             along = partial(self._along, lambda: sum(requirement.residuals()[:1]), cell)
             if (root := linear_root(along, value, 1 if domain.discrete else HALF**6)) is not None:
                 way = 1 if root > value else -1
-                steps = (
-                    (0, way)
-                    if domain.discrete
-                    else (way * pick(point.random, draws.UNIT.reals), way * HALF**5)
-                )
-                for moved in filter(
-                    domain.admits, [(floor(root) if domain.discrete else root) + s for s in steps]
-                ):
+                if domain.discrete:
+                    beyond = floor(root), floor(root) + way
+                else:
+                    beyond = root + way * pick(point.random, draws.UNIT.reals), root + way * HALF**5
+                for moved in filter(domain.admits, beyond):
                     point.assign({cell: moved})
                     if requirement.holds():
                         return True

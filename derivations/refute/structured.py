@@ -24,9 +24,13 @@ STRUCTURES = frozenset(
 )
 
 
+def _antisymmetric(height: int, width: int, free: Source) -> Value:
+    return tabulate(height, width, lambda r, c: free(r, c) if r < c else -free(c, r) if r > c else 0)
+
+
 def _orthogonal(size: int, free: Source, flips: int) -> Value:
     """Cayley's transform of an antisymmetric matrix is a rotation."""
-    skew = tabulate(size, size, lambda r, c: free(r, c) if r < c else -free(c, r) if r > c else 0)
+    skew = _antisymmetric(size, size, free)
     rotation = times(identity(size) - skew, inverse(identity(size) + skew))
     return times(rotation, diagonal_matrix([-1 if k < flips else 1 for k in range(size)]))
 
@@ -84,4 +88,4 @@ def build(
         return _gram(height, height if definite else rank(), free, positive)
     if symmetric:
         return tabulate(height, width, lambda r, c: free(min(r, c), max(r, c)))
-    return tabulate(height, width, lambda r, c: free(r, c) if r < c else -free(c, r) if r > c else 0)
+    return _antisymmetric(height, width, free)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from derivations.refute.unknowns import Unknown
-from derivations.terms.build import INFINITY, TRUE, all_of, conjuncts, is_integer
+from derivations.terms.build import INFINITY, TRUE, all_of, conjuncts, is_fn, is_integer
 from derivations.terms.claim import Premise
 from derivations.terms.nodes import (
     Big,
@@ -158,9 +158,7 @@ class Survey:
                 unknown.traits.add(trait)
                 if deep and unknown.definition:
                     self._mark(unknown.definition.value, trait)
-        elif not isinstance(term, Big | Entry) and not (
-            isinstance(term, Fn) and term.name in ("size", "floor", "ceil")
-        ):
+        elif not isinstance(term, Big | Entry) and not is_fn(term, "size", "floor", "ceil"):
             for child in children(term):
                 self._mark(child, trait)
 

@@ -99,9 +99,7 @@ class Planner:
 
     def _named(self) -> Pool:
         """The constants of the claim, their ratios and their neighbours."""
-        constants = [constant for constant in self.survey.constants if constant.numerator.bit_length() < 200][
-            :6
-        ]
+        constants = [value for value in self.survey.constants if value.numerator.bit_length() < 200][:6]
         ratios = [a / b for a in constants for b in constants if b]
         values = [s * value + d for value in constants + ratios for s in (1, -1) for d in (0, 0, 1, -1)]
         reals = tuple(map(rational, values)) or (0, 1)
@@ -139,7 +137,7 @@ class Planner:
             yield from (self.trial(pool, steps) for pool in chosen)
         if not any(unknown.atom.shape or children(unknown.atom) for unknown in self.survey.unknowns.values()):
             # Without arrays a large size is cheap, and a slowly growing sum needs one.
-            large = _degenerate(len(self.axes), (40, 250, 1_000)[: 3 * (not self.survey.analytic)])
+            large = _degenerate(len(self.axes), () if self.survey.analytic else (40, 250, 1_000))
             yield from (self.trial(generic, steps) for steps in large)
 
     def samples(self, extremes: bool) -> Iterator[Trial]:

@@ -45,6 +45,10 @@ def mul(*terms: Term) -> Term:
     return Mul(kept) if len(kept) > 1 else kept[0] if kept else ONE
 
 
+def factors_of(term: Term) -> list[Term]:
+    return [factor for arg in term.args for factor in factors_of(arg)] if isinstance(term, Mul) else [term]
+
+
 def neg(term: Term) -> Term:
     return num(-term.value) if isinstance(term, Num) else Mul((MINUS_ONE, term))
 
