@@ -45,7 +45,7 @@ from derivations.terms.nodes import (
     Term,
 )
 from derivations.terms.printing import latex
-from derivations.terms.shapes import shape_of, sides
+from derivations.terms.shapes import entry_of, shape_of, sides
 from derivations.terms.traverse import (
     bound_by,
     children,
@@ -225,7 +225,7 @@ class _Along:
             return _times(term, self._of_logarithm(term))
         if shape := shape_of(term):
             row, column = (fresh(Sym(letter), free_symbols(term)) for letter in "rc")
-            arguments = (Entry(arg, row, column) if shape_of(arg) else arg for arg in term.args)
+            arguments = (entry_of(arg, row, column) for arg in term.args)
             return self.of(Table(row, column, fn(name, *arguments), shape))
         if name == "beta":
             return self.of(div(mul(*(fn("gamma", arg) for arg in term.args)), fn("gamma", add(*term.args))))

@@ -8,26 +8,13 @@ from typing import TYPE_CHECKING
 
 from derivations.kernel import arithmetic, brackets, dummies, hypotheses, matrices, sums
 from derivations.kernel.domains import conditions
-from derivations.kernel.lifting import entry_of, entrywise, table
+from derivations.kernel.lifting import entrywise, table
 from derivations.kernel.polynomials import Poly, brackets_of, plus, product_term, scaled, without
 from derivations.kernel.record import rewrite
 from derivations.kernel.scope import Binders, Quantifier, Scope, lowers
 from derivations.terms.build import INTEGERS, ONE, ZERO, add, all_of, fn, is_integer, mul, power
-from derivations.terms.nodes import (
-    Big,
-    Call,
-    Entry,
-    Expect,
-    Fn,
-    ForAll,
-    Identity,
-    Num,
-    Rel,
-    Sym,
-    Table,
-    Term,
-)
-from derivations.terms.shapes import shape_of, sides
+from derivations.terms.nodes import Big, Call, Entry, Expect, Fn, ForAll, Identity, Num, Rel, Sym, Table, Term
+from derivations.terms.shapes import entry_of, shape_of, sides
 from derivations.terms.traverse import free_symbols, sort_key, substitute
 
 if TYPE_CHECKING:

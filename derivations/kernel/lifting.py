@@ -6,17 +6,13 @@ from functools import wraps
 from derivations.kernel.polynomials import Poly
 from derivations.kernel.scope import Scope
 from derivations.terms.build import fn
-from derivations.terms.nodes import Entry, Fn, Shape, Table, Term
-from derivations.terms.shapes import shape_of
+from derivations.terms.nodes import Fn, Shape, Table, Term
+from derivations.terms.shapes import entry_of, shape_of
 
 
 def table(scope: Scope, shape: Shape, entry: Callable[[Term, Term], Term]) -> Poly:
     row, column = scope.fresh(2)
     return scope.normal(Table(row, column, entry(row, column), shape))
-
-
-def entry_of(term: Term, row: Term, column: Term) -> Term:
-    return Entry(term, row, column) if shape_of(term) else term
 
 
 def entrywise(lower: Callable[[Scope, Fn], Poly]) -> Callable[[Scope, Fn], Poly]:

@@ -17,7 +17,7 @@ from derivations.read.sympy_notation import Definition, SumExcept
 from derivations.terms import build, nodes
 from derivations.terms.build import ONE, ZERO, add, all_of, any_of, fn, mul, num, power
 from derivations.terms.nodes import Big, Entry, Rel, Sym, Term
-from derivations.terms.shapes import dimension, shape_of, sides
+from derivations.terms.shapes import dimension, entry_of, shape_of, sides
 from derivations.terms.traverse import free_symbols, fresh, substitute
 
 _CONSTANTS = {
@@ -189,7 +189,7 @@ class Translator:
                 return Sym(self._name(obj), (), None if shape == (ONE, ONE) else shape)
             case MatrixElement():
                 # SymPy counts entries from 0.
-                return _entry(self(obj.parent), self(obj.i + 1), self(obj.j + 1))
+                return entry_of(self(obj.parent), self(obj.i + 1), self(obj.j + 1))
             case sympy.MatrixBase():
                 return nodes.Blocks(tuple(map(self._all, obj.tolist())))
             case sympy.BlockMatrix():
@@ -203,9 +203,11 @@ class Translator:
             case sympy.FunctionMatrix():
                 return self._table(obj, lambda *at: self._applied(obj.lamda, *map(_from_zero, at)))
             case ElementwiseApplyFunction():
-                return self._table(obj, lambda *at: self._applied(obj.function, _entry(self(obj.expr), *at)))
+                return self._table(
+                    obj, lambda *at: self._applied(obj.function, entry_of(self(obj.expr), *at))
+                )
             case matrices.HadamardPower() if not obj.exp.is_Matrix:
-                return self._table(obj, lambda *at: nodes.Pow(_entry(self(obj.base), *at), self(obj.exp)))
+                return self._table(obj, lambda *at: nodes.Pow(entry_of(self(obj.base), *at), self(obj.exp)))
             case matrices.DiagonalOf():
                 return fn("diagonal", self(obj.arg))
             case matrices.DotProduct():
@@ -332,10 +334,6 @@ class Translator:
 
 def _from_zero(index: Term) -> Term:
     return build.sub(index, ONE)
-
-
-def _entry(matrix: Term, row: Term, column: Term) -> Term:
-    return Entry(matrix, row, column) if shape_of(matrix) else matrix
 
 
 def _in_order(product: sympy.Mul) -> list[sympy.Expr]:

@@ -16,6 +16,7 @@ from derivations.terms.nodes import (
     Cases,
     Define,
     Derivative,
+    Entry,
     Expect,
     Fn,
     Identity,
@@ -66,6 +67,11 @@ def _shape(rows: Term, columns: Term) -> Shape | None:
 def sides(term: Term) -> Shape:
     """Rows and columns, with 1×1 for a scalar."""
     return shape_of(term) or (ONE, ONE)
+
+
+def entry_of(term: Term, row: Term, column: Term) -> Term:
+    """An entry of a matrix, or a scalar itself."""
+    return Entry(term, row, column) if shape_of(term) else term
 
 
 def _extent(term: Term) -> str:
