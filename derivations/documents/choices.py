@@ -22,6 +22,8 @@ _BRANCHES = 12
 _LAWS = 4
 _DEPTH = 4
 _LARGEST_SIDE = 1_500
+# What a definition costs in the order of the search. A quantity that only one side has costs 1.
+_UNCITED, _OLDER, _ON_BOTH_SIDES, _BACKWARDS, _UNDECIDED, _CUSTOM = 0.3, 0.01, 0.5, 0.3, 0.1, 0.5
 
 
 def _is_workable(attempt: Attempt) -> bool:
@@ -119,13 +121,20 @@ class Chooser:
         usable = (use for use in ordered if self._may_unfold(use, attempt))
         for place, use in enumerate(islice(usable, _BRANCHES)):
             rule, fact = use
-            drawbacks = 0.5 * (use in shared) + 0.3 * (rule is not fact.rules[0]) + 0.1 * bool(fact.doubts)
+            drawbacks = (
+                _ON_BOTH_SIDES * (use in shared)
+                + _BACKWARDS * (rule is not fact.rules[0])
+                + _UNDECIDED * bool(fact.doubts)
+            )
             branch = attempt.with_use(use)
             # An equation is read backwards only where that brings the sides closer.
             if rule is fact.rules[0] or (_is_workable(branch) and branch.distance < attempt.distance):
-                yield 0 if use in cited else 0.3 + 0.01 * place + drawbacks, branch
+                yield 0 if use in cited else _UNCITED + _OLDER * place + drawbacks, branch
         for group in self.customs.definitions(attempt.sides):
-            yield 0.5, self._with_all(attempt, [use for use in group if not self._is_defined(use[0].pattern)])
+            yield (
+                _CUSTOM,
+                self._with_all(attempt, [use for use in group if not self._is_defined(use[0].pattern)]),
+            )
 
     def _root(self) -> Attempt:
         root = Attempt(self.goal)

@@ -16,6 +16,7 @@ from derivations.terms.traverse import Family, families, family, subterms
 # A step looks at a bounded number of facts, so the time for a page is linear in its length.
 _RULES_PER_PATTERN = 5
 _LAWS_PER_QUANTITY = 10
+_FACTS_PER_LABEL = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +140,9 @@ class Facts:
         return sorted(set(facts), key=self._age.__getitem__, reverse=True)
 
     def cited(self, names: Iterable[str]) -> list[Fact]:
-        return self._latest_first(fact for name in names for fact in self._named.get(name, ())[-12:])
+        return self._latest_first(
+            fact for name in names for fact in self._named.get(name, ())[-_FACTS_PER_LABEL:]
+        )
 
     def rules_for(self, term: Term) -> Iterator[Use]:
         """The rules whose pattern is `term` itself."""

@@ -9,10 +9,10 @@ from derivations.documents.facts import Fact
 from derivations.documents.finding import Finding
 from derivations.documents.meanings import COMPARISONS, Meanings, pair
 from derivations.errors import DerivationsError
+from derivations.explain.edits import fits
 from derivations.read.syntax import Node
 from derivations.terms.build import conjuncts
-from derivations.terms.nodes import Add, ForAll, Mul, Rel, Term
-from derivations.terms.shapes import shape_of
+from derivations.terms.nodes import Add, ForAll, Mul, Rel
 
 _MOST_DOUBTS = 6
 
@@ -52,7 +52,7 @@ def _fact(meanings: Meanings, chain: Chain, op: str, run: Sequence[Judged]) -> I
     """The relation between the two ends of a run of links."""
     first, last = run[0][0], run[-1][0]
     start, end = meanings.terms(chain, first), meanings.terms(chain, last)
-    if start and end and _fit(start[0], end[1]):
+    if start and end and fits(Rel("=", start[0], end[1])):
         names = tuple(dict.fromkeys(name for link, _ in run for name in link.names))
         conditions = (
             c.text for _, finding in run for c in finding.decision.conditions if c.kind == "reading"
@@ -64,14 +64,6 @@ def _fact(meanings: Meanings, chain: Chain, op: str, run: Sequence[Judged]) -> I
         yield Fact(
             statement, last.name, chain, names, doubts_of(run), taken, is_identity and not taken, is_given
         )
-
-
-def _fit(left: Term, right: Term) -> bool:
-    try:
-        shape_of(Rel("=", left, right))
-    except DerivationsError:
-        return False
-    return True
 
 
 def _equations(meanings: Meanings, chain: Chain, run: Sequence[Judged]) -> Iterator[Fact]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from derivations.explain.edits import with_children
 from derivations.terms.build import add, mul
 from derivations.terms.nodes import Add, Fn, Mul, Num, Sym, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import children, map_children, per_term, sort_key, subterms
+from derivations.terms.traverse import children, per_term, sort_key, subterms
 
 
 def _operands(term: Term) -> list[Term]:
@@ -43,8 +44,7 @@ def have_one_form(left: Term, right: Term) -> bool:
     """Whether the terms differ at most in their direct parts."""
     if type(left) is not type(right) or len(children(left)) != len(children(right)):
         return False
-    theirs = iter(children(right))
-    return map_children(left, lambda _: next(theirs)) is right
+    return with_children(left, children(right)) is right
 
 
 def _trimmed(left: Term, right: Term, kind: type[Term]) -> tuple[list[Term], list[Term]]:

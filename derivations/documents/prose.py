@@ -70,7 +70,8 @@ _MARKS = {
     "case": r"\b(?:if|otherwise)\b|若|如果|場合",
     "clause": r",(?=\s+(?:the|it|its|their|we|one)\b|\s+\[)|\bcan be\b",
     "premise": r"\b(?:let|assum\w+|suppos\w+|defin\w+|denot\w+|where|set|setting|consider|conditions?"
-    r"|constraints?|subject to|requir\w+|solve|hypothesis|(?-i:Given)|given (?:that|the|an?))\b|\A[\s,]*(?-i:with)\b"
+    r"|constraints?|subject to|requir\w+|solve|hypothesis|(?-i:Given)|given (?:that|the|an?))\b"
+    r"|\A[\s,]*(?-i:with)\b"
     r"|设(?!计)|令|假定|其中|定义|(?<!标)记|约束|条件(?!概率|分布|独立|期望|熵)|ただし|定義|仮定",
     "consequence": r"\b(?:then|holds|thus|hence|therefore|so|follows|impl(?:y|ies)|obtains?|gets?|gives"
     r"|yields?|becomes?|we have|reads|rewrit\w+|simplif\w+|expand\w*|reduces|deriv(?:e|ed)|finally"
