@@ -129,6 +129,7 @@ class Dependence:
         self.conditions: list[str] = []
         if not parts:
             return
+        self._written = {part for draft in drafts for part in subterms(draft) if on_page}
         defined = {
             family(part.name) for draft in drafts for part in conjuncts(draft) if isinstance(part, Define)
         }
@@ -179,7 +180,10 @@ class Dependence:
             args.remove(var)
             through = ", ".join(map(latex, inner))
             self.conditions.append(f"${name.name}$ depends on ${latex(var)}$ only through ${through}$")
-        self._calls[name] = Call(name.name, tuple(args))
+        # A page that writes x(t) as well means the same function.
+        written = Call(f"{name.name}(#1)", tuple(args[:1]))
+        is_written = len(args) == 1 and written in self._written
+        self._calls[name] = written if is_written else Call(name.name, tuple(args))
         return self._calls[name]
 
     def _reach(self, term: Term) -> list[Sym]:

@@ -12,6 +12,7 @@ from derivations.read.survey import head, is_transposing, is_usual_function
 from derivations.read.syntax import (
     EMPTY,
     Node,
+    core,
     cut_at,
     factors,
     is_bracket,
@@ -90,6 +91,17 @@ def _sign(fraction: Node) -> str:
     return scripts(factors(fraction.parts[0])[0])[0].text
 
 
+def _at_a_point(term: Term, by: Term) -> Term | None:
+    """df(x₀)/dx and ∂L(μ̂)/∂μ are derivatives at a point, not those of a constant."""
+    if not isinstance(term, Call) or not isinstance(by, Sym) or by in free_symbols(term):
+        return None
+    is_point = [isinstance(arg, Sym) and core(arg.name) == core(by.name) for arg in term.args]
+    if by.indices or "_" in by.name or sum(is_point) != 1:
+        return None
+    before = term.orders or (0,) * len(term.args)
+    return Call(term.name, term.args, tuple(map(sum, zip(before, is_point, strict=True))))
+
+
 def _of(meaning: Meaning, whole: Node, operand: Node, variables: list[Term]) -> Term:
     term = _operand(meaning, operand)
     if (
@@ -100,7 +112,7 @@ def _of(meaning: Meaning, whole: Node, operand: Node, variables: list[Term]) -> 
         if term.args[0] is not variables[0]:
             raise not_understood(whole)
     for by in variables:
-        term = _derivative(whole, term, by)
+        term = (meaning.survey.on_page and _at_a_point(term, by)) or _derivative(whole, term, by)
     fraction = whole.parts[0] if whole.kind == "operator" else whole
     if isinstance(term, Derivative) and is_derivative(fraction) and _sign(fraction) in DIFFERENTIALS:
         meaning.total_derivatives.append(term)

@@ -187,7 +187,11 @@ class Scope:
         terms = reading.terms
         if any(map(has_unranged, terms)):
             terms = tuple(self._ranges.fill(term, {}, self._new_size) for term in terms)
-        conditions = dict.fromkeys([*meaning.conditions, *reading.conditions])
+        known = self._survey.declared | self._survey.defined
+        held = [
+            text for total in meaning.total_derivatives for text in self._dependence.constants(total, known)
+        ]
+        conditions = dict.fromkeys([*meaning.conditions, *reading.conditions, *held])
         return Reading(
             terms, tuple(conditions), tuple(dict.fromkeys([*meaning.notes, *reading.notes])), reading.mismatch
         )

@@ -164,3 +164,21 @@ def test_a_bra_ket_keeps_the_order_of_its_operators():
 
 def test_the_norm_of_a_scalar_says_so():
     assert side(r"\|w\|", "w > 0").conditions == ("$w$ is a scalar",)
+
+
+def test_a_straight_d_says_what_it_holds_constant():
+    assert side(r"\frac{d}{dt}(r t)").conditions == ("$r$ does not depend on $t$",)
+    assert not side(r"\frac{\partial}{\partial t}(r t)").conditions
+    assert not side(r"\frac{d}{dt}(r t)", "r = t^2").conditions
+
+
+def test_a_differentiated_letter_is_the_function_that_the_page_writes():
+    context = (r"x(t) = \cos t", r"\frac{dy}{dt} + \dot x = 0")
+    assert side("x", *context).terms == side("x(t)", *context).terms
+    assert side("x", context[0]).terms == (Sym("x"),)
+
+
+def test_a_derivative_at_a_named_point_is_not_that_of_a_constant():
+    assert side(r"\frac{df(x_0)}{dx}").terms == side("f'(x_0)").terms
+    assert side(r"\frac{\partial L(\hat\mu, s)}{\partial\mu}").terms[0].orders == (1, 0)
+    assert not isinstance(side(r"\frac{\partial f(\mu_1)}{\partial\mu_2}").terms[0], Call)
