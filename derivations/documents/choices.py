@@ -217,6 +217,9 @@ class Chooser:
                 return False
             if fact.is_about_chance and not attempt.has_moment:
                 return False
+            is_elsewhere = fact.chain is not None and fact.chain.setting.part != self.goal.setting.part
+            if fact.doubts and is_elsewhere and fact not in self.cited:
+                return False
             mentioned = quantities(fact.statement)
             return not present.isdisjoint(mentioned) if fact in self.cited else mentioned <= present
 

@@ -81,6 +81,8 @@ def is_bare(term: Term) -> bool:
 def _parameters(pattern: Term) -> tuple[Sym, ...]:
     arguments = [arg for part in subterms(pattern) if isinstance(part, Call) for arg in part.args]
     letters = [arg for arg in arguments if isinstance(arg, Sym) and is_letter(arg)]
+    if isinstance(pattern, Call) and "#" not in pattern.name:  # The J of ∂J/∂ŵ is a function of ŵ.
+        letters = [arg for arg in pattern.args if isinstance(arg, Sym)] or letters
     found = dict.fromkeys([*letters, *subscripts(pattern)])
     return tuple(symbol for symbol in found if symbol in free_symbols(pattern))
 

@@ -103,6 +103,14 @@ def _functions(term: Term) -> set[str]:
     return {part.name for part in subterms(term) if isinstance(part, Call)}
 
 
+def _defines_a_variable(attempt: Attempt) -> bool:
+    """Whether a variable of ∝ or + const is tied to other letters, which then are no constants."""
+    return any(
+        isinstance(rule.pattern, Sym) and rule.pattern.name in attempt.goal.variables
+        for rule in attempt.rules
+    )
+
+
 def _is_copy(repair: Repair, attempt: Attempt) -> bool:
     """Whether the edit only makes a side the copy of another: any two similar equations allow that."""
     mended = frozenset(map(outline, children(repair.claim.statement)))
@@ -204,7 +212,7 @@ class Suspicion:
     def suspect(self) -> Suspect | None:
         """The failing attempt to raise an alarm on, if there is reason to."""
         attempts = [attempt for outcome in self.outcomes for attempt in outcome.attempts]
-        if not attempts or any(attempt.agrees for attempt in attempts):
+        if not attempts or any(attempt.agrees or _defines_a_variable(attempt) for attempt in attempts):
             return None
         first, goal = attempts[0], attempts[0].goal
         if goal.setting.is_loose or _IMAGINARY in quantities(goal.statement):

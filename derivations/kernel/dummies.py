@@ -113,7 +113,7 @@ def nested(binders: Binders, where: Term, body: Term) -> Term:
 @lowers((Big, "max"), (Big, "min"))
 def opaque(scope: Scope, term: Big) -> Poly:
     """A big operator that no rule takes apart is known by its domain and its body."""
-    (var,) = scope.fresh()
+    var = scope.fresh_like(term.var)
     domain = (
         Range(*(sums.bound(scope, end) for end in children(term.domain)))
         if isinstance(term.domain, Range)

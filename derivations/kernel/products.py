@@ -35,7 +35,7 @@ def _product_of(var: Sym, domain: Term, body: Term, where: Term = TRUE) -> Big:
 
 @lowers((Big, "product"))
 def _product(scope: Scope, term: Big) -> Poly:
-    (var,) = scope.fresh()
+    var = scope.fresh_like(term.var)
     where, body = (substitute(part, {term.var: var}) for part in (term.where, term.body))
     domain = term.domain
     finite = isinstance(domain, Sym) or (isinstance(domain, Range) and not is_unbounded(domain))

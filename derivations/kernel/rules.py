@@ -142,7 +142,7 @@ def factorwise(goal: Goal, first: Big, second: Big) -> list[Goal]:
     )
     require(first.where is second.where is TRUE, "a product has a condition")
     _require_equal(goal, sub(first, second))
-    var = next(goal.new_symbols(first, second))
+    var = Sym(next(goal.new_symbols(first, second)).name, (), first.var.shape)
     factors = [substitute(product.body, {product.var: var}) for product in (first, second)]
     inner = goal.assuming(*conjuncts(within(var, first.domain)), *conditions(sub(*factors)))
     return [inner.about(sub(*factors))]

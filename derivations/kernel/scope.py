@@ -154,6 +154,10 @@ class Scope:
         start = self.next_number(beside)
         return tuple(dummy(start + step) for step in range(count))
 
+    def fresh_like(self, var: Sym, beside: Binders = ()) -> Sym:
+        """A new dummy with the shape of `var`, which may run over a set of vectors."""
+        return Sym(self.fresh(1, beside)[0].name, (), var.shape)
+
     def normal(self, term: Term) -> Poly:
         """The normal form of `term`, equal to it wherever it is defined."""
         scope, free = self, free_symbols(term)

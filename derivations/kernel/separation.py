@@ -94,7 +94,7 @@ def regrouped(scope: Scope, piece: Total) -> Poly | None:
         if not facts.is_defined_under(scope, others, outer, product_term(rest)):
             continue
         inside = hypotheses.under(scope, others, outer)
-        var = Sym(scope.fresh(1, piece.binders)[0].name, (), binder[0].shape)
+        var = scope.fresh_like(binder[0], piece.binders)
         guards = tuple(substitute(guard, {binder[0]: var}) for guard in piece.guards if guard not in outer)
         start = len(scope.trail)
         value = sums.total(

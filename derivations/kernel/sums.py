@@ -117,7 +117,7 @@ def is_forward(scope: Scope, path: Interval) -> bool:
 
 @lowers((Big, "sum"))
 def _sum(scope: Scope, term: Big) -> Poly:
-    (var,) = scope.fresh()
+    var = scope.fresh_like(term.var)
     body = substitute(brackets.switched(tuple(conjuncts(term.where)), term.body), {term.var: var})
     match term.domain:
         case Finite(items):
@@ -150,8 +150,7 @@ def _sum(scope: Scope, term: Big) -> Poly:
 
 @lowers((Big, "integral"))
 def _integral(scope: Scope, term: Big) -> Poly:
-    (name,) = scope.fresh()
-    var = Sym(name.name, (), term.var.shape)
+    var = scope.fresh_like(term.var)
     body = substitute(brackets.switched(tuple(conjuncts(term.where)), term.body), {term.var: var})
     if not isinstance(term.domain, Interval):
         return total(scope, ((var, fn("measure", arithmetic.named_set(scope, term.domain))),), (), body)
@@ -195,7 +194,7 @@ def opened(scope: Scope, atom: Term, beside: Binders = ()) -> tuple[Binders, tup
     names: dict[Sym, Term] = {}
     where: Term = TRUE
     while isinstance(atom, Big) and atom.op == ("joint" if binders else "total"):
-        names[atom.var] = var = Sym(scope.fresh(1, beside + binders)[0].name, (), atom.var.shape)
+        names[atom.var] = var = scope.fresh_like(atom.var, beside + binders)
         binders, where, atom = (*binders, (var, atom.domain)), atom.where, atom.body
     return binders, tuple(conjuncts(substitute(where, names))), substitute(atom, names)
 
@@ -338,7 +337,7 @@ def sign_of(scope: Scope, atom: Big) -> int:
 
 
 def _sign_of_product(scope: Scope, atom: Big) -> int:
-    (var,) = scope.fresh()
+    var = scope.fresh_like(atom.var)
     inner = hypotheses.over(scope, var, atom.domain)
     own = signs.sign(inner, inner.normal(substitute(atom.body, {atom.var: var})))
     return own | (signs.NONZERO if own & signs.NEGATIVE else signs.POSITIVE)

@@ -159,11 +159,11 @@ class _Interrupt(BaseException):
 
 
 def _within(seconds: float, compute: Callable[[], Any]) -> Any:
-    """A profile hook can stop SymPy in any thread, which a signal cannot."""
-    deadline, previous = time.monotonic() + seconds, sys.getprofile()
+    """A profile hook can stop SymPy in any thread, unlike a signal. Waiting for a core is not counted."""
+    deadline, previous = time.thread_time() + seconds, sys.getprofile()
 
     def watch(frame: FrameType, event: str, argument: object) -> None:
-        if event == "call" and time.monotonic() > deadline:
+        if event == "call" and time.thread_time() > deadline:
             raise _Interrupt
 
     sys.setprofile(watch)

@@ -94,3 +94,12 @@ def test_entries_are_counted_against_their_space(check, size, verdict):
 def test_factors_must_fit_their_declared_shapes(check, shape, verdict):
     declared = rf"Let $A \in \mathbb{{R}}^{{2 \times 3}}$ and $B \in \mathbb{{R}}^{{{shape}}}$. "
     assert check(declared + r"Then $$ (AB)^\top = B^\top A^\top $$").verdicts == verdict
+
+
+def test_a_constant_may_hold_what_defines_the_variable(check):
+    steps = check(r"""
+        Let $\mathbf z = \mathbf W^\top \mathbf x$.
+        $$ J = \mathbf z^\top \mathbf z - 2 \mathbf z^\top \mathbf W^\top \mathbf x + \mathbf x^\top \mathbf x
+        = -\mathbf z^\top \mathbf z + \text{const} $$
+    """)
+    assert steps.verdicts == "given open"

@@ -160,3 +160,20 @@ def test_a_hint_never_restates_the_step(check):
 def test_a_comment_that_cannot_be_read_is_reported(check):
     (step,) = check("<!-- assume: \\frac{1 -->\nSome $x$.")
     assert (step.line, step.verdict) == (1, Verdict.OPEN)
+
+
+@pytest.mark.parametrize(("factor", "is_proved"), [("2", True), ("3", False)])
+def test_a_definition_is_unfolded_under_a_derivative_by_a_letter_with_an_accent(check, factor, is_proved):
+    steps = check(rf"Let $J = (\hat w - a)^2$. Then $$ \frac{{dJ}}{{d\hat w}} = {factor} (\hat w - a) $$")
+    assert (steps.verdicts == "proved") is is_proved
+
+
+def test_an_undecided_equation_of_another_section_is_no_fact(check):
+    steps = check(r"""
+        ## Square
+        Let $A = r^2$. $$ B = A + A = 2 \pi r^2 $$
+
+        ## Cube
+        Let $A = 6 r^2$. $$ C = 3A - A = 2 r^2 $$
+    """)
+    assert "proved" not in steps.verdicts
