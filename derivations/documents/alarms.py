@@ -50,6 +50,13 @@ def alarm(suspicion: Suspicion) -> Finding | None:
     hints = (_mending(repair, attempt),) if repair else ()
     # At a tame point, no unstated sign and no unstated symmetry of a matrix explains the failure.
     counterexample = examine(attempt.claim, Effort.SEARCH, tame=True).counterexample
+    if counterexample is None and repair and _is_plainly_a_slip(repair):
+        # The step has failed with the derived equations too. They only make it hard to be sure of a point.
+        stated = (
+            law for law in attempt.laws if law.is_laid_down or law.doubts or not (law.chain and law.sides)
+        )
+        attempt = Attempt(attempt.goal, attempt.uses, tuple(stated))
+        counterexample = examine(attempt.claim, Effort.SEARCH, tame=True).counterexample
     if counterexample is None:
         decision = Decision(Verdict.OPEN, "the sides seem to differ, but no sure counterexample was found")
     else:

@@ -22,9 +22,9 @@ from derivations.documents.suspects import Suspicion, looks_like_identity
 from derivations.errors import DerivationsError
 from derivations.refute import Effort, examine
 from derivations.terms.build import add, div, fn, num, sub
-from derivations.terms.nodes import Derivative, Rel, Sym, Term
+from derivations.terms.nodes import Big, Derivative, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import children
+from derivations.terms.traverse import children, subterms
 
 # How many sets of definitions are tried: few where the link is likely to be given anyway.
 _CHOICES = {
@@ -57,7 +57,10 @@ class LinkJudge(Situation):
         named = {symbol.name for symbol in arguments_before_the_bar(self.head or left)}
         present = {name for name, _ in quantities(left) | quantities(right)}
         shared = {name for name, _ in quantities(left) & quantities(right)}
-        chosen = named & present or shared or present
+        # A constant that is only free of the number of terms could hide any one of them.
+        sums = (part for part in subterms(sub(left, right)) if isinstance(part, Big))
+        sizes = {name for total in sums for name, _ in quantities(total.domain)}
+        chosen = named & present or (present if shared <= sizes else shared)
         # A name for something that depends on them is no constant either.
         rules = (rule for side in (left, right) for rule, _ in self.context.facts.rules_in(side))
         varying = (

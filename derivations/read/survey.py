@@ -143,7 +143,7 @@ class Survey:
         self.gradients_by: set[str] = set()
         self.lone_sizes: set[str] = set()
         self.differentials: set[str] = set()
-        self._has_bare_mean = self._has_transpose = False
+        self._has_bare_mean = self._has_nested_mean = self._has_transpose = False
         self.sets: set[str] = set()
         self.upper_indexed: set[str] = set()
         self.plainly_raised: set[str] = set()
@@ -200,7 +200,7 @@ class Survey:
         """Whether E is the expectation even without a bracket, as in E X²."""
         has_moments = (
             "E" in self.called
-            or (self._has_bare_mean and not self._has_transpose)
+            or (self._has_bare_mean and (self._has_nested_mean or not self._has_transpose))
             or not self.letters.isdisjoint({r"\mathrm{Var}", r"\mathrm{Cov}"})
         )
         has_other_sign = not self.letters.isdisjoint({r"\mathbb{E}", r"\mathrm{E}"})
@@ -388,6 +388,7 @@ class Survey:
             has_power = is_power(scripts(part)[2])
             self._visit(part, is_value=has_power and not is_usual_function(name))
             argument = bracket.parts[0]
+            self._has_nested_mean |= name == "E" and "E" in letters(argument)
             is_call = argument.kind in ("list", "chain") or (is_simple(argument) and after is bracket)
             if is_call and not has_power:
                 self.called.setdefault(name, argument)

@@ -103,3 +103,21 @@ def test_a_constant_may_hold_what_defines_the_variable(check):
         = -\mathbf z^\top \mathbf z + \text{const} $$
     """)
     assert steps.verdicts == "given open"
+
+
+def test_a_constant_does_not_swallow_the_first_term_of_a_sum(check):
+    steps = check(r"""
+        Let $z_i = w x_i$.
+        $$ J = \sum_{i=1}^m z_i^2 + \text{const} = \sum_{i=2}^m w^2 x_i^2 + \text{const} $$
+    """)
+    assert "proved" not in steps.verdicts
+
+
+@pytest.mark.parametrize(("sign", "verdict"), [("-", "proved"), ("+", "refuted")])
+def test_what_was_derived_about_a_function_does_not_hide_a_slip(check, sign, verdict):
+    steps = check(rf"""
+        Let $s(a) = 1/(1 + e^{{-a}})$.
+        $$ \frac{{d}}{{da}} s(a) = \frac{{e^{{-a}}}}{{(1 + e^{{-a}})^2}} = s(a) (1 - s(a)) $$
+        $$ \tanh a = \frac{{e^a - e^{{-a}}}}{{e^a + e^{{-a}}}} = 2 s(2a) {sign} 1 $$
+    """)
+    assert steps[-1].verdict == verdict

@@ -182,3 +182,7 @@ def test_a_derivative_at_a_named_point_is_not_that_of_a_constant():
     assert side(r"\frac{df(x_0)}{dx}").terms == side("f'(x_0)").terms
     assert side(r"\frac{\partial L(\hat\mu, s)}{\partial\mu}").terms[0].orders == (1, 0)
     assert not isinstance(side(r"\frac{\partial f(\mu_1)}{\partial\mu_2}").terms[0], Call)
+
+
+def test_a_mean_inside_a_mean_is_no_product_of_matrices():
+    assert side("E(X - EX)^2", r"A^\top B").terms == side(r"\mathbb{E}[(X - \mathbb{E}[X])^2]").terms
