@@ -102,3 +102,9 @@ WITH_EXAMPLES = [
 def test_the_examples_of_a_docstring_run(module):
     failed, attempted = doctest.testmod(import_module(module))
     assert failed == 0 < attempted
+
+
+def test_the_readme_shows_the_output_of_the_first_tutorial():
+    [(_, session)] = blocks("README.md", "console")
+    _, output = session.split("\n", 1)
+    assert any(text.startswith(output) for _, text in blocks("documents.md", "text"))
