@@ -12,6 +12,7 @@ from derivations.kernel.record import Applied, Event, Meter, Proviso, Used
 from derivations.refute import Effort, examine
 from derivations.tactics.presentation import labels, ordinary, outline
 from derivations.tactics.side_conditions import Attempt, described, domain_conditions, find_proofs
+from derivations.terms.build import conjuncts
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import Call, Rel, Term
 from derivations.terms.printing import latex
@@ -49,11 +50,15 @@ def decide(claim: Claim, *, work: int = WORK) -> Decision:
     attempt = prove(claim, work=work, with_sympy=True)
     if attempt.verdict is Verdict.PROVED or attempt.timed_out or not evidence.agreed:
         return attempt
-    return Decision(
-        Verdict.TESTED, f"{attempt.reason}; the sides agree at all {evidence.agreed} points tried"
-    )
+    if evidence.tied and any(
+        isinstance(link, Rel) and link.op in _STRICT for link in conjuncts(claim.statement)
+    ):
+        return Decision(Verdict.OPEN, f"{attempt.reason}; at one point the sides seem to be equal")
+    points = f"all {evidence.agreed} points" if evidence.agreed > 1 else "the one point"
+    return Decision(Verdict.TESTED, f"{attempt.reason}; it holds at {points} tried")
 
 
+_STRICT = ("<", ">", "!=")
 _NO_MODEL = "the premises may contradict each other: no values satisfy them and give both sides a value"
 
 

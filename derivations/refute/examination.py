@@ -31,7 +31,8 @@ class Evidence:
     """`has_model`: some point satisfies the premises, and neither side is found undefined there.
 
     `agreed` counts the points at which the claim held. `disagreed` says that it failed at one, even if
-    without the rigour that a `counterexample` needs. `reason` says what stood in the way.
+    without the rigour that a `counterexample` needs. `reason` says what stood in the way. `tied` says that
+    the sides were too close at some point to tell whether the claim holds there.
     """
 
     has_model: bool = False
@@ -39,6 +40,7 @@ class Evidence:
     counterexample: Counterexample | None = None
     disagreed: bool = False
     reason: str = ""
+    tied: bool = False
 
 
 class _Examination:
@@ -101,9 +103,8 @@ class _Examination:
 
     def run(self) -> Evidence:
         if not self.find_failure():
-            return Evidence(
-                self.probe.has_model, self.agreed, reason="" if self.agreed else self.probe.reason
-            )
+            reason = "" if self.agreed else self.probe.reason
+            return Evidence(self.probe.has_model, self.agreed, reason=reason, tied=self.probe.tied)
         doubt = self.probe.lab.survey.doubt
         rigorous = self.effort is not Effort.GLANCE and not doubt
         return Evidence(True, self.agreed, self._counterexample() if rigorous else None, True, doubt)

@@ -53,7 +53,7 @@ class Probe:
         self.point, self.solver = self.lab.point, self.lab.solver
         self._judge = judge(self.lab.compiler, statement, {})
         self._precise = HIGH_PRECISION // (4 if self.lab.survey.analytic else 1)
-        self.has_model, self.reason = False, ""
+        self.has_model, self.tied, self.reason = False, False, ""
         # What the last evaluation of the claim found, read and compared.
         self.finding = Finding(True)
         self.needed: list[Key] = []
@@ -92,7 +92,8 @@ class Probe:
             except NoModelError as error:
                 self.reason = self.reason or str(error)
             except UnsureError as error:
-                self.has_model |= isinstance(error, TooCloseError)
+                if isinstance(error, TooCloseError):
+                    self.has_model = self.tied = True
                 self.reason = self.reason or "the sides could not be evaluated precisely enough"
             except GiveUpError as error:
                 self.has_model, self.reason = True, str(error)

@@ -43,3 +43,9 @@ def test_textbook_claim_is_proved_and_its_twin_is_not(line):
     twin = prove(replace(result.claim, statement=false_twin(result.claim.statement)), work=1500)
     assert twin.verdict == "open"
     assert "internal error" not in twin.reason, "the kernel proved it, and only the evaluator objected"
+
+
+def test_a_strict_inequality_with_a_tie_is_not_called_tested():
+    entropy = r"-p \log p - (1 - p) \log(1 - p)"
+    assert verify(rf"{entropy} < \log 2", assume=["0 < p < 1"]).verdict == "open"
+    assert verify(rf"{entropy} < \log 3", assume=["0 < p < 1"]).verdict in ("tested", "proved")
