@@ -5,16 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from derivations.documents.likeness import has_logarithm
 from derivations.documents.rules import Custom, Rule
-from derivations.terms.build import MINUS_ONE, TRUE, add, fn, mul, neg
+from derivations.terms.build import MINUS_ONE, TRUE, add, factors_of, fn, mul, neg
 from derivations.terms.nodes import Add, Big, Call, Mul, Num, Pow, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import families, subterms
 
 _OPTIMUM = re.compile(r"\\mathrm\{arg(max|min)\}(_\{.*\}\(#\d+\))")
-
-
-def _factors(term: Term) -> list[Term]:
-    return [factor for arg in term.args for factor in _factors(arg)] if isinstance(term, Mul) else [term]
 
 
 def _has_plain_sign(factor: Term) -> bool:
@@ -37,8 +33,8 @@ def _essence(term: Term, names: frozenset[str], dropped: list[Term]) -> Term:
     if isinstance(term, Big) and term.op == "sum" and term.where is TRUE:
         return Big("sum", term.var, term.domain, TRUE, _essence(term.body, names | {term.var.name}, dropped))
     if isinstance(term, Mul):
-        constants = [part for part in _factors(term) if not varies(part) and _has_plain_sign(part)]
-        kept = [part for part in _factors(term) if part not in constants]
+        constants = [part for part in factors_of(term) if not varies(part) and _has_plain_sign(part)]
+        kept = [part for part in factors_of(term) if part not in constants]
         if any(isinstance(part, Num) and not part.value for part in constants) or not kept:
             return term
         dropped += [part for part in constants if families(part)]
