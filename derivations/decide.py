@@ -9,7 +9,7 @@ from derivations.kernel.claims import Obligation
 from derivations.kernel.domains import conditions
 from derivations.kernel.goals import Proof
 from derivations.kernel.record import Applied, Event, Meter, Proviso, Used
-from derivations.refute import Effort, examine
+from derivations.refute import Effort, Evidence, examine
 from derivations.tactics.presentation import labels, ordinary, outline
 from derivations.tactics.side_conditions import Attempt, described, domain_conditions, find_proofs
 from derivations.terms.build import conjuncts
@@ -50,12 +50,16 @@ def decide(claim: Claim, *, work: int = WORK) -> Decision:
     attempt = prove(claim, work=work, with_sympy=True)
     if attempt.verdict is Verdict.PROVED or attempt.timed_out or not evidence.agreed:
         return attempt
-    if evidence.tied and any(
-        isinstance(link, Rel) and link.op in _STRICT for link in conjuncts(claim.statement)
-    ):
-        return Decision(Verdict.OPEN, f"{attempt.reason}; at one point the sides seem to be equal")
+    return without_proof(claim, attempt.reason, evidence)
+
+
+def without_proof(claim: Claim, reason: str, evidence: Evidence) -> Decision:
+    """The verdict on a claim that has no proof, for `reason`, and that held wherever it could be decided."""
+    links = conjuncts(claim.statement)
+    if evidence.tied and any(isinstance(link, Rel) and link.op in _STRICT for link in links):
+        return Decision(Verdict.OPEN, f"{reason}; at one point the sides seem to be equal")
     points = f"all {evidence.agreed} points" if evidence.agreed > 1 else "the one point"
-    return Decision(Verdict.TESTED, f"{attempt.reason}; it holds at {points} tried")
+    return Decision(Verdict.TESTED, f"{reason}; it holds at {points} tried")
 
 
 _STRICT = ("<", ">", "!=")

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from derivations.decide import prove
-from derivations.decision import Condition, Decision, Verdict
+from derivations.decide import prove, without_proof
+from derivations.decision import Condition, Verdict
 from derivations.documents.facts import Fact
 from derivations.documents.finding import Finding, undecided
 from derivations.documents.goal import Attempt
@@ -85,8 +85,8 @@ def _tested(outcome: Outcome) -> Finding | None:
         return undecided(f"{reason}; the sides agree at the positive values tried")
     uses = tuple(dict.fromkeys(fact.label for fact in attempt.facts if fact.chain))
     conditions = tuple(Condition(fact.label, "reading") for fact in attempt.facts if not fact.chain)
-    reason += f"; the sides agree at all {evidence.agreed} points tried"
-    return Finding(Decision(Verdict.TESTED, reason, uses, conditions))
+    decision = without_proof(attempt.claim, reason, evidence)
+    return Finding(replace(decision, uses=uses, conditions=conditions))
 
 
 def explained(outcome: Outcome) -> Finding:

@@ -121,3 +121,9 @@ def test_what_was_derived_about_a_function_does_not_hide_a_slip(check, sign, ver
         $$ \tanh a = \frac{{e^a - e^{{-a}}}}{{e^a + e^{{-a}}}} = 2 s(2a) {sign} 1 $$
     """)
     assert steps[-1].verdict == verdict
+
+
+def test_a_strict_inequality_whose_sides_tie_is_not_called_tested(check):
+    page = r"Let $x_i > 1$. $$ G = \frac1n \sum_{i=1}^n \log x_i < \log(\frac{%d}{n} \sum_{i=1}^n x_i) $$"
+    assert check(page % 1).verdicts.split()[-1] == "open"  # the sides are equal at n = 1
+    assert check(page % 2).verdicts.split()[-1] in ("tested", "proved")
