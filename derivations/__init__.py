@@ -8,10 +8,10 @@ if TYPE_CHECKING:
     from derivations.arrays.implements import assert_implements
     from derivations.arrays.vectorise import to_numpy
     from derivations.decision import Verdict
-    from derivations.derivation import Derivation
     from derivations.errors import DerivationsError, LatexError
-    from derivations.read.sympy_notation import Definition, SumExcept
+    from derivations.read.sympy.notation import Definition, SumExcept
     from derivations.result import Result
+    from derivations.scripts.derivation import Derivation
 
 __all__ = [
     "Definition",
@@ -28,12 +28,12 @@ __all__ = [
 
 # Loaded on first use, so that the command and the pytest plugin start without SymPy and NumPy.
 _HOMES = {
-    "Definition": "read.sympy_notation",
-    "Derivation": "derivation",
+    "Definition": "read.sympy.notation",
+    "Derivation": "scripts.derivation",
     "DerivationsError": "errors",
     "LatexError": "errors",
     "Result": "result",
-    "SumExcept": "read.sympy_notation",
+    "SumExcept": "read.sympy.notation",
     "Verdict": "decision",
     "assert_implements": "arrays.implements",
     "to_numpy": "arrays.vectorise",

@@ -7,7 +7,7 @@ from derivations.decide import decide
 from derivations.decision import Decision, Verdict
 from derivations.errors import ShapeError, UnsupportedError
 from derivations.read import inputs
-from derivations.read.latex import IllShapedClaimError
+from derivations.read.claims import IllShapedClaimError
 from derivations.result import Result
 from derivations.terms.claim import Claim
 

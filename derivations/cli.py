@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from derivations.documents.limits import STEP_SECONDS
+from derivations.documents.sources.limits import STEP_SECONDS
 from derivations.errors import DerivationsError
 
 if TYPE_CHECKING:
@@ -114,10 +114,10 @@ def _add_check_options(check: argparse.ArgumentParser) -> None:
 
 def _check(options: argparse.Namespace) -> int:
     """Check the steps of documents and of named scripts."""
-    from derivations.documents.run import check_paths
     from derivations.report import data, github, text
     from derivations.report.progress import progress_bar
     from derivations.report.summary import Run
+    from derivations.runner.run import check_paths
 
     with progress_bar() as progress:
         paths = options.paths or [Path()]
@@ -136,7 +136,7 @@ def _write(messages: Iterable[str], stream: TextIO, coloured: Callable[[str], st
 
 def _prove(options: argparse.Namespace) -> int:
     """Decide one claim. The exit status is 0 only if it is proved."""
-    from derivations.documents.workers import run_tasks
+    from derivations.runner.workers import run_tasks
 
     task = partial(_answer, options.claim, options.assume, options.proof, options.why)
     [(_, answer)] = run_tasks([task], 1, options.timeout)

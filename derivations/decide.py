@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from derivations.decision import Condition, Decision, ProofStep, Verdict
 from derivations.errors import OutOfBudgetError, OutOfTimeError, ShapeError, UnsupportedError
-from derivations.kernel.claims import Obligation
-from derivations.kernel.domains import conditions
-from derivations.kernel.goals import Proof
-from derivations.kernel.record import Applied, Event, Meter, Proviso, Used
-from derivations.refute import Effort, Evidence, examine
+from derivations.evaluate import Effort, Evidence, examine
+from derivations.kernel.core.domains import conditions
+from derivations.kernel.core.record import Applied, Event, Meter, Proviso, Used
+from derivations.kernel.proof.goals import Proof
+from derivations.kernel.proof.obligations import Obligation
 from derivations.tactics.presentation import labels, ordinary, outline
 from derivations.tactics.side_conditions import Attempt, described, domain_conditions, find_proofs
 from derivations.terms.build import conjuncts

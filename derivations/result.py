@@ -5,8 +5,8 @@ from functools import cached_property
 
 from derivations import explain
 from derivations.decision import Condition, Counterexample, Decision, ProofStep, Verdict
+from derivations.evaluate import Effort, examine
 from derivations.explain.display import Account, as_html, as_text
-from derivations.refute import Effort, examine
 from derivations.terms.build import REALS, unquantified
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Member, Property, Term

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from sphinx.application import Sphinx
 
 import derivations.tactics.search  # noqa: F401  # loads every rule
-from derivations.kernel.goals import RULES
-from derivations.kernel.lemmas import LEMMAS
-from derivations.kernel.record import REWRITES
+from derivations.kernel.core.record import REWRITES
+from derivations.kernel.proof.goals import RULES
+from derivations.kernel.proof.lemmas import LEMMAS
 
 
 def _table(entries: Mapping[str, Callable[..., object]]) -> str:

@@ -12,9 +12,9 @@ from derivations.arrays.layout import Layout, Quantity, matrix_axes, read_layout
 from derivations.arrays.parameters import match_parameters, name_of
 from derivations.arrays.trial import Trial
 from derivations.errors import UnsupportedError
-from derivations.refute import Grid, samples, smallest_failure
+from derivations.evaluate import Grid, samples, smallest_failure
 from derivations.terms.build import conjuncts, sub
-from derivations.terms.nodes import Range, Rel, Sym, Term
+from derivations.terms.nodes import Range, Rel, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import family, free_symbols
 
@@ -105,7 +105,7 @@ class _Experiment:
         if symbol in self.layout.indices:
             return Grid(sub(symbol, self.layout.origin(symbol)))
         axes = tuple((new_index(), span.low, span.high) for span in quantity.spans)
-        return Grid(Sym(symbol.name, tuple(axis[0] for axis in axes), symbol.shape), axes)
+        return Grid(symbol.but(indices=tuple(axis[0] for axis in axes)), axes)
 
     def trial(self, point: Point) -> Trial:
         values = [

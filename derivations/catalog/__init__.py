@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from importlib import import_module
 
-from derivations.derivation import Derivation, derivations_in
+from derivations.scripts.derivation import Derivation, derivations_in
 
 NAMES = (
     "perceptron",

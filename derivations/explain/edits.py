@@ -200,15 +200,15 @@ class Editor:
                     for other in (value + 1, value - 1, 2 * value, value / 2)
                     if other
                 )
-            case Sym(name, indices, shape):
+            case Sym(_, indices):
                 for slip, changed in self._index_changes(indices, place):
-                    yield slip, Sym(name, changed, shape)
+                    yield slip, term.but(indices=changed)
                 yield from self._other_symbols(term, place)
             case Entry(matrix, row, column):
                 for slip, changed in self._index_changes((row, column), place):
                     yield slip, Entry(matrix, *changed)
-            case Call(name, args, orders, shape):
-                yield from ((Slip.ORDER, Call(name, changed, orders, shape)) for changed in _swaps(args))
+            case Call(_, args):
+                yield from ((Slip.ORDER, term.but(args=changed)) for changed in _swaps(args))
                 yield from self._other_symbols(term, place)
             case Derivative(body, by):
                 others = self._of_its_kind(Place(by, dummies=place.dummies))

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import combinations, islice, permutations
 
 from derivations.decision import Decision
+from derivations.evaluate import Effort, examine
 from derivations.explain.needs import PROOF_WORK, proof_of
 from derivations.explain.vocabulary import Vocabulary
-from derivations.refute import Effort, examine
 from derivations.terms.build import (
     MINUS_ONE,
     ONE,
@@ -85,7 +85,7 @@ class _Guesser:
     def _general(self, atom: Sym | Call) -> Sym | Call:
         if isinstance(atom, Call):
             return atom
-        return Sym(atom.name, tuple(self.letters[: len(atom.indices)]), atom.shape)
+        return atom.but(indices=tuple(self.letters[: len(atom.indices)]))
 
     def guess(self, body: Term, group: str = "", words: str = "", spelling: str = "") -> _Guess:
         """A premise holds for all values of its subscripts."""

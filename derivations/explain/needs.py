@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from derivations.decide import WORK, prove
 from derivations.decision import Decision, Verdict
-from derivations.kernel.calculus import is_analytic
-from derivations.refute import Effort, examine
+from derivations.evaluate import Effort, examine
+from derivations.kernel.theories.calculus.calculus import is_analytic
 from derivations.terms.claim import Claim
 from derivations.terms.traverse import subterms
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations_with_replacement
 
+from derivations.evaluate import Screen
 from derivations.explain.edits import (
     Edit,
     Place,
@@ -16,7 +17,6 @@ from derivations.explain.edits import (
     with_children,
 )
 from derivations.explain.vocabulary import Vocabulary
-from derivations.refute import Screen
 from derivations.terms.build import MINUS_ONE, ONE, ZERO, add, power
 from derivations.terms.nodes import Add, Expect, Logic, Mul, Num, Pow, Rel, Sym, Term
 from derivations.terms.traverse import free_symbols, size

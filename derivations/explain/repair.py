@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from derivations.decision import Decision
+from derivations.evaluate import Screen
 from derivations.explain.edits import Edit, Editor, Place, Slip, fits, places
 from derivations.explain.needs import PROOF_WORK, holds_up, proof_of
 from derivations.explain.omissions import Omissions
 from derivations.explain.vocabulary import Vocabulary
-from derivations.refute import Screen
 from derivations.terms.build import ONE, ZERO
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Add, Big, Rel, Sym, Term

@@ -32,7 +32,7 @@ def pytest_pycollect_makeitem(
     collector: pytest.Module | pytest.Class, name: str, obj: object
 ) -> pytest.Collector | None:
     # Whoever has made a Derivation has imported its module. `isinstance` would wake lazy proxies.
-    module = sys.modules.get("derivations.derivation")
+    module = sys.modules.get("derivations.scripts.derivation")
     if module is None or not issubclass(type(obj), module.Derivation):
         return None
     from derivations.pytest_plugin.scripts import DerivationCollector

@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 
 from derivations.decision import Verdict
-from derivations.documents.formats import is_document
-from derivations.documents.outcome import CheckedFile
-from derivations.documents.run import check_paths
-from derivations.documents.settings import settings_for
+from derivations.documents.sources.library import is_document
+from derivations.documents.sources.settings import settings_for
 from derivations.documents.step import CheckedStep
 from derivations.errors import DerivationsError
 from derivations.pytest_plugin.item import StepItem
 from derivations.report.text import explain, headline
+from derivations.runner.outcome import CheckedFile
+from derivations.runner.run import check_paths
 
 
 def with_document(

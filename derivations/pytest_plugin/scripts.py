@@ -7,8 +7,8 @@ from typing import Any
 
 import pytest
 
-from derivations.derivation import Derivation, Line
 from derivations.pytest_plugin.item import StepItem
+from derivations.scripts.derivation import Derivation, Line
 
 
 class DerivationCollector(pytest.Collector):

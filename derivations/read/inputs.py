@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from derivations.read import latex
+from derivations.read import claims as latex_claims
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Call, Rel, Term
 from derivations.terms.traverse import subterms
@@ -22,17 +22,17 @@ def as_premises(assume: Any) -> tuple[Any, ...]:
 def as_latex(obj: Any) -> str:
     if isinstance(obj, str):
         return obj.strip()
-    from derivations.read import sympy_objects
+    from derivations.read.sympy import claims as sympy_claims
 
-    return sympy_objects.as_latex(obj)
+    return sympy_claims.as_latex(obj)
 
 
 def _reader(*inputs: Any) -> Any:
     if all_latex(*inputs):
-        return latex
-    from derivations.read import sympy_objects
+        return latex_claims
+    from derivations.read.sympy import claims as sympy_claims
 
-    return sympy_objects
+    return sympy_claims
 
 
 def read_claim(claim: Any, assume: Sequence[Any]) -> Claim:
@@ -47,7 +47,7 @@ def read_step(left: Any, relation: str, right: Any, assume: Sequence[Any]) -> Cl
 
 def read_expression(formula: Any, assume: Sequence[Any]) -> tuple[Term, Claim]:
     """An expression, equation or definition, and a claim that holds its premises."""
-    if isinstance(formula, str) and latex.parse_text(formula).kind == "chain":
+    if isinstance(formula, str) and latex_claims.parse_text(formula).kind == "chain":
         claim = read_claim(formula, assume)
         match claim.statement:
             case Rel(op, left) if any(isinstance(part, Call) for part in subterms(left)):
@@ -60,13 +60,13 @@ def read_expression(formula: Any, assume: Sequence[Any]) -> tuple[Term, Claim]:
 
 def _right_side(equation: str) -> str:
     bare = equation.strip().strip("$")
-    return bare[latex.parse_text(bare).parts[-1].start :].removesuffix(r"\]").removesuffix(r"\)")
+    return bare[latex_claims.parse_text(bare).parts[-1].start :].removesuffix(r"\]").removesuffix(r"\)")
 
 
 def definition(name: Any, value: Any) -> Any:
     """The premise that `name` stands for `value`."""
     if isinstance(name, str) or isinstance(value, str):
         return f"{as_latex(name)} := {as_latex(value)}"
-    from derivations.read.sympy_notation import Definition
+    from derivations.read.sympy.notation import Definition
 
     return Definition(name, value)

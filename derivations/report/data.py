@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from derivations.decision import Counterexample
-from derivations.documents.outcome import CheckedFile
 from derivations.documents.step import CheckedStep
 from derivations.report.summary import Run, left_out
+from derivations.runner.outcome import CheckedFile
 
 
 def render(run: Run, everything: bool = False) -> Iterator[str]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from derivations.decision import Verdict
-from derivations.documents.outcome import CheckedFile
 from derivations.documents.step import CheckedStep
 from derivations.report.summary import Run
 from derivations.report.text import details, first_line
+from derivations.runner.outcome import CheckedFile
 from derivations.wording import printable
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})

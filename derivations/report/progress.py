@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from derivations.documents.run import Progress
+from derivations.runner.run import Progress
 
 
 @contextmanager

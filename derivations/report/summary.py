@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from derivations.decision import Verdict
-from derivations.documents.outcome import CheckedFile
-from derivations.documents.page import Omission
+from derivations.documents.sources.page import Omission
 from derivations.documents.step import CheckedStep
+from derivations.runner.outcome import CheckedFile
 
 
 def counted(count: int, noun: str) -> str:

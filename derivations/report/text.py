@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from derivations.decision import Verdict
-from derivations.documents.outcome import CheckedFile
-from derivations.documents.page import Page
+from derivations.documents.sources.page import Page
 from derivations.documents.step import CheckedStep
 from derivations.report.summary import Run, counted, left_out
+from derivations.runner.outcome import CheckedFile
 from derivations.wording import cited, conditional_verdict, failure, printable, sentence
 
 _WIDTH = 140

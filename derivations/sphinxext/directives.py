@@ -14,8 +14,8 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import OptionSpec
 
-from derivations.derivation import Derivation, derivations_in, load
 from derivations.errors import DerivationsError
+from derivations.scripts.derivation import Derivation, derivations_in, load
 from derivations.sphinxext.elements import badge, box, paragraph
 from derivations.sphinxext.inline import read_derivation
 from derivations.sphinxext.scripts import render_chapter, render_derivation

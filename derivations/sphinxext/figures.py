@@ -12,7 +12,7 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.rcsetup import cycler
 from sphinx.environment import BuildEnvironment
 
-from derivations.derivation import Figure
+from derivations.scripts.derivation import Figure
 from derivations.sphinxext.elements import words
 
 _STYLE: dict[Any, Any] = {

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from derivations.derivation import Derivation
 from derivations.errors import DerivationsError
+from derivations.scripts.derivation import Derivation
 from derivations.sphinxext.outline import labelled, outermost, without_tabs
 
 _RELATIONS = {"=": "=", "<": "<", ">": ">", "<=": "<=", ">=": ">="}

@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable, Iterator
 from textwrap import dedent
 
-from derivations.documents.page import Page
-from derivations.read.definitions import DEFINITION, definitions_in
+from derivations.documents.sources.page import Page
+from derivations.read.tex.macro_syntax import DEFINITION, definitions_in
 from derivations.terms.printing import plain
 
 # Characters for private use, which Markdown passes through. Names are in hexadecimal for the same reason.

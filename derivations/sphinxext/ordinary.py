@@ -7,10 +7,10 @@ from pathlib import Path
 from docutils import nodes
 from sphinx.transforms import SphinxTransform
 
-from derivations.documents.formats import is_document
-from derivations.documents.run import check_paths
-from derivations.documents.settings import settings_for
+from derivations.documents.sources.library import is_document
+from derivations.documents.sources.settings import settings_for
 from derivations.errors import DerivationsError
+from derivations.runner.run import check_paths
 from derivations.sphinxext.sheet import Sheet
 from derivations.sphinxext.steps import Formulas
 

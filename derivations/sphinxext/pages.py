@@ -19,9 +19,9 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
-from derivations.documents.outcome import CheckedFile
-from derivations.documents.page import Page
+from derivations.documents.sources.page import Page
 from derivations.report.text import place
+from derivations.runner.outcome import CheckedFile
 from derivations.sphinxext.elements import badge, box, code, paragraph, span, table
 from derivations.sphinxext.markup import MARK, as_markdown
 from derivations.sphinxext.overview import totals

@@ -6,9 +6,9 @@ from itertools import zip_longest
 from docutils import nodes
 
 from derivations.decision import Counterexample, Verdict
-from derivations.derivation import Derivation, Figure, Note
-from derivations.line import Line, Twin
 from derivations.result import Result
+from derivations.scripts.derivation import Derivation, Figure, Note
+from derivations.scripts.line import Line, Twin
 from derivations.sphinxext.elements import (
     Content,
     badge,

@@ -14,11 +14,11 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective, docutils_namespace, patch_docutils
 
-from derivations.derivation import load
-from derivations.documents.discovery import project_folder
-from derivations.documents.run import check_paths
 from derivations.errors import DerivationsError
 from derivations.report.text import place
+from derivations.runner.discovery import project_folder
+from derivations.runner.run import check_paths
+from derivations.scripts.derivation import load
 from derivations.sphinxext.elements import badge, box, paragraph, paragraphs
 from derivations.sphinxext.ledger import Tally, tallies
 from derivations.sphinxext.overview import Overview

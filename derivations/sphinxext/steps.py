@@ -11,12 +11,12 @@ from itertools import chain, count
 from docutils import nodes
 
 from derivations.decision import Verdict
-from derivations.documents.outcome import CheckedFile
-from derivations.documents.page import Assumption, MathSpan, Page
+from derivations.documents.sources.page import Assumption, MathSpan, Page
 from derivations.documents.step import CheckedStep
 from derivations.errors import DerivationsError
-from derivations.read.macros import expand, find_macros
+from derivations.read.tex.macros import expand, find_macros
 from derivations.report.text import explain
+from derivations.runner.outcome import CheckedFile
 from derivations.sphinxext.elements import Content, box, code, formula, link, math, paragraph, span, words
 from derivations.sphinxext.evidence import evidence, row
 from derivations.sphinxext.outline import Row, labelled, outermost, rows, without_tabs

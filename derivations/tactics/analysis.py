@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from itertools import islice, permutations
 
-from derivations.kernel import calculus, rules, sums
-from derivations.kernel.domains import SERIES, is_unbounded
-from derivations.kernel.goals import Goal, Proof
-from derivations.kernel.polynomials import poly_of, product_term, term_of, without
-from derivations.kernel.scope import is_closed
+from derivations.kernel.core.domains import SERIES, is_unbounded
+from derivations.kernel.core.polynomials import poly_of, product_term, term_of, without
+from derivations.kernel.core.scope import is_closed
+from derivations.kernel.proof import rules
+from derivations.kernel.proof.goals import Goal, Proof
+from derivations.kernel.theories.calculus import calculus
+from derivations.kernel.theories.sums import sums
 from derivations.tactics.attempt import Search, first, plainly, step, then
 from derivations.terms.build import ONE, TRUE, ZERO, add, div, is_fn, mul, neg, num, sub
 from derivations.terms.nodes import Big, Call, Entry, Fn, Interval, Limit, Pow, Rel, Sym, Term
@@ -74,7 +76,7 @@ def _antiderivatives(goal: Goal) -> Iterator[tuple[Term, Sym, Interval]]:
                         for order, argument in zip(call.orders, call.args, strict=True)
                     )
                     if min(orders) >= 0:
-                        lower = Call(call.name, call.args, orders if any(orders) else (), call.shape)
+                        lower = call.but(orders=orders if any(orders) else ())
                         factor = term_of({without(monomial, atom): coefficient})
                         power = dict(next(iter(poly_of(body)))).get(lower, 0)
                         yield div(mul(factor, replace(body, call, lower)), num(power + 1)), x, atom.domain

@@ -6,9 +6,8 @@ from math import lcm
 
 from flint import fmpq_mat
 
-from derivations.kernel import arithmetic, equations, matching, rules
-from derivations.kernel.goals import Goal, Proof
-from derivations.kernel.polynomials import (
+from derivations.kernel.core import arithmetic, equations, matching
+from derivations.kernel.core.polynomials import (
     UNIT,
     Poly,
     atoms_of,
@@ -19,7 +18,9 @@ from derivations.kernel.polynomials import (
     poly_of,
     term_of,
 )
-from derivations.kernel.scope import Scope, is_closed
+from derivations.kernel.core.scope import Scope, is_closed
+from derivations.kernel.proof import rules
+from derivations.kernel.proof.goals import Goal, Proof
 from derivations.tactics.attempt import Prover, Search, plainly, step, then
 from derivations.terms.build import ONE, ZERO, add, fn, is_fn, mul, num, sub
 from derivations.terms.nodes import Add, Big, Call, Expect, Fn, ForAll, Mul, Num, Pow, Rel, Sym, Term

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
 from derivations.errors import IllegalRuleError, ShapeError, UnsupportedError
-from derivations.kernel import rules
-from derivations.kernel.goals import Goal, Proof, Reduction
+from derivations.kernel.proof import rules
+from derivations.kernel.proof.goals import Goal, Proof, Reduction
 
 Prover = Callable[[Goal], Proof | None]
 

@@ -8,10 +8,8 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from derivations.kernel import matrices, rules, signs
-from derivations.kernel.goals import Goal, Proof
-from derivations.kernel.lemmas import LEMMAS
-from derivations.kernel.polynomials import (
+from derivations.kernel.core import signs
+from derivations.kernel.core.polynomials import (
     Monomial,
     Poly,
     atoms_of,
@@ -24,7 +22,11 @@ from derivations.kernel.polynomials import (
     term_of,
     without,
 )
-from derivations.kernel.scope import Scope, is_closed
+from derivations.kernel.core.scope import Scope, is_closed
+from derivations.kernel.proof import rules
+from derivations.kernel.proof.goals import Goal, Proof
+from derivations.kernel.proof.lemmas import LEMMAS
+from derivations.kernel.theories.matrices import matrices
 from derivations.tactics.atoms import closed_parts
 from derivations.tactics.attempt import Prover, Search, plainly, step, then
 from derivations.tactics.summation import (

@@ -5,9 +5,19 @@ from typing import Any
 from flint import fmpq
 
 from derivations.errors import UnsupportedError
-from derivations.kernel import arithmetic, facts, rules, signs
-from derivations.kernel.goals import Goal, Proof
-from derivations.kernel.polynomials import UNIT, Poly, atoms_of, exact, plus, product_term, single, term_of
+from derivations.kernel.core import arithmetic, facts, signs
+from derivations.kernel.core.polynomials import (
+    UNIT,
+    Poly,
+    atoms_of,
+    exact,
+    plus,
+    product_term,
+    single,
+    term_of,
+)
+from derivations.kernel.proof import rules
+from derivations.kernel.proof.goals import Goal, Proof
 from derivations.tactics.atoms import cleared, closed_parts
 from derivations.tactics.attempt import Search, first, plainly, step, then
 from derivations.tactics.candidates import Candidate, candidates, evident

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from derivations.kernel import inverses, matrices, rules
-from derivations.kernel.goals import Goal, Proof
-from derivations.kernel.polynomials import term_of
+from derivations.kernel.core.polynomials import term_of
+from derivations.kernel.proof import rules
+from derivations.kernel.proof.goals import Goal, Proof
+from derivations.kernel.theories.matrices import inverses, matrices
 from derivations.tactics.atoms import closed_parts, simplified
 from derivations.tactics.attempt import Search, first, plainly, step, then
 from derivations.terms.build import add, mul, power, sub

@@ -10,8 +10,8 @@ from typing import Any
 import sympy
 
 from derivations.errors import OutOfBudgetError, OutOfTimeError, UnsupportedError
-from derivations.kernel import facts, signs
-from derivations.kernel.goals import Goal
+from derivations.kernel.core import facts, signs
+from derivations.kernel.proof.goals import Goal
 from derivations.terms.build import (
     EULER,
     INFINITY,

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from itertools import count
 
 from derivations.decision import ProofStep
-from derivations.kernel import brackets, ranges, sums
-from derivations.kernel.derivatives import DIRECTION
-from derivations.kernel.domains import GENERIC, SERIES
-from derivations.kernel.goals import Goal, Proof
-from derivations.kernel.matrices import SELECTOR
-from derivations.kernel.polynomials import minus, poly_of, term_of
-from derivations.kernel.record import Applied, Event, Used
-from derivations.kernel.scope import Style, is_dummy
+from derivations.kernel.core import brackets
+from derivations.kernel.core.domains import GENERIC, SERIES
+from derivations.kernel.core.polynomials import minus, poly_of, term_of
+from derivations.kernel.core.record import Applied, Event, Used
+from derivations.kernel.core.scope import Style, is_dummy
+from derivations.kernel.proof.goals import Goal, Proof
+from derivations.kernel.theories.calculus.derivatives import DIRECTION
+from derivations.kernel.theories.matrices.matrices import SELECTOR
+from derivations.kernel.theories.sums import ranges, sums
 from derivations.terms.build import (
     INFINITY,
     INTEGERS,

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from derivations.errors import UnsupportedError
-from derivations.kernel.goals import Goal, Proof
+from derivations.kernel.proof.goals import Goal, Proof
 from derivations.tactics import analysis, atoms, inequalities, matrices, splitting, summation
 from derivations.tactics.attempt import Prover, Tactic, plainly, then
 

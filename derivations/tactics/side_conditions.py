@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from derivations.errors import OutOfBudgetError, UnsupportedError
-from derivations.kernel import facts
-from derivations.kernel.claims import Obligation
-from derivations.kernel.domains import REGULAR, SQUARED_NORM, conditions
-from derivations.kernel.goals import Goal, Proof
-from derivations.kernel.record import Meter
+from derivations.kernel.core import facts
+from derivations.kernel.core.domains import REGULAR, SQUARED_NORM, conditions
+from derivations.kernel.core.record import Meter
+from derivations.kernel.proof.goals import Goal, Proof
+from derivations.kernel.proof.obligations import Obligation
 from derivations.tactics.analysis import has_explicit_total
 from derivations.tactics.attempt import plainly
 from derivations.tactics.candidates import evident

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from derivations.kernel import facts, matching, rules
-from derivations.kernel.goals import Goal, Proof, Reduction
-from derivations.kernel.polynomials import atoms_of, brackets_of, term_of
+from derivations.kernel.core import facts, matching
+from derivations.kernel.core.polynomials import atoms_of, brackets_of, term_of
+from derivations.kernel.proof import rules
+from derivations.kernel.proof.goals import Goal, Proof, Reduction
 from derivations.tactics.attempt import Search, step, then
 from derivations.terms.build import conjuncts, negation, num
 from derivations.terms.nodes import Finite, ForAll, Logic, Member, Rel, Term

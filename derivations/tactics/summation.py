@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import permutations
 
-from derivations.kernel import arithmetic, brackets, dummies, facts, hypotheses, ranges, rules, sums
-from derivations.kernel.domains import SERIES
-from derivations.kernel.goals import Goal, Proof
-from derivations.kernel.lemmas import with_body
-from derivations.kernel.polynomials import (
+from derivations.kernel.core import arithmetic, brackets, facts, hypotheses
+from derivations.kernel.core.domains import SERIES
+from derivations.kernel.core.polynomials import (
     Poly,
     minus,
     offset_of,
@@ -18,7 +16,11 @@ from derivations.kernel.polynomials import (
     value_of,
     without,
 )
-from derivations.kernel.scope import Binders, Scope, is_closed
+from derivations.kernel.core.scope import Binders, Scope, is_closed
+from derivations.kernel.proof import rules
+from derivations.kernel.proof.goals import Goal, Proof
+from derivations.kernel.proof.lemmas import with_body
+from derivations.kernel.theories.sums import dummies, ranges, sums
 from derivations.tactics.atoms import simplified
 from derivations.tactics.attempt import Prover, Search, first, step, then
 from derivations.terms.build import ONE, TRUE, ZERO, add, all_of, conjuncts, div, inside, is_fn, mul, neg, num

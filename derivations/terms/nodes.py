@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 from weakref import KeyedRef
 
 _lock = threading.RLock()
@@ -52,6 +52,11 @@ class Term(metaclass=_Interned):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self.fields
+
+    def but(self, **changes: Any) -> Self:
+        """This term with some fields changed. Its class and its other fields, such as a sort, are kept."""
+        kind = type(self)
+        return kind(*map(changes.get, kind._names, self.fields))
 
 
 Shape = tuple[Term, Term]

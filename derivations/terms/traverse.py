@@ -78,9 +78,9 @@ def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
         new = tuple(map(change, old))
         if new == old:
             return term
-        return (
-            type(term)(new) if isinstance(term, (Add, Mul)) else type(term)(term.name, new, *term.fields[2:])
-        )
+        if isinstance(term, (Add, Mul)):
+            return type(term)(new)
+        return term.but(args=new) if isinstance(term, Call) else type(term)(term.name, new, *term.fields[2:])
     if isinstance(term, Pow):
         return Pow(change(term.base), change(term.exponent))
     if isinstance(term, Table):
@@ -189,7 +189,7 @@ def plainness(term: Term) -> tuple[int, str]:
 def fresh(like: Sym, taken: frozenset[Sym] | set[Sym]) -> Sym:
     """`like`, with as many primes as it takes to differ from all of `taken`."""
     while like in taken:
-        like = Sym(like.name + "'", (), like.shape)
+        like = like.but(name=like.name + "'", indices=())
     return like
 
 

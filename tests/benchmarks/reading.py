@@ -4,7 +4,7 @@ import statistics
 
 from timing import best_of, compare
 
-from derivations.read.latex import read_claim
+from derivations.read.claims import read_claim
 
 FORMULAS = [
     r"\sum_{k=1}^n w_k x_k - \theta = \sum_{k=0}^n w_k x_k",

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure as Canvas
 import derivations
 from derivations import catalog
 from derivations.catalog import boltzmann, perceptron
-from derivations.derivation import Figure
+from derivations.scripts.derivation import Figure
 
 CHAPTERS = catalog.chapters()
 CHECKS = {

@@ -7,7 +7,7 @@ import pytest
 from derivations import catalog
 from derivations.decide import decide
 from derivations.errors import ShapeError
-from derivations.refute import Effort, examine
+from derivations.evaluate import Effort, examine
 from derivations.terms.build import ONE, TRUE, TWO, add, mul, neg, num, sub
 from derivations.terms.nodes import Add, Big, Define, ForAll, Mul, Num, Pow, Range, Rel, Sym
 from derivations.terms.printing import latex

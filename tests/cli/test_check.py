@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from derivations.decision import Decision, Verdict
-from derivations.documents import judge
+from derivations.documents import check as page_check
 from derivations.documents.step import CheckedStep
 
 TRUE = "$$ (a + b)^2 = a^2 + 2ab + b^2 $$\n"
@@ -195,7 +195,7 @@ def entries(tmp_path):
 
 def test_a_second_run_is_answered_from_the_cache(run, monkeypatch, entries):
     first = run(*JSON, "--verbose", files={"a.md": TRUE, "b.md": FALSE, "c.md": UNDECIDED})
-    monkeypatch.delattr(judge, "check_page")
+    monkeypatch.delattr(page_check, "check_page")
     assert run(*JSON, "--verbose") == first
     assert len(entries()) == 3
     assert sorted(path.name for path in Path().iterdir()) == ["a.md", "b.md", "c.md"]
@@ -235,7 +235,7 @@ def out_of_time(page, skip, starting):
 
 def test_a_time_out_is_never_cached(run, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(judge, "check_page", out_of_time)
+        patch.setattr(page_check, "check_page", out_of_time)
         assert run(*JSON, files={"page.md": TRUE}).verdicts == ["open"]
     assert run(*JSON).verdicts == ["proved"]
 

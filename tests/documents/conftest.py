@@ -2,8 +2,8 @@ from textwrap import dedent
 
 import pytest
 
-from derivations.documents.formats import parse_page
-from derivations.documents.judge import check_page
+from derivations.documents.check import check_page
+from derivations.documents.sources.library import parse_page
 
 
 class Steps(list):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from derivations.decision import Decision, Verdict
-from derivations.documents import search
+from derivations.documents.search import proofs as search
 from derivations.documents.step import CheckedStep
 from derivations.errors import OutOfTimeError
 

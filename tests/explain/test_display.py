@@ -8,7 +8,7 @@ import pytest
 
 from derivations import explain, verify
 from derivations.api import verify_claim
-from derivations.read.latex import read_claim
+from derivations.read.claims import read_claim
 
 SLIP = "(a + b)^2 = a^2 + b^2 - 2 a b"
 HELP = "help: it is proved with 2 a b in place of -2 a b on the right"

@@ -11,7 +11,7 @@ from derivations import verify
 from derivations.api import verify_claim
 from derivations.explain import repairs
 from derivations.explain.edits import Slip
-from derivations.read.latex import read_claim
+from derivations.read.claims import read_claim
 from derivations.terms.printing import plain
 
 SQUARE = [r"A \in \mathbb{R}^{n \times n}", r"B \in \mathbb{R}^{n \times n}"]

@@ -3,8 +3,8 @@
 import pytest
 
 from derivations.errors import UnsupportedError
-from derivations.read.conventions import complete
-from derivations.read.latex import read_claim
+from derivations.read.claims import read_claim
+from derivations.read.conventions.completion import complete
 from derivations.terms.claim import Premise
 from derivations.terms.nodes import Rel, Sym
 from derivations.terms.printing import latex, plain

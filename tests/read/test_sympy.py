@@ -19,7 +19,7 @@ from sympy.stats import Covariance, Expectation, Variance
 from sympy.stats.rv import RandomSymbol
 
 from derivations import Definition, SumExcept, verify
-from derivations.read.sympy_objects import as_latex
+from derivations.read.sympy.claims import as_latex
 
 x, y, s, p = map(sp.IndexedBase, "xysp")
 i, j, k, m, n = sp.symbols("i j k m n", integer=True)

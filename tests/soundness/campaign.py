@@ -8,7 +8,7 @@ from collections import Counter
 
 from derivations.decide import prove
 from derivations.decision import Verdict
-from derivations.refute import Effort, examine
+from derivations.evaluate import Effort, examine
 
 from .generator import generate
 from .referee import as_reported, by_products, is_refuted, kernel_proof, written

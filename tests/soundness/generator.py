@@ -8,7 +8,7 @@ import re
 from dataclasses import replace
 
 from derivations.errors import ShapeError, UnsupportedError
-from derivations.kernel.scope import Style
+from derivations.kernel.core.scope import Style
 from derivations.terms.build import MINUS_ONE, ONE, TRUE, add, fn, mul, neg, num
 from derivations.terms.nodes import Add, Big, Fn, Interval, Mul, Num, Pow, Property, Range, Rel, Sym
 from derivations.terms.shapes import shape_of

@@ -83,7 +83,7 @@ def main(words):
             shutil.copytree(ROOT / part, copy / part, ignore=shutil.ignore_patterns("__pycache__"))
         shutil.copy(ROOT / "pyproject.toml", copy)
         shutil.move(copy / "tests/soundness/switchboard.py", copy)
-        for path in sorted(copy.glob("derivations/kernel/*.py")):
+        for path in sorted(copy.glob("derivations/kernel/**/*.py")):
             tree = _Switches(path, faults).visit(ast.parse(path.read_text(encoding="utf-8")))
             path.write_text(ast.unparse(tree), encoding="utf-8")
         chosen = {n: fault for n, fault in enumerate(faults) if not words or any(w in fault for w in words)}

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from derivations.errors import OutOfBudgetError, UnsupportedError
-from derivations.kernel import signs
-from derivations.kernel.claims import Obligation
-from derivations.kernel.domains import REGULAR, conditions
-from derivations.kernel.matrices import SELECTOR, shape
-from derivations.kernel.polynomials import term_of
-from derivations.kernel.record import Applied, Meter, Used
-from derivations.read.latex import read_claim
-from derivations.refute import Effort, examine
+from derivations.evaluate import Effort, examine
+from derivations.kernel.core import signs
+from derivations.kernel.core.domains import REGULAR, conditions
+from derivations.kernel.core.polynomials import term_of
+from derivations.kernel.core.record import Applied, Meter, Used
+from derivations.kernel.proof.obligations import Obligation
+from derivations.kernel.theories.matrices.matrices import SELECTOR, shape
+from derivations.read.claims import read_claim
 from derivations.tactics.presentation import ordinary
 from derivations.tactics.side_conditions import find_proofs
 from derivations.terms.build import ZERO, any_of, fn, sub

@@ -5,9 +5,11 @@ from dataclasses import replace
 import pytest
 
 from derivations.errors import IllegalRuleError, UnsupportedError
-from derivations.kernel import calculus, rules, sums
-from derivations.kernel.claims import Obligation
-from derivations.kernel.record import Meter
+from derivations.kernel.core.record import Meter
+from derivations.kernel.proof import rules
+from derivations.kernel.proof.obligations import Obligation
+from derivations.kernel.theories.calculus import calculus
+from derivations.kernel.theories.sums import sums
 from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, TRUE, ZERO, inside, is_integer, mul, sub
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import Big, Expect, ForAll, Interval, Property, Range, Rel, Sym

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from derivations.kernel.lemmas import LEMMAS
-from derivations.refute import Effort, examine
+from derivations.evaluate import Effort, examine
+from derivations.kernel.proof.lemmas import LEMMAS
 from derivations.tactics.presentation import ordinary
 from derivations.terms.build import ZERO, neg
 from derivations.terms.claim import Premise

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import pytest
 
-from derivations.kernel import facts, sums
-from derivations.kernel.claims import Obligation
-from derivations.kernel.polynomials import term_of
-from derivations.kernel.record import Meter
-from derivations.kernel.scope import Style
-from derivations.refute import Effort, examine
+from derivations.evaluate import Effort, examine
+from derivations.kernel.core import facts
+from derivations.kernel.core.polynomials import term_of
+from derivations.kernel.core.record import Meter
+from derivations.kernel.core.scope import Style
+from derivations.kernel.proof.obligations import Obligation
+from derivations.kernel.theories.sums import sums
 from derivations.terms.build import TRUE
 from derivations.terms.nodes import Limit
 from derivations.terms.traverse import subterms

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from derivations.kernel import facts
+from derivations.kernel.core import facts
 
 from .campaign import faults
 from .generator import FAMILIES

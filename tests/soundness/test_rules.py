@@ -7,10 +7,10 @@ from dataclasses import replace
 import pytest
 
 from derivations.errors import IllegalRuleError
-from derivations.kernel.claims import Obligation
-from derivations.kernel.goals import RULES, Proof, Reduction
-from derivations.kernel.record import Meter
-from derivations.kernel.scope import Style, dummy
+from derivations.kernel.core.record import Meter
+from derivations.kernel.core.scope import Style, dummy
+from derivations.kernel.proof.goals import RULES, Proof, Reduction
+from derivations.kernel.proof.obligations import Obligation
 from derivations.tactics.search import find_proof
 from derivations.terms.build import INFINITY, INTEGERS, ONE, ZERO, num
 from derivations.terms.nodes import ForAll, Interval, Member, Rel, Sym

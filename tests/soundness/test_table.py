@@ -5,12 +5,12 @@ from dataclasses import replace
 import mpmath
 import pytest
 
-from derivations.kernel import sums
-from derivations.kernel.claims import Obligation
-from derivations.kernel.polynomials import term_of
-from derivations.kernel.record import REWRITES, Applied, Meter
-from derivations.kernel.scope import Style
-from derivations.refute import Effort, Grid, examine, samples
+from derivations.evaluate import Effort, Grid, examine, samples
+from derivations.kernel.core.polynomials import term_of
+from derivations.kernel.core.record import REWRITES, Applied, Meter
+from derivations.kernel.core.scope import Style
+from derivations.kernel.proof.obligations import Obligation
+from derivations.kernel.theories.sums import sums
 from derivations.tactics.presentation import ordinary
 from derivations.terms.build import TRUE
 from derivations.terms.claim import Claim

@@ -2,8 +2,8 @@
 
 import pytest
 
-from derivations.kernel.record import REWRITES
-from derivations.refute import Effort, examine
+from derivations.evaluate import Effort, examine
+from derivations.kernel.core.record import REWRITES
 
 from .referee import as_reported, is_refuted, kernel_proof, read, sections
 

@@ -1,0 +1,1 @@
+"""What is in force where: declarations, facts and customs."""

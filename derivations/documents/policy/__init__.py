@@ -1,0 +1,1 @@
+"""From the search on a step to its verdict."""

@@ -1,0 +1,83 @@
+"""What judging one link finds."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from derivations.decision import Condition, Decision, Verdict
+from derivations.documents.context.patterns import is_generalised
+from derivations.documents.search.proofs import Outcome
+from derivations.read.conventions.randomness import has_moment
+from derivations.read.pages import Reading
+from derivations.read.tex.syntax import is_capital
+from derivations.terms.nodes import Mul, Sym, Term
+from derivations.terms.printing import latex
+from derivations.terms.traverse import subterms
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`doubts` are the lines of the undecided steps that a proof rests on.
+
+    `reading` is the one that decided, if the link has several. For the other fields, see `CheckedStep`.
+    """
+
+    decision: Decision
+    doubts: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
+    assume: tuple[str, ...] = ()
+    title: str = ""
+    reading: Reading | None = None
+    is_rearrangement: bool = False
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.decision.verdict
+
+
+GIVEN = Finding(Decision(Verdict.GIVEN))
+
+
+def undecided(reason: str) -> Finding:
+    return Finding(Decision(Verdict.OPEN, reason))
+
+
+def _commuting(statement: Term) -> list[str]:
+    """Capitals and letters with hats that a step writes in both orders may be matrices or operators."""
+    products = (part.args for part in subterms(statement) if isinstance(part, Mul))
+    pairs = [pair for args in products for pair in pairwise(args) if all(map(_may_be_operator, pair))]
+    swapped = [(a, b) for place, (a, b) in enumerate(pairs) if a is not b and (b, a) in pairs[place:]]
+    return [] if has_moment(statement) else [f"${latex(a)}$ and ${latex(b)}$ commute" for a, b in swapped]
+
+
+def _may_be_operator(term: Term) -> bool:
+    return (
+        isinstance(term, Sym)
+        and not term.shape
+        and not term.indices
+        and (is_capital(term.name) or term.name.startswith(r"\hat"))
+    )
+
+
+def proved(outcome: Outcome) -> Finding:
+    """A proof, with the customs that it uses as side conditions and with the doubts of its facts."""
+    attempt, decision = outcome.attempts[-1], outcome.decision
+    used = [fact for fact in attempt.facts if fact.label in decision.uses]
+    customs = [fact.label for fact in used if fact.chain is None]
+    inherited = [text for fact in used for text in fact.conditions] + _commuting(attempt.goal.statement)
+    conditions = dict.fromkeys(
+        [*(Condition(text, "reading") for text in customs + inherited), *decision.conditions]
+    )
+    uses = tuple(label for label in decision.uses if label not in customs)
+    notes = [
+        f"${latex(rule.pattern)}$ is read as defined for all arguments"
+        for rule, fact in attempt.uses
+        if fact in used and fact.chain and is_generalised(rule, attempt.goal.statement)
+    ]
+    doubts = tuple(dict.fromkeys(doubt for fact in used for doubt in fact.doubts))
+    return Finding(
+        replace(decision, uses=uses, conditions=tuple(conditions)),
+        doubts,
+        tuple(notes),
+        reading=attempt.goal.reading,
+    )

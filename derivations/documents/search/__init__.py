@@ -1,0 +1,1 @@
+"""Which facts to try on a step."""

@@ -1,0 +1,256 @@
+"""Which facts of the page to try on a step, and in what order.
+
+Definitions are unfolded in the order in which they bring the two sides together. Other facts join in when
+they speak of nothing but the step's own quantities.
+"""
+
+from collections.abc import Iterator, Sequence
+from heapq import heappop, heappush
+from itertools import islice
+
+from derivations.documents.context.customs import Customs
+from derivations.documents.context.facts import Fact, Facts, Use
+from derivations.documents.context.patterns import Rule, can_join, is_bare, is_name, occurs, quantities
+from derivations.documents.search.goal import Attempt, Goal
+from derivations.documents.structure.prose import Zone
+from derivations.errors import DerivationsError
+from derivations.terms.nodes import Add, Big, Call, Derivative, Sym, Term
+from derivations.terms.traverse import Family, families, family, free_symbols, size, subterms
+
+_WITH_LAWS = 4
+_BRANCHES = 12
+_LAWS = 4
+_DEPTH = 4
+_LARGEST_SIDE = 1_500
+# What a definition costs in the order of the search. A quantity that only one side has costs 1.
+_UNCITED, _OLDER, _ON_BOTH_SIDES, _BACKWARDS, _UNDECIDED, _CUSTOM = 0.3, 0.01, 0.5, 0.3, 0.1, 0.5
+
+
+def _is_workable(attempt: Attempt) -> bool:
+    try:
+        return max(map(size, attempt.sides)) < _LARGEST_SIDE
+    except DerivationsError:
+        return False
+
+
+class Chooser:
+    def __init__(self, goal: Goal, facts: Facts, customs: Customs) -> None:
+        self.goal, self.facts, self.customs = goal, facts, customs
+        self.cited = list(filter(self._may_use, facts.cited((*goal.cites, *goal.setting.cites))))
+        derivatives = [part for part in subterms(goal.statement) if isinstance(part, Derivative)]
+        integrals = (p for p in subterms(goal.statement) if isinstance(p, Big) and p.op == "integral")
+        self.integrated = frozenset(family(integral.var) for integral in integrals)
+        self.differentiated = {derivative.body for derivative in derivatives}
+        self.varied = frozenset().union(*(families(derivative.by) for derivative in derivatives))
+
+    def _may_use(self, fact: Fact) -> bool:
+        """What the page has said of a chain's first side may be the very result that the chain derives."""
+        head, resumes = self.goal.head, self.goal.resumes
+        if fact.is_assumed:
+            return True
+        if resumes and resumes.sides[0] in fact.sides and fact.chain and fact.chain is not resumes.chain:
+            return fact.chain.is_premise or self.goal.refers_to(fact)
+        if head is None or head not in fact.sides:
+            return True
+        return any(head is not side and head in subterms(side) for side in (self.goal.left, self.goal.right))
+
+    def _is_other_case(self, use: Use, attempt: Attempt) -> bool:
+        """Whether the fact is a special value, such as β = 0, that the step has left behind.
+
+        It has if the "if" that brought the value in is long past, or if both sides keep the letter.
+        """
+        rule, fact = use
+        is_argument = isinstance(self.goal.head, Call) and rule.pattern in self.goal.head.args
+        is_special = is_argument or is_bare(rule.value) or not families(rule.value)
+        if not is_special or not fact.chain or fact.is_assumed or fact in self.cited:
+            return False
+        setting = fact.chain.setting
+        age = self.goal.setting.sentence - setting.sentence
+        if setting.is_case and setting.zone is not Zone.THEOREM and age > 1:
+            return True
+        return age > 0 and isinstance(rule.pattern, Sym) and all(occurs(rule, side) for side in attempt.sides)
+
+    def _is_held_fixed(self, rule: Rule) -> bool:
+        """Whether the step differentiates by the rule's name, or holds it fixed while its value varies.
+
+        In y = Xβ + ε with random ε, y is an observation, and does not vary with β.
+        """
+        if isinstance(rule.pattern, Sym | Call) and family(rule.pattern) in self.varied:
+            return True
+        if (self.varied | self.integrated).isdisjoint(
+            families(rule.value)
+        ) or rule.pattern in self.differentiated:
+            return False
+        summands = rule.value.args if isinstance(rule.value, Add) else ()
+        noise = frozenset(family(summand) for summand in summands if isinstance(summand, Sym))
+        return any(fact.is_about_chance for fact in self.facts.standing_about(noise))
+
+    def _may_unfold(self, use: Use, attempt: Attempt) -> bool:
+        rule, fact = use
+        if not self._may_use(fact) or fact in attempt.facts or self._is_other_case(use, attempt):
+            return False
+        if self._is_held_fixed(rule):
+            return False
+        # A name that hides the variable of a proportionality would pass for a constant.
+        hidden = {symbol.name for symbol in free_symbols(rule.value).difference(rule.parameters)}
+        return hidden.isdisjoint(self.goal.variables) and can_join(rule, attempt.rules)
+
+    def _with_all(self, attempt: Attempt, uses: Sequence[Use]) -> Attempt:
+        for use in uses:
+            if self._may_unfold(use, attempt):
+                attempt = attempt.with_use(use)
+        return attempt
+
+    def _with_fitting(self, attempt: Attempt, facts: Sequence[Fact]) -> Attempt:
+        """`attempt` with each of `facts` whose left side occurs in it."""
+        for fact in facts:
+            if fact.rules and _is_workable(attempt) and any(occurs(fact.rules[0], s) for s in attempt.sides):
+                attempt = self._with_all(attempt, [(fact.rules[0], fact)])
+        return attempt
+
+    def _is_defined(self, term: Term) -> bool:
+        return isinstance(term, Sym) and any(r is fact.rules[0] for r, fact in self.facts.rules_for(term))
+
+    def _branches(self, attempt: Attempt) -> Iterator[tuple[float, Attempt]]:
+        """The ways to unfold one more thing, each with what it costs in the order of the search."""
+        left, right = (list(self.facts.rules_in(side)) for side in attempt.sides)
+        shared = set(left).intersection(right)
+        cited = [(rule, fact) for fact in self.cited for rule in fact.rules]
+        cited = [use for use in cited if any(occurs(use[0], side) for side in attempt.sides)]
+        ordered = dict.fromkeys(cited + sorted(left + right, key=shared.__contains__))
+        usable = (use for use in ordered if self._may_unfold(use, attempt))
+        for place, use in enumerate(islice(usable, _BRANCHES)):
+            rule, fact = use
+            drawbacks = (
+                _ON_BOTH_SIDES * (use in shared)
+                + _BACKWARDS * (rule is not fact.rules[0])
+                + _UNDECIDED * bool(fact.doubts)
+            )
+            branch = attempt.with_use(use)
+            # An equation is read backwards only where that brings the sides closer.
+            if rule is fact.rules[0] or (_is_workable(branch) and branch.distance < attempt.distance):
+                yield 0 if use in cited else _UNCITED + _OLDER * place + drawbacks, branch
+        for group in self.customs.definitions(attempt.sides):
+            yield (
+                _CUSTOM,
+                self._with_all(attempt, [use for use in group if not self._is_defined(use[0].pattern)]),
+            )
+
+    def _root(self) -> Attempt:
+        root = Attempt(self.goal)
+        for _ in range(_DEPTH):
+            root = self._with_fitting(
+                root, [f for f in self.facts.standing_about(root.present) if f.is_definition]
+            )
+        # A name that is defined by the variable of a derivative or an integral is no constant there.
+        for _ in range(_DEPTH):
+            root = self._with_all(root, [use for side in root.sides for use in self._dependents(side)])
+        return root
+
+    def _latest(self, name: Term) -> Use | None:
+        uses = self.facts.rules_for(name) if isinstance(name, Sym | Call) else ()
+        return next((use for use in uses if use[0] is use[1].rules[0] and not use[0].is_recursive), None)
+
+    def _depends(self, name: Term, moving: frozenset[Family], depth: int = _DEPTH) -> bool:
+        if not depth or not (use := self._latest(name)):
+            return False
+        rule = use[0]
+        hidden = families(rule.value).difference(map(family, rule.parameters))
+        return not moving.isdisjoint(hidden) or any(
+            self._depends(p, moving, depth - 1) for p in subterms(rule.value)
+        )
+
+    def _dependents(self, side: Term) -> Iterator[Use]:
+        for part in subterms(side):
+            match part:
+                case Derivative(body, variable) | Big("integral", variable, _, _, body):
+                    names = (
+                        n
+                        for n in subterms(body)
+                        if isinstance(n, Sym) and self._depends(n, quantities(variable))
+                    )
+                    yield from filter(None, map(self._latest, names))
+
+    def _choices(self, root: Attempt) -> Iterator[Attempt]:
+        """Sets of definitions: none, those that the step resumes or cites, and then the most promising."""
+        resumed = [self.goal.resumes] if self.goal.resumes else []
+        starts = [root, *(self._with_fitting(root, facts) for facts in (resumed, resumed + self.cited))]
+        queue: list[tuple[float, int, float, Attempt]] = []
+        seen = set()
+
+        def offer(attempt: Attempt, spent: float, is_start: bool = False) -> None:
+            if (attempt is root or _is_workable(attempt)) and attempt.sides not in seen:
+                seen.add(attempt.sides)
+                heappush(queue, (0 if is_start else spent + attempt.distance, len(seen), spent, attempt))
+
+        for start in starts:
+            offer(start, 0, is_start=True)
+        while queue:
+            _, _, spent, attempt = heappop(queue)
+            yield attempt
+            for cost, branch in self._branches(attempt):
+                offer(branch, spent + cost)
+
+    def _fully_unfolded(self, attempt: Attempt) -> Attempt:
+        """`attempt` with the latest definition of every name."""
+        for _ in range(_DEPTH):
+            uses = (use for side in attempt.sides for use in self.facts.rules_in(side))
+            facts = [fact for rule, fact in uses if rule is fact.rules[0] and is_name(rule.pattern)]
+            wider = self._with_fitting(attempt, facts[:_BRANCHES])
+            attempt = wider if _is_workable(wider) else attempt
+        return attempt
+
+    def _with_standing(self, attempt: Attempt) -> Attempt:
+        """`attempt` with the step's own conditions, and the declarations and comments that concern it."""
+        found = [fact for fact in self.facts.standing_about(attempt.present) if not fact.is_definition]
+        if not attempt.has_moment:
+            found = [fact for fact in found if not fact.is_about_chance]
+        found += [*self.goal.given, *filter(None, [self.goal.follows])]
+        return attempt.with_laws([fact for fact in found if fact not in attempt.facts])
+
+    def laws(self, attempt: Attempt) -> tuple[list[Fact], list[Fact]]:
+        """The equations, and the other facts, that concern the attempt."""
+        present, used = attempt.present, attempt.facts
+
+        def concerns(fact: Fact) -> bool:
+            if fact in used or fact.is_definition or fact.is_identity or not self._may_use(fact):
+                return False
+            if fact.is_about_chance and not attempt.has_moment:
+                return False
+            is_elsewhere = fact.chain is not None and fact.chain.setting.part != self.goal.setting.part
+            if fact.doubts and is_elsewhere and fact not in self.cited:
+                return False
+            mentioned = quantities(fact.statement)
+            return not present.isdisjoint(mentioned) if fact in self.cited else mentioned <= present
+
+        found: dict[Term, Fact] = {}
+        for fact in filter(concerns, self.cited + self.facts.laws_about(present)):
+            found.setdefault(fact.statement, fact)
+        equations = [fact for fact in found.values() if fact.sides]
+        return equations[:_LAWS], [fact for fact in found.values() if not fact.sides][:_LAWS]
+
+    def _with_laws(self, attempt: Attempt, singly: bool) -> Iterator[Attempt]:
+        equations, bounds = self.laws(attempt)
+        if laws := equations + bounds:
+            yield (together := attempt.with_laws(laws))
+            # Facts may conflict, as the cases of an argument do.
+            if not together.glance.has_model:
+                yield from (attempt.with_laws([law]) for law in laws[: _LAWS * singly] if len(laws) > 1)
+                equations = []
+        if customs := self.customs.laws(attempt.sides):
+            yield attempt.with_laws(equations + customs)
+
+    def attempts(self, count: int) -> Iterator[Attempt]:
+        """A few sets of definitions alone, those again with the other facts, and then up to `count` sets."""
+        root, first = self._root(), []
+        choices = map(self._with_standing, islice(self._choices(root), count))
+        for attempt in islice(choices, _WITH_LAWS):
+            first.append(attempt)
+            yield attempt
+        first.sort(key=lambda attempt: self.goal.resumes not in attempt.facts)
+        for place, attempt in enumerate(first):
+            yield from self._with_laws(attempt, singly=place == 0)
+        yield from choices
+        full = self._fully_unfolded(root) if count > _WITH_LAWS else root
+        if len(full.uses) > len(root.uses) + 1:
+            yield self._with_standing(full).with_laws(self.customs.laws(full.sides))

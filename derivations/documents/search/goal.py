@@ -1,0 +1,163 @@
+"""What a step claims, and the claim that results from a choice of facts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from derivations.documents.context.facts import Fact, Use
+from derivations.documents.context.patterns import Rule, definitions, quantities, unfolded, with_names
+from derivations.documents.context.similarity import unlikeness
+from derivations.documents.structure.prose import Setting
+from derivations.evaluate import Effort, Evidence, examine
+from derivations.read.conventions.randomness import has_moment
+from derivations.read.pages import Reading, Scope
+from derivations.terms.build import mul, sub
+from derivations.terms.claim import Claim, Premise
+from derivations.terms.nodes import Call, Rel, Sym, Term
+from derivations.terms.traverse import Family, map_children, subterms
+
+PROPORTIONAL, UP_TO_A_CONSTANT = "∝", "+ const"
+
+
+def arguments_before_the_bar(head: Term) -> list[Sym]:
+    """The variables of a function such as p(θ | y) or log q(z): θ, and z."""
+    calls = [part for part in subterms(head) if isinstance(part, Call)]
+    if len(calls) != 1:
+        return []
+    letter, _, inside = calls[0].name.replace(";", "|").partition("(")
+    start = letter.count("#")
+    arguments = calls[0].args[start : start + inside.partition("|")[0].count("#")]
+    return [argument for argument in arguments if isinstance(argument, Sym)]
+
+
+def _elsewhere(term: Term, names: frozenset[str]) -> Term:
+    """`term` at other values of the variables called `names`."""
+    term = map_children(term, lambda child: _elsewhere(child, names))
+    if isinstance(term, Sym) and term.name in names:
+        return Sym(rf"\check{{{term.name}}}", term.indices, term.shape)
+    return term
+
+
+@dataclass(frozen=True)
+class Goal:
+    """The two sides of `reading` stand in the relation `op`.
+
+    `cites` are the equations named over its sign. `head` is the first side of its chain, if it is a later
+    link: what the page says of that may be the very result that the chain derives, so it is no fact here.
+    `follows` is the equation that this one rearranges, and `resumes` the latest with the same left side.
+    `given` are the step's own conditions. For ∝ and + const, `variables` are what the sides are functions of.
+    """
+
+    op: str
+    reading: Reading
+    scope: Scope
+    setting: Setting
+    cites: tuple[str, ...] = ()
+    head: Term | None = None
+    follows: Fact | None = None
+    resumes: Fact | None = None
+    given: tuple[Fact, ...] = ()
+    variables: frozenset[str] = frozenset()
+
+    @property
+    def left(self) -> Term:
+        return self.reading.terms[0]
+
+    @property
+    def right(self) -> Term:
+        return self.reading.terms[1]
+
+    @cached_property
+    def statement(self) -> Term:
+        """A factor or a constant is the same at any two points, and drops out between them."""
+        if self.op not in (PROPORTIONAL, UP_TO_A_CONSTANT):
+            return Rel(self.op, self.left, self.right)
+        left, right = (_elsewhere(side, self.variables) for side in (self.left, self.right))
+        if self.op == PROPORTIONAL:
+            return Rel("=", mul(self.left, right), mul(left, self.right))
+        return Rel("=", sub(self.left, self.right), sub(left, right))
+
+    def refers_to(self, fact: Fact) -> bool:
+        return not {*self.cites, *self.setting.cites}.isdisjoint(fact.names)
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """A goal with the definitions to unfold and the other facts to use."""
+
+    goal: Goal
+    uses: tuple[Use, ...] = ()
+    laws: tuple[Fact, ...] = ()
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        return [rule for rule, _ in self.uses]
+
+    @property
+    def facts(self) -> list[Fact]:
+        return [*(fact for _, fact in self.uses), *self.laws]
+
+    @cached_property
+    def sides(self) -> tuple[Term, Term]:
+        """The two sides with the definitions unfolded."""
+        return unfolded(self.goal.left, self.rules), unfolded(self.goal.right, self.rules)
+
+    @cached_property
+    def present(self) -> frozenset[Family]:
+        return frozenset[Family]().union(*map(quantities, (*self.sides, self.goal.left, self.goal.right)))
+
+    @cached_property
+    def distance(self) -> float:
+        """How far apart the sides are, above all in the quantities that only one of them has."""
+        left, right = self.sides
+        return len(quantities(left) ^ quantities(right)) + 2 * unlikeness(left, right)
+
+    @property
+    def is_balanced(self) -> bool:
+        """Whether one side has all the quantities. If not, only a further fact can make the sides equal."""
+        left, right = map(quantities, self.sides)
+        return left <= right or right <= left or self.goal.follows is not None
+
+    @property
+    def has_moment(self) -> bool:
+        follows = self.goal.follows
+        return any(map(has_moment, (*self.sides, self.goal.statement))) or bool(
+            follows and follows.is_about_chance
+        )
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the definitions belong with the step. Those of another section may be another example's."""
+        others = (f for _, f in self.uses if f.chain and f.chain.setting.part != self.goal.setting.part)
+        return all(fact.is_assumed or self.goal.refers_to(fact) for fact in others)
+
+    @cached_property
+    def claim(self) -> Claim:
+        defined = zip(definitions(self.rules), self.uses, strict=True)
+        premises = [Premise(definition, fact.label) for definition, (_, fact) in defined]
+        premises += [Premise(with_names(law.statement, self.rules), law.label) for law in self.laws]
+        statement = with_names(self.goal.statement, self.rules)
+        return self.goal.scope.claim(statement, premises, self.goal.reading)
+
+    @cached_property
+    def glance(self) -> Evidence:
+        evidence = examine(self.claim, Effort.GLANCE)
+        # Equations that are hard to satisfy leave one point, and often a degenerate one.
+        if evidence.agreed == 1 and not evidence.disagreed and sum(bool(law.sides) for law in self.laws) > 1:
+            evidence = examine(self.claim, Effort.CONFIRM, tame=True)
+            return evidence if evidence.agreed > 2 else replace(evidence, agreed=0)
+        return evidence
+
+    @property
+    def agrees(self) -> bool:
+        return self.glance.agreed > 0 and not self.glance.disagreed
+
+    def with_use(self, use: Use) -> "Attempt":
+        return Attempt(self.goal, (*self.uses, use), self.laws)
+
+    def without(self, fact: Fact) -> "Attempt":
+        uses = tuple(use for use in self.uses if use[1] is not fact)
+        return Attempt(self.goal, uses, tuple(law for law in self.laws if law is not fact))
+
+    def with_laws(self, laws: Sequence[Fact]) -> "Attempt":
+        return Attempt(self.goal, self.uses, tuple(dict.fromkeys((*self.laws, *laws)))) if laws else self

@@ -1,0 +1,94 @@
+"""Looking for the proof of a step among the choices of facts.
+
+A glance at two numeric points comes before each proof, so that hardly any work is spent on a choice that
+cannot succeed.
+"""
+
+from dataclasses import dataclass, field
+
+from derivations.decide import prove
+from derivations.decision import Decision, Verdict
+from derivations.documents.context.customs import Customs
+from derivations.documents.context.facts import Facts
+from derivations.documents.search.choices import Chooser
+from derivations.documents.search.goal import Attempt, Goal
+from derivations.errors import DerivationsError
+
+WORK = 6_000
+"""Kernel operations for one proof. A claim that a glance cannot evaluate gets a fifth."""
+
+_PROOFS = 2
+
+
+@dataclass
+class Outcome:
+    """`attempts` were glanced at, and `passed_over` were not. A proof is of the last attempt."""
+
+    attempts: list[Attempt] = field(default_factory=list)
+    passed_over: list[Attempt] = field(default_factory=list)
+    decision: Decision = field(default_factory=lambda: Decision(Verdict.OPEN))
+
+    @property
+    def is_proved(self) -> bool:
+        return self.decision.verdict is Verdict.PROVED
+
+
+def _prove(attempt: Attempt) -> Decision:
+    """Nearly every step of a book needs only the normal form, so the search gets a small share."""
+    work = WORK if attempt.agrees else WORK // 5
+    return prove(attempt.claim, work=work, search_work=work // 3, assume_signs=True)
+
+
+class Search:
+    def __init__(self, goal: Goal, facts: Facts, customs: Customs, choices: int) -> None:
+        self.chooser, self.choices, self.outcome = Chooser(goal, facts, customs), choices, Outcome()
+
+    def _prove_instead(self, attempt: Attempt) -> None:
+        decision = _prove(attempt)
+        if decision.verdict is Verdict.PROVED:
+            self.outcome.attempts.append(attempt)
+            self.outcome.decision = decision
+
+    def _drop_needless_equations(self) -> None:
+        """The kernel reports each equation that it touches, even where the step holds without it."""
+        attempt = needed = self.outcome.attempts[-1]
+        cited = [fact for _, fact in attempt.uses if fact in self.chooser.cited]
+        for fact in (*cited, *attempt.laws):
+            if fact.sides and fact.label in self.outcome.decision.uses and fact is not attempt.goal.resumes:
+                fewer = needed.without(fact)
+                needed = fewer if fewer.agrees else needed
+        if needed is not attempt:
+            self._prove_instead(needed)
+
+    def _use_stated_signs(self) -> None:
+        """What the page states is a premise, and no side condition."""
+        attempt = self.outcome.attempts[-1]
+        if any(condition.kind in ("sign", "convergence") for condition in self.outcome.decision.conditions):
+            _, bounds = self.chooser.laws(attempt)
+            if bounds:
+                self._prove_instead(attempt.with_laws(bounds))
+
+    def _is_promising(self, attempt: Attempt) -> bool:
+        if self.outcome.attempts and not attempt.is_balanced and not any(law.sides for law in attempt.laws):
+            self.outcome.passed_over.append(attempt)
+            return False
+        try:
+            glance = attempt.glance
+        except DerivationsError:
+            return False
+        self.outcome.attempts.append(attempt)
+        return not glance.disagreed and (glance.has_model or len(self.outcome.attempts) <= 2)
+
+    def run(self) -> Outcome:
+        outcome, failures = self.outcome, 0
+        for attempt in filter(self._is_promising, self.chooser.attempts(self.choices)):
+            decision = _prove(attempt)
+            if decision.verdict is Verdict.PROVED or not failures:
+                outcome.decision = decision
+            if outcome.is_proved:
+                self._drop_needless_equations()
+                self._use_stated_signs()
+                break
+            if (failures := failures + 1) == _PROOFS:
+                break
+        return outcome

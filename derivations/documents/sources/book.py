@@ -1,0 +1,108 @@
+"""A LaTeX book: a main file with the chapters and style files that it reads."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from derivations.documents.sources.draft import Draft
+from derivations.documents.sources.files import read_text
+from derivations.documents.sources.formats.latex import LatexScanner, Scope
+from derivations.documents.sources.limits import MAX_INPUT_DEPTH
+from derivations.documents.sources.page import Page
+from derivations.errors import DerivationsError
+
+CHAPTER_SUFFIXES = (".tex", ".ltx", ".latex")
+STYLE_SUFFIXES = (".sty", ".cls", ".def")
+_STYLE_COMMANDS = {
+    "usepackage": ".sty",
+    "RequirePackage": ".sty",
+    "documentclass": ".cls",
+    "LoadClass": ".cls",
+}
+_MAIN = re.compile(
+    r"^[^%\n]{0,200}\\documentclass(?!\s*+(?:\[[^\]]{0,200}\])?\s*+\{subfiles\})", re.MULTILINE
+)
+_NAMED_MAIN = re.compile(
+    r"^% *+! *+TEX +root *+= *+(.*\S)|\\documentclass\[([^\]\n]++)\]\{subfiles\}",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+class Book:
+    """Reads `main` as TeX would, but each file once, and nothing outside the folder `project`.
+
+    `pages` holds each chapter by its resolved path, and `inputs` the files that each one reads.
+    """
+
+    def __init__(self, main: Path, project: Path, scope: Scope) -> None:
+        self.main, self.project, self.scope = main, project, scope
+        self.pages: dict[Path, Page] = {}
+        self.inputs: dict[Path, list[Path]] = {}
+        self._reading: list[Path] = []
+        self.read(main)
+
+    def read(self, path: Path) -> None:
+        draft = Draft(read_text(path), self.scope.macros, self.scope.premises)
+        self.inputs[path] = []
+        self._reading.append(path)
+        LatexScanner(draft, self.scope, self._include).scan()
+        self._reading.pop()
+        self.pages[path] = draft.page(path, "latex")
+
+    def chapters(self, path: Path) -> Iterator[Page]:
+        """The page of `path`, and then those of the chapters that it reads."""
+        yield self.pages[path]
+        for chapter in self.inputs[path]:
+            if chapter.suffix not in STYLE_SUFFIXES:
+                yield from self.chapters(chapter)
+
+    def _include(self, command: str, name: str) -> str | None:
+        path = self._resolve(name, _STYLE_COMMANDS.get(command, ".tex"))
+        if path is None:
+            installed = command in _STYLE_COMMANDS
+            return None if installed else f"`{name}` is not read: it is not a TeX source inside the project"
+        if path in self._reading and command not in _STYLE_COMMANDS:
+            return f"`{name}` is not read again: it includes itself"
+        if len(self._reading) > MAX_INPUT_DEPTH:
+            return f"`{name}` is not read: files are nested more than {MAX_INPUT_DEPTH} deep"
+        if path not in self.inputs:
+            try:
+                self.read(path)
+            except DerivationsError as error:
+                return f"`{name}` {error}"
+            self.inputs[self._reading[-1]].append(path)
+        return None
+
+    def _resolve(self, name: str, suffix: str) -> Path | None:
+        for folder in (self.main.parent, self._reading[-1].parent):
+            for candidate in (name + suffix, name):
+                path = _existing(folder / candidate)
+                if (
+                    path
+                    and path.suffix in CHAPTER_SUFFIXES + STYLE_SUFFIXES
+                    and path.is_relative_to(self.project)
+                ):
+                    return path
+        return None
+
+
+def _existing(path: Path) -> Path | None:
+    """The regular file at `path`, with links followed. The name comes from a document and may be anything."""
+    try:
+        return path.resolve() if path.is_file() else None
+    except OSError:
+        return None
+
+
+def is_main(path: Path) -> bool:
+    try:
+        return bool(_MAIN.search(read_text(path)))
+    except DerivationsError:
+        return False
+
+
+def named_main(chapter: Path) -> Path | None:
+    """The main file that a chapter names for its editor or for the `subfiles` package."""
+    named = _NAMED_MAIN.search(read_text(chapter))
+    name = named and (named[1] or named[2]).removesuffix(".tex") + ".tex"
+    return _existing(chapter.parent / name) if name else None

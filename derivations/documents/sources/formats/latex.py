@@ -1,0 +1,193 @@
+"""One LaTeX file."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from derivations.documents.sources.draft import Draft
+from derivations.documents.sources.scanner import DISPLAYS, OUTER_DISPLAYS, Scanner
+from derivations.read.tex.macro_syntax import DEFINITION, Definition
+
+_OPENS = re.compile(rf"\\begin\s*+\{{({OUTER_DISPLAYS})\}}|(?<!\\)\\\[|\\({OUTER_DISPLAYS})(?![A-Za-z])")
+_CLOSES = re.compile(rf"\\end\s*+\{{{OUTER_DISPLAYS}\}}|\\\]|\\end{OUTER_DISPLAYS}")
+# All that the body of a command may have beside its argument, for that argument to be the whole display.
+_FRAME = re.compile(r"\\(?:begin|end|label)\s*+\{[^{}]*+\}|\\[\[\]]|\\nonumber|[\s.,]")
+_OPTIONAL = re.compile(r"\s*+(\[[^\]\n]{0,200}\])")
+_VERBATIM = r"(?:[BL]?[Vv]erbatim|lstlisting|minted|comment|alltt|filecontents|tikzpicture|pycode|Sinput)\*?"
+
+
+@dataclass
+class Scope:
+    """What the files of one book share as they are read in order.
+
+    `displays` and `closers` are the author's own names for the start and the end of a display. `premises` are
+    those of the preamble, which hold in every chapter.
+    """
+
+    macros: list[str]
+    premises: list[str]
+    latest: dict[str, Definition] = field(default_factory=dict)
+    displays: dict[str, Definition] = field(default_factory=dict)
+    closers: dict[str, None] = field(default_factory=dict)
+    in_preamble: bool = False
+
+
+# Reads the file that a command names, and returns why it could not, if there is cause to say so.
+Include = Callable[[str, str], str | None]
+
+
+class LatexScanner(Scanner):
+    STARTS = r"$\\%"
+    TOKENS: ClassVar[dict[str, str]] = {
+        "comment": r"%.*",
+        "definition": DEFINITION,
+        "environment": rf"\\begin\s*+\{{(?:{DISPLAYS}|math)\}}",
+        "verbatim": rf"\\begin\s*+\{{{_VERBATIM}\}}",
+        "begin": r"\\begin\s*+\{[\w*]++\}|\\begingroup",
+        "end": r"\\end\s*+\{[\w*]++\}|\\endgroup|\\endinput",
+        "verb": r"\\(?:verb\*?|lstinline(?:\[[^\]\n]{0,200}\])?|mintinline\{\w++\}|url|href)[^A-Za-z\s]",
+        "false": r"\\iffalse(?![A-Za-z])",
+        "include": (
+            r"\\(?:input|include|subfile|(?:sub)?import\*?\{[^{}\n]*+\}|usepackage|RequirePackage|documentclass"
+            r"|LoadClass)\s*+(?:\[[^\[\]]*+\]\s*+)?\{[^{}]*+\}|\\input ++[\w./-]++"
+        ),
+        "bracket": r"\\\[",
+        "parenthesis": r"\\\(",
+        "dollars": r"\$\$",
+        "dollar": r"\$",
+        "command": r"\\[A-Za-z@]++",
+        "skip": r"\\.",
+    }
+    NOISE = rf"(?P<definition>{DEFINITION})|\\.|(?P<comment>%.*)"
+
+    def __init__(self, draft: Draft, scope: Scope, include: Include) -> None:
+        super().__init__(draft)
+        self.scope, self.include = scope, include
+        self._shadowed: list[list[Definition]] = []
+
+    def find(self, pattern: str, at: int) -> re.Match[str] | None:
+        """A delimiter inside a comment is none."""
+        since = at
+        while (found := super().find(pattern, at)) and found[0].startswith(("\\", "$")):
+            line = self.text[
+                max(self.draft.line_start(found.start()), since, found.start() - 500) : found.start()
+            ]
+            if not re.search(r"(?<!\\)%", line):
+                break
+            at = found.end()
+        self._found[pattern] = since, found
+        return found
+
+    def on_comment(self, token: re.Match[str]) -> None:
+        known = len(self.draft.assumptions)
+        super().on_comment(token)
+        if self.scope.in_preamble:
+            self.scope.premises += [assumption.latex for assumption in self.draft.assumptions[known:]]
+
+    def define(self, definition: Definition) -> None:
+        scope, name = self.scope, definition.name
+        opens, closes = _OPENS.search(definition.body), _CLOSES.search(definition.body)
+        if opens and (not closes or definition.arity):
+            scope.displays[name] = definition
+        elif closes and not opens:
+            scope.closers[name] = None
+        else:
+            scope.displays.pop(name, None)
+            if self._shadowed and name in scope.latest and definition.keyword not in ("gdef", "xdef"):
+                self._shadowed[-1].append(scope.latest[name])
+            scope.latest[name] = definition
+            super().define(definition)
+
+    def on_begin(self, token: re.Match[str]) -> int | None:
+        name = token[0].partition("{")[2].rstrip("}")
+        if name in self.scope.displays:
+            closer = self.closer(re.escape(token[0]), rf"\\end\s*+\{{{re.escape(name)}\}}", token.end())
+            return self.display(*token.span(), closer, _environment(self.scope.displays[name]))
+        if name == "document":
+            self.scope.in_preamble = False
+        else:
+            self._shadowed.append([])
+        return None
+
+    def on_end(self, token: re.Match[str]) -> int | None:
+        if token[0].endswith(("{document}", "endinput")) and self.starts_line(token.start()):
+            self.draft.hide(token.start(), self.end)
+            return self.end
+        # A definition lasts to the end of its environment.
+        for definition in reversed(self._shadowed.pop() if self._shadowed else []):
+            self.scope.latest[definition.name] = definition
+            self.draft.define(definition)
+        return None
+
+    def on_command(self, token: re.Match[str]) -> int | None:
+        r"""The author's own display: `\be ... \ee`, `\eq{...}`, or `\ba ... \ea` from `\def\ba#1\ea`."""
+        definition = self.scope.displays.get(token[0])
+        if definition is None:
+            return None
+        start, environment = token.start(), _environment(definition)
+        if (delimiter := definition.parameters.partition("#1")[2]).startswith("\\"):
+            return self.display(*token.span(), self.find(_any_command([delimiter]), token.end()), environment)
+        arguments, at = self.arguments(definition, token.end())
+        label = re.search(r"\\label\s*+\{([^{}#]*+)(#\d)\}", definition.body)
+        name = label[1] + self.text[slice(*arguments.get(label[2], (0, 0)))] if label else ""
+        if not _CLOSES.search(definition.body):
+            closer = self.find(f"{_any_command(self.scope.closers)}|{_CLOSES.pattern}", at)
+            return self.display(start, at, closer, environment, name)
+        if content := arguments.get(_FRAME.sub("", definition.body)):
+            return self.formula((start, at), content, display=True, environment=environment, label=name)
+        self.draft.omit(f"the display that `{token[0]}` makes is not read", start)
+        return at
+
+    def arguments(self, definition: Definition, at: int) -> tuple[dict[str, tuple[int, int]], int]:
+        """Where the arguments of a call stand, without their brackets, and where the call ends."""
+        arguments = {}
+        for number in range(1, definition.arity + 1):
+            if number == 1 and definition.parameters.count("[") == 2:
+                option = _OPTIONAL.match(self.text, at)
+                extent = option.span(1) if option else None
+            else:
+                extent = self.draft.argument(at)
+            if extent and self.text[extent[0]] in "[{":
+                arguments[f"#{number}"], at = (extent[0] + 1, extent[1] - 1), extent[1]
+        return arguments, at
+
+    def on_verbatim(self, token: re.Match[str]) -> int:
+        closer = r"\end{" + token[0].partition("{")[2]
+        return self.hide_through(token, re.escape(closer))
+
+    def on_verb(self, token: re.Match[str]) -> int:
+        return self.hide_through(token, re.escape(token[0][-1].replace("{", "}")) + "|$")
+
+    def on_false(self, token: re.Match[str]) -> int:
+        depth, at = 1, token.end()
+        while depth and (found := self.find(r"\\(?:if(?!f\b|thenelse)[A-Za-z@]*+|fi|else)(?![A-Za-z])", at)):
+            depth += {"\\fi": -1, "\\else": -(depth == 1)}.get(found[0], 1)
+            at = found.end()
+        self.draft.hide(token.start(), at)
+        return at
+
+    def on_include(self, token: re.Match[str]) -> None:
+        command = re.findall("[A-Za-z]+", token[0])[0]
+        self.scope.in_preamble |= command == "documentclass"
+        self.draft.hide(*token.span())
+        written = re.sub(r"%.*|\[[^\[\]]*+\]", "", token[0])
+        target = "/".join(re.findall(r"\{([^{}]*+)\}", written)) or written.split()[-1]
+        for name in target.split(","):
+            if problem := self.include(command, name.strip()):
+                self.draft.omit(problem, token.start())
+
+    def stands_alone(self, start: int, end: int) -> bool:
+        """Lines break anywhere in LaTeX, so it takes a paragraph or a forced break to set a formula apart."""
+        above, below = self.text[max(start - 40, 0) : start], self.text[end : end + 40]
+        return bool(
+            re.search(r"(?:\n\s*\n|\\\\|\A)\s*\Z", above) and re.match(r"[ .,]*(?:\n\s*\n|\\\\|\s*\Z)", below)
+        )
+
+
+def _any_command(names: Iterable[str]) -> str:
+    return f"(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?![A-Za-z])"
+
+
+def _environment(definition: Definition) -> str:
+    return "".join(_OPENS.findall(definition.body)[-1])

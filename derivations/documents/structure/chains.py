@@ -1,0 +1,229 @@
+"""The chains of a page and their links, with where each stands. Nothing is known yet of what they mean."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import sha256
+
+from derivations.documents.sources.page import Assumption, MathSpan, Page
+from derivations.documents.structure.prose import Cue, Setting, citations, settings
+from derivations.documents.structure.rows import Joint, Row, split
+from derivations.errors import DerivationsError, LatexError
+from derivations.read.tex.macros import Macro, find_macros
+from derivations.read.tex.parser import parse
+from derivations.read.tex.syntax import Node
+from derivations.read.tex.tokens import Token, tokenize
+
+_NUMBERS_EACH_ROW = ("align", "eqnarray", "gather", "flalign")
+_ASIDES = (r"\intertext", r"\shortintertext")
+_CONSTANTS = frozenset((r"\mathrm{const}", r"\mathrm{constant}", r"\text{const.}", r"\mathrm{const.}"))
+
+
+def reason_of(error: DerivationsError) -> str:
+    """An error as the one-line reason of an open step."""
+    if isinstance(error, LatexError):
+        return f"notation not understood: {error.message}"
+    return str(error)
+
+
+@dataclass(eq=False)
+class Formula:
+    """A run of tokens in `text`: one side of a link, or a whole statement."""
+
+    tokens: Sequence[Token]
+    text: str
+
+    @cached_property
+    def source(self) -> str:
+        return " ".join(self.text[self.tokens[0].start : self.tokens[-1].end].split()) if self.tokens else ""
+
+    @cached_property
+    def has_constant(self) -> bool:
+        """Whether the formula ends in `+ const`."""
+        return len(self.tokens) > 2 and self.tokens[-1].text in _CONSTANTS and self.tokens[-2].text == "+"
+
+    @cached_property
+    def _parsed(self) -> Node | DerivationsError:
+        if not self.tokens:
+            return DerivationsError("a side of the step is missing")
+        try:
+            return parse(self.tokens[:-2] if self.has_constant else self.tokens, self.text)
+        except DerivationsError as error:
+            return error
+
+    @property
+    def is_parsed(self) -> bool:
+        return isinstance(self._parsed, Node)
+
+    @property
+    def tree(self) -> Node:
+        if isinstance(self._parsed, DerivationsError):
+            raise self._parsed
+        return self._parsed
+
+
+@dataclass(eq=False)
+class Link:
+    """Two neighbouring sides of a chain. `names` are all that it can be cited by, and `label` is its own."""
+
+    left: Formula
+    sign: str
+    right: Formula
+    span: int
+    line: int
+    column: int
+    end_line: int
+    cell: int | None
+    label: str
+    names: tuple[str, ...]
+    cites: tuple[str, ...]
+    id: str = ""
+
+    @property
+    def name(self) -> str:
+        """What a result that uses the link calls it."""
+        return self.label or f"line {self.line}"
+
+    @property
+    def source(self) -> str:
+        return f"{self.left.source} {self.sign} {self.right.source}".strip()
+
+
+@dataclass(eq=False)
+class Chain:
+    """A statement of the page, which may run over several displays.
+
+    `whole` is what its first display holds of it, and `qualified` is that with its "if" or "for" as well.
+    `fault` says why a formula could not even be split.
+    """
+
+    whole: Formula
+    qualified: Formula
+    conditions: list[Formula]
+    last: Formula
+    setting: Setting
+    joint: Joint
+    span: int
+    name: str
+    is_display: bool
+    is_assumed: bool = False
+    fault: str = ""
+    links: list[Link] = field(default_factory=list)
+
+    @property
+    def is_premise(self) -> bool:
+        return self.is_assumed or self.setting.cue is Cue.PREMISE
+
+
+def _links(row: Row, head: Formula, span: MathSpan, place: int, shared: tuple[str, ...]) -> Iterator[Link]:
+    is_row_numbered = span.environment.startswith(_NUMBERS_EACH_ROW) or len(shared) > 2
+    for sign, tokens, own in zip(row.signs, row.sides[1:], row.names, strict=True):
+        right = Formula(tokens, span.latex)
+        line, column = span.position(sign.start)
+        end_line = span.position(max(tokens[-1].end - 1, sign.start))[0] if tokens else line
+        label = next(iter(own or (() if is_row_numbered else shared)), span.label)
+        names = tuple(filter(None, (*(own or shared), span.label)))
+        cites = citations(span.latex[sign.start : sign.end])
+        yield Link(head, sign.text, right, place, line, column, end_line, span.cell, label, names, cites)
+        head = right
+
+
+def _chain(row: Row, span: MathSpan, place: int, setting: Setting) -> Chain:
+    whole = Formula(row.tokens, span.latex)
+    conditions = [Formula(condition.tokens, span.latex) for condition in row.conditions if condition.signs]
+    tokens = list(whole.tokens)
+    for condition in conditions:
+        tokens += [condition.tokens[0]._replace(text=r"\text{for}"), *condition.tokens]
+    qualified = Formula(tokens, span.latex) if conditions else whole
+    head, name = Formula(row.sides[0], span.latex), span.label or f"line {span.line}"
+    return Chain(whole, qualified, conditions, head, setting, row.joint, place, name, span.display)
+
+
+def _unworded(token: Token, text: str) -> Token:
+    """Words between rows only end a row."""
+    return token._replace(text=r"\\") if text.startswith(_ASIDES, token.start) else token
+
+
+def _whole_link(chain: Chain, span: MathSpan) -> Link:
+    """A link without a sign, which stands for a formula that has no sides."""
+    line, column = span.position(max(span.latex.find("="), 0))
+    end_line, _ = span.position(len(span.latex))
+    nothing = Formula([], "")
+    return Link(chain.whole, "", nothing, chain.span, line, column, end_line, span.cell, span.label, (), ())
+
+
+def _unsplit(span: MathSpan, place: int, setting: Setting, error: DerivationsError) -> Chain:
+    """A formula that has no tokens becomes one open step, so that it is not passed over in silence."""
+    chain = _chain(Row(Joint.ROW), span, place, setting)
+    chain.fault, chain.links = reason_of(error), [_whole_link(chain, span)]
+    return chain
+
+
+class _Collector:
+    def __init__(self) -> None:
+        self.chains: list[Chain] = []
+        self.unfinished: Chain | None = None
+
+    def add(self, span: MathSpan, place: int, setting: Setting, macros: Mapping[str, Macro]) -> list[Chain]:
+        """Add the chains of one formula, and return those that begin in it."""
+        count = len(self.chains)
+        try:
+            tokens = tokenize(span.latex, macros)
+            rows = split([_unworded(token, span.latex) for token in tokens])
+        except DerivationsError as error:
+            self.chains.append(_unsplit(span, place, setting, error))
+            self.unfinished, rows = None if span.display else self.unfinished, []
+        shared = tuple(dict.fromkeys(name for row in rows for names in row.names for name in names))
+        for row in rows:
+            chain = self.unfinished
+            if row.sides[0] or row is not rows[0] or chain is None or not (span.display or setting.adjoins):
+                self.chains.append(chain := _chain(row, span, place, setting))
+            chain.links += _links(row, chain.last, span, place, shared)
+            if chain.links:
+                chain.last, chain.name = chain.links[-1].right, chain.links[0].name
+            if span.display and (row.joint is not Joint.BESIDE or len(row.signs) > 1):
+                self.unfinished = chain
+        return self.chains[count:]
+
+    def assume(self, assumption: Assumption, macros: Mapping[str, Macro]) -> None:
+        text, anchors = assumption.latex, ((0, max(assumption.line, 1), 1),)
+        label = "" if assumption.line else text
+        span = MathSpan(text, 0, 0, anchors, display=False, label=label, cell=assumption.cell)
+        added = self.add(span, assumption.span, Setting(Cue.PREMISE), macros)
+        # Words such as `X \text{ random}` belong to the statement here.
+        if added and not added[0].fault and not all(chain.links for chain in added):
+            del self.chains[len(self.chains) - len(added) + 1 :]
+            added[0].whole = added[0].qualified = Formula(tokenize(text, macros), text)
+            added[0].links = [_whole_link(added[0], span)]
+        for chain in added:
+            chain.is_assumed = True
+
+
+def _identify(chains: Sequence[Chain]) -> None:
+    """Give each link an id that an edit elsewhere on the page does not change."""
+    counts: Counter[str] = Counter()
+    for chain in chains:
+        for link in chain.links:
+            stem = link.label or sha256(chain.links[0].source.encode()).hexdigest()[:8]
+            counts[stem] += 1
+            link.id = stem if counts[stem] == 1 else f"{stem}#{counts[stem]}"
+
+
+def chains_of(page: Page, starting: Callable[[str], None]) -> list[Chain]:
+    """Every statement of the page and of its `assume:` comments, in order."""
+    collector, macros, count = _Collector(), dict[str, Macro](), 0
+    assumptions = sorted(page.assumptions, key=lambda assumption: assumption.span)[::-1]
+    for place, (span, setting) in enumerate(zip(page.spans, settings(page.spans), strict=True)):
+        starting("")
+        if span.macro_count > count:
+            macros.update(find_macros("\n".join(page.macros[count : span.macro_count])))
+            count = span.macro_count
+        while assumptions and assumptions[-1].span <= place:
+            collector.assume(assumptions.pop(), macros)
+        if not span.no_check:
+            collector.add(span, place, setting, macros)
+        elif span.display:
+            collector.unfinished = None
+    _identify(collector.chains)
+    return collector.chains

@@ -1,0 +1,269 @@
+"""From the tokens of a formula to its statements: which rows and pieces belong together."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from derivations.read.tex.tokens import Token
+from derivations.read.tex.vocabulary import CLOSERS, IMPLICATIONS, OPENERS, RELATIONS
+
+_LAYOUT = re.compile(
+    r"\\(begin|end)\{(split|align\w*|flalign|gather\w*|eqnarray|equation|multline\w*|subequations)\}"
+)
+_NAME = re.compile(r"\\(label|tag)\*?\{\s*(.*?)\s*\}", re.S)
+_CONDITIONAL = re.compile(r"\b(if|for|when\w*|unless|provided)\b|\\forall|当|若|如果|のとき")
+_OPERATORS = frozenset(("+", "-", "/", "*", r"\cdot", r"\times", r"\pm", r"\mp", r"\otimes", r"\odot"))
+_PUNCTUATION = frozenset((",", ";", "."))
+_CONNECTIVES = frozenset((":", r"\forall", r"\land", r"\because", r"\mathrm{s.t.}"))
+# These are mere layout where they hold a whole display.
+_WRAPPERS = (r"\begin{array}", r"\begin{cases}")
+_GAPS = frozenset(("&", r"\\", r"\quad"))
+
+
+class Joint(Enum):
+    """How a statement hangs on the one before it."""
+
+    ROW = auto()
+    BESIDE = auto()
+    IMPLIED = auto()
+    CONDITION = auto()
+
+
+@dataclass
+class Row:
+    """A statement, over one printed row or more: `sides[k]`, `signs[k]`, `sides[k + 1]` are a step.
+
+    The first side is empty if the statement continues an earlier display. `names[k]` holds the tags and then
+    the labels of the printed row with `signs[k]`. `conditions` are the statements after its "if" or "for".
+    """
+
+    joint: Joint
+    sides: list[list[Token]] = field(default_factory=lambda: [[]])
+    signs: list[Token] = field(default_factory=list)
+    names: list[tuple[str, ...]] = field(default_factory=list)
+    conditions: list["Row"] = field(default_factory=list)
+
+    @property
+    def tokens(self) -> list[Token]:
+        rest = (
+            token for sign, side in zip(self.signs, self.sides[1:], strict=True) for token in (sign, *side)
+        )
+        return [*self.sides[0], *rest]
+
+    @property
+    def is_unfinished(self) -> bool:
+        last = self.sides[-1]
+        return last[-1].text in _OPERATORS if last else bool(self.signs)
+
+    def extend(self, piece: "_Piece", names: tuple[str, ...]) -> None:
+        if self.names and not any(map(_is_sign, piece.items)):
+            self.names[-1] += names
+        for item in piece.items:
+            is_skip = [token.text for token in self.sides[-1][:2]] == [r"\ldots"]
+            if _is_sign(item) and is_skip and self.signs and self.signs[-1].text == item[0].text:
+                self.signs[-1], self.names[-1], self.sides[-1] = item[0], names, []  # a = ... = b
+            elif _is_sign(item):
+                self.signs.append(item[0])
+                self.names.append(names)
+                self.sides.append([])
+            else:
+                self.sides[-1] += item
+
+
+_Item = list[Token]
+"""One token at the top level, or a whole bracket, group or environment."""
+
+
+@dataclass
+class _Piece:
+    """A run of items between two separators. `gap` is the text of the separators before it."""
+
+    gap: list[str]
+    items: list[_Item]
+    is_aligned: bool = False
+
+    @property
+    def first(self) -> str:
+        return self.items[0][0].text
+
+    @property
+    def has_sign(self) -> bool:
+        return any(map(_is_sign, self.items))
+
+
+def _is_sign(item: _Item) -> bool:
+    return len(item) == 1 and item[0].text in RELATIONS
+
+
+def _is_words(text: str) -> bool:
+    return text.startswith(r"\text{")
+
+
+def _without_layout(tokens: Sequence[Token]) -> list[Token]:
+    kept = [token for token in tokens if not _LAYOUT.fullmatch(token.text)]
+    body = [token for token in kept if token.text not in _PUNCTUATION and not _NAME.fullmatch(token.text)]
+    if body and body[0].text in _WRAPPERS and _partners(body).get(0) == len(body) - 1:
+        return [token for token in kept if token is not body[0] and token is not body[-1]]
+    return kept
+
+
+def _starts_with_sign(tokens: Sequence[Token], place: int) -> bool:
+    following = (token.text for token in tokens[place : place + 4] if token.text not in _GAPS)
+    return next(following, "") in RELATIONS
+
+
+def _partners(tokens: Sequence[Token]) -> dict[int, int]:
+    """Where each bracket closes. One that an author left open hides nothing past the next step."""
+    partners: dict[int, int] = {}
+    stack: list[tuple[int, bool]] = []
+    for place, (text, *_) in enumerate(tokens):
+        is_firm = text in ("{", "}") or text.startswith((r"\begin{", r"\end{"))
+        if text == "{" or text in OPENERS or text.startswith(r"\begin{"):
+            stack.append((place, is_firm))
+        elif is_firm or (text == r"\\" and _starts_with_sign(tokens, place)):
+            while stack and not stack[-1][1]:
+                stack.pop()
+            if is_firm and stack:
+                partners[stack.pop()[0]] = place
+        elif text in CLOSERS and stack and not stack[-1][1]:
+            partners[stack.pop()[0]] = place
+    return partners
+
+
+def _items(tokens: Sequence[Token]) -> Iterator[_Item]:
+    partners, place = _partners(tokens), 0
+    while place < len(tokens):
+        end = partners.get(place, place) + 1
+        yield list(tokens[place:end])
+        place = end
+
+
+def _printed_rows(tokens: Sequence[Token]) -> Iterator[tuple[list[_Item], tuple[str, ...]]]:
+    """The items of each row, and its tags and labels."""
+    rows: list[list[_Item]] = [[]]
+    for item in _items(_without_layout(tokens)):
+        if item[0].text == r"\\":
+            rows.append([])
+        else:
+            rows[-1].append(item)
+    for row in rows:
+        names = [found for item in row for token in item if (found := _NAME.fullmatch(token.text))]
+        names.sort(key=lambda found: found[1] != "tag")
+        items = [item for item in row if not _NAME.fullmatch(item[0].text)]
+        yield items, tuple(found[2].strip("()$") for found in names)
+
+
+def _is_separator(items: list[_Item], place: int) -> bool:
+    text = items[place][0].text
+    if _is_words(text) and not text.startswith((r"\text{(", r"\text{（", r"\text{[")):
+        # Words next to a sign or an operator name a quantity, unless a space sets them apart.
+        before = [item[0].text for item in items[max(place - 2, 0) : place] if item[0].text != "&"][-1:]
+        after = [item[0].text for item in items[place + 1 : place + 3] if item[0].text != "&"][:1]
+        return RELATIONS.union(_OPERATORS, "_^").isdisjoint(before + after)
+    return (
+        _is_words(text)
+        or text in _GAPS
+        or text in _PUNCTUATION
+        or text in IMPLICATIONS
+        or text in _CONNECTIVES
+    )
+
+
+def _pieces(items: list[_Item]) -> list[_Piece]:
+    pieces = [_Piece([], [])]
+    for place, item in enumerate(items):
+        if not _is_separator(items, place):
+            pieces[-1].items.append(item)
+        elif pieces[-1].items:
+            pieces.append(_Piece([item[0].text], []))
+        else:
+            pieces[-1].gap.append(item[0].text)
+    return _with_lists_joined([piece for piece in pieces if piece.items])
+
+
+def _with_lists_joined(pieces: list[_Piece]) -> list[_Piece]:
+    """The commas of `x, y > 0` and of `i = 1, ..., n` separate nothing, nor does the `&` of `a &= b`."""
+    joined = pieces[:1]
+    for piece in pieces[1:]:
+        last = joined[-1]
+        goes_on = not piece.has_sign and (
+            piece.first == r"\ldots" or last.items[-1][0].text == r"\ldots" or _is_numeral(last.items[-1])
+        )
+        if piece.gap == [","] and (goes_on or not last.has_sign):
+            last.items += [[piece.items[0][0]._replace(text=",")], *piece.items]
+        elif set(piece.gap) <= _GAPS and not last.has_sign and _is_sign(piece.items[0]):
+            last.items += piece.items
+            last.is_aligned = "&" in piece.gap
+        else:
+            joined.append(piece)
+    return joined
+
+
+def _is_numeral(item: _Item) -> bool:
+    return item[0].text.isdigit()
+
+
+def _joint(piece: _Piece, opens_row: bool) -> Joint:
+    if not IMPLICATIONS.isdisjoint(piece.gap):
+        return Joint.IMPLIED
+    if any(_CONDITIONAL.search(text) for text in piece.gap):
+        return Joint.CONDITION
+    return Joint.ROW if opens_row and not any(map(_is_words, piece.gap)) else Joint.BESIDE
+
+
+def _is_aside(piece: _Piece) -> bool:
+    """Whether the piece is one bracket that is set apart, as in `\\quad (i \\ne j)`."""
+    return (
+        len(piece.items) == 1 and piece.first == "(" and (r"\quad" in piece.gap or piece.gap.count("&") > 1)
+    )
+
+
+class _Splitter:
+    """Reads printed rows in order. `anchor` is the statement that a row beginning with a sign continues."""
+
+    def __init__(self) -> None:
+        self.rows: list[Row] = []
+        self.anchor: Row | None = None
+
+    def _continues(self, piece: _Piece, row: Row, opens_row: bool, heads_chain: bool) -> bool:
+        if row.is_unfinished or _is_sign(piece.items[0]):
+            return True
+        if not _GAPS.issuperset(piece.gap):
+            return False
+        if piece.first in _OPERATORS:
+            return piece.first != "-" or not piece.has_sign or "&" in piece.gap or not opens_row
+        if opens_row:
+            is_new_head = heads_chain and "&" not in piece.gap and bool(row.signs)
+            return not piece.has_sign and not is_new_head
+        return not row.signs or (not piece.has_sign and not _is_aside(piece) and piece.gap.count("&") < 2)
+
+    def _start(self, piece: _Piece, joint: Joint) -> Row:
+        row = Row(joint)
+        if self.rows and (joint is Joint.CONDITION or _is_aside(piece)):
+            piece.items = list(_items(piece.items[0][1:-1])) if _is_aside(piece) else piece.items
+            self.rows[-1].conditions.append(row)
+        else:
+            self.rows.append(row)
+        return row
+
+    def read(self, pieces: list[_Piece], names: tuple[str, ...], next_has_sign: bool) -> None:
+        row, is_aligned = self.anchor, False
+        for place, piece in enumerate(pieces):
+            if row is None or not self._continues(piece, row, place == 0, next_has_sign):
+                row = self._start(piece, _joint(piece, place == 0))
+            row.extend(piece, names)
+            if not is_aligned and (row is self.rows[-1] or row is self.anchor):
+                self.anchor = row
+                is_aligned = bool(row.signs) and (piece.is_aligned or "&" in piece.gap)
+
+
+def split(tokens: Sequence[Token]) -> list[Row]:
+    """The statements of one formula, in order. One without a sign is a bare expression."""
+    printed = [(_pieces(items), names) for items, names in _printed_rows(tokens)]
+    printed = [(pieces, names) for pieces, names in printed if pieces]
+    splitter = _Splitter()
+    for place, (pieces, names) in enumerate(printed):
+        following = [later[0] for later, _ in printed[place + 1 : place + 2]]
+        splitter.read(pieces, names, any(_is_sign(piece.items[0]) for piece in following))
+    return splitter.rows

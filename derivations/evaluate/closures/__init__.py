@@ -1,0 +1,1 @@
+"""Terms as Python closures over a point."""

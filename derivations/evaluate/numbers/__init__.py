@@ -1,0 +1,1 @@
+"""Exact numbers, balls, dual numbers and matrices of them. They know nothing of terms."""

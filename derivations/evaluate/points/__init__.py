@@ -1,0 +1,1 @@
+"""The unknowns of a claim, and how values are drawn for them."""

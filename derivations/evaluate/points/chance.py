@@ -1,0 +1,180 @@
+"""Random variables, as functions on a small product of finite probability spaces.
+
+Each factor of the product is a source. Variables that must be independent read different sources, and the
+others share as many as they can, so that no independence holds by accident.
+"""
+
+from collections.abc import Iterator
+from itertools import combinations, product
+from typing import Any
+
+from flint import fmpq
+
+from derivations.evaluate.numbers.jets import Value
+from derivations.evaluate.numbers.matrices import times, transpose
+from derivations.evaluate.numbers.scalars import sign
+from derivations.evaluate.numbers.signals import DegenerateError
+from derivations.evaluate.points.draws import Domain, pick
+from derivations.evaluate.points.point import Closure, Point
+from derivations.evaluate.points.survey import Fact, Survey
+from derivations.evaluate.points.unknowns import Key, Unknown
+from derivations.terms.nodes import Call, Entry, Property, Sym, Term
+
+Source = tuple[Any, ...]
+Distribution = list[tuple[Value, Value]]
+"""Pairs of a probability and a value."""
+
+_PROBABILITY = Domain()
+_PROBABILITY.restrict(">", 0)
+_PROBABILITY.restrict("<", 1)
+_WEIGHTS = Unknown(Sym("P"))
+# Any two of u, v, u + v and u + 2v are independent modulo 3, but no three are. Likewise for sums of bits.
+_LINES: dict[int, list[tuple[int, ...]]] = {
+    3: [(1, 0), (0, 1), (1, 1), (1, 2)],
+    2: [bits[::-1] for bits in product((0, 1), repeat=4)][1:],
+}
+
+
+def mean(distribution: Distribution) -> Value:
+    return sum(times(weight, value) for weight, value in distribution)
+
+
+def covariance(joint: Distribution) -> Value:
+    """Of a distribution whose values are pairs."""
+    left, right = (mean([(weight, pair[side]) for weight, pair in joint]) for side in (0, 1))
+    return mean([(weight, times(a - left, transpose(b - right))) for weight, (a, b) in joint])
+
+
+class Chance:
+    def __init__(self, survey: Survey, point: Point) -> None:
+        self.survey, self.point = survey, point
+        self.variables = [unknown for unknown in survey.unknowns.values() if "random" in unknown.traits]
+        self.variables = [unknown for unknown in self.variables if not unknown.meaning]
+        self.apart: set[tuple[Unknown, Unknown]] = set()
+        self.spread: set[Unknown] = set()  # those whose members are independent of each other
+        self.spread_entries: set[Unknown] = set()
+        self.mutual = False
+        self.unchecked: list[Fact] = []  # independence that the layout of the sources does not guarantee
+        self.outcome: dict[Source, int] | None = None
+        for fact in survey.facts:
+            if isinstance(fact.body, Property) and "independent" in fact.body.name:
+                self._record(fact, fact.body)
+
+    def _variable(self, term: Term) -> Unknown | None:
+        term = term.matrix if isinstance(term, Entry) else term
+        unknown = self.survey.unknown(term) if isinstance(term, Sym | Call) else None
+        return unknown if unknown in self.variables else None
+
+    def _record(self, fact: Fact, stated: Property) -> None:
+        variables = [found for arg in stated.args if (found := self._variable(arg))]
+        if len(set(variables)) < len(stated.args):
+            self.unchecked.append(fact)
+        elif stated.name == "independent":
+            self.apart.update(pair for a, b in combinations(variables, 2) for pair in ((a, b), (b, a)))
+            self.mutual |= len(variables) > 2 or bool(fact.variables) or any(v.atom.shape for v in variables)
+        else:
+            self.mutual |= stated.name == "independent entries"
+            family = isinstance(stated.args[0], Call) or bool(getattr(stated.args[0], "indices", ()))
+            (self.spread if family else self.spread_entries).add(variables[0])
+
+    def _colours(self) -> dict[Unknown, tuple[int, ...]]:
+        """The groups of sources that each variable reads."""
+        colours: dict[Unknown, tuple[int, ...]] = {}
+        constrained = [variable for variable in self.variables if "independent" in variable.traits]
+        for variable in self.point.random.sample(constrained, len(constrained)):
+            taken = {colours[other][0] for other in colours if (variable, other) in self.apart}
+            least = min(set(range(len(taken) + 1)) - taken)
+            colours[variable] = (len(colours) if self._pairwise else least,)
+        everything = tuple(sorted({colour for (colour,) in colours.values()})) or (0,)
+        return {variable: colours.get(variable, everything) for variable in self.variables}
+
+    def _sources(self, key: Key) -> list[Source]:
+        unknown, layout = key[0], self.point.layout
+        root, count = unknown.root, len(key) - (3 if unknown.tag == "entries" else 1)
+        places, position = key[1 : count + 1], key[count + 1 :]
+        if self.unchecked or self.point.trial.dependence == "none":
+            return [(root, *places, *position)]
+        if self not in layout:
+            layout[self] = self._colours()
+        # Stated covariances are built from independent parts, unless there is room to solve for them.
+        is_built = root.has_rule("shared") and self.point.trial.outcomes < 4
+        slot = [*places] if root in self.spread or is_built else []
+        if root in self.spread_entries or (position and root.has_rule("variance", "square")):
+            slot += position
+        while slot and slot[-1] == 1:
+            slot.pop()
+        return [(colour, *slot) for colour in layout[self][root]]
+
+    @property
+    def _pairwise(self) -> bool:
+        trial = self.point.trial
+        return trial.dependence == "pairwise" and not self.mutual and not self.unchecked
+
+    def outcome_of(self, key: Key) -> tuple[int, ...]:
+        """What the sources of a variable show now. Outside an expectation they show their first outcome."""
+        if (sources := self.point.layout.get(("sources", key))) is None:
+            sources = self.point.layout["sources", key] = self._sources(key)
+        if self.outcome is None:
+            return (0,) * len(sources)
+        return tuple(map(self.show, sources))
+
+    def show(self, source: Source) -> int:
+        outcome = self.outcome if self.outcome is not None else {}
+        if self._pairwise:
+            count, taken = self.point.trial.outcomes, self.point.layout.setdefault("lines", {})
+            if (line := taken.setdefault(source, len(taken))) < len(_LINES[count]):
+                weights = enumerate(_LINES[count][line])
+                return sum(k * outcome.setdefault(("coin", coin), 0) for coin, k in weights if k) % count
+        return outcome.setdefault(source, 0)
+
+    def _weights(self, law: str, source: Source) -> list[Value]:
+        point, count = self.point, self.point.trial.outcomes
+        if self._pairwise:
+            return [fmpq(1, count)] * count
+        if (weights := point.derived.get(key := (_WEIGHTS, law, source))) is None:
+
+            def draw() -> Value:
+                even = point.pool.plain and not law
+                return fmpq(1, count) if even else fmpq(pick(point.random, range(3, 17)), 16 * count)
+
+            weights = [point.cell((*key, k), _PROBABILITY, draw) for k in range(count - 1)]
+            weights.append(1 - sum(weights))
+            if min(map(sign, weights)) <= 0:
+                raise DegenerateError
+            point.derived[key] = weights
+        return weights
+
+    def _outcomes(self, body: Closure) -> Iterator[tuple[dict[Source, int], Value]]:
+        """Counts through just those sources that `body` turns out to read."""
+        point, last = self.point, self.point.trial.outcomes - 1
+        outcome: dict[Source, int] = {}
+        while True:
+            saved = self.outcome, point.cache
+            self.outcome, point.cache = outcome, dict(point.overrides)
+            try:
+                point.spend(30)
+                value = body()
+            finally:
+                self.outcome, point.cache = saved
+            yield outcome, value
+            while outcome and outcome[next(reversed(outcome))] == last:
+                outcome.popitem()
+            if not outcome:
+                return
+            outcome[next(reversed(outcome))] += 1
+
+    def everywhere(self, body: Closure) -> list[Value]:
+        """The values of `body` at all outcomes."""
+        return [value for _, value in self._outcomes(body)] if self.variables else [body()]
+
+    def sources_read(self, body: Closure) -> dict[Source, None]:
+        return {source: None for outcome, _ in self._outcomes(body) for source in outcome}
+
+    def distribution(self, body: Closure, law: str = "") -> Distribution:
+        found = []
+        for outcome, value in self._outcomes(body):
+            weight = 1
+            for source, shown in outcome.items():
+                weight *= self._weights(law, source)[shown]
+            found.append((weight, value))
+        return found

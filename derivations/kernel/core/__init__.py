@@ -1,0 +1,1 @@
+"""Polynomials, guards, hypotheses and the normaliser. It imports no theory."""

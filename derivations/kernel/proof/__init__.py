@@ -1,0 +1,1 @@
+"""Goals, the rules on them, and the only maker of a proof."""

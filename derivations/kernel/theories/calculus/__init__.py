@@ -1,0 +1,1 @@
+"""Derivatives, limits, and the rules that move them past integrals."""

@@ -1,0 +1,1 @@
+"""Matrices, as words and by their entries."""

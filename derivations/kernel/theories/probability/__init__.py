@@ -1,0 +1,1 @@
+"""Expectations, densities and conditioning."""

@@ -1,0 +1,236 @@
+"""Expectations: a linear binder of mass 1, which factors over independent variables."""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+from flint import fmpq
+
+from derivations.kernel.core import arithmetic, brackets, facts, hypotheses, matching
+from derivations.kernel.core.domains import is_unbounded
+from derivations.kernel.core.polynomials import (
+    Monomial,
+    Poly,
+    brackets_of,
+    monomial_of,
+    plus,
+    poly_of,
+    product_term,
+    scaled,
+    single,
+    without,
+)
+from derivations.kernel.core.randomness import variables
+from derivations.kernel.core.record import Proviso, rewrite
+from derivations.kernel.core.scope import Fact, Scope, lowers, remembered
+from derivations.kernel.theories.matrices import matrices
+from derivations.kernel.theories.sums import ranges, sums
+from derivations.terms.build import INTEGERS, TRUE, all_of, conjuncts, fn, mul, num, power, sub
+from derivations.terms.nodes import Big, Cases, Entry, Expect, Fn, Property, Range, Rel, Term
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import children, free_symbols, plainness, replace
+
+_FUBINI = Proviso("the expectation of a series or integral converges absolutely", "convergence")
+
+
+@lowers("Var", "Cov")
+@rewrite("covariance")
+def _covariance(scope: Scope, term: Fn) -> Poly:
+    """Cov(X, Y) = E[X Yᵀ] - E[X] E[Y]ᵀ, and Var(X) = Cov(X, X)."""
+    first, second = term.args[0], fn("transpose", term.args[-1])
+    return scope.normal(sub(Expect(mul(first, second)), mul(Expect(first), Expect(second))))
+
+
+@lowers(Expect)
+def _expectation(scope: Scope, term: Expect) -> Poly:
+    return plus(*(scaled(_mean(scope, m, term.law), c) for m, c in scope.normal(term.body).items()))
+
+
+@remembered
+@rewrite("linear expectation")
+def _mean(scope: Scope, monomial: Monomial, law: str) -> Poly:
+    """Constant factors, sums with constant bounds, and traces leave an expectation."""
+
+    def varies(term: Term) -> bool:
+        return bool(variables(scope.random, term, law))
+
+    fixed = tuple(factor for factor in monomial if not varies(factor[0]))
+    before, middle, after = matrices.varying_part(monomial, varies)
+    random = without(monomial, *dict(fixed))
+    if not random:
+        return {monomial: fmpq(1)}
+    if brackets_of(random) and not all(
+        facts.is_defined(scope, part) for part in (product_term(fixed), *before, *after)
+    ):
+        return _atom(scope, monomial, law)  # behind a random bracket, a constant needs no value
+    if before or after:
+        random = monomial_of(dict(matrices.scalars_of(random)) | {mul(*middle): 1})
+        return arithmetic.times(
+            scope, {fixed: fmpq(1)}, matrices.spliced(scope, before, _mean(scope, random, law), after)
+        )
+    if fixed:
+        return arithmetic.times(scope, {fixed: fmpq(1)}, _mean(scope, random, law))
+    for step in (_through_sum, _through_trace, _through_product, _independent):
+        if (result := step(scope, random, law)) is not None:
+            return result
+    return _atom(scope, random, law)
+
+
+def _atom(scope: Scope, monomial: Monomial, law: str) -> Poly:
+    body = product_term(monomial)
+    if shape_of(body):
+        match list(matrices.transposed(scope, {monomial: fmpq(1)}).items()):
+            case [(mirror, sign)] if sign == 1 and plainness(product_term(mirror)) < plainness(body):
+                letter = Expect(product_term(mirror), law)
+                value = matrices.word(scope, (letter,))
+                if value == single(letter):
+                    return matrices.word(scope, (fn("transpose", letter),))
+                return matrices.transposed(scope, value)
+    return arithmetic.atom(scope, Expect(body, law))
+
+
+def _through_sum(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
+    for atom, exponent in monomial:
+        own = matrices.letters(atom)
+        for place, letter in enumerate(own):
+            if exponent > 0 and sums.is_total(letter):
+                binders, guards, body = sums.opened(scope, letter)
+                if any(
+                    variables(scope.random, part, law)
+                    for part in (*guards, *(domain for _, domain in binders))
+                ):
+                    continue
+                if any(sums.is_infinite(domain) for _, domain in binders):
+                    scope.trail.append(_FUBINI)
+                rest = product_term(monomial_of(dict(monomial) | {atom: exponent - 1}))
+                return sums.total(
+                    scope, binders, guards, Expect(mul(rest, mul(*own[:place], body, *own[place + 1 :])), law)
+                )
+    return None
+
+
+def _through_trace(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
+    match monomial:
+        case ((Fn("tr", (inner,)), 1),):
+            turns = matrices.rotations(matrices.letters(inner))
+            fixed = [
+                next(n for n, letter in enumerate(turn) if variables(scope.random, letter, law))
+                for turn in turns
+            ]
+            count, turn = max(
+                zip(fixed, turns, strict=True), key=lambda pair: (pair[0], bool(shape_of(mul(*pair[1]))))
+            )
+            if shape_of(rest := mul(*turn[count:])) and scope.normal(rest) == single(rest):
+                return scope.normal(fn("tr", mul(*turn[:count], Expect(rest, law))))
+    return None
+
+
+def _independences(scope: Scope) -> list[Fact]:
+    return [
+        f for f in scope.statements if isinstance(f.content, Property) and "independent" in f.content.name
+    ]
+
+
+def _as_product(scope: Scope, monomial: Monomial) -> Big | None:
+    match monomial:
+        case ((Big("product", _, Range() as domain) as product, 1),) if not is_unbounded(domain):
+            return product
+        case ((Fn("exp", (exponent,)), count),):
+            (parts,) = poly_of(exponent)
+            for atom in (atom for atom, e in parts if e == 1 and sums.is_total(atom)):
+                binders, guards, body = sums.opened(scope, atom)
+                (var, kind), bare = binders[0], hypotheses.under(scope, binders, ())
+                ends = ranges.bounds(tuple(brackets.tidied(bare, guard) for guard in guards), var)
+                if len(binders) == 1 and kind is INTEGERS and ends and [*map(len, ends)] == [1, 1, 0]:
+                    factor = fn("exp", mul(num(count), product_term(without(parts, atom)), body))
+                    return Big("product", var, Range(ends[0][0], ends[1][0]), TRUE, factor)
+    return None
+
+
+@rewrite("product of independent factors")
+def _through_product(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
+    """E[Π f(X_i)] = Π E[f(X_i)] if the X_i are mutually independent. The same holds for exp Σ f(X_i)."""
+    known = [fact for fact in _independences(scope) if fact.content.name == "independent entries"]
+    product = _as_product(scope, monomial) if known and not law else None
+    if product is None or scope.is_random(product.domain) or scope.is_random(product.where):
+        return None
+    own = variables(scope.random, product.body, law)
+    for fact in known if len(own) == 1 and product.var in children(own[0]) else ():
+        if _among_entries(fact, own, own) and free_symbols(own[0]) <= free_symbols(product.body):
+            scope.trail.extend(fact.sources)
+            return scope.normal(
+                Big("product", product.var, product.domain, product.where, Expect(product.body))
+            )
+    return None
+
+
+def _parts(monomial: Monomial) -> list[tuple[list[Term], list[Term]]]:
+    """Ways to split a monomial in two: some scalars and a prefix of the word, against the rest."""
+    scalars = [power(*factor) for factor in matrices.scalars_of(monomial)]
+    own = matrices.letters_of(monomial)
+    return [
+        ([*chosen, *own[:cut]], [*(s for s in scalars if s not in chosen), *own[cut:]])
+        for count in range(min(len(scalars), 3) + 1)
+        for chosen in combinations(scalars, count)
+        for cut in range(len(own) + 1)
+    ]
+
+
+@rewrite("independence")
+def _independent(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
+    """E[f g] = E[f] E[g] if f and g depend on independent variables. X_i and X_j are so only where i ≠ j."""
+    known = _independences(scope)
+    for left, right in _parts(monomial) if known and not law else ():
+        first, second = (variables(scope.random, mul(*side), law) for side in (left, right))
+        closed = all(free_symbols(v) <= free_symbols(product_term(monomial)) for v in first + second)
+        for fact in known if first and second and not set(first) & set(second) else ():
+            apart = mul(Expect(mul(*left)), Expect(mul(*right)))
+            if _in_other_blocks(scope, fact, first, second):
+                scope.trail.extend(fact.sources)
+                return scope.normal(apart)
+            if closed and _among_entries(fact, first, second):
+                scope.trail.extend(fact.sources)
+                return _by_indices(scope, product_term(monomial), first[0], second, apart)
+    return None
+
+
+def _covers(scope: Scope, fact: Fact, member: Term, variable: Term) -> bool:
+    """Whether `variable` is the member of an independence, or belongs to the family or the vector that is."""
+    whole = variable.matrix if isinstance(variable, Entry) and not isinstance(member, Entry) else variable
+    return matching.fits(fact.vars, member if fact.vars else scope.tidy(member), whole)
+
+
+def _in_other_blocks(scope: Scope, fact: Fact, first: list[Term], second: list[Term]) -> bool:
+    members = fact.content.args
+    if fact.content.name != "independent" or not _is_unrestricted(fact):
+        return False
+    blocks = [[[m for m in members if _covers(scope, fact, m, v)] for v in side] for side in (first, second)]
+    if any(len(found) != 1 for side in blocks for found in side):
+        return False
+    return {found[0] for found in blocks[0]}.isdisjoint(found[0] for found in blocks[1])
+
+
+def _is_unrestricted(fact: Fact) -> bool:
+    return all(not isinstance(part, Rel) for part in conjuncts(fact.where))
+
+
+def _among_entries(fact: Fact, first: list[Term], second: list[Term]) -> bool:
+    name, (member, *_) = fact.content.name, fact.content.args
+    if not name.endswith("entries") or len(first) > 1 or ("pairwise" in name and len(second) > 1):
+        return False
+    if not _is_unrestricted(fact):
+        return False
+    if not fact.vars:
+        return all(isinstance(v, Entry) and v.matrix is member for v in first + second)
+    return all(matching.fits(fact.vars, member, variable) for variable in first + second)
+
+
+def _by_indices(scope: Scope, body: Term, one: Term, others: list[Term], apart: Term) -> Poly:
+    """Either `one` is the same variable as one of `others`, or it is independent of them all."""
+    branches = []
+    for other in others:
+        same = all_of(
+            *(Rel("=", a, b) for a, b in zip(children(one), children(other), strict=True) if a is not b)
+        )
+        branches.append((Expect(replace(body, one, other)), same))
+    return scope.normal(Cases((*branches, (apart, TRUE))))

@@ -1,0 +1,1 @@
+"""What a claim leaves unsaid, as premises."""

@@ -1,0 +1,224 @@
+"""A bare letter that is differentiated, as y is in dy/dx, depends on the variable."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from derivations.read.conventions.completion import definition
+from derivations.read.drafts import UNKNOWN_DERIVATIVE, opaque
+from derivations.terms.build import all_of, conjuncts
+from derivations.terms.nodes import At, Big, Call, Define, Derivative, ForAll, Limit, Property, Rel, Sym, Term
+from derivations.terms.printing import latex
+from derivations.terms.traverse import (
+    Family,
+    bound_by,
+    children,
+    families,
+    family,
+    free_symbols,
+    map_children,
+    map_scopes,
+    per_term,
+    sort_key,
+    subterms,
+)
+
+
+@per_term
+def has_derivative(term: Term) -> bool:
+    return isinstance(term, Derivative) or any(map(has_derivative, children(term)))
+
+
+def _whole_or_entry(symbol: Sym) -> set[Family]:
+    """x_i may be an entry of x."""
+    return {family(symbol), (symbol.name, 0)}
+
+
+def _variables(terms: Sequence[Term]) -> set[Family]:
+    """The variables of the derivatives, limits and integrals."""
+    found: set[Family] = set()
+    for part in (part for term in terms for part in subterms(term)):
+        match part:
+            case Derivative(_, Sym() as var) | Limit(var) | At(var) | Big("integral", var):
+                found |= _whole_or_entry(var)
+    return found
+
+
+def _random(premises: Sequence[Term]) -> set[Family]:
+    parts = (part for premise in premises for part in subterms(premise) if isinstance(part, Property))
+    stated = (part for part in parts if part.name == "random" or "independent" in part.name)
+    return {
+        key for part in stated for arg in part.args if isinstance(arg, Sym) for key in _whole_or_entry(arg)
+    }
+
+
+def with_definitions(statement: Term, premises: Sequence[Term]) -> tuple[list[Term], list[str]]:
+    """Under d/dx, the equation y = x² has to hold at every x, and under E at every outcome.
+
+    So does f(x) = x², where f is used elsewhere.
+
+    Returns the premises with such equations as definitions, and the conditions of this reading.
+    """
+    everything = [statement, *premises]
+    moving, conditions = _variables(everything) | _random(premises), []
+    variables = set(moving)
+    defined: dict[Term, Define] = {}
+    facts = [fact for premise in premises for fact in conjuncts(premise)]
+    names = {family(fact.name) for fact in facts if isinstance(fact, Define)}
+    count = -1
+    while count < len(moving):
+        count = len(moving)
+        for fact in facts:
+            equation = fact.body if isinstance(fact, ForAll) and variables else fact
+            if isinstance(fact, Define) and not moving.isdisjoint(families(fact.value)):
+                moving.add(family(fact.name))
+            elif isinstance(equation, Rel) and equation.op == "=" and fact not in defined:
+                found = definition(equation.left, equation.right)
+                if (
+                    found
+                    and family(found.name) not in names
+                    and _is_meant(found, moving, variables, everything)
+                ):
+                    defined[fact] = found
+                    names.add(family(found.name))
+                    moving.add(family(found.name))
+    for found in defined.values():
+        if isinstance(found.name, Call) and "#" in found.name.name:
+            conditions.append(f"${latex(found.name)} = {latex(found.value)}$ is a definition")
+    return [
+        all_of(*(defined.get(fact, fact) for fact in conjuncts(premise))) for premise in premises
+    ], conditions
+
+
+def _is_meant(found: Define, moving: set[Family], variables: set[Family], everything: Sequence[Term]) -> bool:
+    name, parts = found.name, [part for term in everything for part in subterms(term)]
+    if isinstance(name, Call):
+        is_used = any(
+            isinstance(part, Call) and family(part) == family(name) and part is not name for part in parts
+        )
+        is_used = is_used or not moving.isdisjoint(families(name))
+        return is_used and free_symbols(name) <= free_symbols(found.value)
+    return family(name) not in variables and not moving.isdisjoint(families(found.value))
+
+
+def through_definitions(term: Term, premises: Sequence[Term]) -> Term:
+    """An unknown derivative of y is a plain one again once y is defined."""
+    defined = {family(fact.name) for fact in premises if isinstance(fact, Define)}
+    if not defined or (UNKNOWN_DERIVATIVE, 2) not in families(term):
+        return term
+    match term := map_children(term, lambda child: through_definitions(child, premises)):
+        case Call(name, (Sym() as body, Sym() as by)) if (
+            name == UNKNOWN_DERIVATIVE and family(body) in defined
+        ):
+            return Derivative(body, by)
+    return term
+
+
+def _core(derivative: Derivative) -> Term:
+    body = derivative.body
+    return _core(body) if isinstance(body, Derivative) else body
+
+
+class Dependence:
+    """Where y can be written y(x), it is. Otherwise its derivatives are atoms."""
+
+    def __init__(self, drafts: Sequence[Term], *, on_page: bool) -> None:
+        drafts = list(drafts)
+        parts = [part for draft in drafts if has_derivative(draft) for part in subterms(draft)]
+        self._on: dict[Family, list[Sym]] = defaultdict(list)
+        self._calls: dict[Term, Call] = {}
+        self.conditions: list[str] = []
+        if not parts:
+            return
+        self._written = {part for draft in drafts for part in subterms(draft) if on_page}
+        defined = {
+            family(part.name) for draft in drafts for part in conjuncts(draft) if isinstance(part, Define)
+        }
+        for part in parts:
+            if (
+                isinstance(part, Derivative)
+                and isinstance(body := _core(part), Sym)
+                and isinstance(part.by, Sym)
+            ):
+                is_new = body.name != part.by.name and (on_page or defined.isdisjoint(_whole_or_entry(body)))
+                if is_new and part.by not in self._on[family(body)]:
+                    self._on[family(body)].append(part.by)
+        facts = () if on_page else conjuncts(all_of(*drafts))
+        self._values: dict[Term, Term] = {fact.name: fact.value for fact in facts if isinstance(fact, Define)}
+        # A page may use one letter as a variable in one place and as a function in another.
+        reserved = _variables(drafts) | defined if on_page else set()
+        for key in list(self._on):
+            self._call(key, reserved, ())
+
+    def constants(self, total: Derivative, declared: Collection[str]) -> list[str]:
+        """Under a straight d, any other letter might have been meant to depend on the variable."""
+        letters = sorted(free_symbols(total.body) - free_symbols(total.by), key=sort_key)
+        others = (var for var in letters if family(var) not in self._on and var.name not in declared)
+        return [f"${var.name}$ does not depend on ${latex(total.by)}$" for var in others]
+
+    def _call(self, key: Family, reserved: Collection[Family], callers: tuple[Family, ...]) -> Call | None:
+        name, variables = Sym(key[0]), self._on[key]
+        if (
+            name in self._calls
+            or key[1]
+            or key in reserved
+            or key in callers
+            or any(v.indices for v in variables)
+        ):
+            return self._calls.get(name)
+        args: list[Term] = []
+        for var in variables:
+            arg = self._call(family(var), reserved, (*callers, key)) if family(var) in self._on else var
+            if arg is None:
+                return None
+            args.append(arg)
+        inner = [arg for arg in args if isinstance(arg, Call) or arg in self._values]
+        for var in [
+            var
+            for var in variables
+            if var in args and any(var is not arg and var in self._reach(arg) for arg in inner)
+        ]:
+            args.remove(var)
+            through = ", ".join(map(latex, inner))
+            self.conditions.append(f"${name.name}$ depends on ${latex(var)}$ only through ${through}$")
+        # A page that writes x(t) as well means the same function.
+        written = Call(f"{name.name}(#1)", tuple(args[:1]))
+        is_written = len(args) == 1 and written in self._written
+        self._calls[name] = written if is_written else Call(name.name, tuple(args))
+        return self._calls[name]
+
+    def _reach(self, term: Term) -> list[Sym]:
+        """The letters that `term` depends on, through definitions too."""
+        found = list(free_symbols(term))
+        for symbol in found:
+            found += free_symbols(self._values.get(symbol, symbol)).difference(found)
+        return found
+
+    def apply(self, term: Term, notes: list[str], hidden: frozenset[Term] = frozenset()) -> Term:
+        if not self._on or families(term).isdisjoint(self._on):
+            return term
+        if term in self._calls and term not in hidden:
+            return self._calls[term]
+        if isinstance(term, Derivative):
+            return self._derivative(term, notes, hidden)
+        if bound := bound_by(term):
+            inner = hidden.union(bound)
+            return map_scopes(
+                term, lambda x: self.apply(x, notes, hidden), lambda x: self.apply(x, notes, inner)
+            )
+        return map_children(term, lambda child: self.apply(child, notes, hidden))
+
+    def _derivative(self, term: Derivative, notes: list[str], hidden: frozenset[Term]) -> Term:
+        body, by = (self.apply(part, notes, hidden) for part in (term.body, term.by))
+        if isinstance(by, Call) and isinstance(body, Call) and by in body.args and "#" not in body.name:
+            before = body.orders or (0,) * len(body.args)
+            return Call(
+                body.name, body.args, tuple(n + (arg is by) for n, arg in zip(before, body.args, strict=True))
+            )
+        unknown = [key for key in families(term.body) if key in self._on and Sym(key[0]) not in self._calls]
+        is_hidden = isinstance(by, Sym) and any(
+            var.name == by.name for key in unknown for var in self._on[key]
+        )
+        if isinstance(by, Sym) and not is_hidden:
+            return Derivative(body, by)
+        notes.append(f"${latex(term)}$ is read as an unknown quantity")
+        return opaque(Derivative(body, by))

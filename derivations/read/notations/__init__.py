@@ -1,0 +1,1 @@
+"""One file for each family of notation. Each registers what it reads."""

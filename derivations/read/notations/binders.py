@@ -1,0 +1,193 @@
+"""What stands below and above a sum sign: the dummies, their domains and the conditions on them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from derivations.errors import UnsupportedError
+from derivations.read.conventions.ranges import UNRANGED
+from derivations.read.letters import dummy_name
+from derivations.read.notations.arrangements import collection, shared_bounds
+from derivations.read.templates import not_understood, spelled
+from derivations.read.tex.syntax import EMPTY, Node, braced, factors, is_ellipsis, letters, scripts, walk
+from derivations.read.tex.tokens import MAX_DEPTH
+from derivations.read.usage import head
+from derivations.terms.build import (
+    INFINITY,
+    INTEGERS,
+    MINUS_INFINITY,
+    ONE,
+    REALS,
+    TRUE,
+    add,
+    all_of,
+    conjuncts,
+    num,
+)
+from derivations.terms.nodes import Big, Num, Range, Rel, Sym, Term
+from derivations.terms.shapes import dimension
+from derivations.terms.traverse import free_symbols
+
+if TYPE_CHECKING:
+    from derivations.read.interpreter import Meaning
+
+_ORDERS = {"<", ">", r"\le", r"\ge", r"\ne"}
+
+
+class _Dummy(NamedTuple):
+    """`relation` and `value` are those of `i = 1` or `i ∈ S`."""
+
+    node: Node
+    relation: str = ""
+    value: Node = EMPTY
+
+
+def _is_name(node: Node) -> bool:
+    return bool(head(node)) and not scripts(node)[2]
+
+
+def _undecided(meaning: Meaning, chain: Node, body: Node) -> list[Node]:
+    """The dummies of a bare condition such as j ≠ i or 1 ≤ i < j ≤ n."""
+    is_framed = len(chain.parts) > 2 and not _is_name(chain.parts[0])
+    sides = chain.parts[1:-1] if is_framed else chain.parts
+    names = [side for side in sides if _is_name(side) and not scripts(side)[1]]
+    names = [name for name in names if dummy_name(name) not in meaning.bound]
+    if is_framed or len(names) < 2:
+        return names
+    inside = {dummy_name(part) for part in walk(body) if head(part)}
+    used = [name for name in names if dummy_name(name) in inside] or names
+    unseen = [
+        name
+        for name in used
+        if dummy_name(name) not in meaning.survey.sizes and not meaning.is_free(dummy_name(name))
+    ]
+    if len(unseen) > 1 and dummy_name(unseen[0]) > dummy_name(unseen[1]):
+        meaning.doubt(rf"$\sum_{{{spelled(chain)}}}$ is read as a sum over ${spelled(unseen[0])}$ alone")
+        return unseen[:1]
+    return unseen or used[:1]
+
+
+def _implied(meaning: Meaning, node: Node) -> list[_Dummy]:
+    """A bare sum sign runs over the one free index of its body."""
+    inside = (letter for part in walk(node.parts[2]) for letter in letters(scripts(part)[1]))
+    found = {letter for letter in inside if meaning.survey.is_index(letter) and letter not in meaning.bound}
+    if len(found) != 1:
+        raise not_understood(node)
+    return [_Dummy(Node("letter", found.pop()))]
+
+
+def _clauses(node: Node) -> list[Node]:
+    """The clauses below the sign, with shorthands such as k ≠ i, j and k ∈ S ∖ {i} written out."""
+    below = node.parts[0]
+    if below.kind == "list" and not {",", ":", ";", "|", r"\text{and}", r"\land"}.issuperset(below.ops):
+        raise not_understood(node)
+    found: list[Node] = []
+    for part in shared_bounds(list(below.parts)) if below.kind == "list" else (below,):
+        if part.kind != "chain" and found and found[-1].ops == (r"\ne",):
+            found.append(found[-1]._replace(parts=(found[-1].parts[0], part)))
+        elif part.ops == (r"\in",) and part.parts[1].ops == (r"\setminus",):
+            name, (whole, excluded) = part.parts[0], part.parts[1].parts
+            found += [part._replace(parts=(name, whole)), Node("chain", "", (name, excluded), (r"\notin",))]
+        else:
+            found.append(part)
+    return found
+
+
+def _header(meaning: Meaning, node: Node) -> tuple[list[_Dummy], list[Node]]:
+    below, _, body = node.parts
+    if not below:
+        return _implied(meaning, node), []
+    parts = _clauses(node)
+    if len(parts) > 2 and parts[0].ops == ("=",) and any(map(is_ellipsis, parts)):
+        name, first = parts[0].parts
+        parts = [Node("chain", "", (name, braced([first, *parts[1:]])), (r"\in",))]
+    dummies: list[_Dummy] = []
+    guards: list[Node] = []
+    waiting: list[Node] = []
+    for part in parts:
+        known = {spelled(name) for name in (*waiting, *(dummy.node for dummy in dummies))}
+        if part.kind != "chain":
+            waiting += factors(part)
+        elif (
+            part.ops in (("=",), (r"\in",))
+            and _is_name(part.parts[0])
+            and spelled(part.parts[0]) not in known
+        ):
+            dummies += [_Dummy(name, part.ops[0], part.parts[1]) for name in (*waiting, part.parts[0])]
+            waiting = []
+        else:
+            guards.append(part)
+            if (
+                _ORDERS.issuperset(part.ops)
+                and known.isdisjoint(map(spelled, part.parts))
+                and known.isdisjoint(letters(part))
+            ):
+                dummies += map(_Dummy, _undecided(meaning, part, body))
+    dummies += map(_Dummy, waiting)
+    if not dummies or not all(_is_name(dummy.node) for dummy in dummies):
+        raise not_understood(node)
+    return dummies, guards
+
+
+def _bound(var: Sym, guards: list[Term], dummies: list[Sym], *, is_upper: bool) -> Term | None:
+    """A bound on `var` that no other dummy is part of, looking through i < j ≤ n."""
+    reached, strict = [var], 0
+    for current in reached:
+        for guard in guards:
+            if not isinstance(guard, Rel) or guard.op in ("=", "!="):
+                continue
+            near, far = (
+                (guard.left, guard.right) if ("<" in guard.op) == is_upper else (guard.right, guard.left)
+            )
+            if near is current and free_symbols(far).isdisjoint(dummies):
+                strict = int("=" not in guard.op)
+                return dimension(add(far, num(-strict if is_upper else strict))) if strict else far
+            if near is current and isinstance(far, Sym) and far not in reached:
+                reached.append(far)
+    return None
+
+
+def _domain(meaning: Meaning, node: Node, dummy: _Dummy, low: Term | None, high: Term | None) -> Term:
+    above = node.parts[1]
+    if dummy.relation == r"\in" or dummy.value.ops == (r"\pm",):
+        domain = collection(meaning, dummy.value if dummy.relation == r"\in" else braced([dummy.value]))
+        if above or domain is REALS:
+            raise not_understood(node)
+        return Range(MINUS_INFINITY, INFINITY) if domain is INTEGERS else domain
+    low = meaning.value(dummy.value) if dummy.relation else low
+    if above:
+        return Range(low or ONE, meaning.value(above))
+    if low and high:
+        return Range(low, high)
+    if isinstance(low, Num) and not dummy.relation:
+        return Range(low, INFINITY)
+    if dummy.relation and low is not ONE:
+        raise not_understood(node)
+    return UNRANGED
+
+
+def _is_implied(guard: Term, var: Sym, domain: Term) -> bool:
+    if not isinstance(domain, Range):
+        return False
+    ends = ((domain.low, False), (domain.high, True))
+    return any(_bound(var, [guard], [var], is_upper=is_upper) is end for end, is_upper in ends)
+
+
+def bind(meaning: Meaning, op: str, node: Node) -> Term:
+    """A sum, product or extremum, with one `Big` for each of its dummies."""
+    dummies, conditions = _header(meaning, node)
+    if len(dummies) > MAX_DEPTH:
+        raise UnsupportedError(f"a sum has more than {MAX_DEPTH} indices")
+    with meaning.binding([dummy.node for dummy in dummies]) as variables:
+        if len(set(variables)) != len(dummies):
+            raise not_understood(node)
+        guards = [part for condition in conditions for part in conjuncts(meaning.statement(condition))]
+        term = meaning.value(node.parts[2])
+    bounds = [[_bound(var, guards, variables, is_upper=side) for side in (False, True)] for var in variables]
+    for dummy, var, (low, high) in reversed(list(zip(dummies, variables, bounds, strict=True))):
+        domain = _domain(meaning, node, dummy, low, high)
+        own = [guard for guard in guards if var in free_symbols(guard) or var is variables[0]]
+        guards = [guard for guard in guards if guard not in own]
+        where = all_of(*(guard for guard in own if not _is_implied(guard, var, domain))) if own else TRUE
+        term = Big(op, var, domain, where, term)
+    return term

@@ -1,0 +1,241 @@
+"""Reading the formulas of a page, each in the light of all the others."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count, pairwise
+
+from derivations.errors import DerivationsError, ShapeError, UnsupportedError
+from derivations.read.conventions.completion import complete
+from derivations.read.conventions.dependence import Dependence, has_derivative, through_definitions
+from derivations.read.conventions.randomness import has_moment
+from derivations.read.conventions.ranges import Ranges, has_unranged
+from derivations.read.interpreter import Meaning
+from derivations.read.shapes.dimensions import Dimensions
+from derivations.read.shapes.entries import link_entries, with_array_numbers
+from derivations.read.shapes.kinds import COLUMN, MATRIX, Kinds, has_array_notation
+from derivations.read.shapes.layouts import LAYOUTS, Layout
+from derivations.read.shapes.shaping import Shaper, size_names
+from derivations.read.tex.syntax import Node, is_capital
+from derivations.read.tex.tokens import MAX_DEPTH, within_stack
+from derivations.read.usage import Survey
+from derivations.terms.build import conjuncts
+from derivations.terms.claim import Claim, Premise
+from derivations.terms.nodes import Call, Expect, Fn, Member, Property, Rel, Shape, Sym, Term
+from derivations.terms.traverse import Family, children, families, family, per_term, subterms
+
+_SAME_SHAPE = ("=", r"\approx", r"\propto", r"\leftarrow", r"\equiv", ":=", "<", ">", r"\le", r"\ge")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`notes` are doubts. `mismatch` says how the formula goes against shapes that the page declares."""
+
+    terms: tuple[Term, ...]
+    conditions: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    mismatch: str = ""
+
+
+def _compared(drafts: Sequence[Term]) -> list[Term]:
+    return [Rel("=", left, right) for left, right in pairwise(drafts)] or list(drafts)
+
+
+def _is_shallow(draft: Term) -> bool:
+    layer = {draft}
+    for _ in range(2 * MAX_DEPTH):
+        if not (layer := {child for term in layer for child in children(term)}):
+            return True
+    return False
+
+
+@per_term
+def _shapes(term: Term) -> dict[Family, Shape | None]:
+    return {family(part): part.shape for part in subterms(term) if isinstance(part, Sym | Call)}
+
+
+class Scope:
+    """The context of a page. A formula that does not fit it is read alone, and spoils no other."""
+
+    def __init__(self, trees: Iterable[Node], assumed: Iterable[Node] = ()) -> None:
+        trees = [*assumed, *trees]
+        self._survey = Survey(trees, on_page=True)
+        self._unknown_sizes = count()
+        drafts = [draft for tree in trees for draft in self._context(tree) if _is_shallow(draft)]
+        self._dependence = Dependence(drafts, on_page=True)
+        self._drafts = list(dict.fromkeys(self._dependence.apply(draft, []) for draft in drafts))
+        self._kinds = Kinds(on_page=True).extended(self._drafts)
+        layouts = LAYOUTS if self._kinds.outlines and any(map(has_derivative, self._drafts)) else LAYOUTS[:1]
+        self._layout, self._dimensions, _ = min(map(self._fit_page, layouts), key=lambda fit: fit[2])
+        self._entries = link_entries(self._dimensions, self._drafts, on_page=True)
+        shaper = Shaper(self._dimensions, self._entries, size_names(self._survey.letters), on_page=True)
+        for size in (size for key in self._kinds.outlines for size in self._dimensions.of_family(key)):
+            with suppress(UnsupportedError):
+                shaper.size(size)
+        sizes = (part for size in self._dimensions.bindings.values() for part in subterms(size))
+        self._taken = self._survey.letters | {size.name for size in sizes if isinstance(size, Sym)}
+        self._new_size = size_names(self._taken, "NMKL")
+
+    def _fit_page(self, layout: Layout) -> tuple[Layout, Dimensions, int]:
+        """The sizes that follow from the formulas that fit, and how many do not."""
+        dimensions, misfits = Dimensions(self._kinds), 0
+        for draft in self._drafts if self._kinds.outlines else ():
+            fitted = self._fitted(dimensions, self._kinds, [layout.apply(draft, self._kinds, [])])
+            dimensions, misfits = fitted or dimensions, misfits + (not fitted)
+        return layout, dimensions, misfits
+
+    def _context(self, tree: Node) -> list[Term]:
+        """What a formula shows of its letters: as a statement if it is one, or else side by side."""
+        meaning = Meaning(self._survey, [tree], self._unknown_sizes)
+        with suppress(DerivationsError), within_stack():
+            if tree.kind not in ("list", "chain"):
+                return [meaning.value(tree)]
+            return conjuncts(meaning.statement(tree))
+        if tree.kind == "list":
+            return [draft for part in tree.parts if part for draft in self._context(part)]
+        with suppress(DerivationsError), within_stack():
+            sides = [meaning.side(side) for side in tree.parts]
+            pairs = zip(tree.ops, sides, sides[1:], strict=False)
+            return sides + [Rel("=", left, right) for op, left, right in pairs if op in _SAME_SHAPE]
+        return []
+
+    @staticmethod
+    def _fitted(known: Dimensions | None, kinds: Kinds, drafts: Sequence[Term]) -> Dimensions | None:
+        dimensions = Dimensions(kinds, known.bindings if known else None)
+        for draft in drafts:
+            dimensions.shape(draft)
+        return dimensions if dimensions.fits and not dimensions.has_collapsed() else None
+
+    def _finished(
+        self, dimensions: Dimensions, entries: dict[Family, Sym], drafts: Sequence[Term]
+    ) -> Reading:
+        shaper = Shaper(dimensions, entries, size_names(self._taken), on_page=True)
+        shaper.check(_compared(drafts))
+        return Reading(tuple(shaper.finish(drafts)), tuple(shaper.conditions), tuple(shaper.notes))
+
+    def _in_context(self, drafts: Sequence[Term]) -> Reading:
+        joint = _compared(drafts)
+        dimensions = Dimensions(self._kinds.extended(joint), self._dimensions.bindings)
+        for draft in joint:
+            dimensions.shape(draft)
+        return self._finished(dimensions, self._entries, drafts)
+
+    def _alone(self, drafts: Sequence[Term]) -> Reading | None:
+        """The reading with shapes of its own. What the page has for a matrix still may be one."""
+        joint, used = _compared(drafts), frozenset[Family]().union(*map(families, drafts))
+        matrices = [key for key in self._kinds.outlines if key in used and is_capital(key[0])]
+        certain = [key for key in matrices if key in self._kinds.certain]
+        is_entrywise = not any(map(has_array_notation, drafts)) and not matrices
+        attempts = [(matrices, COLUMN), (certain, COLUMN), (matrices, MATRIX)]
+        for kept, lower_case in attempts[:1] if is_entrywise else attempts:
+            kinds = Kinds(on_page=True, lower_case=lower_case)
+            kinds.outlines |= dict.fromkeys(kept, MATRIX)
+            if dimensions := self._fitted(None, kinds.extended(joint), joint):
+                with suppress(DerivationsError):
+                    reading = self._finished(dimensions, {}, drafts)
+                    scalars = [
+                        f"${key[0]}$ is a scalar" for key in matrices if key not in dimensions.kinds.outlines
+                    ]
+                    return replace(reading, conditions=(*reading.conditions, *scalars))
+        if any(map(has_array_notation, drafts)) or certain:
+            return None
+        reading = self._finished(Dimensions(Kinds(on_page=True)), {}, drafts)
+        return replace(reading, conditions=("the formula is meant entry by entry",))
+
+    def _shaped(self, drafts: Sequence[Term]) -> Reading:
+        try:
+            return self._in_context(drafts)
+        except DerivationsError as error:
+            is_declaration = any(
+                isinstance(part, Member) and not isinstance(part.element, Sym)
+                for part in conjuncts(drafts[0])
+            )
+            is_declaration = is_declaration and not any(
+                isinstance(part, Call) for part in subterms(drafts[0])
+            )
+            reading = None if is_declaration else self._alone(drafts)
+            if not reading:
+                raise
+            arrays = [key for draft in drafts for key in families(draft) if key in self._kinds.outlines]
+            is_declared = isinstance(error, ShapeError) and all(key in self._kinds.declared for key in arrays)
+            note = "the shapes of the letters here are not those that they have elsewhere on the page"
+            return replace(reading, notes=(*reading.notes, note), mismatch=str(error) if is_declared else "")
+
+    @cached_property
+    def _ranges(self) -> Ranges:
+        terms: list[Term] = []
+        for draft in self._drafts:
+            with suppress(DerivationsError):
+                terms += self._in_context([draft]).terms
+        ranges = Ranges(terms)
+        for term in terms:
+            with suppress(DerivationsError):
+                ranges.fill(term, {}, self._new_size)
+        return ranges
+
+    @within_stack()
+    def _read(
+        self, trees: Sequence[Node], read: Callable[[Meaning, Node], Term], other_way: bool = False
+    ) -> Reading:
+        meaning = Meaning(self._survey, trees, self._unknown_sizes, other_way=other_way)
+        drafts = [self._dependence.apply(read(meaning, tree), meaning.notes) for tree in trees]
+        layout = self._layout._replace(jacobian=self._layout.jacobian != other_way)
+        drafts = [layout.apply(draft, self._kinds, meaning.notes) for draft in drafts]
+        drafts = [with_array_numbers(draft, self._kinds, meaning.conditions) for draft in drafts]
+        reading = self._shaped(drafts)
+        terms = reading.terms
+        if any(map(has_unranged, terms)):
+            terms = tuple(self._ranges.fill(term, {}, self._new_size) for term in terms)
+        known = self._survey.declared | self._survey.defined
+        held = [
+            text for total in meaning.total_derivatives for text in self._dependence.constants(total, known)
+        ]
+        conditions = dict.fromkeys([*meaning.conditions, *reading.conditions, *held])
+        return Reading(
+            terms, tuple(conditions), tuple(dict.fromkeys([*meaning.notes, *reading.notes])), reading.mismatch
+        )
+
+    def sides(self, *trees: Node, other_way: bool = False) -> Reading:
+        """Expressions that are compared with each other, and so have one shape.
+
+        `other_way` takes the less usual reading wherever a note says that the notation is ambiguous.
+        """
+        return self._read(trees, Meaning.side, other_way)
+
+    def statement(self, tree: Node) -> Reading:
+        return self._read([tree], Meaning.statement)
+
+    def premises(self, tree: Node, label: str) -> list[Premise]:
+        return [Premise(part, label) for part in conjuncts(self.statement(tree).terms[0])]
+
+    @cached_property
+    def _random(self) -> list[Sym]:
+        """The letters that the page gives a law, or takes a moment of."""
+        found = []
+        for part in (part for draft in self._drafts for part in subterms(draft)):
+            match part:
+                case (
+                    Property("random", (Sym() as symbol,))
+                    | Fn("Var", (Sym() as symbol,))
+                    | Expect(Sym() as symbol)
+                ):
+                    found.append(symbol)
+        return found
+
+    def claim(self, statement: Term, premises: Sequence[Premise], *readings: Reading) -> Claim:
+        """The claim with its conventions, and with the conditions and doubts of `readings`.
+
+        A premise is left out if it gives a letter another shape than the statement or an earlier premise.
+        """
+        shapes, kept = _shapes(statement), []
+        for premise in premises:
+            own = _shapes(premise.statement)
+            if all(shapes.get(key, shape) == shape for key, shape in own.items()):
+                shapes = own | shapes
+                kept.append(premise)
+        statement = through_definitions(statement, [premise.statement for premise in kept])
+        claim = complete(statement, kept, on_page=True, random=self._random if has_moment(statement) else ())
+        conditions = [*(text for reading in readings for text in reading.conditions), *claim.conditions]
+        notes = (text for reading in readings for text in reading.notes)
+        return replace(claim, conditions=tuple(dict.fromkeys(conditions)), notes=tuple(dict.fromkeys(notes)))

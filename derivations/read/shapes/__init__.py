@@ -1,0 +1,1 @@
+"""Which letters are scalars, vectors or matrices, and of what sizes."""

@@ -1,0 +1,440 @@
+"""Which letters are scalars, vectors or matrices, judged from their declarations and their use."""
+
+from collections.abc import Iterable, Sequence
+from copy import copy
+
+from derivations.read.drafts import is_unknown_size
+from derivations.read.tex.syntax import core, is_bold, is_capital
+from derivations.terms.build import INFINITY, MINUS_ONE, ONE, ZERO
+from derivations.terms.nodes import (
+    ELEMENTWISE,
+    Add,
+    At,
+    Big,
+    Blocks,
+    Call,
+    Cases,
+    Const,
+    Define,
+    Derivative,
+    Entry,
+    Expect,
+    Fn,
+    Identity,
+    Limit,
+    Member,
+    Mul,
+    Num,
+    Pow,
+    Property,
+    Range,
+    Rel,
+    Shape,
+    Sym,
+    Table,
+    Term,
+)
+from derivations.terms.traverse import Family, children, families, family, per_term, subterms
+
+Outline = tuple[bool, bool]
+"""Whether there may be several rows, and several columns."""
+SCALAR, COLUMN, ROW, MATRIX = (False, False), (True, False), (False, True), (True, True)
+
+_OF_ARRAYS = {
+    "transpose",
+    "tr",
+    "det",
+    "inner",
+    "diag",
+    "diagonal",
+    "hadamard",
+    "kron",
+    "vec",
+    "cross",
+    "space",
+}
+_WORDS = {"matrix": MATRIX, "vector": COLUMN}
+
+
+@per_term
+def has_array_notation(term: Term) -> bool:
+    if isinstance(term, Fn) and (term.name in _OF_ARRAYS or term.name.startswith("norm")):
+        return True
+    return isinstance(term, Identity | Table | Blocks | Entry) or any(map(has_array_notation, children(term)))
+
+
+def is_zero(term: Term) -> bool:
+    """0, or a product such as A 0. It fits every shape."""
+    return term is ZERO or (isinstance(term, Mul) and ZERO in term.args and INFINITY not in subterms(term))
+
+
+def _likely_matrices(inside: Term) -> list[Family]:
+    """Between bars: a covariance, or several capitals that are not the usual random variables."""
+    capitals = [
+        key
+        for key in families(inside)
+        if is_capital(key[0]) and core(key[0]) not in "XYZ" and "#" not in key[0]
+    ]
+    return (
+        capitals
+        if len(capitals) > 1
+        else [key for key in capitals if core(key[0]) in (r"\Sigma", r"\Lambda")]
+    )
+
+
+def outline_of(shape: Shape | None) -> Outline:
+    return (shape[0] is not ONE, shape[1] is not ONE) if shape else SCALAR
+
+
+def passed_on(term: Term) -> Sequence[Term]:
+    """The parts that have the shape of the whole."""
+    match term:
+        case Add(args) | Fn("hadamard" | "cross", args):
+            return args
+        case Cases(branches):
+            return [value for value, _ in branches]
+        case (
+            Big(body=body)
+            | Limit(body=body)
+            | At(body=body)
+            | Expect(body=body)
+            | Fn("inverse" | "opaque", (body,))
+        ):
+            return (body,)
+    return ()
+
+
+def _is_density(term: Term) -> bool:
+    return isinstance(term, Call) and term.name.startswith(("p(", "q(", "P(", r"\mathcal{N}("))
+
+
+class Kinds:
+    """`outlines` holds the letters that may be arrays. Those in `certain` cannot be 1×1.
+
+    A lower-case array is a column, unless `lower_case` says otherwise.
+    """
+
+    def __init__(self, *, on_page: bool, lower_case: Outline = COLUMN) -> None:
+        self._on_page, self._lower_case = on_page, lower_case
+        self.declared: dict[Family, Shape | None] = {}
+        self.outlines: dict[Family, Outline] = {}
+        self.certain: set[Family] = set()
+        self.scalars: set[Family] = set()
+        self.definitions: dict[Family, Define] = {}
+
+    def extended(self, drafts: Sequence[Term]) -> "Kinds":
+        """What is known once `drafts` are taken into account as well."""
+        kinds = copy(self)
+        for name in ("declared", "outlines", "certain", "scalars", "definitions"):
+            setattr(kinds, name, copy(getattr(self, name)))
+        kinds._learn(drafts)
+        return kinds
+
+    def declare(self, key: Family, shape: Shape | None) -> None:
+        if key not in self.declared:
+            self.scalars.discard(key)
+            self.declared[key] = shape
+            if outline_of(shape) == SCALAR:
+                self.scalars.add(key)
+            else:
+                self.outlines[key] = outline_of(shape)
+                self.certain.add(key)
+
+    def _learn(self, drafts: Sequence[Term]) -> None:
+        parts = list(dict.fromkeys(part for draft in drafts for part in subterms(draft)))
+        for step in (self._note_indices, self._note_declaration, self._note_array, self._note_scalars):
+            for part in parts:
+                step(part)
+        count = -1
+        while count < len(self.outlines):
+            count = len(self.outlines)
+            for draft in drafts:
+                self._visit(draft)
+
+    def _note_indices(self, term: Term) -> None:
+        match term:
+            case Sym(_, args) | Fn("space", args):
+                for arg in args:
+                    self._settle(arg, capitals=True)
+            case Identity(size) | Member(size, Const("integers")):
+                self._settle(size, capitals=True)
+
+    def _note_declaration(self, term: Term) -> None:
+        match term:
+            case Member(Sym() | Call() as name, Fn("space", (rows, columns))) if not is_unknown_size(rows):
+                self.declare(family(name), (rows, columns))
+            case Member(Sym() | Call() as name, Fn("space")):
+                self._insist(name, MATRIX)
+            case Property("scalar", (Sym() | Call() as name,)):
+                self.declare(family(name), None)
+            case Property(word, (Sym() | Call() as name,)) if word in _WORDS:
+                self._insist(name, _WORDS[word])
+            case Define(name):
+                self.definitions.setdefault(family(name), term)
+
+    def _insist(self, name: Sym | Call, outline: Outline | None = None) -> None:
+        if (key := family(name)) not in self.scalars:
+            self.outlines.setdefault(key, outline or self._usual(name))
+            self.certain.add(key)
+
+    def _usual(self, name: Sym | Call) -> Outline:
+        return MATRIX if is_capital(name.name) else self._lower_case
+
+    def _note_array(self, term: Term) -> None:
+        match term:
+            case Fn("transpose", (Call(_, args, orders),)) if any(orders):
+                self._demand(args[-1])
+            case Fn("transpose", (Sym() | Call() as name,)):
+                self._insist(name)
+            case Fn("transpose", (Add(args),)):
+                for arg in args:
+                    if isinstance(arg, Sym):
+                        self._insist(arg)
+            case Fn("tr" | "det", (Sym() | Call() as name,)):
+                self._insist(name, MATRIX)
+            case Fn("log", (Fn("bars", (Sym(name) as symbol,)),)) if self._on_page and is_capital(name):
+                self.outlines.setdefault(family(symbol), MATRIX)
+            case Fn("bars", (inside,)) if self._on_page:
+                likely = _likely_matrices(inside)
+                self.outlines |= {
+                    key: MATRIX for key in sorted(likely) if key not in self.outlines.keys() | self.scalars
+                }
+            case Sym(name, indices) if is_bold(name.partition("_")[0]):
+                axes = sum(outline_of(self.declared.get((name, 0))))
+                if self._on_page or not indices or axes != len(indices):
+                    self._insist(term)
+
+    def _note_scalars(self, term: Term) -> None:
+        match term:
+            case Pow(base, exponent):
+                self._settle(exponent, capitals=True)
+                self._settle(base, capitals=exponent is MINUS_ONE)
+            case Fn(name, args) if name in ELEMENTWISE or name in ("binom", "beta", "delta"):
+                for arg in args:
+                    self._settle(arg, capitals=name not in ("exp", "abs"))
+            case Add() | Rel() if any(isinstance(arg, Num) and arg is not ZERO for arg in children(term)):
+                for arg in children(term):
+                    self._settle(arg, capitals=True)
+            case Rel("<" | "<=" | ">" | ">=", left, right) | Range(left, right):
+                self._settle(left, capitals=True)
+                self._settle(right, capitals=True)
+            case Call() if _is_density(term):
+                self._settle(term, capitals=True)
+
+    def _mentions_array(self, term: Term) -> bool:
+        return has_array_notation(term) or not families(term).isdisjoint(self.outlines)
+
+    def _settle(self, term: Term, *, capitals: bool) -> None:
+        """`term` is a scalar, and so are its letters if none of them is known to be an array."""
+        if isinstance(term, Sym | Call):
+            known = self.definitions.get(family(term))
+            is_array = family(term) in self.outlines or is_bold(term.name.partition("(")[0])
+            is_array = is_array or bool(known and self._mentions_array(known.value))
+            if not is_array and (capitals or not is_capital(term.name)):
+                self.scalars.add(family(term))
+        elif not self._mentions_array(term):
+            for part in term.args if isinstance(term, Mul) else passed_on(term):
+                self._settle(part, capitals=capitals)
+
+    def _letters(self, term: Term) -> list[Sym | Call]:
+        """The letters, any of which would make `term` an array by being one."""
+        match term:
+            case Sym() | Call():
+                return [] if family(term) in self.scalars else [term]
+            case Mul(args):
+                return [letter for arg in args for letter in self._letters(arg)]
+            case Pow(base, exponent) if exponent is not MINUS_ONE:
+                return [letter for letter in self._letters(base) if is_capital(letter.name)]
+            case Fn("transpose", (inner,)):
+                return self._letters(inner)
+            case Derivative(body, by):
+                return self._letters(by) or self._letters(body)
+        found = [self._letters(part) for part in passed_on(term) if part is not ZERO]
+        return [letter for part in found for letter in part] if all(found) else []
+
+    def _demand(self, term: Term, outline: Outline | None = None) -> None:
+        """`term` looks like a scalar so far, but stands where an array does."""
+        match term:
+            case Call(_, args) if self.follows_argument(term):
+                self._demand(args[-1], outline)
+            case Sym() | Call() if family(term) not in self.scalars:
+                is_free = outline is not None and not is_capital(term.name)
+                self.outlines.setdefault(family(term), outline if outline and is_free else self._usual(term))
+            case Mul(args):
+                possible = [arg for arg in args if self._letters(arg)]
+                capitals = [arg for arg in possible if self._has_capital(arg)]
+                if any(self._visit(arg) != SCALAR for arg in args):
+                    return
+                for arg in capitals or possible[-1:]:
+                    self._demand(arg, outline if len(possible) == 1 or not capitals else None)
+            case Pow(base) if self._letters(term):
+                self._demand(base)
+            case Derivative(body, by):
+                self._demand(by if self._letters(by) else body)
+            case _:
+                for part in passed_on(term):
+                    self._demand(part, outline)
+
+    def _has_capital(self, term: Term) -> bool:
+        def counts(letter: Sym | Call) -> bool:
+            known = self.definitions.get(family(letter))
+            return is_capital(letter.name) and not (known and not self._letters(known.value))
+
+        return any(map(counts, self._letters(term)))
+
+    def _alike(self, terms: Sequence[Term]) -> Outline:
+        terms = [term for term in terms if not is_zero(term)]
+        outlines = [self._visit(term) for term in terms]
+        found = next((outline for outline in outlines if outline != SCALAR), SCALAR)
+        if found != SCALAR:
+            plain = [term for term, own in zip(terms, outlines, strict=True) if own == SCALAR]
+            if not all(map(self._letters, plain)):
+                return SCALAR
+            for term in plain:
+                self._demand(term, found)
+        return found
+
+    def _array(self, term: Term, outline: Outline | None = None) -> Outline:
+        if (own := self._visit(term)) == SCALAR:
+            self._demand(term, outline)
+        return own
+
+    def _product(self, factors: Sequence[Term]) -> Outline:
+        outlines = [self._visit(factor) for factor in factors]
+        if all(outline == SCALAR for outline in outlines):
+            capitals = [factor for factor in factors if self._has_capital(factor)]
+            if len(capitals) > 1 and any(
+                isinstance(part, Fn) and part.name == "inverse" for part in capitals
+            ):
+                for factor in capitals:
+                    self._demand(factor)
+            return SCALAR
+        runs: list[Outline] = []
+        takes_column = False
+        for place, (factor, own) in enumerate(zip(factors, outlines, strict=True)):
+            if own == SCALAR and self._has_capital(factor):
+                self._demand(factor)
+                takes_column = False
+            elif own == SCALAR:
+                later = next((outline for outline in outlines[place:] if outline != SCALAR), SCALAR)
+                is_last = not any(map(self._has_capital, factors[place:]))
+                if takes_column and not later[0] and is_last and self._letters(factor):
+                    self._demand(factor)
+                    takes_column = False
+            else:
+                joined = (runs.pop()[0], own[1]) if runs and (own[0] or not runs[-1][1]) else own
+                runs += [joined] if joined != SCALAR else []
+                takes_column = own[1] and (joined, own) != (MATRIX, ROW) and not isinstance(factor, Identity)
+        return runs[0] if runs else SCALAR
+
+    def _function(self, name: str, args: Sequence[Term]) -> Outline:
+        if name in ("Var", "Cov"):
+            return self._visit(args[0])[0], self._visit(args[-1])[0]
+        if name in _OF_ARRAYS or name.startswith("norm"):
+            outlines = [self._array(arg, MATRIX if name in ("tr", "det") else None) for arg in args]
+            rows, columns = outlines[0]
+            by_name = {"transpose": (columns, rows), "vec": COLUMN, "cross": COLUMN, "hadamard": outlines[0]}
+            by_name |= {"diag": COLUMN if outlines[0] == MATRIX else MATRIX, "diagonal": COLUMN}
+            return by_name.get(
+                name, (rows or outlines[-1][0], columns or outlines[-1][1]) if name == "kron" else SCALAR
+            )
+        own = max([self._visit(arg) for arg in args], default=SCALAR)
+        # In exp(XᵀAX), X is a random vector and not a matrix.
+        is_entrywise = own != MATRIX or any(
+            key in self.declared or is_bold(key[0]) for key in families(args[0])
+        )
+        return own if (name in ELEMENTWISE or name in ("max", "min")) and is_entrywise else SCALAR
+
+    def is_entrywise(self, call: Call) -> bool:
+        """A function that is defined on scalars acts on each entry of an array."""
+        known = self.definitions.get(family(call))
+        if not known or family(call) in self.outlines or self._mentions_array(known.value):
+            return False
+        parameters = children(known.name)
+        return len(parameters) == 1 and families(parameters[0]) <= self.scalars
+
+    def follows_argument(self, call: Call) -> bool:
+        """The gradient of a scalar function has the shape of its point, and a mean that of its variable."""
+        is_gradient = call.orders[-1:] == (1,) and family(call) not in self.outlines
+        is_mean = call.name.startswith(r"\mathbb{E}") and call.name.endswith("]")
+        return is_gradient or is_mean or self.is_entrywise(call)
+
+    def _call(self, call: Call) -> Outline:
+        if self.follows_argument(call):
+            return self._visit(call.args[-1])
+        known = self.definitions.get(family(call))
+        if known and known.name is not call:
+            for parameter, arg in zip(children(known.name), call.args, strict=True):
+                self._alike((parameter, arg))
+        else:
+            for arg in call.args:
+                self._visit(arg)
+        return self.outlines.get(family(call), SCALAR)
+
+    def _visit(self, term: Term) -> Outline:
+        """The outline of `term`. On the way, each letter that has to be an array is marked."""
+        if not self._mentions_array(term) and not _has_inverse(term):
+            return SCALAR
+        match term:
+            case Sym():
+                return self.outlines.get(family(term), SCALAR)
+            case Call():
+                return self._call(term)
+            case Identity():
+                return MATRIX
+            case Table(shape=shape):
+                return outline_of(shape)
+            case Mul(args):
+                return self._product(args)
+            case Fn("space"):
+                return SCALAR
+            case Fn(name, args) if name not in ("inverse", "opaque"):
+                return self._function(name, args)
+            case Rel(_, left, right) | Define(left, right):
+                self._alike((left, right))
+                return SCALAR
+            case Entry(matrix, _, column):
+                self._array(matrix, COLUMN if column is ONE else MATRIX)
+                return SCALAR
+            case Derivative(body, by):
+                outlines = [outline for outline in (self._visit(body), self._visit(by)) if outline != SCALAR]
+                return MATRIX if outlines[1:] else (*outlines, SCALAR)[0]
+            case Blocks(rows):
+                return self._blocks(rows)
+        inner = [self._visit(child) for child in children(term) if child not in passed_on(term)]
+        if isinstance(term, Pow):
+            return inner[0] if term.exponent is not MINUS_ONE else SCALAR
+        return self._alike(passed_on(term))
+
+    def _blocks(self, rows: Sequence[Sequence[Term]]) -> Outline:
+        cells = [cell for row in rows for cell in row]
+        outlines = [self._visit(cell) for cell in cells]
+        if any(outline != SCALAR for outline in outlines):
+            for cell in filter(self._has_capital, cells):
+                self._array(cell)
+        return len(rows) > 1 or any(own[0] for own in outlines), len(rows[0]) > 1 or any(
+            own[1] for own in outlines
+        )
+
+    def is_array(self, term: Term) -> bool:
+        return self._visit(term) != SCALAR
+
+    def is_column(self, term: Term) -> bool:
+        return self._visit(term) == COLUMN
+
+    def coefficients(self, drafts: Iterable[Term]) -> list[Sym | Call]:
+        """The letters that multiply an array, and that nothing but their place shows to be scalars."""
+        found: list[Sym | Call] = []
+        for part in (part for draft in drafts for part in subterms(draft) if isinstance(part, Mul)):
+            outlines = [self._visit(factor) for factor in part.args]
+            if any(outline != SCALAR for outline in outlines):
+                plain = (factor for factor, own in zip(part.args, outlines, strict=True) if own == SCALAR)
+                found += [letter for factor in plain for letter in self._letters(factor)]
+        return [
+            x for x in dict.fromkeys(found) if family(x) not in self.outlines.keys() | self.definitions.keys()
+        ]
+
+
+@per_term
+def _has_inverse(term: Term) -> bool:
+    return (isinstance(term, Fn) and term.name == "inverse") or any(map(_has_inverse, children(term)))

@@ -1,0 +1,1 @@
+"""A run over many files: discovery, workers and the cache."""

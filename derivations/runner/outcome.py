@@ -1,0 +1,49 @@
+"""What checking one file came to, and which of its steps fail."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from derivations.decision import Verdict
+from derivations.documents.sources.page import MathSpan, Omission, Page
+from derivations.documents.step import CheckedStep
+
+
+@dataclass(frozen=True)
+class CheckedFile:
+    """A file with its steps, or with the `error` that kept it from being checked.
+
+    A script sets its own standard: `failures` says, by id, why a step falls short of it, and `marks` names
+    the steps that are `test-only` or an `erratum`.
+    """
+
+    path: Path
+    page: Page | None = None
+    steps: tuple[CheckedStep, ...] = ()
+    error: str = ""
+    failures: Mapping[str, str] = field(default_factory=dict)
+    marks: Mapping[str, str] = field(default_factory=dict)
+
+    def fails(self, step: CheckedStep, strict: bool = False) -> bool:
+        if step.id in self.failures:
+            return True
+        if step.id in self.marks:
+            return False
+        if step.verdict is Verdict.PROVED:
+            return strict and any(it.kind in ("sign", "convergence") for it in step.decision.conditions)
+        return step.verdict is Verdict.REFUTED or (strict and step.verdict is not Verdict.GIVEN)
+
+    @property
+    def omissions(self) -> tuple[Omission, ...]:
+        return self.page.omissions if self.page else ()
+
+    @property
+    def without_step(self) -> list[MathSpan]:
+        checked = {step.span for step in self.steps}
+        spans = self.page.spans if self.page else ()
+        return [span for index, span in enumerate(spans) if index not in checked]
+
+    @property
+    def unchecked(self) -> list[MathSpan]:
+        """The displays that gave no step, and the formulas under `no-check`."""
+        return [span for span in self.without_step if span.display or span.no_check]

@@ -1,0 +1,121 @@
+"""Checks files: from the cache where it can, and else in worker processes."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from derivations.decision import Decision
+from derivations.documents.sources.library import Library
+from derivations.documents.sources.limits import STEP_SECONDS
+from derivations.documents.sources.page import Page
+from derivations.documents.step import CheckedStep
+from derivations.errors import DerivationsError
+from derivations.runner.cache import Cache
+from derivations.runner.discovery import find_documents, project_folder
+from derivations.runner.outcome import CheckedFile
+
+# Told how many files are done, and how many there are.
+Progress = Callable[[int, int], None]
+
+
+def check_paths(
+    paths: Sequence[Path],
+    jobs: int | None = None,
+    cache: bool = True,
+    progress: Progress | None = None,
+    seconds: float = STEP_SECONDS,
+) -> list[CheckedFile]:
+    """Check documents, the chapters that they include, and named scripts. A step may take `seconds`."""
+    found = list(_read(paths))
+    pages = [it for it in found if isinstance(it, Page)]
+    checked = iter(check_pages(pages, jobs, cache, progress, seconds))
+    files: list[CheckedFile] = []
+    for it in found:
+        if isinstance(it, Path):
+            files += _check_script(it, seconds)
+        else:
+            files.append(next(checked) if isinstance(it, Page) else it)
+    return files
+
+
+def _read(paths: Sequence[Path]) -> Iterator[Page | Path | CheckedFile]:
+    """In order, each page, the path of each script, and each file that cannot be read."""
+    documents = find_documents(paths)
+    if not documents:
+        raise DerivationsError(f"no documents in {', '.join(map(str, paths))}")
+    library, seen = Library(project_folder(paths)), {os.path.realpath(path) for path in documents}
+    for path in documents:
+        try:
+            first, *chapters = (path,) if path.suffix == ".py" else library.pages(path)
+        except DerivationsError as error:
+            yield CheckedFile(path, error=str(error))
+            continue
+        yield first
+        for chapter in chapters:
+            if (file := os.path.realpath(chapter.path)) not in seen:
+                seen.add(file)
+                yield chapter
+
+
+def check_pages(
+    pages: Sequence[Page],
+    jobs: int | None = None,
+    cache: bool = True,
+    progress: Progress | None = None,
+    seconds: float = STEP_SECONDS,
+) -> list[CheckedFile]:
+    store = Cache() if cache else None
+    files: dict[int, CheckedFile] = {}
+    for index, page in enumerate(pages):
+        steps = (store.load(page) if store else None) if page.spans else ()
+        if steps is not None:
+            files[index] = CheckedFile(page.path, page, steps)
+    # The longest go first, so that no worker is left with one at the end.
+    left = sorted(set(range(len(pages))) - set(files), key=lambda index: (-_size(pages[index]), index))
+    for place, result in _judge_all([pages[index] for index in left], jobs, seconds):
+        page = pages[left[place]]
+        if isinstance(result, DerivationsError):
+            files[left[place]] = CheckedFile(page.path, error=str(result))
+        else:
+            steps, repeatable = result
+            files[left[place]] = CheckedFile(page.path, page, steps)
+            if store and repeatable:
+                store.store(page, steps)
+        if progress:
+            progress(len(files), len(pages))
+    return [files[index] for index in range(len(pages))]
+
+
+def _size(page: Page) -> int:
+    return sum(len(span.latex) for span in page.spans)
+
+
+def _judge_all(pages: Sequence[Page], jobs: int | None, seconds: float) -> Iterator[tuple[int, Any]]:
+    # A run that the cache answers loads neither the prover nor the workers.
+    if pages:
+        from derivations.documents.check import check_page
+        from derivations.runner.workers import run_tasks
+
+        yield from run_tasks([partial(_judge, check_page, page) for page in pages], jobs, seconds)
+
+
+def _judge(
+    check_page: Callable[..., list[CheckedStep]],
+    page: Page,
+    skip: Mapping[str, Decision],
+    starting: Callable[[str], None],
+) -> tuple[tuple[CheckedStep, ...], bool]:
+    """The steps of a page, and whether another run would give the same."""
+    steps = tuple(check_page(page, skip=skip, starting=starting))
+    return steps, not skip and not any(step.decision.timed_out for step in steps)
+
+
+def _check_script(path: Path, seconds: float) -> list[CheckedFile]:
+    """A script has a process to itself, since it may change anything there, and is never cached."""
+    from derivations.runner.scripts import check_script
+    from derivations.runner.workers import run_tasks
+
+    [(_, result)] = run_tasks([partial(check_script, path)], 1, seconds)
+    return [CheckedFile(path, error=str(result))] if isinstance(result, DerivationsError) else result

@@ -1,0 +1,1 @@
+"""`Derivation` and its lines."""

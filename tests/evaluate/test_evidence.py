@@ -1,0 +1,122 @@
+"""The evaluator alone, on claims whose truth is known."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
+from pathlib import Path
+
+import flint
+import pytest
+
+from derivations.evaluate import Effort, examine
+from derivations.read.claims import read_claim
+from derivations.terms.build import fn
+from derivations.terms.claim import Claim
+from derivations.terms.nodes import Derivative, Rel, Sym
+
+HERE = Path(__file__).parent
+
+
+def _rows():
+    for line in (HERE / "claims.txt").read_text().splitlines():
+        if line and not line.startswith("#"):
+            label, claim, *assume = line.split(" ;; ")
+            yield label, claim, assume
+    # The tests of `verify` run the true ones of these through the evaluator too.
+    for line in (HERE.parent / "claims" / "labelled.jsonl").read_text().splitlines():
+        if not (row := json.loads(line))["holds"]:
+            yield "F", row["claim"], row["assume"]
+
+
+def labelled(wanted):
+    return pytest.mark.parametrize(("claim", "assume"), [row[1:] for row in _rows() if row[0] == wanted])
+
+
+def evidence(claim, *assume, effort=Effort.SEARCH, tame=False):
+    return examine(read_claim(claim, assume), effort, tame)
+
+
+@labelled("T")
+def test_a_true_claim_has_a_model_and_never_disagrees(claim, assume):
+    for effort in Effort.CONFIRM, Effort.SEARCH:
+        found = evidence(claim, *assume, effort=effort)
+        assert (found.has_model, found.agreed > 0, found.disagreed) == (True, True, False)
+    assert not evidence(claim, *assume, effort=Effort.GLANCE).disagreed
+
+
+@labelled("F")
+def test_a_false_claim_has_a_counterexample(claim, assume):
+    assert evidence(claim, *assume).counterexample
+
+
+@labelled("N")
+def test_conflicting_premises_and_undefined_sides_have_no_model(claim, assume):
+    for effort in Effort:
+        found = evidence(claim, *assume, effort=effort)
+        assert not found.has_model
+        assert found.reason
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        r"\sum_{k=1}^{10^{12}} 1 = 10^{12} + 1",
+        r"10^{10^{10}} = 10^{10^{10}} + 1",
+        r"10^{10^{10^{10}}} = 0",
+        r"\int_0^\infty \frac{\sin x}{x} dx = \frac{\pi}{2}",
+        r"\lim_{x \to \infty} \frac{1}{\log x} = 0",
+        r"\lim_{x \to \infty} \frac{\log x}{x^{0.001}} = 0",
+        r"\lim_{x \to \infty} \frac{x}{x + 10^{200}} = 1",
+    ],
+)
+def test_what_is_out_of_reach_counts_neither_way(claim):
+    found = evidence(claim)
+    assert (found.agreed, found.disagreed) == (0, False)
+    assert found.reason
+
+
+def test_a_very_high_derivative_is_given_up():
+    x = Sym("x")
+    derivative = reduce(Derivative, [x] * 40, fn("tan", x))
+    found = examine(Claim(Rel("=", derivative, x)), Effort.SEARCH)
+    assert (found.agreed, found.disagreed) == (0, False)
+
+
+def test_a_narrow_peak_does_not_refute():
+    integral = r"\int_{-\infty}^\infty \left( e^{-x^2} + e^{-10^8 (x - 3)^2} \right) dx"
+    assert not evidence(integral + r" = \sqrt{\pi} (1 + 10^{-4})").disagreed
+
+
+def test_a_counterexample_must_survive_reading_an_equation_as_an_identity():
+    assert not evidence("f'(x) = -g'(x)", "f(x) + g(x) = 1").counterexample
+    assert evidence("f'(x) = g'(x)", "f(x) + g(x) = 1").counterexample
+
+
+def test_a_modelled_integral_does_not_refute_a_substitution():
+    assert not evidence(r"\int p(x - 1) \, dx = \int p(x) \, dx").counterexample
+
+
+def test_a_glance_sees_only_positive_values():
+    assert not evidence(r"\sqrt{s^2} = s", effort=Effort.GLANCE).disagreed
+    assert evidence(r"\sqrt{s^2} = s", effort=Effort.CONFIRM).disagreed
+
+
+def test_tame_points_leave_out_what_a_sign_or_a_symmetry_explains():
+    square = r"A \in \mathbb{R}^{n \times n}"
+    assert not evidence(r"A^\top = A", square, tame=True).disagreed
+    assert evidence(r"A^\top = A", square).disagreed
+    values = dict(evidence("(x + y)^2 = x^2 + y^2", tame=True).counterexample.values)
+    assert values == {"x": "1", "y": "1"}
+
+
+def test_a_claim_without_unknowns_has_one_point():
+    assert evidence(r"2^{10} = 1024").agreed == 1
+
+
+def test_threads_agree_and_the_precision_is_left_alone():
+    before = flint.ctx.prec
+    claims = [read_claim(r"\log(1 + e^x) = x", [f"x > {bound}"]) for bound in (1, 100)] * 4
+    with ThreadPoolExecutor(4) as pool:
+        found = [*pool.map(lambda claim: examine(claim, Effort.SEARCH), claims)]
+    assert found == [examine(claim, Effort.SEARCH) for claim in claims]
+    assert flint.ctx.prec == before
