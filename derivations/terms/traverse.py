@@ -193,6 +193,17 @@ def fresh(like: Sym, taken: frozenset[Sym] | set[Sym]) -> Sym:
     return like
 
 
+def renamed(binder: Term, avoid: frozenset[Sym]) -> Term:
+    """The same binder, with variables that are not among `avoid`."""
+    names: dict[Sym, Term] = {}
+    taken = set(avoid.union(bound_by(binder), *map(free_symbols, children(binder))))
+    for var in bound_by(binder):
+        if var in avoid:
+            names[var] = new = fresh(var, taken)
+            taken.add(new)
+    return map_scopes(binder, lambda part: part, lambda part: substitute(part, names)) if names else binder
+
+
 def substitute(term: Term, values: Mapping[Sym, Term]) -> Term:
     """Replace free symbols without indices, renaming the binders that would capture a variable."""
     if free_symbols(term).isdisjoint(values):
@@ -210,8 +221,8 @@ def substitute(term: Term, values: Mapping[Sym, Term]) -> Term:
     inner = {var: value for var, value in values.items() if var not in bound}
     for var in bound:
         if var in entering:
-            inner[var] = renamed = fresh(var, taken)
-            taken.add(renamed)
+            inner[var] = new = fresh(var, taken)
+            taken.add(new)
     return map_scopes(term, lambda part: substitute(part, values), lambda part: substitute(part, inner))
 
 

@@ -6,61 +6,44 @@ from derivations.errors import UnsupportedError
 from derivations.kernel.core.domains import conditions
 from derivations.kernel.core.randomness import applied, check_binders
 from derivations.kernel.core.record import Applied, Event, Meter, Used
-from derivations.kernel.theories.calculus.derivatives import DIRECTION, derivative, renamed
+from derivations.kernel.theories.calculus.derivatives import DIRECTION, derivative
 from derivations.terms.build import INFINITY, MINUS_INFINITY
-from derivations.terms.nodes import At, Big, Call, Define, Derivative, Entry, Fn, Limit, Sym, Term
+from derivations.terms.definitions import DefinitionTable
+from derivations.terms.nodes import At, Call, Define, Derivative, Entry, Fn, Limit, Sym, Term
 from derivations.terms.traverse import (
     Family,
     bound_by,
     children,
     families,
     family,
-    free_symbols,
-    fresh,
-    map_children,
-    map_scopes,
     per_term,
     size,
-    substitute,
 )
 
 _LARGEST_TERM = 200_000
 
 
-class Definitions:
+class Definitions(DefinitionTable):
     """`trail` records the definitions that were unfolded."""
 
     def __init__(
         self, definitions: Sequence[tuple[Define, int]], random: frozenset[Family], meter: Meter
     ) -> None:
+        super().__init__()
         self.random, self.meter = random, meter
         self.trail: list[Event] = []
-        self.table: dict[Family, tuple[Define, int]] = {}
+        self.premises: dict[Family, int] = {}
         self.others: list[tuple[Define, int]] = []
         """Those that are not unfolded: repeated, recursive, or for particular indices. They are equations."""
         for definition, premise in definitions:
-            parameters = children(definition.name)
-            general = len({p for p in parameters if isinstance(p, Sym) and not p.indices}) == len(parameters)
-            key = family(definition.name)
-            if general and key not in self.table and key not in self._reach(definition):
-                self.table[key] = definition, premise
+            if self.enter(definition):
+                self.premises[family(definition.name)] = premise
             else:
                 self.others.append((definition, premise))
-        self.global_symbols = frozenset[Sym]().union(*(free_symbols(d) for d, _ in self.table.values()))
-
-    def _reach(self, definition: Define) -> set[Family]:
-        found = set(families(definition.value)) - {family(p) for p in bound_by(definition)}
-        pending = list(found)
-        while pending:
-            if (key := pending.pop()) in self.table:
-                new = families(self.table[key][0]) - found
-                found |= new
-                pending += new
-        return found
 
     def unfolded(self, term: Term, held: frozenset[Family] = frozenset()) -> Term:
         """`term` without definitions, except those `held` as variables, and without derivatives."""
-        result = self._unfolded(term, held) if self.table or _needs_work(term) else term
+        result = self.written_out(term, held) if self.table or _needs_work(term) else term
         if size(result) > _LARGEST_TERM:
             raise UnsupportedError(
                 f"with its definitions unfolded, a term has more than {_LARGEST_TERM} parts"
@@ -68,58 +51,43 @@ class Definitions:
         check_binders(self.random, result)
         return result
 
-    def _unfolded(self, term: Term, held: frozenset[Family]) -> Term:
+    def written_out(self, term: Term, held: frozenset[Family] = frozenset()) -> Term:
         if not _needs_work(term) and families(term).isdisjoint(self.table):
             return term
         self.meter.spend()
-        match term:
-            case Sym() | Call() if family(term) in self.table and family(term) not in held:
-                return self._instance(term, held)
-            case Derivative(body, by):
-                return self._derivative(body, by, held)
-        if not bound_by(term):
-            return map_children(term, lambda child: self._unfolded(child, held))
-        if not (isinstance(term, At | Limit) or (isinstance(term, Big) and term.op == "integral")):
-            term = renamed(term, self.global_symbols)
-        inner = held | {family(var) for var in bound_by(term)}
-        term = map_scopes(
-            term, lambda part: self._unfolded(part, held), lambda part: self._unfolded(part, inner)
-        )
-        if isinstance(term, At):
-            if term.value in (INFINITY, MINUS_INFINITY):
-                return Limit(term.var, term.value, "", term.body)
-            return applied(self.random, term.body, {term.var: term.value})
-        return term
+        if isinstance(term, Derivative):
+            return self._derivative(term.body, term.by, held)
+        result = super().written_out(term, held)
+        if isinstance(term, At) and isinstance(result, At):
+            if result.value in (INFINITY, MINUS_INFINITY):
+                return Limit(result.var, result.value, "", result.body)
+            return applied(self.random, result.body, {result.var: result.value})
+        return result
 
     def _instance(self, term: Sym | Call, held: frozenset[Family]) -> Term:
-        definition, premise = self.table[family(term)]
-        self.trail += [Used(premise), Applied("definition")]
-        parameters = bound_by(definition)
-        taken = set(self.global_symbols | free_symbols(term) | set(parameters))
-        names: dict[Sym, Term] = {}
-        for parameter in parameters:  # so that the definitions within do not see them
-            names[parameter] = new = fresh(parameter, taken)
-            taken.add(new)
-        value = self._unfolded(substitute(definition.value, names), held)
+        self.trail += [Used(self.premises[family(term)]), Applied("definition")]
+        value, parameters = self._generic(term)
+        value = self.written_out(value, held)
         for parameter, order in zip(parameters, term.orders if isinstance(term, Call) else (), strict=False):
             for _ in range(order):
-                value = derivative(value, names[parameter], self.trail, self.meter)
-        arguments = [self._unfolded(argument, held) for argument in children(term)]
-        generic = {family(names[p]) for p in parameters if family(p) in self.random}  # type: ignore[arg-type]
-        return applied(self.random | generic, value, dict(zip(names.values(), arguments, strict=True)))  # type: ignore[arg-type]
+                value = derivative(value, parameter, self.trail, self.meter)
+        arguments = [self.written_out(argument, held) for argument in children(term)]
+        written = zip(bound_by(self.table[family(term)]), parameters, strict=True)
+        generic = {family(new) for old, new in written if family(old) in self.random}
+        return applied(self.random | generic, value, dict(zip(parameters, arguments, strict=True)))
 
     def _derivative(self, body: Term, by: Term, held: frozenset[Family]) -> Term:
         variable = by.matrix if isinstance(by, Entry) else by
         if not isinstance(variable, Sym):
             raise UnsupportedError("a derivative is taken by something other than a variable")
         if variable.name.startswith(DIRECTION):
-            return Derivative(self._unfolded(body, held), by)
+            return Derivative(self.written_out(body, held), by)
         inner = held | {family(variable)}
         self.trail.append(Applied("derivative"))
-        body = self._unfolded(body, inner)
+        body = self.written_out(body, inner)
         check_binders(self.random, body)
-        slope = derivative(body, self._unfolded(by, inner), self.trail, self.meter)
-        return self._unfolded(requiring(body, slope), held)
+        slope = derivative(body, self.written_out(by, inner), self.trail, self.meter)
+        return self.written_out(requiring(body, slope), held)
 
 
 def requiring(original: Term, value: Term) -> Term:

@@ -47,13 +47,11 @@ from derivations.terms.nodes import (
 from derivations.terms.printing import latex
 from derivations.terms.shapes import entry_of, shape_of, sides
 from derivations.terms.traverse import (
-    bound_by,
-    children,
     families,
     family,
     free_symbols,
     fresh,
-    map_scopes,
+    renamed,
     substitute,
     subterms,
 )
@@ -64,17 +62,6 @@ _LEIBNIZ = Proviso("the derivative may be taken under the integral, series or ex
 _SMOOTH = Proviso("the unknown functions are smooth", "defined")
 DIRECTION = "∂"
 """How the name of a gradient's direction starts. What is left of a `Derivative` is linear in that letter."""
-
-
-def renamed(binder: Term, avoid: frozenset[Sym]) -> Term:
-    """The same binder, with variables that are not among `avoid`."""
-    names: dict[Sym, Term] = {}
-    taken = set(avoid.union(bound_by(binder), *map(free_symbols, children(binder))))
-    for var in bound_by(binder):
-        if var in avoid:
-            names[var] = new = fresh(var, taken)
-            taken.add(new)
-    return map_scopes(binder, lambda part: part, lambda part: substitute(part, names)) if names else binder
 
 
 def _slope(name: str, x: Term) -> Term:
