@@ -1,24 +1,18 @@
 """`to_numpy`: a formula as a vectorised function whose source one can read."""
 
-import linecache
 import operator
-import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial, update_wrapper
-from hashlib import sha256
 from inspect import signature
 from typing import Any
 
 import numpy as np
 
-from derivations.arrays.bounds import coefficients, length
-from derivations.arrays.compiler import Compiler
-from derivations.arrays.layout import Layout, Quantity, read_layout
-from derivations.arrays.names import python_name
-from derivations.arrays.tensors import Tensors
+from derivations.arrays.compiler.source import executed, measured_sizes, source_of
+from derivations.arrays.layout.bounds import coefficients, length
+from derivations.arrays.layout.quantities import Layout, Quantity, read_layout
 from derivations.terms.build import ONE, sub
-from derivations.terms.nodes import Call, Sym, Term
-from derivations.terms.traverse import family
+from derivations.terms.nodes import Sym, Term
 
 
 def to_numpy(formula: Any, assume: Any = (), *, arguments: Sequence[str] | None = None) -> "ArrayFunction":
@@ -39,8 +33,8 @@ class ArrayFunction:
     def __init__(self, layout: Layout, arguments: Sequence[str] | None) -> None:
         self._layout = layout
         self._inputs = _inputs(layout, arguments)
-        self.source = _source(layout, self._inputs)
-        self._run = _executed(self.source)
+        self.source = source_of(layout, self._inputs)
+        self._run = executed(self.source)
         self.__signature__ = signature(self._run)
         update_wrapper(self, self._run)
         self._is_integer = [layout.is_integer(quantity.symbol) for quantity in self._inputs.values()]
@@ -107,24 +101,8 @@ def _fits(found: int, wanted: dict[Term, Any], sizes: dict[Term, Any]) -> bool:
     return number is None or max(number, 0) == found
 
 
-def _measured(layout: Layout) -> dict[Sym, str]:
-    """Code for each size that can be read off the shape of an input."""
-    found: dict[Sym, str] = {}
-    for quantity in layout.inputs:
-        for place, axis in enumerate(quantity.axes):
-            parts = coefficients(length(axis))
-            extra = parts.pop(ONE, 0)
-            # An empty array of n - 2 entries does not tell whether n is 1 or 2.
-            for size, count in parts.items() if len(parts) == 1 and extra >= -1 else ():
-                code = f"{quantity.name}.shape[{place}]" if place else f"len({quantity.name})"
-                code += f" - {extra}" if extra > 0 else f" + {-extra}" if extra else ""
-                if isinstance(size, Sym) and size in layout.sizes:
-                    found.setdefault(size, code if count == 1 else f"({code}) // {count}")
-    return found
-
-
 def _inputs(layout: Layout, arguments: Sequence[str] | None) -> dict[str, Quantity]:
-    measured = _measured(layout)
+    measured = measured_sizes(layout)
     optional = {*measured, *(layout.indices if layout.left is None else layout.named)}
     needed = {quantity.name: quantity for quantity in layout.inputs if quantity.symbol not in optional}
     if arguments is None:
@@ -135,33 +113,3 @@ def _inputs(layout: Layout, arguments: Sequence[str] | None) -> dict[str, Quanti
     if missing := [name for name in needed if name not in arguments]:
         raise ValueError(f"the arguments lack {', '.join(missing)}")
     return {name: known[name] for name in arguments}
-
-
-def _source(layout: Layout, inputs: dict[str, Quantity]) -> str:
-    program = Tensors()
-    symbols = {q.symbol: name for name, q in inputs.items() if layout.is_integer(q.symbol)}
-    for size, code in _measured(layout).items():
-        if size not in symbols:
-            symbols[size] = program.emit(code)
-            program.name(symbols[size], layout.quantities[family(size)].name)
-    axes = tuple(index for index in layout.indices if index not in symbols)
-    result = Compiler(layout, program, symbols, axes).array(layout.value, axes)
-    name = (
-        python_name(layout.left.name.partition("(#")[0], inputs)
-        if isinstance(layout.left, Sym | Call)
-        else "formula"
-    )
-    notes = layout.notes(inputs.values())
-    lines = [f"# {' '.join(note.split())}" for note in notes] + [*program.body(result.code, [name, *inputs])]
-    body = textwrap.indent("\n".join(lines), "    ")
-    imports = "import mpmath\n" * ("mpmath." in body) + "import numpy as np\n"
-    return f"{imports}\n\ndef {name}({', '.join(inputs)}):\n{body}\n"
-
-
-def _executed(source: str) -> Callable[..., Any]:
-    """The function that `source` defines, with its lines on record for tracebacks and `inspect`."""
-    path = f"<to_numpy {sha256(source.encode()).hexdigest()[:8]}>"
-    linecache.cache[path] = (len(source), None, source.splitlines(keepends=True), path)
-    namespace: dict[str, Any] = {"__name__": __name__}
-    exec(compile(source, path, "exec"), namespace)
-    return namespace.popitem()[1]

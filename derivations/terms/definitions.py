@@ -1,7 +1,5 @@
 """Writing out definitions, so that no dummy captures a letter of theirs. The kernel builds on this."""
 
-from collections.abc import Iterable
-
 from derivations.terms.nodes import At, Big, Call, Define, Limit, Sym, Term
 from derivations.terms.traverse import (
     Family,
@@ -27,11 +25,9 @@ def has_dummies(term: Term) -> bool:
 class DefinitionTable:
     """`table` holds the definitions that can be written out, and `global_symbols` their free letters."""
 
-    def __init__(self, definitions: Iterable[Define] = ()) -> None:
+    def __init__(self) -> None:
         self.table: dict[Family, Define] = {}
         self.global_symbols = frozenset[Sym]()
-        for definition in definitions:
-            self.enter(definition)
 
     def enter(self, definition: Define) -> bool:
         """Take `definition` in, unless it is repeated, recursive, or for particular indices."""

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from derivations.arrays.layout import matrix_axes
-from derivations.arrays.refusal import refusal
-from derivations.arrays.subscripts import subscripted
-from derivations.arrays.tensors import Tensor
+from derivations.arrays.compiler.refusal import refusal
+from derivations.arrays.compiler.subscripts import subscripted
+from derivations.arrays.compiler.tensors import Tensor
+from derivations.arrays.layout.quantities import matrix_axes
 from derivations.errors import UnsupportedError
 from derivations.terms import nodes
 from derivations.terms.build import MINUS_ONE, ONE, ZERO
@@ -14,7 +14,7 @@ from derivations.terms.nodes import Fn, Pow, Sym, Term
 from derivations.terms.shapes import block_sizes, shape_of, sides
 
 if TYPE_CHECKING:
-    from derivations.arrays.compiler import Compiler
+    from derivations.arrays.compiler.expressions import Compiler
 
 
 def places_in(matrix: Term, row: Term, column: Term) -> list[Term]:

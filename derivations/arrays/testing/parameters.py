@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from derivations.arrays.layout import Layout, Quantity
-from derivations.arrays.names import python_name
+from derivations.arrays.layout.quantities import Layout, Quantity
 from derivations.errors import DerivationsError
+from derivations.terms.identifiers import python_name
 
 
 @dataclass(frozen=True)

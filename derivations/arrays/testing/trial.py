@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from derivations.arrays.parameters import Parameter, name_of
+from derivations.arrays.testing.parameters import Parameter, name_of
 
 _DIGITS = 0.6
 """The share of its digits that a result must have right: 9 in double precision, and 4 in single."""

@@ -6,7 +6,7 @@ from string import ascii_letters
 
 import opt_einsum
 
-from derivations.arrays.program import Program
+from derivations.arrays.compiler.program import Program
 from derivations.terms.nodes import Sym
 
 Axes = tuple[Sym, ...]

@@ -4,7 +4,7 @@ import ast
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from derivations.arrays.names import unused
+from derivations.terms.identifiers import unused
 
 _LONGEST_INLINED = 64
 

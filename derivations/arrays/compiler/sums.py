@@ -3,15 +3,15 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from derivations.arrays.bounds import coefficients, difference, length, never_negative
-from derivations.arrays.entries import new_index
-from derivations.arrays.tensors import Tensor, all_axes
+from derivations.arrays.compiler.tensors import Tensor, all_axes
+from derivations.arrays.layout.bounds import coefficients, difference, length, never_negative
+from derivations.arrays.layout.indices import new_index
 from derivations.terms.build import MINUS_ONE, ONE, TWO, ZERO, add, mul, num, sub
 from derivations.terms.nodes import Add, Big, Fn, Mul, Pow, Rel, Sym, Term
 from derivations.terms.traverse import free_symbols, substitute
 
 if TYPE_CHECKING:
-    from derivations.arrays.compiler import Compiler
+    from derivations.arrays.compiler.expressions import Compiler
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!=", "=": "="}
 

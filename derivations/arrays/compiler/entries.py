@@ -1,7 +1,8 @@
 """Matrix notation as index notation, so that one compiler serves both."""
 
-from itertools import count, pairwise
+from itertools import pairwise
 
+from derivations.arrays.layout.indices import new_index
 from derivations.terms.build import HALF, ONE, TWO, fn, mul, summed
 from derivations.terms.nodes import (
     ELEMENTWISE,
@@ -20,13 +21,6 @@ from derivations.terms.nodes import (
 )
 from derivations.terms.shapes import shape_of, sides
 from derivations.terms.traverse import map_children, substitute
-
-_serial = count()
-
-
-def new_index() -> Sym:
-    """An index that no formula can spell, so nothing captures it."""
-    return Sym(f"\0{next(_serial)}")
 
 
 def index_along(size: Term) -> Term:

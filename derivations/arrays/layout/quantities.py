@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from derivations.arrays.bounds import Scope, at_most, coefficients, never_negative, reach, union
-from derivations.arrays.definitions import Definitions, with_new_dummies
-from derivations.arrays.names import python_name
+from derivations.arrays.layout.bounds import Scope, at_most, coefficients, never_negative, reach, union
+from derivations.arrays.layout.indices import with_new_dummies
 from derivations.errors import UnsupportedError
 from derivations.read.inputs import as_premises, read_expression
-from derivations.terms.build import INFINITY, ONE, add, conjuncts, inside, is_integer, sub
+from derivations.terms.build import INFINITY, ONE, add, conjuncts, inside, is_integer, sub, unquantified
 from derivations.terms.claim import Claim, Premise
+from derivations.terms.definitions import DefinitionTable
+from derivations.terms.identifiers import python_name
 from derivations.terms.nodes import (
     Big,
     Call,
@@ -80,6 +81,14 @@ def _at_places(term: Term, places: set[tuple[Family, int]]) -> list[Term]:
     return [index for at, index in enumerate(term.indices) if (family(term), at) in places]
 
 
+def _definitions(premises: Iterable[Premise]) -> DefinitionTable:
+    table = DefinitionTable()
+    for body in (unquantified(premise.statement) for premise in premises):
+        if isinstance(body, Define) and not table.enter(body) and table.is_recursive(body):
+            raise UnsupportedError(f"${latex(body.name)}$ is defined in terms of itself")
+    return table
+
+
 class Layout:
     """Of an expression, or of the right side of an equation or a definition.
 
@@ -92,7 +101,7 @@ class Layout:
     def __init__(self, formula: Term, premises: tuple[Premise, ...]) -> None:
         self.left = children(formula)[0] if isinstance(formula, Rel | Define) else None
         self.value = children(formula)[1] if self.left else formula
-        self.definitions = Definitions(premises)
+        self.definitions = _definitions(premises)
         self._premises = list(premises)
         self._uses = list(self._walk(self.value, {}, frozenset(), set()))
         subscripts, bounds = self._free_integers()
@@ -143,7 +152,7 @@ class Layout:
         seen.add(key)
         yield term, scope, bound
         term = with_new_dummies(term)
-        if term not in bound and (value := self.definitions.unfolded(term)):
+        if term not in bound and (value := self.definitions.meaning(term)):
             yield from self._walk(value, scope, bound, seen)
         match term:
             case Big(var=var, domain=Range() as span):
@@ -262,7 +271,7 @@ class Layout:
         for key, symbol in sorted(symbols.items(), key=lambda item: (item[0][0], -item[0][1])):
             name = python_name(symbol.name, {quantity.name for quantity in quantities.values()})
             quantities[key] = Quantity(
-                name, symbol, spans.get(key, ()), bool(self.definitions.unfolded(symbol))
+                name, symbol, spans.get(key, ()), bool(self.definitions.meaning(symbol))
             )
         return dict(sorted(quantities.items(), key=lambda item: (item[1].name.lower(), item[1].name)))
 

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from derivations.arrays.bounds import coefficients, length, never_negative, reach
-from derivations.arrays.entries import entry, index_along, new_index
-from derivations.arrays.layout import Layout
-from derivations.arrays.matrices import MatrixCompiler, places_in
-from derivations.arrays.names import python_name
-from derivations.arrays.overflow import logarithm, without_overflow
-from derivations.arrays.refusal import refusal
-from derivations.arrays.subscripts import subscripted
-from derivations.arrays.sums import SumCompiler
-from derivations.arrays.tensors import Axes, Tensor, Tensors
+from derivations.arrays.compiler.entries import entry, index_along
+from derivations.arrays.compiler.matrices import MatrixCompiler, places_in
+from derivations.arrays.compiler.overflow import logarithm, without_overflow
+from derivations.arrays.compiler.refusal import refusal
+from derivations.arrays.compiler.subscripts import subscripted
+from derivations.arrays.compiler.sums import SumCompiler
+from derivations.arrays.compiler.tensors import Axes, Tensor, Tensors
+from derivations.arrays.layout.bounds import coefficients, length, never_negative, reach
+from derivations.arrays.layout.indices import new_index
+from derivations.arrays.layout.quantities import Layout
 from derivations.errors import UnsupportedError
 from derivations.terms import nodes
 from derivations.terms.build import (
@@ -30,6 +30,7 @@ from derivations.terms.build import (
     mul,
     num,
 )
+from derivations.terms.identifiers import python_name
 from derivations.terms.nodes import Big, Entry, Fn, Mul, Num, Pow, Range, Rel, Sym, Term
 from derivations.terms.shapes import dimension, sides
 from derivations.terms.traverse import family, free_symbols, substitute
@@ -166,7 +167,7 @@ class Compiler:
         return self._condition(term)
 
     def _symbol(self, symbol: Sym | nodes.Call, row: Term, column: Term) -> Tensor:
-        if meaning := self.layout.definitions.unfolded(symbol):
+        if meaning := self.layout.definitions.meaning(symbol):
             tensor = self.value(without_overflow(entry(meaning, row, column)))
             self.program.name(tensor.code, python_name(symbol.name))
             return tensor
@@ -222,7 +223,9 @@ class Compiler:
         match term:
             case Fn("log", (Fn("det", (matrix,)),)):
                 return MatrixCompiler(self).determinant(matrix, logarithm=True)
-            case Fn("log", (inner,)) if stable := logarithm(entry(self.layout.definitions.expanded(inner))):
+            case Fn("log", (inner,)) if stable := logarithm(
+                entry(self.layout.definitions.written_out(inner))
+            ):
                 return self.value(without_overflow(stable))
             case Fn("det", (matrix,)):
                 return MatrixCompiler(self).determinant(matrix, logarithm=False)

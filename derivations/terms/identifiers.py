@@ -1,4 +1,4 @@
-"""The Python name of a symbol: `theta` for `\\theta`, `x_bar` for `\\bar{x}`."""
+"""Names printed as Python: `theta` for `\\theta`, `x_bar` for `\\bar{x}`."""
 
 import keyword
 import re
@@ -15,6 +15,11 @@ def python_name(symbol: str, taken: Container[str] = ()) -> str:
     spelled = _ACCENT.sub(r"\2 \1 ", _FONT.sub("", symbol).replace(r"\overline", r"\bar"))
     name = "_".join(re.findall(r"[A-Za-z0-9]+", spelled.replace(r"\var", "\\").translate(_MARKS)))
     return unused(name if name[:1].isalpha() else f"v{name}", taken)
+
+
+def function_name(symbol: str, taken: Container[str]) -> str:
+    """The name without the brackets that hold its arguments: `p` for `p(x | y)`."""
+    return python_name(symbol.partition("(#")[0], taken)
 
 
 def unused(name: str, taken: Container[str]) -> str:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from derivations.arrays.bounds import contains, difference, reach
-from derivations.arrays.tensors import Tensor, all_axes
+from derivations.arrays.compiler.tensors import Tensor, all_axes
+from derivations.arrays.layout.bounds import contains, difference, reach
 from derivations.terms.build import ONE, ZERO, add, all_of, sub
 from derivations.terms.nodes import Num, Range, Rel, Sym, Term
 from derivations.terms.traverse import free_symbols
 
 if TYPE_CHECKING:
-    from derivations.arrays.compiler import Compiler
+    from derivations.arrays.compiler.expressions import Compiler
 
 
 def subscripted(

@@ -1,0 +1,1 @@
+"""Terms as vectorised NumPy source."""

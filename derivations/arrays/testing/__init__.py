@@ -1,0 +1,1 @@
+"""Running a function beside its formula."""
