@@ -7,13 +7,13 @@ from typing import Any
 from flint import arb
 
 from derivations.errors import UnsupportedError
-from derivations.evaluate.examination import Effort
-from derivations.evaluate.laboratory import Laboratory, precision
+from derivations.evaluate.models.laboratory import Laboratory, precision
 from derivations.evaluate.numbers.jets import Value
 from derivations.evaluate.numbers.scalars import integer, whole
 from derivations.evaluate.numbers.signals import MISFITS, GiveUpError, NoModelError, NoValueError, UnsureError
 from derivations.evaluate.points.point import Closure
-from derivations.evaluate.shrink import Shrinker
+from derivations.evaluate.search.examination import Effort
+from derivations.evaluate.search.shrinker import Shrinker
 from derivations.terms.build import summed
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Sym, Term

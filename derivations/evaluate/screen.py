@@ -5,13 +5,13 @@ from fractions import Fraction
 from flint import arb
 
 from derivations.errors import DerivationsError
-from derivations.evaluate.closures.statements import Finding, judge
-from derivations.evaluate.examination import Effort, failing_probe
-from derivations.evaluate.laboratory import precision
+from derivations.evaluate.closures.findings import Finding, judge
+from derivations.evaluate.models.laboratory import precision
 from derivations.evaluate.numbers.jets import Value
 from derivations.evaluate.numbers.matrices import numbers
 from derivations.evaluate.numbers.scalars import maybe_zero, reciprocal
 from derivations.evaluate.numbers.signals import MISFITS, GiveUpError, NoValueError
+from derivations.evaluate.search.examination import Effort, failing_probe
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Term
 

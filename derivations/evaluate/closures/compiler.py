@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial, reduce
 from typing import Any
 
+from derivations.evaluate import hooks
 from derivations.evaluate.numbers import matrices
 from derivations.evaluate.numbers.jets import Value
 from derivations.evaluate.numbers.matrices import each, rows_of
@@ -12,8 +13,8 @@ from derivations.evaluate.numbers.signals import GiveUpError, OutsideError
 from derivations.evaluate.points.cells import Cells
 from derivations.evaluate.points.chance import Chance
 from derivations.evaluate.points.functions import Functions
-from derivations.evaluate.points.point import Closure, Point
-from derivations.evaluate.points.recipes import offset_variable
+from derivations.evaluate.points.point import Closure, Maker, Point
+from derivations.evaluate.points.rules import offset_variable
 from derivations.evaluate.points.survey import Survey, is_average
 from derivations.evaluate.points.unknowns import Key, Rule, Unknown
 from derivations.terms.build import PI, TRUE, ZERO, conjuncts, is_integer
@@ -22,7 +23,7 @@ from derivations.terms.nodes import (
     Const,
     Entry,
     Finite,
-    Fn,
+    ForAll,
     Interval,
     Logic,
     Member,
@@ -31,13 +32,13 @@ from derivations.terms.nodes import (
     Sym,
     Term,
 )
+from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, free_symbols, size, subterms
 
 Scope = Mapping[Term, int]
 """The slot of each bound variable."""
 
-Extension = Callable[["Compiler", Any, Scope], Closure]
 Matcher = Callable[[tuple[Any, ...]], dict[int, Any] | None]
 
 
@@ -50,15 +51,19 @@ def out_of_reach(reason: str) -> Closure:
     return give_up
 
 
-class Compiler:
-    """Compiles the unknowns itself. `extensions` compile the rest, by function name or by type."""
+def always() -> bool:
+    """The closure of a condition that needs no test."""
+    return True
 
-    def __init__(self, survey: Survey, point: Point, extensions: Mapping[Any, Extension]) -> None:
-        self.survey, self.point, self._extensions = survey, point, extensions
+
+class Compiler:
+    """Compiles the unknowns itself. The twins compile the rest."""
+
+    def __init__(self, survey: Survey, point: Point) -> None:
+        self.survey, self.point = survey, point
         self.chance = Chance(survey, point)
-        self.cells = Cells(point, self.chance, self._rule, self.size)
+        self.cells = Cells(point, self.chance, self._rule, self.size, self._refined)
         self.functions = Functions(point, self.cells.maker)
-        self.massed: set[Any] = set()  # the integrals to take over point masses
         self.counters: set[int] = set()  # the slots that only ever hold ints
         self._compiled: dict[Term, Closure] = {}
         self._remembering = False
@@ -103,9 +108,12 @@ class Compiler:
         return value
 
     def _node(self, term: Term, scope: Scope) -> Closure:
-        extensions = self._extensions
-        if extension := (isinstance(term, Fn) and extensions.get(term.name)) or extensions.get(type(term)):
-            return extension(self, term, scope)
+        return hooks.refines.first(term, self, term, scope) or self.plain(term, scope)
+
+    def plain(self, term: Term, scope: Scope) -> Closure:
+        """The closure of `term` as if no twin refined it. Its parts are compiled as usual."""
+        if closure := hooks.evaluates.first(term, self, term, scope):
+            return closure
         match term:
             case Sym():
                 return self._symbol(term, scope)
@@ -113,7 +121,14 @@ class Compiler:
                 return self._call(term, scope)
             case Entry():
                 return self._entry(term, scope)
-        return out_of_reach("a statement for all values is not evaluated inside another")
+            case ForAll():
+                return out_of_reach("a statement for all values is not evaluated inside another")
+        return out_of_reach(f"${latex(term)}$ is not evaluated")
+
+    def _refined(self, unknown: Unknown, make: Maker) -> Maker:
+        for handler in hooks.draws.all():
+            make = handler(self, unknown, make) or make
+        return make
 
     def rows(self, value: Value, height: Value, width: Value) -> list[list[Value]]:
         """The rows of a matrix of this shape, which may be given as the scalar 0."""
@@ -135,6 +150,7 @@ class Compiler:
         unknown = self.survey.unknown(atom)
         if unknown.make is None:
             unknown.make = self._defined if unknown.definition else self.cells.maker(unknown)
+            unknown.model = hooks.models.first(atom, self, unknown)
         return unknown
 
     def _symbol(self, atom: Sym, scope: Scope) -> Closure:
@@ -194,7 +210,11 @@ class Compiler:
 
     def _apply(self, unknown: Unknown, args: list[Value]) -> Value:
         point = self.point
-        if (unknown.meaning or unknown.continuous) and "watched" in unknown.traits and not point.overrides:
+        if (
+            (unknown.meaning or unknown.continuous or unknown.model)
+            and "watched" in unknown.traits
+            and not point.overrides
+        ):
             point.touched[unknown, *map(point.steady_place, args)] = None
         if unknown.formula:
             return point.undisturbed(lambda: self._unfold(unknown, args))

@@ -13,9 +13,8 @@ from derivations.evaluate.numbers.scalars import integer
 from derivations.evaluate.numbers.signals import GiveUpError, NoValueError, UndefinedError
 from derivations.evaluate.points.chance import Chance
 from derivations.evaluate.points.draws import ANY, COUNTING, Domain, pick
-from derivations.evaluate.points.moments import with_moments
-from derivations.evaluate.points.point import Closure, Point
-from derivations.evaluate.points.unknowns import MOMENTS, ORDER, Key, Rule, Unknown
+from derivations.evaluate.points.point import Closure, Maker, Point
+from derivations.evaluate.points.unknowns import ORDER, Key, Rule, Unknown
 from derivations.terms.nodes import Interval, Term
 
 MAX_ENTRIES, _MAX_DEPTH = 4_096, 12
@@ -37,13 +36,15 @@ class Cells:
         chance: Chance,
         compile_rule: Callable[[Rule], Callable[[tuple[Any, ...]], Value]],
         size: Callable[[Term], Closure],
+        refine: Callable[[Unknown, Maker], Maker],
     ) -> None:
         self.point, self.chance, self._compile_rule, self._size = point, chance, compile_rule, size
+        self._refine = refine
         self._pending: dict[Key, bool] = {}  # the cells being drawn, and whether for the sake of a bound
 
-    def maker(self, unknown: Unknown) -> Callable[[Key], Value]:
+    def maker(self, unknown: Unknown) -> Maker:
         root = unknown.root
-        make: Callable[[Key], Value]
+        make: Maker
         if "set" in root.traits:
             make = self._set
         elif unknown is root and root.atom.shape:
@@ -52,11 +53,10 @@ class Cells:
             make = partial(self._matrix, rows, columns)
         else:
             make = self._random if "random" in root.traits else self._scalar
-        if any(rule.op in MOMENTS for rule in unknown.rules):
-            make = partial(with_moments, self.chance, self._applied, make)
+        make = self._refine(unknown, make)
         return partial(self._by_equation, make) if any(rule.op == "=" for rule in unknown.rules) else make
 
-    def _applied(self, key: Key, op: str) -> Value:
+    def stated(self, key: Key, op: str) -> Value:
         """The value of the first rule of this kind that speaks of `key`."""
         for rule in key[0].rules:
             if rule.op == op and (value := self._apply(rule, key)) is not None:
@@ -67,7 +67,7 @@ class Cells:
         rule.apply = rule.apply or self._compile_rule(rule)
         return rule.apply(key[1:])
 
-    def _by_equation(self, otherwise: Callable[[Key], Value], key: Key) -> Value:
+    def _by_equation(self, otherwise: Maker, key: Key) -> Value:
         point = self.point
         if (value := point.derived.get(key)) is not None:
             return value
@@ -177,8 +177,8 @@ class Cells:
             count = max(point.trial.steps.get(key[0], 1), 0) + 1
             if len(key) > 1:
                 count = pick(point.random, range(1, count + 1))
-            if (stated := self._applied(key, "count")) is not None:
-                point.spend(count := integer(stated))
+            if (size := self.stated(key, "count")) is not None:
+                point.spend(count := integer(size))
             first = min(*point.pool.integers, 1)
             point.layout[key] = tuple(sorted(point.random.sample(range(first, first + count + 1), count)))
         return point.layout[key]

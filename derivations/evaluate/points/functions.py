@@ -42,8 +42,10 @@ class Functions:
 
     def value(self, unknown: Unknown, args: list[Value]) -> Value:
         self.point.work -= 10
+        if unknown.model:
+            return unknown.model(args)
         if not unknown.continuous:
-            return self._tabulated(unknown, args, ())
+            return self.tabulated(unknown, args)
         along = [item for k in sorted(unknown.continuous) for item in entries(args[k])]
         others = [arg for k, arg in enumerate(args) if k not in unknown.continuous]
 
@@ -54,24 +56,25 @@ class Functions:
     def _coefficients(self, unknown: Unknown, args: list[Value], count: int) -> list[Value]:
         key, names = ("curve", unknown, count), ("scale", "floor", "shift", *range(count))
         if (found := self.point.derived.get(key)) is None:
-            found = [self._tabulated(unknown.part(("coefficient", name)), args, ()) for name in names]
+            found = [self.tabulated(unknown.part(("coefficient", name)), args) for name in names]
             if not args and "random" not in unknown.traits:
                 self.point.derived[key] = found
         return found
 
-    def _tabulated(self, table: Unknown, args: list[Value], slopes: Slopes) -> Value:
+    def tabulated(self, table: Unknown, args: list[Value], slopes: Slopes = ()) -> Value:
+        """A free value at these arguments, with free derivatives."""
         tags = [item.tag for arg in args for item in entries(arg) if type(item) is Jet]
         if not tags:
             return self._cell(table, args, slopes)
         tag = max(tags)
         still = [each(lambda item: split(item, tag)[0], arg) for arg in args]
         slope = sum(
-            times(rate, self._tabulated(table, still, tuple(sorted((*slopes, (k, position))))))
+            times(rate, self.tabulated(table, still, tuple(sorted((*slopes, (k, position))))))
             for k, arg in enumerate(args)
             for position, item in enumerate(entries(arg))
             if (rate := split(item, tag)[1]) != 0
         )
-        return self._tabulated(table, still, slopes) + each(lambda item: Jet(tag, 0, item), slope)
+        return self.tabulated(table, still, slopes) + each(lambda item: Jet(tag, 0, item), slope)
 
     def _cell(self, table: Unknown, args: list[Value], slopes: Slopes) -> Value:
         point, places = self.point, [*map(self.point.place, args)]
@@ -145,8 +148,8 @@ def _fits_any_measure(survey: Survey, integral: Big) -> bool:
     return _is_weighted(survey, integral.body, var)
 
 
-def plan_analysis(survey: Survey) -> set[Big]:
-    """Mark the unknowns that must be smooth or decay. Returns the integrals to take over point masses."""
+def plan_analysis(survey: Survey) -> None:
+    """Mark the unknowns that must be smooth or decay, and the integrals to take over point masses."""
     integrals = [term for term in survey.analytic if isinstance(term, Big) and term.op == "integral"]
     massed = {term for term in integrals if isinstance(term.domain, Sym | Call) or term.var.shape}
     general = [term for term in integrals if _fits_any_measure(survey, term)]
@@ -160,7 +163,7 @@ def plan_analysis(survey: Survey) -> set[Big]:
             for atom, place in _uses(survey, term.body, frozenset({term.var})):
                 smooth = isinstance(atom, Call) and (isinstance(term, Limit) or term.op == "integral")
                 (survey.unknown(atom).continuous if smooth else survey.unknown(atom).decaying).add(place)
-    return massed
+    survey.massed = massed
 
 
 def _has_fixed_ends(integral: Big) -> bool:

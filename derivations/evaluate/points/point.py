@@ -15,6 +15,7 @@ from derivations.evaluate.points.draws import POSITIVE, Domain, Pool
 from derivations.evaluate.points.unknowns import Key, Unknown
 
 Closure = Callable[[], Value]
+Maker = Callable[[Key], Value]
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
+from derivations.evaluate import hooks
 from derivations.evaluate.points.unknowns import Unknown
 from derivations.terms.build import INFINITY, TRUE, all_of, conjuncts, is_fn, is_integer
 from derivations.terms.claim import Premise
@@ -13,15 +15,11 @@ from derivations.terms.nodes import (
     Const,
     Define,
     Entry,
-    Expect,
     Fn,
     ForAll,
-    Identity,
     Limit,
-    Member,
     Num,
     Property,
-    Range,
     Rel,
     Sym,
     Term,
@@ -38,6 +36,10 @@ class Fact:
     variables: tuple[Sym, ...] = ()
     where: Term = TRUE
 
+    @property
+    def statement(self) -> Term:
+        return ForAll(self.variables, self.where, self.body) if self.variables else self.body
+
     def is_real(self, variable: Sym) -> bool:
         return is_integer(variable) not in conjuncts(self.where)
 
@@ -48,6 +50,8 @@ def _facts(
     for part in conjuncts(statement):
         if isinstance(part, ForAll):
             yield from _facts(part.body, label, variables + part.vars, all_of(where, part.where))
+        elif restated := hooks.restates.first(part, part):
+            yield from _facts(restated, label, variables, where)
         else:
             yield Fact(part, label, variables, where)
 
@@ -60,7 +64,7 @@ def _as_equation(definition: Define) -> Term:
 
 
 def is_average(term: Term) -> bool:
-    return isinstance(term, Expect) or (isinstance(term, Fn) and term.name in ("Var", "Cov"))
+    return bool(hooks.averages.first(term, term))
 
 
 def _is_about_chance(statement: Term) -> bool:
@@ -83,10 +87,15 @@ class Survey:
         self.facts: list[Fact] = []
         self.constants: dict[Fraction, None] = {}
         self.analytic: list[Big | Limit] = []
+        self.massed: set[Big] = set()  # the integrals to take over point masses
+        self.guaranteed: set[Fact] = set()  # the premises that hold by construction, and are not checked
+        self.notes: dict[Any, Any] = {}  # what a twin keeps about the claim, under a key of its own
         self.recurrent = False  # whether a premise links an array's entries without end
         self.doubt = ""  # why a disagreement would not be a counterexample
         stated = [fact for premise in premises for fact in _facts(premise.statement, premise.label)]
-        whole = Fn("", (*terms, *(premise.statement for premise in premises)))
+        whole = Fn(
+            "", (*terms, *(premise.statement for premise in premises), *(fact.statement for fact in stated))
+        )
         everything = [*subterms(whole)]
         self._free = families(whole)
         self._bound = {family(variable) for part in everything for variable in bound_by(part)}
@@ -147,54 +156,43 @@ class Survey:
                     self.facts += _facts(_as_equation(fact.body), fact.label)
             case Property("random", args):
                 for arg in args:
-                    self._mark(arg.matrix if isinstance(arg, Entry) else arg, "random", deep=False)
+                    self.mark(arg.matrix if isinstance(arg, Entry) else arg, "random", deep=False)
             case _:
                 self.facts.append(fact)
 
-    def _mark(self, term: Term, trait: str, deep: bool = True) -> None:
+    def mark(self, term: Term, trait: str, deep: bool = True) -> None:
+        """Give a trait to the unknowns that `term` is made of, if `deep` also through definitions."""
         if isinstance(term, Sym | Call):
             unknown = self.unknown(term)
             if trait not in unknown.traits:
                 unknown.traits.add(trait)
                 if deep and unknown.definition:
-                    self._mark(unknown.definition.value, trait)
+                    self.mark(unknown.definition.value, trait)
         elif not isinstance(term, Big | Entry) and not is_fn(term, "size", "floor", "ceil"):
             for child in children(term):
-                self._mark(child, trait)
+                self.mark(child, trait)
 
     def _classify(self, term: Term) -> None:
         for size in getattr(term, "shape", None) or ():
-            self._mark(size, "size")
+            self.mark(size, "size")
         match term:
             case Num(value):
                 self.constants[abs(value)] = None
             case Sym(_, indices):
                 for index in indices:
-                    self._mark(index, "index")
+                    self.mark(index, "index")
             case Entry(_, row, column) | Fn("delta", (row, column)):
-                self._mark(row, "index")
-                self._mark(column, "index")
-            case Range(low, high):
-                self._mark(low, "index")
-                self._mark(high, "size")
-            case Identity(size):
-                self._mark(size, "size")
-            case Fn("size", (Sym() | Call() as members,)) | Member(_, Sym() | Call() as members):
-                self._mark(members, "set", deep=False)
-            case Big(op, _, domain):
-                if isinstance(domain, Sym | Call):
-                    self._mark(domain, "set", deep=False)
-                if op == "integral" or (is_infinite(domain) and isinstance(domain, Range | Const)):
-                    self.analytic.append(term)
-            case Limit():
-                self.analytic.append(term)
+                self.mark(row, "index")
+                self.mark(column, "index")
+        for handler in hooks.surveys.of(term):
+            handler(self, term)
 
     def _find_size(self, fact: Term) -> None:
         """In i ≤ n, n is a size even if no sum runs up to it."""
         match fact:
             case Rel("<" | "<=", Sym() as index, Sym(_, ()) as bound):
                 if "index" in self.unknown(index).traits and "index" not in self.unknown(bound).traits:
-                    self._mark(bound, "size")
+                    self.mark(bound, "size")
 
     def axes(self) -> list[Unknown]:
         """The sizes that a sweep may set: the free upper bounds and dimensions, and the unknown sets."""

@@ -47,6 +47,7 @@ class Unknown:
     tag: Any = None
     parts: dict[Any, Unknown] = field(default_factory=dict)
     make: Callable[[Key], Value] | None = None
+    model: Callable[[list[Value]], Value] | None = None  # the function that stands in for it
 
     def part(self, tag: Any) -> Unknown:
         """A table of scalars that belongs to this unknown, such as its entries or one of its derivatives."""

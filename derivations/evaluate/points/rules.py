@@ -3,28 +3,25 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from derivations.evaluate.points.survey import Fact, Survey, atoms_in, is_average
+from derivations.evaluate import hooks
+from derivations.evaluate.points.survey import Fact, Survey, is_average
 from derivations.evaluate.points.unknowns import ORDER, Rule, Unknown
-from derivations.terms.build import MINUS_ONE, ONE, REALS, TWO, ZERO, add, mul, num, power
+from derivations.terms.build import MINUS_ONE, ZERO, add, mul, num, power
 from derivations.terms.nodes import (
     Add,
     Big,
     Call,
     Entry,
-    Expect,
     Fn,
-    Identity,
-    Member,
     Mul,
     Num,
     Pow,
-    Property,
     Rel,
     Sym,
     Term,
 )
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import children, families, family, free_symbols, substitute, subterms
+from derivations.terms.traverse import children, families, family, free_symbols, subterms
 
 _MIRRORED = {"=": "=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _MAX_ISOLATED, _MAX_CHAIN = 4, 6
@@ -79,45 +76,9 @@ def _isolated(relation: Rel) -> Iterator[tuple[Term, str, Term]]:
             yield term, relation.op if scale > 0 else _MIRRORED[relation.op], rest
 
 
-def _structure(left: Term, right: Term) -> tuple[Sym, str] | None:
-    """The matrix that an equation constrains, and the name of its structure."""
-    unit = right is ONE or isinstance(right, Identity)
-    match left:
-        case Fn("transpose", (Sym() as a,)) if right is a:
-            return a, "symmetric"
-        case Fn("transpose", (Sym() as a,)) if right is Mul((MINUS_ONE, a)):
-            return a, "antisymmetric"
-        case Fn("transpose", (Sym() as a,)) if right is Pow(a, MINUS_ONE):
-            return a, "orthogonal"
-        case Mul((Sym() as a, b)) | Mul((b, Sym() as a)) if unit and b is Fn("transpose", (a,)):
-            return a, "orthogonal"
-        case Fn("norm", (Sym() as a,)) | Pow(Fn("norm", (Sym() as a,))) if (
-            unit and a.shape and ONE in a.shape
-        ):
-            return a, "orthogonal"
-        case Pow(Sym() as a, Num(order)) if right is ZERO and order >= 2:
-            return a, "square zero" if order == 2 else "nilpotent"
-        case Mul((Sym() as a, b)) if right is ZERO and b is a:
-            return a, "square zero"
-        case Pow(Sym() as a, b) | Mul((Sym() as a, b)) if b is (TWO if isinstance(left, Pow) else a):
-            return (a, "involution") if unit else (a, "idempotent") if right is a else None
-    return None
+class RuleWriter:
+    """Writes the rules for one premise."""
 
-
-def _moment(term: Term) -> tuple[Term, str] | None:
-    match term:
-        case Fn("Var", (a,)):
-            return a, "variance"
-        case Fn("Cov", (a, b)) if a is b:
-            return a, "variance"
-        case Expect(Pow(a, b) | Mul((a, b)), "") if b in (TWO, a, Fn("transpose", (a,))):
-            return a, "square"
-        case Expect(a, ""):
-            return a, "mean"
-    return None
-
-
-class _Writer:
     def __init__(self, survey: Survey, fact: Fact) -> None:
         self.survey, self.fact = survey, fact
 
@@ -137,6 +98,15 @@ class _Writer:
             found[0].rules.append(found[1])
         return bool(found)
 
+    def write(self) -> None:
+        stated = self.fact.body
+        if hooks.constructs.first(stated, self, stated) or not isinstance(stated, Rel):
+            return
+        if stated.op == "=":
+            self.equation(stated)
+        elif stated.op in ORDER:
+            self.bounds(stated)
+
     def bounds(self, relation: Rel) -> None:
         for atom, op, value in _isolated(relation):
             if not (found := self.rule(atom, op, value)):
@@ -147,16 +117,6 @@ class _Writer:
                 found[0].rules.append(found[1])
 
     def equation(self, equation: Rel) -> None:
-        for left, right in (equation.left, equation.right), (equation.right, equation.left):
-            if (found := _structure(left, right)) and found[0].shape:
-                self.survey.unknown(found[0]).traits.add(found[1])
-                return
-            if (moment := _moment(left)) and self._sets_moment(*moment, right):
-                return
-            if isinstance(left, Fn) and left.name == "size" and isinstance(right, Num):
-                self.add(left.args[0], "count", right)
-            if self._sets_covariances(left, right):
-                return
         rules = (self.rule(*solved) for solved in self._solved(equation))
         options = [option for option in rules if option and self._is_usable(*option)]
         if options:
@@ -165,41 +125,6 @@ class _Writer:
                 unknown.formula = rule
             else:
                 unknown.rules.append(rule)
-
-    def _sets_moment(self, atom: Term, op: str, value: Term) -> bool:
-        found = located(self.survey, atom)
-        if not found or "random" not in found[0].root.traits or found[0].root.has_rule("in", *ORDER):
-            return False
-        is_independent = op == "shared" and "independent" in found[0].root.traits
-        if is_independent or any(_varies(self.survey, place) for place in found[1]):
-            return False
-        # The moments of one variable may follow from another's, but not in a circle.
-        reached = self.survey.reach(value)
-        circular = found[0].root in reached or ("averaged" in found[0].root.traits and reached)
-        if circular or not self.add(atom, op, value):
-            return False
-        for unknown in reached:
-            if "random" in unknown.traits:
-                unknown.traits.add("averaged")
-        if op == "variance" and isinstance(value, Sym) and value.shape:
-            self.survey.unknown(value).traits.add("positive definite")
-        elif op == "variance":
-            self.add(value, ">", ZERO)
-        return True
-
-    def _sets_covariances(self, left: Term, right: Term) -> bool:
-        """Cov(X_i, X_j) for all i and j gives the variance at j = i, and the shared part at j = i + 1."""
-        match left:
-            case Fn("Cov", (Sym(name, (Sym() as i,), None) as member, Sym(other, (Sym() as j,)))):
-                if name != other or set(self.fact.variables) != {i, j} or i is j:
-                    return False
-            case _:
-                return False
-        found = False
-        for op, index in ("variance", i), ("shared", add(i, ONE)):
-            fact = Fact(left, "", (i,), substitute(self.fact.where, {j: index}))
-            found |= _Writer(self.survey, fact)._sets_moment(member, op, substitute(right, {j: index}))
-        return found
 
     def _solved(self, equation: Rel) -> Iterator[tuple[Term, str, Term]]:
         for atom, op, value in _isolated(equation):
@@ -216,7 +141,7 @@ class _Writer:
         is_taken = any(other.op == "=" and other.places == rule.places for other in unknown.rules)
         if is_taken or "independent" in root.traits:
             return False
-        if "random" not in root.traits and _varies(self.survey, rule.value):
+        if "random" not in root.traits and varies(self.survey, rule.value):
             return False
         return root not in self.survey.reach(rule.value) or self._only_permutes(root, rule)
 
@@ -239,15 +164,15 @@ class _Writer:
         return general and real and not unknown.rules and unknown not in self.survey.reach(rule.value)
 
 
-def _varies(survey: Survey, term: Term) -> bool:
+def varies(survey: Survey, term: Term) -> bool:
     """Whether `term` is random."""
     if is_average(term):
         return False
     if isinstance(term, Sym | Call):
         unknown = survey.unknown(term)
-        if _varies(survey, unknown.meaning) if unknown.meaning else "random" in unknown.traits:
+        if varies(survey, unknown.meaning) if unknown.meaning else "random" in unknown.traits:
             return True
-    return any(_varies(survey, child) for child in children(term))
+    return any(varies(survey, child) for child in children(term))
 
 
 def _reluctance(unknown: Unknown, rule: Rule) -> tuple[bool, ...]:
@@ -275,20 +200,9 @@ def _spread_bounds(survey: Survey) -> None:
 
 def write_rules(survey: Survey) -> None:
     """Equations come last, since the other premises decide which unknown each is solved for."""
-    equations = []
-    for fact in survey.facts:
-        match fact.body:
-            case Rel("=") as equation:
-                equations.append((fact, equation))
-            case Rel(op) as relation if op in ORDER:
-                _Writer(survey, fact).bounds(relation)
-            case Member(element, members) if members is not REALS:
-                _Writer(survey, fact).add(element, "in", members)
-            case Property("positive definite" | "positive semidefinite" as name, (Sym() | Call() as atom,)):
-                survey.unknown(atom).traits.add(name)
-            case Property(name, args) if "independent" in name:
-                for unknown in (survey.unknown(atom) for arg in args for atom in atoms_in(arg)[:1]):
-                    unknown.traits.add("independent")
+    equations = [fact for fact in survey.facts if isinstance(fact.body, Rel) and fact.body.op == "="]
+    for fact in [fact for fact in survey.facts if fact not in equations]:
+        RuleWriter(survey, fact).write()
     _spread_bounds(survey)
-    for fact, equation in equations:
-        _Writer(survey, fact).equation(equation)
+    for fact in equations:
+        RuleWriter(survey, fact).write()

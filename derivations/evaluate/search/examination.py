@@ -6,12 +6,12 @@ from enum import Enum
 
 from derivations.decision import Counterexample
 from derivations.errors import DerivationsError
-from derivations.evaluate.edges import look_closer
-from derivations.evaluate.laboratory import HIGH_PRECISION, PRECISION, precision
+from derivations.evaluate.models.laboratory import HIGH_PRECISION, PRECISION, precision
 from derivations.evaluate.numbers.signals import MISFITS, GiveUpError, NoValueError
 from derivations.evaluate.points.point import Trial
-from derivations.evaluate.probe import Budget, Probe
-from derivations.evaluate.shrink import Shrinker
+from derivations.evaluate.search.edges import look_closer
+from derivations.evaluate.search.probe import Budget, Probe
+from derivations.evaluate.search.shrinker import Shrinker
 from derivations.terms.build import TRUE
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import Call, ForAll, Rel, Sym

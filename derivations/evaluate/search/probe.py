@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from derivations.decision import Counterexample
-from derivations.evaluate.closures.statements import Finding, judge
-from derivations.evaluate.display import Exhibit, show_sides
-from derivations.evaluate.laboratory import HIGH_PRECISION, Laboratory, precision
+from derivations.evaluate.closures.findings import Finding, judge
+from derivations.evaluate.models.laboratory import HIGH_PRECISION, Laboratory, precision
+from derivations.evaluate.numbers.digits import show_sides
 from derivations.evaluate.numbers.jets import Value
 from derivations.evaluate.numbers.signals import (
     MISFITS,
@@ -19,6 +19,7 @@ from derivations.evaluate.numbers.signals import (
     UnsureError,
 )
 from derivations.evaluate.points.unknowns import Key
+from derivations.evaluate.search.exhibit import Exhibit
 from derivations.terms.build import conjuncts
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import ForAll, Term

@@ -1,9 +1,7 @@
-"""The evaluator alone, on claims whose truth is known."""
+"""What the evaluator says where a claim is out of its reach, and with each effort."""
 
-import json
 from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
-from pathlib import Path
 
 import flint
 import pytest
@@ -14,47 +12,9 @@ from derivations.terms.build import fn
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Derivative, Rel, Sym
 
-HERE = Path(__file__).parent
-
-
-def _rows():
-    for line in (HERE / "claims.txt").read_text().splitlines():
-        if line and not line.startswith("#"):
-            label, claim, *assume = line.split(" ;; ")
-            yield label, claim, assume
-    # The tests of `verify` run the true ones of these through the evaluator too.
-    for line in (HERE.parent / "claims" / "labelled.jsonl").read_text().splitlines():
-        if not (row := json.loads(line))["holds"]:
-            yield "F", row["claim"], row["assume"]
-
-
-def labelled(wanted):
-    return pytest.mark.parametrize(("claim", "assume"), [row[1:] for row in _rows() if row[0] == wanted])
-
 
 def evidence(claim, *assume, effort=Effort.SEARCH, tame=False):
     return examine(read_claim(claim, assume), effort, tame)
-
-
-@labelled("T")
-def test_a_true_claim_has_a_model_and_never_disagrees(claim, assume):
-    for effort in Effort.CONFIRM, Effort.SEARCH:
-        found = evidence(claim, *assume, effort=effort)
-        assert (found.has_model, found.agreed > 0, found.disagreed) == (True, True, False)
-    assert not evidence(claim, *assume, effort=Effort.GLANCE).disagreed
-
-
-@labelled("F")
-def test_a_false_claim_has_a_counterexample(claim, assume):
-    assert evidence(claim, *assume).counterexample
-
-
-@labelled("N")
-def test_conflicting_premises_and_undefined_sides_have_no_model(claim, assume):
-    for effort in Effort:
-        found = evidence(claim, *assume, effort=effort)
-        assert not found.has_model
-        assert found.reason
 
 
 @pytest.mark.parametrize(

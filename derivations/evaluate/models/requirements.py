@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from flint import arb, fmpq
 
 from derivations.evaluate.closures.compiler import Compiler, Matcher
-from derivations.evaluate.closures.statements import judge
+from derivations.evaluate.closures.findings import judge
 from derivations.evaluate.numbers.jets import Jet, Value, new_tag
 from derivations.evaluate.numbers.matrices import each, numbers
 from derivations.evaluate.numbers.scalars import maybe_zero
@@ -22,7 +22,7 @@ from derivations.evaluate.numbers.signals import (
     UndefinedError,
     UnsureError,
 )
-from derivations.evaluate.points.recipes import is_plain, located, offset_variable
+from derivations.evaluate.points.rules import is_plain, located, offset_variable
 from derivations.evaluate.points.survey import Fact
 from derivations.evaluate.points.unknowns import ORDER, Key, Unknown
 from derivations.terms.build import ONE, TWO, ZERO, add, neg
@@ -179,7 +179,9 @@ class Requirement(NamedTuple):
 
 
 def _checkable(compiler: Compiler, fact: Fact) -> Fact | None:
-    """Independence needs no check where the layout of the sources guarantees it."""
+    """A construction needs no check, nor does independence that the layout of the sources guarantees."""
+    if fact in compiler.survey.guaranteed:
+        return None
     if not isinstance(fact.body, Property) or "independent" not in fact.body.name:
         return fact
     if fact not in compiler.chance.unchecked:

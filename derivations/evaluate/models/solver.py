@@ -6,6 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from derivations.evaluate.closures.compiler import Compiler
+from derivations.evaluate.models.requirements import Requirement, Requirements
 from derivations.evaluate.numbers.jets import Value
 from derivations.evaluate.numbers.scalars import HALF, floor, maybe_zero
 from derivations.evaluate.numbers.signals import GiveUpError, NoModelError, NoValueError, UndefinedError
@@ -14,7 +15,6 @@ from derivations.evaluate.points.draws import pick
 from derivations.evaluate.points.point import Closure
 from derivations.evaluate.points.roots import any_root, linear_root, solve_linear, solve_nonlinear, tidy
 from derivations.evaluate.points.unknowns import ORDER, Key
-from derivations.evaluate.requirements import Requirement, Requirements
 
 T = TypeVar("T")
 _POOLS = (draws.UNIT, draws.LARGER, draws.SIGNED, draws.SMALL, draws.TINY, draws.HUGE, draws.NEGATIVE)

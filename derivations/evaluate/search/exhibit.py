@@ -5,62 +5,17 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from flint import arb, fmpq
-
-from derivations.evaluate.laboratory import Laboratory
-from derivations.evaluate.numbers.jets import Value, primal
-from derivations.evaluate.numbers.matrices import Matrix, each, entries
-from derivations.evaluate.numbers.scalars import EXACT, bits, compare
+from derivations.evaluate import hooks
+from derivations.evaluate.models.laboratory import Laboratory
+from derivations.evaluate.numbers.digits import listed, show
+from derivations.evaluate.numbers.jets import Value
 from derivations.evaluate.numbers.signals import NoValueError
 from derivations.evaluate.points.unknowns import Key, Unknown
 from derivations.terms.nodes import Big, Call, Expect, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import children
 
-_MIN_ACCURACY, _MAX_ITEMS, _MAX_BOX = 12, 24, 400
-_DIGITS, _MAX_DIGITS, _MAX_FRACTION_BITS, _MAX_LISTED = 6, 60, 24, 12
-
-
-def show(value: Value, digits: int = _DIGITS) -> str:
-    if type(value) is Matrix:
-        rows = [_listed([show(item, digits) for item in row]) for row in value.rows]
-        return _listed([show(item, digits) for item in entries(value)] if len(value.rows[0]) == 1 else rows)
-    if type(value) is tuple:
-        return "{" + ", ".join(map(show, value)) + "}"
-    if type(value) is float:
-        return "∞" if value > 0 else "-∞"
-    value = primal(value)
-    if type(value) in EXACT and bits(value) <= (_MAX_FRACTION_BITS if fmpq(value).q != 1 else 128):
-        return str(value)
-    if (ball := arb(value)).contains(0):
-        return "0"
-    if ball.rel_accuracy_bits() < _MIN_ACCURACY:
-        return f"{show(ball.mid(), 3)} ± {show(arb(ball.rad()), 1)}"
-    mantissa, mark, exponent = ball.mid().str(digits, radius=False).partition("e")
-    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + mark + exponent
-
-
-def _listed(items: list[str], always: bool = True) -> str:
-    if len(items) > _MAX_ITEMS:
-        items = [*items[: _MAX_ITEMS // 2], "…", *items[-2:]]
-    return f"({', '.join(items)})" if always or len(items) > 1 else items[0]
-
-
-def _as_balls(value: Value) -> Value:
-    return each(lambda item: arb(item) if type(item) in EXACT else item, value)
-
-
-def show_sides(left: Value, right: Value) -> tuple[str, str]:
-    """With as many digits as it takes to tell them apart."""
-    if left is None:
-        return "false", "true"
-    for digits in range(_DIGITS, _MAX_DIGITS + 1, _DIGITS):
-        if show(_as_balls(left), digits) != show(_as_balls(right), digits):
-            return show(left, digits), show(right, digits)
-    if Matrix in (type(left), type(right)) or not compare(left, right):
-        return show(left), show(right)
-    gap = left - right
-    return f"{show(right)} {'+' if gap > 0 else '-'} {show(abs(gap))}", show(right)
+_MAX_BOX, _MAX_LISTED = 400, 12
 
 
 class Exhibit:
@@ -68,7 +23,7 @@ class Exhibit:
 
     def __init__(self, laboratory: Laboratory) -> None:
         self.point, self.survey, self.chance = laboratory.point, laboratory.survey, laboratory.compiler.chance
-        self.functions = laboratory.compiler.functions
+        self.compiler = laboratory.compiler
 
     def rows(self, needed: list[Key]) -> tuple[tuple[str, str], ...]:
         """Sizes come first, then indices. `needed` is what the claim itself reads."""
@@ -77,23 +32,13 @@ class Exhibit:
         for key in dict.fromkeys(map(_whole, needed)):
             if not key[0].root.meaning and key[0].atom not in integrated:
                 tables.setdefault(key[0], []).append(key)
+        of_twins = [row for handler in hooks.shows.all() for row in handler(self.compiler, tables)]
         order = [*self.survey.unknowns.values()]
         ranked = sorted(tables, key=lambda table: (*_rank(table), order.index(table.root)))
         random = [key for table in ranked if table.root in self.chance.variables for key in tables[table]]
         fixed = [table for table in ranked if table.root not in self.chance.variables]
         rows = [row for table in fixed for row in self._table(table, sorted(tables[table], key=_by_places))]
-        return (*dict.fromkeys(rows), *self._distributions(random), *self._measures())
-
-    def _measures(self) -> list[tuple[str, str]]:
-        """The point masses that stand in for the measure of an integral."""
-        return [
-            (
-                rf"\mathrm{{d}}{latex(key[1])}",
-                ", ".join(f"mass {weight} at {node}" for node, weight in masses),
-            )
-            for key, masses in self.point.layout.items()
-            if type(key) is tuple and key[0] == "masses" and not key[1].shape
-        ]
+        return (*dict.fromkeys(rows), *self._distributions(random), *of_twins)
 
     def _value(self, key: Key) -> str:
         try:
@@ -105,9 +50,9 @@ class Exhibit:
         table, atom = key[0], key[0].atom
         places = tuple(Sym(show(self.point.argument(place))) for place in key[1:])
         if isinstance(atom, Sym):
-            return latex(Sym(atom.name, places))
+            return latex(atom.but(indices=places))
         orders = [sum(k == position for k, _ in table.tag or ()) for position in range(len(atom.args))]
-        return latex(Call(atom.name, places[: len(orders)], tuple(orders) if table.tag else ()))
+        return latex(atom.but(args=places[: len(orders)], orders=tuple(orders) if table.tag else ()))
 
     def _table(self, table: Unknown, keys: list[Key]) -> list[tuple[str, str]]:
         if table.root.continuous:
@@ -125,17 +70,19 @@ class Exhibit:
         boxed = [key for key in keys if min(key[1:]) >= 1]
         ends = [max(places) for places in zip(*(key[1:] for key in boxed), strict=True)]
         is_dense = len(boxed) > 1 and math.prod(ends) <= min(4 * len(boxed), _MAX_BOX)
-        if not is_dense or len(boxed) < len(keys) <= _MAX_LISTED or "#" in table.atom.name:
+        name = latex(table.atom.but(indices=()))
+        has_name_of_its_own = latex(table.atom).startswith(name)  # unlike x^{(i)}
+        if not is_dense or len(boxed) < len(keys) <= _MAX_LISTED or not has_name_of_its_own:
             return [(self._name(key), self._value(key)) for key in keys[:_MAX_LISTED]]
 
         def nested(*places: int) -> str:
             if len(places) < len(ends):
                 items = [nested(*places, k) for k in range(1, ends[len(places)] + 1)]
-                return _listed([*items[:4], "…"] if table.decaying else items)
+                return listed([*items[:4], "…"] if table.decaying else items)
             return self._value(key) if (key := (table, *places)) in self.point.touched else "·"
 
         others = [(self._name(key), self._value(key)) for key in keys if key not in boxed]
-        return [*others[:_MAX_LISTED], (table.atom.name, nested())]
+        return [*others[:_MAX_LISTED], (name, nested())]
 
     def _curve(self, unknown: Unknown) -> tuple[str, str]:
         """The formula of a function that is integrated, at the first values of its other arguments."""
@@ -158,7 +105,7 @@ class Exhibit:
         parabola = f"({' + '.join(summands)})" if summands[1:] else (summands or ["0"])[0]
         factors = [factor for factor in (found["scale"], parabola) if factor != "1"]
         formula = "·".join([*factors, f"exp(-{' - '.join(f'{t}²/2' for t in variables)})"])
-        return latex(Call(unknown.atom.name, tuple(args))), formula.replace("+ -", "- ")
+        return latex(unknown.atom.but(args=tuple(args), orders=())), formula.replace("+ -", "- ")
 
     def _distributions(self, keys: list[Key]) -> list[tuple[str, str]]:
         """One joint distribution for each group of variables. The groups are independent."""
@@ -174,9 +121,9 @@ class Exhibit:
 
     def _distribution(self, keys: list[Key], law: str) -> tuple[str, str]:
         chances: dict[str, Value] = {}
-        for weight, text in self.chance.distribution(lambda: _listed([*map(self._value, keys)], False), law):
+        for weight, text in self.chance.distribution(lambda: listed([*map(self._value, keys)], False), law):
             chances[text] = chances.get(text, 0) + weight
-        name = _listed([*map(self._name, keys)], False) + (rf" \text{{ under }} {law}" if law else "")
+        name = listed([*map(self._name, keys)], False) + (rf" \text{{ under }} {law}" if law else "")
         if len(chances) == 1:
             return name, next(iter(chances))
         if len({show(weight) for weight in chances.values()}) == 1:

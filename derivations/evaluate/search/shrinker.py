@@ -6,7 +6,7 @@ from functools import partial
 
 from flint import fmpq
 
-from derivations.evaluate.laboratory import Laboratory
+from derivations.evaluate.models.laboratory import Laboratory
 from derivations.evaluate.numbers.jets import Value
 from derivations.evaluate.numbers.scalars import EXACT, HALF, floor
 from derivations.evaluate.points import draws

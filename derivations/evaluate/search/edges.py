@@ -6,14 +6,14 @@ from itertools import product
 
 from flint import arb
 
-from derivations.evaluate.closures.statements import Finding
+from derivations.evaluate.closures.findings import Finding
 from derivations.evaluate.numbers.jets import Value, primal
 from derivations.evaluate.numbers.matrices import numbers
 from derivations.evaluate.numbers.scalars import HALF
 from derivations.evaluate.numbers.signals import MISFITS, GiveUpError, NoValueError
 from derivations.evaluate.points import draws
 from derivations.evaluate.points.unknowns import ORDER, Key
-from derivations.evaluate.probe import Probe
+from derivations.evaluate.search.probe import Probe
 
 _MAX_GAPS, _CLIMBS, _CLOSE_LOOKS, _MAX_INDICES = 12, 120, 40, 8
 _SIMPLE = (-1, 2, HALF, 0, -2)

@@ -1,0 +1,1 @@
+"""Finding points that satisfy the premises."""

@@ -1,0 +1,1 @@
+"""Trying a claim at many points, and showing the simplest at which it fails."""
