@@ -37,7 +37,7 @@ from derivations.terms.nodes import (
     Sym,
     Term,
 )
-from derivations.terms.printing import latex
+from derivations.terms.printing import array_name, latex
 from derivations.terms.traverse import children, family, free_symbols, subterms
 from derivations.wording import listed
 
@@ -121,10 +121,14 @@ class _Guesser:
     def _symmetries(self) -> Iterator[_Guess]:
         for atom in self.scalars:
             if isinstance(atom, Sym) and len(atom.indices) == 2:
-                (i, j), name = atom.indices, atom.name.replace("#1", r"\cdot").replace("#2", r"\cdot")
-                yield self.guess(Rel("=", atom, Sym(atom.name, (j, i))), "usual", f"${name}$ is symmetric")
+                (i, j), name = atom.indices, array_name(atom)
                 yield self.guess(
-                    Rel("=", Sym(atom.name, (i, i)), ZERO), "usual", f"${name}$ has a zero diagonal"
+                    Rel("=", atom, atom.but(indices=(j, i), shape=None)), "usual", f"${name}$ is symmetric"
+                )
+                yield self.guess(
+                    Rel("=", atom.but(indices=(i, i), shape=None), ZERO),
+                    "usual",
+                    f"${name}$ has a zero diagonal",
                 )
         for atom in self._square():
             yield self.guess(Rel("=", fn("transpose", atom), atom), "usual", f"${latex(atom)}$ is symmetric")
@@ -144,7 +148,7 @@ class _Guesser:
             yield self.guess(Property("independent", (a, b)), "usual", words, spelling)
         for atom in self.random:
             if isinstance(atom, Sym) and len(atom.indices) == 1:
-                spelling = rf"{latex(atom)} \perp {latex(Sym(atom.name, (self.letters[1],)))}"
+                spelling = rf"{latex(atom)} \perp {latex(atom.but(indices=(self.letters[1],), shape=None))}"
                 words = f"the ${latex(atom)}$ are independent"
                 yield self.guess(Property("independent entries", (atom,)), "usual", words, spelling)
         yield from (self.guess(Rel("=", Expect(atom), ZERO), "centred") for atom in self.random)
@@ -173,7 +177,7 @@ class _Guesser:
         """The sum of an array, or the integral of a function, over the first range that fits."""
         for whole in self.words.parts:
             if isinstance(whole, Big) and whole.op in ("sum", "integral"):
-                member = Sym(atom.name, (whole.var,)) if isinstance(atom, Sym) else atom
+                member = atom.but(indices=(whole.var,), shape=None) if isinstance(atom, Sym) else atom
                 ends = free_symbols(whole.domain)
                 is_fixed = not isinstance(whole.domain, Range) or ends.issubset(self.words.sizes)
                 if is_fixed and family(member) == family(atom) and whole.var in children(member):

@@ -1,8 +1,8 @@
 """The symbols that a claim is written in, by the part that each plays."""
 
-from derivations.terms.build import unquantified
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Call, Define, Entry, Fn, Property, Range, Sym, Term
+from derivations.terms.nodes import Call, Define, Entry, Fn, Range, Sym, Term
+from derivations.terms.sorts import Sorts
 from derivations.terms.traverse import Family, children, families, family, free_symbols, subterms
 
 
@@ -12,12 +12,6 @@ def _with_definitions(statement: Term, definitions: dict[Family, Define]) -> lis
         used = [definitions[name] for name in sorted(families(term)) if name in definitions]
         terms += [definition for definition in used if definition not in terms]
     return terms
-
-
-def _random_families(facts: list[Term]) -> set[Family]:
-    bodies = map(unquantified, facts)
-    declarations = [body for body in bodies if isinstance(body, Property) and body.name == "random"]
-    return {family(arg) for body in declarations for arg in body.args if isinstance(arg, Sym | Call)}
 
 
 class Vocabulary:
@@ -40,7 +34,7 @@ class Vocabulary:
         self.atoms: list[Term] = [*dict.fromkeys([*examples.values(), *self.sizes])]
         undefined = [atom for name, atom in examples.items() if name not in definitions]
         self.unknowns = [atom for atom in undefined if atom not in self.sizes + self.indices]
-        self.random = [atom for atom in undefined if family(atom) in _random_families(facts)]
+        self.random = [atom for atom in undefined if family(atom) in Sorts(facts).random]
 
     def _free_in(self, terms: list[Term]) -> list[Term]:
         return [*dict.fromkeys(part for term in terms for part in subterms(term) if part in self._free)]

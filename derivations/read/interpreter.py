@@ -8,6 +8,7 @@ from itertools import count
 
 from derivations.errors import UnsupportedError
 from derivations.read import drafts
+from derivations.read.applications import application
 from derivations.read.ellipsis import alternating, folded
 from derivations.read.letters import dummy_name
 from derivations.read.notations import (
@@ -162,7 +163,7 @@ class Meaning:
             or is_unknown_command(scripts(node)[0])
         ):
             self.doubt(f"${spelled(node)}$ is not understood")
-        return Call(name, tuple(template.args))
+        return application(name, template.args)
 
     def statement(self, node: Node) -> Term:
         return relations.statement(self, node)

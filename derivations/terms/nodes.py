@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import threading
 from dataclasses import dataclass
+from dataclasses import fields as dataclass_fields
+from enum import StrEnum
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 from weakref import KeyedRef
+
+from derivations.terms.names import Name, parts_of
 
 _lock = threading.RLock()
 
@@ -18,8 +22,8 @@ class _Interned(type):
     def __init__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> None:
         super().__init__(name, bases, namespace)
         dataclass(frozen=True, eq=False, init=False)(cls)  # type: ignore[arg-type]
-        cls._names = tuple(namespace.get("__annotations__", ()))
-        cls._defaults = tuple(map(namespace.get, cls._names))
+        cls._names = tuple(field.name for field in dataclass_fields(cls))  # type: ignore[arg-type]
+        cls._defaults = tuple(getattr(cls, name, None) for name in cls._names)
         cls._living: dict[tuple[Any, ...], KeyedRef[Any, Any]] = {}
 
         def forget(dead: KeyedRef[Any, Any], living: dict[Any, Any] = cls._living, lock: Any = _lock) -> None:
@@ -63,6 +67,19 @@ Shape = tuple[Term, Term]
 """Rows and columns. A vector is a column. A scalar has the shape None, and 1×1 counts as a scalar."""
 
 
+class Sort(StrEnum):
+    """What kind of thing a term is. A symbol carries what it is by itself, and `terms.sorts` adds what the
+    premises say."""
+
+    INTEGER = "integer"
+    REAL = "real"
+    COMPLEX = "complex"
+    MATRIX = "matrix"
+    RANDOM = "random variable"
+    EVENT = "event"
+    FUNCTION = "function"
+
+
 class Num(Term):
     value: Fraction
 
@@ -78,25 +95,54 @@ class Sym(Term):
 
     A name with another number of indices is another variable. With a shape it is a matrix or, with indices
     too, one of a family of matrices. The entries of a matrix are `Entry` terms. A set is a bare `Sym` as
-    well. A name that holds `#1`, `#2` shows where the indices are printed: `x^{(#1)}`.
+    well. A name that holds `#1`, `#2` shows where the indices are printed: `x^{(#1)}`. `sort` is that of its
+    value, or of its entries.
     """
 
     name: str
     indices: tuple[Term, ...] = ()
     shape: Shape | None = None
+    sort: Sort = Sort.REAL
+
+    @property
+    def parts(self) -> Name:
+        return parts_of(self.name)
+
+    @property
+    def places_its_indices(self) -> bool:
+        """Whether the indices are printed inside the name, and not as a plain subscript."""
+        return "#" in self.name
 
 
 class Call(Term):
     """An unknown or defined function, or notation that is not understood and depends on its arguments.
 
-    `name` is a LaTeX template such as `p(#1|#2)`. `orders` is empty, or counts the derivatives by each
-    argument.
+    `name` tells one function from another, and is how it is printed: `f(#1,#2)`. `orders` is empty, or counts
+    the derivatives by each argument. `sort` is that of its value. The calls whose arguments have a meaning
+    are in `terms.applications`.
     """
 
     name: str
     args: tuple[Term, ...]
     orders: tuple[int, ...] = ()
     shape: Shape | None = None
+    sort: Sort = Sort.REAL
+
+    @property
+    def parts(self) -> Name:
+        return parts_of(self.name)
+
+    @property
+    def is_implicit(self) -> bool:
+        """Whether it is written without its arguments, as the y of dy/dx is."""
+        return "#" not in self.name
+
+    @property
+    def leading(self) -> tuple[Term, ...]:
+        """The arguments in its brackets, up to a bar or a semicolon: the θ of L(θ; y)."""
+        inside = self.parts.rest.partition("(")[2].replace(";", "|").partition("|")[0]
+        start = self.name.partition("(")[0].count("#")
+        return self.args[start : start + inside.count("#")]
 
 
 class Add(Term):
@@ -287,6 +333,14 @@ class Property(Term):
 
     name: str
     args: tuple[Term, ...]
+
+    @property
+    def is_independence(self) -> bool:
+        return self.name in ("independent", "independent entries", "pairwise independent entries")
+
+    @property
+    def makes_random(self) -> bool:
+        return self.name == "random" or self.is_independence
 
 
 # A function of one scalar acts on a matrix entry by entry.

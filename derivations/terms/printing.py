@@ -38,7 +38,7 @@ from derivations.terms.nodes import (
 from derivations.terms.plaintext import plain
 from derivations.terms.traverse import children, per_term
 
-__all__ = ["latex", "plain"]
+__all__ = ["array_name", "latex", "plain"]
 
 # How tightly a printed term holds together. An OPEN one, such as a sum, swallows the factors after it.
 _STATEMENT, _SUM, _OPEN, _PRODUCT, _POWER, _ATOM = range(6)
@@ -74,6 +74,11 @@ def latex(term: Term) -> str:
     '\\frac{x_i}{n}'
     """
     return _printed(term)[0]
+
+
+def array_name(entry: Sym) -> str:
+    """The whole array that `entry` belongs to."""
+    return _HOLE.sub(r"\\cdot", entry.name)
 
 
 def _fenced(text: str, left: str = "(", right: str = ")") -> str:

@@ -20,6 +20,7 @@ from derivations.terms.nodes import (
     Mul,
     Num,
     Pow,
+    Sort,
     Sym,
     Table,
     Term,
@@ -78,9 +79,9 @@ def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
         new = tuple(map(change, old))
         if new == old:
             return term
-        if isinstance(term, (Add, Mul)):
-            return type(term)(new)
-        return term.but(args=new) if isinstance(term, Call) else type(term)(term.name, new, *term.fields[2:])
+        return (
+            type(term)(new) if isinstance(term, (Add, Mul)) else type(term)(term.name, new, *term.fields[2:])
+        )
     if isinstance(term, Pow):
         return Pow(change(term.base), change(term.exponent))
     if isinstance(term, Table):
@@ -178,6 +179,10 @@ def _spell(field: Any) -> str:
 @per_term
 def sort_key(term: Term) -> str:
     """A spelling of the whole term, for an order that is the same on every run."""
+    if isinstance(term, Sym | Call):
+        # The spelling of a name settles what kind of call it is.
+        kind, fields = ("Sym", term.fields[:3]) if isinstance(term, Sym) else ("Call", term.fields[:4])
+        return kind + _spell(fields) + term.sort * (term.sort is not Sort.REAL)
     return type(term).__name__ + _spell(term.fields)
 
 

@@ -1,22 +1,21 @@
 """What authors rely on without saying so. A proof that uses a custom shows it as a side condition."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from derivations.documents.context import densities
 from derivations.documents.context.facts import Fact, Use
-from derivations.documents.context.optima import optima
-from derivations.documents.context.patterns import Custom, Rule
-from derivations.read.tex.syntax import core
+from derivations.documents.context.patterns import Rule
+from derivations.documents.context.similarity import has_logarithm
+from derivations.kernel.core.axioms import Equation
+from derivations.kernel.theories.optima import same_optimum
+from derivations.kernel.theories.probability import joint_laws
+from derivations.kernel.theories.probability.densities import named_density
+from derivations.terms.applications import Optimum
 from derivations.terms.build import ONE, div, fn, summed
-from derivations.terms.nodes import Big, Entry, Fn, Range, Rel, Sym, Term
+from derivations.terms.names import Name
+from derivations.terms.nodes import Big, Call, Entry, Expect, Fn, Range, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import subterms
-
-_MEAN = re.compile(r"\\bar\{(.*)\}(_\{[nN]\})?")
-# Σ_1 and Σ_XX are covariances of one vector, and Σ_12 and Σ_XY are not.
-_CROSS = re.compile(r"_\{(\w),?(?!\1)\w\}")
 
 
 def _samples(term: Term) -> Iterator[tuple[str, Big]]:
@@ -32,8 +31,48 @@ def _samples(term: Term) -> Iterator[tuple[str, Big]]:
             yield big.name, summed(Sym("i"), ONE, big.shape[0], Entry(big, Sym("i"), ONE))
 
 
-def _as_uses(customs: Iterable[Custom]) -> list[Use]:
-    return [(rule, Fact(Rel("=", rule.pattern, rule.value), words)) for rule, words in customs]
+def _averaged(name: Name) -> str | None:
+    """The array whose mean is called `name`, as x̄ and x̄_n are of x."""
+    bare = name._replace(accents=name.accents[1:], label="")
+    is_mean = name.accents[:1] == ("bar",) and name.label in ("", "n", "N")
+    return bare.spelling if is_mean and not (name.upper or name.primes) else None
+
+
+def _is_between_two(name: Name) -> bool:
+    """Σ_1 and Σ_XX are covariances of one vector, and Σ_12 and Σ_XY are not."""
+    return len(name.labels) == len(set(name.labels)) == 2 and all(map(str.isalnum, name.labels))
+
+
+def _first(equations: Iterable[Equation | None]) -> Equation | None:
+    return next(filter(None, equations), None)
+
+
+def _weighted_means(parts: Sequence[Term]) -> Iterator[Equation | None]:
+    """Each expectation as the weighted sum or integral that the step writes elsewhere."""
+    totals = [part for part in parts if isinstance(part, Big)]
+    for mean in (part for part in parts if isinstance(part, Expect)):
+        weights = (
+            (total, call) for total in totals for call in subterms(total.body) if isinstance(call, Call)
+        )
+        yield _first(joint_laws.weighted_mean(mean, total, weight) for total, weight in weights)
+
+
+def _distribution_functions(parts: Sequence[Term]) -> Iterator[Equation | None]:
+    calls = [part for part in parts if isinstance(part, Call)]
+    for law in filter(joint_laws.is_law, calls):
+        yield _first(joint_laws.distribution_function(law, function) for function in calls)
+
+
+def _optima(sides: Sequence[Term]) -> Iterator[Equation | None]:
+    """Both sides as the argmax of what matters, if each is an argmax or an argmin."""
+    optima = [side for side in sides if isinstance(side, Optimum)]
+    for best in optima if len(optima) == len(sides) else ():
+        yield same_optimum(best, not has_logarithm(best.body) and any(map(has_logarithm, optima)))
+
+
+def _as_uses(equations: Iterable[Equation | None]) -> list[Use]:
+    found = filter(None, equations)
+    return [(Rule(left, right), Fact(Rel("=", left, right), condition)) for left, right, condition in found]
 
 
 class Customs:
@@ -50,33 +89,33 @@ class Customs:
                 matrices = [part for part in subterms(variance) if isinstance(part, Sym) and part.shape]
                 self._covariances.update(matrices if len(matrices) == 1 else ())
 
-    def _mean(self, part: Term, sides: Sequence[Term]) -> Iterator[Custom]:
-        if isinstance(part, Sym) and not part.indices and (found := _MEAN.fullmatch(part.name)):
-            here = (total for side in sides for name, total in _samples(side) if name == found[1])
-            total = next(here, self._samples.get(found[1]))
+    def _mean(self, part: Term, sides: Sequence[Term]) -> Equation | None:
+        if isinstance(part, Sym) and not part.indices and (array := _averaged(part.parts)):
+            here = (total for side in sides for name, total in _samples(side) if name == array)
+            total = next(here, self._samples.get(array))
             if total and isinstance(total.domain, Range) and shape_of(total) == shape_of(part):
                 words = f"${latex(part)}$ is the mean of the ${latex(total.body)}$"
-                yield Rule(part, div(total, total.domain.high)), words
+                return Equation(part, div(total, total.domain.high), words)
+        return None
 
     def definitions(self, sides: Sequence[Term]) -> list[list[Use]]:
         """The customary meanings of the parts of `sides`, in groups that are unfolded together."""
         parts = list(dict.fromkeys(part for side in sides for part in subterms(side)))
-        totals = [custom for part in parts for custom in densities.sum_rule(part)]
         groups = [
-            [custom for part in parts for custom in self._mean(part, sides)],
-            [custom for part in parts for custom in densities.named_density(part)],
-            [custom for part in parts for custom in densities.expectation(part, sides)],
-            [custom for part in parts for custom in densities.distribution_function(part, sides)],
-            totals,
-            list(optima(sides)),
-            list(densities.product_rule(sides)),
+            (self._mean(part, sides) for part in parts),
+            map(named_density, parts),
+            _weighted_means(parts),
+            _distribution_functions(parts),
+            map(joint_laws.sum_rule, parts),
+            _optima(sides),
+            map(joint_laws.product_rule, parts if any(map(joint_laws.is_conditional, parts)) else ()),
         ]
-        return [_as_uses(group) for group in groups if group]
+        return list(filter(None, map(_as_uses, groups)))
 
     def _is_covariance(self, term: Term) -> bool:
         if not isinstance(term, Sym) or not term.shape or term.shape[0] is not term.shape[1]:
             return False
-        is_named_so = core(term.name) in (r"\Sigma", r"\Lambda") and not _CROSS.search(term.name)
+        is_named_so = term.parts.letter in (r"\Sigma", r"\Lambda") and not _is_between_two(term.parts)
         return is_named_so or term in self._covariances
 
     def laws(self, sides: Sequence[Term]) -> list[Fact]:

@@ -53,9 +53,7 @@ class Fact:
     @property
     def is_about_chance(self) -> bool:
         core = self.core
-        return has_moment(core) or (
-            isinstance(core, Property) and ("random" in core.name or "indep" in core.name)
-        )
+        return has_moment(core) or (isinstance(core, Property) and core.makes_random)
 
     @property
     def sides(self) -> tuple[Term, ...]:

@@ -4,12 +4,12 @@ The side may be any term, such as `E(X)` or `p(x|y)`. Where it is more than a na
 are given a name, which only makes the claim more general. The kernel then unfolds the definitions.
 """
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from derivations.documents.context.similarity import have_one_form
+from derivations.kernel.theories.probability.joint_laws import is_law
 from derivations.read.conventions.completion import definition, subscripts
 from derivations.terms.build import MINUS_ONE
 from derivations.terms.nodes import (
@@ -42,10 +42,6 @@ from derivations.terms.traverse import (
     subterms,
 )
 
-# Authors write p(x) and p(y) for two densities: the letter of the argument is part of the name.
-_DENSITY = re.compile(r"(\\[a-z]+\{)?([pqP]|\\?Pr)\}?(_\{[^(]*\})?[(\[]")
-_LETTER = re.compile(r"[a-zA-Z]|\\[a-zA-Z]+|\\(math[a-z]+|boldsymbol)\{\\?[a-zA-Z]+\}")
-
 
 @per_term
 def quantities(term: Term) -> frozenset[Family]:
@@ -53,12 +49,8 @@ def quantities(term: Term) -> frozenset[Family]:
     return families(term).difference(map(family, subscripts(term)))
 
 
-def is_density(term: Term) -> bool:
-    return isinstance(term, Call) and bool(_DENSITY.match(term.name))
-
-
 def is_letter(term: Term) -> bool:
-    return isinstance(term, Sym) and not term.indices and bool(_LETTER.fullmatch(term.name))
+    return isinstance(term, Sym) and not term.indices and term.parts.is_bare
 
 
 def is_name(term: Term) -> bool:
@@ -81,7 +73,7 @@ def is_bare(term: Term) -> bool:
 def _parameters(pattern: Term) -> tuple[Sym, ...]:
     arguments = [arg for part in subterms(pattern) if isinstance(part, Call) for arg in part.args]
     letters = [arg for arg in arguments if isinstance(arg, Sym) and is_letter(arg)]
-    if isinstance(pattern, Call) and "#" not in pattern.name:  # The J of ∂J/∂ŵ is a function of ŵ.
+    if isinstance(pattern, Call) and pattern.is_implicit:  # The J of ∂J/∂ŵ is a function of ŵ.
         letters = [arg for arg in pattern.args if isinstance(arg, Sym)] or letters
     found = dict.fromkeys([*letters, *subscripts(pattern)])
     return tuple(symbol for symbol in found if symbol in free_symbols(pattern))
@@ -122,7 +114,8 @@ class Rule:
 
     def _fits(self, pattern: Term, term: Term, values: dict[Sym, Term]) -> bool:
         if isinstance(pattern, Sym) and pattern in self.variables:
-            if is_density(self.pattern) and isinstance(term, Sym) and pattern.name not in term.name:
+            # Authors write p(x) and p(y) for two densities: the letter of the argument is part of the name.
+            if is_law(self.pattern) and isinstance(term, Sym) and pattern.parts.letter != term.parts.letter:
                 return False
             return shape_of(pattern) == shape_of(term) and values.setdefault(pattern, term) is term
         if self.variables.isdisjoint(free_symbols(pattern)) or bound_by(pattern):
@@ -134,7 +127,7 @@ class Rule:
     @cached_property
     def is_plain(self) -> bool:
         """Whether the pattern is a name that the kernel can unfold wherever it stands."""
-        is_general = len(self.variables) == len(self.parameters) and not is_density(self.pattern)
+        is_general = len(self.variables) == len(self.parameters) and not is_law(self.pattern)
         return is_general and definition(self.pattern, self.value) is not None
 
     def holds_along(self, variable: Term) -> bool:
@@ -156,10 +149,6 @@ class Rule:
         if arguments:
             return Call(name, tuple(arguments), (), shape_of(self.pattern))
         return Sym(name, (), shape_of(self.pattern))
-
-
-Custom = tuple[Rule, str]
-"""A rule that no one wrote down, with the words of its side condition."""
 
 
 def can_be_pattern(term: Term) -> bool:

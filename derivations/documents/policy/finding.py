@@ -8,7 +8,6 @@ from derivations.documents.context.patterns import is_generalised
 from derivations.documents.search.proofs import Outcome
 from derivations.read.conventions.randomness import has_moment
 from derivations.read.pages import Reading
-from derivations.read.tex.syntax import is_capital
 from derivations.terms.nodes import Mul, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import subterms
@@ -55,7 +54,7 @@ def _may_be_operator(term: Term) -> bool:
         isinstance(term, Sym)
         and not term.shape
         and not term.indices
-        and (is_capital(term.name) or term.name.startswith(r"\hat"))
+        and (term.parts.is_capital or term.parts.accents[:1] == ("hat",))
     )
 
 

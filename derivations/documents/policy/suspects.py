@@ -8,7 +8,6 @@ A page's premises are incomplete, so a counterexample alone proves little. It ta
 - the next side is proved equal to the last one, so that the side between them is the odd one out.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -24,13 +23,13 @@ from derivations.explain.repair import Repair
 from derivations.read.conventions.completion import definition
 from derivations.read.conventions.randomness import has_moment
 from derivations.terms.build import ZERO, neg
+from derivations.terms.names import Name, parts_of
 from derivations.terms.nodes import Big, Call, Define, Derivative, Expect, Fn, Limit, Num, Pow, Sym, Term
 from derivations.terms.traverse import bound_by, children, families, family, free_symbols, subterms
 
 # A missing or changed symbol "mends" any step that uses an unstated definition. The small edits do not.
 _ANY = frozenset(Slip) - {Slip.RELATION}
 _SMALL = _ANY - {Slip.SYMBOL, Slip.EXTRA, Slip.MISSING}
-_OPTIMUM = re.compile(r"\\hat|\^\{?(\*|\\star)")
 _IMAGINARY = ("i", 0)
 _CANDIDATES = 2
 _FEW_DEFINITIONS = 3
@@ -40,6 +39,10 @@ _EDITS = 400
 class Suspect(NamedTuple):
     attempt: Attempt
     repair: Repair | None
+
+
+def _is_optimum(name: Name) -> bool:
+    return "hat" in name.accents or name.upper.startswith(("*", r"\star"))
 
 
 def _is_unknown(term: Term) -> bool:
@@ -156,7 +159,7 @@ class Suspicion:
                 goal.left
             )
         # An estimate or an optimum solves equations that the page need not repeat.
-        is_tied = goal.cites or any(_OPTIMUM.search(name) for name, _ in attempt.present)
+        is_tied = goal.cites or any(_is_optimum(parts_of(name)) for name, _ in attempt.present)
         return self.stance is Stance.STEP and not is_tied and uses_same_quantities(*attempt.sides)
 
     def _by_small_edit(self, candidates: list[Attempt]) -> Suspect | None:

@@ -22,19 +22,14 @@ PROPORTIONAL, UP_TO_A_CONSTANT = "∝", "+ const"
 def arguments_before_the_bar(head: Term) -> list[Sym]:
     """The variables of a function such as p(θ | y) or log q(z): θ, and z."""
     calls = [part for part in subterms(head) if isinstance(part, Call)]
-    if len(calls) != 1:
-        return []
-    letter, _, inside = calls[0].name.replace(";", "|").partition("(")
-    start = letter.count("#")
-    arguments = calls[0].args[start : start + inside.partition("|")[0].count("#")]
-    return [argument for argument in arguments if isinstance(argument, Sym)]
+    return [argument for argument in calls[0].leading if isinstance(argument, Sym)] if len(calls) == 1 else []
 
 
 def _elsewhere(term: Term, names: frozenset[str]) -> Term:
     """`term` at other values of the variables called `names`."""
     term = map_children(term, lambda child: _elsewhere(child, names))
     if isinstance(term, Sym) and term.name in names:
-        return Sym(rf"\check{{{term.name}}}", term.indices, term.shape)
+        return term.but(name=term.parts.with_accent("check").spelling)
     return term
 
 

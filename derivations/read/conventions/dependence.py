@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+from derivations.read.applications import application
 from derivations.read.conventions.completion import definition
 from derivations.read.drafts import UNKNOWN_DERIVATIVE, opaque
 from derivations.terms.build import all_of, conjuncts
@@ -181,7 +182,7 @@ class Dependence:
             through = ", ".join(map(latex, inner))
             self.conditions.append(f"${name.name}$ depends on ${latex(var)}$ only through ${through}$")
         # A page that writes x(t) as well means the same function.
-        written = Call(f"{name.name}(#1)", tuple(args[:1]))
+        written = application(f"{name.name}(#1)", args[:1])
         is_written = len(args) == 1 and written in self._written
         self._calls[name] = written if is_written else Call(name.name, tuple(args))
         return self._calls[name]

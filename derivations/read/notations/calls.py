@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from derivations.read.applications import application
 from derivations.read.letters import name_of
 from derivations.read.notations import brackets, constants, symbols
 from derivations.read.notations.heads import is_call
@@ -208,7 +209,7 @@ def unknown_call(meaning: Meaning, letter: Node, argument: Node) -> Term:
     inside = (
         ",".join(map(template.hole, _spread(meaning, argument))) if is_listed else template.part(argument)
     )
-    call = Call(f"{label}({inside})", tuple(template.args))
+    call = application(f"{label}({inside})", template.args)
     is_special = (
         is_word(label)
         or head(letter) in _CONVENTIONAL

@@ -13,6 +13,7 @@ from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from derivations.errors import UnsupportedError
+from derivations.read.applications import application
 from derivations.read.sympy.notation import Definition, SumExcept
 from derivations.terms import build, nodes
 from derivations.terms.build import ONE, ZERO, add, all_of, any_of, fn, mul, num, power
@@ -156,7 +157,7 @@ class Translator:
                 return Sym(self._name(obj.base, len(obj.indices)), self._all(obj.indices))
             case AppliedUndef():
                 places = ",".join(f"#{place}" for place in range(1, len(obj.args) + 1))
-                return nodes.Call(f"{sympy.latex(obj.func)}({places})", self._all(obj.args))
+                return application(f"{sympy.latex(obj.func)}({places})", self._all(obj.args))
             case _ if obj.is_Atom and obj in _CONSTANTS:
                 return _CONSTANTS[obj]
         # Matched by name, since importing sympy.stats takes longer than most proofs.

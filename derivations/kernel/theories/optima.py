@@ -1,16 +1,11 @@
-"""The custom that constants, positive factors and logarithms do not move an argmax."""
+"""What does not move an argmax."""
 
-import re
-from collections.abc import Iterator, Sequence
-
-from derivations.documents.context.patterns import Custom, Rule
-from derivations.documents.context.similarity import has_logarithm
+from derivations.kernel.core.axioms import Equation, axiom
+from derivations.terms.applications import Optimum, optimum
 from derivations.terms.build import MINUS_ONE, TRUE, add, factors_of, fn, mul, neg
-from derivations.terms.nodes import Add, Big, Call, Mul, Num, Pow, Sym, Term
+from derivations.terms.nodes import Add, Big, Mul, Num, Pow, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import families, subterms
-
-_OPTIMUM = re.compile(r"\\mathrm\{arg(max|min)\}(_\{.*\}\(#\d+\))")
 
 
 def _has_plain_sign(factor: Term) -> bool:
@@ -43,18 +38,15 @@ def _essence(term: Term, names: frozenset[str], dropped: list[Term]) -> Term:
     return term
 
 
-def optima(sides: Sequence[Term]) -> Iterator[Custom]:
-    """Both sides as the argmax of what matters, if each is an argmax or an argmin."""
-    calls = [side for side in sides if isinstance(side, Call) and _OPTIMUM.fullmatch(side.name)]
-    for call in calls if len(calls) == len(sides) else ():
-        kind, rest = _OPTIMUM.findall(call.name)[0]
-        *variables, body = call.args
-        names = frozenset(name for variable in variables for name, _ in families(variable))
-        if not has_logarithm(body) and any(map(has_logarithm, calls)) and kind == "max":
-            body = fn("log", body)
-        dropped: list[Term] = []
-        essence = _essence(body if kind == "max" else neg(body), names, dropped)
-        words = "what is left out does not move the optimum"
-        words += "".join(f", ${latex(factor)} > 0$" for factor in dict.fromkeys(dropped))
-        if (value := Call(rf"\mathrm{{argmax}}{rest}", (*variables, essence), (), call.shape)) is not call:
-            yield Rule(call, value), words
+@axiom("same optimum")
+def same_optimum(best: Optimum, take_logarithm: bool) -> Equation | None:
+    """A constant summand, a positive constant factor and a logarithm do not move an argmax, and an argmin is
+    the argmax of the negative."""
+    names = frozenset(name for variable in best.over.terms for name, _ in families(variable))
+    body = neg(best.body) if best.kind == "min" else fn("log", best.body) if take_logarithm else best.body
+    dropped: list[Term] = []
+    value = optimum("max", best.over, _essence(body, names, dropped)).but(shape=best.shape)
+    signs = "".join(f", ${latex(factor)} > 0$" for factor in dict.fromkeys(dropped))
+    return (
+        None if value is best else Equation(best, value, f"what is left out does not move the optimum{signs}")
+    )

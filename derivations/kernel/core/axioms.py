@@ -1,0 +1,28 @@
+"""Equations that a theory vouches for, once a notation is read in the way that their condition says."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from derivations.terms.nodes import Term
+
+
+class Equation(NamedTuple):
+    """`left` equals `right` if `condition` holds, which is text with mathematics between dollar signs."""
+
+    left: Term
+    right: Term
+    condition: str
+
+
+A = TypeVar("A", bound=Callable[..., Equation | None])
+
+AXIOMS: dict[str, Callable[..., Any]] = {}
+"""Each gives an instance of its law, or None. Its docstring states the law."""
+
+
+def axiom(name: str) -> Callable[[A], A]:
+    def register(function: A) -> A:
+        AXIOMS[name] = function
+        return function
+
+    return register

@@ -1,0 +1,151 @@
+"""A joint law is a function of mass 1: conditioning is a quotient, and marginals and means are sums."""
+
+from collections.abc import Iterable, Sequence
+
+from derivations.kernel.core.axioms import Equation, axiom
+from derivations.kernel.theories.probability.densities import LAWS
+from derivations.terms.applications import Density, Phrase, Probability, probability
+from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, REALS, TRUE, ZERO, div, mul
+from derivations.terms.names import Name, unadorned
+from derivations.terms.nodes import Big, Call, Expect, Interval, Mul, Range, Sym, Term
+from derivations.terms.printing import latex
+from derivations.terms.traverse import free_symbols, substitute
+
+_FUNCTION_OF = {r"\le": ("F", "distribution function"), "=": ("f", "probability mass function")}
+
+
+def is_law(term: Term) -> bool:
+    """Whether `term` is written with p, q or P. An f with a label may as well be any other function."""
+    return isinstance(term, Probability) and term.parts.letter != "f"
+
+
+def _plain(term: Term) -> Probability | None:
+    """`term`, if it is a probability whose events are all written out."""
+    if not isinstance(term, Probability) or any(term.orders):
+        return None
+    phrases = (*term.events, *term.given, *term.parameters)
+    signs = [sign for phrase in phrases for sign in phrase.signs]
+    return None if any(mark in sign for sign in signs for mark in (r"\ldots", *"()[]|")) else term
+
+
+def _apart(events: Iterable[Phrase]) -> list[Phrase]:
+    return [part for event in events for part in event.split(r"\cap")]
+
+
+def _joint(law: Probability, events: Iterable[Phrase]) -> Term:
+    """The probability of `events` together, in one spelling whatever their order."""
+    ordered = sorted(set(events), key=lambda event: ("#".join(event.signs), [*map(latex, event.terms)]))
+    return probability(law.letter, ordered, (), law.parameters)
+
+
+def _as_ratio(law: Probability, events: Sequence[Phrase]) -> Term:
+    if not events:
+        return ONE
+    given = _apart(law.given)
+    return div(_joint(law, [*events, *given]), _joint(law, given)) if given else _joint(law, events)
+
+
+def is_conditional(term: Term) -> bool:
+    return is_law(term) and (law := _plain(term)) is not None and bool(law.given)
+
+
+@axiom("product rule")
+def product_rule(term: Term) -> Equation | None:
+    """p(x | y) = p(x, y) / p(y), and the order of the events does not matter."""
+    if not is_law(term) or not (law := _plain(term)):
+        return None
+    ratio = _as_ratio(law, _apart(law.events))
+    return (
+        None if ratio is law else Equation(law, ratio, "conditional probabilities are ratios of joint ones")
+    )
+
+
+def _is_whole(domain: Term, lowest: Term | None = None) -> bool:
+    """Whether `domain` may be all the values of a variable."""
+    if isinstance(domain, Range):
+        return domain.low in ((ZERO, ONE) if lowest is None else (lowest,))
+    if isinstance(domain, Interval):
+        return domain.low in (MINUS_INFINITY, lowest or ZERO) and domain.high is INFINITY
+    return isinstance(domain, Sym | Call) or domain is REALS
+
+
+def _is_total(term: Big) -> bool:
+    return term.op in ("sum", "integral") and term.where is TRUE
+
+
+def _whole_mass(total: Big) -> Term | None:
+    """1, for a named density over its support."""
+    density = total.body
+    if not isinstance(density, Density) or any(density.orders):
+        return None
+    if not _is_whole(total.domain, LAWS[density.law].lowest):
+        return None
+    if isinstance(total.domain, Range) and total.domain.high not in (INFINITY, density.parameters[0]):
+        return None
+    is_hidden = any(total.var in free_symbols(parameter) for parameter in density.parameters)
+    return ONE if density.point is total.var and not is_hidden else None
+
+
+def _marginal(total: Big) -> Term | None:
+    """What is left of a probability when one of its variables is summed out."""
+    if not (law := _plain(total.body)) or not _is_whole(total.domain):
+        return None
+    events = _apart(law.events)
+    own = [event for event in events if event.relation in ("", "=") and event.terms[-1] is total.var]
+    others = [event for event in events if event not in own]
+    rest = (term for phrase in (*others, *law.given, *law.parameters) for term in phrase.terms)
+    if len(own) != 1 or any(total.var in free_symbols(term) for term in rest):
+        return None
+    return _as_ratio(law, others) if is_law(law) or not others else None
+
+
+@axiom("sum rule")
+def sum_rule(total: Term) -> Equation | None:
+    """Summed or integrated over all values of x, p(x, y) is p(y), and p(x) or a named density is 1."""
+    if not isinstance(total, Big) or not _is_total(total):
+        return None
+    factors = total.body.args if isinstance(total.body, Mul) else (total.body,)
+    weights = [factor for factor in factors if total.var in free_symbols(factor)]
+    mass = total.but(body=mul(*weights))
+    if len(weights) != 1 or not (value := _whole_mass(mass) or _marginal(mass)):
+        return None
+    whole = mul(*(value if factor in weights else factor for factor in factors))
+    return Equation(total, whole, f"${latex(mass)} = {latex(value)}$")
+
+
+def _averaged(mean: Expect, total: Big, weight: Call) -> Term | None:
+    """What `mean` averages, as a function of the variable of `total`, if `weight` can be its law."""
+    if mean.law:
+        names = latex(weight), latex(weight).partition("(")[0]
+        return mean.body if unadorned(mean.law) in map(unadorned, names) else None
+    variable, law = total.var.but(name=total.var.name.upper()), _plain(weight)
+    letters = free_symbols(mean.body)
+    capitals = {symbol for symbol in letters if symbol.parts == Name(symbol.name) and symbol.name.isupper()}
+    is_marginal = law and not law.given and len(_apart(law.events)) == 1
+    is_own = is_marginal and capitals <= {variable} and not letters.isdisjoint((variable, total.var))
+    return substitute(mean.body, {variable: total.var}) if is_own else None
+
+
+@axiom("mean as a weighted sum")
+def weighted_mean(mean: Expect, total: Big, weight: Call) -> Equation | None:
+    """E[g(X)] is the sum or integral of p(x) g(x) over all values of x, if p is the law of X."""
+    if not (_is_total(total) and _is_whole(total.domain) and total.var in weight.args):
+        return None
+    if not (body := _averaged(mean, total, weight)):
+        return None
+    return Equation(mean, total.but(body=mul(weight, body)), f"the expectation is under ${latex(weight)}$")
+
+
+@axiom("distribution function")
+def distribution_function(law: Term, function: Call) -> Equation | None:
+    """P(X ≤ x) is F_X(x), and P(X = x) is f_X(x)."""
+    if not (isinstance(law, Probability) and is_law(law)) or law.letter.terms or law.given or law.parameters:
+        return None
+    if len(law.events) != 1 or (relation := law.events[0].relation) not in _FUNCTION_OF:
+        return None
+    (letter, words), (variable, bound) = _FUNCTION_OF[str(relation)], law.events[0].terms
+    name = Name(letter, label=latex(variable))
+    if function.parts._replace(rest="") != name or len(function.args) != 1 or function.is_implicit:
+        return None
+    value = function.but(args=(bound,), orders=(), shape=None)
+    return Equation(law, value, f"${name.spelling}$ is the {words} of ${latex(variable)}$")
