@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
 from derivations.documents.context.patterns import quantities
-from derivations.documents.context.similarity import outline, unlikeness
+from derivations.documents.context.similarity import spelling, unlikeness
 from derivations.documents.structure.chains import Chain
 from derivations.documents.structure.prose import Cue, Zone
 from derivations.terms.nodes import Sym, Term
@@ -34,7 +34,7 @@ def _arrivals(chains: Sequence[Chain], members: Members) -> dict[Hashable, list[
     arrivals: dict[Hashable, list[int]] = defaultdict(list)
     latest: dict[str, str] = {}
     for place, chain in enumerate(chains):
-        head, *rest = [member and outline(member) for member in members(chain)]
+        head, *rest = [member and spelling(member) for member in members(chain)]
         if head and rest and chain.is_display and not chain.is_premise:
             is_last_step = len(rest) == 1 and latest.get(head, rest[0]) != rest[0]
             for member in rest:
@@ -79,7 +79,7 @@ def announcements(chains: Sequence[Chain], members: Members) -> dict[Chain, int]
             ends.append((parts if chain.setting.cue is Cue.GOAL else proofs).get(chain.setting.part, place))
         may_be_result = not chain.is_premise or (chain.setting.zone is Zone.THEOREM and chain.is_display)
         if head and last and len(chain.links) == 1 and may_be_result:
-            ends += arrivals.get(frozenset((outline(head), outline(last))), [])[-1:]
+            ends += arrivals.get(frozenset((spelling(head), spelling(last))), [])[-1:]
             is_first = place not in resumed and place in following
             ends += (
                 [following[place]]

@@ -1,9 +1,10 @@
 """What a page has said so far, filed so that a step finds the few facts that concern it."""
 
-from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+
+from rpds import HashTrieMap, HashTrieSet
 
 from derivations.documents.context.patterns import Rule, can_be_pattern, is_name, quantities
 from derivations.documents.structure.chains import Chain
@@ -104,47 +105,54 @@ def _supersedes(new: Use, old: Use) -> bool:
     )
 
 
+def _with_first(shelves: HashTrieMap, key: Hashable, fact: Fact, most: int) -> HashTrieMap:
+    return shelves.insert(key, (fact, *(shelves.get(key) or ()))[:most])
+
+
+@dataclass(frozen=True)
 class Facts:
-    """The facts in scope. Each look-up gives the latest first."""
+    """The facts in scope. Each look-up gives the latest first.
 
-    def __init__(self) -> None:
-        self._rules: dict[Hashable, deque[Use]] = defaultdict(lambda: deque(maxlen=_RULES_PER_PATTERN))
-        self._laws: dict[Family, deque[Fact]] = defaultdict(lambda: deque(maxlen=_LAWS_PER_QUANTITY))
-        self._standing: dict[Family, dict[Term, Fact]] = defaultdict(dict)
-        self._named: dict[str, list[Fact]] = defaultdict(list)
-        self._age: dict[Fact, int] = {}
-        self._superseded: set[Fact] = set()
-        self._related: set[Family] = set()
+    The tables are persistent: one more fact makes a new value, which shares nearly all with the old one.
+    """
 
-    def add(self, fact: Fact) -> None:
-        self._age[fact] = len(self._age)
+    _rules: "HashTrieMap[Hashable, tuple[Use, ...]]" = field(default_factory=HashTrieMap)
+    _laws: "HashTrieMap[Family, tuple[Fact, ...]]" = field(default_factory=HashTrieMap)
+    _standing: "HashTrieMap[Family, HashTrieMap[Term, Fact]]" = field(default_factory=HashTrieMap)
+    _named: "HashTrieMap[str, tuple[Fact, ...]]" = field(default_factory=HashTrieMap)
+    _age: "HashTrieMap[Fact, int]" = field(default_factory=HashTrieMap)
+    _superseded: "HashTrieSet[Fact]" = field(default_factory=HashTrieSet)
+    _related: "HashTrieSet[Family]" = field(default_factory=HashTrieSet)
+
+    def with_fact(self, fact: Fact) -> "Facts":
+        rules, laws, standing, named = self._rules, self._laws, self._standing, self._named
+        superseded = self._superseded
         for name in fact.names:
-            self._named[name].append(fact)
+            named = _with_first(named, name, fact, _FACTS_PER_LABEL)
         for rule in fact.rules:
-            known = self._rules[_key(rule.pattern)]
-            self._superseded.update(old[1] for old in known if _supersedes((rule, fact), old))
-            for use in [use for use in known if use[0] == rule]:
-                known.remove(use)
-            known.appendleft((rule, fact))
-        if fact.sides:
-            self._related |= quantities(fact.statement)
+            known = rules.get(_key(rule.pattern)) or ()
+            superseded = superseded.update(old[1] for old in known if _supersedes((rule, fact), old))
+            uses = (rule, fact), *(use for use in known if use[0] != rule)
+            rules = rules.insert(_key(rule.pattern), uses[:_RULES_PER_PATTERN])
         for quantity in families(fact.statement):
             if fact.is_assumed or isinstance(fact.core, Property):
-                self._standing[quantity][fact.statement] = fact
+                said = standing.get(quantity) or HashTrieMap()
+                standing = standing.insert(quantity, said.insert(fact.statement, fact))
             elif not fact.is_definition:
-                self._laws[quantity].appendleft(fact)
+                laws = _with_first(laws, quantity, fact, _LAWS_PER_QUANTITY)
+        age = self._age.insert(fact, len(self._age))
+        related = self._related.update(quantities(fact.statement)) if fact.sides else self._related
+        return Facts(rules, laws, standing, named, age, superseded, related)
 
     def _latest_first(self, facts: Iterable[Fact]) -> list[Fact]:
         return sorted(set(facts), key=self._age.__getitem__, reverse=True)
 
     def cited(self, names: Iterable[str]) -> list[Fact]:
-        return self._latest_first(
-            fact for name in names for fact in self._named.get(name, ())[-_FACTS_PER_LABEL:]
-        )
+        return self._latest_first(fact for name in names for fact in self._named.get(name) or ())
 
     def rules_for(self, term: Term) -> Iterator[Use]:
         """The rules whose pattern is `term` itself."""
-        uses = (use for use in self._rules.get(_key(term), ()) if use[1] not in self._superseded)
+        uses = (use for use in self._rules.get(_key(term)) or () if use[1] not in self._superseded)
         return (use for use in uses if use[0].match(term) is not None)
 
     def rules_in(self, term: Term) -> Iterator[Use]:
@@ -152,7 +160,7 @@ class Facts:
 
     def laws_about(self, present: frozenset[Family]) -> list[Fact]:
         """The facts other than definitions that mention any of `present`."""
-        found = (fact for quantity in present for fact in self._laws.get(quantity, ()))
+        found = (fact for quantity in present for fact in self._laws.get(quantity) or ())
         return self._latest_first(fact for fact in found if fact not in self._superseded)
 
     def standing_about(self, present: frozenset[Family]) -> list[Fact]:

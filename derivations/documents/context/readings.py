@@ -56,11 +56,13 @@ def _trees(chain: Chain) -> list[Node]:
     return trees
 
 
-class Meanings:
+class Readings:
+    """The readings of a whole page, each worked out once. `give_up` is for before any step is checked."""
+
     def __init__(self, page: Page, chains: Sequence[Chain]) -> None:
         self._scopes: dict[Chain, Scope] = {}
         self._readings: dict[tuple[Formula, Formula], Reading | DerivationsError] = {}
-        self._unread: dict[Formula, DerivationsError] = {}
+        self._unread: dict[tuple[Formula, Formula], DerivationsError] = {}
         self.declared = {chain: declarations(page, chain) for chain in chains}
         assumed: list[Node] = []
         for section in _sections(chains):
@@ -91,7 +93,7 @@ class Meanings:
         except DerivationsError as error:
             if isinstance(error, ShapeError) or left is not chain.links[0].left or not left.tokens:
                 raise
-            reading, self._unread[left] = scope.sides(right.tree), error
+            reading, self._unread[left, right] = scope.sides(right.tree), error
         # A left side that is not understood still names its value, for the displays that repeat it.
         name = Sym(" ".join(token.text for token in left.tokens), (), shape_of(reading.terms[0]))
         return replace(reading, terms=(name, reading.terms[0]))
@@ -108,8 +110,8 @@ class Meanings:
 
     def require_left_side(self, link: Link) -> None:
         """Raise the error that made a mere name of the link's left side, if there was one."""
-        if link.left in self._unread:
-            raise self._unread[link.left]
+        if error := self._unread.get((link.left, link.right)):
+            raise error
 
     def misfit(self, chain: Chain, link: Link) -> str:
         """How two neighbouring factors contradict their declared shapes, if they do.
@@ -151,9 +153,6 @@ class Meanings:
             for shape in (written, declared)
         )
         return "the shapes do not match: ${}$ is {}, but is declared {}".format(link.left.source, *shapes)
-
-    def prepare(self, chain: Chain, link: Link) -> None:
-        self.terms(chain, link)
 
     def give_up(self, link: Link, reason: str) -> None:
         """Never try again to read `link`."""

@@ -15,14 +15,14 @@ def _operands(term: Term) -> list[Term]:
 
 
 @per_term
-def outline(term: Term) -> str:
-    """A spelling that does not depend on brackets, or on the order of terms and factors."""
+def spelling(term: Term) -> str:
+    """A text for the term that does not depend on brackets, or on the order of terms and factors."""
     if isinstance(term, Add | Mul):
-        return f"{type(term).__name__}({','.join(sorted(map(outline, _operands(term))))})"
+        return f"{type(term).__name__}({','.join(sorted(map(spelling, _operands(term))))})"
     if not children(term) or isinstance(term, Sym):
         return sort_key(term)
     label = [field for field in term.fields if isinstance(field, str)]
-    return f"{type(term).__name__}{label}({','.join(map(outline, children(term)))})"
+    return f"{type(term).__name__}{label}({','.join(map(spelling, children(term)))})"
 
 
 @per_term

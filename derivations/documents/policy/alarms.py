@@ -1,7 +1,7 @@
 """The refutation of a suspect step, unless a premise of a usual kind, such as a symmetry, would close it."""
 
 from derivations.decision import Decision, Verdict
-from derivations.documents.policy.finding import Finding
+from derivations.documents.context.finding import Finding
 from derivations.documents.policy.gaps import closed_by
 from derivations.documents.policy.suspects import Suspect, Suspicion
 from derivations.documents.search.goal import Attempt

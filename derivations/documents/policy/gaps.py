@@ -5,9 +5,9 @@ from dataclasses import replace
 from derivations.decide import prove, without_proof
 from derivations.decision import Condition, Verdict
 from derivations.documents.context.facts import Fact
+from derivations.documents.context.finding import Finding, undecided
 from derivations.documents.context.patterns import can_join, is_name, quantities
 from derivations.documents.context.similarity import differences
-from derivations.documents.policy.finding import Finding, undecided
 from derivations.documents.search.goal import Attempt
 from derivations.documents.search.proofs import WORK, Outcome
 from derivations.errors import DerivationsError

@@ -13,8 +13,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from derivations.documents.context.patterns import is_name, quantities
-from derivations.documents.context.similarity import differing_part, has_logarithm, outline
-from derivations.documents.policy.roles import Stance
+from derivations.documents.context.similarity import differing_part, has_logarithm
+from derivations.documents.context.similarity import spelling as outline
+from derivations.documents.policy.stance import Stance
 from derivations.documents.search.goal import Attempt
 from derivations.documents.search.proofs import WORK, Outcome
 from derivations.explain import repairs

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 
@@ -27,7 +27,7 @@ def reason_of(error: DerivationsError) -> str:
     return str(error)
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Formula:
     """A run of tokens in `text`: one side of a link, or a whole statement."""
 
@@ -63,7 +63,7 @@ class Formula:
         return self._parsed
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Link:
     """Two neighbouring sides of a chain. `names` are all that it can be cited by, and `label` is its own."""
 
@@ -90,7 +90,7 @@ class Link:
         return f"{self.left.source} {self.sign} {self.right.source}".strip()
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Chain:
     """A statement of the page, which may run over several displays.
 
@@ -100,8 +100,7 @@ class Chain:
 
     whole: Formula
     qualified: Formula
-    conditions: list[Formula]
-    last: Formula
+    conditions: tuple[Formula, ...]
     setting: Setting
     joint: Joint
     span: int
@@ -109,7 +108,7 @@ class Chain:
     is_display: bool
     is_assumed: bool = False
     fault: str = ""
-    links: list[Link] = field(default_factory=list)
+    links: tuple[Link, ...] = ()
 
     @property
     def is_premise(self) -> bool:
@@ -136,8 +135,8 @@ def _chain(row: Row, span: MathSpan, place: int, setting: Setting) -> Chain:
     for condition in conditions:
         tokens += [condition.tokens[0]._replace(text=r"\text{for}"), *condition.tokens]
     qualified = Formula(tokens, span.latex) if conditions else whole
-    head, name = Formula(row.sides[0], span.latex), span.label or f"line {span.line}"
-    return Chain(whole, qualified, conditions, head, setting, row.joint, place, name, span.display)
+    name = span.label or f"line {span.line}"
+    return Chain(whole, qualified, tuple(conditions), setting, row.joint, place, name, span.display)
 
 
 def _unworded(token: Token, text: str) -> Token:
@@ -156,35 +155,47 @@ def _whole_link(chain: Chain, span: MathSpan) -> Link:
 def _unsplit(span: MathSpan, place: int, setting: Setting, error: DerivationsError) -> Chain:
     """A formula that has no tokens becomes one open step, so that it is not passed over in silence."""
     chain = _chain(Row(Joint.ROW), span, place, setting)
-    chain.fault, chain.links = reason_of(error), [_whole_link(chain, span)]
-    return chain
+    return replace(chain, fault=reason_of(error), links=(_whole_link(chain, span),))
+
+
+@dataclass
+class _Draft:
+    """A chain that later rows may still extend. `head` is its first side."""
+
+    chain: Chain
+    head: Formula
+    links: list[Link]
 
 
 class _Collector:
     def __init__(self) -> None:
-        self.chains: list[Chain] = []
-        self.unfinished: Chain | None = None
+        self.drafts: list[_Draft] = []
+        self.unfinished: _Draft | None = None
 
-    def add(self, span: MathSpan, place: int, setting: Setting, macros: Mapping[str, Macro]) -> list[Chain]:
+    def add(self, span: MathSpan, place: int, setting: Setting, macros: Mapping[str, Macro]) -> list[_Draft]:
         """Add the chains of one formula, and return those that begin in it."""
-        count = len(self.chains)
+        count = len(self.drafts)
         try:
             tokens = tokenize(span.latex, macros)
             rows = split([_unworded(token, span.latex) for token in tokens])
         except DerivationsError as error:
-            self.chains.append(_unsplit(span, place, setting, error))
+            chain = _unsplit(span, place, setting, error)
+            self.drafts.append(_Draft(chain, chain.whole, list(chain.links)))
             self.unfinished, rows = None if span.display else self.unfinished, []
         shared = tuple(dict.fromkeys(name for row in rows for names in row.names for name in names))
         for row in rows:
-            chain = self.unfinished
-            if row.sides[0] or row is not rows[0] or chain is None or not (span.display or setting.adjoins):
-                self.chains.append(chain := _chain(row, span, place, setting))
-            chain.links += _links(row, chain.last, span, place, shared)
-            if chain.links:
-                chain.last, chain.name = chain.links[-1].right, chain.links[0].name
+            draft = self.unfinished
+            if row.sides[0] or row is not rows[0] or draft is None or not (span.display or setting.adjoins):
+                draft = _Draft(_chain(row, span, place, setting), Formula(row.sides[0], span.latex), [])
+                self.drafts.append(draft)
+            draft.links += _links(
+                row, draft.links[-1].right if draft.links else draft.head, span, place, shared
+            )
+            if draft.links:
+                draft.chain = replace(draft.chain, name=draft.links[0].name)
             if span.display and (row.joint is not Joint.BESIDE or len(row.signs) > 1):
-                self.unfinished = chain
-        return self.chains[count:]
+                self.unfinished = draft
+        return self.drafts[count:]
 
     def assume(self, assumption: Assumption, macros: Mapping[str, Macro]) -> None:
         text, anchors = assumption.latex, ((0, max(assumption.line, 1), 1),)
@@ -192,22 +203,25 @@ class _Collector:
         span = MathSpan(text, 0, 0, anchors, display=False, label=label, cell=assumption.cell)
         added = self.add(span, assumption.span, Setting(Cue.PREMISE), macros)
         # Words such as `X \text{ random}` belong to the statement here.
-        if added and not added[0].fault and not all(chain.links for chain in added):
-            del self.chains[len(self.chains) - len(added) + 1 :]
-            added[0].whole = added[0].qualified = Formula(tokenize(text, macros), text)
-            added[0].links = [_whole_link(added[0], span)]
-        for chain in added:
-            chain.is_assumed = True
+        if added and not added[0].chain.fault and not all(draft.links for draft in added):
+            del self.drafts[len(self.drafts) - len(added) + 1 :]
+            first, whole = added[0], Formula(tokenize(text, macros), text)
+            first.chain = replace(first.chain, whole=whole, qualified=whole)
+            first.links = [_whole_link(first.chain, span)]
+        for draft in added:
+            draft.chain = replace(draft.chain, is_assumed=True)
 
 
-def _identify(chains: Sequence[Chain]) -> None:
-    """Give each link an id that an edit elsewhere on the page does not change."""
+def _identified(drafts: Sequence[_Draft]) -> Iterator[Chain]:
+    """The finished chains. Each link has an id that an edit elsewhere on the page does not change."""
     counts: Counter[str] = Counter()
-    for chain in chains:
-        for link in chain.links:
-            stem = link.label or sha256(chain.links[0].source.encode()).hexdigest()[:8]
+    for draft in drafts:
+        links = []
+        for link in draft.links:
+            stem = link.label or sha256(draft.links[0].source.encode()).hexdigest()[:8]
             counts[stem] += 1
-            link.id = stem if counts[stem] == 1 else f"{stem}#{counts[stem]}"
+            links.append(replace(link, id=stem if counts[stem] == 1 else f"{stem}#{counts[stem]}"))
+        yield replace(draft.chain, links=tuple(links)) if links else draft.chain
 
 
 def chains_of(page: Page, starting: Callable[[str], None]) -> list[Chain]:
@@ -225,5 +239,4 @@ def chains_of(page: Page, starting: Callable[[str], None]) -> list[Chain]:
             collector.add(span, place, setting, macros)
         elif span.display:
             collector.unfinished = None
-    _identify(collector.chains)
-    return collector.chains
+    return list(_identified(collector.drafts))

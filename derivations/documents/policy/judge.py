@@ -1,18 +1,22 @@
-"""Judging one link of a chain, given the facts in scope and the findings on the links before it."""
+"""`check_step`: the finding on one step, from the step and its context alone."""
 
 import re
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from derivations.decision import Decision, Verdict
+from derivations.documents.context.agenda import Step
+from derivations.documents.context.context import Context
+from derivations.documents.context.finding import GIVEN, Finding, undecided
+from derivations.documents.context.new_facts import doubts_of, is_equality, stated
 from derivations.documents.context.patterns import is_bare, is_name, quantities
 from derivations.documents.context.readings import COMPARISONS
 from derivations.documents.policy.alarms import alarm
-from derivations.documents.policy.finding import GIVEN, Finding, proved, undecided
 from derivations.documents.policy.gaps import explained
-from derivations.documents.policy.new_facts import doubts_of, is_equality, stated
-from derivations.documents.policy.roles import Situation, Stance
+from derivations.documents.policy.proved import proved
+from derivations.documents.policy.situation import Situation
+from derivations.documents.policy.stance import Stance
 from derivations.documents.policy.suspects import Suspicion, looks_like_identity
 from derivations.documents.search.goal import PROPORTIONAL, UP_TO_A_CONSTANT, Goal, arguments_before_the_bar
 from derivations.documents.search.proofs import Outcome, Search
@@ -51,7 +55,12 @@ def _is_rounded(link: Link, outcome: Outcome) -> bool:
     return False
 
 
-class LinkJudge(Situation):
+@dataclass(frozen=True)
+class _Judge(Situation):
+    """It lives for one call of `check_step`. `across` is what it has found on a link and the next as one."""
+
+    across: dict[Link, Finding] = field(default_factory=dict)
+
     def _variables(self, left: Term, right: Term) -> frozenset[str]:
         """What the two sides of a proportionality are functions of."""
         named = {symbol.name for symbol in arguments_before_the_bar(self.head or left)}
@@ -70,8 +79,8 @@ class LinkJudge(Situation):
 
     def _goal(self, first: Link, last: Link, other_way: bool) -> Goal:
         """The goal that the left side of `first` stands in the relation of `last` to its right side."""
-        meanings, chain = self.context.meanings, self.chain
-        reading = meanings.sides(chain, first.left, last.right, other_way)
+        readings, chain = self.context.readings, self.chain
+        reading = readings.sides(chain, first.left, last.right, other_way)
         op, (left, right) = COMPARISONS[last.sign], reading.terms
         if op == "=" and (first.left.has_constant or last.right.has_constant):
             op = UP_TO_A_CONSTANT
@@ -80,43 +89,44 @@ class LinkJudge(Situation):
         return Goal(
             op,
             reading,
-            meanings.scope(chain),
+            readings.scope(chain),
             chain.setting,
             cites=(*first.cites, *last.cites),
             head=None if is_opening else self.head,
             follows=self.follows if is_opening else None,
-            resumes=self.resumed if is_opening and not self.context.is_result else None,
-            given=tuple(fact for tree in conditions for fact in stated(meanings, chain, tree)),
+            resumes=self.resumed if is_opening and not self.step.turn.is_result else None,
+            given=tuple(fact for tree in conditions for fact in stated(readings, chain, tree)),
             variables=self._variables(left, right) if op in (PROPORTIONAL, UP_TO_A_CONSTANT) else frozenset(),
         )
 
     def _outcomes(self, first: Link, last: Link) -> list[Outcome]:
         """The search under the usual reading and, if that fails and is in doubt, under the other one."""
-        context = self.context
-        if (first, last) not in context.searches:
-            choices = _CHOICES.get(self.stance, _CHOICES_FOR_A_STEP) if first is last else _CHOICES_FOR_A_RUN
-            goal = self._goal(first, last, other_way=False)
-            outcomes = [Search(goal, context.facts, context.customs, choices).run()]
-            with suppress(DerivationsError):
-                is_in_doubt = goal.reading.notes and not outcomes[0].is_proved
-                other = self._goal(first, last, other_way=True) if is_in_doubt else goal
-                if other.reading.terms != goal.reading.terms:
-                    outcomes.append(Search(other, context.facts, context.customs, choices).run())
-            context.searches[first, last] = outcomes
-        return context.searches[first, last]
-
-    def _proof_across(self, first: Link, last: Link) -> Finding | None:
-        """A proof that the ends of two neighbouring equations are equal, without the side between them."""
+        facts, customs = self.context.facts, self.context.customs
+        choices = _CHOICES.get(self.stance, _CHOICES_FOR_A_STEP) if first is last else _CHOICES_FOR_A_RUN
+        goal = self._goal(first, last, other_way=False)
+        outcomes = [Search(goal, facts, customs, choices).run()]
         with suppress(DerivationsError):
-            if is_equality(first) and is_equality(last) and self._outcomes(first, last)[-1].is_proved:
-                return proved(self._outcomes(first, last)[-1])
-        return None
+            is_in_doubt = goal.reading.notes and not outcomes[0].is_proved
+            other = self._goal(first, last, other_way=True) if is_in_doubt else goal
+            if other.reading.terms != goal.reading.terms:
+                outcomes.append(Search(other, facts, customs, choices).run())
+        return outcomes
+
+    def _across(self, first: Link, last: Link) -> Finding:
+        """Whether the ends of two neighbouring equations are proved equal, without the side between them."""
+        with suppress(DerivationsError):
+            if first not in self.across and is_equality(first) and is_equality(last):
+                outcome = self._outcomes(first, last)[-1]
+                self.across[first] = proved(outcome) if outcome.is_proved else undecided("")
+        return self.across.get(first, undecided(""))
 
     def _against_earlier_side(self) -> Finding | None:
         """In A = B = C with A = B not proved, C may still be shown equal to A."""
         before, finding = self.earlier[-1] if self.earlier else (self.link, GIVEN)
-        is_decided = finding.verdict in (Verdict.PROVED, Verdict.GIVEN)
-        if is_decided or not (found := self._proof_across(before, self.link)):
+        if finding.verdict in (Verdict.PROVED, Verdict.GIVEN):
+            return None
+        found = finding.bypass or self._across(before, self.link)
+        if found.verdict is not Verdict.PROVED:
             return None
         if finding.verdict is Verdict.REFUTED:
             return undecided("its left side comes from a refuted step; it agrees with the side before that")
@@ -126,13 +136,12 @@ class LinkJudge(Situation):
 
     def _is_bypassed(self) -> bool:
         """Whether the next side equals the last one, so that the side between them is the odd one out."""
-        following = self.chain.links[self.place + 1 : self.place + 2]
-        if following or not (sequel := self.context.sequel) or not self.resumed:
-            return any(self._proof_across(self.link, link) for link in following)
+        turn, place = self.step.turn, self.step.place
+        following = self.chain.links[place + 1 : place + 2]
+        if following or not turn.sequel or not self.resumed:
+            return any(self._across(self.link, link).verdict is Verdict.PROVED for link in following)
         with suppress(DerivationsError):
-            judge = LinkJudge(
-                replace(self.context, chain=sequel, above=None, searches={}), sequel.links[0], [], 0
-            )
+            judge = _Judge(Step(replace(turn, chain=turn.sequel), 0), replace(self.context, above=None))
             outcome = judge._outcomes(judge.link, judge.link)[-1]
             return outcome.is_proved and self.resumed in outcome.attempts[-1].facts
         return False
@@ -172,8 +181,8 @@ class LinkJudge(Situation):
 
     def _compare(self) -> Finding:
         if not self.earlier and not self.resumed:
-            self.context.meanings.require_left_side(self.link)
-        if mismatch := self.context.meanings.misfit(self.chain, self.link):
+            self.context.readings.require_left_side(self.link)
+        if mismatch := self.context.readings.misfit(self.chain, self.link):
             return Finding(Decision(Verdict.REFUTED, mismatch))
         if found := self._without_search():
             return found
@@ -191,7 +200,7 @@ class LinkJudge(Situation):
 
     def _other_relation(self) -> Finding:
         sign = self.link.sign
-        if sign == r"\in" and (clash := self.context.meanings.miscount(self.chain, self.link)):
+        if sign == r"\in" and (clash := self.context.readings.miscount(self.chain, self.link)):
             return Finding(Decision(Verdict.REFUTED, clash))
         is_said_to_follow = self.chain.setting.cue is Cue.CONSEQUENCE and self.chain.joint is Joint.ROW
         is_declaration = sign in (r"\in", r"\leftarrow", r"\mapsto", r"\perp")
@@ -208,10 +217,22 @@ class LinkJudge(Situation):
             return undecided(self.chain.fault)
         try:
             if self.chain.is_assumed:
-                self.context.meanings.scope(self.chain).premises(self.chain.qualified.tree, "")
+                self.context.readings.scope(self.chain).premises(self.chain.qualified.tree, "")
                 return GIVEN
             return self._compare() if self.link.sign in COMPARISONS else self._other_relation()
         except DerivationsError as error:
             if self.chain.is_premise and not self.earlier and not self.chain.is_assumed:
                 return replace(GIVEN, notes=(reason_of(error),))
             return self._against_earlier_side() or undecided(reason_of(error))
+
+
+def check_step(step: Step, context: Context) -> Finding:
+    """What is found on `step`. It changes neither argument, so steps may be checked again, in any order."""
+    turn, is_first = step.turn, step.place == 0
+    if is_first and turn.chain in context.taken_ahead:
+        return GIVEN
+    judge = _Judge(step, context)
+    finding = judge.finding()
+    if turn.is_result and finding.doubts and (is_first or turn.is_announced):
+        finding = undecided(f"its derivation is not proved at line {', '.join(finding.doubts)}")
+    return replace(finding, bypass=judge.across.get(step.link))

@@ -5,8 +5,8 @@ from itertools import groupby
 
 from derivations.decision import Verdict
 from derivations.documents.context.facts import Fact
-from derivations.documents.context.readings import COMPARISONS, Meanings, pair
-from derivations.documents.policy.finding import Finding
+from derivations.documents.context.finding import Judged
+from derivations.documents.context.readings import COMPARISONS, Readings, pair
 from derivations.documents.structure.chains import Chain, Formula, Link
 from derivations.errors import DerivationsError
 from derivations.explain.edits import fits
@@ -16,13 +16,11 @@ from derivations.terms.nodes import Add, ForAll, Mul, Rel
 
 _MOST_DOUBTS = 6
 
-Judged = tuple[Link, Finding]
 
-
-def stated(meanings: Meanings, chain: Chain, tree: Node, names: tuple[str, ...] = ()) -> list[Fact]:
+def stated(readings: Readings, chain: Chain, tree: Node, names: tuple[str, ...] = ()) -> list[Fact]:
     """The facts of one statement, such as a membership. What is not understood gives none."""
     try:
-        premises = meanings.scope(chain).premises(tree, chain.name)
+        premises = readings.scope(chain).premises(tree, chain.name)
     except DerivationsError:
         return []
     return [
@@ -48,10 +46,10 @@ def doubts_of(judged: Sequence[Judged]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))[-_MOST_DOUBTS:]
 
 
-def _fact(meanings: Meanings, chain: Chain, op: str, run: Sequence[Judged]) -> Iterator[Fact]:
+def _fact(readings: Readings, chain: Chain, op: str, run: Sequence[Judged]) -> Iterator[Fact]:
     """The relation between the two ends of a run of links."""
     first, last = run[0][0], run[-1][0]
-    start, end = meanings.terms(chain, first), meanings.terms(chain, last)
+    start, end = readings.terms(chain, first), readings.terms(chain, last)
     if start and end and fits(Rel("=", start[0], end[1])):
         names = tuple(dict.fromkeys(name for link, _ in run for name in link.names))
         conditions = (
@@ -66,43 +64,43 @@ def _fact(meanings: Meanings, chain: Chain, op: str, run: Sequence[Judged]) -> I
         )
 
 
-def _equations(meanings: Meanings, chain: Chain, run: Sequence[Judged]) -> Iterator[Fact]:
+def _equations(readings: Readings, chain: Chain, run: Sequence[Judged]) -> Iterator[Fact]:
     """From A = B = C = D: A = B, a name in the middle equals both ends, and, last and so foremost, A = D."""
     for place in range(1, len(run)):
-        terms = meanings.terms(chain, run[place][0])
+        terms = readings.terms(chain, run[place][0])
         is_name = terms is not None and not isinstance(terms[0], Add | Mul)
         if is_name or place == 1:
-            yield from _fact(meanings, chain, "=", run[:place])
+            yield from _fact(readings, chain, "=", run[:place])
         if is_name or place == len(run) - 1:
-            yield from _fact(meanings, chain, "=", run[place:])
-    yield from _fact(meanings, chain, "=", run)
+            yield from _fact(readings, chain, "=", run[place:])
+    yield from _fact(readings, chain, "=", run)
 
 
-def lessons(meanings: Meanings, chain: Chain, judged: Sequence[Judged]) -> Iterator[Fact]:
+def new_facts(readings: Readings, chain: Chain, judged: Sequence[Judged]) -> Iterator[Fact]:
     """Nothing is learnt across a refuted link."""
-    for tree in meanings.declared[chain]:
-        yield from stated(meanings, chain, tree)
+    for tree in readings.declared[chain]:
+        yield from stated(readings, chain, tree)
     if chain.is_assumed and not chain.links[0].sign and chain.whole.is_parsed:
-        yield from stated(meanings, chain, chain.whole.tree)
+        yield from stated(readings, chain, chain.whole.tree)
     if judged and judged[-1][0].right.is_parsed and judged[-1][0].right.tree.kind == "list":
         return  # i = 1, ..., n
     if not all(map(_is_range, chain.conditions)):
         is_sound = chain.qualified.is_parsed and all(f.verdict is Verdict.GIVEN for _, f in judged)
-        facts = stated(meanings, chain, chain.qualified.tree) if is_sound else []
+        facts = stated(readings, chain, chain.qualified.tree) if is_sound else []
         yield from (fact for fact in facts if isinstance(fact.statement, ForAll))
         return
     for is_run, links in groupby(judged, lambda j: is_equality(j[0]) and j[1].verdict is not Verdict.REFUTED):
         if is_run:
-            yield from _equations(meanings, chain, list(links))
+            yield from _equations(readings, chain, list(links))
         else:
-            yield from (fact for one in links for fact in _other(meanings, chain, one))
+            yield from (fact for one in links for fact in _other(readings, chain, one))
 
 
-def _other(meanings: Meanings, chain: Chain, judged: Judged) -> Iterator[Fact]:
+def _other(readings: Readings, chain: Chain, judged: Judged) -> Iterator[Fact]:
     link, finding = judged
     if finding.verdict is Verdict.REFUTED or not (link.left.is_parsed and link.right.is_parsed):
         return
     if link.sign not in COMPARISONS:
-        yield from stated(meanings, chain, pair(link), link.names)
+        yield from stated(readings, chain, pair(link), link.names)
     elif COMPARISONS[link.sign] not in ("=", "∝"):
-        yield from _fact(meanings, chain, COMPARISONS[link.sign], [judged])
+        yield from _fact(readings, chain, COMPARISONS[link.sign], [judged])

@@ -1,44 +1,16 @@
-"""What judging one link finds."""
+"""The finding for a proved step: what its proof took for granted, and what it rests on."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
-from derivations.decision import Condition, Decision, Verdict
+from derivations.decision import Condition
+from derivations.documents.context.finding import Finding
 from derivations.documents.context.patterns import is_generalised
 from derivations.documents.search.proofs import Outcome
 from derivations.read.conventions.randomness import has_moment
-from derivations.read.pages import Reading
 from derivations.terms.nodes import Mul, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import subterms
-
-
-@dataclass(frozen=True)
-class Finding:
-    """`doubts` are the lines of the undecided steps that a proof rests on.
-
-    `reading` is the one that decided, if the link has several. For the other fields, see `CheckedStep`.
-    """
-
-    decision: Decision
-    doubts: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
-    hints: tuple[str, ...] = ()
-    assume: tuple[str, ...] = ()
-    title: str = ""
-    reading: Reading | None = None
-    is_rearrangement: bool = False
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.decision.verdict
-
-
-GIVEN = Finding(Decision(Verdict.GIVEN))
-
-
-def undecided(reason: str) -> Finding:
-    return Finding(Decision(Verdict.OPEN, reason))
 
 
 def _commuting(statement: Term) -> list[str]:

@@ -1,63 +1,22 @@
-"""What an author means by a link: a premise, a statement on its own, or a step from something earlier."""
+"""How a step stands to what is before it, and which stance follows from that."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
-from enum import Enum, auto
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from derivations.decision import Verdict
-from derivations.documents.context.customs import Customs
-from derivations.documents.context.facts import Fact, Facts
+from derivations.documents.context.agenda import Step
+from derivations.documents.context.context import Context
+from derivations.documents.context.facts import Fact
+from derivations.documents.context.finding import Judged
+from derivations.documents.context.new_facts import is_equality
 from derivations.documents.context.patterns import is_bare, quantities
-from derivations.documents.context.readings import Meanings
-from derivations.documents.policy.new_facts import Judged, is_equality
-from derivations.documents.search.proofs import Outcome
+from derivations.documents.policy.stance import Stance
 from derivations.documents.structure.chains import Chain, Link
 from derivations.documents.structure.prose import Cue
 from derivations.documents.structure.rows import Joint
 from derivations.terms.nodes import Call, Num, Sym, Term
 from derivations.terms.traverse import family, subterms
-
-
-class Stance(Enum):
-    PREMISE = auto()
-    """It is laid down."""
-    STATEMENT = auto()
-    """It stands alone: a condition, a cited result or an identity."""
-    CONCLUSION = auto()
-    """It is said to follow from something on the page."""
-    RESULT = auto()
-    """The page derives it elsewhere."""
-    REARRANGEMENT = auto()
-    """It follows from the equation in the row above."""
-    RESUMPTION = auto()
-    """It takes up an earlier left side again, after words that may bring in more."""
-    STEP = auto()
-    """Its right side is a rewriting of the one just before."""
-
-
-@dataclass(frozen=True)
-class Context:
-    """What stays the same along a chain.
-
-    `above` is the equation just before it, and `sequel` the next display with the same left side.
-    `is_result` says that the page derives it, so that it is never
-    given. `is_after_slip` says that a rearrangement above it is refuted, and `spoiled` are the left sides of
-    refuted chains: what goes on from either raises no second alarm.
-    `searches` keeps the outcomes for runs of links, by their first and last.
-    """
-
-    meanings: Meanings
-    facts: Facts
-    customs: Customs
-    chain: Chain
-    above: Fact | None = None
-    sequel: Chain | None = None
-    is_rearranging: bool = False
-    is_result: bool = False
-    is_after_slip: bool = False
-    spoiled: Collection[Term] = ()
-    searches: dict[tuple[Link, Link], list[Outcome]] = field(default_factory=dict)
 
 
 def _is_bare_pair(sides: Sequence[Term]) -> bool:
@@ -66,24 +25,33 @@ def _is_bare_pair(sides: Sequence[Term]) -> bool:
 
 @dataclass(frozen=True)
 class Situation:
-    """A link, with the findings on the last few links before it, and its place in its chain."""
-
+    step: Step
     context: Context
-    link: Link
-    earlier: Sequence[Judged]
-    place: int
 
     @property
     def chain(self) -> Chain:
-        return self.context.chain
+        return self.step.turn.chain
+
+    @property
+    def link(self) -> Link:
+        return self.step.link
+
+    @property
+    def earlier(self) -> Sequence[Judged]:
+        return self.context.earlier
+
+    @property
+    def above(self) -> Fact | None:
+        """An announced result is checked far from where it stands, so nothing is above it."""
+        return None if self.step.turn.is_announced else self.context.above
 
     @cached_property
     def sides(self) -> tuple[Term, ...]:
-        return self.context.meanings.sides(self.chain, self.link.left, self.link.right).terms
+        return self.context.readings.sides(self.chain, self.link.left, self.link.right).terms
 
     @cached_property
     def head(self) -> Term | None:
-        terms = self.context.meanings.terms(self.chain, self.chain.links[0])
+        terms = self.context.readings.terms(self.chain, self.chain.links[0])
         return terms[0] if terms else None
 
     @cached_property
@@ -97,7 +65,7 @@ class Situation:
     @cached_property
     def follows(self) -> Fact | None:
         """The equation above, if this one may be a rearrangement of it."""
-        above = self.context.above
+        above = self.above
         if self.earlier or above is None or above.sides[:1] == self.sides[:1]:
             return None
         ours, theirs = quantities(self.sides[0]) | quantities(self.sides[1]), quantities(above.statement)
@@ -112,7 +80,7 @@ class Situation:
     @cached_property
     def _is_next(self) -> bool:
         """Whether no words stand between the equation above and this one."""
-        above = self.context.above
+        above = self.above
         if not (above and above.chain and self.chain.is_display):
             return False
         if above.chain.links[-1].span == self.chain.span:
@@ -143,7 +111,7 @@ class Situation:
 
     @cached_property
     def stance(self) -> Stance:
-        chain, setting, above = self.chain, self.chain.setting, self.context.above
+        chain, setting, above = self.chain, self.chain.setting, self.above
         if self.link.sign in (":=", "=:") or chain.is_assumed:
             return Stance.PREMISE
         if self.earlier:
@@ -156,7 +124,7 @@ class Situation:
         is_resumed &= self.sides[0] not in subterms(self.sides[1])
         if is_resumed and self._is_next and self.resumed and above and self.resumed.chain is above.chain:
             return Stance.STEP
-        if self.context.is_result:
+        if self.step.turn.is_result:
             return Stance.RESULT
         if chain.is_premise:
             return Stance.PREMISE
@@ -173,10 +141,15 @@ class Situation:
     def is_definition(self) -> bool:
         """Whether the link gives a value to a name that no equation has mentioned."""
         left, right = self.sides
-        if self.context.is_result or self.context.is_after_slip or self.follows or not is_equality(self.link):
+        if (
+            self.step.turn.is_result
+            or self.context.is_after_slip
+            or self.follows
+            or not is_equality(self.link)
+        ):
             return False
         if self.earlier:
-            pairs = (self.context.meanings.terms(self.chain, link) or () for link, _ in self.earlier)
+            pairs = (self.context.readings.terms(self.chain, link) or () for link, _ in self.earlier)
             is_unused = all(quantities(right).isdisjoint(quantities(side)) for pair in pairs for side in pair)
             return isinstance(right, Sym) and self._is_new(right) and is_unused
         if not self._is_new(left) or quantities(left) <= quantities(right):

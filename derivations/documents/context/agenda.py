@@ -1,0 +1,82 @@
+"""The order in which the chains of a page are checked, and what its later text says of each."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from derivations.documents.context.announcements import announcements, sequels
+from derivations.documents.context.readings import Readings
+from derivations.documents.context.similarity import spelling
+from derivations.documents.structure.chains import Chain, Link
+from derivations.documents.structure.rows import Joint
+
+# How many chains after a display may still belong to its "where ...".
+_LOOK_AHEAD = 12
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A chain on the agenda. Nothing here depends on a verdict.
+
+    `is_result` says that the page derives it, so that it is never given. One that `is_announced` stands
+    before its derivation, and has its turn after it. `sequel` is the next display with the same left side,
+    and `explanations` are the equations that follow to explain it, as in "..., where $a = b$".
+    """
+
+    chain: Chain
+    is_result: bool = False
+    is_announced: bool = False
+    sequel: Chain | None = None
+    explanations: tuple[Chain, ...] = ()
+
+    @property
+    def steps(self) -> list["Step"]:
+        return [Step(self, place) for place in range(len(self.chain.links))]
+
+
+@dataclass(frozen=True)
+class Step:
+    """The link at `place` in the chain of `turn`."""
+
+    turn: Turn
+    place: int
+
+    @property
+    def link(self) -> Link:
+        return self.turn.chain.links[self.place]
+
+
+def _equation(readings: Readings, chain: Chain, place: int) -> tuple[str, ...]:
+    """The spellings of the chain's first side and of the side at `place`. Empty if either is unread."""
+    members = readings.members(chain)
+    sides = [side for side in (members[0], members[place]) if side] if chain.links else []
+    return tuple(map(spelling, sides)) if len(sides) == 2 else ()
+
+
+def _explanations(chains: Sequence[Chain], place: int) -> Iterator[Chain]:
+    chain = chains[place]
+    for later in chains[place + 1 : place + 1 + _LOOK_AHEAD] if chain.is_display else ():
+        if later.setting.sentence != chain.setting.sentence and not later.setting.explains:
+            return
+        is_beside = later.span == chain.span and later.joint is Joint.BESIDE
+        if (is_beside or (later.span > chain.span and later.is_premise)) and later.links:
+            yield later
+
+
+def agenda(chains: Sequence[Chain], readings: Readings) -> Iterator[Turn]:
+    """Each chain once, in the order written, except that an announced result waits for its derivation."""
+    announced = announcements(chains, readings.members)
+    following = {place: chains[later] for place, later in sequels(chains, readings.members).items()}
+    results = {_equation(readings, chain, -1) for chain in announced} - {()}
+    due: dict[int, list[Turn]] = defaultdict(list)
+    for place, chain in enumerate(chains):
+        if chain in announced:
+            due[announced[chain]].append(Turn(chain, is_result=True, is_announced=True))
+        else:
+            yield Turn(
+                chain,
+                is_result=_equation(readings, chain, 1) in results if chain.links else False,
+                sequel=following.get(place),
+                explanations=tuple(later for later in _explanations(chains, place) if later not in announced),
+            )
+        yield from due.pop(place, ())

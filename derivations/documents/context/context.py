@@ -1,0 +1,35 @@
+"""All that the finding on a step may depend on, besides the step."""
+
+from dataclasses import dataclass, field
+
+from rpds import HashTrieSet
+
+from derivations.documents.context.customs import Customs
+from derivations.documents.context.facts import Fact, Facts
+from derivations.documents.context.finding import Judged
+from derivations.documents.context.readings import Readings
+from derivations.documents.structure.chains import Chain
+from derivations.terms.nodes import Term
+
+
+@dataclass(frozen=True)
+class Context:
+    """A value: it stays true of its step however far the check of the page has gone on."""
+
+    readings: Readings
+    facts: Facts = field(default_factory=Facts)
+    customs: Customs = field(default_factory=Customs)
+    taken_ahead: "HashTrieSet[Chain]" = field(default_factory=HashTrieSet)
+    """The explanations whose first link became a fact before their turn."""
+    spoiled: "HashTrieSet[Term]" = field(default_factory=HashTrieSet)
+    """The left sides of refuted chains. What goes on from one raises no second alarm."""
+    above: Fact | None = None
+    """The equation of the last display, unless it is refuted."""
+    rearranged: Judged | None = None
+    """The last link that rearranged the equation above it."""
+    is_rearranging: bool = False
+    """Whether that link is in this display, and proved."""
+    is_after_slip: bool = False
+    """Whether that link is in this display, and refuted."""
+    earlier: tuple[Judged, ...] = ()
+    """The last few links before the step in its own chain."""

@@ -1,0 +1,39 @@
+"""What checking one step finds."""
+
+from dataclasses import dataclass
+
+from derivations.decision import Decision, Verdict
+from derivations.documents.structure.chains import Link
+from derivations.read.pages import Reading
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`doubts` are the lines of the undecided steps that a proof rests on.
+
+    `reading` is the one that decided, if the link has several. `bypass` is the finding on its left side
+    and the next link's right side, if that was looked into. For the other fields, see `CheckedStep`.
+    """
+
+    decision: Decision
+    doubts: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
+    assume: tuple[str, ...] = ()
+    title: str = ""
+    reading: Reading | None = None
+    is_rearrangement: bool = False
+    bypass: "Finding | None" = None
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.decision.verdict
+
+
+Judged = tuple[Link, Finding]
+
+GIVEN = Finding(Decision(Verdict.GIVEN))
+
+
+def undecided(reason: str) -> Finding:
+    return Finding(Decision(Verdict.OPEN, reason))

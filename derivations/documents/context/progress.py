@@ -1,0 +1,81 @@
+"""From one context to the next: into a chain, past each of its steps, and out of it. All three are pure."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
+from functools import reduce
+
+from derivations.decision import Verdict
+from derivations.documents.context.agenda import Step, Turn
+from derivations.documents.context.context import Context
+from derivations.documents.context.customs import Customs
+from derivations.documents.context.facts import Fact, Facts
+from derivations.documents.context.finding import GIVEN, Finding
+from derivations.documents.context.new_facts import is_equality, new_facts
+from derivations.documents.context.patterns import is_name
+from derivations.documents.structure.chains import Chain
+from derivations.documents.structure.rows import Joint
+
+# How many earlier links a link knows of, so that a long chain takes linear time.
+_LOOK_BACK = 8
+
+
+def _with_explanation(context: Context, chain: Chain, later: Chain) -> Context:
+    """Take `later` as a fact, unless it restates a step of `chain` or the page knows its left side."""
+    members = context.readings.members(chain)
+    link, left = later.links[0], context.readings.members(later)[0]
+    if not left or not is_equality(link) or later in context.taken_ahead:
+        return context
+    is_definition = is_name(left) and left is not members[0]
+    is_reason = later.setting.explains and not later.is_display and left not in members
+    if not (is_definition or is_reason) or any(context.facts.rules_for(left)):
+        return context
+    facts = reduce(Facts.with_fact, new_facts(context.readings, later, [(link, GIVEN)]), context.facts)
+    return replace(context, facts=facts, taken_ahead=context.taken_ahead.insert(later))
+
+
+def before_chain(context: Context, turn: Turn) -> Context:
+    """The context of the chain's first step."""
+    chain, verdict = turn.chain, None
+    for later in turn.explanations:
+        context = _with_explanation(context, chain, later)
+    if context.rearranged and context.rearranged[0].span == chain.span and not turn.is_announced:
+        verdict = context.rearranged[1].verdict
+    return replace(
+        context,
+        is_rearranging=verdict is Verdict.PROVED,
+        is_after_slip=verdict is Verdict.REFUTED and chain.joint is not Joint.BESIDE,
+    )
+
+
+def after_step(context: Context, step: Step, finding: Finding) -> Context:
+    """The context of the next step of the same chain. It has no new facts yet."""
+    return replace(context, earlier=(*context.earlier, (step.link, finding))[-_LOOK_BACK:])
+
+
+def _noticing(customs: Customs, facts: Sequence[Fact]) -> Customs:
+    """`notice` works in place, so it is given a copy. The tables hold only a few letters."""
+    if facts:
+        customs = copy(customs)
+        vars(customs).update({name: copy(table) for name, table in vars(customs).items()})
+    for fact in facts:
+        customs.notice(fact)
+    return customs
+
+
+def after_chain(context: Context, turn: Turn, findings: Sequence[Finding]) -> Context:
+    """The context with what the chain leaves behind, given the findings on all its steps."""
+    chain, judged = turn.chain, list(zip(turn.chain.links, findings, strict=True))
+    facts = list(new_facts(context.readings, chain, judged))
+    known, customs = reduce(Facts.with_fact, facts, context.facts), _noticing(context.customs, facts)
+    context = replace(context, facts=known, customs=customs, earlier=())
+    if not (chain.is_display and judged) or turn.is_announced or chain.joint is Joint.BESIDE:
+        return context
+    is_refuted = any(finding.verdict is Verdict.REFUTED for finding in findings)
+    head = context.readings.members(chain)[0] if is_refuted else None
+    return replace(
+        context,
+        spoiled=context.spoiled.insert(head) if head else context.spoiled,
+        rearranged=judged[0] if findings[0].is_rearrangement else context.rearranged,
+        above=facts[-1] if facts and not is_refuted else None,
+    )
