@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+from derivations.documents.structure.layout import as_one_row, is_break, outermost, without_tabs
 from derivations.errors import DerivationsError
 from derivations.scripts.derivation import Derivation
-from derivations.sphinxext.outline import labelled, outermost, without_tabs
 
 _RELATIONS = {"=": "=", "<": "<", ">": ">", "<=": "<=", ">=": ">="}
 _RELATIONS |= dict.fromkeys([r"\le", r"\leq", "≤"], "<=") | dict.fromkeys([r"\ge", r"\geq", "≥"], ">=")
@@ -81,7 +81,7 @@ def _grouped(content: Sequence[str]) -> list[list[str]]:
 
 def _runs_on(group: list[str], line: str) -> bool:
     before = _COMMENT.sub("", "\n".join(group)) + "\n;"
-    is_open = not any(token.end() == len(before) for token in outermost(before))
+    is_open = not any(token.end == len(before) for token in outermost(before))
     # A minus sign may as well begin a new formula, so only `&-` carries on.
     return is_open or (bool(_CONTINUATION.match(line)) and not line.startswith("-"))
 
@@ -90,15 +90,15 @@ def _entry(lines: list[str]) -> _Entry:
     text = "\n".join(lines)
     why = " ".join(comment.strip() for comment in _COMMENT.findall(text))
     keyword = _KEYWORD.match(text)
-    row = labelled(_COMMENT.sub("", text[keyword.end() if keyword else 0 :]))
+    row = as_one_row(_COMMENT.sub("", text[keyword.end() if keyword else 0 :]))
     latex = without_tabs(row.latex)
-    for token in reversed([token for token in outermost(latex) if token[0].startswith("\\\\")]):
-        latex = latex[: token.start()] + latex[token.end() :]
+    for token in reversed([token for token in outermost(latex) if is_break(token)]):
+        latex = latex[: token.start] + latex[token.end :]
     latex = " ".join(latex.split())
-    signs = [token for token in outermost(latex, brackets=True) if token[0] in _RELATIONS]
-    cuts = [(0, 0), *(sign.span() for sign in signs), (len(latex), len(latex))]
+    signs = [token for token in outermost(latex, brackets=True) if token.text in _RELATIONS]
+    cuts = [(0, 0), *((sign.start, sign.end) for sign in signs), (len(latex), len(latex))]
     sides = [latex[left[1] : right[0]].strip() for left, right in pairwise(cuts)]
     label = row.tag or next(iter(row.labels), None)
     return _Entry(
-        keyword[1] if keyword else "", latex, label, why, sides, [_RELATIONS[sign[0]] for sign in signs]
+        keyword[1] if keyword else "", latex, label, why, sides, [_RELATIONS[sign.text] for sign in signs]
     )

@@ -13,13 +13,20 @@ from docutils import nodes
 from derivations.decision import Verdict
 from derivations.documents.sources.page import Assumption, MathSpan, Page
 from derivations.documents.step import CheckedStep
+from derivations.documents.structure.layout import (
+    WrittenRow,
+    as_one_row,
+    is_break,
+    outermost,
+    without_tabs,
+    written_rows,
+)
 from derivations.errors import DerivationsError
 from derivations.read.tex.macros import expand, find_macros
 from derivations.report.text import explain
 from derivations.runner.outcome import CheckedFile
 from derivations.sphinxext.elements import Content, box, code, formula, link, math, paragraph, span, words
 from derivations.sphinxext.evidence import evidence, row
-from derivations.sphinxext.outline import Row, labelled, outermost, rows, without_tabs
 from derivations.sphinxext.sheet import Sheet
 
 _REFERENCE = re.compile(r"\\(?:eq)?ref\s*\{([^{}]*)\}")
@@ -31,7 +38,7 @@ class Band:
     """The rows of a formula from one step to the next. `number` is shown beside them."""
 
     target: nodes.target
-    rows: list[Row] = field(default_factory=list)
+    rows: list[WrittenRow] = field(default_factory=list)
     steps: list[CheckedStep] = field(default_factory=list)
     number: str = ""
 
@@ -52,7 +59,9 @@ class Formulas:
         self.sheet, self.file, self.page = sheet, file, page
         self._macros = cache(lambda known: find_macros("\n".join(page.macros[:known])))
         self._places: dict[str, tuple[str, str]] = {}
-        tags = {name for each in page.spans for name in (each.label, *(it.tag for it in rows(each.latex)))}
+        tags = {
+            name for each in page.spans for name in (each.label, *(it.tag for it in written_rows(each.latex)))
+        }
         self._numbers = (
             (str(number) for number in count(1) if str(number) not in tags) if numbered else iter(())
         )
@@ -115,7 +124,7 @@ class Formulas:
         return targets + ([box("display checked", *lines)] if lines else [])
 
     def _bands(self, source: MathSpan, steps: Sequence[CheckedStep]) -> list[Band]:
-        found = (rows(source.latex) if source.display else []) or [labelled(source.latex)]
+        found = (written_rows(source.latex) if source.display else []) or [as_one_row(source.latex)]
         starts = [source.position(each.start) for each in found]
         bands: list[Band] = []
         for place, (each, held) in enumerate(zip(found, _by_row(steps, starts), strict=True)):
@@ -193,9 +202,9 @@ class Formulas:
         latex = "".join(
             f"{word} " if word[0] == "\\" and word[1:].isalpha() else word for word, _, _ in parts
         )
-        latex = _REFERENCE.sub(self._number_in_math, labelled(latex).latex)
-        if any(token[0].startswith("\\\\") for token in outermost(latex)):
-            lines = (each.latex if "&" in each.latex else f"& {each.latex}" for each in rows(latex))
+        latex = _REFERENCE.sub(self._number_in_math, as_one_row(latex).latex)
+        if any(map(is_break, outermost(latex))):
+            lines = (each.latex if "&" in each.latex else f"& {each.latex}" for each in written_rows(latex))
             return r"\begin{aligned} {}" + r" \\ {}".join(lines) + r" \end{aligned}"
         return without_tabs(latex)
 

@@ -5,13 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from derivations.documents.structure.layout import ALIGNMENTS, Item, PrintedRow, is_name, printed_rows
 from derivations.read.tex.tokens import Token
 from derivations.read.tex.vocabulary import CLOSERS, IMPLICATIONS, OPENERS, RELATIONS
 
-_LAYOUT = re.compile(
-    r"\\(begin|end)\{(split|align\w*|flalign|gather\w*|eqnarray|equation|multline\w*|subequations)\}"
-)
-_NAME = re.compile(r"\\(label|tag)\*?\{\s*(.*?)\s*\}", re.S)
+_LAYOUT = re.compile(rf"\\(begin|end)\{{({ALIGNMENTS}|multlined|subequations)\}}")
 _CONDITIONAL = re.compile(r"\b(if|for|when\w*|unless|provided)\b|\\forall|当|若|如果|のとき")
 _OPERATORS = frozenset(("+", "-", "/", "*", r"\cdot", r"\times", r"\pm", r"\mp", r"\otimes", r"\odot"))
 _PUNCTUATION = frozenset((",", ";", "."))
@@ -71,16 +69,12 @@ class Row:
                 self.sides[-1] += item
 
 
-_Item = list[Token]
-"""One token at the top level, or a whole bracket, group or environment."""
-
-
 @dataclass
 class _Piece:
     """A run of items between two separators. `gap` is the text of the separators before it."""
 
     gap: list[str]
-    items: list[_Item]
+    items: list[Item]
     is_aligned: bool = False
 
     @property
@@ -92,7 +86,7 @@ class _Piece:
         return any(map(_is_sign, self.items))
 
 
-def _is_sign(item: _Item) -> bool:
+def _is_sign(item: Item) -> bool:
     return len(item) == 1 and item[0].text in RELATIONS
 
 
@@ -102,7 +96,7 @@ def _is_words(text: str) -> bool:
 
 def _without_layout(tokens: Sequence[Token]) -> list[Token]:
     kept = [token for token in tokens if not _LAYOUT.fullmatch(token.text)]
-    body = [token for token in kept if token.text not in _PUNCTUATION and not _NAME.fullmatch(token.text)]
+    body = [token for token in kept if token.text not in _PUNCTUATION and not is_name(token)]
     if body and body[0].text in _WRAPPERS and _partners(body).get(0) == len(body) - 1:
         return [token for token in kept if token is not body[0] and token is not body[-1]]
     return kept
@@ -131,7 +125,7 @@ def _partners(tokens: Sequence[Token]) -> dict[int, int]:
     return partners
 
 
-def _items(tokens: Sequence[Token]) -> Iterator[_Item]:
+def _items(tokens: Sequence[Token]) -> Iterator[Item]:
     partners, place = _partners(tokens), 0
     while place < len(tokens):
         end = partners.get(place, place) + 1
@@ -139,22 +133,7 @@ def _items(tokens: Sequence[Token]) -> Iterator[_Item]:
         place = end
 
 
-def _printed_rows(tokens: Sequence[Token]) -> Iterator[tuple[list[_Item], tuple[str, ...]]]:
-    """The items of each row, and its tags and labels."""
-    rows: list[list[_Item]] = [[]]
-    for item in _items(_without_layout(tokens)):
-        if item[0].text == r"\\":
-            rows.append([])
-        else:
-            rows[-1].append(item)
-    for row in rows:
-        names = [found for item in row for token in item if (found := _NAME.fullmatch(token.text))]
-        names.sort(key=lambda found: found[1] != "tag")
-        items = [item for item in row if not _NAME.fullmatch(item[0].text)]
-        yield items, tuple(found[2].strip("()$") for found in names)
-
-
-def _is_separator(items: list[_Item], place: int) -> bool:
+def _is_separator(items: list[Item], place: int) -> bool:
     text = items[place][0].text
     if _is_words(text) and not text.startswith((r"\text{(", r"\text{（", r"\text{[")):
         # Words next to a sign or an operator name a quantity, unless a space sets them apart.
@@ -170,7 +149,7 @@ def _is_separator(items: list[_Item], place: int) -> bool:
     )
 
 
-def _pieces(items: list[_Item]) -> list[_Piece]:
+def _pieces(items: list[Item]) -> list[_Piece]:
     pieces = [_Piece([], [])]
     for place, item in enumerate(items):
         if not _is_separator(items, place):
@@ -200,7 +179,7 @@ def _with_lists_joined(pieces: list[_Piece]) -> list[_Piece]:
     return joined
 
 
-def _is_numeral(item: _Item) -> bool:
+def _is_numeral(item: Item) -> bool:
     return item[0].text.isdigit()
 
 
@@ -258,9 +237,14 @@ class _Splitter:
                 is_aligned = bool(row.signs) and (piece.is_aligned or "&" in piece.gap)
 
 
+def _names(row: PrintedRow) -> tuple[str, ...]:
+    return tuple(name.strip("()$") for name in (*row.tags, *row.labels))
+
+
 def split(tokens: Sequence[Token]) -> list[Row]:
     """The statements of one formula, in order. One without a sign is a bare expression."""
-    printed = [(_pieces(items), names) for items, names in _printed_rows(tokens)]
+    rows = printed_rows(_items(_without_layout(tokens)))
+    printed = [(_pieces(row.items), _names(row)) for row in rows]
     printed = [(pieces, names) for pieces, names in printed if pieces]
     splitter = _Splitter()
     for place, (pieces, names) in enumerate(printed):

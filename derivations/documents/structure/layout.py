@@ -1,0 +1,129 @@
+r"""How a formula is laid out: its printed rows, its alignment, its tags and its labels.
+
+The checker lays out normalised tokens (`rows`). A page that is shown again keeps the author's spelling, and
+must still typeset: there a row ends only outside TeX's own groups, whatever brackets are open.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from derivations.read.tex.tokens import Token
+
+ALIGNMENTS = r"split|align\w*|flalign|gather\w*|eqnarray|equation|multline"
+"""A pattern for the environments that only align rows."""
+
+_ALIGNMENT = (
+    rf"\\(?:begin|end)\s*\{{(?:{ALIGNMENTS})\*?\}}(?:(?<=at\}})\{{\d+\}}|(?<=at\*\}})\{{\d+\}}|\[[tbc]\])?"
+)
+_NAME = re.compile(r"\\(label|tag)\*?\s*\{\s*(.*?)\s*\}", re.S)
+_NUMBERING = r"\\(?:label|tag)\*?\s*\{(?:[^{}]|\{[^{}]*\})*\}|\\no(?:number|tag)\b"
+_WRITTEN = re.compile(
+    rf"{_ALIGNMENT}|{_NUMBERING}|\\(?:begin|end)\s*\{{[^{{}}]*\}}"
+    r"|\\\\\*?(?:\[[-\d. ]+[a-z]{2}\])?|\\[A-Za-z]+|\\.|[:<>!]=|\S"
+)
+
+Item = list[Token]
+"""One token at the top level, or a whole bracket, group or environment."""
+
+
+@dataclass
+class PrintedRow:
+    r"""What stands between two `\\`, from the offset `start` up to `end`. The last row has no `end`."""
+
+    start: int = 0
+    end: int | None = None
+    items: list[Item] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+
+
+def is_name(token: Token) -> bool:
+    return bool(_NAME.fullmatch(token.text))
+
+
+def is_break(token: Token) -> bool:
+    return token.text.startswith("\\\\")
+
+
+def printed_rows(items: Iterable[Item]) -> list[PrintedRow]:
+    """The items row by row. A tag or a label names its row, however deep it stands, and is no item."""
+    rows = [PrintedRow()]
+    for item in items:
+        row = rows[-1]
+        if is_break(item[0]):
+            row.end = item[0].start
+            rows.append(PrintedRow(item[0].end))
+            continue
+        for found in filter(None, (_NAME.fullmatch(token.text) for token in item)):
+            (row.tags if found[1] == "tag" else row.labels).append(found[2])
+        if not is_name(item[0]):
+            row.items.append(item)
+    return rows
+
+
+def _written(latex: str) -> list[Token]:
+    return [Token(found[0], found.start(), found.end(), False) for found in _WRITTEN.finditer(latex)]
+
+
+def _groups(latex: str, brackets: bool = False) -> Iterator[tuple[Item, bool]]:
+    """The items as they are written, each with whether it is a group. An alignment is none."""
+    opening = {"{", r"\left", *(["(", "[", r"\{"] if brackets else [])}
+    closing = {"}", r"\right", *([")", "]", r"\}"] if brackets else [])}
+    item, depth = [], 0
+    for token in _written(latex):
+        item.append(token)
+        may_nest = not re.match(_ALIGNMENT, token.text)
+        opens = may_nest and (token.text in opening or token.text.startswith(r"\begin"))
+        closes = may_nest and (token.text in closing or bool(re.match(r"\\end\b", token.text)))
+        if not (depth := max(depth + opens - closes, 0)):
+            yield item, closes
+            item = []
+    if item:
+        yield item, True
+
+
+def outermost(latex: str, *, brackets: bool = False) -> list[Token]:
+    """The tokens outside every group, as they are written."""
+    return [item[0] for item, is_group in _groups(latex, brackets) if not is_group]
+
+
+def _blanked(latex: str, tokens: Iterable[Token]) -> str:
+    characters = list(latex)
+    for token in tokens:
+        characters[token.start : token.end] = " " * (token.end - token.start)
+    return "".join(characters)
+
+
+def without_tabs(latex: str) -> str:
+    """A single row without the `&` that aligned it with others."""
+    return _blanked(latex, (token for token in outermost(latex) if token.text == "&")).strip()
+
+
+@dataclass(frozen=True)
+class WrittenRow:
+    r"""`latex` has lost its `\tag` and `\label`. `start` and `end` are offsets in the whole formula."""
+
+    latex: str
+    start: int
+    end: int
+    tag: str = ""
+    labels: tuple[str, ...] = ()
+
+
+def _as_written(latex: str, row: PrintedRow) -> WrittenRow:
+    end = len(latex) if row.end is None else row.end
+    text = re.sub(_NUMBERING, " ", latex[row.start : end]).strip()
+    return WrittenRow(text, row.start, end, next(iter(row.tags), ""), tuple(row.labels))
+
+
+def as_one_row(latex: str) -> WrittenRow:
+    [row] = printed_rows([token] for token in _written(latex) if not is_break(token))
+    return _as_written(latex, row)
+
+
+def written_rows(latex: str) -> list[WrittenRow]:
+    """The rows that hold anything, without the environments that align them."""
+    bare = _blanked(latex, (token for token in outermost(latex) if re.match(_ALIGNMENT, token.text)))
+    rows = (_as_written(bare, row) for row in printed_rows(item for item, _ in _groups(bare)))
+    return [row for row in rows if row.latex or row.tag or row.labels]
