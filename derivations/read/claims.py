@@ -4,21 +4,25 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from derivations.errors import ShapeError, UnsupportedError
+from derivations.read import notations
+from derivations.read.context import CLAIM, Context
 from derivations.read.conventions.completion import complete
 from derivations.read.conventions.dependence import Dependence, with_definitions
 from derivations.read.conventions.ranges import Ranges, has_unranged, stated_domains
 from derivations.read.drafts import EITHER_SIGN
-from derivations.read.interpreter import Meaning
+from derivations.read.interpreter import Reader
 from derivations.read.shapes.fitting import first_fit
+from derivations.read.survey import Survey
 from derivations.read.tex.parser import parse
 from derivations.read.tex.syntax import Node, letters, scripts, walk
 from derivations.read.tex.tokens import tokenize, within_stack
-from derivations.read.usage import Survey
 from derivations.terms.build import TRUE, all_of, conjuncts
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import Call, Define, ForAll, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import family, free_symbols, subterms
+
+notations.load()
 
 _DELIMITERS = (("$$", "$$"), ("$", "$"), (r"\[", r"\]"), (r"\(", r"\)"))
 
@@ -38,17 +42,17 @@ def read_claim(claim: str | Term, assume: Sequence[str | Premise] = ()) -> Claim
     >>> [latex(premise.statement) for premise in claim.premises]
     ['x_i > 0 \\text{ for all } i', 'n \\in \\mathbb{Z}', 'n \\ge 1']
     """
-    return _read(claim, assume, _claimed)
+    return _read(claim, assume, _claimed, CLAIM)
 
 
 def read_expression(text: str, assume: Sequence[str | Premise] = ()) -> tuple[Term, Claim]:
     """A formula without a relation, and the claim that it equals itself, which holds its premises."""
 
-    def equal_to_itself(meaning: Meaning, tree: Node) -> Term:
-        term = meaning.value(tree)
+    def equal_to_itself(reader: Reader, tree: Node) -> Term:
+        term = reader.value(tree)
         return Rel("=", term, term)
 
-    claim = _read(text, assume, equal_to_itself)
+    claim = _read(text, assume, equal_to_itself, CLAIM)
     return claim.statement.fields[1], claim
 
 
@@ -63,10 +67,10 @@ def parse_text(text: str) -> Node:
     return parse(tokenize(text), text)
 
 
-def _claimed(meaning: Meaning, tree: Node) -> Term:
+def _claimed(reader: Reader, tree: Node) -> Term:
     if tree.kind not in ("chain", "list", "group"):
         raise UnsupportedError("a claim needs a relation, such as = or ≤")
-    parts = conjuncts(meaning.statement(tree))
+    parts = conjuncts(reader.statement(tree))
     return all_of(*(Rel("=", part.name, part.value) if isinstance(part, Define) else part for part in parts))
 
 
@@ -91,31 +95,33 @@ def _about_one_point(claim: Claim) -> Iterator[str]:
 
 
 @within_stack()
-def _read(claim: str | Term, assume: Sequence[str | Premise], read: Callable[[Meaning, Node], Term]) -> Claim:
+def _read(
+    claim: str | Term, assume: Sequence[str | Premise], read: Callable[[Reader, Node], Term], context: Context
+) -> Claim:
     trees = [parse_text(item) for item in assume if isinstance(item, str)]
     own = [parse_text(claim)] if isinstance(claim, str) else []
     already = [item.statement for item in assume if not isinstance(item, str)]
     already += [] if isinstance(claim, str) else [claim]
     known = _known_names(already)
-    survey = Survey(trees, on_page=False, claims=own, known=known)
+    survey = Survey(trees, context, claims=own, known=known)
 
-    meaning = Meaning(survey, [*own, *(tree for tree in trees if _is_about_indices(tree, survey))])
-    statement = read(meaning, own[0]) if own else TRUE
-    facts = [meaning.of([tree]).statement(tree) for tree in trees]
+    reader = Reader(survey, [*own, *(tree for tree in trees if _is_about_indices(tree, survey))], context)
+    statement = read(reader, own[0]) if own else TRUE
+    facts = [reader.of([tree]).statement(tree) for tree in trees]
     if any(EITHER_SIGN in subterms(fact) for fact in facts):
         raise UnsupportedError("a premise with ± is not understood")
 
     facts, conditions = with_definitions(statement if isinstance(claim, str) else claim, facts)
     definitions = [fact for fact in already if isinstance(fact, Define)]
-    dependence = Dependence([statement, *facts, *definitions], on_page=False)
-    drafts = [dependence.apply(draft, meaning.notes) for draft in (statement, *facts)]
+    dependence = Dependence([statement, *facts, *definitions], context)
+    drafts = [dependence.apply(draft, reader.notes) for draft in (statement, *facts)]
     declared = survey.declared | survey.defined | survey.sizes
     conditions += [
-        text for total in meaning.total_derivatives for text in dependence.constants(total, declared)
+        text for total in reader.total_derivatives for text in dependence.constants(total, declared)
     ]
-    terms, shaper, clash = first_fit(drafts, known, survey.letters)
-    if clash and meaning.is_ambiguous:
-        raise UnsupportedError(f"{clash}, but brackets may be missing: {'; '.join(meaning.notes)}")
+    terms, shaper, clash = first_fit(drafts, known, survey.letters, context)
+    if clash and reader.is_ambiguous:
+        raise UnsupportedError(f"{clash}, but brackets may be missing: {'; '.join(reader.notes)}")
     if any(map(has_unranged, terms)):
         ranges, domains = Ranges([*terms, *already]), stated_domains([*terms[1:], *already])
         terms = [ranges.fill(term, domains, shaper.new_size) for term in terms]
@@ -123,9 +129,9 @@ def _read(claim: str | Term, assume: Sequence[str | Premise], read: Callable[[Me
     read_facts = iter(terms[1:])
     premises = [Premise(next(read_facts), item) if isinstance(item, str) else item for item in assume]
     statement, hypotheses = _split(terms[0] if isinstance(claim, str) else claim)
-    whole = complete(statement, premises + hypotheses)
-    conditions += [*meaning.conditions, *dependence.conditions, *shaper.conditions, *whole.conditions]
-    notes = [*meaning.notes, *shaper.notes, *_about_one_point(whole)]
+    whole = complete(statement, premises + hypotheses, context)
+    conditions += [*reader.conditions, *dependence.conditions, *shaper.conditions, *whole.conditions]
+    notes = [*reader.notes, *shaper.notes, *_about_one_point(whole)]
     whole = replace(whole, conditions=tuple(dict.fromkeys(conditions)), notes=tuple(dict.fromkeys(notes)))
     if clash:
         raise IllShapedClaimError(str(clash), whole)

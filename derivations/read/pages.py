@@ -7,23 +7,28 @@ from functools import cached_property
 from itertools import count, pairwise
 
 from derivations.errors import DerivationsError, ShapeError, UnsupportedError
+from derivations.read import notations
+from derivations.read.context import PAGE, Context
 from derivations.read.conventions.completion import complete
 from derivations.read.conventions.dependence import Dependence, has_derivative, through_definitions
 from derivations.read.conventions.randomness import has_moment
 from derivations.read.conventions.ranges import Ranges, has_unranged
-from derivations.read.interpreter import Meaning
+from derivations.read.interpreter import Reader
 from derivations.read.shapes.dimensions import Dimensions
 from derivations.read.shapes.entries import link_entries, with_array_numbers
-from derivations.read.shapes.kinds import COLUMN, MATRIX, Kinds, has_array_notation
+from derivations.read.shapes.kinds import Kinds
 from derivations.read.shapes.layouts import LAYOUTS, Layout
+from derivations.read.shapes.outlines import COLUMN, MATRIX, has_array_notation
 from derivations.read.shapes.shaping import Shaper, size_names
+from derivations.read.survey import Survey
 from derivations.read.tex.syntax import Node, is_capital
 from derivations.read.tex.tokens import MAX_DEPTH, within_stack
-from derivations.read.usage import Survey
 from derivations.terms.build import conjuncts
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import Call, Expect, Fn, Member, Property, Rel, Shape, Sym, Term
 from derivations.terms.traverse import Family, children, families, family, per_term, subterms
+
+notations.load()
 
 _SAME_SHAPE = ("=", r"\approx", r"\propto", r"\leftarrow", r"\equiv", ":=", "<", ">", r"\le", r"\ge")
 
@@ -56,20 +61,21 @@ def _shapes(term: Term) -> dict[Family, Shape | None]:
 
 
 class Scope:
-    """The context of a page. A formula that does not fit it is read alone, and spoils no other."""
+    """What a page shows of its letters. A formula that does not fit is read alone, and spoils no other."""
 
-    def __init__(self, trees: Iterable[Node], assumed: Iterable[Node] = ()) -> None:
+    def __init__(self, trees: Iterable[Node], assumed: Iterable[Node] = (), context: Context = PAGE) -> None:
+        self._context = context
         trees = [*assumed, *trees]
-        self._survey = Survey(trees, on_page=True)
+        self._survey = Survey(trees, context)
         self._unknown_sizes = count()
-        drafts = [draft for tree in trees for draft in self._context(tree) if _is_shallow(draft)]
-        self._dependence = Dependence(drafts, on_page=True)
+        drafts = [draft for tree in trees for draft in self._shown_by(tree) if _is_shallow(draft)]
+        self._dependence = Dependence(drafts, context)
         self._drafts = list(dict.fromkeys(self._dependence.apply(draft, []) for draft in drafts))
-        self._kinds = Kinds(on_page=True).extended(self._drafts)
+        self._kinds = Kinds(context).extended(self._drafts)
         layouts = LAYOUTS if self._kinds.outlines and any(map(has_derivative, self._drafts)) else LAYOUTS[:1]
         self._layout, self._dimensions, _ = min(map(self._fit_page, layouts), key=lambda fit: fit[2])
-        self._entries = link_entries(self._dimensions, self._drafts, on_page=True)
-        shaper = Shaper(self._dimensions, self._entries, size_names(self._survey.letters), on_page=True)
+        self._entries = link_entries(self._dimensions, self._drafts)
+        shaper = Shaper(self._dimensions, self._entries, size_names(self._survey.letters))
         for size in (size for key in self._kinds.outlines for size in self._dimensions.of_family(key)):
             with suppress(UnsupportedError):
                 shaper.size(size)
@@ -85,17 +91,17 @@ class Scope:
             dimensions, misfits = fitted or dimensions, misfits + (not fitted)
         return layout, dimensions, misfits
 
-    def _context(self, tree: Node) -> list[Term]:
+    def _shown_by(self, tree: Node) -> list[Term]:
         """What a formula shows of its letters: as a statement if it is one, or else side by side."""
-        meaning = Meaning(self._survey, [tree], self._unknown_sizes)
+        reader = Reader(self._survey, [tree], self._context, self._unknown_sizes)
         with suppress(DerivationsError), within_stack():
             if tree.kind not in ("list", "chain"):
-                return [meaning.value(tree)]
-            return conjuncts(meaning.statement(tree))
+                return [reader.value(tree)]
+            return conjuncts(reader.statement(tree))
         if tree.kind == "list":
-            return [draft for part in tree.parts if part for draft in self._context(part)]
+            return [draft for part in tree.parts if part for draft in self._shown_by(part)]
         with suppress(DerivationsError), within_stack():
-            sides = [meaning.side(side) for side in tree.parts]
+            sides = [reader.side(side) for side in tree.parts]
             pairs = zip(tree.ops, sides, sides[1:], strict=False)
             return sides + [Rel("=", left, right) for op, left, right in pairs if op in _SAME_SHAPE]
         return []
@@ -110,7 +116,7 @@ class Scope:
     def _finished(
         self, dimensions: Dimensions, entries: dict[Family, Sym], drafts: Sequence[Term]
     ) -> Reading:
-        shaper = Shaper(dimensions, entries, size_names(self._taken), on_page=True)
+        shaper = Shaper(dimensions, entries, size_names(self._taken))
         shaper.check(_compared(drafts))
         return Reading(tuple(shaper.finish(drafts)), tuple(shaper.conditions), tuple(shaper.notes))
 
@@ -129,7 +135,7 @@ class Scope:
         is_entrywise = not any(map(has_array_notation, drafts)) and not matrices
         attempts = [(matrices, COLUMN), (certain, COLUMN), (matrices, MATRIX)]
         for kept, lower_case in attempts[:1] if is_entrywise else attempts:
-            kinds = Kinds(on_page=True, lower_case=lower_case)
+            kinds = Kinds(self._context, lower_case=lower_case)
             kinds.outlines |= dict.fromkeys(kept, MATRIX)
             if dimensions := self._fitted(None, kinds.extended(joint), joint):
                 with suppress(DerivationsError):
@@ -140,7 +146,7 @@ class Scope:
                     return replace(reading, conditions=(*reading.conditions, *scalars))
         if any(map(has_array_notation, drafts)) or certain:
             return None
-        reading = self._finished(Dimensions(Kinds(on_page=True)), {}, drafts)
+        reading = self._finished(Dimensions(Kinds(self._context)), {}, drafts)
         return replace(reading, conditions=("the formula is meant entry by entry",))
 
     def _shaped(self, drafts: Sequence[Term]) -> Reading:
@@ -175,25 +181,23 @@ class Scope:
         return ranges
 
     @within_stack()
-    def _read(
-        self, trees: Sequence[Node], read: Callable[[Meaning, Node], Term], other_way: bool = False
-    ) -> Reading:
-        meaning = Meaning(self._survey, trees, self._unknown_sizes, other_way=other_way)
-        drafts = [self._dependence.apply(read(meaning, tree), meaning.notes) for tree in trees]
-        layout = self._layout._replace(jacobian=self._layout.jacobian != other_way)
-        drafts = [layout.apply(draft, self._kinds, meaning.notes) for draft in drafts]
-        drafts = [with_array_numbers(draft, self._kinds, meaning.conditions) for draft in drafts]
+    def _read(self, trees: Sequence[Node], read: Callable[[Reader, Node], Term], context: Context) -> Reading:
+        reader = Reader(self._survey, trees, context, self._unknown_sizes)
+        drafts = [self._dependence.apply(read(reader, tree), reader.notes) for tree in trees]
+        layout = self._layout._replace(jacobian=self._layout.jacobian != context.other_way)
+        drafts = [layout.apply(draft, self._kinds, reader.notes) for draft in drafts]
+        drafts = [with_array_numbers(draft, self._kinds, reader.conditions) for draft in drafts]
         reading = self._shaped(drafts)
         terms = reading.terms
         if any(map(has_unranged, terms)):
             terms = tuple(self._ranges.fill(term, {}, self._new_size) for term in terms)
         known = self._survey.declared | self._survey.defined
         held = [
-            text for total in meaning.total_derivatives for text in self._dependence.constants(total, known)
+            text for total in reader.total_derivatives for text in self._dependence.constants(total, known)
         ]
-        conditions = dict.fromkeys([*meaning.conditions, *reading.conditions, *held])
+        conditions = dict.fromkeys([*reader.conditions, *reading.conditions, *held])
         return Reading(
-            terms, tuple(conditions), tuple(dict.fromkeys([*meaning.notes, *reading.notes])), reading.mismatch
+            terms, tuple(conditions), tuple(dict.fromkeys([*reader.notes, *reading.notes])), reading.mismatch
         )
 
     def sides(self, *trees: Node, other_way: bool = False) -> Reading:
@@ -201,10 +205,12 @@ class Scope:
 
         `other_way` takes the less usual reading wherever a note says that the notation is ambiguous.
         """
-        return self._read(trees, Meaning.side, other_way)
+        return self._read(
+            trees, Reader.side, replace(self._context, other_way=True) if other_way else self._context
+        )
 
     def statement(self, tree: Node) -> Reading:
-        return self._read([tree], Meaning.statement)
+        return self._read([tree], Reader.statement, self._context)
 
     def premises(self, tree: Node, label: str) -> list[Premise]:
         return [Premise(part, label) for part in conjuncts(self.statement(tree).terms[0])]
@@ -235,7 +241,7 @@ class Scope:
                 shapes = own | shapes
                 kept.append(premise)
         statement = through_definitions(statement, [premise.statement for premise in kept])
-        claim = complete(statement, kept, on_page=True, random=self._random if has_moment(statement) else ())
+        claim = complete(statement, kept, self._context, random=self._random if has_moment(statement) else ())
         conditions = [*(text for reading in readings for text in reading.conditions), *claim.conditions]
         notes = (text for reading in readings for text in reading.notes)
         return replace(claim, conditions=tuple(dict.fromkeys(conditions)), notes=tuple(dict.fromkeys(notes)))

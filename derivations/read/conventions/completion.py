@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from derivations.read.context import CLAIM, Context
 from derivations.read.conventions.randomness import random_symbols
 from derivations.read.conventions.ranges import Ranges, shape_ranges
 from derivations.terms.build import (
@@ -201,7 +202,7 @@ def _unsaid(statement: Term, facts: Sequence[Term], sizes: set[Sym]) -> Iterator
 
 
 def complete(
-    statement: Term, premises: Sequence[Premise], *, on_page: bool = False, random: Collection[Sym] = ()
+    statement: Term, premises: Sequence[Premise], context: Context = CLAIM, *, random: Collection[Sym] = ()
 ) -> Claim:
     """The claim with every convention spelled out.
 
@@ -216,7 +217,7 @@ def complete(
     facts = [premise.statement for premise in stated]
     unsaid = [part for fact in _unsaid(statement, facts, sizes) for part in conjuncts(fact)]
     integers = [fact.element for fact in unsaid if isinstance(fact, Member) and fact.set is INTEGERS]
-    symbols, conditions = random_symbols([statement, *facts], integers, on_page=on_page, known=random)
+    symbols, conditions = random_symbols([statement, *facts], integers, context, random)
     unsaid += [Property("random", (symbol,)) for symbol in symbols]
 
     implicit = []

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from derivations.read.applications import application
+from derivations.read.context import Context
 from derivations.read.conventions.completion import definition
 from derivations.read.drafts import UNKNOWN_DERIVATIVE, opaque
 from derivations.terms.build import all_of, conjuncts
@@ -122,15 +123,15 @@ def _core(derivative: Derivative) -> Term:
 class Dependence:
     """Where y can be written y(x), it is. Otherwise its derivatives are atoms."""
 
-    def __init__(self, drafts: Sequence[Term], *, on_page: bool) -> None:
-        drafts = list(drafts)
+    def __init__(self, drafts: Sequence[Term], context: Context) -> None:
+        drafts, is_reused = list(drafts), context.letters_are_reused
         parts = [part for draft in drafts if has_derivative(draft) for part in subterms(draft)]
         self._on: dict[Family, list[Sym]] = defaultdict(list)
         self._calls: dict[Term, Call] = {}
         self.conditions: list[str] = []
         if not parts:
             return
-        self._written = {part for draft in drafts for part in subterms(draft) if on_page}
+        self._written = {part for draft in drafts for part in subterms(draft) if is_reused}
         defined = {
             family(part.name) for draft in drafts for part in conjuncts(draft) if isinstance(part, Define)
         }
@@ -140,13 +141,15 @@ class Dependence:
                 and isinstance(body := _core(part), Sym)
                 and isinstance(part.by, Sym)
             ):
-                is_new = body.name != part.by.name and (on_page or defined.isdisjoint(_whole_or_entry(body)))
+                is_new = body.name != part.by.name and (
+                    is_reused or defined.isdisjoint(_whole_or_entry(body))
+                )
                 if is_new and part.by not in self._on[family(body)]:
                     self._on[family(body)].append(part.by)
-        facts = () if on_page else conjuncts(all_of(*drafts))
+        facts = () if is_reused else conjuncts(all_of(*drafts))
         self._values: dict[Term, Term] = {fact.name: fact.value for fact in facts if isinstance(fact, Define)}
         # A page may use one letter as a variable in one place and as a function in another.
-        reserved = _variables(drafts) | defined if on_page else set()
+        reserved = _variables(drafts) | defined if is_reused else set()
         for key in list(self._on):
             self._call(key, reserved, ())
 

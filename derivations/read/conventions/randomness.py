@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
+from derivations.read.context import Context
 from derivations.read.tex.syntax import core
 from derivations.terms.build import conjuncts
 from derivations.terms.nodes import (
@@ -105,7 +106,7 @@ def _other_forms(statements: Sequence[Term], facts: list[Term], declared: set[Fa
 
 
 def random_symbols(
-    statements: Sequence[Term], integers: Collection[Term], *, on_page: bool, known: Collection[Sym] = ()
+    statements: Sequence[Term], integers: Collection[Term], context: Context, known: Collection[Sym] = ()
 ) -> tuple[list[Sym], list[str]]:
     """The symbols to take as random besides the declared ones, and the conditions that this reading needs.
 
@@ -118,7 +119,7 @@ def random_symbols(
     declared = {family(s) for name, args in words if name == "random" for arg in args for s in _values(arg)}
     independent = [s for name, args in words if "independent" in name for arg in args for s in _values(arg)]
     implied = [symbol for symbol in independent if family(symbol) not in declared]
-    if declared and not on_page:
+    if declared and context.premises_are_complete:
         implied += _other_forms(statements, facts, declared)
         return implied + _equated(facts, declared | set(map(family, implied))), []
 
@@ -149,7 +150,7 @@ def random_symbols(
             return False
         if _PLAIN_LOWER_CASE.fullmatch(symbol.name):
             return capitals or family(symbol) in outside or (family(symbol) in leading and bool(certain))
-        return on_page and family(symbol) in outside
+        return not context.premises_are_complete and family(symbol) in outside
 
     coefficients = [symbol for symbol in candidates if is_coefficient(symbol)]
     random = [s for s in candidates if s not in coefficients and family(s) not in declared]

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 
 from derivations.errors import UnsupportedError
 from derivations.read.drafts import is_unknown_size, unknown_size
-from derivations.read.shapes.kinds import Kinds, has_array_notation, passed_on
-from derivations.terms.build import MINUS_ONE, ONE, ZERO, add, mul, num
+from derivations.read.shapes import hooks
+from derivations.read.shapes.hooks import sign_of
+from derivations.read.shapes.kinds import Kinds
+from derivations.read.shapes.outlines import has_array_notation, passed_on
+from derivations.terms.build import MINUS_ONE, ONE, ZERO, add, mul
 from derivations.terms.nodes import (
     ELEMENTWISE,
     Add,
@@ -28,7 +31,7 @@ from derivations.terms.nodes import (
 from derivations.terms.shapes import dimension
 from derivations.terms.traverse import Family, children, families, family, map_children, subterms
 
-_SCALAR = (ONE, ONE)
+ONE_BY_ONE = (ONE, ONE)
 
 
 class Dimensions:
@@ -74,43 +77,43 @@ class Dimensions:
 
     def has_collapsed(self) -> bool:
         """Whether a letter that must be an array fits only as a scalar."""
-        return any(self.of_family(key) == _SCALAR for key in self.kinds.certain)
+        return any(self.of_family(key) == ONE_BY_ONE for key in self.kinds.certain)
 
     def check(self) -> None:
         if not self.fits or self.has_collapsed():
             raise UnsupportedError("no shapes were found that fit: declare the ones that are meant")
 
-    def _same(self, first: Shape, second: Shape) -> Shape:
+    def same(self, first: Shape, second: Shape) -> Shape:
         self.unify(first[0], second[0])
         self.unify(first[1], second[1])
         return first
 
     def _common(self, terms: Sequence[Term]) -> Shape:
-        first, *others = [self.shape(term) for term in terms if term is not ZERO] or [_SCALAR]
+        first, *others = [self.shape(term) for term in terms if term is not ZERO] or [ONE_BY_ONE]
         for other in others:
-            self._same(first, other)
+            self.same(first, other)
         return first
 
-    def _square(self, term: Term) -> Shape:
+    def square(self, term: Term) -> Shape:
         self.unify(*(shape := self.shape(term)))
         return shape
 
-    def _is_one(self, size: Term) -> bool:
+    def is_one(self, size: Term) -> bool:
         return self.resolved(size) is ONE
 
     def _product(self, factors: Sequence[Term]) -> Shape:
         runs: list[Shape] = []
         for rows, columns in [self.shape(factor) for factor in factors]:
-            if self._is_one(rows) and self._is_one(columns):
+            if self.is_one(rows) and self.is_one(columns):
                 continue
-            if runs and (self._is_one(runs[-1][1]) or not self._is_one(rows)):
+            if runs and (self.is_one(runs[-1][1]) or not self.is_one(rows)):
                 self.unify(runs[-1][1], rows)
                 rows = runs.pop()[0]
-            if not (self._is_one(rows) and self._is_one(columns)):
+            if not (self.is_one(rows) and self.is_one(columns)):
                 runs.append((rows, columns))
         for run in runs[1:]:
-            self._same(run, _SCALAR)
-        return runs[0] if runs else _SCALAR
+            self.same(run, ONE_BY_ONE)
+        return runs[0] if runs else ONE_BY_ONE
 
     def _blocks(self, rows: Sequence[Sequence[Term]]) -> Shape:
         shapes = [[None if cell is ZERO else self.shape(cell) for cell in row] for row in rows]
@@ -126,34 +129,10 @@ class Dimensions:
         )
 
     def _function(self, name: str, args: Sequence[Term]) -> Shape:
-        if name in ("tr", "det", "diagonal"):
-            size, _ = self._square(args[0])
-            return (size, ONE) if name == "diagonal" else _SCALAR
         shapes = [self.shape(arg) for arg in args]
-        (rows, columns), (last_rows, last_columns) = shapes[0], shapes[-1]
-        match name:
-            case "transpose":
-                return columns, rows
-            case "inner":
-                self._same(shapes[0], shapes[-1])
-            case "diag" if self._is_one(rows) or self._is_one(columns):
-                return mul(rows, columns), mul(rows, columns)
-            case "diag":
-                self.unify(rows, columns)
-                return rows, ONE
-            case "cross":
-                return self._same(self._same(shapes[0], shapes[1]), (num(3), ONE))
-            case "kron":
-                return mul(rows, last_rows), mul(columns, last_columns)
-            case "vec":
-                return mul(rows, columns), ONE
-            case "Var" | "Cov":
-                self.unify(columns, ONE)
-                self.unify(last_columns, ONE)
-                return rows, last_rows
-            case "max" | "min":
-                return next((shape for shape in shapes if not all(map(self._is_one, shape))), _SCALAR)
-        return shapes[0] if name in ELEMENTWISE else _SCALAR
+        if name in ("max", "min"):
+            return next((shape for shape in shapes if not all(map(self.is_one, shape))), ONE_BY_ONE)
+        return shapes[0] if name in ELEMENTWISE else ONE_BY_ONE
 
     def _call(self, call: Call) -> Shape:
         shapes = [self.shape(arg) for arg in call.args]
@@ -161,17 +140,19 @@ class Dimensions:
             return shapes[-1]
         if known := self.kinds.definitions.get(family(call)):
             for parameter, shape in zip(children(known.name), shapes, strict=True):
-                self._same(self.shape(parameter), shape)
+                self.same(self.shape(parameter), shape)
         return self.of_family(family(call))
 
     def _derivative(self, body: Term, by: Term) -> Shape:
-        shapes = [shape for shape in (self.shape(body), self.shape(by)) if not all(map(self._is_one, shape))]
-        return (mul(*shapes[0]), mul(*shapes[1])) if shapes[1:] else (*shapes, _SCALAR)[0]
+        shapes = [shape for shape in (self.shape(body), self.shape(by)) if not all(map(self.is_one, shape))]
+        return (mul(*shapes[0]), mul(*shapes[1])) if shapes[1:] else (*shapes, ONE_BY_ONE)[0]
 
     def shape(self, term: Term) -> Shape:
         """The shape of a draft, after unifying all that has to fit inside it."""
         if not has_array_notation(term) and families(term).isdisjoint(self.kinds.outlines):
-            return _SCALAR
+            return ONE_BY_ONE
+        if shape := hooks.sizes.first(sign_of(term), self, term):
+            return shape
         match term:
             case Sym():
                 return self.of_family(family(term))
@@ -184,13 +165,10 @@ class Dimensions:
             case Mul(args):
                 return self._product(args)
             case Pow(base, exponent):
-                self._same(self.shape(exponent), _SCALAR)
-                return self._same(self.shape(base), _SCALAR) if exponent is MINUS_ONE else self._square(base)
+                self.same(self.shape(exponent), ONE_BY_ONE)
+                return self.same(self.shape(base), ONE_BY_ONE) if exponent is MINUS_ONE else self.square(base)
             case Fn("inverse", (base,)):
-                return self._square(base)
-            case Fn("bars", (inside,)):
-                if not any(map(self._is_one, shape := self.shape(inside))):
-                    self.unify(*shape)
+                return self.square(base)
             case Fn(name, args) if name not in ("hadamard", "opaque"):
                 return self._function(name, args)
             case Blocks(rows):
@@ -198,11 +176,11 @@ class Dimensions:
             case Derivative(body, by):
                 return self._derivative(body, by)
             case Member(element, Fn("space", (rows, columns))):
-                self._same(self.shape(element), (rows, columns))
+                self.same(self.shape(element), (rows, columns))
             case Rel("=" | "!=", left, right) | Define(left, right):
                 self._common((left, right))
             case Rel(_, left, right):
-                self._same(self._common((left, right)), _SCALAR)
+                self.same(self._common((left, right)), ONE_BY_ONE)
             case Entry(matrix):
                 self.shape(matrix)
             case _:
@@ -210,4 +188,4 @@ class Dimensions:
                     if child not in passed_on(term):
                         self.shape(child)
                 return self._common(passed_on(term))
-        return _SCALAR
+        return ONE_BY_ONE

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from derivations.read.drafts import ones, unknown_size
 from derivations.read.shapes.dimensions import Dimensions
-from derivations.read.shapes.kinds import Kinds, is_zero
+from derivations.read.shapes.kinds import Kinds
+from derivations.read.shapes.outlines import is_zero
 from derivations.terms.build import ONE, ZERO, mul
 from derivations.terms.nodes import Add, Big, Num, Range, Sym, Term
 from derivations.terms.traverse import (
@@ -55,9 +56,9 @@ def _fit(dimensions: Dimensions, base: str, places: int, counts: Iterable[tuple[
     return fits
 
 
-def link_entries(dimensions: Dimensions, drafts: Sequence[Term], *, on_page: bool) -> dict[Family, Sym]:
+def link_entries(dimensions: Dimensions, drafts: Sequence[Term]) -> dict[Family, Sym]:
     """The array of each family of entries. A sum over the entries tells the size of an undeclared array."""
-    kinds = dimensions.kinds
+    kinds, context = dimensions.kinds, dimensions.kinds.context
     parts = dict.fromkeys(part for draft in drafts if kinds.outlines for part in subterms(draft))
     sums = [part for part in parts if isinstance(part, Big)]
     uses: dict[Family, list[Sym]] = defaultdict(list)
@@ -67,9 +68,11 @@ def link_entries(dimensions: Dimensions, drafts: Sequence[Term], *, on_page: boo
     linked = {}
     for key, symbols in uses.items():
         base = next((name for name in _arrays_named(*key) if (name, 0) in kinds.outlines), None)
-        if not base or (on_page and not any({key, (base, 0)} <= families(draft) for draft in drafts)):
+        if not base or (
+            context.letters_are_reused and not any({key, (base, 0)} <= families(draft) for draft in drafts)
+        ):
             continue
-        is_stated = (base, 0) in kinds.declared and not on_page
+        is_stated = (base, 0) in kinds.declared and not context.letters_are_reused
         has_label = any(isinstance(index, Num) and index.value < 1 for s in symbols for index in s.indices)
         counts = () if is_stated else _counts(sums, symbols)
         if (is_stated or not has_label) and _fit(dimensions, base, key[1], counts):

@@ -5,9 +5,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from derivations.errors import DerivationsError, ShapeError, UnsupportedError
+from derivations.read.context import Context
 from derivations.read.shapes.dimensions import Dimensions
 from derivations.read.shapes.entries import link_entries, with_array_numbers
-from derivations.read.shapes.kinds import COLUMN, MATRIX, Kinds, Outline
+from derivations.read.shapes.kinds import Kinds
+from derivations.read.shapes.outlines import COLUMN, MATRIX, Outline
 from derivations.read.shapes.shaping import Shaper, size_names
 from derivations.terms.nodes import ELEMENTWISE, Call, Define, Derivative, Fn, Pow, Rel, Sym, Term
 from derivations.terms.traverse import bound_by, family, free_symbols, fresh, substitute, subterms
@@ -39,8 +41,10 @@ def _may_be_meant_otherwise(drafts: list[Term], kinds: Kinds) -> bool:
     return False
 
 
-def _fit(drafts: list[Term], known: Sequence[Sym | Call], letters: set[str], lower_case: Outline) -> Fit:
-    kinds = Kinds(on_page=False, lower_case=lower_case)
+def _fit(
+    drafts: list[Term], known: Sequence[Sym | Call], letters: set[str], context: Context, lower_case: Outline
+) -> Fit:
+    kinds = Kinds(context, lower_case)
     for name in known:
         kinds.declare(family(name), name.shape)
     kinds = kinds.extended(drafts)
@@ -50,8 +54,8 @@ def _fit(drafts: list[Term], known: Sequence[Sym | Call], letters: set[str], low
     dimensions = Dimensions(kinds)
     for draft in (*drafts[1:], drafts[0]):
         dimensions.shape(draft)
-    entries = link_entries(dimensions, drafts, on_page=False)
-    shaper = Shaper(dimensions, entries, size_names(letters), on_page=False)
+    entries = link_entries(dimensions, drafts)
+    shaper = Shaper(dimensions, entries, size_names(letters))
     shaper.conditions += conditions
     try:
         shaper.check(drafts)
@@ -72,13 +76,13 @@ def _with_own_parameters(draft: Term) -> Term:
     )
 
 
-def first_fit(drafts: list[Term], known: Sequence[Sym | Call], letters: set[str]) -> Fit:
+def first_fit(drafts: list[Term], known: Sequence[Sym | Call], letters: set[str], context: Context) -> Fit:
     """`drafts` are the claim and then its premises. The `known` names have their shapes already."""
     try:
-        return _fit(drafts, known, letters, COLUMN)
+        return _fit(drafts, known, letters, context, COLUMN)
     except UnsupportedError:
         for attempt, lower_case in ((list(map(_with_own_parameters, drafts)), COLUMN), (drafts, MATRIX)):
             with suppress(DerivationsError):
-                if not (fit := _fit(attempt, known, letters, lower_case)).clash:
+                if not (fit := _fit(attempt, known, letters, context, lower_case)).clash:
                     return fit
         raise

@@ -3,25 +3,35 @@
 from collections.abc import Iterable, Sequence
 from copy import copy
 
+from derivations.read.context import Context
 from derivations.read.drafts import is_unknown_size
-from derivations.read.tex.syntax import core, is_bold, is_capital
-from derivations.terms.build import INFINITY, MINUS_ONE, ONE, ZERO
+from derivations.read.shapes import hooks
+from derivations.read.shapes.hooks import sign_of
+from derivations.read.shapes.outlines import (
+    COLUMN,
+    MATRIX,
+    ROW,
+    SCALAR,
+    Outline,
+    has_array_notation,
+    is_of_arrays,
+    is_zero,
+    outline_of,
+    passed_on,
+)
+from derivations.read.tex.syntax import is_bold, is_capital
+from derivations.terms.build import MINUS_ONE, ONE, ZERO
 from derivations.terms.nodes import (
     ELEMENTWISE,
     Add,
-    At,
-    Big,
     Blocks,
     Call,
-    Cases,
     Const,
     Define,
     Derivative,
     Entry,
-    Expect,
     Fn,
     Identity,
-    Limit,
     Member,
     Mul,
     Num,
@@ -36,72 +46,7 @@ from derivations.terms.nodes import (
 )
 from derivations.terms.traverse import Family, children, families, family, per_term, subterms
 
-Outline = tuple[bool, bool]
-"""Whether there may be several rows, and several columns."""
-SCALAR, COLUMN, ROW, MATRIX = (False, False), (True, False), (False, True), (True, True)
-
-_OF_ARRAYS = {
-    "transpose",
-    "tr",
-    "det",
-    "inner",
-    "diag",
-    "diagonal",
-    "hadamard",
-    "kron",
-    "vec",
-    "cross",
-    "space",
-}
 _WORDS = {"matrix": MATRIX, "vector": COLUMN}
-
-
-@per_term
-def has_array_notation(term: Term) -> bool:
-    if isinstance(term, Fn) and (term.name in _OF_ARRAYS or term.name.startswith("norm")):
-        return True
-    return isinstance(term, Identity | Table | Blocks | Entry) or any(map(has_array_notation, children(term)))
-
-
-def is_zero(term: Term) -> bool:
-    """0, or a product such as A 0. It fits every shape."""
-    return term is ZERO or (isinstance(term, Mul) and ZERO in term.args and INFINITY not in subterms(term))
-
-
-def _likely_matrices(inside: Term) -> list[Family]:
-    """Between bars: a covariance, or several capitals that are not the usual random variables."""
-    capitals = [
-        key
-        for key in families(inside)
-        if is_capital(key[0]) and core(key[0]) not in "XYZ" and "#" not in key[0]
-    ]
-    return (
-        capitals
-        if len(capitals) > 1
-        else [key for key in capitals if core(key[0]) in (r"\Sigma", r"\Lambda")]
-    )
-
-
-def outline_of(shape: Shape | None) -> Outline:
-    return (shape[0] is not ONE, shape[1] is not ONE) if shape else SCALAR
-
-
-def passed_on(term: Term) -> Sequence[Term]:
-    """The parts that have the shape of the whole."""
-    match term:
-        case Add(args) | Fn("hadamard" | "cross", args):
-            return args
-        case Cases(branches):
-            return [value for value, _ in branches]
-        case (
-            Big(body=body)
-            | Limit(body=body)
-            | At(body=body)
-            | Expect(body=body)
-            | Fn("inverse" | "opaque", (body,))
-        ):
-            return (body,)
-    return ()
 
 
 def _is_density(term: Term) -> bool:
@@ -114,8 +59,8 @@ class Kinds:
     A lower-case array is a column, unless `lower_case` says otherwise.
     """
 
-    def __init__(self, *, on_page: bool, lower_case: Outline = COLUMN) -> None:
-        self._on_page, self._lower_case = on_page, lower_case
+    def __init__(self, context: Context, lower_case: Outline = COLUMN) -> None:
+        self.context, self._lower_case = context, lower_case
         self.declared: dict[Family, Shape | None] = {}
         self.outlines: dict[Family, Outline] = {}
         self.certain: set[Family] = set()
@@ -149,7 +94,7 @@ class Kinds:
         while count < len(self.outlines):
             count = len(self.outlines)
             for draft in drafts:
-                self._visit(draft)
+                self.outline(draft)
 
     def _note_indices(self, term: Term) -> None:
         match term:
@@ -164,15 +109,16 @@ class Kinds:
             case Member(Sym() | Call() as name, Fn("space", (rows, columns))) if not is_unknown_size(rows):
                 self.declare(family(name), (rows, columns))
             case Member(Sym() | Call() as name, Fn("space")):
-                self._insist(name, MATRIX)
+                self.insist(name, MATRIX)
             case Property("scalar", (Sym() | Call() as name,)):
                 self.declare(family(name), None)
             case Property(word, (Sym() | Call() as name,)) if word in _WORDS:
-                self._insist(name, _WORDS[word])
+                self.insist(name, _WORDS[word])
             case Define(name):
                 self.definitions.setdefault(family(name), term)
 
-    def _insist(self, name: Sym | Call, outline: Outline | None = None) -> None:
+    def insist(self, name: Sym | Call, outline: Outline | None = None) -> None:
+        """`name` is an array, unless it is known to be a scalar."""
         if (key := family(name)) not in self.scalars:
             self.outlines.setdefault(key, outline or self._usual(name))
             self.certain.add(key)
@@ -181,28 +127,11 @@ class Kinds:
         return MATRIX if is_capital(name.name) else self._lower_case
 
     def _note_array(self, term: Term) -> None:
-        match term:
-            case Fn("transpose", (Call(_, args, orders),)) if any(orders):
-                self._demand(args[-1])
-            case Fn("transpose", (Sym() | Call() as name,)):
-                self._insist(name)
-            case Fn("transpose", (Add(args),)):
-                for arg in args:
-                    if isinstance(arg, Sym):
-                        self._insist(arg)
-            case Fn("tr" | "det", (Sym() | Call() as name,)):
-                self._insist(name, MATRIX)
-            case Fn("log", (Fn("bars", (Sym(name) as symbol,)),)) if self._on_page and is_capital(name):
-                self.outlines.setdefault(family(symbol), MATRIX)
-            case Fn("bars", (inside,)) if self._on_page:
-                likely = _likely_matrices(inside)
-                self.outlines |= {
-                    key: MATRIX for key in sorted(likely) if key not in self.outlines.keys() | self.scalars
-                }
-            case Sym(name, indices) if is_bold(name.partition("_")[0]):
-                axes = sum(outline_of(self.declared.get((name, 0))))
-                if self._on_page or not indices or axes != len(indices):
-                    self._insist(term)
+        hooks.evidence.each(sign_of(term), self, term)
+        if isinstance(term, Sym) and is_bold(term.name.partition("_")[0]):
+            axes = sum(outline_of(self.declared.get((term.name, 0))))
+            if self.context.letters_are_reused or not term.indices or axes != len(term.indices):
+                self.insist(term)
 
     def _note_scalars(self, term: Term) -> None:
         match term:
@@ -252,28 +181,28 @@ class Kinds:
         found = [self._letters(part) for part in passed_on(term) if part is not ZERO]
         return [letter for part in found for letter in part] if all(found) else []
 
-    def _demand(self, term: Term, outline: Outline | None = None) -> None:
+    def demand(self, term: Term, outline: Outline | None = None) -> None:
         """`term` looks like a scalar so far, but stands where an array does."""
         match term:
             case Call(_, args) if self.follows_argument(term):
-                self._demand(args[-1], outline)
+                self.demand(args[-1], outline)
             case Sym() | Call() if family(term) not in self.scalars:
                 is_free = outline is not None and not is_capital(term.name)
                 self.outlines.setdefault(family(term), outline if outline and is_free else self._usual(term))
             case Mul(args):
                 possible = [arg for arg in args if self._letters(arg)]
                 capitals = [arg for arg in possible if self._has_capital(arg)]
-                if any(self._visit(arg) != SCALAR for arg in args):
+                if any(self.outline(arg) != SCALAR for arg in args):
                     return
                 for arg in capitals or possible[-1:]:
-                    self._demand(arg, outline if len(possible) == 1 or not capitals else None)
+                    self.demand(arg, outline if len(possible) == 1 or not capitals else None)
             case Pow(base) if self._letters(term):
-                self._demand(base)
+                self.demand(base)
             case Derivative(body, by):
-                self._demand(by if self._letters(by) else body)
+                self.demand(by if self._letters(by) else body)
             case _:
                 for part in passed_on(term):
-                    self._demand(part, outline)
+                    self.demand(part, outline)
 
     def _has_capital(self, term: Term) -> bool:
         def counts(letter: Sym | Call) -> bool:
@@ -284,42 +213,43 @@ class Kinds:
 
     def _alike(self, terms: Sequence[Term]) -> Outline:
         terms = [term for term in terms if not is_zero(term)]
-        outlines = [self._visit(term) for term in terms]
+        outlines = [self.outline(term) for term in terms]
         found = next((outline for outline in outlines if outline != SCALAR), SCALAR)
         if found != SCALAR:
             plain = [term for term, own in zip(terms, outlines, strict=True) if own == SCALAR]
             if not all(map(self._letters, plain)):
                 return SCALAR
             for term in plain:
-                self._demand(term, found)
+                self.demand(term, found)
         return found
 
-    def _array(self, term: Term, outline: Outline | None = None) -> Outline:
-        if (own := self._visit(term)) == SCALAR:
-            self._demand(term, outline)
+    def as_array(self, term: Term, outline: Outline | None = None) -> Outline:
+        """The outline of `term`, which stands where an array does."""
+        if (own := self.outline(term)) == SCALAR:
+            self.demand(term, outline)
         return own
 
     def _product(self, factors: Sequence[Term]) -> Outline:
-        outlines = [self._visit(factor) for factor in factors]
+        outlines = [self.outline(factor) for factor in factors]
         if all(outline == SCALAR for outline in outlines):
             capitals = [factor for factor in factors if self._has_capital(factor)]
             if len(capitals) > 1 and any(
                 isinstance(part, Fn) and part.name == "inverse" for part in capitals
             ):
                 for factor in capitals:
-                    self._demand(factor)
+                    self.demand(factor)
             return SCALAR
         runs: list[Outline] = []
         takes_column = False
         for place, (factor, own) in enumerate(zip(factors, outlines, strict=True)):
             if own == SCALAR and self._has_capital(factor):
-                self._demand(factor)
+                self.demand(factor)
                 takes_column = False
             elif own == SCALAR:
                 later = next((outline for outline in outlines[place:] if outline != SCALAR), SCALAR)
                 is_last = not any(map(self._has_capital, factors[place:]))
                 if takes_column and not later[0] and is_last and self._letters(factor):
-                    self._demand(factor)
+                    self.demand(factor)
                     takes_column = False
             else:
                 joined = (runs.pop()[0], own[1]) if runs and (own[0] or not runs[-1][1]) else own
@@ -328,17 +258,11 @@ class Kinds:
         return runs[0] if runs else SCALAR
 
     def _function(self, name: str, args: Sequence[Term]) -> Outline:
-        if name in ("Var", "Cov"):
-            return self._visit(args[0])[0], self._visit(args[-1])[0]
-        if name in _OF_ARRAYS or name.startswith("norm"):
-            outlines = [self._array(arg, MATRIX if name in ("tr", "det") else None) for arg in args]
-            rows, columns = outlines[0]
-            by_name = {"transpose": (columns, rows), "vec": COLUMN, "cross": COLUMN, "hadamard": outlines[0]}
-            by_name |= {"diag": COLUMN if outlines[0] == MATRIX else MATRIX, "diagonal": COLUMN}
-            return by_name.get(
-                name, (rows or outlines[-1][0], columns or outlines[-1][1]) if name == "kron" else SCALAR
-            )
-        own = max([self._visit(arg) for arg in args], default=SCALAR)
+        if is_of_arrays(name):
+            for arg in args:
+                self.as_array(arg)
+            return SCALAR
+        own = max([self.outline(arg) for arg in args], default=SCALAR)
         # In exp(XᵀAX), X is a random vector and not a matrix.
         is_entrywise = own != MATRIX or any(
             key in self.declared or is_bold(key[0]) for key in families(args[0])
@@ -361,20 +285,22 @@ class Kinds:
 
     def _call(self, call: Call) -> Outline:
         if self.follows_argument(call):
-            return self._visit(call.args[-1])
+            return self.outline(call.args[-1])
         known = self.definitions.get(family(call))
         if known and known.name is not call:
             for parameter, arg in zip(children(known.name), call.args, strict=True):
                 self._alike((parameter, arg))
         else:
             for arg in call.args:
-                self._visit(arg)
+                self.outline(arg)
         return self.outlines.get(family(call), SCALAR)
 
-    def _visit(self, term: Term) -> Outline:
+    def outline(self, term: Term) -> Outline:
         """The outline of `term`. On the way, each letter that has to be an array is marked."""
         if not self._mentions_array(term) and not _has_inverse(term):
             return SCALAR
+        if outline := hooks.outline.first(sign_of(term), self, term):
+            return outline
         match term:
             case Sym():
                 return self.outlines.get(family(term), SCALAR)
@@ -394,39 +320,41 @@ class Kinds:
                 self._alike((left, right))
                 return SCALAR
             case Entry(matrix, _, column):
-                self._array(matrix, COLUMN if column is ONE else MATRIX)
+                self.as_array(matrix, COLUMN if column is ONE else MATRIX)
                 return SCALAR
             case Derivative(body, by):
-                outlines = [outline for outline in (self._visit(body), self._visit(by)) if outline != SCALAR]
+                outlines = [
+                    outline for outline in (self.outline(body), self.outline(by)) if outline != SCALAR
+                ]
                 return MATRIX if outlines[1:] else (*outlines, SCALAR)[0]
             case Blocks(rows):
                 return self._blocks(rows)
-        inner = [self._visit(child) for child in children(term) if child not in passed_on(term)]
+        inner = [self.outline(child) for child in children(term) if child not in passed_on(term)]
         if isinstance(term, Pow):
             return inner[0] if term.exponent is not MINUS_ONE else SCALAR
         return self._alike(passed_on(term))
 
     def _blocks(self, rows: Sequence[Sequence[Term]]) -> Outline:
         cells = [cell for row in rows for cell in row]
-        outlines = [self._visit(cell) for cell in cells]
+        outlines = [self.outline(cell) for cell in cells]
         if any(outline != SCALAR for outline in outlines):
             for cell in filter(self._has_capital, cells):
-                self._array(cell)
+                self.as_array(cell)
         return len(rows) > 1 or any(own[0] for own in outlines), len(rows[0]) > 1 or any(
             own[1] for own in outlines
         )
 
     def is_array(self, term: Term) -> bool:
-        return self._visit(term) != SCALAR
+        return self.outline(term) != SCALAR
 
     def is_column(self, term: Term) -> bool:
-        return self._visit(term) == COLUMN
+        return self.outline(term) == COLUMN
 
     def coefficients(self, drafts: Iterable[Term]) -> list[Sym | Call]:
         """The letters that multiply an array, and that nothing but their place shows to be scalars."""
         found: list[Sym | Call] = []
         for part in (part for draft in drafts for part in subterms(draft) if isinstance(part, Mul)):
-            outlines = [self._visit(factor) for factor in part.args]
+            outlines = [self.outline(factor) for factor in part.args]
             if any(outline != SCALAR for outline in outlines):
                 plain = (factor for factor, own in zip(part.args, outlines, strict=True) if own == SCALAR)
                 found += [letter for factor in plain for letter in self._letters(factor)]

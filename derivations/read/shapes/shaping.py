@@ -5,17 +5,15 @@ from itertools import chain, count
 from typing import cast
 
 from derivations.errors import ShapeError, UnsupportedError
-from derivations.read.drafts import UNKNOWN_DERIVATIVE
+from derivations.read.shapes import hooks
 from derivations.read.shapes.dimensions import Dimensions
+from derivations.read.shapes.hooks import sign_of
 from derivations.read.shapes.kinds import Kinds
-from derivations.read.tex.syntax import is_bold, is_capital
-from derivations.terms.build import MINUS_ONE, ONE, TRUE, all_of, fn, mul, num, sub
+from derivations.read.tex.syntax import is_bold
+from derivations.terms.build import MINUS_ONE, ONE, TRUE, all_of
 from derivations.terms.nodes import (
-    Big,
-    Blocks,
     Call,
     Define,
-    Derivative,
     Entry,
     Fn,
     ForAll,
@@ -24,7 +22,6 @@ from derivations.terms.nodes import (
     Member,
     Pow,
     Property,
-    Range,
     Shape,
     Sym,
     Table,
@@ -35,7 +32,6 @@ from derivations.terms.shapes import shape_of, sides
 from derivations.terms.traverse import (
     Family,
     children,
-    families,
     family,
     free_symbols,
     fresh,
@@ -53,19 +49,6 @@ def size_names(taken: Collection[str], letters: str = "nmpqrd") -> Callable[[], 
 
 def _spelled(shape: Shape) -> str:
     return "×".join(f"({latex(size)})" if children(size) else latex(size) for size in shape)
-
-
-def _cross(left: Term, right: Term) -> Term:
-    def pair(first: int, second: int) -> Term:
-        return mul(Entry(left, num(first), ONE), Entry(right, num(second), ONE))
-
-    return Blocks(tuple((sub(pair(i, j), pair(j, i)),) for i, j in ((2, 3), (3, 1), (1, 2))))
-
-
-def _unknown_derivative(term: Term) -> Term:
-    if isinstance(term, Derivative):
-        return Call(UNKNOWN_DERIVATIVE, (term.body, term.by), (), shape_of(term))
-    return map_children(term, _unknown_derivative)
 
 
 def _entry_by_entry(entry: Entry, value: Term) -> Define:
@@ -87,16 +70,11 @@ class Shaper:
     """Finishes drafts, once `dimensions` has seen them."""
 
     def __init__(
-        self,
-        dimensions: Dimensions,
-        entries: dict[Family, Sym],
-        new_size: Callable[[], Sym],
-        *,
-        on_page: bool,
+        self, dimensions: Dimensions, entries: dict[Family, Sym], new_size: Callable[[], Sym]
     ) -> None:
         self._dimensions, self._entries, self.new_size = dimensions, entries, new_size
-        self._kinds: Kinds = dimensions.kinds
-        self._on_page = on_page
+        self.kinds: Kinds = dimensions.kinds
+        self.context = dimensions.kinds.context
         self._done: dict[Term, Term] = {}
         self.invented: set[Term] = set()
         self.conditions: list[str] = []
@@ -118,8 +96,8 @@ class Shaper:
                 self.notes.append(f"nothing tells the size of ${latex(constant)}$")
             elif constant is Identity(ONE):
                 self.notes.append("$I$ is read as the number 1")
-        if self._kinds.outlines or constants:
-            names = [name for name in self._kinds.coefficients(drafts) if family(name) not in self._entries]
+        if self.kinds.outlines or constants:
+            names = [name for name in self.kinds.coefficients(drafts) if family(name) not in self._entries]
             self.conditions += [f"${latex(name)}$ is a scalar" for name in names]
 
     def size(self, size: Term) -> Term:
@@ -133,11 +111,11 @@ class Shaper:
 
     def _shape(self, name: Sym | Call) -> Shape | None:
         key = family(name)
-        if key not in self._kinds.outlines:
+        if key not in self.kinds.outlines:
             return None
         rows, columns = map(self.size, self._dimensions.of_family(key))
-        is_assumed = key not in self._kinds.declared and key not in self._kinds.definitions
-        if is_assumed and not self._kinds.outlines[key][1] and rows is not ONE and not is_bold(name.name):
+        is_assumed = key not in self.kinds.declared and key not in self.kinds.definitions
+        if is_assumed and not self.kinds.outlines[key][1] and rows is not ONE and not is_bold(name.name):
             self.conditions.append(f"${latex(name)}$ is a vector")
         if (rows, columns) != (ONE, ONE):
             return rows, columns
@@ -148,75 +126,21 @@ class Shaper:
     def _symbol(self, symbol: Sym) -> Term:
         indices = tuple(map(self._term, symbol.indices))
         if not (base := self._entries.get(family(symbol))):
-            declared = self._kinds.declared
-            if declared.get((symbol.name, 0)) and family(symbol) not in declared and not self._on_page:
+            declared = self.kinds.declared
+            if (
+                declared.get((symbol.name, 0))
+                and family(symbol) not in declared
+                and not self.context.letters_are_reused
+            ):
                 self.notes.append(f"${latex(symbol)}$ is read as unrelated to ${symbol.name}$")
             return symbol.but(indices=indices, shape=self._shape(symbol))
         array = self._term(base)
-        if base.name != symbol.name or family(base) not in self._kinds.declared:
+        if base.name != symbol.name or family(base) not in self.kinds.declared:
             entry = Sym(symbol.name, (Sym("i"), Sym("j"))[: len(indices)])
             self.conditions.append(f"the ${latex(entry)}$ are the entries of ${base.name}$")
         if len(indices) == 2:
             return Entry(array, *indices)
         return Entry(array, ONE, indices[0]) if sides(array)[0] is ONE else Entry(array, indices[0], ONE)
-
-    def _bars(self, inside: Term) -> Term:
-        rows, columns = sides(inside)
-        if rows is columns is not ONE:
-            return fn("det", inside)
-        if ONE not in (rows, columns):
-            raise UnsupportedError(f"${latex(inside)}$ between bars is not square")
-        if rows is not columns:
-            self.notes.append(rf"$|{latex(inside)}|$ is read as a length")
-            return fn("norm", inside)
-        has_capital = any(is_capital(name) for name, _ in families(inside) if "(" not in name)
-        if self._on_page and has_capital and not families(inside) <= self._kinds.scalars:
-            self.notes.append(rf"$|{latex(inside)}|$ is read as an absolute value")
-        return fn("abs", inside)
-
-    def _norm(self, kind: str, inside: Term) -> Term:
-        rows, columns = sides(inside)
-        is_matrix = ONE not in (rows, columns)
-        if is_matrix and kind not in ("", "F"):
-            if not self._on_page:
-                raise UnsupportedError("of the norms of a matrix, only Frobenius's is handled")
-            return Call(rf"\lVert#1\rVert_{{\mathrm{{{kind}}}}}", (inside,))
-        if is_matrix and not kind:
-            self.notes.append(f"the norm of ${latex(inside)}$ is read as Frobenius's")
-        if rows is columns is ONE:
-            self.conditions.append(f"${latex(inside)}$ is a scalar")
-            return fn("abs", inside)
-        if kind in ("", "2", "F"):
-            return fn("norm", inside)
-        index = fresh(Sym("k"), free_symbols(inside) | free_symbols(mul(rows, columns)))
-        entry = Entry(inside, index, ONE) if columns is ONE else Entry(inside, ONE, index)
-        return Big(
-            "sum" if kind == "1" else "max", index, Range(ONE, mul(rows, columns)), TRUE, fn("abs", entry)
-        )
-
-    def _function(self, name: str, args: tuple[Term, ...]) -> Term:
-        match name:
-            case "bars":
-                return self._bars(args[0])
-            case "cross":
-                return _cross(*args)
-            case "opaque":
-                return _unknown_derivative(args[0])
-            case "inverse":
-                return Pow(args[0], MINUS_ONE)
-            case "inner":
-                product = mul(fn("transpose", args[0]), args[1])
-                return product if sides(args[0])[1] is ONE else fn("tr", product)
-            case "diag" if ONE not in sides(args[0]):
-                self.notes.append("diag of a matrix is read as the vector of its diagonal")
-                return fn("diagonal", args[0])
-            case "exp" | "log" if sides(args[0])[0] is sides(args[0])[1] is not ONE and not self._on_page:
-                raise UnsupportedError(f"{name} of a square matrix is not handled")
-            case "exp" | "log" if ONE not in sides(args[0]):
-                self.notes.append(f"{name} of a matrix is read entry by entry")
-            case _ if name.startswith("norm "):
-                return self._norm(name.removeprefix("norm "), args[0])
-        return Fn(name, args)
 
     def _declaration(self, element: Term, rows: Term, columns: Term) -> Term:
         stated, found = (self.size(rows), self.size(columns)), sides(element)
@@ -238,17 +162,16 @@ class Shaper:
                 return self._symbol(draft)
             case Call(_, args):
                 call = draft.but(args=tuple(map(self._term, args)), shape=self._shape(draft))
-                if self._kinds.is_entrywise(draft):
+                if self.kinds.is_entrywise(draft):
                     return _entrywise(call)
-                return (
-                    call.but(shape=shape_of(call.args[-1])) if self._kinds.follows_argument(draft) else call
-                )
+                return call.but(shape=shape_of(call.args[-1])) if self.kinds.follows_argument(draft) else call
             case Identity(size):
                 return Identity(self.size(size))
             case Table(row, column, body, (rows, columns)):
                 return Table(row, column, self._term(body), (self.size(rows), self.size(columns)))
             case Fn(name, args):
-                return self._function(name, tuple(map(self._term, args)))
+                function = Fn(name, tuple(map(self._term, args)))
+                return hooks.finish.first(name, self, function) or function
             case Member(element, Fn("space", (rows, columns))):
                 return self._declaration(self._term(element), rows, columns)
             case Entry(matrix, _, column) if column is ONE and ONE not in sides(self._term(matrix)):
@@ -270,4 +193,4 @@ class Shaper:
                 return Entry(matrix, ONE, place)
             case Define() if isinstance(term.fields[0], Entry):
                 return _entry_by_entry(*term.fields)
-        return term
+        return hooks.finish.first(sign_of(term), self, term) or term

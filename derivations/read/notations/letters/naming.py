@@ -1,10 +1,9 @@
-"""A letter with its scripts: which of them are indices, which are labels, and which is a power."""
+"""The name of a letter with scripts: which of them are indices, which are labels, and which is a power."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from typing import TYPE_CHECKING, NamedTuple
-
-from derivations.read.templates import Template, spelled
+from derivations.read.interpreter import Reader
+from derivations.read.templates import Template
 from derivations.read.tex.syntax import (
     EMPTY,
     Node,
@@ -20,9 +19,6 @@ from derivations.read.tex.vocabulary import LETTERS
 from derivations.read.usage import is_transposing, subscript_parts, upper_index
 from derivations.terms.nodes import Term
 
-if TYPE_CHECKING:
-    from derivations.read.interpreter import Meaning
-
 
 class Name(NamedTuple):
     """`power` and `primes` are what is left of the scripts."""
@@ -33,26 +29,19 @@ class Name(NamedTuple):
     primes: str
 
 
-def dummy_name(node: Node) -> str:
-    """As the variable of a sum or an integral, x_i is a symbol of its own."""
-    base, below, _ = scripts(node)
-    primes = node.text if node.kind == "script" else ""
-    return (f"{base.text}_{{{spelled(below)}}}" if below else base.text) + primes
-
-
 def _digits(node: Node) -> list[Node]:
     is_whole = node.kind == "number" and node.text.isdigit()
     return [node._replace(text=digit) for digit in node.text] if is_whole else [node]
 
 
-def index_parts(meaning: Meaning, base: str, below: Node) -> tuple[Node, ...]:
+def index_parts(reader: Reader, base: str, below: Node) -> tuple[Node, ...]:
     """Split s_{ij} and B_{12} into two indices, but not x_{12} or x_{2k} of an array with one."""
-    parts, indexed = subscript_parts(below), meaning.survey.indexed
+    parts, indexed = subscript_parts(below), reader.survey.indexed
     if len(items(below)) > 1:
         return parts
     split = tuple(digit for part in parts for digit in _digits(part))
     if (base, len(split)) in indexed and (
-        len(parts) > 1 or (base, 1) not in indexed or meaning.survey.axes.get(base) == 2
+        len(parts) > 1 or (base, 1) not in indexed or reader.survey.axes.get(base) == 2
     ):
         return split
     if len(parts) == 2 and parts[0].kind == "number" and (base, 1) in indexed and parts[0].text not in "01":
@@ -60,13 +49,13 @@ def index_parts(meaning: Meaning, base: str, below: Node) -> tuple[Node, ...]:
     return parts
 
 
-def _is_index(meaning: Meaning, part: Node, in_array: bool) -> bool:
-    survey = meaning.survey
+def _is_index(reader: Reader, part: Node, in_array: bool) -> bool:
+    survey = reader.survey
 
     def counts(letter: str) -> bool:
-        is_plain = len(letter) == 1 and letter not in "XYZ" and not survey.on_page
+        is_plain = len(letter) == 1 and letter not in "XYZ" and not reader.context.letters_are_reused
         is_counter = letter in survey.sizes or is_plain
-        return letter in meaning.bound or survey.is_index(letter) or (in_array and is_counter)
+        return letter in reader.bound or survey.is_index(letter) or (in_array and is_counter)
 
     base, below, above = scripts(part)
     if part.kind == "number":
@@ -77,7 +66,7 @@ def _is_index(meaning: Meaning, part: Node, in_array: bool) -> bool:
     if part.kind == "sum":
         # On a page, the minus of x_{-i} means "all but".
         return is_arithmetic and (
-            len(part.parts) > 1 or (in_array and not (survey.on_page and letters(part)))
+            len(part.parts) > 1 or (in_array and not (reader.context.follows_customs and letters(part)))
         )
     return part.kind in ("product", "command") and is_arithmetic and all(map(counts, letters(part)))
 
@@ -92,34 +81,34 @@ def is_label(above: Node) -> bool:
     return is_marked or is_named or word in ("new", "old", "opt", "MLE", "MAP", "ML", "out")
 
 
-def name_of(meaning: Meaning, node: Node, *, is_function: bool = False) -> Name:
+def name_of(reader: Reader, node: Node, *, is_function: bool = False) -> Name:
     """The name of a letter with scripts. A function also depends on a Greek subscript, as q_θ does."""
     base, below, above = scripts(node)
     primes = node.text if node.kind == "script" else ""
-    survey = meaning.survey
+    survey = reader.survey
 
     def nested(part: Node) -> Term | None:
         is_parameter = is_function and (part.text in survey.differentiated_by or _is_parameter(part.text))
         if (
             base.text not in survey.labelled
             and part.kind == "letter"
-            and (part.text in meaning.bound or survey.is_index(part.text) or is_parameter)
+            and (part.text in reader.bound or survey.is_index(part.text) or is_parameter)
         ):
-            return meaning.value(part)
+            return reader.value(part)
         return None
 
     template, text = Template(nested), base.text
     is_plain = True
     if below:
-        parts = index_parts(meaning, base.text, below)
+        parts = index_parts(reader, base.text, below)
         in_array = (base.text, len(parts)) in survey.indexed
-        kinds = [_is_index(meaning, part, in_array) and base.text not in survey.labelled for part in parts]
-        if len(parts) > 1 and _is_word(meaning, parts, kinds):
+        kinds = [_is_index(reader, part, in_array) and base.text not in survey.labelled for part in parts]
+        if len(parts) > 1 and _is_word(reader, parts, kinds):
             inside, is_plain = "".join(part.text for part in parts), False
         else:
             pairs = zip(parts, kinds, strict=True)
             texts = [
-                template.hole(meaning.index(part)) if kind else template.part(part) for part, kind in pairs
+                template.hole(reader.index(part)) if kind else template.part(part) for part, kind in pairs
             ]
             is_tight = all(len(text) == 1 for text in texts)
             inside, is_plain = ("" if is_tight else ",").join(texts), all(kinds)
@@ -129,10 +118,10 @@ def name_of(meaning: Meaning, node: Node, *, is_function: bool = False) -> Name:
     if index and base.text in survey.upper_indexed and base.text != "e":
         is_counted = index.kind in ("letter", "number", "sum") and not is_word(index.text)
         is_counted = is_counted and base.text in survey.upper_counted
-        inner = template.hole(meaning.index(index)) if is_counted else template.part(index)
+        inner = template.hole(reader.index(index)) if is_counted else template.part(index)
         label, above, is_plain = f"^{{{above.text[0]}{inner}{above.text[1]}}}", EMPTY, False
-    elif _is_plain_index(meaning, base, above, is_function):
-        label, above, is_plain = f"^{{{template.hole(meaning.index(above))}}}", EMPTY, False
+    elif _is_plain_index(reader, base, above, is_function):
+        label, above, is_plain = f"^{{{template.hole(reader.index(above))}}}", EMPTY, False
     elif above and is_label(above) and base.text not in ("e", r"\mathrm{e}"):
         count = len(template.args)
         label, above = f"^{{{template.part(above)}}}", EMPTY
@@ -141,11 +130,11 @@ def name_of(meaning: Meaning, node: Node, *, is_function: bool = False) -> Name:
     return Name(name, tuple(template.args), above, primes)
 
 
-def _is_plain_index(meaning: Meaning, base: Node, above: Node, is_function: bool) -> bool:
+def _is_plain_index(reader: Reader, base: Node, above: Node, is_function: bool) -> bool:
     """The k of y^k in a text that counts samples or layers so, and the π of V^π(s)."""
     if above.kind not in ("letter", "sum") or is_transposing(above) or is_label(above) or not letters(above):
         return False
-    return (base.text in meaning.survey.plainly_raised and base.text != "e") or (
+    return (base.text in reader.survey.plainly_raised and base.text != "e") or (
         is_function and _is_parameter(above.text)
     )
 
@@ -154,11 +143,11 @@ def _is_parameter(letter: str) -> bool:
     return not is_capital(letter) and (letter in LETTERS or letter.startswith(r"\boldsymbol"))
 
 
-def _is_word(meaning: Meaning, parts: tuple[Node, ...], kinds: list[bool]) -> bool:
+def _is_word(reader: Reader, parts: tuple[Node, ...], kinds: list[bool]) -> bool:
     """Whether the letters of a subscript spell a word, as in x_{init}."""
-    if any(part.kind != "letter" or len(part.text) > 1 or part.text in meaning.bound for part in parts):
+    if any(part.kind != "letter" or len(part.text) > 1 or part.text in reader.bound for part in parts):
         return False
     if len(parts) == 2:
-        return meaning.survey.on_page and (parts[0].text, parts[1].text) == ("i", "n")
-    known = meaning.survey.dummies | meaning.survey.integers | set("ijkl")
+        return reader.context.follows_customs and (parts[0].text, parts[1].text) == ("i", "n")
+    known = reader.survey.dummies | reader.survey.integers | set("ijkl")
     return not all(kinds) or not known.issuperset(part.text for part in parts)

@@ -1,12 +1,16 @@
 """The notations for a derivative: dy/dx, d/dx, ∂_x and ∇."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from derivations.read.notations import calls
-from derivations.read.notations.signs import joined_by
+from derivations.read import hooks
+from derivations.read.drafts import UNKNOWN_DERIVATIVE
+from derivations.read.interpreter import Reader
+from derivations.read.notations.arithmetic.brackets import after_bracket
+from derivations.read.notations.functions.calls import argument_of, unknown_call
+from derivations.read.notations.matrices.products import joined_by
+from derivations.read.shapes import hooks as shape_hooks
+from derivations.read.shapes.shaping import Shaper
+from derivations.read.survey import Survey
 from derivations.read.templates import not_understood, spelled
 from derivations.read.tex.syntax import (
     EMPTY,
@@ -23,13 +27,11 @@ from derivations.read.tex.syntax import (
     unbraced,
 )
 from derivations.read.tex.vocabulary import DIFFERENTIALS
-from derivations.read.usage import head, is_transposing, is_usual_function
+from derivations.read.usage import head, is_simple, is_transposing, is_usual_function
 from derivations.terms.build import fn, mul, power
-from derivations.terms.nodes import Call, Derivative, Num, Pow, Sym, Term
-from derivations.terms.traverse import free_symbols, subterms
-
-if TYPE_CHECKING:
-    from derivations.read.interpreter import Meaning
+from derivations.terms.nodes import At, Call, Derivative, Fn, Num, Pow, Sym, Term
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import free_symbols, map_children, subterms
 
 _HIGHEST_ORDER = 10
 
@@ -40,7 +42,7 @@ def _order(node: Node, above: Node) -> int:
     return int(above.text or 1)
 
 
-def _variables(meaning: Meaning, fraction: Node) -> list[Term]:
+def _variables(reader: Reader, fraction: Node) -> list[Term]:
     """What the denominator of ∂²/∂x∂y lists. In d/dσ² the square belongs to the variable."""
     top, bottom = (factors(part) for part in fraction.parts)
     order = _order(fraction, scripts(top[0])[2])
@@ -58,7 +60,7 @@ def _variables(meaning: Meaning, fraction: Node) -> list[Term]:
             name = name._replace(parts=(base, below, EMPTY)) if below or name.text else base
         elif is_transposing(above) and order == 2:
             name = name._replace(parts=(base, below, EMPTY)) if below else base
-        variables += [meaning.index(name)] * times
+        variables += [reader.index(name)] * times
     if len(variables) != order:
         raise not_understood(fraction)
     return variables[::-1]
@@ -74,17 +76,17 @@ def _derivative(node: Node, body: Term, by: Term) -> Term:
     raise not_understood(node)
 
 
-def _operand(meaning: Meaning, node: Node) -> Term:
+def _operand(reader: Reader, node: Node) -> Term:
     """A bare f that is elsewhere f(x) means f(x)."""
-    example = meaning.survey.called.get(head(node))
+    example = reader.survey.called.get(head(node))
     if (
         example
         and not scripts(node)[2]
         and all(map(head, items(example)))
-        and head(node) not in meaning.survey.defined
+        and head(node) not in reader.survey.defined
     ):
-        return calls.unknown_call(meaning, node, example)
-    return meaning.value(node)
+        return unknown_call(reader, node, example)
+    return reader.value(node)
 
 
 def _sign(fraction: Node) -> str:
@@ -102,8 +104,8 @@ def _at_a_point(term: Term, by: Term) -> Term | None:
     return term.but(orders=tuple(map(sum, zip(before, is_point, strict=True))), shape=None)
 
 
-def _of(meaning: Meaning, whole: Node, operand: Node, variables: list[Term]) -> Term:
-    term = _operand(meaning, operand)
+def _of(reader: Reader, whole: Node, operand: Node, variables: list[Term]) -> Term:
+    term = _operand(reader, operand)
     if (
         isinstance(term, Call)
         and operand.kind in ("letter", "script")
@@ -112,10 +114,10 @@ def _of(meaning: Meaning, whole: Node, operand: Node, variables: list[Term]) -> 
         if term.args[0] is not variables[0]:
             raise not_understood(whole)
     for by in variables:
-        term = (meaning.survey.on_page and _at_a_point(term, by)) or _derivative(whole, term, by)
+        term = (reader.context.follows_customs and _at_a_point(term, by)) or _derivative(whole, term, by)
     fraction = whole.parts[0] if whole.kind == "operator" else whole
     if isinstance(term, Derivative) and is_derivative(fraction) and _sign(fraction) in DIFFERENTIALS:
-        meaning.total_derivatives.append(term)
+        reader.total_derivatives.append(term)
     return term
 
 
@@ -141,58 +143,99 @@ def _end_of_operand(operand: Node, *, is_gradient: bool) -> tuple[int, bool]:
     return len(parts), not is_bracketed or (parts[0].text == "()" and is_bracket(scripts(parts[1])[0]))
 
 
-def _acting(meaning: Meaning, node: Node, act: Callable[[Node], Term]) -> Term:
+def _acting(reader: Reader, node: Node, act: Callable[[Node], Term]) -> Term:
     operand = node.parts[2]
     if operand.kind != "product":
         return act(operand)
     cut, is_clear = _end_of_operand(operand, is_gradient=node.text != r"\frac")
-    if meaning.other_way and not is_clear:
+    if reader.context.other_way and not is_clear:
         cut = len(operand.parts) if cut < len(operand.parts) else 1
     if cut == len(operand.parts):
         term = act(operand)
     else:
         inside, op, outside = cut_at(operand, cut)
-        term = joined_by(meaning, node, act(inside), op, meaning.value(outside))
-    return term if is_clear else meaning.read_as(node, term)
+        term = joined_by(reader, node, act(inside), op, reader.value(outside))
+    return term if is_clear else reader.read_as(node, term)
 
 
-def differentiated(meaning: Meaning, node: Node) -> Term:
-    variables = _variables(meaning, node.parts[0])
-    return _acting(meaning, node, lambda operand: _of(meaning, node, operand, variables))
+@hooks.operator(r"\frac")
+def differentiated(reader: Reader, node: Node) -> Term:
+    variables = _variables(reader, node.parts[0])
+    return _acting(reader, node, lambda operand: _of(reader, node, operand, variables))
 
 
 def _is_differential_sign(node: Node) -> bool:
     return is_derivative(node) or (node.kind == "operator" and node.text in (r"\frac", r"\nabla"))
 
 
-def derivative(meaning: Meaning, fraction: Node) -> Term:
+@hooks.command(r"\frac")
+def derivative(reader: Reader, fraction: Node) -> Term | None:
     """dy/dx, with the function above the line."""
+    if not is_derivative(fraction):
+        return None
     top = factors(fraction.parts[0])[1:]
     if not top:
         raise not_understood(fraction)
-    if factors(fraction.parts[0])[0].text == "d" and "d" in meaning.survey.declared | meaning.survey.defined:
-        meaning.doubt(f"${spelled(fraction)}$ is read as a derivative, though $d$ is also a number")
+    if factors(fraction.parts[0])[0].text == "d" and "d" in reader.survey.declared | reader.survey.defined:
+        reader.doubt(f"${spelled(fraction)}$ is read as a derivative, though $d$ is also a number")
     operand = joined("product", top, fraction.parts[0].ops[1:])
-    return _of(meaning, fraction, operand, _variables(meaning, fraction))
+    return _of(reader, fraction, operand, _variables(reader, fraction))
 
 
-def slashed_derivative(meaning: Meaning, node: Node) -> Term | None:
+@hooks.product("/")
+def slashed_derivative(reader: Reader, node: Node) -> Term | None:
     if node.ops.count("/") != 1 or node.parts[0].text not in (*DIFFERENTIALS, r"\partial"):
         return None
     top, _, bottom = cut_at(node, node.ops.index("/") + 1)
     fraction = Node("command", r"\frac", (top, bottom), (), node.start, node.end)
-    return derivative(meaning, fraction) if is_derivative(fraction) else None
+    return derivative(reader, fraction)
 
 
-def gradient(meaning: Meaning, node: Node) -> Term:
-    return _acting(meaning, node, lambda operand: _gradient(meaning, node, operand))
+def _derivative_at(reader: Reader, fraction: Node, argument: Node) -> Term | None:
+    r"""\frac{df}{dx}(a)"""
+    top = factors(fraction.parts[0])
+    if len(top) != 2 or not head(top[1]):
+        return None
+    is_function = head(top[1]) in reader.survey.called or is_usual_function(head(top[1]))
+    if not is_function or not (is_simple(argument) or argument.kind == "list"):
+        return None
+    term = inner = reader.value(fraction)
+    while isinstance(inner, Derivative) and isinstance(inner.body, Derivative):
+        inner = inner.body
+    if not isinstance(inner, Derivative):
+        return None
+    point = [reader.value(item) for item in items(argument)]
+    variables = inner.body.args if isinstance(inner.body, Call) else (inner.by,)
+    if tuple(point) == variables:
+        return term
+    if len(point) != 1 or len(variables) != 1 or not isinstance(variables[0], Sym) or variables[0].indices:
+        raise not_understood(fraction)
+    return At(variables[0], point[0], term)
 
 
-def _implied_variable(meaning: Meaning, node: Node, term: Term) -> Term:
+@hooks.applied(r"\frac")
+def derivative_before_bracket(reader: Reader, fraction: Node, rest: list[Node], _gap: str) -> Term | None:
+    term = _derivative_at(reader, fraction, argument_of(rest[0])) if is_derivative(fraction) else None
+    return term and after_bracket(reader, rest[0], term)
+
+
+@hooks.usage(r"\nabla", r"\partial")
+def note_gradient(survey: Survey, node: Node) -> None:
+    if node.kind == "operator":
+        survey.note_differentiation(node.parts[0])
+        survey.gradients_by.add(node.parts[0].text)
+
+
+@hooks.operator(r"\nabla", r"\partial")
+def gradient(reader: Reader, node: Node) -> Term:
+    return _acting(reader, node, lambda operand: _gradient(reader, node, operand))
+
+
+def _implied_variable(reader: Reader, node: Node, term: Term) -> Term:
     """A bare ∇ is by a function's one argument, or else by the variable that the text takes gradients by."""
     if isinstance(term, Call) and len(term.args) == 1:
         return term.args[0]
-    named: list[Term] = [Sym(name) for name in meaning.survey.gradients_by if Sym(name) in free_symbols(term)]
+    named: list[Term] = [Sym(name) for name in reader.survey.gradients_by if Sym(name) in free_symbols(term)]
     functions = [part for part in subterms(term) if isinstance(part, Call)]
     found = named or list(dict.fromkeys(arg for call in functions for arg in call.args))
     if len(found) != 1:
@@ -200,7 +243,7 @@ def _implied_variable(meaning: Meaning, node: Node, term: Term) -> Term:
     return found[0]
 
 
-def _gradient(meaning: Meaning, node: Node, operand: Node) -> Term:
+def _gradient(reader: Reader, node: Node, operand: Node) -> Term:
     """∇f(x)ᵀ is the transpose of the gradient."""
     below, above, _ = node.parts
     parts, order = factors(operand), _order(node, above)
@@ -213,11 +256,11 @@ def _gradient(meaning: Meaning, node: Node, operand: Node) -> Term:
         and is_transposing(scripts(parts[1])[2])
     ):
         inner = joined("product", [parts[0], parts[1].parts[0]], operand.ops)
-        return fn("transpose", _gradient(meaning, node, inner))
+        return fn("transpose", _gradient(reader, node, inner))
     if below:
-        return _of(meaning, node, operand, [meaning.index(below)] * order)
-    term = _operand(meaning, operand)
-    point = _implied_variable(meaning, node, term)
+        return _of(reader, node, operand, [reader.index(below)] * order)
+    term = _operand(reader, operand)
+    point = _implied_variable(reader, node, term)
     if isinstance(point, Sym) and not point.indices:
         for _ in range(order):
             term = Derivative(term, point)
@@ -225,3 +268,14 @@ def _gradient(meaning: Meaning, node: Node, operand: Node) -> Term:
     if order > 1 or not isinstance(term, Call) or term.args != (point,):
         raise not_understood(node)
     return term.but(orders=(1,), shape=None)
+
+
+def _unknown_derivative(term: Term) -> Term:
+    if isinstance(term, Derivative):
+        return Call(UNKNOWN_DERIVATIVE, (term.body, term.by), (), shape_of(term))
+    return map_children(term, _unknown_derivative)
+
+
+@shape_hooks.finish("opaque")
+def finish_opaque(_: Shaper, term: Fn) -> Term:
+    return _unknown_derivative(term.args[0])

@@ -1,23 +1,18 @@
 """Whether a letter before a bracket is a function, as in f(x + h), or a factor, as in p(1 - p)."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from derivations.read.interpreter import Reader
+from derivations.read.survey import Survey
 from derivations.read.templates import spelled
 from derivations.read.tex.syntax import Node, is_word, letters, scripts
-from derivations.read.usage import Survey, head, is_power, is_simple, is_transposing, is_usual_function
-
-if TYPE_CHECKING:
-    from derivations.read.interpreter import Meaning
+from derivations.read.usage import head, is_power, is_simple, is_transposing, is_usual_function
 
 _CONSTANTS = ("e", r"\mathrm{e}", r"\mathrm{d}", r"\mathbf{1}")
 _CONSTANTS_UNLESS_CALLED = (r"\pi", "I", "I_", r"\mathbf{I}")
 
 
-def is_call(meaning: Meaning, letter: Node, following: Node, gap: str) -> bool:
+def is_call(reader: Reader, letter: Node, following: Node, gap: str) -> bool:
     """`following` is the bracket with its scripts, and `gap` a thin space before it."""
-    survey, name = meaning.survey, head(letter)
+    survey, name = reader.survey, head(letter)
     bracket, _, after = scripts(following)
     argument = bracket.parts[0]
     is_value, is_called = name in survey.values, name in survey.called
@@ -28,22 +23,26 @@ def is_call(meaning: Meaning, letter: Node, following: Node, gap: str) -> bool:
     if argument.kind in ("list", "chain", "infix") and not is_transposing(after):
         is_row = bracket.text == "[]" and set(argument.ops) == {","}
         return not (is_row and is_value and not is_usual_function(name))
-    if name in meaning.bound or name in _CONSTANTS or (name in survey.axes and not survey.on_page):
+    if (
+        name in reader.bound
+        or name in _CONSTANTS
+        or (name in survey.axes and not reader.context.letters_are_reused)
+    ):
         return False
     if is_transposing(scripts(letter)[2]):
         return is_called and is_simple(argument)
     if letter.text.startswith("'") and not survey.primes_transpose and (is_called or not is_value):
         return True
-    return (_before_symbol if is_simple(argument) else _before_expression)(meaning, letter, following, gap)
+    return (_before_symbol if is_simple(argument) else _before_expression)(reader, letter, following, gap)
 
 
-def _before_symbol(meaning: Meaning, letter: Node, following: Node, gap: str) -> bool:
+def _before_symbol(reader: Reader, letter: Node, following: Node, gap: str) -> bool:
     """A single symbol needs no brackets to be a factor, unless they carry a script."""
-    survey, name = meaning.survey, head(letter)
+    survey, name = reader.survey, head(letter)
     bracket, _, after = scripts(following)
     if name in survey.called:
-        if name in survey.values and not survey.on_page:
-            meaning.doubt(
+        if name in survey.values and not reader.context.letters_are_reused:
+            reader.doubt(
                 f"${spelled(letter)}$ is read as a number, and before ${spelled(bracket)}$ as a function"
             )
         return True
@@ -52,14 +51,18 @@ def _before_symbol(meaning: Meaning, letter: Node, following: Node, gap: str) ->
     return name not in survey.values or not (after or gap or is_power(scripts(letter)[2]))
 
 
-def _before_expression(meaning: Meaning, letter: Node, following: Node, gap: str) -> bool:
-    survey, name = meaning.survey, head(letter)
+def _before_expression(reader: Reader, letter: Node, following: Node, gap: str) -> bool:
+    survey, name = reader.survey, head(letter)
     argument = scripts(following)[0].parts[0]
     is_value, is_called = name in survey.values, name in survey.called
-    if name in letters(argument) and not is_word(name) and (not is_called or _is_value_in(argument, name)):
+    if (
+        name in letters(argument)
+        and not is_word(name)
+        and (not is_called or _is_value_in(reader, argument, name))
+    ):
         return False
     if is_value and is_called:
-        return _used_both_ways(meaning, letter, following, gap)
+        return _used_both_ways(reader, letter, following, gap)
     if is_value:
         return is_word(name) and name not in survey.defined
     if is_called or is_usual_function(name):
@@ -67,18 +70,18 @@ def _before_expression(meaning: Meaning, letter: Node, following: Node, gap: str
     if gap or scripts(letter)[2] or name in survey.sizes or name in _CONSTANTS_UNLESS_CALLED:
         return False
     if name == r"\sigma":
-        meaning.doubt(r"$\sigma$ is read as a function")
+        reader.doubt(r"$\sigma$ is read as a function")
         return True
-    meaning.conditions.append(f"${spelled(letter)}$ is a factor, not a function")
+    reader.conditions.append(f"${spelled(letter)}$ is a factor, not a function")
     return False
 
 
-def _is_value_in(argument: Node, name: str) -> bool:
+def _is_value_in(reader: Reader, argument: Node, name: str) -> bool:
     """p(1 - p), as against f(1 + f(x))."""
-    return name in Survey([argument], on_page=True).values
+    return name in Survey([argument], reader.context).values
 
 
-def _used_both_ways(meaning: Meaning, letter: Node, following: Node, gap: str) -> bool:
+def _used_both_ways(reader: Reader, letter: Node, following: Node, gap: str) -> bool:
     name, bracket = head(letter), scripts(following)[0]
     argument = bracket.parts[0]
     if gap or scripts(letter)[2]:
@@ -86,7 +89,7 @@ def _used_both_ways(meaning: Meaning, letter: Node, following: Node, gap: str) -
     is_complement = argument.kind == "sum" and argument.parts[0].text == "1"
     if is_usual_function(name) and not is_complement:
         return True
-    is_function = (name in ("p", "q", r"\sigma") and not is_complement) != meaning.other_way
+    is_function = (name in ("p", "q", r"\sigma") and not is_complement) != reader.context.other_way
     kind = "function" if is_function else "factor"
-    meaning.doubt(f"${spelled(letter)}$ before ${spelled(bracket)}$ is read as a {kind}")
+    reader.doubt(f"${spelled(letter)}$ before ${spelled(bracket)}$ is read as a {kind}")
     return is_function

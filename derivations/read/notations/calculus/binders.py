@@ -1,17 +1,28 @@
 """What stands below and above a sum sign: the dummies, their domains and the conditions on them."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from derivations.errors import UnsupportedError
+from derivations.read import hooks
 from derivations.read.conventions.ranges import UNRANGED
-from derivations.read.letters import dummy_name
-from derivations.read.notations.arrangements import collection, shared_bounds
+from derivations.read.interpreter import Reader
+from derivations.read.notations.statements.sets import collection, shared_bounds
+from derivations.read.survey import Survey
 from derivations.read.templates import not_understood, spelled
-from derivations.read.tex.syntax import EMPTY, Node, braced, factors, is_ellipsis, letters, scripts, walk
+from derivations.read.tex import vocabulary as words
+from derivations.read.tex.syntax import (
+    EMPTY,
+    Node,
+    braced,
+    factors,
+    is_ellipsis,
+    items,
+    letters,
+    scripts,
+    walk,
+)
 from derivations.read.tex.tokens import MAX_DEPTH
-from derivations.read.usage import head
+from derivations.read.usage import dummy_name, head
 from derivations.terms.build import (
     INFINITY,
     INTEGERS,
@@ -28,9 +39,6 @@ from derivations.terms.nodes import Big, Num, Range, Rel, Sym, Term
 from derivations.terms.shapes import dimension
 from derivations.terms.traverse import free_symbols
 
-if TYPE_CHECKING:
-    from derivations.read.interpreter import Meaning
-
 _ORDERS = {"<", ">", r"\le", r"\ge", r"\ne"}
 
 
@@ -46,12 +54,12 @@ def _is_name(node: Node) -> bool:
     return bool(head(node)) and not scripts(node)[2]
 
 
-def _undecided(meaning: Meaning, chain: Node, body: Node) -> list[Node]:
+def _undecided(reader: Reader, chain: Node, body: Node) -> list[Node]:
     """The dummies of a bare condition such as j ≠ i or 1 ≤ i < j ≤ n."""
     is_framed = len(chain.parts) > 2 and not _is_name(chain.parts[0])
     sides = chain.parts[1:-1] if is_framed else chain.parts
     names = [side for side in sides if _is_name(side) and not scripts(side)[1]]
-    names = [name for name in names if dummy_name(name) not in meaning.bound]
+    names = [name for name in names if dummy_name(name) not in reader.bound]
     if is_framed or len(names) < 2:
         return names
     inside = {dummy_name(part) for part in walk(body) if head(part)}
@@ -59,18 +67,18 @@ def _undecided(meaning: Meaning, chain: Node, body: Node) -> list[Node]:
     unseen = [
         name
         for name in used
-        if dummy_name(name) not in meaning.survey.sizes and not meaning.is_free(dummy_name(name))
+        if dummy_name(name) not in reader.survey.sizes and not reader.is_free(dummy_name(name))
     ]
     if len(unseen) > 1 and dummy_name(unseen[0]) > dummy_name(unseen[1]):
-        meaning.doubt(rf"$\sum_{{{spelled(chain)}}}$ is read as a sum over ${spelled(unseen[0])}$ alone")
+        reader.doubt(rf"$\sum_{{{spelled(chain)}}}$ is read as a sum over ${spelled(unseen[0])}$ alone")
         return unseen[:1]
     return unseen or used[:1]
 
 
-def _implied(meaning: Meaning, node: Node) -> list[_Dummy]:
+def _implied(reader: Reader, node: Node) -> list[_Dummy]:
     """A bare sum sign runs over the one free index of its body."""
     inside = (letter for part in walk(node.parts[2]) for letter in letters(scripts(part)[1]))
-    found = {letter for letter in inside if meaning.survey.is_index(letter) and letter not in meaning.bound}
+    found = {letter for letter in inside if reader.survey.is_index(letter) and letter not in reader.bound}
     if len(found) != 1:
         raise not_understood(node)
     return [_Dummy(Node("letter", found.pop()))]
@@ -93,10 +101,10 @@ def _clauses(node: Node) -> list[Node]:
     return found
 
 
-def _header(meaning: Meaning, node: Node) -> tuple[list[_Dummy], list[Node]]:
+def _header(reader: Reader, node: Node) -> tuple[list[_Dummy], list[Node]]:
     below, _, body = node.parts
     if not below:
-        return _implied(meaning, node), []
+        return _implied(reader, node), []
     parts = _clauses(node)
     if len(parts) > 2 and parts[0].ops == ("=",) and any(map(is_ellipsis, parts)):
         name, first = parts[0].parts
@@ -122,7 +130,7 @@ def _header(meaning: Meaning, node: Node) -> tuple[list[_Dummy], list[Node]]:
                 and known.isdisjoint(map(spelled, part.parts))
                 and known.isdisjoint(letters(part))
             ):
-                dummies += map(_Dummy, _undecided(meaning, part, body))
+                dummies += map(_Dummy, _undecided(reader, part, body))
     dummies += map(_Dummy, waiting)
     if not dummies or not all(_is_name(dummy.node) for dummy in dummies):
         raise not_understood(node)
@@ -147,16 +155,16 @@ def _bound(var: Sym, guards: list[Term], dummies: list[Sym], *, is_upper: bool) 
     return None
 
 
-def _domain(meaning: Meaning, node: Node, dummy: _Dummy, low: Term | None, high: Term | None) -> Term:
+def _domain(reader: Reader, node: Node, dummy: _Dummy, low: Term | None, high: Term | None) -> Term:
     above = node.parts[1]
     if dummy.relation == r"\in" or dummy.value.ops == (r"\pm",):
-        domain = collection(meaning, dummy.value if dummy.relation == r"\in" else braced([dummy.value]))
+        domain = collection(reader, dummy.value if dummy.relation == r"\in" else braced([dummy.value]))
         if above or domain is REALS:
             raise not_understood(node)
         return Range(MINUS_INFINITY, INFINITY) if domain is INTEGERS else domain
-    low = meaning.value(dummy.value) if dummy.relation else low
+    low = reader.value(dummy.value) if dummy.relation else low
     if above:
-        return Range(low or ONE, meaning.value(above))
+        return Range(low or ONE, reader.value(above))
     if low and high:
         return Range(low, high)
     if isinstance(low, Num) and not dummy.relation:
@@ -173,21 +181,39 @@ def _is_implied(guard: Term, var: Sym, domain: Term) -> bool:
     return any(_bound(var, [guard], [var], is_upper=is_upper) is end for end, is_upper in ends)
 
 
-def bind(meaning: Meaning, op: str, node: Node) -> Term:
+def bind(reader: Reader, op: str, node: Node) -> Term:
     """A sum, product or extremum, with one `Big` for each of its dummies."""
-    dummies, conditions = _header(meaning, node)
+    dummies, conditions = _header(reader, node)
     if len(dummies) > MAX_DEPTH:
         raise UnsupportedError(f"a sum has more than {MAX_DEPTH} indices")
-    with meaning.binding([dummy.node for dummy in dummies]) as variables:
+    with reader.binding([dummy.node for dummy in dummies]) as variables:
         if len(set(variables)) != len(dummies):
             raise not_understood(node)
-        guards = [part for condition in conditions for part in conjuncts(meaning.statement(condition))]
-        term = meaning.value(node.parts[2])
+        guards = [part for condition in conditions for part in conjuncts(reader.statement(condition))]
+        term = reader.value(node.parts[2])
     bounds = [[_bound(var, guards, variables, is_upper=side) for side in (False, True)] for var in variables]
     for dummy, var, (low, high) in reversed(list(zip(dummies, variables, bounds, strict=True))):
-        domain = _domain(meaning, node, dummy, low, high)
+        domain = _domain(reader, node, dummy, low, high)
         own = [guard for guard in guards if var in free_symbols(guard) or var is variables[0]]
         guards = [guard for guard in guards if guard not in own]
         where = all_of(*(guard for guard in own if not _is_implied(guard, var, domain))) if own else TRUE
         term = Big(op, var, domain, where, term)
     return term
+
+
+@hooks.usage(*words.BIG_OPERATORS, r"\mathrm{max}", r"\mathrm{min}")
+def note_dummies(survey: Survey, node: Node) -> None:
+    if node.kind != "operator":
+        return
+    below, above = node.parts[:2]
+    for item in items(below):
+        survey.dummies.update(
+            filter(None, map(head, factors(item.parts[0] if item.kind == "chain" else item)))
+        )
+        if item.kind == "chain" and _ORDERS.issuperset(item.ops):
+            survey.integers.update(letters(item))
+        elif item.ops == (r"\in",):
+            survey.declared.add(head(item.parts[1]))
+            survey.sets.add(scripts(item.parts[1])[0].text)
+    survey.sizes.update(letters(above))
+    survey.lone_sizes.add(above.text)

@@ -1,0 +1,1 @@
+"""Numbers, sums, products, powers and brackets."""

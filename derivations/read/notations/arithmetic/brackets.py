@@ -1,0 +1,90 @@
+"""Brackets that only group, and the scripts that follow any bracket."""
+
+from derivations.read import hooks
+from derivations.read.interpreter import Reader
+from derivations.read.notations.arithmetic.powers import looks_like_array, raised
+from derivations.read.registry import FALLBACK, GENERAL
+from derivations.read.templates import not_understood
+from derivations.read.tex.syntax import Node, core, letters, scripts, unbraced
+from derivations.read.usage import subscript_parts
+from derivations.terms.build import ONE, ZERO, fn
+from derivations.terms.nodes import Add, Call, Derivative, Entry, Mul, Sym, Term
+from derivations.terms.traverse import free_symbols, sort_key, subterms
+
+
+@hooks.group("()", "[]", "{}", r"\{\}", precedence=GENERAL)
+def grouped(reader: Reader, node: Node) -> Term | None:
+    (content,) = node.parts
+    return None if content.kind in ("list", "chain", "empty") else reader.value(content)
+
+
+@hooks.scripted(precedence=FALLBACK)
+def with_scripts(reader: Reader, node: Node) -> Term | None:
+    base, below, _ = node.parts
+    if base.kind == "sign" or (below and base.text not in ("()", "[]", "{}")):
+        return None
+    inner = entry(reader, node, reader.value(base)) if below else reader.value(base)
+    term = with_superscript(reader, node, inner)
+    # The braces of {ab}^2 do not show.
+    is_unseen = base.text == "{}" and base.parts[0].kind in ("sum", "product")
+    return reader.read_as(node, term) if is_unseen and isinstance(inner, Add | Mul) else term
+
+
+def after_bracket(reader: Reader, bracket: Node, term: Term) -> Term:
+    """Apply the scripts that follow the bracket of a call."""
+    if scripts(bracket)[1]:
+        term = entry(reader, bracket, term)
+    return with_superscript(reader, bracket, term)
+
+
+def _is_held(reader: Reader, below: Node, derivative: Derivative) -> bool:
+    """In (∂P/∂V)_T, the T is held constant anyway if P is defined by a formula and T is not."""
+    defined, body = reader.survey.defined, derivative.body
+    is_held = all(name not in defined and not reader.survey.is_index(name) for name in letters(below))
+    return is_held and isinstance(body, Sym) and body.name in defined
+
+
+def entry(reader: Reader, node: Node, matrix: Term) -> Term:
+    below = node.parts[1]
+    if (
+        isinstance(matrix, Derivative)
+        and reader.context.premises_are_complete
+        and _is_held(reader, below, matrix)
+    ):
+        return matrix
+    if below.text == "+":
+        return fn("max", matrix, ZERO)
+    parts = subscript_parts(below)
+    if below.kind == "number" and len(below.text) == 2:
+        parts = tuple(below._replace(text=digit) for digit in below.text)
+    is_index = all(
+        part.kind in ("number", "sum") or reader.survey.is_index(core(part.text)) for part in parts
+    )
+    if len(parts) > 2 or not is_index:
+        raise not_understood(node)
+    row, column = (*map(reader.index, parts), ONE)[:2]
+    return Entry(matrix, row, column)
+
+
+def with_superscript(reader: Reader, node: Node, term: Term) -> Term:
+    """Apply the primes and the superscript of `node`, a bracket or the like, to its meaning `term`."""
+    if node.kind != "script":
+        return term
+    if node.text:
+        inside = letters(unbraced(node.parts[0]))
+        has_call = any(isinstance(part, Call) for part in subterms(term))
+        is_matrix = reader.survey.primes_transpose or any(looks_like_array(reader, name) for name in inside)
+        if node.text != "'" or has_call or not is_matrix:
+            return _differentiated(reader, node, term)
+        term = fn("transpose", term)
+    return raised(reader, node, term, node.parts[2])
+
+
+def _differentiated(reader: Reader, node: Node, term: Term) -> Term:
+    """(x² + 1)' is a derivative if the bracket has just one letter, and that is a usual variable."""
+    variables = sorted(free_symbols(term), key=sort_key)
+    if len(variables) != 1 or variables[0].name not in "xtz" or node.parts[2]:
+        raise not_understood(node)
+    for _ in node.text:
+        term = Derivative(term, variables[0])
+    return term

@@ -1,0 +1,53 @@
+"""Superscripts: exponents, degrees and the positive part."""
+
+from derivations.read import drafts, hooks
+from derivations.read.interpreter import Reader
+from derivations.read.registry import FALLBACK
+from derivations.read.templates import not_understood
+from derivations.read.tex.syntax import Node, is_bold, is_capital, letters
+from derivations.terms.build import EULER, MINUS_ONE, PI, ZERO, div, fn, mul, num
+from derivations.terms.nodes import Pow, Sym, Term
+from derivations.terms.traverse import free_symbols
+
+
+def looks_like_array(reader: Reader, name: str) -> bool:
+    return (
+        is_bold(name) or is_capital(name) or any(name + mark in reader.survey.axes for mark in ("", "_", "^"))
+    )
+
+
+def raised(reader: Reader, node: Node, term: Term, above: Node) -> Term:
+    """`term`, which `node` means, with the superscript `above`."""
+    if not above:
+        return term
+    if whole := hooks.superscript.first(above.text, reader, node, term, above):
+        return whole
+    raise not_understood(node)
+
+
+@hooks.superscript(r"\circ")
+def degrees(_: Reader, _node: Node, term: Term, _above: Node) -> Term:
+    return mul(term, div(PI, num(180)))
+
+
+@hooks.superscript("+")
+def positive_part(reader: Reader, node: Node, term: Term, _above: Node) -> Term | None:
+    return None if any(looks_like_array(reader, name) for name in letters(node)) else fn("max", term, ZERO)
+
+
+@hooks.superscript(precedence=FALLBACK)
+def exponentiated(reader: Reader, _node: Node, term: Term, above: Node) -> Term | None:
+    if above.kind == "sign" and above.text != r"\infty":
+        return None
+    exponent = reader.value(above)
+    if term is not EULER:
+        return drafts.inverse(term) if exponent is MINUS_ONE else Pow(term, exponent)
+    if "i" in letters(above) and "i" in reader.survey.values and Sym("i") in _summands(exponent, reader):
+        reader.doubt("$i$ is read as a real number")
+    return fn("exp", exponent)
+
+
+def _summands(exponent: Term, reader: Reader) -> frozenset[Sym]:
+    """The free letters of an exponent that nothing shows to be integers."""
+    survey = reader.survey
+    return frozenset(s for s in free_symbols(exponent) if s.name not in survey.dummies | survey.integers)

@@ -1,0 +1,1 @@
+"""Sums over an index, limits, derivatives and integrals."""

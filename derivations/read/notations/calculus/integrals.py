@@ -1,0 +1,92 @@
+"""Definite integrals."""
+
+from derivations.errors import UnsupportedError
+from derivations.read import hooks
+from derivations.read.interpreter import Reader
+from derivations.read.notations.statements.sets import collection
+from derivations.read.templates import not_understood
+from derivations.read.tex import vocabulary as words
+from derivations.read.tex.syntax import Node, factors, joined, letters, scripts, walk
+from derivations.read.tex.vocabulary import DIFFERENTIALS
+from derivations.read.usage import head
+from derivations.terms.build import INFINITY, MINUS_INFINITY, MINUS_ONE, ONE, REALS, TRUE, mul
+from derivations.terms.nodes import Add, Big, Derivative, Interval, Mul, Num, Pow, Sym, Term
+from derivations.terms.printing import latex
+from derivations.terms.traverse import free_symbols, subterms
+
+
+def bound_variable(reader: Reader, node: Node, whole: Node) -> Sym:
+    variable = reader.index(node) if head(node) else None
+    if not isinstance(variable, Sym) or variable.indices:
+        raise not_understood(whole)
+    return variable
+
+
+def _end(reader: Reader, bound: Term) -> Term:
+    """After a substitution, authors leave bounds such as (∞ - μ)/σ."""
+    if not isinstance(bound, Add | Mul) or bound is MINUS_INFINITY:
+        return bound
+    infinite = [arg for arg in bound.args if INFINITY in subterms(arg)]
+    if len(infinite) != 1 or (end := _end(reader, infinite[0])) not in (INFINITY, MINUS_INFINITY):
+        return bound
+    for factor in bound.args if isinstance(bound, Mul) else ():
+        if isinstance(factor, Num) and factor.value < 0:
+            end = INFINITY if end is MINUS_INFINITY else MINUS_INFINITY
+        elif factor is not infinite[0] and free_symbols(factor):
+            scale = factor.base if isinstance(factor, Pow) and factor.exponent is MINUS_ONE else factor
+            reader.conditions.append(f"${latex(scale)} > 0$")
+    return end
+
+
+def _integration_domain(reader: Reader, node: Node, variable: Sym) -> Term:
+    below, above = (bound.parts[1] if bound.ops in (("=",), (r"\in",)) else bound for bound in node.parts[:2])
+    if below and above:
+        return Interval(_end(reader, reader.value(below)), _end(reader, reader.value(above)))
+    if above:
+        raise not_understood(node)
+    if not below:
+        may_be_primitive = reader.is_free(variable.name)
+        if may_be_primitive and (
+            not reader.context.letters_are_reused or variable.name in reader.survey.differentiated_by
+        ):
+            raise UnsupportedError("an indefinite integral is not handled")
+        has_call = any(part.kind == "product" and part.parts[1].text == "()" for part in walk(node.parts[2]))
+        if may_be_primitive or not (has_call or reader.context.follows_customs):
+            reader.doubt(f"an integral without bounds is read as one over all values of ${latex(variable)}$")
+        return Sym(rf"\mathcal{{D}}_{{{latex(variable)}}}")
+    if below.text == "[]" and below.parts[0].ops == (",",):
+        return Interval(*map(reader.value, below.parts[0].parts))
+    domain = collection(reader, below)
+    return Interval(MINUS_INFINITY, INFINITY) if domain is REALS else domain
+
+
+def _differential(reader: Reader, differential: Node, node: Node) -> tuple[Sym, Term]:
+    """The variable u of du, or of d(g(u)) with the slope g'(u)."""
+    if head(differential) and not scripts(differential)[2]:
+        return bound_variable(reader, differential, node), ONE
+    inner = reader.value(differential)
+    found = [var for var in free_symbols(inner) if var.name in reader.survey.variables]
+    found = found or [var for var in free_symbols(inner) if var.name in ("x", "t")]
+    if len(found) != 1 or (isinstance(inner, Pow) and found[0].name == r"\sigma"):
+        raise not_understood(node)
+    reader.doubt(f"the bounds of an integral over ${latex(inner)}$ are read as values of ${found[0].name}$")
+    return found[0], Derivative(inner, found[0])
+
+
+@hooks.operator(*words.INTEGRALS)
+def integral(reader: Reader, node: Node) -> Term:
+    below, above, body, *differentials = node.parts
+    top = factors(body.parts[0]) if body.kind == "command" and body.text == r"\frac" else ()
+    if not differentials and len(top) > 1 and top[-2].text in DIFFERENTIALS:
+        rest = joined("product", top[:-2], [""] * (len(top) - 3)) if top[2:] else Node("number", "1")
+        body, differentials = body._replace(parts=(rest, body.parts[1])), [top[-1]]
+    if not differentials or (len(differentials) > 1 and (above or below)):
+        raise not_understood(node)
+    with reader.binding(
+        [name for name in differentials if head(name).endswith("_") and not scripts(name)[2]]
+    ):
+        term = reader.varying(body, [name for part in differentials for name in letters(scripts(part)[0])])
+        slopes = [_differential(reader, differential, node) for differential in differentials]
+    for variable, slope in slopes:
+        term = Big("integral", variable, _integration_domain(reader, node, variable), TRUE, mul(term, slope))
+    return term

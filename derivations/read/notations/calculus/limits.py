@@ -1,0 +1,24 @@
+"""Limits, from both sides or from one."""
+
+from derivations.read import hooks
+from derivations.read.interpreter import Reader
+from derivations.read.notations.calculus.integrals import bound_variable
+from derivations.read.templates import not_understood
+from derivations.read.tex.syntax import EMPTY, Node, scripts
+from derivations.terms.nodes import Limit, Term
+
+
+@hooks.operator(r"\mathrm{lim}")
+def limit(reader: Reader, node: Node) -> Term:
+    below, _, body = node.parts
+    sides = {r"\to": "", r"\downarrow": "+", r"\uparrow": "-"}
+    if below.kind != "chain" or len(below.ops) != 1 or below.ops[0] not in sides:
+        raise not_understood(node)
+    point, side = below.parts[1], sides[below.ops[0]]
+    if scripts(point)[2].text in ("+", "-"):
+        point, side = point._replace(text="", parts=(*point.parts[:2], EMPTY)), point.parts[2].text
+        point = point if point.parts[1] else point.parts[0]
+    variable = bound_variable(reader, below.parts[0], node)
+    if not reader.context.letters_are_reused and reader.is_free(variable.name):
+        reader.doubt(f"${variable.name}$ also stands outside its limit, which ends at the next + or -")
+    return Limit(variable, reader.value(point), side, reader.varying(body, [variable.name]))

@@ -1,0 +1,1 @@
+"""Known and unknown functions, and what they are applied to."""

@@ -1,0 +1,53 @@
+"""Exponentials, logarithms, and the circular and hyperbolic functions."""
+
+from collections.abc import Callable
+
+from derivations.errors import UnsupportedError
+from derivations.read import hooks
+from derivations.read.interpreter import Reader
+from derivations.read.shapes import hooks as shape_hooks
+from derivations.read.shapes.shaping import Shaper
+from derivations.read.templates import spelled
+from derivations.read.tex.syntax import Node
+from derivations.terms.build import ONE, div, fn, power, sub
+from derivations.terms.nodes import Fn, Num, Term
+from derivations.terms.shapes import sides
+
+_RENAMED = {name: name for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "sign", "erf")}
+_RENAMED |= {"ln": "log"}
+_RENAMED |= {f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan")}
+_RENAMED |= {f"ar{name}": f"a{name}" for name in ("sinh", "cosh", "tanh")}
+_DERIVED: dict[str, Callable[[Term], Term]] = {
+    "cot": lambda x: div(fn("cos", x), fn("sin", x)),
+    "sec": lambda x: power(fn("cos", x), -1),
+    "csc": lambda x: power(fn("sin", x), -1),
+    "coth": lambda x: div(fn("cosh", x), fn("sinh", x)),
+    "sech": lambda x: power(fn("cosh", x), -1),
+    "csch": lambda x: power(fn("sinh", x), -1),
+    "erfc": lambda x: sub(ONE, fn("erf", x)),
+}
+
+
+@hooks.function(*_RENAMED)
+def primitive(reader: Reader, node: Node, name: str, argument: Term) -> Term:
+    if (
+        name in ("sin", "cos", "tan")
+        and isinstance(argument, Num)
+        and argument.value > 0 == argument.value % 15
+    ):
+        reader.doubt(f"the angle of ${spelled(node)}$ is read in radians")
+    return fn(_RENAMED[name], argument)
+
+
+@hooks.function(*_DERIVED)
+def derived(_: Reader, _node: Node, name: str, argument: Term) -> Term:
+    return _DERIVED[name](argument)
+
+
+@shape_hooks.finish("exp", "log")
+def check_entrywise(shaper: Shaper, term: Fn) -> None:
+    rows, columns = sides(term.args[0])
+    if rows is columns is not ONE and not shaper.context.follows_customs:
+        raise UnsupportedError(f"{term.name} of a square matrix is not handled")
+    if ONE not in (rows, columns):
+        shaper.notes.append(f"{term.name} of a matrix is read entry by entry")

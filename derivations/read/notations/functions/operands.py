@@ -1,0 +1,58 @@
+"""What a function such as log or tr acts on, with or without brackets, and whose power follows it."""
+
+from derivations.read import hooks
+from derivations.read.interpreter import Reader
+from derivations.read.notations.arithmetic.brackets import after_bracket
+from derivations.read.notations.arithmetic.powers import raised
+from derivations.read.registry import FALLBACK
+from derivations.read.templates import not_understood, spelled
+from derivations.read.tex.syntax import EMPTY, Node, cut_at, is_bracket, scripts
+from derivations.read.usage import bare_word, is_transposing
+from derivations.terms.build import div, fn, mul
+from derivations.terms.nodes import Call, Mul, Term
+
+
+def _known(reader: Reader, name: str, node: Node, argument: Term) -> Term:
+    below, above, _ = node.parts
+    if name in ("sin", "cos", "tan", "sinh", "cosh", "tanh") and above and spelled(above) == "-1":
+        name, above = ("ar" if name.endswith("h") else "arc") + name, EMPTY
+    if (below and name != "log") or not (term := hooks.function.first(name, reader, node, name, argument)):
+        raise not_understood(node)
+    term = div(term, fn("log", reader.value(below))) if below else term
+    return raised(reader, node, term, above)
+
+
+def _of_bracket(reader: Reader, name: str, node: Node) -> Term:
+    """log(2π)ⁿ is the logarithm of a power, but log(x)², det(A)ⁿ and tanh(x)ⁿ are powers of a value."""
+    operand = node.parts[2]
+    bracket, _, after = scripts(operand)
+    if bracket.parts[0].kind == "list" and name != "diag":
+        raise not_understood(node)
+    is_ambiguous = operand is not bracket and name in ("log", "ln", "tr") and not is_transposing(after)
+    is_inside = (
+        is_transposing(after) if name in ("tr", "det") else name in ("log", "ln") and not after.text.isdigit()
+    )
+    if is_inside != (is_ambiguous and reader.context.other_way):
+        term = _known(reader, name, node, reader.value(operand))
+    else:
+        term = after_bracket(reader, operand, _known(reader, name, node, reader.value(bracket)))
+    return reader.read_as(node, term) if is_ambiguous else term
+
+
+@hooks.operator(precedence=FALLBACK)
+def named_function(reader: Reader, node: Node) -> Term:
+    name, operand = bare_word(node.text), node.parts[2]
+    if is_bracket(scripts(operand)[0]):
+        return _of_bracket(reader, name, node)
+    argument = reader.value(operand)
+    term = _known(reader, name, node, argument)
+    if operand.kind != "product" or not isinstance(argument, Mul) or name in ("tr", "det"):
+        return term
+    if not any(part.kind == "operator" or is_bracket(scripts(part)[0]) for part in operand.parts):
+        return term
+    if reader.context.other_way:
+        inside, _, outside = cut_at(
+            operand, 2 if isinstance(argument.args[0], Call) and operand.parts[2:] else 1
+        )
+        term = mul(_known(reader, name, node, reader.value(inside)), reader.value(outside))
+    return reader.read_as(node, term)

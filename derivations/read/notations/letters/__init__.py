@@ -1,0 +1,1 @@
+"""A letter with its scripts."""

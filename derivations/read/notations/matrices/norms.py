@@ -1,0 +1,61 @@
+"""Double bars: the norms of vectors and matrices."""
+
+from derivations.errors import UnsupportedError
+from derivations.read import drafts, hooks
+from derivations.read.interpreter import Reader
+from derivations.read.notations.arithmetic.brackets import with_superscript
+from derivations.read.shapes import hooks as shape_hooks
+from derivations.read.shapes.outlines import takes_arrays
+from derivations.read.shapes.shaping import Shaper
+from derivations.read.survey import Survey
+from derivations.read.tex.syntax import Node
+from derivations.read.usage import small_head
+from derivations.terms.build import ONE, TRUE, fn, mul
+from derivations.terms.nodes import Big, Call, Entry, Fn, Range, Sym, Term
+from derivations.terms.printing import latex
+from derivations.terms.shapes import sides
+from derivations.terms.traverse import free_symbols, fresh
+
+_NORMS = {"": "", "1": "1", "2": "2", r"\infty": "max", "F": "F", r"\mathrm{F}": "F"}
+_DRAFTS = [drafts.norm(ONE, kind).name for kind in _NORMS.values()]
+takes_arrays("norm", *_DRAFTS)
+
+
+@hooks.usage(r"\lVert\rVert")
+def note_normed(survey: Survey, node: Node) -> None:
+    (inside,) = node.parts
+    survey.normed.update(filter(None, map(small_head, inside.parts if inside.kind == "sum" else [inside])))
+
+
+@hooks.group(r"\lVert\rVert")
+def plain_norm(reader: Reader, node: Node) -> Term:
+    return drafts.norm(reader.value(node.parts[0]), "")
+
+
+@hooks.scripted(r"\lVert\rVert")
+def named_norm(reader: Reader, node: Node) -> Term | None:
+    base, below, _ = node.parts
+    if below.text not in _NORMS or below.kind == "product":
+        return None
+    return with_superscript(reader, node, drafts.norm(reader.value(base.parts[0]), _NORMS[below.text]))
+
+
+@shape_hooks.finish(*_DRAFTS)
+def finish_norm(shaper: Shaper, term: Fn) -> Term:
+    kind, (inside,) = term.name.removeprefix("norm "), term.args
+    rows, columns = sides(inside)
+    is_matrix = ONE not in (rows, columns)
+    if is_matrix and kind not in ("", "F"):
+        if not shaper.context.unknown_becomes_atom:
+            raise UnsupportedError("of the norms of a matrix, only Frobenius's is handled")
+        return Call(rf"\lVert#1\rVert_{{\mathrm{{{kind}}}}}", (inside,))
+    if is_matrix and not kind:
+        shaper.notes.append(f"the norm of ${latex(inside)}$ is read as Frobenius's")
+    if rows is columns is ONE:
+        shaper.conditions.append(f"${latex(inside)}$ is a scalar")
+        return fn("abs", inside)
+    if kind in ("", "2", "F"):
+        return fn("norm", inside)
+    index = fresh(Sym("k"), free_symbols(inside) | free_symbols(mul(rows, columns)))
+    entry = Entry(inside, index, ONE) if columns is ONE else Entry(inside, ONE, index)
+    return Big("sum" if kind == "1" else "max", index, Range(ONE, mul(rows, columns)), TRUE, fn("abs", entry))

@@ -1,0 +1,1 @@
+"""Moments, independence and laws."""

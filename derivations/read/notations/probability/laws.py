@@ -1,0 +1,33 @@
+"""X ∼ a law."""
+
+from derivations.read import hooks
+from derivations.read.interpreter import Reader
+from derivations.read.registry import GENERAL
+from derivations.read.survey import Survey
+from derivations.read.templates import spelled
+from derivations.read.tex.syntax import Node, factors, items
+from derivations.read.usage import head
+from derivations.terms.build import all_of, fn
+from derivations.terms.nodes import Expect, Property, Rel, Term
+
+
+def _distributed(reader: Reader, element: Term, law: Node) -> Term:
+    """Of a law, only that the variable is random and, for a normal one, its mean and variance."""
+    reader.doubt(f"the law ${spelled(law)}$ is used only in part")
+    said: list[Term] = [Property("random", (element,))]
+    parts = factors(law)
+    if len(parts) == 2 and parts[0].text in (r"\mathcal{N}", "N", r"\mathrm{N}") and parts[1].text == "()":
+        if len(moments := items(parts[1].parts[0])) == 2:
+            mean, variance = map(reader.value, moments)
+            said += [Rel("=", Expect(element), mean), Rel("=", fn("Var", element), variance)]
+    return all_of(*said)
+
+
+@hooks.relation(r"\sim", precedence=GENERAL)
+def distributed_as(reader: Reader, left: Node, _op: str, right: Node) -> Term | None:
+    return _distributed(reader, reader.value(left), right) if head(left) else None
+
+
+@hooks.declaration(r"\sim")
+def note_law(survey: Survey, subject: Node, _relation: str, law: Node) -> None:
+    survey.declared |= {head(subject), head(law)}

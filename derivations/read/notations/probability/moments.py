@@ -1,0 +1,187 @@
+"""Expectations, variances and covariances."""
+
+from derivations.read import hooks
+from derivations.read.hooks import Taken
+from derivations.read.interpreter import Reader
+from derivations.read.notations.arithmetic.brackets import after_bracket, with_superscript
+from derivations.read.notations.arithmetic.powers import raised
+from derivations.read.notations.functions.calls import argument_of, unknown_call
+from derivations.read.notations.functions.cases import indicator
+from derivations.read.registry import FALLBACK, GENERAL
+from derivations.read.shapes import hooks as shape_hooks
+from derivations.read.shapes.dimensions import Dimensions
+from derivations.read.shapes.kinds import Kinds
+from derivations.read.shapes.outlines import Outline
+from derivations.read.templates import spelled
+from derivations.read.tex.syntax import Node, core, is_bracket, is_capital, items, joined, letters, scripts
+from derivations.read.usage import head, is_simple
+from derivations.terms.build import ONE, div, fn, mul
+from derivations.terms.nodes import Call, Expect, Fn, Shape, Sym, Term
+from derivations.terms.traverse import subterms
+
+_EXPECTATIONS = {r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}"}
+_VARIANCES = {r"\mathrm{Var}", r"\mathrm{var}", r"\mathbb{V}", r"\mathrm{V}", r"\mathbb{Var}"}
+_COVARIANCES = {r"\mathrm{Cov}", r"\mathrm{cov}", r"\mathbb{Cov}"}
+MOMENT_SIGNS = {*_EXPECTATIONS, *_VARIANCES, *_COVARIANCES, "E", "D", "V"}
+
+
+def expectation(reader: Reader, body: Term, law: Node) -> Term:
+    """An expectation is an atom if its law hides a variable, or if it holds one under another law."""
+    text = spelled(law) if law else ""
+    is_nested = any(isinstance(part, Expect) and part.law != text for part in subterms(body))
+    return (
+        moment_atom(reader, r"\mathbb{E}", law, [body])
+        if reader.moving(law) or is_nested
+        else Expect(body, text)
+    )
+
+
+def moment_atom(reader: Reader, sign: str, law: Node, args: list[Term]) -> Term:
+    name = f"{sign}_{{{spelled(law)}}}" if law else sign
+    reader.doubt(f"${name}$ depends on its law in a way that is not understood")
+    template = reader.template()
+    template.args += map(Sym, reader.moving(law))
+    return Call(f"{name}[{','.join(map(template.hole, args))}]", tuple(template.args))
+
+
+def _is_moment_sign(name: str) -> bool:
+    return name.removesuffix("_") in (_EXPECTATIONS | _VARIANCES) - {r"\mathbf{E}", r"\mathrm{V}"}
+
+
+def _is_plain_variance(reader: Reader, sign: Node, operand: Node) -> bool:
+    """Chinese and Russian books write D X, or V(X), beside E X."""
+    survey, name = reader.survey, head(sign)
+    if name not in ("D", "V") or name in survey.declared | survey.defined or not survey.has_plain_expectation:
+        return False
+    if is_variance := not {"X", "Y", r"\xi"}.isdisjoint(core(letter) for letter in letters(operand)):
+        reader.conditions.append(f"${name}$ is the variance")
+    return is_variance
+
+
+def acts_without_bracket(reader: Reader, sign: Node, operand: Node) -> bool:
+    is_plain = (
+        (head(sign) == "E" or _is_plain_variance(reader, sign, operand))
+        and not scripts(sign)[2]
+        and reader.survey.has_plain_expectation
+    )
+    return _is_moment_sign(head(sign)) or (is_plain and any(map(_looks_random, letters(operand))))
+
+
+def _moment(reader: Reader, sign: Node, bracket: Node) -> str:
+    """`E`, `Var`, `Cov`, or nothing."""
+    name, survey, argument = scripts(sign)[0].text, reader.survey, bracket.parts[0]
+    if head(sign) in survey.functions or sign.text.startswith("'"):
+        return ""
+    if name in _COVARIANCES or name in _VARIANCES:
+        return "Cov" if "," in argument.ops else "Var"
+    if name == "E" or name == r"\mathbf{E}":
+        is_random = (
+            bracket.text != "()" or any(map(_looks_random, letters(argument))) or "E" in letters(argument)
+        )
+        is_factor = head(sign) in survey.values and not survey.has_plain_expectation
+        is_matrix = is_factor and bracket.text == "()" and not is_simple(argument)
+        is_random = is_random or (survey.has_plain_expectation and survey.speaks_of_chance)
+        is_law = r"\sim" in scripts(sign)[1].ops
+        return "E" if is_law or (is_random and not is_matrix and name not in survey.axes) else ""
+    if _is_plain_variance(reader, sign, argument):
+        return "Var"
+    return "E" if name in _EXPECTATIONS else ""
+
+
+def _looks_random(letter: str) -> bool:
+    return (
+        is_capital(letter) or letter.startswith((r"\hat", r"\bar")) or "epsilon" in letter or letter == r"\xi"
+    )
+
+
+def _moment_of(reader: Reader, kind: str, sign: Node, args: list[Term]) -> Term:
+    _, law, above = scripts(sign)
+    if kind == "E":
+        term = expectation(reader, args[0], law)
+    else:
+        term = moment_atom(reader, rf"\mathrm{{{kind}}}", law, args) if law else fn(kind, *args)
+    return raised(reader, sign, term, above)
+
+
+def _given_event(reader: Reader, sign: Node, argument: Node) -> Term:
+    """E[X | Y = y] is E[X 1] / E[1], with the indicator of the event."""
+    event = indicator(reader, joined("list", argument.parts[1:], argument.ops[1:]))
+    if not reader.context.premises_are_complete:
+        reader.doubt("the event of a conditional expectation is read as having a positive probability")
+    law = scripts(sign)[1]
+    weighted, weight = (
+        expectation(reader, body, law) for body in (mul(reader.value(argument.parts[0]), event), event)
+    )
+    return raised(reader, sign, div(weighted, weight), scripts(sign)[2])
+
+
+@hooks.factors(*MOMENT_SIGNS, precedence=FALLBACK)
+def unbracketed_moment(reader: Reader, sign: Node, rest: list[Node], _gap: str) -> Taken | None:
+    if not acts_without_bracket(reader, sign, rest[0]):
+        return None
+    kind = "E" if scripts(sign)[0].text in {*_EXPECTATIONS, "E"} else "Var"
+    if len(rest) > 1 and head(rest[1]) != head(sign):
+        reader.doubt(f"${spelled(sign)}$ without brackets is read as acting on ${spelled(rest[0])}$ alone")
+    return Taken(_moment_of(reader, kind, sign, [reader.value(rest[0])]), 2)
+
+
+def _bracketed_moment(reader: Reader, kind: str, sign: Node, rest: list[Node]) -> Term:
+    bracket, _, above = scripts(rest[0])
+    argument = bracket.parts[0]
+    if (
+        bracket.text == "()"
+        and argument.kind == "sum"
+        and (above or (rest[1:] and is_bracket(scripts(rest[1])[0])))
+    ):
+        # E(X - μ)² is how many books write the variance.
+        term = _moment_of(
+            reader, kind, sign, [reader.value(bracket if reader.context.other_way else rest[0])]
+        )
+        term = after_bracket(reader, rest[0], term) if reader.context.other_way else term
+        return reader.read_as(joined("product", [sign, rest[0]], [""]), term)
+    term = _moment_of(reader, kind, sign, [reader.value(item) for item in items(argument)])
+    return after_bracket(reader, rest[0], term)
+
+
+@hooks.applied(*MOMENT_SIGNS)
+def moment_before_bracket(reader: Reader, sign: Node, rest: list[Node], _gap: str) -> Term | None:
+    bracket, argument = scripts(rest[0])[0], argument_of(rest[0])
+    if not head(sign) or not argument or not (kind := _moment(reader, sign, bracket)):
+        return None
+    if (
+        kind == "E"
+        and argument.ops[:1] == ("|",)
+        and all(part.kind == "chain" for part in argument.parts[1:])
+    ):
+        return after_bracket(reader, rest[0], _given_event(reader, sign, argument))
+    if argument.kind not in ("list", "chain") or (kind == "Cov" and argument.ops == (",",)):
+        return _bracketed_moment(reader, kind, sign, rest)
+    if sign.kind == "letter":
+        sign = sign._replace(text=rf"\mathrm{{{kind}}}")
+    return after_bracket(reader, rest[0], unknown_call(reader, sign, argument))
+
+
+@hooks.group(r"\langle\rangle", precedence=GENERAL)
+def average(reader: Reader, node: Node) -> Term | None:
+    return None if node.parts[0].kind == "list" else Expect(reader.value(node.parts[0]))
+
+
+@hooks.scripted(r"\langle\rangle")
+def average_under_law(reader: Reader, node: Node) -> Term | None:
+    base, law, _ = node.parts
+    if not law or base.parts[0].kind == "list":
+        return None
+    return with_superscript(reader, node, expectation(reader, reader.value(base.parts[0]), law))
+
+
+@shape_hooks.outline("Var", "Cov")
+def covariance_outline(kinds: Kinds, term: Fn) -> Outline:
+    return kinds.outline(term.args[0])[0], kinds.outline(term.args[-1])[0]
+
+
+@shape_hooks.sizes("Var", "Cov")
+def covariance_sizes(dimensions: Dimensions, term: Fn) -> Shape:
+    shapes = [dimensions.shape(arg) for arg in term.args]
+    for _, columns in shapes:
+        dimensions.unify(columns, ONE)
+    return shapes[0][0], shapes[-1][0]

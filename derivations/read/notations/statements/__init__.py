@@ -1,0 +1,1 @@
+"""Relations, sets, properties in words, and lists of statements."""
