@@ -126,8 +126,8 @@ def _around(reader: Reader, node: Node, signs: set[str]) -> tuple[Term, Term]:
 
 
 @hooks.statement("()", "{}", r"\{\}")
-def bracketed(reader: Reader, node: Node) -> Term:
-    return reader.statement(node.parts[0])
+def bracketed(reader: Reader, node: Node) -> Term | None:
+    return reader.statement(node.parts[0]) if node.kind == "group" else None
 
 
 # The next three are in order from the one that binds most loosely.
