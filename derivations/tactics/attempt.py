@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
 from derivations.errors import IllegalRuleError, ShapeError, UnsupportedError
+from derivations.kernel.core.hooks import Hook
 from derivations.kernel.proof import rules
-from derivations.kernel.proof.goals import Goal, Proof, Reduction
-
-Prover = Callable[[Goal], Proof | None]
+from derivations.kernel.proof.goals import Goal, Proof, Prover, Reduction
+from derivations.kernel.theories.sums import comparison
 
 
 class Search(Protocol):
@@ -22,11 +22,17 @@ class Search(Protocol):
     def case(self, goal: Goal) -> Proof | None:
         """With the same tactics, for a goal that has only become more specific."""
 
-    def without(self, tactic: "Tactic") -> Prover:
-        """As `again`, but never with `tactic`."""
+    def without(self, unwanted: "Tactic") -> Prover:
+        """As `again`, but never with `unwanted`."""
 
 
 Tactic = Callable[[Goal, Search], Proof | None]
+
+tactic: Hook[Tactic] = Hook()
+"""Registers a tactic. Low ranks are tried first; at the top each may spend half of the work that is left."""
+
+WITH_SYMPY = "with SymPy"
+"""The kind of the tactics that come last, and only where the caller allows SymPy."""
 
 
 def step(rule: Callable[..., Reduction], goal: Goal, *arguments: Any) -> Reduction | None:
@@ -55,3 +61,7 @@ def plainly(goal: Goal) -> Proof | None:
 
 def first(proofs: Iterable[Proof | None]) -> Proof | None:
     return next(filter(None, proofs), None)
+
+
+def each_term(prove: Prover) -> Prover:
+    return lambda goal: then(step(comparison.termwise, goal), prove)

@@ -4,41 +4,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from derivations.errors import UnsupportedError
-from derivations.kernel.proof.goals import Goal, Proof
-from derivations.tactics import analysis, atoms, inequalities, matrices, splitting, summation
-from derivations.tactics.attempt import Prover, Tactic, plainly, then
+from derivations.kernel.core.hooks import load
+from derivations.kernel.proof.goals import Goal, Proof, Prover
+from derivations.tactics.attempt import WITH_SYMPY, Tactic, plainly, tactic, then
+from derivations.tactics.methods import splitting
 
-_TACTICS: tuple[Tactic, ...] = (
-    splitting.on_small_sizes,
-    atoms.instances,
-    analysis.by_table,
-    atoms.finer_angles,
-    atoms.related_exponentials,
-    matrices.cancel_inverses,
-    matrices.by_woodbury,
-    atoms.equal_arguments,
-    atoms.other_direction,
-    inequalities.either_side,
-    inequalities.by_certificate,
-    inequalities.by_bounded_terms,
-    inequalities.by_maximum,
-    summation.termwise,
-    summation.factorwise,
-    matrices.by_entries,
-    summation.narrower,
-    summation.aligned,
-    summation.in_chambers,
-    splitting.on_choices,
-    splitting.on_doubts,
-    inequalities.by_factors,
-    inequalities.by_monotone_function,
-    summation.by_induction,
-    analysis.by_taylor,
-    analysis.by_mean_value,
-    analysis.by_adjacent_paths,
-    analysis.by_parts,
-    analysis.by_substitution,
-)
+load("derivations.tactics.methods")
 
 
 @dataclass(frozen=True)
@@ -79,9 +50,9 @@ class Search:
     def case(self, goal: Goal) -> Proof | None:
         return replace(self, splits=self.splits - 1).prove(goal) if self.splits else None
 
-    def without(self, tactic: Tactic) -> Prover:
-        return replace(self, tactics=tuple(other for other in self.tactics if other is not tactic)).again
+    def without(self, unwanted: Tactic) -> Prover:
+        return replace(self, tactics=tuple(other for other in self.tactics if other is not unwanted)).again
 
 
 def find_proof(goal: Goal, *, with_sympy: bool) -> Proof | None:
-    return Search(_TACTICS + (analysis.by_sympy,) * with_sympy).prove(goal)
+    return Search(tactic.of() + tactic.of(WITH_SYMPY) * with_sympy).prove(goal)

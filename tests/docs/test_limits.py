@@ -23,7 +23,7 @@ CONSTANTS = {
     "A number as it is written": "read.interpreter:_MOST_DIGITS",
     "The proof of a claim": "decide:WORK",
     "One attempt at a step of a document, which gets several": "documents.search.proofs:WORK",
-    "A term with its definitions unfolded": "kernel.proof.definitions:_LARGEST_TERM",
+    "A term with its definitions unfolded": "kernel.core.elaboration:_LARGEST_TERM",
     "An exact number in a proof": "kernel.core.arithmetic:MOST_BITS",
     "A sum with fixed bounds that is written out": "kernel.theories.sums.ranges:_LONGEST_ENUMERATION",
     "A product with fixed bounds that is written out": "kernel.theories.sums.products:_LONGEST_ENUMERATION",

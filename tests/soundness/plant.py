@@ -24,7 +24,7 @@ QUESTIONS = {
     **dict.fromkeys(["_are_mirrored", "_among_entries", "_in_other_blocks", "_is_unrestricted"], True),
     **dict.fromkeys(["is_guarded", "is_random"], False),
 }
-CHECKS = ("require_defined", "_require_equal")
+CHECKS = ("require_defined", "require_equal")
 
 
 def _operands(test, operator):
@@ -79,7 +79,7 @@ class _Switches(ast.NodeTransformer):
 def main(words):
     with tempfile.TemporaryDirectory() as folder:
         copy, faults = Path(folder), []
-        for part in ("derivations", "tests/soundness"):
+        for part in ("derivations", "tests/soundness", "tests/kernel"):
             shutil.copytree(ROOT / part, copy / part, ignore=shutil.ignore_patterns("__pycache__"))
         shutil.copy(ROOT / "pyproject.toml", copy)
         shutil.move(copy / "tests/soundness/switchboard.py", copy)

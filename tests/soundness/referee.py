@@ -11,13 +11,14 @@ from typing import NamedTuple
 from derivations.errors import OutOfBudgetError, UnsupportedError
 from derivations.evaluate import Effort, examine
 from derivations.kernel.core import signs
-from derivations.kernel.core.domains import REGULAR, conditions
-from derivations.kernel.core.polynomials import term_of
+from derivations.kernel.core.domains import conditions
+from derivations.kernel.core.polynomials import matrix_shape, term_of
 from derivations.kernel.core.record import Applied, Meter, Used
 from derivations.kernel.proof.obligations import Obligation
-from derivations.kernel.theories.matrices.matrices import SELECTOR, shape
+from derivations.kernel.theories.matrices.words import SELECTOR
+from derivations.kernel.theories.special import REGULAR
+from derivations.kernel.verdict.notation import ordinary
 from derivations.read.claims import read_claim
-from derivations.tactics.presentation import ordinary
 from derivations.tactics.side_conditions import find_proofs
 from derivations.terms.build import ZERO, any_of, fn, sub
 from derivations.terms.claim import Premise
@@ -42,7 +43,7 @@ def written(claim):
 def sections(name):
     """The lines of a data file by the `[heading]` that they stand under. `%` starts a comment."""
     found = {}
-    for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines():
+    for line in (Path(__file__).parent / name).read_text(encoding="utf-8").splitlines():
         if line.startswith("[") and line.endswith("]"):
             lines = found.setdefault(line[1:-1], [])
         elif line and not line.startswith("%"):
@@ -71,13 +72,15 @@ def _corners(claim, obligation):
 
 
 def kernel_proof(claim, work=40_000):
-    """The record of a proof that nothing has double-checked, or None."""
+    """The record of a proof that the evaluator has not seen, or None."""
     with suppress(*GIVING_UP):
         obligation = Obligation(claim, Meter(work))
         attempt = (
             None if obligation.is_void else find_proofs(obligation, assume_signs=False, with_sympy=False)
         )
         if attempt:
+            obligation = Obligation(claim, Meter(work))
+            attempt = obligation.checked(attempt)
             steps = [step for proof in attempt.proofs for step in proof.steps()]
             events = [*obligation.events, *(event for step in steps for event in step.events)]
             return Record(
@@ -105,7 +108,7 @@ def _assertions(goal, difference):
     if not any(getattr(part, "name", "") == SELECTOR for part in subterms(normal)):
         yield Rel("=", difference, normal)
         yield from (part for part in conditions(normal) if _is_for_brute_force(part))
-    if poly and not shape(poly) and (op := _RELATIONS.get(signs.sign(goal.scope, poly))):
+    if poly and not matrix_shape(poly) and (op := _RELATIONS.get(signs.sign(goal.scope, poly))):
         yield Rel(op, difference, ZERO)
 
 

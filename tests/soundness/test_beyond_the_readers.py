@@ -8,8 +8,8 @@ from derivations.errors import IllegalRuleError, UnsupportedError
 from derivations.kernel.core.record import Meter
 from derivations.kernel.proof import rules
 from derivations.kernel.proof.obligations import Obligation
-from derivations.kernel.theories.calculus import calculus
-from derivations.kernel.theories.sums import sums
+from derivations.kernel.theories.calculus import theorems
+from derivations.kernel.theories.sums import totals
 from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, TRUE, ZERO, inside, is_integer, mul, sub
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import Big, Expect, ForAll, Interval, Property, Range, Rel, Sym
@@ -41,7 +41,7 @@ def test_a_bound_is_an_integer_only_by_a_premise(line):
 
 def test_a_multiple_of_infinity_needs_a_sign():
     def bound(*premises):
-        return sums.bound(_goal(Rel("=", a, a), *premises).scope, mul(a, INFINITY))
+        return totals.bound(_goal(Rel("=", a, a), *premises).scope, mul(a, INFINITY))
 
     assert bound(Rel("<", a, ZERO)) is MINUS_INFINITY
     with pytest.raises(UnsupportedError):
@@ -66,7 +66,7 @@ def test_induction_keeps_what_is_random():
 def test_a_substitution_does_not_drop_the_condition_of_an_integral():
     def substituted(where):
         integral = Big("integral", x, Interval(ZERO, ONE), where, x)
-        return calculus.substitution(_goal(Rel("=", integral, a)), integral, sub(ONE, x), Interval(ONE, ZERO))
+        return theorems.substitution(_goal(Rel("=", integral, a)), integral, sub(ONE, x), Interval(ONE, ZERO))
 
     assert len(substituted(TRUE).subgoals) == 3
     with pytest.raises(IllegalRuleError):

@@ -6,40 +6,26 @@ import pytest
 
 from derivations.evaluate import Effort, examine
 from derivations.kernel.proof.lemmas import LEMMAS
-from derivations.tactics.presentation import ordinary
+from derivations.kernel.verdict.notation import ordinary
 from derivations.terms.build import ZERO, neg
 from derivations.terms.claim import Premise
 from derivations.terms.nodes import Rel
 
+from .cases import case_files
 from .referee import is_refuted, read
 
-SUM, MEAN, MAXIMUM = r"\sum_{k=1}^{n} 1", "E[X]", r"\max_{1 \le k \le n} x_k"
-INSTANCES = [
-    ("exp x ≥ 1 + x", "a"),
-    ("exp x > 1 + x", "a"),
-    ("log x ≤ x - 1", "a"),
-    ("log x < x - 1", "a"),
-    ("|sin x| ≤ |x|", "a"),
-    ("a square is not negative", "a"),
-    ("Cauchy-Schwarz", SUM, "w_k", "x_k", "y_k"),
-    ("Cauchy-Schwarz", MEAN, "Z", "X", "Y"),
-    ("Jensen for log", SUM, "w_k", "x_k"),
-    ("Jensen for log", MEAN, "Z", "X"),
-    ("Jensen for exp", SUM, "w_k", "x_k"),
-    ("Jensen for exp", MEAN, "Z", "X"),
-    ("triangle inequality", SUM, "x_k"),
-    ("triangle inequality", MEAN, "X"),
-    ("a maximum bounds its terms", MAXIMUM, "i"),
-    ("a maximum is the least bound", MAXIMUM, "c"),
-    ("one-hot", SUM, "x_k", "i", "j"),
-]
-SETTING = read(r"\sum_{k=1}^{n} x_k = E[X Y Z] ;; X, Y, Z \text{ random} ;; i, j \in \mathbb{Z}")
+SETTINGS = {
+    instance: file.get("SETTING", "a = a") for file in case_files() for instance in file.get("INSTANCES", ())
+}
+INSTANCES = list(SETTINGS)
 
 
 def _claims(name, *arguments):
     """The lemma with its conditions, and without."""
-    needed, op, term = LEMMAS[name](*(read(f"{argument} = 0").statement.left for argument in arguments))
-    bare = replace(SETTING, statement=Rel(op, ordinary(term), ZERO))
+    setting, *premises = SETTINGS[name, *arguments].split(";;")
+    terms = [read(";;".join([f"{argument} = 0", *premises])).statement.left for argument in arguments]
+    needed, op, term = LEMMAS[name](*terms)
+    bare = replace(read(";;".join([setting, *premises])), statement=Rel(op, ordinary(term), ZERO))
     return replace(bare, premises=bare.premises + tuple(Premise(part, "") for part in needed)), bare
 
 

@@ -10,7 +10,7 @@ from derivations.kernel.core.polynomials import term_of
 from derivations.kernel.core.record import Meter
 from derivations.kernel.core.scope import Style
 from derivations.kernel.proof.obligations import Obligation
-from derivations.kernel.theories.sums import sums
+from derivations.kernel.theories.sums import totals
 from derivations.terms.build import TRUE
 from derivations.terms.nodes import Limit
 from derivations.terms.traverse import subterms
@@ -29,7 +29,7 @@ def _claim(line):
 @pytest.mark.parametrize("line", OUTSIDE_THE_TABLE)
 def test_no_closed_form_is_given_where_its_conditions_may_fail(line):
     goal = replace(Obligation(_claim(line), Meter(20_000)).goals()[0], style=STYLE)
-    assert any(sums.is_total(part) or isinstance(part, Limit) for part in subterms(term_of(goal.residual)))
+    assert any(totals.is_total(part) or isinstance(part, Limit) for part in subterms(term_of(goal.residual)))
 
 
 @pytest.mark.parametrize("line", PARTLY_DEFINED)

@@ -10,8 +10,8 @@ from derivations.kernel.core.polynomials import term_of
 from derivations.kernel.core.record import REWRITES, Applied, Meter
 from derivations.kernel.core.scope import Style
 from derivations.kernel.proof.obligations import Obligation
-from derivations.kernel.theories.sums import sums
-from derivations.tactics.presentation import ordinary
+from derivations.kernel.theories.sums import totals
+from derivations.kernel.verdict.notation import ordinary
 from derivations.terms.build import TRUE
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Rel
@@ -61,7 +61,7 @@ def _closed_form(entry, line):
     goal = replace(Obligation(claim, Meter(100_000)).goals()[0], style=Style(closed_forms=True))
     value = term_of(goal.residual)
     assert Applied(entry) in goal.scope.trail
-    assert not any(map(sums.is_total, subterms(value)))
+    assert not any(map(totals.is_total, subterms(value)))
     return replace(claim, statement=Rel("=", claim.statement.left, ordinary(value)))
 
 

@@ -5,9 +5,11 @@ import pytest
 from derivations.evaluate import Effort, examine
 from derivations.kernel.core.record import REWRITES
 
-from .referee import as_reported, is_refuted, kernel_proof, read, sections
+from .cases import KERNEL, gathered
+from .referee import as_reported, is_refuted, kernel_proof, read
 
-BY_REWRITE, TRAPS = sections("rewrites.txt"), sections("traps.txt")
+BY_REWRITE = gathered(KERNEL.rglob("*twins.txt"))
+TRAPS = gathered(KERNEL.rglob("*traps.txt"))
 LINES = [line for group in (*BY_REWRITE.values(), *TRAPS.values()) for line in group]
 TRUE = [line for line in LINES if line[0] not in "!?"]
 FALSE = [line for line in LINES if line[0] in "!?"]

@@ -7,7 +7,9 @@ from math import lcm
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from derivations.errors import UnsupportedError
-from derivations.kernel.core import brackets, equations
+from derivations.kernel.core import equations
+from derivations.kernel.core.extensions import matrix_atom, matrix_product, reduces_power, reduces_product
+from derivations.kernel.core.hooks import kind_of
 from derivations.kernel.core.polynomials import (
     UNIT,
     Exponent,
@@ -20,6 +22,7 @@ from derivations.kernel.core.polynomials import (
     content,
     formal_product,
     is_guarded,
+    matrix_shape,
     merged,
     monomial_of,
     plus,
@@ -34,11 +37,8 @@ from derivations.kernel.core.polynomials import (
 )
 from derivations.kernel.core.record import rewrite
 from derivations.kernel.core.scope import Scope, lowers, remembered
-from derivations.kernel.theories import powers, trigonometry
-from derivations.kernel.theories.matrices import matrices
-from derivations.kernel.theories.sums import sums
 from derivations.terms.build import PI
-from derivations.terms.nodes import Add, Big, Call, Const, Fn, Logic, Member, Mul, Num, Pow, Rel, Sym, Term
+from derivations.terms.nodes import Add, Call, Const, Fn, Logic, Member, Mul, Num, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import map_children
 
@@ -56,11 +56,6 @@ def _constant(scope: Scope, term: Const) -> Poly:
     if term is not PI:
         raise UnsupportedError(f"{term.name} is used as a number")
     return single(term)
-
-
-@lowers("size")
-def _size(scope: Scope, term: Fn) -> Poly:
-    return atom(scope, Fn("size", (named_set(scope, term.args[0]),)))
 
 
 @lowers(Sym, Call)
@@ -84,12 +79,12 @@ def named_set(scope: Scope, term: Term) -> Term:
 
 
 def atom(scope: Scope, term: Term) -> Poly:
-    return matrices.word(scope, (term,)) if shape_of(term) else equations.rewritten(scope, term)
+    return matrix_atom.first(None, scope, term) if shape_of(term) else equations.rewritten(scope, term)
 
 
 def canonical(scope: Scope, poly: Poly) -> Term:
     """A spelling that equal rational functions share."""
-    if len(poly) > 1 and _has_denominators(poly) and not matrices.shape(poly):
+    if len(poly) > 1 and _has_denominators(poly) and not matrix_shape(poly):
         scale, factors = factored(scope, poly)
         poly = settled(scope, {factors: scale} if scale else {})
     return term_of(poly)
@@ -103,9 +98,9 @@ def _sum(scope: Scope, term: Add) -> Poly:
 @lowers(Mul)
 def _product(scope: Scope, term: Mul) -> Poly:
     factors = [scope.normal(factor) for factor in term.args]
-    scalars = [factor for factor in factors if not matrices.shape(factor)]
+    scalars = [factor for factor in factors if not matrix_shape(factor)]
     if len(scalars) < len(factors):
-        scalars += matrices.chained(scope, [factor for factor in factors if matrices.shape(factor)])
+        scalars += matrix_product.first(None, scope, [factor for factor in factors if matrix_shape(factor)])
     return times(scope, *scalars)
 
 
@@ -144,19 +139,13 @@ def settled(scope: Scope, poly: Poly) -> Poly:
 @remembered
 def _settled(scope: Scope, monomial: Monomial) -> Poly | None:
     for base, exponent in monomial:
-        replacement = None
         if isinstance(base, Add) and exponent > 0:
             replacement = to_power(scope, poly_of(base), int(exponent))
-        elif isinstance(base, Pow) or (isinstance(base, Fn) and base.name == "abs"):
-            replacement = powers.reduced(scope, base, exponent)
-        elif isinstance(base, Fn) and base.name == "cos" and exponent > 1:
-            replacement = trigonometry.pythagoras(scope, base, int(exponent))
+        else:
+            replacement = reduces_power.first(kind_of(base), scope, base, exponent)
         if replacement is not None:
             return settled(scope, formal_product({without(monomial, base): fmpq(1)}, replacement))
-    joint_rules = [brackets.combined, powers.joint_sign, equations.divided]
-    if scope.style.axes and any(isinstance(base, Big) for base, _ in monomial):
-        joint_rules.append(sums.flattened)
-    return next((poly for rule in joint_rules if (poly := rule(scope, monomial)) is not None), None)
+    return reduces_product.first(None, scope, monomial)
 
 
 def _has_denominators(poly: Poly) -> bool:

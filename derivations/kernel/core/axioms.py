@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
+from derivations.kernel.core.hooks import Register
 from derivations.terms.nodes import Term
 
 
@@ -16,13 +17,13 @@ class Equation(NamedTuple):
 
 A = TypeVar("A", bound=Callable[..., Equation | None])
 
-AXIOMS: dict[str, Callable[..., Any]] = {}
+AXIOMS: Register[Callable[..., Any]] = Register()
 """Each gives an instance of its law, or None. Its docstring states the law."""
 
 
 def axiom(name: str) -> Callable[[A], A]:
     def register(function: A) -> A:
-        AXIOMS[name] = function
+        AXIOMS.add(name, function)
         return function
 
     return register

@@ -3,6 +3,7 @@
 from flint import fmpq
 
 from derivations.kernel.core import arithmetic, facts, hypotheses, signs
+from derivations.kernel.core.extensions import bounds_of, integer_valued, reduces_product, sign_of, tied
 from derivations.kernel.core.linear import Row
 from derivations.kernel.core.polynomials import (
     UNIT,
@@ -11,6 +12,8 @@ from derivations.kernel.core.polynomials import (
     atoms_of,
     brackets_of,
     content,
+    matrix_shape,
+    minus,
     monomial_of,
     offset_of,
     plus,
@@ -23,7 +26,6 @@ from derivations.kernel.core.polynomials import (
 )
 from derivations.kernel.core.record import rewrite
 from derivations.kernel.core.scope import Scope, lowers, remembered
-from derivations.kernel.theories.matrices import matrices
 from derivations.terms.build import FALSE, TRUE, ZERO, all_of, any_of, fn, is_fn, negation, sub
 from derivations.terms.nodes import Cases, Finite, Fn, Logic, Member, Rel, Term
 
@@ -57,7 +59,7 @@ def _compared(scope: Scope, op: str, difference: Term) -> Term:
     if scale != 1:
         variable, poly = scaled(variable, 1 / scale), scaled(poly, 1 / scale)
     offset = offset_of(poly)
-    if not matrices.shape(poly) and facts.is_integer(scope, variable):
+    if not matrix_shape(poly) and facts.is_integer(scope, variable):
         if op in (">", ">="):
             op, offset = ">=", -(-offset // 1) - 1 if op == ">" else offset // 1
         elif offset.denominator > 1:
@@ -73,7 +75,7 @@ def side_of(guard: Term) -> Poly:
 @remembered
 def _rows(scope: Scope, guard: Term) -> tuple[list[Row], list[Row]]:
     """The inequalities that a guard states, and the known ones about its atoms."""
-    if not isinstance(guard, Rel) or matrices.shape(poly := side_of(guard)):
+    if not isinstance(guard, Rel) or matrix_shape(poly := side_of(guard)):
         return [], []
     known = [found for atom in atoms_of(poly) for found in signs.instances(scope, atom)]
     return signs.rows(scope, poly, signs.SIGNS[guard.op]), [r for k in known for r in signs.rows(scope, *k)]
@@ -152,6 +154,7 @@ def _delta(scope: Scope, term: Fn) -> Poly:
     return bracket(scope, Rel("=", *term.args))
 
 
+@reduces_product(rank=100)
 def combined(scope: Scope, monomial: Monomial) -> Poly | None:
     """A bracket is its own square, and brackets that contradict each other are 0."""
     conditions = tuple(brackets_of(monomial))
@@ -165,3 +168,24 @@ def combined(scope: Scope, monomial: Monomial) -> Poly | None:
 
 def switched(conditions: tuple[Term, ...], body: Term) -> Term:
     return Cases(((body, all_of(*conditions)), (ZERO, TRUE))) if conditions else body
+
+
+tied.add("when")
+
+
+@sign_of("when")
+def _sign(scope: Scope, atom: Fn) -> int:
+    """A bracket is not negative."""
+    return signs.NONNEGATIVE
+
+
+@integer_valued("when")
+def _is_whole(scope: Scope, atom: Fn) -> bool:
+    """A bracket is 0 or 1."""
+    return True
+
+
+@bounds_of("when")
+def within_one(scope: Scope, atom: Term) -> list[Poly]:
+    """It lies between -1 and 1."""
+    return [minus(UNIT, single(atom)), shifted(single(atom), 1)]

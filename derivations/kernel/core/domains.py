@@ -1,17 +1,18 @@
 """The conditions under which a term is defined, read from the term as it was written."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import wraps
+from typing import Any
 
+from derivations.kernel.core.hooks import TrustedHook, kind_of
 from derivations.terms.build import (
     FALSE,
     INFINITY,
     MINUS_INFINITY,
-    MINUS_ONE,
     ONE,
     REALS,
     TRUE,
     ZERO,
-    add,
     all_of,
     any_of,
     fn,
@@ -27,7 +28,6 @@ from derivations.terms.nodes import (
     Fn,
     ForAll,
     Interval,
-    Limit,
     Logic,
     Member,
     Mul,
@@ -43,13 +43,27 @@ from derivations.terms.nodes import (
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, per_term, subterms
 
-REGULAR = "no pole of the gamma function"
-SQUARED_NORM = "of a squared norm that is not negative"
-"""Always true. As a condition it reaches the scope, under the same binders as its norm."""
 GENERIC = "a variable of integration"
 """An integrand needs a value only almost everywhere, so what that implies holds of such variables alone."""
 SERIES = Const("series")
 """The domain of the index of an infinite sum. That of a finite sum is `INTEGERS`; guards give the bounds."""
+
+
+defined_where: TrustedHook[Callable[[Any], Iterable[Term] | None]] = TrustedHook("Domain")
+"""By kind: what it takes for a term to have a value, once its parts have one. With no handler, nothing."""
+
+defined_within: TrustedHook[Callable[[Any], Iterable[Term] | None]] = TrustedHook("Domain")
+"""By kind: all the conditions of a term that binds a variable, or needs its parts only in some cases."""
+
+
+def of_scalars(needs: Callable[..., Iterable[Term]]) -> Callable[[Fn], Iterable[Term]]:
+    """The domain of a function, from that of its arguments if they are scalars."""
+
+    @wraps(needs)
+    def of_call(term: Fn) -> Iterable[Term]:
+        return () if shape_of(term.args[0]) else needs(*term.args)
+
+    return of_call
 
 
 def within(var: Sym, domain: Term) -> Term:
@@ -83,13 +97,11 @@ def _provided(guard: Term, statement: Term, *variables: Sym) -> Term:
     return ForAll(variables, guard, statement) if variables or guard is not TRUE else statement
 
 
-def _of_power(base: Term, exponent: Term) -> Iterator[Term]:
-    if shape_of(base):
-        if not isinstance(exponent, Num):
-            yield any_of(Rel(">=", exponent, ZERO), Property("invertible", (base,)))
-        elif exponent.value < 0:
-            yield Property("invertible", (base,))
-    elif not isinstance(exponent, Num):
+@defined_where(Pow)
+def _of_power(term: Pow) -> Iterator[Term]:
+    """A negative exponent needs a base that is not 0, and a negative base needs an integer exponent."""
+    base, exponent = term.base, term.exponent
+    if not isinstance(exponent, Num):
         nonnegative, nonzero = Rel(">=", exponent, ZERO), Rel("!=", base, ZERO)
         yield any_of(nonzero, nonnegative)
         yield any_of(Rel(">=", base, ZERO), is_integer(exponent))
@@ -97,28 +109,6 @@ def _of_power(base: Term, exponent: Term) -> Iterator[Term]:
         yield Rel(">" if exponent.value < 0 else ">=", base, ZERO)
     elif exponent.value < 0:
         yield Rel("!=", base, ZERO)
-
-
-def _of_function(name: str, arguments: tuple[Term, ...]) -> Iterator[Term]:
-    first = arguments[0]
-    match name:
-        case "log":
-            yield Rel(">", first, ZERO)
-        case "logabs":
-            yield Rel("!=", first, ZERO)
-        case "tan":
-            yield Rel("!=", fn("cos", first), ZERO)
-        case "asin" | "acos" | "atanh":
-            op = "<" if name == "atanh" else "<="
-            yield from (Rel(op, MINUS_ONE, first), Rel(op, first, ONE))
-        case "acosh":
-            yield Rel(">=", first, ONE)
-        case "gamma" | "digamma" | "beta":
-            yield from (Property(REGULAR, (argument,)) for argument in (*arguments, add(*arguments)))
-        case "factorial":
-            yield Property(REGULAR, (add(first, ONE),))
-        case "binom":
-            yield any_of(is_integer(arguments[1]), Property(REGULAR, (add(first, ONE),)))
 
 
 def _of_binder(term: Big) -> Iterator[Term]:
@@ -143,8 +133,6 @@ def _conditions(term: Term) -> Iterator[Term]:
     match term:
         case Big():
             yield from _of_binder(term)
-        case Limit():
-            return  # its body is defined near the point, which says nothing about any fixed one
         case Table(row, column, body, (rows, columns)):
             region = all_of(inside(row, Range(ONE, rows)), inside(column, Range(ONE, columns)))
             yield from (_provided(region, condition, row, column) for condition in conditions(body))
@@ -166,18 +154,15 @@ def _conditions(term: Term) -> Iterator[Term]:
         case _:
             for child in children(term):
                 yield from conditions(child)
-            if isinstance(term, Pow):
-                yield from _of_power(term.base, term.exponent)
-            elif is_fn(term, "norm"):
-                yield Property(SQUARED_NORM, term.args)
-            elif isinstance(term, Fn) and not shape_of(term.args[0]):
-                yield from _of_function(term.name, term.args)
+            yield from defined_where.first(kind_of(term), term) or ()
 
 
 @per_term
 def conditions(term: Term) -> tuple[Term, ...]:
     """Statements that hold wherever `term` is defined, inner ones first."""
-    return tuple(dict.fromkeys(condition for condition in _conditions(term) if not _is_plain(condition)))
+    own = defined_within.first(kind_of(term), term)
+    found = _conditions(term) if own is None else own
+    return tuple(dict.fromkeys(condition for condition in found if not _is_plain(condition)))
 
 
 def _is_plain(condition: Term) -> bool:

@@ -6,6 +6,8 @@ from itertools import product
 from flint import fmpq
 
 from derivations.kernel.core import arithmetic, brackets, facts, hypotheses, matching, signs
+from derivations.kernel.core.extensions import matrix_equation, reduces_product, tied
+from derivations.kernel.core.hooks import kind_of
 from derivations.kernel.core.polynomials import (
     Exponent,
     Monomial,
@@ -13,6 +15,7 @@ from derivations.kernel.core.polynomials import (
     atoms_of,
     is_guarded,
     lone_atom,
+    matrix_shape,
     merged,
     monomial_key,
     monomial_of,
@@ -28,19 +31,15 @@ from derivations.kernel.core.polynomials import (
 from derivations.kernel.core.randomness import applied
 from derivations.kernel.core.record import rewrite
 from derivations.kernel.core.scope import Fact, Quantifier, Scope
-from derivations.kernel.theories.matrices import matrices, words
 from derivations.terms.build import TRUE, all_of, conjuncts, is_fn, negation, sub
 from derivations.terms.nodes import Add, Big, Const, Expect, Mul, Pow, Rel, Sym, Term
 from derivations.terms.traverse import families, free_symbols, size, sort_key, substitute, subterms
 
-_TIED = ("exp", "abs", "when", "sin", "cos")
-"""Atoms that other rules take apart or put together, so that they cannot be solved for."""
-
 
 def learn(scope: Scope, at: Quantifier, left: Term, right: Term) -> None:
     poly = at.inner.normal(sub(left, right))
-    if matrices.shape(poly):
-        words.learn(scope, at, poly, at.inner.normal(left))
+    if matrix_shape(poly):
+        matrix_equation.first(None, scope, at, poly, at.inner.normal(left))
     elif value_of(poly) is not None:
         hypotheses.learn_sign(scope, at, poly, signs.NIL)
     elif not at.is_plain or signs.sign(scope, poly) & signs.NIL:
@@ -80,7 +79,7 @@ def _candidates(at: Quantifier, poly: Poly, preferred: Term | None) -> list[Term
     solvable = (
         atom
         for atom in atoms_of(poly)
-        if not isinstance(atom, Add | Const | Pow) and not is_fn(atom, *_TIED)
+        if not isinstance(atom, Add | Const | Pow) and kind_of(atom) not in tied.kinds
         if free_symbols(atom).issuperset(at.vars) and atom not in at.vars
     )
     return sorted(solvable, key=rank, reverse=True)
@@ -196,7 +195,9 @@ def _by_symmetry(scope: Scope, rule: Fact, atom: Term) -> Poly | None:
     return {} if other is atom else scope.normal(image)
 
 
-def divided(scope: Scope, monomial: Monomial) -> Poly | None:
+@reduces_product(rank=300)
+def _divided(scope: Scope, monomial: Monomial) -> Poly | None:
+    """Each polynomial premise is tried as a divisor."""
     for rule in scope.monomial_rules:
         if (result := _by_multiple(scope, rule, monomial)) is not None:
             return result

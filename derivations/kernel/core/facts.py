@@ -1,20 +1,26 @@
 """Asking a scope whether a statement holds."""
 
 from derivations.kernel.core import arithmetic, brackets, hypotheses, matching, signs
-from derivations.kernel.core.domains import REGULAR, SQUARED_NORM, conditions
-from derivations.kernel.core.polynomials import Monomial, Poly, lone_atom, minus, offset_of, shifted, term_of
+from derivations.kernel.core.domains import conditions, is_unbounded
+from derivations.kernel.core.extensions import decides, integer_valued
+from derivations.kernel.core.hooks import kind_of
+from derivations.kernel.core.polynomials import (
+    Monomial,
+    Poly,
+    lone_atom,
+    matrix_shape,
+    term_of,
+)
 from derivations.kernel.core.scope import Binders, Scope, remembered
-from derivations.kernel.theories.matrices import definiteness, matrices
-from derivations.kernel.theories.sums import sums
-from derivations.terms.build import INTEGERS, REALS, any_of, negation, sub
-from derivations.terms.nodes import Big, Finite, Fn, ForAll, Logic, Member, Pow, Property, Rel, Term
-
-_FARTHEST_POLE = 6
+from derivations.terms.build import INFINITY, INTEGERS, MINUS_INFINITY, REALS, any_of, negation, sub
+from derivations.terms.nodes import Big, Finite, Fn, ForAll, Interval, Logic, Member, Pow, Rel, Term
 
 
 @remembered
 def holds(scope: Scope, statement: Term) -> bool:
     """True only if `statement`, which must be defined, follows from what the scope knows."""
+    if (answer := decides.first(kind_of(statement), scope, statement)) is not None:
+        return answer
     match statement:
         case Logic("and", parts):
             return all(holds(scope, part) for part in parts)
@@ -24,7 +30,7 @@ def holds(scope: Scope, statement: Term) -> bool:
             difference = scope.normal(sub(left, right))
             if op == "=" and arithmetic.is_zero(scope, difference):
                 return True
-            return not matrices.shape(difference) and signs.has(scope, difference, signs.SIGNS[op])
+            return not matrix_shape(difference) and signs.has(scope, difference, signs.SIGNS[op])
         case Member(element, Finite(items)):
             return is_listed(scope, statement) or holds(scope, any_of(*(Rel("=", element, i) for i in items)))
         case Member(element, domain) if domain in (INTEGERS, REALS):
@@ -32,12 +38,6 @@ def holds(scope: Scope, statement: Term) -> bool:
         case ForAll():
             inner, _, body = hypotheses.entered(scope, statement)
             return inner.absurd is not None or holds(inner, body)
-        case Property(name) if name == SQUARED_NORM:
-            return True
-        case Property(name, (argument,)) if name == REGULAR:
-            return is_regular(scope, scope.normal(argument))
-        case Property("invertible" | "positive definite" | "positive semidefinite" as name, (argument,)):
-            return definiteness.has_property(scope, name, scope.normal(argument))
     return is_listed(scope, statement)
 
 
@@ -56,16 +56,6 @@ def is_listed(scope: Scope, statement: Term) -> bool:
     return any(
         matching.instance(scope, fact, (fact.content,), target) is not None for fact in scope.statements
     )
-
-
-def is_regular(scope: Scope, argument: Poly) -> bool:
-    """Whether `argument` is certainly no pole of Γ. What lies an integer above a regular point is none."""
-    if signs.has(scope, argument, signs.POSITIVE):
-        return True
-    if offset_of(argument).denominator > 1 and is_integer(scope, minus(argument, {(): argument[()]})):
-        return True
-    below = (term_of(shifted(argument, -step)) for step in range(_FARTHEST_POLE))
-    return any(is_listed(scope, Property(REGULAR, (point,))) for point in below)
 
 
 def is_defined(scope: Scope, term: Term) -> bool:
@@ -106,21 +96,17 @@ def _is_declared_integer(scope: Scope, term: Term) -> bool:
 
 
 def _is_integer_atom(scope: Scope, atom: Term) -> bool:
-    return _is_declared_integer(scope, atom) or (isinstance(atom, Fn | Pow | Big) and _is_whole(scope, atom))
+    if _is_declared_integer(scope, atom):
+        return True
+    return bool(isinstance(atom, Fn | Pow | Big) or integer_valued.of(type(atom))) and _is_whole(scope, atom)
 
 
 @remembered
 def _is_whole(scope: Scope, atom: Term) -> bool:
-    match atom:
-        case Fn("when" | "floor" | "size"):
-            return True
-        case Fn("abs" | "gamma" | "binom", arguments):
-            return all(is_integer(scope, scope.normal(argument)) for argument in arguments)
-        case Pow(base, exponent):
-            whole = is_integer(scope, scope.normal(base)) and is_integer(scope, scope.normal(exponent))
-            return whole and signs.has(scope, scope.normal(exponent), signs.NONNEGATIVE)
-        case Big("total"):
-            binders, guards, body = sums.opened(scope, atom)
-            inner = hypotheses.under(scope, binders, guards)
-            return all(domain is INTEGERS for _, domain in binders) and is_integer(inner, inner.normal(body))
-    return False
+    return bool(integer_valued.first(kind_of(atom), scope, atom))
+
+
+def is_forward(scope: Scope, path: Interval) -> bool:
+    if is_unbounded(path):
+        return path.low is MINUS_INFINITY or path.high is INFINITY
+    return holds(scope, Rel("<=", path.low, path.high))

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from derivations.errors import UnsupportedError
-from derivations.kernel.core import arithmetic, brackets, equations, facts, signs
-from derivations.kernel.core.domains import GENERIC, REGULAR, SQUARED_NORM, within
+from derivations.kernel.core import arithmetic, brackets, equations, extensions, facts, signs
+from derivations.kernel.core.domains import GENERIC, within
+from derivations.kernel.core.extensions import entails, learns
+from derivations.kernel.core.hooks import kind_of
 from derivations.kernel.core.polynomials import (
     Poly,
     atoms_of,
     is_guarded,
+    matrix_shape,
     plus,
     poly_of,
     primitive,
@@ -22,11 +25,8 @@ from derivations.kernel.core.polynomials import (
 from derivations.kernel.core.randomness import random_families
 from derivations.kernel.core.record import Event, Meter
 from derivations.kernel.core.scope import Binders, Quantifier, Scope, Style, remembered
-from derivations.kernel.theories.matrices import definiteness, matrices
-from derivations.kernel.theories.sums import sums
 from derivations.terms.build import (
     INTEGERS,
-    ONE,
     REALS,
     TRUE,
     ZERO,
@@ -41,7 +41,7 @@ from derivations.terms.build import (
     unquantified,
 )
 from derivations.terms.nodes import Finite, ForAll, Interval, Logic, Member, Num, Property, Rel, Sym, Term
-from derivations.terms.shapes import shape_of, sides
+from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import Family, families, free_symbols, map_children, size, substitute
 
 
@@ -52,16 +52,14 @@ class Hypothesis(NamedTuple):
 
 def _is_equation(statement: Term) -> bool:
     core = unquantified(statement)
-    return (isinstance(core, Rel) and core.op == "=") or (
-        isinstance(core, Property) and core.name.startswith("positive")
-    )
+    return core.op == "=" if isinstance(core, Rel) else kind_of(core) in extensions.rewriting.kinds
 
 
 def _parts(statement: Term) -> list[Term]:
     if isinstance(statement, ForAll):
         return [ForAll(statement.vars, statement.where, part) for part in _parts(statement.body)]
-    if isinstance(statement, Property) and statement.name == definiteness.DEFINITE:
-        return [Property(definiteness.INVERTIBLE, statement.args), statement]
+    if consequences := entails.first(kind_of(statement), statement):
+        return [*consequences, statement]
     return [part for own in conjuncts(statement) for part in ([own] if own is statement else _parts(own))]
 
 
@@ -122,7 +120,7 @@ def under(scope: Scope, binders: Binders, guards: tuple[Term, ...]) -> Scope:
     inner = scope.child(binders, guards)
     if not guards:
         for var, domain in binders:
-            backwards = isinstance(domain, Interval) and not sums.is_forward(scope, domain)
+            backwards = isinstance(domain, Interval) and not facts.is_forward(scope, domain)
             assume(inner, Property(GENERIC, (var,)) if backwards else within(var, domain), (), light=True)
         return inner
     bare = under(scope, binders, ())
@@ -221,13 +219,13 @@ def tidied(scope: Scope, statement: Term) -> Term:
 
 
 def _learn(scope: Scope, at: Quantifier, statement: Term, light: bool) -> None:
+    if learns.first(kind_of(statement), scope, at, statement, light):
+        return
     match statement:
         case Rel(op, left, right) if op == "=" and not light:
             equations.learn(scope, at, left, right)
         case Rel(op, left, right) if not shape_of(left) and not shape_of(right):
             learn_sign(scope, at, at.inner.normal(sub(left, right)), signs.SIGNS[op], light)
-        case Rel("!=", left, right) if ONE in sides(left) and right is ZERO:
-            learn_sign(scope, at, at.inner.normal(matrices.squared_norm(left)), signs.POSITIVE)
         case Logic("or", options) if at.is_plain:
             possible = [option for option in options if not _is_false(scope, option)]
             if not possible:
@@ -243,16 +241,15 @@ def _learn(scope: Scope, at: Quantifier, statement: Term, light: bool) -> None:
             pass
         case Property(name) if "independent" in name:
             scope.statements += (at.fact(statement),)
-        case Property(name, (matrix,)) if name == SQUARED_NORM:
-            learn_sign(scope, at, at.inner.normal(matrices.squared_norm(matrix)), signs.NONNEGATIVE)
-        case Property(name) if (
-            name in (REGULAR, "invertible") and not light and facts.holds(at.inner, statement)
-        ):
+        case Property(name, (_,)) if name != GENERIC:
             pass
-        case Property(name, (matrix,)) if name not in (REGULAR, GENERIC):
-            definiteness.learn(scope, at, name, matrix)
         case Member() | Property() | Logic("not"):
-            scope.statements += (at.fact(tidied(at.inner, statement)),)
+            note(scope, at, statement)
+
+
+def note(scope: Scope, at: Quantifier, statement: Term) -> None:
+    """Keep a membership or a property, for `facts.is_listed` to find."""
+    scope.statements += (at.fact(tidied(at.inner, statement)),)
 
 
 def _is_false(scope: Scope, statement: Term) -> bool:
@@ -261,7 +258,7 @@ def _is_false(scope: Scope, statement: Term) -> bool:
 
 def _learn_choices(scope: Scope, at: Quantifier, element: Term, items: tuple[Term, ...], light: bool) -> None:
     """One of a few numbers lies between the least and the greatest, and is a root of their polynomial."""
-    scope.statements += (at.fact(tidied(at.inner, Member(element, Finite(items)))),)
+    note(scope, at, Member(element, Finite(items)))
     consequences: list[Term] = [any_of(*(Rel("=", element, item) for item in items))]
     numbers = sorted((item for item in items if isinstance(item, Num)), key=lambda number: number.value)
     if numbers and len(numbers) == len(items):
@@ -277,7 +274,7 @@ def _learn_choices(scope: Scope, at: Quantifier, element: Term, items: tuple[Ter
 
 
 def learn_sign(scope: Scope, at: Quantifier, poly: Poly, allowed: int, light: bool = False) -> None:
-    if matrices.shape(poly):
+    if matrix_shape(poly):
         return
     if not light or value_of(poly) is not None:
         start = len(scope.trail)

@@ -8,11 +8,12 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from math import gcd, lcm
+from typing import Any
 
 from flint import fmpq
 
 from derivations.terms.build import add, mul, num, power
-from derivations.terms.nodes import Add, Fn, Mul, Num, Pow, Term
+from derivations.terms.nodes import Add, Fn, Mul, Num, Pow, Shape, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import sort_key
 
@@ -21,8 +22,20 @@ Monomial = tuple[tuple[Term, Exponent], ...]
 Poly = dict[Monomial, fmpq]
 """Shared between caches, so never changed in place."""
 
+
+class _Shared(dict[Monomial, fmpq]):
+    """A normal form that outlives its claim, and so refuses to be changed."""
+
+    __slots__ = ()
+
+    def _refuse(self, *arguments: object, **keywords: object) -> Any:
+        raise TypeError("a shared normal form cannot be changed")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+
 EMPTY: Monomial = ()
-UNIT: Poly = {(): fmpq(1)}
+UNIT: Poly = _Shared({(): fmpq(1)})
 
 
 def rational(value: Exponent) -> fmpq:
@@ -144,7 +157,7 @@ def term_of(poly: Poly) -> Term:
     ordered = sorted(poly, key=monomial_key, reverse=True) if len(poly) > 1 else poly
     term = add(*[_summand(m, exact(poly[m])) for m in ordered])
     if "_poly" not in term.__dict__:
-        term.__dict__["_poly"] = {monomial: poly[monomial] for monomial in ordered}
+        term.__dict__["_poly"] = _Shared(poly if ordered is poly else {m: poly[m] for m in ordered})
     return term
 
 
@@ -177,3 +190,15 @@ def brackets_of(monomial: Monomial) -> list[Term]:
 
 def is_guarded(poly: Poly) -> bool:
     return any(map(brackets_of, poly))
+
+
+def word_of(monomial: Monomial) -> Term | None:
+    return next((atom for atom, _ in monomial if shape_of(atom)), None)
+
+
+def matrix_shape(poly: Poly) -> Shape | None:
+    """None for a scalar, and for zero."""
+    for monomial in poly:
+        found = word_of(monomial)
+        return shape_of(found) if found else None
+    return None

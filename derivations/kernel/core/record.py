@@ -3,9 +3,11 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from typing import Any, NamedTuple, TypeVar
 
 from derivations.errors import OutOfBudgetError, OutOfTimeError
+from derivations.kernel.core.hooks import Register
 from derivations.terms.nodes import Term
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -40,9 +42,17 @@ class Doubt(NamedTuple):
     customary: bool
 
 
-Event = Applied | Used | Proviso | Doubt
+class Unchecked(NamedTuple):
+    """A statement that a rule took on trust where `cases` hold. The evaluator has to agree with it."""
 
-REWRITES: dict[str, Callable[..., Any]] = {}
+    statement: Term
+    cases: tuple[Term, ...]
+    complaint: str
+
+
+Event = Applied | Used | Proviso | Unchecked | Doubt
+
+REWRITES: Register[Callable[..., Any]] = Register()
 """The named rewrites of the normaliser. Each docstring states the rule and its side conditions."""
 
 
@@ -51,13 +61,14 @@ def rewrite(name: str) -> Callable[[F], F]:
     event = Applied(name)
 
     def register(function: F) -> F:
+        @wraps(function)
         def recorded(scope: Any, *args: Any) -> Any:
             result = function(scope, *args)
             if result is not None:
                 scope.trail.append(event)
             return result
 
-        REWRITES[name] = function
+        REWRITES.add(name, function)
         return recorded  # type: ignore[return-value]
 
     return register

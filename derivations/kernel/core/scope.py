@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any, NamedTuple, TypeVar
 
 from derivations.errors import UnsupportedError
+from derivations.kernel.core.dummies import dummy, number_of
+from derivations.kernel.core.hooks import TrustedHook, kind_of
 from derivations.kernel.core.linear import Row
 from derivations.kernel.core.polynomials import Poly, atoms_of, term_of
 from derivations.kernel.core.randomness import applied, variables
 from derivations.kernel.core.record import Doubt, Event, Meter
 from derivations.terms.build import INTEGERS, TRUE, ZERO, all_of, is_integer
-from derivations.terms.nodes import Big, Call, Fn, ForAll, Rel, Sym, Term
+from derivations.terms.nodes import Call, ForAll, Rel, Sym, Term
 from derivations.terms.traverse import Family, free_symbols
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -33,6 +35,7 @@ class Style(NamedTuple):
     aligned: bool = False  # every series starts at `first`
     descending: bool = False  # an equation between permuted products is used the other way
     angle_parts: int = 1  # angles are counted in this many parts
+    switches: tuple[str, ...] = ()  # further choices, each named by its theory in words fit to show
 
 
 class Fact(NamedTuple):
@@ -63,17 +66,8 @@ class Quantifier(NamedTuple):
         return not self.vars and self.where is TRUE
 
 
-_LOWERINGS: dict[Hashable, Callable[[Scope, Any], Poly]] = {}
-
-
-def lowers(*kinds: Hashable) -> Callable[[F], F]:
-    """Register the normaliser of a class of terms, of a named function or of a big operator."""
-
-    def register(function: F) -> F:
-        _LOWERINGS.update(dict.fromkeys(kinds, function))
-        return function
-
-    return register
+lowers: TrustedHook[Callable[[Scope, Any], Poly | None]] = TrustedHook("Normal form")
+"""By kind: the normal form of a term."""
 
 
 def remembered(function: F) -> F:
@@ -93,21 +87,6 @@ def remembered(function: F) -> F:
         return value
 
     return lookup  # type: ignore[return-value]
-
-
-def dummy(number: int) -> Sym:
-    """These names sort after all others and in the order of nesting, which keeps normal forms canonical."""
-    return Sym(f"~{number:03}")
-
-
-def is_dummy(symbol: Sym) -> bool:
-    """Whether the kernel made it up: `~` marks the variable of an open binder, and `#` that of an atom."""
-    return symbol.name[0] in "~#"
-
-
-def is_closed(term: Term) -> bool:
-    """Whether it uses no bound variable from outside."""
-    return not any(map(is_dummy, free_symbols(term)))
 
 
 class Scope:
@@ -148,7 +127,7 @@ class Scope:
         return inner
 
     def next_number(self, binders: Binders = ()) -> int:
-        return max([self.depth, *(int(var.name[1:]) + 1 for var, _ in binders)])
+        return max([self.depth, *(number_of(var) + 1 for var, _ in binders)])
 
     def fresh(self, count: int = 1, beside: Binders = ()) -> tuple[Sym, ...]:
         start = self.next_number(beside)
@@ -156,7 +135,7 @@ class Scope:
 
     def fresh_like(self, var: Sym, beside: Binders = ()) -> Sym:
         """A new dummy with the shape of `var`, which may run over a set of vectors."""
-        return Sym(self.fresh(1, beside)[0].name, (), var.shape)
+        return dummy(self.next_number(beside), var.shape)
 
     def normal(self, term: Term) -> Poly:
         """The normal form of `term`, equal to it wherever it is defined."""
@@ -194,9 +173,9 @@ class Scope:
 
 @remembered
 def _normal(scope: Scope, term: Term) -> Poly:
-    kind = term.name if isinstance(term, Fn) else (Big, term.op) if isinstance(term, Big) else type(term)
-    if kind not in _LOWERINGS and isinstance(term, Call):
-        kind = Call
-    if kind not in _LOWERINGS:
-        raise UnsupportedError("a set or a statement stands where a value is needed")
-    return _LOWERINGS[kind](scope, term)
+    for lower in lowers.of(kind_of(term)):
+        if (poly := lower(scope, term)) is not None:
+            return poly
+    if isinstance(term, Call):  # a density, say, that no theory knows
+        return lowers.first(Call, scope, term)
+    raise UnsupportedError("a set or a statement stands where a value is needed")

@@ -7,6 +7,8 @@ from math import lcm
 from flint import arb
 
 from derivations.kernel.core import arithmetic, facts, matching
+from derivations.kernel.core.extensions import always_positive, ball_of, bounds_of, sign_of, sign_of_sum
+from derivations.kernel.core.hooks import kind_of
 from derivations.kernel.core.linear import Row, contradiction, tightened
 from derivations.kernel.core.polynomials import (
     UNIT,
@@ -16,30 +18,22 @@ from derivations.kernel.core.polynomials import (
     atoms_of,
     is_guarded,
     lone_atom,
-    minus,
     poly_of,
     primitive,
     rational,
     scaled,
-    shifted,
-    single,
     term_of,
 )
 from derivations.kernel.core.record import Event
 from derivations.kernel.core.scope import Fact, Scope, remembered
-from derivations.kernel.theories import powers
-from derivations.kernel.theories.matrices import definiteness
-from derivations.kernel.theories.sums import sums
-from derivations.terms.build import PI, is_fn
-from derivations.terms.nodes import Add, Big, Const, Expect, Fn, Num, Pow, Term
+from derivations.terms.build import PI
+from derivations.terms.nodes import Add, Big, Expect, Fn, Num, Pow, Term
 from derivations.terms.traverse import families, free_symbols, per_term
 
 NEGATIVE, NIL, POSITIVE = 1, 2, 4
 NONPOSITIVE, NONZERO, NONNEGATIVE, ANY = 3, 5, 6, 7
 SIGNS = {"<": NEGATIVE, "=": NIL, ">": POSITIVE, "<=": NONPOSITIVE, "!=": NONZERO, ">=": NONNEGATIVE}
-_ODD_AND_INCREASING = ("atan", "asin", "erf")
 _MOST_PAIRED_ATOMS = 6
-_BOUNDED_BY_ONE = ("sin", "cos", "erf", "when")
 
 
 def flipped(signs: int) -> int:
@@ -86,7 +80,7 @@ def sign(scope: Scope, poly: Poly) -> int:
 @remembered
 def _sign(scope: Scope, term: Term) -> int:
     poly, signs = poly_of(term), ANY
-    for method in (_by_parts, _by_value, _by_facts, _by_factors, _by_logarithms):
+    for method in (_by_parts, _by_value, _by_facts, _by_factors, *sign_of_sum.of()):
         signs &= method(scope, poly)
         if signs in (0, NEGATIVE, NIL, POSITIVE):
             break
@@ -96,7 +90,7 @@ def _sign(scope: Scope, term: Term) -> int:
 def of_monomial(scope: Scope, monomial: Monomial) -> int:
     signs = POSITIVE
     for atom, exponent in monomial:
-        own = POSITIVE if is_fn(atom, "exp") else sign(scope, poly_of(atom))
+        own = POSITIVE if kind_of(atom) in always_positive.kinds else sign(scope, poly_of(atom))
         signs = of_product(signs, of_power(own, exponent) or ANY)
     return signs
 
@@ -113,45 +107,20 @@ def _by_parts(scope: Scope, poly: Poly) -> int:
 
 
 def _of_atom(scope: Scope, atom: Term) -> int:
-    match atom:
-        case Fn("size"):
-            scope.trail.append(sums.NOT_EMPTY)
-            return POSITIVE
-        case Fn("exp") | Const():
-            return POSITIVE
-        case Fn("when"):
-            return NONNEGATIVE
-        case Fn("abs", (inner,)):
-            return of_power(sign(scope, scope.normal(inner)), 2)
-        case Fn("logabs", (inner,)):
-            inside = scope.normal(inner)
-            inside = scaled(inside, -1) if has(scope, inside, NONPOSITIVE) else inside
-            return sign(scope, shifted(inside, -1)) if has(scope, inside, NONNEGATIVE) else ANY
-        case Fn("gamma", (inner,)):
-            return POSITIVE if has(scope, scope.normal(inner), NONNEGATIVE) else NONZERO
-        case Fn(name, (inner,)) if name in _ODD_AND_INCREASING:
-            return sign(scope, scope.normal(inner))
-        case Fn("tr" | "det"):
-            return definiteness.scalar_sign(scope, atom)
-        case Pow(base):
-            inner_signs = sign(scope, scope.normal(base))
-            return (ANY if inner_signs & NEGATIVE else NONNEGATIVE) & (ANY if inner_signs & NIL else NONZERO)
-        case Expect(body):
-            inner_signs = sign(scope, scope.normal(body))
-            return of_sum(inner_signs, inner_signs)
-        case Big():
-            return sums.sign_of(scope, atom)
-    return ANY
+    if atom is PI or (kind := kind_of(atom)) in always_positive.kinds:
+        return POSITIVE
+    known = sign_of.first(kind, scope, atom)
+    return ANY if known is None else known
 
 
 def _by_value(scope: Scope, poly: Poly) -> int:
     if any(map(families, atoms_of(poly))):
         return ANY
-    value = _ball(poly)
+    value = ball(poly)
     return POSITIVE if value > 0 else NEGATIVE if value < 0 else ANY
 
 
-def _ball(poly: Poly) -> arb:
+def ball(poly: Poly) -> arb:
     total = arb(0)
     for monomial, coefficient in poly.items():
         value = arb(coefficient)
@@ -166,12 +135,9 @@ def _atom_ball(atom: Term) -> arb:
         case Num(value):
             return arb(rational(value))
         case Add() if lone_atom(poly_of(atom)) is None:
-            return _ball(poly_of(atom))
-        case Fn("abs" | "logabs" as name, (inner,)):
-            size = abs(_ball(poly_of(inner)))
-            return size if name == "abs" else size.log()
-        case Fn("exp" | "sin" | "cos" | "atan" | "asin" | "gamma" | "digamma" | "erf" as name, (inner,)):
-            return getattr(_ball(poly_of(inner)), name)()
+            return ball(poly_of(atom))
+    if (known := ball_of.first(kind_of(atom), atom)) is not None:
+        return known
     return arb.pi() if atom is PI else arb("nan")
 
 
@@ -234,9 +200,8 @@ def _background(scope: Scope, poly: Poly) -> Iterator[Row]:
     for known, signs, sources in _relevant(scope, poly) if scope.signs else ():
         yield from rows(scope, known, signs, sources)
     for atom in atoms_of(poly):
-        if is_fn(atom, *_BOUNDED_BY_ONE):
-            yield row(scope, minus(UNIT, single(atom)), False)
-            yield row(scope, shifted(single(atom), 1), False)
+        for bounds in bounds_of.of(kind_of(atom)):
+            yield from (row(scope, bound, False) for bound in bounds(scope, atom))
     if lone_atom(poly) is None:
         for monomial in filter(None, poly):
             if (
@@ -287,15 +252,3 @@ def _by_factors(scope: Scope, poly: Poly) -> int:
         return ANY
     scale, factors = arithmetic.factored(scope, poly)
     return of_product(sign(scope, {(): scale} if scale else {}), of_monomial(scope, factors))
-
-
-def _by_logarithms(scope: Scope, poly: Poly) -> int:
-    """The larger of two positive products has the larger logarithm."""
-    if len(poly) != 2 or not any(is_fn(atom, "exp", "abs") for atom in atoms_of(poly)):
-        return ANY
-    parts = {sign(scope, {monomial: c}): {monomial: c} for monomial, c in poly.items()}
-    if parts.keys() != {NEGATIVE, POSITIVE}:
-        return ANY
-    return sign(
-        scope, minus(powers.logarithm(scope, parts[POSITIVE]), powers.logarithm(scope, parts[NEGATIVE]))
-    )

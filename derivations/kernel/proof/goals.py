@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import InitVar, dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property, wraps
-from itertools import count
 from typing import Concatenate, ParamSpec
 
 from derivations.errors import IllegalRuleError, UnsupportedError
-from derivations.kernel.core import facts
+from derivations.kernel.core import arithmetic, facts
 from derivations.kernel.core.domains import conditions, is_unbounded
+from derivations.kernel.core.dummies import is_closed, unused_names
+from derivations.kernel.core.hooks import Register
 from derivations.kernel.core.hypotheses import Hypothesis, scope_of
-from derivations.kernel.core.polynomials import Poly
+from derivations.kernel.core.polynomials import Poly, minus
 from derivations.kernel.core.record import Doubt, Event, Meter
-from derivations.kernel.core.scope import Scope, Style, is_closed
+from derivations.kernel.core.scope import Scope, Style
 from derivations.terms.build import ZERO, conjuncts, negation, sub
 from derivations.terms.nodes import Big, ForAll, Logic, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
@@ -80,9 +82,7 @@ class Goal:
             for p in subterms(term)
         ]
         parts += [p for part in parts for size in getattr(part, "shape", None) or () for p in subterms(size)]
-        taken = {part.name for part in parts if isinstance(part, Sym)}
-        names = (letter + "'" * primes for primes in count() for letter in "ijklrsuv")
-        return (Sym(name) for name in names if name not in taken)
+        return map(Sym, unused_names("ijklrsuv", parts))
 
     def stating(self, statement: Term) -> list[Goal]:
         """The goals that amount to `statement`, which must be defined."""
@@ -111,10 +111,10 @@ class Reduction:
     subgoals: tuple[Goal, ...]
     about: tuple[object, ...]
     events: tuple[Event, ...]
-    seal: object = field(repr=False)
+    seal: InitVar[object]  # not kept, so that `replace` cannot pass it on
 
-    def __post_init__(self) -> None:
-        if self.seal is not _SEAL:
+    def __post_init__(self, seal: object) -> None:
+        if seal is not _SEAL:
             raise IllegalRuleError("only a rule makes a reduction")
 
 
@@ -132,8 +132,14 @@ class Proof:
         for part in self.parts:
             yield from part.steps()
 
+    def events(self) -> Iterator[Event]:
+        return (event for step in self.steps() for event in step.events)
 
-RULES: dict[str, Callable[..., object]] = {}
+
+Prover = Callable[[Goal], Proof | None]
+
+
+RULES: Register[Callable[..., Reduction]] = Register()
 """The rules on goals. Each docstring states the rule and its side conditions."""
 
 
@@ -145,6 +151,7 @@ def rule(
     ) -> Callable[Concatenate[Goal, P], Reduction]:
         @wraps(subgoals)
         def apply(goal: Goal, /, *args: P.args, **kwargs: P.kwargs) -> Reduction:
+            require(_is_plain(args) and not kwargs, "a rule takes terms, words and numbers, by position")
             trail = goal.scope.trail
             start = len(trail)
             goal.workspace.meter.spend()
@@ -155,10 +162,25 @@ def rule(
                 del trail[start:]
             return Reduction(name, goal, left, args, events, _SEAL)
 
-        RULES[name] = subgoals
+        RULES.add(name, apply)
         return apply
 
     return register
+
+
+def _is_plain(argument: object) -> bool:
+    """Whether it cannot change, so that it means the same when the proof is checked."""
+    if isinstance(argument, tuple):
+        return type(argument) in (tuple, Style) and all(map(_is_plain, argument))
+    return isinstance(argument, Term) or type(argument) in (str, int, bool, Fraction)
+
+
+def replayed(goal: Goal, proof: Proof) -> Proof:
+    """Apply the rules that `proof` names to `goal`. Nothing else of it is believed."""
+    require(proof.step.rule in RULES, "no such rule")
+    step, parts = RULES[proof.step.rule](goal, *proof.step.about), tuple(proof.parts)
+    require(len(parts) == len(step.subgoals), "a goal is left open")
+    return Proof(step, tuple(map(replayed, step.subgoals, parts)))
 
 
 def require(condition: object, complaint: str) -> None:
@@ -179,3 +201,9 @@ def require_defined(goal: Goal, *terms: Term) -> None:
         require(all(any(part in subterms(own) for own in stated) for part in series), "a series may diverge")
         missing = (condition for condition in conditions(term) if condition not in known)
         require(all(facts.holds(goal.scope, condition) for condition in missing), "a term may be undefined")
+
+
+def require_equal(goal: Goal, term: Term) -> None:
+    require_defined(goal, term)
+    difference = minus(goal.residual, goal.scope.normal(term))
+    require(arithmetic.is_zero(goal.scope, difference), "the term is not the goal's")

@@ -1,156 +1,35 @@
-"""Trusted lemmas. Each gives its conditions, a relation, and the term that stands in that relation to 0.
-
-`over` is a finite sum, a total or an expectation. It lends its range, and the other arguments may use its
-dummy.
-"""
+"""Trusted lemmas. Each gives its conditions, a relation, and the term that stands in that relation to 0."""
 
 from collections.abc import Callable
+from functools import wraps
 
-from derivations.errors import IllegalRuleError
-from derivations.kernel.core.domains import is_unbounded, within
+from derivations.kernel.core.hooks import Register
 from derivations.kernel.proof.goals import require
-from derivations.kernel.theories.sums import sums
-from derivations.terms.build import ONE, TRUE, ZERO, add, all_of, div, fn, mul, power, sub
-from derivations.terms.nodes import Big, Expect, ForAll, Interval, Range, Rel, Term
+from derivations.terms.build import power
+from derivations.terms.nodes import Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import free_symbols, substitute
 
 Statement = tuple[list[Term], str, Term]
-LEMMAS: dict[str, Callable[..., Statement]] = {}
+Lemma = Callable[..., Statement]
+LEMMAS: Register[Lemma] = Register()
 
 
-def _lemma(name: str) -> Callable[[Callable[..., Statement]], Callable[..., Statement]]:
-    def register(statement: Callable[..., Statement]) -> Callable[..., Statement]:
-        def for_scalars(*arguments: Term) -> Statement:
-            require(not any(map(shape_of, arguments)), "a lemma is about scalars")
+def trusted_lemma(name: str, *, scalars: bool = True) -> Callable[[Lemma], Lemma]:
+    """Register a lemma. One that is not only about `scalars` checks the shapes of its arguments itself."""
+
+    def register(statement: Lemma) -> Lemma:
+        @wraps(statement)
+        def checked(*arguments: Term) -> Statement:
+            require(not (scalars and any(map(shape_of, arguments))), "a lemma is about scalars")
             return statement(*arguments)
 
-        for_scalars.__doc__ = statement.__doc__
-        LEMMAS[name] = for_scalars
+        LEMMAS.add(name, checked)
         return statement
 
     return register
 
 
-def with_body(over: Term, body: Term) -> Term:
-    """The same range, with another summand."""
-    if isinstance(over, Expect):
-        return Expect(body, over.law)
-    if not isinstance(over, Big) or over.op not in ("sum", "total", "joint"):
-        raise IllegalRuleError("not a sum or an expectation")
-    inner = with_body(over.body, body) if sums.is_joint(over.body) else body
-    return Big(over.op, over.var, over.domain, over.where, inner)
-
-
-def _everywhere(over: Term, statement: Term) -> Term:
-    if not isinstance(over, Big):
-        return statement
-    inner = _everywhere(over.body, statement) if sums.is_joint(over.body) else statement
-    return ForAll((over.var,), all_of(within(over.var, over.domain), over.where), inner)
-
-
-def _weighs(over: Term, weight: Term) -> list[Term]:
-    """The conditions under which the range, with these weights, is a positive measure."""
-    needed = [_everywhere(over, Rel(">=", weight, ZERO))]
-    while isinstance(over, Big):
-        if isinstance(over.domain, Interval) and not is_unbounded(over.domain):
-            needed.append(Rel("<=", over.domain.low, over.domain.high))
-        over = over.body if sums.is_joint(over.body) else TRUE
-    return needed
-
-
-@_lemma("exp x ≥ 1 + x")
-def _exp_tangent(x: Term) -> Statement:
-    """For every real x."""
-    return [], ">=", sub(fn("exp", x), add(ONE, x))
-
-
-@_lemma("exp x > 1 + x")
-def _exp_strictly(x: Term) -> Statement:
-    """If x ≠ 0."""
-    return [Rel("!=", x, ZERO)], ">", sub(fn("exp", x), add(ONE, x))
-
-
-@_lemma("log x ≤ x - 1")
-def _log_tangent(x: Term) -> Statement:
-    """If x > 0."""
-    return [Rel(">", x, ZERO)], ">=", sub(sub(x, ONE), fn("logabs", x))
-
-
-@_lemma("log x < x - 1")
-def _log_strictly(x: Term) -> Statement:
-    """If x > 0 and x ≠ 1."""
-    return [Rel(">", x, ZERO), Rel("!=", x, ONE)], ">", sub(sub(x, ONE), fn("logabs", x))
-
-
-@_lemma("|sin x| ≤ |x|")
-def _sine(x: Term) -> Statement:
-    """For every real x."""
-    return [], ">=", sub(fn("abs", x), fn("abs", fn("sin", x)))
-
-
-@_lemma("a square is not negative")
+@trusted_lemma("a square is not negative")
 def _square(x: Term) -> Statement:
     """For every real x."""
     return [], ">=", power(x, 2)
-
-
-@_lemma("Cauchy-Schwarz")
-def _cauchy_schwarz(over: Term, w: Term, f: Term, g: Term) -> Statement:
-    """(Σ w f g)² ≤ Σ w f² · Σ w g², if w ≥ 0."""
-    ff, gg, fg = (with_body(over, mul(w, a, b)) for a, b in ((f, f), (g, g), (f, g)))
-    return _weighs(over, w), ">=", sub(mul(ff, gg), power(fg, 2))
-
-
-@_lemma("Jensen for log")
-def _jensen_log(over: Term, w: Term, x: Term) -> Statement:
-    """Σ w log x ≤ W log(Σ w x / W) for W = Σ w, if w ≥ 0, W > 0 and x > 0."""
-    mass = with_body(over, w)
-    needed = [*_weighs(over, w), Rel(">", mass, ZERO), _everywhere(over, Rel(">", x, ZERO))]
-    mean = div(with_body(over, mul(w, x)), mass)
-    return needed, ">=", sub(mul(mass, fn("logabs", mean)), with_body(over, mul(w, fn("logabs", x))))
-
-
-@_lemma("Jensen for exp")
-def _jensen_exp(over: Term, w: Term, x: Term) -> Statement:
-    """W exp(Σ w x / W) ≤ Σ w exp x for W = Σ w, if w ≥ 0 and W > 0."""
-    mass = with_body(over, w)
-    mean = div(with_body(over, mul(w, x)), mass)
-    needed = [*_weighs(over, w), Rel(">", mass, ZERO)]
-    return needed, ">=", sub(with_body(over, mul(w, fn("exp", x))), mul(mass, fn("exp", mean)))
-
-
-@_lemma("triangle inequality")
-def _triangle(over: Term, x: Term) -> Statement:
-    """|Σ x| ≤ Σ |x|."""
-    return _weighs(over, ONE), ">=", sub(with_body(over, fn("abs", x)), fn("abs", with_body(over, x)))
-
-
-def _among(over: Term, op: str, index: Term) -> list[Term]:
-    """The conditions under which `index` is one of those that `over` runs through."""
-    if not (isinstance(over, Big) and over.op == op and isinstance(over.domain, Range)):
-        raise IllegalRuleError(f"not a {op} over a range")
-    bounds = Rel("<=", over.domain.low, index), Rel("<=", index, over.domain.high)
-    return [*bounds, Rel("=", fn("floor", index), index), substitute(over.where, {over.var: index})]
-
-
-@_lemma("a maximum bounds its terms")
-def _maximum(maximum: Big, index: Term) -> Statement:
-    """x_i ≤ max_k x_k, if i is one of the k."""
-    return _among(maximum, "max", index), ">=", sub(maximum, substitute(maximum.body, {maximum.var: index}))
-
-
-@_lemma("a maximum is the least bound")
-def _least_bound(maximum: Big, bound: Term) -> Statement:
-    """max_k x_k ≤ c, if each x_k ≤ c."""
-    require(isinstance(maximum, Big) and maximum.op == "max", "not a maximum")
-    require(maximum.var not in free_symbols(bound), "the bound is captured")
-    return [_everywhere(maximum, Rel("<=", maximum.body, bound))], ">=", sub(bound, maximum)
-
-
-@_lemma("one-hot")
-def _one_hot(over: Big, t: Term, i: Term, j: Term) -> Statement:
-    """t_i t_j = 0 for two different indices of the range, if each t_k is 0 or 1 and Σ t_k = 1."""
-    needed = [*_among(over, "sum", i), *_among(over, "sum", j), Rel("!=", i, j)]
-    needed += [_everywhere(over, Rel("=", power(t, 2), t)), Rel("=", with_body(over, t), ONE)]
-    return needed, "=", mul(substitute(t, {over.var: i}), substitute(t, {over.var: j}))

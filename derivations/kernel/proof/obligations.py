@@ -2,21 +2,29 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from derivations.errors import UnsupportedError
 from derivations.kernel.core.domains import conditions
+from derivations.kernel.core.elaboration import Elaborator
 from derivations.kernel.core.facts import holds
 from derivations.kernel.core.hypotheses import Hypothesis
 from derivations.kernel.core.randomness import random_families
 from derivations.kernel.core.record import Event, Meter, Used
 from derivations.kernel.core.scope import Scope
-from derivations.kernel.proof.definitions import Definitions
-from derivations.kernel.proof.goals import Goal, Proof, Workspace
-from derivations.terms.build import ONE, TRUE, ZERO, all_of, conjuncts, inside, is_integer
+from derivations.kernel.proof.goals import Goal, Proof, Workspace, replayed, require
+from derivations.terms.build import ONE, TRUE, ZERO, all_of, conjuncts, inside, is_integer, unquantified
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Add, Define, Derivative, Entry, ForAll, Mul, Pow, Range, Rel, Sym, Term
 from derivations.terms.shapes import shape_of, sides
 from derivations.terms.traverse import bound_by, children
+
+
+class Attempt(NamedTuple):
+    """A proof for each goal of a claim, under the side conditions `signs`."""
+
+    proofs: tuple[Proof, ...]
+    signs: tuple[Term, ...]
 
 
 class Obligation:
@@ -25,26 +33,26 @@ class Obligation:
     def __init__(self, claim: Claim, meter: Meter) -> None:
         shape_of(claim.statement)
         statements = [_bare(premise.statement) for premise in claim.premises]
-        definitions = Definitions(
+        elaborator = Elaborator(
             [(d, n) for n, d in enumerate(statements) if isinstance(d, Define)],
             random_families(statements),
             meter,
         )
-        self.statement = definitions.unfolded(claim.statement)
-        self.events: tuple[Event, ...] = tuple(dict.fromkeys(definitions.trail))
+        self.statement = elaborator.elaborated(claim.statement, is_claim=True)
+        self.events: tuple[Event, ...] = tuple(dict.fromkeys(elaborator.trail))
         self.conditions = conditions(self.statement)
         given = [
             (statement, n) for n, statement in enumerate(statements) if not isinstance(statement, Define)
         ]
-        given += [(_equation(definition), n) for definition, n in definitions.others]
+        given += [(_equation(definition), n) for definition, n in elaborator.others]
         hypotheses = []
         for statement, number in given:
-            definitions.trail.clear()
+            elaborator.trail.clear()
             try:
-                unfolded = definitions.unfolded(statement)
+                unfolded = elaborator.elaborated(statement, is_claim=False)
             except UnsupportedError:
                 continue
-            sources = (Used(number), *dict.fromkeys(definitions.trail))
+            sources = (Used(number), *dict.fromkeys(elaborator.trail))
             hypotheses += [Hypothesis(part, sources) for part in (*conditions(unfolded), unfolded)]
         own = [Hypothesis(condition) for condition in (*self.conditions, *_within_shapes(claim.statement))]
         plain = [h for h in hypotheses if not conditions(h.statement)]
@@ -77,8 +85,15 @@ class Obligation:
         """Whether the premises plainly contradict each other, or leave a side without a value."""
         return self._root.scope.absurd is not None
 
-    def accepts(self, proofs: tuple[Proof, ...], side_conditions: tuple[Term, ...]) -> bool:
-        return [proof.step.goal for proof in proofs] == self.goals(*side_conditions)
+    def checked(self, attempt: Attempt) -> Attempt:
+        """The proofs that come of replaying the attempt on the goals of this claim."""
+        proofs, signs = tuple(attempt.proofs), tuple(attempt.signs)
+        require(
+            all(isinstance(unquantified(sign), Rel) for sign in signs), "a side condition is no comparison"
+        )
+        goals = self.goals(*signs)
+        require(len(goals) == len(proofs), "a goal is left open")
+        return Attempt(tuple(map(replayed, goals, proofs)), signs)
 
 
 def _within_shapes(term: Term) -> Iterator[Term]:

@@ -1,43 +1,27 @@
-"""The rules on goals. Each checks its own side conditions, so tactics need not be trusted."""
+"""The general rules on goals. Each checks its own side conditions, so tactics need not be trusted."""
 
 from dataclasses import replace
 
-from derivations.kernel.core import arithmetic, facts
-from derivations.kernel.core.domains import conditions, domain_of, within
+from derivations.kernel.core import facts
+from derivations.kernel.core.domains import conditions
 from derivations.kernel.core.matching import label
-from derivations.kernel.core.polynomials import minus, term_of
+from derivations.kernel.core.polynomials import term_of
 from derivations.kernel.core.randomness import applied, random_families
 from derivations.kernel.core.scope import Style
 from derivations.kernel.proof import lemmas
-from derivations.kernel.proof.goals import Goal, require, require_defined, rule
-from derivations.kernel.theories.matrices import inverses, matrices
-from derivations.kernel.theories.sums import sums
+from derivations.kernel.proof.goals import Goal, require, require_defined, require_equal, rule
 from derivations.terms.build import (
     ONE,
-    REALS,
-    TRUE,
-    ZERO,
     add,
-    all_of,
-    conjuncts,
-    fn,
-    inside,
     is_integer,
     mul,
     negation,
-    power,
     sub,
 )
-from derivations.terms.nodes import Big, Entry, Expect, ForAll, Identity, Interval, Range, Rel, Sym, Term
-from derivations.terms.shapes import shape_of, sides
+from derivations.terms.nodes import ForAll, Identity, Rel, Sym, Term
+from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import bound_by, children, free_symbols, substitute, subterms
 from derivations.terms.traverse import replace as replaced
-
-
-def _require_equal(goal: Goal, term: Term) -> None:
-    require_defined(goal, term)
-    difference = minus(goal.residual, goal.scope.normal(term))
-    require(arithmetic.is_zero(goal.scope, difference), "the term is not the goal's")
 
 
 @rule("normal form")
@@ -53,6 +37,7 @@ def by_normal_form(goal: Goal) -> list[Goal]:
 @rule("another normal form")
 def restyle(goal: Goal, style: Style) -> list[Goal]:
     """Any of the normal forms may be used."""
+    require({type(style.first), type(style.trim), type(style.angle_parts)} == {int}, "a count is no integer")
     require(style.angle_parts >= 1, "an angle has at least one part")
     return [replace(goal, style=style)]
 
@@ -102,79 +87,12 @@ def split(goal: Goal, part: Term, op: str) -> list[Goal]:
     return [goal.about(part, op), goal.about(rest, ">=" if op == ">" else goal.op)]
 
 
-@rule("gather sums")
-def gather(goal: Goal, over: Term, summands: tuple[Term, ...]) -> list[Goal]:
-    """Defined sums over one range may be subtracted if the sum of their summands is 0.
-
-    With `termwise`, this adds a multiple of a hypothesis under a sum whose guards entail its domain.
-    """
-    parts = [lemmas.with_body(over, summand) for summand in summands]
-    require_defined(goal, *parts)
-    shape_of(rest := sub(goal.term, add(*parts)))
-    return [goal.about(lemmas.with_body(over, add(*summands)), "="), goal.about(rest)]
-
-
-@rule("term by term")
-def termwise(goal: Goal) -> list[Goal]:
-    """A sum, a forward integral or an expectation is 0 or ≥ 0 if each of its terms is."""
-    require(goal.op in ("=", ">="), "a sum may be empty")
-    term, symbols = goal.term, goal.new_symbols()
-    if isinstance(term, Expect):
-        return [goal.about(term.body)]
-    require(isinstance(term, Big) and term.op in ("sum", "integral", "total"), "the goal is not a sum")
-    known: list[Term] = []
-    while isinstance(term, Big) and (not known or term.op == "joint"):
-        var = Sym(next(symbols).name, (), term.var.shape)
-        domain = domain_of(term)
-        if not isinstance(domain, Interval) or sums.is_forward(goal.scope, domain):
-            known += [within(var, domain), substitute(term.where, {term.var: var})]
-        else:  # either way round, and nothing is known of the variable
-            require(goal.op == "=" and not conditions(term.body), "the integral may run backwards")
-            known += [within(var, REALS)]
-        require(not goal.scope.is_random(all_of(*known)), "the range is random")
-        term = substitute(term.body, {term.var: var})
-    return [goal.about(term).assuming(*conjuncts(all_of(*known)), *conditions(term))]
-
-
-@rule("factor by factor")
-def factorwise(goal: Goal, first: Big, second: Big) -> list[Goal]:
-    """Two defined products over one range are equal if their factors are."""
-    require(
-        goal.op == "=" and first.op == second.op == "product" and first.domain is second.domain,
-        "other ranges",
-    )
-    require(first.where is second.where is TRUE, "a product has a condition")
-    _require_equal(goal, sub(first, second))
-    var = Sym(next(goal.new_symbols(first, second)).name, (), first.var.shape)
-    factors = [substitute(product.body, {product.var: var}) for product in (first, second)]
-    inner = goal.assuming(*conjuncts(within(var, first.domain)), *conditions(sub(*factors)))
-    return [inner.about(sub(*factors))]
-
-
 @rule("factors")
 def factors(goal: Goal, first: Term, second: Term) -> list[Goal]:
     """A product of defined scalars is > 0, ≥ 0 or ≠ 0 if both are, and 0 if the first is."""
     require(not shape_of(first) and not shape_of(second), "the factors are not scalars")
-    _require_equal(goal, mul(first, second))
+    require_equal(goal, mul(first, second))
     return [goal.about(first)] + [goal.about(second)] * (goal.op != "=")
-
-
-@rule("monotone function")
-def monotone(goal: Goal, left: Term, right: Term, function: str) -> list[Goal]:
-    """Compare two scalars by their exponentials; if positive, by their logarithms; if the greater is ≥ 0, by
-    their squares.
-    """
-    require(not shape_of(left) and not shape_of(right), "the sides are not scalars")
-    _require_equal(goal, sub(left, right))
-    if function == "exp":
-        return [goal.about(sub(fn("exp", left), fn("exp", right)))]
-    require(function in ("log", "square"), "no such function")
-    op = ">" if function == "log" else ">="
-    if function == "square" and goal.op in (">=", ">"):
-        return [goal.about(left, op), goal.about(sub(power(left, 2), power(right, 2)))]
-    images = [fn("log", side) if function == "log" else power(side, 2) for side in (left, right)]
-    signed = goal.assuming(Rel(op, left, ZERO), Rel(op, right, ZERO))
-    return [goal.about(left, op), goal.about(right, op), signed.about(sub(*images))]
 
 
 @rule("congruence")
@@ -223,32 +141,11 @@ def _sizes(term: Term) -> tuple[Term, ...]:
     return (term.size,) if isinstance(term, Identity) else getattr(term, "shape", None) or ()
 
 
-@rule("entry by entry")
-def entrywise(goal: Goal) -> list[Goal]:
-    """A matrix is 0 if its entry at any row and column is."""
-    require(goal.op == "=" and shape_of(goal.term), "the goal is not a matrix equation")
-    symbols = goal.new_symbols()
-    indices = [ONE if size is ONE else next(symbols) for size in sides(goal.term)]
-    known = [inside(index, Range(ONE, size)) for index, size in zip(indices, sides(goal.term), strict=True)]
-    inner = goal.assuming(*(part for index, part in zip(indices, known, strict=True) if index is not ONE))
-    return [inner.about(Entry(goal.term, *indices))]
-
-
-@rule("multiply by a matrix")
-def cancel_inverse(goal: Goal, inverse: Term, side: str) -> list[Goal]:
-    """A matrix equation may be multiplied, on the left or the right, by a matrix whose inverse is defined."""
-    require(goal.op == "=" and inverses.is_inverse(inverse) and side in ("left", "right"), "not an inverse")
-    require_defined(goal, inverse)
-    matrix, end = children(inverse)[0], 0 if side == "left" else -1
-    require(sides(goal.term)[end] is sides(matrix)[0], "the shapes do not fit")
-    return [goal.about(inverses.multiplied(matrices.by_word(goal.residual), inverse, end))]
-
-
 @rule("lemma")
 def lemma(goal: Goal, name: str, *arguments: Term) -> list[Goal]:
     """The goal is an instance of a trusted lemma. The lemma's conditions are left to prove."""
     needed, op, term = lemmas.LEMMAS[name](*arguments)
     require(goal.op == op or (goal.op, op) == (">=", ">"), "the lemma states another relation")
-    _require_equal(goal, term)
+    require_equal(goal, term)
     require_defined(goal, *needed)
     return [subgoal for condition in needed for subgoal in goal.stating(condition)]

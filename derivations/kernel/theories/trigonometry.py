@@ -2,7 +2,11 @@
 
 from fractions import Fraction
 
-from derivations.kernel.core import arithmetic, facts, signs
+from flint import arb
+
+from derivations.kernel.core import arithmetic, brackets, facts, signs
+from derivations.kernel.core.domains import defined_where, of_scalars
+from derivations.kernel.core.extensions import ball_of, bounds_of, reduces_power, sign_of, slope_of, tied
 from derivations.kernel.core.lifting import entrywise
 from derivations.kernel.core.polynomials import (
     UNIT,
@@ -13,6 +17,7 @@ from derivations.kernel.core.polynomials import (
     exact,
     minus,
     plus,
+    poly_of,
     product_term,
     scaled,
     single,
@@ -22,8 +27,24 @@ from derivations.kernel.core.polynomials import (
 )
 from derivations.kernel.core.record import rewrite
 from derivations.kernel.core.scope import Scope, lowers
-from derivations.terms.build import HALF, MINUS_ONE, ONE, PI, ZERO, add, div, fn, mul, num, power, sub
-from derivations.terms.nodes import Fn, Pow, Term
+from derivations.kernel.proof.lemmas import Statement, trusted_lemma
+from derivations.terms.build import (
+    HALF,
+    MINUS_ONE,
+    ONE,
+    PI,
+    TWO,
+    ZERO,
+    add,
+    div,
+    fn,
+    mul,
+    neg,
+    num,
+    power,
+    sub,
+)
+from derivations.terms.nodes import Fn, Pow, Rel, Term
 from derivations.terms.traverse import plainness
 
 Angle = tuple[Poly, Poly]
@@ -31,6 +52,9 @@ Angle = tuple[Poly, Poly]
 
 _LARGEST_MULTIPLE = 24
 _SQUARED_SINES = {Fraction(1, n): Fraction(quarters, 4) for n, quarters in ((2, 4), (3, 3), (4, 2), (6, 1))}
+
+tied.add("sin", "cos")
+bounds_of("sin", "cos", "erf")(brackets.within_one)
 
 
 def _added(scope: Scope, first: Angle, second: Angle) -> Angle:
@@ -84,11 +108,15 @@ def _circular(scope: Scope, term: Fn) -> Poly:
     return result[term.name == "cos"]
 
 
+@reduces_power("cos")
 @rewrite("Pythagoras")
-def pythagoras(scope: Scope, cosine: Fn, exponent: int) -> Poly:
+def _pythagoras(scope: Scope, cosine: Fn, exponent: Exponent) -> Poly | None:
     """cos² = 1 - sin²."""
+    if exponent <= 1:
+        return None
+    pairs, odd = divmod(int(exponent), 2)
     square = minus(UNIT, arithmetic.to_power(scope, arithmetic.atom(scope, fn("sin", *cosine.args)), 2))
-    return arithmetic.times(scope, *[square] * (exponent // 2), *[single(cosine)] * (exponent % 2))
+    return arithmetic.times(scope, *[square] * pairs, *[single(cosine)] * odd)
 
 
 @lowers("tan", "acos")
@@ -125,3 +153,77 @@ def _odd(scope: Scope, term: Fn) -> Poly:
         if plainness(reciprocal) < plainness(term_of(inside)):
             return scope.normal(mul(num(side), sub(mul(HALF, PI), fn("atan", reciprocal))))
     return scaled(arithmetic.atom(scope, fn(term.name, arithmetic.canonical(scope, inside))), side)
+
+
+@defined_where("tan")
+@of_scalars
+def _domain_of_tan(x: Term) -> list[Term]:
+    """cos x ≠ 0."""
+    return [Rel("!=", fn("cos", x), ZERO)]
+
+
+@defined_where("asin", "acos")
+@of_scalars
+def _domain_of_arc(x: Term) -> list[Term]:
+    """-1 ≤ x ≤ 1."""
+    return [Rel("<=", MINUS_ONE, x), Rel("<=", x, ONE)]
+
+
+@sign_of("atan", "asin", "erf")
+def _sign(scope: Scope, atom: Fn) -> int:
+    """An odd, increasing function has the sign of its argument."""
+    return signs.sign(scope, scope.normal(atom.args[0]))
+
+
+@ball_of("sin", "cos", "atan", "asin", "erf")
+def _ball(atom: Fn) -> arb:
+    """By FLINT's ball arithmetic."""
+    return getattr(signs.ball(poly_of(atom.args[0])), atom.name)()
+
+
+@slope_of("sin")
+def _slope_of_sin(x: Term) -> Term:
+    """cos x."""
+    return fn("cos", x)
+
+
+@slope_of("cos")
+def _slope_of_cos(x: Term) -> Term:
+    """-sin x."""
+    return neg(fn("sin", x))
+
+
+@slope_of("tan")
+def _slope_of_tan(x: Term) -> Term:
+    """1 / cos² x."""
+    return power(fn("cos", x), -2)
+
+
+@slope_of("asin")
+def _slope_of_asin(x: Term) -> Term:
+    """1 / √(1 - x²)."""
+    return power(sub(ONE, power(x, 2)), -HALF.value)
+
+
+@slope_of("acos")
+def _slope_of_acos(x: Term) -> Term:
+    """-1 / √(1 - x²)."""
+    return neg(power(sub(ONE, power(x, 2)), -HALF.value))
+
+
+@slope_of("atan")
+def _slope_of_atan(x: Term) -> Term:
+    """1 / (1 + x²)."""
+    return power(add(ONE, power(x, 2)), -1)
+
+
+@slope_of("erf")
+def _slope_of_erf(x: Term) -> Term:
+    """2 exp(-x²) / √π."""
+    return mul(TWO, power(PI, -HALF.value), fn("exp", neg(power(x, 2))))
+
+
+@trusted_lemma("|sin x| ≤ |x|")
+def _sine(x: Term) -> Statement:
+    """For every real x."""
+    return [], ">=", sub(fn("abs", x), fn("abs", fn("sin", x)))

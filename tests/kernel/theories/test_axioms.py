@@ -3,8 +3,6 @@
 import pytest
 
 from derivations.kernel.core.axioms import AXIOMS
-from derivations.kernel.theories import optima  # noqa: F401
-from derivations.kernel.theories.probability import joint_laws  # noqa: F401
 from derivations.read.applications import application
 from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, TRUE, TWO, add, mul
 from derivations.terms.nodes import Big, Expect, Interval, Sym

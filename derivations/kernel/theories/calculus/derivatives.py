@@ -1,27 +1,29 @@
 """Derivatives, taken on the term as written and before any premise applies."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from derivations.errors import UnsupportedError
 from derivations.kernel.core.domains import is_unbounded
-from derivations.kernel.core.record import Event, Meter, Proviso
-from derivations.kernel.theories.matrices.matrices import squared_norm
-from derivations.kernel.theories.powers import spelled_out
+from derivations.kernel.core.dummies import is_direction, new_direction
+from derivations.kernel.core.elaboration import Elaborator, derivative_of, elaborates, requiring
+from derivations.kernel.core.extensions import slope_of
+from derivations.kernel.core.hooks import TrustedHook, kind_of
+from derivations.kernel.core.randomness import check_binders
+from derivations.kernel.core.record import Applied, Event, Meter, Proviso
+from derivations.kernel.theories.matrices.letters import squared_norm
+from derivations.kernel.theories.powers.laws import spelled_out
 from derivations.terms.build import (
     HALF,
     MINUS_ONE,
     ONE,
-    PI,
     TRUE,
-    TWO,
     ZERO,
     add,
     all_of,
-    div,
     fn,
     is_fn,
     mul,
-    neg,
     power,
     sub,
 )
@@ -47,6 +49,7 @@ from derivations.terms.nodes import (
 from derivations.terms.printing import latex
 from derivations.terms.shapes import entry_of, shape_of, sides
 from derivations.terms.traverse import (
+    Family,
     families,
     family,
     free_symbols,
@@ -60,37 +63,17 @@ _LINEAR = ("transpose", "tr", "diag", "diagonal", "vec")
 _BILINEAR = ("hadamard", "kron", "Cov")
 _LEIBNIZ = Proviso("the derivative may be taken under the integral, series or expectation", "convergence")
 _SMOOTH = Proviso("the unknown functions are smooth", "defined")
-DIRECTION = "∂"
-"""How the name of a gradient's direction starts. What is left of a `Derivative` is linear in that letter."""
 
 
-def _slope(name: str, x: Term) -> Term:
-    root = power(sub(ONE, power(x, 2)), -HALF.value)
-    slopes = {
-        "exp": fn("exp", x),
-        "log": power(x, -1),
-        "logabs": power(x, -1),
-        "abs": div(fn("abs", x), x),
-        "sin": fn("cos", x),
-        "cos": neg(fn("sin", x)),
-        "tan": power(fn("cos", x), -2),
-        "asin": root,
-        "acos": neg(root),
-        "atan": power(add(ONE, power(x, 2)), -1),
-        "erf": mul(TWO, power(PI, -HALF.value), fn("exp", neg(power(x, 2)))),
-        "gamma": mul(fn("gamma", x), fn("digamma", x)),
-        "factorial": mul(fn("factorial", x), fn("digamma", add(x, ONE))),
-    }
-    if name not in slopes:
-        raise UnsupportedError(f"the derivative of {name} is not known")
-    return slopes[name]
+differentiates: TrustedHook[Callable[["Along", Any], Term | None]] = TrustedHook("Derivative")
+"""By kind, before the rules here: the derivative of a term, from `Along.of` for those of its parts."""
 
 
 def _times(*factors: Term) -> Term:
     return ZERO if ZERO in factors else mul(*factors)
 
 
-class _Along:
+class Along:
     """The derivative along one change of one variable, array or matrix."""
 
     def __init__(self, by: Sym, change: Term, trail: list[Event], meter: Meter) -> None:
@@ -118,6 +101,8 @@ class _Along:
         return ZERO if slope is ZERO else wrap(slope)
 
     def _of(self, term: Term) -> Term:
+        if (known := differentiates.first(kind_of(term), self, term)) is not None:
+            return known
         match term:
             case Sym(_, indices):
                 self._fixed(*indices)
@@ -214,13 +199,13 @@ class _Along:
             row, column = (fresh(Sym(letter), free_symbols(term)) for letter in "rc")
             arguments = (entry_of(arg, row, column) for arg in term.args)
             return self.of(Table(row, column, fn(name, *arguments), shape))
-        if name == "beta":
-            return self.of(div(mul(*(fn("gamma", arg) for arg in term.args)), fn("gamma", add(*term.args))))
         if name in ("log", "logabs"):
             return self._of_logarithm(x)
         if (plainer := spelled_out(name, term.args)) is not None:
             return self.of(plainer)
-        return _times(_slope(name, x), self.of(x))
+        if (slope := slope_of.first(name, x)) is None:
+            raise UnsupportedError(f"the derivative of {name} is not known")
+        return _times(slope, self.of(x))
 
     def _of_call(self, term: Call, place: int) -> Term:
         argument = term.args[place]
@@ -283,8 +268,9 @@ def _taken_as_fixed(body: Term, variable: Sym) -> Iterator[Proviso]:
             yield Proviso(f"${latex(part)}$ does not depend on ${latex(variable)}$", "reading")
 
 
+@derivative_of()
 def derivative(body: Term, by: Term, trail: list[Event], meter: Meter) -> Term:
-    """The derivative of `body`, which holds no definitions and no derivatives as written."""
+    """The rules for sums, products and chains, on a body that holds no definitions and no derivatives."""
     shape = shape_of(Derivative(body, by))
     if isinstance(variable := by.matrix if isinstance(by, Entry) else by, Sym):
         trail += _taken_as_fixed(body, variable)
@@ -292,15 +278,31 @@ def derivative(body: Term, by: Term, trail: list[Event], meter: Meter) -> Term:
         case Entry(Sym() as matrix, row, column):
             i, j = (fresh(Sym(letter), free_symbols(by)) for letter in "rc")
             unit = Table(i, j, mul(fn("delta", i, row), fn("delta", j, column)), sides(matrix))
-            slope = _Along(matrix, unit, trail, meter).of(body)
+            slope = Along(matrix, unit, trail, meter).of(body)
         case Sym() if not shape_of(by):
-            slope = _Along(by, ONE, trail, meter).of(body)
+            slope = Along(by, ONE, trail, meter).of(body)
         case Sym():
             if shape_of(body) and not (ONE in sides(body) and ONE in sides(by)):
                 raise UnsupportedError("the derivative of a matrix by a matrix is not a matrix")
-            direction = fresh(Sym(DIRECTION, (), sides(by)), free_symbols(body))
-            slope = _Along(by, direction, trail, meter).of(body)
+            direction = new_direction(sides(by), body)
+            slope = Along(by, direction, trail, meter).of(body)
             slope = ZERO if slope is ZERO else Derivative(slope, direction)
         case _:
             raise UnsupportedError("a derivative is taken by something other than a variable")
     return Table(Sym("r"), Sym("c"), ZERO, shape) if slope is ZERO and shape else slope
+
+
+@elaborates(Derivative)
+def _taken(elaborator: Elaborator, term: Derivative, held: frozenset[Family]) -> Term:
+    """A derivative is taken once the definitions in its body are unfolded, all but that of its variable."""
+    variable = term.by.matrix if isinstance(term.by, Entry) else term.by
+    if not isinstance(variable, Sym):
+        raise UnsupportedError("a derivative is taken by something other than a variable")
+    if is_direction(variable):
+        return Derivative(elaborator.written_out(term.body, held), term.by)
+    inner = held | {family(variable)}
+    elaborator.trail.append(Applied("derivative"))
+    body = elaborator.written_out(term.body, inner)
+    check_binders(elaborator.random, body)
+    slope = derivative(body, elaborator.written_out(term.by, inner), elaborator.trail, elaborator.meter)
+    return elaborator.written_out(requiring(body, slope), held)

@@ -5,17 +5,13 @@ from derivations.kernel.core.lifting import table
 from derivations.kernel.core.polynomials import Monomial, Poly, plus, product_term, scaled, without
 from derivations.kernel.core.record import rewrite
 from derivations.kernel.core.scope import Scope, lowers
-from derivations.kernel.theories.matrices import matrices
-from derivations.kernel.theories.sums import sums
+from derivations.kernel.theories.matrices import words
+from derivations.kernel.theories.matrices.letters import letters
+from derivations.kernel.theories.sums import totals
 from derivations.terms.build import ONE, fn, mul
 from derivations.terms.nodes import Derivative, Entry, Expect, Fn, Identity, Sym, Table, Term
 from derivations.terms.shapes import shape_of, sides
 from derivations.terms.traverse import free_symbols, fresh, substitute, subterms
-
-
-@lowers("requiring")
-def _requiring(scope: Scope, term: Fn) -> Poly:
-    return scope.normal(term.args[0])
 
 
 @lowers(Derivative)
@@ -34,9 +30,9 @@ def _coefficient(scope: Scope, term: Derivative, monomial: Monomial) -> Poly:
         if not shape_of(holders[0]) and (found := _of_scalar(scope, holders[0], direction)) is not None:
             if not shape_of(rest):
                 return arithmetic.times(scope, scope.normal(rest), found)
-            row = matrices.transposed(scope, found) if sides(direction)[1] is ONE else found
-            return matrices.product(scope, scope.normal(rest), row)
-        *before, last = matrices.letters(holders[0])
+            row = words.transposed(scope, found) if sides(direction)[1] is ONE else found
+            return words.product(scope, scope.normal(rest), row)
+        *before, last = letters(holders[0])
         if last is direction and direction not in free_symbols(mul(*before)) and sides(direction)[1] is ONE:
             return scope.normal(mul(rest, *before, Identity(sides(direction)[0])))
     return table(scope, sides(term), lambda i, j: _entry(product_term(monomial), direction, i, j))
@@ -45,7 +41,7 @@ def _coefficient(scope: Scope, term: Derivative, monomial: Monomial) -> Poly:
 def _of_scalar(scope: Scope, atom: Term, direction: Term) -> Poly | None:
     match atom:
         case Fn("tr", (inner,)):
-            own = matrices.letters(inner)
+            own = letters(inner)
             places = [place for place, letter in enumerate(own) if direction in free_symbols(letter)]
             if len(places) == 1:
                 others = mul(Identity(sides(own[places[0]])[1]), *own[places[0] + 1 :], *own[: places[0]])
@@ -55,10 +51,10 @@ def _of_scalar(scope: Scope, atom: Term, direction: Term) -> Poly | None:
                     return scope.normal(others)
         case Expect(body, law):
             return scope.normal(Expect(Derivative(body, direction), law))
-        case _ if sums.is_total(atom):
-            binders, guards, body = sums.opened(scope, atom)
+        case _ if totals.is_total(atom):
+            binders, guards, body = totals.opened(scope, atom)
             if not any(isinstance(part, Entry) and part.matrix is direction for part in subterms(body)):
-                return sums.total(scope, binders, guards, Derivative(body, direction))
+                return totals.total(scope, binders, guards, Derivative(body, direction))
     return None
 
 

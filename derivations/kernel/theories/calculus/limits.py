@@ -6,7 +6,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from derivations.kernel.core import arithmetic, facts, hypotheses, signs
-from derivations.kernel.core.domains import is_unbounded
+from derivations.kernel.core.domains import defined_within, is_unbounded
 from derivations.kernel.core.polynomials import (
     UNIT,
     Exponent,
@@ -25,8 +25,8 @@ from derivations.kernel.core.polynomials import (
 )
 from derivations.kernel.core.record import rewrite
 from derivations.kernel.core.scope import Scope, lowers
-from derivations.kernel.theories import powers
-from derivations.kernel.theories.sums import dummies, sums
+from derivations.kernel.theories.powers import laws
+from derivations.kernel.theories.sums import naming, totals
 from derivations.terms.build import (
     HALF,
     INFINITY,
@@ -67,7 +67,7 @@ def _near(scope: Scope, var: Sym, limit: Limit) -> Scope:
 
 @lowers(Limit)
 def _limit(scope: Scope, term: Limit) -> Poly:
-    (var,), point = scope.fresh(), sums.bound(scope, term.point)
+    (var,), point = scope.fresh(), totals.bound(scope, term.point)
     term = Limit(term.var, point, "" if is_unbounded(point) else term.side, term.body)
     if scope.style.closed_forms and not shape_of(term) and (value := _by_growth(scope, term)) is not None:
         return value
@@ -75,7 +75,7 @@ def _limit(scope: Scope, term: Limit) -> Poly:
     body = arithmetic.canonical(inner, inner.normal(substitute(term.body, {term.var: var})))
     if var not in free_symbols(body):
         return scope.normal(body)
-    return arithmetic.atom(scope, dummies.closed(Limit(var, point, term.side, body)))
+    return arithmetic.atom(scope, naming.closed(Limit(var, point, term.side, body)))
 
 
 @rewrite("rates of growth")
@@ -124,7 +124,7 @@ class _Growth:
     def _trend(self, rate: Monomial) -> int | None:
         """The sign of the limit of the rate's logarithm, whose greatest term decides."""
         terms: dict[tuple[Exponent, Exponent], Poly] = {}
-        for monomial, coefficient in powers.logarithm(self.scope, {rate: fmpq(1)}).items():
+        for monomial, coefficient in laws.logarithm(self.scope, {rate: fmpq(1)}).items():
             fixed = tuple(factor for factor in monomial if self.t not in free_symbols(factor[0]))
             is_log_log = without(monomial, *dict(fixed)) == ((fn("logabs", self.log), 1),)
             degree = _BELOW_EVERY_LOGARITHM if is_log_log else self._degree(monomial)
@@ -188,7 +188,7 @@ class _Growth:
         if base is None or (exponent < 0 and not signs.has(scope, base.coefficient, signs.NONZERO)):
             return None
         return _Leading(
-            powers.raised_to(scope, base.coefficient, constant(rational(exponent))),
+            laws.raised_to(scope, base.coefficient, constant(rational(exponent))),
             raised(base.rate, exponent),
         )
 
@@ -200,10 +200,10 @@ class _Growth:
             return None
         size, trend = signs.sign(scope, inner.coefficient), self._trend(inner.rate)
         if atom.name == "abs":
-            return _Leading(powers.root(scope, inner.coefficient, 1), inner.rate)
+            return _Leading(laws.root(scope, inner.coefficient, 1), inner.rate)
         if atom.name == "logabs" and not size & signs.NIL:
             return self._leading(
-                powers.logarithm(scope, arithmetic.times(scope, inner.coefficient, {inner.rate: fmpq(1)}))
+                laws.logarithm(scope, arithmetic.times(scope, inner.coefficient, {inner.rate: fmpq(1)}))
             )
         if atom.name in _AT_INFINITY and trend == signs.POSITIVE and size in (signs.NEGATIVE, signs.POSITIVE):
             return _Leading(
@@ -215,3 +215,9 @@ class _Growth:
             )
         scope.doubt_signs(inner.coefficient)
         return None
+
+
+@defined_within(Limit)
+def _domain(term: Limit) -> tuple[Term, ...]:
+    """The body of a limit is defined near the point, which says nothing about any fixed one."""
+    return ()

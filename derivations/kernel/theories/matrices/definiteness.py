@@ -1,21 +1,16 @@
 """Invertible and positive definite matrices, and the signs of traces and determinants."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from flint import fmpq
 
 from derivations.kernel.core import equations, facts, hypotheses, signs
-from derivations.kernel.core.polynomials import Poly, term_of
+from derivations.kernel.core.extensions import decides, entails, learns, rewriting, sign_of
+from derivations.kernel.core.polynomials import Poly, matrix_shape, term_of
 from derivations.kernel.core.scope import Quantifier, Scope
-from derivations.kernel.theories.matrices import inverses, matrices
+from derivations.kernel.theories.matrices import inverses
+from derivations.kernel.theories.matrices.letters import Word, by_word, letters, rotations, squared_norm
 from derivations.terms.build import ONE, ZERO, fn, mul
 from derivations.terms.nodes import Expect, Fn, Identity, Pow, Property, Rel, Term
 from derivations.terms.shapes import shape_of, sides
-
-if TYPE_CHECKING:
-    from derivations.kernel.theories.matrices.matrices import Word
 
 INVERTIBLE, DEFINITE, SEMIDEFINITE = "invertible", "positive definite", "positive semidefinite"
 _IMPLYING = {
@@ -24,11 +19,32 @@ _IMPLYING = {
     SEMIDEFINITE: (SEMIDEFINITE, DEFINITE),
 }
 _OF_A_SCALAR = {INVERTIBLE: "!=", DEFINITE: ">", SEMIDEFINITE: ">="}
+_KINDS = [(Property, name) for name in _IMPLYING]
+
+rewriting.add((Property, DEFINITE), (Property, SEMIDEFINITE))
 
 
-def learn(scope: Scope, at: Quantifier, name: str, matrix: Term) -> None:
-    if name not in _IMPLYING:
-        return
+@entails((Property, DEFINITE))
+def _consequences(statement: Property) -> list[Term]:
+    """A positive definite matrix is invertible."""
+    return [Property(INVERTIBLE, statement.args)]
+
+
+@learns(*_KINDS)
+def _learn_property(scope: Scope, at: Quantifier, statement: Property, light: bool) -> bool:
+    """A semidefinite matrix is symmetric. An invertible one has invertible square factors."""
+    if light or statement.name != INVERTIBLE or not facts.holds(at.inner, statement):
+        _learn(scope, at, statement.name, *statement.args)
+    return True
+
+
+@decides(*_KINDS)
+def _has(scope: Scope, statement: Property) -> bool:
+    """By a premise, by invertible square factors, or as a sum of forms Bᵀ A B with a semidefinite A."""
+    return has_property(scope, statement.name, scope.normal(*statement.args))
+
+
+def _learn(scope: Scope, at: Quantifier, name: str, matrix: Term) -> None:
     poly = at.inner.normal(matrix)
     if not shape_of(matrix):
         hypotheses.learn_sign(scope, at, poly, signs.SIGNS[_OF_A_SCALAR[name]])
@@ -51,7 +67,7 @@ def _is_listed(scope: Scope, name: str, matrix: Term) -> bool:
 
 
 def has_property(scope: Scope, name: str, poly: Poly) -> bool:
-    if not matrices.shape(poly):
+    if not matrix_shape(poly):
         return signs.has(scope, poly, signs.SIGNS[_OF_A_SCALAR[name]])
     if _is_listed(scope, name, term_of(poly)):
         return True
@@ -78,7 +94,7 @@ def _is_signed(scope: Scope, determinant: Term) -> bool:
 def _of_form(scope: Scope, poly: Poly) -> int:
     """The signs of xᵀ P x over all x ≠ 0, for a P that is symmetric. ANY if P is not known to be."""
     found = signs.NIL
-    for own, factor in matrices.by_word(poly).items():
+    for own, factor in by_word(poly).items():
         of_word = _of_word(scope, own)
         found = signs.of_sum(
             found, signs.ANY if of_word == signs.ANY else signs.of_product(signs.sign(scope, factor), of_word)
@@ -101,7 +117,7 @@ def _of_word(scope: Scope, own: Word) -> int:
             return signs.ANY
         regular = _is_listed(scope, INVERTIBLE, matrix) or _is_invertible(scope, own[0])
         if len(own) > 2 and sides(own[-1])[1] is ONE:
-            regular = signs.has(scope, scope.normal(matrices.squared_norm(own[-1])), signs.POSITIVE)
+            regular = signs.has(scope, scope.normal(squared_norm(own[-1])), signs.POSITIVE)
         middle = _of_word(scope, own[1:-1])
         return middle if regular and middle == signs.POSITIVE else middle | signs.NIL
     match own[0]:
@@ -115,14 +131,16 @@ def _of_word(scope: Scope, own: Word) -> int:
     return signs.ANY
 
 
-def scalar_sign(scope: Scope, atom: Fn) -> int:
+@sign_of("tr", "det")
+def _scalar_sign(scope: Scope, atom: Fn) -> int:
+    """Neither is negative for a semidefinite matrix. The determinant of an invertible one is not 0."""
     (matrix,) = atom.args
     if atom.name == "det":
         poly = scope.normal(matrix)
         known = signs.NONNEGATIVE if has_property(scope, SEMIDEFINITE, poly) else signs.ANY
         return known & (signs.NONZERO if has_property(scope, INVERTIBLE, poly) else signs.ANY)
-    own = matrices.letters(matrix)
-    turns = matrices.rotations(own)
+    own = letters(matrix)
+    turns = rotations(own)
     found = next((found for turn in turns if (found := _of_word(scope, turn)) != signs.ANY), signs.ANY)
     empty = found == signs.POSITIVE and not all(facts.holds(scope, Rel(">", sides(x)[0], ZERO)) for x in own)
     return signs.NONNEGATIVE if empty else found

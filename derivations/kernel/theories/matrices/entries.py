@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from derivations.kernel.core import arithmetic, brackets, hypotheses
 from derivations.kernel.core.domains import conditions
@@ -12,15 +11,13 @@ from derivations.kernel.core.lifting import entrywise, table
 from derivations.kernel.core.polynomials import Poly, brackets_of, plus, product_term, scaled, without
 from derivations.kernel.core.record import rewrite
 from derivations.kernel.core.scope import Binders, Quantifier, Scope, lowers
-from derivations.kernel.theories.matrices import matrices
-from derivations.kernel.theories.sums import dummies, sums
+from derivations.kernel.theories.matrices import words
+from derivations.kernel.theories.matrices.letters import Word
+from derivations.kernel.theories.sums import naming, totals
 from derivations.terms.build import INTEGERS, ONE, ZERO, add, all_of, fn, is_integer, mul, power
 from derivations.terms.nodes import Big, Call, Entry, Expect, Fn, ForAll, Identity, Num, Rel, Sym, Table, Term
 from derivations.terms.shapes import entry_of, shape_of, sides
 from derivations.terms.traverse import free_symbols, sort_key, substitute
-
-if TYPE_CHECKING:
-    from derivations.kernel.theories.matrices.matrices import Word
 
 
 def positions(scope: Scope, sizes: list[Term]) -> tuple[list[Term], Binders, tuple[Term, ...]]:
@@ -63,7 +60,7 @@ def _table(scope: Scope, term: Table) -> Poly:
             case Fn("when", (condition,)) if condition is brackets.tidied(inner, Rel("=", i, j)):
                 if sides(term)[0] is sides(term)[1]:
                     return scope.normal(Identity(sides(term)[0]))
-        return matrices.word(scope, (dummies.closed(Table(row, column, varying, sides(term))),))
+        return words.word(scope, (naming.closed(Table(row, column, varying, sides(term))),))
 
     inner, parts = hypotheses.under(scope, binders, guards), []
     for monomial, coefficient in inner.normal(body).items():
@@ -80,7 +77,7 @@ def _table(scope: Scope, term: Table) -> Poly:
 @lowers(Entry)
 def _entry(scope: Scope, term: Entry) -> Poly:
     row, column = scope.tidy(term.row), scope.tidy(term.column)
-    return matrices.linearly(scope, scope.normal(term.matrix), lambda own: _of_word(scope, own, row, column))
+    return words.linearly(scope, scope.normal(term.matrix), lambda own: _of_word(scope, own, row, column))
 
 
 @rewrite("entry of a product")
@@ -92,7 +89,7 @@ def _of_word(scope: Scope, own: Word, row: Term, column: Term) -> Poly:
     factors = [
         Entry(letter, *pair) for letter, pair in zip(own, pairwise([row, *inner, column]), strict=True)
     ]
-    return sums.total(scope, binders, guards, mul(*factors))
+    return totals.total(scope, binders, guards, mul(*factors))
 
 
 def summed_diagonal(scope: Scope, own: Word) -> Poly:
@@ -100,7 +97,7 @@ def summed_diagonal(scope: Scope, own: Word) -> Poly:
     factors = [
         Entry(letter, *pair) for letter, pair in zip(own, pairwise([*indices, indices[0]]), strict=True)
     ]
-    return sums.total(scope, binders, guards, mul(*factors))
+    return totals.total(scope, binders, guards, mul(*factors))
 
 
 def _of_letter(scope: Scope, letter: Term, row: Term, column: Term) -> Poly:
@@ -114,9 +111,9 @@ def _of_letter(scope: Scope, letter: Term, row: Term, column: Term) -> Poly:
         case Expect(body, law):
             return scope.normal(Expect(Entry(body, row, column), law))
         case Big("total"):
-            binders, guards, body = sums.opened(scope, letter)
-            return sums.total(scope, binders, guards, Entry(body, row, column))
-        case Call(matrices.SELECTOR, (Num(place), *sizes)):
+            binders, guards, body = totals.opened(scope, letter)
+            return totals.total(scope, binders, guards, Entry(body, row, column))
+        case Call(words.SELECTOR, (Num(place), *sizes)):
             return scope.normal(fn("delta", row, add(column, *sizes[: int(place)])))
     return _oriented(scope, letter, row, column)
 
@@ -152,6 +149,6 @@ def diagonal_entry(scope: Scope, matrix: Term) -> tuple[Sym, Term] | None:
     if not isinstance(matrix, Table):
         return None
     (i, j), binders, guards = positions(scope, list(sides(matrix)))
-    if sums.total(scope, binders, (*guards, Rel("!=", i, j)), power(Entry(matrix, i, j), 2)):
+    if totals.total(scope, binders, (*guards, Rel("!=", i, j)), power(Entry(matrix, i, j), 2)):
         return None
     return binders[0][0], Entry(matrix, i, i)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from derivations.errors import UnsupportedError
 from derivations.kernel.core import arithmetic, facts, signs
+from derivations.kernel.core.domains import defined_where
+from derivations.kernel.core.hooks import EARLY
 from derivations.kernel.core.polynomials import (
     Poly,
     content,
@@ -20,15 +21,13 @@ from derivations.kernel.core.polynomials import (
     value_of,
 )
 from derivations.kernel.core.record import rewrite
-from derivations.kernel.core.scope import Scope, remembered
-from derivations.kernel.theories.matrices import entries, matrices, words
-from derivations.terms.build import HALF, MINUS_ONE, ONE, add, div, fn, mul, num, power
-from derivations.terms.nodes import Blocks, Call, Entry, Fn, Identity, Num, Pow, Table, Term
-from derivations.terms.shapes import sides
+from derivations.kernel.core.scope import Scope, lowers, remembered
+from derivations.kernel.theories.matrices import entries, relations, words
+from derivations.kernel.theories.matrices.letters import Word, by_word
+from derivations.terms.build import HALF, MINUS_ONE, ONE, ZERO, add, any_of, div, fn, mul, num, power
+from derivations.terms.nodes import Blocks, Call, Entry, Fn, Identity, Num, Pow, Property, Rel, Table, Term
+from derivations.terms.shapes import shape_of, sides
 from derivations.terms.traverse import children, subterms
-
-if TYPE_CHECKING:
-    from derivations.kernel.theories.matrices.matrices import Word
 
 _LARGEST_EXPLICIT_SIZE = 4
 _HIGHEST_POWER = 64
@@ -38,7 +37,22 @@ def is_inverse(letter: Term) -> bool:
     return isinstance(letter, Pow) and letter.exponent is MINUS_ONE
 
 
-def matrix_power(scope: Scope, base: Term, exponent: Poly) -> Poly:
+@defined_where(Pow, rank=EARLY)
+def _domain(term: Pow) -> list[Term] | None:
+    """A negative power of a matrix needs an inverse."""
+    if not shape_of(term.base):
+        return None
+    invertible = Property("invertible", (term.base,))
+    if isinstance(term.exponent, Num):
+        return [invertible] if term.exponent.value < 0 else []
+    return [any_of(Rel(">=", term.exponent, ZERO), invertible)]
+
+
+@lowers(Pow, rank=EARLY)
+def _matrix_power(scope: Scope, term: Pow) -> Poly | None:
+    if not shape_of(base := term.base):
+        return None
+    exponent = scope.normal(term.exponent)
     value, poly = value_of(exponent), scope.normal(base)
     if value is not None and value.denominator == 2 and value != HALF.value:
         return scope.normal(Pow(Pow(base, HALF), num(2 * value)))
@@ -48,7 +62,7 @@ def matrix_power(scope: Scope, base: Term, exponent: Poly) -> Poly:
         return _general_power(scope, poly, exponent)
     factor, result = inverse(scope, poly) if value < 0 else poly, scope.normal(Identity(sides(base)[0]))
     for _ in range(abs(value)):
-        result = matrices.product(scope, result, factor)
+        result = words.product(scope, result, factor)
     return result
 
 
@@ -58,8 +72,8 @@ def _general_power(scope: Scope, base: Poly, exponent: Poly) -> Poly:
     lower = shifted(exponent, -1)
     if 0 < offset_of(exponent) < _HIGHEST_POWER and facts.is_integer(scope, lower):
         if signs.has(scope, lower, signs.NONNEGATIVE):
-            return matrices.product(scope, base, _general_power(scope, base, lower))
-    return matrices.word(scope, (Pow(term_of(base), term_of(exponent)),))
+            return words.product(scope, base, _general_power(scope, base, lower))
+    return words.word(scope, (Pow(term_of(base), term_of(exponent)),))
 
 
 def _square_parts(own: Word) -> list[Term]:
@@ -69,11 +83,11 @@ def _square_parts(own: Word) -> list[Term]:
 
 def _monic(scope: Scope, poly: Poly) -> tuple[Poly, Poly]:
     """A scalar that is not zero unless the matrix is, and the matrix divided by it."""
-    grouped = matrices.by_word(poly)
+    grouped = by_word(poly)
     if len(grouped) == 1:
         ((own, factor),) = grouped.items()
         return factor, single(mul(*own))
-    for own in sorted(grouped, key=words.order, reverse=True):
+    for own in sorted(grouped, key=relations.order, reverse=True):
         if not is_guarded(grouped[own]) and signs.has(scope, grouped[own], signs.NONZERO):
             return grouped[own], arithmetic.times(scope, poly, arithmetic.to_power(scope, grouped[own], -1))
     return {(): content(poly)}, scaled(poly, 1 / content(poly))
@@ -81,7 +95,7 @@ def _monic(scope: Scope, poly: Poly) -> tuple[Poly, Poly]:
 
 def square_factors(scope: Scope, poly: Poly) -> tuple[Poly, list[Term]]:
     factor, monic = _monic(scope, poly)
-    parts = _square_parts(*matrices.by_word(monic)) if len(monic) == 1 else [term_of(monic)]
+    parts = _square_parts(*by_word(monic)) if len(monic) == 1 else [term_of(monic)]
     return factor, parts
 
 
@@ -89,7 +103,7 @@ def explicit(scope: Scope, poly: Poly) -> list[list[Term]] | None:
     """The entries of a small matrix of fixed size, if it was written out or entries are wanted."""
     term = term_of(poly)
     count = value_of(scope.normal(sides(term)[0]))
-    written_out = any(isinstance(part, Call) and part.name == matrices.SELECTOR for part in subterms(term))
+    written_out = any(isinstance(part, Call) and part.name == words.SELECTOR for part in subterms(term))
     if count is None or count > _LARGEST_EXPLICIT_SIZE or not (written_out or scope.style.entries):
         return None
     places = [num(place + 1) for place in range(int(count))]
@@ -119,7 +133,7 @@ def inverse(scope: Scope, poly: Poly) -> Poly:
     factor, parts = square_factors(scope, poly)
     result = arithmetic.to_power(scope, factor, -1)
     for part in reversed(parts):
-        result = matrices.product(scope, result, _inverted(scope, part))
+        result = words.product(scope, result, _inverted(scope, part))
     return result
 
 
@@ -138,7 +152,7 @@ def _inverted(scope: Scope, part: Term) -> Poly:
         mirror = fn("transpose", part)  # an orthogonal matrix
         if scope.normal(mul(mirror, part)) == single(Identity(sides(part)[0])):
             return scope.normal(mirror)
-    return matrices.word(scope, (power(part, -1),))
+    return words.word(scope, (power(part, -1),))
 
 
 def multiplied(grouped: dict[Word, Poly], letter: Term, end: int) -> Term:
@@ -155,10 +169,13 @@ def multiplied(grouped: dict[Word, Poly], letter: Term, end: int) -> Term:
 def _relation(scope: Scope, letter: Pow) -> tuple[Word, Poly, Poly] | None:
     """For W = P⁻¹ with P = c L + R: the greatest word L, 1/c, and -R/c."""
     poly = scope.normal(letter.base)
-    grouped = matrices.by_word(poly)
+    grouped = by_word(poly)
     longest = max(map(len, grouped), default=0)
-    for lead in sorted((own for own in grouped if len(own) == longest), key=words.order, reverse=True):
-        if not isinstance(lead[0], Identity) and (rest := words.solved_for(scope, poly, lead)) is not None:
+    for lead in sorted((own for own in grouped if len(own) == longest), key=relations.order, reverse=True):
+        if (
+            not isinstance(lead[0], Identity)
+            and (rest := relations.solved_for(scope, poly, lead)) is not None
+        ):
             return lead, arithmetic.to_power(scope, grouped[lead], -1), rest
     return None
 
@@ -171,20 +188,20 @@ def cancelled(scope: Scope, own: Word) -> Poly | None:
             continue
         before, after = own[:place], own[place + 1 :]
         if letter.exponent is HALF and after[:1] == (letter,):
-            return matrices.spliced(scope, before, scope.normal(letter.base), after[1:])
+            return words.spliced(scope, before, scope.normal(letter.base), after[1:])
         if not isinstance(letter.exponent, Num) and after[:1] == (letter.base,):
-            return matrices.word(scope, (*before, letter.base, letter, *after[1:]))
+            return words.word(scope, (*before, letter.base, letter, *after[1:]))
         if not is_inverse(letter) or (relation := _relation(scope, letter)) is None:
             continue
         lead, scale, rest = relation
         if before[-len(lead) :] == lead:
             before = before[: -len(lead)]
-            remainder = matrices.spliced(scope, before, rest, (letter, *after))
+            remainder = words.spliced(scope, before, rest, (letter, *after))
         elif after[: len(lead)] == lead:
             after = after[len(lead) :]
-            remainder = matrices.spliced(scope, (*before, letter), rest, after)
+            remainder = words.spliced(scope, (*before, letter), rest, after)
         else:
             continue
-        unit = matrices.word(scope, (*before, Identity(sides(letter)[0]), *after))
+        unit = words.word(scope, (*before, Identity(sides(letter)[0]), *after))
         return plus(arithmetic.times(scope, scale, unit), remainder)
     return None

@@ -1,167 +1,255 @@
-"""Relations between neighbouring letters: premises, inverses, blocks and Kronecker products."""
+"""Matrices as words. A monomial holds at most one word: a product of letters, none of which is a sum."""
 
-from __future__ import annotations
+from collections.abc import Callable, Sequence
 
-from typing import TYPE_CHECKING
+from flint import fmpq
 
-from derivations.kernel.core import arithmetic, equations, matching, signs
-from derivations.kernel.core.polynomials import Poly, is_guarded, lone_atom, scaled, term_of
+from derivations.errors import UnsupportedError
+from derivations.kernel.core import arithmetic
+from derivations.kernel.core.extensions import matrix_atom, matrix_product, written_as
+from derivations.kernel.core.polynomials import UNIT, Poly, matrix_shape, plus, scaled, single
 from derivations.kernel.core.record import rewrite
-from derivations.kernel.core.scope import Quantifier, Scope
-from derivations.kernel.theories.matrices import entries, inverses, matrices
-from derivations.terms.build import ONE, ZERO, add, fn, is_fn, mul, sub
-from derivations.terms.nodes import Big, Call, Expect, Fn, Identity, Num, Pow, Sym, Term
-from derivations.terms.shapes import sides
-from derivations.terms.traverse import children, families, free_symbols, size, sort_key
+from derivations.kernel.core.scope import Scope, lowers, remembered
+from derivations.kernel.theories.matrices import entries, relations
+from derivations.kernel.theories.matrices.letters import Word, by_word, is_square, letters, rotations
+from derivations.kernel.theories.sums import totals
+from derivations.terms.build import ONE, add, fn, is_fn, mul, num
+from derivations.terms.nodes import (
+    Big,
+    Blocks,
+    Call,
+    Expect,
+    Fn,
+    Identity,
+    Num,
+    Pow,
+    Sym,
+    Table,
+    Term,
+)
+from derivations.terms.shapes import block_sizes, dimension, shape_of, sides
+from derivations.terms.traverse import plainness
 
-if TYPE_CHECKING:
-    from derivations.kernel.theories.matrices.matrices import Word
-
-
-def order(own: Word) -> tuple[int, list[tuple[bool, int, str]]]:
-    """Longer words are greater, and so is a transposed letter: Aᵀ = A is read from left to right."""
-    if isinstance(own[0], Identity):
-        return 0, []
-    return len(own), [(is_fn(letter, "transpose"), size(letter), sort_key(letter)) for letter in own]
-
-
-def solved_for(scope: Scope, poly: Poly, own: Word) -> Poly | None:
-    """What the word equals if `poly` is 0, provided that its coefficient is not."""
-    factor = matrices.by_word(poly)[own]
-    if is_guarded(factor) or not signs.has(scope, factor, signs.NONZERO):
-        return None
-    rest = {m: -c for m, c in poly.items() if matrices.word_of(m) is not mul(*own)}
-    return arithmetic.times(scope, rest, arithmetic.to_power(scope, factor, -1))
+SELECTOR = "#selector"
+"""The name of the letter that places a block. Its arguments are the block's number and all blocks' sizes."""
 
 
-def learn(scope: Scope, at: Quantifier, poly: Poly, left: Poly) -> None:
-    """Make rules of a matrix equation, of its transpose and, if A B = I for square A and B, of B A = I."""
-    inner = at.inner
-    if blocks := _blocks(poly):
-        for block in blocks:
-            _forget(scope, inner)
-            equations.learn(scope, at, block, ZERO)
-        return
-    consequences = [term_of(matrices.transposed(inner, poly))]
-    grouped = sorted(matrices.by_word(poly).items(), key=lambda item: order(item[0]))
-    if (
-        len(grouped) == 2
-        and isinstance(grouped[0][0][0], Identity)
-        and signs.has(inner, grouped[0][1], signs.NONZERO)
-    ):
-        (identity, scale), (own, factor) = grouped
-        turns = [own[n:] + own[:n] for n in range(1, len(own)) if sides(own[n])[0] is sides(own[0])[0]]
-        consequences += [add(mul(term_of(factor), *turn), mul(term_of(scale), *identity)) for turn in turns]
-        if all(map(matrices.is_square, own)):
-            determinants = (
-                fn("det", mul(term_of(f), *word))
-                for word, f in ((own, factor), (identity, scaled(scale, -1)))
-            )
-            equations.learn(scope, at, *determinants)
-    entrywise = [
-        entries.equation(at, term) for term in (term_of(poly), *consequences[1:]) if scope.style.entries
-    ]
-    _add_rule(scope, at, poly, lone_atom(left))
-    for consequence in consequences:
-        _forget(scope, inner)
-        if remainder := inner.normal(consequence):
-            _add_rule(scope, at, remainder, None)
-    for learn_entries in entrywise:
-        learn_entries(scope)
+def linearly(scope: Scope, poly: Poly, image: Callable[[Word], Poly]) -> Poly:
+    return plus(*(arithmetic.times(scope, factor, image(own)) for own, factor in by_word(poly).items()))
 
 
-def _blocks(poly: Poly) -> list[Term]:
-    """The blocks of a matrix, if all of it is written in blocks."""
-    own = list(matrices.by_word(poly))
-    starts = [word[0] for word in own if not isinstance(word[0], Identity)]
-    ends = [children(word[-1])[0] for word in own if is_fn(word[-1], "transpose")]
-    rows, columns = (matrices.selectors_like(letters[0]) if letters else [] for letters in (starts, ends))
-    if not rows or not all(start in rows for start in starts):
+def product(scope: Scope, left: Poly, right: Poly) -> Poly:
+    """The product of two matrices whose shapes fit. Either may be a scalar."""
+    scope.meter.spend(len(left) * len(right) // 2)
+    return linearly(
+        scope, left, lambda first: linearly(scope, right, lambda second: word(scope, first + second))
+    )
+
+
+@matrix_product()
+def chained(scope: Scope, factors: Sequence[Poly]) -> list[Poly]:
+    """Multiply matrices in order. That gives scalars, from the runs that are 1×1, and at most one matrix."""
+    scalars: list[Poly] = []
+    runs: list[Poly] = []
+    for factor in factors:
+        own = matrix_shape(factor)
+        if own and runs and (matrix_shape(runs[-1]) or own)[1] is own[0]:
+            factor = product(scope, runs.pop(), factor)
+        if not factor:
+            return [{}]
+        (runs if matrix_shape(factor) else scalars).append(factor)
+    if len(runs) > 1:
+        raise UnsupportedError("the shapes of a product do not fit")
+    return scalars + runs
+
+
+@remembered
+def word(scope: Scope, own: Word) -> Poly:
+    """The normal form of a product of letters."""
+    own = tuple(letter for letter in own if not isinstance(letter, Identity)) or own[:1]
+    if not own:
+        return UNIT
+    if (result := relations.reduced(scope, own)) is not None:
+        return result
+    cuts = [place for place, letter in enumerate(own) if sides(letter)[0] is ONE]
+    cuts += [len(own)] * (sides(own[-1])[1] is ONE)
+    if len(cuts) < 2:
+        return single(mul(*own))
+    scalar, rest = own[cuts[0] : cuts[1]], own[: cuts[0]] + own[cuts[1] :]
+    return arithmetic.times(scope, _traced(scope, scalar), word(scope, rest))
+
+
+@matrix_atom()
+def _letter(scope: Scope, atom: Term) -> Poly:
+    """A matrix that no rewrite takes apart is a word of one letter."""
+    return word(scope, (atom,))
+
+
+def spliced(scope: Scope, before: Word, middle: Poly, after: Word) -> Poly:
+    return linearly(scope, middle, lambda own: word(scope, before + own + after))
+
+
+@lowers(Identity)
+def _identity(scope: Scope, term: Identity) -> Poly:
+    return word(scope, (Identity(dimension(term.size)),)) if shape_of(term) else UNIT
+
+
+@lowers("transpose")
+def _transpose(scope: Scope, term: Fn) -> Poly:
+    return transposed(scope, scope.normal(term.args[0]))
+
+
+def transposed(scope: Scope, poly: Poly) -> Poly:
+    return linearly(scope, poly, lambda own: _reversed(scope, own))
+
+
+@remembered
+@rewrite("transpose")
+def _reversed(scope: Scope, own: Word) -> Poly:
+    """(A B)ᵀ = Bᵀ Aᵀ, and transposition passes into inverses, sums and expectations."""
+    result = UNIT
+    for letter in reversed(own):
+        result = product(scope, result, _turned(scope, letter))
+    return result
+
+
+def _turned(scope: Scope, letter: Term) -> Poly:
+    match letter:
+        case Fn("transpose", (inner,)):
+            return word(scope, (inner,))
+        case Fn("kron", (first, second)):
+            return scope.normal(fn("kron", fn("transpose", first), fn("transpose", second)))
+        case Identity():
+            return word(scope, (letter,))
+        case Pow(base, exponent):
+            return scope.normal(Pow(fn("transpose", base), exponent))
+        case Table(row, column, body, (rows, columns)):
+            return scope.normal(Table(column, row, body, (columns, rows)))
+        case Expect(body, law):
+            return scope.normal(Expect(fn("transpose", body), law))
+        case Big("total"):
+            binders, guards, body = totals.opened(scope, letter)
+            return totals.total(scope, binders, guards, fn("transpose", body))
+    return word(scope, (fn("transpose", letter),))
+
+
+@lowers("tr")
+def _trace(scope: Scope, term: Fn) -> Poly:
+    return trace(scope, scope.normal(term.args[0]))
+
+
+def trace(scope: Scope, poly: Poly) -> Poly:
+    return linearly(scope, poly, lambda own: _cyclic(scope, own))
+
+
+@remembered
+@rewrite("cyclic trace")
+def _cyclic(scope: Scope, own: Word) -> Poly:
+    """tr(A B) = tr(B A) = tr(Bᵀ Aᵀ), tr I = n, and a 1×1 matrix is its own trace."""
+    if not own or isinstance(own[0], Identity):
+        return scope.normal(sides(own[0])[0]) if own else UNIT
+    for turn in rotations(own):
+        if sides(turn[0])[0] is ONE:
+            return word(scope, turn)
+    for turn in rotations(own):
+        if (result := relations.reduced(scope, turn)) is not None:
+            return trace(scope, result)
+    return _traced(scope, own)
+
+
+def _traced(scope: Scope, own: Word) -> Poly:
+    """The trace of a word that no rule shortens."""
+    if scope.style.entries:
+        return entries.summed_diagonal(scope, own)
+    for place, letter in enumerate(own):
+        if totals.is_total(letter):
+            binders, guards, body = totals.opened(scope, letter)
+            return totals.total(scope, binders, guards, fn("tr", mul(*own[:place], body, *own[place + 1 :])))
+        if is_fn(letter, "kron") and len(own) == 1 and all(map(is_square, letter.args)):
+            return scope.normal(mul(*(fn("tr", factor) for factor in letter.args)))
+    spellings = {mul(*turn): UNIT[()] for turn in _turns(own)}
+    for mirror, factor in _mirror_image(scope, own):
+        for turn in _turns(mirror):
+            if spellings.setdefault(mul(*turn), factor) != factor:
+                return {}
+    least = min(spellings, key=plainness)
+    return scaled(arithmetic.atom(scope, fn("tr", least)), spellings[least])
+
+
+def _turns(own: Word) -> list[Word]:
+    return [own] if sides(own[0])[0] is ONE else rotations(own)
+
+
+def _mirror_image(scope: Scope, own: Word) -> list[tuple[Word, fmpq]]:
+    """The transposed word and its sign, if the transpose of each letter is a letter again."""
+    mirror: Word = ()
+    factor = UNIT[()]
+    for letter in reversed(own):
+        match list(_turned(scope, letter).items()):
+            case [(((atom, 1),), sign)] if shape_of(atom) and sign in (1, -1):
+                mirror, factor = mirror + letters(atom), factor * sign
+            case _:
+                return []
+    return [(mirror, factor)] if len(mirror) == len(own) else []
+
+
+@written_as("tr", Call)
+def _written(term: Term) -> Term | None:
+    """The trace of a scalar is that scalar, and the letter that places block k is S_k."""
+    match term:
+        case Fn("tr", (inner,)) if not shape_of(inner):
+            return inner
+        case Call(name, (Num() as place, *_), _, shape) if name == SELECTOR:
+            return Sym("S", (num(place.value + 1),), shape)
+    return None
+
+
+def selector(place: int, sizes: tuple[Term, ...]) -> Term:
+    if len(sizes) == 1:
+        return Identity(sizes[0])
+    return Call(SELECTOR, (num(place), *sizes), (), (dimension(add(*sizes)), sizes[place]))
+
+
+def selectors_like(letter: Term) -> list[Term]:
+    """All the selectors of the partition that `letter` is one of, if it is one."""
+    if not isinstance(letter, Call) or letter.name != SELECTOR:
         return []
-    whole = term_of(poly)
-    return [mul(fn("transpose", row), whole, column) for row in rows for column in columns or [ONE]]
+    return [selector(place, letter.args[1:]) for place in range(len(letter.args) - 1)]
 
 
-def _forget(scope: Scope, inner: Scope) -> None:
-    current: Scope | None = inner
-    while current is not None:
-        current.word_rules, current.atom_rules = scope.word_rules, scope.atom_rules
-        current.memory.clear()
-        current = current.parent
+@lowers(Blocks)
+@rewrite("blocks")
+def _blocks(scope: Scope, term: Blocks) -> Poly:
+    """A block matrix is Σ S_i B_ij S_jᵀ, where S_iᵀ S_j = δ_ij I and Σ S_i S_iᵀ = I."""
+    heights, widths = block_sizes(term)
+    parts = []
+    for i, row in enumerate(term.rows):
+        for j, block in enumerate(row):
+            left = scope.normal(selector(i, heights))
+            right = scope.normal(fn("transpose", selector(j, widths)))
+            parts.append(product(scope, product(scope, left, scope.normal(block)), right))
+    return plus(*parts)
 
 
-def _add_rule(scope: Scope, at: Quantifier, poly: Poly, preferred: Term | None) -> None:
-    """Solve for a letter that occurs once, which removes it for good, or else for the greatest word."""
+@lowers("kron")
+def _kronecker(scope: Scope, term: Fn) -> Poly:
+    def joined(first: Word, second: Word) -> Poly:
+        if not first or not second:
+            return word(scope, first + second)
+        if isinstance(first[0], Identity) and isinstance(second[0], Identity):
+            return scope.normal(Identity(sides(term)[0]))
+        return word(scope, (fn("kron", mul(*first), mul(*second)),))
 
-    def rank(own: Word) -> tuple[bool, bool, bool, int, str]:
-        random = not isinstance(own[0], Expect) and not families(own[0]).isdisjoint(scope.random)
-        return own[0] is preferred, isinstance(own[0], Big | Expect), random, size(own[0]), sort_key(own[0])
-
-    grouped = matrices.by_word(poly)
-    lone = [own for own in grouped if len(own) == 1 and isinstance(own[0], Sym | Call | Expect | Big | Pow)]
-    for own in (*sorted(lone, key=rank, reverse=True), greatest := max(grouped, key=order)):
-        value = solved_for(at.inner, poly, own) if free_symbols(mul(*own)).issuperset(at.vars) else None
-        if value is None or isinstance(own[0], Identity):
-            continue
-        if not equations.mentions(at, term_of(value), mul(*own)) or (
-            own is greatest and not at.vars and len(own) > 1
-        ):
-            key, rule = matching.head(own[0]), at.fact((own, term_of(value)))
-            scope.word_rules = {**scope.word_rules, key: (*scope.word_rules.get(key, ()), rule)}
-            return
+    left, right = map(scope.normal, term.args)
+    return linearly(scope, left, lambda first: linearly(scope, right, lambda second: joined(first, second)))
 
 
-def reduced(scope: Scope, own: Word) -> Poly | None:
-    for step in (_by_premise, inverses.cancelled, _by_structure):
-        if (result := step(scope, own)) is not None:
-            return result
-    return None
+@lowers("vec")
+@rewrite("vec")
+def _stacked(scope: Scope, term: Fn) -> Poly:
+    """vec is linear, and leaves a column as it is."""
 
+    def stacked(own: Word) -> Poly:
+        return word(scope, own if not own or sides(own[-1])[1] is ONE else (fn("vec", mul(*own)),))
 
-@rewrite("a premise on matrices")
-def _by_premise(scope: Scope, own: Word) -> Poly | None:
-    """An instance of a matrix equation replaces the word that it was solved for, within any product."""
-    for start, letter in enumerate(own):
-        for rule in scope.word_rules.get(matching.head(letter), ()):
-            pattern, value = rule.content
-            found = own[start : start + len(pattern)]
-            if (
-                len(found) == len(pattern)
-                and (values := matching.instance(scope, rule, pattern, found)) is not None
-            ):
-                replacement = scope.applied(value, values)
-                return matrices.spliced(scope, own[:start], replacement, own[start + len(pattern) :])
-    return None
-
-
-def _neighbours(first: Term, second: Term) -> Term | None:
-    match first, second:
-        case Fn("transpose", (Call(matrices.SELECTOR, (i, *sizes)),)), Call(matrices.SELECTOR, (j, *others)):
-            if sizes == others:
-                return Identity(sides(second)[1]) if i is j else ZERO
-        case Call(matrices.SELECTOR, (Num(place), *sizes)), Fn("transpose", (other,)):
-            if other is first and place == len(sizes) - 1:
-                earlier = [matrices.selector(n, tuple(sizes)) for n in range(len(sizes) - 1)]
-                return sub(Identity(sides(first)[0]), add(*(mul(s, fn("transpose", s)) for s in earlier)))
-        case Fn("kron", (a, b)), Fn("kron", (c, d)):
-            if sides(a)[1] is sides(c)[0] and sides(b)[1] is sides(d)[0]:
-                return fn("kron", mul(a, c), mul(b, d))
-        case Fn("kron", (a, b)), Fn("vec", (x,)):
-            if sides(b)[1] is sides(x)[0] and sides(a)[1] is sides(x)[1]:
-                return fn("vec", mul(b, x, fn("transpose", a)))
-        case Fn("transpose", (Fn("vec", (a,)),)), Fn("vec", (b,)):
-            if sides(a) == sides(b):
-                return fn("tr", mul(fn("transpose", a), b))
-    return None
-
-
-@rewrite("neighbouring letters")
-def _by_structure(scope: Scope, own: Word) -> Poly | None:
-    """Blocks multiply as blocks, and Kronecker products as (A ⊗ B)(C ⊗ D) = AC ⊗ BD.
-
-    Also (A ⊗ B) vec X = vec(B X Aᵀ), and (vec A)ᵀ vec B = tr(Aᵀ B).
-    """
-    for place in range(len(own) - 1):
-        if (joint := _neighbours(own[place], own[place + 1])) is not None:
-            return matrices.spliced(scope, own[:place], scope.normal(joint), own[place + 2 :])
-    return None
+    return linearly(scope, scope.normal(term.args[0]), stacked)

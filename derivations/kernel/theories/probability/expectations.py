@@ -6,8 +6,9 @@ from itertools import combinations
 
 from flint import fmpq
 
-from derivations.kernel.core import arithmetic, brackets, facts, hypotheses, matching
+from derivations.kernel.core import arithmetic, brackets, facts, hypotheses, matching, signs
 from derivations.kernel.core.domains import is_unbounded
+from derivations.kernel.core.extensions import sign_of
 from derivations.kernel.core.polynomials import (
     Monomial,
     Poly,
@@ -23,8 +24,15 @@ from derivations.kernel.core.polynomials import (
 from derivations.kernel.core.randomness import variables
 from derivations.kernel.core.record import Proviso, rewrite
 from derivations.kernel.core.scope import Fact, Scope, lowers, remembered
-from derivations.kernel.theories.matrices import matrices
-from derivations.kernel.theories.sums import ranges, sums
+from derivations.kernel.theories.matrices import words
+from derivations.kernel.theories.matrices.letters import (
+    letters,
+    letters_of,
+    rotations,
+    scalars_of,
+    varying_part,
+)
+from derivations.kernel.theories.sums import ranges, totals
 from derivations.terms.build import INTEGERS, TRUE, all_of, conjuncts, fn, mul, num, power, sub
 from derivations.terms.nodes import Big, Cases, Entry, Expect, Fn, Property, Range, Rel, Term
 from derivations.terms.shapes import shape_of
@@ -55,7 +63,7 @@ def _mean(scope: Scope, monomial: Monomial, law: str) -> Poly:
         return bool(variables(scope.random, term, law))
 
     fixed = tuple(factor for factor in monomial if not varies(factor[0]))
-    before, middle, after = matrices.varying_part(monomial, varies)
+    before, middle, after = varying_part(monomial, varies)
     random = without(monomial, *dict(fixed))
     if not random:
         return {monomial: fmpq(1)}
@@ -64,9 +72,9 @@ def _mean(scope: Scope, monomial: Monomial, law: str) -> Poly:
     ):
         return _atom(scope, monomial, law)  # behind a random bracket, a constant needs no value
     if before or after:
-        random = monomial_of(dict(matrices.scalars_of(random)) | {mul(*middle): 1})
+        random = monomial_of(dict(scalars_of(random)) | {mul(*middle): 1})
         return arithmetic.times(
-            scope, {fixed: fmpq(1)}, matrices.spliced(scope, before, _mean(scope, random, law), after)
+            scope, {fixed: fmpq(1)}, words.spliced(scope, before, _mean(scope, random, law), after)
         )
     if fixed:
         return arithmetic.times(scope, {fixed: fmpq(1)}, _mean(scope, random, law))
@@ -79,31 +87,31 @@ def _mean(scope: Scope, monomial: Monomial, law: str) -> Poly:
 def _atom(scope: Scope, monomial: Monomial, law: str) -> Poly:
     body = product_term(monomial)
     if shape_of(body):
-        match list(matrices.transposed(scope, {monomial: fmpq(1)}).items()):
+        match list(words.transposed(scope, {monomial: fmpq(1)}).items()):
             case [(mirror, sign)] if sign == 1 and plainness(product_term(mirror)) < plainness(body):
                 letter = Expect(product_term(mirror), law)
-                value = matrices.word(scope, (letter,))
+                value = words.word(scope, (letter,))
                 if value == single(letter):
-                    return matrices.word(scope, (fn("transpose", letter),))
-                return matrices.transposed(scope, value)
+                    return words.word(scope, (fn("transpose", letter),))
+                return words.transposed(scope, value)
     return arithmetic.atom(scope, Expect(body, law))
 
 
 def _through_sum(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
     for atom, exponent in monomial:
-        own = matrices.letters(atom)
+        own = letters(atom)
         for place, letter in enumerate(own):
-            if exponent > 0 and sums.is_total(letter):
-                binders, guards, body = sums.opened(scope, letter)
+            if exponent > 0 and totals.is_total(letter):
+                binders, guards, body = totals.opened(scope, letter)
                 if any(
                     variables(scope.random, part, law)
                     for part in (*guards, *(domain for _, domain in binders))
                 ):
                     continue
-                if any(sums.is_infinite(domain) for _, domain in binders):
+                if any(totals.is_infinite(domain) for _, domain in binders):
                     scope.trail.append(_FUBINI)
                 rest = product_term(monomial_of(dict(monomial) | {atom: exponent - 1}))
-                return sums.total(
+                return totals.total(
                     scope, binders, guards, Expect(mul(rest, mul(*own[:place], body, *own[place + 1 :])), law)
                 )
     return None
@@ -112,7 +120,7 @@ def _through_sum(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
 def _through_trace(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
     match monomial:
         case ((Fn("tr", (inner,)), 1),):
-            turns = matrices.rotations(matrices.letters(inner))
+            turns = rotations(letters(inner))
             fixed = [
                 next(n for n, letter in enumerate(turn) if variables(scope.random, letter, law))
                 for turn in turns
@@ -137,8 +145,8 @@ def _as_product(scope: Scope, monomial: Monomial) -> Big | None:
             return product
         case ((Fn("exp", (exponent,)), count),):
             (parts,) = poly_of(exponent)
-            for atom in (atom for atom, e in parts if e == 1 and sums.is_total(atom)):
-                binders, guards, body = sums.opened(scope, atom)
+            for atom in (atom for atom, e in parts if e == 1 and totals.is_total(atom)):
+                binders, guards, body = totals.opened(scope, atom)
                 (var, kind), bare = binders[0], hypotheses.under(scope, binders, ())
                 ends = ranges.bounds(tuple(brackets.tidied(bare, guard) for guard in guards), var)
                 if len(binders) == 1 and kind is INTEGERS and ends and [*map(len, ends)] == [1, 1, 0]:
@@ -166,8 +174,8 @@ def _through_product(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
 
 def _parts(monomial: Monomial) -> list[tuple[list[Term], list[Term]]]:
     """Ways to split a monomial in two: some scalars and a prefix of the word, against the rest."""
-    scalars = [power(*factor) for factor in matrices.scalars_of(monomial)]
-    own = matrices.letters_of(monomial)
+    scalars = [power(*factor) for factor in scalars_of(monomial)]
+    own = letters_of(monomial)
     return [
         ([*chosen, *own[:cut]], [*(s for s in scalars if s not in chosen), *own[cut:]])
         for count in range(min(len(scalars), 3) + 1)
@@ -234,3 +242,10 @@ def _by_indices(scope: Scope, body: Term, one: Term, others: list[Term], apart: 
         )
         branches.append((Expect(replace(body, one, other)), same))
     return scope.normal(Cases((*branches, (apart, TRUE))))
+
+
+@sign_of(Expect)
+def _sign(scope: Scope, atom: Expect) -> int:
+    """An expectation has the signs that a sum of values of its body can have."""
+    own = signs.sign(scope, scope.normal(atom.body))
+    return signs.of_sum(own, own)

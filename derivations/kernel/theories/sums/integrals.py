@@ -1,16 +1,14 @@
 """The table of integrals. An entry applies only where its conditions show convergence."""
 
-from __future__ import annotations
-
 from math import comb, factorial
-from typing import TYPE_CHECKING
 
 from derivations.kernel.core import facts
 from derivations.kernel.core.domains import is_unbounded
 from derivations.kernel.core.polynomials import Poly, atoms_of, poly_of, term_of
 from derivations.kernel.core.record import rewrite
 from derivations.kernel.core.scope import Scope
-from derivations.kernel.theories.sums import ranges, sums
+from derivations.kernel.theories.sums import ranges, totals
+from derivations.kernel.theories.sums.steps import reduces_total
 from derivations.kernel.theories.sums.summands import (
     HIGHEST_MOMENT,
     Summand,
@@ -19,6 +17,7 @@ from derivations.kernel.theories.sums.summands import (
     positive,
     summand_of,
 )
+from derivations.kernel.theories.sums.totals import Total
 from derivations.terms.build import (
     HALF,
     INFINITY,
@@ -42,11 +41,10 @@ from derivations.terms.build import (
 from derivations.terms.nodes import Big, Interval, Pow, Rel, Term
 from derivations.terms.traverse import substitute, subterms
 
-if TYPE_CHECKING:
-    from derivations.kernel.theories.sums.sums import Total
 
-
-def evaluated(scope: Scope, piece: Total) -> Poly | None:
+@reduces_total(rank=700)
+def _evaluated(scope: Scope, piece: Total) -> Poly | None:
+    """A single integral along a path is looked up in the table."""
     (var, path), *others = piece.binders
     if not scope.style.closed_forms or others or piece.guards or var.shape or not isinstance(path, Interval):
         return None
@@ -157,5 +155,5 @@ def _moved(scope: Scope, piece: Total, f: Summand, low: Term, high: Term) -> Ter
         halves = [onwards(low, ONE)]
     else:
         return None
-    evaluated = not any(sums.is_total(atom) for half in halves for atom in atoms_of(scope.normal(half)))
+    evaluated = not any(totals.is_total(atom) for half in halves for atom in atoms_of(scope.normal(half)))
     return add(*halves) if evaluated else None

@@ -13,8 +13,8 @@ from derivations.kernel.core.polynomials import (
 )
 from derivations.kernel.core.record import rewrite
 from derivations.kernel.core.scope import Scope, lowers
-from derivations.kernel.theories import powers
-from derivations.kernel.theories.sums import dummies, ranges, sums
+from derivations.kernel.theories.powers import laws
+from derivations.kernel.theories.sums import naming, ranges, totals
 from derivations.terms.build import (
     INTEGERS,
     MINUS_ONE,
@@ -55,11 +55,11 @@ def _product(scope: Scope, term: Big) -> Poly:
             facts.is_integer(scope, poly_of(end)) for end in children(domain)
         )
     if shape_of(body) or not finite:
-        return dummies.opaque(scope, term)
+        return naming.opaque(scope, term)
     product = _product_of(var, domain, body, where)
     return next(
         poly
-        for step in (_written_out, _by_factors, dummies.opaque)
+        for step in (_written_out, _by_factors, naming.opaque)
         if (poly := step(scope, product)) is not None
     )
 
@@ -98,7 +98,7 @@ def _by_factors(scope: Scope, term: Big) -> Poly | None:
     if not signs.has(scope, count, signs.POSITIVE) and not facts.is_defined(scope, term_of(common)):
         return None
     parts = [_one_factor(scope, term, *factor) for factor in factors if factor not in fixed]
-    return arithmetic.times(scope, powers.raised_to(scope, common, count), *parts)
+    return arithmetic.times(scope, laws.raised_to(scope, common, count), *parts)
 
 
 def _one_factor(scope: Scope, term: Big, factor: Term, exponent: Exponent) -> Poly:
@@ -124,7 +124,7 @@ def _one_factor(scope: Scope, term: Big, factor: Term, exponent: Exponent) -> Po
             return scope.normal(Pow(factor.base, summed(term_of(degree))))
     if is_fn(factor, "abs"):
         own = _product_of(term.var, term.domain, factor.args[0], term.where)
-        return powers.root(scope, scope.normal(own), exponent)
+        return laws.root(scope, scope.normal(own), exponent)
     inner.doubt(Rel(">", factor, ZERO), customary=isinstance(factor, Sym | Call | Fn))
     whole = _irreducible(scope, _product_of(term.var, term.domain, factor, term.where))
     return arithmetic.to_power(scope, whole, int(exponent))
@@ -135,7 +135,7 @@ def _irreducible(scope: Scope, term: Big) -> Poly:
         for step in (_shifted, _split):
             if (result := step(scope, term, *children(term.domain))) is not None:
                 return scope.normal(result)
-    return dummies.opaque(scope, term)
+    return naming.opaque(scope, term)
 
 
 @rewrite("split a product")
@@ -177,7 +177,7 @@ def _split(scope: Scope, term: Big, low: Term, high: Term) -> Term | None:
 @rewrite("reindex a product")
 def _shifted(scope: Scope, term: Big, low: Term, high: Term) -> Term | None:
     """The dummy k of a product may become k + t or t - k."""
-    piece = sums.Total(((term.var, INTEGERS),), (), ((term.body, -1),))
+    piece = totals.Total(((term.var, INTEGERS),), (), ((term.body, -1),))
     if (anchor := ranges.anchor(scope, piece)) is None:
         return None
     _, slope, origin = anchor

@@ -10,6 +10,7 @@ from flint import fmpq_poly
 
 from derivations.kernel.core import brackets, facts, hypotheses
 from derivations.kernel.core.domains import SERIES
+from derivations.kernel.core.dummies import is_open_dummy
 from derivations.kernel.core.polynomials import (
     Poly,
     brackets_of,
@@ -27,13 +28,14 @@ from derivations.kernel.core.polynomials import (
 )
 from derivations.kernel.core.record import rewrite
 from derivations.kernel.core.scope import Binders, Scope
-from derivations.kernel.theories.sums import sums
+from derivations.kernel.theories.sums import totals
+from derivations.kernel.theories.sums.steps import reduces_total
 from derivations.terms.build import INTEGERS, ONE, ZERO, add, is_fn, mul, num, power, sub
 from derivations.terms.nodes import Add, Call, Entry, Rel, Sym, Term
 from derivations.terms.traverse import children, free_symbols, per_term, sort_key, substitute, subterms
 
 if TYPE_CHECKING:
-    from derivations.kernel.theories.sums.sums import Total
+    from derivations.kernel.theories.sums.totals import Total
 
 _LONGEST_ENUMERATION = 128
 FARTHEST_BOUNDARY = 8
@@ -92,7 +94,7 @@ def _directions(guard: Term) -> frozenset[tuple[Term, bool]]:
     """The dummies that a guard bounds, and whether from below."""
     side, inequality = brackets.side_of(guard), isinstance(guard, Rel) and guard.op == ">="
     slopes = [
-        (m[0][0], c) for m, c in side.items() if m and isinstance(m[0][0], Sym) and m[0][0].name[0] == "~"
+        (m[0][0], c) for m, c in side.items() if m and isinstance(m[0][0], Sym) and is_open_dummy(m[0][0])
     ]
     return frozenset(
         (var, below) for var, c in slopes for below in ((c > 0,) if inequality else (True, False))
@@ -101,7 +103,7 @@ def _directions(guard: Term) -> frozenset[tuple[Term, bool]]:
 
 def _at(scope: Scope, binders: Binders, guards: tuple[Term, ...], body: Term, var: Sym, value: Term) -> Poly:
     rest = tuple(substitute(guard, {var: value}) for guard in guards)
-    return sums.total(scope, _without(binders, var), rest, substitute(body, {var: value}))
+    return totals.total(scope, _without(binders, var), rest, substitute(body, {var: value}))
 
 
 @rewrite("one-point")
@@ -127,7 +129,7 @@ def is_inhabited(scope: Scope, piece: Total, known: tuple[Term, ...]) -> bool:
     for guard in missing:
         scope.doubt(guard)
     if not missing and any(isinstance(domain, Sym) for _, domain in piece.binders):
-        scope.trail.append(sums.NOT_EMPTY)
+        scope.trail.append(totals.NOT_EMPTY)
     return not missing
 
 
@@ -138,8 +140,9 @@ def axis_of(scope: Scope, guards: tuple[Term, ...], index: Term) -> Term | None:
     )
 
 
+@reduces_total(rank=200)
 @rewrite("split into chambers")
-def chambers(scope: Scope, piece: Total) -> Poly | None:
+def _chambers(scope: Scope, piece: Total) -> Poly | None:
     """A sum splits into the parts where j < k, j = k and j > k, or where k ≤ m and k > m."""
     if not scope.style.axes or not piece.is_finite:
         return None
@@ -154,20 +157,22 @@ def chambers(scope: Scope, piece: Total) -> Poly | None:
     return None
 
 
+@reduces_total(rank=300)
 @rewrite("excluded index")
-def without_exclusion(scope: Scope, piece: Total) -> Poly | None:
+def _without_exclusion(scope: Scope, piece: Total) -> Poly | None:
     """The sum over k ≠ i is the whole sum less its term at i, if that has a value. Else it splits at i."""
     for guard in piece.guards:
         if isinstance(guard, Rel) and guard.op == "!=" and piece.involves(guard):
             rest = tuple(other for other in piece.guards if other is not guard)
-            if sums.has_value(scope, piece, rest):
+            if totals.has_value(scope, piece, rest):
                 return minus(piece.under(scope, *rest), piece.under(scope, *rest, Rel("=", guard.left, ZERO)))
             return plus(*(piece.under(scope, *rest, Rel(op, guard.left, ZERO)) for op in "<>"))
     return None
 
 
+@reduces_total(rank=500)
 @rewrite("write out")
-def enumerated(scope: Scope, piece: Total) -> Poly | None:
+def _enumerated(scope: Scope, piece: Total) -> Poly | None:
     """A range of fixed, short length is written out term by term."""
     for var in indices(piece.binders):
         ends = [solved(brackets.side_of(g), var) for g in piece.guards if isinstance(g, Rel) and g.op == ">="]
@@ -180,8 +185,9 @@ def enumerated(scope: Scope, piece: Total) -> Poly | None:
     return None
 
 
+@reduces_total(rank=600)
 @rewrite("power sum")
-def power_sum(scope: Scope, piece: Total) -> Poly | None:
+def _power_sum(scope: Scope, piece: Total) -> Poly | None:
     """Σ k^p from a to b is (B(b + 1) - B(a)) / (p + 1) if a ≤ b.
 
     B is Bernoulli's polynomial of degree p + 1.
@@ -204,7 +210,9 @@ def power_sum(scope: Scope, piece: Total) -> Poly | None:
         binders = _without(piece.binders, var)
         if not binders:
             scope.doubt(Rel("<=", lows[0], highs[0]), customary=True)
-        return sums.total(scope, binders, (*others, Rel("<=", lows[0], reach)), mul(sub(above, below), rest))
+        return totals.total(
+            scope, binders, (*others, Rel("<=", lows[0], reach)), mul(sub(above, below), rest)
+        )
     return None
 
 
@@ -246,15 +254,16 @@ def anchor(scope: Scope, piece: Total) -> tuple[Sym, int, Term] | None:
     return None
 
 
+@reduces_total(rank=1000)
 @rewrite("reindex")
-def reindexed(scope: Scope, piece: Total) -> Poly | None:
+def _reindexed(scope: Scope, piece: Total) -> Poly | None:
     """The dummy k of a finite sum may become k + t or t - k."""
     if not piece.is_finite or (found := anchor(scope, piece)) is None:
         return None
     var, slope, origin = found
     change: dict[Sym, Term] = {var: add(origin, mul(num(slope), var))}
     guards = tuple(substitute(guard, change) for guard in piece.guards)
-    return sums.total(scope, piece.binders, guards, substitute(piece.body, change))
+    return totals.total(scope, piece.binders, guards, substitute(piece.body, change))
 
 
 def _usual_offset(scope: Scope, piece: Total, side: Poly) -> int | None:
@@ -268,8 +277,9 @@ def _usual_offset(scope: Scope, piece: Total, side: Poly) -> int | None:
     return -scope.style.first if len(slopes) == 1 and not outside else -1
 
 
+@reduces_total(rank=1100)
 @rewrite("peel or widen")
-def moved_boundary(scope: Scope, piece: Total) -> Poly | None:
+def _moved_boundary(scope: Scope, piece: Total) -> Poly | None:
     """The terms on a boundary may be peeled off. They may be let in and subtracted if they have a value."""
     for guard in piece.guards:
         side = brackets.side_of(guard)
@@ -281,6 +291,6 @@ def moved_boundary(scope: Scope, piece: Total) -> Poly | None:
             inside, edge = brackets.compared(">", side), brackets.compared("=", side)
             return plus(piece.under(scope, *rest, inside), piece.under(scope, *rest, edge))
         wider, edge = (brackets.compared(op, shifted(side, 1)) for op in (">=", "="))
-        if sums.has_value(scope, piece, (*rest, wider)):
+        if totals.has_value(scope, piece, (*rest, wider)):
             return minus(piece.under(scope, *rest, wider), piece.under(scope, *rest, edge))
     return None

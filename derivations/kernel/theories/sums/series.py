@@ -1,9 +1,6 @@
 """The table of sums and series. An entry applies only where its conditions show convergence."""
 
-from __future__ import annotations
-
 from math import factorial
-from typing import TYPE_CHECKING
 
 from flint import fmpz
 
@@ -12,7 +9,9 @@ from derivations.kernel.core.polynomials import Poly, minus, offset_of, poly_of,
 from derivations.kernel.core.record import rewrite
 from derivations.kernel.core.scope import Scope
 from derivations.kernel.theories.sums import ranges
+from derivations.kernel.theories.sums.steps import reduces_total
 from derivations.kernel.theories.sums.summands import Summand, given, natural, summand_of
+from derivations.kernel.theories.sums.totals import Total
 from derivations.terms.build import (
     INFINITY,
     MINUS_ONE,
@@ -31,11 +30,10 @@ from derivations.terms.build import (
 from derivations.terms.nodes import Add, Big, Fn, Pow, Range, Rel, Sym, Term
 from derivations.terms.traverse import free_symbols
 
-if TYPE_CHECKING:
-    from derivations.kernel.theories.sums.sums import Total
 
-
-def evaluated(scope: Scope, piece: Total) -> Poly | None:
+@reduces_total(rank=800)
+def _evaluated(scope: Scope, piece: Total) -> Poly | None:
+    """A single sum over a range is looked up in the table."""
     if not scope.style.closed_forms or len(piece.binders) != 1 or not ranges.indices(piece.binders):
         return None
     found = ranges.bounds(piece.guards, piece.vars[0])

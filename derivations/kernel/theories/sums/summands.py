@@ -1,19 +1,14 @@
 """The form in which the tables of sums and integrals look at a summand."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from derivations.kernel.core import facts
 from derivations.kernel.core.polynomials import Exponent, poly_of, product_term, value_of, without
 from derivations.kernel.core.scope import Scope
+from derivations.kernel.theories.sums.totals import Total
 from derivations.terms.build import ONE, ZERO, add, fn, is_fn, mul, num, sub
 from derivations.terms.nodes import Fn, Interval, Pow, Rel, Sym, Term
 from derivations.terms.traverse import free_symbols
-
-if TYPE_CHECKING:
-    from derivations.kernel.theories.sums.sums import Total
 
 HIGHEST_MOMENT = 12
 

@@ -6,7 +6,7 @@ from derivations.kernel.core import facts, matching
 from derivations.kernel.core.polynomials import atoms_of, brackets_of, term_of
 from derivations.kernel.proof import rules
 from derivations.kernel.proof.goals import Goal, Proof, Reduction
-from derivations.tactics.attempt import Search, step, then
+from derivations.tactics.attempt import Search, step, tactic, then
 from derivations.terms.build import conjuncts, negation, num
 from derivations.terms.nodes import Finite, ForAll, Logic, Member, Rel, Term
 from derivations.terms.traverse import families, free_symbols, substitute, subterms
@@ -37,6 +37,7 @@ def on_brackets(goal: Goal) -> Reduction | None:
     )
 
 
+@tactic(rank=100)
 def on_small_sizes(goal: Goal, search: Search) -> Proof | None:
     """An integer that the premises confine to a few values takes each in turn."""
     scope = goal.scope
@@ -48,6 +49,7 @@ def on_small_sizes(goal: Goal, search: Search) -> Proof | None:
     return None
 
 
+@tactic(rank=2000)
 def on_choices(goal: Goal, search: Search) -> Proof | None:
     """A member of a finite set takes each of its values, and a disjunction each of its options."""
     parts, options = list(subterms(term_of(goal.residual))), []
@@ -67,6 +69,7 @@ def on_choices(goal: Goal, search: Search) -> Proof | None:
     return then(_undecided(goal, options), search.case)
 
 
+@tactic(rank=2100)
 def on_doubts(goal: Goal, search: Search) -> Proof | None:
     """Decide what the normaliser would have liked to know: a sign, an empty range, a zero base."""
     present = set(subterms(term_of(goal.residual)))

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import islice, permutations
 
 from derivations.kernel.core.domains import SERIES, is_unbounded
+from derivations.kernel.core.dummies import is_closed
 from derivations.kernel.core.polynomials import poly_of, product_term, term_of, without
-from derivations.kernel.core.scope import is_closed
 from derivations.kernel.proof import rules
 from derivations.kernel.proof.goals import Goal, Proof
-from derivations.kernel.theories.calculus import calculus
-from derivations.kernel.theories.sums import sums
-from derivations.tactics.attempt import Search, first, plainly, step, then
+from derivations.kernel.theories.calculus import theorems
+from derivations.kernel.theories.sums import totals
+from derivations.tactics.attempt import WITH_SYMPY, Search, first, plainly, step, tactic, then
 from derivations.terms.build import ONE, TRUE, ZERO, add, div, is_fn, mul, neg, num, sub
 from derivations.terms.nodes import Big, Call, Entry, Fn, Interval, Limit, Pow, Rel, Sym, Term
 from derivations.terms.traverse import children, free_symbols, replace, size, sort_key, substitute, subterms
@@ -27,11 +27,12 @@ def has_explicit_total(goal: Goal) -> bool:
         return isinstance(part, Sym | Call | Entry) and bool(children(part)) and not is_closed(part)
 
     return any(
-        isinstance(p, Limit) or (sums.is_total(p) and not any(map(is_unknown, subterms(p))))
+        isinstance(p, Limit) or (totals.is_total(p) and not any(map(is_unknown, subterms(p))))
         for p in subterms(term_of(goal.residual))
     )
 
 
+@tactic(rank=300)
 def by_table(goal: Goal, search: Search) -> Proof | None:
     if goal.style.closed_forms or not has_explicit_total(goal):
         return None
@@ -63,7 +64,7 @@ def _antiderivatives(goal: Goal) -> Iterator[tuple[Term, Sym, Interval]]:
         for atom, exponent in monomial:
             if (
                 isinstance(atom, Big)
-                and sums.is_total(atom)
+                and totals.is_total(atom)
                 and isinstance(atom.domain, Interval)
                 and exponent == 1
             ):
@@ -87,7 +88,7 @@ def _from_boundary(goal: Goal) -> Iterator[tuple[Term, Sym, Interval]]:
     for path in dict.fromkeys(integral.domain for integral in _integrals(goal)):
         if isinstance(path, Interval) and isinstance(path.high, Sym):
             x = next(goal.new_symbols())
-            outside = {m: -c for m, c in goal.residual.items() if not any(map(sums.is_total, dict(m)))}
+            outside = {m: -c for m, c in goal.residual.items() if not any(map(totals.is_total, dict(m)))}
             boundary = term_of(
                 {m: c for m, c in outside.items() if path.high in free_symbols(product_term(m))}
             )
@@ -95,13 +96,14 @@ def _from_boundary(goal: Goal) -> Iterator[tuple[Term, Sym, Interval]]:
                 yield substitute(boundary, {path.high: x}), x, path
 
 
+@tactic(rank=2800)
 def by_parts(goal: Goal, search: Search) -> Proof | None:
     def integrated(goal: Goal, left: int) -> Proof | None:
         if left < _MOST_PARTS and (proof := plainly(goal)):
             return proof
         options = [*_from_boundary(goal), *_antiderivatives(goal)][:3] if left else []
         return first(
-            then(step(calculus.fundamental_theorem, goal, *option), lambda g: integrated(g, left - 1))
+            then(step(theorems.fundamental_theorem, goal, *option), lambda g: integrated(g, left - 1))
             for option in options
         )
 
@@ -148,20 +150,23 @@ def _substitutions(goal: Goal) -> Iterator[tuple[Big, Term, Interval]]:
             yield integral, function, Interval(target.high, target.low)
 
 
+@tactic(rank=2900)
 def by_substitution(goal: Goal, search: Search) -> Proof | None:
     if goal.op != "=":
         return None
-    reductions = filter(None, (step(calculus.substitution, goal, *option) for option in _substitutions(goal)))
+    reductions = filter(None, (step(theorems.substitution, goal, *option) for option in _substitutions(goal)))
     return first(
         then(reduction, plainly, search.onward) for reduction in islice(reductions, _MOST_SUBSTITUTIONS)
     )
 
 
+@tactic(rank=2700)
 def by_adjacent_paths(goal: Goal, search: Search) -> Proof | None:
-    reductions = (step(calculus.adjacent, goal, *pair) for pair in permutations(_integrals(goal)[:5], 2))
+    reductions = (step(theorems.adjacent, goal, *pair) for pair in permutations(_integrals(goal)[:5], 2))
     return first(then(reduction, search.onward) for reduction in reductions)
 
 
+@tactic(rank=2600)
 def by_mean_value(goal: Goal, search: Search) -> Proof | None:
     """A function of one variable that is not algebraic is followed from 0 or 1 by its derivative."""
     functions = [p for p in subterms(term_of(goal.residual)) if is_fn(p, *_TRANSCENDENTAL)]
@@ -171,7 +176,7 @@ def by_mean_value(goal: Goal, search: Search) -> Proof | None:
     x = variables[-1]
 
     def from_point(goal: Goal, start: Term) -> Proof | None:
-        reductions = (step(calculus.mean_value, goal, x, start, side) for side in (1, -1))
+        reductions = (step(theorems.mean_value, goal, x, start, side) for side in (1, -1))
         return then(next(filter(None, reductions), None), plainly, search.again)
 
     def around(start: Term) -> Proof | None:
@@ -182,14 +187,16 @@ def by_mean_value(goal: Goal, search: Search) -> Proof | None:
     return None if x in goal.scope.integers else first(map(around, starts))
 
 
+@tactic(rank=2500)
 def by_taylor(goal: Goal, search: Search) -> Proof | None:
     limits = [
         p for p in subterms(goal.term) if isinstance(p, Limit) and free_symbols(p) <= free_symbols(goal.term)
     ]
-    reductions = (step(calculus.taylor, goal, limit, order) for limit in limits[:2] for order in range(4))
+    reductions = (step(theorems.taylor, goal, limit, order) for limit in limits[:2] for order in range(4))
     return then(next(filter(None, reductions), None), plainly, search.case)
 
 
+@tactic(WITH_SYMPY)
 def by_sympy(goal: Goal, search: Search) -> Proof | None:
     """Ask SymPy for a limit, an integral or a series of explicit functions."""
 
@@ -198,11 +205,11 @@ def by_sympy(goal: Goal, search: Search) -> Proof | None:
         return None
     for term in subterms(goal.term):
         explicit = not any(isinstance(part, Call) for part in subterms(term))
-        if calculus.is_analytic(term) and explicit and free_symbols(term) <= free_symbols(goal.term):
+        if theorems.is_analytic(term) and explicit and free_symbols(term) <= free_symbols(goal.term):
             from derivations.tactics import oracle  # SymPy is slow to import
 
             if (value := oracle.closed_form(goal, term)) is not None:
-                if (reduction := step(calculus.computer_algebra, goal, term, value)) is not None:
+                if (reduction := step(theorems.computer_algebra, goal, term, value)) is not None:
                     return then(reduction, search.again)
             if isinstance(term, Big) and isinstance(term.domain, Interval):
                 x = next(goal.new_symbols())
@@ -210,7 +217,7 @@ def by_sympy(goal: Goal, search: Search) -> Proof | None:
                 factor = goal.scope.tidy(sub(*(replace(goal.term, term, value) for value in (ONE, ZERO))))
                 if function is not None:
                     reduction = step(
-                        calculus.fundamental_theorem, goal, mul(factor, function), x, term.domain
+                        theorems.fundamental_theorem, goal, mul(factor, function), x, term.domain
                     )
                     return then(reduction, search.without(by_sympy))
     return None

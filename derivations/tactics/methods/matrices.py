@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from derivations.kernel.core.polynomials import term_of
 from derivations.kernel.proof import rules
 from derivations.kernel.proof.goals import Goal, Proof
-from derivations.kernel.theories.matrices import inverses, matrices
-from derivations.tactics.atoms import closed_parts, simplified
-from derivations.tactics.attempt import Search, first, plainly, step, then
+from derivations.kernel.theories.matrices import inverses, reductions
+from derivations.kernel.theories.matrices.letters import by_word
+from derivations.tactics.attempt import Search, first, plainly, step, tactic, then
+from derivations.tactics.methods.atoms import closed_parts, simplified
 from derivations.terms.build import add, mul, power, sub
 from derivations.terms.nodes import Identity, Rel, Term
 from derivations.terms.shapes import shape_of, sides
@@ -18,13 +19,14 @@ _MOST_MULTIPLICATIONS = 4
 
 def _at_the_ends(goal: Goal) -> list[tuple[Term, str]]:
     """The inverses that begin or end a word, the largest first."""
-    words = [own for own in matrices.by_word(goal.residual) if own]
+    words = [own for own in by_word(goal.residual) if own]
     ends = [(own[end], side) for own in words for end, side in ((0, "left"), (-1, "right"))]
     return sorted(
         dict.fromkeys(end for end in ends if inverses.is_inverse(end[0])), key=lambda end: -size(end[0])
     )
 
 
+@tactic(rank=600)
 def cancel_inverses(goal: Goal, search: Search) -> Proof | None:
     """Multiply an equation until no word begins or ends with an inverse that the others lack."""
 
@@ -33,7 +35,9 @@ def cancel_inverses(goal: Goal, search: Search) -> Proof | None:
             return proof
 
         def by(end: tuple[Term, str]) -> Proof | None:
-            return then(step(rules.cancel_inverse, goal, *end), lambda subgoal: multiplied(subgoal, left - 1))
+            return then(
+                step(reductions.cancel_inverse, goal, *end), lambda subgoal: multiplied(subgoal, left - 1)
+            )
 
         return first(map(by, _at_the_ends(goal)[:3]))
 
@@ -46,7 +50,7 @@ def cancel_inverses(goal: Goal, search: Search) -> Proof | None:
 
 def _woodbury(goal: Goal, letter: Term) -> Iterator[Term]:
     """Expansions of the inverse of A + U V."""
-    grouped = matrices.by_word(goal.scope.normal(children(letter)[0]))
+    grouped = by_word(goal.scope.normal(children(letter)[0]))
     for own, factor in grouped.items() if len(grouped) > 1 else ():
         base = power(add(*(mul(term_of(f), *other) for other, f in grouped.items() if other is not own)), -1)
         for place in range(1, len(own)):
@@ -56,6 +60,7 @@ def _woodbury(goal: Goal, letter: Term) -> Iterator[Term]:
                 yield sub(base, mul(base, u, core, v, base))
 
 
+@tactic(rank=700)
 def by_woodbury(goal: Goal, search: Search) -> Proof | None:
     """An inverse inside a trace cannot be multiplied away, so it is expanded, if the expansion is defined."""
     letters = [
@@ -66,6 +71,7 @@ def by_woodbury(goal: Goal, search: Search) -> Proof | None:
     return then(reduction, search.without(by_woodbury))
 
 
+@tactic(rank=1600)
 def by_entries(goal: Goal, search: Search) -> Proof | None:
     parts = list(subterms(term_of(goal.residual)))
     if goal.style.entries or not any(shape_of(part) for part in parts):
@@ -74,6 +80,6 @@ def by_entries(goal: Goal, search: Search) -> Proof | None:
     def restyled(goal: Goal) -> Proof | None:
         if not shape_of(goal.term):
             return search.again(goal)
-        return then(step(rules.entrywise, goal), search.again)
+        return then(step(reductions.entrywise, goal), search.again)
 
     return then(step(rules.restyle, goal, goal.style._replace(entries=True)), restyled)

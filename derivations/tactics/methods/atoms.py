@@ -7,6 +7,7 @@ from math import lcm
 from flint import fmpq_mat
 
 from derivations.kernel.core import arithmetic, equations, matching
+from derivations.kernel.core.dummies import is_closed
 from derivations.kernel.core.polynomials import (
     UNIT,
     Poly,
@@ -18,10 +19,10 @@ from derivations.kernel.core.polynomials import (
     poly_of,
     term_of,
 )
-from derivations.kernel.core.scope import Scope, is_closed
+from derivations.kernel.core.scope import Scope
 from derivations.kernel.proof import rules
-from derivations.kernel.proof.goals import Goal, Proof
-from derivations.tactics.attempt import Prover, Search, plainly, step, then
+from derivations.kernel.proof.goals import Goal, Proof, Prover
+from derivations.tactics.attempt import Search, plainly, step, tactic, then
 from derivations.terms.build import ONE, ZERO, add, fn, is_fn, mul, num, sub
 from derivations.terms.nodes import Add, Big, Call, Expect, Fn, ForAll, Mul, Num, Pow, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
@@ -72,6 +73,7 @@ def _is_recurrence(statement: Term) -> bool:
     return shifted and not free_symbols(statement.body).isdisjoint(statement.vars)
 
 
+@tactic(rank=200)
 def instances(goal: Goal, search: Search) -> Proof | None:
     """A recurrence is no rewrite rule, so it is applied at the indices that the goal mentions."""
     recurrences = [h.statement for h in goal.hypotheses if h.sources and _is_recurrence(h.statement)]
@@ -91,12 +93,14 @@ def instances(goal: Goal, search: Search) -> Proof | None:
     return applied(goal, _MOST_INSTANCES) if recurrences else None
 
 
+@tactic(rank=900)
 def other_direction(goal: Goal, search: Search) -> Proof | None:
     if goal.style.descending or not equations.has_cyclic_rule(goal.scope):
         return None
     return then(step(rules.restyle, goal, goal.style._replace(descending=True)), search.onward)
 
 
+@tactic(rank=400)
 def finer_angles(goal: Goal, search: Search) -> Proof | None:
     angles = [part.args[0] for part in subterms(term_of(goal.residual)) if is_fn(part, "sin", "cos")]
     parts = lcm(*(int(c.q) for angle in angles for c in poly_of(angle).values()))
@@ -129,6 +133,7 @@ def _dependence(goal: Goal, arguments: list[Term]) -> tuple[Term, Term] | None:
     return None
 
 
+@tactic(rank=500)
 def related_exponentials(goal: Goal, search: Search) -> Proof | None:
     """Exponents with denominators can add up to others, as 1/(x + 1) and x/(x + 1) do to 1."""
     written = (part.args[0] for part in closed_parts(term_of(goal.residual)) if is_fn(part, "exp"))
@@ -148,6 +153,7 @@ def _is_function(term: Term) -> bool:
     )
 
 
+@tactic(rank=800)
 def equal_arguments(goal: Goal, search: Search) -> Proof | None:
     """Merge two atoms of one function whose arguments can be proved equal."""
     found = [part for part in closed_parts(term_of(goal.residual)) if _is_function(part)]

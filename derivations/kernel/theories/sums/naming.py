@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from flint import fmpq
 
 from derivations.kernel.core import arithmetic, brackets, hypotheses
+from derivations.kernel.core.dummies import lasting_dummy
 from derivations.kernel.core.polynomials import Poly, content, plus, product_term, scaled, term_of
 from derivations.kernel.core.scope import Binders, Scope, lowers
-from derivations.kernel.theories.sums import sums
+from derivations.kernel.theories.sums import totals
 from derivations.terms.build import TRUE, ZERO, all_of, neg
 from derivations.terms.nodes import Big, Range, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
@@ -27,7 +28,7 @@ from derivations.terms.traverse import (
 )
 
 if TYPE_CHECKING:
-    from derivations.kernel.theories.sums.sums import Total
+    from derivations.kernel.theories.sums.totals import Total
 
 _MOST_ORDERS = 120
 
@@ -40,7 +41,7 @@ def _height(term: Term) -> int:
 def _closed(variables: list[Sym], *parts: Term) -> dict[Sym, Sym]:
     """Names that differ from every name that is bound within `parts`, whatever surrounds them."""
     start = max(map(_height, parts))
-    return {var: Sym(f"#{start + place}", (), var.shape) for place, var in enumerate(variables)}
+    return {var: lasting_dummy(start + place, var.shape) for place, var in enumerate(variables)}
 
 
 def closed(term: Term) -> Term:
@@ -111,12 +112,11 @@ def nested(binders: Binders, where: Term, body: Term) -> Term:
     return body
 
 
-@lowers((Big, "max"), (Big, "min"))
 def opaque(scope: Scope, term: Big) -> Poly:
     """A big operator that no rule takes apart is known by its domain and its body."""
     var = scope.fresh_like(term.var)
     domain = (
-        Range(*(sums.bound(scope, end) for end in children(term.domain)))
+        Range(*(totals.bound(scope, end) for end in children(term.domain)))
         if isinstance(term.domain, Range)
         else term.domain
     )
@@ -134,3 +134,6 @@ def opaque(scope: Scope, term: Big) -> Poly:
             return plus(fixed, scaled(scope.normal(rest), scale))
     spelled = Big(term.op, var, domain, brackets.tidied(inner, where), arithmetic.canonical(inner, value))
     return arithmetic.atom(scope, closed(spelled))
+
+
+lowers((Big, "max"), (Big, "min"))(opaque)

@@ -12,12 +12,14 @@ from flint import fmpq
 from derivations.errors import UnsupportedError
 from derivations.kernel.core import arithmetic, brackets, facts, hypotheses, signs
 from derivations.kernel.core.domains import SERIES, is_unbounded
+from derivations.kernel.core.extensions import reduces_product
 from derivations.kernel.core.polynomials import (
     Monomial,
     Poly,
     atoms_of,
     brackets_of,
     is_guarded,
+    matrix_shape,
     plus,
     product_term,
     scaled,
@@ -26,8 +28,9 @@ from derivations.kernel.core.polynomials import (
 from derivations.kernel.core.randomness import applied
 from derivations.kernel.core.record import Proviso, rewrite
 from derivations.kernel.core.scope import Binders, Scope, lowers, remembered
-from derivations.kernel.theories.matrices import matrices
-from derivations.kernel.theories.sums import dummies, integrals, ranges, separation, series
+from derivations.kernel.theories.matrices.letters import letters
+from derivations.kernel.theories.sums import naming, ranges
+from derivations.kernel.theories.sums.steps import reduces_total
 from derivations.terms.build import (
     FALSE,
     INFINITY,
@@ -42,7 +45,7 @@ from derivations.terms.build import (
     power,
     sub,
 )
-from derivations.terms.nodes import Add, Big, Call, Entry, Finite, Fn, Interval, Mul, Range, Rel, Sym, Term
+from derivations.terms.nodes import Add, Big, Call, Entry, Finite, Interval, Mul, Range, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import free_symbols, substitute, subterms
 
@@ -99,12 +102,6 @@ def bound(scope: Scope, term: Term) -> Term:
     raise UnsupportedError("an infinite bound has no clear sign")
 
 
-def is_forward(scope: Scope, path: Interval) -> bool:
-    if is_unbounded(path):
-        return path.low is MINUS_INFINITY or path.high is INFINITY
-    return facts.holds(scope, Rel("<=", path.low, path.high))
-
-
 @lowers((Big, "sum"))
 def _sum(scope: Scope, term: Big) -> Poly:
     var = scope.fresh_like(term.var)
@@ -122,7 +119,7 @@ def _sum(scope: Scope, term: Big) -> Poly:
             if not all(
                 facts.is_integer(scope, scope.normal(end)) and not scope.is_random(end) for end in finite
             ):
-                return dummies.opaque(scope, Big("sum", var, Range(low, high), TRUE, body))
+                return naming.opaque(scope, Big("sum", var, Range(low, high), TRUE, body))
             index: Term = var
             if high is INFINITY and finite and scope.style.aligned:
                 # The whole series moves, so this shift is sound.
@@ -135,7 +132,7 @@ def _sum(scope: Scope, term: Big) -> Poly:
             return total(scope, ((var, domain),), tuple(guards), substitute(term.body, {term.var: index}))
         case Sym():
             return total(scope, ((var, arithmetic.named_set(scope, term.domain)),), (), body)
-    return dummies.opaque(scope, Big("sum", var, term.domain, TRUE, body))
+    return naming.opaque(scope, Big("sum", var, term.domain, TRUE, body))
 
 
 @lowers((Big, "integral"))
@@ -147,9 +144,9 @@ def _integral(scope: Scope, term: Big) -> Poly:
     path = Interval(bound(scope, term.domain.low), bound(scope, term.domain.high))
     if path.low is path.high:
         return {}
-    if is_forward(scope, path):
+    if facts.is_forward(scope, path):
         return total(scope, ((var, path),), (), body)
-    if is_forward(scope, backwards := Interval(path.high, path.low)):
+    if facts.is_forward(scope, backwards := Interval(path.high, path.low)):
         return scaled(total(scope, ((var, backwards),), (), body), -1)
     scope.doubt(Rel("<", path.low, path.high), customary=True)
     return total(scope, ((var, path),), (), body)
@@ -192,7 +189,7 @@ def opened(scope: Scope, atom: Term, beside: Binders = ()) -> tuple[Binders, tup
 def is_guard(scope: Scope, condition: Term) -> bool:
     """Whether a tidied condition compares integers, and has a value wherever it stands."""
     side = brackets.side_of(condition)
-    if not side or is_guarded(side) or scope.is_random(condition) or matrices.shape(side):
+    if not side or is_guarded(side) or scope.is_random(condition) or matrix_shape(side):
         return False
     if not scope.own.isdisjoint(free_symbols(condition)) and scope.own.isdisjoint(atoms_of(side)):
         return False  # such as x_k = 1, which bounds no dummy
@@ -219,23 +216,10 @@ def total(scope: Scope, binders: Binders, conditions: tuple[Term, ...], body: Te
 
 @remembered
 def _reduced(scope: Scope, piece: Total) -> Poly:
-    steps = (
-        _absorbed,
-        ranges.chambers,
-        ranges.without_exclusion,
-        separation.separated,
-        ranges.enumerated,
-        ranges.power_sum,
-        integrals.evaluated,
-        series.evaluated,
-        separation.regrouped,
-        ranges.reindexed,
-        ranges.moved_boundary,
-    )
-    for step in steps:
+    for step in reduces_total.of():
         if (result := step(scope, piece)) is not None:
             return result
-    return dummies.named(scope, piece)
+    return naming.named(scope, piece)
 
 
 def _can_join(scope: Scope, piece: Total, atom: Term) -> bool:
@@ -265,18 +249,19 @@ def joined(scope: Scope, piece: Total, atoms: list[Term]) -> Poly:
             bodies.append(power(atom, exponent))
             continue
         for _ in range(int(exponent)):
-            letters = list(matrices.letters(atom))
+            word = list(letters(atom))
             at = next(
                 n
-                for n, letter in enumerate(letters)
-                if is_total(letter) and (piece.involves(letter) or len(letters) == 1)
+                for n, letter in enumerate(word)
+                if is_total(letter) and (piece.involves(letter) or len(word) == 1)
             )
-            more, own, letters[at] = opened(scope, letters[at], binders)
+            more, own, word[at] = opened(scope, word[at], binders)
             binders, guards = binders + more, guards + own
-            bodies.append(mul(*letters))
+            bodies.append(mul(*word))
     return total(scope, binders, guards, mul(*bodies))
 
 
+@reduces_total(rank=100)
 @rewrite("sum of a sum")
 def _absorbed(scope: Scope, piece: Total) -> Poly | None:
     """Brackets on indices become guards. Nested sums become one; infinite ones need absolute convergence."""
@@ -288,15 +273,18 @@ def _absorbed(scope: Scope, piece: Total) -> Poly | None:
         atom
         for atom, exponent in piece.summand
         if exponent > 0 and not brackets_of(piece.summand)
-        if (letter := next((x for x in matrices.letters(atom) if is_total(x) and piece.involves(x)), None))
+        if (letter := next((x for x in letters(atom) if is_total(x) and piece.involves(x)), None))
         if _can_join(scope, piece, letter)
     ]
     return joined(scope, piece, inner) if inner else None
 
 
+@reduces_product(rank=400)
 @rewrite("product of sums")
-def flattened(scope: Scope, monomial: Monomial) -> Poly | None:
+def _flattened(scope: Scope, monomial: Monomial) -> Poly | None:
     """A product of finite sums over one axis is a single multiple sum."""
+    if not scope.style.axes:
+        return None
     axes: dict[Term | None, list[Term]] = {}
     for atom, exponent in monomial:
         if is_total(atom) and exponent > 0 and not shape_of(atom):
@@ -316,34 +304,3 @@ def flattened(scope: Scope, monomial: Monomial) -> Poly | None:
 def has_value(scope: Scope, piece: Total, guards: tuple[Term, ...]) -> bool:
     """Whether the summand has a value wherever `guards` hold."""
     return facts.is_defined_under(scope, piece.binders, guards, piece.body)
-
-
-def sign_of(scope: Scope, atom: Big) -> int:
-    if shape_of(atom):
-        return signs.ANY
-    if atom.op == "product" and not is_unbounded(atom.domain):
-        return _sign_of_product(scope, atom)
-    return _sign_of_total(scope, atom) if is_total(atom) else signs.ANY
-
-
-def _sign_of_product(scope: Scope, atom: Big) -> int:
-    var = scope.fresh_like(atom.var)
-    inner = hypotheses.over(scope, var, atom.domain)
-    own = signs.sign(inner, inner.normal(substitute(atom.body, {atom.var: var})))
-    return own | (signs.NONZERO if own & signs.NEGATIVE else signs.POSITIVE)
-
-
-def _sign_of_total(scope: Scope, atom: Big) -> int:
-    binders, guards, body = opened(scope, atom)
-    paths = [domain for _, domain in binders if isinstance(domain, Interval)]
-    if not all(is_forward(scope, path) for path in paths):
-        return signs.ANY
-    bare = hypotheses.under(scope, binders, ())
-    piece = Total(binders, tuple(brackets.tidied(bare, guard) for guard in guards), ())
-    inner = hypotheses.under(scope, binders, piece.guards)
-    own = signs.sign(inner, inner.normal(body))
-    own = signs.of_sum(own, own) or signs.ANY
-    solid = all(is_unbounded(path) or facts.holds(scope, Rel("<", path.low, path.high)) for path in paths)
-    measured = not any(isinstance(domain, Fn) for _, domain in binders)
-    is_strict = not own & signs.NIL and solid and measured and ranges.is_inhabited(scope, piece, ())
-    return own if is_strict else own | signs.NIL

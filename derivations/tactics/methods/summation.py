@@ -6,6 +6,7 @@ from itertools import permutations
 
 from derivations.kernel.core import arithmetic, brackets, facts, hypotheses
 from derivations.kernel.core.domains import SERIES
+from derivations.kernel.core.dummies import is_closed, is_lasting_dummy
 from derivations.kernel.core.polynomials import (
     Poly,
     minus,
@@ -16,13 +17,13 @@ from derivations.kernel.core.polynomials import (
     value_of,
     without,
 )
-from derivations.kernel.core.scope import Binders, Scope, is_closed
+from derivations.kernel.core.scope import Binders, Scope
 from derivations.kernel.proof import rules
 from derivations.kernel.proof.goals import Goal, Proof
-from derivations.kernel.proof.lemmas import with_body
-from derivations.kernel.theories.sums import dummies, ranges, sums
-from derivations.tactics.atoms import simplified
-from derivations.tactics.attempt import Prover, Search, first, step, then
+from derivations.kernel.theories.sums import comparison, naming, ranges, totals
+from derivations.kernel.theories.sums.comparison import with_body
+from derivations.tactics.attempt import Search, each_term, first, step, tactic, then
+from derivations.tactics.methods.atoms import simplified
 from derivations.terms.build import ONE, TRUE, ZERO, add, all_of, conjuncts, div, inside, is_fn, mul, neg, num
 from derivations.terms.nodes import Add, Big, Expect, Fn, ForAll, Num, Pow, Range, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
@@ -53,23 +54,23 @@ class Region:
 def region_of(scope: Scope, atom: Term) -> Region:
     if isinstance(atom, Expect):
         return Region(Expect(ONE, atom.law), (), (), scope, [atom.body])
-    binders, guards, body = sums.opened(scope, atom)
+    binders, guards, body = totals.opened(scope, atom)
     bare = hypotheses.under(scope, binders, ())
     guards = tuple(sorted((brackets.tidied(bare, guard) for guard in guards), key=sort_key))
-    over = dummies.nested(binders, all_of(*guards), ONE)
+    over = naming.nested(binders, all_of(*guards), ONE)
     return Region(over, binders, guards, hypotheses.under(scope, binders, guards), [body])
 
 
 def is_mean(atom: Term) -> bool:
-    return sums.is_total(atom) or isinstance(atom, Expect)
+    return totals.is_total(atom) or isinstance(atom, Expect)
 
 
 def regions(scope: Scope, poly: Poly) -> list[Region]:
     """Each monomial goes to the range of its largest sum."""
     found: dict[Term, Region] = {}
     for monomial, coefficient in poly.items():
-        if totals := [atom for atom, exponent in monomial if is_mean(atom) and exponent == 1]:
-            own = region_of(scope, atom := max(totals, key=size))
+        if means := [atom for atom, exponent in monomial if is_mean(atom) and exponent == 1]:
+            own = region_of(scope, atom := max(means, key=size))
             (body,) = own.bodies
             region = found.setdefault(own.over, own)
             if region is not own:
@@ -101,10 +102,6 @@ def is_awkward(term: Term) -> bool:
     )
 
 
-def each_term(prove: Prover) -> Prover:
-    return lambda goal: then(step(rules.termwise, goal), prove)
-
-
 def _values(goal: Goal, region: Region, summand: Term) -> Iterator[Term]:
     """What each term might be equal to."""
     if not shape_of(summand):
@@ -128,6 +125,7 @@ def share_of_the_rest(goal: Goal, region: Region) -> Term | None:
     return goal.scope.tidy(div(rest, region.total(ONE)))
 
 
+@tactic(rank=1400)
 def termwise(goal: Goal, search: Search) -> Proof | None:
     """Bring the sums over one range together, and compare their terms."""
     if goal.op != "=" or not any(any(map(is_awkward, r.bodies)) for r in regions(goal.scope, goal.residual)):
@@ -137,7 +135,7 @@ def termwise(goal: Goal, search: Search) -> Proof | None:
         for region in sorted(regions(goal.scope, goal.residual), key=lambda region: -len(region.binders)):
             parts = symmetrised(region)
             for value in _values(goal, region, add(*parts)) if any(map(is_awkward, region.bodies)) else ():
-                reduction = step(rules.gather, goal, region.over, (*parts, neg(value)))
+                reduction = step(comparison.gather, goal, region.over, (*parts, neg(value)))
                 if reduction and (zero := each_term(search.again)(reduction.subgoals[0])):
                     rest = search.case(reduction.subgoals[1])
                     return rest and Proof(reduction, (zero, rest))
@@ -146,15 +144,16 @@ def termwise(goal: Goal, search: Search) -> Proof | None:
     return simplified(goal, compared)
 
 
+@tactic(rank=1500)
 def factorwise(goal: Goal, search: Search) -> Proof | None:
     products = [part for part in subterms(goal.term) if isinstance(part, Big) and part.op == "product"]
     return first(
-        then(step(rules.factorwise, goal, *pair), search.again) for pair in permutations(products[:3], 2)
+        then(step(comparison.factorwise, goal, *pair), search.again) for pair in permutations(products[:3], 2)
     )
 
 
 def _dummies(term: Term) -> list[Sym]:
-    return [var for var in free_symbols(term) if var.name[0] == "#"]
+    return [var for var in free_symbols(term) if is_lasting_dummy(var)]
 
 
 def _ends(goal: Goal) -> tuple[list[Poly], list[Poly]]:
@@ -172,6 +171,7 @@ def _ends(goal: Goal) -> tuple[list[Poly], list[Poly]]:
     return lows, highs
 
 
+@tactic(rank=1700)
 def narrower(goal: Goal, search: Search) -> Proof | None:
     """Peel all sums and products down to the range that they share."""
     lows, highs = _ends(goal)
@@ -184,6 +184,7 @@ def narrower(goal: Goal, search: Search) -> Proof | None:
     )
 
 
+@tactic(rank=1800)
 def aligned(goal: Goal, search: Search) -> Proof | None:
     if goal.style.aligned or SERIES not in subterms(term_of(goal.residual)):
         return None
@@ -223,6 +224,7 @@ def _with_one_hot(goal: Goal, premises: list[tuple[Big, Term]], search: Search) 
     )
 
 
+@tactic(rank=1900)
 def in_chambers(goal: Goal, search: Search) -> Proof | None:
     """Order all dummies of one axis, among themselves and among the bounds that lie on it."""
     if goal.style.axes:
@@ -261,6 +263,7 @@ def _starts(goal: Goal, n: Sym) -> Iterator[Term]:
                 yield term_of(found[1])
 
 
+@tactic(rank=2400)
 def by_induction(goal: Goal, search: Search) -> Proof | None:
     residual = term_of(goal.residual)
     places = [term_of(high) for high in _ends(goal)[1]]

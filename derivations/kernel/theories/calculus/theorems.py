@@ -4,10 +4,10 @@ from math import factorial
 
 from derivations.kernel.core import arithmetic, facts
 from derivations.kernel.core.domains import conditions, is_unbounded
-from derivations.kernel.core.record import Proviso
+from derivations.kernel.core.record import Proviso, Unchecked
 from derivations.kernel.proof.goals import Goal, require, require_defined, rule
 from derivations.kernel.theories.calculus.derivatives import derivative
-from derivations.kernel.theories.sums import sums
+from derivations.kernel.theories.sums import totals
 from derivations.terms.build import (
     INFINITY,
     MINUS_INFINITY,
@@ -51,9 +51,9 @@ def _smooth_slope(goal: Goal, function: Term, x: Sym, path: Interval) -> Term:
     require(not rough and x not in free_symbols(path), "the function may not be smooth")
     require(not goal.scope.is_random(path), "the path is random")
     slope = derivative(function, x, goal.scope.trail, goal.workspace.meter)
-    low, high = (sums.bound(goal.scope, end) for end in (path.low, path.high))
+    low, high = (totals.bound(goal.scope, end) for end in (path.low, path.high))
     between: Term = TRUE
-    if sums.is_forward(goal.scope, Interval(low, high)):
+    if facts.is_forward(goal.scope, Interval(low, high)):
         between = all_of(*(Rel("<=", a, b) for a, b in ((low, x), (x, high)) if not is_unbounded(a, b)))
     require_defined(goal, ForAll((x,), between, Rel("=", function, slope)))
     return slope
@@ -136,7 +136,7 @@ def substitution(goal: Goal, integral: Big, inner: Term, path: Interval) -> list
     for end, point in zip(ends, (path.low, path.high), strict=True):
         if is_unbounded(end, point):
             require(
-                is_unbounded(point) and sums.bound(scope, mul(slope, point)) is sums.bound(scope, end),
+                is_unbounded(point) and totals.bound(scope, mul(slope, point)) is totals.bound(scope, end),
                 "other bounds",
             )
         else:
@@ -153,7 +153,7 @@ def adjacent(goal: Goal, first: Big, second: Big) -> list[Goal]:
     require(
         all(_always_evaluated(goal.term, part) for part in (first, second)), "the integrals may not exist"
     )
-    require(sums.bound(goal.scope, ends[1]) is sums.bound(goal.scope, ends[2]), "the paths do not meet")
+    require(totals.bound(goal.scope, ends[1]) is totals.bound(goal.scope, ends[2]), "the paths do not meet")
     x = next(goal.new_symbols())
     bodies = [substitute(part.body, {part.var: x}) for part in (first, second)]
     require(not goal.scope.normal(sub(*bodies)), "the integrands differ")
@@ -216,4 +216,7 @@ def computer_algebra(goal: Goal, term: Term, value: Term) -> list[Goal]:
     for statement, sources in goal.hypotheses:  # SymPy was told the signs of the symbols
         if isinstance(statement, Rel | Member) and not free_symbols(statement).isdisjoint(free_symbols(term)):
             goal.scope.trail.extend(sources)
+    cases = tuple(h.statement for h in goal.hypotheses if not h.sources and isinstance(h.statement, Rel))
+    complaint = "SymPy gives a closed form, but the evaluator cannot confirm it"
+    goal.scope.trail.append(Unchecked(Rel("=", term, value), cases, complaint))
     return [goal.about(replace(goal.term, term, value))]

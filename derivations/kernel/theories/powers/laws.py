@@ -9,6 +9,7 @@ from flint import fmpq, fmpz
 
 from derivations.errors import UnsupportedError
 from derivations.kernel.core import arithmetic, brackets, facts, signs
+from derivations.kernel.core.extensions import reduces_power, reduces_product, tied
 from derivations.kernel.core.lifting import entrywise
 from derivations.kernel.core.polynomials import (
     UNIT,
@@ -32,22 +33,21 @@ from derivations.kernel.core.polynomials import (
 )
 from derivations.kernel.core.record import rewrite
 from derivations.kernel.core.scope import Scope, lowers
-from derivations.kernel.theories.matrices import inverses, matrices
+from derivations.kernel.theories.matrices.letters import squared_norm
 from derivations.terms.build import HALF, MINUS_ONE, ONE, ZERO, add, div, fn, is_fn, mul, neg, num, power, sub
 from derivations.terms.nodes import Add, Big, Cases, Fn, Num, Pow, Rel, Term
-from derivations.terms.shapes import shape_of
 
 _LARGEST_FACTORED_BITS = 64
+
+tied.add("exp", "abs")
 
 
 @lowers(Pow)
 def _power(scope: Scope, term: Pow) -> Poly:
     exponent = scope.normal(term.exponent)
-    if shape_of(term.base):
-        return inverses.matrix_power(scope, term.base, exponent)
     value = value_of(exponent)
     if value is not None and is_fn(term.base, "norm"):
-        return scope.normal(power(matrices.squared_norm(*term.base.args), Fraction(value) / 2))
+        return scope.normal(power(squared_norm(*term.base.args), Fraction(value) / 2))
     if isinstance(value, int) and isinstance(term.base, Pow) and isinstance(term.base.exponent, Num):
         if term.base.exponent.value.denominator > 1:  # the square of a root needs no signs of factors
             return scope.normal(power(term.base.base, term.base.exponent.value * value))
@@ -89,7 +89,8 @@ def root(scope: Scope, base: Poly, exponent: Exponent) -> Poly:
     return arithmetic.settled(scope, {result: fmpq(1)})
 
 
-def reduced(scope: Scope, atom: Term, exponent: Exponent) -> Poly | None:
+@reduces_power(Pow, "abs")
+def _reduced(scope: Scope, atom: Term, exponent: Exponent) -> Poly | None:
     """A simpler form of a power of |f| or of (-1)^k."""
     match atom:
         case Pow(base) if base is MINUS_ONE and exponent != 1:
@@ -116,7 +117,8 @@ def _whole_part(scope: Scope, inner: Term, exponent: Exponent) -> Poly | None:
     return formal_product(rest, arithmetic.to_power(scope, side, whole))
 
 
-def joint_sign(scope: Scope, monomial: Monomial) -> Poly | None:
+@reduces_product(rank=200)
+def _joint_sign(scope: Scope, monomial: Monomial) -> Poly | None:
     """|f| |g| = ±f g where only the sign of the product is known."""
     unsigned = [atom for atom, e in monomial if is_fn(atom, "abs") and e >= 1]
     if len(unsigned) < 2:

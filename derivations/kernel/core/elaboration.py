@@ -1,15 +1,23 @@
-"""Unfolding definitions, and with them all derivatives and evaluations at a point."""
+"""What is done to a statement as written, before any premise applies: definitions are unfolded, and with
+them evaluations at a point and whatever a theory `elaborates`, such as derivatives.
+"""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from derivations.errors import UnsupportedError
 from derivations.kernel.core.domains import conditions
+from derivations.kernel.core.extensions import written_as
+from derivations.kernel.core.hooks import TrustedHook, kind_of
+from derivations.kernel.core.polynomials import Poly
 from derivations.kernel.core.randomness import applied, check_binders
 from derivations.kernel.core.record import Applied, Event, Meter, Used
-from derivations.kernel.theories.calculus.derivatives import DIRECTION, derivative
+from derivations.kernel.core.scope import Scope, lowers
 from derivations.terms.build import INFINITY, MINUS_INFINITY
 from derivations.terms.definitions import DefinitionTable
-from derivations.terms.nodes import At, Call, Define, Derivative, Entry, Fn, Limit, Sym, Term
+from derivations.terms.nodes import At, Call, Define, Fn, Limit, Sym, Term
 from derivations.terms.traverse import (
     Family,
     bound_by,
@@ -23,8 +31,22 @@ from derivations.terms.traverse import (
 _LARGEST_TERM = 200_000
 
 
-class Definitions(DefinitionTable):
-    """`trail` records the definitions that were unfolded."""
+elaborates: TrustedHook[Callable[[Elaborator, Any, frozenset[Family]], Term | None]] = TrustedHook(
+    "Elaboration"
+)
+"""By kind: an equal term, whose parts the handler has passed through `written_out` with the families held."""
+
+restates: TrustedHook[Callable[[Elaborator, Term, bool], Term | None]] = TrustedHook("Restatement")
+"""Under no kind, each in turn, on a whole unfolded statement: one that implies it if the flag says that it
+is the claim, and else one that follows from it.
+"""
+
+derivative_of: TrustedHook[Callable[[Term, Term, list[Event], Meter], Term]] = TrustedHook("Derivative")
+"""Under no kind: the derivative of a term by a variable, for the primes on a defined function."""
+
+
+class Elaborator(DefinitionTable):
+    """`trail` records the definitions that were unfolded, and what else was applied."""
 
     def __init__(
         self, definitions: Sequence[tuple[Define, int]], random: frozenset[Family], meter: Meter
@@ -41,9 +63,10 @@ class Definitions(DefinitionTable):
             else:
                 self.others.append((definition, premise))
 
-    def unfolded(self, term: Term, held: frozenset[Family] = frozenset()) -> Term:
-        """`term` without definitions, except those `held` as variables, and without derivatives."""
-        result = self.written_out(term, held) if self.table or _needs_work(term) else term
+    def elaborated(self, statement: Term, is_claim: bool) -> Term:
+        result = self.written_out(statement, frozenset())
+        for restate in restates.of():
+            result = restate(self, result, is_claim) or result
         if size(result) > _LARGEST_TERM:
             raise UnsupportedError(
                 f"with its definitions unfolded, a term has more than {_LARGEST_TERM} parts"
@@ -55,8 +78,8 @@ class Definitions(DefinitionTable):
         if not _needs_work(term) and families(term).isdisjoint(self.table):
             return term
         self.meter.spend()
-        if isinstance(term, Derivative):
-            return self._derivative(term.body, term.by, held)
+        if (known := elaborates.first(kind_of(term), self, term, held)) is not None:
+            return known
         result = super().written_out(term, held)
         if isinstance(term, At) and isinstance(result, At):
             if result.value in (INFINITY, MINUS_INFINITY):
@@ -70,24 +93,11 @@ class Definitions(DefinitionTable):
         value = self.written_out(value, held)
         for parameter, order in zip(parameters, term.orders if isinstance(term, Call) else (), strict=False):
             for _ in range(order):
-                value = derivative(value, parameter, self.trail, self.meter)
+                value = derivative_of.first(None, value, parameter, self.trail, self.meter)
         arguments = [self.written_out(argument, held) for argument in children(term)]
         written = zip(bound_by(self.table[family(term)]), parameters, strict=True)
         generic = {family(new) for old, new in written if family(old) in self.random}
         return applied(self.random | generic, value, dict(zip(parameters, arguments, strict=True)))
-
-    def _derivative(self, body: Term, by: Term, held: frozenset[Family]) -> Term:
-        variable = by.matrix if isinstance(by, Entry) else by
-        if not isinstance(variable, Sym):
-            raise UnsupportedError("a derivative is taken by something other than a variable")
-        if variable.name.startswith(DIRECTION):
-            return Derivative(self.written_out(body, held), by)
-        inner = held | {family(variable)}
-        self.trail.append(Applied("derivative"))
-        body = self.written_out(body, inner)
-        check_binders(self.random, body)
-        slope = derivative(body, self.written_out(by, inner), self.trail, self.meter)
-        return self.written_out(requiring(body, slope), held)
 
 
 def requiring(original: Term, value: Term) -> Term:
@@ -97,4 +107,15 @@ def requiring(original: Term, value: Term) -> Term:
 
 @per_term
 def _needs_work(term: Term) -> bool:
-    return isinstance(term, Derivative | At) or any(map(_needs_work, children(term)))
+    return bool(isinstance(term, At) or elaborates.of(kind_of(term))) or any(map(_needs_work, children(term)))
+
+
+@lowers("requiring")
+def _requiring(scope: Scope, term: Fn) -> Poly:
+    return scope.normal(term.args[0])
+
+
+@written_as("requiring")
+def _written(term: Fn) -> Term:
+    """A value that is defined only where another term is, shows as that value."""
+    return term.args[0]

@@ -18,9 +18,10 @@ from derivations.kernel.core.polynomials import (
 )
 from derivations.kernel.proof import rules
 from derivations.kernel.proof.goals import Goal, Proof
-from derivations.tactics.atoms import cleared, closed_parts
-from derivations.tactics.attempt import Search, first, plainly, step, then
+from derivations.kernel.theories.powers.inequalities import monotone
+from derivations.tactics.attempt import Search, first, plainly, step, tactic, then
 from derivations.tactics.candidates import Candidate, candidates, evident
+from derivations.tactics.methods.atoms import cleared, closed_parts
 from derivations.tactics.simplex import nonnegative_combination
 from derivations.terms.build import TRUE, ZERO, all_of, as_difference, inside, is_fn, mul, neg, num, power
 from derivations.terms.nodes import Big, Fn, ForAll, Rel, Sym, Term
@@ -36,6 +37,7 @@ def _is_inequality(goal: Goal) -> bool:
     return goal.op in (">=", ">") and not shape_of(goal.term)
 
 
+@tactic(rank=1000)
 def either_side(goal: Goal, search: Search) -> Proof | None:
     if goal.op != "!=" or shape_of(goal.term):
         return None
@@ -88,6 +90,7 @@ def _is_usable(goal: Goal, candidate: Candidate) -> bool:
         return False
 
 
+@tactic(rank=1100)
 def by_certificate(goal: Goal, search: Search) -> Proof | None:
     if not _is_inequality(goal):
         return None
@@ -111,6 +114,7 @@ def by_certificate(goal: Goal, search: Search) -> Proof | None:
     return None
 
 
+@tactic(rank=1200)
 def by_bounded_terms(goal: Goal, search: Search) -> Proof | None:
     """A premise that fixes a sum of non-negative terms bounds each of them."""
     for statement, _ in goal.hypotheses if _is_inequality(goal) else ():
@@ -134,6 +138,7 @@ def by_bounded_terms(goal: Goal, search: Search) -> Proof | None:
     return None
 
 
+@tactic(rank=1300)
 def by_maximum(goal: Goal, search: Search) -> Proof | None:
     """A maximum that is subtracted is bounded term by term. Any other bounds its own terms."""
     maxima = [p for p in closed_parts(term_of(goal.residual)) if isinstance(p, Big) and p.op == "max"]
@@ -157,6 +162,7 @@ def by_maximum(goal: Goal, search: Search) -> Proof | None:
     return None
 
 
+@tactic(rank=2200)
 def by_factors(goal: Goal, search: Search) -> Proof | None:
     """Divide by the factors of known sign, denominators among them."""
     if not _is_inequality(goal):
@@ -190,6 +196,7 @@ def _sides(goal: Goal) -> list[tuple[Term, Term]]:
     return [written, (above, below)] if written else [(above, below)]
 
 
+@tactic(rank=2300)
 def by_monotone_function(goal: Goal, search: Search) -> Proof | None:
     """Remove roots by squaring, logarithms by exponentiating, and powers by taking logarithms."""
     if shape_of(goal.term) or goal.op == "!=":
@@ -203,6 +210,6 @@ def by_monotone_function(goal: Goal, search: Search) -> Proof | None:
         for left, right in _sides(goal)[: 1 if function == "exp" else 2]:
             if function != "log" or ZERO not in (left, right):
                 last = search.again if function == "square" else prove
-                if proof := then(step(rules.monotone, goal, left, right, function), prove, last):
+                if proof := then(step(monotone, goal, left, right, function), prove, last):
                     return proof
     return None

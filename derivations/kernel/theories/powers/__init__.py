@@ -1,0 +1,1 @@
+"""Powers, roots, absolute values, exponentials and logarithms."""

@@ -1,0 +1,1 @@
+"""Tactics and candidate inequalities. Every file here is loaded, and registers its own."""
