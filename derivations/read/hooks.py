@@ -1,4 +1,4 @@
-r"""Where a notation registers. `registry.Hook` says how, and `shapes.hooks` has the hooks for shapes.
+r"""Where a notation registers. `registry.Hook` says how. See also `shapes.hooks` and `tex.parser.respelling`.
 
     @hooks.infix(r"\oplus")
     def exclusive_or(reader, node): ...

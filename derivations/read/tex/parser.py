@@ -2,55 +2,54 @@
 
 from collections.abc import Callable, Sequence
 
-from derivations.errors import LatexError, UnsupportedError
+from derivations.read.registry import Hook
 from derivations.read.tex import vocabulary as words
-from derivations.read.tex.alignment import TABLES, is_quantity, without_layout
-from derivations.read.tex.cursor import Cursor
-from derivations.read.tex.marks import marks
+from derivations.read.tex.alignment import is_quantity, without_layout
+from derivations.read.tex.atoms import (
+    BARS,
+    BINDING_NAMES,
+    FUNCTIONS,
+    INFIX,
+    OPERATORS,
+    PLUS_MINUS,
+    SEPARATORS,
+    STOPS,
+    TIMES,
+    AtomParser,
+)
 from derivations.read.tex.syntax import (
     EMPTY,
     Node,
     factors,
-    is_bracket,
     is_derivative,
-    is_unknown_command,
     joined,
     scripts,
     unbraced,
 )
 from derivations.read.tex.tokens import Token, is_letter, within_stack
-from derivations.read.tex.vocabulary import CLOSER_OF, CLOSERS, DIFFERENTIALS, INTEGRALS, RELATIONS
+from derivations.read.tex.vocabulary import CLOSERS, DIFFERENTIALS, INTEGRALS, RELATIONS
 
-_SIGNS = frozenset({"+", "-", r"\pm", r"\mp"})
-_TIMES = frozenset({"*", "/"}) | words.commands("cdot times odot otimes circ")
-_INFIX = words.commands("cup cap setminus oplus bmod mod")
-_SEPARATORS = (
-    frozenset({",", ";", ":", "|", "."}) | words.commands("mid | forall land lor") | words.IMPLICATIONS
-)
-_BARS = {"|": r"\lvert\rvert", r"\|": r"\lVert\rVert"}
-_STOPS = (
-    _SIGNS | _TIMES | _INFIX | _SEPARATORS | RELATIONS | CLOSERS | {"", "&", "\\\\", r"\over", r"\choose"}
-)
-_MARKS = _SIGNS | {"*", r"\cdot", r"\circ", r"\perp", r"\times", "."}
-_FUNCTIONS = frozenset(rf"\mathrm{{{name}}}" for name in words.FUNCTION_NAMES.values())
-_EXTREMA = frozenset(rf"\mathrm{{{name}}}" for name in words.EXTREMA)
-_OPERATORS = _FUNCTIONS | _EXTREMA | words.BIG_OPERATORS | INTEGRALS.keys() | {r"\nabla"}
+respelling: Hook[[list[Token]], list[Token]] = Hook()
+r"""`(tokens)`: other tokens for a formula that holds one of the signs. Every handler runs, one after another.
+
+It is for notation that the grammar lacks, which can be spelled as a command: `|a\rangle` as `\ket{a}`.
+"""
 
 
 @within_stack()
 def parse(tokens: Sequence[Token], text: str = "") -> Node:
     """The tree of a side, a statement or a list of statements. `text` is the source, for error messages."""
-    parser = _Parser(without_layout(tokens), text)
+    kept = without_layout(tokens)
+    for respell in respelling.handlers(tuple(token.text for token in kept)):
+        kept = respell(kept) or kept
+    parser = _Parser(kept, text)
     tree = parser.content()
     if parser.word:
         parser.fail(f"{parser.word} is not expected here")
     return tree
 
 
-class _Parser(Cursor):
-    open_bar = ""
-    in_integral = False
-
+class _Parser(AtomParser):
     def content(self) -> Node:
         r"""All that stands between two brackets."""
         top = self.listed()
@@ -62,7 +61,7 @@ class _Parser(Cursor):
     def listed(self) -> Node:
         """Items with separators or words between them. An item next to words may be empty."""
         parts, ops = [self.item(self.word.startswith(r"\text{") or self.word == r"\forall")], []
-        while (self.word in _SEPARATORS and self.word != self.open_bar) or self.word.startswith(r"\text{"):
+        while (self.word in SEPARATORS and self.word != self.open_bar) or self.word.startswith(r"\text{"):
             op = self.take().text
             if op == "|" and self.word == "|":
                 op = r"\|"
@@ -74,17 +73,17 @@ class _Parser(Cursor):
         return joined("list", parts, ops)
 
     def item(self, optional: bool) -> Node:
-        is_bar = self.word in _BARS and self.word != self.open_bar
+        is_bar = self.word in BARS and self.word != self.open_bar
         is_words = self.word.startswith(r"\text{") and not is_quantity(self.word, self.peek())
         is_words = is_words or self.word.startswith(r"\end{")
-        if optional and (is_words or (self.word in _STOPS - _SIGNS and not is_bar)):
+        if optional and (is_words or (self.word in STOPS - PLUS_MINUS and not is_bar)):
             return EMPTY._replace(start=self.tokens[self.place].start, end=self.tokens[self.place].start)
         if self.word == r"\forall":
             return EMPTY
         return self.between("chain", RELATIONS, self.infix)
 
     def infix(self) -> Node:
-        return self.between("infix", _INFIX, self.sum)
+        return self.between("infix", INFIX, self.sum)
 
     def between(self, kind: str, signs: frozenset[str], part: Callable[[], Node]) -> Node:
         parts, ops = [part()], []
@@ -96,16 +95,16 @@ class _Parser(Cursor):
         return joined(kind, parts, ops)
 
     def signed(self) -> str:
-        sign = self.take().text if self.word in _SIGNS else ""
+        sign = self.take().text if self.word in PLUS_MINUS else ""
         if self.word == "{":
             self.drop_idle_braces()
-        return sign or (self.take().text if self.word in _SIGNS else "")
+        return sign or (self.take().text if self.word in PLUS_MINUS else "")
 
     def sum(self) -> Node:
         start = self.tokens[self.place].start
         ops = [self.signed()]
         parts = [self.product()]
-        while self.word in _SIGNS:
+        while self.word in PLUS_MINUS:
             if self.peek() == "}" and parts[-1].text == "0":
                 # The side of a limit: x → 0+.
                 parts[-1] = self.node("script", "", (parts[-1], EMPTY, self.sign()), parts[-1].start)
@@ -118,14 +117,14 @@ class _Parser(Cursor):
         if self.tokens[place].text not in DIFFERENTIALS:
             return False
         following = self.tokens[place + 1].text
-        if following in ("(", "[") or following in _FUNCTIONS:
+        if following in ("(", "[") or following in FUNCTIONS:
             return self.tokens[place].text != "d" or self.tokens[place].spaced
         return is_letter(following) or following in words.ACCENTS or following == "{"
 
     def at_factor(self) -> bool:
-        if self.word in _BARS:
+        if self.word in BARS:
             return self.word != self.open_bar and self.opens_bars()
-        if self.word in _STOPS or self.word.startswith((r"\text{", r"\end{")):
+        if self.word in STOPS or self.word.startswith((r"\text{", r"\end{")):
             return False
         return not (self.in_integral and self.at_differential(self.place))
 
@@ -139,9 +138,9 @@ class _Parser(Cursor):
     def product(self, goes_on: Callable[[list[Node]], bool] | None = None) -> Node:
         parts, ops = [self.factor()], []
         while goes_on is None or goes_on(parts):
-            if self.word == "{" and self.peek() in _SIGNS:
+            if self.word == "{" and self.peek() in PLUS_MINUS:
                 self.drop_idle_braces()
-            if self.word in _TIMES:
+            if self.word in TIMES:
                 ops.append(self.take().text)
                 if self.in_integral and self.at_differential(self.place):
                     ops.pop()
@@ -161,11 +160,11 @@ class _Parser(Cursor):
 
     def factor(self) -> Node:
         self.descend()
-        if self.word in _OPERATORS or (self.word in (r"\partial", r"\cup", r"\cap") and self.peek() == "_"):
+        if self.word in OPERATORS or (self.word in (r"\partial", r"\cup", r"\cap") and self.peek() == "_"):
             node = self.operator()
-        elif self.word in _SIGNS:
+        elif self.word in PLUS_MINUS:
             sign = self.take()
-            signed = self.product(lambda _: self.word not in _TIMES and self.word != "|")
+            signed = self.product(lambda _: self.word not in TIMES and self.word != "|")
             node = self.node("sum", "", [signed], sign.start, [sign.text])
         else:
             node = self.scripted(self.atom())
@@ -175,84 +174,13 @@ class _Parser(Cursor):
         return node
 
     def differentiated(self, fraction: Node) -> Node:
-        if not self.at_factor() and self.word not in _SIGNS:
+        if not self.at_factor() and self.word not in PLUS_MINUS:
             return fraction
         return self.node("operator", r"\frac", (fraction, EMPTY, self.up_to_bar()), fraction.start)
 
     def up_to_bar(self) -> Node:
         """The bar of d/dx f(x)|_{x=0} applies to the derivative."""
         return self.product(lambda _: self.word != "|" or self.at_factor())
-
-    def limits(self) -> tuple[Node, Node, str]:
-        found = {"_": EMPTY, "^": EMPTY}
-        primes = ""
-        while self.word in ("_", "^", "'"):
-            token = self.take()
-            if token.text == "'":
-                primes += "'"
-            elif found[token.text]:
-                self.fail(f"a second {token.text} needs braces", token)
-            else:
-                found[token.text] = self.script(token)
-        marks = factors(found["^"])
-        rest = [mark for mark in marks if mark.text != r"\prime"]
-        if len(rest) < len(marks):
-            found["^"] = joined("product", rest, [""] * (len(rest) - 1)) if rest else EMPTY
-        return found["_"], found["^"], primes + "'" * (len(marks) - len(rest))
-
-    def script(self, mark: Token) -> Node:
-        if self.word == "-" and self.peek()[:1].isdigit():
-            raise UnsupportedError(f"{mark.text}-{self.peek()} needs braces: TeX takes only its sign")
-        if self.word in _MARKS or self.word.startswith(r"\text{"):
-            return self.sign()
-        if self.word != "{":
-            return self.argument(mark)
-        inside = self.flat_group()
-        if inside and (node := marks(inside)):
-            for _ in range(len(inside) + 2):
-                self.take()
-            return node
-        try:
-            return self.argument(mark)
-        except LatexError as error:
-            if inside is None:
-                raise
-            raise UnsupportedError(f"a script is not understood: {error.message}") from error
-
-    def sign(self) -> Node:
-        token = self.take()
-        return Node("sign", token.text, (), (), token.start, token.end)
-
-    def scripted(self, base: Node) -> Node:
-        depth = self.depth
-        while self.word in ("_", "^", "'", "!"):
-            self.descend()
-            if self.word == "!":
-                marks = self.take().text + (self.take().text if self.word == "!" else "")
-                base = self.node("command", marks, [base], base.start)
-                continue
-            below, above, primes = self.limits()
-            if base.kind == "script" and not (below and base.parts[1]) and not base.parts[2]:
-                base, below, primes = base.parts[0], below or base.parts[1], base.text + primes
-            base = self.node("script", primes, (base, below, above), base.start)
-        self.depth = depth
-        return base
-
-    def argument(self, command: Token) -> Node:
-        """One token or one braced group, as TeX takes it."""
-        if self.word.isdigit() and len(self.word) == 1:
-            return self.sign()._replace(kind="number")
-        if self.word[:1].isdigit():
-            digits = self.tokens[self.place]
-            self.tokens[self.place] = digits._replace(text=digits.text[1:], start=digits.start + 1)
-            self.word = digits.text[1:]
-            return Node("number", digits.text[0], (), (), digits.start, digits.start + 1)
-        if self.word in _STOPS or self.word in ("_", "^"):
-            self.fail(f"{command.text} needs an argument", command)
-        self.descend()
-        node = self.sign() if self.word in _OPERATORS else unbraced(self.atom())
-        self.depth -= 1
-        return node
 
     def operator(self) -> Node:
         token = self.take()
@@ -263,11 +191,11 @@ class _Parser(Cursor):
             self.fail(f"{name} cannot take a prime", token)
         if name in INTEGRALS:
             body, differentials = self.integrand(INTEGRALS[name])
-        elif not self.at_factor() and self.word not in _SIGNS and self.word not in _BARS:
+        elif not self.at_factor() and self.word not in PLUS_MINUS and self.word not in BARS:
             if self.word not in CLOSERS - {")"} and not self.word.startswith(r"\text{"):
                 self.fail(f"{name} needs something to act on", token)
             return self.node("script", "", (Node("sign", name), below, above), token.start)
-        elif name in words.BIG_OPERATORS or (name in _EXTREMA and below):
+        elif name in words.BIG_OPERATORS or (name in BINDING_NAMES and below):
             body = self.product()
         elif name in (r"\nabla", r"\partial"):
             body = self.up_to_bar()
@@ -277,7 +205,7 @@ class _Parser(Cursor):
 
     def operand_goes_on(self, name: str, parts: list[Node]) -> bool:
         """The operand of log is the run of plain factors after it: 2πσ², p(x), but not (a) b or x cos y."""
-        if self.word in _TIMES or not self.at_factor() or self.tokens[self.place].spaced:
+        if self.word in TIMES or not self.at_factor() or self.tokens[self.place].spaced:
             return False
         first = unbraced(scripts(parts[0])[0])
         if self.word in words.BIG_OPERATORS:
@@ -285,7 +213,7 @@ class _Parser(Cursor):
         if self.word == "e" and self.peek() == "^" and first.kind == "letter":
             return False
         is_closed = first.kind in ("group", "operator", "table") or first.text in (r"\frac", r"\binom", "!")
-        return not is_closed and self.word not in _OPERATORS
+        return not is_closed and self.word not in OPERATORS
 
     def integrand(self, count: int) -> tuple[Node, list[Node]]:
         outer, self.in_integral = self.in_integral, True
@@ -304,143 +232,7 @@ class _Parser(Cursor):
         found: list[Node] = []
         while len(found) < most and self.at_differential(self.place):
             self.take()
-            found.append(self.factor() if self.word in _FUNCTIONS else self.scripted(self.atom()))
+            found.append(self.factor() if self.word in FUNCTIONS else self.scripted(self.atom()))
             if self.word == "(" and not self.tokens[self.place].spaced and found[-1].text in "FGPQ":
                 found[-1] = joined("product", [found[-1], self.atom()], [""])
         return found
-
-    def atom(self) -> Node:
-        word = self.word
-        if is_letter(word):
-            token = self.take()
-            return Node("letter", word, (), (), token.start, token.end)
-        if word[:1].isdigit() or (word == "." and self.peek()[:1].isdigit()):
-            return self.number()
-        if word in CLOSER_OF:
-            return self.group()
-        if word in _BARS:
-            return self.bars()
-        if word in TABLES:
-            return self.table()
-        if word in (r"\frac", r"\binom", r"\sqrt", r"\substack") or word in words.ACCENTS:
-            return self.command()
-        if word in (r"\cdot", "*", ".") and self.peek() in _STOPS:
-            return self.sign()
-        if word in _STOPS or word in ("_", "^", "'", "!", "$", "\\") or word.startswith(r"\end{"):
-            self.fail(f"{word} is not expected here" if word else "the formula ends too early")
-        return self.unknown()
-
-    def unknown(self) -> Node:
-        """A command that is not known takes the braced groups after it."""
-        sign, arguments = self.sign(), []
-        while self.word == "{" and is_unknown_command(sign):
-            arguments.append(unbraced(self.group()))
-        return self.node("command", sign.text, arguments, sign.start) if arguments else sign
-
-    def number(self) -> Node:
-        first = self.take()
-        digits = "0." + self.take().text if first.text == "." else first.text
-        while len(self.word) == 3 and self.word.isdigit() and self.tokens[self.place].spaced:
-            digits += self.take().text
-        if self.word[:1].isdigit() or digits.count(".") > 1:
-            raise UnsupportedError("two numbers stand side by side")
-        return self.node("number", digits, (), first.start)
-
-    def enclosed(self, bar: str, read: Callable[[], Node]) -> Node:
-        around, self.open_bar, self.in_integral = (self.open_bar, self.in_integral), bar, False
-        content = read()
-        self.open_bar, self.in_integral = around
-        return content
-
-    def group(self) -> Node:
-        opener = self.take()
-        closer = CLOSER_OF[opener.text]
-        if self.word == closer:
-            content = EMPTY
-        elif (
-            opener.text == "{"
-            and self.peek() == "}"
-            and (self.word in _MARKS | _OPERATORS or r"\text" in self.word)
-        ):
-            content = self.sign()
-        else:
-            content = self.enclosed("", self.content)
-        is_interval = opener.text in "([" and self.word in (")", "]") and content.ops == (",",)
-        if self.word != closer and not is_interval:
-            if self.word and self.word not in CLOSERS:
-                self.fail(f"{self.word} is not expected here")
-            self.fail(f"this {opener.text} is never closed", opener)
-        brackets = opener.text + self.take().text
-        if brackets == "{}" and content.kind in ("letter", "number", "sign", "table"):
-            return content._replace(start=opener.start, end=self.tokens[self.place - 1].end)
-        if brackets == "{}" and (is_bracket(content) or (content.kind == "script" and not content.parts[2])):
-            return content
-        return self.node("group", brackets, [content], opener.start)
-
-    def bars(self) -> Node:
-        later = [place for place in self.ahead()[2:] if self.tokens[place].text == "|"]
-        opener = self.take()
-        is_double = opener.text == "|" == self.word and len(later) > 1 and later[1] == later[0] + 1
-        if is_double:
-            self.take()
-        content = self.enclosed(opener.text, self.content)
-        for _ in range(1 + is_double):
-            if self.take().text != opener.text:
-                self.fail(f"this {opener.text} is never closed", opener)
-        return self.node("group", _BARS[r"\|" if is_double else opener.text], [content], opener.start)
-
-    def command(self) -> Node:
-        token = self.take()
-        name = token.text
-        if name == r"\substack":
-            return self.stack(token)
-        degree = [self.group().parts[0]] if name == r"\sqrt" and self.word == "[" else []
-        arguments = [self.argument(token) for _ in range(1 + (name in (r"\frac", r"\binom")))]
-        if not all(arguments):
-            self.fail(f"an argument of {name} is empty", token)
-        base, below, above = scripts(arguments[0])
-        if (
-            name in words.ACCENTS
-            and base.kind == "letter"
-            and (not above or is_bracket(above) or name != r"\bar")
-        ):
-            letter = self.node("letter", f"{name}{{{base.text}}}", (), token.start)
-            if base is arguments[0]:
-                return letter
-            return self.node("script", arguments[0].text, (letter, below, above), token.start)
-        return self.node("command", name, arguments + degree, token.start)
-
-    def stack(self, token: Token) -> Node:
-        if self.take().text != "{":
-            self.fail(r"\substack needs an argument", token)
-        rows = [self.listed()]
-        while self.take().text == "\\\\" and self.word != "}":
-            rows.append(self.listed())
-        if self.tokens[self.place - 1].text != "}" and self.take().text != "}":
-            self.fail(r"this \substack is never closed", token)
-        parts = [part for row in rows for part in (row.parts if set(row.ops) == {","} else (row,))]
-        return joined("list", parts, [","] * (len(parts) - 1))
-
-    def table(self) -> Node:
-        opener = self.take()
-        name, rows = opener.text[len(r"\begin{") : -1], []
-        while self.word != rf"\end{{{name}}}":
-            start, cells = self.tokens[self.place].start, [self.cell()]
-            while self.word == "&":
-                self.take()
-                cells.append(self.cell())
-            if any(cells):
-                rows.append(self.node("list", "", cells, start, ["&"] * (len(cells) - 1)))
-            if self.word == "\\\\":
-                self.take()
-            elif self.word != rf"\end{{{name}}}":
-                self.fail(f"this {opener.text} is never closed", opener)
-        self.take()
-        return self.node("table", name, rows, opener.start)
-
-    def cell(self) -> Node:
-        while self.word == ",":
-            self.take()
-        if self.word in ("&", "\\\\") or self.word.startswith(r"\end{"):
-            return EMPTY
-        return self.enclosed("", self.content)
