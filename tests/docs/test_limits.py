@@ -25,6 +25,8 @@ CONSTANTS = {
     "One attempt at a step of a document, which gets several": "documents.search.proofs:WORK",
     "A term with its definitions unfolded": "kernel.core.elaboration:_LARGEST_TERM",
     "An exact number in a proof": "kernel.core.arithmetic:MOST_BITS",
+    "A polynomial that is factored or divided": "kernel.core.rings:MOST_ATOMS kernel.core.rings:MOST_TERMS"
+    " kernel.core.rings:HIGHEST_DEGREE",
     "A sum with fixed bounds that is written out": "kernel.theories.sums.ranges:_LONGEST_ENUMERATION",
     "A product with fixed bounds that is written out": "kernel.theories.sums.products:_LONGEST_ENUMERATION",
     "An exact number in a counterexample": "evaluate.numbers.scalars:MAX_BITS",

@@ -1,13 +1,11 @@
 """Sums, products, quotients and factors of normal forms."""
 
-from fractions import Fraction
 from functools import partial
-from math import lcm
 
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq
 
 from derivations.errors import UnsupportedError
-from derivations.kernel.core import equations
+from derivations.kernel.core import equations, rings
 from derivations.kernel.core.extensions import matrix_atom, matrix_product, reduces_power, reduces_product
 from derivations.kernel.core.hooks import kind_of
 from derivations.kernel.core.polynomials import (
@@ -43,7 +41,7 @@ from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import map_children
 
 MOST_BITS = 100_000
-_HIGHEST_FACTORED_DEGREE = 24
+_WORDS_PER_OPERATION = 32
 
 
 @lowers(Num)
@@ -109,8 +107,18 @@ def times(scope: Scope, *factors: Poly) -> Poly:
     result = UNIT
     for factor in sorted(factors, key=len):
         scope.meter.spend(len(result) * len(factor) // 3)
-        result = settled(scope, formal_product(result, factor)) if result is not UNIT else factor
+        if result is UNIT:
+            result = factor
+            continue
+        if words := len(result) * _long_words(factor) + len(factor) * _long_words(result):
+            scope.meter.spend(words // _WORDS_PER_OPERATION)
+        result = settled(scope, formal_product(result, factor))
     return _cancelled(scope, result)
+
+
+def _long_words(poly: Poly) -> int:
+    """The memory that large coefficients take. FLINT ends the process if there is none left."""
+    return sum([coefficient.height_bits() >> 6 for coefficient in poly.values()])
 
 
 def to_power(scope: Scope, base: Poly, exponent: int) -> Poly:
@@ -169,12 +177,9 @@ def _cancel(scope: Scope, group: Poly) -> Poly | None:
     for base, _ in next(iter(group)):
         if isinstance(base, Add) and len(group) >= len(base.args) and not is_guarded(poly_of(base)):
             common, rest = _common_factor(group)
-            ring = _Ring(scope, rest, poly_of(base))
-            if ring.fits:
-                quotient, remainder = divmod(ring.encode(rest), ring.encode(poly_of(base)))
-                if remainder.is_zero():
-                    outside = {merged(common, ((base, 1),)): fmpq(1)}
-                    return _cancelled(scope, settled(scope, formal_product(outside, ring.decode(quotient))))
+            if (quotient := rings.quotient(scope.meter, rest, poly_of(base))) is not None:
+                outside = {merged(common, ((base, 1),)): fmpq(1)}
+                return _cancelled(scope, settled(scope, formal_product(outside, quotient)))
     return None
 
 
@@ -202,42 +207,13 @@ def _factored(scope: Scope, term: Term) -> tuple[fmpq, Monomial]:
         return scale, merged(common, factors)
     parts = [(rest, 1)]
     if any(len(monomial) > 1 or exponent != 1 for monomial in rest for _, exponent in monomial):
-        ring = _Ring(scope, rest)
-        if ring.fits:
-            scale, found = ring.encode(rest).factor()
-            parts = [(constant(scale), 1), *((ring.decode(factor), int(count)) for factor, count in found)]
+        parts = rings.factors(scope.meter, rest)
     scale = fmpq(1)
     for part, count in parts:
         scale *= content(part) ** count
         if len(part) > 1:
             common = merged(common, ((term_of(primitive(part)), count),))
     return scale, common
-
-
-class _Ring:
-    """FLINT's polynomials in the atoms of some normal forms, whose exponents must not be negative."""
-
-    def __init__(self, scope: Scope, *polys: Poly) -> None:
-        self.parts: dict[Term, int] = {}
-        factors = [factor for poly in polys for monomial in poly for factor in monomial]
-        for base, exponent in factors:
-            self.parts[base] = lcm(self.parts.get(base, 1), exponent.denominator)
-        self.fits = all(0 <= e * self.parts[base] <= _HIGHEST_FACTORED_DEGREE for base, e in factors)
-        self.context = fmpq_mpoly_ctx.get(("x", max(len(self.parts), 1)), "lex")
-        scope.meter.spend(4 + len(factors))
-
-    def encode(self, poly: Poly) -> fmpq_mpoly:
-        def degrees(own: dict[Term, Exponent]) -> tuple[int, ...]:
-            return tuple(int(own.get(base, 0) * parts) for base, parts in self.parts.items())
-
-        return self.context.from_dict({degrees(dict(monomial)): c for monomial, c in poly.items()})
-
-    def decode(self, poly: fmpq_mpoly) -> Poly:
-        def monomial(degrees: tuple[int, ...]) -> Monomial:
-            pairs = zip(self.parts.items(), degrees, strict=False)
-            return monomial_of({base: Fraction(int(d), parts) for (base, parts), d in pairs if d})
-
-        return {monomial(degrees): c for degrees, c in poly.to_dict().items()}
 
 
 def denominators(poly: Poly) -> Monomial:

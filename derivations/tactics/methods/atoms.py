@@ -123,6 +123,7 @@ def _dependence(goal: Goal, arguments: list[Term]) -> tuple[Term, Term] | None:
     monomials = list({monomial: None for poly in polys for monomial in poly})
     if not monomials:
         return None
+    goal.workspace.meter.spend(len(polys) * len(monomials) // 16)
     reduced, rank = fmpq_mat([[poly.get(monomial, 0) for poly in polys] for monomial in monomials]).rref()
     pivots = [next(j for j in range(len(polys)) if reduced[i, j]) for i in range(rank)]
     for place, argument in enumerate(arguments):
