@@ -15,6 +15,8 @@ from derivations.kernel.core.scope import Binders, Scope, remembered
 from derivations.terms.build import INFINITY, INTEGERS, MINUS_INFINITY, REALS, any_of, negation, sub
 from derivations.terms.nodes import Big, Finite, Fn, ForAll, Interval, Logic, Member, Pow, Rel, Term
 
+_COMPOUND = (Fn, Pow, Big)
+
 
 @remembered
 def holds(scope: Scope, statement: Term) -> bool:
@@ -98,7 +100,7 @@ def _is_declared_integer(scope: Scope, term: Term) -> bool:
 def _is_integer_atom(scope: Scope, atom: Term) -> bool:
     if _is_declared_integer(scope, atom):
         return True
-    return bool(isinstance(atom, Fn | Pow | Big) or integer_valued.of(type(atom))) and _is_whole(scope, atom)
+    return bool(isinstance(atom, _COMPOUND) or integer_valued.of(type(atom))) and _is_whole(scope, atom)
 
 
 @remembered

@@ -63,7 +63,8 @@ def contradiction(assumed: list[Row], known: Iterable[Row], spend: Callable[[int
                 counts.setdefault(variable, [0, 0])[c > 0] += 1
         if not counts:
             break
-        variable = min(counts, key=lambda key: counts[key][0] * counts[key][1])
+        costs = [below * above for below, above in counts.values()]
+        variable = list(counts)[costs.index(min(costs))]
         lowers = [row for row in rows if row.coefficients.get(variable, 0) > 0]
         uppers = [row for row in rows if row.coefficients.get(variable, 0) < 0]
         spend(1 + len(lowers) * len(uppers) // 4)

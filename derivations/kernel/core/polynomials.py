@@ -189,9 +189,15 @@ def brackets_of(monomial: Monomial) -> list[Term]:
 
 
 def is_guarded(poly: Poly) -> bool:
-    return any(map(brackets_of, poly))
+    return any(map(_has_bracket, poly))
 
 
+@lru_cache(maxsize=8192)
+def _has_bracket(monomial: Monomial) -> bool:
+    return bool(brackets_of(monomial))
+
+
+@lru_cache(maxsize=8192)
 def word_of(monomial: Monomial) -> Term | None:
     return next((atom for atom, _ in monomial if shape_of(atom)), None)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any, NamedTuple, TypeVar
@@ -82,7 +81,9 @@ def remembered(function: F) -> F:
         scope.meter.spend()
         start = len(trail)
         value = function(scope, *args)
-        trail[start:] = events = tuple(dict.fromkeys(trail[start:]))
+        events: tuple[Event, ...] = ()
+        if len(trail) > start:
+            trail[start:] = events = tuple(dict.fromkeys(trail[start:]))
         scope.memory[key] = value, events
         return value
 
@@ -120,7 +121,8 @@ class Scope:
         return (*collections, self.atom_rules, self.monomial_rules, self.word_rules)
 
     def child(self, binders: Binders, guards: tuple[Term, ...]) -> Scope:
-        inner = copy.copy(self)
+        inner = Scope.__new__(Scope)  # `copy.copy` takes several times as long
+        inner.__dict__.update(self.__dict__)
         inner.parent, inner.binders, inner.guards = self, binders, guards
         inner.own, inner.memory = frozenset(var for var, _ in binders), {}
         inner.depth = self.next_number(binders)
@@ -139,6 +141,8 @@ class Scope:
 
     def normal(self, term: Term) -> Poly:
         """The normal form of `term`, equal to it wherever it is defined."""
+        if self.parent is None:
+            return _normal(self, term)
         scope, free = self, free_symbols(term)
         while scope.parent is not None and scope.own.isdisjoint(free):
             scope = scope.parent

@@ -142,7 +142,7 @@ def _atom_ball(atom: Term) -> arb:
 
 
 def row(scope: Scope, poly: Poly, strict: bool, sources: tuple[Event, ...] = ()) -> Row:
-    scale = lcm(*(int(c.q) for c in poly.values()))
+    scale = lcm(*[int(c.q) for c in poly.values()])
     coefficients = {monomial: int(c * scale if scale > 1 else c) for monomial, c in poly.items()}
     offset, start = coefficients.pop((), 0), len(scope.trail)
     integral = all(facts.is_integral(scope, monomial) for monomial in coefficients)
