@@ -43,7 +43,7 @@ class Name(NamedTuple):
     @property
     def is_bare(self) -> bool:
         """Whether it is one letter or word, in any font, with nothing on or beside it."""
-        return self == Name(self.letter, self.font)
+        return self == Name(self.letter, self.font) and " " not in self.letter
 
     @property
     def labels(self) -> tuple[str, ...]:

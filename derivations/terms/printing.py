@@ -36,13 +36,14 @@ from derivations.terms.nodes import (
     Term,
 )
 from derivations.terms.plaintext import plain
+from derivations.terms.registry import prints
 from derivations.terms.traverse import children, per_term
 
-__all__ = ["array_name", "latex", "plain"]
+__all__ = ["array_name", "at_level", "fenced", "latex", "listed", "plain"]
 
 # How tightly a printed term holds together. An OPEN one, such as a sum, swallows the factors after it.
-_STATEMENT, _SUM, _OPEN, _PRODUCT, _POWER, _ATOM = range(6)
-_Printed = tuple[str, int]
+STATEMENT, SUM, OPEN, PRODUCT, POWER, ATOM = range(6)
+Printed = tuple[str, int]
 
 _CONSTANTS = {"pi": r"\pi", "infinity": r"\infty", "integers": r"\mathbb{Z}", "reals": r"\mathbb{R}"}
 _RELATIONS = {"!=": r"\ne", "<=": r"\le", ">=": r"\ge"}
@@ -81,20 +82,20 @@ def array_name(entry: Sym) -> str:
     return _HOLE.sub(r"\\cdot", entry.name)
 
 
-def _fenced(text: str, left: str = "(", right: str = ")") -> str:
+def fenced(text: str, left: str = "(", right: str = ")") -> str:
     return rf"\left{left}{text}\right{right}" if _TALL.search(text) else f"{left}{text}{right}"
 
 
-def _at(term: Term, level: int) -> str:
+def at_level(term: Term, level: int) -> str:
     text, own = _printed(term)
-    return text if own >= level else _fenced(text)
+    return text if own >= level else fenced(text)
 
 
 def _script(text: str) -> str:
     return text if len(text) == 1 else f"{{{text}}}"
 
 
-def _listed(terms: Iterable[Term]) -> str:
+def listed(terms: Iterable[Term]) -> str:
     return ", ".join(map(latex, terms))
 
 
@@ -114,33 +115,33 @@ def _filled(template: str, args: tuple[Term, ...]) -> str:
     return _HOLE.sub(fill, template)
 
 
-def _named(name: str, indices: tuple[Term, ...]) -> _Printed:
+def _named(name: str, indices: tuple[Term, ...]) -> Printed:
     if "#" in name or not indices:
         text = _filled(name, indices)
     else:
         text = (f"{{{name}}}" if "_" in name else name) + _subscript(indices)
-    return text, _POWER if "^" in name or name.endswith("'") else _ATOM
+    return text, POWER if "^" in name or name.endswith("'") else ATOM
 
 
-def _call(call: Call) -> _Printed:
+def _call(call: Call) -> Printed:
     text = _filled(call.name, call.args)
     if re.match(r"-?#\d+ ?[+-]", call.name):
-        return text, _SUM
+        return text, SUM
     if not any(call.orders):
-        return text, _ATOM if text.endswith((")", "]")) or "#" not in call.name else _POWER
+        return text, ATOM if text.endswith((")", "]")) or "#" not in call.name else POWER
     head, bracket, rest = text.partition("(")
     if len(call.args) == 1 and call.orders[0] <= 3 and "^" not in head:
-        return head + "'" * call.orders[0] + bracket + rest, _POWER
+        return head + "'" * call.orders[0] + bracket + rest, POWER
     places = (rf"\partial_{{{place}}} " * order for place, order in enumerate(call.orders, 1))
-    return "".join(places) + text, _PRODUCT
+    return "".join(places) + text, PRODUCT
 
 
-def _number(value: Fraction) -> _Printed:
+def _number(value: Fraction) -> Printed:
     if value < 0:
-        return "-" + _number(-value)[0], _SUM
+        return "-" + _number(-value)[0], SUM
     if value.denominator == 1:
-        return _digits(value.numerator), _ATOM
-    return rf"\frac{{{_digits(value.numerator)}}}{{{_digits(value.denominator)}}}", _POWER
+        return _digits(value.numerator), ATOM
+    return rf"\frac{{{_digits(value.numerator)}}}{{{_digits(value.denominator)}}}", POWER
 
 
 def _digits(value: int) -> str:
@@ -148,10 +149,10 @@ def _digits(value: int) -> str:
     return str(value) if value.bit_length() < 10_000 else rf"\text{{a {value.bit_length()}-bit number}}"
 
 
-def _sum(args: tuple[Term, ...]) -> _Printed:
-    texts = [_fenced(latex(arg)) if isinstance(arg, Add) else _at(arg, _SUM) for arg in args] or ["0"]
+def _sum(args: tuple[Term, ...]) -> Printed:
+    texts = [fenced(latex(arg)) if isinstance(arg, Add) else at_level(arg, SUM) for arg in args] or ["0"]
     rest = (f" - {text[1:]}" if text.startswith("-") else f" + {text}" for text in texts[1:])
-    return texts[0] + "".join(rest), _SUM
+    return texts[0] + "".join(rest), SUM
 
 
 def _may_be_matrix(term: Term) -> bool:
@@ -167,12 +168,12 @@ def _divisor(factor: Term) -> Term | None:
     return None if divisor is None or _may_be_matrix(divisor) else divisor
 
 
-def _juxtaposed(factors: list[Term]) -> _Printed:
+def _juxtaposed(factors: list[Term]) -> Printed:
     if len(factors) <= 1:
         return _printed(factors[0] if factors else ONE)
     text = ""
     for place, factor in enumerate(factors):
-        piece = _at(factor, _OPEN if place == len(factors) - 1 else _PRODUCT)
+        piece = at_level(factor, OPEN if place == len(factors) - 1 else PRODUCT)
         if text and (piece[0].isdigit() or (text[-1].isdigit() and piece.startswith(r"\frac"))):
             text += r" \cdot "
         elif text:
@@ -180,13 +181,13 @@ def _juxtaposed(factors: list[Term]) -> _Printed:
             is_bracket = piece.startswith(("(", r"\left("))
             text += r" \, " if is_bracket and isinstance(factors[place - 1], Sym | Const | Entry) else " "
         text += piece
-    return text, _OPEN if _printed(factors[-1])[1] == _OPEN else _PRODUCT
+    return text, OPEN if _printed(factors[-1])[1] == OPEN else PRODUCT
 
 
-def _product(args: tuple[Term, ...]) -> _Printed:
+def _product(args: tuple[Term, ...]) -> Printed:
     if len(args) > 1 and isinstance(first := args[0], Num) and first.value < 0:
         text, level = _printed(mul(num(-first.value), *args[1:]))
-        return "-" + (text if level > _SUM else _fenced(text)), _SUM
+        return "-" + (text if level > SUM else fenced(text)), SUM
     below = [divisor for factor in args if (divisor := _divisor(factor))]
     if not below:
         return _juxtaposed(list(args))
@@ -196,53 +197,53 @@ def _product(args: tuple[Term, ...]) -> _Printed:
     above = [factor for factor in args[:last] if not _divisor(factor)]
     fraction = rf"\frac{{{_juxtaposed(above)[0]}}}{{{_juxtaposed(below)[0]}}}"
     if not (rest := list(args[last + 1 :])):
-        return fraction, _POWER
+        return fraction, POWER
     text, level = _juxtaposed(rest)
-    text = text if level > _SUM else _fenced(text)
-    return fraction + (r" \cdot " if text[0].isdigit() else " ") + text, _OPEN if level == _OPEN else _PRODUCT
+    text = text if level > SUM else fenced(text)
+    return fraction + (r" \cdot " if text[0].isdigit() else " ") + text, OPEN if level == OPEN else PRODUCT
 
 
-def _power(term: Pow) -> _Printed:
+def _power(term: Pow) -> Printed:
     if _divisor(term):
-        return rf"\frac{{1}}{{{latex(term.base)}}}", _POWER
+        return rf"\frac{{1}}{{{latex(term.base)}}}", POWER
     if term.exponent is HALF and not _may_be_matrix(term.base):
-        return rf"\sqrt{{{latex(term.base)}}}", _POWER
-    return f"{_at(term.base, _ATOM)}^{_script(latex(term.exponent))}", _POWER
+        return rf"\sqrt{{{latex(term.base)}}}", POWER
+    return f"{at_level(term.base, ATOM)}^{_script(latex(term.exponent))}", POWER
 
 
-def _function(name: str, args: tuple[Term, ...]) -> _Printed:
-    inside = _listed(args)
+def _function(name: str, args: tuple[Term, ...]) -> Printed:
+    inside = listed(args)
     match name:
         case "exp" if args[0] is ONE:
-            return "e", _POWER
+            return "e", POWER
         case "exp" if not _TALL.search(inside) and not _may_be_matrix(args[0]):
-            return f"e^{_script(inside)}", _POWER
+            return f"e^{_script(inside)}", POWER
         case "transpose":
-            return _at(args[0], _ATOM) + r"^\top", _POWER
+            return at_level(args[0], ATOM) + r"^\top", POWER
         case "factorial":
-            return _at(args[0], _ATOM) + "!", _POWER
+            return at_level(args[0], ATOM) + "!", POWER
         case "binom":
-            return rf"\binom{{{latex(args[0])}}}{{{latex(args[1])}}}", _ATOM
+            return rf"\binom{{{latex(args[0])}}}{{{latex(args[1])}}}", ATOM
         case "delta":
-            return r"\delta" + _subscript(args), _ATOM
+            return r"\delta" + _subscript(args), ATOM
         case "hadamard" | "kron":
             sign = r" \odot " if name == "hadamard" else r" \otimes "
-            return _fenced(sign.join(_at(arg, _POWER) for arg in args)), _ATOM
+            return fenced(sign.join(at_level(arg, POWER) for arg in args)), ATOM
         case _ if name in _FENCES:
             left, right = _FENCES[name]
-            return left + inside + right, _ATOM
-    return _NAMES.get(name, rf"\operatorname{{{name}}}") + _fenced(inside), _POWER
+            return left + inside + right, ATOM
+    return _NAMES.get(name, rf"\operatorname{{{name}}}") + fenced(inside), POWER
 
 
-def _entry(matrix: Term, indices: tuple[Term, ...]) -> _Printed:
+def _entry(matrix: Term, indices: tuple[Term, ...]) -> Printed:
     is_letter = isinstance(matrix, Sym) and not matrix.indices and not re.search("[_^]", matrix.name)
     shape = getattr(matrix, "shape", None)
     if indices[1] is ONE and (shape is None or shape[1] is ONE):
         indices = indices[:1]
-    return (latex(matrix) if is_letter else _fenced(latex(matrix))) + _subscript(indices), _ATOM
+    return (latex(matrix) if is_letter else fenced(latex(matrix))) + _subscript(indices), ATOM
 
 
-def _big(term: Big) -> _Printed:
+def _big(term: Big) -> Printed:
     var, sign = latex(term.var), _BIG.get(term.op, term.op)
     guards = "".join(f", {latex(guard)}" for guard in conjuncts(term.where))
     if isinstance(term.domain, Range | Interval):
@@ -251,13 +252,13 @@ def _big(term: Big) -> _Printed:
     else:
         below, above = latex(term.domain if term.op == "integral" else Member(term.var, term.domain)), ""
     differential = rf" \, \mathrm{{d}}{var}" if term.op == "integral" else ""
-    return f"{sign}_{{{below}{guards}}}{above} {_at(term.body, _OPEN)}{differential}", _OPEN
+    return f"{sign}_{{{below}{guards}}}{above} {at_level(term.body, OPEN)}{differential}", OPEN
 
 
-def _derivative(body: Term, by: Term) -> _Printed:
+def _derivative(body: Term, by: Term) -> Printed:
     if isinstance(body, Sym | Call | Entry):
-        return rf"\frac{{\partial {latex(body)}}}{{\partial {latex(by)}}}", _POWER
-    return rf"\frac{{\partial}}{{\partial {latex(by)}}} {_at(body, _POWER)}", _OPEN
+        return rf"\frac{{\partial {latex(body)}}}{{\partial {latex(by)}}}", POWER
+    return rf"\frac{{\partial}}{{\partial {latex(by)}}} {at_level(body, POWER)}", OPEN
 
 
 def _environment(name: str, rows: Iterable[Iterable[str]]) -> str:
@@ -267,13 +268,13 @@ def _environment(name: str, rows: Iterable[Iterable[str]]) -> str:
 def _table(table: Table) -> str:
     axes = zip((table.row, table.column), table.shape, strict=True)
     ranges = ", ".join(rf"1 \le {latex(var)} \le {latex(size)}" for var, size in axes if size is not ONE)
-    return _fenced(latex(table.body), "[", "]") + f"_{{{ranges}}}"
+    return fenced(latex(table.body), "[", "]") + f"_{{{ranges}}}"
 
 
 def _for_all(term: ForAll) -> str:
     obvious = {Member(var, INTEGERS) for var in term.vars}
     guards = [guard for guard in conjuncts(term.where) if guard not in obvious]
-    return rf"{latex(term.body)} \text{{ for all }} {_listed(guards or term.vars)}"
+    return rf"{latex(term.body)} \text{{ for all }} {listed(guards or term.vars)}"
 
 
 def _statement(term: Term) -> str | None:
@@ -283,11 +284,11 @@ def _statement(term: Term) -> str | None:
         case Logic("not", (Member(element, collection),)):
             return rf"{latex(element)} \notin {latex(collection)}"
         case Logic("not", (inner,)):
-            return r"\neg " + _fenced(latex(inner))
+            return r"\neg " + fenced(latex(inner))
         case Logic(op, ()):
             return r"\text{true}" if op == "and" else r"\text{false}"
         case Logic(op, args):
-            parts = (_fenced(latex(arg)) if isinstance(arg, Logic) else latex(arg) for arg in args)
+            parts = (fenced(latex(arg)) if isinstance(arg, Logic) else latex(arg) for arg in args)
             return rf" \text{{ {op} }} ".join(parts)
         case Member(element, collection):
             return rf"{latex(element)} \in {latex(collection)}"
@@ -296,7 +297,7 @@ def _statement(term: Term) -> str | None:
         case Define(name, value):
             return f"{latex(name)} := {latex(value)}"
         case Property(name, args):
-            return rf"{_listed(args)} \text{{ {name.removesuffix(' entries')}}}"
+            return rf"{listed(args)} \text{{ {name.removesuffix(' entries')}}}"
     return None
 
 
@@ -318,14 +319,16 @@ def _enclosed(term: Term) -> str | None:
         case Interval(low, high):
             return f"[{latex(low)}, {latex(high)}]"
         case Finite(items):
-            return rf"\{{{_listed(items)}\}}"
+            return rf"\{{{listed(items)}\}}"
         case Expect(body, law):
-            return r"\mathbb{E}" + (f"_{{{law}}}" if law else "") + _fenced(latex(body), "[", "]")
+            return r"\mathbb{E}" + (f"_{{{law}}}" if law else "") + fenced(latex(body), "[", "]")
     return None
 
 
 @per_term
-def _printed(term: Term) -> _Printed:
+def _printed(term: Term) -> Printed:
+    if own := prints.of(term):
+        return own(term)
     match term:
         case Num(value):
             return _number(value)
@@ -344,20 +347,20 @@ def _printed(term: Term) -> _Printed:
         case Entry(matrix, row, column):
             return _entry(matrix, (row, column))
         case Table():
-            return _table(term), _POWER
+            return _table(term), POWER
         case Big():
             return _big(term)
         case Limit(var, point, side, body):
-            target = f"{_at(point, _ATOM)}^{side}" if side else latex(point)
-            return rf"\lim_{{{latex(var)} \to {target}}} {_at(body, _OPEN)}", _OPEN
+            target = f"{at_level(point, ATOM)}^{side}" if side else latex(point)
+            return rf"\lim_{{{latex(var)} \to {target}}} {at_level(body, OPEN)}", OPEN
         case At(var, value, body):
-            return rf"\left. {latex(body)} \right|_{{{latex(var)} = {latex(value)}}}", _SUM
+            return rf"\left. {latex(body)} \right|_{{{latex(var)} = {latex(value)}}}", SUM
         case Derivative(body, by):
             return _derivative(body, by)
     if text := _enclosed(term):
-        return text, _ATOM
+        return text, ATOM
     if text := _statement(term):
-        return text, _STATEMENT
+        return text, STATEMENT
     if hasattr(term, "readable"):
         return _printed(term.readable())
-    return rf"\operatorname{{{type(term).__name__.strip('_')}}}({_listed(children(term))})", _POWER
+    return rf"\operatorname{{{type(term).__name__.strip('_')}}}({listed(children(term))})", POWER

@@ -31,6 +31,7 @@ from derivations.terms.nodes import (
     Term,
 )
 from derivations.terms.printing import latex, plain
+from derivations.terms.registry import has_shape
 from derivations.terms.traverse import children, per_term, sort_key
 
 
@@ -180,6 +181,8 @@ def shape_of(term: Term) -> Shape | None:
     """None for a scalar or a statement. Raises `ShapeError` if any parts of `term` do not fit."""
     for child in children(term):
         shape_of(child)
+    if own := has_shape.of(term):
+        return own(term)
     match term:
         case Sym(shape=shape) | Call(shape=shape) | Table(shape=shape):
             return shape and _shape(*shape)

@@ -25,6 +25,7 @@ from derivations.terms.nodes import (
     Table,
     Term,
 )
+from derivations.terms.registry import binds
 
 T = TypeVar("T")
 _LISTS = (Sym, Add, Mul, Fn, Call)
@@ -120,7 +121,7 @@ def bound_by(term: Term) -> tuple[Sym, ...]:
             return variables
         case Define(name):
             return tuple(parameter for parameter in children(name) if isinstance(parameter, Sym))
-    return ()
+    return own(term) if (own := binds.of(term)) else ()
 
 
 def map_scopes(term: Term, outer: Callable[[Term], Term], inner: Callable[[Term], Term]) -> Term:
