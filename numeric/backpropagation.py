@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from numeric.shapes import Array, require
+from .shapes import Array, require
 
 
 def forward(W: Array, b: Array, x: Array, y: Array) -> tuple[Array, Array]:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from numeric.logistic import sigmoid
-from numeric.shapes import Array, require, require_index
+from .logistic import sigmoid
+from .shapes import Array, require, require_index
 
 
 def energy(s: Array, x: Array) -> Array:

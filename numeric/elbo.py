@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from numeric.shapes import Array, require
+from .shapes import Array, require
 
 
 def lower_bound(p: Array, L: Array, q: Array) -> Array:

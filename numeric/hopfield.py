@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from numeric.boltzmann import energy, local_field
-from numeric.shapes import Array
+from .boltzmann import energy, local_field
+from .shapes import Array
 
 
 def update(s: Array, x: Array, i: int) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from numeric.shapes import Array, require
+from .shapes import Array, require
 
 
 def gain(P: Array, H: Array, R: Array) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from numeric.shapes import Array, require
+from .shapes import Array, require
 
 
 def weighted_sum(x: Array, w: Array) -> Array:

@@ -1,7 +1,7 @@
 """A restricted Boltzmann machine, whose weights `W` have a row for each visible unit."""
 
-from numeric.logistic import sigmoid
-from numeric.shapes import Array, require
+from .logistic import sigmoid
+from .shapes import Array, require
 
 
 def hidden_probability(W: Array, b: Array, v: Array) -> Array:

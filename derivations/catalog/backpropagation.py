@@ -7,7 +7,7 @@ weights and for the layer below.
 from sympy import Derivative, Eq, IndexedBase, Sum, Symbol, symbols, tanh
 
 from derivations import Derivation
-from numeric import backpropagation
+from derivations.catalog.numeric import backpropagation
 
 W, a, b, x, y, z, delta = map(IndexedBase, [*"Wabxyz", "delta"])
 i, j, m, n = symbols("i j m n", integer=True)

@@ -9,7 +9,7 @@ from sympy.stats import Expectation, Variance
 from sympy.stats.rv import RandomSymbol
 
 from derivations import Derivation
-from numeric import moments
+from derivations.catalog.numeric import moments
 
 f, g_bar = symbols("f gbar")
 G, noise = RandomSymbol(Symbol("G")), RandomSymbol(Symbol("varepsilon"))

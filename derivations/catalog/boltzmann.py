@@ -25,7 +25,7 @@ from sympy import (
 )
 
 from derivations import Derivation, SumExcept
-from numeric import boltzmann
+from derivations.catalog.numeric import boltzmann
 
 s, x, x_on, x_off = map(IndexedBase, ["s", "x", "x^+", "x^-"])
 i, j, k, n = symbols("i j k n", integer=True)

@@ -7,7 +7,7 @@ yields a lower bound on the log evidence, and misses by its divergence from the 
 from sympy import Eq, IndexedBase, Sum, log, symbols
 
 from derivations import Derivation
-from numeric import elbo
+from derivations.catalog.numeric import elbo
 
 L, p, q, r = map(IndexedBase, "Lpqr")
 k, n = symbols("k n", integer=True)

@@ -7,7 +7,7 @@ all pairs takes time in proportion to $n d$, not $n^2 d$.
 from sympy import IndexedBase, Sum, symbols
 
 from derivations import Derivation
-from numeric import factorization_machine
+from derivations.catalog.numeric import factorization_machine
 
 v, x = map(IndexedBase, "vx")
 i, j, f, d, n = symbols("i j f d n", integer=True)

@@ -6,7 +6,7 @@ Among all normal distributions, the one with the sample's mean and variance make
 from sympy import Derivative, Eq, IndexedBase, Sum, UnevaluatedExpr, exp, log, pi, sqrt, symbols
 
 from derivations import Derivation
-from numeric import moments
+from derivations.catalog.numeric import moments
 
 x = IndexedBase("x")
 i, n = symbols("i n", integer=True)

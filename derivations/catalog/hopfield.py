@@ -6,7 +6,7 @@ A Hopfield network sets one neuron at a time to the sign of its input. No such u
 from sympy import Abs, Contains, Eq, Expr, FiniteSet, IndexedBase, Piecewise, Sum, symbols
 
 from derivations import Derivation
-from numeric import hopfield
+from derivations.catalog.numeric import hopfield
 
 s, x, y = map(IndexedBase, "sxy")
 i, j, k, n = symbols("i j k n", integer=True)

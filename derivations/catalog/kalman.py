@@ -5,7 +5,7 @@ sees the state through $H$ and has the noise covariance $R$. One gain leaves the
 """
 
 from derivations import Derivation
-from numeric import kalman
+from derivations.catalog.numeric import kalman
 
 gain = Derivation("The gain of least variance")
 gain.assume(

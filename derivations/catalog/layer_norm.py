@@ -7,7 +7,7 @@ still needs only two sums.
 from sympy import Derivative, Eq, IndexedBase, KroneckerDelta, Sum, sqrt, symbols
 
 from derivations import Derivation
-from numeric import layer_norm
+from derivations.catalog.numeric import layer_norm
 
 g, x, y = map(IndexedBase, "gxy")
 i, j, k, n = symbols("i j k n", integer=True)

@@ -5,7 +5,7 @@ length adds $\lambda$ to its diagonal.
 """
 
 from derivations import Derivation
-from numeric import least_squares
+from derivations.catalog.numeric import least_squares
 
 SHAPES = r"X \in \mathbb{R}^{n \times d}", r"y \in \mathbb{R}^n", r"w \in \mathbb{R}^d"
 

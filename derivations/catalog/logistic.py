@@ -6,7 +6,7 @@ The loss of logistic regression has a Hessian that is nowhere negative, so it is
 from sympy import Derivative, Eq, Function, IndexedBase, Sum, exp, log, symbols
 
 from derivations import Derivation
-from numeric import logistic
+from derivations.catalog.numeric import logistic
 
 H, p, v, w, x, y = map(IndexedBase, "Hpvwxy")
 i, j, k, d, n = symbols("i j k d n", integer=True)

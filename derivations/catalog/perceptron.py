@@ -10,7 +10,7 @@ import numpy as np
 from sympy import Eq, Expr, IndexedBase, Matrix, MatrixSymbol, Piecewise, Sum, Transpose, symbols
 
 from derivations import Derivation
-from numeric import perceptron
+from derivations.catalog.numeric import perceptron
 
 x, w = IndexedBase("x"), IndexedBase("w")
 k, m, n, p = symbols("k m n p", integer=True)

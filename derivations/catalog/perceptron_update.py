@@ -7,7 +7,7 @@ on that input improves, and the weights grow only slowly.
 from sympy import Contains, Expr, FiniteSet, IndexedBase, Sum, symbols
 
 from derivations import Derivation
-from numeric import perceptron
+from derivations.catalog.numeric import perceptron
 
 x, w, new = map(IndexedBase, ["x", "w", "w^+"])
 k, n = symbols("k n", integer=True)

@@ -7,7 +7,7 @@ So the chance that a unit is on depends on the other layer alone.
 from sympy import Eq, Expr, Function, IndexedBase, Piecewise, Sum, exp, symbols
 
 from derivations import Derivation
-from numeric import rbm
+from derivations.catalog.numeric import rbm
 
 a, b, v, h, W = map(IndexedBase, "abvhW")
 v_on, v_off, h_on, h_off = map(IndexedBase, ["v^+", "v^-", "h^+", "h^-"])

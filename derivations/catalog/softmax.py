@@ -7,7 +7,7 @@ minus target.
 from sympy import Derivative, Eq, IndexedBase, KroneckerDelta, Sum, Symbol, exp, log, symbols
 
 from derivations import Derivation
-from numeric import softmax
+from derivations.catalog.numeric import softmax
 
 p, y, z = map(IndexedBase, "pyz")
 i, j, k, n = symbols("i j k n", integer=True)

@@ -7,7 +7,7 @@ subtracting two large sums of squares.
 from sympy import Eq, IndexedBase, Sum, symbols
 
 from derivations import Derivation
-from numeric import moments
+from derivations.catalog.numeric import moments
 
 x = IndexedBase("x")
 i, n = symbols("i n", integer=True)
