@@ -7,7 +7,10 @@ import numpy as np
 
 from derivations.arrays.comparison import Comparison
 from derivations.arrays.layout.quantities import read_layout
+from derivations.arrays.layout.undeclared import Undeclared, missing_shapes
 from derivations.arrays.testing.experiment import Experiment
+from derivations.arrays.testing.parameters import name_of
+from derivations.read.inputs import as_premises
 
 
 def assert_implements(
@@ -48,4 +51,13 @@ def compare(
         raise TypeError(f"expected a function and then its formula, not {function!r}")
     if np.dtype(dtype).kind != "f":
         raise ValueError(f"dtype must be a floating-point type, not {np.dtype(dtype)}")
-    return Experiment(function, read_layout(formula, assume), inputs or {}, np.dtype(dtype), extremes).run()
+    premises = as_premises(assume)
+    layout = read_layout(formula, premises)
+    undeclared = Undeclared(formula, premises, layout)
+    if letters := undeclared.written_as_matrices():
+        raise missing_shapes("a capital before a small letter may be a matrix times a vector", letters)
+    experiment = Experiment(function, layout, inputs or {}, np.dtype(dtype), extremes)
+    letters = undeclared.ambiguous({quantity.symbol: 2 for quantity in layout.inputs})
+    if letters and experiment.takes_matrices(undeclared.letters):
+        raise missing_shapes(f"{name_of(function)} computes with matrices", letters)
+    return experiment.run()

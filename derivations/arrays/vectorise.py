@@ -11,6 +11,8 @@ import numpy as np
 from derivations.arrays.compiler.source import executed, measured_sizes, source_of
 from derivations.arrays.layout.bounds import coefficients, length
 from derivations.arrays.layout.quantities import Layout, Quantity, read_layout
+from derivations.arrays.layout.undeclared import Undeclared, missing_shapes
+from derivations.read.inputs import as_premises
 from derivations.terms.build import ONE, sub
 from derivations.terms.nodes import Sym, Term
 
@@ -24,14 +26,15 @@ def to_numpy(formula: Any, assume: Any = (), *, arguments: Sequence[str] | None 
     >>> print(to_numpy(r"y_i = \sum_{j=1}^n W_{ij} x_j + b_i").source.splitlines()[-1])
         return W @ x + b
     """
-    return ArrayFunction(read_layout(formula, assume), arguments)
+    premises = as_premises(assume)
+    layout = read_layout(formula, premises)
+    return ArrayFunction(layout, Undeclared(formula, premises, layout), arguments)
 
 
 class ArrayFunction:
     """Checks its arguments, and then runs `source`, which also stands alone."""
 
-    def __init__(self, layout: Layout, arguments: Sequence[str] | None) -> None:
-        self._layout = layout
+    def __init__(self, layout: Layout, undeclared: Undeclared, arguments: Sequence[str] | None) -> None:
         self._inputs = _inputs(layout, arguments)
         self.source = source_of(layout, self._inputs)
         self._run = executed(self.source)
@@ -39,8 +42,9 @@ class ArrayFunction:
         update_wrapper(self, self._run)
         self._is_integer = [layout.is_integer(quantity.symbol) for quantity in self._inputs.values()]
         # A formula without subscripts or matrices acts on arrays entry by entry.
-        self._is_scalar = not layout.sizes and not any(quantity.axes for quantity in self._inputs.values())
-        self._check = lru_cache(partial(_check, layout, list(self._inputs.values())))
+        is_scalar = not layout.sizes and not any(quantity.axes for quantity in self._inputs.values())
+        check = partial(_check_meaning, undeclared) if is_scalar else partial(_check, layout)
+        self._check = lru_cache(partial(check, list(self._inputs.values())))
 
     def __repr__(self) -> str:
         return self.source
@@ -49,8 +53,7 @@ class ArrayFunction:
         if kwargs or len(args) != len(self._inputs):
             args = self.__signature__.bind(*args, **kwargs).args
         values = list(map(_converted, args, self._is_integer))
-        if not self._is_scalar:
-            self._check(*[getattr(value, "shape", value) for value in values])
+        self._check(*[getattr(value, "shape", value) for value in values])
         # Entries that a condition leaves out may well be poles.
         with np.errstate(all="ignore"):
             return self._run(*values)
@@ -61,6 +64,14 @@ def _converted(value: Any, is_integer: bool) -> Any:
         return operator.index(value)
     array = np.asarray(value)
     return array if array.dtype.kind == "f" else array.astype(float, casting="same_kind")
+
+
+def _check_meaning(undeclared: Undeclared, inputs: Sequence[Quantity], *given: Any) -> None:
+    """Refuse to multiply entry by entry what may be meant as a product of matrices."""
+    shapes = {q.symbol: shape for q, shape in zip(inputs, given, strict=True) if isinstance(shape, tuple)}
+    if letters := undeclared.ambiguous({letter: len(shape) for letter, shape in shapes.items()}):
+        found = [f"{q.name} has the shape {shapes[q.symbol]}" for q in inputs if q.symbol in letters]
+        raise missing_shapes(" and ".join(found), letters)
 
 
 def _check(layout: Layout, inputs: Sequence[Quantity], *given: Any) -> None:

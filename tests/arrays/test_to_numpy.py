@@ -76,7 +76,7 @@ MATRIX = [
 @pytest.mark.parametrize(
     ("formula", "assume"), [(each, []) for each in INDEXED] + [(each, MATRICES) for each in MATRIX]
 )
-def test_compiled_code_agrees_with_the_evaluator_and_has_no_loop(formula, assume):
+def test_compiled_code_agrees_with_the_evaluator_and_has_no_loop_over_entries(formula, assume):
     function = to_numpy(formula, assume)
     assert assert_implements(function, formula, assume).cases > 5
     assert not any(

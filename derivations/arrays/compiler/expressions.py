@@ -8,6 +8,7 @@ from derivations.arrays.compiler.entries import entry, index_along
 from derivations.arrays.compiler.matrices import MatrixCompiler, places_in
 from derivations.arrays.compiler.overflow import logarithm, without_overflow
 from derivations.arrays.compiler.refusal import refusal
+from derivations.arrays.compiler.special import SPECIAL, special
 from derivations.arrays.compiler.subscripts import subscripted
 from derivations.arrays.compiler.sums import SumCompiler
 from derivations.arrays.compiler.tensors import Axes, Tensor, Tensors
@@ -20,7 +21,9 @@ from derivations.terms.build import (
     HALF,
     MINUS_ONE,
     ONE,
+    PI,
     TRUE,
+    TWO,
     ZERO,
     add,
     all_of,
@@ -29,6 +32,7 @@ from derivations.terms.build import (
     divisor_of,
     mul,
     num,
+    sub,
 )
 from derivations.terms.identifiers import python_name
 from derivations.terms.nodes import Big, Entry, Fn, Mul, Num, Pow, Range, Rel, Sym, Term
@@ -39,7 +43,6 @@ _NUMPY = {name: name for name in ("exp", "log", "abs", "sign", "floor", "ceil", 
 _NUMPY["plain log"] = "log"  # one that `logarithm` has already made safe from overflow
 _NUMPY |= {name: name for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
 _NUMPY |= {f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
-_MPMATH = {name: name for name in ("gamma", "digamma", "factorial", "erf", "beta")} | {"binom": "binomial"}
 _REDUCTIONS = {"product": ("prod", "1"), "max": ("max", "-np.inf"), "min": ("min", "np.inf")}
 
 
@@ -49,11 +52,12 @@ class Compiler:
     def __init__(self, layout: Layout, program: Tensors, symbols: dict[Sym, str], axes: Axes) -> None:
         self.layout, self.program, self.symbols = layout, program, symbols
         self.axes = {axis: _canonical(layout.indices[axis]) for axis in axes}
+        self.block_ends: dict[Sym, Range] = {}
         self._values: dict[Term, Tensor] = {}
 
     @property
     def scope(self) -> dict[Sym, Range]:
-        return {**self.layout.indices, **self.axes}
+        return {**self.layout.indices, **self.block_ends, **self.axes}
 
     def array(self, term: Term, leading: Axes | None = None, squeeze: bool = True) -> Tensor:
         """All of a scalar or a matrix, with the axes of its rows and columns last."""
@@ -108,7 +112,7 @@ class Compiler:
                 operands.append(self._position(atom))
         template = template.removeprefix(" + ").strip()
         if template == "{}" or not operands:
-            return operands[0] if operands else Tensor(self.program.emit(template))
+            return operands[0] if operands else Tensor(self.program.emit(template), is_plain=True)
         return self.program.apply(template, *operands)
 
     def count(self, term: Term) -> Tensor:
@@ -123,7 +127,7 @@ class Compiler:
 
     def _position(self, symbol: Sym) -> Tensor:
         if symbol in self.symbols:
-            return Tensor(self.symbols[symbol])
+            return Tensor(self.symbols[symbol], is_plain=True)
         span = self.axes[symbol]
         ends = [length(span)] if isinstance(span.low, Num) else [span.low, add(span.high, ONE)]
         return Tensor(
@@ -138,9 +142,9 @@ class Compiler:
     def _value(self, term: Term) -> Tensor:
         match term:
             case Num(value):
-                return Tensor(self.program.emit(_literal(value)))
+                return Tensor(self.program.emit(_literal(value)), is_plain=True)
             case nodes.Const("pi" | "infinity" as name):
-                return Tensor("np.pi") if name == "pi" else Tensor("np.inf", finite=False)
+                return Tensor("np.pi" if name == "pi" else "np.inf", finite=name == "pi", is_plain=True)
             case Sym() if term in self.axes:
                 # As floats, since powers of NumPy's integers wrap around.
                 return self.program.apply("{}.astype(float)", self.integer(term))
@@ -192,19 +196,33 @@ class Compiler:
 
     def product(self, factors: Sequence[Term], *known: Tensor) -> Tensor:
         """Small factors go first, so that few operations touch the large ones."""
-        parts = [("*", tensor) for tensor in known]
-        for factor in reversed(factors):
-            if divisor := divisor_of(factor):
-                parts.append(("/", self.value(divisor)))
-            elif factor is not MINUS_ONE:
-                parts.insert(0, ("*", self.value(factor)))
-        parts.sort(key=lambda part: (part[0] == "/", len(part[1].axes)))
-        result = parts.pop(0)[1] if parts and parts[0][0] == "*" else self.value(ONE)
+        divisors = [divisor for factor in reversed(factors) if (divisor := divisor_of(factor))]
+        others = [self.value(each) for each in factors if each is not MINUS_ONE and not divisor_of(each)]
+        result, *rest = sorted([*others, *known], key=lambda tensor: len(tensor.axes)) or [self.value(ONE)]
         if factors.count(MINUS_ONE) % 2:
             result = self.program.apply("-{}", result)
-        for op, tensor in parts:
-            result = self.program.apply(f"{{}} {op} {{}}", result, tensor, finite=op == "*")
+        for tensor in rest:
+            result = self.program.apply("{} * {}", result, tensor)
+        for divisor in sorted(divisors, key=lambda divisor: len(self.value(divisor).axes)):
+            result = self._quotient(result, divisor)
         return result
+
+    def _quotient(self, top: Tensor, divisor: Term) -> Tensor:
+        bottom, is_safe = self.value(divisor), self._is_positive(divisor)
+        # Python raises at a pole, even at one that a condition leaves out.
+        is_risky = top.is_plain and bottom.is_plain and not is_safe
+        template = "float(np.divide({}, {}))" if is_risky else "{} / {}"
+        return self.program.apply(template, top, bottom, finite=is_safe)
+
+    def _is_positive(self, term: Term) -> bool:
+        match term:
+            case Num(value):
+                return value > 0
+            case Pow(base):
+                return self._is_positive(base)
+            case Mul(parts) | nodes.Add(parts) if all(map(self._is_positive, parts)):
+                return True
+        return term is PI or (self.is_integer(term) and never_negative(sub(term, ONE), self.scope))
 
     def _power(self, term: Pow) -> Tensor:
         if term.exponent is MINUS_ONE:
@@ -214,9 +232,11 @@ class Compiler:
         natural = (
             isinstance(term.exponent, Num) and self.is_integer(term.exponent) and term.exponent.value >= 0
         )
-        return self.program.apply(
-            "{} ** {}", self.value(term.base), self.value(term.exponent), finite=natural
-        )
+        base, exponent = self.value(term.base), self.value(term.exponent)
+        # Python's powers raise, turn complex, or grow into integers that NumPy does not take.
+        is_risky = base.is_plain and exponent.is_plain and term.exponent is not TWO
+        template = "float(np.float_power({}, {}))" if is_risky else "{} ** {}"
+        return self.program.apply(template, base, exponent, finite=natural)
 
     def _function(self, term: Fn) -> Tensor:
         places = ", ".join(["{}"] * len(term.args))
@@ -241,8 +261,8 @@ class Compiler:
                 return self.program.apply(f"np.{name}imum({{}}, {{}})", self.value(first), self.value(rest))
             case Fn(name) if name in _NUMPY:
                 template = f"np.{_NUMPY[name]}({places})"
-            case Fn(name) if name in _MPMATH:
-                template = f"np.vectorize(mpmath.{_MPMATH[name]}, otypes=[float])({places})"
+            case Fn(name, args) if name in SPECIAL:
+                return special(self.program, name, list(map(self.value, args)))
             case _:
                 raise UnsupportedError(f"to_numpy cannot compute {term.name}")
         return self.program.apply(template, *map(self.value, term.args), finite=False)
@@ -269,6 +289,8 @@ class Compiler:
             )
         tensor = self.spread(tensor, tuple(dict.fromkeys((*tensor.axes, index))))
         options = ", dtype=float" if term.op == "product" else ""  # a product of integers would wrap around
+        if term.op != "product" and not self._is_positive(length(self.axes[index])):
+            tensor, options = self.program.apply("1.0 * {}", tensor), f", initial={neutral}"
         return replace(self.program.reduce(function, tensor, [index], options), finite=False)
 
     def _cases(self, branches: Sequence[tuple[Term, Term]]) -> Tensor:
@@ -317,6 +339,6 @@ def _positive_first(part: tuple[Term, Fraction]) -> tuple[bool, bool]:
 
 def _literal(value: Fraction) -> str:
     if value.denominator == 1:
-        return str(value)
+        return str(value) if abs(value) < 2**63 else f"{value}.0"  # NumPy takes no larger integer
     decimal = str(float(value))
     return decimal if Fraction(decimal) == value else f"{value.numerator} / {value.denominator}"

@@ -1,13 +1,18 @@
-"""Nested sums of products as one contraction, with masks and running totals for their conditions."""
+"""Nested sums of products as one contraction, with masks and running totals for their conditions.
 
+No bracket is multiplied out, and no total is subtracted from another, for either would lose digits.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
+from derivations.arrays.compiler.blocks import in_blocks
 from derivations.arrays.compiler.tensors import Tensor, all_axes
 from derivations.arrays.layout.bounds import coefficients, difference, length, never_negative
 from derivations.arrays.layout.indices import new_index
 from derivations.terms.build import MINUS_ONE, ONE, TWO, ZERO, add, mul, num, sub
-from derivations.terms.nodes import Add, Big, Fn, Mul, Pow, Rel, Sym, Term
+from derivations.terms.nodes import Big, Fn, Mul, Pow, Rel, Sym, Term
 from derivations.terms.traverse import free_symbols, substitute
 
 if TYPE_CHECKING:
@@ -27,6 +32,18 @@ class Contraction:
     def runs_over(self, term: Term) -> bool:
         return not free_symbols(term).isdisjoint(self.summed)
 
+    @property
+    def running(self) -> list[Term]:
+        return list(filter(self.runs_over, self.factors))
+
+    def renamed(self, old: Sym, new: Sym) -> "Contraction":
+        """With `new` for the index `old`."""
+        return Contraction(
+            tuple(new if index is old else index for index in self.summed),
+            tuple(substitute(guard, {old: new}) for guard in self.guards),
+            tuple(substitute(factor, {old: new}) for factor in self.factors),
+        )
+
     def replacing(self, place: int, *factors: Term) -> "Contraction":
         return replace(self, factors=(*self.factors[:place], *factors, *self.factors[place + 1 :]))
 
@@ -36,7 +53,39 @@ class SumCompiler:
         self.compiler, self.program = compiler, compiler.program
 
     def __call__(self, total: Big) -> Tensor:
-        return self._compile(self._opened(Contraction((), (), (total,)), 0, total))
+        whole = self._opened(Contraction((), (), (total,)), 0, total)
+        job = self._flattened(whole, nested=True)
+        if len(job.summed) > 1 and self._may_be_empty(job) and not self._are_finite(job.running):
+            # Only a sum that is taken by itself can tell that it is empty, and so hides a pole.
+            job = self._flattened(whole, nested=False)
+        outside = [factor for factor in job.factors if not job.runs_over(factor)]
+        found = self.compiler.product(outside, self._within_memory(job))
+        if self._are_finite(outside) or not self._may_be_empty(job):
+            return found
+        # An empty sum is 0 even if a factor of its summand has a pole.
+        return self.program.apply("np.where({} > 0, {}, 0)", self._number_of_terms(job), found)
+
+    def _number_of_terms(self, job: Contraction) -> Tensor:
+        one = self.compiler.value(ONE)
+        ones = [self.compiler.spread(one, (index,)) for index in job.summed if job.guards]
+        return self._contract(replace(job, factors=()), *ones)
+
+    def _flattened(self, job: Contraction, nested: bool) -> Contraction:
+        """`job` with its products taken apart, and with the sums directly within it if they are `nested`."""
+        for place, factor in enumerate(job.factors):
+            match factor:
+                case Mul(parts):
+                    simpler = job.replacing(place, *parts)
+                case Big("sum") if nested and job.running == [factor]:
+                    simpler = self._opened(job, place, factor)
+                case Fn("delta", (first, second)) if job.runs_over(factor):
+                    simpler = self._at_one_point(job.replacing(place), first, second)
+                case Pow(base, exponent) if exponent is TWO and job.runs_over(factor):
+                    simpler = job.replacing(place, base, base)
+                case _:
+                    continue
+            return self._flattened(simpler, nested)
+        return job
 
     def _opened(self, outer: Contraction, place: int, total: Big) -> Contraction:
         index = new_index()
@@ -45,28 +94,18 @@ class SumCompiler:
             outer.replacing(place, body), summed=(*outer.summed, index), guards=outer.guards + guards
         )
 
-    def _compile(self, job: Contraction) -> Tensor:
-        for place, factor in enumerate(job.factors):
-            match factor:
-                case Mul(parts):
-                    return self._compile(job.replacing(place, *parts))
-                case _ if not job.runs_over(factor):
-                    continue
-                case Big("sum"):
-                    return self._compile(self._opened(job, place, factor))
-                case Fn("delta", (first, second)):
-                    return self._compile(self._at_one_point(job.replacing(place), first, second))
-                case Pow(base, exponent) if exponent is TWO and self._is_worth_splitting(job, base):
-                    return self._compile(job.replacing(place, base, base))
-                case Add(parts) if self._widens(job, factor):
-                    totals = [self._compile(job.replacing(place, part)) for part in parts]
-                    return self.program.apply(" + ".join(["{}"] * len(totals)), *totals)
-        outside = [factor for factor in job.factors if not job.runs_over(factor)]
-        total = self.compiler.product(outside, self._contract(job))
-        if all(self.compiler.value(factor).finite for factor in outside) or not self._may_be_empty(job):
-            return total
-        # An empty sum is 0 even if a factor of its summand has a pole.
-        return self.program.apply("np.where({} > 0, {}, 0)", self._contract(replace(job, factors=())), total)
+    def _are_finite(self, factors: Iterable[Term]) -> bool:
+        return all(self.compiler.value(factor).finite for factor in factors)
+
+    def _within_memory(self, job: Contraction) -> Tensor:
+        """A summand with more axes than the result and every input, such as x_ik - y_jk, goes in blocks."""
+        result = self._axes(mul(*job.running, *job.guards)).difference(job.summed)
+        room = max(1, len(result), *(len(quantity.axes) for quantity in self.compiler.layout.inputs))
+        widest = max(map(self._axes, job.running), key=len, default=frozenset[Sym]())
+        if len(widest) <= room:
+            return self._contract(job)
+        index = next(index for index in job.summed if index in widest)
+        return in_blocks(self.compiler, index, widest, lambda part: self._contract(job.renamed(index, part)))
 
     def _may_be_empty(self, job: Contraction) -> bool:
         spare = (sub(length(self.compiler.axes[index]), ONE) for index in job.summed)
@@ -75,29 +114,15 @@ class SumCompiler:
     def _axes(self, term: Term) -> frozenset[Sym]:
         return free_symbols(term).intersection(self.compiler.axes)
 
-    def _widens(self, job: Contraction, total: Add) -> bool:
-        """Whether adding up first would make an array of more axes than the terms and the result have."""
-        result = self._axes(mul(*job.factors, *job.guards)).difference(job.summed)
-        return len(self._axes(total)) > max(len(result), *(len(self._axes(part)) for part in total.args))
-
-    def _is_worth_splitting(self, job: Contraction, base: Term) -> bool:
-        """Multiplying out a squared difference loses digits, so only an array of three axes justifies it."""
-        if isinstance(base, Add):
-            return not self._widens(job, base) or len(self._axes(base)) > 2
-        return not isinstance(base, Big)
-
     def _at_one_point(self, job: Contraction, first: Term, second: Term) -> Contraction:
         for gone, kept in ((first, second), (second, first)):
             if isinstance(gone, Sym) and gone in job.summed and self.compiler.are_twin_axes(gone, kept):
-                return Contraction(
-                    tuple(index for index in job.summed if index is not gone),
-                    tuple(substitute(guard, {gone: kept}) for guard in job.guards),
-                    tuple(substitute(factor, {gone: kept}) for factor in job.factors),
-                )
+                others = tuple(index for index in job.summed if index is not gone)
+                return replace(job, summed=others).renamed(gone, cast(Sym, kept))
         return replace(job, guards=(*job.guards, Rel("=", first, second)))
 
-    def _contract(self, job: Contraction) -> Tensor:
-        factors = [self.compiler.value(factor) for factor in job.factors if job.runs_over(factor)]
+    def _contract(self, job: Contraction, *known: Tensor) -> Tensor:
+        factors = [*map(self.compiler.value, job.running), *known]
         summed, guards = list(job.summed), list(job.guards)
         for guard in job.guards:
             for index in reversed(summed):
@@ -116,7 +141,7 @@ class SumCompiler:
 
     def _masked(self, factors: list[Tensor], mask: Tensor) -> list[Tensor]:
         """Zero the smallest factor that has room for the mask, and all that may have a pole under it."""
-        chosen = [factor for factor in factors if not factor.finite and set(factor.axes) & set(mask.axes)]
+        chosen = [factor for factor in factors if not factor.finite]
         roomy = [factor for factor in factors if set(mask.axes) <= set(factor.axes)]
         chosen = chosen or sorted(roomy, key=lambda factor: len(factor.axes))[:1]
         if not chosen:

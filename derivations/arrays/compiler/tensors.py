@@ -16,12 +16,16 @@ _NOMINAL_LENGTH = 100
 
 @dataclass(frozen=True)
 class Tensor:
-    """`finite` promises that there is no pole. `inverse_of` is the code of a matrix to solve with."""
+    """`finite` promises that there is no pole. `inverse_of` is the code of a matrix to solve with.
+
+    `is_plain` marks what is made of literals and sizes alone, and so follows Python's arithmetic.
+    """
 
     code: str
     axes: Axes = ()
     finite: bool = True
     inverse_of: str = ""
+    is_plain: bool = False
 
 
 def all_axes(tensors: Iterable[Tensor]) -> Axes:
@@ -54,7 +58,8 @@ class Tensors(Program):
         widest = max(operands, key=lambda operand: len(operand.axes))
         axes = all_axes(operands if len(widest.axes) < len(all_axes(operands)) else [widest])
         code = self.emit(template.format(*(self.aligned(operand, axes) for operand in operands)))
-        return Tensor(code, axes, finite and all(operand.finite for operand in operands))
+        finite &= all(operand.finite for operand in operands)
+        return Tensor(code, axes, finite, is_plain=all(operand.is_plain for operand in operands))
 
     def reduce(self, function: str, tensor: Tensor, gone: Collection[Sym], options: str = "") -> Tensor:
         places = tuple(place for place, axis in enumerate(tensor.axes) if axis in gone)

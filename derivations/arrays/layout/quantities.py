@@ -1,13 +1,13 @@
 """How a formula's symbols lie in arrays. `to_numpy` and `assert_implements` both follow this layout."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from derivations.arrays.layout.bounds import Scope, at_most, coefficients, never_negative, reach, union
 from derivations.arrays.layout.indices import with_new_dummies
 from derivations.errors import UnsupportedError
-from derivations.read.inputs import as_premises, read_expression
+from derivations.read.inputs import read_expression
 from derivations.terms.build import INFINITY, ONE, add, conjuncts, inside, is_integer, sub, unquantified
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.definitions import DefinitionTable
@@ -291,8 +291,8 @@ def _spelled(size: Term) -> str:
     return text.removeprefix("+")
 
 
-def read_layout(formula: Any, assume: Any) -> Layout:
-    term, claim = read_expression(formula, as_premises(assume))
+def read_layout(formula: Any, assume: Sequence[Any]) -> Layout:
+    term, claim = read_expression(formula, assume)
     if isinstance(term, Logic | Member | Property | ForAll):
         raise UnsupportedError("a formula must be an expression, one equation or a definition")
     return Layout(term, claim.premises)

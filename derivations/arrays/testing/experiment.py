@@ -1,6 +1,7 @@
 """Points that satisfy the premises, a trial at each, and the smallest one that fails."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,12 +15,13 @@ from derivations.arrays.testing.trial import Trial
 from derivations.errors import UnsupportedError
 from derivations.evaluate import Grid, samples, smallest_failure
 from derivations.terms.build import conjuncts, sub
-from derivations.terms.nodes import Range, Rel, Term
+from derivations.terms.nodes import Range, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import family, free_symbols
 
 Point = dict[Grid, Any]
 _LARGE = 30
+_SQUARE = np.array([[1.0, 0.5], [0.75, 1.0]])
 
 
 class Experiment:
@@ -73,6 +75,21 @@ class Experiment:
         ]
         expected = _array(point, self.arrays[0])
         return Trial(self.function, self.parameters, values, expected, self.dtype, self.typical)
+
+    def takes_matrices(self, letters: Collection[Sym]) -> bool:
+        """Whether the function takes square matrices for these numbers, and does not go entry by entry."""
+        numbers = max(map(self.trial, self.points), key=lambda t: (t.largest_input < _LARGE, _variety(t)))
+        filled = [
+            value * _SQUARE if quantity.symbol in letters else value
+            for quantity, value in zip(self.given, numbers.values, strict=True)
+        ]
+        whole, corner = replace(numbers, values=filled).outcome, numbers.outcome
+        if isinstance(whole, Exception) or whole.dtype.kind != "f":
+            return False
+        if isinstance(corner, Exception):
+            return True
+        is_square = whole.shape == _SQUARE.shape and corner.shape == () and corner.dtype.kind == "f"
+        return is_square and not np.allclose(whole[0, 0], corner, rtol=1e-2, equal_nan=True)
 
     def run(self) -> Comparison:
         trials = list(map(self.trial, self.points))
@@ -131,6 +148,10 @@ def _lengths(grid: Grid) -> list[Term]:
 def _array(point: Point, grid: Grid) -> np.ndarray:
     """Nested lists do not tell the shape of an empty array, and give a vector two axes."""
     return np.array(point[grid], float).reshape([max(int(point[Grid(size)]), 0) for size in _lengths(grid)])
+
+
+def _variety(trial: Trial) -> int:
+    return len({float(entry) for value in trial.values for entry in np.ravel(value)} - {0.0})
 
 
 def _entries(trial: Trial) -> int:
