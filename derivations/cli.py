@@ -105,7 +105,7 @@ def _parser() -> argparse.ArgumentParser:
 def _add_check_options(check: argparse.ArgumentParser) -> None:
     add = check.add_argument
     add("paths", nargs="*", type=Path, metavar="PATH", help="documents, folders and scripts (default: .)")
-    add("--strict", action="store_true", help="also fail undecided steps and unstated side conditions")
+    add("--strict", action="store_true", help="pass only steps that are proved outright or given")
     add("--format", choices=("text", "json", "github"), default="text", help="default: %(default)s")
     add("-v", "--verbose", "--all", action="store_true", help="list every step and how it was read")
     add("-j", "--jobs", type=_positive(int), metavar="N", help="processes to use (default: one a core)")

@@ -12,6 +12,10 @@ class Verdict(StrEnum):
     GIVEN = "given"
 
 
+CONDITIONAL = "conditional"
+"""What a proof that is not outright is counted and marked as."""
+
+
 @dataclass(frozen=True)
 class ProofStep:
     """A step of a proof for a person to read: `rule` turns `goal` (LaTeX) into the goals of `parts`.
@@ -49,7 +53,10 @@ class Condition:
 
 @dataclass(frozen=True)
 class Decision:
-    """`uses` has the labels of the stated premises that the proof needs. `reason` says why there is none."""
+    """`uses` has the labels of the stated premises that the proof needs. `reason` says why there is none.
+
+    `rests_on` has the undecided steps behind the proof, each by its label or else as `line 12`.
+    """
 
     verdict: Verdict
     reason: str = ""
@@ -58,3 +65,15 @@ class Decision:
     proof: ProofStep | None = None
     counterexample: Counterexample | None = None
     timed_out: bool = False
+    rests_on: tuple[str, ...] = ()
+
+    @property
+    def outright(self) -> bool:
+        """Proved with no condition but that both sides are defined, and from no undecided step."""
+        is_hedged = self.rests_on or any(condition.kind != "defined" for condition in self.conditions)
+        return self.verdict is Verdict.PROVED and not is_hedged
+
+    @property
+    def status(self) -> str:
+        """The verdict, with the proofs that are not outright set apart as `CONDITIONAL`."""
+        return CONDITIONAL if self.verdict is Verdict.PROVED and not self.outright else self.verdict.value

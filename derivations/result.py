@@ -38,6 +38,11 @@ class Result:
         return self.found.conditions
 
     @property
+    def outright(self) -> bool:
+        """Proved with no condition but that both sides are defined."""
+        return self.found.outright
+
+    @property
     def reason(self) -> str:
         return self.found.reason
 

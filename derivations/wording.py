@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from derivations.decision import Counterexample, Decision
+from derivations.decision import CONDITIONAL, Counterexample, Decision
 from derivations.terms.plaintext import plain
 
+NOT_OUTRIGHT = "(not outright)"
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
@@ -34,9 +35,12 @@ def cited(labels: Iterable[str]) -> str:
 
 
 def conditional_verdict(decision: Decision) -> str:
-    """The verdict with its side conditions, which are part of it."""
-    conditions = listed(sentence(condition.text) for condition in decision.conditions)
-    return f"{decision.verdict} if {conditions}" if conditions else str(decision.verdict)
+    """The verdict with its side conditions and the undecided steps behind it, which are part of it."""
+    conditions = [sentence(condition.text) for condition in decision.conditions]
+    if decision.rests_on:
+        conditions.append(f"{cited(decision.rests_on)} {'hold' if decision.rests_on[1:] else 'holds'}")
+    words = f"{decision.verdict} if {listed(conditions)}" if conditions else str(decision.verdict)
+    return f"{words} {NOT_OUTRIGHT}" if decision.status == CONDITIONAL else words
 
 
 def failure(example: Counterexample) -> str:

@@ -1,6 +1,7 @@
 """From a page to its checked steps: a fold of `check_step` over the page's agenda."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from types import MappingProxyType
 from typing import NamedTuple, TypeVar
@@ -99,9 +100,8 @@ def _reported(readings: Readings, chain: Chain, link: Link, finding: Finding) ->
         notes += (f"the proof rests on line {', '.join(finding.doubts)}, which is not proved",)
     place = link.span, link.line, link.end_line, link.column
     told = reading, notes, finding.hints, finding.assume
-    return CheckedStep(
-        link.id, *place, link.source, finding.decision, link.cell, link.label, finding.title, *told
-    )
+    decision = replace(finding.decision, rests_on=tuple(f"line {line}" for line in finding.doubts))
+    return CheckedStep(link.id, *place, link.source, decision, link.cell, link.label, finding.title, *told)
 
 
 def check_page(

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from html import escape
 
-from derivations.decision import Counterexample, Decision, ProofStep, Verdict
+from derivations.decision import CONDITIONAL, Counterexample, Decision, ProofStep, Verdict
 from derivations.terms.claim import Claim
 from derivations.terms.printing import latex
 from derivations.wording import cited, conditional_verdict, failure, printable, sentence
 
 _MAX_PROOF_LINES, _MAX_GOAL = 200, 400
-_COLOURS = {Verdict.PROVED: "#1a7f37", Verdict.REFUTED: "#cf222e"}
+_COLOURS = {Verdict.PROVED: "#1a7f37", CONDITIONAL: "#0e7490", Verdict.REFUTED: "#cf222e"}
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def _table(rows: list[tuple[str, str]]) -> str:
 
 def as_html(account: Account) -> str:
     """All of it is text, so neither the browser nor MathJax acts on anything in a claim."""
-    decision, colour = account.decision, _COLOURS.get(account.decision.verdict, "#9a6700")
+    decision, colour = account.decision, _COLOURS.get(account.decision.status, "#9a6700")
     verdict = f'<strong style="color: {colour}">{escape(conditional_verdict(decision))}</strong>'
     parts = [f"<p>{verdict}{': ' * bool(account.claim)}{escape(account.statement)}</p>"]
     if example := decision.counterexample:

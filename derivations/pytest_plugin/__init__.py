@@ -7,8 +7,12 @@ import sys
 from collections.abc import Generator
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pytest
+
+if TYPE_CHECKING:
+    from _pytest.terminal import TerminalReporter
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -19,7 +23,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--derivations-strict",
         action="store_true",
-        help="like --derivations, but an undecided step or an unstated sign condition fails",
+        help="like --derivations, but a step passes only if it is proved outright",
     )
     parser.addini("derivations_xfail", "patterns for the ids of steps that are known to fail", "linelist")
 
@@ -52,6 +56,14 @@ def pytest_collect_file(
     return with_document(others, file_path, parent)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.Item]) -> None:
+    if session.config.option.derivations_strict:
+        from derivations.pytest_plugin.documents import demand_a_step
+
+        items += demand_a_step(session, items)
+
+
 def pytest_itemcollected(item: pytest.Item) -> None:
     patterns = item.config.getini("derivations_xfail")
     is_listed = any(fnmatchcase(item.nodeid, pattern) for pattern in patterns)
@@ -69,3 +81,17 @@ def pytest_runtest_call() -> Generator[None, None, None]:
 
             add_explanations(error)
         raise
+
+
+def pytest_terminal_summary(terminalreporter: "TerminalReporter") -> None:
+    """A pass does not show that a proof has conditions, so they are listed."""
+    passed = [
+        (it, dict(getattr(it, "user_properties", ()))) for it in terminalreporter.stats.get("passed", [])
+    ]
+    proofs = [(report, it) for report, it in passed if it.get("verdict") == "proved" and "outright" in it]
+    if any("conditions" in it for _, it in proofs):
+        outright = sum(bool(it["outright"]) for _, it in proofs)
+        terminalreporter.section(f"proved: {outright} outright, {len(proofs) - outright} conditional")
+        for report, it in proofs:
+            if "conditions" in it:
+                terminalreporter.line(f"{report.nodeid}: {it['conditions']}")

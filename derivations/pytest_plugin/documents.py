@@ -17,6 +17,8 @@ from derivations.report.text import explain, headline
 from derivations.runner.outcome import CheckedFile
 from derivations.runner.run import check_paths
 
+_HAS_STEPS = pytest.StashKey[bool]()
+
 
 def with_document(
     others: list[pytest.Collector], path: Path, parent: pytest.Collector
@@ -28,6 +30,17 @@ def with_document(
     if not any(map(path.match, parent.config.getoption("doctestglob", None) or ["test*.txt"])):
         others = [other for other in others if type(other).__name__ != "DoctestTextfile"]
     return [*others, Document.from_parent(parent, path=path)]
+
+
+def demand_a_step(session: pytest.Session, items: list[pytest.Item]) -> list[pytest.Item]:
+    """A failing test if the run has no step. One that is given is a step, though it is no test."""
+    if session.stash.get(_HAS_STEPS, False) or any(isinstance(item, StepItem) for item in items):
+        return []
+    failure = partial(str, "Nothing was checked: no steps were found.")
+    name = "derivations-strict"
+    return [
+        StepItem.from_parent(session, name=name, nodeid=name, failure=failure, source=session.path, line=1)
+    ]
 
 
 class Document(pytest.File):
@@ -42,6 +55,7 @@ class Document(pytest.File):
                 self, name="read", failure=lambda: file.error, source=self.path, line=1
             )
         for step in file.steps:
+            self.session.stash[_HAS_STEPS] = True
             if step.verdict is not Verdict.GIVEN:
                 yield self._item(file, step)
 
@@ -54,7 +68,7 @@ class Document(pytest.File):
         fails = file.fails(step, self.config.option.derivations_strict)
         failure = partial(explain, file, step) if fails else lambda: ""
         item = StepItem.from_parent(self, name=step.id, failure=failure, source=self.path, line=step.line)
-        item.user_properties.append(("verdict", str(step.verdict)))
+        item.record(step.decision)
         if not fails and step.verdict is not Verdict.PROVED:
             item.add_marker(pytest.mark.skip(reason=headline(step)))
         return item

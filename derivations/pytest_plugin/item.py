@@ -6,6 +6,9 @@ from typing import Any
 
 import pytest
 
+from derivations.decision import CONDITIONAL, Decision
+from derivations.wording import conditional_verdict
+
 
 class StepItem(pytest.Item):
     """`failure` gives the explanation of why the step fails, or nothing. `line` counts from 1."""
@@ -14,6 +17,12 @@ class StepItem(pytest.Item):
         super().__init__(**keywords)
         self.failure, self.source, self.line = failure, source, line
         self.add_marker("derivations")
+
+    def record(self, decision: Decision) -> None:
+        """Properties reach JUnit's XML, and the main process of xdist."""
+        self.user_properties += [("verdict", str(decision.verdict)), ("outright", decision.outright)]
+        if decision.conditions or decision.status == CONDITIONAL:
+            self.user_properties.append(("conditions", conditional_verdict(decision)))
 
     def runtest(self) -> None:
         if explanation := self.failure():

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from derivations.decision import Verdict
 from derivations.documents.step import CheckedStep
 from derivations.report.summary import Run
 from derivations.report.text import details, first_line
@@ -26,7 +25,7 @@ def render(run: Run, everything: bool = False) -> Iterator[str]:
             )
     for file, step in run.steps if everything else ():
         if not file.fails(step, run.strict):
-            yield _step("warning" if step.verdict in (Verdict.OPEN, Verdict.TESTED) else "notice", file, step)
+            yield _step("warning" if file.fails(step, strict=True) else "notice", file, step)
     yield from run.summary()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from derivations.decision import Verdict
+from derivations.decision import CONDITIONAL, Verdict
 from derivations.documents.sources.page import Omission
 from derivations.documents.step import CheckedStep
 from derivations.runner.outcome import CheckedFile
@@ -16,8 +16,13 @@ def counted(count: int, noun: str) -> str:
 
 
 def verdict_counts(counts: Counter[str]) -> str:
-    """Every verdict, even if no step has it, and then whatever else was counted."""
-    return ", ".join(f"{counts[name]} {name}" for name in dict.fromkeys([*Verdict, *counts]))
+    """From counts by status: every verdict, even if no step has it, and then whatever else was counted."""
+    words = {name: f"{counts[name]} {name}" for name in [*Verdict, *counts] if name != CONDITIONAL}
+    if conditional := counts[CONDITIONAL]:
+        outright = counts[Verdict.PROVED]
+        kinds = f"{outright} outright, {conditional} conditional"
+        words[Verdict.PROVED] = f"{outright + conditional} proved ({kinds})"
+    return ", ".join(words.values())
 
 
 def left_out(file: CheckedFile) -> list[Omission]:
@@ -42,8 +47,8 @@ class Run:
         return sorted(failures, key=lambda failure: failure[1].verdict is not Verdict.REFUTED)
 
     @cached_property
-    def verdicts(self) -> Counter[str]:
-        return Counter(step.verdict for _, step in self.steps)
+    def statuses(self) -> Counter[str]:
+        return Counter(step.decision.status for _, step in self.steps)
 
     @property
     def checked_nothing(self) -> bool:
@@ -53,13 +58,14 @@ class Run:
     @cached_property
     def counts(self) -> dict[str, int]:
         pages = [file.page for file in self.files if file.page]
-        proved = [step for _, step in self.steps if step.verdict is Verdict.PROVED]
+        verdicts = Counter(step.verdict for _, step in self.steps)
         return {
             "files": len(pages),
             "unreadable": len(self.files) - len(pages),
             "steps": len(self.steps),
-            **{str(verdict): self.verdicts[verdict] for verdict in Verdict},
-            "conditional": sum(bool(step.decision.conditions) for step in proved),
+            **{str(verdict): verdicts[verdict] for verdict in Verdict},
+            "outright": self.statuses[Verdict.PROVED],
+            "conditional": self.statuses[CONDITIONAL],
             "failed": len(self.failures),
             "no_check": sum(span.no_check for page in pages for span in page.spans),
             "unchecked_displays": sum(not span.no_check for file in self.files for span in file.unchecked),
@@ -71,19 +77,17 @@ class Run:
     def status(self) -> int:
         if self.counts["unreadable"]:
             return 2
-        return int(bool(self.failures) or (self.strict and self.checked_nothing))
+        return int(bool(self.failures) or (self.strict and not self.steps))
 
     def summary(self) -> list[str]:
         counts = self.counts
         files = counted(counts["files"], "file")
-        lines = [f"{counted(counts['steps'], 'step')} in {files}: {verdict_counts(self.verdicts)}."]
+        lines = [f"{counted(counts['steps'], 'step')} in {files}: {verdict_counts(self.statuses)}."]
         if self.checked_nothing:
             cause = (
                 "every step is a definition or a premise" if self.steps else f"no steps were found in {files}"
             )
             lines = [*(lines if self.steps else []), f"Nothing was checked: {cause}."]
-        if counts["conditional"]:
-            lines.append(f"Proved only under side conditions: {counted(counts['conditional'], 'step')}.")
         unchecked = [
             f"{counted(counts[key], noun)} {why}"
             for key, noun, why in (

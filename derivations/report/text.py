@@ -10,7 +10,7 @@ from derivations.documents.sources.page import Page
 from derivations.documents.step import CheckedStep
 from derivations.report.summary import Run, counted, left_out
 from derivations.runner.outcome import CheckedFile
-from derivations.wording import cited, conditional_verdict, failure, printable, sentence
+from derivations.wording import NOT_OUTRIGHT, cited, conditional_verdict, failure, printable, sentence
 
 _WIDTH = 140
 _RECALLED_FAILURES = 20
@@ -24,9 +24,14 @@ def place(path: Path, line: int | None = None, cell: int | None = None) -> str:
 
 
 def coloured(line: str) -> str:
-    """Colour the verdict of a message's first line."""
-    pattern = rf"^(\S.*?: )({'|'.join(_COLOURS)})\b"
-    return re.sub(pattern, lambda it: f"{it[1]}\033[1;{_COLOURS[it[2]]}m{it[2]}\033[0m", line)
+    """Colour the verdict of a message's first line. A proof that is not outright is not green."""
+
+    def painted(found: re.Match[str]) -> str:
+        colour = _COLOURS["tested" if found[3] else found[2]]
+        return f"{found[1]}\033[1;{colour}m{found[2]}\033[0m"
+
+    pattern = rf"^(\S.*?: )({'|'.join(_COLOURS)})\b(?=(.*{re.escape(NOT_OUTRIGHT)})?)"
+    return re.sub(pattern, painted, line)
 
 
 def _grounds(step: CheckedStep) -> str:
@@ -123,4 +128,4 @@ def _remarks(file: CheckedFile, strict: bool, everything: bool) -> list[str]:
 
 
 def _is_notable(step: CheckedStep) -> bool:
-    return step.verdict not in (Verdict.PROVED, Verdict.GIVEN) or bool(step.decision.conditions)
+    return step.decision.status not in (Verdict.PROVED, Verdict.GIVEN) or bool(step.decision.conditions)

@@ -29,9 +29,9 @@ class CheckedFile:
             return True
         if step.id in self.marks:
             return False
-        if step.verdict is Verdict.PROVED:
-            return strict and any(it.kind in ("sign", "convergence") for it in step.decision.conditions)
-        return step.verdict is Verdict.REFUTED or (strict and step.verdict is not Verdict.GIVEN)
+        if strict:
+            return not step.decision.outright and step.verdict is not Verdict.GIVEN
+        return step.verdict is Verdict.REFUTED
 
     @property
     def omissions(self) -> tuple[Omission, ...]:

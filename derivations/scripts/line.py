@@ -132,6 +132,10 @@ class Line:
     def result(self) -> Result | None:
         return verify_reading(self.read) if self.is_checked else None
 
+    @property
+    def outright(self) -> bool:
+        return self.result is not None and self.result.outright
+
     @cached_property
     def twin(self) -> Twin | None:
         return self.code and Twin(self.code, self.formula, self.premises)
@@ -150,7 +154,17 @@ class Line:
             problems.append(f"{demand}\n{self.result}")
         if self.twin and not self.twin.comparison.passed:
             problems.append(str(self.twin.comparison))
-        return "\n".join(f"{self.path}:{self.lineno}: {self.id}: {problem}" for problem in problems)
+        return "\n".join(map(self._placed, problems))
+
+    @property
+    def strict_failure(self) -> str:
+        """As `failure`, where a step that carries no mark must also be proved outright."""
+        if self.failure or self.outright or self.test_only or not self.result:
+            return self.failure
+        return self._placed(f"a step must be proved outright\n{self.result}")
+
+    def _placed(self, problem: str) -> str:
+        return f"{self.path}:{self.lineno}: {self.id}: {problem}"
 
     @property
     def passed(self) -> bool:

@@ -10,6 +10,8 @@ from typing import Any, TypeAlias
 from docutils import nodes
 from sphinx import addnodes
 
+from derivations.decision import CONDITIONAL
+
 Content: TypeAlias = nodes.Node | str
 
 _MATH_OR_CODE = re.compile(r"\$([^$]+)\$|`([^`]+)`")
@@ -76,7 +78,8 @@ def formula(latex: str) -> nodes.inline:
 
 def badge(status: str) -> nodes.inline:
     """The style sheet adds a sign and a colour, but the word alone says it all."""
-    return span(f"badge {status.replace(' ', '-')}", status)
+    word = "proved conditionally" if status == CONDITIONAL else status
+    return span(f"badge {status.replace(' ', '-')}", word)
 
 
 def link(anchor: str, *content: Content) -> nodes.reference:

@@ -57,12 +57,14 @@ def evidence(
 
 
 def _verdict_line(decision: Decision, cite: Cite, remarks: Sequence[nodes.Node]) -> list[Content]:
-    line: list[Content] = [badge(decision.verdict)]
-    if decision.conditions:
-        conditions = listing([words(condition.text) for condition in decision.conditions])
-        line += [" ", span("conditions", "if ", *conditions)]
+    line: list[Content] = [badge(decision.status)]
+    conditions: list[Sequence[Content]] = [words(condition.text) for condition in decision.conditions]
+    if decision.rests_on:
+        conditions.append([*_cited(decision.rests_on, cite), " hold" if decision.rests_on[1:] else " holds"])
+    if conditions:
+        line += [" ", span("conditions", "if ", *listing(conditions))]
     if decision.uses:
-        line += [", " if decision.conditions else " ", span("uses", "from ", *_cited(decision.uses, cite))]
+        line += [", " if conditions else " ", span("uses", "from ", *_cited(decision.uses, cite))]
     for remark in remarks:
         line += ["; " if len(line) > 1 else " ", remark]
     return line

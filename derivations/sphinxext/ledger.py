@@ -10,10 +10,18 @@ from sphinx.domains import Domain
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
-from derivations.decision import Verdict
+from derivations.decision import CONDITIONAL, Verdict
 
 ERRATUM = "erratum"
-STATUSES = (Verdict.PROVED, Verdict.REFUTED, Verdict.TESTED, Verdict.OPEN, Verdict.GIVEN, ERRATUM)
+STATUSES = (
+    Verdict.PROVED,
+    CONDITIONAL,
+    Verdict.REFUTED,
+    Verdict.TESTED,
+    Verdict.OPEN,
+    Verdict.GIVEN,
+    ERRATUM,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +34,7 @@ class Failure:
 
 @dataclass
 class Tally:
-    """`counts` is by verdict, except that a marked erratum that is duly refuted counts as `erratum`."""
+    """`counts` is by status, except that a marked erratum that is duly refuted counts as `erratum`."""
 
     counts: Counter[str] = field(default_factory=Counter)
     failures: list[Failure] = field(default_factory=list)
@@ -61,6 +69,8 @@ def tallies(env: BuildEnvironment) -> dict[str, Tally]:
 
 def warn_of_failures(app: Sphinx, env: BuildEnvironment) -> None:
     """Warn for the documents that were not read again too, or `-W` would pass on the second build."""
+    if app.config.derivations_strict and not any(tally.counts for tally in tallies(env).values()):
+        logger.warning("nothing was checked: no steps were found", type="derivations", subtype="failed")
     for docname, tally in sorted(tallies(env).items()):
         for failure in tally.failures:
             # Sphinx names the place in the document itself.

@@ -98,8 +98,8 @@ class _Lines:
         status = _status(line)
         if line.result is not None:
             self.sheet.tally.counts[status] += 1
-        if line.failure:
-            self.sheet.fail(line.failure)
+        if failure := line.strict_failure if self.sheet.env.config.derivations_strict else line.failure:
+            self.sheet.fail(failure)
         latex = line.statement if whole else line.latex
         if line.assumed:
             latex += r" \qquad \text{if } " + r", \ ".join(line.assumed)
@@ -164,4 +164,4 @@ def _only_names_a_side(line: Line, following: object) -> bool:
 def _status(line: Line) -> str:
     if line.result is None:
         return line.kind
-    return ERRATUM if line.erratum and line.result.verdict is Verdict.REFUTED else line.result.verdict
+    return ERRATUM if line.erratum and line.result.verdict is Verdict.REFUTED else line.result.decision.status

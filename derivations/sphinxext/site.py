@@ -33,7 +33,8 @@ Render = Callable[[Sheet], nodes.section]
 _TITLE = "Checked derivations"
 _SPHINX_PAGES = ("index", "genindex", "search")
 _LEGEND = {
-    "proved": "True for every size and value that the premises allow, under the conditions shown.",
+    "proved": "True for every size and value that the premises allow, wherever both sides are defined.",
+    "conditional": "Proved only under the conditions shown, or from a step that is itself undecided.",
     "refuted": "False: a counterexample satisfies the premises, or the shapes cannot match.",
     "tested": "Not proved, but the sides agreed at every point tried.",
     "open": "Not decided. The reason is given.",
@@ -87,7 +88,7 @@ _CONFIGURATION: dict[str, Any] = {
 
 @dataclass(frozen=True)
 class Site:
-    """`counts` is by verdict, with marked errata apart as `erratum`. `failures` are ready to print."""
+    """`counts` is by status, with marked errata apart as `erratum`. `failures` are ready to print."""
 
     index: Path
     counts: Counter[str]

@@ -10,7 +10,7 @@ from itertools import chain, count
 
 from docutils import nodes
 
-from derivations.decision import Verdict
+from derivations.decision import CONDITIONAL, Verdict
 from derivations.documents.sources.page import Assumption, MathSpan, Page
 from derivations.documents.step import CheckedStep
 from derivations.documents.structure.layout import (
@@ -30,7 +30,7 @@ from derivations.sphinxext.evidence import evidence, row
 from derivations.sphinxext.sheet import Sheet
 
 _REFERENCE = re.compile(r"\\(?:eq)?ref\s*\{([^{}]*)\}")
-_WORST_FIRST = (Verdict.REFUTED, Verdict.OPEN, Verdict.TESTED, Verdict.PROVED, Verdict.GIVEN)
+_WORST_FIRST = (Verdict.REFUTED, Verdict.OPEN, Verdict.TESTED, CONDITIONAL, Verdict.PROVED, Verdict.GIVEN)
 
 
 @dataclass
@@ -44,8 +44,8 @@ class Band:
 
     @property
     def status(self) -> str:
-        verdicts = {step.verdict for step in self.steps}
-        return next((verdict for verdict in _WORST_FIRST if verdict in verdicts), "plain")
+        statuses = {step.decision.status for step in self.steps}
+        return next((status for status in _WORST_FIRST if status in statuses), "plain")
 
     @property
     def labels(self) -> list[str]:
@@ -76,7 +76,7 @@ class Formulas:
     def record(self, *, strict: bool = False) -> None:
         """Enter the verdicts in the tally of the document."""
         for step in self.file.steps:
-            self.sheet.tally.counts[step.verdict] += 1
+            self.sheet.tally.counts[step.decision.status] += 1
             if self.file.fails(step, strict):
                 self.sheet.fail(explain(self.file, step), step.line)
             if step.decision.timed_out:
@@ -119,7 +119,8 @@ class Formulas:
         for step in steps:
             needs_source = len(steps) > 1 or not self.page.spans[index].display
             source = [row(self._typeset(step.source, known))] if needs_source else []
-            lines.append(box(f"line {step.verdict}", box("mathematics", *source, self._verdicts([step]))))
+            body = box("mathematics", *source, self._verdicts([step]))
+            lines.append(box(f"line {step.decision.status}", body))
         targets: list[nodes.Node] = [band.target for band in self.bands[index] if anchored]
         return targets + ([box("display checked", *lines)] if lines else [])
 

@@ -141,3 +141,24 @@ def test_modules():
 """
     _, outcomes = run({"test_other.py": test, "notes.md": NOTES})
     assert outcomes == {"test_other.py::test_modules": "PASSED"}
+
+
+def test_conditional_proofs_are_listed_and_fail_a_strict_run(run):
+    files = {
+        "notes.md": "$$ \\sqrt{x^2} + 1 = x + 1 \\label{root} $$\n\n$$ a + a = 2a \\label{sum} $$",
+        "test_mean.py": "from derivations import Derivation\nd = Derivation('')\nd.claim('E[aX] = aE[X]')",
+    }
+    output, outcomes = run(files, "--derivations")
+    assert list(outcomes.values()) == ["PASSED"] * 3
+    assert "proved: 1 outright, 2 conditional" in output and "notes.md::root: proved if x" in output
+    assert run({}, "--derivations-strict")[1] == {
+        "notes.md::root": "FAILED",
+        "notes.md::sum": "PASSED",
+        "test_mean.py::d::claim-1": "FAILED",
+    }
+
+
+@pytest.mark.parametrize(("page", "fails"), [("No mathematics.", True), ("$$ m := 2c $$", False)])
+def test_a_strict_run_needs_a_step(run, page, fails):
+    output, _ = run({"notes.md": page, "test_other.py": "def test_it(): pass"}, "--derivations-strict")
+    assert ("1 failed, 1 passed" in output) == ("no steps were found" in output) == fails

@@ -245,3 +245,20 @@ def test_labels_justifications_and_marks_of_inline_content():
     )
     with pytest.raises(DerivationsError, match="no step"):
         read_derivation("", ["% only a comment"])
+
+
+def test_a_conditional_proof_has_its_own_mark_and_fails_a_strict_build(project):
+    ordinary = f"\n$$ \\sqrt{{x^2}} + 1 = x + 1 $$\n\n$$ {TRUE} $$"
+    project.write({"index.md": index("mean") + ordinary, "mean.rst": rst("E[a X] = a E[X]")})
+    assert project.build(derivations_check_math=True)[:2] == (0, "")
+    assert project.verdicts("index") == ["proved conditionally", "proved"]
+    assert totals(project) == ["1 proved", "2 proved conditionally"]
+    assert project.page("mean").select_one(".dv-line.dv-conditional .dv-conditions").text.startswith("if ")
+    status, warnings, _ = project.build(derivations_check_math=True, derivations_strict=True)
+    assert status == 1 and warnings.count("(not outright)") == 2
+
+
+def test_a_strict_build_needs_a_step(project):
+    project.write({"index.md": "# No mathematics"})
+    assert project.build("text")[0] == 0
+    assert "no steps were found" in project.build("text", derivations_strict=True)[1]
