@@ -103,3 +103,9 @@ def definitions_in(text: str) -> Iterator[Definition]:
             done = definition.end
             if definition.is_macro:
                 yield definition
+
+
+def newcommand(name: str, body: str) -> str:
+    """The definition of a macro that is given as a name and a body, as MathJax and KaTeX take them."""
+    arity = max(re.findall(r"#(\d)", body), default="")
+    return "\\newcommand{\\" + name.lstrip("\\") + "}" + (arity and f"[{arity}]") + "{" + body + "}"

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from derivations.errors import LatexError, UnsupportedError
 from derivations.read.tex.macro_syntax import Definition, definitions_in, unbraced
-from derivations.read.tex.packages import OVERLOADED, Forms
+from derivations.read.tex.overlays import SHOWN, SLIDES, STYLES, Frame
+from derivations.read.tex.packages import OVERLOADED, STRIKING, Forms
+from derivations.read.tex.vocabulary import RELATIONS, SYNONYMS
 
 MAX_EXPANSION = 100_000
 """How many pieces the macros of one formula may produce."""
@@ -188,13 +190,52 @@ def _if_then_else(call: Piece, stack: list[Piece], text: str) -> list[Piece]:
     raise UnsupportedError(r"this test of \ifthenelse is not understood")
 
 
+def _slides(stack: list[Piece]) -> str:
+    """Pop the slides that follow one of beamer's commands, if any do."""
+    ahead = stack[:-65:-1]
+    found = re.match(rf"[*+]?\s*({SLIDES})", "".join(piece[0] for piece in ahead))
+    left = found.end() if found else 0
+    while left > 0:
+        word, start, end = stack.pop()
+        if (left := left - len(word)) < 0:  # `\onslide<2->=` ends in the middle of a `>=`
+            stack.append((word[left:], max(start, end + left), end))
+    return found[1] if found else ""
+
+
+def _overlay(call: Piece, slides: str, frame: Frame, stack: list[Piece], text: str) -> list[Piece]:
+    is_shown = frame.ends_on(slides)
+    if call[0] in STYLES:
+        return [(r"\alert", *call[1:]) if call[0] == r"\structure" else call]
+    on, off = SHOWN[call[0]]
+    if call[0] == r"\onslide" and skip_blanks(stack) != "{":
+        return []
+    arguments = [take_argument(stack, call, text)[0] for _ in range(1 + (off or 0))]
+    chosen = on if is_shown else off
+    return [] if chosen is None else arguments[chosen]
+
+
+def _struck(call: Piece, stack: list[Piece], text: str) -> list[Piece]:
+    """A struck relation is gone. A struck term may be cancelled or withdrawn, so it stays unread."""
+    group, end = take_argument(stack, call, text)
+    if any(SYNONYMS.get(piece[0], piece[0]) in RELATIONS for piece in group):
+        return []
+    return [(r"\noexpand", *call[1:]), call, ("{", *call[1:]), *group, ("}", end - 1, end)]
+
+
 def expand(text: str, macros: Mapping[str, Macro]) -> list[Piece]:
     """The pieces of `text`. Those that a macro produces have the position of its call."""
     stack, expanded, produced = pieces(text)[::-1], [], 0
+    frame = Frame(text)
     while stack:
         piece = stack.pop()
         if macro := macros.get(piece[0]) or _PACKAGED.get(piece[0]):
             expansion = _expansion(piece, macro, stack, text)
+        elif (piece[0] in SHOWN or piece[0] in STYLES) and (
+            (slides := _slides(stack)) or piece[0] == r"\onslide"
+        ):
+            expansion = _overlay(piece, slides, frame, stack, text)
+        elif piece[0] in STRIKING and skip_blanks(stack) == "{":
+            expansion = _struck(piece, stack, text)
         elif piece[0] in OVERLOADED:
             expansion = _overloaded(piece, OVERLOADED[piece[0]], stack, text)
         elif conditional := _CONDITIONAL.fullmatch(piece[0]):

@@ -69,6 +69,8 @@ _FORMS: dict[str, Forms] = {
     "resizebox": {"{}{}{}": r"\mbox{#3}"},
     "IEEEeqnarraymulticol multicolumn": {"{}{}{}": "#3"},
     "rule": dict.fromkeys(("{}{}", "[]{}{}"), ""),
-    "MoveEqLeft displaybreak footnotemark": dict.fromkeys(("", "[]"), ""),
+    "MoveEqLeft displaybreak footnotemark pause": dict.fromkeys(("", "[]"), ""),
 }
+# The commands of ulem, soul, changes and latexdiff that strike their argument out.
+STRIKING = (r"\sout", r"\xout", r"\st", r"\deleted", r"\DIFdel")
 OVERLOADED = {rf"\{name}": forms for names, forms in _FORMS.items() for name in names.split()}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from derivations.errors import UnsupportedError
 from derivations.read.tex import vocabulary as words
 from derivations.read.tex.characters import as_commands
+from derivations.read.tex.empty_base import belongs_to_the_left
 from derivations.read.tex.macros import Macro, Piece, expand, pieces, skip_blanks, take_argument, take_until
 from derivations.read.tex.vocabulary import SYNONYMS
 
@@ -233,6 +234,8 @@ class _Tokeniser:
         earlier, before, last = ["", "", "", *(token.text for token in tokens[-3:])][-3:]
         if last == "{" and following not in ("_", "^", "{"):
             del tokens[-2 if before in ("_", "^") else -1 :]
+        elif last == "{" and self.has_base():
+            del tokens[-1]
         elif (before, last) == ("{", ",") and earlier.isdigit() and following[:1].isdigit():
             # 1{,}000 has a thousands mark, and 0{,}5 a decimal comma.
             mark = "" if len(following) == 3 and earlier != "0" else "."
@@ -241,6 +244,22 @@ class _Tokeniser:
             del tokens[-2]
         else:
             self.emit("}", piece)
+
+    def has_base(self) -> bool:
+        """Whether the braces that are being closed only carry a script of the operand before them."""
+        *earlier, opener = self.tokens[-60:]
+        base = earlier[-1].text if earlier and not opener.spaced else ""
+        if not (base in words.CLOSERS or is_letter(base) or base[:1].isdigit()):
+            return False
+        levels, start = depths(earlier), len(earlier) - 1
+        while base == "}" and start and (earlier[start].text != "{" or levels[start] != levels[-1]):
+            start -= 1
+        script = earlier[start - 1].text if start else ""
+        return script != "^" and belongs_to_the_left(
+            _joined(self.stack[:-60:-1]),
+            after_bracket=base in words.CLOSERS - {"}"},
+            after_subscript=script == "_",
+        )
 
     def wrapper(self, piece: Piece) -> None:
         group, end = self.argument(piece)

@@ -112,3 +112,47 @@ def test_a_recursive_macro_is_refused(body):
 def test_input_past_a_limit_is_refused(text):
     with pytest.raises(UnsupportedError):
         read_claim(text + " = 1")
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        (r"(u+v){}^{2}", r"(u+v)^{2}"),
+        (r"\left(u\right){}^{n+1}=x{}_{i}", r"(u)^{n+1}=x_{i}"),
+        (r"x{}^{2}y+(u){}^{-1}A", r"x^{2}y+(u)^{-1}A"),
+        (r"x_{i}{}^{2}", r"x_{i}^{2}"),
+        (r"a \onslide<2->{= b + c} \pause[3] \onslide<4->= d", "a = b + c = d"),
+        (r"\uncover<2>{a &} \visible<3->{- b} \onslide + c", "a & - b + c"),
+        (r"\only<1>{a}\only<2>{b} + \only<2->{c}", "b + c"),
+        (r"\only<-2>{?}\only<3-| handout:1>{b}", "b"),
+        (r"\only<+>{a}\only<+>{b}\only<.->{c}", "b c"),
+        (r"\alt<2->{a}{?} \alt<1>{?}{b} \temporal<1>{?}{?}{c}", "a b c"),
+        (r"\alert<2>{a} \textcolor<3>{red}{b} \color<1,3>{red} c", "{a} {b} c"),
+        (r"\alert{a} < 2 > b", "{a} < 2 > b"),
+        (r"\sout{a = b} c = d", "c = d"),
+    ],
+)
+def test_what_editors_and_slides_add_is_not_read(text, meant):
+    assert words(text) == words(meant)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{}_nC_k",
+        "2{}_nC_k",
+        "(p){}^{5}C_2",
+        "B{}^tA",
+        "(u){}^t(v)",
+        "2{}^{14}C",
+        "T^{a}{}_{b}",
+        "T_a{}^b",
+        "x^2{}^3",
+    ],
+)
+def test_prescripts_and_staggered_indices_keep_their_braces(text):
+    assert "{ }" in " ".join(words(text))
+
+
+def test_a_struck_term_stays_unread():
+    assert r"\sout" in words(r"a + \sout{b}")
