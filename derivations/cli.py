@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, TextIO
 
 from derivations.documents.sources.limits import STEP_SECONDS
 from derivations.errors import DerivationsError
+from derivations.wording import printable_lines
 
 if TYPE_CHECKING:
     from derivations.decision import Decision
@@ -28,7 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status: int = options.run(options)
         sys.stdout.flush()
     except DerivationsError as error:
-        print(f"derivations: error: {error}", file=sys.stderr)
+        print(f"derivations: error: {printable_lines(error)}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("derivations: interrupted", file=sys.stderr)
@@ -131,7 +132,7 @@ def _check(options: argparse.Namespace) -> int:
 
 def _write(messages: Iterable[str], stream: TextIO, coloured: Callable[[str], str]) -> None:
     colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    stream.writelines(f"{coloured(message) if colour else message}\n" for message in messages)
+    stream.writelines(f"{coloured(it) if colour else it}\n" for it in map(printable_lines, messages))
 
 
 def _prove(options: argparse.Namespace) -> int:
@@ -183,8 +184,10 @@ def _demo(options: argparse.Namespace) -> int:
 def _announce(site: "Site") -> int:
     from derivations.report.summary import counted, verdict_counts
 
+    for warning in site.warnings:
+        print(printable_lines(warning))
     for failure in site.failures:
-        print(failure, end="\n\n")
+        print(printable_lines(failure), end="\n\n")
     steps = counted(site.counts.total(), "step")
     print(f"{steps}: {verdict_counts(site.counts)}; {len(site.failures)} failed.")
     print(f"The site is at {site.index}")

@@ -15,6 +15,10 @@ def printable(text: object) -> str:
     return _CONTROL.sub(" ", str(text))
 
 
+def printable_lines(text: object) -> str:
+    return "\n".join(map(printable, str(text).split("\n")))
+
+
 def sentence(text: str) -> str:
     """LaTeX, or text with mathematics between dollar signs, as one readable line."""
     return " ".join(printable(plain(text)).split())

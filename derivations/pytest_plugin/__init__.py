@@ -49,7 +49,7 @@ def pytest_collect_file(
     file_path: Path, parent: pytest.Collector
 ) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
     others = yield
-    if not (parent.config.option.derivations or parent.config.option.derivations_strict):
+    if not _wants_documents(parent.config):
         return others
     from derivations.pytest_plugin.documents import with_document
 
@@ -58,10 +58,16 @@ def pytest_collect_file(
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.Item]) -> None:
-    if session.config.option.derivations_strict:
-        from derivations.pytest_plugin.documents import demand_a_step
+    if _wants_documents(session.config):
+        from derivations.pytest_plugin.documents import demand_a_step, unvisited_steps
 
-        items += demand_a_step(session, items)
+        items += unvisited_steps(session)
+        if session.config.option.derivations_strict:
+            items += demand_a_step(session, items)
+
+
+def _wants_documents(config: pytest.Config) -> bool:
+    return bool(config.option.derivations or config.option.derivations_strict)
 
 
 def pytest_itemcollected(item: pytest.Item) -> None:

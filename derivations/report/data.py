@@ -26,7 +26,7 @@ def render(run: Run, everything: bool = False) -> Iterator[str]:
 
 
 def _at(file: CheckedFile, line: int, cell: int | None, reason: str) -> dict[str, Any]:
-    return {"path": str(file.path), "cell": cell, "line": line, "reason": reason}
+    return {"path": str(file.path), "cell": cell, "line": line or None, "reason": reason}
 
 
 def _counterexample(example: Counterexample) -> dict[str, Any]:

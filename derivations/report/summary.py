@@ -61,7 +61,8 @@ class Run:
         verdicts = Counter(step.verdict for _, step in self.steps)
         return {
             "files": len(pages),
-            "unreadable": len(self.files) - len(pages),
+            "unreadable": sum(bool(file.error) for file in self.files),
+            "left_out": sum(bool(file.left_out) for file in self.files),
             "steps": len(self.steps),
             **{str(verdict): verdicts[verdict] for verdict in Verdict},
             "outright": self.statuses[Verdict.PROVED],
@@ -95,6 +96,7 @@ class Run:
                 ("inline_context", "inline formula", "read as context"),
                 ("no_check", "formula", "under no-check"),
                 ("not_read", "passage", "not read"),
+                ("left_out", "file", "left out"),
                 ("unreadable", "file", "with an error"),
             )
             if counts[key]

@@ -13,6 +13,7 @@ import time
 import uuid
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -37,6 +38,7 @@ def _digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:_DIGITS]
 
 
+@cache
 def _checker_digest() -> str:
     sources = sorted(Path(__file__).parents[1].rglob("*.py"))
     texts = [source.read_text(encoding="utf-8") for source in sources]

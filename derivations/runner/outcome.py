@@ -13,6 +13,8 @@ from derivations.documents.step import CheckedStep
 class CheckedFile:
     """A file with its steps, or with the `error` that kept it from being checked.
 
+    `left_out` says why a file that was only met in a folder is taken for no part of the book.
+
     A script sets its own standard: `failures` says, by id, why a step falls short of it, and `marks` names
     the steps that are `test-only` or an `erratum`.
     """
@@ -23,6 +25,7 @@ class CheckedFile:
     error: str = ""
     failures: Mapping[str, str] = field(default_factory=dict)
     marks: Mapping[str, str] = field(default_factory=dict)
+    left_out: str = ""
 
     def fails(self, step: CheckedStep, strict: bool = False) -> bool:
         if step.id in self.failures:
@@ -35,6 +38,8 @@ class CheckedFile:
 
     @property
     def omissions(self) -> tuple[Omission, ...]:
+        if self.left_out:
+            return (Omission(f"left out: it {self.left_out}", line=0),)
         return self.page.omissions if self.page else ()
 
     @property

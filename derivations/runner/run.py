@@ -1,19 +1,17 @@
 """Checks files: from the cache where it can, and else in worker processes."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from derivations.decision import Decision
-from derivations.documents.sources.library import Library
 from derivations.documents.sources.limits import STEP_SECONDS
 from derivations.documents.sources.page import Page
 from derivations.documents.step import CheckedStep
 from derivations.errors import DerivationsError
 from derivations.runner.cache import Cache
-from derivations.runner.discovery import find_documents, project_folder
+from derivations.runner.discovery import read_paths
 from derivations.runner.outcome import CheckedFile
 
 # Told how many files are done, and how many there are.
@@ -28,7 +26,8 @@ def check_paths(
     seconds: float = STEP_SECONDS,
 ) -> list[CheckedFile]:
     """Check documents, the chapters that they include, and named scripts. A step may take `seconds`."""
-    found = list(_read(paths))
+    if not (found := read_paths(paths)):
+        raise DerivationsError(f"no documents in {', '.join(map(str, paths))}")
     pages = [it for it in found if isinstance(it, Page)]
     checked = iter(check_pages(pages, jobs, cache, progress, seconds))
     files: list[CheckedFile] = []
@@ -38,25 +37,6 @@ def check_paths(
         else:
             files.append(next(checked) if isinstance(it, Page) else it)
     return files
-
-
-def _read(paths: Sequence[Path]) -> Iterator[Page | Path | CheckedFile]:
-    """In order, each page, the path of each script, and each file that cannot be read."""
-    documents = find_documents(paths)
-    if not documents:
-        raise DerivationsError(f"no documents in {', '.join(map(str, paths))}")
-    library, seen = Library(project_folder(paths)), {os.path.realpath(path) for path in documents}
-    for path in documents:
-        try:
-            first, *chapters = (path,) if path.suffix == ".py" else library.pages(path)
-        except DerivationsError as error:
-            yield CheckedFile(path, error=str(error))
-            continue
-        yield first
-        for chapter in chapters:
-            if (file := os.path.realpath(chapter.path)) not in seen:
-                seen.add(file)
-                yield chapter
 
 
 def check_pages(

@@ -11,6 +11,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
 from derivations.decision import CONDITIONAL, Verdict
+from derivations.wording import printable_lines
 
 ERRATUM = "erratum"
 STATUSES = (
@@ -76,5 +77,9 @@ def warn_of_failures(app: Sphinx, env: BuildEnvironment) -> None:
             # Sphinx names the place in the document itself.
             message = failure.message.removeprefix(f"{env.doc2path(docname)}:{failure.line}: ")
             logger.warning(
-                "%s", message, location=(docname, failure.line), type="derivations", subtype="failed"
+                "%s",
+                printable_lines(message),
+                location=(docname, failure.line),
+                type="derivations",
+                subtype="failed",
             )

@@ -9,6 +9,7 @@ from textwrap import dedent
 
 from derivations.documents.sources.page import Page
 from derivations.read.tex.macro_syntax import DEFINITION, definitions_in
+from derivations.read.tex.packages import STRIKING
 from derivations.terms.printing import plain
 
 # Characters for private use, which Markdown passes through. Names are in hexadecimal for the same reason.
@@ -82,12 +83,14 @@ _WRAPPED = {
     **dict.fromkeys(("textbf", "paragraph"), "**{}**"),
     **dict.fromkeys(("cite", "citep", "citet"), "\\[{}\\]"),
     **dict.fromkeys(("label", "index", "vspace", "hspace", "author", "date", "bibliographystyle"), ""),
+    **dict.fromkeys((name[1:] for name in STRIKING), ""),
     "texttt": "`{}`",
     "footnote": " ({})",
     "caption": "\n\n*{}*\n\n",
 }
 _WORDS = {
     **dict.fromkeys(("noindent", "centering", "maketitle", "tableofcontents", "qed", "qedhere", "hfill"), ""),
+    **dict.fromkeys(("pause", "onslide"), ""),
     **dict.fromkeys(("par", "newpage", "clearpage", "bigskip", "medskip", "smallskip"), "\n\n"),
     **dict.fromkeys(("em", "bf", "it", "small", "large", "Large", "footnotesize", "protect"), ""),
     **dict.fromkeys(("quad", "qquad", " ", ",", ";", "\\"), " "),
@@ -103,7 +106,7 @@ _LATEX_TOKEN = re.compile(
     r"\\begin\{(?P<verbatim>verbatim|lstlisting|minted|tikzpicture)\}"
     r"(?P<source>(?s:.*?))(?:\\end\{(?P=verbatim)\}|\Z)"
     r"|\\(?P<edge>begin|end)\s*\{(?P<environment>\w+)\*?\}(?:\[(?P<option>[^\]\n]{0,200})\])?"
-    r"|\\(?P<command>[A-Za-z]+|.)\*?(?P<opens>(?:\[[^\]\n]{0,200}\])?\{)?"
+    r"|\\(?P<command>[A-Za-z]+|.)\*?(?:<[-+\d][^<>\n]{0,60}>)?(?P<opens>(?:\[[^\]\n]{0,200}\])?\{)?"
     r"|%.*\n?[ \t]*|\n[ \t]*|---?|``|''|[{}~`*_]"
 )
 

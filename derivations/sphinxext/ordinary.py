@@ -1,16 +1,24 @@
 """Check a project's ordinary mathematics, and put the verdicts under the formulas that Sphinx has parsed."""
 
+import os
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from docutils import nodes
 from sphinx.transforms import SphinxTransform
 
-from derivations.documents.sources.library import is_document
-from derivations.documents.sources.settings import settings_for
+from derivations.documents.sources.includes import included
+from derivations.documents.sources.page import MathSpan, Page
+from derivations.documents.sources.registry import is_document
 from derivations.errors import DerivationsError
-from derivations.runner.run import check_paths
+from derivations.runner.discovery import read_paths
+from derivations.runner.outcome import CheckedFile
+from derivations.runner.run import check_pages
+from derivations.runner.settings import SettingsFinder
 from derivations.sphinxext.sheet import Sheet
 from derivations.sphinxext.steps import Formulas
 
@@ -29,21 +37,35 @@ class CheckOrdinaryMath(SphinxTransform):
                 sheet.reject(str(error))
 
     def _check(self, sheet: Sheet, path: Path) -> None:
-        settings = settings_for(path.parent)
+        settings = SettingsFinder(path.parent).of(path.parent)
         if settings.root and (project := settings.root / "pyproject.toml").is_file():
             self.env.note_dependency(str(project))
         if settings.excludes(path):
             return
-        file = check_paths([path], jobs=1)[0]
-        if file.page is None:
+        page = read_paths([path], Path(self.env.srcdir))[0]
+        if isinstance(page, CheckedFile):
+            raise DerivationsError(page.error)
+        assert isinstance(page, Page)
+        self._show(sheet, page)
+        for part in included(page):
+            if not settings.excludes(part.page.path):
+                self._show(sheet, part.page, part.lines, part.line)
+
+    def _show(
+        self, sheet: Sheet, page: Page, lines: range | None = None, included_at: int | None = None
+    ) -> None:
+        """Check `page`, or the `lines` of it that this document includes."""
+        [file] = check_pages([page], jobs=1)
+        if file.error:
             raise DerivationsError(file.error)
-        formulas = Formulas(sheet, file, file.page, numbered=False)
-        formulas.record(strict=self.config.derivations_strict)
-        blocks = _blocks_by_line(self.document, path)
+        shown = {index: span for index, span in enumerate(page.spans) if lines is None or span.line in lines}
+        file = replace(file, steps=tuple(step for step in file.steps if step.span in shown))
+        formulas = Formulas(sheet, file, page, numbered=False)
+        formulas.record(strict=self.config.derivations_strict, line=included_at)
+        blocks = _blocks_by_line(self.document, page.path)
         after: dict[int, list[nodes.Node]] = defaultdict(list)
-        for index, span in enumerate(file.page.spans):
-            found = bisect_right(blocks, span.line, key=lambda block: block.line or 0)
-            after[-1 if span.cell else max(found - 1, 0)] += formulas.digest(index, anchored=True)
+        for index, place in zip(shown, _places(shown.values(), blocks, bool(included_at)), strict=True):
+            after[place] += formulas.digest(index, anchored=True)
         for place, verdicts in after.items():
             if blocks:
                 _insert_after(blocks[place], verdicts)
@@ -52,12 +74,29 @@ class CheckOrdinaryMath(SphinxTransform):
 
 
 def _blocks_by_line(document: nodes.document, path: Path) -> list[nodes.Element]:
+    real = cache(os.path.realpath)
+
     def is_own_block(node: nodes.Node) -> bool:
         is_block = isinstance(node, nodes.paragraph | nodes.math_block)
-        return is_block and bool(node.line) and Path(node.source or path).name == path.name
+        return (
+            is_block and bool(node.line) and real(str(node.source or document["source"])) == real(str(path))
+        )
 
     blocks = [node for node in document.findall(nodes.Element) if is_own_block(node)]
     return sorted(blocks, key=lambda block: block.line or 0)
+
+
+def _places(spans: Iterable[MathSpan], blocks: list[nodes.Element], is_included: bool) -> Iterator[int]:
+    """The block of each formula. In an included part, lines count from elsewhere, so the text decides."""
+    texts = ["".join(block.astext().split()) for block in blocks] if is_included else []
+    place = 0
+    for span in spans:
+        if is_included:
+            latex = "".join(span.latex.split())
+            place = next((later for later in range(place, len(texts)) if latex in texts[later]), place)
+        else:
+            place = max(bisect_right(blocks, span.line, key=lambda block: block.line or 0) - 1, 0)
+        yield -1 if span.cell else place
 
 
 def _insert_after(block: nodes.Element, verdicts: list[nodes.Node]) -> None:

@@ -3,7 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from os.path import commonpath, realpath, relpath
 from pathlib import Path
@@ -88,11 +88,12 @@ _CONFIGURATION: dict[str, Any] = {
 
 @dataclass(frozen=True)
 class Site:
-    """`counts` is by status, with marked errata apart as `erratum`. `failures` are ready to print."""
+    """`counts` is by status, with marked errata apart as `erratum`. Messages are ready to print."""
 
     index: Path
     counts: Counter[str]
     failures: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
 
 
 def build_demo(out: Path) -> Site:
@@ -116,6 +117,8 @@ def build_site(paths: Sequence[Path], out: Path) -> Site:
     files = [
         file for file in (check_paths(documents) if documents else []) if realpath(file.path) not in ours
     ]
+    warnings = [f"{place(it.path)}: warning: {it.omissions[0].message}" for it in files if it.left_out]
+    files = [file for file in files if not file.left_out]
     sources = [*(file.path for file in files), *scripts]
     if not any(file.page for file in files) and not scripts:
         raise DerivationsError(
@@ -134,7 +137,8 @@ def build_site(paths: Sequence[Path], out: Path) -> Site:
         pages[docnames[path]] = partial(
             render_chapter, title=names[path], about="", derivations=found.values()
         )
-    return _build("Every step on these pages was checked as the site was built.", pages, out)
+    site = _build("Every step on these pages was checked as the site was built.", pages, out)
+    return replace(site, warnings=tuple(warnings))
 
 
 def _docnames(names: Mapping[Path, str]) -> dict[Path, str]:

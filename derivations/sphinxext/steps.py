@@ -73,12 +73,12 @@ class Formulas:
         for assumption in page.assumptions:
             self.premises[assumption.span] += self._assumption(assumption)
 
-    def record(self, *, strict: bool = False) -> None:
-        """Enter the verdicts in the tally of the document."""
+    def record(self, *, strict: bool = False, line: int | None = None) -> None:
+        """Enter the verdicts in the tally of the document. `line` is where that includes these formulas."""
         for step in self.file.steps:
             self.sheet.tally.counts[step.decision.status] += 1
             if self.file.fails(step, strict):
-                self.sheet.fail(explain(self.file, step), step.line)
+                self.sheet.fail(explain(self.file, step), line or step.line)
             if step.decision.timed_out:
                 self.sheet.env.note_reread()
 

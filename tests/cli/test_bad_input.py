@@ -71,7 +71,6 @@ def test_cyclic_definitions(run):
         ("binary.md", bytes(range(256)), "is not a text file"),
         ("binary.tex", bytes(range(256)), "is not a text file"),
         ("broken.ipynb", '{"cells": [', "is not a valid notebook"),
-        ("large.txt", "a" * 5_000_001, "is larger than the limit"),
     ],
     ids=lambda value: value[:12],
 )
@@ -125,3 +124,32 @@ def test_no_worker_outlives_the_command(run, name):
     wait_for(lambda: not is_running(Path("pid").read_text()))
     if name == "SIGINT":
         assert (process.returncode, errors) == (130, b"derivations: interrupted\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("corpus.txt", "a" * 5_000_001, "is larger than the limit"),
+        ("weights.txt", bytes(range(256)), "is not a text file"),
+    ],
+    ids=["large", "binary"],
+)
+def test_data_in_a_folder_is_left_out_unless_it_is_named(run, name, content, message):
+    outcome = run("check", files={name: content, "page.md": TRUE})
+    assert outcome.status == 0 and "1 proved" in outcome.out and "1 file left out" in outcome.out
+    assert f"{name}: warning: left out: it {message}" in outcome.out
+    assert [(it["path"], it["line"]) for it in run(*JSON).report["unchecked"]] == [(name, None)]
+    assert f"::warning file={name},title=" in run("check", "--format", "github").out
+    named = run(*JSON, ".", name)
+    assert (named.status, named.verdicts) == (2, ["proved"])
+    assert named.err.startswith(f"{name}: error: {message}")
+
+
+def test_only_the_project_s_own_settings_must_be_valid(run):
+    template = "[project]\nname = {{ name }}\n"
+    outcome = run("check", files={"t/pyproject.toml": template, "t/notes.md": TRUE, "page.md": TRUE})
+    assert outcome.status == 0 and "2 proved" in outcome.out
+    assert "pyproject.toml: warning: left out: it is not valid TOML" in outcome.out
+    ours = run(*JSON, files={"t/pyproject.toml": template + "[tool.derivations]"})
+    assert (ours.status, ours.verdicts) == (2, ["proved"])
+    assert run("check", files={"t/pyproject.toml": "", "pyproject.toml": template}).status == 2

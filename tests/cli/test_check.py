@@ -248,3 +248,32 @@ def test_concurrent_runs_share_the_cache(run, entries):
     ]
     assert [process.communicate()[0].decode() for process in runs] == [expected] * 3
     assert len(entries()) == 2
+
+
+def test_github_paths_count_from_the_repository(run, monkeypatch):
+    run("check", files={".git/HEAD": "", "docs/part/a.md": FALSE, "b.md": FALSE})
+    monkeypatch.chdir("docs")
+    out = run("check", "--format", "github", "part", "../b.md").out
+    assert [line.partition(",")[0] for line in out.splitlines()[:2]] == [
+        "::error file=docs/part/a.md",
+        "::error file=b.md",
+    ]
+
+
+@pytest.mark.parametrize("format", ["text", "github"])
+def test_no_control_character_reaches_a_report(run, format):
+    noise = "\x1b[2J\x07\x9b\u202e"
+    page = f"$$ (a + b)^2 = a^2 + b^2 \\tag{{{noise}}} $$\n\n$$ a {noise} + 1 = a \\text{{{noise}}} $$"
+    outcome = run("check", "-v", "--format", format, files={f"{noise}.md": page, f"{noise}.ipynb": "{"})
+    assert "refuted" in outcome.out
+    assert (outcome.out + outcome.err + run("prove", f"{{{noise}").err).replace("\n", "").isprintable()
+
+
+@pytest.mark.parametrize(("sign", "verdict"), [("+", "proved"), ("-", "refuted")])
+def test_slides_and_lyx(run, sign, verdict):
+    frame = rf"""\begin{{align*}}
+(u+v){{}}^{{2}} \onslide<2->{{&= (u+v)(u+v) \\}} \pause
+\uncover<3->{{&= u^2 {sign} \alert<3>{{2uv}} + \only<3>{{?}}\only<4->{{v^2}}}}
+\end{{align*}}"""
+    steps = run(*JSON, files={"talk.tex": frame}).report["steps"]
+    assert [(step["line"], step["verdict"]) for step in steps] == [(2, "proved"), (3, verdict)]

@@ -35,6 +35,7 @@ def run(tmp_path):
 
     def run(files, *arguments):
         for name, text in files.items():
+            (tmp_path / name).parent.mkdir(exist_ok=True)
             (tmp_path / name).write_text(text)
         # Other plugins only cost time.
         environment = os.environ | {
@@ -162,3 +163,31 @@ def test_conditional_proofs_are_listed_and_fail_a_strict_run(run):
 def test_a_strict_run_needs_a_step(run, page, fails):
     output, _ = run({"notes.md": page, "test_other.py": "def test_it(): pass"}, "--derivations-strict")
     assert ("1 failed, 1 passed" in output) == ("no steps were found" in output) == fails
+
+
+SLIP = r"\[ (a + b)^2 = a^2 + b^2 \label{slip} \]"
+BOOK = {
+    "main.tex": r"\documentclass{book}\begin{document}\include{text/one}\end{document}",
+    **dict.fromkeys(["text/one.tex", "_build/copy.tex", "build/notes.tex", ".draft.tex"], SLIP),
+}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "files"),
+    [
+        ("main.tex", "text/one.tex"),
+        ("main.tex text/one.tex", "text/one.tex"),
+        (".", "text/one.tex build/notes.tex"),
+        (". --ignore=text --ignore=build", ""),
+        ("_build/copy.tex::slip", "_build/copy.tex"),
+    ],
+)
+def test_the_steps_are_those_of_check(run, arguments, files):
+    output, _ = run(BOOK, "--derivations", *arguments.split())
+    assert re.findall(r"^(\S+)::slip FAILED", output, re.M) == files.split()
+    assert "error" not in output.splitlines()[-1]
+
+
+def test_a_file_that_is_left_out_is_a_skip(run):
+    output, outcomes = run({"corpus.txt": "a" * 5_000_001}, "--derivations", "-rs")
+    assert outcomes == {"corpus.txt::read": "SKIPPED"} and "larger than the limit" in output

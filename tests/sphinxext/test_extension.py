@@ -262,3 +262,29 @@ def test_a_strict_build_needs_a_step(project):
     project.write({"index.md": "# No mathematics"})
     assert project.build("text")[0] == 0
     assert "no steps were found" in project.build("text", derivations_strict=True)[1]
+
+
+INCLUDING = {
+    "index.md": "# Page\n\nBefore\n\n```{{include}} ../part.inc\n{}\n```\n\nAfter\n",
+    "index.rst": "Page\n====\n\nBefore\n\n.. include:: ../part.inc\n   {}\n\nAfter\n",
+}
+
+
+@pytest.mark.parametrize("name", INCLUDING)
+def test_an_included_file_is_checked_as_far_as_it_is_shown(project, name):
+    part = ORDINARY[name].partition("\n\n")[2]
+
+    def build(option):
+        project.write({name: INCLUDING[name].format(option)})
+        status, warnings, _ = project.build(derivations_check_math=True)
+        words = r"Before|First|Second|Last|After|\bproved(?= line)|refuted"
+        return status, warnings, " ".join(re.findall(words, project.page("index").section.text))
+
+    project.write({"../part.inc": part})
+    status, warnings, order = build("")
+    assert status == 1 and re.search(rf"{name}:\d: WARNING: \S+part.inc:\d+: refuted", warnings)
+    assert order == "Before First proved Second refuted Last After"
+    assert build(":end-before: Second") == (0, "", "Before First proved After")
+    assert build(":start-line: 5")[2] == "Before Second refuted Last After"
+    project.write({"../part.inc": part.replace("- 2cb", "+ 2cb").replace("c +", "c  +")})
+    assert project.build(derivations_check_math=True) == (0, "", ["index"])

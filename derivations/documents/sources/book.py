@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from derivations.documents.sources.draft import Draft
-from derivations.documents.sources.files import read_text
-from derivations.documents.sources.formats.latex import LatexScanner, Scope
+from derivations.documents.sources.files import existing, read_text
+from derivations.documents.sources.formats.latex import FORMAT, LatexScanner, Scope
 from derivations.documents.sources.limits import MAX_INPUT_DEPTH
 from derivations.documents.sources.page import Page
 from derivations.errors import DerivationsError
 
-CHAPTER_SUFFIXES = (".tex", ".ltx", ".latex")
 STYLE_SUFFIXES = (".sty", ".cls", ".def")
 _STYLE_COMMANDS = {
     "usepackage": ".sty",
@@ -47,7 +46,7 @@ class Book:
         self._reading.append(path)
         LatexScanner(draft, self.scope, self._include).scan()
         self._reading.pop()
-        self.pages[path] = draft.page(path, "latex")
+        self.pages[path] = draft.page(path, FORMAT.name, FORMAT.remark)
 
     def chapters(self, path: Path) -> Iterator[Page]:
         """The page of `path`, and then those of the chapters that it reads."""
@@ -76,21 +75,13 @@ class Book:
     def _resolve(self, name: str, suffix: str) -> Path | None:
         for folder in (self.main.parent, self._reading[-1].parent):
             for candidate in (name + suffix, name):
-                path = _existing(folder / candidate)
+                path = existing(folder / candidate)
                 if (
                     path
-                    and path.suffix in CHAPTER_SUFFIXES + STYLE_SUFFIXES
+                    and path.suffix in FORMAT.suffixes + STYLE_SUFFIXES
                     and path.is_relative_to(self.project)
                 ):
                     return path
-        return None
-
-
-def _existing(path: Path) -> Path | None:
-    """The regular file at `path`, with links followed. The name comes from a document and may be anything."""
-    try:
-        return path.resolve() if path.is_file() else None
-    except OSError:
         return None
 
 
@@ -105,4 +96,4 @@ def named_main(chapter: Path) -> Path | None:
     """The main file that a chapter names for its editor or for the `subfiles` package."""
     named = _NAMED_MAIN.search(read_text(chapter))
     name = named and (named[1] or named[2]).removesuffix(".tex") + ".tex"
-    return _existing(chapter.parent / name) if name else None
+    return existing(chapter.parent / name) if name else None

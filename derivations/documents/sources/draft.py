@@ -2,16 +2,19 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
-from derivations.documents.sources.page import Assumption, MathSpan, Omission, Page
-from derivations.read.tex.macro_syntax import Definition, TexText
+from derivations.documents.sources.page import Assumption, Inclusion, MathSpan, Omission, Page
+from derivations.errors import DerivationsError
+from derivations.read.tex.macro_syntax import Definition, TexText, definitions_in
 
 # The text from one offset to another, and what stands for it in a formula.
 Edit = tuple[int, int, str]
+# From the name, the options and the format of an `include` directive to the page and the lines that it shows.
+Follow = Callable[[str, Mapping[str, str], str], tuple[Page, range]]
 
 _ASSUME = re.compile(r"^[\s%]*+assume\s*+:(.*)", re.DOTALL | re.IGNORECASE)
 _NO_CHECK = re.compile(r"[\s%]*+no-check(?![\w-])", re.IGNORECASE)
@@ -21,7 +24,12 @@ class Draft(TexText):
     """`macros` is extended in place, since the files of a LaTeX book share one list."""
 
     def __init__(
-        self, text: str, macros: list[str], premises: Iterable[str], cells: Sequence[tuple[int, int]] = ()
+        self,
+        text: str,
+        macros: list[str],
+        premises: Iterable[str],
+        cells: Sequence[tuple[int, int]] = (),
+        follow: Follow | None = None,
     ) -> None:
         super().__init__(text)
         self.macros = macros
@@ -29,6 +37,11 @@ class Draft(TexText):
         self.assumptions = [Assumption(premise) for premise in premises]
         self.spans: list[MathSpan] = []
         self._omissions: list[Omission] = []
+        self._follow = follow
+        self._inclusions: list[Inclusion] = []
+        self._shared_macros = len(macros)
+        self._names: set[str] = set()
+        self._named = 0
         self._line_starts = [0, *(newline.end() for newline in re.finditer("\n", text))]
         self._prose: list[str] = []
         self._prose_from = 0
@@ -65,6 +78,24 @@ class Draft(TexText):
     def define(self, definition: Definition) -> None:
         if definition.is_macro:
             self.macros.append(definition.source)
+
+    def defines(self, command: str) -> bool:
+        for source in self.macros[self._named :]:
+            self._names.update(definition.name for definition in definitions_in(source))
+        self._named = len(self.macros)
+        return command in self._names
+
+    def include(self, name: str, options: Mapping[str, str], format: str, offset: int) -> None:
+        """An included file is a page of its own, and its macros hold from here on."""
+        if self._follow is None or {"literal", "code"} & options.keys() or name.startswith("<"):
+            return
+        try:
+            page, lines = self._follow(name, options, format)
+        except DerivationsError as error:
+            self.omit(f"`{name}` {error}", offset)
+        else:
+            self.macros += dict.fromkeys(page.macros[self._shared_macros :])
+            self._inclusions.append(Inclusion(page, lines, self.locate(offset)[0]))
 
     def omit(self, message: str, offset: int) -> None:
         line, _, cell = self.locate(offset)
@@ -122,9 +153,10 @@ class Draft(TexText):
             start = resume
         return "".join(pieces), tuple(anchors)
 
-    def page(self, path: Path, format: str) -> Page:
+    def page(self, path: Path, format: str, remark: str) -> Page:
         rest = "".join(self._prose) + self.text[self._prose_from :]
         spans = [replace(span, after=following.before) for span, following in pairwise(self.spans)]
         spans += [replace(span, after=rest) for span in self.spans[-1:]]
         macros, assumptions, omissions = tuple(self.macros), tuple(self.assumptions), tuple(self._omissions)
-        return Page(path, format, self.text, tuple(spans), macros, assumptions, self.cells, omissions)
+        found = tuple(spans), macros, assumptions, self.cells, omissions, tuple(self._inclusions)
+        return Page(path, format, self.text, *found, remark)

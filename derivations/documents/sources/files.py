@@ -1,13 +1,35 @@
 """From a file to its text."""
 
+import re
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from derivations.documents.sources.limits import MAX_TEXT_BYTES
 from derivations.errors import DerivationsError
 
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp932", "gb18030"]
+# Of the encodings that fit, the lowest rank is taken, and within a rank the library's favourite. Mac Roman
+# fits any bytes, and like every encoding of one byte a character it leaves the ASCII of a formula as it is.
+_RANKS = {
+    "utf_8": 0,
+    "utf_16": 0,
+    "utf_32": 0,
+    "cp932": 1,
+    "gb18030": 1,
+    "cp1252": 2,
+    "cp1250": 3,
+    "mac_roman": 3,
+}
+# Hiragana and the stops of Japanese and Chinese.
+_EAST_ASIAN = re.compile("[ぁ-ん、。・，]")
+
+
+class TooLargeError(DerivationsError):
+    """A file past a limit on its size."""
+
+
+class NotTextError(DerivationsError):
+    """A file of binary data."""
 
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
@@ -18,13 +40,27 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     except OSError as error:
         raise DerivationsError(f"cannot be read: {error.strerror}") from None
     if len(data) > limit:
-        raise DerivationsError(f"is larger than the limit of {limit // 1_000_000} MB")
-    # Mathematics looks like noise to the library, so that alone must not rule an encoding out, nor rank a
-    # legacy one above valid UTF-8. It must see the whole file, since samples miss a lone accent.
+        raise TooLargeError(f"is larger than the limit of {limit // 1_000_000} MB")
+    # Mathematics looks like noise to the library, so that alone must not rule an encoding out. It must see
+    # the whole file, since samples miss a lone accent.
     matches = from_bytes(
-        data, steps=1, chunk_size=len(data), cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
+        data, steps=1, chunk_size=len(data), cp_isolation=[*_RANKS], threshold=10, preemptive_behaviour=False
     )
-    match = min(matches, key=lambda it: "utf_8" not in it.could_be_from_charset, default=None)
+    match = min(matches, key=_rank, default=None)
     if match is None or "\0" in str(match):
-        raise DerivationsError("is not a text file")
+        raise NotTextError("is not a text file")
     return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _rank(match: CharsetMatch) -> int:
+    """Two bytes a character would join an é with the backslash after it, so that needs the text's support."""
+    rank = min(_RANKS.get(name, 0) for name in match.could_be_from_charset)
+    return len(_RANKS) if rank == _RANKS["cp932"] and not _EAST_ASIAN.search(str(match)) else rank
+
+
+def existing(path: Path) -> Path | None:
+    """The regular file at `path`, with links followed. The name comes from a document and may be anything."""
+    try:
+        return path.resolve() if path.is_file() else None
+    except OSError:
+        return None

@@ -73,11 +73,20 @@ class Omission:
 
 
 @dataclass(frozen=True)
+class Inclusion:
+    """The directive at `line` shows `lines` of `page`, as Sphinx's `include` does."""
+
+    page: "Page"
+    lines: range
+    line: int
+
+
+@dataclass(frozen=True)
 class Page:
-    r"""One file. `format` is `markdown`, `latex`, `rst`, `notebook` or `text`.
+    r"""One file. `format` is the name of its format, and `remark` the pattern of a comment in that.
 
     `macros` holds definitions as their authors wrote them (`\newcommand{\R}{\mathbb{R}}`), the book's
-    first, so that a later one replaces an earlier one. The `text` of a notebook is that of its Markdown
+    first, so that a later one replaces an earlier one. The `text` of a notebook is that of its typeset
     cells, and `cells` pairs the number of each with the count of the lines before it.
     """
 
@@ -89,6 +98,8 @@ class Page:
     assumptions: tuple[Assumption, ...] = ()
     cells: tuple[tuple[int, int], ...] = ()
     omissions: tuple[Omission, ...] = ()
+    inclusions: tuple[Inclusion, ...] = ()
+    remark: str = "<!-- {} -->"
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -100,4 +111,4 @@ class Page:
 
     def comment(self, words: str) -> str:
         """`words` as a comment in this page's own syntax."""
-        return {"latex": "% {}", "rst": ".. {}"}.get(self.format, "<!-- {} -->").format(words)
+        return self.remark.format(words)

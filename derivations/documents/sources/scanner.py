@@ -1,10 +1,12 @@
 """One pass over a text, and the delimiters of mathematics that the formats share."""
 
 import re
+from collections.abc import Callable
 from typing import ClassVar
 
 from derivations.documents.sources.draft import Draft, Edit
 from derivations.read.tex.macro_syntax import DEFINITION, Definition
+from derivations.read.tex.packages import STRIKING
 
 OUTER_DISPLAYS = (
     r"(?:equation|align|alignat|xalignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray"
@@ -12,6 +14,7 @@ OUTER_DISPLAYS = (
 )
 # These three belong inside a display, but MathJax also takes them bare.
 DISPLAYS = rf"(?:{OUTER_DISPLAYS}|aligned|gathered|split)"
+STRUCK = rf"(?:{'|'.join(map(re.escape, STRIKING))})[ \t]*+\{{"
 BLANK_LINE = r"\n[ \t>]*+\n"
 # The options and the column layout that some environments take.
 _ENVIRONMENT_ARGUMENT = re.compile(
@@ -55,6 +58,12 @@ class Scanner:
         self.start, self.end = start, len(draft.text) if end is None else end
         self._found: dict[str, tuple[int, re.Match[str] | None]] = {}
 
+    @classmethod
+    def read(cls, text: str, new_draft: Callable[[str], Draft]) -> Draft:
+        draft = new_draft(text)
+        cls(draft).scan()
+        return draft
+
     def scan(self) -> None:
         tokens = "|".join(f"(?P<{name}>{pattern})" for name, pattern in self.TOKENS.items())
         search = re.compile(f"(?:^|(?=[{self.STARTS}]))(?:{tokens})", re.MULTILINE).search
@@ -86,6 +95,14 @@ class Scanner:
     def on_comment(self, token: re.Match[str]) -> None:
         self.draft.comment(token[0], *token.span())
         self.draft.hide(*token.span())
+
+    def on_struck(self, token: re.Match[str]) -> int | None:
+        """What is struck out is no claim, unless the command is the author's own."""
+        end = self.draft.closing.get(token.end() - 1)
+        if end is None or end > self.end or self.draft.defines(token[0].rstrip("{ \t")):
+            return None
+        self.draft.hide(token.start(), end)
+        return end
 
     def on_definition(self, token: re.Match[str]) -> int | None:
         if definition := self.draft.definition(*token.span()):

@@ -1,12 +1,12 @@
-"""Pages within a project: its settings, its LaTeX main file, and the search of its folders."""
+"""Pages within a project: its LaTeX main file, and the files that a page includes."""
 
 from pathlib import Path
 
 import pytest
 
-from derivations.documents.sources.library import Library, read_page
-from derivations.errors import DerivationsError
-from derivations.runner.discovery import find_documents
+from derivations.documents.sources.includes import included
+from derivations.documents.sources.library import Library
+from derivations.runner.discovery import read_paths
 
 MAIN = r"""\documentclass{book}
 \usepackage{amsmath, % installed
@@ -31,16 +31,8 @@ BOOK = {
 PREAMBLE = (r"\DeclareMathOperator{\tr}{tr}", r"\newcommand{\x}{x}")
 
 
-@pytest.fixture
-def project(tmp_path, monkeypatch):
-    def write(files):
-        for name, text in files.items():
-            path = tmp_path / "project" / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text)
-        monkeypatch.chdir(tmp_path / "project")
-
-    return write
+def read_page(path):
+    return read_paths([path])[0]
 
 
 def test_a_main_file_brings_its_chapters(project):
@@ -102,40 +94,63 @@ def test_deep_and_doubling_input(project):
     assert "more than 30 deep" in pages[-1].omissions[0].message
 
 
-@pytest.mark.parametrize(
-    "macros", ['["notation.tex"]', r"'\newcommand{\sq}[1]{#1^2}'", "{ sq = '#1^2' }", r"{ '\sq' = '#1^2' }"]
-)
-def test_shared_macros_and_premises(project, macros):
-    settings = f"[tool.derivations]\nmacros = {macros}\nassume = ['T > 0']"
-    project({"pyproject.toml": settings, "notation.tex": r"\newcommand{\sq}[1]{#1^2}", "part/page.md": "$a$"})
-    page = read_page(Path("part/page.md"))
-    assert page.macros[: page.spans[0].macro_count] == (r"\newcommand{\sq}[1]{#1^2}",)
-    assert [(it.latex, it.line) for it in page.assumptions] == [("T > 0", 0)]
+def shown(name):
+    """The formulas that a page shows through its includes."""
+    parts = included(read_page(Path(name)))
+    return [span.latex.strip() for it in parts for span in it.page.spans if span.line in it.lines]
+
+
+PARTS = ":math:`a`\n\n.. middle\n\n:math:`b`\n\n.. last\n\n:math:`c`\n"
 
 
 @pytest.mark.parametrize(
-    ("settings", "message"),
+    ("options", "formulas"),
     [
-        ("asume = []", "unknown setting `asume`"),
-        ("assume = [1]", "`assume` must hold strings"),
-        ("macros = ['../outside.tex']", "not a file inside the project"),
-        ("macros = [", "cannot read"),
+        ("", "abc"),
+        (":start-after: .. middle", "bc"),
+        (":start-after: .. middle\n   :end-before: .. last", "b"),
+        (":start-line: 4\n   :end-line: 5", "b"),
+        (":start-line: -1", "c"),
+        (":literal:", ""),
+        (":code: rst", ""),
     ],
 )
-def test_wrong_settings(project, settings, message):
-    project({"pyproject.toml": f"[tool.derivations]\n{settings}", "page.md": "", "../outside.tex": ""})
-    with pytest.raises(DerivationsError, match=message):
-        read_page(Path("page.md"))
+def test_an_include_shows_the_part_that_it_names(project, options, formulas):
+    project({"page.rst": f".. include:: part.inc\n   {options}\n", "part.inc": PARTS})
+    assert shown("page.rst") == list(formulas)
 
 
-def test_a_folder_is_searched_for_documents_only(project):
-    skipped = (
-        "run.py .hidden/a.md _build/a.md env/pyvenv.cfg env/a.md drafts/a.md b/old-a.md b/c/a.tex ../out.md"
-    )
-    settings = "[tool.derivations]\nexclude = ['drafts', 'old-*', 'b/c/*.tex']"
-    project(
-        dict.fromkeys(["z.md", "b/a.rst", "b/c/a.ipynb", *skipped.split()], "") | {"pyproject.toml": settings}
-    )
-    Path("link.md").symlink_to("../out.md")
-    found = find_documents([Path(), Path("z.md"), Path("drafts/a.md"), Path("run.py")])
-    assert [path.as_posix() for path in found] == ["z.md", "b/a.rst", "b/c/a.ipynb", "drafts/a.md", "run.py"]
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("page.md", "```{include} ../part.md\n```\n"),
+        ("page.md", ":::{include} /../part.md\n:::\n"),
+        ("page.qmd", "{{< include ../part.md >}}\n"),
+        ("page.rst", ".. include:: ../part.md\n   :parser: myst_parser.sphinx_\n"),
+    ],
+)
+def test_the_macros_of_an_included_file_reach_the_page(project, name, text):
+    project({f"docs/{name}": text, "docs/conf.py": "", "part.md": r"$\def\x{1} a$"})
+    assert shown(f"docs/{name}") == ["a"]
+    assert read_page(Path("docs", name)).macros == (r"\def\x{1}",)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("../outside.rst", "not a file inside"), ("missing", "not a file inside"), ("page.rst", "itself")],
+)
+def test_an_include_that_is_not_read_is_reported(project, name, message):
+    project({"page.rst": f".. include:: {name}\n", "../outside.rst": PARTS})
+    [page] = read_paths([Path("page.rst")])
+    assert message in page.omissions[0].message
+
+
+def test_deep_and_doubling_includes(project):
+    project({f"{n}.rst": f".. include:: {n + 1}.rst\n" * 2 for n in range(100)})
+    assert len(read_paths([Path("0.rst")])) == 31
+
+
+@pytest.mark.parametrize("name", ["a.txt", "z.txt"])
+def test_an_included_file_is_read_once_and_as_its_page_is(project, name):
+    project({"page.rst": f".. include:: {name}\n", name: PARTS})
+    assert sorted(len(page.spans) for page in read_paths([Path()])) == [0, 3]

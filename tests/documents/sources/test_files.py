@@ -1,5 +1,7 @@
 """Files read alike however they were saved."""
 
+import re
+
 import pytest
 
 from derivations.documents.sources.files import read_text
@@ -25,6 +27,11 @@ CHINESE = "根据平均值的定义，我们可以得到下面的等式。" + MA
         (JAPANESE, "shift_jis"),
         (CHINESE, "utf-8"),
         (CHINESE, "gbk"),
+        ("it’s $a × b$", "cp1252"),
+        ("$$ (a + b)² = a·a $$", "cp1252"),
+        ("変形が可能" + MATH + "\\text{倍}", "shift_jis"),
+        (MATH + "・・・・(1)", "shift_jis"),
+        ("根據運算的定義，我們得到" + MATH, "gb18030"),
         ("", "utf-8"),
     ],
 )
@@ -46,3 +53,21 @@ def test_refusals(tmp_path, data, message):
     (tmp_path / "page.md").write_bytes(data)
     with pytest.raises(DerivationsError, match=message):
         read_text(tmp_path / "page.md")
+
+
+WORDS = (
+    "égalité préféré été voilà è Équation équation ångström größe equação rovnosť nechť říš równość Значит"
+)
+
+
+@pytest.mark.parametrize(
+    "encoding", ["latin-1", "cp1250", "cp1251", "cp1252", "cp850", "iso8859-2", "koi8-r", "mac-roman"]
+)
+@pytest.mark.parametrize("after", ["\\[ a = b \\]", "}", "{}", "\\label{a}", "_1", " $a$"])
+def test_an_accent_never_takes_the_next_sign_with_it(tmp_path, encoding, after):
+    for word in WORDS.split():
+        data = f"On a {word}{after}{MATH}".encode(encoding, "replace")
+        (tmp_path / "page.tex").write_bytes(data)
+        assert read_text(tmp_path / "page.tex").encode("ascii", "ignore") == re.sub(
+            rb"[\x80-\xff]", b"", data
+        )

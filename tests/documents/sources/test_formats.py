@@ -347,3 +347,40 @@ def test_thousands_of_open_delimiters_are_read_quickly(format):
 def test_the_options_of_a_display_are_not_mathematics(opening):
     (span,) = parse_page(opening + r"{x} = y\end{dmath}", format="latex").spans
     assert span.latex.strip() == "{x} = y"
+
+
+@pytest.mark.parametrize(
+    ("text", "format", "kept"),
+    [
+        ("so ~~$a$~~ $b$ is", "markdown", "b"),
+        ("~~$$a$$ and\nmore $c$~~\n\n$$b$$", "markdown", "b"),
+        ("about ~~5 of $a$\n\nand $b$~~ is", "markdown", "ab"),
+        ("so ~~ $a$ ~~ and `~~` $b$ `~~` is", "markdown", "ab"),
+        ("so <del>$a$</del> <s class='x'>$c$</s> $b$ is", "markdown", "b"),
+        ("<del>\n\n$$a$$\n\n</del>\n\n$$b$$", "markdown", "b"),
+        ("from <s> on $a$\n\nup to $b$ and </s>", "markdown", "ab"),
+        ("so %% $a$ %% $b$ is", "markdown", "b"),
+        ("%% $a$ %% so $b$ is", "markdown", "b"),
+        ("%%\nold:\n\n$$a$$\n%%\n\n$$b$$", "markdown", "b"),
+        ("%% old:\n\n$$a$$\n\nend %%\n\n$$b$$", "markdown", "b"),
+        ("%% one $c$\n$$a$$\n%% two\n\n$$b$$", "markdown", "ab"),
+        ("%%%%\n\n$$a$$\n\n%%%%\n\n$$b$$", "markdown", "ab"),
+        ("run %%time on $a$\n\nor %%bash on $b$ too", "markdown", "ab"),
+        (r"so \sout{$a$} \st{not {$c$}} \xout{\[d\]} $b$ is", "latex", "b"),
+        (r"so \sout{$a$} $b$ is", "markdown", "b"),
+        (r"\newcommand{\st}[1]{such that #1} so \st{$a$} \stretch{$b$} is", "latex", "ab"),
+    ],
+)
+def test_what_is_struck_out_or_set_aside_is_no_formula(text, format, kept):
+    assert [formula.strip("$") for formula in formulas(text, format)] == list(kept)
+
+
+def test_the_slides_of_an_item_are_no_prose():
+    [span] = parse_page(r"\item<2-> Let $a$", "latex").spans
+    assert span.before == r"\item Let "
+
+
+def test_a_code_cell_that_is_typeset():
+    cells = ("code", "%%latex\n\n    \\[ a \\]"), ("code", "s = '$b$'"), ("code", "%%markdown\nso $c$ is")
+    spans = parse_page(notebook(*cells), "notebook").spans
+    assert [(span.latex.strip(), span.cell, span.line) for span in spans] == [("a", 1, 3), ("c", 3, 2)]

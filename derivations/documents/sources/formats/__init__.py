@@ -1,1 +1,1 @@
-"""One scanner for each file format."""
+"""One file for each format, with its scanner and its `FORMAT`."""

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from derivations.documents.sources.draft import Draft
-from derivations.documents.sources.scanner import DISPLAYS, OUTER_DISPLAYS, Scanner
+from derivations.documents.sources.format import Format
+from derivations.documents.sources.scanner import DISPLAYS, OUTER_DISPLAYS, STRUCK, Scanner
 from derivations.read.tex.macro_syntax import DEFINITION, Definition
+from derivations.read.tex.overlays import SLIDES
 
 _OPENS = re.compile(rf"\\begin\s*+\{{({OUTER_DISPLAYS})\}}|(?<!\\)\\\[|\\({OUTER_DISPLAYS})(?![A-Za-z])")
 _CLOSES = re.compile(rf"\\end\s*+\{{{OUTER_DISPLAYS}\}}|\\\]|\\end{OUTER_DISPLAYS}")
@@ -52,6 +54,8 @@ class LatexScanner(Scanner):
             r"\\(?:input|include|subfile|(?:sub)?import\*?\{[^{}\n]*+\}|usepackage|RequirePackage|documentclass"
             r"|LoadClass)\s*+(?:\[[^\[\]]*+\]\s*+)?\{[^{}]*+\}|\\input ++[\w./-]++"
         ),
+        "struck": STRUCK,
+        "overlay": rf"\\(?:item|only|onslide|uncover|visible|alert|alt|action){SLIDES}",
         "bracket": r"\\\[",
         "parenthesis": r"\\\(",
         "dollars": r"\$\$",
@@ -61,9 +65,9 @@ class LatexScanner(Scanner):
     }
     NOISE = rf"(?P<definition>{DEFINITION})|\\.|(?P<comment>%.*)"
 
-    def __init__(self, draft: Draft, scope: Scope, include: Include) -> None:
+    def __init__(self, draft: Draft, scope: Scope | None = None, include: Include = lambda *_: None) -> None:
         super().__init__(draft)
-        self.scope, self.include = scope, include
+        self.scope, self.include = scope or Scope(draft.macros, []), include
         self._shadowed: list[list[Definition]] = []
 
     def find(self, pattern: str, at: int) -> re.Match[str] | None:
@@ -152,6 +156,10 @@ class LatexScanner(Scanner):
                 arguments[f"#{number}"], at = (extent[0] + 1, extent[1] - 1), extent[1]
         return arguments, at
 
+    def on_overlay(self, token: re.Match[str]) -> None:
+        """On which of beamer's slides a passage shows is no part of its words."""
+        self.draft.hide(token.start() + token[0].index("<"), token.end())
+
     def on_verbatim(self, token: re.Match[str]) -> int:
         closer = r"\end{" + token[0].partition("{")[2]
         return self.hide_through(token, re.escape(closer))
@@ -191,3 +199,6 @@ def _any_command(names: Iterable[str]) -> str:
 
 def _environment(definition: Definition) -> str:
     return "".join(_OPENS.findall(definition.body)[-1])
+
+
+FORMAT = Format("latex", (".tex", ".ltx", ".latex"), LatexScanner.read, "% {}")

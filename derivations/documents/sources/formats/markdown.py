@@ -4,11 +4,11 @@ import re
 from typing import ClassVar
 
 from derivations.documents.sources.draft import Draft
-from derivations.documents.sources.formats.rst import CODE_DIRECTIVES, RstScanner, read_options
+from derivations.documents.sources.format import Format
+from derivations.documents.sources.formats.rst import CODE_DIRECTIVES, RstScanner, label_in, read_options
 from derivations.documents.sources.formats.text import TextScanner
 from derivations.documents.sources.scanner import BLANK_LINE
-from derivations.documents.sources.settings import newcommand
-from derivations.read.tex.macro_syntax import definitions_in
+from derivations.read.tex.macro_syntax import definitions_in, newcommand
 
 _LIST_MARK = r"(?:[-+*]|\d{1,9}[.)])[ \t]"
 # What indents the lines below it without making them code: an item, an admonition, a note or an HTML tag.
@@ -18,18 +18,24 @@ _LANGUAGES = {"python", "r", "julia", "ojs", "bash", "sh", "sql", "js", "stan", 
 _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*+\n(?=\s*+(?:[\w\"'-]++\s*+[:=]|#))(?s:.*?)\n(?:\1|\.\.\.)[ \t]*+$", re.M
 )
+_READ_DIRECTIVES = {"math", "eval-rst", "derivation", "include", "=html"}
+_PERCENTS = r"(?<!%)%%(?!%)"
 _ESCAPED_WORDS = re.compile(r"[\w ,.'’:-]{0,200}\\?\]")
 _MYST_MACRO = re.compile(r"""^ ++['"]?\\++([A-Za-z]++)['"]?: *+(?:'(.*)'|"(.*)"|(\\.*))""", re.MULTILINE)
 
 
 class MarkdownScanner(TextScanner):
-    STARTS = TextScanner.STARTS + r"`{\]h\n"
+    STARTS = TextScanner.STARTS + r"`{\]h~\n"
     TOKENS: ClassVar[dict[str, str]] = {
         "fence": rf"^[ \t>]*+(?:{_LIST_MARK}\s*+)?(?:`{{3,}}+(?=[^`\n]*+$)|~{{3,}}+|:{{3,}}+(?=\s?\{{[a-z]))",
         "indented": r"\n[ \t]*+\n(?=(?: {4}|\t)[ \t]*+\S)",
         "role": r"\{math\}`|\$`",
         "code": r"`++",
         "verbatim": r"<(?:pre|code|script|style|kbd|samp)\b[^<>]*+>|\{%-? *+(?:highlight|comment)\b",
+        "tildes": r"(?<!~)~~(?=[^\s~])",
+        "deleted": r"<(?:del|s|strike)(?:\s[^<>]*+)?>",
+        "aside": rf"^[ \t]*+{_PERCENTS}|{_PERCENTS}",
+        "shortcode": r"\{\{< *+include ++[^\s<>]++ *+>\}\}",
         "doubled": r"\\\\[(\[]",
         **TextScanner.TOKENS,
         "skip": r"\\.|\]\([^()\s]*+\)|https?://[!#-~]++",
@@ -68,7 +74,7 @@ class MarkdownScanner(TextScanner):
             return None
         directive = re.match(r"\{(=?[\w:-]++)\}", info)
         name = directive[1].lower() if directive else ""
-        if name and name not in CODE_DIRECTIVES | _LANGUAGES | {"math", "eval-rst", "derivation", "=html"}:
+        if name and name not in CODE_DIRECTIVES | _LANGUAGES | _READ_DIRECTIVES:
             self._directives += [] if fence[0] == ":" else [fence]
             return None
         closer = self.find(rf"^[ \t>]*+{fence}{fence[0]}*+[ \t]*+$", body)
@@ -76,13 +82,16 @@ class MarkdownScanner(TextScanner):
         start = token.end() - len(fence)
         if name == "math" or info == "math":
             argument = self.text.index("math", token.end()) + len("math}" if name else "math")
-            label, inner = read_options(self.text, argument, body_end)
-            return self.formula((start, end), (inner, body_end), display=True, label=label)
+            options, inner = read_options(self.text, argument, body_end)
+            return self.formula((start, end), (inner, body_end), display=True, label=label_in(options))
         if name == "eval-rst":
             RstScanner(self.draft, body, body_end).scan()
             return end
         if closer is None:
             self.draft.omit("this code block is never closed", start)
+        elif name == "include":
+            options, _ = read_options(self.text, body, body_end)
+            self.draft.include(info.partition("}")[2].strip(), options, "markdown", start)
         elif name == "derivation":
             self.draft.omit("a `derivation` directive is checked when Sphinx builds the page", start)
         self.draft.hide(start, end)
@@ -127,6 +136,35 @@ class MarkdownScanner(TextScanner):
             return self.formula(outer, (token.end(), found.start()), display="display" in token[0])
         return found and self.hide_through(token, closer)
 
+    def on_shortcode(self, token: re.Match[str]) -> None:
+        """Quarto's way to include a file."""
+        self.draft.hide(*token.span())
+        self.draft.include(token[0].strip("{<>} ").split()[1].strip("\"'"), {}, "markdown", token.start())
+
+    def on_tildes(self, token: re.Match[str]) -> int | None:
+        return self._strike(token, r"(?<=[^\s~])~~(?!~)", self.reach(BLANK_LINE, token.end()))
+
+    def on_deleted(self, token: re.Match[str]) -> int | None:
+        """Only a tag that starts its line reaches past the paragraph: `<s>` is also a word of linguists."""
+        limit = self.end if self.starts_line(token.start()) else self.reach(BLANK_LINE, token.end())
+        return self._strike(token, f"</{re.findall('[a-z]+', token[0])[0]}>", limit)
+
+    def _strike(self, token: re.Match[str], closer: str, limit: int) -> int | None:
+        return self.hide_through(token, closer) if self.reach(closer, token.end()) < limit else None
+
+    def on_aside(self, token: re.Match[str]) -> int | None:
+        """Obsidian's `%% ... %%`. To MyST, each line that starts with `%` is a comment by itself."""
+        closer = self.find(_PERCENTS, token.end())
+        if closer and (
+            self.ends_line(closer.end())
+            or (closer.start() < self.reach(BLANK_LINE, token.end()) and not self.starts_line(closer.start()))
+        ):
+            self.draft.comment(self.text[token.end() : closer.start()], token.start(), closer.end())
+            return self.hide_through(token, _PERCENTS)
+        if line := re.compile(self.TOKENS["comment"], re.MULTILINE).match(self.text, token.start(), self.end):
+            self.on_comment(line)
+        return line.end() if line else None
+
     def on_doubled(self, token: re.Match[str]) -> int | None:
         r"""`\\(` and `\\[`, of which Markdown leaves one backslash for MathJax."""
         display = token[0].endswith("[")
@@ -158,3 +196,6 @@ class MarkdownScanner(TextScanner):
         # Between single dollar signs on one line, `\\{` is no new row: it is how `\{` survives Markdown.
         inline = self.text[start - 1] in "$(" and self.text[start - 2] != "$"
         return quotation + (r"(?P<escape>\\(?=\\[{}|,;!]))|" if inline else "") + self.NOISE
+
+
+FORMAT = Format("markdown", (".md", ".markdown", ".mdx", ".myst", ".qmd", ".rmd"), MarkdownScanner.read)

@@ -1,39 +1,54 @@
-"""Jupyter notebooks: the Markdown cells, read as one page."""
+"""Jupyter notebooks: the cells that are typeset, read as one page."""
 
 import json
-from collections.abc import Iterable
+import re
+from collections.abc import Iterator
 
 from derivations.documents.sources.draft import Draft
+from derivations.documents.sources.files import TooLargeError
+from derivations.documents.sources.format import Format, NewDraft
 from derivations.documents.sources.formats.markdown import MarkdownScanner
-from derivations.documents.sources.limits import MAX_TEXT_BYTES
+from derivations.documents.sources.formats.text import TextScanner
+from derivations.documents.sources.limits import MAX_NOTEBOOK_BYTES, MAX_TEXT_BYTES
+from derivations.documents.sources.scanner import Scanner
 from derivations.errors import DerivationsError
 
+# The first line of a code cell that is typeset and not run.
+_MAGIC = re.compile(r"\s*+%%(latex|markdown)(?!\S)")
+_SCANNERS: dict[str, type[Scanner]] = {"markdown": MarkdownScanner, "latex": TextScanner}
 
-def scan_notebook(text: str, macros: list[str], premises: Iterable[str]) -> Draft:
-    sources = _markdown_cells(text)
-    cells, extents, lines, offset = [], [], 0, 0
-    for number, source in sources.items():
+
+def _scan(text: str, new_draft: NewDraft) -> Draft:
+    sources, cells, parts, lines, offset = [], [], [], 0, 0
+    for number, scanner, source, skipped in _typeset_cells(text):
+        sources.append(source)
         cells.append((number, lines))
-        extents.append((offset, offset + len(source)))
+        parts.append((scanner, offset, offset + skipped, offset + len(source)))
         lines += source.count("\n") + 2
         offset += len(source) + 2
     if offset > MAX_TEXT_BYTES:
-        raise DerivationsError(f"has more Markdown than the limit of {MAX_TEXT_BYTES // 1_000_000} MB")
-    draft = Draft("\n\n".join(sources.values()), macros, premises, cells)
-    for start, end in extents:
-        MarkdownScanner(draft, start, end).scan()
+        raise TooLargeError(f"has more Markdown than the limit of {MAX_TEXT_BYTES // 1_000_000} MB")
+    draft = new_draft("\n\n".join(sources), cells=cells)
+    for scanner, start, body, end in parts:
+        draft.hide(start, body)
+        scanner(draft, body, end).scan()
     return draft
 
 
-def _markdown_cells(text: str) -> dict[int, str]:
-    """The source of each Markdown cell, by its number among all the cells."""
+def _typeset_cells(text: str) -> Iterator[tuple[int, type[Scanner], str, int]]:
+    """For each: its number among all the cells, its scanner, its source, and the length of its magic."""
     try:
-        return {
-            number: "".join(cell["source"]).replace("\r\n", "\n")
-            for number, cell in enumerate(json.loads(text)["cells"], 1)
-            if cell["cell_type"] == "markdown"
-        }
+        for number, cell in enumerate(json.loads(text)["cells"], 1):
+            written = cell["source"] if cell["cell_type"] == "markdown" else cell.get("source") or ""
+            source = "".join(written).replace("\r\n", "\n")
+            if cell["cell_type"] == "markdown":
+                yield number, MarkdownScanner, source, 0
+            elif cell["cell_type"] == "code" and (magic := _MAGIC.match(source)):
+                yield number, _SCANNERS[magic[1]], source, magic.end()
     except json.JSONDecodeError as error:
         raise DerivationsError(f"is not a valid notebook: {error.msg} (line {error.lineno})") from None
-    except (KeyError, TypeError, ValueError, RecursionError):
+    except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
         raise DerivationsError("is not a valid notebook: it needs a list of cells, as in format 4") from None
+
+
+FORMAT = Format("notebook", (".ipynb",), _scan, max_bytes=MAX_NOTEBOOK_BYTES)

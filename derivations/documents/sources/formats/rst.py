@@ -3,6 +3,7 @@
 import re
 from typing import ClassVar
 
+from derivations.documents.sources.format import Format
 from derivations.documents.sources.scanner import BLANK_LINE, Scanner
 
 CODE_DIRECTIVES = {
@@ -14,15 +15,19 @@ _OPTION = re.compile(r"[ \t]*+\n[ \t>]*+:([\w-]++):(.*)")
 _YAML_OPTIONS = re.compile(r"\s*+---\n(?s:(.*?))\n\s*+---")
 
 
-def read_options(text: str, at: int, end: int) -> tuple[str, int]:
-    """The label among the options of a directive, and where the options end."""
+def read_options(text: str, at: int, end: int) -> tuple[dict[str, str], int]:
+    """The options of a directive, and where they end."""
     options = []
     if block := _YAML_OPTIONS.match(text, at, end):
         options, at = re.findall(r"([\w-]++):(.*)", block[1]), block.end()
     while option := _OPTION.match(text, at, end):
         options.append(option.groups())
         at = option.end()
-    return next((value.strip() for key, value in options if key in ("label", "name")), ""), at
+    return {key: value.strip() for key, value in options}, at
+
+
+def label_in(options: dict[str, str]) -> str:
+    return options.get("label") or options.get("name", "")
 
 
 class RstScanner(Scanner):
@@ -48,11 +53,15 @@ class RstScanner(Scanner):
         name = token[0].partition("..")[2].strip(" :")
         if name == "default-role":
             self.default_role = f":{self.text[token.end() : self.reach('$', token.end())].strip()}:"
-        if name not in CODE_DIRECTIVES | {"math", "derivation"}:
+        if name not in CODE_DIRECTIVES | {"math", "derivation", "include"}:
             return None
         start, end = token.start() + token[0].index(".."), self.block_end(token)
         if name == "math":
             self.equations(start, token.end(), end)
+        if name == "include":
+            line_end = min(self.reach("$", token.end()), end)
+            options, _ = read_options(self.text, line_end, end)
+            self.draft.include(self.text[token.end() : line_end].strip(), options, "rst", start)
         if name == "derivation":
             self.draft.omit("a `derivation` directive is checked when Sphinx builds the page", start)
         self.draft.hide(start, end)
@@ -61,14 +70,14 @@ class RstScanner(Scanner):
     def equations(self, start: int, at: int, end: int) -> None:
         """The argument of a `math` directive is an equation, and so is each paragraph of its body."""
         options = min(self.reach(_OPTION.pattern, at), end)
-        label, body = read_options(self.text, options, end)
+        given, body = read_options(self.text, options, end)
         paragraph = re.compile(r"\S.*+(?:\n[ \t]*+\S.*+)*+")
         found = [*paragraph.finditer(self.text, at, options), *paragraph.finditer(self.text, body, end)]
         for index, equation in enumerate(found):
             if index and self.draft.spans and self.draft.spans[-1].no_check:
                 self.draft.comment("no-check", start, start)
             outer = equation.start() if index else start, end if equation is found[-1] else equation.end()
-            self.formula(outer, equation.span(), display=True, label="" if index else label)
+            self.formula(outer, equation.span(), display=True, label="" if index else label_in(given))
 
     def on_remark(self, token: re.Match[str]) -> int:
         empty = re.compile(BLANK_LINE).match(self.text, token.end())
@@ -96,3 +105,6 @@ class RstScanner(Scanner):
         if (token[0][:-1] or closer[1] or self.default_role) != ":math:":
             return closer.end()
         return self.formula((token.start(), closer.end()), (token.end(), closer.start()), display=False)
+
+
+FORMAT = Format("rst", (".rst",), RstScanner.read, ".. {}")

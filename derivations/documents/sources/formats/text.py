@@ -3,7 +3,8 @@
 import re
 from typing import ClassVar
 
-from derivations.documents.sources.scanner import DISPLAYS, Scanner, reads_as_prose
+from derivations.documents.sources.format import Format
+from derivations.documents.sources.scanner import DISPLAYS, STRUCK, Scanner, reads_as_prose
 from derivations.read.tex.macro_syntax import DEFINITION
 
 _WORD = re.compile(r"(?<![^\s(])(?:[A-Za-z]{4,}|and|or|to|the|for|is|of|in|per|but)[\s,.]|[\u3001-\u9fff]")
@@ -15,6 +16,7 @@ class TextScanner(Scanner):
         "html_comment": r"<!--",
         "comment": r"^[ \t]*+%.*",
         "definition": DEFINITION,
+        "struck": STRUCK,
         "environment": rf"\\begin\s*+\{{{DISPLAYS}\}}",
         "bracket": r"\\\[",
         "parenthesis": r"\\\(",
@@ -41,3 +43,6 @@ class TextScanner(Scanner):
         if content[0].isdigit() and not has_tex and not re.search(r"=\s*+\S", content):
             return False
         return not reads_as_prose(content, _WORD)
+
+
+FORMAT = Format("text", (".txt",), TextScanner.read)

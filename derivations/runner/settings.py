@@ -1,25 +1,23 @@
 """What a book shares between its pages: the `[tool.derivations]` table of `pyproject.toml`."""
 
-import re
+import os
 import tomllib
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from derivations.documents.sources.files import read_text
+from derivations.documents.sources.files import existing, read_text
+from derivations.documents.sources.project import Project
 from derivations.errors import DerivationsError
+from derivations.read.tex.macro_syntax import newcommand
 
 KEYS = ("macros", "assume", "exclude")
 
 
 @dataclass(frozen=True)
-class Settings:
-    """`root` is the top folder of the project, if anything marks it. `macros` holds texts in LaTeX."""
-
-    root: Path | None = None
-    macros: tuple[str, ...] = ()
-    assume: tuple[str, ...] = ()
+class Settings(Project):
     exclude: tuple[str, ...] = ()
 
     def excludes(self, path: Path) -> bool:
@@ -36,33 +34,49 @@ class Settings:
         )
 
 
-def settings_for(folder: Path) -> Settings:
-    """The nearest table at or above `folder`. The search ends at the top of a Git repository."""
-    folder = folder.resolve()
-    root = None
-    for above in (folder, *folder.parents):
-        file = above / "pyproject.toml"
-        if file.is_file():
-            root = root or above
-            if (table := _table(file)) is not None:
-                return _settings(table, file)
-        if (above / ".git").exists():
-            return Settings(above)
-    return Settings(root)
+class SettingsFinder:
+    """Finds the settings of each folder in a run over the folder `top`.
+
+    Below `top`, a `pyproject.toml` that is no TOML and does not name this program is another project's, such
+    as a template's. It is passed over, and `passed_over` says why.
+    """
+
+    def __init__(self, top: Path) -> None:
+        self.top = top.resolve()
+        self.passed_over: dict[Path, str] = {}
+        self._parsed = cache(self._parse)
+        self.of = cache(self._find)
+
+    def _find(self, folder: Path) -> Settings:
+        """The nearest table at or above `folder`. The search ends at the top of a Git repository."""
+        folder = folder.resolve()
+        root = None
+        for above in (folder, *folder.parents):
+            file = above / "pyproject.toml"
+            if existing(file) and (content := self._parsed(file)) is not None:
+                root = root or above
+                tools = content.get("tool")
+                if isinstance(tools, dict) and "derivations" in tools:
+                    return _settings(tools["derivations"], file)
+            if os.path.exists(above / ".git"):
+                return Settings(above)
+        return Settings(root)
+
+    def _parse(self, file: Path) -> dict[str, Any] | None:
+        text = ""
+        try:
+            text = read_text(file)
+            return tomllib.loads(text)
+        except (tomllib.TOMLDecodeError, DerivationsError, RecursionError) as error:
+            if self.top not in file.parent.parents or "tool.derivations" in text:
+                raise DerivationsError(f"cannot read {file}: {error}") from None
+            self.passed_over[file] = f"is not valid TOML: {error}"
+            return None
 
 
-def _table(file: Path) -> dict[str, Any] | None:
-    try:
-        tools = tomllib.loads(read_text(file)).get("tool")
-    except (tomllib.TOMLDecodeError, DerivationsError, RecursionError) as error:
-        raise DerivationsError(f"cannot read {file}: {error}") from None
-    table = tools.get("derivations") if isinstance(tools, dict) else None
-    if not isinstance(table, dict | None):
+def _settings(table: Any, file: Path) -> Settings:
+    if not isinstance(table, dict):
         raise DerivationsError(f"{file}: `tool.derivations` must be a table")
-    return table
-
-
-def _settings(table: dict[str, Any], file: Path) -> Settings:
     if unknown := [key for key in table if key not in KEYS]:
         raise DerivationsError(f"{file}: unknown setting `{unknown[0]}`; the settings are {', '.join(KEYS)}")
     if isinstance(macros := table.get("macros"), dict):
@@ -87,9 +101,3 @@ def _macro_text(entry: str, file: Path) -> str:
     if not (source.is_relative_to(file.parent) and source.is_file()):
         raise DerivationsError(f"{file}: `macros` names {entry}, which is not a file inside the project")
     return read_text(source)
-
-
-def newcommand(name: str, body: str) -> str:
-    """The definition of a macro that is given as a name and a body, as MathJax and KaTeX take them."""
-    arity = max(re.findall(r"#(\d)", body), default="")
-    return "\\newcommand{\\" + name.lstrip("\\") + "}" + (arity and f"[{arity}]") + "{" + body + "}"

@@ -1,0 +1,51 @@
+"""The search of a project's folders, and its settings."""
+
+from pathlib import Path
+
+import pytest
+
+from derivations.runner.discovery import read_paths
+
+
+@pytest.mark.parametrize(
+    "macros", ['["notation.tex"]', r"'\newcommand{\sq}[1]{#1^2}'", "{ sq = '#1^2' }", r"{ '\sq' = '#1^2' }"]
+)
+def test_shared_macros_and_premises(project, macros):
+    settings = f"[tool.derivations]\nmacros = {macros}\nassume = ['T > 0']"
+    project({"pyproject.toml": settings, "notation.tex": r"\newcommand{\sq}[1]{#1^2}", "part/page.md": "$a$"})
+    [page] = read_paths([Path("part/page.md")])
+    assert page.macros[: page.spans[0].macro_count] == (r"\newcommand{\sq}[1]{#1^2}",)
+    assert [(it.latex, it.line) for it in page.assumptions] == [("T > 0", 0)]
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ("asume = []", "unknown setting `asume`"),
+        ("assume = [1]", "`assume` must hold strings"),
+        ("macros = ['../outside.tex']", "not a file inside the project"),
+        ("macros = [", "cannot read"),
+    ],
+)
+def test_wrong_settings(project, settings, message):
+    project({"pyproject.toml": f"[tool.derivations]\n{settings}", "page.md": "", "../outside.tex": ""})
+    assert message in read_paths([Path("page.md")])[0].error
+
+
+def test_a_folder_is_searched_for_documents_only(project):
+    skipped = (
+        "run.py .hidden/a.md _build/a.md env/pyvenv.cfg env/a.md drafts/a.md b/old-a.md b/c/a.tex ../out.md"
+    )
+    settings = "[tool.derivations]\nexclude = ['drafts', 'old-*', 'b/c/*.tex']"
+    project(
+        dict.fromkeys(["z.md", "b/a.rst", "b/c/a.ipynb", *skipped.split()], "") | {"pyproject.toml": settings}
+    )
+    Path("link.md").symlink_to("../out.md")
+    found = read_paths([Path(), Path("z.md"), Path("drafts/a.md"), Path("run.py")])
+    assert [getattr(it, "path", it).as_posix() for it in found] == [
+        "z.md",
+        "b/a.rst",
+        "b/c/a.ipynb",
+        "drafts/a.md",
+        "run.py",
+    ]
