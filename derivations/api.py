@@ -1,6 +1,7 @@
 """`verify`, which every front end calls."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from derivations.decide import decide
@@ -8,8 +9,9 @@ from derivations.decision import Decision, Verdict
 from derivations.errors import ShapeError, UnsupportedError
 from derivations.read import inputs
 from derivations.read.claims import IllShapedClaimError
+from derivations.readings import settle
 from derivations.result import Result
-from derivations.terms.claim import Claim
+from derivations.terms.claim import Claim, Picks
 
 
 def verify(claim: Any, assume: Iterable[Any] | str = ()) -> Result:
@@ -17,19 +19,29 @@ def verify(claim: Any, assume: Iterable[Any] | str = ()) -> Result:
 
     The claim and each premise is a LaTeX string or a SymPy relation. Malformed LaTeX raises `LatexError`.
     """
-    return verify_reading(lambda: inputs.read_claim(claim, inputs.as_premises(assume)))
+    return verify_reading(partial(inputs.read_claim, claim, inputs.as_premises(assume)))
 
 
-def verify_reading(read: Callable[[], Claim]) -> Result:
+def verify_reading(read: Callable[[Picks], Claim]) -> Result:
+    """The verdict on a claim under all the ways in which `read` can read it."""
+    clashes: dict[Claim, Decision] = {}
+
+    def as_written(picks: Picks) -> Claim:
+        try:
+            return read(picks)
+        except IllShapedClaimError as error:
+            if picks:
+                raise
+            clashes[error.claim] = Decision(Verdict.REFUTED, str(error))
+            return error.claim
+
     try:
-        claim = read()
-    except IllShapedClaimError as error:
-        return Result(error.claim, Decision(Verdict.REFUTED, str(error)))
+        settled = settle(as_written, lambda claim: clashes.get(claim) or decide(claim))
     except ShapeError as error:
         return Result(None, Decision(Verdict.REFUTED, str(error)))
     except UnsupportedError as error:
         return Result(None, Decision(Verdict.OPEN, str(error)))
-    return verify_claim(claim)
+    return Result(settled.reading, settled.decision)
 
 
 def verify_claim(claim: Claim) -> Result:

@@ -17,7 +17,7 @@ from derivations.read.tex.parser import parse
 from derivations.read.tex.syntax import Node, letters, scripts, walk
 from derivations.read.tex.tokens import tokenize, within_stack
 from derivations.terms.build import TRUE, all_of, conjuncts
-from derivations.terms.claim import Claim, Premise
+from derivations.terms.claim import Claim, Picks, Premise
 from derivations.terms.nodes import Call, Define, ForAll, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import family, free_symbols, subterms
@@ -35,14 +35,14 @@ class IllShapedClaimError(ShapeError):
         self.claim = claim
 
 
-def read_claim(claim: str | Term, assume: Sequence[str | Premise] = ()) -> Claim:
+def read_claim(claim: str | Term, assume: Sequence[str | Premise] = (), picks: Picks | None = None) -> Claim:
     r"""The claim with all its conventions. A `Term` or `Premise` is already read, and declares its letters.
 
     >>> claim = read_claim(r"\sum_{i=1}^n x_i \ge 0", ["x_i > 0"])
     >>> [latex(premise.statement) for premise in claim.premises]
     ['x_i > 0 \\text{ for all } i', 'n \\in \\mathbb{Z}', 'n \\ge 1']
     """
-    return _read(claim, assume, _claimed, CLAIM)
+    return _read(claim, assume, _claimed, CLAIM.taking(picks))
 
 
 def read_expression(text: str, assume: Sequence[str | Premise] = ()) -> tuple[Term, Claim]:
@@ -120,8 +120,8 @@ def _read(
         text for total in reader.total_derivatives for text in dependence.constants(total, declared)
     ]
     terms, shaper, clash = first_fit(drafts, known, survey.letters, context)
-    if clash and reader.is_ambiguous:
-        raise UnsupportedError(f"{clash}, but brackets may be missing: {'; '.join(reader.notes)}")
+    if clash and reader.notes:
+        raise UnsupportedError(f"{clash}, but that may not be what is meant: {'; '.join(reader.notes)}")
     if any(map(has_unranged, terms)):
         ranges, domains = Ranges([*terms, *already]), stated_domains([*terms[1:], *already])
         terms = [ranges.fill(term, domains, shaper.new_size) for term in terms]
@@ -133,6 +133,7 @@ def _read(
     conditions += [*reader.conditions, *dependence.conditions, *shaper.conditions, *whole.conditions]
     notes = [*reader.notes, *shaper.notes, *_about_one_point(whole)]
     whole = replace(whole, conditions=tuple(dict.fromkeys(conditions)), notes=tuple(dict.fromkeys(notes)))
+    whole = replace(whole, choices=tuple(dict.fromkeys([*reader.choices, *shaper.choices, *whole.choices])))
     if clash:
         raise IllShapedClaimError(str(clash), whole)
     return whole

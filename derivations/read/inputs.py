@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from derivations.read import claims as latex_claims
-from derivations.terms.claim import Claim
+from derivations.terms.claim import Claim, Picks
 from derivations.terms.nodes import Call, Rel, Term
 from derivations.terms.traverse import subterms
 
@@ -35,14 +35,16 @@ def _reader(*inputs: Any) -> Any:
     return sympy_claims
 
 
-def read_claim(claim: Any, assume: Sequence[Any]) -> Claim:
-    return _reader(claim, *assume).read_claim(claim, assume)
+def read_claim(claim: Any, assume: Sequence[Any], picks: Picks | None = None) -> Claim:
+    return _reader(claim, *assume).read_claim(claim, assume, picks)
 
 
-def read_step(left: Any, relation: str, right: Any, assume: Sequence[Any]) -> Claim:
+def read_step(
+    left: Any, relation: str, right: Any, assume: Sequence[Any], picks: Picks | None = None
+) -> Claim:
     if all_latex(left, right):
-        return read_claim(f"{left} {relation} {right}", assume)
-    return _reader(left, right).read_step(left, relation, right, assume)
+        return read_claim(f"{left} {relation} {right}", assume, picks)
+    return _reader(left, right).read_step(left, relation, right, assume, picks)
 
 
 def read_expression(formula: Any, assume: Sequence[Any]) -> tuple[Term, Claim]:

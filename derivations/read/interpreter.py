@@ -13,10 +13,10 @@ from derivations.read.survey import Survey
 from derivations.read.templates import Template, not_understood, spelled
 from derivations.read.tex.syntax import Node, is_unknown_command, letters, scripts
 from derivations.read.usage import dummy_name, free_letters, said
+from derivations.terms.claim import Choice, Option, Weight
 from derivations.terms.nodes import Derivative, Sym, Term
 from derivations.terms.printing import latex
 
-_AMBIGUOUS = "is ambiguous, and is read as"
 _STRUCTURE = ("list", "chain", "infix", "sign", "empty")
 _HOOKS = {
     "number": hooks.number,
@@ -40,7 +40,7 @@ def _notations_for(node: Node) -> Sequence[Callable[["Reader", Node], Term | Non
 
 
 class Reader:
-    """Reads some trees together. `notes` collects the doubts, and `conditions` what is taken for granted."""
+    """Reads some trees together, and collects the `notes`, `conditions` and `choices` of a `Claim`."""
 
     def __init__(
         self, survey: Survey, trees: Iterable[Node], context: Context, sizes: Iterator[int] | None = None
@@ -52,6 +52,7 @@ class Reader:
         self.total_derivatives: list[Derivative] = []
         self.notes: list[str] = []
         self.conditions: list[str] = []
+        self.choices: list[Choice] = []
         self._atoms: dict[int, tuple[Node, Term]] = {}
         self._sizes = sizes or count()
 
@@ -81,15 +82,21 @@ class Reader:
             self.bound = outer
 
     def doubt(self, note: str) -> None:
+        """The term says less than the author may mean, so that a counterexample refutes nothing."""
         self.notes.append(note)
 
-    @property
-    def is_ambiguous(self) -> bool:
-        return any(_AMBIGUOUS in note for note in self.notes)
+    def choose(self, topic: str, *options: Option) -> str:
+        """The name of the option to read by. One that cannot be read may raise `UnsupportedError`."""
+        return self.context.choose(self.choices, topic, *options)
 
-    def read_as(self, node: Node, term: Term) -> Term:
-        """Note that `node` could be read in another way."""
-        self.doubt(f"${spelled(node)}$ {_AMBIGUOUS} ${latex(drafts.printable(term))}$")
+    def either(
+        self, topic: str, node: Node, *ways: Callable[[], Term], rivals: Weight = Weight.PLAUSIBLE
+    ) -> Term:
+        """`node`, read in one of the `ways` in which its brackets may be meant. The usual one is first."""
+        names = [str(place) for place in range(len(ways))]
+        term = ways[int(self.context.picks.get(topic, 0)) % len(ways)]()
+        words = f"${spelled(node)}$ is read as ${latex(drafts.printable(term))}$"
+        self.choose(topic, Option(names[0], words), *(Option(name, words, rivals) for name in names[1:]))
         return term
 
     def value(self, node: Node) -> Term:

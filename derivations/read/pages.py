@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count, pairwise
 
 from derivations.errors import DerivationsError, ShapeError, UnsupportedError
 from derivations.read import notations
-from derivations.read.context import PAGE, Context
+from derivations.read.context import PAGE, Context, Hints
 from derivations.read.conventions.completion import complete
 from derivations.read.conventions.dependence import Dependence, has_derivative, through_definitions
 from derivations.read.conventions.randomness import has_moment
@@ -24,7 +24,7 @@ from derivations.read.survey import Survey
 from derivations.read.tex.syntax import Node, is_capital
 from derivations.read.tex.tokens import MAX_DEPTH, within_stack
 from derivations.terms.build import conjuncts
-from derivations.terms.claim import Claim, Premise
+from derivations.terms.claim import Choice, Claim, Picks, Premise
 from derivations.terms.nodes import Call, Expect, Fn, Member, Property, Rel, Shape, Sym, Term
 from derivations.terms.traverse import Family, children, families, family, per_term, subterms
 
@@ -35,12 +35,13 @@ _SAME_SHAPE = ("=", r"\approx", r"\propto", r"\leftarrow", r"\equiv", ":=", "<",
 
 @dataclass(frozen=True)
 class Reading:
-    """`notes` are doubts. `mismatch` says how the formula goes against shapes that the page declares."""
+    """`mismatch` says how the formula goes against declared shapes. See `Claim` for the rest."""
 
     terms: tuple[Term, ...]
     conditions: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     mismatch: str = ""
+    choices: tuple[Choice, ...] = field(default=(), compare=False)
 
 
 def _compared(drafts: Sequence[Term]) -> list[Term]:
@@ -118,16 +119,17 @@ class Scope:
     ) -> Reading:
         shaper = Shaper(dimensions, entries, size_names(self._taken))
         shaper.check(_compared(drafts))
-        return Reading(tuple(shaper.finish(drafts)), tuple(shaper.conditions), tuple(shaper.notes))
+        terms = tuple(shaper.finish(drafts))
+        return Reading(terms, tuple(shaper.conditions), tuple(shaper.notes), "", tuple(shaper.choices))
 
-    def _in_context(self, drafts: Sequence[Term]) -> Reading:
+    def _in_context(self, drafts: Sequence[Term], context: Context) -> Reading:
         joint = _compared(drafts)
-        dimensions = Dimensions(self._kinds.extended(joint), self._dimensions.bindings)
+        dimensions = Dimensions(self._kinds.extended(joint, context), self._dimensions.bindings)
         for draft in joint:
             dimensions.shape(draft)
         return self._finished(dimensions, self._entries, drafts)
 
-    def _alone(self, drafts: Sequence[Term]) -> Reading | None:
+    def _alone(self, drafts: Sequence[Term], context: Context) -> Reading | None:
         """The reading with shapes of its own. What the page has for a matrix still may be one."""
         joint, used = _compared(drafts), frozenset[Family]().union(*map(families, drafts))
         matrices = [key for key in self._kinds.outlines if key in used and is_capital(key[0])]
@@ -135,7 +137,7 @@ class Scope:
         is_entrywise = not any(map(has_array_notation, drafts)) and not matrices
         attempts = [(matrices, COLUMN), (certain, COLUMN), (matrices, MATRIX)]
         for kept, lower_case in attempts[:1] if is_entrywise else attempts:
-            kinds = Kinds(self._context, lower_case=lower_case)
+            kinds = Kinds(context, lower_case=lower_case)
             kinds.outlines |= dict.fromkeys(kept, MATRIX)
             if dimensions := self._fitted(None, kinds.extended(joint), joint):
                 with suppress(DerivationsError):
@@ -146,12 +148,12 @@ class Scope:
                     return replace(reading, conditions=(*reading.conditions, *scalars))
         if any(map(has_array_notation, drafts)) or certain:
             return None
-        reading = self._finished(Dimensions(Kinds(self._context)), {}, drafts)
+        reading = self._finished(Dimensions(Kinds(context)), {}, drafts)
         return replace(reading, conditions=("the formula is meant entry by entry",))
 
-    def _shaped(self, drafts: Sequence[Term]) -> Reading:
+    def _shaped(self, drafts: Sequence[Term], context: Context) -> Reading:
         try:
-            return self._in_context(drafts)
+            return self._in_context(drafts, context)
         except DerivationsError as error:
             is_declaration = any(
                 isinstance(part, Member) and not isinstance(part.element, Sym)
@@ -160,7 +162,7 @@ class Scope:
             is_declaration = is_declaration and not any(
                 isinstance(part, Call) for part in subterms(drafts[0])
             )
-            reading = None if is_declaration else self._alone(drafts)
+            reading = None if is_declaration else self._alone(drafts, context)
             if not reading:
                 raise
             arrays = [key for draft in drafts for key in families(draft) if key in self._kinds.outlines]
@@ -173,7 +175,7 @@ class Scope:
         terms: list[Term] = []
         for draft in self._drafts:
             with suppress(DerivationsError):
-                terms += self._in_context([draft]).terms
+                terms += self._in_context([draft], self._context).terms
         ranges = Ranges(terms)
         for term in terms:
             with suppress(DerivationsError):
@@ -184,10 +186,10 @@ class Scope:
     def _read(self, trees: Sequence[Node], read: Callable[[Reader, Node], Term], context: Context) -> Reading:
         reader = Reader(self._survey, trees, context, self._unknown_sizes)
         drafts = [self._dependence.apply(read(reader, tree), reader.notes) for tree in trees]
-        layout = self._layout._replace(jacobian=self._layout.jacobian != context.other_way)
-        drafts = [layout.apply(draft, self._kinds, reader.notes) for draft in drafts]
+        kinds = self._kinds.extended((), context) if any(map(has_derivative, drafts)) else self._kinds
+        drafts = [self._layout.apply(draft, kinds, reader.choices) for draft in drafts]
         drafts = [with_array_numbers(draft, self._kinds, reader.conditions) for draft in drafts]
-        reading = self._shaped(drafts)
+        reading = self._shaped(drafts, context)
         terms = reading.terms
         if any(map(has_unranged, terms)):
             terms = tuple(self._ranges.fill(term, {}, self._new_size) for term in terms)
@@ -196,21 +198,16 @@ class Scope:
             text for total in reader.total_derivatives for text in self._dependence.constants(total, known)
         ]
         conditions = dict.fromkeys([*reader.conditions, *reading.conditions, *held])
-        return Reading(
-            terms, tuple(conditions), tuple(dict.fromkeys([*reader.notes, *reading.notes])), reading.mismatch
-        )
+        notes = dict.fromkeys([*reader.notes, *reading.notes])
+        choices = dict.fromkeys([*reader.choices, *reading.choices])
+        return Reading(terms, tuple(conditions), tuple(notes), reading.mismatch, tuple(choices))
 
-    def sides(self, *trees: Node, other_way: bool = False) -> Reading:
-        """Expressions that are compared with each other, and so have one shape.
+    def sides(self, *trees: Node, picks: Picks | None = None, hints: Hints | None = None) -> Reading:
+        """Expressions that are compared with each other, and so have one shape."""
+        return self._read(trees, Reader.side, self._context.hinted(hints).taking(picks))
 
-        `other_way` takes the less usual reading wherever a note says that the notation is ambiguous.
-        """
-        return self._read(
-            trees, Reader.side, replace(self._context, other_way=True) if other_way else self._context
-        )
-
-    def statement(self, tree: Node) -> Reading:
-        return self._read([tree], Reader.statement, self._context)
+    def statement(self, tree: Node, picks: Picks | None = None, hints: Hints | None = None) -> Reading:
+        return self._read([tree], Reader.statement, self._context.hinted(hints).taking(picks))
 
     def premises(self, tree: Node, label: str) -> list[Premise]:
         return [Premise(part, label) for part in conjuncts(self.statement(tree).terms[0])]

@@ -12,7 +12,7 @@ from derivations.decision import Verdict
 from derivations.errors import DerivationsError, LatexError, UnsupportedError
 from derivations.read import inputs
 from derivations.result import Result
-from derivations.terms.claim import Claim
+from derivations.terms.claim import Claim, Picks
 
 if TYPE_CHECKING:
     from derivations.arrays.comparison import Comparison
@@ -114,13 +114,13 @@ class Line:
     def is_checked(self) -> bool:
         return self.kind in ("step", "claim")
 
-    def read(self) -> Claim:
+    def read(self, picks: Picks | None = None) -> Claim:
         """The step or claim, with each premise under the name of its line."""
         try:
             if self.op:
-                claim = inputs.read_step(self.previous, self.op, self.formula, self.premises)
+                claim = inputs.read_step(self.previous, self.op, self.formula, self.premises, picks)
             else:
-                claim = inputs.read_claim(self.formula, self.premises)
+                claim = inputs.read_claim(self.formula, self.premises, picks)
         except (LatexError, TypeError) as error:
             # One malformed line must not keep the others from being checked.
             raise UnsupportedError(str(error)) from error

@@ -1,8 +1,42 @@
 """What a reader hands to the prover and to the evaluator."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
 
 from derivations.terms.nodes import Term
+
+
+class Weight(IntEnum):
+    """How much speaks for one way to read a notation."""
+
+    REMOTE = 1
+    """It counts only if it makes the claim true: it bars a refutation, but a proof need not cover it."""
+    PLAUSIBLE = 2
+    """The claim, the page or the field's custom gives a reason for it."""
+    STATED = 3
+    """The text says so, which rules out the other options."""
+
+
+class Option(NamedTuple):
+    """`condition` is what a proof that needs this option says of it: "$i$ is the imaginary unit"."""
+
+    name: str
+    condition: str
+    weight: Weight = Weight.PLAUSIBLE
+
+
+class Choice(NamedTuple):
+    """An ambiguity that the reader met. All that share a `topic` are read alike."""
+
+    topic: str
+    taken: Option
+    rivals: tuple[Option, ...]
+
+
+Picks = Mapping[str, str]
+"""For some topics, the name of the option to take."""
 
 
 @dataclass(frozen=True)
@@ -19,11 +53,12 @@ class Claim:
     """A statement with all that it may rest on. No convention is left unsaid.
 
     `conditions` are what the reading took for granted ("a is constant"), and belong to a `proved` verdict.
-    `notes` say which way an ambiguous notation was read. Both are text, with mathematics between dollar
-    signs.
+    `notes` say what was understood only in part: a proof holds whatever it means, but a counterexample may
+    not. Both are text, with mathematics between dollar signs. `choices` lead to the other readings.
     """
 
     statement: Term
     premises: tuple[Premise, ...] = ()
     conditions: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    choices: tuple[Choice, ...] = field(default=(), compare=False)

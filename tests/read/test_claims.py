@@ -19,8 +19,9 @@ from derivations.read.claims import read_claim
         r"p(x|y) = p(x)",
     ],
 )
-def test_a_doubtful_reading_is_noted(text):
-    assert read_claim(text).notes
+def test_a_doubtful_reading_is_noted_or_has_a_rival(text):
+    claim = read_claim(text)
+    assert claim.notes or claim.choices
 
 
 @pytest.mark.parametrize(

@@ -106,10 +106,12 @@ def test_a_page_that_gives_one_law_may_have_other_random_variables():
 
 def test_an_ambiguous_formula_can_be_read_the_other_way():
     tree = parse_text(r"\log \frac{1}{n} \sum_{i=1}^n x_i")
-    usual, other = (Scope([tree]).sides(tree, other_way=way) for way in (False, True))
+    usual = Scope([tree]).sides(tree)
+    (choice,) = usual.choices
+    other = Scope([tree]).sides(tree, picks={choice.topic: choice.rivals[0].name})
     assert usual.terms[0].name == "log"
     assert isinstance(other.terms[0], Mul)
-    assert usual.notes != other.notes
+    assert choice.taken.condition != other.choices[0].taken.condition
 
 
 def test_a_page_may_write_its_gradients_as_rows():

@@ -13,6 +13,7 @@ from derivations.read.pages import Reading, Scope
 from derivations.read.tex.syntax import Node, factors, joined, scripts, unbraced, walk
 from derivations.read.usage import REAL_SPACES
 from derivations.terms.build import ONE, sub
+from derivations.terms.claim import Picks
 from derivations.terms.nodes import Add, Num, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import dimension, shape_of, sides
@@ -73,10 +74,10 @@ class Readings:
     def scope(self, chain: Chain) -> Scope:
         return self._scopes[chain]
 
-    def sides(self, chain: Chain, left: Formula, right: Formula, other_way: bool = False) -> Reading:
-        """Two sides of `chain`, read together. `other_way` is the less usual reading of an ambiguity."""
-        if other_way:
-            return self.scope(chain).sides(left.tree, right.tree, other_way=True)
+    def sides(self, chain: Chain, left: Formula, right: Formula, picks: Picks | None = None) -> Reading:
+        """Two sides of `chain`, read together, with the options `picks`."""
+        if picks:
+            return self.scope(chain).sides(left.tree, right.tree, picks=picks)
         if (left, right) not in self._readings:
             try:
                 self._readings[left, right] = self._read(chain, left, right)

@@ -26,6 +26,7 @@ from derivations.documents.structure.rows import Joint
 from derivations.errors import DerivationsError
 from derivations.evaluate import Effort, examine
 from derivations.terms.build import add, div, fn, num, sub
+from derivations.terms.claim import Picks
 from derivations.terms.nodes import Big, Derivative, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, subterms
@@ -77,10 +78,10 @@ class _Judge(Situation):
         )
         return frozenset(chosen.union(term.name for term in varying if isinstance(term, Sym)))
 
-    def _goal(self, first: Link, last: Link, other_way: bool) -> Goal:
+    def _goal(self, first: Link, last: Link, picks: Picks) -> Goal:
         """The goal that the left side of `first` stands in the relation of `last` to its right side."""
         readings, chain = self.context.readings, self.chain
-        reading = readings.sides(chain, first.left, last.right, other_way)
+        reading = readings.sides(chain, first.left, last.right, picks)
         op, (left, right) = COMPARISONS[last.sign], reading.terms
         if op == "=" and (first.left.has_constant or last.right.has_constant):
             op = UP_TO_A_CONSTANT
@@ -103,11 +104,11 @@ class _Judge(Situation):
         """The search under the usual reading and, if that fails and is in doubt, under the other one."""
         facts, customs = self.context.facts, self.context.customs
         choices = _CHOICES.get(self.stance, _CHOICES_FOR_A_STEP) if first is last else _CHOICES_FOR_A_RUN
-        goal = self._goal(first, last, other_way=False)
+        goal = self._goal(first, last, {})
         outcomes = [Search(goal, facts, customs, choices).run()]
         with suppress(DerivationsError):
-            is_in_doubt = goal.reading.notes and not outcomes[0].is_proved
-            other = self._goal(first, last, other_way=True) if is_in_doubt else goal
+            picks = {choice.topic: choice.rivals[0].name for choice in goal.reading.choices}
+            other = self._goal(first, last, picks) if picks and not outcomes[0].is_proved else goal
             if other.reading.terms != goal.reading.terms:
                 outcomes.append(Search(other, facts, customs, choices).run())
         return outcomes

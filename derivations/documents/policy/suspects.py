@@ -209,7 +209,7 @@ class Suspicion:
         first, goal = attempts[0], attempts[0].goal
         if goal.setting.is_loose or _IMAGINARY in quantities(goal.statement):
             return None
-        is_clear = not goal.reading.notes
+        is_clear = not goal.reading.notes and not goal.reading.choices
         if not families(goal.statement):
             # A logarithm of a number may be meant to base 2 or 10.
             is_wrong = is_clear and first.glance.disagreed and not has_logarithm(goal.statement)

@@ -18,6 +18,7 @@ from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import Call, Rel, Term
 from derivations.terms.traverse import subterms
 
+CONTRADICTION = "the premises contradict each other, or leave a side without a value"
 NO_MODEL = "the premises may contradict each other: no values satisfy them and give both sides a value"
 
 
@@ -55,7 +56,7 @@ def judge(
     """
     obligation = Obligation(claim, Meter(work))
     if obligation.is_void:
-        return _open("the premises contradict each other, or leave a side without a value")
+        return _open(CONTRADICTION)
     if (attempt := _by_normal_form(obligation)) is None:
         if (found := search(obligation)) is None:
             return _open("no proof was found")

@@ -67,9 +67,10 @@ class Kinds:
         self.scalars: set[Family] = set()
         self.definitions: dict[Family, Define] = {}
 
-    def extended(self, drafts: Sequence[Term]) -> "Kinds":
-        """What is known once `drafts` are taken into account as well."""
+    def extended(self, drafts: Sequence[Term], context: Context | None = None) -> "Kinds":
+        """What is known once `drafts` are taken into account as well, perhaps under other options."""
         kinds = copy(self)
+        kinds.context = context or self.context
         for name in ("declared", "outlines", "certain", "scalars", "definitions"):
             setattr(kinds, name, copy(getattr(self, name)))
         kinds._learn(drafts)

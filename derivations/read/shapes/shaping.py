@@ -11,6 +11,7 @@ from derivations.read.shapes.hooks import sign_of
 from derivations.read.shapes.kinds import Kinds
 from derivations.read.tex.syntax import is_bold
 from derivations.terms.build import MINUS_ONE, ONE, TRUE, all_of
+from derivations.terms.claim import Choice, Option
 from derivations.terms.nodes import (
     Call,
     Define,
@@ -79,6 +80,10 @@ class Shaper:
         self.invented: set[Term] = set()
         self.conditions: list[str] = []
         self.notes: list[str] = []
+        self.choices: list[Choice] = []
+
+    def choose(self, topic: str, *options: Option) -> str:
+        return self.context.choose(self.choices, topic, *options)
 
     def finish(self, drafts: Sequence[Term]) -> list[Term]:
         """The terms, which may still be ill-shaped: see `check`."""

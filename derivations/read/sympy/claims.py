@@ -13,7 +13,7 @@ from derivations.read.sympy.notation import Definition
 from derivations.read.sympy.premises import carried_premises
 from derivations.read.sympy.terms import Translator
 from derivations.terms.build import FALSE, TRUE, is_integer
-from derivations.terms.claim import Claim, Premise
+from derivations.terms.claim import Claim, Picks, Premise
 from derivations.terms.nodes import Define, Derivative, Logic, Member, Property, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of, sides
@@ -32,28 +32,30 @@ def as_latex(obj: Any) -> str:
         return sympy.latex(obj)
 
 
-def read_claim(claim: Any, assume: Sequence[Any] = ()) -> Claim:
+def read_claim(claim: Any, assume: Sequence[Any] = (), picks: Picks | None = None) -> Claim:
     translate = Translator()
     if isinstance(claim, str):
-        return _read(claim, assume, translate)
+        return _read(claim, assume, translate, picks)
     statement = _statement(translate, claim)
     if statement in (TRUE, FALSE):
         raise UnsupportedError(
             f"SymPy turned the claim into {claim} as it was built, so nothing is left to check. "
             "Write Eq(left, right, evaluate=False)"
         )
-    return _read(statement, assume, translate)
+    return _read(statement, assume, translate, picks)
 
 
-def read_step(left: Any, relation: str, right: Any, assume: Sequence[Any] = ()) -> Claim:
+def read_step(
+    left: Any, relation: str, right: Any, assume: Sequence[Any] = (), picks: Picks | None = None
+) -> Claim:
     """The claim between two sides, which SymPy gets no chance to decide."""
     translate = Translator()
     first, second = (side if isinstance(side, str) else _value(translate, side) for side in (left, right))
     if isinstance(first, Term) and isinstance(second, Term):
-        return _read(Rel(relation, first, second), assume, translate)
+        return _read(Rel(relation, first, second), assume, translate, picks)
     read = [side for side in (first, second) if isinstance(side, Term)]
     text = f" {relation} ".join(side if isinstance(side, str) else latex(side) for side in (first, second))
-    return _read(text, [*_declarations(read), *assume], translate, read)
+    return _read(text, [*_declarations(read), *assume], translate, picks, read)
 
 
 def read_expression(formula: Any, assume: Sequence[Any] = ()) -> tuple[Term, Claim]:
@@ -80,12 +82,16 @@ def _value(translate: Translator, obj: Any) -> Term:
 
 
 def _read(
-    statement: str | Term, assume: Sequence[Any], translate: Translator, read: Sequence[Term] = ()
+    statement: str | Term,
+    assume: Sequence[Any],
+    translate: Translator,
+    picks: Picks | None = None,
+    read: Sequence[Term] = (),
 ) -> Claim:
     """`read` holds the parts of a LaTeX statement that came from SymPy."""
     premises, integers = _premises(assume, translate, read if isinstance(statement, str) else [statement])
     if isinstance(statement, str) or any(isinstance(premise, str) for premise in premises):
-        claim = latex_reader.read_claim(statement, premises)
+        claim = latex_reader.read_claim(statement, premises, picks)
     else:
         claim = complete(statement, premises)
     shape_of(claim.statement)

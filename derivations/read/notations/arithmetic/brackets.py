@@ -8,6 +8,7 @@ from derivations.read.templates import not_understood
 from derivations.read.tex.syntax import Node, core, letters, scripts, unbraced
 from derivations.read.usage import subscript_parts
 from derivations.terms.build import ONE, ZERO, fn
+from derivations.terms.claim import Weight
 from derivations.terms.nodes import Add, Call, Derivative, Entry, Mul, Sym, Term
 from derivations.terms.traverse import free_symbols, sort_key, subterms
 
@@ -26,8 +27,17 @@ def with_scripts(reader: Reader, node: Node) -> Term | None:
     inner = entry(reader, node, reader.value(base)) if below else reader.value(base)
     term = with_superscript(reader, node, inner)
     # The braces of {ab}^2 do not show.
-    is_unseen = base.text == "{}" and base.parts[0].kind in ("sum", "product")
-    return reader.read_as(node, term) if is_unseen and isinstance(inner, Add | Mul) else term
+    if base.text != "{}" or base.parts[0].kind not in ("sum", "product") or not isinstance(inner, Add | Mul):
+        return term
+    *before, last = base.parts[0].parts
+    seen = base.parts[0]._replace(parts=(*before, node._replace(parts=(_bracketed(last), *node.parts[1:]))))
+    return reader.either(
+        "unseen braces", node, lambda: term, lambda: reader.value(seen), rivals=Weight.REMOTE
+    )
+
+
+def _bracketed(node: Node) -> Node:
+    return Node("group", "()", (node,), (), node.start, node.end)
 
 
 def after_bracket(reader: Reader, bracket: Node, term: Term) -> Term:

@@ -4,9 +4,11 @@ from derivations.read import hooks
 from derivations.read.hooks import Taken
 from derivations.read.interpreter import Reader
 from derivations.read.registry import FALLBACK, GENERAL
+from derivations.read.templates import spelled
 from derivations.read.tex.syntax import Node, is_bracket, is_word, scripts
 from derivations.read.usage import head, is_transposing
 from derivations.terms.build import fn
+from derivations.terms.claim import Option, Weight
 from derivations.terms.nodes import Term
 
 
@@ -44,4 +46,9 @@ def _is_binomial(reader: Reader, node: Node) -> bool:
 def combinations(reader: Reader, node: Node) -> Term | None:
     if node.kind != "script" or not _is_binomial(reader, node):
         return None
-    return reader.read_as(node, fn("binom", *map(reader.value, node.parts[1:])))
+    meaning = reader.choose(
+        "C with two scripts",
+        Option("binomial", f"${spelled(node)}$ is a binomial coefficient"),
+        Option("power", f"${spelled(node)}$ is a power", Weight.REMOTE),
+    )
+    return fn("binom", *map(reader.value, node.parts[1:])) if meaning == "binomial" else None

@@ -16,10 +16,9 @@ def fraction(reader: Reader, node: Node) -> Term | None:
 
 @hooks.times("/", precedence=GENERAL)
 def slash(_: Reader, _node: Node, left: Factors, _sign: str, right: Factors) -> Factors:
-    """x/2σ has 2σ below the line, but 1/2 x is half of x."""
     above, below = closed(left), closed(right)
-    if isinstance(above[-1], Num) and isinstance(below[0], Num):
-        return [*above[:-1], drafts.quotient(above[-1], below[0]), *below[1:]]
+    if isinstance(above[-1], Num) and isinstance(mul(*below), Num):
+        return [*above[:-1], drafts.quotient(above[-1], below[0])]
     return [*above, power(mul(*below), -1)]
 
 

@@ -1,14 +1,15 @@
 """Factors side by side or between signs. Other notations claim runs of them, as a call does."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
-from derivations.read import hooks
+from derivations.read import drafts, hooks
 from derivations.read.ellipsis import folded
 from derivations.read.hooks import Taken
 from derivations.read.interpreter import Reader
 from derivations.read.registry import FALLBACK
-from derivations.read.templates import not_understood
+from derivations.read.templates import not_understood, spelled
 from derivations.read.tex.syntax import (
     Node,
     is_bold,
@@ -22,7 +23,8 @@ from derivations.read.tex.syntax import (
     scripts,
 )
 from derivations.read.usage import head
-from derivations.terms.nodes import Big, Call, Mul, Sym, Term
+from derivations.terms.nodes import Big, Call, Mul, Num, Sym, Term
+from derivations.terms.printing import latex
 
 Factors = list[Term | None]
 """None stands for an ellipsis."""
@@ -38,22 +40,36 @@ def product(reader: Reader, node: Node) -> Term:
         # A thin space ends a denominator.
         if op.strip() or (op and starts[-1] and node.ops[starts[-1] - 1] == "/"):
             starts.append(place)
-    whole: list[Term | None] = []
-    is_clear = not any(map(_may_be_operand, node.parts, node.ops, node.parts[1:]))
-    for start, end in pairwise([*starts, len(node.parts)]):
-        run = _juxtaposed(reader, node.parts[start:end], node.ops[start : end - 1])
-        sign = node.ops[start - 1] if start else " "
-        is_clear &= not (sign == "/" and len(run) > 1)
-        is_clear &= not (
-            sign in ENTRYWISE and any(sum(map(_may_be_array, side)) > 1 for side in (whole, run))
+    runs = [
+        (
+            node.ops[start - 1] if start else " ",
+            _juxtaposed(reader, node.parts[start:end], node.ops[start : end - 1]),
         )
-        if sign == "/" and reader.context.other_way:
-            whole = [*_joined(reader, node, whole, sign, run[:1]), *run[1:]]
-        else:
-            whole = _joined(reader, node, whole, sign, run)
+        for start, end in pairwise([*starts, len(node.parts)])
+    ]
+    if not any(sign == "/" and len(run) > 1 for sign, run in runs):
+        term = _multiplied(reader, node, runs)
+    else:
+        term = reader.either(
+            "slash", node, *(partial(_multiplied, reader, node, runs, way) for way in (True, False))
+        )
+    is_crowded = any(sum(map(_may_be_array, run)) > 1 for _, run in runs)
+    if any(map(_may_be_operand, node.parts, node.ops, node.parts[1:])) or (
+        is_crowded and any(sign in ENTRYWISE for sign, _ in runs)
+    ):
+        reader.doubt(f"${spelled(node)}$ is ambiguous, and is read as ${latex(drafts.printable(term))}$")
+    return term
+
+
+def _multiplied(reader: Reader, node: Node, runs: list[tuple[str, Factors]], is_usual: bool = True) -> Term:
+    """As a rule x/2σ has 2σ below the line, but 1/2 x is half of x."""
+    whole: Factors = []
+    for sign, run in runs:
+        is_number = sign == "/" and isinstance(whole[-1], Num) and isinstance(run[0], Num)
+        cut = 1 if sign == "/" and is_number == is_usual else len(run)
+        whole = [*_joined(reader, node, whole, sign, run[:cut]), *run[cut:]]
     factors = closed(whole)
-    term = Mul(tuple(factors)) if len(factors) > 1 else factors[0]
-    return term if is_clear else reader.read_as(node, term)
+    return Mul(tuple(factors)) if len(factors) > 1 else factors[0]
 
 
 def _joined(reader: Reader, node: Node, left: Factors, sign: str, right: Factors) -> Factors:

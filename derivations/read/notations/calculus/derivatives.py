@@ -29,6 +29,7 @@ from derivations.read.tex.syntax import (
 from derivations.read.tex.vocabulary import DIFFERENTIALS
 from derivations.read.usage import head, is_simple, is_transposing, is_usual_function
 from derivations.terms.build import fn, mul, power
+from derivations.terms.claim import Weight
 from derivations.terms.nodes import At, Call, Derivative, Fn, Num, Pow, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import free_symbols, map_children, subterms
@@ -148,14 +149,19 @@ def _acting(reader: Reader, node: Node, act: Callable[[Node], Term]) -> Term:
     if operand.kind != "product":
         return act(operand)
     cut, is_clear = _end_of_operand(operand, is_gradient=node.text != r"\frac")
-    if reader.context.other_way and not is_clear:
-        cut = len(operand.parts) if cut < len(operand.parts) else 1
-    if cut == len(operand.parts):
-        term = act(operand)
-    else:
-        inside, op, outside = cut_at(operand, cut)
-        term = joined_by(reader, node, act(inside), op, reader.value(outside))
-    return term if is_clear else reader.read_as(node, term)
+
+    def up_to(end: int) -> Term:
+        if end == len(operand.parts):
+            return act(operand)
+        inside, op, outside = cut_at(operand, end)
+        return joined_by(reader, node, act(inside), op, reader.value(outside))
+
+    if is_clear:
+        return up_to(cut)
+    other = len(operand.parts) if cut < len(operand.parts) else 1
+    return reader.either(
+        "end of a derivative", node, lambda: up_to(cut), lambda: up_to(other), rivals=Weight.REMOTE
+    )
 
 
 @hooks.operator(r"\frac")

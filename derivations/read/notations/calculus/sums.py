@@ -20,7 +20,7 @@ def big_product(reader: Reader, node: Node) -> Term:
     return bind_factors(reader, "product", node)
 
 
-def _end_of_product(reader: Reader, node: Node) -> tuple[int, bool]:
+def _end_of_product(node: Node) -> tuple[int, bool]:
     """How many factors stand under a product sign, and whether that is clear.
 
     In ∏ a_i ∏ b_i the second sign begins a factor of its own. So, on a page, does the c of ∏ a_i · c.
@@ -37,22 +37,26 @@ def _end_of_product(reader: Reader, node: Node) -> tuple[int, bool]:
             if is_used or not dummies.isdisjoint(letters(part.parts[0])):
                 return place, True
         elif op in (r"\cdot", r"\times") or (place == 1 and is_used and is_bracket(body.parts[0])):
-            return place if reader.context.follows_customs != reader.context.other_way else len(
-                body.parts
-            ), False
+            return place, False
     return len(body.parts), True
 
 
 def bind_factors(reader: Reader, op: str, node: Node) -> Term:
     below, above, body = node.parts
-    cut, is_clear = _end_of_product(reader, node) if body.kind == "product" else (len(body.parts), True)
-    if cut == len(body.parts):
-        term = bind(reader, op, node)
-    else:
+    cut, is_clear = _end_of_product(node) if body.kind == "product" else (len(body.parts), True)
+
+    def whole() -> Term:
+        return bind(reader, op, node)
+
+    def in_part() -> Term:
         inside, sign, outside = cut_at(body, cut)
         first = bind(reader, op, node._replace(parts=(below, above, inside)))
-        term = joined_by(reader, node, first, sign, reader.value(outside))
-    return term if is_clear else reader.read_as(node, term)
+        return joined_by(reader, node, first, sign, reader.value(outside))
+
+    if is_clear:
+        return whole() if cut == len(body.parts) else in_part()
+    ways = (in_part, whole) if reader.context.follows_customs else (whole, in_part)
+    return reader.either("end of a product", node, *ways)
 
 
 def _free(node: Node) -> set[str]:

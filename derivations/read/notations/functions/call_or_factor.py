@@ -5,6 +5,7 @@ from derivations.read.survey import Survey
 from derivations.read.templates import spelled
 from derivations.read.tex.syntax import Node, is_word, letters, scripts
 from derivations.read.usage import head, is_power, is_simple, is_transposing, is_usual_function
+from derivations.terms.claim import Option, Weight
 
 _CONSTANTS = ("e", r"\mathrm{e}", r"\mathrm{d}", r"\mathbf{1}")
 _CONSTANTS_UNLESS_CALLED = (r"\pi", "I", "I_", r"\mathbf{I}")
@@ -70,8 +71,7 @@ def _before_expression(reader: Reader, letter: Node, following: Node, gap: str) 
     if gap or scripts(letter)[2] or name in survey.sizes or name in _CONSTANTS_UNLESS_CALLED:
         return False
     if name == r"\sigma":
-        reader.doubt(r"$\sigma$ is read as a function")
-        return True
+        return _chosen(reader, letter, following, True, Weight.REMOTE)
     reader.conditions.append(f"${spelled(letter)}$ is a factor, not a function")
     return False
 
@@ -89,7 +89,13 @@ def _used_both_ways(reader: Reader, letter: Node, following: Node, gap: str) -> 
     is_complement = argument.kind == "sum" and argument.parts[0].text == "1"
     if is_usual_function(name) and not is_complement:
         return True
-    is_function = (name in ("p", "q", r"\sigma") and not is_complement) != reader.context.other_way
-    kind = "function" if is_function else "factor"
-    reader.doubt(f"${spelled(letter)}$ before ${spelled(bracket)}$ is read as a {kind}")
-    return is_function
+    is_function = name in ("p", "q", r"\sigma") and not is_complement
+    return _chosen(reader, letter, following, is_function, Weight.REMOTE)
+
+
+def _chosen(reader: Reader, letter: Node, following: Node, is_function: bool, rival: Weight) -> bool:
+    """`is_function` is the usual reading."""
+    place = f"${spelled(letter)}$ before ${spelled(scripts(following)[0])}$"
+    usual, other = ("function", "factor") if is_function else ("factor", "function")
+    options = Option(usual, f"{place} is a {usual}"), Option(other, f"{place} is a {other}", rival)
+    return reader.choose(f"{head(letter)} before a bracket", *options) == "function"

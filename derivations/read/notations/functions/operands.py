@@ -9,6 +9,7 @@ from derivations.read.templates import not_understood, spelled
 from derivations.read.tex.syntax import EMPTY, Node, cut_at, is_bracket, scripts
 from derivations.read.usage import bare_word, is_transposing
 from derivations.terms.build import div, fn, mul
+from derivations.terms.claim import Weight
 from derivations.terms.nodes import Call, Mul, Term
 
 
@@ -32,11 +33,12 @@ def _of_bracket(reader: Reader, name: str, node: Node) -> Term:
     is_inside = (
         is_transposing(after) if name in ("tr", "det") else name in ("log", "ln") and not after.text.isdigit()
     )
-    if is_inside != (is_ambiguous and reader.context.other_way):
-        term = _known(reader, name, node, reader.value(operand))
-    else:
-        term = after_bracket(reader, operand, _known(reader, name, node, reader.value(bracket)))
-    return reader.read_as(node, term) if is_ambiguous else term
+    ways = [
+        lambda: _known(reader, name, node, reader.value(operand)),
+        lambda: after_bracket(reader, operand, _known(reader, name, node, reader.value(bracket))),
+    ][:: 1 if is_inside else -1]
+    topic = f"{'power in' if is_inside else 'power of'} {name}"
+    return reader.either(topic, node, *ways) if is_ambiguous else ways[0]()
 
 
 @hooks.operator(precedence=FALLBACK)
@@ -50,9 +52,9 @@ def named_function(reader: Reader, node: Node) -> Term:
         return term
     if not any(part.kind == "operator" or is_bracket(scripts(part)[0]) for part in operand.parts):
         return term
-    if reader.context.other_way:
-        inside, _, outside = cut_at(
-            operand, 2 if isinstance(argument.args[0], Call) and operand.parts[2:] else 1
-        )
-        term = mul(_known(reader, name, node, reader.value(inside)), reader.value(outside))
-    return reader.read_as(node, term)
+    inside, _, outside = cut_at(operand, 2 if isinstance(argument.args[0], Call) and operand.parts[2:] else 1)
+
+    def shorter() -> Term:
+        return mul(_known(reader, name, node, reader.value(inside)), reader.value(outside))
+
+    return reader.either("end of an operand", node, lambda: term, shorter, rivals=Weight.REMOTE)

@@ -16,6 +16,7 @@ from derivations.read.templates import spelled
 from derivations.read.tex.syntax import Node, core, is_bracket, is_capital, items, joined, letters, scripts
 from derivations.read.usage import head, is_simple
 from derivations.terms.build import ONE, div, fn, mul
+from derivations.terms.claim import Weight
 from derivations.terms.nodes import Call, Expect, Fn, Shape, Sym, Term
 from derivations.terms.traverse import subterms
 
@@ -128,17 +129,17 @@ def unbracketed_moment(reader: Reader, sign: Node, rest: list[Node], _gap: str) 
 def _bracketed_moment(reader: Reader, kind: str, sign: Node, rest: list[Node]) -> Term:
     bracket, _, above = scripts(rest[0])
     argument = bracket.parts[0]
-    if (
-        bracket.text == "()"
-        and argument.kind == "sum"
-        and (above or (rest[1:] and is_bracket(scripts(rest[1])[0])))
-    ):
+    if bracket.text == "()" and argument.kind == "sum" and rest[1:] and is_bracket(scripts(rest[1])[0]):
+        reader.doubt(f"${spelled(sign)}$ is read as acting on ${spelled(rest[0])}$ alone")
+    if bracket.text == "()" and argument.kind == "sum" and above:
         # E(X - μ)² is how many books write the variance.
-        term = _moment_of(
-            reader, kind, sign, [reader.value(bracket if reader.context.other_way else rest[0])]
+        return reader.either(
+            "power after a moment",
+            joined("product", [sign, rest[0]], [""]),
+            lambda: _moment_of(reader, kind, sign, [reader.value(rest[0])]),
+            lambda: after_bracket(reader, rest[0], _moment_of(reader, kind, sign, [reader.value(bracket)])),
+            rivals=Weight.REMOTE,
         )
-        term = after_bracket(reader, rest[0], term) if reader.context.other_way else term
-        return reader.read_as(joined("product", [sign, rest[0]], [""]), term)
     term = _moment_of(reader, kind, sign, [reader.value(item) for item in items(argument)])
     return after_bracket(reader, rest[0], term)
 
