@@ -33,7 +33,8 @@ Read = TypeVar("Read", bound=_Ambiguous)
 class Variant(Generic[Read]):
     """One way to read a step. `picks` are where it differs from the usual one, and `words` say so.
 
-    `reading` is None if that way is not understood, for `reason`.
+    `reading` is None if that way is not understood, for `reason`. If it `is_wider`, it fails wherever the
+    usual one does.
     """
 
     picks: Picks
@@ -41,13 +42,14 @@ class Variant(Generic[Read]):
     weight: Weight
     reading: Read | None
     reason: str = ""
+    is_wider: bool = False
 
 
 def rivals(
-    read: Callable[[Picks], Read], usual: Read, least: Weight = Weight.REMOTE
+    read: Callable[[Picks], Read], usual: Read, least: Weight = Weight.FAINT
 ) -> Iterator[Variant[Read]]:
     """The other readings of at least some weight, those that differ least from `usual` first."""
-    found = [Variant({}, (), Weight.PLAUSIBLE, usual)]
+    found = [Variant({}, (), Weight.PLAUSIBLE, usual, is_wider=True)]
     for known in found:
         for choice in known.reading.choices if known.reading else ():
             for option in choice.rivals if choice.topic not in known.picks else ():
@@ -62,7 +64,8 @@ def rivals(
                         continue
                     reason = str(error)
                 words = _words(reading, picks) if reading else (*known.words, option.condition)
-                found.append(Variant(picks, words, min(known.weight, option.weight), reading, reason))
+                weight, is_wider = min(known.weight, option.weight), known.is_wider and option.is_wider
+                found.append(Variant(picks, words, weight, reading, reason, is_wider))
                 yield found[-1]
 
 
@@ -124,12 +127,15 @@ class _Court(Generic[Read]):
 
     def unproved(self, fixed: Picks) -> Settled[Read]:
         first = self.decision(self.usual)
-        others, are_all = self.others(Weight.REMOTE)
+        others, are_all = self.others(Weight.FAINT if first.verdict is Verdict.REFUTED else Weight.REMOTE)
         doubt = "" if are_all else "there are too many ways to read it"
-        for other in others:
+        for other in (other for other in others if not other.is_wider):
             found = self.decision(other.reading, other.reason)
             words = " and ".join(other.words)
-            if other.reading and found.verdict is Verdict.PROVED:
+            if other.weight is Weight.FAINT:
+                if found.verdict in (Verdict.PROVED, Verdict.TESTED):
+                    doubt = f"it holds if {words}"
+            elif other.reading and found.verdict is Verdict.PROVED:
                 if fixed.keys().isdisjoint(other.picks):
                     return self.proved(other.reading, other.picks)
                 doubt = f"it holds if {words}, but an earlier step needs another reading"

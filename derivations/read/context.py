@@ -51,7 +51,7 @@ class Context:
         if weighed[0].weight is Weight.STATED:
             weighed = [option for option in weighed if option.weight is Weight.STATED]
         taken = next((option for option in weighed if option.name == self.picks.get(topic)), weighed[0])
-        if rivals := tuple(option for option in weighed if option is not taken):
+        if rivals := tuple(option for option in weighed if option is not taken and option.weight):
             made.append(Choice(topic, taken, rivals))
         return taken.name
 

@@ -11,20 +11,28 @@ from derivations.terms.nodes import Term
 class Weight(IntEnum):
     """How much speaks for one way to read a notation."""
 
-    REMOTE = 1
-    """It counts only if it makes the claim true: it bars a refutation, but a proof need not cover it."""
-    PLAUSIBLE = 2
+    NONE = 0
+    """It is offered only in case the text speaks for it."""
+    FAINT = 1
+    """If it makes the claim true, it bars a refutation. It never gives a proof."""
+    REMOTE = 2
+    """It counts if it may make the claim true: a proof can take it, but need not cover it."""
+    PLAUSIBLE = 3
     """The claim, the page or the field's custom gives a reason for it."""
-    STATED = 3
+    STATED = 4
     """The text says so, which rules out the other options."""
 
 
 class Option(NamedTuple):
-    """`condition` is what a proof that needs this option says of it: "$i$ is the imaginary unit"."""
+    """`condition` is what a proof that needs this option says of it: "$i$ is the imaginary unit".
+
+    `is_wider` if the usual option is a special case of it, as a scalar is of a matrix. It then mends nothing.
+    """
 
     name: str
     condition: str
     weight: Weight = Weight.PLAUSIBLE
+    is_wider: bool = False
 
 
 class Choice(NamedTuple):

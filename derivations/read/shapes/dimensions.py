@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from derivations.errors import UnsupportedError
+from derivations.errors import ShapeError, UnsupportedError
 from derivations.read.drafts import is_unknown_size, unknown_size
 from derivations.read.shapes import hooks
 from derivations.read.shapes.hooks import sign_of
@@ -81,7 +81,8 @@ class Dimensions:
 
     def check(self) -> None:
         if not self.fits or self.has_collapsed():
-            raise UnsupportedError("no shapes were found that fit: declare the ones that are meant")
+            clash = ShapeError("no shapes were found that fit")
+            raise UnsupportedError(f"{clash}: declare the ones that are meant") from clash
 
     def same(self, first: Shape, second: Shape) -> Shape:
         self.unify(first[0], second[0])

@@ -23,6 +23,7 @@ from derivations.read.tex.syntax import (
     scripts,
 )
 from derivations.read.usage import head
+from derivations.terms.claim import Weight
 from derivations.terms.nodes import Big, Call, Mul, Num, Sym, Term
 from derivations.terms.printing import latex
 
@@ -47,12 +48,13 @@ def product(reader: Reader, node: Node) -> Term:
         )
         for start, end in pairwise([*starts, len(node.parts)])
     ]
-    if not any(sign == "/" and len(run) > 1 for sign, run in runs):
-        term = _multiplied(reader, node, runs)
+    if divisors := [run for sign, run in runs if sign == "/" and len(run) > 1]:
+        ways = (partial(_multiplied, reader, node, runs, is_usual) for is_usual in (True, False))
+        is_open = len(node.parts) == 3 and node.parts[0].kind == "number" and bool(head(node.parts[2]))
+        is_open = is_open or not isinstance(divisors[0][0], Num)
+        term = reader.either("slash", node, *ways, rivals=Weight.PLAUSIBLE if is_open else Weight.REMOTE)
     else:
-        term = reader.either(
-            "slash", node, *(partial(_multiplied, reader, node, runs, way) for way in (True, False))
-        )
+        term = _multiplied(reader, node, runs)
     is_crowded = any(sum(map(_may_be_array, run)) > 1 for _, run in runs)
     if any(map(_may_be_operand, node.parts, node.ops, node.parts[1:])) or (
         is_crowded and any(sign in ENTRYWISE for sign, _ in runs)
