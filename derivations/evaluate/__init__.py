@@ -43,6 +43,16 @@ What a twin must keep to:
 
 from derivations.evaluate.sampling import Grid, samples, smallest_failure
 from derivations.evaluate.screen import Screen
-from derivations.evaluate.search.examination import Effort, Evidence, examine
+from derivations.evaluate.search.examination import Effort, Evidence, Suspect, examine, with_identities
 
-__all__ = ["Effort", "Evidence", "Grid", "Screen", "examine", "samples", "smallest_failure"]
+__all__ = [
+    "Effort",
+    "Evidence",
+    "Grid",
+    "Screen",
+    "Suspect",
+    "examine",
+    "samples",
+    "smallest_failure",
+    "with_identities",
+]

@@ -215,7 +215,7 @@ class Compiler:
             and "watched" in unknown.traits
             and not point.overrides
         ):
-            point.touched[unknown, *map(point.steady_place, args)] = None
+            point.touch((unknown, *map(point.steady_place, args)))
         if unknown.formula:
             return point.undisturbed(lambda: self._unfold(unknown, args))
         return self._unfold(unknown, args) if unknown.definition else self.functions.value(unknown, args)

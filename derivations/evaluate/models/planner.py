@@ -8,15 +8,16 @@ from derivations.evaluate.numbers.scalars import rational
 from derivations.evaluate.points import draws
 from derivations.evaluate.points.draws import Pool
 from derivations.evaluate.points.point import Trial
-from derivations.evaluate.points.survey import Survey
+from derivations.evaluate.points.survey import Survey, is_infinite
 from derivations.evaluate.points.unknowns import MOMENTS, Unknown
-from derivations.terms.nodes import Term
+from derivations.terms.nodes import Big, Term
 from derivations.terms.traverse import children
 
 Steps = tuple[int, ...]
 _SWEPT = 7
 # A prime number of them, so that each meets every pool.
 _CHANCES = ((3, "most"), (2, "most"), (3, "pairwise"), (4, "most"), (2, "none"), (3, "most"), (2, "pairwise"))
+_GROWTHS = (None, None, 0, None, -1, 0, 1, None, -1, 1, None)
 _TAME = (draws.UNIT, draws.UNIT, draws.POSITIVE)
 _MODERATE = (draws.SIGNED, draws.UNIT, draws.SMALL, draws.LARGER, draws.NEGATIVE, draws.COUNTING)
 _EDGES = (draws.ZEROS, draws.ONES, draws.SPARSE)
@@ -47,13 +48,26 @@ class Planner:
             "independent" in u.traits or u.has_rule(*MOMENTS) for u in survey.unknowns.values()
         )
         self._chances = cycle(_CHANCES)
+        goes_far = any(
+            unknown.continuous or unknown.decaying for unknown in survey.unknowns.values()
+        ) and any(
+            is_infinite(term.domain if isinstance(term, Big) else term.point) for term in survey.analytic
+        )
+        self._growths = cycle(_GROWTHS if goes_far and not tame else (None,))
 
     def trial(self, pool: Pool, steps: Steps) -> Trial:
         outcomes, dependence = next(self._chances)
         # Independent variables multiply the outcomes.
         if max(steps, default=0) > (1 if self._spreads else 3) and outcomes > 2 + (dependence == "pairwise"):
             outcomes = 2
-        return Trial(pool, dict(zip(self.axes, steps, strict=True)), outcomes, dependence, self.tame)
+        return Trial(
+            pool,
+            dict(zip(self.axes, steps, strict=True)),
+            outcomes,
+            dependence,
+            self.tame,
+            next(self._growths),
+        )
 
     def _distinct(self, shift: int) -> Steps:
         return tuple(1 + (k + shift) % 2 + (k == 2) for k in range(len(self.axes)))

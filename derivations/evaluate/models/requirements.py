@@ -4,7 +4,7 @@ A premise for all indices is required wherever the evaluation has touched its un
 """
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -12,12 +12,14 @@ from flint import arb, fmpq
 
 from derivations.evaluate.closures.compiler import Compiler, Matcher
 from derivations.evaluate.closures.findings import judge
+from derivations.evaluate.models.everywhere import Generality
 from derivations.evaluate.numbers.jets import Jet, Value, new_tag
 from derivations.evaluate.numbers.matrices import each, numbers
 from derivations.evaluate.numbers.scalars import maybe_zero
 from derivations.evaluate.numbers.signals import (
     DegenerateError,
     GiveUpError,
+    NoValueError,
     OutsideError,
     UndefinedError,
     UnsureError,
@@ -25,7 +27,7 @@ from derivations.evaluate.numbers.signals import (
 from derivations.evaluate.points.rules import is_plain, located, offset_variable
 from derivations.evaluate.points.survey import Fact
 from derivations.evaluate.points.unknowns import ORDER, Key, Unknown
-from derivations.terms.build import ONE, TWO, ZERO, add, neg
+from derivations.terms.build import ONE, TWO, ZERO, add
 from derivations.terms.nodes import Add, Big, Call, Fn, Logic, Mul, Num, Pow, Property, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import bound_by, children, free_symbols, size, substitute, subterms
@@ -72,12 +74,6 @@ class CompiledFact:
             atom = part.but(orders=()) if isinstance(part, Call) else part
             if atom not in variables and not free_symbols(atom).isdisjoint(variables):
                 self._add_pattern(atom, dummies)
-        if self.reals and not any(
-            unknown.formula and unknown.formula.premise is self.fact.body for unknown in reached
-        ):
-            self._note_doubts(
-                [unknown for unknown in reached if children(unknown.atom) and not unknown.meaning]
-            )
 
     def _add_pattern(self, atom: Term, dummies: frozenset[Sym]) -> None:
         if found := located(self.compiler.survey, atom):
@@ -87,25 +83,12 @@ class CompiledFact:
             for place in places:
                 self._note_link(place)
 
-    def _note_doubts(self, functions: list[Unknown]) -> None:
-        """A premise for all real numbers holds beyond the points tried only if a table can be filled in."""
-        survey, sides = self.compiler.survey, children(self.fact.body)
-        is_sign = self.op in ORDER and ZERO in sides and any(isinstance(side, Call) for side in sides)
-        if not functions or (
-            any(unknown.continuous for unknown in functions) and not (is_sign and self.is_direct)
-        ):
-            survey.doubt = "a premise for all real numbers was checked only at some"
-
     def _note_link(self, place: Term) -> None:
         variables = self.fact.variables
-        if is_plain(place, variables):
-            return
-        if free_symbols(place).isdisjoint(self.reals):
+        if not is_plain(place, variables) and free_symbols(place).isdisjoint(self.reals):
             found = offset_variable(place, variables)
             self.reach = max(self.reach, abs(found[1]) if found else 2)
             self.compiler.survey.recurrent = True
-        elif place not in map(neg, self.reals):
-            self.compiler.survey.doubt = "a functional equation was checked only at some arguments"
 
     def probes(self, variable: Sym) -> list[Value]:
         if not variable.shape:
@@ -144,6 +127,12 @@ class Requirement(NamedTuple):
             return []
         findings = self.premise.compiler.chance.everywhere(self.premise.judge)
         return [number for finding in findings for number in numbers(finding.left - finding.right)]
+
+    def is_tight(self) -> bool:
+        try:
+            return any(map(maybe_zero, self.residuals()))
+        except NoValueError:
+            return False
 
     def holds(self) -> bool:
         return self.verdict() is not False
@@ -215,6 +204,28 @@ class Requirements:
         premises = [CompiledFact(compiler, fact) for fact in facts]
         self.ground = [Requirement(premise) for premise in premises if not premise.fact.variables]
         self.general = [premise for premise in premises if premise.fact.variables]
+        self._checked: list[Requirement] = []
+
+    @cached_property
+    def _generalities(self) -> list[Generality]:
+        return [Generality(self.compiler.survey, premise.fact) for premise in self.general]
+
+    @cached_property
+    def may_be_met(self) -> bool:
+        """Whether there are points at which the premises for all values can be trusted."""
+        return all(premise.extends(self._generalities) for premise in self._generalities)
+
+    def are_met_everywhere(self, read: list[Key]) -> bool:
+        """Whether the point that was last checked extends to a model. `read` is what the claim reads of it."""
+        if not self.may_be_met or not all(premise.extends_from(read) for premise in self._generalities):
+            return False
+        if not self.point.order:
+            return True
+        # A bound on a function bounds its derivatives too, where it is tight.
+        if any(premise.reals and premise.is_bound and premise.is_linking for premise in self._generalities):
+            return False
+        bounds = (item for item in self._checked if item.premise.reals and item.premise.op in ORDER)
+        return not any(item.is_tight() for item in bounds)
 
     def domain_of(self, term: Term) -> Requirement | None:
         """That the argument of a logarithm or a root is positive, if it mentions no bound variable."""
@@ -246,7 +257,8 @@ class Requirements:
             failing += _nowhere_defined(verdicts) if not round_ else []
             if failing or not fresh:
                 break
-        return [*found.values()], failing
+        self._checked = [*found.values()]
+        return self._checked, failing
 
     def _requirement(self, name: tuple[Any, ...], needed: bool) -> Requirement:
         premise = name[0]

@@ -25,7 +25,9 @@ def show(value: Value, digits: int = _DIGITS) -> str:
         return "0"
     if ball.rel_accuracy_bits() < _MIN_ACCURACY:
         return f"{show(ball.mid(), 3)} ± {show(arb(ball.rad()), 1)}"
-    mantissa, mark, exponent = ball.mid().str(digits, radius=False).partition("e")
+    mantissa, mark, exponent = (
+        ball.mid().str(min(digits, ball.rel_accuracy_bits() * 3 // 10), radius=False).partition("e")
+    )
     return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + mark + exponent
 
 

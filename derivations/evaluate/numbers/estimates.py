@@ -1,13 +1,14 @@
 """Integrals, series and limits of Python functions, as balls.
 
 Each ball is an estimate that has converged strongly, widened by far more than its last correction.
-What does not converge that way has no value here, so it refutes nothing.
+What does not converge that way has no value here. A narrow peak or a late turn is missed, so an estimate
+may agree with a claim and guide the search, but only an enclosure refutes.
 """
 
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, reduce
 from itertools import pairwise
 
 from flint import arb, ctx, fmpq
@@ -24,6 +25,7 @@ _ROUGH, _STRICT = (arb(2) ** -19, arb(2) ** -36, 8), (_CONVERGED, _NEGLIGIBLE, _
 _STRICT_FROM_BITS = 512
 _FINEST_LEVEL, _REACH = 6, 9
 _MAX_TERMS = 4_096
+_UNEVEN = fmpq(1_346_269, 832_040)
 
 
 def magnitude(value: Value) -> Value:
@@ -169,18 +171,25 @@ def _settled(values: list[Value]) -> Value:
     raise GiveUpError("a limit does not settle numerically")
 
 
-def _one_sided(function: Function, point: Value, direction: int, reach: int) -> Value:
+def _one_sided(function: Function, point: Value, direction: int, reach: int, whole: bool) -> Value:
+    def at(n: Value) -> Value:
+        return function(direction * -n if type(point) is float else point + direction * reciprocal(n))
+
     # Far integers of both parities, since a sequence may be defined nowhere else.
     far = [3 ** (reach << k) + k % 2 for k in range(4)]
-    if type(point) is float:
-        return _settled([function(direction * -n) for n in far])
-    return _settled([function(point + direction * reciprocal(n)) for n in far])
+    values = [*map(at, far)]
+    found = _settled(values)
+    # What oscillates may be steady at those, so it must also settle between and beyond them.
+    for n in (far[-1] + 1, far[-1] + 2) if whole else (far[-1] + 1, far[-1] * _UNEVEN + _UNEVEN):
+        with suppress(UndefinedError):
+            _settled([*values[:-1], at(n)])
+    return found
 
 
-def limit(function: Function, point: Value, side: str) -> Value:
+def limit(function: Function, point: Value, side: str, whole: bool) -> Value:
     """A two-sided limit at the edge of the function's domain is the limit from within.
 
-    A higher precision looks further out.
+    A higher precision looks further out. If `whole`, the variable is an index.
     """
     if type(point) is float:
         side = "-" if point > 0 else "+"
@@ -188,7 +197,7 @@ def limit(function: Function, point: Value, side: str) -> Value:
     with ctx.workprec(ctx.prec + 64 * reach):
         for direction in {"+": [1], "-": [-1], "": [1, -1]}[side]:
             with suppress(UndefinedError):
-                found.append(_one_sided(function, point, direction, reach))
+                found.append(_one_sided(function, point, direction, reach, whole))
     if not found:
         raise UndefinedError
     return _joined(found[0], found[-1])
@@ -204,12 +213,16 @@ def _joined(left: Value, right: Value) -> Value:
     return left
 
 
-def limit_of_sequence(function: Function) -> Value:
-    """For a term whose cost grows with n, such as a sum to n."""
-    values = {n: times(arb(1), function(n)) for n in range(8, 57, 4)}
+def _limit_in_steps_of_four(function: Function, shift: int) -> Value:
+    values = {n: times(arb(1), function(n + shift)) for n in range(8, 57, 4)}
     earlier, last = magnitude(values[48] - values[40]), magnitude(values[56] - values[48])
     if 16 * last <= earlier and last <= _CONVERGED * magnitude(values[56]):
         return _widened(values[56], _MARGIN * last)
     if (found := _extrapolated(values)) is None:
         raise GiveUpError("a limit converges too slowly")
     return found
+
+
+def limit_of_sequence(function: Function) -> Value:
+    """For a term whose cost grows with n, such as a sum to n."""
+    return reduce(_joined, (_limit_in_steps_of_four(function, shift) for shift in range(4)))

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import count
 from typing import Any
 
 Value = Any
-"""An int, an fmpq, an arb ball or a `Jet`; where it says so, also a matrix, a set or an infinite float."""
+"""An int, an fmpq, an arb ball, a `Jet` or a `Formula`; where it says so, also a matrix, a set or an infinite float."""
 
 new_tag = count(1).__next__
 
@@ -58,3 +59,9 @@ def split(value: Value, tag: int) -> tuple[Value, Value]:
 
 def coefficients(value: Value) -> list[Value]:
     return coefficients(value.value) + coefficients(value.slope) if type(value) is Jet else [value]
+
+
+def componentwise(function: Callable[[Value], Value], value: Value) -> Value:
+    if type(value) is not Jet:
+        return function(value)
+    return Jet(value.tag, componentwise(function, value.value), componentwise(function, value.slope))

@@ -206,6 +206,17 @@ def factor_definite(value: Value) -> tuple[Value, list[Value]]:
     return transpose(matrix(columns)), pivots
 
 
+def _around_root(guess: Value, square: Value) -> Value:
+    """For positive definite X and A, X differs from √A by at most ‖X² - A‖·‖X⁻¹‖."""
+    if not all(map(sign, factor_definite(guess)[1])):
+        raise UnsureError
+    residual, inverted = (
+        sum(arb(x).abs_upper() for x in entries(part))
+        for part in (times(guess, guess) - square, inverse(guess))
+    )
+    return each(lambda x: x + arb(0, (residual * inverted).upper()), guess)
+
+
 def matrix_root(value: Value) -> Value:
     """The square root of a positive definite matrix, by the Denman-Beavers iteration."""
     with suppress(UndefinedError):
@@ -216,7 +227,7 @@ def matrix_root(value: Value) -> Value:
                     each(lambda x: arb(x).mid() / 2, a + inverse(b)) for a, b in ((root, dual), (dual, root))
                 )
                 if all(abs(x) < tolerance**1.5 for x in entries(times(root, root) - value)):
-                    return each(lambda x: x + arb(0, tolerance), root)
+                    return _around_root(each(lambda x: (x / 2).mid(), root + transpose(root)), value)
     raise GiveUpError("a root is evaluated only of a positive definite matrix")
 
 

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from flint import arb, fmpq
 
+from derivations.evaluate.numbers.formulas import Formula, refuse
 from derivations.evaluate.numbers.jets import Jet, Value, primal
 from derivations.evaluate.numbers.signals import GiveUpError, UndefinedError, UnsureError
 
@@ -29,6 +30,8 @@ def integer(value: Value) -> int:
         return found
     if type(value) is arb and value.contains_integer():
         raise UnsureError
+    if type(value) is Formula:
+        refuse()
     raise UndefinedError
 
 
@@ -91,6 +94,8 @@ def reciprocal(value: Value) -> Value:
     if type(value) is Jet:
         inverse = reciprocal(value.value)
         return Jet(value.tag, inverse, -value.slope * inverse * inverse)
+    if type(value) is Formula:
+        return Formula("whole", value, -1)
     if not sign(value):
         raise UndefinedError
     return fmpq(1, value) if type(value) is int else 1 / value
@@ -100,12 +105,16 @@ def exp(value: Value) -> Value:
     if type(value) is Jet:
         result = exp(value.value)
         return Jet(value.tag, result, result * value.slope)
+    if type(value) is Formula:
+        return Formula("exp", value)
     return 1 if value == 0 else finite(arb(value).exp())
 
 
 def log(value: Value) -> Value:
     if type(value) is Jet:
         return Jet(value.tag, log(value.value), value.slope * reciprocal(value.value))
+    if type(value) is Formula:
+        return Formula("log", value)
     if sign(value) <= 0:
         raise UndefinedError
     return 0 if value == 1 else finite(arb(value).log())
@@ -119,6 +128,8 @@ def power(base: Value, exponent: Value) -> Value:
     if type(base) is Jet:
         slope = exponent * power(base.value, exponent - 1) * base.slope
         return Jet(base.tag, power(base.value, exponent), slope)
+    if Formula in (type(base), type(exponent)):
+        return Formula("power", base, exponent)
     if (side := sign(base)) < 0:
         return whole_power(base, integer(exponent))
     if not side:
@@ -143,6 +154,8 @@ def whole_power(base: Value, count: int) -> Value:
     if type(base) is Jet:
         lower = whole_power(base.value, count - 1)
         return Jet(base.tag, lower * base.value, count * lower * base.slope)
+    if type(base) is Formula:
+        return Formula("whole", base, count)
     if type(base) is arb:
         # Arb's power of a ball around zero is not a number.
         return _by_squaring(base, count) if base.contains(0) else finite(base**count)
@@ -164,7 +177,9 @@ def square_root(value: Value) -> Value:
     return power(value, HALF)
 
 
-def floor(value: Value) -> int:
+def floor(value: Value) -> Value:
+    if type(value) is Formula:
+        return Formula("floor", value)
     if type(value) is Jet:
         side_of(value - (found := floor(primal(value))))
         return found

@@ -40,5 +40,13 @@ class ExhaustedError(GiveUpError):
     """The work allowed for one point is used up."""
 
 
+class UnboundedError(GiveUpError):
+    """No rigorous bound was found."""
+
+
+class DivergentError(GiveUpError):
+    """An integral, a series or a limit surely has no value, whatever an estimate says."""
+
+
 class NoModelError(Exception):
     """The current point could not be made to satisfy the premises. The message says why."""

@@ -6,7 +6,8 @@ from functools import partial
 
 from flint import arb
 
-from derivations.evaluate.numbers.jets import Jet, Value, primal
+from derivations.evaluate.numbers.formulas import Formula
+from derivations.evaluate.numbers.jets import Jet, Value
 from derivations.evaluate.numbers.scalars import (
     HALF,
     exp,
@@ -32,6 +33,8 @@ def _smooth(name: str, slope: Function, exact: tuple[int, int], inside: Function
     def function(x: Value) -> Value:
         if type(x) is Jet:
             return Jet(x.tag, function(x.value), slope(x.value) * x.slope)
+        if type(x) is Formula:
+            return Formula(name, x)
         if inside and not inside(x):
             raise UndefinedError
         return exact[1] if x == exact[0] else finite(getattr(arb(x), name)())
@@ -49,6 +52,8 @@ def gamma(x: Value) -> Value:
     if type(x) is Jet:
         value = gamma(x.value)
         return Jet(x.tag, value, value * polygamma(0, x.value) * x.slope)
+    if type(x) is Formula:
+        return Formula("gamma", x)
     if (count := whole(_off_the_poles(x))) is not None and count <= _MAX_FACTORIAL:
         return math.factorial(count - 1)
     return finite(arb(x).gamma())
@@ -85,6 +90,8 @@ def absolute(x: Value) -> Value:
 
 def larger(first: Value, second: Value) -> Value:
     gap = first - second
+    if type(gap) is Formula:
+        return Formula("choose", Formula("test", gap, (0, 1)), first, second)
     if type(gap) is arb and gap.contains(0):
         return arb(first).max(arb(second))
     return first if side_of(gap) >= 0 else second
@@ -92,6 +99,15 @@ def larger(first: Value, second: Value) -> Value:
 
 def smaller(first: Value, second: Value) -> Value:
     return -larger(-first, -second)
+
+
+def _sign(x: Value) -> Value:
+    return Formula("test", x, (1,)) - Formula("test", x, (-1,)) if type(x) is Formula else side_of(x)
+
+
+def _delta(first: Value, second: Value) -> Value:
+    gap = first - second
+    return Formula("test", gap, (0,)) if type(gap) is Formula else 0 if sign(gap) else 1
 
 
 def _within_one(x: Value) -> bool:
@@ -107,7 +123,7 @@ UNARY: dict[str, Function] = {
     "exp": exp,
     "log": log,
     "abs": absolute,
-    "sign": side_of,
+    "sign": _sign,
     "floor": floor,
     "ceil": lambda x: -floor(-x),
     "gamma": gamma,
@@ -133,5 +149,5 @@ BINARY: dict[str, Callable[[Value, Value], Value]] = {
     "min": smaller,
     "binom": binomial,
     "beta": lambda a, b: gamma(a) * gamma(b) * reciprocal(gamma(a + b)),
-    "delta": lambda a, b: 0 if sign(primal(a - b)) else 1,
+    "delta": _delta,
 }

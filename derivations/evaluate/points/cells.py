@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from flint import fmpq
-
 from derivations.evaluate.numbers import structured
 from derivations.evaluate.numbers.jets import Value
 from derivations.evaluate.numbers.matrices import tabulate
@@ -101,7 +99,7 @@ class Cells:
             self.point.layout[key] = "free"
         return None
 
-    def _domain(self, key: Key) -> Domain:
+    def domain(self, key: Key) -> Domain:
         unknown = key[0]
         counted = not unknown.traits.isdisjoint(("size", "index"))
         if not counted and all(rule.op == "=" for rule in unknown.rules):
@@ -144,7 +142,7 @@ class Cells:
 
     def _draw(self, key: Key, cell: Key) -> Value:
         point, unknown = self.point, key[0]
-        domain = self._domain(key)
+        domain = self.domain(key)
         if unknown in point.trial.steps and domain.choices is None:
             step = point.trial.steps[unknown]
             if len(key) > 1 or point.pool is not point.trial.pool:
@@ -154,7 +152,7 @@ class Cells:
             return point.cell(cell, domain, lambda: domain.draw(point.random, COUNTING))
         if unknown.root.decaying and not domain.discrete:
             distance = sum(abs(key[1 + k]) for k in unknown.root.decaying if type(key[1 + k]) is int)
-            scale = fmpq(1, 8 ** min(distance, 4_096))
+            scale = point.trial.damping(min(distance, 4_096))
             value = domain.draw(point.random, point.pool)
             return point.cell(cell, domain, lambda: value * scale if domain.admits(value * scale) else value)
         return point.cell(cell, domain)

@@ -2,27 +2,29 @@
 
 Any finite table of values and derivatives belongs to some smooth function, so each is simply a free cell.
 Only an integral or a limit reads infinitely many values. Along its variable the function is a bell curve
-times a parabola, whose coefficients are such tables of the other arguments.
+times a parabola, whose coefficients are such tables of the other arguments. In some trials a part is added
+that does not die away.
 """
 
 from collections.abc import Callable, Iterator
 from functools import partial
 from operator import mul
 
+from derivations.evaluate.numbers.formulas import home
 from derivations.evaluate.numbers.jets import Jet, Value, split
 from derivations.evaluate.numbers.matrices import each, entries, extent, tabulate, times
-from derivations.evaluate.numbers.scalars import HALF, exp
+from derivations.evaluate.numbers.scalars import HALF, exp, power
+from derivations.evaluate.numbers.special import UNARY
 from derivations.evaluate.points.point import Point
 from derivations.evaluate.points.survey import Survey, is_infinite
 from derivations.evaluate.points.unknowns import ORDER, Key, Rule, Unknown
-from derivations.terms.build import TRUE, ZERO
+from derivations.terms.build import INFINITY, MINUS_INFINITY, MINUS_ONE, ONE, TRUE, ZERO
 from derivations.terms.nodes import (
     Add,
     Big,
     Call,
     Derivative,
     Expect,
-    Interval,
     Limit,
     Mul,
     Num,
@@ -49,12 +51,16 @@ class Functions:
         along = [item for k in sorted(unknown.continuous) for item in entries(args[k])]
         others = [arg for k, arg in enumerate(args) if k not in unknown.continuous]
 
-        scale, floor, shift, *slopes = self._coefficients(unknown, others, len(along))
+        scale, floor, shift, level, *slopes = self._coefficients(unknown, others, len(along))
         line = shift + sum(map(mul, slopes, along))
-        return scale * (floor + line * line) * exp(-HALF * sum(map(mul, along, along)))
+        radius, growth = sum(map(mul, along, along)), self.point.trial.growth
+        bell = scale * (floor + line * line) * exp(-HALF * radius)
+        if growth is None:
+            return bell
+        return bell + level * (2 + UNARY["tanh"](sum(along))) * power(1 + radius, HALF * growth)
 
     def _coefficients(self, unknown: Unknown, args: list[Value], count: int) -> list[Value]:
-        key, names = ("curve", unknown, count), ("scale", "floor", "shift", *range(count))
+        key, names = ("curve", unknown, count), ("scale", "floor", "shift", "level", *range(count))
         if (found := self.point.derived.get(key)) is None:
             found = [self.tabulated(unknown.part(("coefficient", name)), args) for name in names]
             if not args and "random" not in unknown.traits:
@@ -77,7 +83,7 @@ class Functions:
         return self.tabulated(table, still, slopes) + each(lambda item: Jet(tag, 0, item), slope)
 
     def _cell(self, table: Unknown, args: list[Value], slopes: Slopes) -> Value:
-        point, places = self.point, [*map(self.point.place, args)]
+        point, places = self.point, [self.point.place(each(home, arg)) for arg in args]
         if not slopes:
             return point.get((self._ready(table), *places))
         point.order = max(point.order, len(slopes))
@@ -137,7 +143,7 @@ def _is_weighted(survey: Survey, term: Term, var: Sym) -> bool:
 
 
 def _fits_any_measure(survey: Survey, integral: Big) -> bool:
-    """Whether the integral is used in a way that cannot tell Lebesgue's measure from a few point masses."""
+    """Whether the integral is used in a way that makes sense for step functions, and for any measure."""
     var = integral.var
     for atom, place in _uses(survey, integral.body, frozenset({var})):
         if not isinstance(children(atom)[place], Sym) or any(getattr(atom, "orders", ())):
@@ -149,22 +155,23 @@ def _fits_any_measure(survey: Survey, integral: Big) -> bool:
 
 
 def plan_analysis(survey: Survey) -> None:
-    """Mark the unknowns that must be smooth or decay, and the integrals to take over point masses."""
+    """Mark the unknowns that must be smooth or decay, and the integrals to take of step functions."""
     integrals = [term for term in survey.analytic if isinstance(term, Big) and term.op == "integral"]
-    massed = {term for term in integrals if isinstance(term.domain, Sym | Call) or term.var.shape}
+    stepped = {term for term in integrals if isinstance(term.domain, Sym | Call) or term.var.shape}
     general = [term for term in integrals if _fits_any_measure(survey, term)]
-    if not massed.issubset(general):
+    if not stepped.issubset(general):
         survey.doubt = "an integral over an unknown set was only modelled"
-    unbounded = [term for term in integrals if term not in massed]
+    unbounded = [term for term in integrals if term not in stepped]
     if all(term in general and is_infinite(term.domain) and _has_fixed_ends(term) for term in unbounded):
-        massed.update(unbounded)
+        stepped.update(unbounded)
     for term in survey.analytic:
-        if term not in massed:
+        if term not in stepped:
             for atom, place in _uses(survey, term.body, frozenset({term.var})):
                 smooth = isinstance(atom, Call) and (isinstance(term, Limit) or term.op == "integral")
                 (survey.unknown(atom).continuous if smooth else survey.unknown(atom).decaying).add(place)
-    survey.massed = massed
+    survey.stepped = stepped
 
 
 def _has_fixed_ends(integral: Big) -> bool:
-    return not isinstance(integral.domain, Interval) or not free_symbols(integral.domain)
+    """Whether the steps lie on both sides of each end."""
+    return set(children(integral.domain)) <= {ZERO, ONE, MINUS_ONE, INFINITY, MINUS_INFINITY}

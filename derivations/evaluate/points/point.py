@@ -5,17 +5,19 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from flint import arb
+from flint import arb, fmpq
 
+from derivations.evaluate.numbers.formulas import Formula, refuse
 from derivations.evaluate.numbers.jets import Jet, Value, primal
 from derivations.evaluate.numbers.matrices import Matrix, each, entries
-from derivations.evaluate.numbers.scalars import whole
+from derivations.evaluate.numbers.scalars import power, whole, whole_power
 from derivations.evaluate.numbers.signals import ExhaustedError, GiveUpError
 from derivations.evaluate.points.draws import POSITIVE, Domain, Pool
 from derivations.evaluate.points.unknowns import Key, Unknown
 
 Closure = Callable[[], Value]
 Maker = Callable[[Key], Value]
+_NEARBY, _DECAY = arb(2) ** -100, fmpq(1, 8)
 
 
 @dataclass(frozen=True)
@@ -27,9 +29,19 @@ class Trial:
     outcomes: int = 3  # of each source of randomness
     dependence: str = "most"  # that the premises allow: `most`, `pairwise` or `none`
     tame: bool = False  # whether square matrices are positive definite where no premise speaks of them
+    growth: int | None = None  # the power with which unknown functions go on. None lets them decay fast.
+
+    def damping(self, distance: Value) -> Value:
+        """The size of an unknown sequence, so far from its start."""
+        return power(_DECAY, distance) if self.growth is None else whole_power(1 + distance, self.growth)
 
 
 Snapshot = tuple[Trial, dict[Key, Value], dict[Key, Domain], dict[Any, Any], dict[Any, Value]]
+
+
+def _with_neighbours(value: Value) -> Value:
+    """Bounds that hold around a point allow differentiating under an integral or a series."""
+    return value if type(primal(value)) is Formula else value + arb(0, _NEARBY)
 
 
 class Point:
@@ -42,6 +54,7 @@ class Point:
         self.random = Random(0)
         self.slots: list[Value] = []  # the values of the bound variables
         self.work = 0
+        self.strict = False  # whether only exact values and enclosures may be used
         self._depth = 0  # of the derivatives being taken
         self.reset(Trial())
 
@@ -64,6 +77,7 @@ class Point:
         self.reads: dict[Key, None] = {}
         self.gaps: list[Value] = []  # how far each comparison was from its threshold
         self.rounded = False  # whether an equation among the premises held only between balls
+        self.estimated = False  # whether any value so far rests on an estimate
         self.order = 0  # of the highest derivative of an unknown function
 
     def snapshot(self) -> Snapshot:
@@ -82,13 +96,29 @@ class Point:
         if self.work < 0:
             raise ExhaustedError("the sizes are too large to evaluate")
 
+    def approximately(self, estimate: Closure, enclosure: Closure = refuse) -> Value:
+        """The only way to use an estimate. It taints the point, and a strict evaluation does without it."""
+        if self.strict:
+            return enclosure()
+        self.estimated = True
+        return estimate()
+
     def get(self, key: Key) -> Value:
         value = self.cache.get(key)
         return self.fetch(key) if value is None else value
 
-    def fetch(self, key: Key) -> Value:
+    def touch(self, key: Key) -> bool:
+        """Note that the premises must hold here, unless a formula runs through one of the places."""
+        if self.strict and Formula in map(type, key):
+            return False
         self.touched[key] = None
+        return True
+
+    def fetch(self, key: Key) -> Value:
         self.work -= 8
+        # One cell cannot stand for all those that a formula runs through.
+        if not self.touch(key) and not (key[0].definition or key[0].continued):
+            refuse()
         value = self.cache[key] = key[0].make(key)
         return value
 
@@ -114,7 +144,7 @@ class Point:
         self._depth += 1
         try:
             self.spend(3**self._depth)
-            return function(value)
+            return function(each(_with_neighbours, value) if self.strict else value)
         finally:
             self._depth -= 1
 
@@ -130,12 +160,16 @@ class Point:
         """A key for an index or an argument. Rounding lets two balls around one number share it."""
         if (count := whole(value)) is not None:
             return count
+        if type(value) is Formula:
+            return value
         if type(value) is Jet:
             raise GiveUpError("an index is differentiated")
         if type(value) in (tuple, range):
             return tuple(map(self.place, value))
         if type(value) is Matrix:
             place: Any = (len(value.rows), *map(self.place, entries(value)))
+            if Formula in map(type, place):
+                refuse()
         elif type(value) is arb and value.contains(0):
             return 0
         elif (place := float(value)).is_integer():

@@ -87,7 +87,7 @@ class Survey:
         self.facts: list[Fact] = []
         self.constants: dict[Fraction, None] = {}
         self.analytic: list[Big | Limit] = []
-        self.massed: set[Big] = set()  # the integrals to take over point masses
+        self.stepped: set[Big] = set()  # the integrals whose unknown functions are step functions
         self.guaranteed: set[Fact] = set()  # the premises that hold by construction, and are not checked
         self.notes: dict[Any, Any] = {}  # what a twin keeps about the claim, under a key of its own
         self.recurrent = False  # whether a premise links an array's entries without end

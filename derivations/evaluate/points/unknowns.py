@@ -43,6 +43,7 @@ class Unknown:
     traits: set[str] = field(default_factory=set)  # such as `size`, `index`, `random` or `symmetric`
     continuous: set[int] = field(default_factory=set)  # the places that an integral or a limit runs through
     decaying: set[int] = field(default_factory=set)  # the places that an infinite series runs through
+    continued: bool = False  # whether a formula gives its values far out along those places
     whole: Unknown | None = None
     tag: Any = None
     parts: dict[Any, Unknown] = field(default_factory=dict)

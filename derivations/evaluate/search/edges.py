@@ -23,8 +23,9 @@ _AROUND = (0, HALF**7, -(HALF**7))
 def look_closer(probe: Probe, agreed: int) -> bool:
     """Move the point at which the claim has just held, for the `agreed`-th time, to one at which it fails."""
     analytic = probe.lab.survey.analytic
-    if agreed in ((1,) if analytic else (1, 2, 8)) and _is_inexact(probe.finding) and probe.fails_precisely():
-        return True
+    if agreed in ((1,) if analytic else (1, 2, 8)) and _is_inexact(probe.finding):
+        if probe.visit_precisely() is False:
+            return True
     if analytic:
         return False
     if (

@@ -1,6 +1,6 @@
 """Trying a claim at many points."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
 
@@ -8,16 +8,19 @@ from derivations.decision import Counterexample
 from derivations.errors import DerivationsError
 from derivations.evaluate.models.laboratory import HIGH_PRECISION, PRECISION, precision
 from derivations.evaluate.numbers.signals import MISFITS, GiveUpError, NoValueError
-from derivations.evaluate.points.point import Trial
+from derivations.evaluate.points.point import Snapshot, Trial
 from derivations.evaluate.search.edges import look_closer
 from derivations.evaluate.search.probe import Budget, Probe
 from derivations.evaluate.search.shrinker import Shrinker
 from derivations.terms.build import TRUE
 from derivations.terms.claim import Claim, Premise
-from derivations.terms.nodes import Call, ForAll, Rel, Sym
+from derivations.terms.nodes import Call, ForAll, Rel, Sym, Term
 from derivations.terms.traverse import children, free_symbols, subterms
 
 _PATIENCE = 40  # trials without a model
+_MAX_SUSPECTS, _MAX_SECOND_OPINIONS = 4, 2
+_ESTIMATED = "the sides seem to differ, but only by a numerical estimate"
+_NO_SURE_MODEL = "the sides differ at a point where a premise for all values was checked only at some"
 
 
 class Effort(Enum):
@@ -27,11 +30,23 @@ class Effort(Enum):
 
 
 @dataclass(frozen=True)
+class Suspect:
+    """A point at which the claim seems to fail. `values` has those of its scalars that are exact.
+
+    `functions` are its unknown functions and sequences. Unless `is_model`, they may break a premise elsewhere.
+    """
+
+    values: tuple[tuple[Term, Term], ...]
+    functions: tuple[Sym | Call, ...]
+    is_model: bool
+
+
+@dataclass(frozen=True)
 class Evidence:
     """`has_model`: some point satisfies the premises, and neither side is found undefined there.
 
     `agreed` counts the points at which the claim held. `disagreed` says that it failed at one, even if
-    without the rigour that a `counterexample` needs. `reason` says what stood in the way. `tied` says that
+    without the rigour that a `counterexample` needs: then that is the `suspect`. `reason` says what stood in the way. `tied` says that
     the sides were too close at some point to tell whether the claim holds there.
     """
 
@@ -41,12 +56,15 @@ class Evidence:
     disagreed: bool = False
     reason: str = ""
     tied: bool = False
+    suspect: Suspect | None = None
 
 
 class _Examination:
     def __init__(self, claim: Claim, effort: Effort, tame: bool) -> None:
         self.effort, self.probe = effort, Probe(claim, effort.value, tame)
         self.planner, self.agreed = self.probe.lab.planner, 0
+        self.suspects: list[tuple[Snapshot, str]] = []
+        self._second_opinions = _MAX_SECOND_OPINIONS if effort is Effort.SEARCH else 0
 
     def _trials(self) -> Iterator[Trial]:
         planner, probe = self.planner, self.probe
@@ -70,44 +88,95 @@ class _Examination:
                 return
             yield trial
 
-    def find_failure(self) -> bool:
+    def _holds(self) -> bool | None:
+        """At the present point or, if that fails, at one nearby."""
         probe = self.probe
+        holds, estimated = probe.visit(), probe.estimated
+        self.agreed += bool(holds)
+        if holds is False or (holds and self.effort is Effort.SEARCH and look_closer(probe, self.agreed)):
+            return False if self.effort is Effort.GLANCE else probe.visit_precisely()
+        # An estimate also agrees with a false claim when it misses a peak, and may give up where a bound exists.
+        if estimated and self._second_opinions and (holds or probe.has_model):
+            self._second_opinions -= 1
+            if (strictly := probe.visit_strictly()) is not None or probe.diverges:
+                self.agreed += bool(strictly) - bool(holds)
+                return strictly
+        return holds
+
+    def failures(self) -> Iterator[None]:
+        """Leaves the probe at one point after another where the claim seems to fail."""
         for trial in self._trials():
-            if probe.work <= 0:
-                break
-            probe.point.reset(trial)
-            holds = probe.visit()
-            self.agreed += bool(holds)
-            failed = holds is False or (
-                holds and self.effort is Effort.SEARCH and look_closer(probe, self.agreed)
-            )
-            if failed and (self.effort is Effort.GLANCE or probe.fails_precisely()):
-                return True
-            if holds and self._has_seen_enough():
-                break
-        return False
+            if self.probe.work <= 0:
+                return
+            self.probe.point.reset(trial)
+            if (holds := self._holds()) is False:
+                yield
+            elif holds and self._has_seen_enough():
+                return
+
+    def _doubt(self) -> str | None:
+        """Why the failure just seen is no counterexample. None if, on a closer look, it is no failure."""
+        probe = self.probe
+        if not probe.is_at_a_model():
+            return _NO_SURE_MODEL
+        if probe.lab.survey.doubt or not probe.estimated:
+            return probe.lab.survey.doubt
+        if (holds := probe.visit_strictly()) is None:
+            return None if probe.diverges else _ESTIMATED
+        self.agreed += holds
+        return None if holds else ""
 
     def _has_seen_enough(self) -> bool:
         """A claim without unknowns has only one point, and a costly one gets fewer."""
         point, spent = self.probe.point, self.effort.value.total - self.probe.work
         return not (point.cells or point.layout) or spent > self.effort.value.enough
 
-    def _counterexample(self) -> Counterexample:
+    def _shrunk(self, fails: Callable[[], bool]) -> bool:
+        """Whether the claim still seems to fail at the simplest point, at which the probe is left."""
         probe = self.probe
-        found, probe.work = probe.exhibit(), self.effort.value.total
-        if self.effort is not Effort.SEARCH:
-            return found
+        probe.work = self.effort.value.total
         with precision(PRECISION if probe.fails() else HIGH_PRECISION):
-            Shrinker(probe.lab, probe.fails).shrink()
-        return probe.exhibit() if probe.fails_precisely() else found
+            Shrinker(probe.lab, fails).shrink()
+        return probe.visit_precisely() is False
+
+    def _counterexample(self) -> Counterexample:
+        probe, found = self.probe, self.probe.exhibit()
+        if self.effort is Effort.SEARCH and self._shrunk(lambda: probe.fails() and probe.is_at_a_model()):
+            return probe.exhibit() if self._doubt() == "" else found
+        return found
+
+    def _suspect(self, point: Snapshot, doubt: str) -> Suspect:
+        probe = self.probe
+        probe.point.restore(point)
+        if self.effort is not Effort.SEARCH or not self._shrunk(probe.fails):
+            probe.point.restore(point)
+            probe.visit_precisely()
+        unknowns = probe.lab.survey.unknowns.values()
+        free = [u.atom for u in unknowns if children(u.atom) and not u.meaning and "set" not in u.traits]
+        return Suspect(tuple(probe.values().items()), tuple(free), doubt != _NO_SURE_MODEL)
+
+    def _may_remove_doubt(self) -> bool:
+        lab = self.probe.lab
+        has_hope = not lab.survey.doubt and lab.solver.requirements.may_be_met and lab.point.cells
+        return bool(has_hope) and self.effort is Effort.SEARCH and len(self.suspects) < _MAX_SUSPECTS
 
     def run(self) -> Evidence:
-        if not self.find_failure():
-            reason = "" if self.agreed else self.probe.reason
-            return Evidence(self.probe.has_model, self.agreed, reason=reason, tied=self.probe.tied)
-        doubt = self.probe.lab.survey.doubt
-        rigorous = self.effort is not Effort.GLANCE and not doubt
-        return Evidence(True, self.agreed, self._counterexample() if rigorous else None, True, doubt)
+        probe = self.probe
+        for _ in self.failures():
+            if self.effort is Effort.GLANCE:
+                return Evidence(True, self.agreed, disagreed=True)
+            if (doubt := self._doubt()) == "":
+                return Evidence(True, self.agreed, self._counterexample(), True)
+            if doubt:
+                self.suspects.append((probe.point.snapshot(), doubt))
+                if not self._may_remove_doubt():
+                    break
+        if self.suspects:
+            point, doubt = self.suspects[0]
+            return Evidence(True, self.agreed, None, True, doubt, suspect=self._suspect(point, doubt))
+        return Evidence(
+            probe.has_model, self.agreed, reason="" if self.agreed else probe.reason, tied=probe.tied
+        )
 
 
 def _as_identity(premise: Premise) -> Premise:
@@ -127,18 +196,22 @@ def _as_identity(premise: Premise) -> Premise:
     return replace(premise, statement=ForAll(tuple(variables), TRUE, equation)) if variables else premise
 
 
+def with_identities(claim: Claim) -> Claim:
+    """Authors seldom say that an equation between functions is an identity."""
+    return replace(claim, premises=tuple(map(_as_identity, claim.premises)))
+
+
 def _examine(claim: Claim, effort: Effort, tame: bool) -> Evidence:
     evidence = _Examination(claim, effort, tame).run()
     if effort is not Effort.SEARCH or not evidence.counterexample:
         return evidence
-    # Authors seldom say that an equation between functions is an identity.
-    if (premises := tuple(map(_as_identity, claim.premises))) == claim.premises:
+    if (general := with_identities(claim)) == claim:
         return evidence
-    stricter = _Examination(replace(claim, premises=premises), effort, tame).run()
+    stricter = _Examination(general, effort, tame).run()
     if stricter.counterexample or not stricter.has_model:
         return stricter if stricter.counterexample else evidence
     reason = "the claim fails only if a premise about a function holds at one argument and not at all"
-    return replace(evidence, counterexample=None, reason=reason)
+    return replace(evidence, counterexample=None, reason=reason, suspect=stricter.suspect)
 
 
 def examine(claim: Claim, effort: Effort, tame: bool = False) -> Evidence:
@@ -160,7 +233,7 @@ def failing_probe(claim: Claim, tame: bool) -> Probe | None:
     """A probe that rests at a point where the claim fails, and a generic one if possible."""
     try:
         for effort in (Effort.GLANCE,) if tame else (Effort.GLANCE, Effort.SEARCH):
-            if (examination := _Examination(claim, effort, tame)).find_failure():
+            for _ in (examination := _Examination(claim, effort, tame)).failures():
                 return examination.probe
     except (DerivationsError, GiveUpError, NoValueError, *MISFITS):
         pass

@@ -105,6 +105,9 @@ class Exhibit:
         parabola = f"({' + '.join(summands)})" if summands[1:] else (summands or ["0"])[0]
         factors = [factor for factor in (found["scale"], parabola) if factor != "1"]
         formula = "·".join([*factors, f"exp(-{' - '.join(f'{t}²/2' for t in variables)})"])
+        if (growth := self.point.trial.growth) is not None and found["level"] != "0":
+            formula += f" + {found['level']}·(2 + tanh({' + '.join(variables)}))"
+            formula += f"·(1 + {' + '.join(f'{t}²' for t in variables)})^({growth}/2)" if growth else ""
         return latex(unknown.atom.but(args=tuple(args), orders=())), formula.replace("+ -", "- ")
 
     def _distributions(self, keys: list[Key]) -> list[tuple[str, str]]:

@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from typing import NamedTuple
+
+from flint import arb
 
 from derivations.decision import Counterexample
 from derivations.evaluate.closures.findings import Finding, judge
 from derivations.evaluate.models.laboratory import HIGH_PRECISION, Laboratory, precision
 from derivations.evaluate.numbers.digits import show_sides
 from derivations.evaluate.numbers.jets import Value
+from derivations.evaluate.numbers.scalars import EXACT, rational
 from derivations.evaluate.numbers.signals import (
     MISFITS,
+    DivergentError,
     ExhaustedError,
     GiveUpError,
     NoModelError,
@@ -20,9 +25,9 @@ from derivations.evaluate.numbers.signals import (
 )
 from derivations.evaluate.points.unknowns import Key
 from derivations.evaluate.search.exhibit import Exhibit
-from derivations.terms.build import conjuncts
+from derivations.terms.build import conjuncts, num
 from derivations.terms.claim import Claim, Premise
-from derivations.terms.nodes import ForAll, Term
+from derivations.terms.nodes import ForAll, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import free_symbols, fresh, substitute
 
@@ -46,6 +51,10 @@ def _opened(claim: Claim) -> tuple[Term, tuple[Premise, ...]]:
     return statement, premises
 
 
+def _rounded(ball: arb) -> Value:
+    return rational(Fraction(f"{float(ball):.3g}"))
+
+
 class Probe:
     def __init__(self, claim: Claim, budget: Budget, tame: bool) -> None:
         statement, premises = _opened(claim)
@@ -59,6 +68,7 @@ class Probe:
         self.finding = Finding(True)
         self.needed: list[Key] = []
         self.gaps: list[Value] = []
+        self.estimated = self.diverges = False
 
     @contextmanager
     def allowing(self, work: int) -> Iterator[None]:
@@ -86,6 +96,13 @@ class Probe:
 
     def visit(self) -> bool | None:
         """Whether the claim holds at the present point, once that satisfies the premises."""
+        self.diverges = False
+        try:
+            return self._visit()
+        finally:
+            self.estimated = self.point.estimated
+
+    def _visit(self) -> bool | None:
         with self.allowing(min(self.budget.point, max(self.work, self.budget.point // 4))):
             try:
                 self.finding, self.has_model = self._settle(), True
@@ -98,6 +115,7 @@ class Probe:
                 self.reason = self.reason or "the sides could not be evaluated precisely enough"
             except GiveUpError as error:
                 self.has_model, self.reason = True, str(error)
+                self.diverges = type(error) is DivergentError
                 self.point.work = 0 if isinstance(error, ExhaustedError) else self.point.work
             except (NoValueError, *MISFITS):
                 self.reason = self.reason or "the claim could not be evaluated"
@@ -106,10 +124,46 @@ class Probe:
     def fails(self) -> bool:
         return self.work > 0 and self.visit() is False
 
-    def fails_precisely(self) -> bool:
+    def visit_precisely(self) -> bool | None:
         self.work = max(self.work, self.budget.point)
         with precision(self._precise):
-            return self.visit() is False
+            return self.visit()
+
+    def visit_strictly(self) -> bool | None:
+        """With enclosures in place of estimates. If they do not decide, all stays as it was."""
+        point = self.point
+        saved, before = point.snapshot(), (self.has_model, self.tied, self.reason, self.needed, self.finding)
+        # A number that was solved for may have absorbed the error of an estimate, so it is solved for again.
+        for cell, value in point.cells.items():
+            if type(value) is arb and point.domains[cell].admits(rounded := _rounded(value)):
+                point.cells[cell] = rounded
+        point.strict = True
+        try:
+            holds = self.visit_precisely()
+        finally:
+            point.strict = False
+        if holds is None:
+            self.has_model, self.tied, reason, self.needed, self.finding = before
+            self.reason = self.reason if self.diverges else reason
+            point.restore(saved)
+        return holds
+
+    def is_at_a_model(self) -> bool:
+        """Whether the premises hold at all values, and not only at those that the last visit has checked."""
+        with self.allowing(self.budget.point):
+            return self.solver.requirements.are_met_everywhere(self.needed)
+
+    def values(self) -> dict[Term, Term]:
+        """The exact scalars that the last visit has read."""
+        found: dict[Term, Term] = {}
+        for unknown, *places in self.point.touched:
+            value, atom = self.point.cache.get((unknown, *places)), unknown.atom
+            is_free = isinstance(atom, Sym) and not (
+                unknown.meaning or atom.shape or "random" in unknown.traits
+            )
+            if is_free and type(value) in EXACT and all(type(place) is int for place in places):
+                found[atom.but(indices=tuple(map(num, places)))] = num(Fraction(str(value)))
+        return found
 
     def exhibit(self) -> Counterexample:
         """The point of the last visit."""

@@ -1,16 +1,23 @@
-"""Integrals: along a path, or over a few point masses where any measure would do."""
+"""Integrals: along a path, or of step functions where any measure would do.
+
+A step function is constant on each of a few pieces, and 0 elsewhere. An unknown set is made of such pieces.
+"""
+
+from contextlib import suppress
+from functools import partial
 
 from flint import fmpq
 
 from derivations.evaluate import hooks
-from derivations.evaluate.closures.binding import element_of, moving
+from derivations.evaluate.closures.binding import Function, element_of, moving
 from derivations.evaluate.closures.compiler import Compiler, Scope
-from derivations.evaluate.numbers import estimates
+from derivations.evaluate.numbers import enclosures, estimates
+from derivations.evaluate.numbers.formulas import Formula
 from derivations.evaluate.numbers.jets import Value
-from derivations.evaluate.numbers.matrices import times
-from derivations.evaluate.numbers.scalars import compare
-from derivations.evaluate.numbers.signals import GiveUpError
-from derivations.evaluate.points.point import Closure
+from derivations.evaluate.numbers.matrices import each, entries, times, with_entry
+from derivations.evaluate.numbers.scalars import HALF, compare
+from derivations.evaluate.numbers.signals import GiveUpError, UnboundedError
+from derivations.evaluate.points.point import Closure, Point
 from derivations.evaluate.points.roots import linear_root
 from derivations.evaluate.points.survey import Survey
 from derivations.evaluate.points.unknowns import Key, Unknown
@@ -20,10 +27,8 @@ from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import bound_by, free_symbols, size, subterms
 
-_MASSES = tuple(
-    (fmpq(*node), fmpq(*weight))
-    for node, weight in (((-7, 8), (3, 8)), ((5, 16), (5, 8)), ((11, 16), (7, 16)), ((13, 8), (9, 16)))
-)
+Piece = tuple[Value, Value]
+_PIECES = ((fmpq(-7, 4), -1), (0, fmpq(5, 8)), (fmpq(5, 8), 1), (1, fmpq(9, 4)))
 _MAX_CORNERS = 4
 
 
@@ -47,16 +52,34 @@ def _gap_of(term: Term) -> Term | None:
     return term if isinstance(term, Add) else None
 
 
-def _masses(domain: Value) -> list[tuple[Value, Value]]:
-    """The nodes and weights that stand in for the measure on an unknown set or an infinite interval."""
+def _edge(member: int) -> Value:
+    """These lie between 0 and 1, where most integrands have a value."""
+    return HALF + fmpq(member - 2, 2 * abs(member - 2) + 2)
+
+
+def _pieces(domain: Value) -> list[Piece]:
     if type(domain) is not slice:
-        members = domain if type(domain) is tuple else (1, 2)
-        return [(fmpq(2 * k - 1, 2 * k + 6), fmpq(k * k + 2, 8)) for k in members]
+        return [(_edge(k), _edge(k + 1)) for k in (domain if type(domain) is tuple else (1, 2))]
     low, high = domain.start, domain.stop
-    direction = -1 if compare(low, high) == 1 else 1
-    return [
-        (node, direction * weight) for node, weight in _MASSES if compare(low, node) != compare(high, node)
-    ]
+    if compare(low, high) == 1:
+        return [piece[::-1] for piece in _pieces(slice(high, low))]
+    return [(a, b) for a, b in _PIECES if compare(low, a) != 1 and compare(b, high) != 1]
+
+
+def _over_piece(point: Point, integrand: Function, element: Function, piece: Piece) -> Value:
+    """For a vector the piece is the first side of a box, whose other sides have the length 1."""
+    (low, high), middle = sorted(piece), sum(piece) * HALF
+    centre = with_entry(element(middle), 1, 1, middle)
+
+    def enclosure() -> Value:
+        variables = each(partial(Formula, "variable"), centre)
+        value = enclosures.traced(integrand, variables)
+        for k, (variable, at) in enumerate(zip(entries(variables), entries(centre), strict=True)):
+            side = [at - HALF, at + HALF] if k else [low, high]
+            value = enclosures.integral_of(value, variable, side, point.spend)
+        return value if piece[0] < piece[1] else -value
+
+    return point.approximately(lambda: times(piece[1] - piece[0], integrand(centre)), enclosure)
 
 
 @hooks.evaluates(Big, "integral")
@@ -65,19 +88,27 @@ def _integral(compiler: Compiler, term: Big, scope: Scope) -> Closure:
     integrand, element = moving(compiler, term.var, body, scope), element_of(compiler, term)
     domain = compiler.compile(term.domain, scope)
 
-    def over_masses() -> Value:
-        masses = compiler.point.layout["masses", term.var] = _masses(domain())
-        return sum(times(weight, integrand(element(node))) for node, weight in masses)
+    point = compiler.point
 
-    if isinstance(term.domain, Sym | Call) or term.var.shape or term in compiler.survey.massed:
-        return over_masses
+    def over_pieces() -> Value:
+        pieces = point.layout["pieces", term.var] = _pieces(domain())
+        return sum(_over_piece(point, integrand, element, piece) for piece in pieces)
+
+    if isinstance(term.domain, Sym | Call) or term.var.shape or term in compiler.survey.stepped:
+        return over_pieces
     gaps = [moving(compiler, term.var, gap, scope) for gap in _corner_terms(compiler, term, scope)]
 
     def over_path() -> Value:
         if type(ends := domain()) is not slice:
             raise GiveUpError("an integral over a finite set is not evaluated")
-        corners = [root for gap in gaps if (root := linear_root(gap, 1, 1)) is not None]
-        return estimates.integrate(integrand, ends.start, ends.stop, corners[:_MAX_CORNERS])
+        corners = []
+        for gap in gaps:
+            with suppress(UnboundedError):
+                corners += [root] if (root := linear_root(gap, 1, 1)) is not None else []
+        path = integrand, ends.start, ends.stop, corners[:_MAX_CORNERS]
+        return point.approximately(
+            lambda: estimates.integrate(*path), lambda: enclosures.integrate(*path, point.spend)
+        )
 
     return over_path
 
@@ -88,10 +119,13 @@ def _note_integral(survey: Survey, term: Big) -> None:
 
 
 @hooks.shows()
-def _measures(compiler: Compiler, tables: dict[Unknown, list[Key]]) -> list[tuple[str, str]]:
-    """The point masses that stand in for the measure of an integral."""
+def _steps(compiler: Compiler, tables: dict[Unknown, list[Key]]) -> list[tuple[str, str]]:
+    """The pieces on which the unknown functions have the values that are shown at their middles."""
     return [
-        (rf"\mathrm{{d}}{latex(key[1])}", ", ".join(f"mass {weight} at {node}" for node, weight in masses))
-        for key, masses in compiler.point.layout.items()
-        if type(key) is tuple and key[0] == "masses" and not key[1].shape
+        (
+            rf"\text{{steps in }} {latex(key[1])}",
+            ", ".join(f"[{min(piece)}, {max(piece)}]" for piece in pieces),
+        )
+        for key, pieces in compiler.point.layout.items()
+        if type(key) is tuple and key[0] == "pieces" and not key[1].shape
     ]

@@ -6,7 +6,7 @@ from functools import partial, reduce
 from derivations.evaluate import hooks
 from derivations.evaluate.closures.binding import Function, element_of, members_of
 from derivations.evaluate.closures.compiler import Compiler, Scope
-from derivations.evaluate.numbers import estimates, matrices, special
+from derivations.evaluate.numbers import enclosures, estimates, matrices, special
 from derivations.evaluate.numbers.jets import Value
 from derivations.evaluate.numbers.matrices import each, pairwise, times
 from derivations.evaluate.numbers.scalars import exp, integer, log, tamed
@@ -68,7 +68,13 @@ def _big(compiler: Compiler, term: Big, scope: Scope) -> Closure:
 
 def _series(compiler: Compiler, op: str, domain: Closure, summand: Function) -> Closure:
     horizon = 2 * int(max([constant for constant in compiler.survey.constants if constant <= 500], default=0))
-    term = summand if op == "sum" else lambda k: log(summand(k))
+    term, point = summand if op == "sum" else lambda k: log(summand(k)), compiler.point
+
+    def from_zero(shifted: Function, late: int = 0) -> Value:
+        return point.approximately(
+            lambda: estimates.sum_series(shifted, horizon + late),
+            lambda: enclosures.sum_series(shifted, point.spend),
+        )
 
     def total() -> Value:
         ends = domain()
@@ -76,13 +82,11 @@ def _series(compiler: Compiler, op: str, domain: Closure, summand: Function) -> 
             raise GiveUpError("an extremum over an infinite set is not evaluated")
         if type(ends.start) is not float:
             low = integer(ends.start)
-            value = estimates.sum_series(lambda k: term(low + k), horizon - min(low, 0))
+            value = from_zero(lambda k: term(low + k), -min(low, 0))
         elif type(ends.stop) is not float:
-            value = estimates.sum_series(lambda k: term(integer(ends.stop) - k), horizon)
+            value = from_zero(lambda k: term(integer(ends.stop) - k))
         else:
-            value = estimates.sum_series(term, horizon) + estimates.sum_series(
-                lambda k: term(-1 - k), horizon
-            )
+            value = from_zero(term) + from_zero(lambda k: term(-1 - k))
         return value if op == "sum" else exp(value)
 
     return total

@@ -1,0 +1,120 @@
+"""A number that stands for all values of a variable, and records what is done to it.
+
+Passing one through a closure yields a plain formula of scalars: definitions are unfolded, finite sums written
+out and derivatives taken. That is what can be bounded over an interval, or towards infinity.
+"""
+
+from __future__ import annotations
+
+from itertools import zip_longest
+from typing import Any, NoReturn
+
+from flint import arb, fmpq
+
+from derivations.evaluate.numbers.jets import Value
+from derivations.evaluate.numbers.signals import UnboundedError
+
+_MAX_DEGREE = 40
+
+
+def refuse(*_: object) -> NoReturn:
+    raise UnboundedError("no rigorous bound was found")
+
+
+class Formula:
+    """`op` is a function's name, or one of these.
+
+    - `variable`. Its one argument, if any, is where a step function is read in its place.
+    - `add`, `mul`, `power`, and `whole`, which is a power by an int.
+    - `test`: 1 if the sign of the first argument is among the second, and else 0.
+    - `choose`: the second argument where the first is 1, and the third where it is 0.
+    - `undefined`.
+    """
+
+    __slots__ = ("args", "op", "variables")
+
+    def __init__(self, op: str, *args: Any) -> None:
+        self.op, self.args = op, args
+        inner = (arg.variables for arg in args if type(arg) is Formula)
+        self.variables: frozenset[Formula] = frozenset([self] if op == "variable" else []).union(*inner)
+
+    def __add__(self, other: Value) -> Value:
+        if type(other) not in _SCALARS:
+            return NotImplemented
+        return self if other == 0 else Formula("add", self, other)
+
+    def __mul__(self, other: Value) -> Value:
+        if type(other) not in _SCALARS:
+            return NotImplemented
+        return 0 if other == 0 else self if other == 1 else Formula("mul", self, other)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __neg__(self) -> Value:
+        return self * -1
+
+    def __sub__(self, other: Value) -> Value:
+        return self + -other
+
+    def __rsub__(self, other: Value) -> Value:
+        return -self + other
+
+    def __abs__(self) -> Formula:
+        return Formula("abs", self)
+
+    # Code that branches on a value would record only one branch.
+    __bool__ = __lt__ = __le__ = __gt__ = __ge__ = __float__ = refuse
+
+
+_SCALARS = (int, fmpq, arb, Formula)
+UNDEFINED = Formula("undefined")
+
+
+def steps(formula: Formula) -> list[Formula]:
+    """Each node once, after its arguments."""
+    found: dict[Formula, None] = {}
+
+    def visit(node: Value) -> None:
+        if type(node) is Formula and node not in found:
+            for arg in node.args:
+                visit(arg)
+            found[node] = None
+
+    visit(formula)
+    return [*found]
+
+
+def _convolved(left: list[Value], right: list[Value]) -> list[Value]:
+    product: list[Value] = [0] * (len(left) + len(right) - 1)
+    for j, a in enumerate(left):
+        for k, b in enumerate(right):
+            product[j + k] += a * b
+    return product
+
+
+def polynomial(value: Value, variable: Formula) -> list[Value] | None:
+    """The coefficients, from the constant up, if it is a polynomial. They may hold other variables."""
+    found: dict[Formula, list[Value]] = {variable: [0, 1]}
+
+    def of(part: Value) -> list[Value]:
+        return found[part] if type(part) is Formula and part in found else [part]
+
+    for node in steps(value):
+        if node is variable or variable not in node.variables:
+            continue
+        if node.op == "add":
+            found[node] = [a + b for a, b in zip_longest(*map(of, node.args), fillvalue=0)]
+        elif node.op == "mul":
+            found[node] = _convolved(*map(of, node.args))
+        elif node.op == "whole" and 0 < node.args[1] * len(of(node.args[0])) <= 2 * _MAX_DEGREE:
+            found[node] = [1]
+            for _ in range(node.args[1]):
+                found[node] = _convolved(found[node], of(node.args[0]))
+        if node not in found or len(found[node]) > _MAX_DEGREE:
+            return None
+    return of(value)
+
+
+def home(value: Value) -> Value:
+    """Where a step function is read."""
+    return value.args[0] if type(value) is Formula and value.op == "variable" and value.args else value
