@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from derivations.decide import WORK, prove
 from derivations.decision import Decision, Verdict
 from derivations.evaluate import Effort, examine
 from derivations.kernel.theories.calculus.theorems import is_analytic
+from derivations.proving import WORK, prove
 from derivations.terms.claim import Claim
 from derivations.terms.traverse import subterms
 

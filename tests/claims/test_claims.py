@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from derivations import verify
-from derivations.decide import prove
+from derivations.proving import prove
 from derivations.terms.build import ONE, add, conjuncts, negation
 from derivations.terms.nodes import Rel, Sym, Table
 from derivations.terms.shapes import shape_of

@@ -6,9 +6,9 @@ import time
 import traceback
 from collections import Counter
 
-from derivations.decide import prove
 from derivations.decision import Verdict
 from derivations.evaluate import Effort, examine
+from derivations.proving import prove
 
 from .generator import generate
 from .referee import as_reported, by_products, is_refuted, kernel_proof, written

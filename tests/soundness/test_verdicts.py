@@ -2,8 +2,8 @@
 
 import pytest
 
-from derivations.decide import prove
 from derivations.decision import Verdict
+from derivations.proving import prove
 
 from .referee import read
 

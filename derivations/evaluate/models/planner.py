@@ -17,7 +17,7 @@ Steps = tuple[int, ...]
 _SWEPT = 7
 # A prime number of them, so that each meets every pool.
 _CHANCES = ((3, "most"), (2, "most"), (3, "pairwise"), (4, "most"), (2, "none"), (3, "most"), (2, "pairwise"))
-_GROWTHS = (None, None, 0, None, -1, 0, 1, None, -1, 1, None)
+_GROWTHS = (None, 0, None, 1, -1)
 _TAME = (draws.UNIT, draws.UNIT, draws.POSITIVE)
 _MODERATE = (draws.SIGNED, draws.UNIT, draws.SMALL, draws.LARGER, draws.NEGATIVE, draws.COUNTING)
 _EDGES = (draws.ZEROS, draws.ONES, draws.SPARSE)
@@ -83,7 +83,8 @@ class Planner:
 
     def glance(self) -> Iterator[Trial]:
         yield self.trial(draws.UNIT, self._distinct(1))
-        yield self.trial(draws.UNIT if self.tame else draws.POSITIVE, self._distinct(0))
+        second = self.trial(draws.UNIT if self.tame else draws.POSITIVE, self._distinct(0))
+        yield replace(second, growth=None)
 
     def reserves(self) -> Iterator[Trial]:
         """Further points, for premises that are hard to satisfy."""

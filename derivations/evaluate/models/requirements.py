@@ -216,7 +216,7 @@ class Requirements:
         return all(premise.extends(self._generalities) for premise in self._generalities)
 
     def are_met_everywhere(self, read: list[Key]) -> bool:
-        """Whether the point that was last checked extends to a model. `read` is what the claim reads of it."""
+        """Whether the point last checked extends to a model. `read` is what the claim reads of it."""
         if not self.may_be_met or not all(premise.extends_from(read) for premise in self._generalities):
             return False
         if not self.point.order:

@@ -5,10 +5,12 @@ kink or a jump either.
 """
 
 from collections.abc import Callable
+from functools import partial
 
-from flint import acb, arb
+from flint import acb, acb_poly, arb
 
-from derivations.evaluate.numbers.formulas import Formula, steps
+from derivations.evaluate.numbers.formulas import Formula, polynomials
+from derivations.evaluate.numbers.jets import Value
 
 _NOTHING, _EITHER = acb(arb.nan(), arb.nan()), acb(arb(0).union(arb(1)))
 _MEROMORPHIC = ("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "gamma", "digamma")
@@ -21,10 +23,9 @@ _CLEAR_OF_CUTS: dict[str, Callable[[acb], bool]] = {
 }
 
 
-def _whole_power(base: acb, count: int) -> acb:
-    if count < 0:
-        return _whole_power(1 / base, -count)
-    return base**count
+def _centred(polynomial: acb_poly, analytic: bool, box: acb) -> acb:
+    """Expanded around the middle of the box, its terms cancel before they are widened."""
+    return polynomial(acb_poly([middle := box.mid(), 1]))(box - middle)
 
 
 def _test(analytic: bool, gap: acb, signs: tuple[int, ...]) -> acb:
@@ -43,7 +44,7 @@ def _choose(analytic: bool, condition: acb, first: acb, second: acb) -> acb:
 _OPERATIONS: dict[str, Callable[..., acb]] = {
     "add": lambda analytic, a, b: a + b,
     "mul": lambda analytic, a, b: a * b,
-    "whole": lambda analytic, base, count: _whole_power(base, count),
+    "whole": lambda analytic, base, count: base**count if count > 0 else (1 / base) ** -count,
     "power": lambda analytic, base, exponent: base**exponent if base.real > 0 else _NOTHING,
     "abs": lambda analytic, z: z.real_abs(analytic=analytic) if z.is_finite() else _NOTHING,
     "floor": lambda analytic, z: z.real_floor(analytic=analytic) if z.is_finite() else _NOTHING,
@@ -63,23 +64,38 @@ class OnBoxes:
     """A formula in one variable, as a function of a box and of `analytic`. It counts its `work`."""
 
     def __init__(self, formula: Formula) -> None:
-        nodes = steps(formula)
-        slots = {node: k for k, node in enumerate(nodes)}
-        (self._variable,) = (slots[variable] for variable in formula.variables)
-        self._result, self.work = slots[formula], 0
-        self._values: list[object] = [None] * len(nodes)
-        self._program = []
-        for node in (node for node in nodes if node.op != "variable"):
-            places = []
-            for position, arg in enumerate(node.args):
-                if type(arg) is not Formula:
-                    self._values.append(arg if position and node.op in ("whole", "test") else acb(arg))
-                places.append(slots[arg] if type(arg) is Formula else len(self._values) - 1)
-            self._program.append((slots[node], _operation(node.op), places))
+        (variable,) = formula.variables
+        self._polynomials = polynomials(formula, variable)
+        self._slots, self._values = {variable: 0}, list[object]([None])
+        self._program: list[tuple[int, Callable[..., acb], list[int]]] = []
+        self._result, self.work = self._slot(formula), 0
+
+    def _constant(self, value: object) -> int:
+        self._values.append(value)
+        return len(self._values) - 1
+
+    def _slot(self, node: Value) -> int:
+        if type(node) is not Formula:
+            return self._constant(acb(node))
+        if node not in self._slots:
+            operation: Callable[..., acb]
+            # A power of a sum is tighter as it stands.
+            if node.op == "add" and len(coefficients := self._polynomials.get(node, ())) > 2:
+                operation, places = partial(_centred, acb_poly([*map(acb, coefficients)])), [0]
+            elif node.op in ("whole", "test"):
+                operation, places = (
+                    _operation(node.op),
+                    [self._slot(node.args[0]), self._constant(node.args[1])],
+                )
+            else:
+                operation, places = _operation(node.op), [*map(self._slot, node.args)]
+            self._slots[node] = self._constant(None)
+            self._program.append((self._slots[node], operation, places))
+        return self._slots[node]
 
     def __call__(self, box: acb, analytic: bool) -> acb:
         values = self._values
-        values[self._variable] = box
+        values[0] = box
         self.work += len(self._program) + 2
         for slot, operation, places in self._program:
             values[slot] = operation(analytic, *[values[place] for place in places])

@@ -6,7 +6,7 @@ from derivations.evaluate.numbers.jets import Value, primal
 from derivations.evaluate.numbers.matrices import Matrix, each, entries
 from derivations.evaluate.numbers.scalars import EXACT, bits, compare
 
-_MIN_ACCURACY, _MAX_ITEMS = 12, 24
+_MIN_ACCURACY, _MAX_ITEMS, _NEGLIGIBLE = 12, 24, arb(2) ** -14
 _DIGITS, _MAX_DIGITS, _MAX_FRACTION_BITS = 6, 60, 24
 
 
@@ -22,7 +22,7 @@ def show(value: Value, digits: int = _DIGITS) -> str:
     if type(value) in EXACT and bits(value) <= (_MAX_FRACTION_BITS if fmpq(value).q != 1 else 128):
         return str(value)
     if (ball := arb(value)).contains(0):
-        return "0"
+        return "0" if ball.rad() < _NEGLIGIBLE else f"0 ± {show(ball.abs_upper(), 3)}"
     if ball.rel_accuracy_bits() < _MIN_ACCURACY:
         return f"{show(ball.mid(), 3)} ± {show(arb(ball.rad()), 1)}"
     mantissa, mark, exponent = (

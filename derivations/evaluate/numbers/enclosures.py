@@ -13,7 +13,7 @@ from flint import acb, arb, ctx, fmpq
 
 from derivations.evaluate.numbers.boxes import OnBoxes
 from derivations.evaluate.numbers.expansions import UNBOUNDED, Expansion, expand
-from derivations.evaluate.numbers.formulas import Formula, polynomial, refuse, steps
+from derivations.evaluate.numbers.formulas import Formula, polynomials, refuse, steps
 from derivations.evaluate.numbers.growth import Ray, power_of_t, product
 from derivations.evaluate.numbers.jets import Jet, Value, componentwise
 from derivations.evaluate.numbers.matrices import each, numbers, times
@@ -54,7 +54,7 @@ def _tail(summand: Expansion) -> arb:
         return summand.total()
     if summand.ray.trend(product(summand.factored()[1], power_of_t(1))) >= 0:
         raise DivergentError(_DIVERGES)
-    refuse()
+    return refuse()
 
 
 def _earliest(tails: Callable[[int], Value], starts: Iterable[int]) -> tuple[int, Value]:
@@ -117,7 +117,8 @@ def integral_of(value: Value, variable: Formula, cuts: list[Value], spend: Spend
 
     def of_number(number: Value) -> Value:
         spend(4 * len(steps(number)))
-        if (coefficients := polynomial(number, variable)) is None:
+        varies = type(number) is Formula and variable in number.variables
+        if (coefficients := polynomials(number, variable).get(number) if varies else [number]) is None:
             integrand = _Integrand(number, variable, spend)
             return sum(integrand.over(a, b) for a, b in pairwise(cuts))
         if float in (type(low), type(high)):

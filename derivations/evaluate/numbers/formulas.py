@@ -6,6 +6,7 @@ out and derivatives taken. That is what can be bounded over an interval, or towa
 
 from __future__ import annotations
 
+from functools import reduce
 from itertools import zip_longest
 from typing import Any, NoReturn
 
@@ -92,27 +93,27 @@ def _convolved(left: list[Value], right: list[Value]) -> list[Value]:
     return product
 
 
-def polynomial(value: Value, variable: Formula) -> list[Value] | None:
-    """The coefficients, from the constant up, if it is a polynomial. They may hold other variables."""
+def polynomials(value: Value, variable: Formula) -> dict[Formula, list[Value]]:
+    """The coefficients, from the constant up, of each node that is a polynomial in `variable`.
+
+    They may hold other variables.
+    """
     found: dict[Formula, list[Value]] = {variable: [0, 1]}
-
-    def of(part: Value) -> list[Value]:
-        return found[part] if type(part) is Formula and part in found else [part]
-
     for node in steps(value):
-        if node is variable or variable not in node.variables:
+        args = [
+            found.get(arg) if type(arg) is Formula and variable in arg.variables else [arg]
+            for arg in node.args
+        ]
+        if variable not in node.variables or node.op not in ("add", "mul", "whole") or None in args:
             continue
+        first, second = filter(None, args)
         if node.op == "add":
-            found[node] = [a + b for a, b in zip_longest(*map(of, node.args), fillvalue=0)]
-        elif node.op == "mul":
-            found[node] = _convolved(*map(of, node.args))
-        elif node.op == "whole" and 0 < node.args[1] * len(of(node.args[0])) <= 2 * _MAX_DEGREE:
-            found[node] = [1]
-            for _ in range(node.args[1]):
-                found[node] = _convolved(found[node], of(node.args[0]))
-        if node not in found or len(found[node]) > _MAX_DEGREE:
-            return None
-    return of(value)
+            found[node] = [a + b for a, b in zip_longest(first, second, fillvalue=0)]
+        elif node.op == "mul" and len(first) + len(second) < _MAX_DEGREE:
+            found[node] = _convolved(first, second)
+        elif node.op == "whole" and 0 < second[0] * (len(first) - 1) < _MAX_DEGREE:
+            found[node] = reduce(_convolved, [first] * second[0])
+    return found
 
 
 def home(value: Value) -> Value:

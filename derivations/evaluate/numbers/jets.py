@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any
 
 Value = Any
-"""An int, an fmpq, an arb ball, a `Jet` or a `Formula`; where it says so, also a matrix, a set or an infinite float."""
+"""An int, fmpq, arb, `Jet` or `Formula`; where it says so, also a matrix, a set or an infinite float."""
 
 new_tag = count(1).__next__
 

@@ -9,6 +9,7 @@ from derivations.errors import DerivationsError
 from derivations.evaluate.models.laboratory import HIGH_PRECISION, PRECISION, precision
 from derivations.evaluate.numbers.signals import MISFITS, GiveUpError, NoValueError
 from derivations.evaluate.points.point import Snapshot, Trial
+from derivations.evaluate.points.unknowns import Unknown
 from derivations.evaluate.search.edges import look_closer
 from derivations.evaluate.search.probe import Budget, Probe
 from derivations.evaluate.search.shrinker import Shrinker
@@ -33,11 +34,10 @@ class Effort(Enum):
 class Suspect:
     """A point at which the claim seems to fail. `values` has those of its scalars that are exact.
 
-    `functions` are its unknown functions and sequences. Unless `is_model`, they may break a premise elsewhere.
+    Unless `is_model`, a premise for all values may fail where it was not checked.
     """
 
     values: tuple[tuple[Term, Term], ...]
-    functions: tuple[Sym | Call, ...]
     is_model: bool
 
 
@@ -46,8 +46,10 @@ class Evidence:
     """`has_model`: some point satisfies the premises, and neither side is found undefined there.
 
     `agreed` counts the points at which the claim held. `disagreed` says that it failed at one, even if
-    without the rigour that a `counterexample` needs: then that is the `suspect`. `reason` says what stood in the way. `tied` says that
-    the sides were too close at some point to tell whether the claim holds there.
+    without the rigour that a `counterexample` needs: then that is the `suspect`. `reason` says what stood in
+    the way. `tied` says that the sides were too close at some point to tell whether the claim holds there.
+    `unmodelled` are the plain unknown functions and sequences, if the tables that stood in for them may not
+    satisfy the premises everywhere.
     """
 
     has_model: bool = False
@@ -57,6 +59,16 @@ class Evidence:
     reason: str = ""
     tied: bool = False
     suspect: Suspect | None = None
+    unmodelled: tuple[Sym | Call, ...] = ()
+
+
+def _is_plain_function(unknown: Unknown) -> bool:
+    """Whether any scalar function will do for it, as far as the premises that can be checked allow."""
+    is_special = unknown.meaning or unknown.model or unknown.traits - {"watched"} or unknown.atom.shape
+    is_solved = any(rule.op == "=" and rule.variables for rule in unknown.rules)
+    return (
+        type(unknown.atom) in (Sym, Call) and bool(children(unknown.atom)) and not (is_special or is_solved)
+    )
 
 
 class _Examination:
@@ -95,11 +107,12 @@ class _Examination:
         self.agreed += bool(holds)
         if holds is False or (holds and self.effort is Effort.SEARCH and look_closer(probe, self.agreed)):
             return False if self.effort is Effort.GLANCE else probe.visit_precisely()
-        # An estimate also agrees with a false claim when it misses a peak, and may give up where a bound exists.
-        if estimated and self._second_opinions and (holds or probe.has_model):
+        # An estimate that misses a peak agrees with a false claim, and one may give up where a bound exists.
+        if estimated and self._second_opinions:
             self._second_opinions -= 1
             if (strictly := probe.visit_strictly()) is not None or probe.diverges:
                 self.agreed += bool(strictly) - bool(holds)
+                self._second_opinions += probe.diverges
                 return strictly
         return holds
 
@@ -111,7 +124,7 @@ class _Examination:
             self.probe.point.reset(trial)
             if (holds := self._holds()) is False:
                 yield
-            elif holds and self._has_seen_enough():
+            elif (holds or self.probe.diverges) and self._has_seen_enough():
                 return
 
     def _doubt(self) -> str | None:
@@ -151,9 +164,7 @@ class _Examination:
         if self.effort is not Effort.SEARCH or not self._shrunk(probe.fails):
             probe.point.restore(point)
             probe.visit_precisely()
-        unknowns = probe.lab.survey.unknowns.values()
-        free = [u.atom for u in unknowns if children(u.atom) and not u.meaning and "set" not in u.traits]
-        return Suspect(tuple(probe.values().items()), tuple(free), doubt != _NO_SURE_MODEL)
+        return Suspect(tuple(probe.values().items()), doubt != _NO_SURE_MODEL)
 
     def _may_remove_doubt(self) -> bool:
         lab = self.probe.lab
@@ -171,12 +182,19 @@ class _Examination:
                 self.suspects.append((probe.point.snapshot(), doubt))
                 if not self._may_remove_doubt():
                     break
-        if self.suspects:
-            point, doubt = self.suspects[0]
-            return Evidence(True, self.agreed, None, True, doubt, suspect=self._suspect(point, doubt))
-        return Evidence(
+        evidence = Evidence(
             probe.has_model, self.agreed, reason="" if self.agreed else probe.reason, tied=probe.tied
         )
+        if self.suspects:
+            point, doubt = self.suspects[0]
+            evidence = Evidence(True, self.agreed, None, True, doubt, suspect=self._suspect(point, doubt))
+        if self.effort is not Effort.SEARCH or self._had_models(evidence.suspect):
+            return evidence
+        functions = filter(_is_plain_function, probe.lab.survey.unknowns.values())
+        return replace(evidence, unmodelled=tuple(function.atom for function in functions))
+
+    def _had_models(self, suspect: Suspect | None) -> bool:
+        return suspect.is_model if suspect else self.probe.solver.requirements.may_be_met
 
 
 def _as_identity(premise: Premise) -> Premise:
@@ -211,7 +229,9 @@ def _examine(claim: Claim, effort: Effort, tame: bool) -> Evidence:
     if stricter.counterexample or not stricter.has_model:
         return stricter if stricter.counterexample else evidence
     reason = "the claim fails only if a premise about a function holds at one argument and not at all"
-    return replace(evidence, counterexample=None, reason=reason, suspect=stricter.suspect)
+    return replace(
+        evidence, counterexample=None, reason=reason, suspect=stricter.suspect, unmodelled=stricter.unmodelled
+    )
 
 
 def examine(claim: Claim, effort: Effort, tame: bool = False) -> Evidence:

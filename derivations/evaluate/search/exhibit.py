@@ -71,8 +71,8 @@ class Exhibit:
         ends = [max(places) for places in zip(*(key[1:] for key in boxed), strict=True)]
         is_dense = len(boxed) > 1 and math.prod(ends) <= min(4 * len(boxed), _MAX_BOX)
         name = latex(table.atom.but(indices=()))
-        has_name_of_its_own = latex(table.atom).startswith(name)  # unlike x^{(i)}
-        if not is_dense or len(boxed) < len(keys) <= _MAX_LISTED or not has_name_of_its_own:
+        is_template = isinstance(table.atom, Sym) and table.atom.places_its_indices
+        if not is_dense or len(boxed) < len(keys) <= _MAX_LISTED or is_template:
             return [(self._name(key), self._value(key)) for key in keys[:_MAX_LISTED]]
 
         def nested(*places: int) -> str:
@@ -104,10 +104,12 @@ class Exhibit:
         summands = [found["floor"]] * (found["floor"] != "0") + [square] * bool(line)
         parabola = f"({' + '.join(summands)})" if summands[1:] else (summands or ["0"])[0]
         factors = [factor for factor in (found["scale"], parabola) if factor != "1"]
-        formula = "·".join([*factors, f"exp(-{' - '.join(f'{t}²/2' for t in variables)})"])
+        bell = "·".join([*factors, f"exp(-{' - '.join(f'{t}²/2' for t in variables)})"])
+        parts = [] if "0" in factors else [bell]
         if (growth := self.point.trial.growth) is not None and found["level"] != "0":
-            formula += f" + {found['level']}·(2 + tanh({' + '.join(variables)}))"
-            formula += f"·(1 + {' + '.join(f'{t}²' for t in variables)})^({growth}/2)" if growth else ""
+            far = f"·(1 + {' + '.join(f'{t}²' for t in variables)})^({growth}/2)" if growth else ""
+            parts.append(f"{found['level']}·(2 + tanh({' + '.join(variables)})){far}".removeprefix("1·"))
+        formula = " + ".join(parts) or "0"
         return latex(unknown.atom.but(args=tuple(args), orders=())), formula.replace("+ -", "- ")
 
     def _distributions(self, keys: list[Key]) -> list[tuple[str, str]]:

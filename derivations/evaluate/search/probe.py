@@ -131,7 +131,7 @@ class Probe:
 
     def visit_strictly(self) -> bool | None:
         """With enclosures in place of estimates. If they do not decide, all stays as it was."""
-        point = self.point
+        point, needed = self.point, set(self.needed)
         saved, before = point.snapshot(), (self.has_model, self.tied, self.reason, self.needed, self.finding)
         # A number that was solved for may have absorbed the error of an estimate, so it is solved for again.
         for cell, value in point.cells.items():
@@ -146,6 +146,9 @@ class Probe:
             self.has_model, self.tied, reason, self.needed, self.finding = before
             self.reason = self.reason if self.diverges else reason
             point.restore(saved)
+        else:
+            # A formula reads both ends of a sequence, though only one matters.
+            self.needed = [key for key in self.needed if not key[0].continued or key in needed]
         return holds
 
     def is_at_a_model(self) -> bool:

@@ -7,6 +7,7 @@ from derivations.evaluate import hooks
 from derivations.evaluate.closures.binding import Function, element_of, members_of
 from derivations.evaluate.closures.compiler import Compiler, Scope
 from derivations.evaluate.numbers import enclosures, estimates, matrices, special
+from derivations.evaluate.numbers.formulas import refuse
 from derivations.evaluate.numbers.jets import Value
 from derivations.evaluate.numbers.matrices import each, pairwise, times
 from derivations.evaluate.numbers.scalars import exp, integer, log, tamed
@@ -14,9 +15,11 @@ from derivations.evaluate.numbers.signals import GiveUpError, UndefinedError
 from derivations.evaluate.points.point import Closure
 from derivations.evaluate.points.survey import Survey, is_infinite
 from derivations.terms.build import TRUE
-from derivations.terms.nodes import Big, Const, Range
+from derivations.terms.nodes import Add, Big, Const, Fn, Num, Range, Rel
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import size
+from derivations.terms.traverse import children, free_symbols, size
+
+_FARTHEST = 500
 
 
 def _total(values: list[Value]) -> Value:
@@ -56,7 +59,7 @@ def _big(compiler: Compiler, term: Big, scope: Scope) -> Closure:
 
     if is_infinite(term.domain):
         return _series(
-            compiler, term.op, domain, lambda k: fold(values_at(members_of(compiler, (k,), 4 * cost)))
+            compiler, term, domain, lambda k: fold(values_at(members_of(compiler, (k,), 4 * cost)))
         )
     if term.op == "product" and (shape := shape_of(term.body)):
         order = compiler.compile(shape[0], scope)
@@ -66,13 +69,26 @@ def _big(compiler: Compiler, term: Big, scope: Scope) -> Closure:
     return lambda: fold(values_at(members_of(compiler, domain(), cost)))
 
 
-def _series(compiler: Compiler, op: str, domain: Closure, summand: Function) -> Closure:
-    horizon = 2 * int(max([constant for constant in compiler.survey.constants if constant <= 500], default=0))
+def _turns_late(compiler: Compiler, series: Big) -> bool:
+    """Whether the index is set against a number that lies beyond the terms of an estimate, as in k > 1000."""
+    return any(
+        isinstance(arg, Num) and abs(arg.value) > _FARTHEST
+        for part in compiler.survey.unfolded(Fn("", (series.body, series.where)))
+        if isinstance(part, Add | Rel | Fn) and series.var in free_symbols(part)
+        for arg in children(part)
+    )
+
+
+def _series(compiler: Compiler, series: Big, domain: Closure, summand: Function) -> Closure:
+    op, turns_late = series.op, _turns_late(compiler, series)
+    horizon = 2 * int(
+        max([constant for constant in compiler.survey.constants if constant <= _FARTHEST], default=0)
+    )
     term, point = summand if op == "sum" else lambda k: log(summand(k)), compiler.point
 
     def from_zero(shifted: Function, late: int = 0) -> Value:
         return point.approximately(
-            lambda: estimates.sum_series(shifted, horizon + late),
+            lambda: refuse() if turns_late else estimates.sum_series(shifted, horizon + late),
             lambda: enclosures.sum_series(shifted, point.spend),
         )
 

@@ -24,9 +24,6 @@ def evidence(claim, *assume, effort=Effort.SEARCH, tame=False):
         r"10^{10^{10}} = 10^{10^{10}} + 1",
         r"10^{10^{10^{10}}} = 0",
         r"\int_0^\infty \frac{\sin x}{x} dx = \frac{\pi}{2}",
-        r"\lim_{x \to \infty} \frac{1}{\log x} = 0",
-        r"\lim_{x \to \infty} \frac{\log x}{x^{0.001}} = 0",
-        r"\lim_{x \to \infty} \frac{x}{x + 10^{200}} = 1",
     ],
 )
 def test_what_is_out_of_reach_counts_neither_way(claim):

@@ -12,7 +12,7 @@ from derivations.terms.nodes import Sym
 
 UNDER_A_CAP = """
 import resource, sys
-from derivations.decide import prove
+from derivations.proving import prove
 from derivations.read.claims import read_claim
 
 claim = read_claim(sys.stdin.read(), [])

@@ -1,0 +1,152 @@
+"""Counterexamples that are sure: by the evaluator's exact and ball arithmetic, or with the kernel's help.
+
+Where the evaluator has only a suspect point, the kernel proves what is missing there: that concrete functions
+satisfy the premises for all values, and that an integral, a series or a limit has a closed form.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from derivations.decision import Counterexample, Verdict
+from derivations.errors import OutOfTimeError, ShapeError, UnsupportedError
+from derivations.evaluate import Effort, Evidence, Suspect, examine, with_identities
+from derivations.kernel.theories.calculus.theorems import is_analytic
+from derivations.proving import WORK, prove
+from derivations.tactics.closed_forms import guesses
+from derivations.terms.build import HALF, ONE, TWO, add, fn, mul, neg, power
+from derivations.terms.claim import Claim, Premise
+from derivations.terms.definitions import DefinitionTable
+from derivations.terms.nodes import Add, Call, Define, Fn, ForAll, Logic, Mul, Pow, Rel, Sym, Term
+from derivations.terms.plaintext import plain
+from derivations.terms.printing import latex
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import (
+    children,
+    families,
+    family,
+    free_symbols,
+    fresh,
+    map_children,
+    substitute,
+    subterms,
+)
+
+Pattern = Callable[[Term], Term]
+_PROOF_WORK, _MAX_ATTEMPTS = WORK // 20, 3
+_PATTERNS: tuple[tuple[Pattern, Pattern], ...] = (  # for a function, and for a sequence
+    (lambda t: ONE, lambda k: ONE),
+    (lambda t: t, lambda k: Pow(HALF, k)),
+    (lambda t: power(t, 2), lambda k: Pow(TWO, k)),
+    (lambda t: fn("exp", neg(t)), lambda k: k),
+    (lambda t: fn("exp", t), lambda k: add(ONE, Pow(HALF, k))),
+    (lambda t: fn("sin", t), lambda k: power(k, 2)),
+)
+
+
+def counterexample(
+    claim: Claim, tame: bool = False, evidence: Evidence | None = None
+) -> Counterexample | None:
+    """A point at which the premises surely hold and the claim surely fails, if one is found.
+
+    `evidence` is that of a search that was already made. `tame` is as for `examine`. Without it SymPy may be
+    asked, which may raise `OutOfTimeError`.
+    """
+    evidence = evidence or examine(claim, Effort.SEARCH, tame)
+    if not evidence.suspect and not evidence.unmodelled:
+        return evidence.counterexample
+    general = with_identities(claim)
+    for models, suspect in islice(_suspects(general, evidence, tame), _MAX_ATTEMPTS):
+        with suppress(UnsupportedError, ShapeError, RecursionError):
+            concrete = _at(_assuming(general, *models), suspect, with_sympy=not tame)
+            if found := examine(concrete, Effort.SEARCH, tame).counterexample:
+                return _showing(found, models, suspect)
+    return None
+
+
+def _assuming(claim: Claim, *statements: Term) -> Claim:
+    return replace(claim, premises=(*claim.premises, *(Premise(s, "", implicit=True) for s in statements)))
+
+
+def _models(claim: Claim, functions: list[Sym | Call], patterns: tuple[Pattern, Pattern]) -> Iterator[Define]:
+    """Each function as a multiple of the pattern. The evaluator finds the factors."""
+    statements = claim.statement, *(premise.statement for premise in claim.premises)
+    taken = {part for statement in statements for part in subterms(statement) if isinstance(part, Sym)}
+    for function in functions:
+        is_call, places = isinstance(function, Call), tuple[Sym, ...]()
+        for place in children(function):
+            places += (fresh(Sym("t" if is_call else "k", (), shape_of(place)), set(places)),)
+        taken.add(factor := fresh(Sym("c"), taken))
+        total = add(*(power(fn("norm", place), 2) if place.shape else place for place in places))
+        name = function.but(args=places, orders=()) if is_call else function.but(indices=places)
+        yield Define(name, mul(factor, patterns[not is_call](total)))
+
+
+def _suspects(claim: Claim, evidence: Evidence, tame: bool) -> Iterator[tuple[list[Define], Suspect]]:
+    """Concrete functions with which the claim still seems to fail, and where it does."""
+    general = [premise.statement for premise in claim.premises if isinstance(premise.statement, ForAll)]
+    named = frozenset().union(*map(families, general))
+    functions = [function for function in evidence.unmodelled if family(function) in named]
+    if evidence.suspect and not functions:
+        yield [], evidence.suspect
+    for patterns in _PATTERNS if functions else ():
+        models = [*_models(claim, functions, patterns)]
+        if examine(concrete := _assuming(claim, *models), Effort.CONFIRM, tame).disagreed:
+            yield models, examine(concrete, Effort.SEARCH, tame).suspect or Suspect((), True)
+
+
+def _at(claim: Claim, suspect: Suspect, with_sympy: bool) -> Claim:
+    """The claim at one point, less the premises that are proved there, and with the proved closed forms."""
+    claim = _assuming(claim, *(Rel("=", symbol, value) for symbol, value in suspect.values))
+    general = [premise for premise in claim.premises if isinstance(premise.statement, ForAll)]
+    particular = Claim(
+        claim.statement, tuple(premise for premise in claim.premises if premise not in general)
+    )
+
+    def is_proved(statement: Term, given: Claim) -> bool:
+        lemma = Claim(statement, given.premises)
+        decision = prove(lemma, work=_PROOF_WORK, show_proof=False, with_sympy=with_sympy)
+        if decision.timed_out:
+            raise OutOfTimeError
+        return decision.verdict is Verdict.PROVED and all(c.kind == "defined" for c in decision.conditions)
+
+    def closed(term: Term) -> Term:
+        if not any(map(is_analytic, subterms(term))):
+            return term
+        if isinstance(term, Rel | Logic | Add | Mul | Pow | Fn):
+            return map_children(term, closed)
+        forms = guesses(term, claim.premises, _PROOF_WORK, with_sympy)
+        return next((form for form in forms if is_proved(Rel("=", term, form), claim)), term)
+
+    met = [
+        premise for premise in general if not suspect.is_model and is_proved(premise.statement, particular)
+    ]
+    claim = replace(claim, premises=tuple(premise for premise in claim.premises if premise not in met))
+    return replace(claim, statement=closed(_written_out(claim)))
+
+
+def _written_out(claim: Claim) -> Term:
+    table = DefinitionTable()
+    for premise in claim.premises:
+        if isinstance(premise.statement, Define):
+            table.enter(premise.statement)
+    return table.written_out(claim.statement)
+
+
+def _showing(found: Counterexample, models: list[Define], suspect: Suspect) -> Counterexample:
+    """A closed form may have lost a symbol, and the functions are part of the point."""
+    values = dict(suspect.values)
+    factors = {factor: values.pop(factor, factor) for model in models for factor in free_symbols(model)}
+    rows = {
+        latex(symbol): plain(f"${latex(value)}$") for symbol, value in values.items() if not children(symbol)
+    }
+    rows |= dict(found.values)
+    for model in models:
+        rows[latex(model.name)] = plain(f"${latex(_without_ones(substitute(model.value, factors)))}$")
+    hidden = [latex(factor) for factor, value in factors.items() if value is not factor]
+    return replace(found, values=tuple(row for row in rows.items() if row[0] not in hidden))
+
+
+def _without_ones(term: Term) -> Term:
+    return mul(*term.args) if isinstance(term, Mul) else term
