@@ -88,8 +88,3 @@ def parts_of(spelling: str) -> Name:
         scripts[mark] += mark if mark == "'" else "".join(_group(after))
     label, upper, primes = scripts.values()
     return Name("".join(pieces), font, tuple(accents), label, upper, len(primes), "".join(after))
-
-
-def unadorned(law: str) -> str:
-    r"""One spelling of a law, whether it is written `x \sim q(x \mid y)` or `q(x|y)`."""
-    return re.sub(r"^.*\\sim|\\mathrm|\\left|\\right|[\s{}]", "", law).replace(r"\mid", "|")

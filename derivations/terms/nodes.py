@@ -273,11 +273,17 @@ class Derivative(Term):
     by: Term
 
 
+class Measure(Term):
+    """One of several laws for the same random variables, such as the π of E_π."""
+
+    name: str
+
+
 class Expect(Term):
-    """An expectation. `law` is the LaTeX of its subscript, if it names a distribution."""
+    """An expectation, under the one law of the claim unless it names another."""
 
     body: Term
-    law: str = ""
+    law: Measure | None = None
 
 
 class Rel(Term):

@@ -16,7 +16,6 @@ from derivations.terms.nodes import (
     Define,
     Derivative,
     Entry,
-    Expect,
     Finite,
     Fn,
     ForAll,
@@ -320,8 +319,6 @@ def _enclosed(term: Term) -> str | None:
             return f"[{latex(low)}, {latex(high)}]"
         case Finite(items):
             return rf"\{{{listed(items)}\}}"
-        case Expect(body, law):
-            return r"\mathbb{E}" + (f"_{{{law}}}" if law else "") + fenced(latex(body), "[", "]")
     return None
 
 

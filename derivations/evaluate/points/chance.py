@@ -18,7 +18,7 @@ from derivations.evaluate.points.draws import Domain, pick
 from derivations.evaluate.points.point import Closure, Point
 from derivations.evaluate.points.survey import Fact, Survey
 from derivations.evaluate.points.unknowns import Key, Unknown
-from derivations.terms.nodes import Call, Entry, Property, Sym, Term
+from derivations.terms.nodes import Call, Entry, Measure, Property, Sym, Term
 
 Source = tuple[Any, ...]
 Distribution = list[tuple[Value, Value]]
@@ -127,7 +127,7 @@ class Chance:
                 return sum(k * outcome.setdefault(("coin", coin), 0) for coin, k in weights if k) % count
         return outcome.setdefault(source, 0)
 
-    def _weights(self, law: str, source: Source) -> list[Value]:
+    def _weights(self, law: Measure | None, source: Source) -> list[Value]:
         point, count = self.point, self.point.trial.outcomes
         if self._pairwise:
             return [fmpq(1, count)] * count
@@ -170,7 +170,7 @@ class Chance:
     def sources_read(self, body: Closure) -> dict[Source, None]:
         return {source: None for outcome, _ in self._outcomes(body) for source in outcome}
 
-    def distribution(self, body: Closure, law: str = "") -> Distribution:
+    def distribution(self, body: Closure, law: Measure | None = None) -> Distribution:
         found = []
         for outcome, value in self._outcomes(body):
             weight = 1

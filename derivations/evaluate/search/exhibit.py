@@ -11,7 +11,7 @@ from derivations.evaluate.numbers.digits import listed, show
 from derivations.evaluate.numbers.jets import Value
 from derivations.evaluate.numbers.signals import NoValueError
 from derivations.evaluate.points.unknowns import Key, Unknown
-from derivations.terms.nodes import Big, Call, Expect, Sym, Term
+from derivations.terms.nodes import Big, Call, Expect, Measure, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import children
 
@@ -121,14 +121,14 @@ class Exhibit:
             groups = [group for group in groups if group not in linked]
             groups.append((sources.union(*(g[0] for g in linked)), [*(k for g in linked for k in g[1]), key]))
         parts = [part for term in self.survey.terms for part in self.survey.unfolded(term)]
-        laws = [*dict.fromkeys(part.law for part in parts if isinstance(part, Expect))] or [""]
+        laws = [*dict.fromkeys(part.law for part in parts if isinstance(part, Expect))] or [None]
         return [self._distribution(group, law) for (_, group), law in product(groups, laws)]
 
-    def _distribution(self, keys: list[Key], law: str) -> tuple[str, str]:
+    def _distribution(self, keys: list[Key], law: Measure | None) -> tuple[str, str]:
         chances: dict[str, Value] = {}
         for weight, text in self.chance.distribution(lambda: listed([*map(self._value, keys)], False), law):
             chances[text] = chances.get(text, 0) + weight
-        name = listed([*map(self._name, keys)], False) + (rf" \text{{ under }} {law}" if law else "")
+        name = listed([*map(self._name, keys)], False) + (rf" \text{{ under }} {law.name}" if law else "")
         if len(chances) == 1:
             return name, next(iter(chances))
         if len({show(weight) for weight in chances.values()}) == 1:

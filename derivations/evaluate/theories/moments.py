@@ -89,9 +89,9 @@ def _moment(term: Term) -> tuple[Term, str] | None:
             return a, "variance"
         case Fn("Cov", (a, b)) if a is b:
             return a, "variance"
-        case Expect(Pow(a, b) | Mul((a, b)), "") if b in (TWO, a, Fn("transpose", (a,))):
+        case Expect(Pow(a, b) | Mul((a, b)), None) if b in (TWO, a, Fn("transpose", (a,))):
             return a, "square"
-        case Expect(a, ""):
+        case Expect(a, None):
             return a, "mean"
     return None
 

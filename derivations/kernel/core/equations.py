@@ -32,6 +32,7 @@ from derivations.kernel.core.randomness import applied
 from derivations.kernel.core.record import rewrite
 from derivations.kernel.core.scope import Fact, Quantifier, Scope
 from derivations.terms.build import TRUE, all_of, conjuncts, is_fn, negation, sub
+from derivations.terms.fields.probability import is_moment
 from derivations.terms.nodes import Add, Big, Const, Expect, Mul, Pow, Rel, Sym, Term
 from derivations.terms.traverse import families, free_symbols, size, sort_key, substitute, subterms
 
@@ -161,7 +162,7 @@ def _by_value(scope: Scope, rule: Fact, atom: Term) -> Poly | None:
     """An instance of an equation, within its domain, replaces the atom that it was solved for."""
     pattern, value, _ = rule.content
     values = matching.bind(rule.vars, (pattern,), (atom,))
-    if values is None or (isinstance(atom, Expect) and any(map(scope.is_random, values.values()))):
+    if values is None or (is_moment(atom) and any(map(scope.is_random, values.values()))):
         return None
     open_parts = [p for p in conjuncts(substitute(rule.where, values)) if not facts.holds(scope, p)]
     if not all(

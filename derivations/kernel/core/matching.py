@@ -5,7 +5,8 @@ from collections.abc import Hashable, Sequence
 from derivations.kernel.core import facts
 from derivations.kernel.core.scope import Fact, Scope
 from derivations.terms.build import TRUE
-from derivations.terms.nodes import Big, Call, Expect, Fn, Sym, Term
+from derivations.terms.fields.probability import is_moment
+from derivations.terms.nodes import Big, Call, Fn, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import (
     bound_by,
@@ -36,7 +37,7 @@ def label(term: Term) -> tuple[object, ...]:
             return name, orders, shape
         case Sym(name, _, shape):
             return name, shape
-        case Fn(name) | Big(name) | Expect(_, name):
+        case Fn(name) | Big(name):
             return (name,)
     return tuple(field for field in term.fields if isinstance(field, str)), getattr(term, "shape", None)
 
@@ -76,7 +77,7 @@ def instance(
     """As `bind`, if the instance lies in the fact's domain. The fact is then recorded as used."""
     values = bind(fact.vars, patterns, targets)
     if values and scope.random and any(map(scope.is_random, values.values())):
-        if any(isinstance(part, Expect) for pattern in patterns for part in subterms(pattern)):
+        if any(is_moment(part) for pattern in patterns for part in subterms(pattern)):
             return None
     if values is None or not (fact.where is TRUE or facts.holds(scope, substitute(fact.where, values))):
         return None

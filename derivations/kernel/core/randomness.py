@@ -3,8 +3,21 @@
 from collections.abc import Iterable, Mapping
 
 from derivations.errors import UnsupportedError
-from derivations.terms.build import is_fn
-from derivations.terms.nodes import Big, Call, Entry, Expect, ForAll, Limit, Logic, Property, Sym, Term
+from derivations.terms.fields.probability import Conditional, Information, is_moment
+from derivations.terms.nodes import (
+    Big,
+    Call,
+    Entry,
+    Expect,
+    Fn,
+    ForAll,
+    Limit,
+    Logic,
+    Measure,
+    Property,
+    Sym,
+    Term,
+)
 from derivations.terms.traverse import Family, children, families, family, free_symbols, substitute, subterms
 
 
@@ -28,10 +41,14 @@ def random_families(statements: Iterable[Term]) -> frozenset[Family]:
     return found
 
 
-def variables(random: frozenset[Family], term: Term, law: str = "") -> list[Term]:
+def variables(random: frozenset[Family], term: Term, law: Measure | None = None) -> list[Term]:
     """The random variables that `term` depends on. An expectation under the same law depends on none."""
-    if families(term).isdisjoint(random) or (isinstance(term, Expect) and term.law == law):
+    if families(term).isdisjoint(random) or (isinstance(term, Expect) and term.law is law):
         return []
+    if isinstance(term, Information):
+        return []
+    if isinstance(term, Conditional) and term.law is law:
+        return variables(random, Fn("", term.given), law)
     named = term.matrix if isinstance(term, Entry) else term
     own = [term] if isinstance(named, Sym | Call) and family(named) in random else []
     parts = children(named if own else term)
@@ -51,8 +68,7 @@ def applied(random: frozenset[Family], term: Term, values: Mapping[Sym, Term]) -
 
 def _refuse_capture(term: Term, risky: set[Sym]) -> None:
     for part in subterms(term) if risky else ():
-        binds = isinstance(part, Expect) or is_fn(part, "Var", "Cov")
-        if binds and not risky.isdisjoint(free_symbols(part)):
+        if is_moment(part) and not risky.isdisjoint(free_symbols(part)):
             raise UnsupportedError("an expectation holds a variable that takes a random value")
 
 

@@ -6,13 +6,12 @@ from collections.abc import Collection, Iterator, Sequence
 from derivations.read.context import Context
 from derivations.read.tex.syntax import core
 from derivations.terms.build import conjuncts
+from derivations.terms.fields.probability import is_moment
 from derivations.terms.nodes import (
     Big,
     Call,
     Define,
     Entry,
-    Expect,
-    Fn,
     ForAll,
     Mul,
     Pow,
@@ -28,13 +27,9 @@ _PLAIN_LOWER_CASE = re.compile(r"([a-z]|\\(?!math|bold|hat|bar|tilde|vec)[a-z]+)
 _UPPER_CASE = re.compile(r"(\\[a-z]+\{)*[A-Z](\}|_|$)")
 
 
-def _is_moment(term: Term) -> bool:
-    return isinstance(term, Expect) or (isinstance(term, Fn) and term.name in ("Var", "Cov"))
-
-
 @per_term
 def has_moment(term: Term) -> bool:
-    return _is_moment(term) or any(map(has_moment, children(term)))
+    return is_moment(term) or any(map(has_moment, children(term)))
 
 
 def _values(term: Term) -> Iterator[Sym]:
@@ -46,7 +41,7 @@ def _values(term: Term) -> Iterator[Sym]:
             yield from _values(matrix)
         case Big(_, var, _, _, body):
             yield from (symbol for symbol in _values(body) if symbol is not var)
-        case _ if not _is_moment(term):
+        case _ if not is_moment(term):
             for child in children(term):
                 yield from (symbol for symbol in _values(child) if symbol not in bound_by(term))
 
@@ -100,7 +95,7 @@ def _other_forms(statements: Sequence[Term], facts: list[Term], declared: set[Fa
     """With X or X_i, X_1 and X̄ are random too."""
     capitals = {core(name) for name, _ in declared if _UPPER_CASE.match(name) and name[0] != "\\"}
     known = declared | {family(fact.name) for fact in facts if isinstance(fact, Define)}
-    moments = (part for statement in statements for part in subterms(statement) if _is_moment(part))
+    moments = (part for statement in statements for part in subterms(statement) if is_moment(part))
     inside = {family(s): s for moment in moments for arg in children(moment) for s in _values(arg)}
     return [symbol for key, symbol in inside.items() if core(symbol.name) in capitals and key not in known]
 
@@ -124,7 +119,7 @@ def random_symbols(
         return implied + _equated(facts, declared | set(map(family, implied))), []
 
     parts = [part for statement in statements for part in subterms(statement)]
-    arguments = [argument for part in parts if _is_moment(part) for argument in children(part)]
+    arguments = [argument for part in parts if is_moment(part) for argument in children(part)]
     dummies = {var for part in parts for var in bound_by(part)}
     constant = {family(s) for name, args in words if name == "constant" for arg in args for s in _values(arg)}
     constant |= {family(symbol) for symbol in integers if isinstance(symbol, Sym)}

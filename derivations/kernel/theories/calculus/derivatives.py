@@ -27,6 +27,7 @@ from derivations.terms.build import (
     power,
     sub,
 )
+from derivations.terms.fields.probability import is_moment
 from derivations.terms.nodes import (
     Add,
     Big,
@@ -262,7 +263,7 @@ class Along:
 def _taken_as_fixed(body: Term, variable: Sym) -> Iterator[Proviso]:
     """What the notation leaves open, and the derivative takes to be constant."""
     for part in subterms(body):
-        if isinstance(part, Expect) or is_fn(part, "Var", "Cov"):
+        if is_moment(part):
             yield Proviso(f"the distribution does not depend on ${latex(variable)}$", "reading")
         elif isinstance(part, Sym) and part.name == variable.name and family(part) != family(variable):
             yield Proviso(f"${latex(part)}$ does not depend on ${latex(variable)}$", "reading")

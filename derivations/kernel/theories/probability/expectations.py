@@ -34,7 +34,7 @@ from derivations.kernel.theories.matrices.letters import (
 )
 from derivations.kernel.theories.sums import ranges, totals
 from derivations.terms.build import INTEGERS, TRUE, all_of, conjuncts, fn, mul, num, power, sub
-from derivations.terms.nodes import Big, Cases, Entry, Expect, Fn, Property, Range, Rel, Term
+from derivations.terms.nodes import Big, Cases, Entry, Expect, Fn, Measure, Property, Range, Rel, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, free_symbols, plainness, replace
 
@@ -56,7 +56,7 @@ def _expectation(scope: Scope, term: Expect) -> Poly:
 
 @remembered
 @rewrite("linear expectation")
-def _mean(scope: Scope, monomial: Monomial, law: str) -> Poly:
+def _mean(scope: Scope, monomial: Monomial, law: Measure | None) -> Poly:
     """Constant factors, sums with constant bounds, and traces leave an expectation."""
 
     def varies(term: Term) -> bool:
@@ -84,7 +84,7 @@ def _mean(scope: Scope, monomial: Monomial, law: str) -> Poly:
     return _atom(scope, random, law)
 
 
-def _atom(scope: Scope, monomial: Monomial, law: str) -> Poly:
+def _atom(scope: Scope, monomial: Monomial, law: Measure | None) -> Poly:
     body = product_term(monomial)
     if shape_of(body):
         match list(words.transposed(scope, {monomial: fmpq(1)}).items()):
@@ -97,7 +97,7 @@ def _atom(scope: Scope, monomial: Monomial, law: str) -> Poly:
     return arithmetic.atom(scope, Expect(body, law))
 
 
-def _through_sum(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
+def _through_sum(scope: Scope, monomial: Monomial, law: Measure | None) -> Poly | None:
     for atom, exponent in monomial:
         own = letters(atom)
         for place, letter in enumerate(own):
@@ -117,7 +117,7 @@ def _through_sum(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
     return None
 
 
-def _through_trace(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
+def _through_trace(scope: Scope, monomial: Monomial, law: Measure | None) -> Poly | None:
     match monomial:
         case ((Fn("tr", (inner,)), 1),):
             turns = rotations(letters(inner))
@@ -156,7 +156,7 @@ def _as_product(scope: Scope, monomial: Monomial) -> Big | None:
 
 
 @rewrite("product of independent factors")
-def _through_product(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
+def _through_product(scope: Scope, monomial: Monomial, law: Measure | None) -> Poly | None:
     """E[Π f(X_i)] = Π E[f(X_i)] if the X_i are mutually independent. The same holds for exp Σ f(X_i)."""
     known = [fact for fact in _independences(scope) if fact.content.name == "independent entries"]
     product = _as_product(scope, monomial) if known and not law else None
@@ -185,7 +185,7 @@ def _parts(monomial: Monomial) -> list[tuple[list[Term], list[Term]]]:
 
 
 @rewrite("independence")
-def _independent(scope: Scope, monomial: Monomial, law: str) -> Poly | None:
+def _independent(scope: Scope, monomial: Monomial, law: Measure | None) -> Poly | None:
     """E[f g] = E[f] E[g] if f and g depend on independent variables. X_i and X_j are so only where i ≠ j."""
     known = _independences(scope)
     for left, right in _parts(monomial) if known and not law else ():

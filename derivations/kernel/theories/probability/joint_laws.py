@@ -6,7 +6,7 @@ from derivations.kernel.core.axioms import Equation, axiom
 from derivations.kernel.theories.probability.densities import LAWS
 from derivations.terms.applications import Density, Phrase, Probability, probability
 from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, REALS, TRUE, ZERO, div, mul
-from derivations.terms.names import Name, unadorned
+from derivations.terms.names import Name
 from derivations.terms.nodes import Big, Call, Expect, Interval, Mul, Range, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import free_symbols, substitute
@@ -116,8 +116,7 @@ def sum_rule(total: Term) -> Equation | None:
 def _averaged(mean: Expect, total: Big, weight: Call) -> Term | None:
     """What `mean` averages, as a function of the variable of `total`, if `weight` can be its law."""
     if mean.law:
-        names = latex(weight), latex(weight).partition("(")[0]
-        return mean.body if unadorned(mean.law) in map(unadorned, names) else None
+        return mean.body if mean.law.name == weight.parts._replace(rest="").spelling else None
     variable, law = total.var.but(name=total.var.name.upper()), _plain(weight)
     letters = free_symbols(mean.body)
     capitals = {symbol for symbol in letters if symbol.parts == Name(symbol.name) and symbol.name.isupper()}

@@ -17,7 +17,7 @@ from derivations.read.tex.syntax import Node, core, is_bracket, is_capital, item
 from derivations.read.usage import head, is_simple
 from derivations.terms.build import ONE, div, fn, mul
 from derivations.terms.claim import Weight
-from derivations.terms.nodes import Call, Expect, Fn, Shape, Sym, Term
+from derivations.terms.nodes import Call, Expect, Fn, Measure, Shape, Sym, Term
 from derivations.terms.traverse import subterms
 
 _EXPECTATIONS = {r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}"}
@@ -28,12 +28,12 @@ MOMENT_SIGNS = {*_EXPECTATIONS, *_VARIANCES, *_COVARIANCES, "E", "D", "V"}
 
 def expectation(reader: Reader, body: Term, law: Node) -> Term:
     """An expectation is an atom if its law hides a variable, or if it holds one under another law."""
-    text = spelled(law) if law else ""
-    is_nested = any(isinstance(part, Expect) and part.law != text for part in subterms(body))
+    measure = Measure(spelled(law)) if law else None
+    is_nested = any(isinstance(part, Expect) and part.law is not measure for part in subterms(body))
     return (
         moment_atom(reader, r"\mathbb{E}", law, [body])
         if reader.moving(law) or is_nested
-        else Expect(body, text)
+        else Expect(body, measure)
     )
 
 
