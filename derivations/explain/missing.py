@@ -1,7 +1,8 @@
 """Premises that an author may have left unsaid, and with which a claim is proved."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from itertools import combinations, islice, permutations
 
 from derivations.decision import Decision
@@ -9,16 +10,21 @@ from derivations.evaluate import Effort, examine
 from derivations.explain.needs import PROOF_WORK, proof_of
 from derivations.explain.vocabulary import Vocabulary
 from derivations.terms.build import (
+    HALF,
     MINUS_ONE,
     ONE,
+    PI,
     TRUE,
     TWO,
     ZERO,
     all_of,
     conjuncts,
+    div,
     fn,
+    is_fn,
     is_integer,
     mul,
+    num,
     unquantified,
 )
 from derivations.terms.claim import Claim, Premise
@@ -31,6 +37,7 @@ from derivations.terms.nodes import (
     ForAll,
     Identity,
     Member,
+    Pow,
     Property,
     Range,
     Rel,
@@ -38,21 +45,37 @@ from derivations.terms.nodes import (
     Term,
 )
 from derivations.terms.printing import array_name, latex
-from derivations.terms.traverse import children, family, free_symbols, subterms
+from derivations.terms.traverse import children, families, family, free_symbols, subterms
 from derivations.wording import listed
 
 _LETTERS = tuple(map(Sym, "ijklmnpq"))
 _MAX_GUESSES, _MAX_PROOFS = 80, 4
+_LARGE, _SMALL = num(100), div(ONE, num(100))
+
+
+class Kind(Enum):
+    """Of premises. The order is that of the search."""
+
+    INDICES = auto()
+    SYMMETRY = auto()
+    INDEPENDENCE = auto()
+    MEAN = auto()
+    WHOLE = auto()
+    SIGN = auto()
+    NEGATIVE = auto()
+    VALUES = auto()
+    STRUCTURE = auto()
 
 
 @dataclass(frozen=True)
 class MissingPremise:
-    """`text` completes "it holds if". `latex` is ready to paste, one premise a string."""
+    """`text` completes "it holds if". `latex` is ready to paste, one premise a string. Without a `decision`,
+    the claim was only tested with it."""
 
     text: str
     latex: tuple[str, ...]
     premises: tuple[Premise, ...]
-    decision: Decision
+    decision: Decision | None
 
 
 @dataclass(frozen=True)
@@ -73,9 +96,22 @@ class _Guess:
         return f"{self.words} (${self.latex}$)" if self.words else f"${self.latex}$"
 
 
+def _tells_integers(term: Term) -> bool:
+    """Whether `term` is simpler at integers, as ⌊c⌋, sin nπ and (-1)ⁿ are."""
+    is_wave = is_fn(term, "sin", "cos", "tan") and PI in subterms(term)
+    return is_wave or is_fn(term, "floor", "ceil") or (isinstance(term, Pow) and term.base is MINUS_ONE)
+
+
+def _hides_a_sign(term: Term) -> bool:
+    """|x|, or the root of a square."""
+    is_root = isinstance(term, Pow) and term.exponent is HALF and isinstance(term.base, Pow)
+    return is_root or is_fn(term, "abs", "sign")
+
+
 class _Guesser:
     def __init__(self, claim: Claim) -> None:
         self.words = words = Vocabulary(claim)
+        self.is_bound = isinstance(claim.statement, Rel) and claim.statement.op != "="
         self.letters = [letter for letter in _LETTERS if letter not in words.sizes]
         general = [self._general(atom) for atom in words.unknowns if len(children(atom)) <= 3]
         self.matrices = [atom for atom in general if atom.shape and ONE not in atom.shape]
@@ -94,16 +130,31 @@ class _Guesser:
         statement = ForAll(variables, all_of(*map(is_integer, variables)), body) if variables else body
         return _Guess(statement, group, words, spelling)
 
-    def all(self) -> list[_Guess]:
-        kinds = (
-            self._integers,
-            self._symmetries,
-            self._independence,
-            self._signs,
-            self._values,
-            self._structures,
-        )
-        return [guess for kind in kinds for guess in kind()]
+    def of(self, kinds: Collection[Kind]) -> list[_Guess]:
+        makers = {
+            Kind.INDICES: self._integers,
+            Kind.SYMMETRY: self._symmetries,
+            Kind.INDEPENDENCE: self._independence,
+            Kind.MEAN: self._means,
+            Kind.WHOLE: self._whole,
+            Kind.SIGN: self._signs,
+            Kind.NEGATIVE: self._negative,
+            Kind.VALUES: self._values,
+            Kind.STRUCTURE: self._structures,
+        }
+        return [guess for kind, make in makers.items() if kind in kinds for guess in make()]
+
+    def _scalars_in(self, parts: Iterator[Term]) -> list[Sym | Call]:
+        inside = {name for part in parts for name in families(part)}
+        return [atom for atom in self.scalars if isinstance(atom, Sym) and family(atom) in inside]
+
+    def _whole(self) -> Iterator[_Guess]:
+        for atom in self._scalars_in(filter(_tells_integers, self.words.parts)):
+            yield self.guess(is_integer(atom), "whole", f"${latex(atom)}$ is an integer")
+
+    def _negative(self) -> Iterator[_Guess]:
+        for atom in self._scalars_in(filter(_hides_a_sign, self.words.parts)):
+            yield self.guess(Rel("<", atom, ZERO))
 
     def _integers(self) -> Iterator[_Guess]:
         indices, sizes = self.words.indices, self.words.sizes
@@ -151,6 +202,8 @@ class _Guesser:
                 spelling = rf"{latex(atom)} \perp {latex(atom.but(indices=(self.letters[1],), shape=None))}"
                 words = f"the ${latex(atom)}$ are independent"
                 yield self.guess(Property("independent entries", (atom,)), "usual", words, spelling)
+
+    def _means(self) -> Iterator[_Guess]:
         yield from (self.guess(Rel("=", Expect(atom), ZERO), "centred") for atom in self.random)
 
     def _signs(self) -> Iterator[_Guess]:
@@ -163,6 +216,10 @@ class _Guesser:
             between = all_of(Rel("<", ZERO, atom), Rel("<", atom, ONE))
             yield self.guess(between, spelling=f"0 < {latex(atom)} < 1")
             yield self.guess(Rel("!=", atom, ZERO))
+        for least in (ONE, _LARGE) if self.is_bound else ():
+            yield from (_Guess(Rel(">=", atom, least)) for atom in (*plain, *self.words.sizes))
+        if self.is_bound:
+            yield from (_Guess(all_of(Rel("<", ZERO, atom), Rel("<", atom, _SMALL))) for atom in plain)
 
     def _values(self) -> Iterator[_Guess]:
         for atom in self.scalars:
@@ -225,12 +282,12 @@ def _seems_enough(claim: Claim, guesses: Sequence[_Guess]) -> bool:
     return bool(evidence.agreed) and not evidence.disagreed
 
 
-def _candidates(claim: Claim) -> Iterator[list[_Guess]]:
+def _candidates(claim: Claim, kinds: Collection[Kind] = tuple(Kind)) -> Iterator[list[_Guess]]:
     """Single guesses, and then what is needed of a whole group."""
     stated = {premise.statement for premise in claim.premises}
-    guesses = [guess for guess in _Guesser(claim).all() if guess.statement not in stated][:_MAX_GUESSES]
+    guesses = [guess for guess in _Guesser(claim).of(kinds) if guess.statement not in stated][:_MAX_GUESSES]
     yield from ([guess] for guess in guesses if _seems_enough(claim, [guess]))
-    for groups in ("usual",), ("positive",), ("usual", "centred"):
+    for groups in ("usual",), ("positive",), ("usual", "centred"), ("whole",):
         together = [guess for guess in guesses if guess.group in groups]
         if len(together) > 1 and _seems_enough(claim, together):
             for guess in together[::-1]:
@@ -240,12 +297,24 @@ def _candidates(claim: Claim) -> Iterator[list[_Guess]]:
                 yield together
 
 
-def missing_premises(
-    claim: Claim, *, work: int = PROOF_WORK, assume_signs: bool = False
-) -> list[MissingPremise]:
+def _missing(guesses: Sequence[_Guess], decision: Decision | None) -> MissingPremise:
+    text, spellings = listed(guess.text for guess in guesses), tuple(guess.latex for guess in guesses)
+    return MissingPremise(text, spellings, _premises(guesses), decision)
+
+
+def missing_premises(claim: Claim, *, work: int = PROOF_WORK) -> list[MissingPremise]:
     """The first way to complete the premises so that the claim is proved, if any. `work` bounds a proof."""
     for guesses in islice(_candidates(claim), _MAX_PROOFS):
-        if decision := proof_of(_with(claim, guesses), work, assume_signs):
-            text, spellings = listed(guess.text for guess in guesses), tuple(guess.latex for guess in guesses)
-            return [MissingPremise(text, spellings, _premises(guesses), decision)]
+        if decision := proof_of(_with(claim, guesses), work):
+            return [_missing(guesses, decision)]
     return []
+
+
+def likely_premise(claim: Claim, kinds: Collection[Kind], work: int) -> MissingPremise | None:
+    """A premise of `kinds` with which a step of a page is proved, or else one with which it seems to hold."""
+    tested = None
+    for guesses in islice(_candidates(claim, kinds), _MAX_PROOFS):
+        if decision := proof_of(_with(claim, guesses), work, assume_signs=True):
+            return _missing(guesses, decision)
+        tested = tested or _missing(guesses, None)
+    return tested

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from derivations.decision import Condition
+from derivations.decision import Condition, Verdict
 from derivations.documents.context.finding import Finding
 from derivations.documents.context.patterns import is_generalised
-from derivations.documents.search.proofs import Outcome
+from derivations.documents.search.goal import Attempt
+from derivations.documents.search.proofs import Outcome, proof_of
 from derivations.read.conventions.randomness import has_moment
 from derivations.terms.nodes import Mul, Sym, Term
 from derivations.terms.printing import latex
@@ -52,3 +53,12 @@ def proved(outcome: Outcome) -> Finding:
         tuple(notes),
         reading=attempt.goal.reading,
     )
+
+
+def proved_if(attempt: Attempt, reading: str) -> Finding | None:
+    """The proof of a step that is taken another way, with the words for that way as a condition."""
+    decision = proof_of(attempt)
+    if decision.verdict is not Verdict.PROVED:
+        return None
+    decision = replace(decision, conditions=(Condition(reading, "reading"), *decision.conditions))
+    return proved(Outcome(attempt.goal, [attempt], decision=decision))

@@ -1,7 +1,8 @@
-"""How a step stands to what is before it, and which stance follows from that."""
+"""What a step is derived from, and what the words around it make of it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 
 from derivations.decision import Verdict
@@ -11,12 +12,29 @@ from derivations.documents.context.facts import Fact
 from derivations.documents.context.finding import Judged
 from derivations.documents.context.new_facts import is_equality
 from derivations.documents.context.patterns import is_bare, quantities
-from derivations.documents.policy.stance import Stance
 from derivations.documents.structure.chains import Chain, Link
 from derivations.documents.structure.prose import Cue
 from derivations.documents.structure.rows import Joint
-from derivations.terms.nodes import Call, Num, Sym, Term
+from derivations.terms.nodes import Big, Call, Derivative, Limit, Num, Sym, Term
 from derivations.terms.traverse import family, subterms
+
+
+class Origin(Enum):
+    """What a link is derived from."""
+
+    SIDE = auto()
+    """The side just before, which it rewrites."""
+    EQUATION = auto()
+    """The equation above, or the one that it cites."""
+    VALUE = auto()
+    """An earlier value of its left side, after words that may bring in more."""
+    DERIVATION = auto()
+    """The page derives it elsewhere."""
+    NOTHING = auto()
+
+
+def _is_entry(term: Term) -> bool:
+    return isinstance(term, Sym) and bool(term.indices)
 
 
 def _is_bare_pair(sides: Sequence[Term]) -> bool:
@@ -87,59 +105,99 @@ class Situation:
             return self.chain.joint is not Joint.BESIDE
         return self.chain.setting.adjoins and above.chain.links[-1].span == self.chain.span - 1
 
-    def _is_rearrangement(self) -> bool:
+    @property
+    def is_rearrangement(self) -> bool:
+        """Whether only a new row or an arrow separates it from the equation that it follows."""
         is_joined = self.context.is_rearranging or self.chain.joint is Joint.IMPLIED or self._is_next
-        return bool(self.follows) and is_joined
+        return bool(self.follows) and is_joined and not self._is_marked_as_premise
+
+    @property
+    def _is_marked_as_premise(self) -> bool:
+        return self.link.sign in (":=", "=:") or self.chain.is_assumed
+
+    @property
+    def is_implied(self) -> bool:
+        """Whether an arrow leads to it from an equation."""
+        return self.chain.joint is Joint.IMPLIED and self.origin is Origin.EQUATION
+
+    @property
+    def is_said_to_follow(self) -> bool:
+        is_implied = self.chain.joint is Joint.IMPLIED or self.context.is_after_slip
+        return self.chain.setting.cue is Cue.CONSEQUENCE or bool(self.link.cites) or is_implied
 
     @property
     def may_be_system(self) -> bool:
         """Whether the row may be one of several equations that are laid down together."""
-        is_first_pair = self.stance is Stance.REARRANGEMENT and not self.context.is_rearranging
+        is_first_pair = self.is_rearrangement and not self.context.is_rearranging
         has_several = self.follows is not None and len(quantities(self.follows.statement)) > 1
         return (
             is_first_pair and has_several and self.chain.is_premise and self.chain.joint is not Joint.IMPLIED
         )
 
-    def _of_later_link(self) -> Stance:
+    def _rewrites_last_side(self) -> bool:
+        """The later links of `0 < x < 1` and of "let a = b + c = 1" do not."""
         left, right = self.sides
-        after_given = self.earlier[-1][1].verdict is Verdict.GIVEN
-        if _is_bare_pair(self.sides) or (after_given and is_bare(left) and not is_equality(self.link)):
-            return Stance.PREMISE if self.chain.is_premise else Stance.STATEMENT
-        if self.chain.is_premise and (is_bare(right) or not is_equality(self.link)):
-            return Stance.STATEMENT
-        return Stance.STEP
+        is_inequality, after_given = not is_equality(self.link), self.earlier[-1][1].verdict is Verdict.GIVEN
+        if _is_bare_pair(self.sides) or (after_given and is_bare(left) and is_inequality):
+            return False
+        return not (self.chain.is_premise and (is_bare(right) or is_inequality))
 
     @cached_property
-    def stance(self) -> Stance:
+    def origin(self) -> Origin:
         chain, setting, above = self.chain, self.chain.setting, self.above
-        if self.link.sign in (":=", "=:") or chain.is_assumed:
-            return Stance.PREMISE
+        if self._is_marked_as_premise:
+            return Origin.NOTHING
         if self.earlier:
-            return self._of_later_link()
-        if self._is_rearrangement():
-            return Stance.REARRANGEMENT
-        if self.context.is_after_slip:
-            return Stance.CONCLUSION
+            return Origin.SIDE if self._rewrites_last_side() else Origin.NOTHING
+        if self.is_rearrangement:
+            return Origin.EQUATION
         is_resumed = self.resumed is not None and chain.is_display and not is_bare(self.sides[1])
         is_resumed &= self.sides[0] not in subterms(self.sides[1])
         if is_resumed and self._is_next and self.resumed and above and self.resumed.chain is above.chain:
-            return Stance.STEP
+            return Origin.SIDE
         if self.step.turn.is_result:
-            return Stance.RESULT
-        if chain.is_premise:
-            return Stance.PREMISE
-        is_said_to_follow = setting.cue is Cue.CONSEQUENCE or bool(self.link.cites)
-        if is_resumed and not setting.is_case and (is_said_to_follow or setting.cites):
-            return Stance.RESUMPTION
-        # A new section may use a letter for something new.
-        is_known = self.resumed and self.resumed.chain and self.resumed.chain.setting.part == setting.part
-        return Stance.CONCLUSION if is_said_to_follow or is_known else Stance.STATEMENT
+            return Origin.DERIVATION
+        if chain.is_premise or not (self.is_said_to_follow or setting.cites):
+            return Origin.NOTHING
+        if is_resumed and not setting.is_case:
+            return Origin.VALUE
+        return Origin.EQUATION if self.source else Origin.NOTHING
+
+    @cached_property
+    def source(self) -> Fact | None:
+        """The equation that this one is derived from: the one above, or a cited one with its quantities."""
+        if self.follows or self.earlier:
+            return self.follows
+        ours = quantities(self.sides[0]) | quantities(self.sides[1])
+        cited = self.context.facts.cited((*self.link.cites, *self.chain.setting.cites))
+        return next((fact for fact in cited if fact.sides and ours == quantities(fact.statement)), None)
+
+    @property
+    def is_laid_down(self) -> bool:
+        """Whether the words, a `:=` or a comment make it a premise."""
+        is_premise = self.chain.is_premise and not self.context.is_after_slip
+        return self._is_marked_as_premise or (is_premise and self.origin is Origin.NOTHING)
+
+    @cached_property
+    def is_worked_out(self) -> bool:
+        """Whether the left side is a derivative, an integral, a sum or a limit of what the page knows."""
+        left, right = self.sides
+        is_operation = isinstance(left, Derivative | Big | Limit) or (isinstance(left, Call) and left.orders)
+        if not is_operation or is_bare(right) or self._is_marked_as_premise or not is_equality(self.link):
+            return False
+        unknowns = (part for part in subterms(left) if isinstance(part, Call) or _is_entry(part))
+        return all(any(self.context.facts.rules_for(part)) for part in unknowns) and (
+            quantities(right) <= quantities(left)
+        )
 
     def _is_new(self, term: Term) -> bool:
         return isinstance(term, Sym | Call) and not self.context.facts.relates(family(term))
 
     def is_definition(self) -> bool:
-        """Whether the link gives a value to a name that no equation has mentioned."""
+        """Whether the link gives a value to a name that no equation has mentioned.
+
+        The first side of a chain names its value after any words. A lone "hence V = np" is a result.
+        """
         left, right = self.sides
         if (
             self.step.turn.is_result
@@ -153,5 +211,7 @@ class Situation:
             is_unused = all(quantities(right).isdisjoint(quantities(side)) for pair in pairs for side in pair)
             return isinstance(right, Sym) and self._is_new(right) and is_unused
         if not self._is_new(left) or quantities(left) <= quantities(right):
+            return False
+        if self.is_said_to_follow and self.chain.is_display and len(self.chain.links) == 1:
             return False
         return not (isinstance(left, Call) and self.context.customs.definitions(self.sides))

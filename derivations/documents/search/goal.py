@@ -25,9 +25,11 @@ def arguments_before_the_bar(head: Term) -> list[Sym]:
     return [argument for argument in calls[0].leading if isinstance(argument, Sym)] if len(calls) == 1 else []
 
 
-def _elsewhere(term: Term, names: frozenset[str]) -> Term:
-    """`term` at other values of the variables called `names`."""
-    term = map_children(term, lambda child: _elsewhere(child, names))
+def _elsewhere(term: Term, names: frozenset[str], fixed: frozenset[Sym]) -> Term:
+    """`term` at other values of the variables called `names`, but for their `fixed` entries."""
+    if term in fixed:
+        return term
+    term = map_children(term, lambda child: _elsewhere(child, names, fixed))
     if isinstance(term, Sym) and term.name in names:
         return term.but(name=term.parts.with_accent("check").spelling)
     return term
@@ -40,7 +42,8 @@ class Goal:
     `cites` are the equations named over its sign. `head` is the first side of its chain, if it is a later
     link: what the page says of that may be the very result that the chain derives, so it is no fact here.
     `follows` is the equation that this one rearranges, and `resumes` the latest with the same left side.
-    `given` are the step's own conditions. For ∝ and + const, `variables` are what the sides are functions of.
+    `given` are the step's own conditions. For ∝ and + const, `variables` are what the sides are functions of,
+    apart from their `fixed` entries.
     """
 
     op: str
@@ -53,6 +56,7 @@ class Goal:
     resumes: Fact | None = None
     given: tuple[Fact, ...] = ()
     variables: frozenset[str] = frozenset()
+    fixed: frozenset[Sym] = frozenset()
 
     @property
     def left(self) -> Term:
@@ -67,7 +71,7 @@ class Goal:
         """A factor or a constant is the same at any two points, and drops out between them."""
         if self.op not in (PROPORTIONAL, UP_TO_A_CONSTANT):
             return Rel(self.op, self.left, self.right)
-        left, right = (_elsewhere(side, self.variables) for side in (self.left, self.right))
+        left, right = (_elsewhere(side, self.variables, self.fixed) for side in (self.left, self.right))
         if self.op == PROPORTIONAL:
             return Rel("=", mul(self.left, right), mul(left, self.right))
         return Rel("=", sub(self.left, self.right), sub(left, right))
@@ -91,6 +95,20 @@ class Attempt:
     @property
     def facts(self) -> list[Fact]:
         return [*(fact for _, fact in self.uses), *self.laws]
+
+    @property
+    def stated(self) -> tuple[str, ...]:
+        """The labels of the facts that the page states."""
+        return tuple(dict.fromkeys(fact.label for fact in self.facts if fact.chain))
+
+    @property
+    def other_definitions(self) -> list[Fact]:
+        """Those that are unfolded, apart from what the step goes on from."""
+        return [fact for _, fact in self.uses if fact not in (self.goal.resumes, self.goal.follows)]
+
+    @property
+    def differs_in_the_unknown(self) -> bool:
+        return ("i", 0) in quantities(self.goal.statement) and False
 
     @cached_property
     def sides(self) -> tuple[Term, Term]:

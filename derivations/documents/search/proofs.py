@@ -24,6 +24,7 @@ _PROOFS = 2
 class Outcome:
     """`attempts` were glanced at, and `passed_over` were not. A proof is of the last attempt."""
 
+    goal: Goal
     attempts: list[Attempt] = field(default_factory=list)
     passed_over: list[Attempt] = field(default_factory=list)
     decision: Decision = field(default_factory=lambda: Decision(Verdict.OPEN))
@@ -33,7 +34,7 @@ class Outcome:
         return self.decision.verdict is Verdict.PROVED
 
 
-def _prove(attempt: Attempt) -> Decision:
+def proof_of(attempt: Attempt) -> Decision:
     """Nearly every step of a book needs only the normal form, so the search gets a small share."""
     work = WORK if attempt.agrees else WORK // 5
     return prove(attempt.claim, work=work, search_work=work // 3, assume_signs=True)
@@ -41,10 +42,10 @@ def _prove(attempt: Attempt) -> Decision:
 
 class Search:
     def __init__(self, goal: Goal, facts: Facts, customs: Customs, choices: int) -> None:
-        self.chooser, self.choices, self.outcome = Chooser(goal, facts, customs), choices, Outcome()
+        self.chooser, self.choices, self.outcome = Chooser(goal, facts, customs), choices, Outcome(goal)
 
     def _prove_instead(self, attempt: Attempt) -> None:
-        decision = _prove(attempt)
+        decision = proof_of(attempt)
         if decision.verdict is Verdict.PROVED:
             self.outcome.attempts.append(attempt)
             self.outcome.decision = decision
@@ -82,7 +83,7 @@ class Search:
     def run(self) -> Outcome:
         outcome, failures = self.outcome, 0
         for attempt in filter(self._is_promising, self.chooser.attempts(self.choices)):
-            decision = _prove(attempt)
+            decision = proof_of(attempt)
             if decision.verdict is Verdict.PROVED or not failures:
                 outcome.decision = decision
             if outcome.is_proved:

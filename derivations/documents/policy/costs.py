@@ -1,0 +1,71 @@
+"""What each explanation of a failed step costs, and what evidence adds to that. The lower, the likelier.
+
+`UNSAID` is always at hand, so an alarm must cost less. Where costs tie, the author has the benefit.
+"""
+
+from enum import Enum
+
+
+class Cost(Enum):
+    def __init__(self, amount: int, words: str) -> None:
+        self.amount, self.words = amount, words
+
+    # Not a claim
+    UNASSERTED = 0, "the page poses, supposes, denies or quotes it"
+    LAID_DOWN = 2, "the words make it a premise, and it can hold"
+    DEFINED_ANEW = 3, "it gives a name another value"
+    ABSURDITY = 3, "it equates two numerals, as a contradiction does"
+    CONDITION = 3, "it stands alone in the form of a condition"
+    SET_TO_ZERO = 5, "an expression is set to zero"
+    TO_SOLVE = 6, "it stands alone, and has a solution for its one unknown"
+    SYSTEM = 7, "it is one of several equations that are laid down together"
+    WORKED_OUT = 8, "but its left side is an operation on functions that the page knows"
+    VALUE_KNOWN = 4, "but the page has said what its left side is"
+
+    # Reread
+    HOLDS = 0, "it holds under a plausible reading"
+    ROUNDED = 1, "a decimal is rounded"
+    ANY_CONSTANT = 2, "the constant of an antiderivative absorbs the difference"
+    TIED_VARIABLE = 3, "the variable of a proportionality is tied to the letters that seem constant"
+    LEFT_OUT = 5, "the words say that something is left out"
+    OTHER_VARIABLE = 6, "the sides are functions of another letter"
+
+    # Assume
+    INDEPENDENCE = 3, "random variables are independent"
+    KIND_OF_NUMBER = 3, "a letter is an integer, or negative"
+    USUAL_PREMISE = 6, "a symmetry, a range, a sum that is 1, or the like"
+    UNTRIED_PREMISE = 7, "the words name a property that cannot be tried"
+    NAMED = -4, "and the words name it"
+    LEAVES_A_QUANTITY = 5, "but only one side has some quantity"
+
+    # Edit
+    SIGN_OR_EXPONENT = 4, "a sign or an exponent is wrong"
+    NUMBER_OR_BOUND = 5, "a number, a bound or the direction of an inequality is wrong"
+    INDEX_OR_ORDER = 7, "an index, a transpose or the order of factors is wrong"
+    SYMBOL_OR_PART = 8, "a symbol is wrong, or a term or a factor is missing or too many"
+    COPY = 6, "but the edit only copies another side"
+    FAR_FETCHED = 6, "but the edit erases a part, or a function that only one side has"
+    LOOSENS = 3, "but many an edit makes an inequality true"
+
+    # None
+    SEQUEL = 0, "it goes on from a refuted step"
+    BLUNDER = 9, "it is wrong, and no one edit mends it"
+    UNSAID = 10, "it needs something that the page does not say"
+
+    # Evidence on any alarm
+    NO_UNKNOWNS = -3, "it is false whatever its letters are"
+    BYPASSED = -4, "the sides before and after this one are proved equal"
+    UNLINKED = 1, "it does not go on from the side before it"
+    REMOTE_FACT = 6, "it fails by a fact that may be another example's"
+    DOUBTFUL_FACT = 5, "it fails by a fact that is undecided, or read backwards"
+    AMBIGUOUS = 2, "its notation is ambiguous"
+    NOT_UNDERSTOOD = 6, "the sides differ in a part that is not understood"
+    HARD_PAGE = 1, "few steps of the page are proved"
+
+    # Evidence that an unstated fact could do the work of a large edit
+    ONE_SIDED = 3, "only one side has some quantity or unknown value"
+    ONE_UNKNOWN = -1, "it and the equation that it is derived from have one unknown"
+    THROUGH_DEFINITIONS = 1, "the sides meet only through definitions"
+    UNTRIED_FACTS = 3, "the search has left facts untried"
+    TIED = 2, "it cites an equation, or has an estimate or an optimum, which solves equations"
+    HOLDS_SOMEWHERE = 1, "the inequality holds for some values"

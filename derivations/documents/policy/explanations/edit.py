@@ -1,0 +1,95 @@
+"""Edit: one change makes the step proved, so the author has slipped."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from derivations.documents.context.similarity import spelling
+from derivations.documents.policy.alarm import alarm
+from derivations.documents.policy.costs import Cost
+from derivations.documents.policy.failure import Failure
+from derivations.documents.policy.ingredients import functions
+from derivations.documents.policy.situation import Origin
+from derivations.documents.policy.weighing import Grounds, Lead, given
+from derivations.documents.search.goal import Attempt
+from derivations.documents.search.proofs import WORK
+from derivations.explain import repairs
+from derivations.explain.edits import Slip
+from derivations.explain.repair import Repair
+from derivations.terms.build import ZERO, neg
+from derivations.terms.nodes import Big, Define, Num, Pow, Sym
+from derivations.terms.traverse import children
+
+_COSTS = (
+    dict.fromkeys((Slip.SIGN, Slip.EXPONENT), Cost.SIGN_OR_EXPONENT)
+    | dict.fromkeys((Slip.FACTOR, Slip.BOUND, Slip.RELATION), Cost.NUMBER_OR_BOUND)
+    | dict.fromkeys((Slip.INDEX, Slip.TRANSPOSE, Slip.ORDER), Cost.INDEX_OR_ORDER)
+    | dict.fromkeys((Slip.SYMBOL, Slip.EXTRA, Slip.MISSING), Cost.SYMBOL_OR_PART)
+)
+_LARGE = frozenset(slip for slip, cost in _COSTS.items() if cost is Cost.SYMBOL_OR_PART)
+_SMALL = frozenset(_COSTS) - _LARGE
+_EDITS = 400
+
+
+def _cost_of(repair: Repair) -> Cost:
+    """A zero diagonal does the work of an excluded index, so that edit is one of indices."""
+    old, new = repair.old, repair.new
+    is_guard = (
+        repair.slip is Slip.BOUND
+        and isinstance(old, Big)
+        and isinstance(new, Big)
+        and old.domain is new.domain
+    )
+    return Cost.INDEX_OR_ORDER if is_guard else _COSTS[repair.slip]
+
+
+def _is_copy(repair: Repair, attempt: Attempt) -> bool:
+    """Whether the edit only makes a side the copy of another: any two similar equations allow that."""
+    mended = frozenset(map(spelling, children(repair.claim.statement)))
+    stated = [premise.statement for premise in attempt.claim.premises if not premise.implicit]
+    known = [frozenset(map(spelling, children(statement))) for statement in stated]
+    values = {spelling(part) for known in stated if isinstance(known, Define) for part in children(known)}
+    return len(mended) == 1 or mended in known or spelling(children(repair.claim.statement)[1]) in values
+
+
+def _is_far_fetched(repair: Repair) -> bool:
+    """Whether the edit erases a part, or moves it into a product: no one slips like that."""
+    old, new = repair.old, repair.new
+    if isinstance(old, Big) and isinstance(new, Big):
+        return any(neg(end) in children(new.domain) for end in children(old.domain) if isinstance(end, Sym))
+    is_erased = new is ZERO and repair.slip is not Slip.EXTRA
+    return is_erased or (isinstance(new, Pow) and new.base is old and not isinstance(new.exponent, Num))
+
+
+def _repaired(failure: Failure, attempt: Attempt, slips: frozenset[Slip], evidence: Grounds) -> Lead | None:
+    edits = _EDITS if slips is _SMALL else 2 * _EDITS
+    for repair in repairs(attempt.claim, work=WORK, edits=edits, slips=slips, assume_signs=True):
+        may_copy = failure.step.origin in (Origin.SIDE, Origin.DERIVATION)
+        own = given(
+            (Cost.COPY, not may_copy and _is_copy(repair, attempt)),
+            (Cost.FAR_FETCHED, _is_far_fetched(repair)),
+            (Cost.LOOSENS, failure.is_inequality and repair.slip is not Slip.RELATION),
+        )
+        return Lead((_cost_of(repair), *own, *evidence), partial(alarm, attempt, repair), is_alarm=True)
+    return None
+
+
+def _lead(failure: Failure, attempt: Attempt, slips: frozenset[Slip], evidence: Grounds) -> Lead:
+    least = min((_COSTS[slip] for slip in slips), key=lambda cost: cost.amount)
+    return Lead((least, *evidence), partial(_repaired, failure, attempt, slips, evidence), is_alarm=True)
+
+
+def _large(failure: Failure, attempt: Attempt) -> Lead:
+    return _lead(failure, attempt, _LARGE, failure.against_large(attempt))
+
+
+def leads(failure: Failure) -> Iterator[Lead]:
+    for attempt in failure.editable:
+        # An edit can only do away with a function that one side lacks by making it vanish.
+        is_unlike = (
+            not functions(attempt.sides[1]) <= functions(attempt.sides[0]) and not attempt.goal.follows
+        )
+        evidence = failure.against_large(attempt) if failure.is_inequality else failure.against(attempt)
+        yield _lead(failure, attempt, _SMALL, evidence + given((Cost.FAR_FETCHED, is_unlike)))
+    for attempt in failure.editable:
+        # The evidence may take a search, so it waits for the small edits.
+        yield Lead((Cost.NUMBER_OR_BOUND,), partial(_large, failure, attempt), is_alarm=True)

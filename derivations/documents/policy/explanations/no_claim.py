@@ -1,0 +1,83 @@
+"""Not a claim: the link is a definition, an assumption, or an equation that is posed to be solved."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from derivations.documents.context.finding import GIVEN, Finding, undecided
+from derivations.documents.context.patterns import is_bare, is_name, quantities
+from derivations.documents.policy.costs import Cost
+from derivations.documents.policy.explanations.none import unsaid
+from derivations.documents.policy.failure import Failure
+from derivations.documents.policy.ingredients import ingredients, looks_like_identity
+from derivations.documents.policy.situation import Origin
+from derivations.documents.policy.weighing import Lead, given
+from derivations.documents.search.goal import Attempt
+from derivations.evaluate import Effort, examine
+from derivations.read.conventions.completion import definition
+from derivations.read.conventions.randomness import has_moment
+from derivations.terms.build import TRUE, ZERO
+from derivations.terms.claim import Premise
+from derivations.terms.nodes import Call, Derivative, Term
+from derivations.terms.traverse import subterms
+
+
+def _has_form_of_condition(left: Term, right: Term) -> bool:
+    """A name with a value, a bound or a constraint, or a differential equation."""
+    if looks_like_identity(left, right):
+        return False
+    parts = (part for side in (left, right) for part in subterms(side))
+    has_slope = any(
+        (isinstance(p, Call) and p.orders) or (isinstance(p, Derivative) and is_name(p)) for p in parts
+    )
+    return is_bare(left) or is_bare(right) or has_slope or (is_name(left) and not has_moment(left))
+
+
+def _is_solvable(failure: Failure) -> bool:
+    """Nearly every false identity holds at 0, so the solution must be positive."""
+    claim = Attempt(failure.goal).claim
+    posed = replace(claim, statement=TRUE, premises=(*claim.premises, Premise(claim.statement, "")))
+    return examine(posed, Effort.GLANCE, tame=True).has_model
+
+
+def _lone(failure: Failure) -> Iterator[Lead]:
+    """A link that nothing leads to."""
+    step, (left, right) = failure.step, failure.step.sides
+
+    def if_it_can_hold() -> Finding | None:
+        return None if failure.is_never_true else GIVEN
+
+    is_worked_out = given((Cost.WORKED_OUT, step.is_worked_out))
+    if all(len(side.tokens) == 1 for side in (step.link.left, step.link.right)) and not quantities(
+        failure.goal.statement
+    ):
+        yield Lead((Cost.ABSURDITY,), lambda: undecided("it seems to be a contradiction that is meant"))
+    if step.is_laid_down:
+        yield Lead((Cost.LAID_DOWN, *is_worked_out), if_it_can_hold)
+    elif step.resumed or (definition(left, ZERO) and not step.earlier):
+        may_be_derived = step.is_said_to_follow or step.resumed
+        yield Lead((Cost.DEFINED_ANEW,), lambda: unsaid(failure) if may_be_derived else GIVEN)
+    elif not step.is_said_to_follow and _has_form_of_condition(left, right) and not failure.holds:
+        is_known = given((Cost.VALUE_KNOWN, any(step.context.facts.rules_in(left))))
+        yield Lead((Cost.CONDITION, *is_known, *is_worked_out), if_it_can_hold)
+    if len(ingredients(failure.goal.statement)) == 1 and not step.is_worked_out and not failure.is_inequality:
+        posed = undecided("it may be an equation to solve")
+        yield Lead((Cost.TO_SOLVE,), lambda: posed if _is_solvable(failure) else None)
+
+
+def leads(failure: Failure) -> Iterator[Lead]:
+    step, goal = failure.step, failure.goal
+    if step.earlier and step.is_definition():
+        yield Lead((Cost.UNASSERTED,), lambda: GIVEN)
+    if step.origin is Origin.NOTHING:
+        yield from _lone(failure)
+    if step.may_be_system:
+        yield Lead((Cost.SYSTEM,), lambda: GIVEN)
+    if goal.right is ZERO and goal.op == "=" and step.origin is not Origin.EQUATION:
+        is_slope = isinstance(step.head, Derivative) or (isinstance(step.head, Call) and step.head.orders)
+
+        def set_to_zero() -> Finding | None:
+            if failure.is_never_true:
+                return None
+            return GIVEN if is_slope and step.earlier else unsaid(failure)
+
+        yield Lead((Cost.SET_TO_ZERO,), set_to_zero)

@@ -1,0 +1,91 @@
+"""Reread: the step holds if it is taken another way."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from derivations.decide import without_proof
+from derivations.decision import Condition
+from derivations.documents.context.finding import Finding, undecided
+from derivations.documents.context.patterns import is_letter, quantities
+from derivations.documents.policy.costs import Cost
+from derivations.documents.policy.explanations.none import unsaid
+from derivations.documents.policy.failure import Failure
+from derivations.documents.policy.proved import proved_if
+from derivations.documents.policy.weighing import Lead
+from derivations.documents.search.goal import UP_TO_A_CONSTANT, Attempt
+from derivations.documents.search.proofs import Outcome
+from derivations.evaluate import Effort, examine
+from derivations.terms.build import add
+from derivations.terms.nodes import Add, Sym, Term
+from derivations.terms.printing import latex
+from derivations.terms.traverse import free_symbols, subterms
+
+_MOST_VARIABLES = 8
+
+
+def _tested(outcome: Outcome, attempt: Attempt) -> Finding:
+    reason, evidence = outcome.decision.reason, examine(attempt.claim, Effort.CONFIRM)
+    if evidence.disagreed or not evidence.agreed:
+        return undecided(f"{reason}; the sides agree at the positive values tried")
+    customs = (fact.label for fact in attempt.facts if not fact.chain)
+    conditions = tuple(Condition(text, "reading") for text in customs)
+    decision = without_proof(attempt.claim, reason, evidence)
+    return Finding(replace(decision, uses=attempt.stated, conditions=conditions))
+
+
+def _constant_of(side: Term) -> Term | None:
+    """The C of `... + C`."""
+    if isinstance(side, Add) and is_letter(last := side.args[-1]):
+        return last if last not in free_symbols(add(*side.args[:-1])) else None
+    return None
+
+
+def _absorbed(failure: Failure, constant: Term) -> Finding | None:
+    for attempt in failure.candidates:
+        varied = frozenset(name for name, _ in attempt.present - quantities(constant))
+        loose = replace(attempt, goal=replace(attempt.goal, op=UP_TO_A_CONSTANT, variables=varied))
+        if loose.agrees:
+            words = f"${latex(constant)}$ stands for any constant"
+            return proved_if(loose, words) or undecided(f"it seems to hold if {words}")
+    return None
+
+
+def _in_another_variable(failure: Failure) -> Finding | None:
+    """The sides as functions of one letter or entry that both have."""
+    for attempt in failure.candidates[:1]:
+        left, right = ([part for part in subterms(side) if isinstance(part, Sym)] for side in attempt.sides)
+        shared = [part for part in left if part in right and quantities(part) <= attempt.present]
+        for variable in shared[:_MOST_VARIABLES]:
+            fixed = frozenset(part for part in left + right if part is not variable)
+            others = (fixed, frozenset[Sym]()) if variable.indices else (fixed,)
+            goals = (
+                replace(attempt.goal, variables=frozenset([variable.name]), fixed=each) for each in others
+            )
+            if any(replace(attempt, goal=goal).agrees for goal in goals):
+                return undecided(f"it seems to hold only as a function of ${latex(variable)}$")
+    return None
+
+
+def _ties_a_variable(attempt: Attempt) -> bool:
+    patterns = (rule.pattern for rule in attempt.rules)
+    return any(isinstance(name, Sym) and name.name in attempt.goal.variables for name in patterns)
+
+
+def leads(failure: Failure) -> Iterator[Lead]:
+    goal, chain = failure.goal, failure.step.chain
+    for outcome in failure.outcomes:
+        if attempt := next((attempt for attempt in outcome.attempts if attempt.agrees), None):
+            is_usual = outcome is failure.outcomes[0]
+            yield Lead(
+                (Cost.HOLDS,), partial(_tested, outcome, attempt) if is_usual else partial(unsaid, failure)
+            )
+    if goal.variables:
+        yield Lead((Cost.OTHER_VARIABLE,), partial(_in_another_variable, failure))
+        if any(map(_ties_a_variable, failure.outcomes[0].attempts)):
+            yield Lead((Cost.TIED_VARIABLE,), partial(unsaid, failure))
+    elif goal.op == "=" and (constant := _constant_of(goal.right)):
+        if any(token.text == r"\int" for link in chain.links for token in link.left.tokens):
+            yield Lead((Cost.ANY_CONSTANT,), partial(_absorbed, failure, constant))
+    if goal.setting.is_loose:
+        yield Lead((Cost.LEFT_OUT,), lambda: undecided("the words say that something is left out"))

@@ -1,0 +1,67 @@
+"""Reread: a decimal or a percentage is rounded."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+
+from derivations.documents.context.finding import Finding, undecided
+from derivations.documents.policy.costs import Cost
+from derivations.documents.policy.failure import Failure
+from derivations.documents.policy.proved import proved_if
+from derivations.documents.policy.weighing import Lead
+from derivations.documents.search.goal import Attempt
+from derivations.read.tex.tokens import Token
+from derivations.terms.build import add, div, fn, num, sub
+from derivations.terms.nodes import Term
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import families
+
+_NUMERAL = re.compile(r"\d*\.(?P<decimals>\d+)|\d+")
+_PERCENT = r"\%"
+_ATTEMPTS = 4
+
+
+def _last_digits(tokens: Sequence[Token]) -> Iterator[Fraction]:
+    """The worth of the last digit of each numeral that may be rounded."""
+    texts = [token.text for token in tokens]
+    for text, following in zip(texts, [*texts[1:], ""], strict=False):
+        if (numeral := _NUMERAL.fullmatch(text)) and (numeral["decimals"] or following == _PERCENT):
+            yield Fraction(1, 10 ** len(numeral["decimals"] or "") * (100 if following == _PERCENT else 1))
+
+
+def _within(attempt: Attempt, slack: Term) -> Attempt:
+    goal = attempt.goal
+    reading = replace(goal.reading, terms=(fn("abs", sub(goal.left, goal.right)), slack))
+    return replace(attempt, goal=replace(goal, op="<=", reading=reading))
+
+
+def _at_last_digit(failure: Failure, digit: Fraction) -> Finding | None:
+    """The right side is one numeral, and the nearest with so many digits."""
+    for attempt in failure.outcomes[0].attempts[:_ATTEMPTS]:
+        close = _within(attempt, num(digit / 2))
+        if not families(attempt.sides[0]) and close.agrees:
+            found = proved_if(close, f"${failure.step.link.right.source}$ is rounded")
+            return found and replace(found, reading=attempt.goal.reading)
+    return None
+
+
+def _along_the_way(failure: Failure, digit: Fraction) -> Finding | None:
+    """Numbers that were rounded before they were used may be off by 1%."""
+    slack = add(num(digit), div(fn("abs", failure.goal.right), num(100)))
+    failing = (attempt for attempt in failure.outcomes[0].attempts[:_ATTEMPTS] if attempt.glance.disagreed)
+    is_close = any(_within(attempt, slack).agrees for attempt in failing)
+    return undecided("the sides are equal only after rounding") if is_close else None
+
+
+def leads(failure: Failure) -> Iterator[Lead]:
+    link, goal = failure.step.link, failure.goal
+    if goal.op != "=" or shape_of(goal.left) or shape_of(goal.right):
+        return
+    written = [token for token in link.right.tokens if token.text not in ("-", _PERCENT)]
+    if len(written) == 1:
+        for digit in _last_digits(link.right.tokens):
+            yield Lead((Cost.ROUNDED,), partial(_at_last_digit, failure, digit))
+    if digits := [*_last_digits(link.left.tokens), *_last_digits(link.right.tokens)]:
+        yield Lead((Cost.ROUNDED,), partial(_along_the_way, failure, min(digits)))

@@ -1,0 +1,166 @@
+"""A step that no choice of facts proves, with the evidence that its explanations are weighed by."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from derivations.decide import prove
+from derivations.decision import Verdict
+from derivations.documents.context.patterns import quantities
+from derivations.documents.policy.costs import Cost
+from derivations.documents.policy.ingredients import (
+    functions,
+    has_stray_letter,
+    have_same_ingredients,
+    ingredients,
+    is_optimum,
+)
+from derivations.documents.policy.inquiry import Inquiry
+from derivations.documents.policy.situation import Origin
+from derivations.documents.policy.weighing import Grounds, given
+from derivations.documents.search.goal import UP_TO_A_CONSTANT, Attempt, Goal
+from derivations.documents.search.proofs import WORK, Outcome
+from derivations.evaluate import Effort, examine
+from derivations.terms.build import negation
+from derivations.terms.nodes import Fn
+from derivations.terms.traverse import families, subterms
+
+_CANDIDATES = 2
+_FEW_DEFINITIONS = 3
+_CLOSE = 3.5
+
+
+def _candidates(outcome: Outcome) -> list[Attempt]:
+    failing = sorted((a for a in outcome.attempts if a.glance.disagreed), key=lambda a: len(a.laws))
+    fullest = {attempt.uses: attempt for attempt in failing}
+    close = [attempt for attempt in fullest.values() if attempt.is_balanced or attempt.distance < _CLOSE]
+    return sorted(
+        close, key=lambda attempt: (not attempt.is_current, not attempt.is_balanced, attempt.distance)
+    )
+
+
+@dataclass(frozen=True)
+class Failure:
+    """`outcomes` are the failed searches, one for each way to read the step, the usual one first."""
+
+    step: Inquiry
+    outcomes: Sequence[Outcome]
+
+    @property
+    def goal(self) -> Goal:
+        return self.outcomes[0].goal
+
+    @property
+    def is_inequality(self) -> bool:
+        return self.goal.op in ("<", "<=", ">", ">=", "!=")
+
+    @property
+    def holds(self) -> bool:
+        """Whether it seems true with no help from the page."""
+        return any(attempt.agrees for attempt in self.outcomes[0].attempts[:1])
+
+    @cached_property
+    def tried(self) -> list[Attempt]:
+        return self.outcomes[0].attempts + self.outcomes[0].passed_over
+
+    @cached_property
+    def closest(self) -> Attempt:
+        return min(self.tried, key=lambda attempt: attempt.distance, default=Attempt(self.goal))
+
+    @cached_property
+    def candidates(self) -> list[Attempt]:
+        """The failing attempts that come close, the closest first, each with as many facts as fit it."""
+        return _candidates(self.outcomes[0])
+
+    @cached_property
+    def editable(self) -> list[Attempt]:
+        """The few that are worth a search for an edit, under each reading."""
+        return [attempt for outcome in self.outcomes for attempt in _candidates(outcome)[:_CANDIDATES]]
+
+    @cached_property
+    def is_never_true(self) -> bool:
+        """Whether it fails at every value by itself, so that it is no condition. x² + 1 = 0 may be one."""
+        goal, alone = replace(self.goal, follows=None), Attempt(self.goal)
+        if goal.variables or not alone.glance.disagreed or alone.glance.agreed:
+            return False
+        if not (names := frozenset(name for name, _ in families(goal.statement))):
+            return True
+        if any(arity for _, arity in families(goal.statement)):
+            return False
+        if not self.is_inequality and Attempt(replace(goal, op=UP_TO_A_CONSTANT, variables=names)).agrees:
+            return True
+        if len(names) > 1 or not any(isinstance(part, Fn) for part in subterms(goal.statement)):
+            return False
+        denial = replace(alone.claim, statement=negation(alone.claim.statement))
+        if examine(denial, Effort.CONFIRM).disagreed:
+            return False
+        return prove(denial, work=WORK // 4, show_proof=False).verdict is Verdict.PROVED
+
+    def _rests_on_doubt(self, attempt: Attempt) -> bool:
+        goal, is_rewriting = attempt.goal, self.step.origin is Origin.SIDE
+        others = [use for use in attempt.uses if use[1] is not goal.resumes and not goal.refers_to(use[1])]
+        is_backwards = any(rule is not fact.rules[0] for rule, fact in attempt.uses)
+        return any(fact.doubts for _, fact in others) or (is_backwards and not is_rewriting)
+
+    def against(self, attempt: Attempt) -> Grounds:
+        """What bears on any alarm that rests on `attempt`."""
+        step = self.step
+        is_linked = step.origin is Origin.SIDE or step.is_implied
+        return given(
+            (Cost.UNLINKED, not is_linked),
+            (Cost.NO_UNKNOWNS, not attempt.uses and self.is_never_true),
+            (Cost.REMOTE_FACT, not attempt.is_current),
+            (Cost.DOUBTFUL_FACT, self._rests_on_doubt(attempt)),
+            (Cost.AMBIGUOUS, attempt.goal.reading.notes),
+            (Cost.NOT_UNDERSTOOD, attempt.differs_in_the_unknown),
+        )
+
+    def _is_free(self, attempt: Attempt) -> bool:
+        """Whether nothing but the step itself could tie its quantities together."""
+        (left, right), goal = attempt.sides, attempt.goal
+        if self.step.origin is Origin.EQUATION and goal.follows:
+            ours, theirs = goal.statement, goal.follows.statement
+            return quantities(ours) == quantities(theirs) and ingredients(ours) == ingredients(theirs)
+        if goal.variables:
+            return ingredients(right) <= ingredients(left) and not functions(goal.left)
+        if not attempt.uses and self.is_never_true:
+            return True
+        return have_same_ingredients(left, right) or has_stray_letter(left, right)
+
+    @cached_property
+    def _has_untried_facts(self) -> bool:
+        """Among many facts, some may combine in a way that the search has missed."""
+        failing = (attempt for attempt in self.outcomes[0].attempts if attempt.glance.disagreed)
+        failed = {law for attempt in failing for law in attempt.laws}
+        return any(
+            len(attempt.uses) > _FEW_DEFINITIONS
+            or any(law.sides and law not in failed for law in attempt.laws)
+            for attempt in self.tried
+        )
+
+    def _is_bypassed(self, attempt: Attempt) -> bool:
+        is_in_chain = self.step.origin in (Origin.SIDE, Origin.VALUE) and not self.is_inequality
+        left, right = map(quantities, attempt.sides)
+        return is_in_chain and right <= left and self.step.is_bypassed
+
+    def against_large(self, attempt: Attempt) -> Grounds:
+        """What bears on an alarm without a small edit. A large one "mends" any use of an unstated fact."""
+        goal = attempt.goal
+        if self._is_bypassed(attempt):
+            return *self.against(attempt), Cost.BYPASSED
+        is_solved = (
+            self.step.is_rearrangement and goal.follows and len(ingredients(goal.follows.statement)) == 1
+        )
+        return self.against(attempt) + given(
+            (Cost.ONE_SIDED, not self._is_free(attempt)),
+            (Cost.ONE_UNKNOWN, is_solved and len(ingredients(goal.statement)) == 1),
+            (Cost.THROUGH_DEFINITIONS, attempt.other_definitions),
+            (Cost.UNTRIED_FACTS, self._has_untried_facts),
+            (Cost.TIED, goal.cites or any(map(is_optimum, attempt.present - self._defined(attempt)))),
+            (Cost.HOLDS_SOMEWHERE, self.is_inequality and attempt.glance.agreed),
+        )
+
+    @staticmethod
+    def _defined(attempt: Attempt) -> frozenset[tuple[str, int]]:
+        """The quantities that the step's own source speaks for."""
+        return quantities(attempt.goal.follows.statement) if attempt.goal.follows else frozenset()

@@ -1,0 +1,62 @@
+"""What the sides of a step are made of, and so what an unstated fact could be about."""
+
+from derivations.documents.context.patterns import is_name, quantities
+from derivations.documents.context.similarity import differing_part, spelling
+from derivations.read.conventions.randomness import has_moment
+from derivations.terms.names import parts_of
+from derivations.terms.nodes import Big, Call, Derivative, Expect, Fn, Limit, Num, Pow, Sym, Term
+from derivations.terms.traverse import Family, bound_by, families, family, free_symbols, subterms
+
+
+def _is_unknown(term: Term) -> bool:
+    """Whether the author may know more about the value of `term` than the page says."""
+    if isinstance(term, Derivative | Limit):
+        return any(isinstance(part, Call) for part in subterms(term)) or is_name(term)
+    return isinstance(term, Call | Expect) or (isinstance(term, Fn) and term.name in ("Var", "Cov"))
+
+
+def ingredients(term: Term) -> set[object]:
+    """The quantities of `term`, and each part of it that an unstated fact could be about."""
+    dummies = {var for part in subterms(term) for var in bound_by(part)}
+    found: set[object] = set(quantities(term))
+    for part in subterms(term):
+        if _is_unknown(part):
+            found.add(spelling(part))
+        elif isinstance(part, Big) and any(arity for _, arity in families(part.body)):
+            found.add(part.domain)  # The author may know the values outside it.
+        elif isinstance(part, Sym) and part.indices and dummies.isdisjoint(free_symbols(part)):
+            found.add(part)  # A start value or a recurrence may tie x_0 or x_{t-1} to the others.
+    return found
+
+
+def have_same_ingredients(left: Term, right: Term) -> bool:
+    """Also where the sides differ."""
+    ours, theirs = differing_part(left, right)
+    return ingredients(left) == ingredients(right) and quantities(ours) == quantities(theirs)
+
+
+def looks_like_identity(left: Term, right: Term) -> bool:
+    """Whether an equation that stands alone reads as a rewriting, and not as a condition."""
+    if not families(left) and not families(right):
+        return True
+    is_plain = not any(isinstance(s, Num | Call) or (is_name(s) and not has_moment(s)) for s in (left, right))
+    has_power = any(isinstance(part, Pow | Fn | Big) for side in (left, right) for part in subterms(side))
+    return is_plain and quantities(left) == quantities(right) and (has_power or len(quantities(left)) > 1)
+
+
+def has_stray_letter(left: Term, right: Term) -> bool:
+    """Whether a summand on the right alone has a free letter that the step otherwise sums over."""
+    sums = [part for side in (left, right) for part in subterms(side) if isinstance(part, Big)]
+    strays = (free_symbols(right) - free_symbols(left)) & {total.var for total in sums}
+    others = (quantities(left) ^ quantities(right)).difference(map(family, strays))
+    is_in_sum = any(not strays.isdisjoint(free_symbols(total)) for total in sums if total.op == "sum")
+    return is_in_sum and not any(arity for _, arity in others) and not has_moment(right)
+
+
+def functions(term: Term) -> set[str]:
+    return {part.name for part in subterms(term) if isinstance(part, Call)}
+
+
+def is_optimum(quantity: Family) -> bool:
+    name = parts_of(quantity[0])
+    return "hat" in name.accents or name.upper.startswith(("*", r"\star"))

@@ -1,0 +1,127 @@
+"""The searches for the proof of one step, and for one that leaps over it."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from derivations.decision import Verdict
+from derivations.documents.context.agenda import Step
+from derivations.documents.context.finding import GIVEN, Finding, undecided
+from derivations.documents.context.new_facts import doubts_of, is_equality, stated
+from derivations.documents.context.patterns import quantities
+from derivations.documents.context.readings import COMPARISONS
+from derivations.documents.policy.proved import proved
+from derivations.documents.policy.situation import Origin, Situation
+from derivations.documents.search.goal import PROPORTIONAL, UP_TO_A_CONSTANT, Goal, arguments_before_the_bar
+from derivations.documents.search.proofs import Outcome, Search
+from derivations.documents.structure.chains import Link
+from derivations.errors import DerivationsError
+from derivations.terms.build import sub
+from derivations.terms.nodes import Big, Sym, Term
+from derivations.terms.traverse import subterms
+
+# How many sets of definitions are tried: few where the link is likely to be given anyway.
+_CHOICES = {Origin.SIDE: 10, Origin.VALUE: 10, Origin.DERIVATION: 6, Origin.EQUATION: 5, Origin.NOTHING: 3}
+_CHOICES_FOR_A_PREMISE, _CHOICES_FOR_A_CONCLUSION, _CHOICES_FOR_A_RUN = 2, 5, 4
+
+
+@dataclass(frozen=True)
+class Inquiry(Situation):
+    """It lives for one call of `check_step`. `across` is what it has found on a link and the next as one."""
+
+    across: dict[Link, Finding] = field(default_factory=dict)
+
+    @property
+    def _choices(self) -> int:
+        if self.origin is Origin.NOTHING and self.is_laid_down:
+            return _CHOICES_FOR_A_PREMISE
+        is_conclusion = self.origin is Origin.NOTHING and (self.is_said_to_follow or self.resumed)
+        return _CHOICES_FOR_A_CONCLUSION if is_conclusion else _CHOICES[self.origin]
+
+    def search(self, goal: Goal, choices: int = _CHOICES_FOR_A_RUN) -> Outcome:
+        return Search(goal, self.context.facts, self.context.customs, choices).run()
+
+    def _variables(self, left: Term, right: Term) -> frozenset[str]:
+        """What the two sides of a proportionality are functions of."""
+        named = {symbol.name for symbol in arguments_before_the_bar(self.head or left)}
+        present = {name for name, _ in quantities(left) | quantities(right)}
+        shared = {name for name, _ in quantities(left) & quantities(right)}
+        # A constant that is only free of the number of terms could hide any one of them.
+        sums = (part for part in subterms(sub(left, right)) if isinstance(part, Big))
+        sizes = {name for total in sums for name, _ in quantities(total.domain)}
+        chosen = named & present or (present if shared <= sizes else shared)
+        # A name for something that depends on them is no constant either.
+        rules = (rule for side in (left, right) for rule, _ in self.context.facts.rules_in(side))
+        varying = (
+            rule.pattern for rule in rules if any(name in chosen for name, _ in quantities(rule.value))
+        )
+        return frozenset(chosen.union(term.name for term in varying if isinstance(term, Sym)))
+
+    def _goal(self, first: Link, last: Link, other_way: bool) -> Goal:
+        """The goal that the left side of `first` stands in the relation of `last` to its right side."""
+        readings, chain = self.context.readings, self.chain
+        reading = readings.sides(chain, first.left, last.right, other_way)
+        op, (left, right) = COMPARISONS[last.sign], reading.terms
+        if op == "=" and (first.left.has_constant or last.right.has_constant):
+            op = UP_TO_A_CONSTANT
+        conditions = (condition.tree for condition in chain.conditions if condition.is_parsed)
+        is_opening = first is self.link and not self.earlier
+        return Goal(
+            op,
+            reading,
+            readings.scope(chain),
+            chain.setting,
+            cites=(*first.cites, *last.cites),
+            head=None if is_opening else self.head,
+            follows=self.source if is_opening else None,
+            resumes=self.resumed if is_opening and not self.step.turn.is_result else None,
+            given=tuple(fact for tree in conditions for fact in stated(readings, chain, tree)),
+            variables=self._variables(left, right) if op in (PROPORTIONAL, UP_TO_A_CONSTANT) else frozenset(),
+        )
+
+    def outcomes(self, first: Link, last: Link) -> list[Outcome]:
+        """The search under the usual reading and, if that fails and is in doubt, under the other one."""
+        choices = self._choices if first is last else _CHOICES_FOR_A_RUN
+        goal = self._goal(first, last, other_way=False)
+        outcomes = [self.search(goal, choices)]
+        with suppress(DerivationsError):
+            is_in_doubt = goal.reading.notes and not outcomes[0].is_proved
+            other = self._goal(first, last, other_way=True) if is_in_doubt else goal
+            if other.reading.terms != goal.reading.terms:
+                outcomes.append(self.search(other, choices))
+        return outcomes
+
+    def _across(self, first: Link, last: Link) -> Finding:
+        """Whether the ends of two neighbouring equations are proved equal, without the side between them."""
+        with suppress(DerivationsError):
+            if first not in self.across and is_equality(first) and is_equality(last):
+                outcome = self.outcomes(first, last)[-1]
+                self.across[first] = proved(outcome) if outcome.is_proved else undecided("")
+        return self.across.get(first, undecided(""))
+
+    def against_earlier_side(self) -> Finding | None:
+        """In A = B = C with A = B not proved, C may still be shown equal to A."""
+        before, finding = self.earlier[-1] if self.earlier else (self.link, GIVEN)
+        if finding.verdict in (Verdict.PROVED, Verdict.GIVEN):
+            return None
+        found = finding.bypass or self._across(before, self.link)
+        if found.verdict is not Verdict.PROVED:
+            return None
+        if finding.verdict is Verdict.REFUTED:
+            return undecided("its left side comes from a refuted step; it agrees with the side before that")
+        decision = replace(found.decision, uses=(*found.decision.uses, before.name))
+        doubts = (*found.doubts, *doubts_of(self.earlier[-1:]))
+        return replace(found, decision=decision, doubts=doubts, reading=None)
+
+    @cached_property
+    def is_bypassed(self) -> bool:
+        """Whether the next side equals the last one, so that the side between them is the odd one out."""
+        turn, place = self.step.turn, self.step.place
+        following = self.chain.links[place + 1 : place + 2]
+        if following or not turn.sequel or not self.resumed:
+            return any(self._across(self.link, link).verdict is Verdict.PROVED for link in following)
+        with suppress(DerivationsError):
+            later = Inquiry(Step(replace(turn, chain=turn.sequel), 0), replace(self.context, above=None))
+            outcome = later.outcomes(later.link, later.link)[-1]
+            return outcome.is_proved and self.resumed in outcome.attempts[-1].facts
+        return False
