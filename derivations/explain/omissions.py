@@ -1,10 +1,9 @@
 """The edits that put back a factor or a term that was left out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import combinations_with_replacement
 
-from derivations.evaluate import Screen
 from derivations.explain.edits import (
     Edit,
     Place,
@@ -35,8 +34,10 @@ def _without_number(term: Term) -> Term:
 class Omissions:
     """What is missing is built from the pieces of the claim. Its coefficient is measured, not guessed."""
 
-    def __init__(self, places: list[Place], words: Vocabulary, screen: Screen) -> None:
-        self.places, self.words, self.screen = [place for place in places if place.side], words, screen
+    def __init__(
+        self, places: list[Place], words: Vocabulary, amount: Callable[[Term], Fraction | None]
+    ) -> None:
+        self.places, self.words, self.amount = [place for place in places if place.side], words, amount
         self.summands = [place for place in self.places if place.is_summand or place.is_side]
         self._free = free_symbols(places[0].term).union(words.sizes, words.indices)
         self._free |= {atom for atom in words.atoms if isinstance(atom, Sym) and not atom.indices}
@@ -59,7 +60,7 @@ class Omissions:
 
     def numbers(self) -> Iterator[Edit]:
         for place in self.summands:
-            if amount := self.screen.amount(place.put(scaled(place.term, 2))):
+            if amount := self.amount(place.put(scaled(place.term, 2))):
                 yield Slip.FACTOR, place, scaled(place.term, 1 + amount)
 
     def factors(self) -> Iterator[Edit]:
@@ -92,6 +93,6 @@ class Omissions:
             return
         amounts: list[Fraction | None] = [Fraction(1), Fraction(-1)]
         if place.is_side:
-            amounts = [self.screen.amount(place.put(add(place.term, extra)))]
+            amounts = [self.amount(place.put(add(place.term, extra)))]
         for amount in filter(None, amounts):
             yield Slip.MISSING, place, add(*_summands(place.term), scaled(extra, amount))

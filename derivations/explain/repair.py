@@ -1,8 +1,9 @@
 """Single edits that turn a false claim into a proved one."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
+from typing import NamedTuple
 
 from derivations.decision import Decision
 from derivations.evaluate import Screen
@@ -32,29 +33,38 @@ class Repair:
     decision: Decision
 
 
-def _edits(claim: Claim, screen: Screen | None, slips: Collection[Slip]) -> Iterator[Edit]:
-    words, spots = Vocabulary(claim), [*places(Place(claim.statement))]
+class Frame(NamedTuple):
+    """What the author has `written`, and how the claim is made of that, as it is of a proportionality."""
+
+    written: Term
+    statement: Callable[[Term], Term] = lambda written: written
+
+
+def _edits(claim: Claim, frame: Frame, screen: Screen | None, slips: Collection[Slip]) -> Iterator[Edit]:
+    words, spots = Vocabulary(replace(claim, statement=frame.written)), [*places(Place(frame.written))]
     editor = Editor(words.atoms if Slip.SYMBOL in slips else [], words.indices, words.sizes)
     found = [(slip, place, new) for place in spots for slip, new in editor.changes(place) if slip in slips]
     # A slip seldom makes a formula much shorter.
     found.sort(key=lambda edit: (size(edit[2]) > size(edit[1].term) + 2 and edit[0] > Slip.INDEX, edit[0]))
     yield from (edit for edit in found if edit[2] is not edit[1].term)
     if screen:
-        omissions = Omissions(spots, words, screen)
+        omissions = Omissions(spots, words, lambda written: screen.amount(frame.statement(written)))
         yield from omissions.numbers() if Slip.FACTOR in slips else ()
         yield from chain(omissions.factors(), omissions.terms()) if Slip.MISSING in slips else ()
 
 
-def _survivors(claim: Claim, tame: bool, edits: int, slips: Collection[Slip]) -> Iterator[tuple[Edit, Claim]]:
+def _survivors(
+    claim: Claim, frame: Frame, tame: bool, edits: int, slips: Collection[Slip]
+) -> Iterator[tuple[Edit, Claim]]:
     """The edits that mend the claim at one point where it fails, or else that make its shapes fit."""
     screen = Screen(claim, edits, tame) if fits(claim.statement) else None
     if screen and screen.is_spent:
         return
     seen = {claim.statement}
-    for edit in islice(_edits(claim, screen, slips), edits):
+    for edit in islice(_edits(claim, frame, screen, slips), edits):
         if screen and screen.is_spent:
             return
-        if (statement := edit[1].put(edit[2])) not in seen:
+        if (statement := frame.statement(edit[1].put(edit[2]))) not in seen:
             seen.add(statement)
             if (not screen or screen.passes(statement)) and fits(statement):
                 yield edit, replace(claim, statement=statement)
@@ -88,6 +98,7 @@ def repairs(
     edits: int = EDITS,
     slips: Collection[Slip] = tuple(Slip),
     assume_signs: bool = False,
+    frame: Frame | None = None,
 ) -> list[Repair]:
     """The likeliest proved repair of the kinds in `slips`, if there is one.
 
@@ -95,7 +106,9 @@ def repairs(
     """
     if size(claim.statement) > MAX_SIZE:
         return []
-    survivors = islice(_survivors(claim, assume_signs, edits, slips), _MAX_SURVIVORS)
+    survivors = islice(
+        _survivors(claim, frame or Frame(claim.statement), assume_signs, edits, slips), _MAX_SURVIVORS
+    )
     likely = ((edit, mended) for edit, mended in survivors if holds_up(mended, assume_signs))
     proved = (
         Repair(_described(slip, place, new), mended, place.term, new, slip, decision)

@@ -1,18 +1,20 @@
 """What checking one step finds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from derivations.decision import Decision, Verdict
 from derivations.documents.structure.chains import Link
 from derivations.read.pages import Reading
+from derivations.terms.claim import Picks
 
 
 @dataclass(frozen=True)
 class Finding:
     """`doubts` are the lines of the undecided steps that a proof rests on.
 
-    `reading` is the one that decided, if the link has several. `bypass` is the finding on its left side
-    and the next link's right side, if that was looked into. For the other fields, see `CheckedStep`.
+    `reading` is the one that decided, if the link has several, and `needs` are the options that
+    the proofs of its chain have taken so far. `bypass` is the finding on its left side and
+    the next link's right side, if that was looked into. For the other fields, see `CheckedStep`.
     """
 
     decision: Decision
@@ -22,6 +24,7 @@ class Finding:
     assume: tuple[str, ...] = ()
     title: str = ""
     reading: Reading | None = None
+    needs: Picks = field(default_factory=dict)
     is_rearrangement: bool = False
     bypass: "Finding | None" = None
 

@@ -59,7 +59,8 @@ class Cost(Enum):
     REMOTE_FACT = 6, "it fails by a fact that may be another example's"
     DOUBTFUL_FACT = 5, "it fails by a fact that is undecided, or read backwards"
     AMBIGUOUS = 2, "its notation is ambiguous"
-    NOT_UNDERSTOOD = 6, "the sides differ in a part that is not understood"
+    HALF_UNDERSTOOD = 4, "a part of it is not understood"
+    NOT_UNDERSTOOD = 10, "the sides differ in that part, so some meaning of it may mend the step"
     HARD_PAGE = 1, "few steps of the page are proved"
 
     # Evidence that an unstated fact could do the work of a large edit

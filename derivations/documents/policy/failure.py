@@ -1,16 +1,17 @@
 """A step that no choice of facts proves, with the evidence that its explanations are weighed by."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from derivations.decide import prove
 from derivations.decision import Verdict
 from derivations.documents.context.patterns import quantities
+from derivations.documents.context.similarity import differences
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.ingredients import (
     functions,
     has_stray_letter,
+    has_unknown_part,
     have_same_ingredients,
     ingredients,
     is_optimum,
@@ -22,6 +23,7 @@ from derivations.documents.search.goal import UP_TO_A_CONSTANT, Attempt, Goal
 from derivations.documents.search.proofs import WORK, Outcome
 from derivations.evaluate import Effort, examine
 from derivations.terms.build import negation
+from derivations.terms.claim import Weight
 from derivations.terms.nodes import Fn
 from derivations.terms.traverse import families, subterms
 
@@ -30,25 +32,23 @@ _FEW_DEFINITIONS = 3
 _CLOSE = 3.5
 
 
-def _candidates(outcome: Outcome) -> list[Attempt]:
-    failing = sorted((a for a in outcome.attempts if a.glance.disagreed), key=lambda a: len(a.laws))
-    fullest = {attempt.uses: attempt for attempt in failing}
-    close = [attempt for attempt in fullest.values() if attempt.is_balanced or attempt.distance < _CLOSE]
-    return sorted(
-        close, key=lambda attempt: (not attempt.is_current, not attempt.is_balanced, attempt.distance)
-    )
-
-
 @dataclass(frozen=True)
 class Failure:
-    """`outcomes` are the failed searches, one for each way to read the step, the usual one first."""
-
     step: Inquiry
-    outcomes: Sequence[Outcome]
+
+    @property
+    def outcome(self) -> Outcome:
+        """The search under the usual reading."""
+        return self.step.outcome(self.step.usual)
+
+    @cached_property
+    def _plausible(self) -> list[Outcome]:
+        readings = (rival.reading for rival in self.step.rivals if rival.weight >= Weight.PLAUSIBLE)
+        return [self.step.outcome(reading) for reading in readings if reading]
 
     @property
     def goal(self) -> Goal:
-        return self.outcomes[0].goal
+        return self.outcome.goal
 
     @property
     def is_inequality(self) -> bool:
@@ -57,25 +57,37 @@ class Failure:
     @property
     def holds(self) -> bool:
         """Whether it seems true with no help from the page."""
-        return any(attempt.agrees for attempt in self.outcomes[0].attempts[:1])
+        return any(attempt.agrees for attempt in self.outcome.attempts[:1])
 
     @cached_property
     def tried(self) -> list[Attempt]:
-        return self.outcomes[0].attempts + self.outcomes[0].passed_over
+        return self.outcome.attempts + self.outcome.passed_over
 
     @cached_property
     def closest(self) -> Attempt:
         return min(self.tried, key=lambda attempt: attempt.distance, default=Attempt(self.goal))
 
+    def _close(self, outcome: Outcome) -> list[Attempt]:
+        failing = sorted((a for a in outcome.attempts if a.glance.disagreed), key=lambda a: len(a.laws))
+        fullest = {attempt.uses: attempt for attempt in failing}
+        close = [attempt for attempt in fullest.values() if attempt.is_balanced or attempt.distance < _CLOSE]
+        return sorted(
+            close, key=lambda a: (not a.is_current, self._rests_on_doubt(a), not a.is_balanced, a.distance)
+        )
+
     @cached_property
     def candidates(self) -> list[Attempt]:
         """The failing attempts that come close, the closest first, each with as many facts as fit it."""
-        return _candidates(self.outcomes[0])
+        return self._close(self.outcome)
 
     @cached_property
     def editable(self) -> list[Attempt]:
         """The few that are worth a search for an edit, under each reading."""
-        return [attempt for outcome in self.outcomes for attempt in _candidates(outcome)[:_CANDIDATES]]
+        return [
+            attempt
+            for outcome in (self.outcome, *self._plausible)
+            for attempt in self._close(outcome)[:_CANDIDATES]
+        ]
 
     @cached_property
     def is_never_true(self) -> bool:
@@ -111,8 +123,12 @@ class Failure:
             (Cost.NO_UNKNOWNS, not attempt.uses and self.is_never_true),
             (Cost.REMOTE_FACT, not attempt.is_current),
             (Cost.DOUBTFUL_FACT, self._rests_on_doubt(attempt)),
-            (Cost.AMBIGUOUS, attempt.goal.reading.notes),
-            (Cost.NOT_UNDERSTOOD, attempt.differs_in_the_unknown),
+            (Cost.AMBIGUOUS, self._plausible),
+            (Cost.HALF_UNDERSTOOD, attempt.claim.notes or has_unknown_part(attempt.claim.statement)),
+            (
+                Cost.NOT_UNDERSTOOD,
+                any(has_unknown_part(part) for pair in differences(*attempt.sides) for part in pair),
+            ),
         )
 
     def _is_free(self, attempt: Attempt) -> bool:
@@ -130,7 +146,7 @@ class Failure:
     @cached_property
     def _has_untried_facts(self) -> bool:
         """Among many facts, some may combine in a way that the search has missed."""
-        failing = (attempt for attempt in self.outcomes[0].attempts if attempt.glance.disagreed)
+        failing = (attempt for attempt in self.outcome.attempts if attempt.glance.disagreed)
         failed = {law for attempt in failing for law in attempt.laws}
         return any(
             len(attempt.uses) > _FEW_DEFINITIONS

@@ -5,6 +5,7 @@ from derivations.documents.context.similarity import differing_part, spelling
 from derivations.read.conventions.randomness import has_moment
 from derivations.terms.names import parts_of
 from derivations.terms.nodes import Big, Call, Derivative, Expect, Fn, Limit, Num, Pow, Sym, Term
+from derivations.terms.sorts import own_sorts
 from derivations.terms.traverse import Family, bound_by, families, family, free_symbols, subterms
 
 
@@ -51,6 +52,11 @@ def has_stray_letter(left: Term, right: Term) -> bool:
     others = (quantities(left) ^ quantities(right)).difference(map(family, strays))
     is_in_sum = any(not strays.isdisjoint(free_symbols(total)) for total in sums if total.op == "sum")
     return is_in_sum and not any(arity for _, arity in others) and not has_moment(right)
+
+
+def has_unknown_part(term: Term) -> bool:
+    """Whether some notation in `term` is not understood."""
+    return "unknown" in own_sorts(term)
 
 
 def functions(term: Term) -> set[str]:

@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
 
-from derivations.decision import Verdict
+from derivations.decision import Decision, Verdict
 from derivations.documents.context.agenda import Step
 from derivations.documents.context.finding import GIVEN, Finding, undecided
 from derivations.documents.context.new_facts import doubts_of, is_equality, stated
@@ -16,7 +17,10 @@ from derivations.documents.search.goal import PROPORTIONAL, UP_TO_A_CONSTANT, Go
 from derivations.documents.search.proofs import Outcome, Search
 from derivations.documents.structure.chains import Link
 from derivations.errors import DerivationsError
+from derivations.read.pages import Reading
+from derivations.readings import MOST_READINGS, Variant, rivals, settle
 from derivations.terms.build import sub
+from derivations.terms.claim import Picks
 from derivations.terms.nodes import Big, Sym, Term
 from derivations.terms.traverse import subterms
 
@@ -30,6 +34,7 @@ class Inquiry(Situation):
     """It lives for one call of `check_step`. `across` is what it has found on a link and the next as one."""
 
     across: dict[Link, Finding] = field(default_factory=dict)
+    searched: dict[tuple[Link, Link, Reading], Outcome] = field(default_factory=dict)
 
     @property
     def _choices(self) -> int:
@@ -37,9 +42,6 @@ class Inquiry(Situation):
             return _CHOICES_FOR_A_PREMISE
         is_conclusion = self.origin is Origin.NOTHING and (self.is_said_to_follow or self.resumed)
         return _CHOICES_FOR_A_CONCLUSION if is_conclusion else _CHOICES[self.origin]
-
-    def search(self, goal: Goal, choices: int = _CHOICES_FOR_A_RUN) -> Outcome:
-        return Search(goal, self.context.facts, self.context.customs, choices).run()
 
     def _variables(self, left: Term, right: Term) -> frozenset[str]:
         """What the two sides of a proportionality are functions of."""
@@ -57,10 +59,9 @@ class Inquiry(Situation):
         )
         return frozenset(chosen.union(term.name for term in varying if isinstance(term, Sym)))
 
-    def _goal(self, first: Link, last: Link, other_way: bool) -> Goal:
+    def _goal(self, first: Link, last: Link, reading: Reading) -> Goal:
         """The goal that the left side of `first` stands in the relation of `last` to its right side."""
         readings, chain = self.context.readings, self.chain
-        reading = readings.sides(chain, first.left, last.right, other_way)
         op, (left, right) = COMPARISONS[last.sign], reading.terms
         if op == "=" and (first.left.has_constant or last.right.has_constant):
             op = UP_TO_A_CONSTANT
@@ -79,24 +80,50 @@ class Inquiry(Situation):
             variables=self._variables(left, right) if op in (PROPORTIONAL, UP_TO_A_CONSTANT) else frozenset(),
         )
 
-    def outcomes(self, first: Link, last: Link) -> list[Outcome]:
-        """The search under the usual reading and, if that fails and is in doubt, under the other one."""
-        choices = self._choices if first is last else _CHOICES_FOR_A_RUN
-        goal = self._goal(first, last, other_way=False)
-        outcomes = [self.search(goal, choices)]
-        with suppress(DerivationsError):
-            is_in_doubt = goal.reading.notes and not outcomes[0].is_proved
-            other = self._goal(first, last, other_way=True) if is_in_doubt else goal
-            if other.reading.terms != goal.reading.terms:
-                outcomes.append(self.search(other, choices))
-        return outcomes
+    def _read(self, first: Link, last: Link, picks: Picks) -> Reading:
+        return self.context.readings.sides(self.chain, first.left, last.right, picks)
+
+    @cached_property
+    def _fixed(self) -> Picks:
+        """One chain has one reading."""
+        return {topic: way for _, finding in self.earlier for topic, way in finding.needs.items()}
+
+    def outcome(self, reading: Reading, last: Link | None = None, first: Link | None = None) -> Outcome:
+        """The search under one reading of the link, or of the run from `first` to `last`."""
+        key = first, last, reading = first or self.link, last or self.link, reading
+        if key not in self.searched:
+            choices = self._choices if first is last else _CHOICES_FOR_A_RUN
+            goal = self._goal(first, last, reading)
+            self.searched[key] = Search(goal, self.context.facts, self.context.customs, choices).run()
+        return self.searched[key]
+
+    def proof(self, first: Link, last: Link) -> Finding | None:
+        """The proof that holds under every plausible reading, or names the one that it takes."""
+
+        def decide(reading: Reading) -> Decision:
+            return self.outcome(reading, last, first).decision
+
+        settled = settle(partial(self._read, first, last), decide, self._fixed)
+        if settled.decision.verdict is not Verdict.PROVED:
+            return None
+        found = proved(replace(self.outcome(settled.reading, last, first), decision=settled.decision))
+        return replace(found, needs={**self._fixed, **settled.needs})
+
+    @cached_property
+    def usual(self) -> Reading:
+        return self._read(self.link, self.link, self._fixed)
+
+    @cached_property
+    def rivals(self) -> list[Variant[Reading]]:
+        """The other readings, also those that an earlier step rules out."""
+        found = islice(rivals(partial(self._read, self.link, self.link), self.usual), MOST_READINGS)
+        return [rival for rival in found if not rival.is_wider and rival.reading != self.usual]
 
     def _across(self, first: Link, last: Link) -> Finding:
         """Whether the ends of two neighbouring equations are proved equal, without the side between them."""
         with suppress(DerivationsError):
             if first not in self.across and is_equality(first) and is_equality(last):
-                outcome = self.outcomes(first, last)[-1]
-                self.across[first] = proved(outcome) if outcome.is_proved else undecided("")
+                self.across[first] = self.proof(first, last) or undecided("")
         return self.across.get(first, undecided(""))
 
     def against_earlier_side(self) -> Finding | None:
@@ -122,6 +149,6 @@ class Inquiry(Situation):
             return any(self._across(self.link, link).verdict is Verdict.PROVED for link in following)
         with suppress(DerivationsError):
             later = Inquiry(Step(replace(turn, chain=turn.sequel), 0), replace(self.context, above=None))
-            outcome = later.outcomes(later.link, later.link)[-1]
+            outcome = later.outcome(later.usual)
             return outcome.is_proved and self.resumed in outcome.attempts[-1].facts
         return False

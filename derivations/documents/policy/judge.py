@@ -11,7 +11,6 @@ from derivations.documents.context.readings import COMPARISONS
 from derivations.documents.policy.explanations import explained
 from derivations.documents.policy.failure import Failure
 from derivations.documents.policy.inquiry import Inquiry
-from derivations.documents.policy.proved import proved
 from derivations.documents.policy.situation import Origin
 from derivations.documents.structure.chains import reason_of
 from derivations.documents.structure.prose import Cue
@@ -43,11 +42,7 @@ class _Judge(Inquiry):
             return Finding(Decision(Verdict.REFUTED, mismatch))
         if found := self._without_search():
             return found
-        outcomes = self.outcomes(self.link, self.link)
-        if outcomes[-1].is_proved:
-            found = proved(outcomes[-1])
-        else:
-            found = self.against_earlier_side() or explained(Failure(self, outcomes))
+        found = self.proof(self.link, self.link) or self.against_earlier_side() or explained(Failure(self))
         return replace(found, title=self._title(), is_rearrangement=self.is_rearrangement)
 
     def _title(self) -> str:

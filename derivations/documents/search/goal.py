@@ -14,7 +14,7 @@ from derivations.read.pages import Reading, Scope
 from derivations.terms.build import mul, sub
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import Call, Rel, Sym, Term
-from derivations.terms.traverse import Family, map_children, subterms
+from derivations.terms.traverse import Family, children, map_children, subterms
 
 PROPORTIONAL, UP_TO_A_CONSTANT = "∝", "+ const"
 
@@ -66,15 +66,23 @@ class Goal:
     def right(self) -> Term:
         return self.reading.terms[1]
 
-    @cached_property
-    def statement(self) -> Term:
+    @property
+    def written(self) -> Term:
+        return Rel("=" if self.op in (PROPORTIONAL, UP_TO_A_CONSTANT) else self.op, self.left, self.right)
+
+    def framed(self, written: Term) -> Term:
         """A factor or a constant is the same at any two points, and drops out between them."""
         if self.op not in (PROPORTIONAL, UP_TO_A_CONSTANT):
-            return Rel(self.op, self.left, self.right)
-        left, right = (_elsewhere(side, self.variables, self.fixed) for side in (self.left, self.right))
+            return written
+        left, right = children(written)
+        other_left, other_right = (_elsewhere(side, self.variables, self.fixed) for side in (left, right))
         if self.op == PROPORTIONAL:
-            return Rel("=", mul(self.left, right), mul(left, self.right))
-        return Rel("=", sub(self.left, self.right), sub(left, right))
+            return Rel("=", mul(left, other_right), mul(other_left, right))
+        return Rel("=", sub(left, right), sub(other_left, other_right))
+
+    @cached_property
+    def statement(self) -> Term:
+        return self.framed(self.written)
 
     def refers_to(self, fact: Fact) -> bool:
         return not {*self.cites, *self.setting.cites}.isdisjoint(fact.names)
@@ -105,10 +113,6 @@ class Attempt:
     def other_definitions(self) -> list[Fact]:
         """Those that are unfolded, apart from what the step goes on from."""
         return [fact for _, fact in self.uses if fact not in (self.goal.resumes, self.goal.follows)]
-
-    @property
-    def differs_in_the_unknown(self) -> bool:
-        return ("i", 0) in quantities(self.goal.statement) and False
 
     @cached_property
     def sides(self) -> tuple[Term, Term]:

@@ -10,6 +10,6 @@ _KINDS = (no_claim, rounding, reread, assume, edit, none)
 
 
 def explained(failure: Failure) -> Finding:
-    searched = failure.outcomes[0].decision
+    searched = failure.outcome.decision
     found = None if searched.timed_out else cheapest(lead for kind in _KINDS for lead in kind.leads(failure))
     return found or Finding(searched)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from derivations.documents.context.patterns import with_names
 from derivations.documents.context.similarity import spelling
 from derivations.documents.policy.alarm import alarm
 from derivations.documents.policy.costs import Cost
@@ -14,7 +15,7 @@ from derivations.documents.search.goal import Attempt
 from derivations.documents.search.proofs import WORK
 from derivations.explain import repairs
 from derivations.explain.edits import Slip
-from derivations.explain.repair import Repair
+from derivations.explain.repair import Frame, Repair
 from derivations.terms.build import ZERO, neg
 from derivations.terms.nodes import Big, Define, Num, Pow, Sym
 from derivations.terms.traverse import children
@@ -62,7 +63,9 @@ def _is_far_fetched(repair: Repair) -> bool:
 
 def _repaired(failure: Failure, attempt: Attempt, slips: frozenset[Slip], evidence: Grounds) -> Lead | None:
     edits = _EDITS if slips is _SMALL else 2 * _EDITS
-    for repair in repairs(attempt.claim, work=WORK, edits=edits, slips=slips, assume_signs=True):
+    goal = attempt.goal
+    frame = Frame(with_names(goal.written, attempt.rules), goal.framed) if goal.variables else None
+    for repair in repairs(attempt.claim, work=WORK, edits=edits, slips=slips, assume_signs=True, frame=frame):
         may_copy = failure.step.origin in (Origin.SIDE, Origin.DERIVATION)
         own = given(
             (Cost.COPY, not may_copy and _is_copy(repair, attempt)),

@@ -54,7 +54,9 @@ def _lone(failure: Failure) -> Iterator[Lead]:
     if step.is_laid_down:
         yield Lead((Cost.LAID_DOWN, *is_worked_out), if_it_can_hold)
     elif step.resumed or (definition(left, ZERO) and not step.earlier):
-        may_be_derived = step.is_said_to_follow or step.resumed
+        may_be_derived = step.is_said_to_follow or (
+            step.resumed and step.resumed.chain.setting.part == step.chain.setting.part
+        )
         yield Lead((Cost.DEFINED_ANEW,), lambda: unsaid(failure) if may_be_derived else GIVEN)
     elif not step.is_said_to_follow and _has_form_of_condition(left, right) and not failure.holds:
         is_known = given((Cost.VALUE_KNOWN, any(step.context.facts.rules_in(left))))

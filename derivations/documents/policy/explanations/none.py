@@ -60,8 +60,8 @@ def _one_sided(attempt: Attempt) -> str:
 
 def unsaid(failure: Failure) -> Finding:
     """Why the step stays open, with the definitions that would close it."""
-    closest, searched = failure.closest, failure.outcomes[0].decision
-    if not failure.outcomes[0].attempts or not failure.step.chain.is_display:
+    closest, searched = failure.closest, failure.outcome.decision
+    if not failure.outcome.attempts or not failure.step.chain.is_display:
         return undecided(searched.reason)
     if lone := _one_sided(closest):
         reason = f"a premise seems to be missing: only one side has {lone}"

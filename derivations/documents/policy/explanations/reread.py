@@ -16,7 +16,10 @@ from derivations.documents.policy.weighing import Lead
 from derivations.documents.search.goal import UP_TO_A_CONSTANT, Attempt
 from derivations.documents.search.proofs import Outcome
 from derivations.evaluate import Effort, examine
+from derivations.read.pages import Reading
+from derivations.readings import Variant
 from derivations.terms.build import add
+from derivations.terms.claim import Weight
 from derivations.terms.nodes import Add, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import free_symbols, subterms
@@ -32,6 +35,19 @@ def _tested(outcome: Outcome, attempt: Attempt) -> Finding:
     conditions = tuple(Condition(text, "reading") for text in customs)
     decision = without_proof(attempt.claim, reason, evidence)
     return Finding(replace(decision, uses=attempt.stated, conditions=conditions))
+
+
+def _under(failure: Failure, rival: Variant[Reading]) -> Finding | None:
+    """An alarm needs a failure under every reading."""
+    attempts = failure.step.outcome(rival.reading).attempts if rival.reading else []
+    words = " and ".join(rival.words)
+    if any(attempt.agrees for attempt in attempts):
+        return undecided(f"it fails as it was read, but seems to hold if {words}")
+    if rival.weight is Weight.FAINT or not failure.candidates or any(a.glance.disagreed for a in attempts):
+        return None
+    return undecided(
+        f"it fails as it was read, but may hold if {words}" + f": {rival.reason}" * bool(rival.reason)
+    )
 
 
 def _constant_of(side: Term) -> Term | None:
@@ -74,15 +90,13 @@ def _ties_a_variable(attempt: Attempt) -> bool:
 
 def leads(failure: Failure) -> Iterator[Lead]:
     goal, chain = failure.goal, failure.step.chain
-    for outcome in failure.outcomes:
-        if attempt := next((attempt for attempt in outcome.attempts if attempt.agrees), None):
-            is_usual = outcome is failure.outcomes[0]
-            yield Lead(
-                (Cost.HOLDS,), partial(_tested, outcome, attempt) if is_usual else partial(unsaid, failure)
-            )
+    if attempt := next((attempt for attempt in failure.outcome.attempts if attempt.agrees), None):
+        yield Lead((Cost.HOLDS,), partial(_tested, failure.outcome, attempt))
+    for rival in failure.step.rivals:
+        yield Lead((Cost.HOLDS,), partial(_under, failure, rival))
     if goal.variables:
         yield Lead((Cost.OTHER_VARIABLE,), partial(_in_another_variable, failure))
-        if any(map(_ties_a_variable, failure.outcomes[0].attempts)):
+        if any(map(_ties_a_variable, failure.outcome.attempts)):
             yield Lead((Cost.TIED_VARIABLE,), partial(unsaid, failure))
     elif goal.op == "=" and (constant := _constant_of(goal.right)):
         if any(token.text == r"\int" for link in chain.links for token in link.left.tokens):

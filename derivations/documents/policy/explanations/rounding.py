@@ -39,7 +39,7 @@ def _within(attempt: Attempt, slack: Term) -> Attempt:
 
 def _at_last_digit(failure: Failure, digit: Fraction) -> Finding | None:
     """The right side is one numeral, and the nearest with so many digits."""
-    for attempt in failure.outcomes[0].attempts[:_ATTEMPTS]:
+    for attempt in failure.outcome.attempts[:_ATTEMPTS]:
         close = _within(attempt, num(digit / 2))
         if not families(attempt.sides[0]) and close.agrees:
             found = proved_if(close, f"${failure.step.link.right.source}$ is rounded")
@@ -50,7 +50,7 @@ def _at_last_digit(failure: Failure, digit: Fraction) -> Finding | None:
 def _along_the_way(failure: Failure, digit: Fraction) -> Finding | None:
     """Numbers that were rounded before they were used may be off by 1%."""
     slack = add(num(digit), div(fn("abs", failure.goal.right), num(100)))
-    failing = (attempt for attempt in failure.outcomes[0].attempts[:_ATTEMPTS] if attempt.glance.disagreed)
+    failing = (attempt for attempt in failure.outcome.attempts[:_ATTEMPTS] if attempt.glance.disagreed)
     is_close = any(_within(attempt, slack).agrees for attempt in failing)
     return undecided("the sides are equal only after rounding") if is_close else None
 
