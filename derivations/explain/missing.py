@@ -63,7 +63,8 @@ class Kind(Enum):
     WHOLE = auto()
     SIGN = auto()
     NEGATIVE = auto()
-    VALUES = auto()
+    TOTALS = auto()
+    TWO_VALUES = auto()
     STRUCTURE = auto()
 
 
@@ -139,7 +140,8 @@ class _Guesser:
             Kind.WHOLE: self._whole,
             Kind.SIGN: self._signs,
             Kind.NEGATIVE: self._negative,
-            Kind.VALUES: self._values,
+            Kind.TOTALS: self._totals,
+            Kind.TWO_VALUES: self._two_values,
             Kind.STRUCTURE: self._structures,
         }
         return [guess for kind, make in makers.items() if kind in kinds for guess in make()]
@@ -221,11 +223,14 @@ class _Guesser:
         if self.is_bound:
             yield from (_Guess(all_of(Rel("<", ZERO, atom), Rel("<", atom, _SMALL))) for atom in plain)
 
-    def _values(self) -> Iterator[_Guess]:
+    def _totals(self) -> Iterator[_Guess]:
         for atom in self.scalars:
             if total := self._total(atom):
                 yield _Guess(Rel("=", total, ONE), "positive")
                 yield _Guess(Rel("=", total, ZERO))
+
+    def _two_values(self) -> Iterator[_Guess]:
+        for atom in self.scalars:
             if isinstance(atom, Sym) and atom.indices:
                 for values in (ZERO, ONE), (MINUS_ONE, ONE):
                     yield self.guess(Member(atom, Finite(values)))

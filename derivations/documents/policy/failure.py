@@ -18,11 +18,11 @@ from derivations.documents.policy.ingredients import (
 )
 from derivations.documents.policy.inquiry import Inquiry
 from derivations.documents.policy.situation import Origin
-from derivations.documents.policy.weighing import Grounds, given
+from derivations.documents.policy.weighing import Grounds, given, total
 from derivations.documents.search.goal import UP_TO_A_CONSTANT, Attempt, Goal
 from derivations.documents.search.proofs import WORK, Outcome
 from derivations.evaluate import Effort, examine
-from derivations.terms.build import negation
+from derivations.terms.build import INFINITY, MINUS_INFINITY, negation
 from derivations.terms.claim import Weight
 from derivations.terms.nodes import Fn
 from derivations.terms.traverse import families, subterms
@@ -72,7 +72,12 @@ class Failure:
         fullest = {attempt.uses: attempt for attempt in failing}
         close = [attempt for attempt in fullest.values() if attempt.is_balanced or attempt.distance < _CLOSE]
         return sorted(
-            close, key=lambda a: (not a.is_current, self._rests_on_doubt(a), not a.is_balanced, a.distance)
+            close,
+            key=lambda a: (
+                total(self._doubts(a)) > Cost.UNDECIDED_FACT.amount,
+                not a.is_balanced,
+                a.distance,
+            ),
         )
 
     @cached_property
@@ -93,6 +98,8 @@ class Failure:
     def is_never_true(self) -> bool:
         """Whether it fails at every value by itself, so that it is no condition. x² + 1 = 0 may be one."""
         goal, alone = replace(self.goal, follows=None), Attempt(self.goal)
+        if {goal.left, goal.right} & {INFINITY, MINUS_INFINITY}:
+            return False
         if goal.variables or not alone.glance.disagreed or alone.glance.agreed:
             return False
         if not (names := frozenset(name for name, _ in families(goal.statement))):
@@ -108,23 +115,28 @@ class Failure:
             return False
         return prove(denial, work=WORK // 4, show_proof=False).verdict is Verdict.PROVED
 
-    def _rests_on_doubt(self, attempt: Attempt) -> bool:
-        goal, is_rewriting = attempt.goal, self.step.origin is Origin.SIDE
-        others = [use for use in attempt.uses if use[1] is not goal.resumes and not goal.refers_to(use[1])]
+    def _doubts(self, attempt: Attempt) -> Grounds:
+        """What speaks against the definitions of `attempt`. The step itself vouches for those that it names."""
+        goal = attempt.goal
+        named = (fact for fact in attempt.other_definitions if not goal.refers_to(fact))
+        is_undecided = any(fact.doubts and fact.sides[0] is not goal.left for fact in named)
         is_backwards = any(rule is not fact.rules[0] for rule, fact in attempt.uses)
-        return any(fact.doubts for _, fact in others) or (is_backwards and not is_rewriting)
+        return given(
+            (Cost.REMOTE_FACT, not attempt.is_current),
+            (Cost.UNDECIDED_FACT, is_undecided),
+            (Cost.BACKWARDS, is_backwards and (is_undecided or self.step.origin is not Origin.SIDE)),
+        )
 
     def against(self, attempt: Attempt) -> Grounds:
         """What bears on any alarm that rests on `attempt`."""
         step = self.step
         is_linked = step.origin is Origin.SIDE or step.is_implied
-        return given(
+        return self._doubts(attempt) + given(
             (Cost.UNLINKED, not is_linked),
             (Cost.NO_UNKNOWNS, not attempt.uses and self.is_never_true),
-            (Cost.REMOTE_FACT, not attempt.is_current),
-            (Cost.DOUBTFUL_FACT, self._rests_on_doubt(attempt)),
             (Cost.AMBIGUOUS, self._plausible),
-            (Cost.HALF_UNDERSTOOD, attempt.claim.notes or has_unknown_part(attempt.claim.statement)),
+            (Cost.DOUBTED, attempt.claim.notes),
+            (Cost.HALF_UNDERSTOOD, has_unknown_part(attempt.claim.statement)),
             (
                 Cost.NOT_UNDERSTOOD,
                 any(has_unknown_part(part) for pair in differences(*attempt.sides) for part in pair),
@@ -169,6 +181,7 @@ class Failure:
         )
         return self.against(attempt) + given(
             (Cost.ONE_SIDED, not self._is_free(attempt)),
+            (Cost.STRAY_LETTER, has_stray_letter(*attempt.sides)),
             (Cost.ONE_UNKNOWN, is_solved and len(ingredients(goal.statement)) == 1),
             (Cost.THROUGH_DEFINITIONS, attempt.other_definitions),
             (Cost.UNTRIED_FACTS, self._has_untried_facts),

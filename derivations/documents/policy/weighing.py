@@ -12,6 +12,10 @@ from derivations.errors import DerivationsError, OutOfTimeError
 Grounds = tuple[Cost, ...]
 
 
+def total(grounds: Grounds) -> int:
+    return sum(ground.amount for ground in grounds)
+
+
 class Lead(NamedTuple):
     """A possible explanation. `verify` gives its finding, nothing if it fails, or a dearer lead if it has
     turned up evidence against itself."""
@@ -22,7 +26,7 @@ class Lead(NamedTuple):
 
     @property
     def cost(self) -> int:
-        return sum(ground.amount for ground in self.grounds)
+        return total(self.grounds)
 
 
 def given(*evidence: tuple[Cost, object]) -> Grounds:
