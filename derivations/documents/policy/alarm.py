@@ -3,8 +3,8 @@
 from derivations.decision import Decision, Verdict
 from derivations.documents.context.finding import Finding
 from derivations.documents.search.goal import Attempt
-from derivations.evaluate import Effort, examine
 from derivations.explain.repair import Repair
+from derivations.refutation import counterexample
 from derivations.wording import listed
 
 
@@ -17,16 +17,16 @@ def _mending(repair: Repair, attempt: Attempt) -> str:
 def alarm(attempt: Attempt, repair: Repair | None = None) -> Finding:
     """The counterexample is tame, so that no unstated sign and no unstated symmetry explains it."""
     hints = (_mending(repair, attempt),) if repair else ()
-    counterexample = examine(attempt.claim, Effort.SEARCH, tame=True).counterexample
+    example = counterexample(attempt.claim, tame=True)
     stated = tuple(
         law for law in attempt.laws if law.is_laid_down or law.doubts or not (law.chain and law.sides)
     )
-    if counterexample is None and repair and stated != attempt.laws:
+    if example is None and repair and stated != attempt.laws:
         # The step has failed with the derived equations too. They only make it hard to be sure of a point.
         attempt = Attempt(attempt.goal, attempt.uses, stated)
-        counterexample = examine(attempt.claim, Effort.SEARCH, tame=True).counterexample
-    if counterexample is None:
+        example = counterexample(attempt.claim, tame=True)
+    if example is None:
         decision = Decision(Verdict.OPEN, "the sides seem to differ, but no sure counterexample was found")
     else:
-        decision = Decision(Verdict.REFUTED, uses=attempt.stated, counterexample=counterexample)
+        decision = Decision(Verdict.REFUTED, uses=attempt.stated, counterexample=example)
     return Finding(decision, hints=hints, reading=attempt.goal.reading)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from derivations.decide import prove
 from derivations.decision import Verdict
+from derivations.documents.context.facts import Fact
 from derivations.documents.context.patterns import quantities
 from derivations.documents.context.similarity import differences
 from derivations.documents.policy.costs import Cost
@@ -22,7 +22,8 @@ from derivations.documents.policy.weighing import Grounds, given, total
 from derivations.documents.search.goal import UP_TO_A_CONSTANT, Attempt, Goal
 from derivations.documents.search.proofs import WORK, Outcome
 from derivations.evaluate import Effort, examine
-from derivations.terms.build import INFINITY, MINUS_INFINITY, negation
+from derivations.proving import prove
+from derivations.terms.build import INFINITY, MINUS_INFINITY, TRUE, negation
 from derivations.terms.claim import Weight
 from derivations.terms.nodes import Fn
 from derivations.terms.traverse import families, subterms
@@ -116,7 +117,7 @@ class Failure:
         return prove(denial, work=WORK // 4, show_proof=False).verdict is Verdict.PROVED
 
     def _doubts(self, attempt: Attempt) -> Grounds:
-        """What speaks against the definitions of `attempt`. The step itself vouches for those that it names."""
+        """What speaks against the definitions of `attempt`. The step vouches for those that it names."""
         goal = attempt.goal
         named = (fact for fact in attempt.other_definitions if not goal.refers_to(fact))
         is_undecided = any(fact.doubts and fact.sides[0] is not goal.left for fact in named)
@@ -143,11 +144,16 @@ class Failure:
             ),
         )
 
+    def _source(self, attempt: Attempt) -> Fact | None:
+        """The equation that the step is derived from, if the attempt has it."""
+        step = self.step
+        return step.source if step.origin is Origin.EQUATION and step.source in attempt.facts else None
+
     def _is_free(self, attempt: Attempt) -> bool:
         """Whether nothing but the step itself could tie its quantities together."""
         (left, right), goal = attempt.sides, attempt.goal
-        if self.step.origin is Origin.EQUATION and goal.follows:
-            ours, theirs = goal.statement, goal.follows.statement
+        if source := self._source(attempt):
+            ours, theirs = goal.statement, source.statement
             return quantities(ours) == quantities(theirs) and ingredients(ours) == ingredients(theirs)
         if goal.variables:
             return ingredients(right) <= ingredients(left) and not functions(goal.left)
@@ -173,23 +179,17 @@ class Failure:
 
     def against_large(self, attempt: Attempt) -> Grounds:
         """What bears on an alarm without a small edit. A large one "mends" any use of an unstated fact."""
-        goal = attempt.goal
         if self._is_bypassed(attempt):
             return *self.against(attempt), Cost.BYPASSED
-        is_solved = (
-            self.step.is_rearrangement and goal.follows and len(ingredients(goal.follows.statement)) == 1
-        )
+        goal, source = attempt.goal, self._source(attempt)
+        theirs = source.statement if source else TRUE
+        is_solved = self.step.is_rearrangement and len(ingredients(theirs) | ingredients(goal.statement)) == 1
         return self.against(attempt) + given(
             (Cost.ONE_SIDED, not self._is_free(attempt)),
             (Cost.STRAY_LETTER, has_stray_letter(*attempt.sides)),
-            (Cost.ONE_UNKNOWN, is_solved and len(ingredients(goal.statement)) == 1),
-            (Cost.THROUGH_DEFINITIONS, attempt.other_definitions),
+            (Cost.ONE_UNKNOWN, is_solved),
+            (Cost.THROUGH_DEFINITIONS, any(fact is not source for fact in attempt.other_definitions)),
             (Cost.UNTRIED_FACTS, self._has_untried_facts),
-            (Cost.TIED, goal.cites or any(map(is_optimum, attempt.present - self._defined(attempt)))),
+            (Cost.TIED, goal.cites or any(map(is_optimum, attempt.present - quantities(theirs)))),
             (Cost.HOLDS_SOMEWHERE, self.is_inequality and attempt.glance.agreed),
         )
-
-    @staticmethod
-    def _defined(attempt: Attempt) -> frozenset[tuple[str, int]]:
-        """The quantities that the step's own source speaks for."""
-        return quantities(attempt.goal.follows.statement) if attempt.goal.follows else frozenset()

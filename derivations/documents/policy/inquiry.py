@@ -74,7 +74,7 @@ class Inquiry(Situation):
             chain.setting,
             cites=(*first.cites, *last.cites),
             head=None if is_opening else self.head,
-            follows=self.source if is_opening else None,
+            follows=self.follows if is_opening else None,
             resumes=self.resumed if is_opening and not self.step.turn.is_result else None,
             given=tuple(fact for tree in conditions for fact in stated(readings, chain, tree)),
             variables=self._variables(left, right) if op in (PROPORTIONAL, UP_TO_A_CONSTANT) else frozenset(),

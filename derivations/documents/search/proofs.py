@@ -6,13 +6,13 @@ cannot succeed.
 
 from dataclasses import dataclass, field
 
-from derivations.decide import prove
 from derivations.decision import Decision, Verdict
 from derivations.documents.context.customs import Customs
 from derivations.documents.context.facts import Facts
 from derivations.documents.search.choices import Chooser
 from derivations.documents.search.goal import Attempt, Goal
 from derivations.errors import DerivationsError
+from derivations.proving import prove
 
 WORK = 6_000
 """Kernel operations for one proof. A claim that a glance cannot evaluate gets a fifth."""

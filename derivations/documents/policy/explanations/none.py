@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from derivations.decide import prove
 from derivations.decision import Verdict
 from derivations.documents.context.facts import Fact
 from derivations.documents.context.finding import Finding, undecided
@@ -17,6 +16,7 @@ from derivations.documents.policy.weighing import Lead
 from derivations.documents.search.goal import Attempt
 from derivations.documents.search.proofs import WORK
 from derivations.errors import DerivationsError
+from derivations.proving import prove
 from derivations.terms.nodes import Call, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import family, size, subterms
