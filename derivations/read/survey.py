@@ -252,7 +252,8 @@ class Survey:
             parts = subscript_parts(below)
             self._subscripts.append((base.text, parts))
             self.letters.update(letters(below))
-            self.integers.update(letter for part in parts if part.kind == "sum" for letter in letters(part))
+            counting = (p for p in parts if p.kind == "sum" or (base.text == r"\delta" and len(parts) == 2))
+            self.integers.update(letter for part in counting for letter in letters(part))
         if index := upper_index(above):
             if index.kind in ("letter", "number", "list") or above.text == "[]":
                 self.upper_indexed.add(base.text)

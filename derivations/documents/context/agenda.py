@@ -18,12 +18,15 @@ _LOOK_AHEAD = 12
 class Turn:
     """A chain on the agenda. Nothing here depends on a verdict.
 
+    `is_hypothesis` says that an arrow leads on from it.
+
     `is_result` says that the page derives it, so that it is never given. One that `is_announced` stands
     before its derivation, and has its turn after it. `sequel` is the next display with the same left side,
     and `explanations` are the equations that follow to explain it, as in "..., where $a = b$".
     """
 
     chain: Chain
+    is_hypothesis: bool = False
     is_result: bool = False
     is_announced: bool = False
     sequel: Chain | None = None
@@ -75,6 +78,7 @@ def agenda(chains: Sequence[Chain], readings: Readings) -> Iterator[Turn]:
         else:
             yield Turn(
                 chain,
+                is_hypothesis=any(later.joint is Joint.IMPLIED for later in chains[place + 1 : place + 2]),
                 is_result=_equation(readings, chain, 1) in results if chain.links else False,
                 sequel=following.get(place),
                 explanations=tuple(later for later in _explanations(chains, place) if later not in announced),

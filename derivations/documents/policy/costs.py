@@ -46,7 +46,7 @@ class Cost(Enum):
     SYMBOL_OR_PART = 8, "a symbol is wrong, or a term or a factor is missing or too many"
     COPY = 6, "but the edit only copies another side"
     FAR_FETCHED = 6, "but the edit erases a part, or a function that only one side has"
-    LOOSENS = 3, "but many an edit makes an inequality true"
+    LOOSENS = 3, "but many an edit mends an inequality, or an equation of numbers"
 
     # None
     SEQUEL = 0, "it goes on from a refuted step"
@@ -54,20 +54,20 @@ class Cost(Enum):
     UNSAID = 10, "it needs something that the page does not say"
 
     # Evidence on any alarm
-    NO_UNKNOWNS = -3, "it is false whatever its letters are"
     BYPASSED = -4, "the sides before and after this one are proved equal"
     UNLINKED = 1, "it does not go on from the side before it"
     REMOTE_FACT = 6, "it fails by a fact that may be another example's"
     UNDECIDED_FACT = 2, "it fails by a fact that is undecided"
     BACKWARDS = 4, "it fails by an equation that is read backwards"
     AMBIGUOUS = 1, "its notation is ambiguous"
-    DOUBTED = 2, "the reader has doubts of it"
+    DOUBTED = 4, "the reader has doubts of it"
     HALF_UNDERSTOOD = 4, "a part of it is not understood"
     NOT_UNDERSTOOD = 10, "the sides differ in that part, so some meaning of it may mend the step"
     HARD_PAGE = 1, "few steps of the page are proved"
 
     # Evidence that an unstated fact could do the work of a large edit
     ONE_SIDED = 4, "only one side has some quantity or unknown value"
+    NEVER_TRUE = -1, "it is false whatever its letters are"
     STRAY_LETTER = -2, "a letter has slipped out of its sum"
     ONE_UNKNOWN = -1, "it and the equation that it is derived from have one unknown"
     THROUGH_DEFINITIONS = 1, "the sides meet only through definitions"

@@ -55,11 +55,6 @@ class Failure:
     def is_inequality(self) -> bool:
         return self.goal.op in ("<", "<=", ">", ">=", "!=")
 
-    @property
-    def holds(self) -> bool:
-        """Whether it seems true with no help from the page."""
-        return any(attempt.agrees for attempt in self.outcome.attempts[:1])
-
     @cached_property
     def tried(self) -> list[Attempt]:
         return self.outcome.attempts + self.outcome.passed_over
@@ -134,7 +129,6 @@ class Failure:
         is_linked = step.origin is Origin.SIDE or step.is_implied
         return self._doubts(attempt) + given(
             (Cost.UNLINKED, not is_linked),
-            (Cost.NO_UNKNOWNS, not attempt.uses and self.is_never_true),
             (Cost.AMBIGUOUS, self._plausible),
             (Cost.DOUBTED, attempt.claim.notes),
             (Cost.HALF_UNDERSTOOD, has_unknown_part(attempt.claim.statement)),
@@ -157,8 +151,6 @@ class Failure:
             return quantities(ours) == quantities(theirs) and ingredients(ours) == ingredients(theirs)
         if goal.variables:
             return ingredients(right) <= ingredients(left) and not functions(goal.left)
-        if not attempt.uses and self.is_never_true:
-            return True
         return have_same_ingredients(left, right) or has_stray_letter(left, right)
 
     @cached_property
@@ -182,10 +174,12 @@ class Failure:
         if self._is_bypassed(attempt):
             return *self.against(attempt), Cost.BYPASSED
         goal, source = attempt.goal, self._source(attempt)
+        is_absurd = self.step.origin is Origin.NOTHING and not attempt.uses and self.is_never_true
         theirs = source.statement if source else TRUE
         is_solved = self.step.is_rearrangement and len(ingredients(theirs) | ingredients(goal.statement)) == 1
         return self.against(attempt) + given(
-            (Cost.ONE_SIDED, not self._is_free(attempt)),
+            (Cost.NEVER_TRUE, is_absurd),
+            (Cost.ONE_SIDED, not is_absurd and not self._is_free(attempt)),
             (Cost.STRAY_LETTER, has_stray_letter(*attempt.sides)),
             (Cost.ONE_UNKNOWN, is_solved),
             (Cost.THROUGH_DEFINITIONS, any(fact is not source for fact in attempt.other_definitions)),

@@ -65,7 +65,7 @@ INNOCENT = {
     "another base": r"$$ -\log \frac12 = 1 $$",
     "terms left out": r"Ignoring constants, $$ L = -(x - m)^2 + 1 = 2xm - m^2 + 1 $$",
     "complex numbers": r"$$ S = |a + b e^{i d}|^2 = (a + b e^{i d})(a + b e^{-i d}) $$",
-    "rounding": r"$$ \frac{0.12 \cdot 0.37}{0.7} = 0.0634 $$",
+    "rounding on the way": r"$$ \frac{0.12 \cdot 0.37}{0.7} = 0.0636 $$",
     "broadcasting": r"Let $X \in \mathbb{R}^{n \times d}$ and $b \in \mathbb{R}^{1 \times d}$."
     " $$ H = X + b $$",
     "sizes that may agree": r"Let $A \in \mathbb{R}^{n \times p}$. $$ [A, A] \in \mathbb{R}^{n \times q} $$",

@@ -18,7 +18,7 @@ from derivations.explain.edits import Slip
 from derivations.explain.repair import Frame, Repair
 from derivations.terms.build import ZERO, neg
 from derivations.terms.nodes import Big, Define, Num, Pow, Sym
-from derivations.terms.traverse import children
+from derivations.terms.traverse import children, families
 
 _COSTS = (
     dict.fromkeys((Slip.SIGN, Slip.EXPONENT), Cost.SIGN_OR_EXPONENT)
@@ -61,16 +61,24 @@ def _is_far_fetched(repair: Repair) -> bool:
     return is_erased or (isinstance(new, Pow) and new.base is old and not isinstance(new.exponent, Num))
 
 
+def _erases_a_function(repair: Repair, attempt: Attempt) -> bool:
+    """An edit can only do away with a function that the other side lacks by making it vanish."""
+    left, right = map(functions, attempt.sides)
+    is_on_the_left = children(repair.claim.statement)[0] is not children(attempt.claim.statement)[0]
+    return is_on_the_left and not left <= right and not attempt.goal.follows and not attempt.goal.variables
+
+
 def _repaired(failure: Failure, attempt: Attempt, slips: frozenset[Slip], evidence: Grounds) -> Lead | None:
     edits = _EDITS if slips is _SMALL else 2 * _EDITS
     goal = attempt.goal
     frame = Frame(with_names(goal.written, attempt.rules), goal.framed) if goal.variables else None
     for repair in repairs(attempt.claim, work=WORK, edits=edits, slips=slips, assume_signs=True, frame=frame):
         may_copy = failure.step.origin in (Origin.SIDE, Origin.DERIVATION)
+        is_loose = failure.is_inequality or (not families(goal.statement) and repair.slip is Slip.FACTOR)
         own = given(
             (Cost.COPY, not may_copy and _is_copy(repair, attempt)),
-            (Cost.FAR_FETCHED, _is_far_fetched(repair)),
-            (Cost.LOOSENS, failure.is_inequality and repair.slip is not Slip.RELATION),
+            (Cost.FAR_FETCHED, _is_far_fetched(repair) or _erases_a_function(repair, attempt)),
+            (Cost.LOOSENS, is_loose and repair.slip is not Slip.RELATION),
         )
         return Lead((_cost_of(repair), *own, *evidence), partial(alarm, attempt, repair), is_alarm=True)
     return None
@@ -87,12 +95,11 @@ def _large(failure: Failure, attempt: Attempt) -> Lead:
 
 def leads(failure: Failure) -> Iterator[Lead]:
     for attempt in failure.editable:
-        # An edit can only do away with a function that one side lacks by making it vanish.
-        is_unlike = (
+        has_new_function = (
             not functions(attempt.sides[1]) <= functions(attempt.sides[0]) and not attempt.goal.follows
         )
         evidence = failure.against_large(attempt) if failure.is_inequality else failure.against(attempt)
-        yield _lead(failure, attempt, _SMALL, evidence + given((Cost.FAR_FETCHED, is_unlike)))
+        yield _lead(failure, attempt, _SMALL, evidence + given((Cost.FAR_FETCHED, has_new_function)))
     for attempt in failure.editable:
         # The evidence may take a search, so it waits for the small edits.
         yield Lead((Cost.NUMBER_OR_BOUND,), partial(_large, failure, attempt), is_alarm=True)

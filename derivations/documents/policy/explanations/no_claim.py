@@ -46,6 +46,7 @@ def _lone(failure: Failure) -> Iterator[Lead]:
     def if_it_can_hold() -> Finding | None:
         return None if failure.is_never_true else GIVEN
 
+    is_hypothesis = step.step.turn.is_hypothesis and not step.earlier and not looks_like_identity(left, right)
     is_worked_out = given((Cost.WORKED_OUT, step.is_worked_out))
     if all(len(side.tokens) == 1 for side in (step.link.left, step.link.right)) and not quantities(
         failure.goal.statement
@@ -58,7 +59,7 @@ def _lone(failure: Failure) -> Iterator[Lead]:
             step.resumed and step.resumed.chain.setting.part == step.chain.setting.part
         )
         yield Lead((Cost.DEFINED_ANEW,), lambda: unsaid(failure) if may_be_derived else GIVEN)
-    elif not step.is_said_to_follow and _has_form_of_condition(left, right) and not failure.holds:
+    elif not step.is_said_to_follow and (_has_form_of_condition(left, right) or is_hypothesis):
         is_known = given((Cost.VALUE_KNOWN, any(step.context.facts.rules_in(left))))
         yield Lead((Cost.CONDITION, *is_known, *is_worked_out), if_it_can_hold)
     if len(ingredients(failure.goal.statement)) == 1 and not step.is_worked_out and not failure.is_inequality:

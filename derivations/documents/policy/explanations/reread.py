@@ -7,7 +7,7 @@ from functools import partial
 from derivations.decide import without_proof
 from derivations.decision import Condition
 from derivations.documents.context.finding import Finding, undecided
-from derivations.documents.context.patterns import is_letter, quantities
+from derivations.documents.context.patterns import quantities
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.explanations.none import unsaid
 from derivations.documents.policy.failure import Failure
@@ -50,9 +50,14 @@ def _under(failure: Failure, rival: Variant[Reading]) -> Finding | None:
     )
 
 
-def _constant_of(side: Term) -> Term | None:
+def _constant_of(side: Term) -> Sym | None:
     """The C of `... + C`."""
-    if isinstance(side, Add) and is_letter(last := side.args[-1]):
+    if (
+        isinstance(side, Add)
+        and isinstance(last := side.args[-1], Sym)
+        and last.parts.is_bare
+        and last.parts.letter in "Cc"
+    ):
         return last if last not in free_symbols(add(*side.args[:-1])) else None
     return None
 
@@ -63,7 +68,10 @@ def _absorbed(failure: Failure, constant: Term) -> Finding | None:
         loose = replace(attempt, goal=replace(attempt.goal, op=UP_TO_A_CONSTANT, variables=varied))
         if loose.agrees:
             words = f"${latex(constant)}$ stands for any constant"
-            return proved_if(loose, words) or undecided(f"it seems to hold if {words}")
+            is_integrated = r"\int" in failure.step.chain.links[0].left.text
+            return (proved_if(loose, words) if is_integrated else None) or undecided(
+                f"it seems to hold if {words}"
+            )
     return None
 
 
@@ -99,7 +107,7 @@ def leads(failure: Failure) -> Iterator[Lead]:
         if any(map(_ties_a_variable, failure.outcome.attempts)):
             yield Lead((Cost.TIED_VARIABLE,), partial(unsaid, failure))
     elif goal.op == "=" and (constant := _constant_of(goal.right)):
-        if any(token.text == r"\int" for link in chain.links for token in link.left.tokens):
+        if constant.parts.is_capital or r"\int" in chain.links[0].left.text:
             yield Lead((Cost.ANY_CONSTANT,), partial(_absorbed, failure, constant))
     if goal.setting.is_loose:
         yield Lead((Cost.LEFT_OUT,), lambda: undecided("the words say that something is left out"))
