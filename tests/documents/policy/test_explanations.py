@@ -1,0 +1,85 @@
+"""Each kind of explanation wins where it should, and has a twin where it must not."""
+
+import pytest
+
+from derivations.decision import Verdict
+
+# The page, then what takes the place of @ with the verdict of the last step.
+TWINS = {
+    "a premise that cannot hold": (r"Let $$ \sin^2 t + \cos^2 t = @ $$", {"u": "given", "3": "refuted"}),
+    "a formula sheet": (r"$$ \cosh^2 u - \sinh^2 u = @ $$", {"1": "proved", "2": "refuted"}),
+    "a constraint": (r"$$ x^2 + @ = 1 $$", {"y^2": "given", "2 - x^2": "refuted"}),
+    "complex roots": (r"$$ r^2 + @ = 0 $$", {"1": "given"}),
+    "numbers after a premise's words": (
+        r"Suppose that we count: $$ 6 \cdot 7 = @ $$",
+        {"42": "proved", "44": "refuted"},
+    ),
+    "a derivative after a premise's words": (
+        r"Consider $$ \frac{d}{dt} t^4 = @ $$",
+        {"4t^3": "proved", "3t^3": "refuted", "0": "given"},
+    ),
+    "an equation with a solution": (r"$$ 3^{x+1} = 3^x @ $$", {"+ 6": "open", r"\cdot 4": "refuted"}),
+    "a slope that is set to zero": (r"$$ \frac{d}{dx} (x^2 - 6x) = 2x - 6 = @ $$", {"0": "given"}),
+    "a difference that is zero": (r"$$ D = (a+b)(a-b) - a^2 @ b^2 = 0 $$", {"+": "proved", "-": "refuted"}),
+    "a lone result": (r"@ $$ V = n p (1 - p) $$", {"Let": "given", "Therefore": "open"}),
+    "a percentage": (r"$$ \frac{5}{7} = @\% $$", {"71": "proved", "71.4": "proved", "75": "refuted"}),
+    "a decimal": (r"$$ \sqrt{2} = @ $$", {"1.414": "proved", "1.415": "open", "1.514": "refuted"}),
+    "a constant of integration": (
+        r"$$ \int (2x+4)\,dx = (x+2)^2 + C = x^2 @ 4x + C $$",
+        {"+": "proved", "-": "refuted"},
+    ),
+    "the variable of a proportionality": (
+        r"$$ p(k \mid \lambda) = \frac{\lambda^k e^{-\lambda}}{k!} \propto \lambda^k e^{@\lambda} $$",
+        {"-": "open", "": "open"},
+    ),
+    "a slip in a proportionality": (
+        r"$$ p(t \mid y) \propto e^{-(t-y)^2} \propto e^{-t^2 @ 2ty} $$",
+        {"+": "proved", "-": "refuted"},
+    ),
+    "an integer": (r"$$ S = \lfloor c + 2 \rfloor - 1 = c @ 1 $$", {"+": "open"}),
+    "an estimate": (
+        r"$$ S = (\hat a + b)^2 = \hat a^2 @ 2 \hat a b + b^2 $$",
+        {"+": "proved", "-": "refuted"},
+    ),
+    "an inequality": (r"$$ S = (p + 2q)^2 @ p^2 + q^2 $$", {r"\le": "refuted"}),
+    "an inequality on a usual range": (r"$$ S = p^2 + 1 \le p + @ $$", {"1": "open"}),
+    "an equation from a cited one": (
+        r"$$ y = \frac{1}{c} e^{x/T} \tag{1} $$ Some $z = 1$. $$ z = 1 $$ By (1), $$ x = T \log y + @ \log c $$",
+        {"T": "proved", "": "refuted"},
+    ),
+    "an implication": (
+        r"$$ \sum_{i=1}^n w_i (y_i - m) = 0 \Rightarrow m = \frac{\sum_{i=1}^n w_i y_i}{@} $$",
+        {r"\sum_{i=1}^n w_i": "proved", "n": "refuted"},
+    ),
+}
+CASES = {
+    f"{name}: {at}": (text.replace("@", at), verdict)
+    for name, (text, ways) in TWINS.items()
+    for at, verdict in ways.items()
+}
+
+
+@pytest.mark.parametrize(("text", "verdict"), CASES.values(), ids=CASES)
+def test_twins(check, text, verdict):
+    assert check(text)[-1].verdict == verdict
+
+
+def test_a_rounded_decimal_is_a_condition(check):
+    assert check(r"$$ \frac{2}{3} = 0.667 $$").conditions(0) == ["$0.667$ is rounded"]
+
+
+def test_an_offered_integer_closes_the_step(check):
+    text = r"$$ S = \lfloor c + 2 \rfloor - 1 = c + 1 $$"
+    (premise,) = check(text)[-1].assume
+    assert check(f"<!-- assume: {premise} -->\n{text}")[-1].verdict in (Verdict.PROVED, Verdict.TESTED)
+
+
+@pytest.mark.parametrize("step", [r"S = 2 f(x) = 2 g(x)", r"S = x \le y", r"S = s_{ij} = s_{ji}"])
+def test_an_offered_premise_is_not_the_step_in_disguise(check, step):
+    last = check(f"Hence $$ {step} $$")[-1]
+    assert (last.verdict, last.assume) == (Verdict.OPEN, ())
+
+
+def test_what_rests_on_an_asserted_statement_is_not_outright(check):
+    first, *_, last = check(r"Recall that $$ E[XY] = E[X] E[Y] $$ So $$ D = E[XY] - E[X] E[Y] + 1 = 1 $$")
+    assert (first.verdict, last.verdict, last.decision.outright) == (Verdict.OPEN, Verdict.PROVED, False)
