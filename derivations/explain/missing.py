@@ -57,6 +57,7 @@ class Kind(Enum):
     """Of premises. The order is that of the search."""
 
     INDICES = auto()
+    EQUAL_INDICES = auto()
     SYMMETRY = auto()
     INDEPENDENCE = auto()
     MEAN = auto()
@@ -134,6 +135,7 @@ class _Guesser:
     def of(self, kinds: Collection[Kind]) -> list[_Guess]:
         makers = {
             Kind.INDICES: self._integers,
+            Kind.EQUAL_INDICES: self._equal_indices,
             Kind.SYMMETRY: self._symmetries,
             Kind.INDEPENDENCE: self._independence,
             Kind.MEAN: self._means,
@@ -169,7 +171,10 @@ class _Guesser:
         )
         yield from (_Guess(Rel("<", index, size)) for index in indices for size in sizes)
         yield from (_Guess(Rel(">=", index, TWO)) for index in indices)
-        yield from (_Guess(Rel("=", a, b)) for group in (sizes, indices) for a, b in combinations(group, 2))
+        yield from (_Guess(Rel("=", a, b)) for a, b in combinations(sizes, 2))
+
+    def _equal_indices(self) -> Iterator[_Guess]:
+        yield from (_Guess(Rel("=", a, b)) for a, b in combinations(self.words.indices, 2))
 
     def _symmetries(self) -> Iterator[_Guess]:
         for atom in self.scalars:

@@ -34,7 +34,7 @@ class Cost(Enum):
     INDEPENDENCE = 3, "random variables are independent"
     KIND_OF_NUMBER = 3, "a letter is an integer, or negative"
     USUAL_PREMISE = 6, "a symmetry, a range, a sum that is 1, or the like"
-    UNUSUAL_PREMISE = 9, "a letter takes only two values"
+    UNUSUAL_PREMISE = 9, "a letter takes only two values, or two indices are one"
     UNTRIED_PREMISE = 7, "the words name a property that cannot be tried"
     NAMED = -4, "and the words name it"
     LEAVES_A_QUANTITY = 5, "but only one side has some quantity"

@@ -19,8 +19,8 @@ from derivations.terms.traverse import children
 _COSTS = {
     Cost.INDEPENDENCE: frozenset([Kind.INDEPENDENCE]),
     Cost.KIND_OF_NUMBER: frozenset([Kind.WHOLE, Kind.NEGATIVE]),
-    Cost.USUAL_PREMISE: frozenset(Kind) - {Kind.WHOLE, Kind.NEGATIVE, Kind.TWO_VALUES},
-    Cost.UNUSUAL_PREMISE: frozenset([Kind.TWO_VALUES]),
+    Cost.USUAL_PREMISE: frozenset(Kind) - {Kind.WHOLE, Kind.NEGATIVE, Kind.TWO_VALUES, Kind.EQUAL_INDICES},
+    Cost.UNUSUAL_PREMISE: frozenset([Kind.TWO_VALUES, Kind.EQUAL_INDICES]),
 }
 
 

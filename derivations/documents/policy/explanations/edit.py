@@ -16,7 +16,7 @@ from derivations.documents.search.proofs import WORK
 from derivations.explain import repairs
 from derivations.explain.edits import Slip
 from derivations.explain.repair import Frame, Repair
-from derivations.terms.build import ZERO, neg
+from derivations.terms.build import ONE, ZERO, neg
 from derivations.terms.nodes import Big, Define, Num, Pow, Sym
 from derivations.terms.traverse import children, families
 
@@ -32,7 +32,7 @@ _EDITS = 400
 
 
 def _cost_of(repair: Repair) -> Cost:
-    """A zero diagonal does the work of an excluded index, so that edit is one of indices."""
+    """An excluded index is a matter of indices, and an exponent that becomes 0 removes a factor."""
     old, new = repair.old, repair.new
     is_guard = (
         repair.slip is Slip.BOUND
@@ -40,6 +40,8 @@ def _cost_of(repair: Repair) -> Cost:
         and isinstance(new, Big)
         and old.domain is new.domain
     )
+    if new is ONE and isinstance(old, Pow):
+        return Cost.SYMBOL_OR_PART
     return Cost.INDEX_OR_ORDER if is_guard else _COSTS[repair.slip]
 
 
