@@ -74,12 +74,19 @@ def test_an_offered_integer_closes_the_step(check):
     assert check(f"<!-- assume: {premise} -->\n{text}")[-1].verdict in (Verdict.PROVED, Verdict.TESTED)
 
 
-@pytest.mark.parametrize("step", [r"S = 2 f(x) = 2 g(x)", r"S = x \le y", r"S = s_{ij} = s_{ji}"])
+@pytest.mark.parametrize("step", [r"S = 2 f(x) = 2 g(x)", r"S = x \le y", r"S = a^\top = a"])
 def test_an_offered_premise_is_not_the_step_in_disguise(check, step):
     last = check(f"Hence $$ {step} $$")[-1]
     assert (last.verdict, last.assume) == (Verdict.OPEN, ())
 
 
 def test_what_rests_on_an_asserted_statement_is_not_outright(check):
-    first, *_, last = check(r"Recall that $$ E[XY] = E[X] E[Y] $$ So $$ D = E[XY] - E[X] E[Y] + 1 = 1 $$")
+    first, *_, last = check(r"""
+        Recall that
+
+        $$ E[XY] = E[X] E[Y] $$
+
+        So
+
+        $$ D = E[XY] - E[X] E[Y] + 1 = 1 $$""")
     assert (first.verdict, last.verdict, last.decision.outright) == (Verdict.OPEN, Verdict.PROVED, False)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from derivations.documents.context.patterns import with_names
+from derivations.documents.context.patterns import is_bare, with_names
 from derivations.documents.context.similarity import spelling
 from derivations.documents.policy.alarm import alarm
 from derivations.documents.policy.costs import Cost
@@ -75,7 +75,7 @@ def _repaired(failure: Failure, attempt: Attempt, slips: frozenset[Slip], eviden
     goal = attempt.goal
     frame = Frame(with_names(goal.written, attempt.rules), goal.framed) if goal.variables else None
     for repair in repairs(attempt.claim, work=WORK, edits=edits, slips=slips, assume_signs=True, frame=frame):
-        may_copy = failure.step.origin in (Origin.SIDE, Origin.DERIVATION)
+        may_copy = failure.step.origin in (Origin.SIDE, Origin.DERIVATION) and not is_bare(attempt.sides[0])
         is_loose = failure.is_inequality or (not families(goal.statement) and repair.slip is Slip.FACTOR)
         own = given(
             (Cost.COPY, not may_copy and _is_copy(repair, attempt)),
