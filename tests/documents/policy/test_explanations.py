@@ -30,7 +30,7 @@ TWINS = {
     ),
     "the variable of a proportionality": (
         r"$$ p(k \mid \lambda) = \frac{\lambda^k e^{-\lambda}}{k!} \propto \lambda^k e^{@\lambda} $$",
-        {"-": "open", "": "open"},
+        {"-": "open", "": "refuted"},
     ),
     "a slip in a proportionality": (
         r"$$ p(t \mid y) \propto e^{-(t-y)^2} \propto e^{-t^2 @ 2ty} $$",
