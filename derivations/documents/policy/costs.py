@@ -70,7 +70,7 @@ class Cost(Enum):
     NEVER_TRUE = -1, "it is false whatever its letters are"
     STRAY_LETTER = -2, "a letter has slipped out of its sum"
     ONE_UNKNOWN = -1, "it and the equation that it is derived from have one unknown"
-    THROUGH_DEFINITIONS = 1, "the sides meet only through definitions"
+    THROUGH_DEFINITIONS = 2, "the sides meet only through definitions"
     UNTRIED_FACTS = 3, "the search has left facts untried"
     TIED = 2, "it cites an equation, or has an estimate or an optimum, which solves equations"
     HOLDS_SOMEWHERE = 1, "the inequality holds for some values"

@@ -167,7 +167,7 @@ class Failure:
     def _is_bypassed(self, attempt: Attempt) -> bool:
         is_in_chain = self.step.origin in (Origin.SIDE, Origin.VALUE) and not self.is_inequality
         left, right = map(quantities, attempt.sides)
-        return is_in_chain and right <= left and self.step.is_bypassed
+        return is_in_chain and right <= left and not attempt.claim.notes and self.step.is_bypassed
 
     def against_large(self, attempt: Attempt) -> Grounds:
         """What bears on an alarm without a small edit. A large one "mends" any use of an unstated fact."""
