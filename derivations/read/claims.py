@@ -8,7 +8,9 @@ from derivations.read import notations
 from derivations.read.context import CLAIM, Context
 from derivations.read.conventions.completion import complete
 from derivations.read.conventions.dependence import Dependence, with_definitions
+from derivations.read.conventions.randomness import Chance
 from derivations.read.conventions.ranges import Ranges, has_unranged, stated_domains
+from derivations.read.conventions.subscripts import Subscripts
 from derivations.read.drafts import EITHER_SIGN
 from derivations.read.interpreter import Reader
 from derivations.read.shapes.fitting import first_fit
@@ -18,7 +20,7 @@ from derivations.read.tex.syntax import Node, letters, scripts, walk
 from derivations.read.tex.tokens import tokenize, within_stack
 from derivations.terms.build import TRUE, all_of, conjuncts
 from derivations.terms.claim import Claim, Picks, Premise
-from derivations.terms.nodes import Call, Define, ForAll, Rel, Sym, Term
+from derivations.terms.nodes import Call, Define, ForAll, Property, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import family, free_symbols, subterms
 
@@ -87,7 +89,7 @@ def _about_one_point(claim: Claim) -> Iterator[str]:
     """f(-x) = f(x) is taken at one x, though its author may well mean every x."""
     facts = [premise.statement for premise in claim.premises]
     defined = {family(fact.name) for fact in facts if isinstance(fact, Define)}
-    for fact in (fact for fact in facts if not isinstance(fact, Define)):
+    for fact in (fact for fact in facts if not isinstance(fact, Define | Property)):
         calls = [part for part in subterms(fact) if isinstance(part, Call) and family(part) not in defined]
         points = sorted(var.name for call in calls for var in free_symbols(call) & free_symbols(fact))
         if variables := [name for name in points if name in ("x", "y", "z", "t", "u")]:
@@ -111,14 +113,15 @@ def _read(
     if any(EITHER_SIGN in subterms(fact) for fact in facts):
         raise UnsupportedError("a premise with ± is not understood")
 
+    if not already:
+        written = [statement, *facts]
+        statement, *facts = Subscripts(written).apply(written, context, reader.choices, reader.notes)
     facts, conditions = with_definitions(statement if isinstance(claim, str) else claim, facts)
     definitions = [fact for fact in already if isinstance(fact, Define)]
-    dependence = Dependence([statement, *facts, *definitions], context)
-    drafts = [dependence.apply(draft, reader.notes) for draft in (statement, *facts)]
     declared = survey.declared | survey.defined | survey.sizes
-    conditions += [
-        text for total in reader.total_derivatives for text in dependence.constants(total, declared)
-    ]
+    dependence = Dependence([statement, *facts, *definitions], context, declared, reader.total_derivatives)
+    drafts = [dependence.apply(draft, reader.notes) for draft in (statement, *facts)]
+    conditions += dependence.constants([statement, *facts], reader.total_derivatives)
     terms, shaper, clash = first_fit(drafts, known, survey.letters, context)
     if clash and reader.notes:
         raise UnsupportedError(f"{clash}, but that may not be what is meant: {'; '.join(reader.notes)}")
@@ -129,9 +132,14 @@ def _read(
     read_facts = iter(terms[1:])
     premises = [Premise(next(read_facts), item) if isinstance(item, str) else item for item in assume]
     statement, hypotheses = _split(terms[0] if isinstance(claim, str) else claim)
-    whole = complete(statement, premises + hypotheses, context)
+    is_listed = survey.says_random or any(
+        isinstance(fact, Property) and fact.name == "random" for fact in already
+    )
+    whole = complete(
+        statement, premises + hypotheses, context, chance=Chance(is_listed, (), survey.parameters)
+    )
     conditions += [*reader.conditions, *dependence.conditions, *shaper.conditions, *whole.conditions]
-    notes = [*reader.notes, *shaper.notes, *_about_one_point(whole)]
+    notes = [*reader.notes, *dependence.notes, *shaper.notes, *_about_one_point(whole)]
     whole = replace(whole, conditions=tuple(dict.fromkeys(conditions)), notes=tuple(dict.fromkeys(notes)))
     whole = replace(whole, choices=tuple(dict.fromkeys([*reader.choices, *shaper.choices, *whole.choices])))
     if clash:

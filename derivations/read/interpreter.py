@@ -10,11 +10,12 @@ from derivations.read import drafts, hooks
 from derivations.read.applications import application
 from derivations.read.context import Context
 from derivations.read.survey import Survey
-from derivations.read.templates import Template, not_understood, spelled
-from derivations.read.tex.syntax import Node, is_unknown_command, letters, scripts
+from derivations.read.templates import NoAtomError, Template, not_understood, spelled
+from derivations.read.tex.syntax import Node, is_unknown_command, letters, scripts, walk
+from derivations.read.tex.vocabulary import NO_NUMBERS
 from derivations.read.usage import dummy_name, free_letters, said
 from derivations.terms.claim import Choice, Option, Weight
-from derivations.terms.nodes import Derivative, Sym, Term
+from derivations.terms.nodes import Call, Derivative, Sort, Sym, Term
 from derivations.terms.printing import latex
 
 _STRUCTURE = ("list", "chain", "infix", "sign", "empty")
@@ -62,9 +63,19 @@ class Reader:
         other._trees = list(trees)
         return other
 
-    def is_free(self, letter: str) -> bool:
-        """Whether the letter is seen outside the sums that might bind it."""
-        return any(letter in free_letters(tree) for tree in self._trees)
+    def is_free(self, letter: str, without: Node | None = None) -> bool:
+        """Whether the letter is seen outside the sums that might bind it, and outside the part `without`."""
+        return any(letter in free_letters(tree, without) for tree in self._trees)
+
+    def nodes(self) -> Iterator[Node]:
+        """The parts of the formulas that show what a letter is here: a claim's all, and a page's nearest."""
+        trees = self._trees if self.context.letters_are_reused else self.survey.trees
+        return (node for tree in trees for node in walk(tree))
+
+    @property
+    def variables(self) -> list[str]:
+        """Those of the integrals and limits that are being read."""
+        return self._variables
 
     def unknown_size(self) -> Term:
         return drafts.unknown_size(next(self._sizes))
@@ -108,8 +119,8 @@ class Reader:
                 if (term := read(self, node)) is not None:
                     return term
             raise not_understood(node)
-        except UnsupportedError:
-            if not self.context.unknown_becomes_atom:
+        except UnsupportedError as error:
+            if not self.context.unknown_becomes_atom or isinstance(error, NoAtomError):
                 raise
         # An atom reads its parts again, so nested ones would otherwise double the work at each level.
         self._atoms[id(node)] = node, self.atom(node)
@@ -148,14 +159,28 @@ class Reader:
 
     def atom(self, node: Node) -> Term:
         template = self.template()
-        name = template.whole(node)
-        if (
-            node.kind in ("sum", "product", "operator", "table")
-            or node.text == r"\lvert\rvert"
-            or is_unknown_command(scripts(node)[0])
-        ):
+        term = application(template.whole(node), template.args)
+        command = scripts(node)[0]
+        if is_unknown_command(command):
+            return self._macro(node, command.text, term)
+        if node.kind in ("sum", "product", "operator", "table") or node.text == r"\lvert\rvert":
             self.doubt(f"${spelled(node)}$ is not understood")
-        return application(name, template.args)
+        return term
+
+    def _macro(self, node: Node, name: str, term: Call) -> Term:
+        marked = self.unknown(node, term)
+        if name in NO_NUMBERS:
+            return marked
+        number = Option("number", f"${name}$ stands for a real number")
+        anything = Option("anything", f"${name}$ may stand for anything", is_wider=True)
+        return term if self.choose("unknown commands", number, anything) == "number" else marked
+
+    def unknown(self, node: Node, term: Sym | Call) -> Term:
+        """`term`, marked as a thing to which no law of the reals applies: see `unknowns`."""
+        if not self.context.unknown_becomes_atom:
+            raise not_understood(node)
+        self.doubt(f"${spelled(node)}$ is not understood")
+        return term.but(sort=Sort.UNKNOWN)
 
     def statement(self, node: Node) -> Term:
         if term := hooks.statement.first(tuple(map(said, node.ops)) or node.text, self, node):

@@ -11,9 +11,11 @@ from derivations.read import notations
 from derivations.read.context import PAGE, Context, Hints
 from derivations.read.conventions.completion import complete
 from derivations.read.conventions.dependence import Dependence, has_derivative, through_definitions
-from derivations.read.conventions.randomness import has_moment
+from derivations.read.conventions.randomness import Chance, has_moment
 from derivations.read.conventions.ranges import Ranges, has_unranged
+from derivations.read.conventions.subscripts import Subscripts
 from derivations.read.interpreter import Reader
+from derivations.read.shapes.capitals import with_capitals
 from derivations.read.shapes.dimensions import Dimensions
 from derivations.read.shapes.entries import link_entries, with_array_numbers
 from derivations.read.shapes.kinds import Kinds
@@ -23,6 +25,7 @@ from derivations.read.shapes.shaping import Shaper, size_names
 from derivations.read.survey import Survey
 from derivations.read.tex.syntax import Node, is_capital
 from derivations.read.tex.tokens import MAX_DEPTH, within_stack
+from derivations.read.unknowns import spread
 from derivations.terms.build import conjuncts
 from derivations.terms.claim import Choice, Claim, Picks, Premise
 from derivations.terms.nodes import Call, Expect, Fn, Member, Property, Rel, Shape, Sym, Term
@@ -69,8 +72,9 @@ class Scope:
         trees = [*assumed, *trees]
         self._survey = Survey(trees, context)
         self._unknown_sizes = count()
-        drafts = [draft for tree in trees for draft in self._shown_by(tree) if _is_shallow(draft)]
-        self._dependence = Dependence(drafts, context)
+        drafts = [spread(draft) for tree in trees for draft in self._shown_by(tree) if _is_shallow(draft)]
+        self._subscripts = Subscripts(drafts)
+        self._dependence = Dependence(drafts, context, self._survey.declared | self._survey.defined)
         self._drafts = list(dict.fromkeys(self._dependence.apply(draft, []) for draft in drafts))
         self._kinds = Kinds(context).extended(self._drafts)
         layouts = LAYOUTS if self._kinds.outlines and any(map(has_derivative, self._drafts)) else LAYOUTS[:1]
@@ -124,10 +128,13 @@ class Scope:
 
     def _in_context(self, drafts: Sequence[Term], context: Context) -> Reading:
         joint = _compared(drafts)
-        dimensions = Dimensions(self._kinds.extended(joint, context), self._dimensions.bindings)
+        choices: list[Choice] = []
+        kinds = with_capitals(self._kinds.extended(joint, context), joint, choices)
+        dimensions = Dimensions(kinds, self._dimensions.bindings)
         for draft in joint:
             dimensions.shape(draft)
-        return self._finished(dimensions, self._entries, drafts)
+        reading = self._finished(dimensions, self._entries, drafts)
+        return replace(reading, choices=(*reading.choices, *choices))
 
     def _alone(self, drafts: Sequence[Term], context: Context) -> Reading | None:
         """The reading with shapes of its own. What the page has for a matrix still may be one."""
@@ -185,7 +192,9 @@ class Scope:
     @within_stack()
     def _read(self, trees: Sequence[Node], read: Callable[[Reader, Node], Term], context: Context) -> Reading:
         reader = Reader(self._survey, trees, context, self._unknown_sizes)
-        drafts = [self._dependence.apply(read(reader, tree), reader.notes) for tree in trees]
+        written = [spread(read(reader, tree)) for tree in trees]
+        written = self._subscripts.apply(written, context, reader.choices, reader.notes)
+        drafts = [self._dependence.apply(draft, reader.notes) for draft in written]
         kinds = self._kinds.extended((), context) if any(map(has_derivative, drafts)) else self._kinds
         drafts = [self._layout.apply(draft, kinds, reader.choices) for draft in drafts]
         drafts = [with_array_numbers(draft, self._kinds, reader.conditions) for draft in drafts]
@@ -193,10 +202,7 @@ class Scope:
         terms = reading.terms
         if any(map(has_unranged, terms)):
             terms = tuple(self._ranges.fill(term, {}, self._new_size) for term in terms)
-        known = self._survey.declared | self._survey.defined
-        held = [
-            text for total in reader.total_derivatives for text in self._dependence.constants(total, known)
-        ]
+        held = self._dependence.constants(written, reader.total_derivatives)
         conditions = dict.fromkeys([*reader.conditions, *reading.conditions, *held])
         notes = dict.fromkeys([*reader.notes, *reading.notes])
         choices = dict.fromkeys([*reader.choices, *reading.choices])
@@ -238,7 +244,8 @@ class Scope:
                 shapes = own | shapes
                 kept.append(premise)
         statement = through_definitions(statement, [premise.statement for premise in kept])
-        claim = complete(statement, kept, self._context, random=self._random if has_moment(statement) else ())
+        chance = Chance(False, self._random if has_moment(statement) else (), self._survey.parameters)
+        claim = complete(statement, kept, self._context, chance=chance)
         conditions = [*(text for reading in readings for text in reading.conditions), *claim.conditions]
         notes = (text for reading in readings for text in reading.notes)
         return replace(claim, conditions=tuple(dict.fromkeys(conditions)), notes=tuple(dict.fromkeys(notes)))

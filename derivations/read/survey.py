@@ -73,7 +73,7 @@ class Survey:
         self.gradients_by: set[str] = set()
         self.lone_sizes: set[str] = set()
         self.differentials: set[str] = set()
-        self._has_bare_mean = self._has_nested_mean = self._has_transpose = False
+        self._has_bare_mean = self._has_nested_mean = self.has_transpose = False
         self.sets: set[str] = set()
         self.upper_indexed: set[str] = set()
         self.plainly_raised: set[str] = set()
@@ -84,11 +84,15 @@ class Survey:
         self.indexed: set[tuple[str, int]] = set()
         self._subscripts: list[tuple[str, tuple[Node, ...]]] = []
         trees = list(trees)
+        self.trees = [*trees, *claims]
+        self.marked["subscript"] = {
+            letter for tree in self.trees for part in walk(tree) for letter in letters(scripts(part)[1])
+        }
         for tree in trees:
             self._statements(tree)
-        self._says_random = any("random" in op for tree in trees for op in tree.ops)
+        self.says_random = any("random" in op for tree in trees for op in tree.ops)
         # A claim such as π > 3 declares nothing.
-        for tree in (*trees, *claims):
+        for tree in self.trees:
             for statement in tree.parts if tree.kind == "list" else (tree,):
                 self._visit(statement, is_value=False)
             if any(map(is_ellipsis, tree.parts)):
@@ -122,15 +126,20 @@ class Survey:
         )
 
     @property
+    def parameters(self) -> set[str]:
+        """The letters that are constant unless something makes them random."""
+        return self.marked["parameter"] | self.marked["real"] | self.marked["real array"]
+
+    @property
     def speaks_of_chance(self) -> bool:
-        return self._says_random or r"\mathrm{Var}" in self.letters
+        return self.says_random or r"\mathrm{Var}" in self.letters
 
     @property
     def has_plain_expectation(self) -> bool:
         """Whether E is the expectation even without a bracket, as in E X²."""
         has_moments = (
             "E" in self.called
-            or (self._has_bare_mean and (self._has_nested_mean or not self._has_transpose))
+            or (self._has_bare_mean and (self._has_nested_mean or not self.has_transpose))
             or not self.letters.isdisjoint({r"\mathrm{Var}", r"\mathrm{Cov}"})
         )
         has_other_sign = not self.letters.isdisjoint({r"\mathbb{E}", r"\mathrm{E}"})
@@ -152,6 +161,12 @@ class Survey:
             starts_with_factor = len(parts) > 1 and parts[0].kind == "number" and parts[0].text not in "01"
             if any(self.is_index(letter) for part in parts for letter in letters(part)):
                 self.indexed.add((base, 1 if starts_with_factor else len(parts)))
+        # x_1 is an entry of the bold x, and of an x in a norm that is differentiated by it.
+        for base, parts in self._subscripts:
+            vectors = {rf"\mathbf{{{base}}}", rf"\boldsymbol{{{base}}}", rf"\vec{{{base}}}"} & self.values
+            is_entry = vectors or (base in self.normed and base in self.differentiated_by)
+            if is_entry and len(parts) == 1 and parts[0].text in tuple("123456789") and not is_capital(base):
+                self.indexed.add((base, 1))
         for base, axes in self.axes.items():
             plain = core(base) if base.count("{") == 1 and r"\math" in base else base
             self.indexed |= {(name, axes) for name in (base, plain, plain.lower())}
@@ -177,7 +192,8 @@ class Survey:
         """The i of 1 ≤ i ≤ n is an integer, and the n a size."""
         if ORDERS.issuperset(chain.ops):
             first, *middle, last = chain.parts
-            self.declared.update(map(head, middle))
+            has_letters = bool(letters(first) or letters(last))
+            self.declared.update(head(side) for side in middle if not (has_letters and side.text == r"\pi"))
             if middle and first.kind == "number" and last.kind != "number":
                 self.sizes.update(letters(last))
                 self.integers.update(side.text for side in middle if first.text == "1")
@@ -245,7 +261,7 @@ class Survey:
         self._visit(base, is_value=base.kind != "letter")
         if base.kind == "letter" and is_value:
             self.values.add(head(node))
-        self._has_transpose |= is_transposing(above)
+        self.has_transpose |= is_transposing(above)
         if below and not above:
             self.unraised.add(base.text)
         if below:

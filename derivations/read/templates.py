@@ -89,5 +89,9 @@ def spelled(node: Node) -> str:
     return Template(lambda _: None).whole(node)
 
 
+class NoAtomError(UnsupportedError):
+    """Notation that cannot even be an atom, since two copies of it need not be equal."""
+
+
 def not_understood(node: Node) -> UnsupportedError:
     return UnsupportedError(f"${spelled(node)}$ is not understood")

@@ -77,13 +77,23 @@ def subscript_parts(below: Node) -> tuple[Node, ...]:
     return parts if len(parts) > 1 else factors(below)
 
 
-def free_letters(node: Node) -> set[str]:
+def value_letters(node: Node) -> list[str]:
+    """The letters outside subscripts."""
+    if node.kind == "letter":
+        return [node.text]
+    parts = node.parts[::2] if node.kind == "script" else node.parts
+    return [letter for part in parts for letter in value_letters(part)]
+
+
+def free_letters(node: Node, without: Node | None = None) -> set[str]:
     """The letters that occur outside every integral over them, and every sum that has them below its sign."""
+    if node is without:
+        return set()
     if node.kind == "letter":
         return {node.text}
     if node.text.startswith("'") and head(node) and not any(node.parts[1:]):
         return {node.parts[0].text + node.text}
-    found = set[str]().union(*map(free_letters, node.parts))
+    found = set[str]().union(*(free_letters(part, without) for part in node.parts))
     if node.kind != "operator":
         return found
     binding = node.parts[3:] if node.text in words.INTEGRALS else node.parts[:1]

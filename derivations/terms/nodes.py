@@ -78,6 +78,7 @@ class Sort(StrEnum):
     RANDOM = "random variable"
     EVENT = "event"
     FUNCTION = "function"
+    UNKNOWN = "not understood"
 
 
 class Num(Term):

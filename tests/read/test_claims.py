@@ -14,7 +14,6 @@ from derivations.read.claims import read_claim
         r"\log p/q = 0",
         r"\log(x)^2 = 0",
         r"\frac{d}{dx} x \cdot e^x = 0",
-        r"e^{i\theta} = 1",
         r"\operatorname{softmax}(z) = 1",
         r"p(x|y) = p(x)",
     ],

@@ -61,10 +61,11 @@ def test_premises_keep_their_own_text_as_label():
     assert {premise.label for premise in read_claim("q < 2", ["0 < q < 1"]).premises} == {"0 < q < 1"}
 
 
-def test_only_an_undeclared_lone_upper_bound_is_positive():
+def test_only_an_undeclared_upper_bound_is_positive():
     assert "n ≥ 1" in said(SUM, implicit=True)
     assert "n ≥ 1" not in said(SUM, r"n \in \mathbb{N}", implicit=True)
-    assert said(r"\sum_{i=m}^{n-1} x_i = 0", implicit=True) == ["m ∈ ℤ", "n ∈ ℤ"]
+    assert said(r"\sum_{i=m}^{n-2} x_i = 0", implicit=True) == ["m ∈ ℤ", "n ∈ ℤ"]
+    assert "n ≥ 1" in said(r"\sum_{i=0}^{n-1} x_i = 0", implicit=True)
 
 
 def test_a_free_index_ranges_over_the_sums_of_its_array():
@@ -124,7 +125,7 @@ def test_a_subscript_that_a_premise_counts_with_is_an_index():
 
 def test_the_other_forms_of_a_random_capital_are_random():
     assert "X̄ random" in said(r"\mathrm{Var}(\bar X) = 0", r"X_k \text{ random}", implicit=True)
-    assert said(r"\mathrm{Var}(\theta) = 0", r"\hat\theta \text{ random}", implicit=True) == []
+    assert said(r"\mathrm{Var}(\hat\theta - \theta) = 0", r"\hat\theta \text{ random}", implicit=True) == []
 
 
 @pytest.mark.parametrize(

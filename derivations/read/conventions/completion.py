@@ -1,12 +1,16 @@
 """What a claim means: the quantifiers and premises that a textbook leaves unsaid."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
 
 from derivations.read.context import CLAIM, Context
-from derivations.read.conventions.randomness import random_symbols
+from derivations.read.conventions.randomness import Chance, random_symbols
 from derivations.read.conventions.ranges import Ranges, shape_ranges
 from derivations.terms.build import (
     INTEGERS,
+    MINUS_ONE,
     ONE,
     TRUE,
     all_of,
@@ -15,6 +19,7 @@ from derivations.terms.build import (
     inside,
     is_integer,
     negation,
+    sub,
 )
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import (
@@ -38,7 +43,17 @@ from derivations.terms.nodes import (
     Term,
 )
 from derivations.terms.printing import latex
-from derivations.terms.traverse import bound_by, children, families, family, free_symbols, per_term, subterms
+from derivations.terms.shapes import dimension
+from derivations.terms.traverse import (
+    Family,
+    bound_by,
+    children,
+    families,
+    family,
+    free_symbols,
+    per_term,
+    subterms,
+)
 
 _COUNTERS = frozenset(map(Sym, "ijkl"))
 _Role = tuple[str, Sym]
@@ -64,11 +79,18 @@ def _operands(role: str, term: Term) -> Iterator[_Role]:
             yield from _operands(role, child)
 
 
+def _is_count(high: Term) -> bool:
+    """The n of a sum up to n, or up to n - 1."""
+    return isinstance(high, Sym) or (
+        isinstance(high, Add) and high.args[1:] == (MINUS_ONE,) and isinstance(high.args[0], Sym)
+    )
+
+
 def _own_roles(term: Term) -> Iterator[_Role]:
     match term:
         case Range(low, high):
             yield from _operands("bound", low)
-            yield from _operands("upper" if isinstance(high, Sym) else "bound", high)
+            yield from _operands("upper" if _is_count(high) else "bound", high)
         case Sym(_, indices):
             yield from (role for index in indices for role in _operands("subscript", index))
         case Entry(_, row, column):
@@ -111,6 +133,17 @@ def _sizes(statement: Term, facts: Sequence[Term]) -> set[Sym]:
     return sizes.union(*(_in_role(term, "dimension") for term in (statement, *facts)))
 
 
+def _stepped(fact: Term) -> set[Sym]:
+    """The n of a recurrence, which ties s_n to s_{n-1}."""
+    members: dict[Family, set[Term]] = defaultdict(set)
+    for part in subterms(fact):
+        if isinstance(part, Sym) and part.indices:
+            members[family(part)].update(part.indices)
+    pairs = (pair for indices in members.values() for pair in combinations(indices, 2))
+    steps = (first for first, second in pairs if isinstance(dimension(sub(first, second)), Num))
+    return {var for index in steps for var in free_symbols(index)}
+
+
 def _arguments(fact: Term, statement: Term) -> list[Sym]:
     """In p(x) > 0, x stands for every value if the claim only sums or integrates over it."""
     dummies = {part.var for part in subterms(statement) if isinstance(part, Big)} - free_symbols(statement)
@@ -121,7 +154,10 @@ def _arguments(fact: Term, statement: Term) -> list[Sym]:
 def _quantified(fact: Term, sizes: Collection[Sym], reals: Sequence[Sym] = ()) -> Term:
     if isinstance(fact, Define):
         return fact
-    indices = [var for var in subscripts(fact) if var not in sizes]
+    named = [var for var in fact.vars if var in subscripts(fact.body)] if isinstance(fact, ForAll) else []
+    if isinstance(fact, ForAll) and named:
+        fact = fact.but(vars=tuple(var for var in fact.vars if var not in named))
+    indices = [var for var in subscripts(fact) if var not in sizes or var in named]
     variables = tuple(dict.fromkeys([*indices, *reals]))
     if not variables:
         is_conditional = isinstance(fact, ForAll) and not fact.vars
@@ -202,22 +238,22 @@ def _unsaid(statement: Term, facts: Sequence[Term], sizes: set[Sym]) -> Iterator
 
 
 def complete(
-    statement: Term, premises: Sequence[Premise], context: Context = CLAIM, *, random: Collection[Sym] = ()
+    statement: Term, premises: Sequence[Premise], context: Context = CLAIM, *, chance: Chance | None = None
 ) -> Claim:
     """The claim with every convention spelled out.
 
-    A page declares only some of its random variables. `random` holds those that it shows to be so elsewhere.
+    `chance` is what the text shows of its random variables. Without it, the premises list them all.
     """
     parts = [(part, premise) for premise in premises for part in conjuncts(premise.statement)]
     sizes = _sizes(statement, [part for part, _ in parts])
-    stated = [
-        Premise(_quantified(part, sizes, _arguments(part, statement)), premise.label, premise.implicit)
-        for part, premise in parts
-    ]
+    stated = []
+    for part, premise in parts:
+        fixed = sizes - _stepped(part) if context.premises_are_complete else sizes
+        stated.append(replace(premise, statement=_quantified(part, fixed, _arguments(part, statement))))
     facts = [premise.statement for premise in stated]
     unsaid = [part for fact in _unsaid(statement, facts, sizes) for part in conjuncts(fact)]
     integers = [fact.element for fact in unsaid if isinstance(fact, Member) and fact.set is INTEGERS]
-    symbols, conditions = random_symbols([statement, *facts], integers, context, random)
+    symbols, conditions = random_symbols([statement, *facts], integers, context, chance or Chance())
     unsaid += [Property("random", (symbol,)) for symbol in symbols]
 
     implicit = []

@@ -2,13 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from typing import cast
 
 from derivations.read.applications import application
 from derivations.read.context import Context
-from derivations.read.conventions.completion import definition
+from derivations.read.conventions.completion import definition, subscripts
 from derivations.read.drafts import UNKNOWN_DERIVATIVE, opaque
+from derivations.read.tex.syntax import core
 from derivations.terms.build import all_of, conjuncts
-from derivations.terms.nodes import At, Big, Call, Define, Derivative, ForAll, Limit, Property, Rel, Sym, Term
+from derivations.terms.nodes import (
+    At,
+    Big,
+    Call,
+    Define,
+    Derivative,
+    ForAll,
+    Limit,
+    Mul,
+    Property,
+    Rel,
+    Sym,
+    Term,
+)
 from derivations.terms.printing import latex
 from derivations.terms.traverse import (
     Family,
@@ -23,6 +38,11 @@ from derivations.terms.traverse import (
     sort_key,
     subterms,
 )
+
+_QUANTITIES = {*"fguvwEFGHJLPQSUVWYZ", r"\psi", r"\Psi", r"\phi", r"\Phi", r"\rho"}
+"""Letters that are seldom a mere coefficient or a coordinate."""
+_VARYING = _QUANTITIES | {*"hmpqrsxyzABIMRTX", r"\theta", r"\varphi"}
+"""Letters that often stand for a function of the one variable of a straight d."""
 
 
 @per_term
@@ -120,15 +140,27 @@ def _core(derivative: Derivative) -> Term:
     return _core(body) if isinstance(body, Derivative) else body
 
 
+def _has_product(term: Term) -> bool:
+    return any(isinstance(part, Mul) for part in subterms(term))
+
+
 class Dependence:
     """Where y can be written y(x), it is. Otherwise its derivatives are atoms."""
 
-    def __init__(self, drafts: Sequence[Term], context: Context) -> None:
+    def __init__(
+        self,
+        drafts: Sequence[Term],
+        context: Context,
+        declared: Collection[str] = (),
+        totals: Collection[Term] = (),
+    ) -> None:
         drafts, is_reused = list(drafts), context.letters_are_reused
         parts = [part for draft in drafts if has_derivative(draft) for part in subterms(draft)]
         self._on: dict[Family, list[Sym]] = defaultdict(list)
         self._calls: dict[Term, Call] = {}
         self.conditions: list[str] = []
+        self.notes: list[str] = []
+        self._declared, self._moving = declared, _variables(drafts)
         if not parts:
             return
         self._written = {part for draft in drafts for part in subterms(draft) if is_reused}
@@ -147,17 +179,80 @@ class Dependence:
                 if is_new and part.by not in self._on[family(body)]:
                     self._on[family(body)].append(part.by)
         facts = () if is_reused else conjuncts(all_of(*drafts))
+        derivatives = [part for part in parts if isinstance(part, Derivative) and isinstance(part.by, Sym)]
+        premises = [] if is_reused else conjuncts(all_of(*drafts[1:]))
+        for derivative in derivatives:
+            # On a page, this would reach every other formula. The constant term YᵀY of a loss must not.
+            if not is_reused or (len(families(derivative.body)) == 1 and not _has_product(derivative.body)):
+                self._infer(derivative, defined, premises, _VARYING if derivative in totals else _QUANTITIES)
         self._values: dict[Term, Term] = {fact.name: fact.value for fact in facts if isinstance(fact, Define)}
         # A page may use one letter as a variable in one place and as a function in another.
         reserved = _variables(drafts) | defined if is_reused else set()
         for key in list(self._on):
             self._call(key, reserved, ())
 
-    def constants(self, total: Derivative, declared: Collection[str]) -> list[str]:
-        """Under a straight d, any other letter might have been meant to depend on the variable."""
-        letters = sorted(free_symbols(total.body) - free_symbols(total.by), key=sort_key)
-        others = (var for var in letters if family(var) not in self._on and var.name not in declared)
-        return [f"${var.name}$ does not depend on ${latex(total.by)}$" for var in others]
+    def _infer(
+        self, derivative: Derivative, defined: set[Family], facts: Sequence[Term], varying: set[str]
+    ) -> None:
+        """Z depends on β if ∂ log Z/∂β would otherwise be trivially 0, and r on x if r² = x² + y²."""
+        by, body = cast(Sym, derivative.by), _core(derivative)
+        letters = [var for var in self._others(body, by) if family(var) not in defined | self._moving]
+        found = []
+        if self._is_idle(body, by) and defined.isdisjoint(families(body)):
+            found = [var for var in letters if var.name in varying and var.name not in self._declared]
+        for fact in facts:
+            if (
+                isinstance(fact, Rel)
+                and fact.op == "="
+                and by in free_symbols(fact)
+                and not has_derivative(fact)
+            ):
+                alone = [families(side) for side in (fact.left, fact.right) if not isinstance(side, Sym)]
+                tied = (var for var in letters if var in free_symbols(fact))
+                found += [var for var in tied if var.name in _VARYING or {family(var)} in alone]
+        for var in found:
+            if by not in self._on[family(var)]:
+                self._on[family(var)].append(by)
+                self.notes.append(f"${var.name}$ is read as some function of ${latex(by)}$")
+
+    def _others(self, body: Term, by: Term) -> list[Sym]:
+        indices = subscripts(body)
+        letters = sorted(free_symbols(body) - free_symbols(by), key=sort_key)
+        return [var for var in letters if family(var) not in self._on and var not in indices]
+
+    def _is_idle(self, body: Term, by: Term) -> bool:
+        """Whether nothing in `body` is seen to vary with `by`."""
+        names = {core(name) for name, _ in families(body)}
+        return families(body).isdisjoint(self._on) and names.isdisjoint(
+            core(name) for name, _ in families(by)
+        )
+
+    def constants(self, drafts: Sequence[Term], totals: Collection[Derivative]) -> list[str]:
+        """The letters that are held constant, though there is a reason to think that they vary.
+
+        One is to stand beside a letter that varies, another to look like a function under a straight d, and
+        another that the derivative or the integral would be trivial. `totals` are the straight derivatives.
+        """
+        found = []
+        for part in (part for draft in drafts for part in subterms(draft)):
+            if isinstance(part, Derivative):
+                body, by = _core(part), part.by
+                keys = (key for key in families(body) if key in self._on and key not in families(by))
+                is_beside = any(by in self._on[key] for key in keys)
+                doubtful = _VARYING if part in totals else _QUANTITIES if is_beside else set()
+                is_any = (is_beside and part in totals) or (self._is_idle(body, by) and part in totals)
+            elif isinstance(part, Big) and part.op == "integral" and self._is_idle(part.body, part.var):
+                body, by, is_any = part.body, part.var, False
+                doubtful = {name for name in "fguvy" if (name, 0) not in self._moving}
+            else:
+                continue
+            held = (var for var in self._others(body, by) if is_any or var.name in doubtful)
+            found += [
+                f"${var.name}$ does not depend on ${latex(by)}$"
+                for var in held
+                if var.name not in self._declared
+            ]
+        return found
 
     def _call(self, key: Family, reserved: Collection[Family], callers: tuple[Family, ...]) -> Call | None:
         name, variables = Sym(key[0]), self._on[key]

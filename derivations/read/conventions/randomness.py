@@ -1,17 +1,20 @@
 """Which letters are random, where the premises do not say it of each."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeGuard, TypeVar, cast
 
 from derivations.read.context import Context
 from derivations.read.tex.syntax import core
-from derivations.terms.build import conjuncts
+from derivations.terms.build import conjuncts, is_fn
 from derivations.terms.fields.probability import is_moment
 from derivations.terms.nodes import (
     Big,
     Call,
     Define,
     Entry,
+    Expect,
     ForAll,
     Mul,
     Pow,
@@ -21,10 +24,24 @@ from derivations.terms.nodes import (
     Term,
 )
 from derivations.terms.printing import latex
-from derivations.terms.traverse import Family, bound_by, children, family, per_term, subterms
+from derivations.terms.traverse import Family, bound_by, children, families, family, per_term, subterms
 
 _PLAIN_LOWER_CASE = re.compile(r"([a-z]|\\(?!math|bold|hat|bar|tilde|vec)[a-z]+)(_.*)?")
 _UPPER_CASE = re.compile(r"(\\[a-z]+\{)*[A-Z](\}|_|$)")
+_VARIABLE = re.compile(r"[A-Zxyz]|\\(var)?epsilon|\\xi")
+_TIMES = {*"tsknml", r"\tau", r"\kappa", r"\omega"}
+_FIXED_FUNCTIONS = {
+    *"fghpqFGHPL",
+    r"\mu",
+    r"\sigma",
+    r"\phi",
+    r"\varphi",
+    r"\psi",
+    r"\Phi",
+    r"\delta",
+    r"\ell",
+}
+_Name = TypeVar("_Name", bound=Sym | Call)
 
 
 @per_term
@@ -77,78 +94,159 @@ def _reached(arguments: list[Term], facts: list[Term], constant: set[Family]) ->
 
 
 def _equated(facts: list[Term], random: set[Family]) -> list[Sym]:
-    """The Y of Y = aX + b is random if X is."""
+    """The Y of Y = aX + b is random if X is, and so is that of X + Y = 1."""
     found: list[Sym] = []
     count = -1
     while count < len(found):
         count = len(found)
-        for fact in facts:
-            match fact:
-                case Rel("=", Sym() as name, other) if family(name) not in random:
-                    if not random.isdisjoint(map(family, _values(other))):
-                        random = random | {family(name)}
-                        found.append(name)
+        for fact in (fact for fact in facts if isinstance(fact, Rel) and fact.op == "="):
+            symbols = list(_values(fact))
+            others = [symbol for symbol in symbols if family(symbol) not in random]
+            tied = [side for side in (fact.left, fact.right) if side in others][:1]
+            if not tied and len(random.intersection(map(family, symbols))) == 1:
+                tied = [symbol for symbol in others if _UPPER_CASE.match(symbol.name)]
+            for symbol in tied if len(others) < len(symbols) else ():
+                random = random | {family(symbol)}
+                found.append(cast(Sym, symbol))
     return found
 
 
-def _other_forms(statements: Sequence[Term], facts: list[Term], declared: set[Family]) -> list[Sym]:
-    """With X or X_i, X_1 and X̄ are random too."""
+def _other_forms(inside: list[Sym], facts: list[Term], declared: set[Family]) -> list[Sym]:
+    """With X or X_i, X_1 and X̄ are random too. So is the mean of the x_i."""
     capitals = {core(name) for name, _ in declared if _UPPER_CASE.match(name) and name[0] != "\\"}
+    means = {rf"\bar{{{name}}}" for name, places in declared if places}
     known = declared | {family(fact.name) for fact in facts if isinstance(fact, Define)}
-    moments = (part for statement in statements for part in subterms(statement) if is_moment(part))
-    inside = {family(s): s for moment in moments for arg in children(moment) for s in _values(arg)}
-    return [symbol for key, symbol in inside.items() if core(symbol.name) in capitals and key not in known]
+    forms = (symbol for symbol in inside if core(symbol.name) in capitals or symbol.name in means)
+    return [symbol for symbol in forms if family(symbol) not in known]
+
+
+def _is_process(term: Term) -> TypeGuard[Call]:
+    """X(t), x[k] or Y(1): a random variable for each time or treatment."""
+    if type(term) is not Call or term.is_implicit or term.orders:
+        return False
+    is_usual = term.parts.letter in _FIXED_FUNCTIONS or term.parts.is_word or term.name.startswith(r"\mathbb")
+    return not is_usual and all(name in _TIMES for arg in term.args for name, _ in families(arg))
+
+
+def _is_estimate(term: Term) -> TypeGuard[Call]:
+    return isinstance(term, Call) and "hat" in term.parts.accents
+
+
+def _averaged_over(moment: Term) -> set[str]:
+    """The X of E_X[X + Y]. The θ of E_θ is a parameter."""
+    named = set(moment.law.name.split(",")) if isinstance(moment, Expect) and moment.law else set()
+    present = {symbol.name for symbol in _values(children(moment)[0])}
+    return named if named <= present and all(_VARIABLE.fullmatch(name) for name in named) else set()
+
+
+@dataclass(frozen=True)
+class Chance:
+    """What a text shows of its letters, beyond the premises of one claim."""
+
+    is_listed: bool = True
+    """Whether the premises that call something random list all that is."""
+    random: Collection[Sym] = ()
+    parameters: Collection[str] = ()
+    """The letters of a law's parameters, and those that are declared real."""
+
+
+class _Roles:
+    """The letters of the moments of a claim, and what is known of each."""
+
+    def __init__(self, statements: Sequence[Term], chance: Chance) -> None:
+        self.facts = _bodies(statements[1:])
+        self.parts = [part for statement in statements for part in subterms(statement)]
+        self.moments = list(filter(is_moment, self.parts))
+        self.arguments = [argument for moment in self.moments for argument in children(moment)]
+        said = [fact for fact in self.facts if isinstance(fact, Property)]
+        self.declared, self.constant = (
+            {family(s) for fact in said if fact.name == name for arg in fact.args for s in _named(arg)}
+            for name in ("random", "constant")
+        )
+        self.defined = {family(fact.name) for fact in self.facts if isinstance(fact, Define)}
+        self.settled = self.declared | self.constant | self.defined
+        self.settled |= {family(var) for part in self.parts for var in bound_by(part)}
+        independent = (s for fact in said if fact.is_independence for arg in fact.args for s in _named(arg))
+        self.implied: list[Sym | Call] = [s for s in independent if family(s) not in self.declared]
+        # Cov(X, c) is no moment of c alone.
+        alone = [(_alone(arg), not is_fn(m, "Cov")) for m in self.moments for arg in children(m)]
+        self.own = [s for s, is_own in alone if s and (is_own or _UPPER_CASE.match(s.name))]
+        self.certain = self.declared | {family(s) for s in (*self.implied, *chance.random)}
+        self.certain |= {family(symbol) for symbol, _ in alone if symbol}
+
+    def unsettled(self, names: Iterable[_Name]) -> list[_Name]:
+        return [name for name in dict.fromkeys(names) if family(name) not in self.settled]
+
+    def calls(self, random: set[Family]) -> list[Call]:
+        """The calls that are random by themselves: processes, estimates, and all of a variance of calls."""
+        found: list[Call] = []
+        for moment in self.moments:
+            calls = [part for arg in children(moment) for part in subterms(arg) if type(part) is Call]
+            is_idle = not isinstance(moment, Expect) and families(moment).isdisjoint(random | self.defined)
+            found += [call for call in calls if is_idle or _is_process(call) or _is_estimate(call)]
+        return self.unsettled(call for call in found if not call.is_implicit)
+
+    def closed(self, random: list[Sym | Call]) -> list[Sym | Call]:
+        """`random`, with all that it makes random."""
+        known = self.declared | set(map(family, random))
+        inside = [symbol for argument in self.arguments for symbol in _values(argument)]
+        random = [*random, *self.unsettled(_other_forms(inside, self.facts, self.declared))]
+        random += self.calls(known | set(map(family, random)))
+        random += _equated(self.facts, known | set(map(family, random)))
+        return [name for name in dict.fromkeys(random) if family(name) not in self.constant]
+
+
+def _named(term: Term) -> Iterator[Sym | Call]:
+    return iter([term]) if _is_process(term) else _values(term)
 
 
 def random_symbols(
-    statements: Sequence[Term], integers: Collection[Term], context: Context, known: Collection[Sym] = ()
-) -> tuple[list[Sym], list[str]]:
+    statements: Sequence[Term], integers: Collection[Term], context: Context, chance: Chance
+) -> tuple[list[Sym | Call], list[str]]:
     """The symbols to take as random besides the declared ones, and the conditions that this reading needs.
 
-    `statements` are the claim and then its premises. A page declares only some of what is random.
+    `statements` are the claim and then its premises.
     """
     if not any(map(has_moment, statements)):
         return [], []
-    facts = _bodies(statements[1:])
-    words = [(fact.name, fact.args) for fact in facts if isinstance(fact, Property)]
-    declared = {family(s) for name, args in words if name == "random" for arg in args for s in _values(arg)}
-    independent = [s for name, args in words if "independent" in name for arg in args for s in _values(arg)]
-    implied = [symbol for symbol in independent if family(symbol) not in declared]
-    if declared and context.premises_are_complete:
-        implied += _other_forms(statements, facts, declared)
-        return implied + _equated(facts, declared | set(map(family, implied))), []
+    roles = _Roles(statements, chance)
+    if roles.declared and chance.is_listed:
+        return roles.closed([*roles.implied, *roles.unsettled(roles.own)]), []
 
-    parts = [part for statement in statements for part in subterms(statement)]
-    arguments = [argument for part in parts if is_moment(part) for argument in children(part)]
-    dummies = {var for part in parts for var in bound_by(part)}
-    constant = {family(s) for name, args in words if name == "constant" for arg in args for s in _values(arg)}
-    constant |= {family(symbol) for symbol in integers if isinstance(symbol, Sym)}
-    defined = {family(fact.name) for fact in facts if isinstance(fact, Define)}
-    certain = declared | {family(symbol) for symbol in (*implied, *known, *map(_alone, arguments)) if symbol}
-    candidates = [
-        symbol
-        for symbol in _reached(arguments, facts, constant)
-        if family(symbol) not in constant | defined and symbol not in dummies
-    ]
-    outside = {family(symbol) for symbol in _values(statements[0])}
-    leading = {
-        family(symbol)
-        for part in parts
-        if isinstance(part, Mul)
-        for symbol in map(_alone, part.args[:-1])
-        if symbol
+    counters = {family(symbol) for symbol in integers if isinstance(symbol, Sym)}
+    counters -= {family(symbol) for symbol in roles.own if _UPPER_CASE.match(symbol.name)}
+    counters |= {
+        key for part in roles.parts if _is_process(part) for arg in part.args for key in families(arg)
     }
-    capitals = any(_UPPER_CASE.match(symbol.name) for symbol in candidates)
+    candidates = roles.unsettled(_reached(roles.arguments, roles.facts, roles.constant | counters))
+    candidates = [symbol for symbol in candidates if family(symbol) not in counters]
+    outside = {family(symbol) for symbol in _values(statements[0])}
+    products = (part for part in roles.parts if isinstance(part, Mul))
+    leading = {family(symbol) for part in products for symbol in map(_alone, part.args[:-1]) if symbol}
+    capitals = any(_UPPER_CASE.match(name) for name, _ in (*map(family, candidates), *roles.declared))
+    averaged = [_averaged_over(moment) for moment in roles.moments]
 
     def is_coefficient(symbol: Sym) -> bool:
-        if family(symbol) in certain:
+        if family(symbol) in roles.certain:
             return False
+        if all(averaged) and not any(symbol.name in names for names in averaged):
+            return True
+        if symbol.name in chance.parameters and context.premises_are_complete:
+            return True
         if _PLAIN_LOWER_CASE.fullmatch(symbol.name):
-            return capitals or family(symbol) in outside or (family(symbol) in leading and bool(certain))
+            return (
+                capitals or family(symbol) in outside or (family(symbol) in leading and bool(roles.certain))
+            )
         return not context.premises_are_complete and family(symbol) in outside
 
-    coefficients = [symbol for symbol in candidates if is_coefficient(symbol)]
-    random = [s for s in candidates if s not in coefficients and family(s) not in declared]
-    random += _equated(facts, declared | set(map(family, [*implied, *random])))
-    coefficients = [symbol for symbol in coefficients if symbol not in random]
-    return [*implied, *random], [f"${latex(symbol)}$ is constant" for symbol in coefficients]
+    coefficients = list(filter(is_coefficient, candidates))
+    # No condition may make a variance 0 by taking all of its letters as constant.
+    for moment in (moment for moment in roles.moments if is_fn(moment, "Var")):
+        inside = [symbol for arg in children(moment) for symbol in _values(arg)]
+        if set(inside) <= set(coefficients) and not any(map(_is_process, subterms(moment))):
+            coefficients = [symbol for symbol in coefficients if symbol not in inside]
+    random = roles.closed([*roles.implied, *(s for s in candidates if s not in coefficients)])
+    assumed = (
+        symbol for symbol in coefficients if symbol not in random and symbol.name not in chance.parameters
+    )
+    return random, [f"${latex(symbol)}$ is constant" for symbol in assumed]

@@ -24,7 +24,7 @@ from derivations.terms.traverse import (
 def _arrays_named(name: str, places: int) -> list[str]:
     """x_i may be an entry of x or of bold x, and a_{ij} of A too."""
     capital = [name.upper(), rf"\mathbf{{{name.upper()}}}"] if places == 2 and len(name) == 1 else []
-    return [name, rf"\mathbf{{{name}}}", rf"\boldsymbol{{{name}}}", *capital]
+    return [name, rf"\mathbf{{{name}}}", rf"\boldsymbol{{{name}}}", rf"\vec{{{name}}}", *capital]
 
 
 def _counts(sums: list[Big], symbols: list[Sym]) -> Iterator[tuple[int, Term]]:

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from derivations.errors import DerivationsError, ShapeError, UnsupportedError
 from derivations.read.context import Context
+from derivations.read.shapes.capitals import with_capitals
 from derivations.read.shapes.dimensions import Dimensions
 from derivations.read.shapes.entries import link_entries, with_array_numbers
 from derivations.read.shapes.kinds import Kinds
 from derivations.read.shapes.outlines import COLUMN, MATRIX, Outline
 from derivations.read.shapes.shaping import Shaper, size_names
+from derivations.terms.claim import Choice
 from derivations.terms.nodes import ELEMENTWISE, Call, Define, Derivative, Fn, Pow, Rel, Sym, Term
 from derivations.terms.traverse import bound_by, family, free_symbols, fresh, substitute, subterms
 
@@ -47,7 +49,9 @@ def _fit(
     kinds = Kinds(context, lower_case)
     for name in known:
         kinds.declare(family(name), name.shape)
-    kinds = kinds.extended(drafts)
+    choices: list[Choice] = []
+    kinds = with_capitals(kinds.extended(drafts), drafts[:1], choices)
+    kinds = kinds.extended(drafts) if choices else kinds
     conditions: list[str] = []
     drafts = [with_array_numbers(draft, kinds, conditions) for draft in drafts]
     kinds = kinds.extended(drafts) if conditions else kinds
@@ -57,6 +61,7 @@ def _fit(
     entries = link_entries(dimensions, drafts)
     shaper = Shaper(dimensions, entries, size_names(letters))
     shaper.conditions += conditions
+    shaper.choices += choices
     try:
         shaper.check(drafts)
     except ShapeError as error:

@@ -140,7 +140,8 @@ class Shaper:
                 self.notes.append(f"${latex(symbol)}$ is read as unrelated to ${symbol.name}$")
             return symbol.but(indices=indices, shape=self._shape(symbol))
         array = self._term(base)
-        if base.name != symbol.name or family(base) not in self.kinds.declared:
+        is_declared = base.name == symbol.name and family(base) in self.kinds.declared
+        if not is_declared and not (is_bold(base.name) and base.parts.letter == symbol.name):
             entry = Sym(symbol.name, (Sym("i"), Sym("j"))[: len(indices)])
             self.conditions.append(f"the ${latex(entry)}$ are the entries of ${base.name}$")
         if len(indices) == 2:

@@ -6,8 +6,7 @@ from derivations.read.registry import FALLBACK
 from derivations.read.templates import not_understood
 from derivations.read.tex.syntax import Node, is_bold, is_capital, letters
 from derivations.terms.build import EULER, MINUS_ONE, PI, ZERO, div, fn, mul, num
-from derivations.terms.nodes import Pow, Sym, Term
-from derivations.terms.traverse import free_symbols
+from derivations.terms.nodes import Pow, Term
 
 
 def looks_like_array(reader: Reader, name: str) -> bool:
@@ -42,12 +41,4 @@ def exponentiated(reader: Reader, _node: Node, term: Term, above: Node) -> Term 
     exponent = reader.value(above)
     if term is not EULER:
         return drafts.inverse(term) if exponent is MINUS_ONE else Pow(term, exponent)
-    if "i" in letters(above) and "i" in reader.survey.values and Sym("i") in _summands(exponent, reader):
-        reader.doubt("$i$ is read as a real number")
     return fn("exp", exponent)
-
-
-def _summands(exponent: Term, reader: Reader) -> frozenset[Sym]:
-    """The free letters of an exponent that nothing shows to be integers."""
-    survey = reader.survey
-    return frozenset(s for s in free_symbols(exponent) if s.name not in survey.dummies | survey.integers)

@@ -33,8 +33,10 @@ from derivations.terms.build import (
     add,
     all_of,
     conjuncts,
+    fn,
     num,
 )
+from derivations.terms.claim import Option
 from derivations.terms.nodes import Big, Num, Range, Rel, Sym, Term
 from derivations.terms.shapes import dimension
 from derivations.terms.traverse import free_symbols
@@ -155,6 +157,19 @@ def _bound(var: Sym, guards: list[Term], dummies: list[Sym], *, is_upper: bool) 
     return None
 
 
+def _whole(reader: Reader, end: Term, rounding: str) -> Term:
+    """A bound that is declared real is no integer by convention."""
+    survey = reader.survey
+    reals = (
+        survey.marked["real"] - survey.sizes if reader.context.letters_are_reused else survey.marked["real"]
+    )
+    return fn(rounding, end) if any(symbol.name in reals for symbol in free_symbols(end)) else end
+
+
+def _is_size(reader: Reader, end: Term) -> bool:
+    return all(symbol.name not in ("i", "j", *reader.bound) for symbol in free_symbols(end))
+
+
 def _domain(reader: Reader, node: Node, dummy: _Dummy, low: Term | None, high: Term | None) -> Term:
     above = node.parts[1]
     if dummy.relation == r"\in" or dummy.value.ops == (r"\pm",):
@@ -163,11 +178,18 @@ def _domain(reader: Reader, node: Node, dummy: _Dummy, low: Term | None, high: T
             raise not_understood(node)
         return Range(MINUS_INFINITY, INFINITY) if domain is INTEGERS else domain
     low = reader.value(dummy.value) if dummy.relation else low
-    if above:
-        return Range(low or ONE, reader.value(above))
-    if low and high:
-        return Range(low, high)
-    if isinstance(low, Num) and not dummy.relation:
+    low, high = (
+        end and _whole(reader, end, rounding)
+        for end, rounding in ((low, "ceil"), (reader.value(above) if above else high, "floor"))
+    )
+    if high and (low or above):
+        return Range(low or ONE, high)
+    # With no array to tell the range, k ≤ n and k ≥ n are all that limit k.
+    is_unbound = not any(dummy.node.text in letters(scripts(part)[1]) for part in walk(node.parts[2]))
+    if high and is_unbound and _is_size(reader, high):
+        starts = (Option(start, f"${spelled(dummy.node)}$ counts from {start}") for start in "10")
+        return Range(num(int(reader.choose("first index", *starts))), high)
+    if low and not dummy.relation and (isinstance(low, Num) or (is_unbound and _is_size(reader, low))):
         return Range(low, INFINITY)
     if dummy.relation and low is not ONE:
         raise not_understood(node)

@@ -4,7 +4,11 @@ from derivations.read import hooks
 from derivations.read.interpreter import Reader
 from derivations.read.notations.calculus.binders import bind
 from derivations.read.notations.matrices.products import joined_by
+from derivations.read.registry import GENERAL
+from derivations.read.templates import spelled
 from derivations.read.tex.syntax import Node, cut_at, is_bracket, items, letters
+from derivations.read.usage import free_letters
+from derivations.terms.claim import Option, Weight
 from derivations.terms.nodes import Term
 
 _FACTOR_BINDERS = (r"\prod", r"\sum", r"\mathrm{max}", r"\mathrm{min}")
@@ -13,6 +17,60 @@ _FACTOR_BINDERS = (r"\prod", r"\sum", r"\mathrm{max}", r"\mathrm{min}")
 @hooks.operator(r"\sum")
 def big_sum(reader: Reader, node: Node) -> Term:
     return bind(reader, "sum", node)
+
+
+def _dummies(sign: Node) -> set[str]:
+    below = items(sign.parts[0])[0]
+    return set(letters(below.parts[0] if below.kind == "chain" else below))
+
+
+def _last_sum(term: Node) -> Node | None:
+    """The sum sign whose body ends the term."""
+    last = term.parts[-1] if term.kind == "product" else term
+    return last if last.kind == "operator" and last.text == r"\sum" else None
+
+
+def _is_free(reader: Reader, letter: str, without: Node) -> bool:
+    """Whether the letter is free elsewhere, as the i of j ≠ i is."""
+    signs = (part for part in reader.nodes() if part.kind == "operator" and part.text in _FACTOR_BINDERS)
+    limited = (set(letters(sign.parts[0])) - _dummies(sign) for sign in signs)
+    return reader.is_free(letter, without) or any(letter in names for names in limited)
+
+
+def _going_on(term: Node, more: Node) -> Node:
+    """`term`, with the terms of `more` added to the body of the sum that ends it."""
+    if term.kind == "product":
+        return term._replace(parts=(*term.parts[:-1], _going_on(term.parts[-1], more)))
+    below, above, body = term.parts
+    return term._replace(parts=(below, above, more._replace(parts=(body, *more.parts), ops=("", *more.ops))))
+
+
+@hooks.addition(precedence=GENERAL)
+def unbracketed_body(reader: Reader, node: Node) -> Term | None:
+    """In ∑ a_i + b_i the body goes on while its dummy occurs, unless that letter is also free elsewhere."""
+    for place, term in enumerate(node.parts[:-1], 1):
+        dummies = _dummies(sign).difference(reader.bound) if (sign := _last_sum(term)) else set()
+        ends = [
+            end for end, later in enumerate(node.parts, 1) if end > place and dummies & free_letters(later)
+        ]
+        if not ends:
+            continue
+        options = [Option(str(ends[-1]), f"the sum in ${spelled(node)}$ goes on while its index occurs")]
+        if ends[-1] < len(node.parts):
+            options.append(
+                Option(str(len(node.parts)), f"the sum takes in all of ${spelled(node)}$", Weight.REMOTE)
+            )
+        short = Option(str(place), f"the sum in ${spelled(node)}$ ends at the next sign", Weight.FAINT)
+        if any(_is_free(reader, dummy, node) for dummy in dummies):
+            options = [short._replace(weight=Weight.PLAUSIBLE), options[0]._replace(weight=Weight.FAINT)]
+        else:
+            options.append(short)
+        if (end := int(reader.choose(f"end of a sum at {node.start}", *options))) == place:
+            return None
+        more = node._replace(parts=node.parts[place:end], ops=node.ops[place:end])
+        parts = (*node.parts[: place - 1], _going_on(term, more), *node.parts[end:])
+        return reader.value(node._replace(parts=parts, ops=(*node.ops[:place], *node.ops[end:])))
+    return None
 
 
 @hooks.operator(r"\prod")
@@ -63,6 +121,5 @@ def _free(node: Node) -> set[str]:
     """The letters of `node`, without the dummy of any sum such as ∑_{i=1} in it."""
     found = {node.text} if node.kind == "letter" else set[str]().union(*map(_free, node.parts))
     if node.kind == "operator" and node.text in _FACTOR_BINDERS:
-        below = items(node.parts[0])[0]
-        found -= set(letters(below.parts[0] if below.kind == "chain" else below))
+        found -= _dummies(node)
     return found

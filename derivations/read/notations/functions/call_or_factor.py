@@ -3,7 +3,7 @@
 from derivations.read.interpreter import Reader
 from derivations.read.survey import Survey
 from derivations.read.templates import spelled
-from derivations.read.tex.syntax import Node, is_word, letters, scripts
+from derivations.read.tex.syntax import Node, is_capital, is_word, letters, scripts
 from derivations.read.usage import head, is_power, is_simple, is_transposing, is_usual_function
 from derivations.terms.claim import Option, Weight
 
@@ -72,8 +72,10 @@ def _before_expression(reader: Reader, letter: Node, following: Node, gap: str) 
         return False
     if name == r"\sigma":
         return _chosen(reader, letter, following, True, Weight.REMOTE)
-    reader.conditions.append(f"${spelled(letter)}$ is a factor, not a function")
-    return False
+    # No one brackets a lone power to multiply by it, but a transform is taken at one: X(e^{jω}).
+    return _chosen(
+        reader, letter, following, is_capital(name) and argument.kind == "script", Weight.PLAUSIBLE
+    )
 
 
 def _is_value_in(reader: Reader, argument: Node, name: str) -> bool:

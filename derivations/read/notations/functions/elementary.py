@@ -9,8 +9,9 @@ from derivations.read.shapes import hooks as shape_hooks
 from derivations.read.shapes.shaping import Shaper
 from derivations.read.templates import spelled
 from derivations.read.tex.syntax import Node
-from derivations.terms.build import ONE, div, fn, power, sub
-from derivations.terms.nodes import Fn, Num, Term
+from derivations.terms.build import ONE, div, fn, num, power, sub
+from derivations.terms.claim import Option, Weight
+from derivations.terms.nodes import Call, Fn, Num, Pow, Term
 from derivations.terms.shapes import sides
 
 _RENAMED = {name: name for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "sign", "erf")}
@@ -36,7 +37,17 @@ def primitive(reader: Reader, node: Node, name: str, argument: Term) -> Term:
         and argument.value > 0 == argument.value % 15
     ):
         reader.doubt(f"the angle of ${spelled(node)}$ is read in radians")
+    if name == "log" and not node.parts[0] and (base := _base(reader, argument)) != "e":
+        return div(fn("log", argument), fn("log", num(int(base))))
     return fn(_RENAMED[name], argument)
+
+
+def _base(reader: Reader, argument: Term) -> str:
+    """A page that takes the logarithm of a number may mean base 2 or 10, even if it does not say so."""
+    has_number = isinstance(argument.base if isinstance(argument, Pow) else argument, Num)
+    weight = Weight.FAINT if has_number and reader.context.follows_customs else Weight.NONE
+    others = (Option(base, rf"$\log$ is to base {base}", weight) for base in ("2", "10"))
+    return reader.choose("log", Option("e", r"$\log$ is natural"), *others)
 
 
 @hooks.function(*_DERIVED)
@@ -45,9 +56,16 @@ def derived(_: Reader, _node: Node, name: str, argument: Term) -> Term:
 
 
 @shape_hooks.finish("exp", "log")
-def check_entrywise(shaper: Shaper, term: Fn) -> None:
+def of_matrix(shaper: Shaper, term: Fn) -> Term | None:
+    """Of a square matrix, these are not taken entry by entry."""
     rows, columns = sides(term.args[0])
     if rows is columns is not ONE and not shaper.context.follows_customs:
         raise UnsupportedError(f"{term.name} of a square matrix is not handled")
+    if rows is columns is not ONE:
+        shaper.notes.append(f"{term.name} of a square matrix is not understood")
+        return Call(rf"\{term.name}(#1)", term.args, (), (rows, columns))
     if ONE not in (rows, columns):
         shaper.notes.append(f"{term.name} of a matrix is read entry by entry")
+        if not shaper.invented.isdisjoint((rows, columns)):
+            shaper.conditions.append(f"{term.name} of a matrix is taken entry by entry")
+    return None

@@ -1,5 +1,6 @@
 """Letters with a usual meaning: e, π, δ, I, 1 and 0. Each yields to a text that uses it otherwise."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
 
@@ -10,15 +11,22 @@ from derivations.read.notations.arithmetic.powers import raised
 from derivations.read.notations.functions.calls import argument_of
 from derivations.read.notations.functions.cases import indicator
 from derivations.read.notations.letters.naming import index_parts
-from derivations.read.templates import not_understood
-from derivations.read.tex.syntax import Node, is_bold, is_capital, is_word, letters, scripts, walk
+from derivations.read.templates import not_understood, spelled
+from derivations.read.tex.syntax import Node, core, is_bold, is_capital, is_word, letters, scripts, walk
 from derivations.read.usage import is_transposing, subscript_parts, upper_index
 from derivations.terms.build import EULER, PI, ZERO, fn
+from derivations.terms.claim import Option, Weight
 from derivations.terms.nodes import Identity, Sym, Term
 from derivations.terms.traverse import subterms
 
 IDENTITIES = ("I", r"\mathbf{I}", r"\mathbb{I}", r"\mathrm{I}", r"\mathrm{Id}")
 ONES = ("1", r"\mathbf{1}", r"\mathbb{1}")
+
+_MATRIX_SIGNS = {r"\mathrm{tr}", r"\mathrm{det}", r"\mathrm{diag}", r"\mathrm{rank}", r"\lVert\rVert"}
+_MATRIX_WORDS = re.compile(
+    r"matri|symmetric|orthogonal|invertible|definite|idempotent|\\succ|\\prec|\\otimes"
+)
+_USUAL_MATRICES = {*"ABHMQUX", r"\Sigma", r"\Lambda"}
 
 _Read = Callable[[Reader, Node], Term | None]
 
@@ -64,6 +72,35 @@ def _is_entry(reader: Reader, below: Node) -> bool:
     )
 
 
+def _shows_matrices(reader: Reader, node: Node) -> bool:
+    base, _, above = scripts(node)
+    is_inverse = above.ops == ("-",) and any(map(is_capital, letters(base)))
+    return (
+        node.kind == "table"
+        or is_inverse
+        or is_transposing(above)
+        or node.text in _MATRIX_SIGNS
+        or (node.kind == "letter" and (is_bold(node.text) or node.text in reader.survey.axes))
+        or any(_MATRIX_WORDS.search(op) for op in node.ops)
+    )
+
+
+def _is_among_matrices(reader: Reader) -> bool:
+    """Whether a plain I is the identity. It may as well be a current, an intensity or an integral."""
+    survey, nodes = reader.survey, list(reader.nodes())
+    near = {core(node.text) for node in nodes if node.kind == "letter"}
+    is_certain = any(_shows_matrices(reader, node) for node in nodes)
+    is_likely = (
+        survey.has_transpose or not survey.letters.isdisjoint(survey.axes) or bool(near & _USUAL_MATRICES)
+    )
+    unlikely = Weight.FAINT if any(map(is_capital, near - {*"IPRV"})) else Weight.NONE
+    identity = Option(
+        "constant", "$I$ is the identity", Weight.PLAUSIBLE if is_certain or is_likely else unlikely
+    )
+    variable = Option("variable", "$I$ is a number", Weight.NONE if is_certain else Weight.PLAUSIBLE)
+    return reader.choose("I", identity, variable) == "constant"
+
+
 def _identity(reader: Reader, base: Node, below: Node) -> Term | None:
     survey, name = reader.survey, base.text + "_" * bool(below)
     # A page that says I ∈ ℝ^{n×n} is telling the size of the identity.
@@ -71,7 +108,7 @@ def _identity(reader: Reader, base: Node, below: Node) -> Term | None:
     if _is_taken(reader, name) and not is_described:
         return None
     if not below:
-        return Identity(reader.unknown_size())
+        return Identity(reader.unknown_size()) if base.text != "I" or _is_among_matrices(reader) else None
     if _is_entry(reader, below):
         return fn("delta", *map(reader.index, subscript_parts(below)))
     is_counted = any(letter in reader.bound or letter in ("i", "j") for letter in letters(below))
@@ -136,12 +173,39 @@ def is_unclaimed(reader: Reader, node: Node) -> bool:
 @constant("e", r"\mathrm{e}")
 def euler(reader: Reader, node: Node) -> Term | None:
     is_vector = is_transposing(scripts(node)[2]) and "T" not in reader.survey.values
-    return EULER if is_unclaimed(reader, node) and not is_vector else None
+    return EULER if is_unclaimed(reader, node) and not is_vector and _is_constant(reader, "e") else None
+
+
+def _is_constant(reader: Reader, name: str, variable: Weight = Weight.NONE) -> bool:
+    options = (
+        Option("constant", f"${name}$ is the constant"),
+        Option("variable", f"${name}$ is a variable", variable),
+    )
+    if reader.choose(name, *options) == "constant":
+        return True
+    reader.doubt(f"nothing says which values ${name}$ may take")
+    return False
+
+
+def _is_of_a_circle(node: Node) -> bool:
+    """sin π, 2π, or a bound of an integral."""
+    is_angle = node.kind == "operator" and node.text in (r"\mathrm{sin}", r"\mathrm{cos}", r"\mathrm{tan}")
+    is_multiple = node.kind == "product" and node.parts[0].kind == "number" and node.parts[1].text == r"\pi"
+    is_bound = node.text == r"\int" and any(part.text == r"\pi" for part in node.parts[:2])
+    return is_multiple or is_bound or (is_angle and r"\pi" in letters(node))
 
 
 @constant(r"\pi")
 def pi(reader: Reader, node: Node) -> Term | None:
-    return PI if is_unclaimed(reader, node) and scripts(node)[2].kind != "sign" else None
+    """A page that says π = C/d or π = 180° is not giving the letter to a variable."""
+    _, below, above = scripts(node)
+    if below or above.kind == "sign":
+        return None
+    if not is_unclaimed(reader, node):
+        is_kept = reader.context.letters_are_reused and any(map(_is_of_a_circle, reader.nodes()))
+        return PI if is_kept and r"\pi" not in {*reader.bound, *reader.survey.variables} else None
+    has_complement = any(part.ops == ("", "-") and spelled(part) == r"1-\pi" for part in reader.nodes())
+    return PI if _is_constant(reader, r"\pi", Weight.REMOTE if has_complement else Weight.NONE) else None
 
 
 @hooks.applied(*ONES, *IDENTITIES, r"\delta", r"\chi")

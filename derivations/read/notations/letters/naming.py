@@ -19,6 +19,8 @@ from derivations.read.tex.vocabulary import LETTERS
 from derivations.read.usage import is_transposing, subscript_parts, upper_index
 from derivations.terms.nodes import Term
 
+_WHOLE_FUNCTIONS = {r"\lvert\rvert", r"\lfloor\rfloor", r"\lceil\rceil", r"\mathrm{max}", r"\mathrm{min}"}
+
 
 class Name(NamedTuple):
     """`power` and `primes` are what is left of the scripts."""
@@ -49,6 +51,13 @@ def index_parts(reader: Reader, base: str, below: Node) -> tuple[Node, ...]:
     return parts
 
 
+def _is_function_of_indices(part: Node) -> bool:
+    """|s - t|, ⌊n/2⌋, min(i, j), 2^k or i mod n. The (i) of x_{(i)} is a rank, and no index of x."""
+    base, below, above = scripts(part)
+    is_power = bool(above) and not below and "number" in (base.kind, above.kind)
+    return is_power or part.ops == (r"\bmod",) or (part.text in _WHOLE_FUNCTIONS and bool(part.parts))
+
+
 def _is_index(reader: Reader, part: Node, in_array: bool) -> bool:
     survey = reader.survey
 
@@ -62,6 +71,8 @@ def _is_index(reader: Reader, part: Node, in_array: bool) -> bool:
         return in_array and part.text.isdigit()
     if base.kind == "letter" and not above:
         return counts(base.text) or (bool(below) and base.text in survey.sizes)
+    if _is_function_of_indices(part):
+        return bool(letters(part)) and all(map(counts, letters(part)))
     is_arithmetic = all(inner.kind not in ("sign", "list", "chain", "infix") for inner in walk(part))
     if part.kind == "sum":
         # On a page, the minus of x_{-i} means "all but".

@@ -59,5 +59,11 @@ def increment(reader: Reader, part: Node, following: Node) -> Node | None:
         return None
     if part.text in reader.survey.defined | reader.survey.declared:
         return None
-    letter = base._replace(text=rf"\Delta {base.text}", start=part.start)
+    return prefixed(part, following)
+
+
+def prefixed(prefix: Node, following: Node) -> Node:
+    """The one letter that the two spell, with the scripts of the second."""
+    base = scripts(following)[0]
+    letter = base._replace(text=f"{prefix.text} {base.text}", start=prefix.start)
     return following._replace(parts=(letter, *following.parts[1:])) if following.parts else letter

@@ -1,7 +1,5 @@
 """Single bars: an absolute value, a determinant, a length, or the size of a set."""
 
-from collections.abc import Iterator
-
 from derivations.errors import UnsupportedError
 from derivations.read import drafts, hooks
 from derivations.read.interpreter import Reader
@@ -18,24 +16,12 @@ from derivations.terms.shapes import sides
 from derivations.terms.traverse import Family, families, family
 
 
-def _values_in(node: Node) -> Iterator[Node]:
-    """The parts outside subscripts."""
-    yield node
-    for part in node.parts[::2] if node.kind == "script" else node.parts:
-        yield from _values_in(part)
-
-
 @hooks.group(r"\lvert\rvert")
 def between_bars(reader: Reader, node: Node) -> Term:
     content = node.parts[0]
     base = scripts(content)[0]
     if base.kind == "letter" and (r"\mathcal" in base.text or base.text in reader.survey.sets):
         return fn("size", reader.value(content))
-    is_factor = any(
-        part.kind == "product" and any(x.text == "i" for x in part.parts) for part in _values_in(content)
-    )
-    if is_factor and "i" not in {*reader.bound, *reader.survey.integers, *reader.survey.declared}:
-        raise UnsupportedError("the modulus of a complex number is not handled")
     return drafts.bars(reader.value(content))
 
 

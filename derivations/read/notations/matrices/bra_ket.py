@@ -2,7 +2,7 @@
 
 from derivations.read import hooks
 from derivations.read.interpreter import Reader
-from derivations.read.templates import Template, not_understood, spelled
+from derivations.read.templates import Template
 from derivations.read.tex.syntax import Node, factors
 from derivations.terms.nodes import Call, Sym, Term
 
@@ -12,8 +12,5 @@ def bra_ket(reader: Reader, node: Node) -> Term | None:
     """The operators of ⟨u|AB|v⟩ do not commute, so each letter is an argument of its own."""
     if not any(part.text == r"\lvert\rvert" for part in factors(node.parts[0])[1:-1]):
         return None
-    if not reader.context.unknown_becomes_atom:
-        raise not_understood(node)
     template = Template(lambda part: Sym(part.text) if part.kind == "letter" else None)
-    reader.doubt(f"${spelled(node)}$ is not understood")
-    return Call(template.whole(node), tuple(template.args))
+    return reader.unknown(node, Call(template.whole(node), tuple(template.args)))

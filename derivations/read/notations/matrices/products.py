@@ -10,10 +10,28 @@ from derivations.read.shapes.dimensions import ONE_BY_ONE, Dimensions
 from derivations.read.shapes.kinds import Kinds
 from derivations.read.shapes.outlines import COLUMN, Outline, takes_arrays
 from derivations.read.shapes.shaping import Shaper
-from derivations.read.templates import not_understood
-from derivations.read.tex.syntax import Node, is_bold, is_capital, letters
-from derivations.terms.build import ONE, div, fn, mul, num, sub
-from derivations.terms.nodes import Add, Big, Blocks, Call, Derivative, Entry, Fn, Mul, Shape, Sym, Term
+from derivations.read.survey import Survey
+from derivations.read.templates import NoAtomError, not_understood, spelled
+from derivations.read.tex.syntax import Node, is_bold, is_capital, letters, walk
+from derivations.terms.build import ONE, ZERO, div, fn, is_fn, mul, num, sub
+from derivations.terms.claim import Option, Weight
+from derivations.terms.nodes import (
+    ELEMENTWISE,
+    Add,
+    Big,
+    Blocks,
+    Call,
+    Derivative,
+    Entry,
+    Fn,
+    Mul,
+    Num,
+    Pow,
+    Shape,
+    Sym,
+    Term,
+)
+from derivations.terms.printing import latex
 from derivations.terms.shapes import sides
 
 takes_arrays("inner", "cross", "hadamard", "kron")
@@ -61,9 +79,34 @@ def joined_by(reader: Reader, node: Node, left: Term, sign: str, right: Term) ->
     return div(left, right) if sign == "/" else mul(left, right)
 
 
+def _may_be_vectors(reader: Reader, node: Node) -> bool:
+    """Plain lower-case letters that nothing declares, or sums of them."""
+    survey = reader.survey
+    if node.kind == "letter":
+        is_known = node.text in survey.declared | survey.defined | survey.sizes | survey.dummies
+        return node.text in "abcdpqruvwxyz" and not is_known
+    is_plain = node.kind == "sum" or node.text == "()" or node.ops == (r"\cdot",)
+    return is_plain and all(_may_be_vectors(reader, part) for part in node.parts)
+
+
+def _are_vectors(reader: Reader, node: Node) -> bool:
+    """Whether u · v is an inner product. No one writes u · u for the square of a number."""
+    dots = (part.parts for part in reader.nodes() if part.ops == (r"\cdot",))
+    is_likely = any(
+        first.text == second.text != "()" or {first.text, second.text} < {*"uvw"} for first, second in dots
+    )
+    weight = Weight.PLAUSIBLE if is_likely else Weight.NONE
+    scalars = Option("scalars", f"${spelled(node)}$ is a product of numbers")
+    vectors = Option("vectors", f"${spelled(node)}$ is an inner product", weight, is_wider=True)
+    return reader.choose("plain letters", scalars, vectors) == "vectors"
+
+
 @hooks.times(r"\cdot", r"\times", "*")
 def between_columns(reader: Reader, node: Node, left: Factors, sign: str, right: Factors) -> Factors | None:
-    if not (is_column(reader, left) and is_column(reader, right)):
+    is_plain = sign == r"\cdot" and len(node.parts) == 2 and _may_be_vectors(reader, node)
+    if not (is_column(reader, left) and is_column(reader, right)) and not (
+        is_plain and _are_vectors(reader, node)
+    ):
         return None
     if sign == "*":
         raise not_understood(node)
@@ -80,7 +123,52 @@ def entrywise(reader: Reader, node: Node, left: Factors, sign: str, right: Facto
 @hooks.group(r"\langle\rangle")
 def inner_product(reader: Reader, node: Node) -> Term | None:
     (content,) = node.parts
-    return drafts.inner(*map(reader.value, content.parts)) if content.ops in ((",",), ("|",)) else None
+    if content.kind != "list" or not (content.ops == ("|",) or set(content.ops) == {","}):
+        return None
+    terms = list(map(reader.value, content.parts))
+    if own := reader.survey.marked.get("inner product"):
+        if "integral" in own:
+            raise NoAtomError("an inner product of functions is not understood")
+        reader.doubt("the inner product is the one that the text defines")
+        return Call(
+            rf"\langle{','.join(f'#{place + 1}' for place in range(len(terms)))}\rangle", tuple(terms)
+        )
+    if content.ops != ("|",) and _is_tuple(reader, content, terms):
+        return Blocks(tuple((term,) for term in terms))
+    return drafts.inner(*terms)
+
+
+def _is_tuple(reader: Reader, content: Node, terms: list[Term]) -> bool:
+    """⟨2, 3⟩ and ⟨cos t, sin t⟩ are vectors, as calculus books write them."""
+    if len(terms) > 2:
+        return True
+    if any(_is_vector(reader, term) for term in terms) or any(map(is_capital, letters(content))):
+        return False
+    is_number = [
+        isinstance(term, Num | Pow) or is_fn(term, *ELEMENTWISE) for term in terms if term is not ZERO
+    ]
+    weights = (
+        (Weight.NONE, Weight.PLAUSIBLE)
+        if any(is_number) or not letters(content)
+        else (Weight.PLAUSIBLE, Weight.FAINT)
+    )
+    inner = Option("inner product", "angle brackets are an inner product", weights[0])
+    return (
+        reader.choose("angle brackets", inner, Option("tuple", "angle brackets are a vector", weights[1]))
+        == "tuple"
+    )
+
+
+@hooks.declaration("=", ":=")
+def note_own_inner_product(survey: Survey, subject: Node, relation: str, value: Node) -> None:
+    """⟨x, y⟩ := xᵀAy, or ⟨f, g⟩ = ∫ f g."""
+    if subject.text == r"\langle\rangle" and len(names := set(letters(subject))) == 2:
+        is_integral = any(part.text == r"\int" for part in walk(value))
+        is_weighted = names < set(letters(value)) and any(
+            map(is_capital, set(letters(value)) - names - {"T"})
+        )
+        if is_integral or (relation == ":=" and is_weighted):
+            survey.marked["inner product"].add("integral" if is_integral else "weighted")
 
 
 @shape_hooks.outline("cross", "hadamard", "kron")
@@ -108,8 +196,10 @@ def kronecker_sizes(dimensions: Dimensions, term: Fn) -> Shape:
 
 
 @shape_hooks.finish("inner")
-def finish_inner(_: Shaper, term: Fn) -> Term:
+def finish_inner(shaper: Shaper, term: Fn) -> Term:
     left, right = term.args
+    if sides(left) == sides(right) == (ONE, ONE) and ZERO not in term.args:
+        shaper.conditions.append(f"${latex(left)}$ is a scalar")
     product = mul(fn("transpose", left), right)
     return product if sides(left)[1] is ONE else fn("tr", product)
 

@@ -6,7 +6,7 @@ from derivations.read.registry import GENERAL
 from derivations.read.survey import Survey
 from derivations.read.templates import spelled
 from derivations.read.tex.syntax import Node, factors, items
-from derivations.read.usage import head
+from derivations.read.usage import head, value_letters
 from derivations.terms.build import all_of, fn
 from derivations.terms.nodes import Expect, Property, Rel, Term
 
@@ -31,3 +31,6 @@ def distributed_as(reader: Reader, left: Node, _op: str, right: Node) -> Term | 
 @hooks.declaration(r"\sim")
 def note_law(survey: Survey, subject: Node, _relation: str, law: Node) -> None:
     survey.declared |= {head(subject), head(law)}
+    name, *brackets = factors(law)
+    if name.text not in ("p", "q", "P", "Q", "f"):
+        survey.marked["parameter"].update(letter for part in brackets for letter in value_letters(part))

@@ -13,10 +13,12 @@ from derivations.read.shapes.dimensions import Dimensions
 from derivations.read.shapes.kinds import Kinds
 from derivations.read.shapes.outlines import Outline
 from derivations.read.templates import spelled
+from derivations.read.tex.parser import respelling
 from derivations.read.tex.syntax import Node, core, is_bracket, is_capital, items, joined, letters, scripts
+from derivations.read.tex.tokens import Token
 from derivations.read.usage import head, is_simple
 from derivations.terms.build import ONE, div, fn, mul
-from derivations.terms.claim import Weight
+from derivations.terms.claim import Option, Weight
 from derivations.terms.nodes import Call, Expect, Fn, Measure, Shape, Sym, Term
 from derivations.terms.traverse import subterms
 
@@ -24,6 +26,18 @@ _EXPECTATIONS = {r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}"}
 _VARIANCES = {r"\mathrm{Var}", r"\mathrm{var}", r"\mathbb{V}", r"\mathrm{V}", r"\mathbb{Var}"}
 _COVARIANCES = {r"\mathrm{Cov}", r"\mathrm{cov}", r"\mathbb{Cov}"}
 MOMENT_SIGNS = {*_EXPECTATIONS, *_VARIANCES, *_COVARIANCES, "E", "D", "V"}
+
+
+@respelling(*_EXPECTATIONS, *_VARIANCES, "E")
+def without_empty_braces(tokens: list[Token]) -> list[Token]:
+    """The {} of E{}_b only keeps the subscript from going below the sign."""
+    texts = [token.text for token in tokens]
+    starts = {
+        at
+        for at in range(1, len(texts))
+        if texts[at - 1] in MOMENT_SIGNS and texts[at : at + 3] == ["{", "}", "_"]
+    }
+    return [token for place, token in enumerate(tokens) if starts.isdisjoint((place, place - 1))]
 
 
 def expectation(reader: Reader, body: Term, law: Node) -> Term:
@@ -83,7 +97,12 @@ def _moment(reader: Reader, sign: Node, bracket: Node) -> str:
         is_matrix = is_factor and bracket.text == "()" and not is_simple(argument)
         is_random = is_random or (survey.has_plain_expectation and survey.speaks_of_chance)
         is_law = r"\sim" in scripts(sign)[1].ops
-        return "E" if is_law or (is_random and not is_matrix and name not in survey.axes) else ""
+        if is_law or (is_random and not is_matrix and name not in survey.axes):
+            return "E"
+        if name != "E" or is_factor or "E" in survey.defined | survey.declared or argument.kind == "list":
+            return ""
+        other = Option("", "$E$ is no expectation")
+        return reader.choose("E", other, Option("E", "$E$ is the expectation", Weight.REMOTE))
     if _is_plain_variance(reader, sign, argument):
         return "Var"
     return "E" if name in _EXPECTATIONS else ""

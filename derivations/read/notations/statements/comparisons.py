@@ -59,8 +59,9 @@ def defined_as(reader: Reader, left: Node, op: str, right: Node) -> Term:
 
 
 @hooks.declaration(*ORDERS)
-def note_bounded(survey: Survey, subject: Node, _relation: str, _bound: Node) -> None:
-    if not scripts(subject)[2]:
+def note_bounded(survey: Survey, subject: Node, _relation: str, bound: Node) -> None:
+    """In π < x, it is x that is bounded."""
+    if not scripts(subject)[2] and not (subject.text in (r"\pi", "e") and letters(bound)):
         survey.declared.add(head(subject))
 
 

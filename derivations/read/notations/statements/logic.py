@@ -94,7 +94,7 @@ def _subject(clause: Term, body: Term) -> list[Sym]:
     letters = (
         next((side for side in pair if isinstance(side, Sym) and not side.indices), None) for pair in sides
     )
-    return [var for var in letters if var and var in arguments and var not in subscripts(body)]
+    return [var for var in letters if var and (var in arguments or var in subscripts(body))]
 
 
 def _quantifier(reader: Reader, body: Term, parts: list[Node], ops: list[str], is_for_all: bool) -> Term:
@@ -104,7 +104,7 @@ def _quantifier(reader: Reader, body: Term, parts: list[Node], ops: list[str], i
         parts, ops = parts[1:], ops[1:]
     guard = all_of(*_clauses(reader, parts, ops)) if parts else all_of()
     named += _subject(guard, body) if is_for_all else []
-    return _guarded(body, guard, [var for var in dict.fromkeys(named) if var not in subscripts(body)])
+    return _guarded(body, guard, list(dict.fromkeys(named)))
 
 
 def _is_about_indices(clause: Term, indices: list[Sym]) -> bool:

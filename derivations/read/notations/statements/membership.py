@@ -106,6 +106,10 @@ def note_member(survey: Survey, subject: Node, _relation: str, other: Node) -> N
         return
     space, _, extent = scripts(other)
     name = head(subject) if not scripts(subject)[2] else head(subject) + "^"
+    if space.text in REAL_SPACES:
+        survey.marked["real" if not extent or extent.kind == "sign" else "real array"].add(
+            scripts(subject)[0].text
+        )
     members = items(space.parts[0]) if space.text == r"\{\}" and not extent else ()
     if space.text in _WHOLE_NUMBERS or (members and members[0].text == "1" and name not in "XYZ"):
         survey.integers.add(subject.text)

@@ -1,0 +1,87 @@
+"""Letters side by side that may be one name: TP, and the δF of a variation."""
+
+from derivations.read import hooks
+from derivations.read.hooks import Taken
+from derivations.read.interpreter import Reader
+from derivations.read.notations.letters.variables import prefixed
+from derivations.read.tex.syntax import Node, factors, scripts
+from derivations.read.usage import head
+from derivations.terms.claim import Option, Weight
+from derivations.terms.nodes import Sym
+
+_CAPITALS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_COUNTS = {"TP", "FP", "TN", "FN"}
+
+
+def _run(parts: list[Node] | tuple[Node, ...]) -> str:
+    """The bare capitals that come first, with no space between them."""
+    run = ""
+    for place, part in enumerate(parts):
+        if (
+            part.kind != "letter"
+            or part.text not in _CAPITALS
+            or (place and parts[place - 1].end != part.start)
+        ):
+            break
+        run += part.text
+    return run
+
+
+def _runs(reader: Reader) -> tuple[set[str], set[str]]:
+    """The runs of several capitals that end a product, and the capitals that also occur in some other way."""
+    runs, inside, apart = set[str](), set[int](), set[str]()
+    for node in reader.nodes():
+        if node.kind == "product":
+            for start in range(len(node.parts) - 1):
+                if len(run := _run(node.parts[start:])) > 1 and id(node.parts[start]) not in inside:
+                    runs.add(run)
+                    inside.update(map(id, node.parts[start : start + len(run)]))
+        elif node.kind == "letter" and id(node) not in inside:
+            apart.add(node.text)
+    return runs, apart
+
+
+@hooks.factors(*_CAPITALS)
+def abbreviation(reader: Reader, first: Node, rest: list[Node], _gap: str) -> Taken | None:
+    """Several runs whose letters never stand apart, and that are not just one product in other orders."""
+    if len(run := _run([first, *rest])) < 2:
+        return None
+    runs, apart = _runs(reader)
+    whole = {frozenset(each) for each in runs if apart.isdisjoint(each)}
+    is_likely = run in _COUNTS or (frozenset(run) in whole and len(whole) > 2)
+    products = Option("products", f"${run}$ is a product")
+    names = Option(
+        "names", f"${run}$ is one name", Weight.PLAUSIBLE if is_likely else Weight.NONE, is_wider=True
+    )
+    if run not in runs or reader.choose("capital pairs", products, names) == "products":
+        return None
+    return Taken(Sym(rf"\mathrm{{{run}}}"), len(run))
+
+
+def _is_variation(node: Node) -> bool:
+    first, *rest = factors(node)
+    return first.text == r"\delta" and bool(rest) and bool(head(rest[0]))
+
+
+@hooks.compound(r"\delta")
+def variation(reader: Reader, part: Node, following: Node) -> Node | None:
+    """A δ that always stands before a letter, and before more than one, may be no factor."""
+    survey = reader.survey
+    if part.kind != "letter" or not head(following) or part.text in survey.defined | survey.declared:
+        return None
+    nodes = list(reader.nodes())
+    pairs = [
+        pair
+        for node in nodes
+        if node.kind == "product"
+        for pair in zip(node.parts, node.parts[1:], strict=False)
+    ]
+    varied = [scripts(second)[0].text for first, second in pairs if first.text == part.text and head(second)]
+    if len(varied) < sum(node.text == part.text for node in nodes) or len(set(varied)) < 2:
+        return None
+    is_derivative = any(node.text == r"\frac" and all(map(_is_variation, node.parts)) for node in nodes)
+    factor = Option("factor", r"$\delta$ is a factor", Weight.REMOTE if is_derivative else Weight.PLAUSIBLE)
+    if reader.choose("delta", factor, Option("variation", r"$\delta$ is a variation")) == "factor":
+        return None
+    reader.doubt(r"a variation $\delta$ is not understood")
+    return prefixed(part, following)

@@ -1,0 +1,51 @@
+"""Undeclared capitals that are multiplied, as in AB = BA, may be matrices."""
+
+from collections.abc import Iterator, Sequence
+
+from derivations.read.shapes.kinds import Kinds
+from derivations.read.shapes.outlines import MATRIX
+from derivations.terms.build import is_fn
+from derivations.terms.claim import Choice, Option, Weight
+from derivations.terms.nodes import Mul, Pow, Sym, Term
+from derivations.terms.traverse import Family, children, families, family, subterms
+
+_KINDRED = ({*"ABCD"}, {*"MN"}, {*"PQ"}, {*"UV"})
+"""Letters that name matrices together. P V and I R are products of numbers."""
+
+
+def _mixed(term: Term, capitals: set[Family]) -> Iterator[frozenset[Family]]:
+    """The groups of capitals whose order matters if they are matrices."""
+    for part in subterms(term):
+        inside = [own for child in children(part) if (own := families(child) & capitals)]
+        is_product = isinstance(part, Mul) and len(inside) > 1
+        if inside and (is_product or isinstance(part, Pow) or is_fn(part, "exp")):
+            if len(group := frozenset[Family]().union(*inside)) > 1:
+                yield group
+
+
+def _are_kindred(group: frozenset[Family]) -> bool:
+    names = [Sym(name).parts for name, _ in group]
+    is_operator = all("hat" in name.accents for name in names)
+    return is_operator or any({name.letter for name in names} <= letters for letters in _KINDRED)
+
+
+def with_capitals(kinds: Kinds, drafts: Sequence[Term], choices: list[Choice]) -> Kinds:
+    """`kinds`, in which such capitals are matrices if that is the option taken."""
+    symbols = (part for draft in drafts for part in subterms(draft) if isinstance(part, Sym))
+    known = kinds.outlines.keys() | kinds.scalars | kinds.definitions.keys()
+    capitals = {family(symbol) for symbol in symbols if symbol.parts.is_capital} - known
+    groups = [group for draft in drafts for group in _mixed(draft, capitals)] if len(capitals) > 1 else []
+    if not groups:
+        return kinds
+    keys = sorted(frozenset[Family]().union(*groups))
+    names = ", ".join(f"${name}$" for name, _ in keys)
+    weight = Weight.PLAUSIBLE if any(map(_are_kindred, groups)) else Weight.NONE
+    matrices = Option("matrices", f"{names} are matrices", weight, is_wider=True)
+    if (
+        kinds.context.choose(choices, "capitals", Option("scalars", f"{names} are scalars"), matrices)
+        == "scalars"
+    ):
+        return kinds
+    kinds = kinds.extended(())
+    kinds.outlines |= dict.fromkeys(keys, MATRIX)
+    return kinds.extended(drafts)
