@@ -9,7 +9,7 @@ SCALAR = r"f, g : \mathbb{R}^n \to \mathbb{R}"
     ("claim", "premise", "verdict"),
     [
         (r"\nabla (f(x) + g(x)) = \nabla f(x) + \nabla g(x)", SCALAR, "proved"),
-        (r"f(x) = x", SCALAR, "refuted"),
+        (r"\nabla f(x) = x", SCALAR, "refuted"),
         (r"f(x)^\top g(x) = g(x)^\top f(x)", r"f, g : \mathbb{R}^n \to \mathbb{R}^m", "proved"),
         (r"f(x) g(x)^\top = g(x) f(x)^\top", r"f, g : \mathbb{R}^n \to \mathbb{R}^m", "refuted"),
         (r"f(x) \le 1", r"f : \mathbb{R} \to [0, 1]", "proved"),
