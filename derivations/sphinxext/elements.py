@@ -123,7 +123,8 @@ def table(
         return nodes.row("", *(nodes.entry("", paragraph("", *cell)) for cell in cells))
 
     width = len(head or rows[0])
-    group = nodes.tgroup("", *(nodes.colspec(colwidth=1) for _ in range(width)), cols=width)
+    # Only the text builder heeds the width, and in Sphinx 8 it never finishes wrapping a narrow column.
+    group = nodes.tgroup("", *(nodes.colspec(colwidth=20) for _ in range(width)), cols=width)
     if head:
         group += nodes.thead("", row(head))
     group += nodes.tbody("", *map(row, rows))

@@ -113,7 +113,7 @@ def test_a_page_is_read_again_when_a_module_of_its_script_changes(project):
     ]
     assert subprocess.run(command, capture_output=True).returncode == 0
     project.write({"sides.py": f"CLAIM = {FALSE!r}"})
-    second = subprocess.run(command, capture_output=True, text=True)
+    second = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert second.returncode == 1 and "proofs.py:4" in second.stderr
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+from derivations.read.tex.vocabulary import CLOSERS
+
 _SCRIPTS = re.compile(r"(?:\s*[_^]\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|\S))++\s*")
 _POWER = re.compile(r"\s*\^\s*(?:\d|\{\s*-?[\d./]+\s*\})\s*")
 _NO_OPERAND = re.compile(
@@ -9,13 +11,15 @@ _NO_OPERAND = re.compile(
 )
 
 
-def belongs_to_the_left(rest: str, *, after_bracket: bool, after_subscript: bool) -> bool:
-    """Whether the scripts at the start of `rest` can only be those of what stands before the braces.
+def belongs_to_the_left(before: list[str], rest: str) -> bool:
+    """Whether the scripts at the start of `rest` can only be those of the operand that `before` ends in.
 
     After a subscript, any script but a number is a staggered index of a tensor.
     """
-    if not (scripts := _SCRIPTS.match(rest)):
+    scripts, earlier = _SCRIPTS.match(rest), _before_last_atom(before)
+    if not scripts or earlier == "^":
         return False
+    after_bracket, after_subscript = before[-1] in CLOSERS - {"}"}, earlier == "_"
     is_power, following = bool(_POWER.fullmatch(scripts[0])), rest[scripts.end() :]
     if _NO_OPERAND.match(following):
         return is_power or not after_subscript
@@ -23,3 +27,12 @@ def belongs_to_the_left(rest: str, *, after_bracket: bool, after_subscript: bool
     return is_power and not re.match(
         r"[CP]\s*_" if after_bracket else r"(?:\\(?:math|text)[a-z]*\{)?[A-Z]", following
     )
+
+
+def _before_last_atom(words: list[str]) -> str:
+    depth = 0
+    for place in range(len(words) - 1, 0, -1):
+        depth += (words[place] == "}") - (words[place] == "{")
+        if depth <= 0:
+            return words[place - 1]
+    return ""

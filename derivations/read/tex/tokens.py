@@ -247,19 +247,10 @@ class _Tokeniser:
 
     def has_base(self) -> bool:
         """Whether the braces that are being closed only carry a script of the operand before them."""
-        *earlier, opener = self.tokens[-60:]
-        base = earlier[-1].text if earlier and not opener.spaced else ""
-        if not (base in words.CLOSERS or is_letter(base) or base[:1].isdigit()):
-            return False
-        levels, start = depths(earlier), len(earlier) - 1
-        while base == "}" and start and (earlier[start].text != "{" or levels[start] != levels[-1]):
-            start -= 1
-        script = earlier[start - 1].text if start else ""
-        return script != "^" and belongs_to_the_left(
-            _joined(self.stack[:-60:-1]),
-            after_bracket=base in words.CLOSERS - {"}"},
-            after_subscript=script == "_",
-        )
+        *before, opener = self.tokens[-60:]
+        base = before[-1].text if before and not opener.spaced else ""
+        is_operand = base in words.CLOSERS or is_letter(base) or base[:1].isdigit()
+        return is_operand and belongs_to_the_left([it.text for it in before], _joined(self.stack[:-60:-1]))
 
     def wrapper(self, piece: Piece) -> None:
         group, end = self.argument(piece)
