@@ -54,6 +54,8 @@ class Premise:
     statement: Term
     label: str
     implicit: bool = False
+    fixed: frozenset[str] = frozenset()
+    """The letters that stand for one value in it, though they be subscripts."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,3 @@
-from copy import copy
 from dataclasses import FrozenInstanceError, replace
 from random import Random
 
@@ -29,7 +28,7 @@ def checked(text):
 
 
 def snapshot(context):
-    return replace(context, customs=None), {name: copy(it) for name, it in vars(context.customs).items()}
+    return replace(context)
 
 
 @pytest.mark.parametrize("text", PAGES.values(), ids=PAGES)

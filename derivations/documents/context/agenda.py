@@ -8,6 +8,7 @@ from derivations.documents.context.announcements import announcements, sequels
 from derivations.documents.context.readings import Readings
 from derivations.documents.context.similarity import spelling
 from derivations.documents.structure.chains import Chain, Link
+from derivations.documents.structure.prose import Status
 from derivations.documents.structure.rows import Joint
 
 # How many chains after a display may still belong to its "where ...".
@@ -23,6 +24,7 @@ class Turn:
     `is_result` says that the page derives it, so that it is never given. One that `is_announced` stands
     before its derivation, and has its turn after it. `sequel` is the next display with the same left side,
     and `explanations` are the equations that follow to explain it, as in "..., where $a = b$".
+    `conditions` follow to say where it holds, as in "... if $x > 0$".
     """
 
     chain: Chain
@@ -31,6 +33,7 @@ class Turn:
     is_announced: bool = False
     sequel: Chain | None = None
     explanations: tuple[Chain, ...] = ()
+    conditions: tuple[Chain, ...] = ()
 
     @property
     def steps(self) -> list["Step"]:
@@ -66,6 +69,14 @@ def _explanations(chains: Sequence[Chain], place: int) -> Iterator[Chain]:
             yield later
 
 
+def _conditions(chains: Sequence[Chain], place: int) -> Iterator[Chain]:
+    setting = chains[place].setting
+    for later in chains[place + 1 : place + 1 + _LOOK_AHEAD] if setting.is_claim else ():
+        is_here = (later.setting.sentence, later.setting.place) == (setting.sentence, setting.place)
+        if is_here and later.setting.status is Status.CONDITION:
+            yield later
+
+
 def agenda(chains: Sequence[Chain], readings: Readings) -> Iterator[Turn]:
     """Each chain once, in the order written, except that an announced result waits for its derivation."""
     announced = announcements(chains, readings.members)
@@ -82,5 +93,6 @@ def agenda(chains: Sequence[Chain], readings: Readings) -> Iterator[Turn]:
                 is_result=_equation(readings, chain, 1) in results if chain.links else False,
                 sequel=following.get(place),
                 explanations=tuple(later for later in _explanations(chains, place) if later not in announced),
+                conditions=tuple(_conditions(chains, place)),
             )
         yield from due.pop(place, ())

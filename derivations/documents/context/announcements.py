@@ -10,6 +10,7 @@ from derivations.documents.structure.prose import Cue, Zone
 from derivations.terms.nodes import Sym, Term
 
 _MARGIN = 0.1
+_LAST_ARRIVALS = 8
 
 Members = Callable[[Chain], list[Term | None]]
 """The sides of a chain in order, with None for one that could not be read."""
@@ -52,13 +53,17 @@ def _is_reached(value: Term, later: list[Term | None]) -> bool:
     return unlikeness(value, last) + _MARGIN < unlikeness(value, first)
 
 
+def _sees(later: Chain, chain: Chain) -> bool:
+    return not chain.setting.place.is_shut_off_from(later.setting.place)
+
+
 def sequels(chains: Sequence[Chain], members: Members) -> dict[int, int]:
     """For the place of each display, that of the next one with the same left side."""
     following: dict[int, int] = {}
     latest: dict[Term | None, int] = {}
     for place, chain in enumerate(chains):
         if chain.is_display and (head := members(chain)[0]):
-            if head in latest:
+            if head in latest and _sees(chain, chains[latest[head]]):
                 following[latest[head]] = place
             latest[head] = place
     return following
@@ -71,7 +76,7 @@ def announcements(chains: Sequence[Chain], members: Members) -> dict[Chain, int]
     following, found = sequels(chains, members), {}
     resumed = set(following.values())
     for place, chain in enumerate(chains):
-        if not chain.links or chain.is_assumed:
+        if not chain.links or chain.is_assumed or not chain.setting.is_claim:
             continue
         head, *_, last = members(chain)
         ends = [place]
@@ -79,7 +84,8 @@ def announcements(chains: Sequence[Chain], members: Members) -> dict[Chain, int]
             ends.append((parts if chain.setting.cue is Cue.GOAL else proofs).get(chain.setting.part, place))
         may_be_result = not chain.is_premise or (chain.setting.zone is Zone.THEOREM and chain.is_display)
         if head and last and len(chain.links) == 1 and may_be_result:
-            ends += arrivals.get(frozenset((spelling(head), spelling(last))), [])[-1:]
+            arriving = arrivals.get(frozenset((spelling(head), spelling(last))), [])[-_LAST_ARRIVALS:]
+            ends += [end for end in arriving if _sees(chains[end], chain)]
             is_first = place not in resumed and place in following
             ends += (
                 [following[place]]

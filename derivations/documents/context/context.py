@@ -8,6 +8,7 @@ from derivations.documents.context.customs import Customs
 from derivations.documents.context.facts import Fact, Facts
 from derivations.documents.context.finding import Judged
 from derivations.documents.context.readings import Readings
+from derivations.documents.context.scopes import Scopes
 from derivations.documents.structure.chains import Chain
 from derivations.terms.nodes import Term
 
@@ -18,6 +19,7 @@ class Context:
 
     readings: Readings
     facts: Facts = field(default_factory=Facts)
+    scopes: Scopes = field(default_factory=Scopes)
     customs: Customs = field(default_factory=Customs)
     taken_ahead: "HashTrieSet[Chain]" = field(default_factory=HashTrieSet)
     """The explanations whose first link became a fact before their turn."""
@@ -33,3 +35,5 @@ class Context:
     """Whether that link is in this display, and refuted."""
     earlier: tuple[Judged, ...] = ()
     """The last few links before the step in its own chain."""
+    record: tuple[int, int] = (0, 0)
+    """How many displayed steps of the page so far are proved, and how many are open."""

@@ -1,9 +1,12 @@
 """What authors rely on without saying so. A proof that uses a custom shows it as a side condition."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from rpds import HashTrieMap, HashTrieSet
 
 from derivations.documents.context.facts import Fact, Use
-from derivations.documents.context.patterns import Rule
+from derivations.documents.context.rules import Rule
 from derivations.documents.context.similarity import has_logarithm
 from derivations.kernel.core.axioms import Equation
 from derivations.kernel.theories.optima import same_optimum
@@ -75,19 +78,20 @@ def _as_uses(equations: Iterable[Equation | None]) -> list[Use]:
     return [(Rule(left, right), Fact(Rel("=", left, right), condition)) for left, right, condition in found]
 
 
+@dataclass(frozen=True)
 class Customs:
-    """The customs that fit a step, given the samples and the covariances that the page has shown so far."""
+    """The customs that fit a step, given what the page has shown so far."""
 
-    def __init__(self) -> None:
-        self._samples: dict[str, Big] = {}
-        self._covariances: set[Term] = set()
+    _samples: "HashTrieMap[str, Big]" = field(default_factory=HashTrieMap)
+    _covariances: "HashTrieSet[Term]" = field(default_factory=HashTrieSet)
 
-    def notice(self, fact: Fact) -> None:
-        self._samples |= dict(_samples(fact.statement))
+    def with_fact(self, fact: Fact) -> "Customs":
+        covariances = self._covariances
         match fact.core:
             case Rel("=", Fn("Var"), variance):
                 matrices = [part for part in subterms(variance) if isinstance(part, Sym) and part.shape]
-                self._covariances.update(matrices if len(matrices) == 1 else ())
+                covariances = covariances.update(matrices if len(matrices) == 1 else ())
+        return Customs(self._samples.update(dict(_samples(fact.statement))), covariances)
 
     def _mean(self, part: Term, sides: Sequence[Term]) -> Equation | None:
         if isinstance(part, Sym) and not part.indices and (array := _averaged(part.parts)):

@@ -1,36 +1,65 @@
 """Declarations that an author makes in words, as in "an $n \\times p$ matrix $X$"."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from derivations.documents.sources.page import MathSpan, Page
 from derivations.documents.structure.chains import Chain, Formula
+from derivations.documents.structure.languages import PHRASES, PROPERTIES, whole
 from derivations.read.tex.syntax import Node
-from derivations.read.tex.tokens import Token, is_letter
+from derivations.read.tex.tokens import Token, is_letter, tokenize
 
-_KINDS = {
-    "random": "random|随机",
-    "constant": "constants?|常数|常量",
-    "matrix": "matri(?:x|ces)|矩阵|方阵|行列(?!式)",
-    "vector": "vectors?|向量|ベクトル",
-    "scalar": "scalars?|标量",
-    "symmetric": "(?<!skew.)(?<!anti.)symmetric|(?:covariance|precision) matri(?:x|ces)"
-    "|(?<![反非])对称|(?<!互)协方差矩阵",
-    "positive definite": "(?<!non.)positive.definite|(?<!半)正定",
+# These words hold in any noun phrase: "the design matrix", "a random sample".
+_KINDS = ("random", "constant", "matrix", "vector", "scalar", "symmetric", "positive definite")
+# These need all the words of the key, and no unknown one: "negative samples" has no sign.
+_MEANINGS = {
+    ("positive",): "@ > 0",
+    ("negative",): "@ < 0",
+    ("nonnegative",): r"@ \ge 0",
+    ("nonpositive",): r"@ \le 0",
+    ("nonzero",): r"@ \ne 0",
+    ("integer",): r"@ \in \mathbb{Z}",
+    ("natural",): r"@ \in \mathbb{N}",
+    ("complex",): r"@ \in \mathbb{C}",
+    ("probability",): r"0 \le @ \le 1",
+    ("odd", "integer"): "(-1)^{@} = -1",
+    ("even", "integer"): "(-1)^{@} = 1",
+    ("odd", "function"): r"@(-x) = -@(x) \text{ for all } x",
+    ("even", "function"): r"@(-x) = @(x) \text{ for all } x",
+    ("logistic",): r"@(x) := \frac{1}{1 + \exp(-x)}",
+    ("normalised", "vector"): r"\|@\| = 1",
+    ("idempotent",): r"@ \text{ idempotent}",
+    ("antisymmetric",): r"@ \text{ antisymmetric}",
+    ("positive semidefinite",): r"@ \text{ positive semidefinite}",
+    ("diagonal", "matrix"): r"@ \text{ diagonal}",
+    ("orthogonal", "matrix"): r"@ \text{ orthogonal}",
+    ("invertible", "matrix"): r"@ \text{ invertible}",
 }
-_PATTERNS = {kind: re.compile(rf"(?<![a-z-])(?:{words})(?![a-z-])", re.I) for kind, words in _KINDS.items()}
-_MARKUP = re.compile(r"\]\([^)]*\)|\\[a-z]+|[\[\]*_{}]")
-# A noun phrase ends at a preposition, a relative pronoun, a conjunction or a punctuation mark.
-_BREAK = re.compile(
-    r"\b(?:of|with|for|in|on|to|from|by|that|which|whose|where|and|or|if|then|is|are|be|not|as|over|\w{3,}ing)\b"
-    r"|[.,;:()，。；：、]|的(?![\u4e00-\u9fff]{0,4}(?:矩阵|向量))|\n\n|[和与及对](?!称)",
-    re.I,
+_OF_NUMBERS = frozenset(
+    ("positive", "negative", "nonnegative", "nonpositive", "nonzero", "complex", "probability")
 )
-_COPULA = re.compile(r"\s*(?:(?:is|are|be|denotes?)\b|[均都]?[是为]|表示)")
-_AND = re.compile(r"\s*(?:[,，、和与及]|,? ?and)\s*")
-_PLURAL = re.compile(r"s\s*\Z|[\u4e00-\u9fff]")
-_OBJECT = re.compile(r"\b(of|in|for)\s*\Z")
-_COUNTS = re.compile(r"\s*[阶维]|-dimensional")
+_COUNTERS = frozenset("ijklmnKMN")
+
+_WORDS = {name: whole(f"(?<![a-z]-)(?:{words})(?!-)") for name, words in PROPERTIES.items()}
+_KNOWN = whole("|".join([*PROPERTIES.values(), PHRASES["plain"]]))
+_MARKUP = re.compile(r"\]\([^)]*\)|\\[a-z]+|[\[\]*_{}~]")
+_BREAK = whole(rf"{PHRASES['break']}|[.,;:()，。；：、]|\n\n")
+_COPULA, _SINGULAR = (whole(rf"\s*(?:{PHRASES[key]})") for key in ("copula", "singular copula"))
+_AND = whole(rf"\s*(?:[,，、]|,? ?(?:{PHRASES['and']}))\s*")
+_OBJECT = whole(rf"(?:{PHRASES['of']})\s*\Z")
+_COUNTS = re.compile(rf"\s*(?:{PHRASES['counts']})")
+_FUNCTION_OF = whole(rf"\s*(?:{PHRASES['function of']})\s*")
+_PLURAL, _NEGATION, _OR = (whole(PHRASES[key]) for key in ("plural", "negation", "or"))
 _LONGEST_LIST = 5
+
+
+class Declaration(NamedTuple):
+    """What the words beside a symbol say: as keys of `PROPERTIES`, and as formulas for the reader."""
+
+    words: frozenset[str] = frozenset()
+    trees: tuple[Node, ...] = ()
+    size: str = ""
 
 
 def _plain(prose: str) -> str:
@@ -71,7 +100,7 @@ def _phrase_after(page: Page, place: int) -> tuple[str, MathSpan | None]:
     if not (copula := _COPULA.match(after)) or _OBJECT.search(page.spans[place].before[-8:]):
         return "", None
     phrase, *later = _BREAK.split(after[copula.end() :])
-    if last > place and copula[0].strip() in ("is", "denotes"):
+    if (last > place and _SINGULAR.match(after)) or _OR.match(after, copula.end() + len(phrase)):
         return "", None
     if later or last + 1 == len(page.spans):
         return phrase, None
@@ -81,29 +110,60 @@ def _phrase_after(page: Page, place: int) -> tuple[str, MathSpan | None]:
     return phrase, size if _is_size(size) else None
 
 
-def _subject(chain: Chain) -> list[Token]:
-    """The symbol that the formula is, or that it begins with: `X`, `X \\in ...`, `X = ...`."""
-    tokens = list(chain.links[0].left.tokens if chain.links else chain.whole.tokens)
-    texts = [token.text for token in tokens if token.text not in "{}"]
-    is_symbol = (
-        bool(texts) and is_letter(texts[0]) and (len(texts) == 1 or (texts[1] == "_" and len(texts) < 5))
-    )
-    return tokens if is_symbol else []
-
-
-def declarations(page: Page, chain: Chain) -> list[Node]:
-    """What the words beside an inline symbol declare it to be."""
-    if chain.is_display or chain.is_assumed or not (subject := _subject(chain)):
+def _variables(page: Page, place: int) -> list[str]:
+    """The x and t of "are functions of $x$ and $t$"."""
+    last = _end_of_list(page, place, 1)
+    if last + 1 == len(page.spans) or not _FUNCTION_OF.fullmatch(_plain(page.spans[last].after[:80])):
         return []
-    said = []
+    spans = page.spans[last + 1 : _end_of_list(page, last + 1, 1) + 1]
+    return [name for span in spans for name in map(str.strip, span.latex.split(",")) if is_letter(name)]
+
+
+def _is_symbol(tokens: list[Token]) -> bool:
+    texts = [token.text for token in tokens if token.text not in "{}"]
+    return bool(texts) and is_letter(texts[0]) and (len(texts) == 1 or (texts[1] == "_" and len(texts) < 5))
+
+
+def subjects(chain: Chain) -> list[list[Token]]:
+    """The symbols that the formula is, or that it begins with: `X`, `X, Y \\in ...`, `X = ...`."""
+    tokens = list(chain.links[0].left.tokens if chain.links else chain.whole.tokens)
+    if _is_symbol(tokens):
+        return [tokens]
+    is_list = all(token.text == "," for token in tokens[1::2]) and all(is_letter(t.text) for t in tokens[::2])
+    return [[token] for token in tokens[::2]] if is_list else []
+
+
+def _templates(phrase: str, words: set[str], size: MathSpan | None) -> Iterator[str]:
+    kinds = [kind for kind in _KINDS if kind in words]
+    yield from (rf"@ \text{{ {kind}}}" for kind in kinds if not (size and kind in ("matrix", "vector")))
+    is_array = not {"matrix", "vector"}.isdisjoint(words)
+    if size and is_array:
+        yield rf"@ \in \mathbb{{{'C' if 'complex' in words else 'R'}}}^{{{size.latex}}}"
+    if not re.search(r"\w", _KNOWN.sub("", phrase)):
+        meant = words - _OF_NUMBERS if is_array or "function" in words else words
+        yield from (template for key, template in _MEANINGS.items() if meant.issuperset(key))
+
+
+def _filled(template: str, subject: list[Token], text: str) -> Formula:
+    parts = ([*subject] if t.text == "@" else [subject[-1]._replace(text=t.text)] for t in tokenize(template))
+    return Formula([token for part in parts for token in part], text)
+
+
+def declaration(page: Page, chain: Chain) -> Declaration:
+    """What the words beside an inline symbol declare it to be."""
+    if chain.is_display or chain.is_assumed or not (symbols := subjects(chain)):
+        return Declaration()
+    said, extent = set[str](), ""
+    # A function of x is what has a derivative by x.
+    templates = [rf"\frac{{\partial @}}{{\partial {name}}}" for name in _variables(page, chain.span)]
     for phrase, size in (_phrase_before(page, chain.span), _phrase_after(page, chain.span)):
-        kinds = [kind for kind, pattern in _PATTERNS.items() if pattern.search(phrase)]
-        said += [[rf"\text{{{kind}}}"] for kind in kinds if not (size and kind in ("matrix", "vector"))]
-        if size and not {"matrix", "vector"}.isdisjoint(kinds):
-            rows, columns = (part.strip() for part in size.latex.split(r"\times"))
-            said.append([r"\in", r"\mathbb{R}", "^", "{", rows, r"\times", columns, "}"])
-    text = chain.whole.text
-    formulas = (
-        Formula([*subject, *(subject[-1]._replace(text=word) for word in words)], text) for words in said
+        if phrase.strip() and not _NEGATION.search(phrase):
+            words = {name for name, pattern in _WORDS.items() if pattern.search(phrase)}
+            if words & {"odd", "even"} and "function" not in words and symbols[0][0].text in _COUNTERS:
+                words.add("integer")
+            templates += _templates(phrase, words, size)
+            said, extent = said | words, "".join(size.latex.split()) if size else extent
+    formulas = (_filled(template, symbol, chain.whole.text) for symbol in symbols for template in templates)
+    return Declaration(
+        frozenset(said), tuple(formula.tree for formula in formulas if formula.is_parsed), extent
     )
-    return [formula.tree for formula in formulas if formula.is_parsed]

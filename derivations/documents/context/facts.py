@@ -1,23 +1,40 @@
 """What a page has said so far, filed so that a step finds the few facts that concern it."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from rpds import HashTrieMap, HashTrieSet
 
-from derivations.documents.context.patterns import Rule, can_be_pattern, is_name, quantities
+from derivations.decision import Condition
+from derivations.documents.context.patterns import is_bare, is_name, quantities
+from derivations.documents.context.rules import Rule, can_be_pattern
 from derivations.documents.structure.chains import Chain
 from derivations.read.conventions.completion import subscripts
 from derivations.read.conventions.randomness import has_moment
 from derivations.terms.build import unquantified
-from derivations.terms.nodes import Add, Call, Define, ForAll, Mul, Property, Rel, Sym, Term
-from derivations.terms.traverse import Family, families, family, subterms
+from derivations.terms.nodes import Add, Call, Define, ForAll, Logic, Member, Mul, Property, Rel, Sym, Term
+from derivations.terms.traverse import Family, children, families, family, free_symbols, subterms
 
 # A step looks at a bounded number of facts, so the time for a page is linear in its length.
 _RULES_PER_PATTERN = 5
 _LAWS_PER_QUANTITY = 10
 _FACTS_PER_LABEL = 12
+
+Letter = tuple[str, int]
+
+
+def letter_of(term: Sym | Call) -> Letter:
+    """What a declaration is about: `f` and `f(x)` are one letter, and `x` and `x_i` are two."""
+    return (term.name.partition("(")[0], 0) if isinstance(term, Call) else family(term)
+
+
+class Proviso(NamedTuple):
+    """A condition as it is shown, and as a statement if it is one."""
+
+    condition: Condition
+    statement: Term | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +55,14 @@ class Fact:
     conditions: tuple[str, ...] = ()
     is_identity: bool = False
     is_laid_down: bool = False
+    provisos: tuple[Proviso, ...] = ()
+    """The signs and hypotheses under which it holds. They are instantiated with it."""
+    fixed: frozenset[str] = frozenset()
+    """The letters for which it is about one value."""
+    grounds: tuple["Fact", ...] | None = None
+    """The unproved facts that it rests on in the end. None if it is not proved itself."""
+    is_remote: bool = False
+    """It was said in a place that is closed, so it may serve a proof, and never an alarm."""
 
     @property
     def citation(self) -> str:
@@ -70,9 +95,9 @@ class Fact:
         if not self.sides or isinstance(self.statement, ForAll) or self.sides[0] is self.sides[1]:
             return ()
         left, right = self.sides
-        forwards = [Rule(left, right)] if can_be_pattern(left) else []
+        forwards = [Rule(left, right, self.fixed)] if can_be_pattern(left) else []
         is_reversible = can_be_pattern(right) and not (forwards and isinstance(right, Add | Mul))
-        return (*forwards, *([Rule(right, left)] if is_reversible else []))
+        return (*forwards, *([Rule(right, left, self.fixed)] if is_reversible else []))
 
     @property
     def is_definition(self) -> bool:
@@ -81,6 +106,34 @@ class Fact:
             return False  # C = a_i + b_i is about every i.
         rule = self.rules[0]
         return rule.is_plain or (isinstance(rule.pattern, Call) and not rule.is_recursive)
+
+    @cached_property
+    def is_special_value(self) -> bool:
+        """Whether it only gives a number or another letter for a name, as b = 0 and f(c) = c do."""
+        if not self.rules or self.rules[0].variables or not is_name(self.rules[0].pattern):
+            return False
+        return is_bare(value := self.rules[0].value) or not families(value)
+
+    @property
+    def is_bound(self) -> bool:
+        return not self.sides and isinstance(self.core, Rel | Member | Logic)
+
+    @property
+    def defines(self) -> bool:
+        """Whether it lays down what a name means, and so restricts no other letter."""
+        return self.is_laid_down and bool(self.rules) and is_name(self.sides[0]) and not self.is_special_value
+
+    @cached_property
+    def subjects(self) -> frozenset[Letter]:
+        """The letters whose meaning it hangs on."""
+        if self.grounds is not None:
+            return frozenset[Letter]().union(*(ground.subjects for ground in self.grounds))
+        parts = [
+            p for p in subterms(self.sides[0] if self.defines else self.core) if isinstance(p, Sym | Call)
+        ]
+        inner = (symbol for part in parts for child in children(part) for symbol in free_symbols(child))
+        general = {symbol for symbol in inner if symbol.name not in self.fixed}
+        return frozenset(letter_of(part) for part in parts if part not in general)
 
 
 Use = tuple[Rule, Fact]
@@ -95,78 +148,135 @@ def _supersedes(new: Use, old: Use) -> bool:
     (rule, fact), (old_rule, old_fact) = new, old
     if not (fact.is_laid_down and fact.chain and old_fact.chain) or fact.chain is old_fact.chain:
         return False
+    if fact.is_remote and not old_fact.is_remote:
+        return False
     if rule is not fact.rules[0] or old_rule is not old_fact.rules[0]:
         return False
     if not is_name(rule.pattern) or rule.match(old_rule.pattern) is None:
         return False
     is_elsewhere = fact.chain.setting.part != old_fact.chain.setting.part
-    return not old_fact.is_assumed and (
-        is_elsewhere or (fact.chain.is_premise and not fact.chain.setting.is_case)
-    )
+    return not old_fact.is_assumed and (is_elsewhere or fact.chain.is_premise)
 
 
-def _with_first(shelves: HashTrieMap, key: Hashable, fact: Fact, most: int) -> HashTrieMap:
-    return shelves.insert(key, (fact, *(shelves.get(key) or ()))[:most])
+def _filed(shelves: HashTrieMap, keys: Iterable[Hashable], fact: Fact, most: int) -> HashTrieMap:
+    """A fact takes the place of an earlier copy of itself."""
+    for key in keys:
+        known = shelves.get(key) or ()
+        others = (old for old in known if old.statement is not fact.statement or old.chain is not fact.chain)
+        shelves = shelves.insert(key, (fact, *others)[:most])
+    return shelves
 
 
 @dataclass(frozen=True)
 class Facts:
-    """The facts in scope. Each look-up gives the latest first.
+    """The facts in force, and all that can be cited. Each look-up gives the latest first.
 
     The tables are persistent: one more fact makes a new value, which shares nearly all with the old one.
     """
 
     _rules: "HashTrieMap[Hashable, tuple[Use, ...]]" = field(default_factory=HashTrieMap)
     _laws: "HashTrieMap[Family, tuple[Fact, ...]]" = field(default_factory=HashTrieMap)
+    _bounds: "HashTrieMap[Family, tuple[Fact, ...]]" = field(default_factory=HashTrieMap)
     _standing: "HashTrieMap[Family, HashTrieMap[Term, Fact]]" = field(default_factory=HashTrieMap)
-    _named: "HashTrieMap[str, tuple[Fact, ...]]" = field(default_factory=HashTrieMap)
-    _age: "HashTrieMap[Fact, int]" = field(default_factory=HashTrieMap)
-    _superseded: "HashTrieSet[Fact]" = field(default_factory=HashTrieSet)
+    _ended: "HashTrieSet[Fact]" = field(default_factory=HashTrieSet)
+    _declared: "HashTrieMap[Letter, int]" = field(default_factory=HashTrieMap)
     _related: "HashTrieSet[Family]" = field(default_factory=HashTrieSet)
+    # These three outlast the place that a fact stands in.
+    _named: "HashTrieMap[str, tuple[Fact, ...]]" = field(default_factory=HashTrieMap)
+    _labelled: "HashTrieMap[str, tuple[Fact, ...]]" = field(default_factory=HashTrieMap)
+    _age: "HashTrieMap[Fact, int]" = field(default_factory=HashTrieMap)
+
+    def with_record(self, fact: Fact, *, is_citable: bool = True) -> "Facts":
+        """The fact can be looked up by its names, whether it is in force or not."""
+        return replace(
+            self,
+            _named=_filed(self._named, fact.names if is_citable else (), fact, _FACTS_PER_LABEL),
+            _labelled=_filed(self._labelled, [fact.label], fact, 2 * _FACTS_PER_LABEL),
+            _age=self._age if fact in self._age else self._age.insert(fact, len(self._age)),
+        )
+
+    def with_records_of(self, later: "Facts") -> "Facts":
+        return replace(self, _named=later._named, _labelled=later._labelled, _age=later._age)
 
     def with_fact(self, fact: Fact) -> "Facts":
-        rules, laws, standing, named = self._rules, self._laws, self._standing, self._named
-        superseded = self._superseded
-        for name in fact.names:
-            named = _with_first(named, name, fact, _FACTS_PER_LABEL)
+        rules, standing, ended = self._rules, self._standing, self._ended
         for rule in fact.rules:
             known = rules.get(_key(rule.pattern)) or ()
-            superseded = superseded.update(old[1] for old in known if _supersedes((rule, fact), old))
+            ended = ended.update(old[1] for old in known if old[0] != rule and _supersedes((rule, fact), old))
             uses = (rule, fact), *(use for use in known if use[0] != rule)
             rules = rules.insert(_key(rule.pattern), uses[:_RULES_PER_PATTERN])
-        for quantity in families(fact.statement):
-            if fact.is_assumed or isinstance(fact.core, Property):
-                said = standing.get(quantity) or HashTrieMap()
-                standing = standing.insert(quantity, said.insert(fact.statement, fact))
-            elif not fact.is_definition:
-                laws = _with_first(laws, quantity, fact, _LAWS_PER_QUANTITY)
-        age = self._age.insert(fact, len(self._age))
-        related = self._related.update(quantities(fact.statement)) if fact.sides else self._related
-        return Facts(rules, laws, standing, named, age, superseded, related)
+        mentioned = families(fact.statement)
+        is_standing = fact.is_assumed or isinstance(fact.core, Property)
+        for quantity in mentioned if is_standing else ():
+            standing = standing.insert(
+                quantity, (standing.get(quantity) or HashTrieMap()).insert(fact.statement, fact)
+            )
+        is_law = not is_standing and not fact.is_definition
+        return replace(
+            self.with_record(fact, is_citable=not fact.is_remote),
+            _rules=rules,
+            _laws=_filed(self._laws, mentioned if is_law else (), fact, _LAWS_PER_QUANTITY),
+            _bounds=_filed(self._bounds, mentioned if fact.is_bound else (), fact, _LAWS_PER_QUANTITY),
+            _standing=standing,
+            _ended=ended,
+            _related=self._related.update(quantities(fact.statement)) if fact.sides else self._related,
+        )
+
+    def without(self, facts: Iterable[Fact]) -> "Facts":
+        """These facts end, and so does all that rests on them."""
+        return replace(self, _ended=self._ended.update(facts))
+
+    def with_new(self, letter: Letter, sentence: int) -> "Facts":
+        """The letter is declared anew, which ends what earlier sentences said of it."""
+        return replace(self, _declared=self._declared.insert(letter, sentence))
+
+    def holds(self, fact: Fact) -> bool:
+        """Whether nothing has ended the fact."""
+        if fact in self._ended or any(ground in self._ended for ground in fact.grounds or ()):
+            return False
+        if not fact.chain or fact.is_assumed or not self._declared:
+            return True
+        return all(self._declared.get(letter, -1) <= fact.chain.setting.sentence for letter in fact.subjects)
 
     def _latest_first(self, facts: Iterable[Fact]) -> list[Fact]:
         return sorted(set(facts), key=self._age.__getitem__, reverse=True)
 
+    def _about(self, shelves: HashTrieMap, present: Iterable[Family]) -> list[Fact]:
+        found = self._latest_first(fact for quantity in present for fact in shelves.get(quantity) or ())
+        return list(filter(self.holds, found))
+
     def cited(self, names: Iterable[str]) -> list[Fact]:
         return self._latest_first(fact for name in names for fact in self._named.get(name) or ())
 
+    def labelled(self, labels: Iterable[str]) -> list[Fact]:
+        """The facts that a proof may mean by `labels`."""
+        return self._latest_first(fact for label in labels for fact in self._labelled.get(label) or ())
+
     def rules_for(self, term: Term) -> Iterator[Use]:
         """The rules whose pattern is `term` itself."""
-        uses = (use for use in self._rules.get(_key(term)) or () if use[1] not in self._superseded)
-        return (use for use in uses if use[0].match(term) is not None)
+        uses = self._rules.get(_key(term)) or ()
+        return (use for use in uses if use[0].match(term) is not None and self.holds(use[1]))
 
     def rules_in(self, term: Term) -> Iterator[Use]:
         return (use for part in subterms(term) for use in self.rules_for(part))
 
+    def definition_of(self, name: Term) -> Use | None:
+        """The latest equation that gives `name` a value."""
+        uses = self.rules_for(name) if isinstance(name, Sym | Call) else ()
+        return next((use for use in uses if use[0] is use[1].rules[0] and not use[0].is_recursive), None)
+
     def laws_about(self, present: frozenset[Family]) -> list[Fact]:
         """The facts other than definitions that mention any of `present`."""
-        found = (fact for quantity in present for fact in self._laws.get(quantity) or ())
-        return self._latest_first(fact for fact in found if fact not in self._superseded)
+        return self._about(self._laws, present)
+
+    def bounds_on(self, present: frozenset[Family]) -> list[Fact]:
+        """The signs, ranges and memberships that mention any of `present`."""
+        return self._about(self._bounds, present)
 
     def standing_about(self, present: frozenset[Family]) -> list[Fact]:
         """The `assume:` comments and the declarations that mention any of `present`."""
         found = (self._standing[quantity].values() for quantity in present if quantity in self._standing)
-        return self._latest_first(fact for facts in found for fact in facts)
+        return self._latest_first(fact for facts in found for fact in facts if self.holds(fact))
 
     def relates(self, quantity: Family) -> bool:
         """Whether an equation has mentioned `quantity`."""

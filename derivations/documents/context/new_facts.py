@@ -1,41 +1,35 @@
 """The facts that a chain leaves behind, once its links are judged."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from derivations.decision import Verdict
-from derivations.documents.context.facts import Fact
+from derivations.documents.context.context import Context
+from derivations.documents.context.facts import Fact, Facts, Proviso
 from derivations.documents.context.finding import Judged
-from derivations.documents.context.readings import COMPARISONS, Readings, pair
-from derivations.documents.structure.chains import Chain, Formula, Link
-from derivations.errors import DerivationsError
+from derivations.documents.context.readings import COMPARISONS, Readings, is_equality, pair
+from derivations.documents.structure.chains import Chain, Formula
+from derivations.documents.structure.prose import Cue
 from derivations.explain.edits import fits
 from derivations.read.tex.syntax import Node
-from derivations.terms.build import conjuncts
-from derivations.terms.nodes import Add, ForAll, Mul, Rel
+from derivations.terms.nodes import Add, Define, ForAll, Mul, Rel
 
 _MOST_DOUBTS = 6
+_MOST_GROUNDS = 24
 
 
 def stated(readings: Readings, chain: Chain, tree: Node, names: tuple[str, ...] = ()) -> list[Fact]:
     """The facts of one statement, such as a membership. What is not understood gives none."""
-    try:
-        premises = readings.scope(chain).premises(tree, chain.name)
-    except DerivationsError:
-        return []
-    return [
-        Fact(part, chain.name, chain, names) for premise in premises for part in conjuncts(premise.statement)
-    ]
+    fixed = readings.fixed[chain]
+    parts = readings.statements(chain, tree)
+    return [Fact(p, chain.name, chain, names, is_laid_down=isinstance(p, Define), fixed=fixed) for p in parts]
 
 
 def _is_range(condition: Formula) -> bool:
     """Whether a condition only says where an index or a variable lives, as `i = 1, ..., n` does."""
     texts = [token.text for token in condition.tokens]
     return r"\ldots" in texts or texts[:2] == ["1", r"\le"] or any(t.startswith(r"\mathbb") for t in texts)
-
-
-def is_equality(link: Link) -> bool:
-    return COMPARISONS.get(link.sign) == "=" and not (link.left.has_constant or link.right.has_constant)
 
 
 def doubts_of(judged: Sequence[Judged]) -> tuple[str, ...]:
@@ -46,61 +40,88 @@ def doubts_of(judged: Sequence[Judged]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))[-_MOST_DOUBTS:]
 
 
-def _fact(readings: Readings, chain: Chain, op: str, run: Sequence[Judged]) -> Iterator[Fact]:
+def _grounds(facts: Facts, run: Sequence[Judged]) -> tuple[Fact, ...]:
+    used = facts.labelled(label for _, finding in run for label in finding.decision.uses)
+    found = (ground for fact in used for ground in ([fact] if fact.grounds is None else fact.grounds))
+    return tuple(dict.fromkeys(found))[:_MOST_GROUNDS]
+
+
+def _restricted(ground: Fact) -> frozenset[str]:
+    """The letters that cannot take other values in what is proved from `ground`."""
+    if ground.defines:
+        return ground.fixed | {name for name, _ in ground.subjects}
+    return ground.fixed | {name for name, places in ground.subjects if not places}
+
+
+def _fact(context: Context, chain: Chain, op: str, run: Sequence[Judged]) -> Iterator[Fact]:
     """The relation between the two ends of a run of links."""
-    first, last = run[0][0], run[-1][0]
+    readings, first, last = context.readings, run[0][0], run[-1][0]
     start, end = readings.terms(chain, first), readings.terms(chain, last)
-    if start and end and fits(Rel("=", start[0], end[1])):
-        names = tuple(dict.fromkeys(name for link, _ in run for name in link.names))
-        conditions = (
-            c.text for _, finding in run for c in finding.decision.conditions if c.kind == "reading"
-        )
-        statement = Rel(op, start[0], end[1])
-        is_identity = all(f.verdict is Verdict.PROVED and not f.decision.uses for _, f in run)
-        is_given = first is chain.links[0] and run[0][1].verdict is Verdict.GIVEN
-        taken = tuple(dict.fromkeys(conditions))
-        yield Fact(
-            statement, last.name, chain, names, doubts_of(run), taken, is_identity and not taken, is_given
-        )
+    if not (start and end and fits(Rel("=", start[0], end[1]))):
+        return
+    conditions = dict.fromkeys(c for _, finding in run for c in finding.decision.conditions)
+    provisos = [Proviso(condition, readings.meaning(chain, condition.text)) for condition in conditions]
+    taken = [p for p in provisos if p.condition.kind == "reading" and not p.statement]
+    is_proved = all(finding.verdict is Verdict.PROVED for _, finding in run)
+    grounds = _grounds(context.facts, run)
+    fact = Fact(
+        Rel(op, start[0], end[1]),
+        last.name,
+        chain,
+        names=tuple(dict.fromkeys(name for link, _ in run for name in link.names)),
+        doubts=doubts_of(run),
+        conditions=tuple(proviso.condition.text for proviso in taken),
+        is_identity=is_proved and not taken and not any(finding.decision.uses for _, finding in run),
+        is_laid_down=first is chain.links[0] and run[0][1].verdict is Verdict.GIVEN,
+        provisos=tuple(proviso for proviso in provisos if proviso not in taken),
+        fixed=readings.fixed[chain].union(*map(_restricted, grounds)),
+    )
+    # What is partly proved hangs on its own letters as well as on its grounds.
+    yield replace(fact, grounds=grounds if is_proved else (fact, *grounds)) if grounds or is_proved else fact
 
 
-def _equations(readings: Readings, chain: Chain, run: Sequence[Judged]) -> Iterator[Fact]:
+def _equations(context: Context, chain: Chain, run: Sequence[Judged]) -> Iterator[Fact]:
     """From A = B = C = D: A = B, a name in the middle equals both ends, and, last and so foremost, A = D."""
     for place in range(1, len(run)):
-        terms = readings.terms(chain, run[place][0])
+        terms = context.readings.terms(chain, run[place][0])
         is_name = terms is not None and not isinstance(terms[0], Add | Mul)
         if is_name or place == 1:
-            yield from _fact(readings, chain, "=", run[:place])
+            yield from _fact(context, chain, "=", run[:place])
         if is_name or place == len(run) - 1:
-            yield from _fact(readings, chain, "=", run[place:])
-    yield from _fact(readings, chain, "=", run)
+            yield from _fact(context, chain, "=", run[place:])
+    yield from _fact(context, chain, "=", run)
 
 
-def new_facts(readings: Readings, chain: Chain, judged: Sequence[Judged]) -> Iterator[Fact]:
-    """Nothing is learnt across a refuted link."""
-    for tree in readings.declared[chain]:
-        yield from stated(readings, chain, tree)
+def new_facts(context: Context, chain: Chain, judged: Sequence[Judged]) -> Iterator[Fact]:
+    """Nothing is learnt across a refuted link, nor from what the author does not stand behind."""
+    is_proved = all(finding.verdict is Verdict.PROVED for _, finding in judged)
+    if not chain.setting.status.gives_facts and not (judged and is_proved):
+        return
+    for tree in context.readings.declared[chain].trees:
+        yield from stated(context.readings, chain, tree)
     if chain.is_assumed and not chain.links[0].sign and chain.whole.is_parsed:
-        yield from stated(readings, chain, chain.whole.tree)
+        yield from stated(context.readings, chain, chain.whole.tree)
+    if chain.setting.cue is Cue.GOAL and len(judged) == 1 and not is_proved:
+        return  # It is yet to be shown.
     if judged and judged[-1][0].right.is_parsed and judged[-1][0].right.tree.kind == "list":
         return  # i = 1, ..., n
     if not all(map(_is_range, chain.conditions)):
         is_sound = chain.qualified.is_parsed and all(f.verdict is Verdict.GIVEN for _, f in judged)
-        facts = stated(readings, chain, chain.qualified.tree) if is_sound else []
+        facts = stated(context.readings, chain, chain.qualified.tree) if is_sound else []
         yield from (fact for fact in facts if isinstance(fact.statement, ForAll))
         return
     for is_run, links in groupby(judged, lambda j: is_equality(j[0]) and j[1].verdict is not Verdict.REFUTED):
         if is_run:
-            yield from _equations(readings, chain, list(links))
+            yield from _equations(context, chain, list(links))
         else:
-            yield from (fact for one in links for fact in _other(readings, chain, one))
+            yield from (fact for one in links for fact in _other(context, chain, one))
 
 
-def _other(readings: Readings, chain: Chain, judged: Judged) -> Iterator[Fact]:
+def _other(context: Context, chain: Chain, judged: Judged) -> Iterator[Fact]:
     link, finding = judged
     if finding.verdict is Verdict.REFUTED or not (link.left.is_parsed and link.right.is_parsed):
         return
     if link.sign not in COMPARISONS:
-        yield from stated(readings, chain, pair(link), link.names)
+        yield from stated(context.readings, chain, pair(link), link.names)
     elif COMPARISONS[link.sign] not in ("=", "∝"):
-        yield from _fact(readings, chain, COMPARISONS[link.sign], [judged])
+        yield from _fact(context, chain, COMPARISONS[link.sign], [judged])

@@ -1,23 +1,53 @@
 """From one context to the next: into a chain, past each of its steps, and out of it. All three are pure."""
 
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import replace
 from functools import reduce
 
 from derivations.decision import Verdict
 from derivations.documents.context.agenda import Step, Turn
+from derivations.documents.context.conditions import overruled
 from derivations.documents.context.context import Context
 from derivations.documents.context.customs import Customs
-from derivations.documents.context.facts import Fact, Facts
+from derivations.documents.context.facts import Fact, letter_of
 from derivations.documents.context.finding import GIVEN, Finding
-from derivations.documents.context.new_facts import is_equality, new_facts
+from derivations.documents.context.new_facts import new_facts
 from derivations.documents.context.patterns import is_name
+from derivations.documents.context.readings import is_equality
 from derivations.documents.structure.chains import Chain
+from derivations.documents.structure.outline import Place
 from derivations.documents.structure.rows import Joint
 
 # How many earlier links a link knows of, so that a long chain takes linear time.
 _LOOK_BACK = 8
+
+
+def _with_facts(context: Context, facts: Sequence[Fact]) -> Context:
+    known = context.facts
+    for fact in facts:
+        known = known.without(overruled(context.readings, known, fact)).with_fact(fact)
+    customs = reduce(Customs.with_fact, facts, context.customs)
+    return replace(context, facts=known, scopes=context.scopes.with_facts(facts), customs=customs)
+
+
+def _moved(context: Context, place: Place) -> Context:
+    """The context with what is in force at `place`."""
+    scopes, facts = context.scopes.moved(context.facts, place)
+    above = context.above
+    if (
+        above
+        and above.chain
+        and (above.chain.setting.place.is_shut_off_from(place) or not facts.holds(above))
+    ):
+        above = None
+    return replace(context, scopes=scopes, facts=facts, above=above)
+
+
+def _place_of(context: Context, turn: Turn) -> Place:
+    """A result is judged where its derivation ends, but outside the cases of that."""
+    own = turn.chain.setting.place
+    path = reversed(context.scopes.here.path) if turn.is_announced else ()
+    return next((place for place in path if not place.is_shut_off_from(own)), own)
 
 
 def _with_explanation(context: Context, chain: Chain, later: Chain) -> Context:
@@ -30,13 +60,19 @@ def _with_explanation(context: Context, chain: Chain, later: Chain) -> Context:
     is_reason = later.setting.explains and not later.is_display and left not in members
     if not (is_definition or is_reason) or any(context.facts.rules_for(left)):
         return context
-    facts = reduce(Facts.with_fact, new_facts(context.readings, later, [(link, GIVEN)]), context.facts)
-    return replace(context, facts=facts, taken_ahead=context.taken_ahead.insert(later))
+    context = _with_facts(context, list(new_facts(context, later, [(link, GIVEN)])))
+    return replace(context, taken_ahead=context.taken_ahead.insert(later))
 
 
 def before_chain(context: Context, turn: Turn) -> Context:
     """The context of the chain's first step."""
     chain, verdict = turn.chain, None
+    context = _moved(context, _place_of(context, turn))
+    for letter in context.readings.introduced(chain):
+        context = replace(context, facts=context.facts.with_new(letter_of(letter), chain.setting.sentence))
+    for later in turn.conditions:
+        given = [(link, GIVEN) for link in later.links]
+        context = _with_facts(context, [fact for fact in new_facts(context, later, given) if fact.is_bound])
     for later in turn.explanations:
         context = _with_explanation(context, chain, later)
     if context.rearranged and context.rearranged[0].span == chain.span and not turn.is_announced:
@@ -53,22 +89,16 @@ def after_step(context: Context, step: Step, finding: Finding) -> Context:
     return replace(context, earlier=(*context.earlier, (step.link, finding))[-_LOOK_BACK:])
 
 
-def _noticing(customs: Customs, facts: Sequence[Fact]) -> Customs:
-    """`notice` works in place, so it is given a copy. The tables hold only a few letters."""
-    if facts:
-        customs = copy(customs)
-        vars(customs).update({name: copy(table) for name, table in vars(customs).items()})
-    for fact in facts:
-        customs.notice(fact)
-    return customs
-
-
 def after_chain(context: Context, turn: Turn, findings: Sequence[Finding]) -> Context:
     """The context with what the chain leaves behind, given the findings on all its steps."""
     chain, judged = turn.chain, list(zip(turn.chain.links, findings, strict=True))
-    facts = list(new_facts(context.readings, chain, judged))
-    known, customs = reduce(Facts.with_fact, facts, context.facts), _noticing(context.customs, facts)
-    context = replace(context, facts=known, customs=customs, earlier=())
+    facts = list(new_facts(context, chain, judged))
+    verdicts = [finding.verdict for finding in findings if chain.is_display]
+    record = (
+        context.record[0] + verdicts.count(Verdict.PROVED),
+        context.record[1] + verdicts.count(Verdict.OPEN),
+    )
+    context = replace(_with_facts(context, facts), earlier=(), record=record)
     if not (chain.is_display and judged) or turn.is_announced or chain.joint is Joint.BESIDE:
         return context
     is_refuted = any(finding.verdict is Verdict.REFUTED for finding in findings)
@@ -77,5 +107,5 @@ def after_chain(context: Context, turn: Turn, findings: Sequence[Finding]) -> Co
         context,
         spoiled=context.spoiled.insert(head) if head else context.spoiled,
         rearranged=judged[0] if findings[0].is_rearrangement else context.rearranged,
-        above=facts[-1] if facts and not is_refuted else None,
+        above=facts[-1] if facts and not is_refuted and not chain.setting.is_listed else None,
     )

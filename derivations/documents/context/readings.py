@@ -1,41 +1,45 @@
 """The terms of a page's links, each read in the light of the formulas around it."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
-from derivations.documents.context.declarations import declarations
+from derivations.documents.context.declarations import declaration, subjects
+from derivations.documents.context.quantifiers import fixed_letters
+from derivations.documents.context.stretches import Stretch, stretches
 from derivations.documents.sources.page import Page
 from derivations.documents.structure.chains import Chain, Formula, Link
+from derivations.documents.structure.prose import Setting
 from derivations.errors import DerivationsError, ShapeError
+from derivations.read.context import PAGE, Hints
 from derivations.read.pages import Reading, Scope
 from derivations.read.tex.syntax import Node, factors, joined, scripts, unbraced, walk
+from derivations.read.tex.tokens import tokenize
 from derivations.read.usage import REAL_SPACES
-from derivations.terms.build import ONE, sub
-from derivations.terms.claim import Picks
-from derivations.terms.nodes import Add, Num, Sym, Term
+from derivations.terms.build import ONE, all_of, conjuncts, sub
+from derivations.terms.claim import Picks, Weight
+from derivations.terms.nodes import Add, Call, Num, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import dimension, shape_of, sides
 
 COMPARISONS = {"=": "=", r"\equiv": "=", ":=": "=", "=:": "=", "<": "<", ">": ">"}
 COMPARISONS |= {r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\propto": "∝"}
 
-# A long page reuses its letters, so a heading starts a new scope once there are this many chains.
-_SCOPE_LENGTH = 120
+_ONE_FORMULA = re.compile(r"\$([^$]+)\$")
+# How to read, where the words near a formula name a property, or where they give it to one letter.
+_SUGGESTED = {"vector": ("plain letters", "vectors"), "matrix": ("capitals", "matrices")}
+_STATED = {"probability": "variable", "random": "variable", "imaginary": "imaginary"}
 
 
-def _sections(chains: Sequence[Chain]) -> Iterator[list[Chain]]:
-    section: list[Chain] = []
-    for chain in chains:
-        is_new_part = (
-            bool(section) and chain.setting.part != section[-1].setting.part and not chain.is_assumed
-        )
-        if len(section) >= (_SCOPE_LENGTH if is_new_part else 5 * _SCOPE_LENGTH):
-            yield section
-            section = []
-        section.append(chain)
-    yield section
+def _hints(setting: Setting) -> Hints:
+    hints = {hint: Weight.PLAUSIBLE for word, hint in _SUGGESTED.items() if word in setting.mentions}
+    return hints | ({("log", setting.log_base): Weight.STATED} if setting.log_base else {})
+
+
+def is_equality(link: Link) -> bool:
+    return COMPARISONS.get(link.sign) == "=" and not (link.left.has_constant or link.right.has_constant)
 
 
 def pair(link: Link) -> Node:
@@ -64,12 +68,63 @@ class Readings:
         self._scopes: dict[Chain, Scope] = {}
         self._readings: dict[tuple[Formula, Formula], Reading | DerivationsError] = {}
         self._unread: dict[tuple[Formula, Formula], DerivationsError] = {}
-        self.declared = {chain: declarations(page, chain) for chain in chains}
+        self._stretches: dict[Chain, Stretch] = {}
+        self._meanings: dict[tuple[Scope, str], Term | None] = {}
+        self.declared = {chain: declaration(page, chain) for chain in chains}
+        self.fixed = fixed_letters(chains)
         assumed: list[Node] = []
-        for section in _sections(chains):
-            assumed += [tree for chain in section if chain.is_assumed for tree in _trees(chain)]
-            trees = [tree for chain in section for tree in (*_trees(chain), *self.declared[chain])]
-            self._scopes |= dict.fromkeys(section, Scope(trees, assumed=list(assumed)))
+        for stretch in stretches(chains, self.declared):
+            assumed += [tree for chain in stretch.chains if chain.is_assumed for tree in _trees(chain)]
+            self._scopes |= dict.fromkeys(
+                stretch.chains, self._scope([*stretch.inherited, *stretch.chains], assumed)
+            )
+            self._stretches |= dict.fromkeys(stretch.chains, stretch)
+
+    def _scope(self, chains: Sequence[Chain], assumed: Sequence[Node]) -> Scope:
+        trees = [tree for chain in chains for tree in (*_trees(chain), *self.declared[chain].trees)]
+        hints = {
+            (symbol[0].text, _STATED[word]): Weight.STATED
+            for chain in chains
+            for word in self.declared[chain].words.intersection(_STATED)
+            for symbol in subjects(chain)
+            if len(symbol) == 1
+        }
+        return Scope(trees, list(assumed), PAGE.hinted(hints))
+
+    def statements(self, chain: Chain, tree: Node) -> list[Term]:
+        """The parts of a statement that stands at `chain`. What is not understood has none."""
+        try:
+            return conjuncts(self.scope(chain).statement(tree, hints=_hints(chain.setting)).terms[0])
+        except DerivationsError:
+            return []
+
+    def meaning(self, chain: Chain, condition: str) -> Term | None:
+        """The statement that the text of a condition is, if it is one formula."""
+        if (key := (self.scope(chain), condition)) not in self._meanings:
+            found = _ONE_FORMULA.fullmatch(condition)
+            formula = Formula(tokenize(found[1]), found[1]) if found else None
+            parts = self.statements(chain, formula.tree) if formula and formula.is_parsed else []
+            self._meanings[key] = all_of(*parts) if parts else None
+        return self._meanings[key]
+
+    def introduced(self, chain: Chain) -> list[Sym | Call]:
+        """The names that the chain brings in afresh: in words, or by a definition that cannot be read."""
+        setting, first = chain.setting, chain.links[0] if chain.links else None
+        if first and is_equality(first):
+            is_fresh = (chain.is_premise or setting.introduces) and self.terms(chain, first) is None
+            formulas = [first.left] if is_fresh else []
+        else:
+            formulas = [Formula(symbol, chain.whole.text) for symbol in subjects(chain) if setting.introduces]
+        with suppress(DerivationsError):
+            terms = [self.scope(chain).sides(formula.tree).terms[0] for formula in formulas]
+            return [term for term in terms if isinstance(term, Sym | Call) and setting.status.gives_facts]
+        return []
+
+    def _is_shaped_here(self, chain: Chain, letter: Node) -> bool:
+        """Whether the declaration of the letter's shape is no mere memory of an earlier section."""
+        shaping = self._stretches[chain].shaped.get(letter.text)
+        home = shaping and not shaping.chain.is_assumed and shaping.chain.setting.place.part
+        return not home or home in chain.setting.place.path
 
     def scope(self, chain: Chain) -> Scope:
         return self._scopes[chain]
@@ -77,7 +132,7 @@ class Readings:
     def sides(self, chain: Chain, left: Formula, right: Formula, picks: Picks | None = None) -> Reading:
         """Two sides of `chain`, read together, with the options `picks`."""
         if picks:
-            return self.scope(chain).sides(left.tree, right.tree, picks=picks)
+            return self.scope(chain).sides(left.tree, right.tree, picks=picks, hints=_hints(chain.setting))
         if (left, right) not in self._readings:
             try:
                 self._readings[left, right] = self._read(chain, left, right)
@@ -88,13 +143,13 @@ class Readings:
         return reading
 
     def _read(self, chain: Chain, left: Formula, right: Formula) -> Reading:
-        scope = self.scope(chain)
+        scope, hints = self.scope(chain), _hints(chain.setting)
         try:
-            return scope.sides(left.tree, right.tree)
+            return scope.sides(left.tree, right.tree, hints=hints)
         except DerivationsError as error:
             if isinstance(error, ShapeError) or left is not chain.links[0].left or not left.tokens:
                 raise
-            reading, self._unread[left, right] = scope.sides(right.tree), error
+            reading, self._unread[left, right] = scope.sides(right.tree, hints=hints), error
         # A left side that is not understood still names its value, for the displays that repeat it.
         name = Sym(" ".join(token.text for token in left.tokens), (), shape_of(reading.terms[0]))
         return replace(reading, terms=(name, reading.terms[0]))
@@ -123,7 +178,8 @@ class Readings:
             return ""
         for product in (node for node in walk(pair(link)) if node.kind == "product"):
             for first, second in pairwise(factors(product)):
-                if all(scripts(node)[0].kind == "letter" for node in (first, second)):
+                letters = [scripts(node)[0] for node in (first, second)]
+                if all(node.kind == "letter" and self._is_shaped_here(chain, node) for node in letters):
                     with suppress(DerivationsError):
                         if (
                             clash := self.scope(chain)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from derivations.decision import Decision, Verdict
 from derivations.documents.context.agenda import Step
+from derivations.documents.context.conditions import accounted
 from derivations.documents.context.context import Context
 from derivations.documents.context.finding import GIVEN, Finding, undecided
 from derivations.documents.context.patterns import is_bare, is_name
@@ -84,7 +85,7 @@ def check_step(step: Step, context: Context) -> Finding:
     if is_first and turn.chain in context.taken_ahead:
         return GIVEN
     judge = _Judge(step, context)
-    finding = judge.finding()
+    finding = accounted(judge.finding(), step, context)
     if turn.is_result and finding.doubts and (is_first or turn.is_announced):
         finding = undecided(f"its derivation is not proved at line {', '.join(finding.doubts)}")
     return replace(finding, bypass=judge.across.get(step.link))

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from derivations.decision import Condition, Verdict
 from derivations.documents.context.finding import Finding
-from derivations.documents.context.patterns import is_generalised
+from derivations.documents.context.rules import is_generalised
 from derivations.documents.search.goal import Attempt
 from derivations.documents.search.proofs import Outcome, proof_of
 from derivations.read.conventions.randomness import has_moment

@@ -9,13 +9,14 @@ from heapq import heappop, heappush
 from itertools import islice
 
 from derivations.documents.context.customs import Customs
+from derivations.documents.context.dependence import is_held_fixed, moving_definitions
 from derivations.documents.context.facts import Fact, Facts, Use
-from derivations.documents.context.patterns import Rule, can_join, is_bare, is_name, occurs, quantities
+from derivations.documents.context.patterns import is_bare, is_name, quantities
+from derivations.documents.context.rules import can_join, occurs
 from derivations.documents.search.goal import Attempt, Goal
-from derivations.documents.structure.prose import Zone
 from derivations.errors import DerivationsError
-from derivations.terms.nodes import Add, Big, Call, Derivative, Sym, Term
-from derivations.terms.traverse import Family, families, family, free_symbols, size, subterms
+from derivations.terms.nodes import Call, Rel, Sym, Term
+from derivations.terms.traverse import families, free_symbols, size, subterms
 
 _WITH_LAWS = 4
 _BRANCHES = 12
@@ -37,11 +38,6 @@ class Chooser:
     def __init__(self, goal: Goal, facts: Facts, customs: Customs) -> None:
         self.goal, self.facts, self.customs = goal, facts, customs
         self.cited = list(filter(self._may_use, facts.cited((*goal.cites, *goal.setting.cites))))
-        derivatives = [part for part in subterms(goal.statement) if isinstance(part, Derivative)]
-        integrals = (p for p in subterms(goal.statement) if isinstance(p, Big) and p.op == "integral")
-        self.integrated = frozenset(family(integral.var) for integral in integrals)
-        self.differentiated = {derivative.body for derivative in derivatives}
-        self.varied = frozenset().union(*(families(derivative.by) for derivative in derivatives))
 
     def _may_use(self, fact: Fact) -> bool:
         """What the page has said of a chain's first side may be the very result that the chain derives."""
@@ -55,41 +51,20 @@ class Chooser:
         return any(head is not side and head in subterms(side) for side in (self.goal.left, self.goal.right))
 
     def _is_other_case(self, use: Use, attempt: Attempt) -> bool:
-        """Whether the fact is a special value, such as β = 0, that the step has left behind.
-
-        It has if the "if" that brought the value in is long past, or if both sides keep the letter.
-        """
+        """Whether the fact is a special value such as β = 0, and both sides keep the letter."""
         rule, fact = use
         is_argument = isinstance(self.goal.head, Call) and rule.pattern in self.goal.head.args
         is_special = is_argument or is_bare(rule.value) or not families(rule.value)
         if not is_special or not fact.chain or fact.is_assumed or fact in self.cited:
             return False
-        setting = fact.chain.setting
-        age = self.goal.setting.sentence - setting.sentence
-        if setting.is_case and setting.zone is not Zone.THEOREM and age > 1:
-            return True
+        age = self.goal.setting.sentence - fact.chain.setting.sentence
         return age > 0 and isinstance(rule.pattern, Sym) and all(occurs(rule, side) for side in attempt.sides)
-
-    def _is_held_fixed(self, rule: Rule) -> bool:
-        """Whether the step differentiates by the rule's name, or holds it fixed while its value varies.
-
-        In y = Xβ + ε with random ε, y is an observation, and does not vary with β.
-        """
-        if isinstance(rule.pattern, Sym | Call) and family(rule.pattern) in self.varied:
-            return True
-        if (self.varied | self.integrated).isdisjoint(
-            families(rule.value)
-        ) or rule.pattern in self.differentiated:
-            return False
-        summands = rule.value.args if isinstance(rule.value, Add) else ()
-        noise = frozenset(family(summand) for summand in summands if isinstance(summand, Sym))
-        return any(fact.is_about_chance for fact in self.facts.standing_about(noise))
 
     def _may_unfold(self, use: Use, attempt: Attempt) -> bool:
         rule, fact = use
         if not self._may_use(fact) or fact in attempt.facts or self._is_other_case(use, attempt):
             return False
-        if self._is_held_fixed(rule):
+        if is_held_fixed(self.facts, rule, self.goal.statement):
             return False
         # A name that hides the variable of a proportionality would pass for a constant.
         hidden = {symbol.name for symbol in free_symbols(rule.value).difference(rule.parameters)}
@@ -143,33 +118,7 @@ class Chooser:
                 root, [f for f in self.facts.standing_about(root.present) if f.is_definition]
             )
         # A name that is defined by the variable of a derivative or an integral is no constant there.
-        for _ in range(_DEPTH):
-            root = self._with_all(root, [use for side in root.sides for use in self._dependents(side)])
-        return root
-
-    def _latest(self, name: Term) -> Use | None:
-        uses = self.facts.rules_for(name) if isinstance(name, Sym | Call) else ()
-        return next((use for use in uses if use[0] is use[1].rules[0] and not use[0].is_recursive), None)
-
-    def _depends(self, name: Term, moving: frozenset[Family], depth: int = _DEPTH) -> bool:
-        if not depth or not (use := self._latest(name)):
-            return False
-        rule = use[0]
-        hidden = families(rule.value).difference(map(family, rule.parameters))
-        return not moving.isdisjoint(hidden) or any(
-            self._depends(p, moving, depth - 1) for p in subterms(rule.value)
-        )
-
-    def _dependents(self, side: Term) -> Iterator[Use]:
-        for part in subterms(side):
-            match part:
-                case Derivative(body, variable) | Big("integral", variable, _, _, body):
-                    names = (
-                        n
-                        for n in subterms(body)
-                        if isinstance(n, Sym) and self._depends(n, quantities(variable))
-                    )
-                    yield from filter(None, map(self._latest, names))
+        return self._with_all(root, moving_definitions(self.facts, Rel("=", *root.sides)))
 
     def _choices(self, root: Attempt) -> Iterator[Attempt]:
         """Sets of definitions: none, those that the step resumes or cites, and then the most promising."""
@@ -216,9 +165,6 @@ class Chooser:
             if fact in used or fact.is_definition or fact.is_identity or not self._may_use(fact):
                 return False
             if fact.is_about_chance and not attempt.has_moment:
-                return False
-            is_elsewhere = fact.chain is not None and fact.chain.setting.part != self.goal.setting.part
-            if fact.doubts and is_elsewhere and fact not in self.cited:
                 return False
             mentioned = quantities(fact.statement)
             return not present.isdisjoint(mentioned) if fact in self.cited else mentioned <= present

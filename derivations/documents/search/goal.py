@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from derivations.documents.context.facts import Fact, Use
-from derivations.documents.context.patterns import Rule, definitions, quantities, unfolded, with_names
+from derivations.documents.context.patterns import quantities
+from derivations.documents.context.rules import Rule, definitions, unfolded, with_names
 from derivations.documents.context.similarity import unlikeness
 from derivations.documents.structure.prose import Setting
 from derivations.evaluate import Effort, Evidence, examine
@@ -145,14 +146,15 @@ class Attempt:
     @property
     def is_current(self) -> bool:
         """Whether the definitions belong with the step. Those of another section may be another example's."""
-        others = (f for _, f in self.uses if f.chain and f.chain.setting.part != self.goal.setting.part)
-        return all(fact.is_assumed or self.goal.refers_to(fact) for fact in others)
+        return not any(fact.is_remote for fact in self.facts)
 
     @cached_property
     def claim(self) -> Claim:
         defined = zip(definitions(self.rules), self.uses, strict=True)
         premises = [Premise(definition, fact.label) for definition, (_, fact) in defined]
-        premises += [Premise(with_names(law.statement, self.rules), law.label) for law in self.laws]
+        premises += [
+            Premise(with_names(law.statement, self.rules), law.label, fixed=law.fixed) for law in self.laws
+        ]
         statement = with_names(self.goal.statement, self.rules)
         return self.goal.scope.claim(statement, premises, self.goal.reading)
 

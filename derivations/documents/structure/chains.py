@@ -7,8 +7,11 @@ from functools import cached_property
 from hashlib import sha256
 
 from derivations.documents.sources.page import Assumption, MathSpan, Page
-from derivations.documents.structure.prose import Cue, Setting, citations, settings
+from derivations.documents.structure.outline import Kind, Place
+from derivations.documents.structure.prose import Cue, Setting, citations
 from derivations.documents.structure.rows import Joint, Row, split
+from derivations.documents.structure.sentences import settings
+from derivations.documents.structure.typography import mathematics
 from derivations.errors import DerivationsError, LatexError
 from derivations.read.tex.macros import Macro, find_macros
 from derivations.read.tex.parser import parse
@@ -16,7 +19,6 @@ from derivations.read.tex.syntax import Node
 from derivations.read.tex.tokens import Token, tokenize
 
 _NUMBERS_EACH_ROW = ("align", "eqnarray", "gather", "flalign")
-_ASIDES = (r"\intertext", r"\shortintertext")
 _CONSTANTS = frozenset((r"\mathrm{const}", r"\mathrm{constant}", r"\text{const.}", r"\mathrm{const.}"))
 
 
@@ -139,9 +141,9 @@ def _chain(row: Row, span: MathSpan, place: int, setting: Setting) -> Chain:
     return Chain(whole, qualified, tuple(conditions), setting, row.joint, place, name, span.display)
 
 
-def _unworded(token: Token, text: str) -> Token:
-    """Words between rows only end a row."""
-    return token._replace(text=r"\\") if text.startswith(_ASIDES, token.start) else token
+def _as_example(setting: Setting) -> Setting:
+    """Each row of a list of examples is a place of its own."""
+    return replace(setting, place=Place(Kind.ASIDE, setting.place))
 
 
 def _whole_link(chain: Chain, span: MathSpan) -> Link:
@@ -176,8 +178,7 @@ class _Collector:
         """Add the chains of one formula, and return those that begin in it."""
         count = len(self.drafts)
         try:
-            tokens = tokenize(span.latex, macros)
-            rows = split([_unworded(token, span.latex) for token in tokens])
+            rows = split(mathematics(span.latex, macros))
         except DerivationsError as error:
             chain = _unsplit(span, place, setting, error)
             self.drafts.append(_Draft(chain, chain.whole, list(chain.links)))
@@ -186,7 +187,8 @@ class _Collector:
         for row in rows:
             draft = self.unfinished
             if row.sides[0] or row is not rows[0] or draft is None or not (span.display or setting.adjoins):
-                draft = _Draft(_chain(row, span, place, setting), Formula(row.sides[0], span.latex), [])
+                own = _as_example(setting) if setting.is_listed and len(rows) > 1 else setting
+                draft = _Draft(_chain(row, span, place, own), Formula(row.sides[0], span.latex), [])
                 self.drafts.append(draft)
             draft.links += _links(
                 row, draft.links[-1].right if draft.links else draft.head, span, place, shared
@@ -197,11 +199,11 @@ class _Collector:
                 self.unfinished = draft
         return self.drafts[count:]
 
-    def assume(self, assumption: Assumption, macros: Mapping[str, Macro]) -> None:
+    def assume(self, assumption: Assumption, near: Setting, macros: Mapping[str, Macro]) -> None:
         text, anchors = assumption.latex, ((0, max(assumption.line, 1), 1),)
         label = "" if assumption.line else text
         span = MathSpan(text, 0, 0, anchors, display=False, label=label, cell=assumption.cell)
-        added = self.add(span, assumption.span, Setting(Cue.PREMISE), macros)
+        added = self.add(span, assumption.span, Setting(Cue.PREMISE, near.place), macros)
         # Words such as `X \text{ random}` belong to the statement here.
         if added and not added[0].chain.fault and not all(draft.links for draft in added):
             del self.drafts[len(self.drafts) - len(added) + 1 :]
@@ -228,13 +230,13 @@ def chains_of(page: Page, starting: Callable[[str], None]) -> list[Chain]:
     """Every statement of the page and of its `assume:` comments, in order."""
     collector, macros, count = _Collector(), dict[str, Macro](), 0
     assumptions = sorted(page.assumptions, key=lambda assumption: assumption.span)[::-1]
-    for place, (span, setting) in enumerate(zip(page.spans, settings(page.spans), strict=True)):
+    for place, (span, setting) in enumerate(zip(page.spans, settings(page), strict=True)):
         starting("")
         if span.macro_count > count:
             macros.update(find_macros("\n".join(page.macros[count : span.macro_count])))
             count = span.macro_count
         while assumptions and assumptions[-1].span <= place:
-            collector.assume(assumptions.pop(), macros)
+            collector.assume(assumptions.pop(), setting, macros)
         if not span.no_check:
             collector.add(span, place, setting, macros)
         elif span.display:

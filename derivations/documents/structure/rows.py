@@ -15,7 +15,9 @@ _OPERATORS = frozenset(("+", "-", "/", "*", r"\cdot", r"\times", r"\pm", r"\mp",
 _PUNCTUATION = frozenset((",", ";", "."))
 _CONNECTIVES = frozenset((":", r"\forall", r"\land", r"\because", r"\mathrm{s.t.}"))
 # These are mere layout where they hold a whole display.
-_WRAPPERS = (r"\begin{array}", r"\begin{cases}")
+_CASES = r"\begin{cases}"
+_WRAPPERS = (r"\begin{array}", _CASES)
+_PERIODS = (r"\overline", r"\bar", r"\dot")
 _GAPS = frozenset(("&", r"\\", r"\quad"))
 
 
@@ -135,6 +137,8 @@ def _items(tokens: Sequence[Token]) -> Iterator[Item]:
 
 def _is_separator(items: list[Item], place: int) -> bool:
     text = items[place][0].text
+    if text == "." and 0 < place < len(items) - 1 and _is_numeral(items[place - 1]):
+        return items[place + 1][0].text not in _PERIODS  # Else it is the point of 0.\overline{3}.
     if _is_words(text) and not text.startswith((r"\text{(", r"\text{（", r"\text{[")):
         # Words next to a sign or an operator name a quantity, unless a space sets them apart.
         before = [item[0].text for item in items[max(place - 2, 0) : place] if item[0].text != "&"][-1:]
@@ -199,9 +203,13 @@ def _is_aside(piece: _Piece) -> bool:
 
 
 class _Splitter:
-    """Reads printed rows in order. `anchor` is the statement that a row beginning with a sign continues."""
+    """Reads printed rows in order. `anchor` is the statement that a row beginning with a sign continues.
 
-    def __init__(self) -> None:
+    Behind a brace, which `has_cases` tells of, the second column holds the condition of the first.
+    """
+
+    def __init__(self, has_cases: bool) -> None:
+        self.has_cases = has_cases
         self.rows: list[Row] = []
         self.anchor: Row | None = None
 
@@ -230,7 +238,8 @@ class _Splitter:
         row, is_aligned = self.anchor, False
         for place, piece in enumerate(pieces):
             if row is None or not self._continues(piece, row, place == 0, next_has_sign):
-                row = self._start(piece, _joint(piece, place == 0))
+                is_case = self.has_cases and place > 0 and "&" in piece.gap and piece.has_sign
+                row = self._start(piece, Joint.CONDITION if is_case else _joint(piece, place == 0))
             row.extend(piece, names)
             if not is_aligned and (row is self.rows[-1] or row is self.anchor):
                 self.anchor = row
@@ -243,10 +252,11 @@ def _names(row: PrintedRow) -> tuple[str, ...]:
 
 def split(tokens: Sequence[Token]) -> list[Row]:
     """The statements of one formula, in order. One without a sign is a bare expression."""
-    rows = printed_rows(_items(_without_layout(tokens)))
+    bare = _without_layout(tokens)
+    rows = printed_rows(_items(bare))
     printed = [(_pieces(row.items), _names(row)) for row in rows]
     printed = [(pieces, names) for pieces, names in printed if pieces]
-    splitter = _Splitter()
+    splitter = _Splitter(has_cases=any(t.text == _CASES for t in set(tokens).difference(bare)))
     for place, (pieces, names) in enumerate(printed):
         following = [later[0] for later, _ in printed[place + 1 : place + 2]]
         splitter.read(pieces, names, any(_is_sign(piece.items[0]) for piece in following))

@@ -173,6 +173,11 @@ def _quantified(fact: Term, sizes: Collection[Sym], reals: Sequence[Sym] = ()) -
     return ForAll(variables, all_of(*dict.fromkeys(parts)), fact)
 
 
+def _general(fact: Term, statement: Term, sizes: set[Sym], fixed: frozenset[str]) -> Term:
+    held = {symbol for symbol in free_symbols(fact) if symbol.name in fixed}
+    return _quantified(fact, sizes | held, [var for var in _arguments(fact, statement) if var not in held])
+
+
 def _comparisons(facts: Iterable[Term]) -> Iterator[tuple[Term, Term]]:
     """Each pair of a smaller and a larger side."""
     for fact in facts:
@@ -249,7 +254,7 @@ def complete(
     stated = []
     for part, premise in parts:
         fixed = sizes - _stepped(part) if context.premises_are_complete else sizes
-        stated.append(replace(premise, statement=_quantified(part, fixed, _arguments(part, statement))))
+        stated.append(replace(premise, statement=_general(part, statement, fixed, premise.fixed)))
     facts = [premise.statement for premise in stated]
     unsaid = [part for fact in _unsaid(statement, facts, sizes) for part in conjuncts(fact)]
     integers = [fact.element for fact in unsaid if isinstance(fact, Member) and fact.set is INTEGERS]

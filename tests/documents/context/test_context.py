@@ -85,8 +85,8 @@ CUSTOMS = {
     "normal density": r"$$ L = \mathcal{N}(x; -m, 1) = \frac{1}{\sqrt{2\pi}} e^{-(x @ m)^2/2} $$",
     "gamma density": r"$$ L = \mathrm{Gam}(x; a + 1, b) = \frac{b^{a @ 1}}{\Gamma(a+1)} x^a e^{-bx} $$",
     "commute": r"$$ S = PQ + QP = PQ @ PQ $$",
-    "= 1": r"$$ L = c + \int q(z) \, dz = c @ 1 $$",
-    "= p(x)": r"$$ L = c + \sum_y p(x,y) = c @ p(x) $$",
+    "$q(z)$ is a probability law": r"$$ L = c + \int q(z) \, dz = c @ 1 $$",
+    "$y$ runs over all its values": r"$$ L = c + \sum_y p(x,y) = c @ p(x) $$",
     "is under $p(x)$": r"$$ L = c + \sum_x x^2 p(x) = c @ \mathbb{E}[X^2] $$",
     "ratios of joint": r"$$ L = c + P(A \cap B) = c @ P(B|A) P(A) $$",
     "move the optimum": r"$$ m = \arg\max_t \sum_{i=1}^n (c - \frac{(x_i + t)^2}{2s^2})"

@@ -3,8 +3,9 @@
 import pytest
 
 from derivations.documents.sources.library import parse_page
-from derivations.documents.structure.prose import Cue, Zone, settings
+from derivations.documents.structure.prose import Cue, Zone
 from derivations.documents.structure.rows import Joint, split
+from derivations.documents.structure.sentences import settings
 from derivations.read.tex.tokens import tokenize
 
 
@@ -55,7 +56,7 @@ def test_an_arrow_joins_two_statements():
 
 
 def last_setting(text):
-    return list(settings(parse_page(text, format="markdown").spans))[-1]
+    return settings(parse_page(text, format="markdown"))[-1]
 
 
 @pytest.mark.parametrize(

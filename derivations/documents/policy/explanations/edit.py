@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from derivations.documents.context.patterns import is_bare, with_names
+from derivations.documents.context.patterns import is_bare
+from derivations.documents.context.rules import with_names
 from derivations.documents.context.similarity import spelling
 from derivations.documents.policy.alarm import alarm
 from derivations.documents.policy.costs import Cost

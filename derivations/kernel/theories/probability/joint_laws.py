@@ -7,7 +7,7 @@ from derivations.kernel.theories.probability.densities import LAWS
 from derivations.terms.applications import Density, Phrase, Probability, probability
 from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, REALS, TRUE, ZERO, div, mul
 from derivations.terms.names import Name
-from derivations.terms.nodes import Big, Call, Expect, Interval, Mul, Range, Sym, Term
+from derivations.terms.nodes import Big, Call, Expect, Interval, Mul, Num, Range, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import free_symbols, substitute
 
@@ -60,13 +60,29 @@ def product_rule(term: Term) -> Equation | None:
     )
 
 
-def _is_whole(domain: Term, lowest: Term | None = None) -> bool:
-    """Whether `domain` may be all the values of a variable."""
+def _is_whole(domain: Term) -> bool:
+    """Whether `domain` may be all the values of a variable whose law is not known."""
     if isinstance(domain, Range):
-        return domain.low in ((ZERO, ONE) if lowest is None else (lowest,))
+        return domain.low in (ZERO, ONE, MINUS_INFINITY) and (
+            domain.high is ONE or not isinstance(domain.high, Num)
+        )
     if isinstance(domain, Interval):
-        return domain.low in (MINUS_INFINITY, lowest or ZERO) and domain.high is INFINITY
+        return domain.low in (MINUS_INFINITY, ZERO) and domain.high is INFINITY
     return isinstance(domain, Sym | Call) or domain is REALS
+
+
+def _is_half_line(domain: Term) -> bool:
+    return isinstance(domain, Interval) and domain.low is ZERO
+
+
+def _covers(domain: Term, density: Density) -> bool:
+    """Whether `domain` is the support of a named density."""
+    if not isinstance(domain, Range | Interval):
+        return _is_whole(domain)
+    last = {"binomial": density.parameters[0], "Bernoulli": ONE, "beta": ONE}.get(density.law, INFINITY)
+    is_discrete = density.law in ("binomial", "Bernoulli", "Poisson")
+    is_of_kind = is_discrete == isinstance(domain, Range)
+    return is_of_kind and domain.low is LAWS[density.law].lowest and domain.high is last
 
 
 def _is_total(term: Big) -> bool:
@@ -76,11 +92,7 @@ def _is_total(term: Big) -> bool:
 def _whole_mass(total: Big) -> Term | None:
     """1, for a named density over its support."""
     density = total.body
-    if not isinstance(density, Density) or any(density.orders):
-        return None
-    if not _is_whole(total.domain, LAWS[density.law].lowest):
-        return None
-    if isinstance(total.domain, Range) and total.domain.high not in (INFINITY, density.parameters[0]):
+    if not isinstance(density, Density) or any(density.orders) or not _covers(total.domain, density):
         return None
     is_hidden = any(total.var in free_symbols(parameter) for parameter in density.parameters)
     return ONE if density.point is total.var and not is_hidden else None
@@ -96,6 +108,8 @@ def _marginal(total: Big) -> Term | None:
     rest = (term for phrase in (*others, *law.given, *law.parameters) for term in phrase.terms)
     if len(own) != 1 or any(total.var in free_symbols(term) for term in rest):
         return None
+    if not others and _is_half_line(total.domain):
+        return None  # To say that all the mass lies there is to say the claim.
     return _as_ratio(law, others) if is_law(law) or not others else None
 
 
@@ -110,7 +124,8 @@ def sum_rule(total: Term) -> Equation | None:
     if len(weights) != 1 or not (value := _whole_mass(mass) or _marginal(mass)):
         return None
     whole = mul(*(value if factor in weights else factor for factor in factors))
-    return Equation(total, whole, f"${latex(mass)} = {latex(value)}$")
+    words = f"${latex(mass.body)}$ is a probability law, and ${latex(total.var)}$ runs over all its values"
+    return Equation(total, whole, words)
 
 
 def _averaged(mean: Expect, total: Big, weight: Call) -> Term | None:

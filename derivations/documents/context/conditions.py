@@ -1,0 +1,153 @@
+"""A proof inherits the conditions of its facts, and all its conditions must agree with the page."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from derivations.decision import Condition, Verdict
+from derivations.documents.context.agenda import Step
+from derivations.documents.context.context import Context
+from derivations.documents.context.dependence import is_held_fixed, is_observation, moving_definitions
+from derivations.documents.context.facts import Fact, Facts, Proviso
+from derivations.documents.context.finding import Finding, undecided
+from derivations.documents.context.patterns import quantities
+from derivations.documents.context.readings import Readings
+from derivations.documents.structure.chains import Chain
+from derivations.errors import DerivationsError
+from derivations.evaluate import Effort, examine
+from derivations.terms.build import ZERO, all_of
+from derivations.terms.claim import Premise
+from derivations.terms.nodes import Rel, Sym, Term
+from derivations.terms.printing import latex
+from derivations.terms.traverse import families, free_symbols, substitute, subterms
+
+_MOST_BOUNDS = 6
+_MOST_INSTANCES = 8
+
+
+def _has_model(readings: Readings, chain: Chain, statements: Sequence[Term]) -> bool:
+    premises = [Premise(statement, "") for statement in statements]
+    with suppress(DerivationsError):
+        claim = readings.scope(chain).claim(Rel("=", ZERO, ZERO), premises)
+        return any(examine(claim, effort).has_model for effort in (Effort.GLANCE, Effort.CONFIRM))
+    return False
+
+
+def _is_firm(fact: Fact) -> bool:
+    """An inline x = 0 that is only mentioned says nothing of x."""
+    return (
+        not fact.is_remote
+        and not fact.doubts
+        and bool(fact.chain and (fact.chain.is_premise or not fact.sides))
+    )
+
+
+def _said_of(facts: Facts, statement: Term) -> list[Fact]:
+    """The bounds and the values that the page has for the letters of `statement`."""
+    letters = (part for part in subterms(statement) if isinstance(part, Sym))
+    present = quantities(statement)
+    uses = (
+        facts.definition_of(letter) for letter in letters if (letter.name, len(letter.indices)) in present
+    )
+    values = [fact for _, fact in filter(None, uses) if _is_firm(fact)]
+    present = present.union(*(quantities(fact.statement) for fact in values))
+    return list(dict.fromkeys([*values, *filter(_is_firm, facts.bounds_on(present))]))[:_MOST_BOUNDS]
+
+
+def overruled(readings: Readings, facts: Facts, new: Fact) -> list[Fact]:
+    """The earlier bounds and values of one letter that cannot hold beside a new premise about it."""
+    letters = quantities(new.statement)
+    if not (
+        new.chain and new.chain.is_premise and len(letters) == 1 and (new.is_bound or new.is_special_value)
+    ):
+        return []
+    said = (old for old in _said_of(facts, new.statement) if quantities(old.statement) == letters)
+    earlier = [old for old in said if old.chain is not new.chain and not old.is_assumed]
+    return [old for old in earlier if not _has_model(readings, new.chain, [new.statement, old.statement])]
+
+
+def _instances(fact: Fact, terms: Sequence[Term]) -> list[dict[Sym, Term]]:
+    """The values of its parameters at which a proof about `terms` may have used the fact."""
+    parts = dict.fromkeys(part for term in terms for part in subterms(term))
+    found = (rule.match(part) for rule in fact.rules if rule.variables for part in parts)
+    return [values for values in found if values is not None][:_MOST_INSTANCES] or [{}]
+
+
+def _inherited(used: Sequence[Fact], statement: Term) -> Iterator[Proviso]:
+    for fact in (fact for fact in used if fact.provisos):
+        terms = [
+            statement,
+            *(other.sides[1] for other in used if other.chain is not fact.chain and other.sides),
+        ]
+        for values in _instances(fact, terms):
+            for condition, claim in fact.provisos:
+                instance = claim and substitute(claim, values)
+                text = f"${latex(instance)}$" if instance and instance is not claim else condition.text
+                yield Proviso(replace(condition, text=text), instance)
+
+
+def _conflict(context: Context, chain: Chain, provisos: Sequence[Proviso], own: Sequence[Proviso]) -> str:
+    """Why the conditions cannot hold here, if they cannot. The kernel has found a model of its `own`."""
+    readings = context.readings
+    for condition, statement in dict.fromkeys([*provisos, *own]):
+        if statement and not families(statement) and not _has_model(readings, chain, [statement]):
+            return f"the proof needs {condition.text}, which is false"
+    needed = {p.statement: p.condition for p in (*provisos, *own) if p.statement and families(p.statement)}
+    said = _said_of(context.facts, all_of(*needed)) if needed else []
+    if all(condition.kind == "defined" for condition in needed.values()):
+        said = [fact for fact in said if fact.is_bound or provisos]
+    bounds = [fact.statement for fact in said if fact.statement not in needed]
+    is_new = any(proviso.statement and proviso.condition.kind != "defined" for proviso in provisos)
+    if not (bounds or (is_new and len(needed) > 1)) or _has_model(readings, chain, [*needed, *bounds]):
+        return ""
+    for statement, condition in needed.items():
+        for fact in said:
+            if _clash(readings, chain, [statement], [fact.statement]):
+                return f"the proof needs {condition.text}, which goes against {fact.citation}"
+    first, *rest = needed
+    if _clash(readings, chain, [*needed], bounds) or _clash(readings, chain, [first], rest):
+        texts = " and ".join(condition.text for condition in needed.values())
+        return f"the proof needs {texts}, which cannot hold here"
+    return ""
+
+
+def _clash(readings: Readings, chain: Chain, ours: Sequence[Term], theirs: Sequence[Term]) -> bool:
+    """The evaluator may just fail to find a model, so each part alone must have one."""
+    return not _has_model(readings, chain, [*ours, *theirs]) and all(
+        _has_model(readings, chain, part) for part in (ours, theirs)
+    )
+
+
+def _is_settled(facts: Facts, proviso: Proviso) -> bool:
+    """Whether a condition need not be shown: it is about numbers alone, or the page states it here."""
+    if not (statement := proviso.statement):
+        return False
+    present = families(statement)
+    known = (*facts.bounds_on(present), *facts.laws_about(present), *facts.standing_about(present))
+    return not present or any(fact.statement is statement and _is_firm(fact) for fact in known)
+
+
+def accounted(finding: Finding, step: Step, context: Context) -> Finding:
+    """A proved finding with all that its facts bring along, or an open one if that cannot hold here."""
+    chain, link, decision = step.turn.chain, step.link, finding.decision
+    readings, facts = context.readings, context.facts
+    terms = finding.reading.terms if finding.reading else readings.terms(chain, link)
+    if finding.verdict is not Verdict.PROVED or not terms:
+        return finding
+    statement, held = Rel("=", *terms), []
+    for rule, fact in moving_definitions(facts, statement):
+        if is_observation(facts, rule, statement):
+            held.append(Condition(f"${latex(rule.pattern)}$ is held fixed", "reading"))
+        elif fact.label not in decision.uses and not is_held_fixed(facts, rule, statement):
+            return undecided(f"${latex(rule.pattern)}$ is no constant here, by {fact.citation}")
+    provisos = list(_inherited(facts.labelled(decision.uses), statement))
+    own = [Proviso(condition, readings.meaning(chain, condition.text)) for condition in decision.conditions]
+    bound = {symbol for part in subterms(statement) for symbol in free_symbols(part)} - free_symbols(
+        statement
+    )
+    free = [p for p in own if p.statement and bound.isdisjoint(free_symbols(p.statement))]
+    if conflict := _conflict(context, chain, provisos, free):
+        return replace(undecided(conflict), title=finding.title)
+    shown = (p.condition for p in provisos if p.condition.kind != "defined" and not _is_settled(facts, p))
+    conditions = tuple(dict.fromkeys((*decision.conditions, *shown, *held)))
+    return replace(finding, decision=replace(decision, conditions=conditions))

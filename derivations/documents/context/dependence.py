@@ -1,0 +1,73 @@
+"""The names that are defined by the variable of a derivative, an integral or a limit, and vary with it."""
+
+from collections.abc import Iterator
+
+from derivations.documents.context.facts import Facts, Use
+from derivations.documents.context.patterns import quantities
+from derivations.documents.context.rules import Rule, occurs
+from derivations.terms.nodes import Add, Big, Call, Derivative, Limit, Sym, Term
+from derivations.terms.traverse import Family, families, family, subterms
+
+
+def _variations(term: Term) -> Iterator[tuple[Term, frozenset[Family]]]:
+    """Each part in which a variable moves, with that variable."""
+    for part in subterms(term):
+        match part:
+            case (
+                Derivative(body, variable)
+                | Big("integral", variable, _, _, body)
+                | Limit(variable, _, _, body)
+            ):
+                yield body, quantities(variable)
+
+
+def _definitions(facts: Facts, body: Term, moving: frozenset[Family]) -> dict[Use, list[Use]]:
+    """The definitions that `body` reaches, outermost first, each with those that it mentions."""
+
+    def within(term: Term, bound: tuple[Sym, ...] = ()) -> list[Use]:
+        present = families(term).difference(moving, map(family, bound))
+        names = (part for part in subterms(term) if isinstance(part, Sym | Call) and family(part) in present)
+        return list(filter(None, map(facts.definition_of, names)))
+
+    reached, found = within(body), {}
+    for use in reached:
+        if use not in found:
+            found[use] = within(use[0].value, use[0].parameters)
+            reached += found[use]
+    return found
+
+
+def _moves(rule: Rule, moving: frozenset[Family]) -> bool:
+    return not moving.isdisjoint(families(rule.value).difference(map(family, rule.parameters)))
+
+
+def moving_definitions(facts: Facts, term: Term) -> list[Use]:
+    """The definitions without which a name in `term` would pass for a constant, however deep they lie."""
+    found: dict[Use, None] = {}
+    for body, moving in _variations(term):
+        definitions = _definitions(facts, body, moving)
+        varying = {use for use in definitions if _moves(use[0], moving)}
+        while more := {use for use, inner in definitions.items() if not varying.isdisjoint(inner)} - varying:
+            varying |= more
+        found |= dict.fromkeys(use for use in definitions if use in varying)
+    return list(found)
+
+
+def is_observation(facts: Facts, rule: Rule, term: Term) -> bool:
+    """In y = Xβ + ε with random ε, y may be data that does not vary with β, if `term` has a β of its own."""
+    moved = [(body, moving) for body, moving in _variations(term) if _moves(rule, moving)]
+    if not moved or any(occurs(rule, body) and moving.isdisjoint(families(body)) for body, moving in moved):
+        return False
+    summands = rule.value.args if isinstance(rule.value, Add) else ()
+    noise = frozenset(family(summand) for summand in summands if isinstance(summand, Sym))
+    return any(fact.is_about_chance for fact in facts.standing_about(noise))
+
+
+def is_held_fixed(facts: Facts, rule: Rule, term: Term) -> bool:
+    """Whether `term` differentiates by the rule's name, or holds it fixed while its value varies."""
+    if not isinstance(rule.pattern, Sym | Call):
+        return False
+    derivatives = [part for part in subterms(term) if isinstance(part, Derivative)]
+    if any(family(rule.pattern) in families(derivative.by) for derivative in derivatives):
+        return True
+    return is_observation(facts, rule, term)

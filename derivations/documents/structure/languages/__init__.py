@@ -1,0 +1,46 @@
+"""The words that the checker knows, in one module for each language.
+
+Each module has three tables of regular expressions, which ignore case, and may leave out any key:
+
+- `SENSES`: what words say of the formulas near them. `sentences` acts on each, and `english` explains them.
+- `TITLES`: what a heading, an environment or a run-in title calls its part of the page.
+- `PROPERTIES`: what words declare a symbol to be. `PHRASES` cut a declaration out of its sentence.
+
+In a pattern `§` is an inline formula and `¶` a display. No match begins or ends inside a Latin word.
+"""
+
+import re
+from importlib import import_module
+from pkgutil import iter_modules
+
+INLINE, DISPLAY = "\ue000", "\ue001"
+"""What stands for a formula in the text that the patterns are matched against."""
+
+_LANGUAGES = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
+_BOUNDARY = r"(?:(?<![a-zà-ÿ])|(?![a-zà-ÿ]))"
+
+
+def _merged(table: str) -> dict[str, str]:
+    """The table with the words of every language. The longest table gives the order of the keys."""
+    tables: list[dict[str, str]] = [getattr(language, table, {}) for language in _LANGUAGES]
+    tables.sort(key=len, reverse=True)
+    keys = dict.fromkeys(key for words in tables for key in words)
+    joined = {key: "|".join(words[key] for words in tables if key in words) for key in keys}
+    return {key: words.replace("§", INLINE).replace("¶", DISPLAY) for key, words in joined.items()}
+
+
+SENSES, TITLES, PROPERTIES, PHRASES = map(_merged, ("SENSES", "TITLES", "PROPERTIES", "PHRASES"))
+
+
+def whole(words: str) -> re.Pattern[str]:
+    """A pattern that matches whole words only."""
+    return re.compile(f"{_BOUNDARY}(?:{words}){_BOUNDARY}", re.I | re.M)
+
+
+def any_of(table: dict[str, str]) -> re.Pattern[str]:
+    """A pattern for the whole table. `key_of` a match is the first key that fits."""
+    return whole("|".join(f"(?P<{key.replace(' ', '_')}>{words})" for key, words in table.items()))
+
+
+def key_of(match: re.Match[str]) -> str:
+    return str(match.lastgroup).replace("_", " ")

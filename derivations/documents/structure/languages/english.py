@@ -1,0 +1,180 @@
+"""English."""
+
+_SOON = r"(?=(?:\s+[\w-]+){0,3}\s*[§¶])"
+_WRONG = (
+    r"(?:false|wrong|incorrect|untrue|invalid|a mistake|an error|not (?:true|correct|valid|right|the case))"
+)
+_SURELY = (
+    r"(?:(?:of course|clearly|obviously|simply|plainly|generally|usually|however|in general|also),?\s+)?"
+)
+_FAILS = rf"(?:(?:is|are|would be),?\s+{_SURELY}{_WRONG}|(?:does|do|need)\s+not\s+hold|fails?(?!\s+to))"
+
+SENSES = {
+    # Words that hold a cue word in another sense.
+    "idiom": r"(?:by|from|using|with|applying|to|into)\s+(?:the\s+|its\s+|our\s+)?definitions?|well.defined"
+    r"|as\s+if|even\s+(?:if|when)|so\s+far|so.called|if\s+(?:any|necessary|needed)"
+    r"|(?:sums?|adds?|summing|adding)\s+up\s+to|no\s+contradiction|for\s+(?:example|instance)",
+    # What is said of the formula before.
+    "absurd": r"(?:is|are)\s+(?:clearly\s+)?(?:absurd|impossible|nonsense)|contradict(?:s|ing)"
+    r"|(?:,|is|was)\s*an?\s+(?:contradiction|absurdity)|(?-i:Contradiction)",
+    "retracted": rf"(?:which|this|that|it)(?:\s+(?:equation|formula|identity|claim|guess))?\s+{_FAILS}"
+    rf"(?!\s+(?:that|to))|(?<=[§¶])\s*{_FAILS}|(?<=[§¶])\s*\((?:{_WRONG})!?\)",
+    "equivalent": r"if\s+and\s+only\s+if|iff|(?:only|exactly|precisely)\s+(?:if|when)",
+    # What is said of the formulas that follow.
+    "indirect": r"(?:for|by|towards?|(?:way|sake)\s+of)\s+(?:a\s+)?contradiction|(?:to"
+    r"|on)\s+the\s+contrary(?=,?\s+that)"
+    r"|(?:suppose|assume)\s+(?:not|otherwise|the\s+(?:contrary|opposite))",
+    "denied": rf"(?:{_WRONG}|n['’]t\s+true|not\s+(?:generally|always|necessarily|in\s+general)\s+true)"
+    r"(?:\s+in\s+general)?\s+(?:that|to\s+(?:write|say|conclude|claim|assume|think))"
+    r"|(?:common|frequent|typical|classic|popular|usual|beginner['’]?s?)\s+(?:mistake|error|misconception"
+    r"|pitfall)s?"
+    r"|(?:mistakenly|wrongly|incorrectly|erroneously|falsely)|fallacy|freshman['’]s\s+dream"
+    r"|(?:not|never|cannot|n['’]t)\s+(?:(?:simply|just|generally|in\s+general|always)\s+)?"
+    r"(?:write|conclude|say|claim|have(?=\s*[§¶])|imply|mean\s+that|follow\s+that|(?:assume|expect)\s+that)"
+    r"|(?:don|doesn|can)['’]t\s+(?:write|conclude|imply|have(?=\s*[§¶]))"
+    r"|(?:false|wrong|incorrect|contradictory|absurd)\s+(?:equation|formula|identity|claim|statement|rule"
+    r"|answer)s?"
+    r"|(?:spot|find)\s+the\s+(?:mistake|error|flaw)|(?-i:Wrong|Incorrect)(?=\W{0,3}:)",
+    "guessed": r"(?:might|may|could|would)\s+(?:\w+ly\s+)?(?:guess|think|expect|hope|suspect|believe|imagine)"
+    r"|tempt(?:ing|ed)|conjectur(?:e|es|ed)|guess(?=\s+(?:that|is|would))|na[iï]vely",
+    "asked": r"whether|true\s+or\s+false|prove\s+or\s+disprove|is\s+it\s+true|(?:check|see|test|decide"
+    r"|determine)\s+if",
+    "posed": r"(?:(?-i:Solve)|(?:to|must|we|now|us|['’]s)\s+solve)(?![^.§¶]{0,60}(?:§[^.§¶]{0,30})?"
+    r"\b(?:get|obtain|find|have|gives?|yields?)\b)"
+    r"|(?-i:Find|Determine)\s+(?:all\s+|the\s+|every\s+)?(?:(?:real\s+)?(?:values?|numbers?)\s+(?:of\s+)?)?"
+    r"(?=§\s*(?:[:,]|such|so|if|with|from|in|for\s+which|satisfying))"
+    r"|(?:solutions?|roots?)\s+(?:of|to)(?=(?:\s+the\s+equation)?\s*[§¶])|for\s+(?:which|what)\s+values?"
+    r"|must\s+satisfy|to\s+zero(?=[^.§¶]{0,30}¶)",
+    "contrast": r"but|in\s+fact|actually|in\s+reality|whereas|rather|the\s+(?:correct|right)\s+\w+\s+is"
+    r"|correctly",
+    "goal": r"(?:(?:to|will|shall|must|now)\s+(?:show|prove)|we\s+claim|(?<![a-z]\s)(?:show|prove"
+    r"|verify))\s+that",
+    "task": r"(?-i:Find|Compute|Calculate|Evaluate|Determine)|(?<=,\s)(?:find|compute|calculate|evaluate"
+    r"|what)",
+    "omission": r"(?:ignor|neglect|discard)(?:e|es|s|ed|ing)?|omit(?:s|ted|ting)?|drop(?:s|ped"
+    r"|ping)?(?!.?out)|up\s+to",
+    # Cases and suppositions.
+    "otherwise": r"conversely|on\s+the\s+other\s+hand(?=,?\s+(?:if|suppose|assume))|(?:suppose"
+    r"|assume)\s+instead",
+    "in general": r"in\s+(?:general|the\s+general\s+case|(?:both|all|either|each|any)\s+cases?)"
+    r"|more\s+generally",
+    "induction": r"induction|inductive(?:ly)?|base\s+case",
+    "aside": r"(?:if|when)\s+(?:we|you|one)(?!\s+(?:assume|suppose|have|had))",
+    "case": rf"if|otherwise|(?:when(?:ever)?|provided|unless|as\s+long\s+as){_SOON}"
+    r"|(?:in|for)\s+the\s+(?:\w+\s+)?case(?:\s+(?:where|when|that|of))?",
+    "range": r"(?:(?-i:For|At)|(?<=[§¶])[\s,]*for)(?=\s*(?:(?:all|any|every|each|(?:non-?)?negative"
+    r"|positive|odd|even)\s+)?§)",
+    "supposition": r"suppos(?:e|ing)|assum(?:e|ing)",
+    "listing": r"examples|exercises|(?:some|several|various)(?:\s+[\w-]+){0,4}\s+(?:equations|functions)"
+    r"|(?:following|two|three|several)\s+(?:cases|problems)",
+    "explanation": r"(?<=[§¶])[\s.,\ue002]*(?:here|where|(?-i:since|because|using))",
+    "clause": r",(?=\s+(?:the|it|its|their|we|one)\b|\s+\[)|can\s+be",
+    "premise": r"let(?!['’]s|\s+(?:us|me)\b)|assum(?:es|ed|ptions?)|defin(?:e|es|ed|ing|itions?)"
+    r"|denot(?:e|es|ed|ing)"
+    rf"|where|(?:(?-i:Set)|(?:we|and|then|now|to|us|can|['’]s)\s+set)|set(?:ting)?{_SOON}|consider"
+    r"|conditions?"
+    r"|constraints?|subject\s+to|requir(?:e|es|ed|ing|ement)|hypothesis|(?-i:Given)|given\s+(?:that|the|an?)"
+    r"|(?:put|take|choose|fix|pick)(?=\s*§)|(?<=[§¶])[\s,]*(?-i:with)",
+    "consequence": r"then|holds|thus|hence|therefore|so|follows|impl(?:y|ies)|obtains?|gets?|gives"
+    r"|yields?|becomes?"
+    r"|we\s+have|reads|rewrit\w+|simplif\w+|expand\w*|reduces|deriv(?:e|ed)|finally|such\s+that"
+    r"|rearranging|substituting|solving|summing|differentiating|integrating|taking\s+(?:the\s+)?log\w*",
+    # Conventions.
+    "binary": r"log(?:arithm)?s?\b[^.§¶]{0,50}\bbase[\s~-]+(?:2|two)(?!\d)|base[\s~-]+(?:2"
+    r"|two)\s+log(?:arithm)?s?",
+    "decimal": r"log(?:arithm)?s?\b[^.§¶]{0,50}\bbase[\s~-]+(?:10|ten)|base[\s~-]+(?:10"
+    r"|ten)\s+log(?:arithm)?s?",
+    "natural": r"natural\s+log(?:arithm)?s?",
+    "modulus": r"mod(?:ulo)?[\s~]+(?:\d+|(?=§))",
+    "variable": r"as\s+a\s+function\s+of\s*(?=§)",
+}
+
+TITLES = {
+    "theorem": "theorem|lemma|proposition|corollary|claim|thm|prop|prp|lem|cor",
+    "proof": "proof|derivation|pf",
+    "solution": "solutions?|answers?|soln?|ans",
+    "example": r"(?:worked\s+|counter-?)?examples?|exercises?|problems?(?!\s+[a-z])|questions?|homework|quiz"
+    "|exm|exr|exc|exa|exer|exmp|ex|prob",
+    "case": r"(?:special\s+|base\s+)?case|induct(?:ion|ive)\s+(?:step|hypothesis)",
+    "convention": r"definitions?|notations?|conventions?|assumptions?|set-?up|setting|preliminaries|defn?",
+}
+
+PROPERTIES = {
+    "random": "random",
+    "constant": "constants?",
+    "matrix": "matri(?:x|ces)",
+    "vector": "vectors?",
+    "scalar": "scalars?",
+    "symmetric": "(?<!skew.)(?<!anti.)symmetric|(?:covariance|precision)(?= matri)",
+    "antisymmetric": "(?:skew|anti).?symmetric",
+    "positive definite": "positive.definite",
+    "positive semidefinite": "positive.semi.?definite",
+    "idempotent": "idempotent|projection(?= matri)",
+    "orthogonal": "orthogonal",
+    "diagonal": "diagonal",
+    "invertible": "invertible|non.?singular",
+    "nonnegative": "non.?negative",
+    "nonpositive": "non.?positive",
+    "nonzero": "non.?zero",
+    "positive": "positive(?!.(?:semi|definite))",
+    "negative": "negative(?!.(?:semi|definite|log|binomial|gradient))",
+    "integer": "integers?|whole numbers?",
+    "natural": "natural numbers?",
+    "odd": "odd",
+    "even": "even(?! (?:if|when|though|more|for))",
+    "function": "functions?",
+    "complex": "complex",
+    "normalised": "normali[sz]ed|unit(?= (?:vector|norm|length))|sums? (?:up )?to (?:one|1)|zero.mean",
+    "probability": "probabilit(?:y|ies)(?! (?:dens|mass|distr|meas|space|vec|func|gen|simpl))",
+    "logistic": "(?:logistic|sigmoid)(?= (?:sigmoid )?function)|logistic sigmoid",
+    "independent": "independent(?:ly)?|independence|i\\.?i\\.?d|uncorrelated",
+    "stationary": "stationary",
+    "periodic": "periodic(?:ity)?",
+    "conjugate": "conjugates?|hermitian",
+    "commuting": "commut(?:e|es|ing)",
+    "approximate": "approximat(?:e|ely|ion)|first.order",
+    "imaginary": "imaginary",
+    "standard deviation": "standard deviations?",
+    "arbitrary": "arbitrary|any|general",
+}
+
+PHRASES = {
+    # A noun phrase ends at a preposition, a relative pronoun or a conjunction.
+    "break": r"of|with|for|in|on|to|from|by|that|which|whose|where|and|or|if|then|is|are|be|as|over|so"
+    r"|than|at"
+    r"|when|but|since|because|let|has|have|(?!nonvanish)\w{3,}ing",
+    "copula": r"(?:is|are|be|denotes?)(?:\s+(?:now|also|assumed\s+to\s+be|taken\s+to\s+be))?",
+    "singular copula": "is|denotes",
+    "and": "and",
+    "plural": r"\w+s(?=\s*\Z)",
+    "of": "of|in|for",
+    "negation": r"not|no|never|neither|nor|non(?!.?(?:negative|positive|zero|singular))|necessarily",
+    "counts": "-dimensional",
+    "function of": r"(?:is|are|be)\s+(?:(?!not)[\w-]+\s+){0,3}functions?\s+of|(?:both\s+)?depends?\s+on",
+    "or": "or",
+    # Words that change nothing of what the properties beside them say.
+    "plain": r"an?|the|some|any|all|every|each|two|both|strictly|real|numbers?|values?|variables?"
+    r"|parameters?|square"
+    r"|fixed|given|known|unknown|small|large|standard|now|also|always",
+    # Words that bring a letter in afresh: `fresh` before it, or `let` before it and `is a` after it.
+    "fresh": r"(?:(?:for|consider|take|given)\s+(?:an?|any)|arbitrary|general)(?:\s+(?!of|with|in"
+    r"|and)[\w-]+){0,3}",
+    "let": r"(?:let|suppose(?:\s+that)?|now|this\s+time)(?:\s*§\s*(?:,|and))*",
+    "is a": r"(?:(?:,|and)\s*§\s*)*(?:be|is|are|denotes?)\s+(?:now\s+)?(?:an?|any|some|arbitrary|general"
+    r"|two)",
+    "also": r"also|further(?:more)?|moreover|in\s+addition|additionally",
+    # Words that open a sentence which goes on within the case of the last.
+    "going on": r"then|thus|hence|therefore|so|consequently|it\s+follows|in\s+(?:this|that)\s+case"
+    r"|this\s+(?:gives"
+    r"|yields|implies|means)|substituting|that\s+is|here|we\s+(?:then|get|obtain)",
+    "then": "then",
+    # Before a letter: it is one value, or any. After a letter: it is one value.
+    "one": r"(?:for\s+(?:some|one)|there\s+(?:is|are|exists?)|choose|pick|fix|at|some|particular|certain"
+    r"|specific"
+    r"|the\s+(?:true|correct|right|optimal|best|largest|smallest|first|last|chosen|winning|unique|target)"
+    r"|(?:fixed|critical|stationary)\s+point|root|minimi[sz]er|maximi[sz]er)"
+    r"(?:\s+(?!(?:each|every|any|all|time|step|iteration|layer)\b)[\w-]+){0,2}",
+    "every": r"(?:all|any|every|each|arbitrary)(?:\s+[\w-]+){0,2}",
+    "is one": r"(?:is|be|denotes?)\s+(?:an?|the)\s+(?:[\w-]+\s+){0,2}(?:point|root|zero|solution|minimi[sz]er"
+    r"|maximi[sz]er|minimum|maximum|optimum|class|label|eigenvalue)|(?:be\s+)?such\s+that|(?:at|for)\s+which",
+}

@@ -1,0 +1,368 @@
+"""One pass over the prose of a page, which gives each formula its setting."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from heapq import merge
+from typing import Any
+
+from derivations.documents.sources.page import MathSpan, Page
+from derivations.documents.structure.languages import (
+    DISPLAY,
+    INLINE,
+    PHRASES,
+    PROPERTIES,
+    SENSES,
+    any_of,
+    key_of,
+    whole,
+)
+from derivations.documents.structure.markup import Markup
+from derivations.documents.structure.outline import Kind, Outline, Place
+from derivations.documents.structure.prose import (
+    CITATION,
+    Cue,
+    Quantifier,
+    Setting,
+    Status,
+    Zone,
+    citations,
+    zone_of,
+)
+
+_ENDED = "\ue002"
+"""It follows a display that ends its sentence."""
+_FORMULA = re.compile(f"[{INLINE}{DISPLAY}]")
+_STOP = re.compile(rf"[.!?](?=[\s}}*]|\Z)(?<!i\.e\.)(?<!e\.g\.)(?<!eq\.)(?<!i\.d\.)|[。！？{_ENDED}]", re.I)
+_COMMA = re.compile("[,，:：]")
+_SENSE, _PROPERTY = any_of(SENSES), any_of(PROPERTIES)
+_GOING_ON, _THEN, _AND = (whole(PHRASES[key]) for key in ("going on", "then", "and"))
+_ONE, _EVERY, _LET, _FRESH = (
+    whole(rf"(?:{PHRASES[key]})[\s~]*\Z") for key in ("one", "every", "let", "fresh")
+)
+_IS_ONE, _IS_A = (whole(rf"\s*(?:{PHRASES[key]})") for key in ("is one", "is a"))
+_ALSO = whole(PHRASES["also"])
+_BLANK = re.compile(rf"[\s*_,.{_ENDED}]*")
+# The mark of a list item separates formulas as words do.
+_WORDS = re.compile(r"[^\W\d]|^[ \t]*(?:\d+[.)]|[-*+]) ", re.M)
+_CAPITAL = re.compile(r"\s*[A-Z]")
+_FULL_STOP = re.compile(r"(?<!\\right)(?<!\.)[.。](?:\s|\\[\\,;]|\\end\{\w+\*?\})*\Z")
+_RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?|neq?|equiv|approx|sim)(?![a-z])")
+_MOST_CITED = 8
+_NEAR = 60
+_LONGEST_SENTENCE = 400
+
+_CUES = {"premise": Cue.PREMISE, "goal": Cue.GOAL}
+_STATUSES = {"denied": Status.DENIED, "guessed": Status.GUESSED, "asked": Status.ASKED, "posed": Status.POSED}
+_BASES = {"binary": "2", "decimal": "10", "natural": ""}
+
+
+def _text(page: Page) -> str:
+    """The prose, with one character for each formula."""
+
+    def sign(span: MathSpan) -> str:
+        is_last = _FULL_STOP.search(span.latex[-80:]) or (span.display and _CAPITAL.match(span.after))
+        return (DISPLAY if span.display else INLINE) + _ENDED * bool(is_last)
+
+    prose = [*(span.before for span in page.spans), page.spans[-1].after]
+    signs = [*map(sign, page.spans), ""]
+    return "".join(_FORMULA.sub(" ", words) + sign for words, sign in zip(prose, signs, strict=True))
+
+
+class _Narration:
+    """`now` is the setting that a formula would get here. An `on_` method acts on the sense of its name."""
+
+    def __init__(self, page: Page) -> None:
+        self.spans, self.text, self.outline = page.spans, _text(page), Outline()
+        self.markup = Markup(self.text, page.format, self.outline)
+        self.now = Setting()
+        self.found: list[Setting] = []
+        self.mentions: dict[int, set[str]] = defaultdict(set)
+        self.supposed: set[Place] = set()
+        self.induction: Place | None = None
+        self.title_end = self.formula_end = 0
+        self.is_task = False
+
+    def _past_blanks(self, start: int, end: int) -> int:
+        return blank.end() if (blank := _BLANK.match(self.text, start, end)) else start
+
+    def _events(self) -> Iterator[tuple[int, int, Callable[[re.Match[str]], None], re.Match[str]]]:
+        streams = [
+            (self.markup.marks(), self._mark),
+            (_STOP.finditer(self.text), self._stop),
+            (_PROPERTY.finditer(self.text), self._property),
+            (_SENSE.finditer(self.text), self._sense),
+            (CITATION.finditer(self.text), self._citation),
+            (_COMMA.finditer(self.text), self._comma),
+            (_FORMULA.finditer(self.text), self._formula),
+        ]
+        # "Here, ..." takes in the stop before it, and acts after it.
+        return merge(
+            *(
+                [(self._past_blanks(mark.start(), mark.end() - 1), rank, act, mark) for mark in marks]
+                for rank, (marks, act) in enumerate(streams)
+            )
+        )
+
+    def settings(self) -> list[Setting]:
+        for offset, _, act, mark in self._events():
+            if self.outline.advance(offset):
+                self._new_sentence()
+            act(mark)
+        return list(map(self._finished, self.found))
+
+    def _finished(self, setting: Setting) -> Setting:
+        near = frozenset[str]().union(*(self.mentions[setting.sentence + step] for step in (-1, 0, 1)))
+        is_supposed = setting.is_claim and not self.supposed.isdisjoint(setting.place.path)
+        return replace(setting, mentions=near, status=Status.SUPPOSED if is_supposed else setting.status)
+
+    @property
+    def _zone(self) -> Zone:
+        return zone_of(self.outline.here)
+
+    def _say(self, **changes: Any) -> None:
+        self.now = replace(self.now, **changes)
+
+    def _say_of_last(self, **changes: Any) -> None:
+        """Words may speak of the last relation, in this sentence or the one before."""
+        for place in range(len(self.found) - 1, -1, -1):
+            if self.found[place].sentence < self.now.sentence - 1:
+                return
+            if _RELATION.search(self.spans[place].latex):
+                self.found[place] = replace(self.found[place], **changes)
+                return
+
+    def _new_sentence(self, goes_on: bool = False) -> None:
+        if not goes_on:
+            self.outline.close("sentence")
+        now, self.is_task = self.now, False
+        self.now = Setting(
+            place=now.place, sentence=now.sentence + 1, log_base=now.log_base, modulus=now.modulus
+        )
+
+    def _mark(self, mark: re.Match[str]) -> None:
+        part = self.outline.here.part
+        lead = Kind.ASIDE if self.now.is_listed else Kind.BLOCK if self.now.cue is Cue.PREMISE else Kind.ITEM
+        if self.markup.act(mark, lead):
+            self._new_sentence()
+            self.title_end = mark.end()
+        if part not in self.outline.here.path:
+            self._say(modulus="")
+
+    def _stop(self, mark: re.Match[str]) -> None:
+        if mark.start() < self.title_end:
+            return
+        for place in range(len(self.found) - 1, -1, -1) if mark[0] in "?？" else ():
+            setting = self.found[place]
+            if setting.sentence != self.now.sentence:
+                break
+            # "What is the slope of y = x²?" asks nothing about its formula.
+            if setting.is_claim and setting.cue is not Cue.PREMISE and not self.is_task:
+                self.found[place] = replace(setting, status=Status.ASKED)
+        start = self._past_blanks(mark.end(), len(self.text))
+        self._new_sentence(goes_on=bool(_GOING_ON.match(self.text, start)))
+
+    def _property(self, mark: re.Match[str]) -> None:
+        self.mentions[self.now.sentence].add(key_of(mark))
+
+    def _citation(self, mark: re.Match[str]) -> None:
+        self._say(cites=(*self.now.cites[-_MOST_CITED:], *citations(mark[0])))
+
+    def _is_before_then(self, offset: int) -> bool:
+        stop = _STOP.search(self.text, offset, offset + _LONGEST_SENTENCE)
+        return bool(_THEN.search(self.text, offset, stop.start() if stop else offset + _LONGEST_SENTENCE))
+
+    def _comma(self, mark: re.Match[str]) -> None:
+        """The condition of "If ..., ..." ends, unless a "then" will end it."""
+        is_listing = _AND.match(self.text, mark.end() + 1) or self.text.startswith(
+            INLINE + ",", mark.end() + 1
+        )
+        is_open = self.now.status is Status.CONDITION and mark.start() > self.title_end
+        if is_open and not is_listing and not self._is_before_then(mark.end()):
+            self._say(status=Status.STATED, cue=Cue.NONE)
+
+    def _quantifier(self, mark: re.Match[str]) -> Quantifier:
+        before = self.text[max(mark.start() - _NEAR, self.formula_end) : mark.start()]
+        if _EVERY.search(before):
+            return Quantifier.EVERY
+        return (
+            Quantifier.ONE if _ONE.search(before) or _IS_ONE.match(self.text, mark.end()) else Quantifier.NONE
+        )
+
+    def _introduces(self, mark: re.Match[str], span: MathSpan) -> bool:
+        before = self.text[max(mark.start() - _NEAR, 0) : mark.start()]
+        is_said = _IS_A.match(self.text, mark.end()) or re.search(r"\\(?:in|sim)\b", span.latex)
+        return bool(_FRESH.search(before) or (is_said and _LET.search(before))) and not _ALSO.search(before)
+
+    def _formula(self, mark: re.Match[str]) -> None:
+        span = self.spans[len(self.found)]
+        follows_condition = self.found and self.found[-1].status is Status.CONDITION
+        if span.display and follows_condition and not _AND.search(span.before):
+            self._comma(mark)
+        self.found.append(
+            replace(
+                self.now,
+                place=self.outline.here,
+                quantifier=self._quantifier(mark),
+                introduces=self._introduces(mark, span),
+                adjoins=not _WORDS.search(span.before),
+            )
+        )
+        self.formula_end = mark.end()
+
+    def _sense(self, mark: re.Match[str]) -> None:
+        sense = key_of(mark)
+        if sense == "induction":
+            self.induction = self.outline.here.part
+        elif mark.end() <= self.title_end or sense == "idiom":
+            return
+        elif sense in _CUES:
+            self._say(cue=_CUES[sense])
+        elif sense in _STATUSES:
+            self._say(status=_STATUSES[sense])
+        elif sense in _BASES:
+            self._say(log_base=_BASES[sense])
+        else:
+            getattr(self, f"on_{mark.lastgroup}")(mark)
+
+    def _next_latex(self) -> str:
+        return self.spans[len(self.found)].latex.strip()
+
+    def on_modulus(self, mark: re.Match[str]) -> None:
+        number = re.search(r"\d+", mark[0])
+        self._say(modulus=number[0] if number else self._next_latex())
+        if self.found and self.found[-1].sentence == self.now.sentence:
+            self._say_of_last(modulus=self.now.modulus)
+
+    def on_variable(self, _: re.Match[str]) -> None:
+        self._say(variable=self._next_latex())
+
+    def on_omission(self, _: re.Match[str]) -> None:
+        self._say(is_loose=True)
+
+    def on_listing(self, _: re.Match[str]) -> None:
+        self._say(is_listed=True)
+
+    def on_explanation(self, _: re.Match[str]) -> None:
+        self._say(cue=Cue.PREMISE, explains=True)
+
+    def on_consequence(self, mark: re.Match[str]) -> None:
+        if (
+            self.now.status is not Status.CONDITION
+            or _THEN.match(mark[0])
+            or not self._is_before_then(mark.end())
+        ):
+            status = Status.STATED if self.now.status is Status.CONDITION else self.now.status
+            self._say(cue=Cue.CONSEQUENCE, status=status)
+
+    def on_clause(self, _: re.Match[str]) -> None:
+        """What a theorem says after "given ...," is its conclusion."""
+        if self._zone is Zone.THEOREM:
+            self._say(cue=Cue.NONE)
+
+    def on_contrast(self, _: re.Match[str]) -> None:
+        if not self.now.status.gives_facts:
+            self._say(status=Status.STATED)
+
+    def on_retracted(self, _: re.Match[str]) -> None:
+        self._say_of_last(status=Status.DENIED)
+
+    def on_equivalent(self, _: re.Match[str]) -> None:
+        if (
+            self.found
+            and self.found[-1].sentence == self.now.sentence
+            and self.found[-1].cue is not Cue.PREMISE
+        ):
+            self._say_of_last(status=Status.ASKED)
+        self._say(status=Status.ASKED)
+
+    def on_task(self, _: re.Match[str]) -> None:
+        """The "if" of a task holds for its solution."""
+        self.is_task = True
+        if opening := self.outline.find("sentence"):
+            opening.place.kind, opening.closer = Kind.BLOCK, "supposition"
+
+    def _open_case(self, kind: Kind, takes_last: bool) -> None:
+        """In "A if B" the case takes in the formula before it. A theorem's "if" holds for its proof too."""
+        outline = self.outline
+        if self._zone is not Zone.THEOREM and not self.is_task:
+            # A second "if" is another case, and what it speaks of leaves the first.
+            if kind is Kind.CASE and self.now.status is not Status.CONDITION:
+                outline.close("sentence", level=1)
+            place = outline.open(kind, "sentence", level=kind is Kind.CASE)
+            if takes_last:
+                self.found[-1] = replace(self.found[-1], place=place)
+        if self.now.status.gives_facts:
+            self._say(cue=Cue.PREMISE, status=Status.CONDITION)
+
+    def _follows_formula(self, mark: re.Match[str]) -> bool:
+        is_in_sentence = bool(self.found) and self.found[-1].sentence == self.now.sentence
+        between = self.text[self.formula_end : mark.start()]
+        return is_in_sentence and bool(re.fullmatch(r"[\s,(]*(?:holds\s*)?", between))
+
+    def on_case(self, mark: re.Match[str]) -> None:
+        self._open_case(Kind.CASE, self._follows_formula(mark))
+        self._say(is_case=True)
+
+    def on_was_case(self, mark: re.Match[str]) -> None:
+        if self._follows_formula(mark):
+            self._open_case(Kind.CASE, takes_last=True)
+            self.found[-1] = replace(self.found[-1], cue=Cue.PREMISE, status=Status.CONDITION, is_case=True)
+            self._say(cue=Cue.NONE, status=Status.STATED, is_case=True)
+
+    def on_range(self, mark: re.Match[str]) -> None:
+        self._open_case(Kind.RANGE, self._follows_formula(mark))
+
+    def on_aside(self, _: re.Match[str]) -> None:
+        """In "if we set b = 0" the value is only tried, and a definition may stay."""
+        if self._zone is not Zone.THEOREM:
+            self.outline.open(Kind.RANGE, "sentence")
+        self._say(is_case=True)
+
+    def on_supposition(self, _: re.Match[str]) -> None:
+        """What a proof supposes is no fact for its theorem. Elsewhere it stays, until it is taken back."""
+        outline = self.outline
+        is_proof = self._zone is Zone.PROOF
+        if not outline.find("sentence"):
+            if outline.stack[-1].closer == "supposition" and outline.here.kind is Kind.BLOCK:
+                outline.stack.pop()
+            is_inductive = self.induction is outline.here.part
+            outline.open(Kind.CASE if is_proof or is_inductive else Kind.BLOCK, "supposition")
+        self._say(cue=Cue.PREMISE, is_inductive=is_proof or self.induction is outline.here.part)
+
+    def _last_supposition(self) -> Place | None:
+        """It is a case from now on."""
+        place = next((o.place for o in reversed(self.outline.stack) if o.closer == "supposition"), None)
+        if place:
+            place.kind = Kind.CASE
+        return place
+
+    def on_indirect(self, mark: re.Match[str]) -> None:
+        if self.outline.stack[-1].closer != "supposition" or self.now.cue is not Cue.PREMISE:
+            self.on_supposition(mark)
+        self.supposed.add(self._last_supposition() or self.outline.here)
+
+    def on_absurd(self, _: re.Match[str]) -> None:
+        self._say_of_last(status=Status.ABSURD)
+        if opening := self.outline.find("sentence"):
+            self.supposed.add(opening.place)
+        elif place := self._last_supposition():
+            self.supposed.add(place)
+            self.outline.close_firm("supposition")
+
+    def on_otherwise(self, _: re.Match[str]) -> None:
+        if self._last_supposition():
+            self.outline.close_firm("supposition")
+        self.outline.open(Kind.CASE, "supposition")
+        self._say(cue=Cue.PREMISE)
+
+    def on_in_general(self, _: re.Match[str]) -> None:
+        self.outline.close("case", "sentence")
+        if self.outline.stack[-1].closer == "supposition":
+            self.outline.stack.pop().place.kind = Kind.ASIDE
+
+
+def settings(page: Page) -> list[Setting]:
+    """The setting of each span, in order."""
+    return _Narration(page).settings() if page.spans else []
