@@ -61,7 +61,7 @@ TWINS = {
         "{(k+1)}",
     ),
     "a solution": (r"Solve $f(x) = 2x$. $$ S = f(@) + 1 = 2@ + 1 $$", "x", "t"),
-    "what a sign gave": (r"Let $x > 0$. So $$ f(x) = |x| = x. $$ Now $$ S = f(@) + 1 = @ + 1 $$", "x", "t"),
+    "what a sign gave": (r"Let $x > 0$. So $$ f(x) = |x| = x. $$ Now $$ S = f(@) + 1 = @ + 1 $$", "x", "-2"),
     "a series": (
         r"$$ G(r) = \sum_{k=0}^\infty r^k = \frac{1}{1-r} $$ So $$ S = G(@) = \frac{1}{1-@} $$",
         "0.5",
