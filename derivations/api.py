@@ -22,26 +22,33 @@ def verify(claim: Any, assume: Iterable[Any] | str = ()) -> Result:
     return verify_reading(partial(inputs.read_claim, claim, inputs.as_premises(assume)))
 
 
-def verify_reading(read: Callable[[Picks], Claim]) -> Result:
-    """The verdict on a claim under all the ways in which `read` can read it."""
+def verify_reading(read: Callable[[Picks], Claim], fixed: Picks | None = None) -> Result:
+    """The verdict under all the ways in which `read` can read a claim. See `settle` for `fixed`."""
     clashes: dict[Claim, Decision] = {}
 
     def as_written(picks: Picks) -> Claim:
         try:
             return read(picks)
         except IllShapedClaimError as error:
-            if picks:
+            if picks != (fixed or {}):
                 raise
             clashes[error.claim] = Decision(Verdict.REFUTED, str(error))
             return error.claim
 
     try:
-        settled = settle(as_written, lambda claim: clashes.get(claim) or decide(claim))
+        settled = settle(as_written, lambda claim: clashes.get(claim) or decide(claim), fixed)
     except ShapeError as error:
         return Result(None, Decision(Verdict.REFUTED, str(error)))
     except UnsupportedError as error:
         return Result(None, Decision(Verdict.OPEN, str(error)))
     return Result(settled.reading, settled.decision)
+
+
+def needed(result: Result) -> Picks:
+    """The options that a proof names as its conditions, and that the rest of its chain has to keep."""
+    named = {condition.text for condition in result.conditions}
+    choices = result.claim.choices if result.claim else ()
+    return {choice.topic: choice.taken.name for choice in choices if choice.taken.condition in named}
 
 
 def verify_claim(claim: Claim) -> Result:

@@ -56,7 +56,7 @@ class Derivation:
         self.title, self.about = title, about
         self.path, self.lineno = _caller()
         self.entries: list[Line | Note | Figure] = []
-        self._last_side: Any = None
+        self._last: Line | None = None
 
     def __repr__(self) -> str:
         return f"<Derivation {self.title!r} of {len(self.steps)} steps>"
@@ -74,18 +74,20 @@ class Derivation:
 
     def start(self, side: Any, why: str = "", *, label: str | None = None, code: Code = None) -> Line:
         """Begin a chain."""
-        self._last_side = side
-        return self._add("start", side, why, label=label, code=code)
+        self._last = self._add("start", side, why, label=label, code=code)
+        return self._last
 
     def step(self, relation: str, side: Any, why: str = "", **marks: Unpack[Marks]) -> Line:
         """Claim that the chain's last side stands in `relation` to `side`."""
         if relation not in RELATIONS:
             raise ValueError(f"the relation must be one of {', '.join(RELATIONS)}, not {relation!r}")
-        if self._last_side is None:
+        if self._last is None:
             raise ValueError("a step needs a side before it: call start() first")
-        line = self._add("step", side, why, previous=self._last_side, op=relation, **marks)
+        line = self._add(
+            "step", side, why, previous=self._last.formula, op=relation, before=self._last, **marks
+        )
         if not line.erratum:
-            self._last_side = side
+            self._last = line
         return line
 
     def equals(self, side: Any, why: str = "", **marks: Unpack[Marks]) -> Line:

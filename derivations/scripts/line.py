@@ -2,12 +2,12 @@
 
 import inspect
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from derivations.api import verify_reading
+from derivations.api import needed, verify_reading
 from derivations.decision import Verdict
 from derivations.errors import DerivationsError, LatexError, UnsupportedError
 from derivations.read import inputs
@@ -56,7 +56,7 @@ class Line:
     """`kind` is `premise`, `definition`, `start`, `step` or `claim`.
 
     A step says that `previous` stands in the relation `op` to `formula`. It may rest on the lines in `given`,
-    and on `local` premises of its own.
+    and on `local` premises of its own. `before` is the line that ends in `previous`.
     """
 
     kind: str
@@ -73,6 +73,7 @@ class Line:
     erratum: bool = False
     previous: Any = None
     op: str = ""
+    before: "Line | None" = None
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.id}: {self.statement}>"
@@ -130,7 +131,20 @@ class Line:
 
     @cached_property
     def result(self) -> Result | None:
-        return verify_reading(self.read) if self.is_checked else None
+        """One chain has one reading, so an ambiguous step is read as the steps before it had to be."""
+        result = verify_reading(self.read) if self.is_checked else None
+        if not (result is not None and result.claim and result.claim.choices):
+            return result
+        fixed: dict[str, str] = {}
+        for line in reversed(list(self._earlier())):
+            fixed |= needed(line.result) if line.result else {}
+        return verify_reading(self.read, fixed) if fixed else result
+
+    def _earlier(self) -> Iterator["Line"]:
+        line = self.before
+        while line:
+            yield line
+            line = line.before
 
     @property
     def outright(self) -> bool:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import pytest
 
+from derivations import Derivation
 from derivations.decision import Condition, Decision, Verdict
 from derivations.errors import ShapeError, UnsupportedError
 from derivations.kernel.verdict.judge import CONTRADICTION
@@ -80,6 +81,16 @@ def test_only_the_options_that_matter_are_named():
 def test_a_chain_keeps_the_reading_that_an_earlier_step_needed():
     assert outcome(reader(), REFUTED, PROVED, {"t": "a"}) == ("open", [])
     assert outcome(reader(), REFUTED, PROVED, {"t": "b"}) == ("proved", ["t is b"])
+
+
+def test_a_script_may_not_read_one_side_in_two_ways():
+    def verdicts(last):
+        chain = Derivation("Half")
+        chain.start(r"\frac{g}{2}")
+        return [chain.equals(side).result.verdict for side in ("1/2g", last)]
+
+    assert verdicts("0.5 g") == ["proved", "proved"]
+    assert verdicts(r"\frac{1}{2g}") == ["proved", "open"]
 
 
 def test_what_the_text_states_is_no_condition():

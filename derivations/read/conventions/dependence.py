@@ -9,7 +9,7 @@ from derivations.read.context import Context
 from derivations.read.conventions.completion import definition, subscripts
 from derivations.read.drafts import UNKNOWN_DERIVATIVE, opaque
 from derivations.read.tex.syntax import core
-from derivations.terms.build import all_of, conjuncts
+from derivations.terms.build import all_of, conjuncts, fn
 from derivations.terms.nodes import (
     At,
     Big,
@@ -241,6 +241,8 @@ class Dependence:
                 is_beside = any(by in self._on[key] for key in keys)
                 doubtful = _VARYING if part in totals else _QUANTITIES if is_beside else set()
                 is_any = (is_beside and part in totals) or (self._is_idle(body, by) and part in totals)
+                # The log Z of a partition function hides what Z depends on.
+                doubtful = doubtful | {name for name in "QZ" if fn("log", Sym(name)) in subterms(body)}
             elif isinstance(part, Big) and part.op == "integral" and self._is_idle(part.body, part.var):
                 body, by, is_any = part.body, part.var, False
                 doubtful = {name for name in "fguvy" if (name, 0) not in self._moving}

@@ -130,7 +130,7 @@ RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | commands(
 )
 STRETCHED = {r"\xlongequal": "=", r"\xrightarrow": r"\to", r"\xRightarrow": r"\Rightarrow"}
 KNOWN_SIGNS = ACCENTS | commands("frac binom sqrt infty partial ldots vdots ddots cdot bullet top prime star")
-NO_NUMBERS = commands("ket bra ketbra braket star circledast ominus dagger Box square triangle Re Im pmod")
+NO_NUMBERS = commands("star circledast ominus dagger Box square triangle Re Im pmod")
 """Commands that are known to stand for no real factor."""
 IMPLICATIONS = commands("Rightarrow Leftrightarrow Leftarrow")
 CLOSER_OF = {"(": ")", "[": "]", "{": "}", r"\{": r"\}"} | {

@@ -35,6 +35,7 @@ from derivations.terms.printing import latex
 from derivations.terms.shapes import sides
 
 takes_arrays("inner", "cross", "hadamard", "kron")
+_SIGNS = ((r"\cdot",), (r"\times",))
 
 
 def _is_vector(reader: Reader, term: Term | None) -> bool:
@@ -85,25 +86,25 @@ def _may_be_vectors(reader: Reader, node: Node) -> bool:
     if node.kind == "letter":
         is_known = node.text in survey.declared | survey.defined | survey.sizes | survey.dummies
         return node.text in "abcdpqruvwxyz" and not is_known
-    is_plain = node.kind == "sum" or node.text == "()" or node.ops == (r"\cdot",)
+    is_plain = node.kind == "sum" or node.text == "()" or node.ops in _SIGNS
     return is_plain and all(_may_be_vectors(reader, part) for part in node.parts)
 
 
 def _are_vectors(reader: Reader, node: Node) -> bool:
-    """Whether u · v is an inner product. No one writes u · u for the square of a number."""
-    dots = (part.parts for part in reader.nodes() if part.ops == (r"\cdot",))
+    """Whether u · v or u × v is of vectors. No one writes u · u for the square of a number."""
+    dots = (part.parts for part in reader.nodes() if part.ops in _SIGNS)
     is_likely = any(
         first.text == second.text != "()" or {first.text, second.text} < {*"uvw"} for first, second in dots
     )
     weight = Weight.PLAUSIBLE if is_likely else Weight.NONE
     scalars = Option("scalars", f"${spelled(node)}$ is a product of numbers")
-    vectors = Option("vectors", f"${spelled(node)}$ is an inner product", weight, is_wider=True)
+    vectors = Option("vectors", f"${spelled(node)}$ is a product of vectors", weight, is_wider=True)
     return reader.choose("plain letters", scalars, vectors) == "vectors"
 
 
 @hooks.times(r"\cdot", r"\times", "*")
 def between_columns(reader: Reader, node: Node, left: Factors, sign: str, right: Factors) -> Factors | None:
-    is_plain = sign == r"\cdot" and len(node.parts) == 2 and _may_be_vectors(reader, node)
+    is_plain = sign != "*" and len(node.parts) == 2 and _may_be_vectors(reader, node)
     if not (is_column(reader, left) and is_column(reader, right)) and not (
         is_plain and _are_vectors(reader, node)
     ):
