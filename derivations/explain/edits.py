@@ -84,6 +84,11 @@ class Place:
         return self.parent.term if self.parent else None
 
     @property
+    def enclosing(self) -> tuple[Term, ...]:
+        """The terms that it lies in, the innermost first."""
+        return (self.parent.term, *self.parent.enclosing) if self.parent else ()
+
+    @property
     def is_side(self) -> bool:
         """Whether it is a whole side of the statement."""
         return isinstance(self.around, Rel) and not (self.parent and self.parent.side)

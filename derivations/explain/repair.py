@@ -31,6 +31,7 @@ class Repair:
     new: Term
     slip: Slip
     decision: Decision
+    place: Place
 
 
 class Frame(NamedTuple):
@@ -111,7 +112,7 @@ def repairs(
     )
     likely = ((edit, mended) for edit, mended in survivors if holds_up(mended, assume_signs))
     proved = (
-        Repair(_described(slip, place, new), mended, place.term, new, slip, decision)
+        Repair(_described(slip, place, new), mended, place.term, new, slip, decision, place)
         for (slip, place, new), mended in islice(likely, _MAX_PROOFS)
         if (decision := proof_of(mended, work, assume_signs))
     )

@@ -4,7 +4,7 @@ from derivations.documents.context.patterns import is_name, quantities
 from derivations.documents.context.similarity import differing_part, spelling
 from derivations.read.conventions.randomness import has_moment
 from derivations.terms.names import parts_of
-from derivations.terms.nodes import Big, Call, Derivative, Expect, Fn, Limit, Num, Pow, Sym, Term
+from derivations.terms.nodes import Big, Call, Derivative, Expect, Fn, Limit, Num, Pow, Sort, Sym, Term
 from derivations.terms.sorts import own_sorts
 from derivations.terms.traverse import Family, bound_by, families, family, free_symbols, subterms
 
@@ -56,7 +56,7 @@ def has_stray_letter(left: Term, right: Term) -> bool:
 
 def has_unknown_part(term: Term) -> bool:
     """Whether some notation in `term` is not understood."""
-    return "unknown" in own_sorts(term)
+    return Sort.UNKNOWN in own_sorts(term)
 
 
 def functions(term: Term) -> set[str]:

@@ -18,7 +18,7 @@ from derivations.explain import repairs
 from derivations.explain.edits import Slip
 from derivations.explain.repair import Frame, Repair
 from derivations.terms.build import ONE, ZERO, neg
-from derivations.terms.nodes import Big, Define, Num, Pow, Sym
+from derivations.terms.nodes import Big, Call, Define, Num, Pow, Sym
 from derivations.terms.traverse import children, families
 
 _COSTS = (
@@ -67,8 +67,13 @@ def _is_far_fetched(repair: Repair) -> bool:
 def _erases_a_function(repair: Repair, attempt: Attempt) -> bool:
     """An edit can only do away with a function that the other side lacks by making it vanish."""
     left, right = map(functions, attempt.sides)
-    is_on_the_left = children(repair.claim.statement)[0] is not children(attempt.claim.statement)[0]
-    return is_on_the_left and not left <= right and not attempt.goal.follows and not attempt.goal.variables
+    is_rewriting = not attempt.goal.follows and not attempt.goal.variables
+    return is_rewriting and repair.place.side == "left" and not left <= right
+
+
+def _is_in_unknown_function(repair: Repair, attempt: Attempt) -> bool:
+    calls = (term for term in repair.place.enclosing if isinstance(term, Call))
+    return any(call.name in functions(side) for call in calls for side in attempt.sides)
 
 
 def _repaired(failure: Failure, attempt: Attempt, slips: frozenset[Slip], evidence: Grounds) -> Lead | None:
@@ -81,6 +86,7 @@ def _repaired(failure: Failure, attempt: Attempt, slips: frozenset[Slip], eviden
         own = given(
             (Cost.COPY, not may_copy and _is_copy(repair, attempt)),
             (Cost.FAR_FETCHED, _is_far_fetched(repair) or _erases_a_function(repair, attempt)),
+            (Cost.IN_ARGUMENT, repair.slip in _SMALL and _is_in_unknown_function(repair, attempt)),
             (Cost.LOOSENS, is_loose and repair.slip is not Slip.RELATION),
         )
         return Lead((_cost_of(repair), *own, *evidence), partial(alarm, attempt, repair), is_alarm=True)
