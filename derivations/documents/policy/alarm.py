@@ -1,6 +1,7 @@
 """The finding for a step whose cheapest explanation is an error."""
 
 from derivations.decision import Decision, Verdict
+from derivations.documents.context.facts import Facts
 from derivations.documents.context.finding import Finding
 from derivations.documents.search.goal import Attempt
 from derivations.explain.repair import Repair
@@ -14,9 +15,10 @@ def _mending(repair: Repair, attempt: Attempt) -> str:
     return f"{repair.text}, the step is proved" + (f" from {listed(used)}" if used else "")
 
 
-def alarm(attempt: Attempt, repair: Repair | None = None) -> Finding:
+def alarm(facts: Facts, attempt: Attempt, repair: Repair | None = None) -> Finding:
     """The counterexample is tame, so that no unstated sign and no unstated symmetry explains it."""
     hints = (_mending(repair, attempt),) if repair else ()
+    attempt = attempt.with_laws([bound for bound in facts.bounds_on(attempt.present) if not bound.is_remote])
     example = counterexample(attempt.claim, tame=True)
     stated = tuple(
         law for law in attempt.laws if law.is_laid_down or law.doubts or not (law.chain and law.sides)

@@ -30,6 +30,7 @@ from derivations.terms.traverse import families, subterms
 
 _CANDIDATES = 2
 _FEW_DEFINITIONS = 3
+_FEW_STEPS = 10
 _CLOSE = 3.5
 
 
@@ -126,9 +127,11 @@ class Failure:
     def against(self, attempt: Attempt) -> Grounds:
         """What bears on any alarm that rests on `attempt`."""
         step = self.step
+        proved, undecided = step.context.record
         is_linked = step.origin is Origin.SIDE or step.is_implied
         return self._doubts(attempt) + given(
             (Cost.UNLINKED, not is_linked),
+            (Cost.HARD_PAGE, undecided > max(_FEW_STEPS, 2 * proved)),
             (Cost.AMBIGUOUS, self._plausible),
             (Cost.DOUBTED, attempt.claim.notes),
             (Cost.HALF_UNDERSTOOD, has_unknown_part(attempt.claim.statement)),

@@ -22,7 +22,8 @@ from derivations.readings import MOST_READINGS, Variant, rivals, settle
 from derivations.terms.build import sub
 from derivations.terms.claim import Picks
 from derivations.terms.nodes import Big, Sym, Term
-from derivations.terms.traverse import subterms
+from derivations.terms.printing import latex
+from derivations.terms.traverse import free_symbols, subterms
 
 # How many sets of definitions are tried: few where the link is likely to be given anyway.
 _CHOICES = {Origin.SIDE: 10, Origin.VALUE: 10, Origin.DERIVATION: 6, Origin.EQUATION: 5, Origin.NOTHING: 3}
@@ -45,7 +46,10 @@ class Inquiry(Situation):
 
     def _variables(self, left: Term, right: Term) -> frozenset[str]:
         """What the two sides of a proportionality are functions of."""
-        named = {symbol.name for symbol in arguments_before_the_bar(self.head or left)}
+        said = {
+            part.name for part in free_symbols(left) if latex(part) == self.chain.setting.variable.strip()
+        }
+        named = said or {symbol.name for symbol in arguments_before_the_bar(self.head or left)}
         present = {name for name, _ in quantities(left) | quantities(right)}
         shared = {name for name, _ in quantities(left) & quantities(right)}
         # A constant that is only free of the number of terms could hide any one of them.

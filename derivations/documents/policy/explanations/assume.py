@@ -9,12 +9,15 @@ from derivations.documents.context.patterns import quantities
 from derivations.documents.context.similarity import spelling
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.failure import Failure
+from derivations.documents.policy.ingredients import functions
 from derivations.documents.policy.weighing import Lead, given
 from derivations.documents.search.goal import Attempt
 from derivations.documents.search.proofs import WORK
 from derivations.explain.missing import Kind, MissingPremise, likely_premise
+from derivations.read.conventions.randomness import has_moment
 from derivations.terms.build import unquantified
 from derivations.terms.traverse import children
+from derivations.wording import listed
 
 _COSTS = {
     Cost.INDEPENDENCE: frozenset([Kind.INDEPENDENCE]),
@@ -22,6 +25,21 @@ _COSTS = {
     Cost.USUAL_PREMISE: frozenset(Kind) - {Kind.WHOLE, Kind.NEGATIVE, Kind.TWO_VALUES, Kind.EQUAL_INDICES},
     Cost.UNUSUAL_PREMISE: frozenset([Kind.TWO_VALUES, Kind.EQUAL_INDICES]),
 }
+
+
+# What is tried for each property that the words may name. The others are beyond the evaluator.
+_NAMED = {
+    "symmetric": Kind.SYMMETRY,
+    "independent": Kind.INDEPENDENCE,
+    "integer": Kind.WHOLE,
+    "normalised": Kind.TOTALS,
+    "negative": Kind.NEGATIVE,
+    **dict.fromkeys(("positive", "nonnegative", "probability"), Kind.SIGN),
+    **dict.fromkeys(("idempotent", "orthogonal", "positive definite"), Kind.STRUCTURE),
+}
+_UNTRIED = frozenset(
+    ("odd", "even", "periodic", "stationary", "diagonal", "normalised", "orthogonal", "complex")
+)
 
 
 def _is_the_step(missing: MissingPremise, attempt: Attempt) -> bool:
@@ -41,7 +59,18 @@ def _closed(attempt: Attempt, kinds: frozenset[Kind]) -> Finding | None:
 
 
 def leads(failure: Failure) -> Iterator[Lead]:
+    setting = failure.goal.setting
+    if setting.modulus:
+        yield Lead(
+            (Cost.UNTRIED_PREMISE, Cost.NAMED), lambda: undecided(f"it may hold modulo ${setting.modulus}$")
+        )
     for attempt in failure.candidates[:1]:
+        untried = sorted(_UNTRIED & setting.mentions)
+        if untried and (functions(attempt.goal.statement) or has_moment(attempt.goal.statement)):
+            reason = f"it may rest on what the words call {listed(untried)}"
+            yield Lead((Cost.UNTRIED_PREMISE,), partial(undecided, reason))
+        if named := frozenset(kind for word, kind in _NAMED.items() if word in setting.mentions):
+            yield Lead((Cost.USUAL_PREMISE, Cost.NAMED), partial(_closed, attempt, named))
         left, right = map(quantities, attempt.sides)
         is_one_sided = left != right and not attempt.goal.follows
         for cost, kinds in _COSTS.items():

@@ -89,7 +89,11 @@ def _repaired(failure: Failure, attempt: Attempt, slips: frozenset[Slip], eviden
             (Cost.IN_ARGUMENT, repair.slip in _SMALL and _is_in_unknown_function(repair, attempt)),
             (Cost.LOOSENS, is_loose and repair.slip is not Slip.RELATION),
         )
-        return Lead((_cost_of(repair), *own, *evidence), partial(alarm, attempt, repair), is_alarm=True)
+        return Lead(
+            (_cost_of(repair), *own, *evidence),
+            partial(alarm, failure.step.context.facts, attempt, repair),
+            is_alarm=True,
+        )
     return None
 
 

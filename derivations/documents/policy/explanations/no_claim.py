@@ -12,6 +12,7 @@ from derivations.documents.policy.ingredients import ingredients, looks_like_ide
 from derivations.documents.policy.situation import Origin
 from derivations.documents.policy.weighing import Lead, given
 from derivations.documents.search.goal import Attempt
+from derivations.documents.structure.prose import Status
 from derivations.evaluate import Effort, examine
 from derivations.read.conventions.completion import definition
 from derivations.read.conventions.randomness import has_moment
@@ -52,12 +53,10 @@ def _lone(failure: Failure) -> Iterator[Lead]:
         failure.goal.statement
     ):
         yield Lead((Cost.ABSURDITY,), lambda: undecided("it seems to be a contradiction that is meant"))
-    if step.is_laid_down:
+    if step.is_laid_down or step.chain.setting.status in (Status.POSED, Status.CONDITION):
         yield Lead((Cost.LAID_DOWN, *is_worked_out), if_it_can_hold)
     elif step.resumed or (definition(left, ZERO) and not step.earlier):
-        may_be_derived = step.is_said_to_follow or (
-            step.resumed and step.resumed.chain.setting.part == step.chain.setting.part
-        )
+        may_be_derived = step.is_said_to_follow or (step.resumed and not step.resumed.is_remote)
         yield Lead((Cost.DEFINED_ANEW,), lambda: unsaid(failure) if may_be_derived else GIVEN)
     elif not step.is_said_to_follow and (_has_form_of_condition(left, right) or is_hypothesis):
         is_known = given((Cost.VALUE_KNOWN, any(step.context.facts.rules_in(left))))
@@ -69,8 +68,12 @@ def _lone(failure: Failure) -> Iterator[Lead]:
 
 def leads(failure: Failure) -> Iterator[Lead]:
     step, goal = failure.step, failure.goal
-    if step.earlier and step.is_definition():
+    status, is_rewriting = goal.setting.status, step.origin is Origin.SIDE
+    is_unasserted = status is Status.DENIED or not (status.gives_facts or is_rewriting)
+    if is_unasserted or (step.earlier and step.is_definition()):
         yield Lead((Cost.UNASSERTED,), lambda: GIVEN)
+    if status is Status.SUPPOSED and not is_rewriting and not step.is_laid_down:
+        yield Lead((Cost.UNASSERTED,), lambda: undecided("it is part of a proof by contradiction"))
     if step.origin is Origin.NOTHING:
         yield from _lone(failure)
     if step.may_be_system:

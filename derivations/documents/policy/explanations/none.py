@@ -79,7 +79,11 @@ def unsaid(failure: Failure) -> Finding:
 
 
 def _blunder(failure: Failure, attempt: Attempt) -> Lead:
-    return Lead((Cost.BLUNDER, *failure.against_large(attempt)), partial(alarm, attempt), is_alarm=True)
+    return Lead(
+        (Cost.BLUNDER, *failure.against_large(attempt)),
+        partial(alarm, failure.step.context.facts, attempt),
+        is_alarm=True,
+    )
 
 
 def leads(failure: Failure) -> Iterator[Lead]:
