@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from derivations.documents.context.announcements import announcements, sequels
+from derivations.documents.context.patterns import quantities
 from derivations.documents.context.readings import Readings
 from derivations.documents.context.similarity import spelling
 from derivations.documents.structure.chains import Chain, Link
@@ -19,7 +20,7 @@ _LOOK_AHEAD = 12
 class Turn:
     """A chain on the agenda. Nothing here depends on a verdict.
 
-    `is_hypothesis` says that an arrow leads on from it.
+    `is_hypothesis` says that an arrow, or a row with no other quantities, leads on from it.
 
     `is_result` says that the page derives it, so that it is never given. One that `is_announced` stands
     before its derivation, and has its turn after it. `sequel` is the next display with the same left side,
@@ -77,6 +78,15 @@ def _conditions(chains: Sequence[Chain], place: int) -> Iterator[Chain]:
             yield later
 
 
+def _leads_to(readings: Readings, chain: Chain, later: Chain) -> bool:
+    if later.joint is not Joint.ROW or later.span != chain.span or len(chain.links) != 1:
+        return later.joint is Joint.IMPLIED
+    ours, theirs = (
+        {q for side in readings.members(each) if side for q in quantities(side)} for each in (chain, later)
+    )
+    return bool(theirs) and theirs <= ours
+
+
 def agenda(chains: Sequence[Chain], readings: Readings) -> Iterator[Turn]:
     """Each chain once, in the order written, except that an announced result waits for its derivation."""
     announced = announcements(chains, readings.members)
@@ -89,7 +99,9 @@ def agenda(chains: Sequence[Chain], readings: Readings) -> Iterator[Turn]:
         else:
             yield Turn(
                 chain,
-                is_hypothesis=any(later.joint is Joint.IMPLIED for later in chains[place + 1 : place + 2]),
+                is_hypothesis=any(
+                    _leads_to(readings, chain, later) for later in chains[place + 1 : place + 2]
+                ),
                 is_result=_equation(readings, chain, 1) in results if chain.links else False,
                 sequel=following.get(place),
                 explanations=tuple(later for later in _explanations(chains, place) if later not in announced),

@@ -44,7 +44,7 @@ TWINS = {
     "an inequality": (r"$$ S = (p + 2q)^2 @ p^2 + q^2 $$", {r"\le": "refuted"}),
     "an inequality on a usual range": (r"$$ S = p^2 + 1 \le p + @ $$", {"1": "open"}),
     "an equation from a cited one": (
-        r"$$ y = \frac{1}{c} e^{x/T} \tag{1} $$ Let $$ z = 1 $$ By (1), $$ x = T \log y + @ \log c $$",
+        "$$ y = e^{x/T}/c \\tag{1} $$\n\nLet $z = 1$. By (1),\n\n$$ x = T \\ln y + @ \\ln c $$",
         {"T": "proved", "": "refuted"},
     ),
     "an implication": (

@@ -35,10 +35,21 @@ _NAMED = {
     "normalised": Kind.TOTALS,
     "negative": Kind.NEGATIVE,
     **dict.fromkeys(("positive", "nonnegative", "probability"), Kind.SIGN),
-    **dict.fromkeys(("idempotent", "orthogonal", "positive definite"), Kind.STRUCTURE),
+    **dict.fromkeys(("idempotent", "commuting", "orthogonal", "positive definite"), Kind.STRUCTURE),
 }
 _UNTRIED = frozenset(
-    ("odd", "even", "periodic", "stationary", "diagonal", "normalised", "orthogonal", "complex")
+    (
+        "odd",
+        "even",
+        "periodic",
+        "stationary",
+        "diagonal",
+        "normalised",
+        "orthogonal",
+        "complex",
+        "conjugate",
+        "antisymmetric",
+    )
 )
 
 

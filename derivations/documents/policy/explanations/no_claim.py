@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from derivations.documents.context.finding import GIVEN, Finding, undecided
 from derivations.documents.context.patterns import is_bare, is_name, quantities
@@ -9,7 +10,7 @@ from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.explanations.none import unsaid
 from derivations.documents.policy.failure import Failure
 from derivations.documents.policy.ingredients import ingredients, looks_like_identity
-from derivations.documents.policy.situation import Origin
+from derivations.documents.policy.situation import Origin, Situation
 from derivations.documents.policy.weighing import Lead, given
 from derivations.documents.search.goal import Attempt
 from derivations.documents.structure.prose import Status
@@ -23,9 +24,7 @@ from derivations.terms.traverse import subterms
 
 
 def _has_form_of_condition(left: Term, right: Term) -> bool:
-    """A name with a value, a bound or a constraint, or a differential equation."""
-    if looks_like_identity(left, right):
-        return False
+    """A name or a number on one side, or a differential equation."""
     parts = (part for side in (left, right) for part in subterms(side))
     has_slope = any(
         (isinstance(p, Call) and p.orders) or (isinstance(p, Derivative) and is_name(p)) for p in parts
@@ -40,14 +39,19 @@ def _is_solvable(failure: Failure) -> bool:
     return examine(posed, Effort.GLANCE, tame=True).has_model
 
 
+def _resumes_in_its_part(step: Situation) -> bool:
+    """A new section may use a letter for something new."""
+    earlier = step.resumed.chain if step.resumed else None
+    return earlier is not None and earlier.setting.part == step.chain.setting.part
+
+
 def _lone(failure: Failure) -> Iterator[Lead]:
     """A link that nothing leads to."""
     step, (left, right) = failure.step, failure.step.sides
 
-    def if_it_can_hold() -> Finding | None:
-        return None if failure.is_never_true else GIVEN
+    def if_it_can_hold(is_posed: bool = True) -> Finding | None:
+        return None if failure.is_never_true else GIVEN if is_posed else unsaid(failure)
 
-    is_hypothesis = step.step.turn.is_hypothesis and not step.earlier and not looks_like_identity(left, right)
     is_worked_out = given((Cost.WORKED_OUT, step.is_worked_out))
     if all(len(side.tokens) == 1 for side in (step.link.left, step.link.right)) and not quantities(
         failure.goal.statement
@@ -56,11 +60,14 @@ def _lone(failure: Failure) -> Iterator[Lead]:
     if step.is_laid_down or step.chain.setting.status in (Status.POSED, Status.CONDITION):
         yield Lead((Cost.LAID_DOWN, *is_worked_out), if_it_can_hold)
     elif step.resumed or (definition(left, ZERO) and not step.earlier):
-        may_be_derived = step.is_said_to_follow or (step.resumed and not step.resumed.is_remote)
+        may_be_derived = step.is_said_to_follow or _resumes_in_its_part(step)
         yield Lead((Cost.DEFINED_ANEW,), lambda: unsaid(failure) if may_be_derived else GIVEN)
-    elif not step.is_said_to_follow and (_has_form_of_condition(left, right) or is_hypothesis):
+    elif not step.is_said_to_follow and not looks_like_identity(left, right):
+        # Only a bare condition, or one that the next row goes on from, is surely not asserted.
+        is_posed = (is_bare(left) and is_bare(right)) or (step.step.turn.is_hypothesis and not step.earlier)
         is_known = given((Cost.VALUE_KNOWN, any(step.context.facts.rules_in(left))))
-        yield Lead((Cost.CONDITION, *is_known, *is_worked_out), if_it_can_hold)
+        if is_posed or _has_form_of_condition(left, right):
+            yield Lead((Cost.CONDITION, *is_known, *is_worked_out), partial(if_it_can_hold, is_posed))
     if len(ingredients(failure.goal.statement)) == 1 and not step.is_worked_out and not failure.is_inequality:
         posed = undecided("it may be an equation to solve")
         yield Lead((Cost.TO_SOLVE,), lambda: posed if _is_solvable(failure) else None)
