@@ -199,4 +199,7 @@ class Chooser:
         yield from choices
         full = self._fully_unfolded(root) if count > _WITH_LAWS else root
         if len(full.uses) > len(root.uses) + 1:
-            yield self._with_standing(full).with_laws(self.customs.laws(full.sides))
+            full = self._with_standing(full)
+            yield full.with_laws(self.customs.laws(full.sides))
+            if full.is_balanced and (equations := self.laws(full)[0]):
+                yield full.with_laws(equations)

@@ -8,8 +8,8 @@ from derivations.decision import Verdict
 TWINS = {
     "a premise that cannot hold": (r"Let $$ \sin^2 t + \cos^2 t = @ $$", {"u": "given", "3": "refuted"}),
     "a formula sheet": (r"$$ \cosh^2 u - \sinh^2 u = @ $$", {"1": "proved", "2": "refuted"}),
-    "a constraint": (r"$$ x^2 + @ = 1 $$", {"y^2": "given", "2 - x^2": "refuted"}),
-    "complex roots": (r"$$ r^2 + @ = 0 $$", {"1": "given"}),
+    "a constraint": (r"$$ x^2 + @ = 1 $$", {"y^2": "open", "2 - x^2": "refuted"}),
+    "complex roots": (r"@ $$ r^2 + 1 = 0 $$", {"Solve": "given", "": "open"}),
     "numbers after a premise's words": (
         r"Suppose that we count: $$ 6 \cdot 7 = @ $$",
         {"42": "proved", "44": "refuted"},
@@ -90,3 +90,16 @@ def test_what_rests_on_an_asserted_statement_is_not_outright(check):
 
         $$ D = E[XY] - E[X] E[Y] + 1 = 1 $$""")
     assert (first.verdict, last.verdict, last.decision.outright) == (Verdict.OPEN, Verdict.PROVED, False)
+
+
+@pytest.mark.parametrize(("first", "is_proved"), [("-t", True), ("t", False)])
+def test_a_name_that_is_given_a_second_value_is_checked_against_the_first(check, first, is_proved):
+    steps = check(rf"""
+        $$ a = \sum_{{k=1}}^n w_k x_k - t $$
+
+        $$ X = (x_0, x_1, \ldots, x_n), \quad W = (w_0, w_1, \ldots, w_n)^\top $$
+
+        With $x_0 = 1$ and $w_0 = {first}$ in mind. The total in short:
+
+        $$ a = X W $$""")
+    assert steps[-1].verdict in ((Verdict.PROVED,) if is_proved else (Verdict.OPEN, Verdict.REFUTED))

@@ -23,13 +23,17 @@ from derivations.terms.nodes import Call, Derivative, Term
 from derivations.terms.traverse import subterms
 
 
-def _has_form_of_condition(left: Term, right: Term) -> bool:
-    """A name or a number on one side, or a differential equation."""
-    parts = (part for side in (left, right) for part in subterms(side))
-    has_slope = any(
+def _has_slope(term: Term) -> bool:
+    parts = subterms(term)
+    return any(
         (isinstance(p, Call) and p.orders) or (isinstance(p, Derivative) and is_name(p)) for p in parts
     )
-    return is_bare(left) or is_bare(right) or has_slope or (is_name(left) and not has_moment(left))
+
+
+def _has_form_of_condition(left: Term, right: Term) -> bool:
+    """A name or a number on one side, or a differential equation."""
+    is_named = is_name(left) and not has_moment(left)
+    return is_named or any(is_bare(side) or _has_slope(side) for side in (left, right))
 
 
 def _is_solvable(failure: Failure) -> bool:
@@ -63,9 +67,12 @@ def _lone(failure: Failure) -> Iterator[Lead]:
         may_be_derived = step.is_said_to_follow or _resumes_in_its_part(step)
         yield Lead((Cost.DEFINED_ANEW,), lambda: unsaid(failure) if may_be_derived else GIVEN)
     elif not step.is_said_to_follow and not looks_like_identity(left, right):
-        # Only a bare condition, or one that the next row goes on from, is surely not asserted.
-        is_posed = (is_bare(left) and is_bare(right)) or (step.step.turn.is_hypothesis and not step.earlier)
         is_known = given((Cost.VALUE_KNOWN, any(step.context.facts.rules_in(left))))
+        defines = is_name(left) and not (
+            is_known or failure.is_inequality or has_moment(left) or _has_slope(left)
+        )
+        is_hypothesis = step.step.turn.is_hypothesis and not step.earlier
+        is_posed = defines or is_hypothesis or (is_bare(left) and is_bare(right))
         if is_posed or _has_form_of_condition(left, right):
             yield Lead((Cost.CONDITION, *is_known, *is_worked_out), partial(if_it_can_hold, is_posed))
     if len(ingredients(failure.goal.statement)) == 1 and not step.is_worked_out and not failure.is_inequality:
