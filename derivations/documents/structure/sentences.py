@@ -54,7 +54,7 @@ _NEAR = 60
 _LONGEST_SENTENCE = 400
 
 _CUES = {"premise": Cue.PREMISE, "goal": Cue.GOAL}
-_STATUSES = {"denied": Status.DENIED, "guessed": Status.GUESSED, "asked": Status.ASKED, "posed": Status.POSED}
+_STATUSES = {"denied": Status.DENIED, "guessed": Status.GUESSED, "asked": Status.ASKED}
 _BASES = {"binary": "2", "decimal": "10", "natural": ""}
 
 
@@ -238,6 +238,9 @@ class _Narration:
     def on_variable(self, _: re.Match[str]) -> None:
         self._say(variable=self._next_latex())
 
+    def on_posed(self, _: re.Match[str]) -> None:
+        self._say(cue=Cue.PREMISE, status=Status.POSED)
+
     def on_omission(self, _: re.Match[str]) -> None:
         self._say(is_loose=True)
 
@@ -262,8 +265,10 @@ class _Narration:
             self._say(cue=Cue.NONE)
 
     def on_contrast(self, _: re.Match[str]) -> None:
-        if not self.now.status.gives_facts:
-            self._say(status=Status.STATED)
+        """What follows is asserted, against what was just denied."""
+        is_after_denial = bool(self.found) and not self.found[-1].status.gives_facts
+        if not self.now.status.gives_facts or is_after_denial:
+            self._say(status=Status.STATED, cue=Cue.CONSEQUENCE)
 
     def on_retracted(self, _: re.Match[str]) -> None:
         self._say_of_last(status=Status.DENIED)

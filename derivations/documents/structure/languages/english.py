@@ -78,6 +78,7 @@ SENSES = {
     "consequence": r"then|holds|thus|hence|therefore|so|follows|impl(?:y|ies)|obtains?|gets?|gives"
     r"|yields?|becomes?"
     r"|we\s+have|reads|rewrit\w+|simplif\w+|expand\w*|reduces|deriv(?:e|ed)|finally|such\s+that"
+    r"|(?-i:By|From)(?=[\s~]*(?:\(\d|\\\w*ref))"
     r"|rearranging|substituting|solving|summing|differentiating|integrating|taking\s+(?:the\s+)?log\w*",
     # Conventions.
     "binary": r"log(?:arithm)?s?\b[^.§¶]{0,50}\bbase[\s~-]+(?:2|two)(?!\d)|base[\s~-]+(?:2"
