@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from derivations.documents.context.announcements import announcements, sequels
 from derivations.documents.context.patterns import quantities
-from derivations.documents.context.readings import Readings
+from derivations.documents.context.readings import Readings, is_equality
 from derivations.documents.context.similarity import spelling
 from derivations.documents.structure.chains import Chain, Link
 from derivations.documents.structure.prose import Status
@@ -14,6 +14,7 @@ from derivations.documents.structure.rows import Joint
 
 # How many chains after a display may still belong to its "where ...".
 _LOOK_AHEAD = 12
+_LONGEST_BOUND = 6
 
 
 @dataclass(frozen=True)
@@ -71,10 +72,14 @@ def _explanations(chains: Sequence[Chain], place: int) -> Iterator[Chain]:
 
 
 def _conditions(chains: Sequence[Chain], place: int) -> Iterator[Chain]:
-    setting = chains[place].setting
+    """An equation may also be followed by "where x < 0", or by that bound alone."""
+    chain, setting = chains[place], chains[place].setting
+    is_equation = bool(chain.links) and all(map(is_equality, chain.links))
     for later in chains[place + 1 : place + 1 + _LOOK_AHEAD] if setting.is_claim else ():
         is_here = (later.setting.sentence, later.setting.place) == (setting.sentence, setting.place)
-        if is_here and later.setting.status is Status.CONDITION:
+        is_remark = later.joint is Joint.BESIDE if later.span == chain.span else later.setting.explains
+        is_bound = is_equation and is_remark and len(later.whole.tokens) <= _LONGEST_BOUND
+        if is_here and (later.setting.status is Status.CONDITION or is_bound):
             yield later
 
 

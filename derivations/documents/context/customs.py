@@ -1,7 +1,7 @@
 """What authors rely on without saying so. A proof that uses a custom shows it as a side condition."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rpds import HashTrieMap, HashTrieSet
 
@@ -84,6 +84,11 @@ class Customs:
 
     _samples: "HashTrieMap[str, Big]" = field(default_factory=HashTrieMap)
     _covariances: "HashTrieSet[Term]" = field(default_factory=HashTrieSet)
+    _barred: "HashTrieSet[str]" = field(default_factory=HashTrieSet)
+
+    def without(self, letters: Iterable[Sym | Call]) -> "Customs":
+        """No custom speaks of a letter against the page."""
+        return replace(self, _barred=self._barred.update(letter.name for letter in letters))
 
     def with_fact(self, fact: Fact) -> "Customs":
         covariances = self._covariances
@@ -91,10 +96,16 @@ class Customs:
             case Rel("=", Fn("Var"), variance):
                 matrices = [part for part in subterms(variance) if isinstance(part, Sym) and part.shape]
                 covariances = covariances.update(matrices if len(matrices) == 1 else ())
-        return Customs(self._samples.update(dict(_samples(fact.statement))), covariances)
+        samples = self._samples.update(dict(_samples(fact.statement)))
+        return replace(self, _samples=samples, _covariances=covariances)
 
     def _mean(self, part: Term, sides: Sequence[Term]) -> Equation | None:
-        if isinstance(part, Sym) and not part.indices and (array := _averaged(part.parts)):
+        if (
+            isinstance(part, Sym)
+            and not part.indices
+            and part.name not in self._barred
+            and (array := _averaged(part.parts))
+        ):
             here = (total for side in sides for name, total in _samples(side) if name == array)
             total = next(here, self._samples.get(array))
             if total and isinstance(total.domain, Range) and shape_of(total) == shape_of(part):
@@ -120,7 +131,7 @@ class Customs:
         if not isinstance(term, Sym) or not term.shape or term.shape[0] is not term.shape[1]:
             return False
         is_named_so = term.parts.letter in (r"\Sigma", r"\Lambda") and not _is_between_two(term.parts)
-        return is_named_so or term in self._covariances
+        return (is_named_so or term in self._covariances) and term.name not in self._barred
 
     def laws(self, sides: Sequence[Term]) -> list[Fact]:
         """That each covariance or precision matrix of `sides` is symmetric."""

@@ -60,6 +60,9 @@ class Declaration(NamedTuple):
     words: frozenset[str] = frozenset()
     trees: tuple[Node, ...] = ()
     size: str = ""
+    denied: frozenset[str] = frozenset()
+    is_described: bool = False
+    """The words go on with "is" or the like."""
 
 
 def _plain(prose: str) -> str:
@@ -120,7 +123,7 @@ def _variables(page: Page, place: int) -> list[str]:
 
 
 def _is_symbol(tokens: list[Token]) -> bool:
-    texts = [token.text for token in tokens if token.text not in "{}"]
+    texts = [token.text for token in tokens if token.text not in ("{", "}", r"\bar")]
     return bool(texts) and is_letter(texts[0]) and (len(texts) == 1 or (texts[1] == "_" and len(texts) < 5))
 
 
@@ -153,17 +156,20 @@ def declaration(page: Page, chain: Chain) -> Declaration:
     """What the words beside an inline symbol declare it to be."""
     if chain.is_display or chain.is_assumed or not (symbols := subjects(chain)):
         return Declaration()
-    said, extent = set[str](), ""
+    said, denied, extent = set[str](), set[str](), ""
     # A function of x is what has a derivative by x.
     templates = [rf"\frac{{\partial @}}{{\partial {name}}}" for name in _variables(page, chain.span)]
-    for phrase, size in (_phrase_before(page, chain.span), _phrase_after(page, chain.span)):
-        if phrase.strip() and not _NEGATION.search(phrase):
+    description = _phrase_after(page, chain.span)
+    for phrase, size in (_phrase_before(page, chain.span), description):
+        if negation := _NEGATION.search(phrase):
+            rest = phrase[negation.end() :].lstrip("-")
+            denied |= {name for name, pattern in _WORDS.items() if pattern.search(rest)}
+        elif phrase.strip():
             words = {name for name, pattern in _WORDS.items() if pattern.search(phrase)}
             if words & {"odd", "even"} and "function" not in words and symbols[0][0].text in _COUNTERS:
                 words.add("integer")
             templates += _templates(phrase, words, size)
             said, extent = said | words, "".join(size.latex.split()) if size else extent
     formulas = (_filled(template, symbol, chain.whole.text) for symbol in symbols for template in templates)
-    return Declaration(
-        frozenset(said), tuple(formula.tree for formula in formulas if formula.is_parsed), extent
-    )
+    trees = tuple(formula.tree for formula in formulas if formula.is_parsed)
+    return Declaration(frozenset(said), trees, extent, frozenset(denied), bool(description[0].strip()))

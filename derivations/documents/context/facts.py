@@ -59,6 +59,8 @@ class Fact:
     """The signs and hypotheses under which it holds. They are instantiated with it."""
     fixed: frozenset[str] = frozenset()
     """The letters for which it is about one value."""
+    general: frozenset[str] = frozenset()
+    """The letters that it is said to hold for all values of."""
     grounds: tuple["Fact", ...] | None = None
     """The unproved facts that it rests on in the end. None if it is not proved itself."""
     is_remote: bool = False

@@ -21,9 +21,12 @@ _MOST_GROUNDS = 24
 
 def stated(readings: Readings, chain: Chain, tree: Node, names: tuple[str, ...] = ()) -> list[Fact]:
     """The facts of one statement, such as a membership. What is not understood gives none."""
-    fixed = readings.fixed[chain]
+    fixed, general = readings.quantifiers[chain]
     parts = readings.statements(chain, tree)
-    return [Fact(p, chain.name, chain, names, is_laid_down=isinstance(p, Define), fixed=fixed) for p in parts]
+    return [
+        Fact(p, chain.name, chain, names, is_laid_down=isinstance(p, Define), fixed=fixed, general=general)
+        for p in parts
+    ]
 
 
 def _is_range(condition: Formula) -> bool:
@@ -64,6 +67,7 @@ def _fact(context: Context, chain: Chain, op: str, run: Sequence[Judged]) -> Ite
     taken = [p for p in provisos if p.condition.kind == "reading" and not p.statement]
     is_proved = all(finding.verdict is Verdict.PROVED for _, finding in run)
     grounds = _grounds(context.facts, run)
+    fixed = readings.quantifiers[chain].fixed.union(*map(_restricted, grounds))
     fact = Fact(
         Rel(op, start[0], end[1]),
         last.name,
@@ -74,7 +78,8 @@ def _fact(context: Context, chain: Chain, op: str, run: Sequence[Judged]) -> Ite
         is_identity=is_proved and not taken and not any(finding.decision.uses for _, finding in run),
         is_laid_down=first is chain.links[0] and run[0][1].verdict is Verdict.GIVEN,
         provisos=tuple(proviso for proviso in provisos if proviso not in taken),
-        fixed=readings.fixed[chain].union(*map(_restricted, grounds)),
+        fixed=fixed,
+        general=readings.quantifiers[chain].general - fixed,
     )
     # What is partly proved hangs on its own letters as well as on its grounds.
     yield replace(fact, grounds=grounds if is_proved else (fact, *grounds)) if grounds or is_proved else fact

@@ -70,6 +70,8 @@ def before_chain(context: Context, turn: Turn) -> Context:
     context = _moved(context, _place_of(context, turn))
     for letter in context.readings.introduced(chain):
         context = replace(context, facts=context.facts.with_new(letter_of(letter), chain.setting.sentence))
+    if letters := context.readings.unaccustomed(chain):
+        context = replace(context, customs=context.customs.without(letters))
     for later in turn.conditions:
         given = [(link, GIVEN) for link in later.links]
         context = _with_facts(context, [fact for fact in new_facts(context, later, given) if fact.is_bound])

@@ -1,17 +1,30 @@
-"""The letters that stand for one value in a statement, so that it says nothing of any other."""
+"""For which letters a statement is about one value, and for which it is said to be about all."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from derivations.documents.structure.chains import Chain
 from derivations.documents.structure.outline import Kind, Place
 from derivations.documents.structure.prose import Quantifier, Status
 from derivations.read.tex.tokens import is_letter
 
+_EVERY = re.compile(
+    r"(?:\\forall|for (?:all|any|every)\s*\})(?:\s|\\[ ,;])*"
+    r"((?:\\?[A-Za-z]+\s*,\s*)*\\?[A-Za-z]+)\s*(?P<rest>.*)",
+    re.S,
+)
+_UNRESTRICTED = re.compile(r"(?:\\in\s*\\mathbb\s*\{?R\}?(?:\^\{?[a-z]\}?)?)?[\s.,]*")
+_VARIABLES = frozenset("xtz")
 _FOR_ALL = re.compile(r"\\forall|\ball\b")
 # What a proof supposes of x_i it supposes of every i, and what it supposes of S_k it may of one k.
 _RUNNING = frozenset("ij")
+
+
+class Quantifiers(NamedTuple):
+    fixed: frozenset[str]
+    general: frozenset[str]
 
 
 def _letters(chain: Chain) -> set[str]:
@@ -29,13 +42,27 @@ def _quantified(chains: Sequence[Chain], quantifier: Quantifier) -> Iterator[str
 def _own(chain: Chain) -> set[str]:
     """The letters that a statement holds still by being what it is."""
     setting = chain.setting
+    match [token.text for token in chain.whole.tokens]:
+        case [_, "(", point, ")", "=", value] if point == value and point not in _VARIABLES:
+            return {point}  # No one defines the identity as g(c) = c.
     is_case = setting.status is Status.CONDITION and setting.place.kind is Kind.CASE
     if setting.status is Status.POSED or (is_case and len(chain.whole.tokens) <= 3):
         return _letters(chain) - (set() if is_case else _RUNNING)
     return _letters(chain) - _RUNNING if setting.is_inductive and chain.is_premise else set()
 
 
-def fixed_letters(chains: Sequence[Chain]) -> dict[Chain, frozenset[str]]:
+def _is_unrestricted(chain: Chain) -> bool:
+    """Whether "for all" has only letters after it, or letters in a real space."""
+    rest = f"{chain.links[0].sign} {chain.links[0].right.source}" if chain.links else ""
+    return bool(_UNRESTRICTED.fullmatch(rest))
+
+
+def _said_in_display(chain: Chain) -> list[str]:
+    found = _EVERY.search(chain.whole.text)
+    return re.split(r"\s*,\s*", found[1]) if found and _UNRESTRICTED.fullmatch(found["rest"]) else []
+
+
+def quantifiers(chains: Sequence[Chain]) -> dict[Chain, Quantifiers]:
     """A letter that is singled out stays so in its place, until the page speaks of all its values."""
     singled: dict[str, Place] = {}
     found = {}
@@ -46,6 +73,9 @@ def fixed_letters(chains: Sequence[Chain]) -> dict[Chain, frozenset[str]]:
         singled |= dict.fromkeys(
             _quantified(sentence, Quantifier.ONE), place.nearest(Kind.CASE) or place.part
         )
+        conditions = [c for c in sentence if c.setting.status is Status.CONDITION and not _is_unrestricted(c)]
+        free = set(_quantified(list(filter(_is_unrestricted, sentence)), Quantifier.EVERY))
+        free = free.difference(*map(_letters, conditions))
         for letter in general:
             singled.pop(letter, None)
         for chain in sentence:
@@ -53,5 +83,6 @@ def fixed_letters(chains: Sequence[Chain]) -> dict[Chain, frozenset[str]]:
             if chain.setting.place.kind is Kind.CASE:
                 singled |= dict.fromkeys(own, chain.setting.place)
             is_general = chain.is_assumed or _FOR_ALL.search(chain.whole.text)
-            found[chain] = frozenset(() if is_general else (*singled, *own))
+            fixed = frozenset(() if is_general else (*singled, *own))
+            found[chain] = Quantifiers(fixed, frozenset((*free, *_said_in_display(chain))))
     return found

@@ -1,17 +1,17 @@
 """The terms of a page's links, each read in the light of the formulas around it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
 from derivations.documents.context.declarations import declaration, subjects
-from derivations.documents.context.quantifiers import fixed_letters
+from derivations.documents.context.quantifiers import quantifiers
 from derivations.documents.context.stretches import Stretch, stretches
 from derivations.documents.sources.page import Page
 from derivations.documents.structure.chains import Chain, Formula, Link
-from derivations.documents.structure.prose import Setting
+from derivations.documents.structure.prose import Setting, Status
 from derivations.errors import DerivationsError, ShapeError
 from derivations.read.context import PAGE, Hints
 from derivations.read.pages import Reading, Scope
@@ -71,7 +71,7 @@ class Readings:
         self._stretches: dict[Chain, Stretch] = {}
         self._meanings: dict[tuple[Scope, str], Term | None] = {}
         self.declared = {chain: declaration(page, chain) for chain in chains}
-        self.fixed = fixed_letters(chains)
+        self.quantifiers = quantifiers(chains)
         assumed: list[Node] = []
         for stretch in stretches(chains, self.declared):
             assumed += [tree for chain in stretch.chains if chain.is_assumed for tree in _trees(chain)]
@@ -107,18 +107,35 @@ class Readings:
             self._meanings[key] = all_of(*parts) if parts else None
         return self._meanings[key]
 
-    def introduced(self, chain: Chain) -> list[Sym | Call]:
-        """The names that the chain brings in afresh: in words, or by a definition that cannot be read."""
-        setting, first = chain.setting, chain.links[0] if chain.links else None
-        if first and is_equality(first):
-            is_fresh = (chain.is_premise or setting.introduces) and self.terms(chain, first) is None
-            formulas = [first.left] if is_fresh else []
-        else:
-            formulas = [Formula(symbol, chain.whole.text) for symbol in subjects(chain) if setting.introduces]
+    def _names(self, chain: Chain, formulas: Iterable[Formula]) -> list[Sym | Call]:
         with suppress(DerivationsError):
             terms = [self.scope(chain).sides(formula.tree).terms[0] for formula in formulas]
-            return [term for term in terms if isinstance(term, Sym | Call) and setting.status.gives_facts]
+            return [term for term in terms if isinstance(term, Sym | Call)]
         return []
+
+    def _subjects(self, chain: Chain) -> list[Sym | Call]:
+        return self._names(chain, (Formula(symbol, chain.whole.text) for symbol in subjects(chain)))
+
+    def introduced(self, chain: Chain) -> list[Sym | Call]:
+        """The names of which nothing earlier holds on.
+
+        They are brought in afresh, or said to lack a property, or have a definition that cannot be read.
+        """
+        setting, said = chain.setting, self.declared[chain]
+        if said.denied or (said.words and setting.status is Status.DENIED):
+            return self._subjects(chain)
+        if not setting.status.gives_facts:
+            return []
+        if chain.links and is_equality(first := chain.links[0]):
+            is_fresh = (chain.is_premise or setting.introduces) and self.terms(chain, first) is None
+            return self._names(chain, [first.left] if is_fresh else [])
+        return self._subjects(chain) if setting.introduces else []
+
+    def unaccustomed(self, chain: Chain) -> list[Sym | Call]:
+        """The letters that the words deny their customary meaning, as in "let x̄ be the median"."""
+        said, is_accented = self.declared[chain], r"\bar" in chain.whole.source
+        is_other = is_accented and said.is_described and "mean" not in chain.setting.mentions
+        return self._subjects(chain) if is_other or "symmetric" in said.denied else []
 
     def _is_shaped_here(self, chain: Chain, letter: Node) -> bool:
         """Whether the declaration of the letter's shape is no mere memory of an earlier section."""

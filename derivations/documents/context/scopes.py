@@ -11,7 +11,7 @@ from derivations.decision import Condition
 from derivations.documents.context.facts import Fact, Facts, Proviso
 from derivations.documents.context.patterns import is_name, quantities
 from derivations.documents.structure.outline import Kind, Place
-from derivations.documents.structure.prose import Status
+from derivations.documents.structure.prose import Cue, Status
 from derivations.terms.nodes import Member, Property
 from derivations.terms.printing import latex
 
@@ -32,9 +32,8 @@ def _is_hypothesis(fact: Fact, place: Place) -> bool:
         return False
     if place.kind is Kind.RANGE:
         setting = fact.chain.setting
-        return (
-            setting.status is Status.CONDITION or (setting.is_case and fact.chain.is_premise)
-        ) and _restricts(fact)
+        is_tried = setting.is_case and setting.cue is not Cue.CONSEQUENCE and not fact.chain.is_display
+        return (setting.status is Status.CONDITION or is_tried) and _restricts(fact)
     is_declaration = not fact.sides and not fact.chain.is_display
     return (fact.chain.is_premise or is_declaration) and (place.kind is Kind.CASE or not fact.defines)
 

@@ -11,6 +11,7 @@ from itertools import islice
 from derivations.documents.context.customs import Customs
 from derivations.documents.context.dependence import is_held_fixed, moving_definitions
 from derivations.documents.context.facts import Fact, Facts, Use
+from derivations.documents.context.instances import instantiated
 from derivations.documents.context.patterns import is_bare, is_name, quantities
 from derivations.documents.context.rules import can_join, occurs
 from derivations.documents.search.goal import Attempt, Goal
@@ -170,7 +171,9 @@ class Chooser:
             return not present.isdisjoint(mentioned) if fact in self.cited else mentioned <= present
 
         found: dict[Term, Fact] = {}
-        for fact in filter(concerns, self.cited + self.facts.laws_about(present)):
+        for fact in filter(
+            concerns, instantiated(self.cited + self.facts.laws_about(present), attempt.sides)
+        ):
             found.setdefault(fact.statement, fact)
         equations = [fact for fact in found.values() if fact.sides]
         return equations[:_LAWS], [fact for fact in found.values() if not fact.sides][:_LAWS]

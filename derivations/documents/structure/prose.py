@@ -35,7 +35,7 @@ class Status(Enum):
     """It is called false, or quoted as a mistake."""
     GUESSED = auto()
     ASKED = auto()
-    """The page asks whether it holds, or says only when it would."""
+    """The page asks whether it holds, or says only when it would, or that it or another does."""
 
     @property
     def gives_facts(self) -> bool:

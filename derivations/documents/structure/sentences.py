@@ -42,6 +42,7 @@ _ONE, _EVERY, _LET, _FRESH = (
     whole(rf"(?:{PHRASES[key]})[\s~]*\Z") for key in ("one", "every", "let", "fresh")
 )
 _IS_ONE, _IS_A = (whole(rf"\s*(?:{PHRASES[key]})") for key in ("is one", "is a"))
+_OR = whole(rf" *(?:{PHRASES['or']})\s*")
 _ALSO = whole(PHRASES["also"])
 _BLANK = re.compile(rf"[\s*_,.{_ENDED}]*")
 # The mark of a list item separates formulas as words do.
@@ -209,6 +210,8 @@ class _Narration:
                 adjoins=not _WORDS.search(span.before),
             )
         )
+        if len(self.found) > 1 and not span.display and _OR.fullmatch(span.before):
+            self.found[-2:] = [replace(setting, status=Status.ASKED) for setting in self.found[-2:]]
         self.formula_end = mark.end()
 
     def _sense(self, mark: re.Match[str]) -> None:
@@ -285,6 +288,8 @@ class _Narration:
     def on_task(self, _: re.Match[str]) -> None:
         """The "if" of a task holds for its solution."""
         self.is_task = True
+        if self.outline.here.kind is Kind.ITEM:
+            self.outline.here.kind = Kind.ASIDE
         if opening := self.outline.find("sentence"):
             opening.place.kind, opening.closer = Kind.BLOCK, "supposition"
 

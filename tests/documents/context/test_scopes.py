@@ -89,6 +89,19 @@ GRADIENT = r"$$ g = \nabla_x (x^\top A x) = 2Ax $$"
 SQUARE = r"$$ S = (a+b)^2 = a^2 $$"
 # Each page is true with the first of its two fillings, and false with the second.
 TWINS = {
+    "an instance": (f"@ $b = 0$. It is easy. {SQUARE}", "Let", "For example, let"),
+    "a null hypothesis": (f"Under the null $b = 0$, little is left. @ {SQUARE}", "Then", "Elsewhere"),
+    "a task in a list": (f"1. Let $b = 0$@.\n2. We get {SQUARE}", "", " and compute $a + b$"),
+    "a property that is taken back": (
+        f"Let $A$ be a symmetric matrix. Now $A$ is @ symmetric. {GRADIENT}",
+        "still",
+        "not",
+    ),
+    "an assumption that is dropped": (
+        f"Let $A$ be a symmetric matrix. We @ the assumption that $A$ is symmetric. Then {GRADIENT}",
+        "use",
+        "drop",
+    ),
     "a case": (f"If $b = 0$, little is left. @ {SQUARE}", "Then", "In any event"),
     "a case after its formula": (f"$$ T = a $$ if $b = 0$. @ {SQUARE}", "Hence", "Always"),
     "what a case derives": (r"If $b = 0$, then $$ T = a^2 + c. $$ @ $$ U = T - c = a^2 $$", "So", "Always"),

@@ -19,6 +19,7 @@ USE = "\n\nWe get $$ S = f(a) + c = b + c $$"
         "Note that @ does not hold.",
         "We cannot conclude that @.",
         "Is @?",
+        "A student wrote @.",
         "We ask whether @.",
         "We conjecture that @.",
         "Show that @.",
@@ -48,6 +49,30 @@ def test_what_is_asserted_beside_a_denial_is_a_fact(check, words):
 SUM = r"$$ S = \sum_{j=1}^n y_j p_j = \sum_{j=1}^n p_j $$"
 # Each page is true with the first of its two fillings, and false with the second.
 TWINS = {
+    "for all": (r"For @ $x$, $f(-x) = f(x)$. $$ S = f(-a) + f(a) = 2f(a) $$", "all", "some"),
+    "a descent": (
+        r"Assume that for all $x, y$, $$ f(y) \le f(x) + L (y-x)^2 $$"
+        r" Then $$ S = f(x - h) \le f(x) @ L h^2 $$",
+        "+",
+        "-",
+    ),
+    "a quantifier sign": (
+        r"Let $$ f(x+y) = f(x) + f(y) \quad @ $$ So $$ S = f(a+1) = f(a) + f(1) $$",
+        r"\forall x, y",
+        "",
+    ),
+    "all of some": (r"Let $f(x) \ge 1$ for all $x@$. $$ S = f(-2) + 1 \ge 2 $$", "", "> 0"),
+    "an odd function": (r"Let $f$ be an @ function. $$ S = f(-a) + 2f(a) = f(a) $$", "odd", "even"),
+    "a bare fixed point": (r"Since $g(c) = c$, $$ S = g(@) + 1 = @ + 1 $$", "c", "x"),
+    "a meeting": (r"The curves meet where $f(x) = x^2$. $$ S = f(@) + 1 = @^2 + 1 $$", "x", "b"),
+    "an alternative": (r"Let $b = 0$ @ $a = 1$. $$ S = (b + a)^2 = a^2 $$", "and", "or"),
+    "a sign afterwards": (r"$$ S = \sqrt{x^2} = x, $$ where $x @ 0$.", ">", "<"),
+    "no symmetry": (
+        r"Let $\Sigma$ be a @ matrix. $$ S = a^\top \Sigma b = b^\top \Sigma a $$",
+        "square",
+        "non-symmetric",
+    ),
+    "no mean": (r"Let $\bar{x}$ be the @. $$ S = \sum_{i=1}^n (x_i - \bar{x}) = 0 $$", "average", "median"),
     "a fixed point": (r"Let $c$ be the fixed point, so $g(c) = c$. $$ S = g(@) - 1 = @ - 1 $$", "c", "x"),
     "there is": (r"There is a $c$ with $g(c) = 2c$. $$ S = g(@) - 1 = 2@ - 1 $$", "c", "x"),
     "for some": (r"We have $g(c) = c^2$ for @ $c$. $$ S = g(3) + 1 = 10 $$", "all", "some"),
@@ -146,3 +171,9 @@ def test_listed_examples_do_not_go_on_from_each_other(check):
     rows = r" $$ f(x) &= x + 2 \\ f(x) &= x - 2 $$"
     assert "refuted" in check("We find" + rows).verdicts
     assert "refuted" not in check("Two examples are" + rows).verdicts
+
+
+@pytest.mark.parametrize(("sign", "is_proved"), [(">", True), ("<", False)])
+def test_a_bound_beside_a_step_holds_for_it(check, sign, is_proved):
+    steps = check(rf"$$ S = \sqrt{{x^2}} = x, \quad x {sign} 0 $$")
+    assert (steps[1].verdict is Verdict.PROVED) is is_proved

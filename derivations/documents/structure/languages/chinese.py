@@ -60,6 +60,7 @@ PROPERTIES = {
     "function": "函数",
     "complex": "复数",
     "normalised": "归一化|单位(?=向量)",
+    "mean": "均值|平均",
     "independent": "独立",
     "arbitrary": "任意",
 }

@@ -13,7 +13,7 @@ SENSES = {
     # Words that hold a cue word in another sense.
     "idiom": r"(?:by|from|using|with|applying|to|into)\s+(?:the\s+|its\s+|our\s+)?definitions?|well.defined"
     r"|as\s+if|even\s+(?:if|when)|so\s+far|so.called|if\s+(?:any|necessary|needed)"
-    r"|(?:sums?|adds?|summing|adding)\s+up\s+to|no\s+contradiction|for\s+(?:example|instance)",
+    r"|(?:sums?|adds?|summing|adding)\s+up\s+to|no\s+contradiction",
     # What is said of the formula before.
     "absurd": r"(?:is|are)\s+(?:clearly\s+)?(?:absurd|impossible|nonsense)|contradict(?:s|ing)"
     r"|(?:,|is|was)\s*an?\s+(?:contradiction|absurdity)|(?-i:Contradiction)",
@@ -34,8 +34,10 @@ SENSES = {
     r"|(?:don|doesn|can)['’]t\s+(?:write|conclude|imply|have(?=\s*[§¶]))"
     r"|(?:false|wrong|incorrect|contradictory|absurd)\s+(?:equation|formula|identity|claim|statement|rule"
     r"|answer)s?"
+    r"|(?:drop|relax|remove|without)\w*\s+(?:the\s+assumption|assuming)|no\s+longer\s+assume"
     r"|(?:spot|find)\s+the\s+(?:mistake|error|flaw)|(?-i:Wrong|Incorrect)(?=\W{0,3}:)",
     "guessed": r"(?:might|may|could|would)\s+(?:\w+ly\s+)?(?:guess|think|expect|hope|suspect|believe|imagine)"
+    r"|(?:student|friend|someone|classmate)\s+(?:wrote|writes|claims|claimed|says|argues)"
     r"|tempt(?:ing|ed)|conjectur(?:e|es|ed)|guess(?=\s+(?:that|is|would))|na[iï]vely",
     "asked": r"whether|true\s+or\s+false|prove\s+or\s+disprove|is\s+it\s+true|(?:check|see|test|decide"
     r"|determine)\s+if",
@@ -44,12 +46,14 @@ SENSES = {
     r"|(?-i:Find|Determine)\s+(?:all\s+|the\s+|every\s+)?(?:(?:real\s+)?(?:values?|numbers?)\s+(?:of\s+)?)?"
     r"(?=§\s*(?:[:,]|such|so|if|with|from|in|for\s+which|satisfying))"
     r"|(?:solutions?|roots?)\s+(?:of|to)(?=(?:\s+the\s+equation)?\s*[§¶])|for\s+(?:which|what)\s+values?"
-    r"|must\s+satisfy|to\s+zero(?=[^.§¶]{0,30}¶)",
+    r"|(?:meet|intersect|cross|fixed\s+point,?)\s+(?:where|when)(?=\s*§)|must\s+satisfy"
+    r"|to\s+zero(?=[^.§¶]{0,30}¶)",
     "contrast": r"but|in\s+fact|actually|in\s+reality|whereas|rather|the\s+(?:correct|right)\s+\w+\s+is"
     r"|correctly",
     "goal": r"(?:(?:to|will|shall|must|now)\s+(?:show|prove)|we\s+claim|(?<![a-z]\s)(?:show|prove"
     r"|verify))\s+that",
-    "task": r"(?-i:Find|Compute|Calculate|Evaluate|Determine)|(?<=,\s)(?:find|compute|calculate|evaluate"
+    "task": r"(?-i:Find|Compute|Calculate|Evaluate|Determine|Expand|Simplify)|(?:,|and)\s(?:find|compute"
+    r"|calculate|evaluate"
     r"|what)",
     "omission": r"(?:ignor|neglect|discard)(?:e|es|s|ed|ing)?|omit(?:s|ted|ting)?|drop(?:s|ped"
     r"|ping)?(?!.?out)|up\s+to",
@@ -59,8 +63,10 @@ SENSES = {
     "in general": r"in\s+(?:general|the\s+general\s+case|(?:both|all|either|each|any)\s+cases?)"
     r"|more\s+generally",
     "induction": r"induction|inductive(?:ly)?|base\s+case",
-    "aside": r"(?:if|when)\s+(?:we|you|one)(?!\s+(?:assume|suppose|have|had))",
-    "case": rf"if|otherwise|(?:when(?:ever)?|provided|unless|as\s+long\s+as){_SOON}"
+    "aside": r"(?:if|when)\s+(?:we|you|one)(?!\s+(?:assume|suppose|have|had))|for\s+(?:example|instance)"
+    r"|e\.g\.",
+    "case": r"if|otherwise|under\s+the\s+(?:null|alternative)|(?:when(?:ever)?|provided|unless"
+    rf"|as\s+long\s+as){_SOON}"
     r"|(?:in|for)\s+the\s+(?:\w+\s+)?case(?:\s+(?:where|when|that|of))?",
     "range": r"(?:(?-i:For|At)|(?<=[§¶])[\s,]*for)(?=\s*(?:(?:all|any|every|each|(?:non-?)?negative"
     r"|positive|odd|even)\s+)?§)",
@@ -130,6 +136,7 @@ PROPERTIES = {
     "logistic": "(?:logistic|sigmoid)(?= (?:sigmoid )?function)|logistic sigmoid",
     "independent": "independent(?:ly)?|independence|i\\.?i\\.?d|uncorrelated",
     "stationary": "stationary",
+    "mean": "means?|averages?|centroid|cent(?:re|er)",
     "periodic": "periodic(?:ity)?",
     "conjugate": "conjugates?|hermitian",
     "commuting": "commut(?:e|es|ing)",
@@ -177,5 +184,6 @@ PHRASES = {
     r"(?:\s+(?!(?:each|every|any|all|time|step|iteration|layer)\b)[\w-]+){0,2}",
     "every": r"(?:all|any|every|each|arbitrary)(?:\s+[\w-]+){0,2}",
     "is one": r"(?:is|be|denotes?)\s+(?:an?|the)\s+(?:[\w-]+\s+){0,2}(?:point|root|zero|solution|minimi[sz]er"
-    r"|maximi[sz]er|minimum|maximum|optimum|class|label|eigenvalue)|(?:be\s+)?such\s+that|(?:at|for)\s+which",
+    r"|maximi[sz]er|minimum|maximum|optimum|class|label|eigenvalue)|satisf(?:y|ies|ying)|solves?"
+    r"|(?:be\s+)?such\s+that|(?:at|for)\s+which",
 }
