@@ -16,6 +16,7 @@ from derivations.read.tex.syntax import (
     is_derivative,
     is_ellipsis,
     is_word,
+    items,
     letters,
     scripts,
     walk,
@@ -185,7 +186,7 @@ class Survey:
                     self._declare(waiting, said(ops[place]), parts[place + 1])
 
     def _declare(self, subjects: list[Node], relation: str, other: Node) -> None:
-        for subject in subjects:
+        for subject in (item for listed in subjects for item in items(listed)):
             hooks.declaration.each(relation, self, subject, relation, other)
 
     def _note_bounds(self, chain: Node) -> None:

@@ -4,8 +4,10 @@ All that is safe under every meaning is to add such things, and to multiply them
 left. Anything else that is made of them is an atom of its own, so no law of the reals reaches inside.
 """
 
+from collections.abc import Sequence
+
 from derivations.terms.build import factors_of, mul
-from derivations.terms.nodes import Call, Derivative, Fn, Mul, Num, Pow, Sort, Sym, Term
+from derivations.terms.nodes import Add, Call, Derivative, Fn, Mul, Num, Pow, Sort, Sym, Term
 from derivations.terms.sorts import own_sorts
 from derivations.terms.traverse import children, map_children
 
@@ -13,8 +15,8 @@ _OF_STATEMENTS = ("space", "opaque")
 _SPELLINGS = {
     "bars": r"\lvert#1\rvert",
     "exp": "e^{#1}",
-    "inverse": "{#1}^{-1}",
-    "transpose": r"{#1}^{\top}",
+    "inverse": "(#1)^{-1}",
+    "transpose": r"(#1)^{\top}",
     "inner": r"\langle#1,#2\rangle",
     "factorial": "(#1)!",
 }
@@ -29,12 +31,13 @@ def _atom(template: str, *args: Term) -> Call:
     return Call(template, args, (), None, Sort.UNKNOWN)
 
 
-def _holes(count: int, between: str) -> str:
-    return between.join(f"#{place + 1}" for place in range(count))
+def _in_a_row(factors: Sequence[Term]) -> str:
+    holes = (f"(#{n})" if isinstance(factor, Add) else f"#{n}" for n, factor in enumerate(factors, 1))
+    return r"\,".join(holes)
 
 
 def _is_word(term: Term) -> bool:
-    return isinstance(term, Call) and term.name == _holes(len(term.args), r"\,")
+    return isinstance(term, Call) and term.name == _in_a_row(term.args)
 
 
 def _word(factors: list[Term]) -> Term:
@@ -43,7 +46,7 @@ def _word(factors: list[Term]) -> Term:
     start = next(place for place, factor in enumerate(factors) if is_unknown(factor))
     numbers = [factor for factor in factors[start:] if isinstance(factor, Num)]
     letters = [factor for factor in factors[start:] if not isinstance(factor, Num)]
-    word = _atom(_holes(len(letters), r"\,"), *letters) if letters[1:] else letters[0]
+    word = _atom(_in_a_row(letters), *letters) if letters[1:] else letters[0]
     return mul(*factors[:start], *numbers, word)
 
 
@@ -56,9 +59,10 @@ def _enclosed(draft: Term) -> Term:
         case Pow(base, Num(value)) if value.denominator == 1 and 0 < value <= _LONGEST_POWER:
             return _word(factors_of(base) * int(value))
         case Pow(base, exponent):
-            return _atom("{#1}^{#2}", base, exponent)
+            return _atom("{#1}^{#2}" if isinstance(base, Sym | Num) else "(#1)^{#2}", base, exponent)
         case Fn(name, args) if name not in _OF_STATEMENTS:
-            spelling = rf"\mathrm{{{name.replace(' ', '')}}}({_holes(len(args), ',')})"
+            holes = ",".join(f"#{place + 1}" for place in range(len(args)))
+            spelling = rf"\mathrm{{{name.replace(' ', '')}}}({holes})"
             return _atom(_SPELLINGS.get(name, spelling), *args)
         case Derivative(body, by) if is_unknown(by):
             return _atom(r"\frac{d#1}{d#2}", body, by)

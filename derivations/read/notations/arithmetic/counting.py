@@ -16,6 +16,13 @@ from derivations.terms.nodes import Term
 def binomial_or_factorial(reader: Reader, node: Node) -> Term | None:
     if node.parts[-1].kind == "list":
         return None
+    if node.text == "!" and node.end - node.parts[0].end > len(" !"):
+        options = (
+            Option("factorial", "! is a factorial"),
+            Option("mark", "! ends the sentence", Weight.REMOTE),
+        )
+        if reader.choose("! after a space", *options) == "mark":
+            return reader.value(node.parts[0])
     return fn("factorial" if node.text == "!" else "binom", *map(reader.value, node.parts))
 
 

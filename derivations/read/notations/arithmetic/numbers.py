@@ -4,12 +4,14 @@ from fractions import Fraction
 
 from derivations.errors import UnsupportedError
 from derivations.read import hooks
+from derivations.read.hooks import Taken
 from derivations.read.interpreter import Reader
 from derivations.read.registry import FALLBACK
 from derivations.read.templates import spelled
 from derivations.read.tex.syntax import Node
 from derivations.read.tex.vocabulary import UNITS
 from derivations.terms.build import INFINITY
+from derivations.terms.claim import Option
 from derivations.terms.nodes import Num, Term
 
 _SIGNS = {r"\infty": INFINITY, r"\%": Num(Fraction(1, 100))}
@@ -28,14 +30,22 @@ def numeric_sign(_: Reader, node: Node) -> Term:
     return _SIGNS[node.text]
 
 
-def _may_be_quantity(following: Node, gap: str) -> bool:
-    """After a number: the fraction of 3½, or a unit."""
-    if following.text == r"\frac":
-        return all(part.kind == "number" for part in following.parts)
-    return bool(gap) and following.kind == "letter" and following.text in UNITS
+@hooks.factors()
+def doubt_unit(reader: Reader, first: Node, rest: list[Node], gap: str) -> None:
+    if first.kind == "number" and gap and rest[0].kind == "letter" and rest[0].text in UNITS:
+        reader.doubt(f"${first.text}$ is read as multiplying ${spelled(rest[0])}$")
 
 
 @hooks.factors()
-def doubt_quantity(reader: Reader, first: Node, rest: list[Node], gap: str) -> None:
-    if first.kind == "number" and _may_be_quantity(rest[0], gap):
-        reader.doubt(f"${first.text}$ is read as multiplying ${spelled(rest[0])}$")
+def mixed_number(reader: Reader, first: Node, rest: list[Node], _gap: str) -> Taken | None:
+    """A whole number before a proper fraction: 3½."""
+    if first.kind != "number" or rest[0].text != r"\frac":
+        return None
+    numerals = (first, *rest[0].parts)
+    if not all(part.kind == "number" and part.text.isdigit() and len(part.text) < 9 for part in numerals):
+        return None
+    whole, top, bottom = (int(part.text) for part in numerals)
+    spelling = f"${first.text}{spelled(rest[0])}$"
+    options = Option("mixed", f"{spelling} is a mixed number"), Option("product", f"{spelling} is a product")
+    is_mixed = top < bottom and reader.choose("number before a fraction", *options) == "mixed"
+    return Taken(Num(whole + Fraction(top, bottom)), 2) if is_mixed else None

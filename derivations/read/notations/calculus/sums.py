@@ -25,9 +25,9 @@ def _dummies(sign: Node) -> set[str]:
 
 
 def _last_sum(term: Node) -> Node | None:
-    """The sum sign whose body ends the term."""
+    """The sum sign, or the limit, whose body ends the term."""
     last = term.parts[-1] if term.kind == "product" else term
-    return last if last.kind == "operator" and last.text == r"\sum" else None
+    return last if last.kind == "operator" and last.text in (r"\sum", r"\mathrm{lim}") else None
 
 
 def _is_free(reader: Reader, letter: str, without: Node) -> bool:
@@ -55,12 +55,12 @@ def unbracketed_body(reader: Reader, node: Node) -> Term | None:
         ]
         if not ends:
             continue
-        options = [Option(str(ends[-1]), f"the sum in ${spelled(node)}$ goes on while its index occurs")]
+        options = [Option(str(ends[-1]), f"the body in ${spelled(node)}$ goes on while its dummy occurs")]
         if ends[-1] < len(node.parts):
             options.append(
-                Option(str(len(node.parts)), f"the sum takes in all of ${spelled(node)}$", Weight.REMOTE)
+                Option(str(len(node.parts)), f"the body takes in all of ${spelled(node)}$", Weight.REMOTE)
             )
-        short = Option(str(place), f"the sum in ${spelled(node)}$ ends at the next sign", Weight.FAINT)
+        short = Option(str(place), f"the body in ${spelled(node)}$ ends at the next sign", Weight.FAINT)
         if any(_is_free(reader, dummy, node) for dummy in dummies):
             options = [short._replace(weight=Weight.PLAUSIBLE), options[0]._replace(weight=Weight.FAINT)]
         else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from derivations.errors import UnsupportedError
 from derivations.read import drafts, hooks
 from derivations.read.interpreter import Reader
 from derivations.read.notations.arithmetic.products import ENTRYWISE, Factors, closed
@@ -200,6 +201,8 @@ def kronecker_sizes(dimensions: Dimensions, term: Fn) -> Shape:
 def finish_inner(shaper: Shaper, term: Fn) -> Term:
     left, right = term.args
     if sides(left) == sides(right) == (ONE, ONE) and ZERO not in term.args:
+        if shaper.context.picks.get("plain letters") == "vectors":
+            raise UnsupportedError(f"${latex(left)}$ is used as a number too")
         shaper.conditions.append(f"${latex(left)}$ is a scalar")
     product = mul(fn("transpose", left), right)
     return product if sides(left)[1] is ONE else fn("tr", product)
