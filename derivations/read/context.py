@@ -50,6 +50,9 @@ class Context:
         weighed.sort(key=lambda option: (-option.weight, (topic, option.name) not in hints))
         if weighed[0].weight is Weight.STATED:
             weighed = [option for option in weighed if option.weight is Weight.STATED]
+        elif weighed[0].is_wider and (topic, weighed[0].name) in hints:
+            # Where the text speaks of matrices, a proof for scalars is no proof.
+            weighed[1:] = [option._replace(weight=min(option.weight, Weight.FAINT)) for option in weighed[1:]]
         taken = next((option for option in weighed if option.name == self.picks.get(topic)), weighed[0])
         if rivals := tuple(option for option in weighed if option is not taken and option.weight):
             made.append(Choice(topic, taken, rivals))

@@ -27,7 +27,7 @@ from derivations.read.tex.syntax import Node, is_capital
 from derivations.read.tex.tokens import MAX_DEPTH, within_stack
 from derivations.read.unknowns import spread
 from derivations.terms.build import conjuncts
-from derivations.terms.claim import Choice, Claim, Picks, Premise
+from derivations.terms.claim import Choice, Claim, Picks, Premise, Weight
 from derivations.terms.nodes import Call, Expect, Fn, Member, Property, Rel, Shape, Sym, Term
 from derivations.terms.traverse import Family, children, families, family, per_term, subterms
 
@@ -208,12 +208,26 @@ class Scope:
         choices = dict.fromkeys([*reader.choices, *reading.choices])
         return Reading(terms, tuple(conditions), tuple(notes), reading.mismatch, tuple(choices))
 
+    def _hinted(
+        self,
+        trees: Sequence[Node],
+        read: Callable[[Reader, Node], Term],
+        picks: Picks | None,
+        hints: Hints | None,
+    ) -> Reading:
+        """What the words only suggest gives way if the formula cannot be read so."""
+        stated = {option: weight for option, weight in (hints or {}).items() if weight is Weight.STATED}
+        if hints and hints != stated:
+            with suppress(DerivationsError):
+                return self._read(trees, read, self._context.hinted(hints).taking(picks))
+        return self._read(trees, read, self._context.hinted(stated).taking(picks))
+
     def sides(self, *trees: Node, picks: Picks | None = None, hints: Hints | None = None) -> Reading:
         """Expressions that are compared with each other, and so have one shape."""
-        return self._read(trees, Reader.side, self._context.hinted(hints).taking(picks))
+        return self._hinted(trees, Reader.side, picks, hints)
 
     def statement(self, tree: Node, picks: Picks | None = None, hints: Hints | None = None) -> Reading:
-        return self._read([tree], Reader.statement, self._context.hinted(hints).taking(picks))
+        return self._hinted([tree], Reader.statement, picks, hints)
 
     def premises(self, tree: Node, label: str) -> list[Premise]:
         return [Premise(part, label) for part in conjuncts(self.statement(tree).terms[0])]

@@ -98,5 +98,11 @@ def test_what_the_text_states_is_no_condition():
     assert outcome(read, REFUTED, PROVED) == ("proved", [])
 
 
+def test_a_special_case_of_what_the_text_suggests_gives_no_proof():
+    context = CLAIM.hinted({("t", "b"): Weight.PLAUSIBLE})
+    assert outcome(reader(context=context, is_wider=True), PROVED, REFUTED) == ("open", [])
+    assert outcome(reader(context=context), PROVED, REFUTED) == ("proved", ["t is a"])
+
+
 def test_too_many_readings_refute_nothing():
     assert outcome(reader(topics="tuvwxyz"[: MOST_READINGS.bit_length()]), REFUTED, REFUTED) == ("open", [])

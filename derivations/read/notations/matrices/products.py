@@ -201,7 +201,8 @@ def kronecker_sizes(dimensions: Dimensions, term: Fn) -> Shape:
 def finish_inner(shaper: Shaper, term: Fn) -> Term:
     left, right = term.args
     if sides(left) == sides(right) == (ONE, ONE) and ZERO not in term.args:
-        if shaper.context.picks.get("plain letters") == "vectors":
+        picks, hints = shaper.context.picks, shaper.context.hints
+        if picks.get("plain letters") == "vectors" or ("plain letters", "vectors") in hints:
             raise UnsupportedError(f"${latex(left)}$ is used as a number too")
         shaper.conditions.append(f"${latex(left)}$ is a scalar")
     product = mul(fn("transpose", left), right)
