@@ -8,7 +8,7 @@ Each layer imports only from those below it.
     theories           the twins: what each kind of term means
     closures           terms as Python closures over a point
     points             the unknowns, and the cells that are drawn for them as they are read
-    numbers, hooks     exact numbers, balls, jets and matrices; where the twins register
+    numbers, hooks     exact numbers, balls, jets, matrices, estimates and enclosures; where twins register
 
 The twin of a theory is one file in `theories`, which is found there. It decorates functions with the
 `hooks`, whose docstrings give their arguments. They are called in this order:
@@ -38,6 +38,8 @@ What a twin must keep to:
 - A rule only guides the draw, and its premise is checked afterwards. A premise that cannot be checked, such
   as "f is convex", goes in `survey.guaranteed` if it holds by construction. If a point may fail to be a
   model, `survey.doubt` says why, and nothing is refuted.
+- An estimate goes through `point.approximately`, with an enclosure if there is one: only that can refute.
+  Code that computes with `numbers.scalars` and `numbers.special` can be enclosed as it stands.
 - Loops pay with `point.spend`. Where there is no value, raise one of `numbers.signals`.
 """
 

@@ -5,8 +5,6 @@ differential equation can be continued from one point, and a recurrence from its
 stands in the way. Anything else needs a model that is constructed, or proved to be one.
 """
 
-from collections.abc import Iterable
-
 from derivations.evaluate.points.rules import is_plain
 from derivations.evaluate.points.survey import Fact, Survey
 from derivations.evaluate.points.unknowns import ORDER, Key, Unknown
@@ -106,15 +104,28 @@ class Generality:
                 return bound is ZERO and is_own and not unknown.model
         return False
 
+    def _sides_of_conditions(self) -> list[Term]:
+        return [side for condition in conjuncts(self.fact.where) for side in children(condition)]
+
+    def _suits_steps(self) -> bool:
+        """Whether it holds on the whole of a step if it does in the middle."""
+        if self.is_explicit or not all(place in self.variables for place in self._places()):
+            return False
+        conditions = (part for part in conjuncts(self.fact.where) if isinstance(part, Rel))
+        return all(self.reals.isdisjoint(free_symbols(condition)) for condition in conditions)
+
     def _holds_for_all_reals(self) -> bool:
         reals = tuple(self.reals)
         for unknown, readings in self.tables.items():
             along = {k for places in readings for k, _ in places}
             if (unknown.model or along & unknown.continuous) and not self._suits_a_curve(unknown):
                 return False
+        if self.survey.stepped and not self._suits_steps():
+            return False
         if self.is_linking:
             is_simple = all(is_plain(place, reals) or place in map(neg, reals) for place in self._places())
-            return is_simple and not self.is_explicit and not self.differentiated
+            is_ordinal = all(is_plain(side, reals) for side in self._sides_of_conditions())
+            return is_simple and is_ordinal and not self.is_explicit and not self.differentiated
         if not self.is_explicit:
             return True
         is_everywhere = all(
@@ -123,7 +134,7 @@ class Generality:
             for places in readings
         )
         is_free = bool(self.differentiated) or any(map(self._is_solved_for, self.tables))
-        return is_everywhere and is_free and not self.survey.stepped
+        return is_everywhere and is_free
 
     def _drifts(self) -> bool:
         """Whether it may push the values of an unknown across a bound, far from where that was checked."""
@@ -135,14 +146,20 @@ class Generality:
             or (is_shifted and self.is_linking and not is_sorting)
         )
 
-    def extends(self, others: Iterable["Generality"]) -> bool:
+    def extends(self, others: list["Generality"]) -> bool:
         """Whether it does so from every point, beside the other premises."""
         if not self.tables:
             return not self.is_explicit
         if self.reals and not self._holds_for_all_reals():
             return False
-        bounds = (other for other in others if other is not self and other.is_bound)
-        return not self._drifts() or all(self.tables.keys().isdisjoint(other.tables) for other in bounds)
+        return not self._drifts() or not any(other.is_bound for other in self._tied(others))
+
+    def _tied(self, others: list["Generality"]) -> list["Generality"]:
+        """The other premises that share a table with it, or with one that does."""
+        tied = [self]
+        for premise in tied:
+            tied += [other for other in others if other not in tied and other.tables.keys() & premise.tables]
+        return tied[1:]
 
     def extends_from(self, read: list[Key]) -> bool:
         """Whether a function whose derivative it speaks of was read at one point only."""

@@ -62,6 +62,7 @@ class CompiledFact:
         self.reach = 0  # how far apart the places are that it links, as x_i and x_{i+1}
         self.far = [1_000, -1_000] if _grows(fact) else []
         self.is_direct = True  # whether its patterns show all that it reads
+        self.has_pairs = False  # whether a pattern leaves a real variable open, as in f(x) g(y)
         if fact.variables:
             self._find_patterns()
 
@@ -79,6 +80,7 @@ class CompiledFact:
         if found := located(self.compiler.survey, atom):
             unknown, places = found
             unknown.traits.add("watched")
+            self.has_pairs |= not free_symbols(atom).issuperset(self.reals)
             self.patterns.append((unknown, self.compiler.matcher(places, self.scope, dummies)))
             for place in places:
                 self._note_link(place)
@@ -247,6 +249,8 @@ class Requirements:
         for round_ in range(3 if self.general else 0):
             touched = [*self.point.touched][done:]
             done += len(touched)
+            # What a definition was read at by an earlier round has been checked, and binds nothing further.
+            touched = [key for key in touched if not round_ or not key[0].meaning]
             fresh = [
                 found.setdefault(name, self._requirement(name, needed))
                 for name, needed in self._instances(touched, first=not round_)
@@ -306,7 +310,7 @@ class Requirements:
     def _arguments(self, premise: CompiledFact, variable: Sym) -> list[Any]:
         """A few probes, and the touched arguments where the patterns alone would miss some."""
         found = [*map(self.point.place, premise.probes(variable))]
-        if not premise.is_direct or (premise.reals[1:] and premise.op != "="):
+        if not premise.is_direct or (premise.reals[1:] and (premise.op != "=" or premise.has_pairs)):
             calls = [key for key in self.point.touched if isinstance(key[0].atom, Call)]
             found += [
                 place for key in calls for place in key[1:] if (type(place) is tuple) == bool(variable.shape)
