@@ -48,11 +48,9 @@ class Planner:
             "independent" in u.traits or u.has_rule(*MOMENTS) for u in survey.unknowns.values()
         )
         self._chances = cycle(_CHANCES)
-        goes_far = any(
-            unknown.continuous or unknown.decaying for unknown in survey.unknowns.values()
-        ) and any(
-            is_infinite(term.domain if isinstance(term, Big) else term.point) for term in survey.analytic
-        )
+        is_unknown = survey.stepped or any(u.continuous or u.decaying for u in survey.unknowns.values())
+        ends = (term.domain if isinstance(term, Big) else term.point for term in survey.analytic)
+        goes_far = is_unknown and any(map(is_infinite, ends))
         self._growths = cycle(_GROWTHS if goes_far and not tame else (None,))
 
     def trial(self, pool: Pool, steps: Steps) -> Trial:

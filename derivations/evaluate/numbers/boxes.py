@@ -4,6 +4,7 @@ Outside its real domain it has no value. With `analytic`, it has none on a box t
 kink or a jump either.
 """
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -12,6 +13,7 @@ from flint import acb, acb_poly, arb
 from derivations.evaluate.numbers.formulas import Formula, polynomials
 from derivations.evaluate.numbers.jets import Value
 
+TOLERANCE, _EVALUATIONS, _ROUGH_EVALUATIONS = arb(2) ** -36, 2_000, 24
 _NOTHING, _EITHER = acb(arb.nan(), arb.nan()), acb(arb(0).union(arb(1)))
 _MEROMORPHIC = ("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "gamma", "digamma")
 _CLEAR_OF_CUTS: dict[str, Callable[[acb], bool]] = {
@@ -61,14 +63,15 @@ def _operation(op: str) -> Callable[..., acb]:
 
 
 class OnBoxes:
-    """A formula in one variable, as a function of a box and of `analytic`. It counts its `work`."""
+    """A formula as a function of a box for `variable`, of `analytic`, and of boxes for the `outer` ones."""
 
-    def __init__(self, formula: Formula) -> None:
-        (variable,) = formula.variables
+    def __init__(self, formula: Formula, variable: Formula, *outer: Formula) -> None:
+        self._variables = variable, *outer
         self._polynomials = polynomials(formula, variable)
-        self._slots, self._values = {variable: 0}, list[object]([None])
+        self._slots = {name: slot for slot, name in enumerate(self._variables)}
+        self._values: list[Value] = [None] * len(self._variables)
         self._program: list[tuple[int, Callable[..., acb], list[int]]] = []
-        self._result, self.work = self._slot(formula), 0
+        self._result, self.work, self.allowance = self._slot(formula), 0, math.inf
 
     def _constant(self, value: object) -> int:
         self._values.append(value)
@@ -78,25 +81,49 @@ class OnBoxes:
         if type(node) is not Formula:
             return self._constant(acb(node))
         if node not in self._slots:
-            operation: Callable[..., acb]
-            # A power of a sum is tighter as it stands.
-            if node.op == "add" and len(coefficients := self._polynomials.get(node, ())) > 2:
-                operation, places = partial(_centred, acb_poly([*map(acb, coefficients)])), [0]
-            elif node.op in ("whole", "test"):
-                operation, places = (
-                    _operation(node.op),
-                    [self._slot(node.args[0]), self._constant(node.args[1])],
-                )
-            else:
-                operation, places = _operation(node.op), [*map(self._slot, node.args)]
+            operation, places = self._step(node)
             self._slots[node] = self._constant(None)
             self._program.append((self._slots[node], operation, places))
         return self._slots[node]
 
-    def __call__(self, box: acb, analytic: bool) -> acb:
-        values = self._values
-        values[0] = box
+    def _step(self, node: Formula) -> tuple[Callable[..., acb], list[int]]:
+        # A power of a sum is tighter as it stands.
+        if node.op == "add" and len(node.variables) == 1 and len(self._polynomials.get(node, ())) > 2:
+            return partial(_centred, acb_poly([*map(acb, self._polynomials[node])])), [0]
+        if node.op in ("whole", "test"):
+            return _operation(node.op), [self._slot(node.args[0]), self._constant(node.args[1])]
+        if node.op == "integral":
+            body, variable, low, high = node.args
+            inner = OnBoxes(body, variable, *self._variables)
+            return partial(self._inner_integral, inner, low, high), [*range(len(self._variables))]
+        return _operation(node.op), [*map(self._slot, node.args)]
+
+    def _inner_integral(self, inner: "OnBoxes", low: Value, high: Value, analytic: bool, *outer: acb) -> acb:
+        """It is analytic in the outer variables if its integrand is. Wide boxes allow only a rough value."""
+        is_rough, inner.work = any(box.rad() > TOLERANCE for box in outer), 0
+        found = inner.integral(low, high, _ROUGH_EVALUATIONS if is_rough else _EVALUATIONS, analytic, *outer)
+        self.work += inner.work
+        return found
+
+    def integral(
+        self, low: Value, high: Value, evaluations: int = _EVALUATIONS, analytic: bool = False, *outer: acb
+    ) -> acb:
+        return acb.integral(
+            lambda box, asked: self(box, asked or analytic, *outer),
+            acb(low),
+            acb(high),
+            rel_tol=TOLERANCE,
+            abs_tol=TOLERANCE / 4_096,
+            eval_limit=evaluations,
+            use_heap=True,
+        )
+
+    def __call__(self, box: acb, analytic: bool, *outer: acb) -> acb:
         self.work += len(self._program) + 2
+        if self.work > self.allowance:
+            return _NOTHING
+        values = self._values
+        values[: len(self._variables)] = box, *outer
         for slot, operation, places in self._program:
             values[slot] = operation(analytic, *[values[place] for place in places])
         return values[self._result]

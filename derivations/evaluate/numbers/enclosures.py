@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from flint import acb, arb, ctx, fmpq
 
-from derivations.evaluate.numbers.boxes import OnBoxes
+from derivations.evaluate.numbers.boxes import TOLERANCE, OnBoxes
 from derivations.evaluate.numbers.expansions import UNBOUNDED, Expansion, expand
 from derivations.evaluate.numbers.formulas import Formula, polynomials, refuse, steps
 from derivations.evaluate.numbers.growth import Ray, power_of_t, product
@@ -22,9 +22,8 @@ from derivations.evaluate.numbers.signals import DivergentError, NoValueError, U
 
 Function = Callable[[Value], Value]
 Spend = Callable[[int], None]
-_BITS, _EVALUATIONS, _COST_OF_EXPANDING = 128, 2_000, 150
+_BITS, _MAX_WORK, _COST_OF_EXPANDING = 128, 300_000, 150
 _DIVERGES = "an integral, a series or a limit has no value"
-_TOLERANCE = arb(2) ** -36
 _STARTS_OF_SERIES, _STARTS_OF_INTEGRALS = (16, 64, 256, 1_024), (4**2, 4**3, 4**4, 4**6, 4**9, 4**12)
 _START_OF_LIMITS = arb(2) ** 100_000
 
@@ -63,23 +62,21 @@ def _earliest(tails: Callable[[int], Value], starts: Iterable[int]) -> tuple[int
     for start in starts:
         with suppress(*UNBOUNDED, UndefinedError):
             found = start, tails(start)
-            if all(arb(number).rad() < _TOLERANCE for number in numbers(found[1])):
+            if all(arb(number).rad() < TOLERANCE for number in numbers(found[1])):
                 break
     return found or refuse()
 
 
 class _Integrand:
     def __init__(self, formula: Formula, variable: Formula, spend: Spend) -> None:
-        if formula.variables != {variable}:
-            refuse()
         self.formula, self.variable, self.spend = formula, variable, spend
-        self.on_boxes = OnBoxes(formula)
+        self.on_boxes = OnBoxes(formula, variable)
+        self.on_boxes.allowance = _MAX_WORK
 
     def _regular(self, low: Value, high: Value) -> arb:
         self.on_boxes.work = 0
         with ctx.workprec(_BITS):
-            limits = {"rel_tol": _TOLERANCE, "abs_tol": _TOLERANCE / 4_096, "eval_limit": _EVALUATIONS}
-            found = acb.integral(self.on_boxes, acb(low), acb(high), use_heap=True, **limits)
+            found = self.on_boxes.integral(low, high)
         self.spend(self.on_boxes.work)
         return found.real if found.is_finite() else refuse()
 
@@ -99,7 +96,8 @@ class _Integrand:
         """From a point inside to an end, which lies in the direction of `step` and further away."""
         if type(end) is float:
             return self._regular(inside, inside + step) + self._towards(inside, step, 1)
-        if self.on_boxes(acb(arb(end) + arb(0, _TOLERANCE)), False).is_finite():
+        self.on_boxes.work = 0
+        if self.on_boxes(acb(arb(end) + arb(0, TOLERANCE)), False).is_finite():
             return self._regular(inside, end)
         return self._regular(inside, end - step) + self._towards(end, -step, -1)
 
@@ -107,7 +105,7 @@ class _Integrand:
         is_finite, step = float not in (type(low), type(high)), fmpq(1)
         inside = (low + high) * HALF if is_finite else low + 1 if type(high) is float else high - 1
         while is_finite and not 2 * step <= high - low:
-            step = step * HALF if step > _TOLERANCE else refuse()
+            step = step * HALF if step > TOLERANCE else refuse()
         return self._from(inside, high, step) - self._from(inside, low, -step)
 
 
@@ -119,6 +117,9 @@ def integral_of(value: Value, variable: Formula, cuts: list[Value], spend: Spend
         spend(4 * len(steps(number)))
         varies = type(number) is Formula and variable in number.variables
         if (coefficients := polynomials(number, variable).get(number) if varies else [number]) is None:
+            if number.variables != {variable}:
+                is_finite = float not in (type(low), type(high))
+                return Formula("integral", number, variable, low, high) if is_finite else refuse()
             integrand = _Integrand(number, variable, spend)
             return sum(integrand.over(a, b) for a, b in pairwise(cuts))
         if float in (type(low), type(high)):

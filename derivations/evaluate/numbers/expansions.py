@@ -189,7 +189,11 @@ def _alternating(exponent: Expansion) -> Expansion:
     is_linear = not exponent.errors and set(exponent.terms) <= {CONSTANT, power_of_t(1)}
     if exponent.ray.whole and is_linear and start is not None and step is not None and step % 2 == 0:
         return exponent.of(-1 if start % 2 else 1)
-    return exponent.of(1).envelope if is_linear and None not in (start, step) else refuse()
+    if is_linear and None not in (start, step):
+        return exponent.of(1).envelope
+    if exponent.errors or exponent.ray.whole:
+        refuse()
+    raise UndefinedError
 
 
 def _power(base: Expansion, exponent: Expansion) -> Expansion:
@@ -280,7 +284,7 @@ def expand(formula: Value, variable: Formula, value: Expansion) -> Expansion:
             return value.of(int(visit(args[0]).sign() in args[1]))
         if op == "choose":
             return visit(args[1] if visit(args[0]).sign() else args[2])
-        if op == "variable":
+        if op in ("variable", "integral"):
             refuse()
         return _OPERATIONS.get(op, partial(_function, op))(*map(visit, args))
 

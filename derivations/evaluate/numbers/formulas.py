@@ -29,6 +29,7 @@ class Formula:
     - `add`, `mul`, `power`, and `whole`, which is a power by an int.
     - `test`: 1 if the sign of the first argument is among the second, and else 0.
     - `choose`: the second argument where the first is 1, and the third where it is 0.
+    - `integral`: of the first argument, by the second, between the other two, which are numbers.
     - `undefined`.
     """
 
@@ -38,6 +39,8 @@ class Formula:
         self.op, self.args = op, args
         inner = (arg.variables for arg in args if type(arg) is Formula)
         self.variables: frozenset[Formula] = frozenset([self] if op == "variable" else []).union(*inner)
+        if op == "integral":
+            self.variables -= {args[1]}
 
     def __add__(self, other: Value) -> Value:
         if type(other) not in _SCALARS:

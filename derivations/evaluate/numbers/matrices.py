@@ -214,7 +214,7 @@ def _around_root(guess: Value, square: Value) -> Value:
         sum(arb(x).abs_upper() for x in entries(part))
         for part in (times(guess, guess) - square, inverse(guess))
     )
-    return each(lambda x: x + arb(0, (residual * inverted).upper()), guess)
+    return each(lambda x: x + arb(0, arb(residual * inverted).upper()), guess)
 
 
 def matrix_root(value: Value) -> Value:

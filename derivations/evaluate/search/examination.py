@@ -9,6 +9,7 @@ from derivations.errors import DerivationsError
 from derivations.evaluate.models.laboratory import HIGH_PRECISION, PRECISION, precision
 from derivations.evaluate.numbers.signals import MISFITS, GiveUpError, NoValueError
 from derivations.evaluate.points.point import Snapshot, Trial
+from derivations.evaluate.points.survey import Survey
 from derivations.evaluate.points.unknowns import Unknown
 from derivations.evaluate.search.edges import look_closer
 from derivations.evaluate.search.probe import Budget, Probe
@@ -21,6 +22,7 @@ from derivations.terms.traverse import children, free_symbols, subterms
 _PATIENCE = 40  # trials without a model
 _MAX_SUSPECTS, _MAX_SECOND_OPINIONS = 4, 2
 _ESTIMATED = "the sides seem to differ, but only by a numerical estimate"
+_MAY_JUMP = "an estimate agrees, but it may have missed where a condition changes"
 _NO_SURE_MODEL = "the sides differ at a point where a premise for all values was checked only at some"
 
 
@@ -71,11 +73,21 @@ def _is_plain_function(unknown: Unknown) -> bool:
     )
 
 
+def _hides_a_jump(survey: Survey) -> bool:
+    """Whether an estimate runs over a condition, which may hold where no sample falls."""
+    return any(
+        isinstance(part, Rel) and not survey.is_closed(part)
+        for term in survey.analytic
+        for part in survey.unfolded(term)
+    )
+
+
 class _Examination:
     def __init__(self, claim: Claim, effort: Effort, tame: bool) -> None:
         self.effort, self.probe = effort, Probe(claim, effort.value, tame)
         self.planner, self.agreed = self.probe.lab.planner, 0
         self.suspects: list[tuple[Snapshot, str]] = []
+        self._is_enclosed = False  # whether the claim has held without estimates
         self._second_opinions = _MAX_SECOND_OPINIONS if effort is Effort.SEARCH else 0
 
     def _trials(self) -> Iterator[Trial]:
@@ -113,6 +125,7 @@ class _Examination:
             if (strictly := probe.visit_strictly()) is not None or probe.diverges:
                 self.agreed += bool(strictly) - bool(holds)
                 self._second_opinions += probe.diverges
+                self._is_enclosed |= bool(strictly)
                 return strictly
         return holds
 
@@ -137,6 +150,7 @@ class _Examination:
         if (holds := probe.visit_strictly()) is None:
             return None if probe.diverges else _ESTIMATED
         self.agreed += holds
+        self._is_enclosed |= holds
         return None if holds else ""
 
     def _has_seen_enough(self) -> bool:
@@ -185,6 +199,8 @@ class _Examination:
         evidence = Evidence(
             probe.has_model, self.agreed, reason="" if self.agreed else probe.reason, tied=probe.tied
         )
+        if self.effort is Effort.SEARCH and not self._is_enclosed and _hides_a_jump(probe.lab.survey):
+            evidence = replace(evidence, agreed=0, reason=evidence.reason or _MAY_JUMP)
         if self.suspects:
             point, doubt = self.suspects[0]
             evidence = Evidence(True, self.agreed, None, True, doubt, suspect=self._suspect(point, doubt))

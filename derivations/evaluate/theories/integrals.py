@@ -12,24 +12,23 @@ from derivations.evaluate import hooks
 from derivations.evaluate.closures.binding import Function, element_of, moving
 from derivations.evaluate.closures.compiler import Compiler, Scope
 from derivations.evaluate.numbers import enclosures, estimates
-from derivations.evaluate.numbers.formulas import Formula
+from derivations.evaluate.numbers.formulas import Formula, home
 from derivations.evaluate.numbers.jets import Value
 from derivations.evaluate.numbers.matrices import each, entries, times, with_entry
-from derivations.evaluate.numbers.scalars import HALF, compare
+from derivations.evaluate.numbers.scalars import HALF, compare, sign
 from derivations.evaluate.numbers.signals import GiveUpError, UnboundedError
 from derivations.evaluate.points.point import Closure, Point
 from derivations.evaluate.points.roots import linear_root
 from derivations.evaluate.points.survey import Survey
 from derivations.evaluate.points.unknowns import Key, Unknown
 from derivations.terms.build import TRUE, ZERO, sub
-from derivations.terms.nodes import Add, Big, Call, Cases, Fn, Rel, Sym, Term
+from derivations.terms.nodes import Add, Big, Call, Cases, Fn, Member, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import bound_by, free_symbols, size, subterms
 
 Piece = tuple[Value, Value]
-_PIECES = ((fmpq(-7, 4), -1), (0, fmpq(5, 8)), (fmpq(5, 8), 1), (1, fmpq(9, 4)))
-_MAX_CORNERS = 4
+_MAX_CORNERS, _FAR = 4, 12
 
 
 def _corner_terms(compiler: Compiler, term: Big, scope: Scope) -> list[Term]:
@@ -57,13 +56,15 @@ def _edge(member: int) -> Value:
     return HALF + fmpq(member - 2, 2 * abs(member - 2) + 2)
 
 
-def _pieces(domain: Value) -> list[Piece]:
+def _pieces(domain: Value, reach: int = 1) -> list[Piece]:
+    """The outer pieces of the line are stretched by `reach`."""
     if type(domain) is not slice:
         return [(_edge(k), _edge(k + 1)) for k in (domain if type(domain) is tuple else (1, 2))]
     low, high = domain.start, domain.stop
     if compare(low, high) == 1:
-        return [piece[::-1] for piece in _pieces(slice(high, low))]
-    return [(a, b) for a, b in _PIECES if compare(low, a) != 1 and compare(b, high) != 1]
+        return [piece[::-1] for piece in _pieces(slice(high, low), reach)]
+    line = ((fmpq(-7 * reach, 4), -1), (0, fmpq(5, 8)), (fmpq(5, 8), 1), (1, fmpq(9 * reach, 4)))
+    return [(a, b) for a, b in line if compare(low, a) != 1 and compare(b, high) != 1]
 
 
 def _over_piece(point: Point, integrand: Function, element: Function, piece: Piece) -> Value:
@@ -91,7 +92,7 @@ def _integral(compiler: Compiler, term: Big, scope: Scope) -> Closure:
     point = compiler.point
 
     def over_pieces() -> Value:
-        pieces = point.layout["pieces", term.var] = _pieces(domain())
+        pieces = point.layout["pieces", term.var] = _pieces(domain(), _FAR if point.trial.growth == 1 else 1)
         return sum(_over_piece(point, integrand, element, piece) for piece in pieces)
 
     if isinstance(term.domain, Sym | Call) or term.var.shape or term in compiler.survey.stepped:
@@ -111,6 +112,23 @@ def _integral(compiler: Compiler, term: Big, scope: Scope) -> Closure:
         )
 
     return over_path
+
+
+@hooks.refines(Member)
+def _in_a_piece(compiler: Compiler, term: Member, scope: Scope) -> Closure | None:
+    """An unknown set that is integrated over holds its pieces too."""
+    domains = (part.domain for part in compiler.survey.analytic if isinstance(part, Big))
+    if not isinstance(term.set, Sym | Call) or term.set not in domains:
+        return None
+    element, members = compiler.compile(term.element, scope), compiler.compile(term.set, scope)
+    is_listed = compiler.plain(term, scope)
+
+    def is_member() -> bool:
+        first = entries(element())[0]
+        is_inside = any(sign(home(first) - a) >= 0 > sign(home(first) - b) for a, b in _pieces(members()))
+        return is_inside or (type(first) is not Formula and is_listed())
+
+    return is_member
 
 
 @hooks.surveys(Big, "integral")
