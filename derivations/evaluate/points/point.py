@@ -116,9 +116,10 @@ class Point:
 
     def fetch(self, key: Key) -> Value:
         self.work -= 8
-        # One cell cannot stand for all those that a formula runs through.
-        if not self.touch(key) and not (key[0].definition or key[0].continued):
-            refuse()
+        if not self.strict:
+            self.touched[key] = None
+        elif not self.touch(key) and not (key[0].definition or key[0].continued):
+            refuse()  # one cell cannot stand for all those that a formula runs through
         value = self.cache[key] = key[0].make(key)
         return value
 
