@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from itertools import combinations, islice, permutations
+from itertools import chain, combinations, islice, permutations
 
 from derivations.decision import Decision
 from derivations.evaluate import Effort, examine
@@ -99,9 +99,8 @@ class _Guess:
 
 
 def _tells_integers(term: Term) -> bool:
-    """Whether `term` is simpler at integers, as ⌊c⌋, sin nπ and (-1)ⁿ are."""
-    is_wave = is_fn(term, "sin", "cos", "tan") and PI in subterms(term)
-    return is_wave or is_fn(term, "floor", "ceil") or (isinstance(term, Pow) and term.base is MINUS_ONE)
+    """Whether `term` is simpler at integers, as ⌊c⌋ and (-1)ⁿ are."""
+    return is_fn(term, "floor", "ceil") or (isinstance(term, Pow) and term.base is MINUS_ONE)
 
 
 def _hides_a_sign(term: Term) -> bool:
@@ -153,7 +152,9 @@ class _Guesser:
         return [atom for atom in self.scalars if isinstance(atom, Sym) and family(atom) in inside]
 
     def _whole(self) -> Iterator[_Guess]:
-        for atom in self._scalars_in(filter(_tells_integers, self.words.parts)):
+        parts = self.words.parts
+        waves = (part for part in parts if is_fn(part, "sin", "cos", "tan") and PI in parts)
+        for atom in self._scalars_in(chain(waves, filter(_tells_integers, parts))):
             yield self.guess(is_integer(atom), "whole", f"${latex(atom)}$ is an integer")
 
     def _negative(self) -> Iterator[_Guess]:

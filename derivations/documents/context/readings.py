@@ -29,7 +29,11 @@ COMPARISONS |= {r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\propto": "∝"}
 
 _ONE_FORMULA = re.compile(r"\$([^$]+)\$")
 # How to read, where the words near a formula name a property, or where they give it to one letter.
-_SUGGESTED = {"vector": ("plain letters", "vectors"), "matrix": ("capitals", "matrices")}
+_SUGGESTED = {
+    "vector": ("plain letters", "vectors"),
+    "matrix": ("capitals", "matrices"),
+    "standard deviation": ("normal", "standard deviation"),
+}
 _STATED = {"probability": "variable", "random": "variable", "imaginary": "imaginary"}
 
 

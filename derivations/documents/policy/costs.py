@@ -59,6 +59,7 @@ class Cost(Enum):
     UNLINKED = 1, "it does not go on from the side before it"
     REMOTE_FACT = 6, "it fails by a fact that may be another example's"
     UNDECIDED_FACT = 2, "it fails by a fact that is undecided"
+    SPECIAL_VALUE = 2, "it does not rewrite a side, and fails by a number that a letter once had"
     BACKWARDS = 4, "it fails by an equation that is read backwards"
     AMBIGUOUS = 1, "its notation is ambiguous"
     DOUBTED = 4, "the reader has doubts of it"

@@ -114,14 +114,18 @@ class Failure:
 
     def _doubts(self, attempt: Attempt) -> Grounds:
         """What speaks against the definitions of `attempt`. The step vouches for those that it names."""
-        goal = attempt.goal
+        goal, is_rewriting = attempt.goal, self.step.origin is Origin.SIDE
         named = (fact for fact in attempt.other_definitions if not goal.refers_to(fact))
         is_undecided = any(fact.doubts and fact.sides[0] is not goal.left for fact in named)
         is_backwards = any(rule is not fact.rules[0] for rule, fact in attempt.uses)
         return given(
             (Cost.REMOTE_FACT, not attempt.is_current),
             (Cost.UNDECIDED_FACT, is_undecided),
-            (Cost.BACKWARDS, is_backwards and (is_undecided or self.step.origin is not Origin.SIDE)),
+            (
+                Cost.SPECIAL_VALUE,
+                not is_rewriting and any(f.is_special_value for f in attempt.other_definitions),
+            ),
+            (Cost.BACKWARDS, is_backwards and (is_undecided or not is_rewriting)),
         )
 
     def against(self, attempt: Attempt) -> Grounds:

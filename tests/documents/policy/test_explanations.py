@@ -36,6 +36,14 @@ TWINS = {
         r"$$ p(t \mid y) \propto e^{-(t-y)^2} \propto e^{-t^2 @ 2ty} $$",
         {"+": "proved", "-": "refuted"},
     ),
+    "a rival parametrisation": (
+        r"$$ L = \mathcal{N}(0; 0, s) = \frac{1}{\sqrt{2\pi} @} $$",
+        {r"\sqrt{s}": "proved", "s": "open", "s^2": "refuted"},
+    ),
+    "a symmetry of an unknown function": (
+        r"The signal is even. $$ S = h(t) + g(-t) = h(t) @ g(t) $$",
+        {"+": "open"},
+    ),
     "an integer": (r"$$ S = \lfloor c + 2 \rfloor - 1 = c @ 1 $$", {"+": "open"}),
     "an estimate": (
         r"$$ S = (\hat a + b)^2 = \hat a^2 @ 2 \hat a b + b^2 $$",

@@ -15,10 +15,10 @@ from derivations.documents.policy.weighing import Grounds, Lead, given
 from derivations.documents.search.goal import Attempt
 from derivations.documents.search.proofs import WORK
 from derivations.explain import repairs
-from derivations.explain.edits import Slip
+from derivations.explain.edits import Slip, scaled
 from derivations.explain.repair import Frame, Repair
 from derivations.terms.build import ONE, ZERO, neg
-from derivations.terms.nodes import Big, Call, Define, Num, Pow, Sym
+from derivations.terms.nodes import Add, Big, Call, Define, Num, Pow, Rel, Sym, Term
 from derivations.terms.traverse import children, families
 
 _COSTS = (
@@ -46,12 +46,20 @@ def _cost_of(repair: Repair) -> Cost:
     return Cost.INDEX_OR_ORDER if is_guard else _COSTS[repair.slip]
 
 
+def _unsigned(side: Term) -> frozenset[str]:
+    summands = side.args if isinstance(side, Add) else (side,)
+    return frozenset(min(spelling(scaled(term, sign)) for sign in (1, -1)) for term in summands)
+
+
 def _is_copy(repair: Repair, attempt: Attempt) -> bool:
     """Whether the edit only makes a side the copy of another: any two similar equations allow that."""
     mended = frozenset(map(spelling, children(repair.claim.statement)))
     stated = [premise.statement for premise in attempt.claim.premises if not premise.implicit]
     known = [frozenset(map(spelling, children(statement))) for statement in stated]
     values = {spelling(part) for known in stated if isinstance(known, Define) for part in children(known)}
+    above = attempt.goal.follows.sides if attempt.goal.follows else ()
+    if [*map(_unsigned, above)] == [*map(_unsigned, children(attempt.goal.written))]:
+        return True
     return len(mended) == 1 or mended in known or spelling(children(repair.claim.statement)[1]) in values
 
 
@@ -71,9 +79,13 @@ def _erases_a_function(repair: Repair, attempt: Attempt) -> bool:
     return is_rewriting and repair.place.side == "left" and not left <= right
 
 
-def _is_in_unknown_function(repair: Repair, attempt: Attempt) -> bool:
+def _is_in_argument(repair: Repair, attempt: Attempt) -> bool:
+    """Of an unknown function, or of the one that the step gives a value for."""
     calls = (term for term in repair.place.enclosing if isinstance(term, Call))
-    return any(call.name in functions(side) for call in calls for side in attempt.sides)
+    is_on_the_name = (
+        repair.place.side == "left" and attempt.goal.head is None and isinstance(attempt.goal.left, Call)
+    )
+    return any(is_on_the_name or call.name in functions(side) for call in calls for side in attempt.sides)
 
 
 def _repaired(failure: Failure, attempt: Attempt, slips: frozenset[Slip], evidence: Grounds) -> Lead | None:
@@ -81,12 +93,16 @@ def _repaired(failure: Failure, attempt: Attempt, slips: frozenset[Slip], eviden
     goal = attempt.goal
     frame = Frame(with_names(goal.written, attempt.rules), goal.framed) if goal.variables else None
     for repair in repairs(attempt.claim, work=WORK, edits=edits, slips=slips, assume_signs=True, frame=frame):
-        may_copy = failure.step.origin in (Origin.SIDE, Origin.DERIVATION) and not is_bare(attempt.sides[0])
-        is_loose = failure.is_inequality or (not families(goal.statement) and repair.slip is Slip.FACTOR)
+        may_copy = failure.step.origin in (Origin.SIDE, Origin.DERIVATION) and not (
+            is_bare(attempt.sides[0]) or (is_name(goal.left) and is_name(goal.right))
+        )
+        is_loose = failure.is_inequality or (
+            not families(Rel("=", *attempt.sides)) and repair.slip is Slip.FACTOR
+        )
         own = given(
             (Cost.COPY, not may_copy and _is_copy(repair, attempt)),
             (Cost.FAR_FETCHED, _is_far_fetched(repair) or _erases_a_function(repair, attempt)),
-            (Cost.IN_ARGUMENT, repair.slip in _SMALL and _is_in_unknown_function(repair, attempt)),
+            (Cost.IN_ARGUMENT, repair.slip in _SMALL and _is_in_argument(repair, attempt)),
             (Cost.LOOSENS, is_loose and repair.slip is not Slip.RELATION),
         )
         return Lead(

@@ -7,6 +7,7 @@ from derivations.read.interpreter import Reader
 from derivations.read.notations.arithmetic.brackets import after_bracket
 from derivations.read.notations.arithmetic.powers import raised
 from derivations.read.notations.functions.call_or_factor import is_call
+from derivations.read.notations.functions.parametrisations import parametrised
 from derivations.read.notations.letters.naming import name_of
 from derivations.read.registry import FALLBACK, GENERAL
 from derivations.read.tex.syntax import EMPTY, Node, is_bracket, is_word, items, scripts
@@ -78,7 +79,7 @@ def unknown_call(reader: Reader, letter: Node, argument: Node) -> Term:
     template.args += name.indices
     is_listed = len(items(argument)) > 1 and any(part.kind == "sign" for part in argument.parts)
     inside = ",".join(map(template.hole, _spread(reader, argument))) if is_listed else template.part(argument)
-    call = application(f"{label}({inside})", template.args)
+    call = parametrised(reader, application(f"{label}({inside})", template.args))
     is_special = (
         is_word(label)
         or head(letter) in _CONVENTIONAL
