@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from derivations.documents.context.patterns import is_bare
+from derivations.documents.context.patterns import is_bare, is_name
 from derivations.documents.context.rules import with_names
 from derivations.documents.context.similarity import spelling
 from derivations.documents.policy.alarm import alarm
@@ -96,12 +96,12 @@ def _repaired(failure: Failure, attempt: Attempt, slips: frozenset[Slip], eviden
         may_copy = failure.step.origin in (Origin.SIDE, Origin.DERIVATION) and not (
             is_bare(attempt.sides[0]) or (is_name(goal.left) and is_name(goal.right))
         )
-        is_loose = failure.is_inequality or (
-            not families(Rel("=", *attempt.sides)) and repair.slip is Slip.FACTOR
-        )
+        is_numeric = repair.slip is Slip.FACTOR and not families(Rel("=", *attempt.sides))
+        rescales = is_numeric and repair.place.is_side and repair.place.side == "left"
+        is_loose = failure.is_inequality or is_numeric
         own = given(
             (Cost.COPY, not may_copy and _is_copy(repair, attempt)),
-            (Cost.FAR_FETCHED, _is_far_fetched(repair) or _erases_a_function(repair, attempt)),
+            (Cost.FAR_FETCHED, rescales or _is_far_fetched(repair) or _erases_a_function(repair, attempt)),
             (Cost.IN_ARGUMENT, repair.slip in _SMALL and _is_in_argument(repair, attempt)),
             (Cost.LOOSENS, is_loose and repair.slip is not Slip.RELATION),
         )
