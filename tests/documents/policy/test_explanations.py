@@ -38,7 +38,7 @@ TWINS = {
     ),
     "a rival parametrisation": (
         r"$$ L = \mathcal{N}(0; 0, s) = \frac{1}{\sqrt{2\pi} @} $$",
-        {r"\sqrt{s}": "proved", "s": "open", "s^2": "refuted"},
+        {r"\sqrt{s}": "proved", "s": "open", r"\sqrt{s^3}": "refuted"},
     ),
     "a symmetry of an unknown function": (
         r"The signal is even. $$ S = h(t) + g(-t) = h(t) @ g(t) $$",
