@@ -19,6 +19,7 @@ TWINS = {
         {"4t^3": "proved", "3t^3": "refuted", "0": "given"},
     ),
     "an equation with a solution": (r"$$ 3^{x+1} = 3^x @ $$", {"+ 6": "open", r"\cdot 4": "refuted"}),
+    "an equation with no solution but 0": (r"$$ (b^2/4 - 0)/2 = b^2/@ $$", {"8": "proved", "2": "refuted"}),
     "a slope that is set to zero": (r"$$ \frac{d}{dx} (x^2 - 6x) = 2x - 6 = @ $$", {"0": "given"}),
     "a difference that is zero": (r"$$ D = (a+b)(a-b) - a^2 @ b^2 = 0 $$", {"+": "proved", "-": "refuted"}),
     "a lone result": (r"@ $$ V = n p (1 - p) $$", {"Let": "given", "Therefore": "open"}),

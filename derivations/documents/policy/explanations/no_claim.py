@@ -19,8 +19,8 @@ from derivations.read.conventions.completion import definition
 from derivations.read.conventions.randomness import has_moment
 from derivations.terms.build import TRUE, ZERO
 from derivations.terms.claim import Premise
-from derivations.terms.nodes import Call, Derivative, Term
-from derivations.terms.traverse import subterms
+from derivations.terms.nodes import Call, Derivative, Rel, Term
+from derivations.terms.traverse import free_symbols, sort_key, subterms
 
 
 def _has_slope(term: Term) -> bool:
@@ -37,10 +37,12 @@ def _has_form_of_condition(left: Term, right: Term) -> bool:
 
 
 def _is_solvable(failure: Failure) -> bool:
-    """Nearly every false identity holds at 0, so the solution must be positive."""
+    """Nearly every false identity holds at 0, so the solution must be another."""
     claim = Attempt(failure.goal).claim
-    posed = replace(claim, statement=TRUE, premises=(*claim.premises, Premise(claim.statement, "")))
-    return examine(posed, Effort.GLANCE, tame=True).has_model
+    letters = sorted(free_symbols(claim.statement), key=sort_key)
+    demands = [claim.statement, *(Rel("!=", letter, ZERO) for letter in letters if not letter.shape)]
+    posed = replace(claim, statement=TRUE, premises=(*claim.premises, *(Premise(it, "") for it in demands)))
+    return examine(posed, Effort.GLANCE).has_model
 
 
 def _resumes_in_its_part(step: Situation) -> bool:
