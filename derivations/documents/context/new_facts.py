@@ -6,7 +6,7 @@ from itertools import groupby
 
 from derivations.decision import Verdict
 from derivations.documents.context.context import Context
-from derivations.documents.context.facts import Fact, Facts, Proviso
+from derivations.documents.context.facts import Fact, Facts, Proviso, letter_of
 from derivations.documents.context.finding import Judged
 from derivations.documents.context.readings import COMPARISONS, Readings, is_equality, pair
 from derivations.documents.structure.chains import Chain, Formula
@@ -14,6 +14,7 @@ from derivations.documents.structure.prose import Cue
 from derivations.explain.edits import fits
 from derivations.read.tex.syntax import Node
 from derivations.terms.nodes import Add, Define, ForAll, Mul, Rel
+from derivations.terms.traverse import children, free_symbols
 
 _MOST_DOUBTS = 6
 _MOST_GROUNDS = 24
@@ -51,9 +52,9 @@ def _grounds(facts: Facts, run: Sequence[Judged]) -> tuple[Fact, ...]:
 
 def _restricted(ground: Fact) -> frozenset[str]:
     """The letters that cannot take other values in what is proved from `ground`."""
-    if ground.defines:
-        return ground.fixed | {name for name, _ in ground.subjects}
-    return ground.fixed | {name for name, places in ground.subjects if not places}
+    letters = free_symbols(ground.sides[0] if ground.defines else ground.core)
+    arguments = children(ground.sides[0]) if ground.defines else ()
+    return ground.fixed | {s.name for s in letters if letter_of(s) in ground.subjects and s not in arguments}
 
 
 def _fact(context: Context, chain: Chain, op: str, run: Sequence[Judged]) -> Iterator[Fact]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from derivations.documents.structure.chains import Chain
@@ -16,10 +16,11 @@ _EVERY = re.compile(
     re.S,
 )
 _UNRESTRICTED = re.compile(r"(?:\\in\s*\\mathbb\s*\{?R\}?(?:\^\{?[a-z]\}?)?)?[\s.,]*")
+# These are variables again once the sentence that singles them out is over.
 _VARIABLES = frozenset("xtz")
 _FOR_ALL = re.compile(r"\\forall|\ball\b")
 # What a proof supposes of x_i it supposes of every i, and what it supposes of S_k it may of one k.
-_RUNNING = frozenset("ij")
+_STAGES = frozenset("klmnrtN")
 
 
 class Quantifiers(NamedTuple):
@@ -35,20 +36,22 @@ def _quantified(chains: Sequence[Chain], quantifier: Quantifier) -> Iterator[str
     """The letters of `k`, `j, k` and `c \\in (a, b)`, where the words before them say `quantifier`."""
     for chain in (chain for chain in chains if chain.setting.quantifier is quantifier):
         texts = [token.text for token in (chain.links[0].left if chain.links else chain.whole).tokens]
-        if all(is_letter(text) or text == "," for text in texts):
+        is_value = bool(chain.links) and chain.links[0].sign == "="
+        if not is_value and all(is_letter(text) or text == "," for text in texts):
             yield from texts
 
 
 def _own(chain: Chain) -> set[str]:
     """The letters that a statement holds still by being what it is."""
-    setting = chain.setting
-    match [token.text for token in chain.whole.tokens]:
+    setting, texts = chain.setting, [token.text for token in chain.whole.tokens]
+    match texts:
         case [_, "(", point, ")", "=", value] if point == value and point not in _VARIABLES:
             return {point}  # No one defines the identity as g(c) = c.
-    is_case = setting.status is Status.CONDITION and setting.place.kind is Kind.CASE
-    if setting.status is Status.POSED or (is_case and len(chain.whole.tokens) <= 3):
-        return _letters(chain) - (set() if is_case else _RUNNING)
-    return _letters(chain) - _RUNNING if setting.is_inductive and chain.is_premise else set()
+    if setting.status is Status.POSED:
+        return {letter for before, letter in pairwise(texts) if before == "(" and is_letter(letter)}
+    if setting.status is Status.CONDITION and setting.place.kind is Kind.CASE and len(texts) <= 3:
+        return _letters(chain)
+    return _letters(chain) & _STAGES if setting.is_inductive and chain.is_premise else set()
 
 
 def _is_unrestricted(chain: Chain) -> bool:
@@ -69,7 +72,11 @@ def quantifiers(chains: Sequence[Chain]) -> dict[Chain, Quantifiers]:
     for _, group in groupby(chains, lambda chain: chain.setting.sentence):
         sentence = list(group)
         place, general = sentence[-1].setting.place, set(_quantified(sentence, Quantifier.EVERY))
-        singled = {letter: home for letter, home in singled.items() if home in place.path}
+        singled = {
+            letter: home
+            for letter, home in singled.items()
+            if home in place.path and letter not in _VARIABLES
+        }
         singled |= dict.fromkeys(
             _quantified(sentence, Quantifier.ONE), place.nearest(Kind.CASE) or place.part
         )

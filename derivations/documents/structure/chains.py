@@ -8,7 +8,7 @@ from hashlib import sha256
 
 from derivations.documents.sources.page import Assumption, MathSpan, Page
 from derivations.documents.structure.outline import Kind, Place
-from derivations.documents.structure.prose import Cue, Setting, citations
+from derivations.documents.structure.prose import Cue, Setting, Status, citations
 from derivations.documents.structure.rows import Joint, Row, split
 from derivations.documents.structure.sentences import settings
 from derivations.documents.structure.typography import mathematics
@@ -141,9 +141,12 @@ def _chain(row: Row, span: MathSpan, place: int, setting: Setting) -> Chain:
     return Chain(whole, qualified, tuple(conditions), setting, row.joint, place, name, span.display)
 
 
-def _as_example(setting: Setting) -> Setting:
-    """Each row of a list of examples is a place of its own."""
-    return replace(setting, place=Place(Kind.ASIDE, setting.place))
+def _of_row(setting: Setting, row: Row, rows: Sequence[Row]) -> Setting:
+    """Each row of a list of examples is a place of its own. The rows below a posed equation may solve it."""
+    if setting.is_listed and len(rows) > 1:
+        return replace(setting, place=Place(Kind.ASIDE, setting.place))
+    is_solving = setting.status is Status.POSED and row is not rows[0] and row.joint is not Joint.BESIDE
+    return replace(setting, status=Status.STATED) if is_solving else setting
 
 
 def _whole_link(chain: Chain, span: MathSpan) -> Link:
@@ -187,7 +190,7 @@ class _Collector:
         for row in rows:
             draft = self.unfinished
             if row.sides[0] or row is not rows[0] or draft is None or not (span.display or setting.adjoins):
-                own = _as_example(setting) if setting.is_listed and len(rows) > 1 else setting
+                own = _of_row(setting, row, rows)
                 draft = _Draft(_chain(row, span, place, own), Formula(row.sides[0], span.latex), [])
                 self.drafts.append(draft)
             draft.links += _links(

@@ -84,6 +84,7 @@ class Markup:
         self._lead = self._list_kind = Kind.ITEM
         self._list_end = -1
         self._pattern = _LATEX_MARK if format == "latex" else _PLAIN_MARK
+        self._gap = "" if format == "text" else r"[ \t]*\n"  # Plain text needs no blank line to end a list.
         self._strokes = [] if format == "rst" else ["=", "-"]
 
     def marks(self) -> Iterator[re.Match[str]]:
@@ -204,7 +205,7 @@ class Markup:
     def on_bullet(self, mark: re.Match[str]) -> bool:
         """The paragraphs after `(a)` belong to it, indented or not."""
         indent = len(mark["indent"])
-        end = None if mark["label"] else self._dedent(mark.end(), indent, r"[ \t]*\n")
+        end = None if mark["label"] else self._dedent(mark.end(), indent, self._gap)
         if not self.outline.find("item") and mark.start() > self._list_end:
             self._list_kind = self._lead
         self._list_end = end or mark.end()

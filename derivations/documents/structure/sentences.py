@@ -162,7 +162,9 @@ class _Narration:
             if setting.is_claim and setting.cue is not Cue.PREMISE and not self.is_task:
                 self.found[place] = replace(setting, status=Status.ASKED)
         start = self._past_blanks(mark.end(), len(self.text))
-        self._new_sentence(goes_on=bool(_GOING_ON.match(self.text, start)))
+        self._new_sentence(
+            goes_on=self.text.startswith(DISPLAY, start) or bool(_GOING_ON.match(self.text, start))
+        )
 
     def _property(self, mark: re.Match[str]) -> None:
         self.mentions[self.now.sentence].add(key_of(mark))
@@ -251,7 +253,8 @@ class _Narration:
         self._say(is_listed=True)
 
     def on_explanation(self, _: re.Match[str]) -> None:
-        self._say(cue=Cue.PREMISE, explains=True)
+        status = self.now.status if self.now.status.gives_facts else Status.STATED
+        self._say(cue=Cue.PREMISE, explains=True, status=status)
 
     def on_consequence(self, mark: re.Match[str]) -> None:
         if (
@@ -283,7 +286,10 @@ class _Narration:
             and self.found[-1].cue is not Cue.PREMISE
         ):
             self._say_of_last(status=Status.ASKED)
-        self._say(status=Status.ASKED)
+        if self._zone is Zone.THEOREM:
+            self._say(status=Status.ASKED)
+        else:
+            self._open_case(Kind.CASE, takes_last=False)
 
     def on_task(self, _: re.Match[str]) -> None:
         """The "if" of a task holds for its solution."""

@@ -4,7 +4,7 @@ import pytest
 
 from derivations.decision import Verdict
 
-USE = "\n\nWe get $$ S = f(a) + c = b + c $$"
+USE = "\n\nNow $$ S = f(a) + c = b + c $$"
 
 
 @pytest.mark.parametrize(

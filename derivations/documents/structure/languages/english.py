@@ -177,7 +177,8 @@ PHRASES = {
     r"|yields|implies|means)|substituting|that\s+is|here|we\s+(?:then|get|obtain)",
     "then": "then",
     # Before a letter: it is one value, or any. After a letter: it is one value.
-    "one": r"(?:for\s+(?:some|one)|there\s+(?:is|are|exists?)|choose|pick|fix|at|some|particular|certain"
+    "one": r"(?:for\s+(?:some|one)|there\s+(?:is|are|exists?)|choose|pick|fix|at\s+(?:the|a|one)|some"
+    r"|particular|certain"
     r"|specific"
     r"|the\s+(?:true|correct|right|optimal|best|largest|smallest|first|last|chosen|winning|unique|target)"
     r"|(?:fixed|critical|stationary)\s+point|root|minimi[sz]er|maximi[sz]er)"
