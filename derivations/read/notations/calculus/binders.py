@@ -1,5 +1,6 @@
 """What stands below and above a sum sign: the dummies, their domains and the conditions on them."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from derivations.errors import UnsupportedError
@@ -86,13 +87,22 @@ def _implied(reader: Reader, node: Node) -> list[_Dummy]:
     return [_Dummy(Node("letter", found.pop()))]
 
 
+def _with_shared_bounds(parts: list[Node]) -> list[Node]:
+    """0 ≤ i, j ≤ m bounds both letters, also beside other clauses."""
+    chains = [place for place, part in enumerate(parts) if part.kind == "chain"]
+    for start, end in pairwise(chains):
+        if (shared := shared_bounds(parts[start : end + 1])) != parts[start : end + 1]:
+            return [*parts[:start], *shared, *_with_shared_bounds(parts[end + 1 :])]
+    return parts
+
+
 def _clauses(node: Node) -> list[Node]:
     """The clauses below the sign, with shorthands such as k ≠ i, j and k ∈ S ∖ {i} written out."""
     below = node.parts[0]
     if below.kind == "list" and not {",", ":", ";", "|", r"\text{and}", r"\land"}.issuperset(below.ops):
         raise not_understood(node)
     found: list[Node] = []
-    for part in shared_bounds(list(below.parts)) if below.kind == "list" else (below,):
+    for part in _with_shared_bounds(list(below.parts)) if below.kind == "list" else (below,):
         if part.kind != "chain" and found and found[-1].ops == (r"\ne",):
             found.append(found[-1]._replace(parts=(found[-1].parts[0], part)))
         elif part.ops == (r"\in",) and part.parts[1].ops == (r"\setminus",):

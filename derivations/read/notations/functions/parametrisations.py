@@ -27,5 +27,7 @@ def parametrised(reader: Reader, call: Call) -> Call:
     if not isinstance(last, Sym) or last.parts.is_capital:
         return call
     usual, rival = (Option(word, f"${latex(last)}$ is the {word}") for word in _MEANINGS[call.law])
-    taken = reader.choose(call.law, usual, Option(rival.name, rival.condition, Weight.FAINT))
+    is_sigma = call.law == "normal" and last.parts.letter == r"\sigma"
+    options = (rival, usual) if is_sigma else (usual, rival._replace(weight=Weight.FAINT))
+    taken = reader.choose(call.law, *options)
     return call if taken == usual.name else call.but(args=(*others, _usual(call.law, last)))

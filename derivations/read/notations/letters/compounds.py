@@ -49,7 +49,8 @@ def abbreviation(reader: Reader, first: Node, rest: list[Node], _gap: str) -> Ta
     runs, apart = _runs(reader)
     whole = {frozenset(each) for each in runs if apart.isdisjoint(each)}
     is_likely = run in _COUNTS or (frozenset(run) in whole and len(whole) > 2)
-    products = Option("products", f"${run}$ is a product")
+    are_counts = run in _COUNTS and len(runs & _COUNTS) > 1
+    products = Option("products", f"${run}$ is a product", Weight.NONE if are_counts else Weight.PLAUSIBLE)
     names = Option(
         "names", f"${run}$ is one name", Weight.PLAUSIBLE if is_likely else Weight.NONE, is_wider=True
     )
@@ -80,7 +81,7 @@ def variation(reader: Reader, part: Node, following: Node) -> Node | None:
     if len(varied) < sum(node.text == part.text for node in nodes) or len(set(varied)) < 2:
         return None
     is_derivative = any(node.text == r"\frac" and all(map(_is_variation, node.parts)) for node in nodes)
-    factor = Option("factor", r"$\delta$ is a factor", Weight.REMOTE if is_derivative else Weight.PLAUSIBLE)
+    factor = Option("factor", r"$\delta$ is a factor", Weight.FAINT if is_derivative else Weight.PLAUSIBLE)
     if reader.choose("delta", factor, Option("variation", r"$\delta$ is a variation")) == "factor":
         return None
     reader.doubt(r"a variation $\delta$ is not understood")

@@ -128,9 +128,10 @@ def inner_product(reader: Reader, node: Node) -> Term | None:
     if content.kind != "list" or not (content.ops == ("|",) or set(content.ops) == {","}):
         return None
     terms = list(map(reader.value, content.parts))
-    if own := reader.survey.marked.get("inner product"):
-        if "integral" in own:
-            raise NoAtomError("an inner product of functions is not understood")
+    own = reader.survey.marked.get("inner product", ())
+    if "integral" in own and not any(_is_vector(reader, term) for term in terms):
+        raise NoAtomError("an inner product of functions is not understood")
+    if "weighted" in own:
         reader.doubt("the inner product is the one that the text defines")
         return Call(
             rf"\langle{','.join(f'#{place + 1}' for place in range(len(terms)))}\rangle", tuple(terms)

@@ -2,15 +2,12 @@
 
 from derivations.read import hooks
 from derivations.read.interpreter import Reader
-from derivations.read.notations.functions.calls import unknown_call
 from derivations.read.registry import GENERAL
 from derivations.read.survey import Survey
 from derivations.read.templates import spelled
-from derivations.read.tex.syntax import Node, factors, items, scripts
+from derivations.read.tex.syntax import Node, factors, items
 from derivations.read.usage import head, value_letters
-from derivations.terms.applications import Density
-from derivations.terms.build import all_of, fn, power
-from derivations.terms.claim import Option
+from derivations.terms.build import all_of, fn
 from derivations.terms.nodes import Expect, Property, Rel, Term
 
 
@@ -29,23 +26,6 @@ def _distributed(reader: Reader, element: Term, law: Node) -> Term:
 @hooks.relation(r"\sim", precedence=GENERAL)
 def distributed_as(reader: Reader, left: Node, _op: str, right: Node) -> Term | None:
     return _distributed(reader, reader.value(left), right) if head(left) else None
-
-
-@hooks.call(r"\mathcal{N}", "N", precedence=GENERAL)
-def normal_density(reader: Reader, letter: Node, argument: Node) -> Term | None:
-    """Books that write N(x; μ, σ), with no square, give the standard deviation."""
-    last = scripts(argument.parts[-1] if argument.kind == "list" else argument)
-    if letter.kind != "letter" or last[0].text != r"\sigma" or last[2]:
-        return None
-    if not isinstance(density := unknown_call(reader, letter, argument), Density):
-        return None
-    options = (
-        Option(name, f"the last parameter of a normal law is its {name}")
-        for name in ("deviation", "variance")
-    )
-    if reader.choose("normal", *options) == "variance":
-        return density
-    return density.but(args=(*density.args[:-1], power(density.args[-1], 2)))
 
 
 @hooks.declaration(r"\sim")
