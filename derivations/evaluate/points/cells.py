@@ -145,7 +145,7 @@ class Cells:
         domain = self.domain(key)
         if unknown in point.trial.steps and domain.choices is None:
             step = point.trial.steps[unknown]
-            if len(key) > 1 or point.pool is not point.trial.pool:
+            if len(cell) > 1 or point.pool is not point.trial.pool:
                 step = pick(point.random, range(min(step, 0), max(step, 0) + 2))
             return point.cell(cell, domain, lambda: domain.size(step))
         if "index" in unknown.traits and domain.low is None and point.trial.tame:
