@@ -51,6 +51,10 @@ _OBJECT = whole(rf"(?:{PHRASES['of']})\s*\Z")
 _COUNTS = re.compile(rf"\s*(?:{PHRASES['counts']})")
 _FUNCTION_OF = whole(rf"\s*(?:{PHRASES['function of']})\s*")
 _PLURAL, _NEGATION, _OR = (whole(PHRASES[key]) for key in ("plural", "negation", "or"))
+_INDEPENDENT = whole(
+    rf"\s*(?:{PHRASES['copula']})?\s*(?:{PHRASES['independent']})"
+    rf"(?=\s*(?:[.:，。]|,(?!\s*(?:{PHRASES['conditioned']}))|{PHRASES['then']}|\Z))"
+)
 _LONGEST_LIST = 5
 
 
@@ -122,6 +126,15 @@ def _variables(page: Page, place: int) -> list[str]:
     return [name for span in spans for name in map(str.strip, span.latex.split(",")) if is_letter(name)]
 
 
+def _independence(page: Page, place: int) -> list[str]:
+    """What "$X$ and $Y$ are independent" says, at the last of its capitals."""
+    first, after = _end_of_list(page, place, -1), _plain(page.spans[place].after[:160])
+    names = [name.strip() for span in page.spans[first : place + 1] for name in span.latex.split(",")]
+    are_capitals = len(set(names)) > 1 and all(re.fullmatch("[A-Z]", name) for name in names)
+    is_said = are_capitals and _INDEPENDENT.match(after) and not _OBJECT.search(page.spans[first].before[-8:])
+    return [", ".join(names) + r" \text{ independent}"] if is_said else []
+
+
 def _is_symbol(tokens: list[Token]) -> bool:
     texts = [token.text for token in tokens if token.text not in ("{", "}", r"\bar")]
     return bool(texts) and is_letter(texts[0]) and (len(texts) == 1 or (texts[1] == "_" and len(texts) < 5))
@@ -159,6 +172,7 @@ def declaration(page: Page, chain: Chain) -> Declaration:
     said, denied, extent = set[str](), set[str](), ""
     # A function of x is what has a derivative by x.
     templates = [rf"\frac{{\partial @}}{{\partial {name}}}" for name in _variables(page, chain.span)]
+    templates += _independence(page, chain.span)
     description = _phrase_after(page, chain.span)
     for phrase, size in (_phrase_before(page, chain.span), description):
         if negation := _NEGATION.search(phrase):

@@ -73,13 +73,10 @@ def quantifiers(chains: Sequence[Chain]) -> dict[Chain, Quantifiers]:
         sentence = list(group)
         place, general = sentence[-1].setting.place, set(_quantified(sentence, Quantifier.EVERY))
         singled = {
-            letter: home
-            for letter, home in singled.items()
-            if home in place.path and letter not in _VARIABLES
+            letter: its for letter, its in singled.items() if its in place.path and letter not in _VARIABLES
         }
-        singled |= dict.fromkeys(
-            _quantified(sentence, Quantifier.ONE), place.nearest(Kind.CASE) or place.part
-        )
+        home = next(outer for outer in reversed(place.path) if outer.kind is not Kind.RANGE)
+        singled |= dict.fromkeys(_quantified(sentence, Quantifier.ONE), home)
         conditions = [c for c in sentence if c.setting.status is Status.CONDITION and not _is_unrestricted(c)]
         free = set(_quantified(list(filter(_is_unrestricted, sentence)), Quantifier.EVERY))
         free = free.difference(*map(_letters, conditions))

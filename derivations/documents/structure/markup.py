@@ -43,7 +43,7 @@ _LATEX = {
     "item": r"\\(?:item|task|question|part)\b",
     "row": r"\\\\",
     **_SHARED,
-    "macro": rf"\\(?:my)?(?P<command>{_ANY_TITLE}|footnote|caption|marginpar)(?![a-z])\*?",
+    "macro": rf"\\(?:my)?(?P<command>{_ANY_TITLE}|footnote|caption|marginpar|[a-z]*figure)(?![a-z])\*?",
 }
 _PLAIN = {
     "hashes": r"^ {0,3}(?P<depth>#{1,6}) +(?P<line>.*)",

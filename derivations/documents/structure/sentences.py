@@ -8,6 +8,7 @@ from heapq import merge
 from typing import Any
 
 from derivations.documents.sources.page import MathSpan, Page
+from derivations.documents.structure.introductions import NEAR, introduces, quantifier
 from derivations.documents.structure.languages import (
     DISPLAY,
     INLINE,
@@ -23,7 +24,6 @@ from derivations.documents.structure.outline import Kind, Outline, Place
 from derivations.documents.structure.prose import (
     CITATION,
     Cue,
-    Quantifier,
     Setting,
     Status,
     Zone,
@@ -38,20 +38,18 @@ _STOP = re.compile(rf"[.!?](?=[\s}}*]|\Z)(?<!i\.e\.)(?<!e\.g\.)(?<!eq\.)(?<!i\.d
 _COMMA = re.compile("[,，:：]")
 _SENSE, _PROPERTY = any_of(SENSES), any_of(PROPERTIES)
 _GOING_ON, _THEN, _AND = (whole(PHRASES[key]) for key in ("going on", "then", "and"))
-_ONE, _EVERY, _LET, _FRESH = (
-    whole(rf"(?:{PHRASES[key]})[\s~]*\Z") for key in ("one", "every", "let", "fresh")
-)
-_IS_ONE, _IS_A = (whole(rf"\s*(?:{PHRASES[key]})") for key in ("is one", "is a"))
 _OR = whole(rf" *(?:{PHRASES['or']})\s*")
-_ALSO = whole(PHRASES["also"])
+_SUPPOSITION = whole(SENSES["supposition"])
 _BLANK = re.compile(rf"[\s*_,.{_ENDED}]*")
 # The mark of a list item separates formulas as words do.
 _WORDS = re.compile(r"[^\W\d]|^[ \t]*(?:\d+[.)]|[-*+]) ", re.M)
 _CAPITAL = re.compile(r"\s*[A-Z]")
 _FULL_STOP = re.compile(r"(?<!\\right)(?<!\.)[.。](?:\s|\\[\\,;]|\\end\{\w+\*?\})*\Z")
 _RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?|neq?|equiv|approx|sim)(?![a-z])")
+_UNKNOWNS = re.compile(r"\\?[A-Za-z]+(?:_\w)?(?:\s*(?:,|>|\\in|\\ge).*)?")
+# Words take a supposition back only within so many sentences, unless it stands in a proof.
+_RECALL = 6
 _MOST_CITED = 8
-_NEAR = 60
 _LONGEST_SENTENCE = 400
 
 _CUES = {"premise": Cue.PREMISE, "goal": Cue.GOAL}
@@ -137,7 +135,13 @@ class _Narration:
     def _new_sentence(self, goes_on: bool = False) -> None:
         if not goes_on:
             self.outline.close("sentence")
-        now, self.is_task = self.now, False
+        now, self.is_task, last = self.now, False, self.outline.stack[-1]
+        if (
+            last.closer == "supposition"
+            and last.place.kind is Kind.BLOCK
+            and now.sentence - last.level > _RECALL
+        ):
+            self.outline.stack.pop()
         self.now = Setting(
             place=now.place, sentence=now.sentence + 1, log_base=now.log_base, modulus=now.modulus
         )
@@ -185,21 +189,12 @@ class _Narration:
         if is_open and not is_listing and not self._is_before_then(mark.end()):
             self._say(status=Status.STATED, cue=Cue.NONE)
 
-    def _quantifier(self, mark: re.Match[str]) -> Quantifier:
-        before = self.text[max(mark.start() - _NEAR, self.formula_end) : mark.start()]
-        if _EVERY.search(before):
-            return Quantifier.EVERY
-        return (
-            Quantifier.ONE if _ONE.search(before) or _IS_ONE.match(self.text, mark.end()) else Quantifier.NONE
-        )
-
-    def _introduces(self, mark: re.Match[str], span: MathSpan) -> bool:
-        before = self.text[max(mark.start() - _NEAR, 0) : mark.start()]
-        is_said = _IS_A.match(self.text, mark.end()) or re.search(r"\\(?:in|sim)\b", span.latex)
-        return bool(_FRESH.search(before) or (is_said and _LET.search(before))) and not _ALSO.search(before)
-
     def _formula(self, mark: re.Match[str]) -> None:
         span = self.spans[len(self.found)]
+        before, after = (
+            self.text[max(mark.start() - NEAR, 0) : mark.start()],
+            self.text[mark.end() : mark.end() + NEAR],
+        )
         follows_condition = self.found and self.found[-1].status is Status.CONDITION
         if span.display and follows_condition and not _AND.search(span.before):
             self._comma(mark)
@@ -207,8 +202,8 @@ class _Narration:
             replace(
                 self.now,
                 place=self.outline.here,
-                quantifier=self._quantifier(mark),
-                introduces=self._introduces(mark, span),
+                quantifier=quantifier(before, after),
+                introduces=introduces(before, span.latex, after),
                 adjoins=not _WORDS.search(span.before),
             )
         )
@@ -245,6 +240,12 @@ class _Narration:
 
     def on_posed(self, _: re.Match[str]) -> None:
         self._say(cue=Cue.PREMISE, status=Status.POSED)
+
+    def on_find(self, mark: re.Match[str]) -> None:
+        """To "find x" poses an equation, and to "find f'(x)" does not."""
+        if _UNKNOWNS.fullmatch(self._next_latex()):
+            self.on_posed(mark)
+        self.on_task(mark)
 
     def on_omission(self, _: re.Match[str]) -> None:
         self._say(is_loose=True)
@@ -344,7 +345,9 @@ class _Narration:
             if outline.stack[-1].closer == "supposition" and outline.here.kind is Kind.BLOCK:
                 outline.stack.pop()
             is_inductive = self.induction is outline.here.part
-            outline.open(Kind.CASE if is_proof or is_inductive else Kind.BLOCK, "supposition")
+            outline.open(
+                Kind.CASE if is_proof or is_inductive else Kind.BLOCK, "supposition", level=self.now.sentence
+            )
         self._say(cue=Cue.PREMISE, is_inductive=is_proof or self.induction is outline.here.part)
 
     def _last_supposition(self) -> Place | None:
@@ -367,11 +370,11 @@ class _Narration:
             self.supposed.add(place)
             self.outline.close_firm("supposition")
 
-    def on_otherwise(self, _: re.Match[str]) -> None:
+    def on_otherwise(self, mark: re.Match[str]) -> None:
         if self._last_supposition():
             self.outline.close_firm("supposition")
-        self.outline.open(Kind.CASE, "supposition")
-        self._say(cue=Cue.PREMISE)
+        if _SUPPOSITION.match(mark[0]):
+            self.on_supposition(mark)
 
     def on_in_general(self, _: re.Match[str]) -> None:
         self.outline.close("case", "sentence")

@@ -31,6 +31,7 @@ SECTIONS = {
         "latex",
         "\\begin{exercise}\\begin{enumerate}\\item < \\item > \\end{enumerate}\\end{exercise}",
     ),
+    "a caption": ("latex", "\\marginfigure{0.5}{<}\n\n>"),
     "a theorem": ("latex", "\\begin{theorem} < \\end{theorem} >"),
 }
 OPEN = {

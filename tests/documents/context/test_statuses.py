@@ -73,6 +73,16 @@ TWINS = {
         "non-symmetric",
     ),
     "no mean": (r"Let $\bar{x}$ be the @. $$ S = \sum_{i=1}^n (x_i - \bar{x}) = 0 $$", "average", "median"),
+    "independent": (
+        r"Let $X$ and $Y$ be @. $$ S = E[XY] = E[X] E[Y] $$",
+        "independent",
+        "independent given $Z$",
+    ),
+    "uncorrelated": (
+        r"If $X$ and $Y$ are @, $$ S = E[X^2 Y] = E[X^2] E[Y] $$",
+        "independent",
+        "uncorrelated",
+    ),
     "a fixed point": (r"Let $c$ be the fixed point, so $g(c) = c$. $$ S = g(@) - 1 = @ - 1 $$", "c", "x"),
     "there is": (r"There is a $c$ with $g(c) = 2c$. $$ S = g(@) - 1 = 2@ - 1 $$", "c", "x"),
     "for some": (r"We have $g(c) = c^2$ for @ $c$. $$ S = g(3) + 1 = 10 $$", "all", "some"),

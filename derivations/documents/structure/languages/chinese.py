@@ -71,6 +71,7 @@ PHRASES = {
     "and": "[和与及]",
     "plural": "[\u4e00-\u9fff]",
     "plain": "一个|实数?|数",
+    "independent": "相互独立",
     "or": "或",
     "let": "设",
     "is a": "[是为]任意",

@@ -39,15 +39,16 @@ SENSES = {
     "guessed": r"(?:might|may|could|would)\s+(?:\w+ly\s+)?(?:guess|think|expect|hope|suspect|believe|imagine)"
     r"|(?:student|friend|someone|classmate)\s+(?:wrote|writes|claims|claimed|says|argues)"
     r"|tempt(?:ing|ed)|conjectur(?:e|es|ed)|guess(?=\s+(?:that|is|would))|na[iï]vely",
-    "asked": r"whether|true\s+or\s+false|prove\s+or\s+disprove|is\s+it\s+true|(?:check|see|test|decide"
+    "asked": r"whether|true\s+or\s+false|prove\s+or\s+disprove|is\s+it\s+true|(?:check|test|decide"
     r"|determine)\s+if",
     "posed": r"(?:(?-i:Solve)|(?:to|must|we|now|us|['’]s)\s+solve)(?![^.§¶]{0,60}(?:§[^.§¶]{0,30})?"
     r"\b(?:get|obtain|find|have|gives?|yields?)\b)"
-    r"|(?-i:Find|Determine)\s+(?:all\s+|the\s+|every\s+)?(?:(?:real\s+)?(?:values?|numbers?)\s+(?:of\s+)?)?"
-    r"(?=§\s*(?:[:,]|such|so|if|with|from|in|for\s+which|satisfying))"
     r"|(?:solutions?|roots?)\s+(?:of|to)(?=(?:\s+the\s+equation)?\s*[§¶])|for\s+(?:which|what)\s+values?"
     r"|(?:meet|intersect|cross|fixed\s+point,?)\s+(?:where|when)(?=\s*§)|must\s+satisfy"
     r"|to\s+zero(?=[^.§¶]{0,30}¶)",
+    "find": r"(?-i:Find|Determine)\s+(?:all\s+|the\s+|every\s+)?(?:(?:real\s+)?(?:values?"
+    r"|numbers?)\s+(?:of\s+)?)?"
+    r"(?=§\s*(?:[:,]|such|so|if|with|from|in|for\s+which|satisfying))",
     "contrast": r"but|in\s+fact|actually|in\s+reality|whereas|rather|the\s+(?:correct|right)\s+\w+\s+is"
     r"|correctly",
     "goal": r"(?:(?:to|will|shall|must|now)\s+(?:show|prove)|we\s+claim|(?<![a-z]\s)(?:show|prove"
@@ -160,10 +161,12 @@ PHRASES = {
     "counts": "-dimensional",
     "function of": r"(?:is|are|be)\s+(?:(?!not)[\w-]+\s+){0,3}functions?\s+of|(?:both\s+)?depends?\s+on",
     "or": "or",
+    "conditioned": r"given|condition\w+",
+    "independent": r"(?:mutually\s+)?independent(?:\s+random\s+(?:variables|vectors))?",
     # Words that change nothing of what the properties beside them say.
     "plain": r"an?|the|some|any|all|every|each|two|both|strictly|real|numbers?|values?|variables?"
     r"|parameters?|square"
-    r"|fixed|given|known|unknown|small|large|standard|now|also|always",
+    r"|fixed|known|unknown|small|large|standard|now|also|always",
     # Words that bring a letter in afresh: `fresh` before it, or `let` before it and `is a` after it.
     "fresh": r"(?:(?:for|consider|take|given)\s+(?:an?|any)|arbitrary|general)(?:\s+(?!of|with|in"
     r"|and)[\w-]+){0,3}",
