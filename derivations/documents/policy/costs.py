@@ -45,7 +45,7 @@ class Cost(Enum):
     INDEX_OR_ORDER = 7, "an index, a transpose or the order of factors is wrong"
     SYMBOL_OR_PART = 8, "a symbol is wrong, or a term or a factor is missing or too many"
     COPY = 6, "but the edit only copies another side"
-    FAR_FETCHED = 6, "but the edit erases a part, or a function that only one side has"
+    FAR_FETCHED = 6, "but no one slips like that: the edit erases a part, or changes what is not written"
     IN_ARGUMENT = 4, "but a symmetry or a period of an unknown function would do the same"
     LOOSENS = 3, "but many an edit mends an inequality, or an equation of numbers"
 

@@ -15,19 +15,16 @@ from derivations.terms.traverse import subterms
 
 
 def _commuting(statement: Term) -> list[str]:
-    """Capitals and letters with hats that a step writes in both orders may be matrices or operators."""
+    """Letters with hats that a step writes in both orders may be operators."""
     products = (part.args for part in subterms(statement) if isinstance(part, Mul))
-    pairs = [pair for args in products for pair in pairwise(args) if all(map(_may_be_operator, pair))]
+    pairs = [*dict.fromkeys(p for args in products for p in pairwise(args) if all(map(_may_be_operator, p)))]
     swapped = [(a, b) for place, (a, b) in enumerate(pairs) if a is not b and (b, a) in pairs[place:]]
     return [] if has_moment(statement) else [f"${latex(a)}$ and ${latex(b)}$ commute" for a, b in swapped]
 
 
 def _may_be_operator(term: Term) -> bool:
     return (
-        isinstance(term, Sym)
-        and not term.shape
-        and not term.indices
-        and (term.parts.is_capital or term.parts.accents[:1] == ("hat",))
+        isinstance(term, Sym) and not term.shape and not term.indices and term.parts.accents[:1] == ("hat",)
     )
 
 

@@ -14,12 +14,13 @@ from derivations.documents.policy.situation import Origin
 from derivations.documents.policy.weighing import Grounds, Lead, given
 from derivations.documents.search.goal import Attempt
 from derivations.documents.search.proofs import WORK
+from derivations.documents.structure.chains import Link
 from derivations.explain import repairs
 from derivations.explain.edits import Slip, scaled
 from derivations.explain.repair import Frame, Repair
 from derivations.terms.build import ONE, ZERO, neg
 from derivations.terms.nodes import Add, Big, Call, Define, Num, Pow, Rel, Sym, Term
-from derivations.terms.traverse import children, families
+from derivations.terms.traverse import children, families, free_symbols
 
 _COSTS = (
     dict.fromkeys((Slip.SIGN, Slip.EXPONENT), Cost.SIGN_OR_EXPONENT)
@@ -88,28 +89,40 @@ def _is_in_argument(repair: Repair, attempt: Attempt) -> bool:
     return any(is_on_the_name or call.name in functions(side) for call in calls for side in attempt.sides)
 
 
+def _moves_an_unwritten_bound(repair: Repair, link: Link) -> bool:
+    """The range of a bare Σ_i is the reader's, so the author has not slipped in it."""
+    if repair.slip is not Slip.BOUND or not isinstance(repair.old, Big):
+        return False
+    written = "".join(token.text for token in (*link.left.tokens, *link.right.tokens))
+    return any(symbol.parts.letter not in written for symbol in free_symbols(repair.old.domain))
+
+
+def _against(failure: Failure, attempt: Attempt, repair: Repair) -> Grounds:
+    """What makes an edit a poor witness of a slip."""
+    goal, place = attempt.goal, repair.place
+    is_short = is_bare(attempt.sides[0]) or (is_name(goal.left) and is_name(goal.right))
+    may_copy = failure.step.origin in (Origin.SIDE, Origin.DERIVATION) and not is_short
+    is_numeric = repair.slip is Slip.FACTOR and not families(Rel("=", *attempt.sides))
+    is_contrived = (
+        _is_far_fetched(repair)
+        or _erases_a_function(repair, attempt)
+        or _moves_an_unwritten_bound(repair, failure.step.link)
+        or (is_numeric and place.is_side and place.side == "left")
+    )
+    return given(
+        (Cost.COPY, not may_copy and _is_copy(repair, attempt)),
+        (Cost.FAR_FETCHED, is_contrived),
+        (Cost.IN_ARGUMENT, repair.slip in _SMALL and _is_in_argument(repair, attempt)),
+        (Cost.LOOSENS, (failure.is_inequality or is_numeric) and repair.slip is not Slip.RELATION),
+    )
+
+
 def _repaired(failure: Failure, attempt: Attempt, slips: frozenset[Slip], evidence: Grounds) -> Lead | None:
-    edits = _EDITS if slips is _SMALL else 2 * _EDITS
-    goal = attempt.goal
+    goal, edits = attempt.goal, _EDITS if slips is _SMALL else 2 * _EDITS
     frame = Frame(with_names(goal.written, attempt.rules), goal.framed) if goal.variables else None
     for repair in repairs(attempt.claim, work=WORK, edits=edits, slips=slips, assume_signs=True, frame=frame):
-        may_copy = failure.step.origin in (Origin.SIDE, Origin.DERIVATION) and not (
-            is_bare(attempt.sides[0]) or (is_name(goal.left) and is_name(goal.right))
-        )
-        is_numeric = repair.slip is Slip.FACTOR and not families(Rel("=", *attempt.sides))
-        rescales = is_numeric and repair.place.is_side and repair.place.side == "left"
-        is_loose = failure.is_inequality or is_numeric
-        own = given(
-            (Cost.COPY, not may_copy and _is_copy(repair, attempt)),
-            (Cost.FAR_FETCHED, rescales or _is_far_fetched(repair) or _erases_a_function(repair, attempt)),
-            (Cost.IN_ARGUMENT, repair.slip in _SMALL and _is_in_argument(repair, attempt)),
-            (Cost.LOOSENS, is_loose and repair.slip is not Slip.RELATION),
-        )
-        return Lead(
-            (_cost_of(repair), *own, *evidence),
-            partial(alarm, failure.step.context.facts, attempt, repair),
-            is_alarm=True,
-        )
+        grounds = (_cost_of(repair), *_against(failure, attempt, repair), *evidence)
+        return Lead(grounds, partial(alarm, failure.step.context.facts, attempt, repair), is_alarm=True)
     return None
 
 
