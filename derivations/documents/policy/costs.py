@@ -56,12 +56,12 @@ class Cost(Enum):
 
     # Evidence on any alarm
     BYPASSED = -4, "the sides before and after this one are proved equal"
+    STRAY_LETTER = -2, "a letter has slipped out of its sum"
     UNLINKED = 1, "it does not go on from the side before it"
-    REMOTE_FACT = 6, "it fails by a fact that may be another example's"
+    REMOTE_FACT = 6, "it takes a fact that may be another example's"
     UNDECIDED_FACT = 2, "it fails by a fact that is undecided"
     SPECIAL_VALUE = 2, "it does not rewrite a side, and fails by a number that a letter once had"
     BACKWARDS = 4, "it fails by an equation that is read backwards"
-    AMBIGUOUS = 1, "its notation is ambiguous"
     DOUBTED = 4, "the reader has doubts of it"
     HALF_UNDERSTOOD = 4, "a part of it is not understood"
     NOT_UNDERSTOOD = 10, "the sides differ in that part, so some meaning of it may mend the step"
@@ -70,7 +70,6 @@ class Cost(Enum):
     # Evidence that an unstated fact could do the work of a large edit
     ONE_SIDED = 4, "only one side has some quantity or unknown value"
     NEVER_TRUE = -1, "it is false whatever its letters are"
-    STRAY_LETTER = -2, "a letter has slipped out of its sum"
     ONE_UNKNOWN = -1, "it and the equation that it is derived from have one unknown"
     THROUGH_DEFINITIONS = 2, "the sides meet only through definitions"
     UNTRIED_FACTS = 3, "the search has left facts untried"

@@ -136,7 +136,7 @@ class Failure:
         return self._doubts(attempt) + given(
             (Cost.UNLINKED, not is_linked),
             (Cost.HARD_PAGE, undecided > max(_FEW_STEPS, 2 * proved)),
-            (Cost.AMBIGUOUS, self._plausible),
+            (Cost.STRAY_LETTER, has_stray_letter(*attempt.sides)),
             (Cost.DOUBTED, attempt.claim.notes),
             (Cost.HALF_UNDERSTOOD, has_unknown_part(attempt.claim.statement)),
             (
@@ -171,14 +171,14 @@ class Failure:
             for attempt in self.tried
         )
 
-    def _is_bypassed(self, attempt: Attempt) -> bool:
+    def is_bypassed(self, attempt: Attempt) -> bool:
         is_in_chain = self.step.origin in (Origin.SIDE, Origin.VALUE) and not self.is_inequality
         left, right = map(quantities, attempt.sides)
         return is_in_chain and right <= left and not attempt.claim.notes and self.step.is_bypassed
 
     def against_large(self, attempt: Attempt) -> Grounds:
         """What bears on an alarm without a small edit. A large one "mends" any use of an unstated fact."""
-        if self._is_bypassed(attempt):
+        if self.is_bypassed(attempt):
             return *self.against(attempt), Cost.BYPASSED
         goal, source = attempt.goal, self._source(attempt)
         is_absurd = self.step.origin is Origin.NOTHING and not attempt.uses and self.is_never_true
@@ -187,7 +187,6 @@ class Failure:
         return self.against(attempt) + given(
             (Cost.NEVER_TRUE, is_absurd),
             (Cost.ONE_SIDED, not is_absurd and not self._is_free(attempt)),
-            (Cost.STRAY_LETTER, has_stray_letter(*attempt.sides)),
             (Cost.ONE_UNKNOWN, is_solved),
             (Cost.THROUGH_DEFINITIONS, any(fact is not source for fact in attempt.other_definitions)),
             (Cost.UNTRIED_FACTS, self._has_untried_facts),

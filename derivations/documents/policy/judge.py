@@ -36,6 +36,16 @@ class _Judge(Inquiry):
             return undecided("") if self.is_said_to_follow and not self.resumed else GIVEN
         return None
 
+    def _weighed(self, proof: Finding | None) -> Finding:
+        """A proof by a fact of another example is only one explanation, and a slip may be a likelier one."""
+        if proof is None:
+            return self.against_earlier_side() or explained(Failure(self))
+        outcome = self.outcome(self.usual)
+        if not outcome.is_proved or outcome.attempts[-1].is_current:
+            return proof
+        found = explained(Failure(self))
+        return found if found.verdict is Verdict.REFUTED else proof
+
     def _compare(self) -> Finding:
         if not self.earlier and not self.resumed:
             self.context.readings.require_left_side(self.link)
@@ -43,7 +53,7 @@ class _Judge(Inquiry):
             return Finding(Decision(Verdict.REFUTED, mismatch))
         if found := self._without_search():
             return found
-        found = self.proof(self.link, self.link) or self.against_earlier_side() or explained(Failure(self))
+        found = self._weighed(self.proof(self.link, self.link))
         return replace(found, title=self._title(), is_rearrangement=self.is_rearrangement)
 
     def _title(self) -> str:

@@ -11,7 +11,7 @@ from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.failure import Failure
 from derivations.documents.policy.ingredients import functions
 from derivations.documents.policy.situation import Origin
-from derivations.documents.policy.weighing import Grounds, Lead, given
+from derivations.documents.policy.weighing import Grounds, Lead, given, total
 from derivations.documents.search.goal import Attempt
 from derivations.documents.search.proofs import WORK
 from derivations.documents.structure.chains import Link
@@ -122,6 +122,12 @@ def _repaired(failure: Failure, attempt: Attempt, slips: frozenset[Slip], eviden
     frame = Frame(with_names(goal.written, attempt.rules), goal.framed) if goal.variables else None
     for repair in repairs(attempt.claim, work=WORK, edits=edits, slips=slips, assume_signs=True, frame=frame):
         grounds = (_cost_of(repair), *_against(failure, attempt, repair), *evidence)
+        if (
+            total(grounds) >= Cost.UNSAID.amount
+            and Cost.BYPASSED not in grounds
+            and failure.is_bypassed(attempt)
+        ):
+            grounds += (Cost.BYPASSED,)
         return Lead(grounds, partial(alarm, failure.step.context.facts, attempt, repair), is_alarm=True)
     return None
 

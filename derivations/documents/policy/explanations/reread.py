@@ -12,7 +12,7 @@ from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.explanations.none import unsaid
 from derivations.documents.policy.failure import Failure
 from derivations.documents.policy.proved import proved_if
-from derivations.documents.policy.weighing import Lead
+from derivations.documents.policy.weighing import Lead, given
 from derivations.documents.search.goal import UP_TO_A_CONSTANT, Attempt
 from derivations.documents.search.proofs import Outcome
 from derivations.evaluate import Effort, examine
@@ -99,7 +99,8 @@ def _ties_a_variable(attempt: Attempt) -> bool:
 def leads(failure: Failure) -> Iterator[Lead]:
     goal, chain = failure.goal, failure.step.chain
     if attempt := next((attempt for attempt in failure.outcome.attempts if attempt.agrees), None):
-        yield Lead((Cost.HOLDS,), partial(_tested, failure.outcome, attempt))
+        is_remote = given((Cost.REMOTE_FACT, not attempt.is_current))
+        yield Lead((Cost.HOLDS, *is_remote), partial(_tested, failure.outcome, attempt))
     for rival in failure.step.rivals:
         yield Lead((Cost.HOLDS,), partial(_under, failure, rival))
     if goal.variables:
