@@ -1,5 +1,6 @@
 """How the formulas of a claim or a page use each letter. This is the evidence for choosing a meaning."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -162,12 +163,15 @@ class Survey:
             starts_with_factor = len(parts) > 1 and parts[0].kind == "number" and parts[0].text not in "01"
             if any(self.is_index(letter) for part in parts for letter in letters(part)):
                 self.indexed.add((base, 1 if starts_with_factor else len(parts)))
-        # x_1 is an entry of the bold x, and of an x in a norm that is differentiated by it.
+        # x_1 is an entry of the bold x. So is a_{12} of any A, in a text that differentiates by it.
         for base, parts in self._subscripts:
             vectors = {rf"\mathbf{{{base}}}", rf"\boldsymbol{{{base}}}", rf"\vec{{{base}}}"} & self.values
-            is_entry = vectors or (base in self.normed and base in self.differentiated_by)
-            if is_entry and len(parts) == 1 and parts[0].text in tuple("123456789") and not is_capital(base):
+            digits = parts[0].text if len(parts) == 1 and re.fullmatch("[1-9]{1,2}", parts[0].text) else ""
+            if len(digits) == 1 and vectors and not is_capital(base):
                 self.indexed.add((base, 1))
+            elif digits and base in self.differentiated_by and not self.context.letters_are_reused:
+                if {core(name) for name in self.values if "_" not in name} & {base, base.upper()}:
+                    self.indexed.add((base, len(digits)))
         for base, axes in self.axes.items():
             plain = core(base) if base.count("{") == 1 and r"\math" in base else base
             self.indexed |= {(name, axes) for name in (base, plain, plain.lower())}

@@ -41,7 +41,7 @@ from derivations.terms.traverse import (
 
 _QUANTITIES = {*"fguvwEFGHJLPQSUVWYZ", r"\psi", r"\Psi", r"\phi", r"\Phi", r"\rho"}
 """Letters that are seldom a mere coefficient or a coordinate."""
-_VARYING = _QUANTITIES | {*"hmpqrsxyzABIMRTX", r"\theta", r"\varphi"}
+_VARYING = _QUANTITIES | {*"hmpqrsxyzIMRTX", r"\theta", r"\varphi"}
 """Letters that often stand for a function of the one variable of a straight d."""
 
 
@@ -138,6 +138,12 @@ def through_definitions(term: Term, premises: Sequence[Term]) -> Term:
 def _core(derivative: Derivative) -> Term:
     body = derivative.body
     return _core(body) if isinstance(body, Derivative) else body
+
+
+def _is_whole_of(name: str, part: Sym) -> bool:
+    """The bold x or the x̄ that x_0 may be a part of."""
+    parts = Sym(name).parts
+    return parts.letter == part.parts.letter and bool(parts.font or parts.accents) and not parts.label
 
 
 def _has_product(term: Term) -> bool:
@@ -241,6 +247,10 @@ class Dependence:
                 is_beside = any(by in self._on[key] for key in keys)
                 doubtful = _VARYING if part in totals else _QUANTITIES if is_beside else set()
                 is_any = (is_beside and part in totals) or (self._is_idle(body, by) and part in totals)
+                if is_beside and by is Sym("t"):
+                    doubtful = _VARYING
+                if isinstance(by, Sym) and by.parts.label:
+                    doubtful = doubtful | {name for name, _ in families(body) if _is_whole_of(name, by)}
                 # The log Z of a partition function hides what Z depends on.
                 doubtful = doubtful | {name for name in "QZ" if fn("log", Sym(name)) in subterms(body)}
             elif isinstance(part, Big) and part.op == "integral" and self._is_idle(part.body, part.var):

@@ -9,7 +9,7 @@ from derivations.terms.claim import Choice, Option, Weight
 from derivations.terms.nodes import Mul, Pow, Sym, Term
 from derivations.terms.traverse import Family, children, families, family, subterms
 
-_KINDRED = ({*"ABCD"}, {*"MN"}, {*"PQ"}, {*"UV"})
+_KINDRED = ({*"ABCD"}, {*"MN"}, {*"PQ"}, {*"UV"}, {*"WX"})
 """Letters that name matrices together. P V and I R are products of numbers."""
 
 

@@ -6,7 +6,7 @@ from derivations.read.notations.arithmetic.brackets import after_bracket
 from derivations.read.notations.arithmetic.powers import raised
 from derivations.read.registry import FALLBACK
 from derivations.read.templates import not_understood, spelled
-from derivations.read.tex.syntax import EMPTY, Node, cut_at, is_bracket, scripts
+from derivations.read.tex.syntax import EMPTY, Node, cut_at, factors, is_bracket, is_derivative, scripts
 from derivations.read.usage import bare_word, is_transposing
 from derivations.terms.build import div, fn, mul
 from derivations.terms.claim import Weight
@@ -46,6 +46,11 @@ def named_function(reader: Reader, node: Node) -> Term:
     name, operand = bare_word(node.text), node.parts[2]
     if is_bracket(scripts(operand)[0]):
         return _of_bracket(reader, name, node)
+    slopes = [place for place, part in enumerate(factors(operand)) if place and is_derivative(part)]
+    if slopes:
+        # The chain rule's cos u du/dx.
+        inside, _, outside = cut_at(operand, slopes[0])
+        return mul(_known(reader, name, node, reader.value(inside)), reader.value(outside))
     argument = reader.value(operand)
     term = _known(reader, name, node, argument)
     if operand.kind != "product" or not isinstance(argument, Mul) or name in ("tr", "det"):

@@ -4,13 +4,15 @@ from derivations.read import hooks
 from derivations.read.hooks import Taken
 from derivations.read.interpreter import Reader
 from derivations.read.notations.letters.variables import prefixed
-from derivations.read.tex.syntax import Node, factors, scripts
-from derivations.read.usage import head
+from derivations.read.registry import FALLBACK
+from derivations.read.tex.syntax import Node, factors, is_word, scripts
+from derivations.read.tex.vocabulary import UNITS
+from derivations.read.usage import bare_word, head
 from derivations.terms.claim import Option, Weight
 from derivations.terms.nodes import Sym
 
 _CAPITALS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-_COUNTS = {"TP", "FP", "TN", "FN"}
+_COUNTS = {"TP", "FP", "TN", "FN", "TPR", "FPR", "TNR", "FNR", "PPV", "NPV"}
 
 
 def _run(parts: list[Node] | tuple[Node, ...]) -> str:
@@ -57,6 +59,22 @@ def abbreviation(reader: Reader, first: Node, rest: list[Node], _gap: str) -> Ta
     if run not in runs or reader.choose("capital pairs", products, names) == "products":
         return None
     return Taken(Sym(rf"\mathrm{{{run}}}"), len(run))
+
+
+@hooks.factors(precedence=FALLBACK)
+def named_operator(reader: Reader, first: Node, rest: list[Node], _gap: str) -> Taken | None:
+    """An unknown word in lower case before a letter, as in sinc x, may well be a function."""
+    word = bare_word(first.text)
+    if not (
+        first.kind == "letter" and is_word(first.text) and len(word) > 1 and word.islower() and head(rest[0])
+    ):
+        return None
+    if first.text in {*UNITS, *reader.survey.defined, *reader.survey.declared}:
+        return None
+    options = (Option(name, f"${first.text}$ is a {name}") for name in ("factor", "function"))
+    if reader.choose(f"{word} before a letter", *options) == "factor":
+        return None
+    return Taken(reader.unknown(first, Sym(first.text)), 1)
 
 
 def _is_variation(node: Node) -> bool:

@@ -85,13 +85,16 @@ def _shows_matrices(reader: Reader, node: Node) -> bool:
     )
 
 
-def _is_among_matrices(reader: Reader) -> bool:
+def _is_among_matrices(reader: Reader, has_size: bool = False) -> bool:
     """Whether a plain I is the identity. It may as well be a current, an intensity or an integral."""
     survey, nodes = reader.survey, list(reader.nodes())
     near = {core(node.text) for node in nodes if node.kind == "letter"}
     is_certain = any(_shows_matrices(reader, node) for node in nodes)
     is_likely = (
-        survey.has_transpose or not survey.letters.isdisjoint(survey.axes) or bool(near & _USUAL_MATRICES)
+        has_size
+        or survey.has_transpose
+        or not survey.letters.isdisjoint(survey.axes)
+        or bool(near & _USUAL_MATRICES)
     )
     unlikely = Weight.FAINT if any(map(is_capital, near - {*"IPRV"})) else Weight.NONE
     identity = Option(
@@ -116,7 +119,11 @@ def _identity(reader: Reader, base: Node, below: Node) -> Term | None:
         return None
     sizes = _extent(reader, below)
     is_size = not is_capital(below.text) or below.text in survey.sizes or below.text in "NMKDT"
-    return Identity(sizes[0]) if len(set(sizes)) == 1 and is_size and not is_word(below.text) else None
+    if len(set(sizes)) > 1 or not is_size or is_word(below.text):
+        return None
+    return (
+        Identity(sizes[0]) if base.text != "I" or _is_among_matrices(reader, bool(letters(below))) else None
+    )
 
 
 @constant(*IDENTITIES)

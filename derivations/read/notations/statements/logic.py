@@ -38,12 +38,12 @@ def _values_end(parts: list[Node], ops: list[str], start: int) -> int:
 
 def _clause(reader: Reader, subjects: list[Node], clause: Node, values: list[Node]) -> list[Term]:
     """The clause, and the same of each of the bare `subjects` before it."""
-    if values:
+    if values and all(map(letters, (*subjects, clause.parts[0]))):
         domain = enumerated(reader, [clause.parts[1], *values])
         return [inside(reader.value(name), domain) for name in (*subjects, clause.parts[0])]
-    if not subjects:
+    if not subjects and not values:
         return [reader.statement(clause)]
-    if clause.kind != "chain" or r"\perp" in clause.ops or not letters(subjects[0]):
+    if values or clause.kind != "chain" or r"\perp" in clause.ops or not letters(subjects[0]):
         raise not_understood(joined("list", [*subjects, clause], [","] * len(subjects)))
     names = generic(subjects, clause.parts[0])
     return [reader.statement(clause._replace(parts=(name, *clause.parts[1:]))) for name in names]
