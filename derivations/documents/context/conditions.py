@@ -42,6 +42,10 @@ def _is_firm(fact: Fact) -> bool:
     )
 
 
+def _is_recent(fact: Fact, chain: Chain) -> bool:
+    return fact.chain is not None and chain.setting.sentence - fact.chain.setting.sentence <= 1
+
+
 def _said_of(facts: Facts, statement: Term) -> list[Fact]:
     """The bounds and the values that the page has for the letters of `statement`."""
     letters = (part for part in subterms(statement) if isinstance(part, Sym))
@@ -95,7 +99,7 @@ def _conflict(context: Context, chain: Chain, provisos: Sequence[Proviso], own: 
     needed = {p.statement: p.condition for p in (*provisos, *own) if p.statement and families(p.statement)}
     said = _said_of(context.facts, all_of(*needed)) if needed else []
     if all(condition.kind == "defined" for condition in needed.values()):
-        said = [fact for fact in said if fact.is_bound or provisos]
+        said = [fact for fact in said if fact.is_bound or provisos or _is_recent(fact, chain)]
     bounds = [fact.statement for fact in said if fact.statement not in needed]
     is_new = any(proviso.statement and proviso.condition.kind != "defined" for proviso in provisos)
     if not (bounds or (is_new and len(needed) > 1)) or _has_model(readings, chain, [*needed, *bounds]):

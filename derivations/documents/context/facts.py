@@ -182,6 +182,7 @@ class Facts:
     _standing: "HashTrieMap[Family, HashTrieMap[Term, Fact]]" = field(default_factory=HashTrieMap)
     _ended: "HashTrieSet[Fact]" = field(default_factory=HashTrieSet)
     _declared: "HashTrieMap[Letter, int]" = field(default_factory=HashTrieMap)
+    _described: "HashTrieMap[Letter, int]" = field(default_factory=HashTrieMap)
     _related: "HashTrieSet[Family]" = field(default_factory=HashTrieSet)
     # These three outlast the place that a fact stands in.
     _named: "HashTrieMap[str, tuple[Fact, ...]]" = field(default_factory=HashTrieMap)
@@ -232,13 +233,20 @@ class Facts:
         """The letter is declared anew, which ends what earlier sentences said of it."""
         return replace(self, _declared=self._declared.insert(letter, sentence))
 
+    def with_described(self, letter: Letter, sentence: int) -> "Facts":
+        """Words say what the letter is, so an earlier section's definition of it is no longer meant."""
+        return replace(self, _described=self._described.insert(letter, sentence))
+
     def holds(self, fact: Fact) -> bool:
         """Whether nothing has ended the fact."""
         if fact in self._ended or any(ground in self._ended for ground in fact.grounds or ()):
             return False
-        if not fact.chain or fact.is_assumed or not self._declared:
+        if not fact.chain or fact.is_assumed:
             return True
-        return all(self._declared.get(letter, -1) <= fact.chain.setting.sentence for letter in fact.subjects)
+        tables = filter(None, (self._declared, self._described) if fact.is_remote else (self._declared,))
+        return all(
+            t.get(letter, -1) <= fact.chain.setting.sentence for t in tables for letter in fact.subjects
+        )
 
     def _latest_first(self, facts: Iterable[Fact]) -> list[Fact]:
         return sorted(set(facts), key=self._age.__getitem__, reverse=True)

@@ -50,6 +50,16 @@ def _place_of(context: Context, turn: Turn) -> Place:
     return next((place for place in path if not place.is_shut_off_from(own)), own)
 
 
+def _with_words(context: Context, chain: Chain) -> Context:
+    """The context without what the words beside `chain` end."""
+    readings, facts, sentence = context.readings, context.facts, chain.setting.sentence
+    for letter in readings.described(chain):
+        facts = facts.with_described(letter_of(letter), sentence)
+    for letter in readings.introduced(chain):
+        facts = facts.with_new(letter_of(letter), sentence)
+    return replace(context, facts=facts, customs=context.customs.without(readings.unaccustomed(chain)))
+
+
 def _with_explanation(context: Context, chain: Chain, later: Chain) -> Context:
     """Take `later` as a fact, unless it restates a step of `chain` or the page knows its left side."""
     members = context.readings.members(chain)
@@ -68,10 +78,7 @@ def before_chain(context: Context, turn: Turn) -> Context:
     """The context of the chain's first step."""
     chain, verdict = turn.chain, None
     context = _moved(context, _place_of(context, turn))
-    for letter in context.readings.introduced(chain):
-        context = replace(context, facts=context.facts.with_new(letter_of(letter), chain.setting.sentence))
-    if letters := context.readings.unaccustomed(chain):
-        context = replace(context, customs=context.customs.without(letters))
+    context = _with_words(context, chain)
     for later in turn.conditions:
         given = [(link, GIVEN) for link in later.links]
         context = _with_facts(context, [fact for fact in new_facts(context, later, given) if fact.is_bound])

@@ -49,9 +49,11 @@ def _own(chain: Chain) -> set[str]:
             return {point}  # No one defines the identity as g(c) = c.
     if setting.status is Status.POSED:
         return {letter for before, letter in pairwise(texts) if before == "(" and is_letter(letter)}
+    if setting.quantifier is Quantifier.ONE and texts[1:2] == ["_"]:
+        return _letters(chain) - {texts[0]}
     if setting.status is Status.CONDITION and setting.place.kind is Kind.CASE and len(texts) <= 3:
         return _letters(chain)
-    return _letters(chain) & _STAGES if setting.is_inductive and chain.is_premise else set()
+    return _letters(chain) & _STAGES if setting.is_inductive else set()
 
 
 def _is_unrestricted(chain: Chain) -> bool:

@@ -135,6 +135,11 @@ class Readings:
             return self._names(chain, [first.left] if is_fresh else [])
         return self._subjects(chain) if setting.introduces else []
 
+    def described(self, chain: Chain) -> list[Sym | Call]:
+        """The lone letters that words give a meaning, as "let f be" and "f denotes" do."""
+        is_said = self.declared[chain].is_described and not chain.links and chain.is_premise
+        return self._subjects(chain) if is_said else []
+
     def unaccustomed(self, chain: Chain) -> list[Sym | Call]:
         """The letters that the words deny their customary meaning, as in "let x̄ be the median"."""
         said, is_accented = self.declared[chain], r"\bar" in chain.whole.source

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from derivations.documents.structure.languages import DISPLAY, INLINE, TITLES, any_of, key_of
+from derivations.documents.structure.languages import DISPLAY, INLINE, PHRASES, TITLES, any_of, key_of, whole
 from derivations.documents.structure.outline import Kind, Outline
 from derivations.read.tex.macro_syntax import TexText
 
@@ -21,7 +21,12 @@ _ANY_TITLE = "|".join(TITLES.values())
 _LEVELS = ("part", "chapter", "section", "subsection", "subsubsection")
 _LISTS = re.compile(r"(?:enumerate|itemize|description|tasks|parts|questions|compact(?:enum|item))\*?")
 _TABLES = re.compile(r"tabular[x*]?|longtable")
-_ASIDES = re.compile(r"\w*fig\w*\*?|footnote|caption|marginpar")
+# Any other environment may be an author's name for an example or a remark.
+_LAYOUTS = re.compile(
+    r"(?:document|center|flush\w+|\w*page|\w*framed|shaded|\w*box\w*|quot\w+|\w*equations|\w*col(?:umn)?s?"
+    r"|\w*block|small|\w+size|appendi\w+|sloppypar|spacing|landscape|refsection|otherlanguage|CJK)\*?"
+)
+_NO_NEW_MATTER = whole(PHRASES["no new matter"])
 _EMPHASIS = (
     r"(?:[ \t>*_\[【]|\\(?:noindent|textbf|textit|emph|paragraph)\*?\{?"
     r"|\{\\(?:bf|it|em)|<(?:b|strong|em)>)*+"
@@ -34,6 +39,9 @@ _SHARED = {
     "run_in": rf"^{_EMPHASIS}(?=(?-i:[^a-z]))(?P<name>(?:{_ANY_TITLE})(?={_AFTER_TITLE}"
     r"|(?<=[^\x00-\x7f])[\s\d])"
     r"|(?-i:Proof|Solution)(?= (?:of|to)\b)|证明|証明)",
+    "paragraph": r"(?:\\paragraph\*?\{|(?:\A|(?<=\n\n))(?:\*\*"
+    r"|(?:\\noindent\s*)?\\textbf\{)(?=[^*{}\n]{2,60}[.:](?:\*\*|\})))"
+    r"(?P<topic>[^*{}\n]*)",
     "qed": r"[∎□■]|\\qed\b",
 }
 _LATEX = {
@@ -99,7 +107,7 @@ class Markup:
         outline, kind = self.outline, _titled(title) or Kind.SECTION
         if kind in (Kind.PROOF, Kind.SOLUTION):
             outline.statement = outline.statement or outline.here.part
-        outline.close("run-in", "case", "sentence", "supposition", "item")
+        outline.close("run-in", "paragraph", "case", "sentence", "supposition", "item")
         outline.close("heading", level=level)
         outline.open(kind, "heading", level=level)
         return True
@@ -118,7 +126,9 @@ class Markup:
     def _run_in(self, kind: Kind) -> bool:
         """A title that nothing closes but the next."""
         outline = self.outline
-        outline.close("case", "sentence", *(() if kind is Kind.CASE else ("supposition", "item")))
+        outline.close(
+            "case", "sentence", *(() if kind is Kind.CASE else ("paragraph", "supposition", "item"))
+        )
         if kind is Kind.CASE:
             outline.open(kind, "case")
             return True
@@ -131,6 +141,17 @@ class Markup:
 
     def on_run_in(self, mark: re.Match[str]) -> bool:
         return self._run_in(_titled(mark["name"] + ":") or Kind.BLOCK)
+
+    def on_paragraph(self, mark: re.Match[str]) -> bool:
+        """A paragraph with a title of its own is a small section. In a proof it is a step."""
+        if kind := _titled(mark["topic"]):
+            return self._run_in(kind)
+        if not _NO_NEW_MATTER.match(mark["topic"]) and not self.outline.here.nearest(
+            Kind.THEOREM, Kind.PROOF
+        ):
+            self.outline.close("paragraph", "sentence")
+            self.outline.open(Kind.ASIDE, "paragraph")
+        return True
 
     def on_qed(self, _: re.Match[str]) -> bool:
         self.outline.close("run-in")
@@ -148,8 +169,9 @@ class Markup:
             self._list_kind = self._lead
             self._block(None, name)
             return self.on_row(mark)
-        kind = Kind.ASIDE if _ASIDES.fullmatch(name) else _titled(name)
-        return kind is not None and self._block(kind, name)
+        if _LAYOUTS.fullmatch(name):
+            return False
+        return self._block(_titled(name.removeprefix("my")) or Kind.ASIDE, name)
 
     def on_end(self, mark: re.Match[str]) -> bool:
         return self.outline.close_firm(mark["ended"])

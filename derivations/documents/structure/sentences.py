@@ -213,11 +213,11 @@ class _Narration:
 
     def _sense(self, mark: re.Match[str]) -> None:
         sense = key_of(mark)
-        if sense == "induction":
+        if sense in ("induction", "hypothesis"):
             self.induction = self.outline.here.part
-        elif mark.end() <= self.title_end or sense == "idiom":
+        if mark.end() <= self.title_end or sense in ("idiom", "induction"):
             return
-        elif sense in _CUES:
+        if sense in _CUES:
             self._say(cue=_CUES[sense])
         elif sense in _STATUSES:
             self._say(status=_STATUSES[sense])
@@ -246,6 +246,13 @@ class _Narration:
         if _UNKNOWNS.fullmatch(self._next_latex()):
             self.on_posed(mark)
         self.on_task(mark)
+
+    def on_hypothesis(self, _: re.Match[str]) -> None:
+        self._say(is_inductive=True)
+
+    def on_holding(self, _: re.Match[str]) -> None:
+        """To suppose that a claim "holds for n = k" is to argue by induction."""
+        self._say(is_inductive=self.now.cue is Cue.PREMISE)
 
     def on_omission(self, _: re.Match[str]) -> None:
         self._say(is_loose=True)

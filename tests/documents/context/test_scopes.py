@@ -32,6 +32,10 @@ SECTIONS = {
         "\\begin{exercise}\\begin{enumerate}\\item < \\item > \\end{enumerate}\\end{exercise}",
     ),
     "a caption": ("latex", "\\marginfigure{0.5}{<}\n\n>"),
+    "titled paragraphs": ("markdown", "**The flat line.** <\n\n**The steep line.** >"),
+    "paragraphs": ("latex", "\\paragraph{Flat} <\n\\paragraph{Steep} >"),
+    "an unknown environment": ("latex", "\\begin{Beispiel} < \\end{Beispiel} >"),
+    "slides": ("latex", "\\begin{frame}{One} < \\end{frame} \\begin{frame}{Two} > \\end{frame}"),
     "a theorem": ("latex", "\\begin{theorem} < \\end{theorem} >"),
 }
 OPEN = {
@@ -44,6 +48,8 @@ OPEN = {
         "\\begin{exercise} < \\end{exercise} \\begin{solution} > \\end{solution}",
     ),
     "a proof": ("latex", "\\begin{lemma} < \\end{lemma} Why? \\begin{proof} > \\end{proof}"),
+    "steps": ("markdown", "**Step 1.** <\n\n**Step 2.** >"),
+    "a layout": ("latex", "\\begin{center} < \\end{center} >"),
     "notation": ("markdown", "## Notation\n\n<\n\n## Results\n\n>"),
     "a definition": ("latex", "\\begin{definition} < \\end{definition} >"),
     "a list of premises": ("markdown", "Two things:\n\n- <\n- Let $z = 1$.\n\n>"),
@@ -102,6 +108,16 @@ TWINS = {
         f"Let $A$ be a symmetric matrix. We @ the assumption that $A$ is symmetric. Then {GRADIENT}",
         "use",
         "drop",
+    ),
+    "a special case": (
+        f"In the special case $b = 0$ it is easy. So, @: {SQUARE}",
+        "there",
+        "for the general case",
+    ),
+    "another meaning": (
+        "## One\n\nLet $f(x) = x^2$.\n\n## Two\n\nNow $@$ denotes the cube. $$ S = f(2) + 1 = 5 $$",
+        "g",
+        "f",
     ),
     "a case": (f"If $b = 0$, little is left. @ {SQUARE}", "Then", "In any event"),
     "a case after its formula": (f"$$ T = a $$ if $b = 0$. @ {SQUARE}", "Hence", "Always"),

@@ -2,7 +2,8 @@
 
 _SOON = r"(?=(?:\s+[\w-]+){0,3}\s*[§¶])"
 _WRONG = (
-    r"(?:false|wrong|incorrect|untrue|invalid|a mistake|an error|not (?:true|correct|valid|right|the case))"
+    r"(?:false|wrong|incorrect|untrue|invalid|a mistake|an error|a myth|a fallacy|not (?:true|correct"
+    r"|valid|right|the case))"
 )
 _SURELY = (
     r"(?:(?:of course|clearly|obviously|simply|plainly|generally|usually|however|in general|also),?\s+)?"
@@ -17,7 +18,7 @@ SENSES = {
     # What is said of the formula before.
     "absurd": r"(?:is|are)\s+(?:clearly\s+)?(?:absurd|impossible|nonsense)|contradict(?:s|ing)"
     r"|(?:,|is|was)\s*an?\s+(?:contradiction|absurdity)|(?-i:Contradiction)",
-    "retracted": rf"(?:which|this|that|it)(?:\s+(?:equation|formula|identity|claim|guess))?\s+{_FAILS}"
+    "retracted": rf"(?:which|this|that|it|they)(?:\s+(?:equation|formula|identity|claim|guess))?\s+{_FAILS}"
     rf"(?!\s+(?:that|to))|(?<=[§¶])\s*{_FAILS}|(?<=[§¶])\s*\((?:{_WRONG})!?\)",
     "equivalent": r"if\s+and\s+only\s+if|iff|(?:only|exactly|precisely)\s+(?:if|when)",
     # What is said of the formulas that follow.
@@ -37,6 +38,7 @@ SENSES = {
     r"|(?:drop|relax|remove|without)\w*\s+(?:the\s+assumption|assuming)|no\s+longer\s+assume"
     r"|(?:spot|find)\s+the\s+(?:mistake|error|flaw)|(?-i:Wrong|Incorrect)(?=\W{0,3}:)",
     "guessed": r"(?:might|may|could|would)\s+(?:\w+ly\s+)?(?:guess|think|expect|hope|suspect|believe|imagine)"
+    r"|(?:often|sometimes|commonly|some|many|students|people)\s+(?:believe|think)(?=\s+that)"
     r"|(?:student|friend|someone|classmate)\s+(?:wrote|writes|claims|claimed|says|argues)"
     r"|tempt(?:ing|ed)|conjectur(?:e|es|ed)|guess(?=\s+(?:that|is|would))|na[iï]vely",
     "asked": r"whether|true\s+or\s+false|prove\s+or\s+disprove|is\s+it\s+true|(?:check|test|decide"
@@ -62,7 +64,9 @@ SENSES = {
     "otherwise": r"conversely|on\s+the\s+other\s+hand(?=,?\s+(?:if|suppose|assume))|(?:suppose"
     r"|assume)\s+instead",
     "in general": r"in\s+(?:general|the\s+general\s+case|(?:both|all|either|each|any)\s+cases?)"
-    r"|more\s+generally",
+    r"|more\s+generally|(?:for|to)\s+the\s+general\s+case",
+    "hypothesis": r"induct(?:ion|ive)\s+(?:hypothesis|assumption)",
+    "holding": r"(?:holds?|is\s+(?:true|valid))(?=\s+for\s+(?:some\s+)?§)",
     "induction": r"induction|inductive(?:ly)?|base\s+case",
     "aside": r"(?:if|when)\s+(?:we|you|one)(?!\s+(?:assume|suppose|have|had))|for\s+(?:example|instance)"
     r"|e\.g\.",
@@ -81,6 +85,7 @@ SENSES = {
     rf"|where|(?:(?-i:Set)|(?:we|and|then|now|to|us|can|['’]s)\s+set)|set(?:ting)?{_SOON}|consider"
     r"|conditions?"
     r"|constraints?|subject\s+to|requir(?:e|es|ed|ing|ement)|hypothesis|(?-i:Given)|given\s+(?:that|the|an?)"
+    r"|(?-i:Now)(?=\s*§\s*(?:denotes|stands|is\s+(?:the|an?)\b))"
     r"|(?:put|take|choose|fix|pick)(?=\s*§)|(?<=[§¶])[\s,]*(?-i:with)",
     "consequence": r"then|holds|thus|hence|therefore|so|follows|impl(?:y|ies)|obtains?|gets?|gives"
     r"|yields?|becomes?"
@@ -92,7 +97,7 @@ SENSES = {
     r"|two)\s+log(?:arithm)?s?",
     "decimal": r"log(?:arithm)?s?\b[^.§¶]{0,50}\bbase[\s~-]+(?:10|ten)|base[\s~-]+(?:10"
     r"|ten)\s+log(?:arithm)?s?",
-    "natural": r"natural\s+log(?:arithm)?s?",
+    "natural": r"(?:are|denotes?|means?)\s+(?:the\s+)?natural(?:\s+log(?:arithm)?s?|(?=\s*[.,]))",
     "modulus": r"mod(?:ulo)?[\s~]+(?:\d+|(?=§))",
     "variable": r"as\s+a\s+function\s+of\s*(?=§)",
 }
@@ -161,6 +166,8 @@ PHRASES = {
     "counts": "-dimensional",
     "function of": r"(?:is|are|be)\s+(?:(?!not)[\w-]+\s+){0,3}functions?\s+of|(?:both\s+)?depends?\s+on",
     "or": "or",
+    # Titles of paragraphs that go on with the matter of the last.
+    "no new matter": r"steps?|notes?|remarks?|hints?|given|find|data|inputs?|outputs?|goal|task|recall|then",
     "conditioned": r"given|condition\w+",
     "independent": r"(?:mutually\s+)?independent(?:\s+random\s+(?:variables|vectors))?",
     # Words that change nothing of what the properties beside them say.
@@ -180,7 +187,7 @@ PHRASES = {
     r"|yields|implies|means)|substituting|that\s+is|here|we\s+(?:then|get|obtain)",
     "then": "then",
     # Before a letter: it is one value, or any. After a letter: it is one value.
-    "one": r"(?:for\s+(?:some|one)|there\s+(?:is|are|exists?)|choose|pick|fix|at\s+(?:the|a|one)|some"
+    "one": r"(?:for\s+(?:some|one)|only|there\s+(?:is|are|exists?)|choose|pick|fix|at\s+(?:the|a|one)|some"
     r"|particular|certain"
     r"|specific"
     r"|the\s+(?:true|correct|right|optimal|best|largest|smallest|first|last|chosen|winning|unique|target)"
@@ -188,6 +195,6 @@ PHRASES = {
     r"(?:\s+(?!(?:each|every|any|all|time|step|iteration|layer)\b)[\w-]+){0,2}",
     "every": r"(?:all|any|every|each|arbitrary)(?:\s+[\w-]+){0,2}",
     "is one": r"(?:is|be|denotes?)\s+(?:an?|the)\s+(?:[\w-]+\s+){0,2}(?:point|root|zero|solution|minimi[sz]er"
-    r"|maximi[sz]er|minimum|maximum|optimum|class|label|eigenvalue)|satisf(?:y|ies|ying)|solves?"
+    r"|maximi[sz]er|minimum|maximum|optimum|class|label|index|eigenvalue)|satisf(?:y|ies|ying)|solves?"
     r"|(?:be\s+)?such\s+that|(?:at|for)\s+which",
 }
