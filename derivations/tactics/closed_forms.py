@@ -12,18 +12,21 @@ from derivations.kernel.theories.calculus.theorems import is_analytic
 from derivations.kernel.verdict.notation import ordinary
 from derivations.terms.build import ZERO
 from derivations.terms.claim import Claim, Premise
-from derivations.terms.nodes import Num, Rel, Sym, Term
+from derivations.terms.nodes import Limit, Num, Rel, Sym, Term
 from derivations.terms.traverse import substitute, subterms
 
 
 def guesses(term: Term, premises: tuple[Premise, ...], work: int, with_sympy: bool) -> Iterator[Term]:
-    """From the kernel's table, and then from SymPy, which is told the symbols that the premises set."""
+    """From the kernel's table, then 0 for a limit, then SymPy's, which is told what the premises set."""
     with suppress(OutOfBudgetError, ShapeError, UnsupportedError):
         goal = Obligation(Claim(Rel("=", term, ZERO), premises), Meter(work)).goals()[0]
         form = ordinary(term_of(replace(goal, style=goal.style._replace(closed_forms=True)).residual))
         if not any(map(is_analytic, subterms(form))):
             yield form
-        elif with_sympy:
+            return
+        if isinstance(term, Limit):
+            yield ZERO
+        if with_sympy:
             from derivations.tactics import oracle  # SymPy is slow to import
 
             values: dict[Sym, Term] = {}

@@ -17,8 +17,10 @@ class Cost(Enum):
     ABSURDITY = 3, "it equates two numerals, as a contradiction does"
     CONDITION = 3, "it stands alone in the form of a condition"
     SET_TO_ZERO = 5, "an expression is set to zero"
-    TO_SOLVE = 6, "it stands alone, and has a solution for its one unknown"
+    TO_SOLVE = 5, "it stands alone, and has a solution for its one unknown"
     SYSTEM = 7, "it is one of several equations that are laid down together"
+    DIFFERENTIAL = 7, "it stands alone, and may be a differential equation"
+    KNOWN_FUNCTIONS = 4, "but it reads as a law of known functions"
     WORKED_OUT = 8, "but its left side is an operation on functions that the page knows"
     VALUE_KNOWN = 4, "but the page has said what its left side is"
 

@@ -131,17 +131,17 @@ class Failure:
     def against(self, attempt: Attempt) -> Grounds:
         """What bears on any alarm that rests on `attempt`."""
         step = self.step
-        proved, undecided = step.context.record
+        (proved, undecided), (left, right) = step.context.record, attempt.sides
         is_linked = step.origin is Origin.SIDE or step.is_implied
         return self._doubts(attempt) + given(
             (Cost.UNLINKED, not is_linked),
             (Cost.HARD_PAGE, undecided > max(_FEW_STEPS, 2 * proved)),
-            (Cost.STRAY_LETTER, has_stray_letter(*attempt.sides)),
+            (Cost.STRAY_LETTER, has_stray_letter(left, right) or has_stray_letter(right, left)),
             (Cost.DOUBTED, attempt.claim.notes),
             (Cost.HALF_UNDERSTOOD, has_unknown_part(attempt.claim.statement)),
             (
                 Cost.NOT_UNDERSTOOD,
-                any(has_unknown_part(part) for pair in differences(*attempt.sides) for part in pair),
+                any(has_unknown_part(part) for pair in differences(left, right) for part in pair),
             ),
         )
 

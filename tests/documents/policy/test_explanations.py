@@ -20,6 +20,13 @@ TWINS = {
     ),
     "an equation with a solution": (r"$$ 3^{x+1} = 3^x @ $$", {"+ 6": "open", r"\cdot 4": "refuted"}),
     "an equation with no solution but 0": (r"$$ (b^2/4 - 0)/2 = b^2/@ $$", {"8": "proved", "2": "refuted"}),
+    "a law of known functions": (r"$$ \sin 2t = @ \sin t \cos t $$", {"2": "proved", "3": "refuted"}),
+    "a polynomial equation": (r"$$ 3x - x^2 = x + @ $$", {"x": "open"}),
+    "a rule of calculus": (
+        r"$$ \frac{d}{dt} (f(t) g(t)) = f'(t) g(t) @ f(t) g'(t) $$",
+        {"+": "proved", "-": "refuted"},
+    ),
+    "a differential equation": (r"$$ f''(t) = @ f(t) $$", {"-4": "open"}),
     "a slope that is set to zero": (r"$$ \frac{d}{dx} (x^2 - 6x) = 2x - 6 = @ $$", {"0": "given"}),
     "a difference that is zero": (r"$$ D = (a+b)(a-b) - a^2 @ b^2 = 0 $$", {"+": "proved", "-": "refuted"}),
     "a lone result": (r"@ $$ V = n p (1 - p) $$", {"Let": "given", "Therefore": "open"}),
@@ -44,6 +51,10 @@ TWINS = {
     "a symmetry of an unknown function": (
         r"The signal is even. $$ S = h(t) + g(-t) = h(t) @ g(t) $$",
         {"+": "open"},
+    ),
+    "a limit whose value is proved": (
+        r"$$ g''(t) = \lim_{h \to 0} \frac{g(t+h) - 2 g(t) + g(t-h)}{@} $$",
+        {"h^2": "proved", "h": "refuted"},
     ),
     "an integer": (r"$$ S = \lfloor c + 2 \rfloor - 1 = c @ 1 $$", {"+": "open"}),
     "an estimate": (

@@ -19,7 +19,7 @@ from derivations.read.conventions.completion import definition
 from derivations.read.conventions.randomness import has_moment
 from derivations.terms.build import TRUE, ZERO
 from derivations.terms.claim import Premise
-from derivations.terms.nodes import Call, Derivative, Rel, Term
+from derivations.terms.nodes import Call, Derivative, Fn, Rel, Term
 from derivations.terms.traverse import free_symbols, sort_key, subterms
 
 
@@ -28,12 +28,6 @@ def _has_slope(term: Term) -> bool:
     return any(
         (isinstance(p, Call) and p.orders) or (isinstance(p, Derivative) and is_name(p)) for p in parts
     )
-
-
-def _has_form_of_condition(left: Term, right: Term) -> bool:
-    """A name or a number on one side, or a differential equation."""
-    is_named = is_name(left) and not has_moment(left)
-    return is_named or any(is_bare(side) or _has_slope(side) for side in (left, right))
 
 
 def _is_solvable(failure: Failure) -> bool:
@@ -75,11 +69,21 @@ def _lone(failure: Failure) -> Iterator[Lead]:
         )
         is_hypothesis = step.step.turn.is_hypothesis and not step.earlier
         is_posed = defines or is_hypothesis or (is_bare(left) and is_bare(right))
-        if is_posed or _has_form_of_condition(left, right):
-            yield Lead((Cost.CONDITION, *is_known, *is_worked_out), partial(if_it_can_hold, is_posed))
+        verify = partial(if_it_can_hold, is_posed)
+        if (
+            is_posed
+            or is_bare(left)
+            or is_bare(right)
+            or (is_name(left) and not has_moment(left) and not _has_slope(left))
+        ):
+            yield Lead((Cost.CONDITION, *is_known, *is_worked_out), verify)
+        elif _has_slope(left) or _has_slope(right):
+            yield Lead((Cost.DIFFERENTIAL, *is_known, *is_worked_out), verify)
     if len(ingredients(failure.goal.statement)) == 1 and not step.is_worked_out and not failure.is_inequality:
         posed = undecided("it may be an equation to solve")
-        yield Lead((Cost.TO_SOLVE,), lambda: posed if _is_solvable(failure) else None)
+        has_function = any(isinstance(part, Fn) for part in subterms(failure.goal.statement))
+        is_law = given((Cost.KNOWN_FUNCTIONS, has_function and looks_like_identity(left, right)))
+        yield Lead((Cost.TO_SOLVE, *is_law), lambda: posed if _is_solvable(failure) else None)
 
 
 def leads(failure: Failure) -> Iterator[Lead]:
