@@ -68,14 +68,12 @@ class Failure:
         failing = sorted((a for a in outcome.attempts if a.glance.disagreed), key=lambda a: len(a.laws))
         fullest = {attempt.uses: attempt for attempt in failing}
         close = [attempt for attempt in fullest.values() if attempt.is_balanced or attempt.distance < _CLOSE]
-        return sorted(
-            close,
-            key=lambda a: (
-                total(self._doubts(a)) > Cost.UNDECIDED_FACT.amount,
-                not a.is_balanced,
-                a.distance,
-            ),
-        )
+
+        def rank(attempt: Attempt) -> tuple[bool, bool, float]:
+            is_doubtful = total(self._doubts(attempt)) > Cost.UNDECIDED_FACT.amount
+            return is_doubtful, not attempt.is_balanced, attempt.distance
+
+        return sorted(close, key=rank)
 
     @cached_property
     def candidates(self) -> list[Attempt]:
@@ -117,14 +115,12 @@ class Failure:
         goal, is_rewriting = attempt.goal, self.step.origin is Origin.SIDE
         named = (fact for fact in attempt.other_definitions if not goal.refers_to(fact))
         is_undecided = any(fact.doubts and fact.sides[0] is not goal.left for fact in named)
+        is_special = any(fact.is_special_value for fact in attempt.other_definitions)
         is_backwards = any(rule is not fact.rules[0] for rule, fact in attempt.uses)
         return given(
             (Cost.REMOTE_FACT, not attempt.is_current),
             (Cost.UNDECIDED_FACT, is_undecided),
-            (
-                Cost.SPECIAL_VALUE,
-                not is_rewriting and any(f.is_special_value for f in attempt.other_definitions),
-            ),
+            (Cost.SPECIAL_VALUE, is_special and not is_rewriting),
             (Cost.BACKWARDS, is_backwards and (is_undecided or not is_rewriting)),
         )
 
@@ -132,6 +128,7 @@ class Failure:
         """What bears on any alarm that rests on `attempt`."""
         step = self.step
         (proved, undecided), (left, right) = step.context.record, attempt.sides
+        differing = (part for pair in differences(left, right) for part in pair)
         is_linked = step.origin is Origin.SIDE or step.is_implied
         return self._doubts(attempt) + given(
             (Cost.UNLINKED, not is_linked),
@@ -139,10 +136,7 @@ class Failure:
             (Cost.STRAY_LETTER, has_stray_letter(left, right) or has_stray_letter(right, left)),
             (Cost.DOUBTED, attempt.claim.notes),
             (Cost.HALF_UNDERSTOOD, has_unknown_part(attempt.claim.statement)),
-            (
-                Cost.NOT_UNDERSTOOD,
-                any(has_unknown_part(part) for pair in differences(left, right) for part in pair),
-            ),
+            (Cost.NOT_UNDERSTOOD, any(map(has_unknown_part, differing))),
         )
 
     def _source(self, attempt: Attempt) -> Fact | None:

@@ -27,6 +27,11 @@ TWINS = {
         {"+": "proved", "-": "refuted"},
     ),
     "a differential equation": (r"$$ f''(t) = @ f(t) $$", {"-4": "open"}),
+    "a name that is solved for": (
+        "Let $a = x+y$ and $b = x-y$. Then\n\n$$ x = (a @ b)/2 $$",
+        {"+": "proved", "-": "refuted"},
+    ),
+    "an approximation": ("@\n\n$$ S = (1+x)^n = 1 + nx $$", {"To first order,": "open", "So": "refuted"}),
     "a slope that is set to zero": (r"$$ \frac{d}{dx} (x^2 - 6x) = 2x - 6 = @ $$", {"0": "given"}),
     "a difference that is zero": (r"$$ D = (a+b)(a-b) - a^2 @ b^2 = 0 $$", {"+": "proved", "-": "refuted"}),
     "a lone result": (r"@ $$ V = n p (1 - p) $$", {"Let": "given", "Therefore": "open"}),

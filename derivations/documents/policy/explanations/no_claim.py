@@ -45,45 +45,59 @@ def _resumes_in_its_part(step: Situation) -> bool:
     return earlier is not None and earlier.setting.part == step.chain.setting.part
 
 
+def _if_it_can_hold(failure: Failure, is_posed: bool) -> Finding | None:
+    """What only looks like a condition may as well be asserted, so it raises no alarm and stays open."""
+    if failure.is_never_true:
+        return None
+    return GIVEN if is_posed else unsaid(failure)
+
+
+def _defined_anew(failure: Failure) -> Lead:
+    step = failure.step
+    may_be_derived = step.is_said_to_follow or _resumes_in_its_part(step)
+    is_derived = given((Cost.SAID_TO_FOLLOW, step.is_said_to_follow and not step.resumed))
+    return Lead((Cost.DEFINED_ANEW, *is_derived), lambda: unsaid(failure) if may_be_derived else GIVEN)
+
+
+def _conditions(failure: Failure) -> Iterator[Lead]:
+    """A link in the form of a definition, a constraint or a differential equation."""
+    step, (left, right) = failure.step, failure.step.sides
+    is_known = any(step.context.facts.rules_in(left))
+    is_named = is_name(left) and not has_moment(left) and not _has_slope(left)
+    is_posed = (
+        (is_named and not is_known and not failure.is_inequality)
+        or (step.step.turn.is_hypothesis and not step.earlier)
+        or (is_bare(left) and is_bare(right))
+    )
+    evidence = given((Cost.VALUE_KNOWN, is_known), (Cost.WORKED_OUT, step.is_worked_out))
+    verify = partial(_if_it_can_hold, failure, is_posed)
+    if is_posed or is_named or is_bare(left) or is_bare(right):
+        yield Lead((Cost.CONDITION, *evidence), verify)
+    elif _has_slope(left) or _has_slope(right):
+        yield Lead((Cost.DIFFERENTIAL, *evidence), verify)
+
+
+def _to_solve(failure: Failure) -> Lead:
+    has_function = any(isinstance(part, Fn) for part in subterms(failure.goal.statement))
+    is_law = given((Cost.KNOWN_FUNCTIONS, has_function and looks_like_identity(*failure.step.sides)))
+    posed = undecided("it may be an equation to solve")
+    return Lead((Cost.TO_SOLVE, *is_law), lambda: posed if _is_solvable(failure) else None)
+
+
 def _lone(failure: Failure) -> Iterator[Lead]:
     """A link that nothing leads to."""
-    step, (left, right) = failure.step, failure.step.sides
-
-    def if_it_can_hold(is_posed: bool = True) -> Finding | None:
-        return None if failure.is_never_true else GIVEN if is_posed else unsaid(failure)
-
-    is_worked_out = given((Cost.WORKED_OUT, step.is_worked_out))
-    if all(len(side.tokens) == 1 for side in (step.link.left, step.link.right)) and not quantities(
-        failure.goal.statement
-    ):
+    step, statement = failure.step, failure.goal.statement
+    if len(step.link.left.tokens) == len(step.link.right.tokens) == 1 and not quantities(statement):
         yield Lead((Cost.ABSURDITY,), lambda: undecided("it seems to be a contradiction that is meant"))
     if step.is_laid_down or step.chain.setting.status in (Status.POSED, Status.CONDITION):
-        yield Lead((Cost.LAID_DOWN, *is_worked_out), if_it_can_hold)
-    elif step.resumed or (definition(left, ZERO) and not step.earlier):
-        may_be_derived = step.is_said_to_follow or _resumes_in_its_part(step)
-        yield Lead((Cost.DEFINED_ANEW,), lambda: unsaid(failure) if may_be_derived else GIVEN)
-    elif not step.is_said_to_follow and not looks_like_identity(left, right):
-        is_known = given((Cost.VALUE_KNOWN, any(step.context.facts.rules_in(left))))
-        defines = is_name(left) and not (
-            is_known or failure.is_inequality or has_moment(left) or _has_slope(left)
-        )
-        is_hypothesis = step.step.turn.is_hypothesis and not step.earlier
-        is_posed = defines or is_hypothesis or (is_bare(left) and is_bare(right))
-        verify = partial(if_it_can_hold, is_posed)
-        if (
-            is_posed
-            or is_bare(left)
-            or is_bare(right)
-            or (is_name(left) and not has_moment(left) and not _has_slope(left))
-        ):
-            yield Lead((Cost.CONDITION, *is_known, *is_worked_out), verify)
-        elif _has_slope(left) or _has_slope(right):
-            yield Lead((Cost.DIFFERENTIAL, *is_known, *is_worked_out), verify)
-    if len(ingredients(failure.goal.statement)) == 1 and not step.is_worked_out and not failure.is_inequality:
-        posed = undecided("it may be an equation to solve")
-        has_function = any(isinstance(part, Fn) for part in subterms(failure.goal.statement))
-        is_law = given((Cost.KNOWN_FUNCTIONS, has_function and looks_like_identity(left, right)))
-        yield Lead((Cost.TO_SOLVE, *is_law), lambda: posed if _is_solvable(failure) else None)
+        evidence = given((Cost.WORKED_OUT, step.is_worked_out))
+        yield Lead((Cost.LAID_DOWN, *evidence), partial(_if_it_can_hold, failure, is_posed=True))
+    elif step.resumed or (definition(step.sides[0], ZERO) and not step.earlier):
+        yield _defined_anew(failure)
+    elif not step.is_said_to_follow and not looks_like_identity(*step.sides):
+        yield from _conditions(failure)
+    if len(ingredients(statement)) == 1 and not step.is_worked_out and not failure.is_inequality:
+        yield _to_solve(failure)
 
 
 def leads(failure: Failure) -> Iterator[Lead]:
@@ -100,10 +114,5 @@ def leads(failure: Failure) -> Iterator[Lead]:
         yield Lead((Cost.SYSTEM,), lambda: GIVEN)
     if goal.right is ZERO and goal.op == "=" and step.origin is not Origin.EQUATION:
         is_slope = isinstance(step.head, Derivative) or (isinstance(step.head, Call) and step.head.orders)
-
-        def set_to_zero() -> Finding | None:
-            if failure.is_never_true:
-                return None
-            return GIVEN if is_slope and step.earlier else unsaid(failure)
-
-        yield Lead((Cost.SET_TO_ZERO,), set_to_zero)
+        is_posed = bool(is_slope and step.earlier)
+        yield Lead((Cost.SET_TO_ZERO,), partial(_if_it_can_hold, failure, is_posed))

@@ -110,5 +110,5 @@ def leads(failure: Failure) -> Iterator[Lead]:
     elif goal.op == "=" and (constant := _constant_of(goal.right)):
         if constant.parts.is_capital or r"\int" in chain.links[0].left.text:
             yield Lead((Cost.ANY_CONSTANT,), partial(_absorbed, failure, constant))
-    if goal.setting.is_loose:
+    if goal.setting.is_loose or "approximate" in goal.setting.mentions:
         yield Lead((Cost.LEFT_OUT,), lambda: undecided("the words say that something is left out"))
