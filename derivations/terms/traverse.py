@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
 from functools import wraps
 from typing import Any, TypeVar
 
@@ -174,6 +175,8 @@ def size(term: Term) -> int:
 def _spell(field: Any) -> str:
     if isinstance(field, Term):
         return sort_key(field)
+    if isinstance(field, Fraction) and max(map(int.bit_length, field.as_integer_ratio())) > 10_000:
+        return f"{field.numerator:x}/{field.denominator:x}"  # Python refuses so many decimal digits.
     return f"({','.join(map(_spell, field))})" if isinstance(field, tuple) else str(field)
 
 

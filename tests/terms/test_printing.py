@@ -11,7 +11,7 @@ from derivations.read.pages import Scope
 from derivations.terms.build import MINUS_ONE, ONE, PI, TRUE, ZERO, fn, mul, neg, num, summed
 from derivations.terms.nodes import Add, Big, Call, Cases, Derivative, Interval, Mul, Num, Pow, Rel, Sym, Term
 from derivations.terms.printing import latex, plain
-from derivations.terms.traverse import map_children
+from derivations.terms.traverse import map_children, sort_key
 
 a, b, i, j, n, t = map(Sym, "abijnt")
 
@@ -167,3 +167,7 @@ def test_arbitrary_text_gives_a_claim_or_a_clear_error():
             assert 0 <= error.position <= len(text)
         except DerivationsError as error:
             assert str(error)
+
+
+def test_numbers_of_thousands_of_digits_have_an_order():
+    assert sort_key(num(10**5000)) != sort_key(num(10**5000 + 1))
