@@ -51,7 +51,7 @@ _LATEX = {
     "item": r"\\(?:item|task|question|part)\b",
     "row": r"\\\\",
     **_SHARED,
-    "macro": rf"\\(?:my)?(?P<command>{_ANY_TITLE}|footnote|caption|marginpar|[a-z]*figure)(?![a-z])\*?",
+    "macro": rf"\\(?:my|ex)?(?P<command>{_ANY_TITLE}|footnote|caption|marginpar|[a-z]*figure)(?![a-z])\*?",
 }
 _PLAIN = {
     "hashes": r"^ {0,3}(?P<depth>#{1,6}) +(?P<line>.*)",

@@ -46,6 +46,7 @@ _WORDS = re.compile(r"[^\W\d]|^[ \t]*(?:\d+[.)]|[-*+]) ", re.M)
 _CAPITAL = re.compile(r"\s*[A-Z]")
 _FULL_STOP = re.compile(r"(?<!\\right)(?<!\.)[.。](?:\s|\\[\\,;]|\\end\{\w+\*?\})*\Z")
 _RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?|neq?|equiv|approx|sim)(?![a-z])")
+_BOUND = re.compile(r"[<>]|\\(?:[lg][et]q?|neq?)(?![a-z])")
 _UNKNOWNS = re.compile(r"\\?[A-Za-z]+(?:_\w)?(?:\s*(?:,|>|\\in|\\ge).*)?")
 # Words take a supposition back only within so many sentences, unless it stands in a proof.
 _RECALL = 6
@@ -337,6 +338,11 @@ class _Narration:
 
     def on_range(self, mark: re.Match[str]) -> None:
         self._open_case(Kind.RANGE, self._follows_formula(mark))
+
+    def on_for(self, mark: re.Match[str]) -> None:
+        """A series "diverges for x > 1", but in "the formula for x" there is no range."""
+        if _BOUND.search(self._next_latex()):
+            self.on_range(mark)
 
     def on_aside(self, _: re.Match[str]) -> None:
         """In "if we set b = 0" the value is only tried, and a definition may stay."""

@@ -75,6 +75,7 @@ SENSES = {
     r"|(?:in|for)\s+the\s+(?:\w+\s+)?case(?:\s+(?:where|when|that|of))?",
     "range": r"(?:(?-i:For|At)|(?<=[§¶])[\s,]*for)(?=\s*(?:(?:all|any|every|each|(?:non-?)?negative"
     r"|positive|odd|even)\s+)?§)",
+    "for": r"for(?=\s*(?:all\s+)?§)",
     "supposition": r"suppos(?:e|ing)|assum(?:e|ing)",
     "listing": r"examples|exercises|(?:some|several|various)(?:\s+[\w-]+){0,4}\s+(?:equations|functions)"
     r"|(?:following|two|three|several)\s+(?:cases|problems)",
@@ -86,7 +87,7 @@ SENSES = {
     r"|conditions?"
     r"|constraints?|subject\s+to|requir(?:e|es|ed|ing|ement)|hypothesis|(?-i:Given)|given\s+(?:that|the|an?)"
     r"|(?-i:Now)(?=\s*§\s*(?:denotes|stands|is\s+(?:the|an?)\b))"
-    r"|(?:put|take|choose|fix|pick)(?=\s*§)|(?<=[§¶])[\s,]*(?-i:with)",
+    r"|choosing|(?:put|take|choose|fix|pick)(?=\s*§)|(?<=[§¶])[\s,]*(?-i:with)",
     "consequence": r"then|holds|thus|hence|therefore|so|follows|impl(?:y|ies)|obtains?|gets?|gives"
     r"|yields?|becomes?"
     r"|we\s+have|reads|rewrit\w+|simplif\w+|expand\w*|reduces|deriv(?:e|ed)|finally|such\s+that"
