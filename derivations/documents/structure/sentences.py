@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from heapq import merge
-from typing import Any
 
 from derivations.documents.sources.page import MathSpan, Page
+from derivations.documents.structure.cases import Cases
 from derivations.documents.structure.introductions import NEAR, introduces, quantifier
 from derivations.documents.structure.languages import (
     DISPLAY,
@@ -20,7 +20,7 @@ from derivations.documents.structure.languages import (
     whole,
 )
 from derivations.documents.structure.markup import Markup
-from derivations.documents.structure.outline import Kind, Outline, Place
+from derivations.documents.structure.outline import Kind
 from derivations.documents.structure.prose import (
     CITATION,
     Cue,
@@ -28,7 +28,6 @@ from derivations.documents.structure.prose import (
     Status,
     Zone,
     citations,
-    zone_of,
 )
 
 _ENDED = "\ue002"
@@ -39,14 +38,14 @@ _COMMA = re.compile("[,，:：]")
 _SENSE, _PROPERTY = any_of(SENSES), any_of(PROPERTIES)
 _GOING_ON, _THEN, _AND = (whole(PHRASES[key]) for key in ("going on", "then", "and"))
 _OR = whole(rf" *(?:{PHRASES['or']})\s*")
-_SUPPOSITION = whole(SENSES["supposition"])
+
 _BLANK = re.compile(rf"[\s*_,.{_ENDED}]*")
 # The mark of a list item separates formulas as words do.
 _WORDS = re.compile(r"[^\W\d]|^[ \t]*(?:\d+[.)]|[-*+]) ", re.M)
 _CAPITAL = re.compile(r"\s*[A-Z]")
 _FULL_STOP = re.compile(r"(?<!\\right)(?<!\.)[.。](?:\s|\\[\\,;]|\\end\{\w+\*?\})*\Z")
-_RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?|neq?|equiv|approx|sim)(?![a-z])")
-_BOUND = re.compile(r"[<>]|\\(?:[lg][et]q?|neq?)(?![a-z])")
+
+
 _UNKNOWNS = re.compile(r"\\?[A-Za-z]+(?:_\w)?(?:\s*(?:,|>|\\in|\\ge).*)?")
 # Words take a supposition back only within so many sentences, unless it stands in a proof.
 _RECALL = 6
@@ -70,19 +69,14 @@ def _text(page: Page) -> str:
     return "".join(_FORMULA.sub(" ", words) + sign for words, sign in zip(prose, signs, strict=True))
 
 
-class _Narration:
-    """`now` is the setting that a formula would get here. An `on_` method acts on the sense of its name."""
+class _Narration(Cases):
+    """An `on_` method acts on the sense of its name."""
 
     def __init__(self, page: Page) -> None:
-        self.spans, self.text, self.outline = page.spans, _text(page), Outline()
+        super().__init__(page.spans, _text(page))
         self.markup = Markup(self.text, page.format, self.outline)
-        self.now = Setting()
-        self.found: list[Setting] = []
         self.mentions: dict[int, set[str]] = defaultdict(set)
-        self.supposed: set[Place] = set()
-        self.induction: Place | None = None
-        self.title_end = self.formula_end = 0
-        self.is_task = False
+        self.title_end = 0
 
     def _past_blanks(self, start: int, end: int) -> int:
         return blank.end() if (blank := _BLANK.match(self.text, start, end)) else start
@@ -116,22 +110,6 @@ class _Narration:
         near = frozenset[str]().union(*(self.mentions[setting.sentence + step] for step in (-1, 0, 1)))
         is_supposed = setting.is_claim and not self.supposed.isdisjoint(setting.place.path)
         return replace(setting, mentions=near, status=Status.SUPPOSED if is_supposed else setting.status)
-
-    @property
-    def _zone(self) -> Zone:
-        return zone_of(self.outline.here)
-
-    def _say(self, **changes: Any) -> None:
-        self.now = replace(self.now, **changes)
-
-    def _say_of_last(self, **changes: Any) -> None:
-        """Words may speak of the last relation, in this sentence or the one before."""
-        for place in range(len(self.found) - 1, -1, -1):
-            if self.found[place].sentence < self.now.sentence - 1:
-                return
-            if _RELATION.search(self.spans[place].latex):
-                self.found[place] = replace(self.found[place], **changes)
-                return
 
     def _new_sentence(self, goes_on: bool = False) -> None:
         if not goes_on:
@@ -227,9 +205,6 @@ class _Narration:
         else:
             getattr(self, f"on_{mark.lastgroup}")(mark)
 
-    def _next_latex(self) -> str:
-        return self.spans[len(self.found)].latex.strip()
-
     def on_modulus(self, mark: re.Match[str]) -> None:
         number = re.search(r"\d+", mark[0])
         self._say(modulus=number[0] if number else self._next_latex())
@@ -287,112 +262,6 @@ class _Narration:
 
     def on_retracted(self, _: re.Match[str]) -> None:
         self._say_of_last(status=Status.DENIED)
-
-    def on_equivalent(self, _: re.Match[str]) -> None:
-        if (
-            self.found
-            and self.found[-1].sentence == self.now.sentence
-            and self.found[-1].cue is not Cue.PREMISE
-        ):
-            self._say_of_last(status=Status.ASKED)
-        if self._zone is Zone.THEOREM:
-            self._say(status=Status.ASKED)
-        else:
-            self._open_case(Kind.CASE, takes_last=False)
-
-    def on_task(self, _: re.Match[str]) -> None:
-        """The "if" of a task holds for its solution."""
-        self.is_task = True
-        if self.outline.here.kind is Kind.ITEM:
-            self.outline.here.kind = Kind.ASIDE
-        if opening := self.outline.find("sentence"):
-            opening.place.kind, opening.closer = Kind.BLOCK, "supposition"
-
-    def _open_case(self, kind: Kind, takes_last: bool) -> None:
-        """In "A if B" the case takes in the formula before it. A theorem's "if" holds for its proof too."""
-        outline = self.outline
-        if self._zone is not Zone.THEOREM and not self.is_task:
-            # A second "if" is another case, and what it speaks of leaves the first.
-            if kind is Kind.CASE and self.now.status is not Status.CONDITION:
-                outline.close("sentence", level=1)
-            place = outline.open(kind, "sentence", level=kind is Kind.CASE)
-            if takes_last:
-                self.found[-1] = replace(self.found[-1], place=place)
-        if self.now.status.gives_facts:
-            self._say(cue=Cue.PREMISE, status=Status.CONDITION)
-
-    def _follows_formula(self, mark: re.Match[str]) -> bool:
-        is_in_sentence = bool(self.found) and self.found[-1].sentence == self.now.sentence
-        between = self.text[self.formula_end : mark.start()]
-        return is_in_sentence and bool(re.fullmatch(r"[\s,(]*(?:holds\s*)?", between))
-
-    def on_case(self, mark: re.Match[str]) -> None:
-        self._open_case(Kind.CASE, self._follows_formula(mark))
-        self._say(is_case=True)
-
-    def on_was_case(self, mark: re.Match[str]) -> None:
-        if self._follows_formula(mark):
-            self._open_case(Kind.CASE, takes_last=True)
-            self.found[-1] = replace(self.found[-1], cue=Cue.PREMISE, status=Status.CONDITION, is_case=True)
-            self._say(cue=Cue.NONE, status=Status.STATED, is_case=True)
-
-    def on_range(self, mark: re.Match[str]) -> None:
-        self._open_case(Kind.RANGE, self._follows_formula(mark))
-
-    def on_for(self, mark: re.Match[str]) -> None:
-        """A series "diverges for x > 1", but in "the formula for x" there is no range."""
-        if _BOUND.search(self._next_latex()):
-            self.on_range(mark)
-
-    def on_aside(self, _: re.Match[str]) -> None:
-        """In "if we set b = 0" the value is only tried, and a definition may stay."""
-        if self._zone is not Zone.THEOREM:
-            self.outline.open(Kind.RANGE, "sentence")
-        self._say(is_case=True)
-
-    def on_supposition(self, _: re.Match[str]) -> None:
-        """What a proof supposes is no fact for its theorem. Elsewhere it stays, until it is taken back."""
-        outline = self.outline
-        is_proof = self._zone is Zone.PROOF
-        if not outline.find("sentence"):
-            if outline.stack[-1].closer == "supposition" and outline.here.kind is Kind.BLOCK:
-                outline.stack.pop()
-            is_inductive = self.induction is outline.here.part
-            outline.open(
-                Kind.CASE if is_proof or is_inductive else Kind.BLOCK, "supposition", level=self.now.sentence
-            )
-        self._say(cue=Cue.PREMISE, is_inductive=is_proof or self.induction is outline.here.part)
-
-    def _last_supposition(self) -> Place | None:
-        """It is a case from now on."""
-        place = next((o.place for o in reversed(self.outline.stack) if o.closer == "supposition"), None)
-        if place:
-            place.kind = Kind.CASE
-        return place
-
-    def on_indirect(self, mark: re.Match[str]) -> None:
-        if self.outline.stack[-1].closer != "supposition" or self.now.cue is not Cue.PREMISE:
-            self.on_supposition(mark)
-        self.supposed.add(self._last_supposition() or self.outline.here)
-
-    def on_absurd(self, _: re.Match[str]) -> None:
-        self._say_of_last(status=Status.ABSURD)
-        if opening := self.outline.find("sentence"):
-            self.supposed.add(opening.place)
-        elif place := self._last_supposition():
-            self.supposed.add(place)
-            self.outline.close_firm("supposition")
-
-    def on_otherwise(self, mark: re.Match[str]) -> None:
-        if self._last_supposition():
-            self.outline.close_firm("supposition")
-        if _SUPPOSITION.match(mark[0]):
-            self.on_supposition(mark)
-
-    def on_in_general(self, _: re.Match[str]) -> None:
-        self.outline.close("case", "sentence")
-        if self.outline.stack[-1].closer == "supposition":
-            self.outline.stack.pop().place.kind = Kind.ASIDE
 
 
 def settings(page: Page) -> list[Setting]:

@@ -39,7 +39,9 @@ def whole(words: str) -> re.Pattern[str]:
 
 def any_of(table: dict[str, str]) -> re.Pattern[str]:
     """A pattern for the whole table. `key_of` a match is the first key that fits."""
-    return whole("|".join(f"(?P<{key.replace(' ', '_')}>{words})" for key, words in table.items()))
+    keyed = "|".join(f"(?P<{key.replace(' ', '_')}>{words})" for key, words in table.items())
+    # Only a pattern that follows a formula begins with a space, so the others are spared that place.
+    return whole(rf"(?:(?=\S)|(?<=[{INLINE}{DISPLAY}]))(?:{keyed})")
 
 
 def key_of(match: re.Match[str]) -> str:
