@@ -8,9 +8,9 @@ from itertools import islice
 from derivations.decision import Decision, Verdict
 from derivations.documents.context.agenda import Step
 from derivations.documents.context.finding import GIVEN, Finding, undecided
-from derivations.documents.context.new_facts import doubts_of, is_equality, stated
+from derivations.documents.context.new_facts import doubts_of, stated
 from derivations.documents.context.patterns import quantities
-from derivations.documents.context.readings import COMPARISONS
+from derivations.documents.context.readings import COMPARISONS, is_equality
 from derivations.documents.policy.proved import proved
 from derivations.documents.policy.situation import Origin, Situation
 from derivations.documents.search.goal import PROPORTIONAL, UP_TO_A_CONSTANT, Goal, arguments_before_the_bar

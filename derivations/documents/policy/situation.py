@@ -10,8 +10,8 @@ from derivations.documents.context.agenda import Step
 from derivations.documents.context.context import Context
 from derivations.documents.context.facts import Fact
 from derivations.documents.context.finding import Judged
-from derivations.documents.context.new_facts import is_equality
 from derivations.documents.context.patterns import is_bare, quantities
+from derivations.documents.context.readings import is_equality
 from derivations.documents.structure.chains import Chain, Link
 from derivations.documents.structure.prose import Cue
 from derivations.documents.structure.rows import Joint
