@@ -61,7 +61,9 @@ def _is_the_step(missing: MissingPremise, attempt: Attempt) -> bool:
 
 
 def _closed(attempt: Attempt, kinds: frozenset[Kind]) -> Finding | None:
-    if not (missing := likely_premise(attempt.claim, kinds, WORK)):
+    missing = likely_premise(attempt.claim, kinds, WORK)
+    # At 0 and 1 much holds by accident, so an unusual premise takes a proof.
+    if not missing or (kinds is _COSTS[Cost.UNUSUAL_PREMISE] and not missing.decision):
         return None
     if _is_the_step(missing, attempt):
         return undecided("it does not hold for all values, and nothing on the page implies it")
