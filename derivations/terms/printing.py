@@ -217,6 +217,8 @@ def _function(name: str, args: tuple[Term, ...]) -> Printed:
             return "e", POWER
         case "exp" if not _TALL.search(inside) and not _may_be_matrix(args[0]):
             return f"e^{_script(inside)}", POWER
+        case "transpose" if isinstance(inner := args[0], Fn) and inner.name == "conjugate":
+            return at_level(inner.args[0], ATOM) + r"^\dagger", POWER
         case "transpose":
             return at_level(args[0], ATOM) + r"^\top", POWER
         case "factorial":

@@ -46,18 +46,20 @@ derivative_of: TrustedHook[Callable[[Term, Term, list[Event], Meter], Term]] = T
 
 
 class Elaborator(DefinitionTable):
-    """`trail` records the definitions that were unfolded, and what else was applied."""
+    """`statements` are the premises. `trail` records those that were used, and what else was applied."""
 
-    def __init__(
-        self, definitions: Sequence[tuple[Define, int]], random: frozenset[Family], meter: Meter
-    ) -> None:
+    def __init__(self, statements: Sequence[Term], random: frozenset[Family], meter: Meter) -> None:
         super().__init__()
-        self.random, self.meter = random, meter
+        self.statements, self.random, self.meter = statements, random, meter
         self.trail: list[Event] = []
         self.premises: dict[Family, int] = {}
+        self.originals: dict[Term, Term] = {}
+        """For a condition of a restated term, the same condition on the term as it was written."""
         self.others: list[tuple[Define, int]] = []
         """Those that are not unfolded: repeated, recursive, or for particular indices. They are equations."""
-        for definition, premise in definitions:
+        for premise, definition in enumerate(statements):
+            if not isinstance(definition, Define):
+                continue
             if self.enter(definition):
                 self.premises[family(definition.name)] = premise
             else:

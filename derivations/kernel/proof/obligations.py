@@ -33,14 +33,12 @@ class Obligation:
     def __init__(self, claim: Claim, meter: Meter) -> None:
         shape_of(claim.statement)
         statements = [_bare(premise.statement) for premise in claim.premises]
-        elaborator = Elaborator(
-            [(d, n) for n, d in enumerate(statements) if isinstance(d, Define)],
-            random_families(statements),
-            meter,
-        )
+        elaborator = Elaborator(statements, random_families(statements), meter)
         self.statement = elaborator.elaborated(claim.statement, is_claim=True)
         self.events: tuple[Event, ...] = tuple(dict.fromkeys(elaborator.trail))
         self.conditions = conditions(self.statement)
+        self.originals = {c: None if own in statements else own for c, own in elaborator.originals.items()}
+        """How the author would write a condition, or None if that is a premise."""
         given = [
             (statement, n) for n, statement in enumerate(statements) if not isinstance(statement, Define)
         ]

@@ -48,6 +48,7 @@ def domain_conditions(obligation: Obligation, signs: tuple[Term, ...], prove: Pr
         for condition in [c for c in wanted if isinstance(c, Rel) and any(map(_is_square, subterms(c)))]:
             if _follows(obligation, root, condition, prove):
                 wanted.remove(condition)
+    wanted = [own for c in wanted if (own := obligation.originals.get(unquantified(c), c))]
     symbolic = [
         p for p in subterms(obligation.statement) if isinstance(p, Pow) and not isinstance(p.exponent, Num)
     ]

@@ -10,7 +10,18 @@ OVER_K, MEAN, MAXIMUM = r"\sum_{k=1}^{n} 1", "E[X]", r"\max_{1 \le k \le n} x_k"
 SETTING = r"\sum_{k=1}^{n} x_k = E[X Y Z] ;; X, Y, Z \text{ random} ;; i, j \in \mathbb{Z}"
 
 
+EVERYWHERE = r"\sum_{k=-\infty}^{\infty} x_k"
+
 CALLS = {
+    "shift of a sum over all integers": {
+        "legal": [(rf"{EVERYWHERE} = \sum_{{k=-\infty}}^{{\infty}} x_{{1-k}}", f"${EVERYWHERE}", -1, "$1")],
+        "illegal": [
+            (rf"{EVERYWHERE} = a", f"${EVERYWHERE}", 1, "$a"),
+            (rf"{EVERYWHERE} = 0", f"${EVERYWHERE}", 2, "$1"),
+            (r"\sum_{k=0}^{\infty} x_k = 0", r"$\sum_{k=0}^{\infty} x_k", 1, "$1"),
+        ],
+        "futile": [(rf"{EVERYWHERE} = 0", f"${EVERYWHERE}", 1, "$1")],
+    },
     "gather sums": {
         "legal": [(r"\sum_{k=1}^{n} |x_k| = \sum_{k=1}^{n} x_k ;; x_k > 0", SUM, ("$|x_k|", "$-x_k"))],
         "illegal": [(r"\sum_{k=1}^{n} x_k = 0", SUM, ("$1/x_k", "$-1/x_k")), ("a = 0", "$a", ("$a",))],
