@@ -8,7 +8,6 @@ from derivations.errors import DerivationsError
 from derivations.evaluate.closures.findings import Finding, judge
 from derivations.evaluate.models.laboratory import precision
 from derivations.evaluate.numbers.jets import Value
-from derivations.evaluate.numbers.matrices import numbers
 from derivations.evaluate.numbers.scalars import maybe_zero, reciprocal
 from derivations.evaluate.numbers.signals import MISFITS, GiveUpError, NoValueError
 from derivations.evaluate.search.examination import Effort, failing_probe
@@ -52,7 +51,7 @@ class Screen:
     def _gaps_of(self, finding: Finding | None) -> list[Value]:
         try:
             with precision():
-                return numbers(finding.left - finding.right) if finding else []
+                return finding.gaps if finding else []
         except (GiveUpError, NoValueError, *MISFITS):
             return []
 

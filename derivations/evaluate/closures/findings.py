@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from derivations.evaluate import hooks
 from derivations.evaluate.closures.compiler import Compiler, Scope
+from derivations.evaluate.numbers.complexes import Complex
 from derivations.evaluate.numbers.jets import Value
-from derivations.evaluate.numbers.matrices import Matrix, entries, extent
+from derivations.evaluate.numbers.matrices import Matrix, entries, extent, numbers
 from derivations.evaluate.numbers.scalars import EXACT, compare
 from derivations.evaluate.numbers.signals import GiveUpError, TooCloseError, UndefinedError, UnsureError
 from derivations.terms.build import negation
@@ -34,6 +35,12 @@ class Finding(NamedTuple):
     op: str = ""
     left: Value = None
     right: Value = None
+
+    @property
+    def gaps(self) -> list[Value]:
+        """Every real number in the difference of the sides."""
+        gap = self.left - self.right
+        return numbers(gap.stacked if type(gap) is Complex else gap)
 
 
 def entry_pairs(left: Value, right: Value) -> list[tuple[Value, Value]]:

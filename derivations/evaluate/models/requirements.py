@@ -13,8 +13,9 @@ from flint import arb, fmpq
 from derivations.evaluate.closures.compiler import Compiler, Matcher
 from derivations.evaluate.closures.findings import judge
 from derivations.evaluate.models.everywhere import Generality
+from derivations.evaluate.numbers.complexes import Complex
 from derivations.evaluate.numbers.jets import Jet, Value, new_tag
-from derivations.evaluate.numbers.matrices import each, numbers
+from derivations.evaluate.numbers.matrices import each
 from derivations.evaluate.numbers.scalars import maybe_zero
 from derivations.evaluate.numbers.signals import (
     DegenerateError,
@@ -128,7 +129,7 @@ class Requirement(NamedTuple):
         if not self._bind():
             return []
         findings = self.premise.compiler.chance.everywhere(self.premise.judge)
-        return [number for finding in findings for number in numbers(finding.left - finding.right)]
+        return [number for finding in findings for number in finding.gaps]
 
     def is_tight(self) -> bool:
         try:
@@ -150,7 +151,9 @@ class Requirement(NamedTuple):
             for finding in compiler.chance.everywhere(self.premise.judge):
                 if not finding.holds:
                     return False
-                has_ball = arb in (type(finding.left), type(finding.right))
+                has_ball = arb in (type(finding.left), type(finding.right)) or (
+                    type(finding.left) is Complex and arb in map(type, finding.gaps)
+                )
                 compiler.point.rounded |= finding.op == "=" and has_ball
             return True
         except OutsideError:

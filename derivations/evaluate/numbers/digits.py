@@ -1,16 +1,33 @@
 """Values as plain text."""
 
+from functools import partial
+
 from flint import arb, fmpq
 
+from derivations.evaluate.numbers.complexes import Complex
 from derivations.evaluate.numbers.jets import Value, primal
-from derivations.evaluate.numbers.matrices import Matrix, each, entries
+from derivations.evaluate.numbers.matrices import Matrix, each, entries, pairwise
 from derivations.evaluate.numbers.scalars import EXACT, bits, compare
 
 _MIN_ACCURACY, _MAX_ITEMS, _NEGLIGIBLE = 12, 24, arb(2) ** -14
 _DIGITS, _MAX_DIGITS, _MAX_FRACTION_BITS = 6, 60, 24
 
 
+def _complex(re: Value, im: Value, digits: int) -> str:
+    real, imaginary = show(re, digits), show(im, digits)
+    if imaginary == "0":
+        return real
+    size = imaginary.removeprefix("-")
+    size = "i" if size == "1" else f"({size})i" if "/" in size or " " in size else f"{size}i"
+    is_negative = imaginary.startswith("-")
+    return "-" * is_negative + size if real == "0" else f"{real} {'-' if is_negative else '+'} {size}"
+
+
 def show(value: Value, digits: int = _DIGITS) -> str:
+    if type(value) is Complex:
+        return show(pairwise(partial(_complex, digits=digits), *value.filled))
+    if type(value) is str:
+        return value
     if type(value) is Matrix:
         rows = [listed([show(item, digits) for item in row]) for row in value.rows]
         return listed([show(item, digits) for item in entries(value)] if len(value.rows[0]) == 1 else rows)
@@ -48,7 +65,7 @@ def show_sides(left: Value, right: Value) -> tuple[str, str]:
     for digits in range(_DIGITS, _MAX_DIGITS + 1, _DIGITS):
         if show(_as_balls(left), digits) != show(_as_balls(right), digits):
             return show(left, digits), show(right, digits)
-    if Matrix in (type(left), type(right)) or not compare(left, right):
+    if {Matrix, Complex} & {type(left), type(right)} or not compare(left, right):
         return show(left), show(right)
     gap = left - right
     return f"{show(right)} {'+' if gap > 0 else '-'} {show(abs(gap))}", show(right)

@@ -7,6 +7,7 @@ from itertools import product
 from flint import arb
 
 from derivations.evaluate.closures.findings import Finding
+from derivations.evaluate.numbers.complexes import Complex
 from derivations.evaluate.numbers.jets import Value, primal
 from derivations.evaluate.numbers.matrices import numbers
 from derivations.evaluate.numbers.scalars import HALF
@@ -47,7 +48,8 @@ def look_closer(probe: Probe, agreed: int) -> bool:
 
 
 def _is_inexact(finding: Finding) -> bool:
-    return any(type(number) is arb for side in (finding.left, finding.right) for number in numbers(side))
+    sides = (side.stacked if type(side) is Complex else side for side in (finding.left, finding.right))
+    return any(type(number) is arb for side in sides for number in numbers(side))
 
 
 def _visit_all(probe: Probe, options: dict[Key, Sequence[Value]]) -> bool:
@@ -85,7 +87,7 @@ def _visit_indices(probe: Probe) -> bool:
 def _gap(probe: Probe, position: int, offset: Value) -> Value:
     """How far one comparison is from its threshold. The claim's own comes last."""
     finding = probe.observe()
-    return primal([*probe.gaps, *numbers(finding.left - finding.right)][position]) - offset
+    return primal([*probe.gaps, *finding.gaps][position]) - offset
 
 
 def _visit_thresholds(probe: Probe, is_inequality: bool) -> bool:
