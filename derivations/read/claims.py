@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from derivations.errors import ShapeError, UnsupportedError
 from derivations.read import notations
+from derivations.read.complexity import complexity
 from derivations.read.context import CLAIM, Context
 from derivations.read.conventions.completion import complete
 from derivations.read.conventions.dependence import Dependence, with_definitions
 from derivations.read.conventions.randomness import Chance
 from derivations.read.conventions.ranges import Ranges, has_unranged, stated_domains
+from derivations.read.conventions.sorting import as_definition, consistently_sorted
 from derivations.read.conventions.subscripts import Subscripts
 from derivations.read.drafts import EITHER_SIGN
 from derivations.read.interpreter import Reader
@@ -129,9 +131,15 @@ def _read(
         ranges, domains = Ranges([*terms, *already]), stated_domains([*terms[1:], *already])
         terms = [ranges.fill(term, domains, shaper.new_size) for term in terms]
 
-    read_facts = iter(terms[1:])
-    premises = [Premise(next(read_facts), item) if isinstance(item, str) else item for item in assume]
-    statement, hypotheses = _split(terms[0] if isinstance(claim, str) else claim)
+    read_facts, field = iter(terms[1:]), complexity(survey)
+    stated = (Premise(next(read_facts), item) if isinstance(item, str) else item for item in assume)
+    statement, premises = consistently_sorted(
+        field.sorted(terms[0] if isinstance(claim, str) else claim, context),
+        [replace(premise, statement=field.sorted(premise.statement, context)) for premise in stated],
+        field.reals,
+    )
+    premises = [*map(as_definition, premises)]
+    statement, hypotheses = _split(statement)
     is_listed = survey.says_random or any(
         isinstance(fact, Property) and fact.name == "random" for fact in already
     )

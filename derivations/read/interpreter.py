@@ -151,7 +151,7 @@ class Reader:
             is_structure = part.kind in _STRUCTURE or (
                 part.kind == "group" and part.parts[0].kind in _STRUCTURE
             )
-            if is_structure and part.text not in hooks.sign.signs:
+            if is_structure and part.ops != (r"\bmod",) and part.text not in hooks.sign.signs:
                 return None
             return self.value(part)
 

@@ -8,11 +8,13 @@ from itertools import count, pairwise
 
 from derivations.errors import DerivationsError, ShapeError, UnsupportedError
 from derivations.read import notations
+from derivations.read.complexity import complexity
 from derivations.read.context import PAGE, Context, Hints
 from derivations.read.conventions.completion import complete
 from derivations.read.conventions.dependence import Dependence, has_derivative, through_definitions
 from derivations.read.conventions.randomness import Chance, has_moment
 from derivations.read.conventions.ranges import Ranges, has_unranged
+from derivations.read.conventions.sorting import consistently_sorted
 from derivations.read.conventions.subscripts import Subscripts
 from derivations.read.interpreter import Reader
 from derivations.read.shapes.capitals import with_capitals
@@ -202,9 +204,11 @@ class Scope:
         terms = reading.terms
         if any(map(has_unranged, terms)):
             terms = tuple(self._ranges.fill(term, {}, self._new_size) for term in terms)
+        field = complexity(self._survey)
+        terms = tuple(field.sorted(term, context) for term in terms)
         held = self._dependence.constants(written, reader.total_derivatives)
         conditions = dict.fromkeys([*reader.conditions, *reading.conditions, *held])
-        notes = dict.fromkeys([*reader.notes, *reading.notes])
+        notes = dict.fromkeys([*reader.notes, *reading.notes, *field.doubts(terms)])
         choices = dict.fromkeys([*reader.choices, *reading.choices])
         return Reading(terms, tuple(conditions), tuple(notes), reading.mismatch, tuple(choices))
 
@@ -259,7 +263,7 @@ class Scope:
                 kept.append(premise)
         statement = through_definitions(statement, [premise.statement for premise in kept])
         chance = Chance(False, self._random if has_moment(statement) else (), self._survey.parameters)
-        claim = complete(statement, kept, self._context, chance=chance)
+        claim = complete(*consistently_sorted(statement, kept), self._context, chance=chance)
         conditions = [*(text for reading in readings for text in reading.conditions), *claim.conditions]
         notes = (text for reading in readings for text in reading.notes)
         return replace(claim, conditions=tuple(dict.fromkeys(conditions)), notes=tuple(dict.fromkeys(notes)))

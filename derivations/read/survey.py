@@ -99,7 +99,8 @@ class Survey:
                 self._visit(statement, is_value=False)
             if any(map(is_ellipsis, tree.parts)):
                 self._counted(tree)
-        for name in known:
+        self.known = list(known)
+        for name in self.known:
             self._know(name)
         self._index_families()
         # A coefficient comes first, so in w · x the x is a vector if w is. But y is the label of a sample.

@@ -27,7 +27,9 @@ def false_twin(statement):
     return Rel("=", add(link.left, Table(Sym("r"), Sym("c"), ONE, shape) if shape else ONE), link.right)
 
 
-LABELLED = [json.loads(line) for name in ("labelled.jsonl", "notations.jsonl") for line in lines(name)]
+LABELLED = [
+    json.loads(line) for path in sorted(Path(__file__).parent.glob("*.jsonl")) for line in lines(path.name)
+]
 
 
 @pytest.mark.parametrize("case", LABELLED, ids=lambda case: case["id"])

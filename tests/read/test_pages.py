@@ -130,9 +130,7 @@ def test_a_bare_nabla_is_by_the_variable_that_the_page_uses_for_it():
     assert side(r"\nabla \log p(x)").terms[0].by is Sym("x")
 
 
-@pytest.mark.parametrize(
-    "text", [r"\unknown(a + b)", r"\unknown{a}{b}", r"|a + b e^{i t}|", r"\Delta(a + b)"]
-)
+@pytest.mark.parametrize("text", [r"\unknown(a + b)", r"\unknown{a}{b}", r"\Delta(a + b)"])
 def test_what_may_not_be_arithmetic_is_one_atom(text):
     reading = side(text)
     assert isinstance(reading.terms[0], Call)
@@ -161,7 +159,8 @@ def test_capitals_that_multiply_between_bars_may_be_matrices():
 
 def test_a_bra_ket_keeps_the_order_of_its_operators():
     first, second = (side(rf"\langle u | {pair} | u \rangle").terms[0] for pair in ("AB", "BA"))
-    assert (first.name, first.args[1:3]) == (second.name, second.args[2:0:-1])
+    assert first.args[1].args == second.args[1].args[::-1]
+    assert all(operator.shape for operator in first.args[1].args)
 
 
 def test_the_norm_of_a_scalar_says_so():

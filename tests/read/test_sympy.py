@@ -154,7 +154,6 @@ def test_a_shape_mismatch_is_refuted():
             "SumExcept",
         ),
         (Eq(Derivative(a, t), 0), "what it depends on"),
-        (Eq(sp.I * a, a), "ImaginaryUnit"),
         (Eq(sp.Symbol("c", prime=True), a), "prime"),
         (Eq(Integral(t, t), t**2 / 2), "both of its limits"),
         (stats.Exponential("W", 1) >= 0, "not its values"),

@@ -2,6 +2,7 @@
 
 from derivations.errors import UnsupportedError
 from derivations.terms import nodes
+from derivations.terms.fields.complex_numbers import mentions_complex
 from derivations.terms.nodes import Big, Term
 
 _UNCOMPILED = {
@@ -14,5 +15,7 @@ _UNCOMPILED = {
 
 
 def refusal(term: Term) -> UnsupportedError:
+    if mentions_complex(term):
+        return UnsupportedError("to_numpy cannot compute with complex numbers; write out their parts")
     kind = _UNCOMPILED.get(type(term), "this notation")
     return UnsupportedError(f"to_numpy cannot compute {kind}; give it a closed form")

@@ -7,6 +7,7 @@ from typing import Any
 from derivations.arrays.layout.bounds import Scope, at_most, coefficients, never_negative, reach, union
 from derivations.arrays.layout.indices import with_new_dummies
 from derivations.errors import UnsupportedError
+from derivations.read.conventions.sorting import complex_unknowns
 from derivations.read.inputs import read_expression
 from derivations.terms.build import INFINITY, ONE, add, conjuncts, inside, is_integer, sub, unquantified
 from derivations.terms.claim import Claim, Premise
@@ -295,4 +296,9 @@ def read_layout(formula: Any, assume: Sequence[Any]) -> Layout:
     term, claim = read_expression(formula, assume)
     if isinstance(term, Logic | Member | Property | ForAll):
         raise UnsupportedError("a formula must be an expression, one equation or a definition")
+    facts = [premise.statement for premise in claim.premises]
+    defined = {family(fact.name) for fact in facts if isinstance(fact, Define)}
+    for unknown in complex_unknowns([term]):
+        if family(unknown) not in defined:
+            raise UnsupportedError(f"arrays are real, but ${latex(unknown)}$ is complex")
     return Layout(term, claim.premises)

@@ -65,7 +65,7 @@ def passed_on(term: Term) -> Sequence[Term]:
             | Limit(body=body)
             | At(body=body)
             | Expect(body=body)
-            | Fn("inverse" | "opaque", (body,))
+            | Fn("inverse" | "opaque" | "conjugate" | "Re" | "Im" | "star", (body,))
         ):
             return (body,)
     return ()

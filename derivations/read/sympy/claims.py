@@ -9,6 +9,7 @@ import sympy
 from derivations.errors import UnsupportedError
 from derivations.read import claims as latex_reader
 from derivations.read.conventions.completion import complete, subscripts
+from derivations.read.conventions.sorting import consistently_sorted, with_sorts
 from derivations.read.sympy.notation import Definition
 from derivations.read.sympy.premises import carried_premises
 from derivations.read.sympy.terms import Translator
@@ -90,10 +91,11 @@ def _read(
 ) -> Claim:
     """`read` holds the parts of a LaTeX statement that came from SymPy."""
     premises, integers = _premises(assume, translate, read if isinstance(statement, str) else [statement])
+    statement = statement if isinstance(statement, str) else with_sorts(statement, translate.complex)
     if isinstance(statement, str) or any(isinstance(premise, str) for premise in premises):
         claim = latex_reader.read_claim(statement, premises, picks)
     else:
-        claim = complete(statement, premises)
+        claim = complete(*consistently_sorted(statement, premises))
     shape_of(claim.statement)
     _reject_hidden_dependence(claim)
     return _with(claim, integers)
@@ -127,7 +129,12 @@ def _premises(
     )
     carried = list(carried_premises(translate, free))
     integers = [premise for premise in carried if premise.statement in {*map(is_integer, free)}]
-    return [*premises, *(premise for premise in carried if premise not in integers)], integers
+    premises += [premise for premise in carried if premise not in integers]
+    sorted_premises = [
+        p if isinstance(p, str) else replace(p, statement=with_sorts(p.statement, translate.complex))
+        for p in premises
+    ]
+    return sorted_premises, integers
 
 
 def _matrices(terms: Sequence[Term]) -> list[Sym]:

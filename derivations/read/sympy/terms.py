@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import sympy
@@ -14,15 +14,18 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from derivations.errors import UnsupportedError
 from derivations.read.applications import application
+from derivations.read.conventions.sorting import key_of
 from derivations.read.sympy.notation import Definition, SumExcept
 from derivations.terms import build, nodes
 from derivations.terms.build import ONE, ZERO, add, all_of, any_of, fn, mul, num, power
+from derivations.terms.fields.complex_numbers import UNIT, adjoint, conjugate
 from derivations.terms.nodes import Big, Entry, Rel, Sym, Term
 from derivations.terms.shapes import dimension, entry_of, shape_of, sides
 from derivations.terms.traverse import free_symbols, fresh, substitute
 
 _CONSTANTS = {
     sympy.pi: build.PI,
+    sympy.I: UNIT,
     sympy.E: build.EULER,
     sympy.oo: build.INFINITY,
     -sympy.oo: build.MINUS_INFINITY,
@@ -39,7 +42,6 @@ _RENAMED = {
     "Trace": "tr",
     "Determinant": "det",
     "Transpose": "transpose",
-    "Adjoint": "transpose",
     "DiagMatrix": "diag",
     "Variance": "Var",
     "VarianceMatrix": "Var",
@@ -61,12 +63,19 @@ _COMPOSED: dict[str, Callable[..., Term]] = {
     "HadamardProduct": lambda *factors: reduce(lambda a, b: fn("hadamard", a, b), factors),
     "KroneckerProduct": lambda *factors: reduce(lambda a, b: fn("kron", a, b), factors),
     "Mod": lambda x, y: build.sub(x, mul(y, fn("floor", build.div(x, y)))),
-    "conjugate": lambda x: x,
     "UnevaluatedExpr": lambda x: x,
     "And": all_of,
     "Or": any_of,
     "Not": build.negation,
     "Implies": lambda condition, consequence: any_of(build.negation(condition), consequence),
+}
+_OF_COMPLEX: dict[str, Callable[[Term], Term]] = {
+    "conjugate": conjugate,
+    "Adjoint": adjoint,
+    "adjoint": adjoint,
+    "re": partial(fn, "Re"),
+    "im": partial(fn, "Im"),
+    "arg": partial(fn, "arg"),
 }
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 
@@ -102,6 +111,8 @@ class Translator:
         self.symbols: dict[tuple[str, int], sympy.Basic] = {}
         """By LaTeX name and number of indices."""
         self.random: dict[Term, sympy.Basic] = {}
+        self.complex: set[str] = set()
+        """The keys of the letters that are complex, by assumption or because they are conjugated."""
         self.moments: list[sympy.Basic] = []
         self.outside_moments: set[sympy.Basic] = set()
         self._depth_of_moments = 0
@@ -130,6 +141,8 @@ class Translator:
                 f"two different symbols are both written ${name}$, and SymPy does not take them for one: "
                 f"{sympy.srepr(known)} and {sympy.srepr(symbol)}"
             )
+        if symbol.assumptions0.get("complex") and not symbol.assumptions0.get("real"):
+            self.complex.add(key_of(Sym(name, (ONE,) * indices)))
         return name
 
     def _variable(self, obj: sympy.Basic) -> Sym:
@@ -286,6 +299,9 @@ class Translator:
 
     def _function(self, obj: sympy.Basic) -> Term:
         name = type(obj).__name__
+        if name in _OF_COMPLEX:
+            self._note_complex(obj.args[0])
+            return _OF_COMPLEX[name](self(obj.args[0]))
         if name in _COMPOSED:
             return _COMPOSED[name](*self._all(obj.args))
         if name.startswith(("Expectation", "Variance", "Covariance", "CrossCovariance")):
@@ -305,6 +321,16 @@ class Translator:
         if name in _SAME_NAME or name in _RENAMED:
             return fn(_RENAMED.get(name, name), *self._all(obj.args))
         raise unsupported(obj)
+
+    def _note_complex(self, obj: sympy.Basic) -> None:
+        """SymPy keeps the conjugate or a part of a symbol only if that may be complex."""
+        term = self(obj)
+        if isinstance(term, Sym | nodes.Call):
+            self.complex.add(key_of(term))
+        elif not obj.is_extended_real:
+            for arg in obj.args[:1] if isinstance(term, Big | nodes.Pow | Entry) else obj.args:
+                if isinstance(arg, sympy.Expr) and not arg.is_extended_real:
+                    self._note_complex(arg)
 
     def _moment(self, obj: sympy.Basic) -> Term:
         if obj._condition is not None:

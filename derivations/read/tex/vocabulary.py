@@ -88,6 +88,7 @@ _SYNONYMS = {
     r"\phi": "ϕ",
     r"\mu": "µ",
     r"\mathbb{R}": r"ℝ \R \Reals \reals",
+    r"\mathbb{C}": r"ℂ \C \Complex",
     r"\mathbb{N}": r"ℕ \N",
     r"\mathbb{Z}": r"ℤ \Z",
     r"\mathbb{E}": r"𝔼 \E",
@@ -145,7 +146,7 @@ DIFFERENTIALS = frozenset({"d", r"\mathrm{d}"})
 
 _ELEMENTARY = (
     "exp log ln lg sin cos tan cot sec csc sinh cosh tanh coth sech csch arcsin arccos arctan arsinh arcosh "
-    "artanh det tr sign erf erfc diag vec rank"
+    "artanh det tr sign erf erfc diag vec rank Re Im arg"
 )
 # These act on the factors that follow them, with or without brackets.
 FUNCTION_NAMES = {name: name for name in _ELEMENTARY.split()} | {
@@ -166,14 +167,14 @@ FUNCTION_NAMES = {name: name for name in _ELEMENTARY.split()} | {
 }
 # These may bind a variable below them.
 EXTREMA = frozenset({"max", "min", "sup", "inf", "argmax", "argmin", "lim", "limsup", "liminf"})
-NAMED_OPERATORS = frozenset(FUNCTION_NAMES) | EXTREMA | {"Var", "Cov", "arg", "dim", "gcd", "ker", "deg"}
+NAMED_OPERATORS = frozenset(FUNCTION_NAMES) | EXTREMA | {"Var", "Cov", "dim", "gcd", "ker", "deg"}
 # Names that authors type without a backslash.
 BARE_WORDS = _words(
     "exp log sin cos tan tanh sinh cosh max min det diag sign sgn Var Cov var cov softmax sigmoid ReLU relu "
     "argmax argmin const logit loss trace ELBO MSE RMSE MAE RSS ESS TSS SSE SSR SST MLE AUC "
     "Obj obj dist err Loss Gain Gini"
 )
-BARE_CALLS = frozenset({"tr", "Tr", "ln", "KL", "Pr", "Ent", "Bin", "Dir", "Exp"})
+BARE_CALLS = frozenset({"tr", "Tr", "ln", "KL", "Pr", "Ent", "Bin", "Dir", "Exp", "Re", "Im"})
 KEYWORDS = _words(
     "if for all otherwise else and or where with when whenever since then so hence thus each every any at as "
     "s.t. iff random symmetric orthogonal invertible independent pairwise idempotent"

@@ -1,0 +1,370 @@
+"""What shows that a text speaks of complex numbers, and which of its letters are complex.
+
+A letter goes by a key: `z` alone, `z_` with a subscript, or `z(` before a bracket. The first covers all.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from weakref import WeakKeyDictionary, proxy
+
+from derivations.read.context import Context
+from derivations.read.conventions.sorting import complex_unknowns, key_of, with_sorts
+from derivations.read.survey import Survey
+from derivations.read.templates import spelled
+from derivations.read.tex.syntax import (
+    Node,
+    core,
+    factors,
+    is_bracket,
+    is_capital,
+    items,
+    letters,
+    scripts,
+    unbraced,
+    walk,
+)
+from derivations.read.usage import REAL_SPACES, head, said, value_letters
+from derivations.terms.nodes import Term
+from derivations.terms.printing import latex
+
+PLANE = r"\mathbb{C}"
+UNITS = ("i", "j", r"\mathrm{i}", r"\mathrm{j}", r"\imath", r"\jmath")
+PARTS = (r"\mathrm{Re}", r"\mathrm{Im}", r"\mathrm{arg}")
+STARS, DAGGERS = ("*", r"\star"), (r"\dagger", r"\dag", r"\mathrm{H}", "H")
+BRA, KET, BRACKET = r"\bra", r"\ket", r"\bracket"
+_EXPONENTIALS = ("e", r"\mathrm{e}")
+_CONSTANTS = (
+    *UNITS,
+    *_EXPONENTIALS,
+    r"\pi",
+    r"\hbar",
+    "I",
+    r"\mathbf{I}",
+    r"\mathbb{I}",
+    r"\delta",
+    r"\mathrm{d}",
+)
+_FREQUENCIES = (r"\omega", r"\Omega", r"\hbar", r"\pi")
+_COMPLEX_WORDS = re.compile(r"complex|hermitian|unitary|self.adjoint")
+_REAL_VALUED = (*PARTS, r"\lvert\rvert", r"\lVert\rVert")
+
+
+def unbarred(letter: str) -> str:
+    return letter[len(r"\bar{") : -1] if letter.startswith(r"\bar{") else letter
+
+
+def is_operator(letter: str) -> bool:
+    return is_capital(letter) or letter.startswith(r"\hat{")
+
+
+def _multipliers(node: Node) -> set[str]:
+    """The letters that multiply the whole of some term of `node`."""
+    if node.kind == "letter":
+        return {node.text}
+    is_spread = node.kind in ("sum", "product") or node.text in ("()", "{}", "[]", r"\frac")
+    return set[str]().union(*map(_multipliers, node.parts)) if is_spread else set()
+
+
+def phase_units(node: Node) -> set[str]:
+    """The units in the exponent, if `node` is a power of e."""
+    base, _, above = scripts(node)
+    if node.kind == "operator" and node.text == r"\mathrm{exp}":
+        return _multipliers(node.parts[2]).intersection(UNITS)
+    return _multipliers(above).intersection(UNITS) if base.text in _EXPONENTIALS else set()
+
+
+def cartesian_units(node: Node) -> set[str]:
+    """The unit of a + bi or cos θ + i sin θ."""
+    if node.kind != "sum" or len(node.parts) != 2 or node.parts[1].kind != "product":
+        return set()
+    return {part.text for part in node.parts[1].parts}.intersection(UNITS) - {*value_letters(node.parts[0])}
+
+
+def _customary_units(node: Node) -> set[str]:
+    """Those of jω and iħ, and one that is an entry of a matrix by itself."""
+    if node.kind == "table":
+        cells = (cell.parts[0] if cell.ops == ("-",) else cell for row in node.parts for cell in row.parts)
+        return {cell.text for cell in cells if cell.kind == "letter"}.intersection(UNITS)
+    pairs = pairwise(scripts(part)[0].text for part in node.parts) if node.kind == "product" else ()
+    return {unit for unit, after in pairs if unit in UNITS and after in _FREQUENCIES}
+
+
+def _stated_unit(left: Node, right: Node) -> str | None:
+    """The j of j² = -1 or j = √-1."""
+    base, below, above = scripts(left)
+    is_stated = (above.text, spelled(right)) in (("2", "-1"), ("", r"\sqrt{-1}")) if base.text in UNITS else 0
+    return base.text if is_stated and not below else None
+
+
+def _keys(node: Node, stop_at: tuple[str, ...] = ()) -> Iterator[str]:
+    """Those of the letters whose values make up `node`: not its subscripts, exponents or arguments."""
+    if head(node):
+        yield unbarred(scripts(node)[0].text) + "_" * bool(scripts(node)[1])
+    elif node.kind == "product":
+        parts, ops = list(node.parts), [*node.ops, "*"]
+        while parts:
+            part, op = parts.pop(0), ops.pop(0)
+            if head(part) and not op and _is_argument(parts[0]) and scripts(part)[0].text not in _CONSTANTS:
+                yield unbarred(scripts(part)[0].text) + "("
+                del parts[0], ops[0]
+            else:
+                yield from _keys(part, stop_at)
+    elif node.text not in (*stop_at, BRA, KET):
+        inner = (
+            node.parts[:1]
+            if node.kind == "script"
+            else node.parts[2:3]
+            if node.kind == "operator"
+            else node.parts
+        )
+        yield from (key for part in inner for key in _keys(part, stop_at))
+
+
+def _is_argument(node: Node) -> bool:
+    bracket = scripts(node)[0]
+    if not is_bracket(bracket) or bracket.parts[0].kind == "list":
+        return False
+    return bracket.text == "[]" or bracket.parts[0].kind != "sum" or len(bracket.parts[0].parts) == 1
+
+
+def _lone_key(side: Node) -> str | None:
+    """That of a side that is one letter or one call."""
+    first, *rest = factors(side)
+    if not head(first) or len(rest) > 1 or (rest and not is_bracket(rest[0])):
+        return None
+    return scripts(first)[0].text + "(" if rest else None if scripts(first)[2] else head(first)
+
+
+class Complexity:
+    """`declared` letters are said to be complex, and the other `letters` are so by their use. `units` are
+    stated or stand in a phase. `is_present` says that the text has complex numbers at all.
+    """
+
+    def __init__(self, survey: Survey) -> None:
+        self.survey, self.is_page = survey, survey.context.letters_are_reused
+        self.declared: set[str] = set(map(key_of, complex_unknowns(survey.known)))
+        self.reals: set[str] = set()
+        self.stated: set[str] = set()
+        self.letters: set[str] = set()
+        self.units: set[str] = set()
+        self.has_kets = self.has_daggers = self.is_present = False
+        nodes = [node for tree in survey.trees for node in walk(tree)]
+        if not self.declared and _TELLING.isdisjoint(node.text for node in nodes):
+            if not any(_COMPLEX_WORDS.search(op.lower()) for node in nodes for op in node.ops):
+                return
+        for node in nodes:
+            self._note_statement(node)
+        counters = survey.marked["subscript"] | survey.dummies | survey.sizes | survey.integers
+        taken = survey.declared | survey.defined | survey.variables | (set() if self.is_page else counters)
+        seen = {unit for node in nodes for unit in phase_units(node) if self._is_phase(node, unit, counters)}
+        seen |= {unit for node in nodes for unit in cartesian_units(node) | _customary_units(node)} - counters
+        self.units = self.stated | (seen - taken) | (survey.values.intersection(UNITS[2:]) - taken)
+        self.has_kets = any(map(self._is_quantum, nodes))
+        self.has_daggers = any(map(self._is_adjoint, nodes))
+        has_parts = any(map(self._is_part, nodes)) or (not self.is_page and any(map(self._is_barred, nodes)))
+        self.is_present = bool(self.declared or self.units or self.has_kets or self.has_daggers or has_parts)
+        if self.is_present:
+            self.units |= survey.values.intersection(UNITS) - taken - counters
+            self._infer(nodes)
+
+    def _is_phase(self, node: Node, unit: str, counters: set[str]) -> bool:
+        """On a page that counts with i, e^{-i/n} is no phase."""
+        return unit not in counters or any(len(name) > 1 for name in letters(node)[1:])
+
+    def _is_quantum(self, node: Node) -> bool:
+        """A lone ⟨u|v⟩ is also written for real vectors."""
+        if node.text == BRACKET:
+            return len(node.parts[0].parts) > 2 or any(core(name)[:1] == "\\" for name in letters(node))
+        inside = node.kind == "product" and {unbraced(part).text for part in node.parts} == {BRA, KET}
+        is_closed = inside and [unbraced(part).text for part in node.parts] == [BRA, KET]
+        return not is_closed and any(
+            unbraced(part).text in (BRA, KET) for part in node.parts if node.text != "{}"
+        )
+
+    def _is_adjoint(self, node: Node) -> bool:
+        """A raised H may be a horizon, and a dagger on a real matrix is a pseudo-inverse."""
+        base, _, above = scripts(node)
+        if above.text not in DAGGERS or above.text == r"\mathrm{H}":
+            return above.text in DAGGERS
+        known = self.survey.declared | self.survey.defined
+        is_free = all(len(core(name)) == 1 and name not in known for name in value_letters(base))
+        is_number = above.text == "H" and "H" in known | self.survey.sizes
+        return not self.is_page and is_free and bool(letters(base)) and not is_number and base.text != "e"
+
+    def _is_part(self, node: Node) -> bool:
+        """Im A may be the image of a matrix."""
+        if node.kind != "operator" or node.text not in PARTS:
+            return False
+        return node.text != r"\mathrm{Im}" or not any(map(is_capital, letters(node)))
+
+    def _is_barred(self, node: Node) -> bool:
+        """A bar over an inner product, or z beside its conjugate where no mean or optimum is in sight."""
+        if node.text == r"\bar" and node.kind == "command":
+            return node.parts[0].text in (r"\langle\rangle", BRACKET) or "z" in letters(node)
+        is_marked = node.text == r"\bar{z}" or (head(node) == "z" and scripts(node)[2].text == "*")
+        survey = self.survey
+        is_free = not survey.dummies and not {"z", r"\bar{z}"} & (survey.defined | survey.declared)
+        return is_marked and is_free and any(p.text == r"\lvert\rvert" for t in survey.trees for p in walk(t))
+
+    def _note_statement(self, node: Node) -> None:
+        waiting: list[Node] = []
+        for part, op in (
+            zip(node.parts, (*node.ops, ","), strict=False) if node.kind == "list" else [(node, ",")]
+        ):
+            if part.kind != "chain":
+                waiting.append(part)
+                if "imaginary unit" in said(op):
+                    self.stated.update(subject.text for subject in waiting)
+                elif _COMPLEX_WORDS.search(said(op)):
+                    self.declared.update(filter(None, map(_lone_key, waiting)))
+                elif said(op).endswith("real"):
+                    self.reals.update(filter(None, map(_lone_key, waiting)))
+                waiting = waiting if op in (",", ":") else []
+                continue
+            left, right = part.parts[:2]
+            if part.ops[0] in (r"\in", r"\to"):
+                space = scripts(right.parts[0] if right.kind == "infix" else right)[0].text
+                keys = [*filter(None, map(_lone_key, [*waiting, left] if part.ops[0] == r"\in" else waiting))]
+                (self.declared if space == PLANE else self.reals if space in REAL_SPACES else set()).update(
+                    keys
+                )
+            elif part.ops[0] in ("=", ":=", r"\equiv") and (unit := _stated_unit(left, right)):
+                self.stated.add(unit)
+            waiting = []
+
+    def _infer(self, nodes: list[Node]) -> None:
+        self.letters = set(self.declared)
+        if self.is_page or self.has_kets:
+            self._add((r"\psi", r"\Psi"))
+        for node in nodes:
+            self._spread(node)
+        for node in nodes:
+            self._note_use(node)
+        for tree in self.survey.trees:
+            if any(part.text in (BRA, KET) or is_commutator(self, part) for part in walk(tree)):
+                self._add(filter(is_operator, value_letters(tree)))
+        count = -1
+        while count < len(self.letters):
+            count = len(self.letters)
+            for node in nodes:
+                self._spread(node)
+
+    def _add(self, keys: Iterable[str]) -> None:
+        survey = self.survey
+        counters = survey.dummies | survey.sizes | survey.integers
+        for key in keys:
+            letter = key.rstrip("_(")
+            is_real = {key, letter} & self.reals or letter in _CONSTANTS or key in counters
+            if not is_real and (letter == "z" or key not in survey.variables):
+                self.letters.add(key)
+
+    def _note_use(self, node: Node) -> None:
+        """What is conjugated or has a real part is complex, unless something in it is so already."""
+        base, _, above = scripts(node)
+        if node.kind == "operator" and node.text in PARTS:
+            inside = node.parts[2]
+        elif above.text in (*STARS, *DAGGERS) and base.text not in _EXPONENTIALS:
+            inside = base if not head(node) else node
+        elif not self.is_page and (node.text == r"\bar" or unbarred(base.text) != base.text):
+            inside = node
+        else:
+            return
+        if head(inside) and head(inside) in self.survey.defined and unbarred(base.text) != base.text:
+            return
+        is_explicit = not self.units.isdisjoint(value_letters(inside)) or BRACKET in (
+            p.text for p in walk(inside)
+        )
+        if not is_explicit and (above.text in DAGGERS or not self.holds_complex(inside)):
+            keys = [*_keys(inside, _REAL_VALUED)]
+            self._add(
+                keys + [key.rstrip("_") + "(" for key in keys if key in self.survey.called or head(node)]
+            )
+
+    def _spread(self, node: Node) -> None:
+        """What equals something complex is complex, and so is a function's value at a complex argument."""
+        if node.kind == "chain" and {"=", ":=", r"\equiv", r"\approx"}.issuperset(node.ops):
+            if any(map(self.holds_complex, node.parts)):
+                self._add(filter(None, map(_lone_key, node.parts)))
+
+    def has(self, key: str) -> bool:
+        return key in self.letters or key.rstrip("_(") in self.letters
+
+    def holds_complex(self, node: Node) -> bool:
+        """Whether the value of `node` may be complex."""
+        if node.text in _REAL_VALUED:
+            return False
+        if head(node):
+            letter = unbarred(scripts(node)[0].text)
+            is_own = (
+                letter in self.units
+                or self.has(letter + "_" * bool(scripts(node)[1]))
+                or self.has(letter + "(")
+            )
+            return is_own or self.holds_complex(scripts(node)[2])
+        parts = node.parts[::2] if node.kind == "script" else node.parts
+        return (self.has_kets and node.text in (BRA, KET)) or any(map(self.holds_complex, parts))
+
+    def may_be_complex(self, letter: str) -> bool:
+        """An undeclared z beside complex quantities, unless it stands in a phase, as a coordinate does."""
+        if letter != "z" or not self.is_present or self.has("z") or "z" in self.survey.declared:
+            return False
+        phases = (part for tree in self.survey.trees for part in walk(tree) if phase_units(part))
+        return self.is_page or not any("z" in letters(part) for part in phases)
+
+    def sorted(self, term: Term, context: Context) -> Term:
+        """`term`, whose complex letters say so."""
+        if not self.is_present:
+            return term
+        extra = {"z"} if self.may_be_complex("z") and context.picks.get("z") != "real" else set()
+        return with_sorts(term, self.letters | extra)
+
+    def doubts(self, terms: Iterable[Term]) -> Iterator[str]:
+        """A page may use a letter for a complex number in one place and for a real one in another."""
+        for unknown in complex_unknowns(terms):
+            own = {key_of(unknown), key_of(unknown).rstrip("_(")}
+            if own.isdisjoint(self.declared) or not own.isdisjoint(self.reals):
+                yield f"${latex(unknown)}$ is read as complex"
+
+
+_TELLING = frozenset((PLANE, *UNITS, *PARTS, *DAGGERS, BRA, KET, r"\bar", r"\bar{z}", "*"))
+_known: WeakKeyDictionary[Survey, Complexity] = WeakKeyDictionary()
+
+
+def complexity(survey: Survey) -> Complexity:
+    if survey not in _known:
+        _known[survey] = Complexity(proxy(survey))
+    return _known[survey]
+
+
+def is_commutator(found: Complexity, node: Node) -> bool:
+    """[A, B] is also a row of blocks and an interval, and {A, B} a set."""
+    if not _is_pair_of_operators(found, node):
+        return False
+    survey = found.survey
+    if found.has_kets or r"\hbar" in survey.letters:
+        return True
+    if found.is_page or (survey.has_transpose and not found.is_present):
+        return False
+    nodes = [part for tree in survey.trees for part in walk(tree)]
+    pairs = [part for part in nodes if _is_pair_of_operators(found, part)]
+    if any(part.ops[:1] == (r"\in",) and part.parts[1] in pairs for part in nodes) or any(
+        part.kind == "table" and not found.is_present for part in nodes
+    ):
+        return False
+    is_set = all(part.text != "[]" for part in pairs) and not found.is_present
+    has_zero = any(part.kind == "chain" and part.parts[-1].text == "0" for part in nodes)
+    own = set(letters(node))
+    multiplied = any(part.kind == "product" and own <= set(map(head, part.parts)) for part in nodes)
+    has_trace = r"\mathrm{tr}" in (part.text for part in nodes)
+    return multiplied or (not is_set and (len(pairs) > 1 or found.is_present or has_zero or has_trace))
+
+
+def _is_pair_of_operators(found: Complexity, node: Node) -> bool:
+    if node.kind != "group" or node.text not in ("[]", r"\{\}") or node.parts[0].ops != (",",):
+        return False
+    axes = found.survey.axes
+    return all(
+        any(is_operator(name) or name == r"\sigma" or axes.get(name) == 2 for name in value_letters(side))
+        for side in items(node.parts[0])
+    )

@@ -1,0 +1,1 @@
+"""Complex numbers, and the notation of quantum mechanics."""

@@ -1,0 +1,1 @@
+"""Signals: impulses and convolution."""

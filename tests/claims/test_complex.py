@@ -1,0 +1,66 @@
+"""Complex numbers by the other ways in: SymPy, arrays and repairs."""
+
+import numpy as np
+import pytest
+import sympy as sp
+
+from derivations import assert_implements, to_numpy, verify
+from derivations.errors import UnsupportedError
+
+z, w = sp.symbols("z w", complex=True)
+t = sp.Symbol("t", real=True)
+A, B = sp.MatrixSymbol("A", 3, 3), sp.MatrixSymbol("B", 3, 3)
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "wrong"),
+    [
+        (sp.exp(sp.I * t), sp.cos(t) + sp.I * sp.sin(t), sp.cos(t) - sp.I * sp.sin(t)),
+        (sp.Abs(z) ** 2, z * sp.conjugate(z), z**2),
+        (sp.re(z), (z + sp.conjugate(z)) / 2, z),
+        (
+            sp.Abs(z + w) ** 2 + sp.Abs(z - w) ** 2,
+            2 * sp.Abs(z) ** 2 + 2 * sp.Abs(w) ** 2,
+            2 * z**2 + 2 * w**2,
+        ),
+        (sp.Adjoint(A * B), sp.Adjoint(B) * sp.Adjoint(A), B.T * A.T),
+    ],
+)
+def test_sympy(left, right, wrong):
+    assert verify(sp.Eq(left, right, evaluate=False))
+    assert verify(sp.Eq(left, wrong, evaluate=False)).verdict == "refuted"
+
+
+def test_a_premise_in_latex_makes_a_symbol_complex():
+    claim = sp.Eq(sp.Abs(sp.Symbol("u")) ** 2, sp.Symbol("u") ** 2, evaluate=False)
+    assert verify(claim)
+    assert verify(claim, assume=[r"u \in \mathbb{C}"]).verdict == "refuted"
+
+
+def test_a_counterexample_shows_complex_values():
+    result = verify("|z|^2 = z^2", assume=[r"z \in \mathbb{C}"])
+    assert [name for name, _ in result.counterexample.values] == ["z"]
+    assert "i" in result.counterexample.values[0][1]
+
+
+def test_a_sign_slip_is_repaired():
+    assert "help: it is proved" in str(verify(r"e^{-i t} = \cos t + i \sin t"))
+
+
+def test_a_condition_is_shown_as_it_was_written():
+    result = verify(r"\frac{1 - z^2}{1 - z} = 1 + z", assume=[r"z \in \mathbb{C}"])
+    assert result.outright
+    assert "1 - z ≠ 0" in str(result)
+
+
+@pytest.mark.parametrize("premises", [[], [r"i \in \mathbb{R}"]])
+def test_an_i_that_counts_or_is_declared_is_no_unit(premises):
+    assert not verify(r"x_i \, i^2 = -x_i", assume=premises)
+
+
+@pytest.mark.parametrize(("formula", "premises"), [("e^{i t}", []), ("|z|", [r"z \in \mathbb{C}"])])
+def test_arrays_refuse_complex_values(formula, premises):
+    with pytest.raises(UnsupportedError, match="complex"):
+        to_numpy(formula, premises)
+    with pytest.raises(UnsupportedError, match="complex"):
+        assert_implements(lambda t: np.cos(t), formula, premises)
