@@ -159,7 +159,10 @@ def test_capitals_that_multiply_between_bars_may_be_matrices():
 
 def test_a_bra_ket_keeps_the_order_of_its_operators():
     first, second = (side(rf"\langle u | {pair} | u \rangle").terms[0] for pair in ("AB", "BA"))
-    assert first.args[1].args == second.args[1].args[::-1]
+    assert [[operator.name for operator in term.args[1].args] for term in (first, second)] == [
+        ["A", "B"],
+        ["B", "A"],
+    ]
     assert all(operator.shape for operator in first.args[1].args)
 
 
