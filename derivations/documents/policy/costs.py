@@ -77,4 +77,5 @@ class Cost(Enum):
     THROUGH_DEFINITIONS = 2, "the sides meet only through definitions"
     UNTRIED_FACTS = 3, "the search has left facts untried"
     TIED = 2, "it cites an equation, or has an estimate or an optimum, which solves equations"
+    ABSORBING = 2, "it ends in a constant, which may have absorbed a factor"
     HOLDS_SOMEWHERE = 1, "the inequality holds for some values"

@@ -9,6 +9,7 @@ from derivations.documents.context.patterns import quantities
 from derivations.documents.context.similarity import differences
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.ingredients import (
+    arbitrary_constant,
     functions,
     has_stray_letter,
     has_unknown_part,
@@ -185,5 +186,6 @@ class Failure:
             (Cost.THROUGH_DEFINITIONS, any(fact is not source for fact in attempt.other_definitions)),
             (Cost.UNTRIED_FACTS, self._has_untried_facts),
             (Cost.TIED, goal.cites or any(map(is_optimum, attempt.present - quantities(theirs)))),
+            (Cost.ABSORBING, source and arbitrary_constant(goal.right)),
             (Cost.HOLDS_SOMEWHERE, self.is_inequality and attempt.glance.agreed),
         )

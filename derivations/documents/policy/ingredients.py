@@ -3,8 +3,9 @@
 from derivations.documents.context.patterns import is_name, quantities
 from derivations.documents.context.similarity import differing_part, spelling
 from derivations.read.conventions.randomness import has_moment
+from derivations.terms.build import add
 from derivations.terms.names import parts_of
-from derivations.terms.nodes import Big, Call, Derivative, Expect, Fn, Limit, Num, Pow, Sort, Sym, Term
+from derivations.terms.nodes import Add, Big, Call, Derivative, Expect, Fn, Limit, Num, Pow, Sort, Sym, Term
 from derivations.terms.sorts import own_sorts
 from derivations.terms.traverse import Family, bound_by, families, family, free_symbols, subterms
 
@@ -66,3 +67,11 @@ def functions(term: Term) -> set[str]:
 def is_optimum(quantity: Family) -> bool:
     name = parts_of(quantity[0])
     return "hat" in name.accents or name.upper.startswith(("*", r"\star"))
+
+
+def arbitrary_constant(side: Term) -> Sym | None:
+    """The C of `... + C`, which may be numbered."""
+    if not isinstance(side, Add) or not isinstance(last := side.args[-1], Sym) or last.indices:
+        return None
+    is_alone = last not in free_symbols(add(*side.args[:-1]))
+    return last if is_alone and last.parts.letter in ("C", "c") and not last.parts.accents else None

@@ -32,6 +32,7 @@ TWINS = {
         {"+": "proved", "-": "refuted"},
     ),
     "an approximation": ("@\n\n$$ S = (1+x)^n = 1 + nx $$", {"To first order,": "open", "So": "refuted"}),
+    "a constant that absorbs a factor": (r"$$ m v = a t + C \\ v = \frac{a}{m} t + @ $$", {"C": "open"}),
     "a slope that is set to zero": (r"$$ \frac{d}{dx} (x^2 - 6x) = 2x - 6 = @ $$", {"0": "given"}),
     "a difference that is zero": (r"$$ D = (a+b)(a-b) - a^2 @ b^2 = 0 $$", {"+": "proved", "-": "refuted"}),
     "a lone result": (r"@ $$ V = n p (1 - p) $$", {"Let": "given", "Therefore": "open"}),

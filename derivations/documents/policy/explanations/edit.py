@@ -20,7 +20,7 @@ from derivations.explain.edits import Slip, scaled
 from derivations.explain.repair import Frame, Repair
 from derivations.terms.build import ONE, ZERO, neg
 from derivations.terms.nodes import Add, Big, Call, Define, Num, Pow, Rel, Sym, Term
-from derivations.terms.traverse import children, families, free_symbols
+from derivations.terms.traverse import children, families, free_symbols, size
 
 _COSTS = (
     dict.fromkeys((Slip.SIGN, Slip.EXPONENT), Cost.SIGN_OR_EXPONENT)
@@ -31,6 +31,7 @@ _COSTS = (
 _LARGE = frozenset(slip for slip, cost in _COSTS.items() if cost is Cost.SYMBOL_OR_PART)
 _SMALL = frozenset(_COSTS) - _LARGE
 _EDITS = 400
+_LONG = 25
 
 
 def _cost_of(repair: Repair) -> Cost:
@@ -62,6 +63,15 @@ def _is_copy(repair: Repair, attempt: Attempt) -> bool:
     if [*map(_unsigned, above)] == [*map(_unsigned, children(attempt.goal.written))]:
         return True
     return len(mended) == 1 or mended in known or spelling(children(repair.claim.statement)[1]) in values
+
+
+def _may_copy(origin: Origin, attempt: Attempt) -> bool:
+    """Whether a copy is what the author meant. Two long formulas are not nearly the same by chance."""
+    goal = attempt.goal
+    if origin in (Origin.SIDE, Origin.DERIVATION, Origin.VALUE) and size(goal.right) > _LONG:
+        return True
+    is_short = is_bare(attempt.sides[0]) or (is_name(goal.left) and is_name(goal.right))
+    return origin in (Origin.SIDE, Origin.DERIVATION) and not is_short
 
 
 def _is_far_fetched(repair: Repair) -> bool:
@@ -99,9 +109,7 @@ def _moves_an_unwritten_bound(repair: Repair, link: Link) -> bool:
 
 def _against(failure: Failure, attempt: Attempt, repair: Repair) -> Grounds:
     """What makes an edit a poor witness of a slip."""
-    goal, place = attempt.goal, repair.place
-    is_short = is_bare(attempt.sides[0]) or (is_name(goal.left) and is_name(goal.right))
-    may_copy = failure.step.origin in (Origin.SIDE, Origin.DERIVATION) and not is_short
+    place = repair.place
     is_numeric = repair.slip is Slip.FACTOR and not families(Rel("=", *attempt.sides))
     is_contrived = (
         _is_far_fetched(repair)
@@ -110,7 +118,7 @@ def _against(failure: Failure, attempt: Attempt, repair: Repair) -> Grounds:
         or (is_numeric and place.is_side and place.side == "left")
     )
     return given(
-        (Cost.COPY, not may_copy and _is_copy(repair, attempt)),
+        (Cost.COPY, not _may_copy(failure.step.origin, attempt) and _is_copy(repair, attempt)),
         (Cost.FAR_FETCHED, is_contrived),
         (Cost.IN_ARGUMENT, repair.slip in _SMALL and _is_in_argument(repair, attempt)),
         (Cost.LOOSENS, (failure.is_inequality or is_numeric) and repair.slip is not Slip.RELATION),

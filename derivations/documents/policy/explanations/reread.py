@@ -11,6 +11,7 @@ from derivations.documents.context.patterns import quantities
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.explanations.none import unsaid
 from derivations.documents.policy.failure import Failure
+from derivations.documents.policy.ingredients import arbitrary_constant
 from derivations.documents.policy.proved import proved_if
 from derivations.documents.policy.weighing import Lead, given
 from derivations.documents.search.goal import UP_TO_A_CONSTANT, Attempt
@@ -18,11 +19,10 @@ from derivations.documents.search.proofs import Outcome
 from derivations.evaluate import Effort, examine
 from derivations.read.pages import Reading
 from derivations.readings import Variant
-from derivations.terms.build import add
 from derivations.terms.claim import Weight
-from derivations.terms.nodes import Add, Sym, Term
+from derivations.terms.nodes import Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import free_symbols, subterms
+from derivations.terms.traverse import subterms
 
 _MOST_VARIABLES = 8
 
@@ -48,18 +48,6 @@ def _under(failure: Failure, rival: Variant[Reading]) -> Finding | None:
     return undecided(
         f"it fails as it was read, but may hold if {words}" + f": {rival.reason}" * bool(rival.reason)
     )
-
-
-def _constant_of(side: Term) -> Sym | None:
-    """The C of `... + C`."""
-    if (
-        isinstance(side, Add)
-        and isinstance(last := side.args[-1], Sym)
-        and last.parts.is_bare
-        and last.parts.letter in "Cc"
-    ):
-        return last if last not in free_symbols(add(*side.args[:-1])) else None
-    return None
 
 
 def _absorbed(failure: Failure, constant: Term) -> Finding | None:
@@ -107,7 +95,7 @@ def leads(failure: Failure) -> Iterator[Lead]:
         yield Lead((Cost.OTHER_VARIABLE,), partial(_in_another_variable, failure))
         if any(map(_ties_a_variable, failure.outcome.attempts)):
             yield Lead((Cost.TIED_VARIABLE,), partial(unsaid, failure))
-    elif goal.op == "=" and (constant := _constant_of(goal.right)):
+    elif goal.op == "=" and (constant := arbitrary_constant(goal.right)):
         if constant.parts.is_capital or r"\int" in chain.links[0].left.text:
             yield Lead((Cost.ANY_CONSTANT,), partial(_absorbed, failure, constant))
     if goal.setting.is_loose or "approximate" in goal.setting.mentions:
