@@ -64,6 +64,15 @@ def _structured(template: str, args: tuple[Term, ...]) -> Call | None:
     return Density(template, args, (), None, Sort.REAL, law) if law and is_density else None
 
 
+def as_probability(call: Call) -> Call:
+    """A call that is known to be of a density, whatever its letter."""
+    rest = call.parts.rest
+    if type(call) is not Call or call.parts.upper or call.parts.primes or rest[:1] + rest[-1:] != "()":
+        return call
+    found = _probability(call.name.removesuffix(rest), rest[1:-1], call.args)
+    return found if found.name == call.name else call
+
+
 def application(template: str, args: Sequence[Term]) -> Call:
     """The call that is spelled `template`, with `args` in its holes."""
     is_whole = len(_HOLE.findall(template)) == len(args)

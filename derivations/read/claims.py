@@ -147,7 +147,7 @@ def _read(
         statement, premises + hypotheses, context, chance=Chance(is_listed, (), survey.parameters)
     )
     conditions += [*reader.conditions, *dependence.conditions, *shaper.conditions, *whole.conditions]
-    notes = [*reader.notes, *dependence.notes, *shaper.notes, *_about_one_point(whole)]
+    notes = [*reader.notes, *dependence.notes, *shaper.notes, *whole.notes, *_about_one_point(whole)]
     whole = replace(whole, conditions=tuple(dict.fromkeys(conditions)), notes=tuple(dict.fromkeys(notes)))
     whole = replace(whole, choices=tuple(dict.fromkeys([*reader.choices, *shaper.choices, *whole.choices])))
     if clash:

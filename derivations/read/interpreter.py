@@ -46,7 +46,7 @@ class Reader:
     def __init__(
         self, survey: Survey, trees: Iterable[Node], context: Context, sizes: Iterator[int] | None = None
     ) -> None:
-        self.survey, self._trees = survey, list(trees)
+        self.survey, self.trees = survey, list(trees)
         self.context = context
         self.bound: list[str] = []
         self._variables: list[str] = []
@@ -60,16 +60,16 @@ class Reader:
     def of(self, trees: Iterable[Node]) -> "Reader":
         """A reader of other trees, which adds to the same notes and conditions."""
         other = copy(self)
-        other._trees = list(trees)
+        other.trees = list(trees)
         return other
 
     def is_free(self, letter: str, without: Node | None = None) -> bool:
         """Whether the letter is seen outside the sums that might bind it, and outside the part `without`."""
-        return any(letter in free_letters(tree, without) for tree in self._trees)
+        return any(letter in free_letters(tree, without) for tree in self.trees)
 
     def nodes(self) -> Iterator[Node]:
         """The parts of the formulas that show what a letter is here: a claim's all, and a page's nearest."""
-        trees = self._trees if self.context.letters_are_reused else self.survey.trees
+        trees = self.trees if self.context.letters_are_reused else self.survey.trees
         return (node for tree in trees for node in walk(tree))
 
     @property

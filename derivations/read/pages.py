@@ -265,5 +265,5 @@ class Scope:
         chance = Chance(False, self._random if has_moment(statement) else (), self._survey.parameters)
         claim = complete(*consistently_sorted(statement, kept), self._context, chance=chance)
         conditions = [*(text for reading in readings for text in reading.conditions), *claim.conditions]
-        notes = (text for reading in readings for text in reading.notes)
+        notes = [*(text for reading in readings for text in reading.notes), *claim.notes]
         return replace(claim, conditions=tuple(dict.fromkeys(conditions)), notes=tuple(dict.fromkeys(notes)))

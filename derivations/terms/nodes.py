@@ -343,7 +343,7 @@ class Property(Term):
 
     @property
     def is_independence(self) -> bool:
-        return self.name in ("independent", "independent entries", "pairwise independent entries")
+        return self.name.removesuffix(" entries").endswith("independent")
 
     @property
     def makes_random(self) -> bool:

@@ -15,7 +15,7 @@ from derivations.read.claims import read_claim
         r"\log(x)^2 = 0",
         r"\frac{d}{dx} x \cdot e^x = 0",
         r"\operatorname{softmax}(z) = 1",
-        r"p(x|y) = p(x)",
+        r"p(x + 1|y) = p(x)",
     ],
 )
 def test_a_doubtful_reading_is_noted_or_has_a_rival(text):

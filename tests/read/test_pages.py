@@ -91,7 +91,7 @@ def test_a_factor_after_a_dot_is_outside_a_product_unless_it_has_the_index():
 
 
 def test_an_expectation_whose_law_is_differentiated_is_an_atom():
-    (gradient,) = side(r"\nabla_\theta \mathbb{E}_{q_\theta}[z]").terms
+    (gradient,) = side(r"\nabla_\theta \mathbb{E}_{\theta}[Z]").terms
     assert isinstance(gradient.body, Call)
 
 

@@ -61,7 +61,7 @@ class Compiler:
 
     def __init__(self, survey: Survey, point: Point) -> None:
         self.survey, self.point = survey, point
-        self.chance = Chance(survey, point)
+        self.chance = Chance(survey, point, self.ready)
         self.cells = Cells(point, self.chance, self._rule, self.size, self._refined)
         self.functions = Functions(point, self.cells.maker)
         self.counters: set[int] = set()  # the slots that only ever hold ints

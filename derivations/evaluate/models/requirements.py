@@ -180,7 +180,7 @@ def _checkable(compiler: Compiler, fact: Fact) -> Fact | None:
         return fact
     if fact not in compiler.chance.unchecked:
         return None
-    if fact.body.name == "independent":
+    if not fact.body.name.endswith("entries"):
         return fact
     (member,) = fact.body.args
     if not fact.variables:

@@ -4,7 +4,7 @@ Each factor of the product is a source. Variables that must be independent read 
 others share as many as they can, so that no independence holds by accident.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, product
 from typing import Any
 
@@ -15,10 +15,13 @@ from derivations.evaluate.numbers.matrices import times, transpose
 from derivations.evaluate.numbers.scalars import sign
 from derivations.evaluate.numbers.signals import DegenerateError
 from derivations.evaluate.points.draws import Domain, pick
+from derivations.evaluate.points.networks import network
 from derivations.evaluate.points.point import Closure, Point
 from derivations.evaluate.points.survey import Fact, Survey
 from derivations.evaluate.points.unknowns import Key, Unknown
+from derivations.terms.fields.probability import CONDITIONALLY_INDEPENDENT
 from derivations.terms.nodes import Call, Entry, Measure, Property, Sym, Term
+from derivations.terms.traverse import children
 
 Source = tuple[Any, ...]
 Distribution = list[tuple[Value, Value]]
@@ -46,8 +49,8 @@ def covariance(joint: Distribution) -> Value:
 
 
 class Chance:
-    def __init__(self, survey: Survey, point: Point) -> None:
-        self.survey, self.point = survey, point
+    def __init__(self, survey: Survey, point: Point, ready: Callable[[Sym | Call], Unknown]) -> None:
+        self.survey, self.point, self._ready = survey, point, ready
         self.variables = [unknown for unknown in survey.unknowns.values() if "random" in unknown.traits]
         self.variables = [unknown for unknown in self.variables if not unknown.meaning]
         self.apart: set[tuple[Unknown, Unknown]] = set()
@@ -56,9 +59,45 @@ class Chance:
         self.mutual = False
         self.unchecked: list[Fact] = []  # independence that the layout of the sources does not guarantee
         self.outcome: dict[Source, int] | None = None
-        for fact in survey.facts:
-            if isinstance(fact.body, Property) and "independent" in fact.body.name:
-                self._record(fact, fact.body)
+        stated = {f: f.body for f in survey.facts if isinstance(f.body, Property) and f.body.is_independence}
+        self.separations = self._separations(list(stated.values()))
+        for fact, body in stated.items() if not self.separations else ():
+            self._record(fact, body)
+
+    def _separations(self, stated: list[Property]) -> list[list[list[Unknown]]]:
+        """What a network must separate, if an independence is conditional and all are of plain variables."""
+        if all(body.name != CONDITIONALLY_INDEPENDENT for body in stated):
+            return []
+        nodes: dict[Term, Unknown] = {node.atom: node for node in self._nodes()}
+        found: list[Sequence[Sequence[Term]]] = []
+        for body in stated:
+            if body.name == CONDITIONALLY_INDEPENDENT:
+                found.append([children(group) for group in body.args])
+            elif body.name == "independent":
+                found += [([arg], body.args[:place], []) for place, arg in enumerate(body.args)]
+            else:
+                return []
+        members = [[member for group in groups for member in group] for groups in found]
+        if any(len(nodes.keys() & own) < len(own) for own in members):
+            return []
+        return [[[nodes[member] for member in group] for group in groups] for groups in found]
+
+    def _nodes(self) -> list[Unknown]:
+        return [
+            v for v in self.variables if not children(v.atom) and not v.atom.shape and not v.has_rule("=")
+        ]
+
+    def _in_network(self, key: Key) -> tuple[Any, ...]:
+        """A variable is a function of a source of its own, and of the values of its parents."""
+        point = self.point
+        if "network" not in point.layout:
+            point.layout["network"] = network(
+                [self._ready(node.atom) for node in self._nodes()], self.separations, point.random
+            )
+        parents = point.layout["network"].get(key[0], ())
+        return self.show((key[0].root, *key[1:])), *(
+            point.steady_place(point.get((node,))) for node in parents
+        )
 
     def _variable(self, term: Term) -> Unknown | None:
         term = term.matrix if isinstance(term, Entry) else term
@@ -108,10 +147,12 @@ class Chance:
     @property
     def _pairwise(self) -> bool:
         trial = self.point.trial
-        return trial.dependence == "pairwise" and not self.mutual and not self.unchecked
+        return trial.dependence == "pairwise" and not (self.mutual or self.unchecked or self.separations)
 
     def outcome_of(self, key: Key) -> tuple[int, ...]:
         """What the sources of a variable show now. Outside an expectation they show their first outcome."""
+        if self.separations:
+            return self._in_network(key)
         if (sources := self.point.layout.get(("sources", key))) is None:
             sources = self.point.layout["sources", key] = self._sources(key)
         if self.outcome is None:

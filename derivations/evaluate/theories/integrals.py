@@ -67,6 +67,11 @@ def _pieces(domain: Value, reach: int = 1) -> list[Piece]:
     return [(a, b) for a, b in line if compare(low, a) != 1 and compare(b, high) != 1]
 
 
+def steps(element: Function, domain: Value) -> list[tuple[Value, Value]]:
+    """The middle and the length of each piece of an unknown set."""
+    return [(with_entry(element(x := (a + b) * HALF), 1, 1, x), b - a) for a, b in _pieces(domain)]
+
+
 def _over_piece(point: Point, integrand: Function, element: Function, piece: Piece) -> Value:
     """For a vector the piece is the first side of a box, whose other sides have the length 1."""
     (low, high), middle = sorted(piece), sum(piece) * HALF

@@ -16,12 +16,12 @@ from derivations.terms.nodes import Expect, Fn, Mul, Pow, Property, Rel, Sym, Te
 from derivations.terms.traverse import free_symbols, size, substitute
 
 
-def _remembered(compiler: Compiler, term: Term, scope: Scope, average: Closure) -> Closure:
+def remembered(compiler: Compiler, term: Term, scope: Scope, average: Closure) -> Closure:
     """An average is the same at every outcome, so one inside another is taken only once."""
     point = compiler.point
     slots = [slot for variable, slot in scope.items() if variable in free_symbols(term)]
 
-    def remembered() -> Value:
+    def once() -> Value:
         key = (average, *[point.slots[slot] for slot in slots])
         if any(type(place) is not int for place in key[1:]):
             return average()
@@ -29,34 +29,34 @@ def _remembered(compiler: Compiler, term: Term, scope: Scope, average: Closure) 
             point.means[key] = average()
         return point.means[key]
 
-    return remembered
+    return once
 
 
-def _charged(compiler: Compiler, term: Term, scope: Scope) -> Closure:
+def charged(compiler: Compiler, term: Term, scope: Scope) -> Closure:
     body, cost, spend = compiler.compile(term, scope), size(term), compiler.point.spend
 
-    def charged() -> Value:
+    def paid() -> Value:
         spend(cost)
         return body()
 
-    return charged
+    return paid
 
 
 @hooks.evaluates(Expect)
 def _expectation(compiler: Compiler, term: Expect, scope: Scope) -> Closure:
-    body = _charged(compiler, term.body, scope)
-    return _remembered(compiler, term, scope, lambda: mean(compiler.chance.distribution(body, term.law)))
+    body = charged(compiler, term.body, scope)
+    return remembered(compiler, term, scope, lambda: mean(compiler.chance.distribution(body, term.law)))
 
 
 @hooks.evaluates(Fn, "Var", "Cov")
 def _covariance(compiler: Compiler, term: Fn, scope: Scope) -> Closure:
-    left, right = _charged(compiler, term.args[0], scope), _charged(compiler, term.args[-1], scope)
+    left, right = charged(compiler, term.args[0], scope), charged(compiler, term.args[-1], scope)
 
     def pair() -> tuple[Value, Value]:
         first = left()
         return first, first if term.args[0] is term.args[-1] else right()
 
-    return _remembered(compiler, term, scope, lambda: covariance(compiler.chance.distribution(pair)))
+    return remembered(compiler, term, scope, lambda: covariance(compiler.chance.distribution(pair)))
 
 
 @hooks.averages(Expect)

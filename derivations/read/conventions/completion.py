@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from derivations.read.context import CLAIM, Context
+from derivations.read.conventions.chance import interpreted
 from derivations.read.conventions.randomness import Chance, random_symbols
 from derivations.read.conventions.ranges import Ranges, shape_ranges
 from derivations.terms.build import (
@@ -22,6 +23,7 @@ from derivations.terms.build import (
     sub,
 )
 from derivations.terms.claim import Claim, Premise
+from derivations.terms.fields.probability import Average
 from derivations.terms.nodes import (
     Add,
     Big,
@@ -146,7 +148,8 @@ def _stepped(fact: Term) -> set[Sym]:
 
 def _arguments(fact: Term, statement: Term) -> list[Sym]:
     """In p(x) > 0, x stands for every value if the claim only sums or integrates over it."""
-    dummies = {part.var for part in subterms(statement) if isinstance(part, Big)} - free_symbols(statement)
+    totals = (part for part in subterms(statement) if isinstance(part, Big | Average))
+    dummies = {var for total in totals for var in bound_by(total)} - free_symbols(statement)
     arguments = (arg for part in subterms(fact) if isinstance(part, Call) for arg in part.args)
     return [arg for arg in arguments if isinstance(arg, Sym) and arg in dummies & free_symbols(fact)]
 
@@ -269,7 +272,7 @@ def complete(
         if general not in facts:
             implicit.append(Premise(general, latex(fact), implicit=True))
     kept = [premise for premise in stated if not _says_constant(premise.statement)]
-    return Claim(statement, (*kept, *implicit), tuple(conditions))
+    return interpreted(Claim(statement, (*kept, *implicit), tuple(conditions)), context)
 
 
 def _says_constant(fact: Term) -> bool:

@@ -7,7 +7,18 @@ from typing import NamedTuple, TypeGuard
 
 from derivations.terms.build import ONE, TRUE, ZERO, conjuncts, div, fn, is_fn, mul, neg
 from derivations.terms.nodes import Big, Call, Cases, Expect, Fn, Measure, Shape, Sort, Sym, Term
-from derivations.terms.printing import ATOM, POWER, PRODUCT, SUM, Printed, at_level, fenced, latex, listed
+from derivations.terms.printing import (
+    ATOM,
+    POWER,
+    PRODUCT,
+    STATEMENT,
+    SUM,
+    Printed,
+    at_level,
+    fenced,
+    latex,
+    listed,
+)
 from derivations.terms.registry import binds, has_shape, prints
 from derivations.terms.shapes import shape_of
 
@@ -85,6 +96,19 @@ class Marginal(Call):
     @property
     def values(self) -> dict[Axis, Term]:
         return dict(zip(self.axes, self.args[len(self.parameters) :], strict=True))
+
+
+class Factorisation(Term):
+    """The statement that under a joint law two groups of its variables are independent, given a third."""
+
+    law: str
+    first: tuple[str, ...]
+    second: tuple[str, ...]
+    given: tuple[str, ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*self.first, *self.second, *self.given)
 
 
 def marginal(law: str, parameters: tuple[Term, ...], values: dict[Axis, Term]) -> Term:
@@ -221,6 +245,12 @@ def _average(term: Average) -> Printed:
     if term.kind == "KL":
         return r"D_{\mathrm{KL}}" + fenced(rf"{density} \,\|\, {body}"), ATOM
     return "H" + fenced(density if term.body is term.density else f"{density}, {body}"), ATOM
+
+
+@prints(Factorisation)
+def _factorisation(term: Factorisation) -> Printed:
+    first, second, given = (", ".join(names) for names in term.fields[1:])
+    return rf"{first} \perp {second}" + rf" \mid {given}" * bool(given), STATEMENT
 
 
 @prints(Marginal)

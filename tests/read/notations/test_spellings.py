@@ -82,7 +82,7 @@ SAME = [
     (r"d\sin(x)/dx", r"\frac{\partial}{\partial x} \sin x"),
     (r"\langle X \rangle + E[Y] + \mathbb{E} Z", r"\mathrm{E}(X) + \operatorname{E}\{Y\} + \mathbb{E}[Z]"),
     (r"Var(X) + \mathbb{V}[Y]", r"\text{Var}[X] + \mathrm{Cov}(Y)"),
-    (r"E[X \mid Y = 1]", r"\frac{E[X [Y = 1]]}{E[[Y = 1]]}"),
+    (r"E[X \mid Y = 1]", r"\mathbb{E}(X | Y = 1)"),
     (r"p(x|y)", r"\mathrm{p}(x \vert y)"),
     (r"p(x \mid y)", r"p\left(x \,\middle|\, y\right)"),
 ]

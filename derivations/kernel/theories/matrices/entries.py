@@ -15,6 +15,7 @@ from derivations.kernel.theories.matrices import words
 from derivations.kernel.theories.matrices.letters import Word
 from derivations.kernel.theories.sums import naming, totals
 from derivations.terms.build import INTEGERS, ONE, ZERO, add, all_of, fn, is_integer, mul, power
+from derivations.terms.fields.probability import Conditional
 from derivations.terms.nodes import Big, Call, Entry, Expect, Fn, ForAll, Identity, Num, Rel, Sym, Table, Term
 from derivations.terms.shapes import entry_of, shape_of, sides
 from derivations.terms.traverse import free_symbols, sort_key, substitute
@@ -110,6 +111,8 @@ def _of_letter(scope: Scope, letter: Term, row: Term, column: Term) -> Poly:
             return scope.normal(substitute(body, {i: row, j: column}))
         case Expect(body, law):
             return scope.normal(Expect(Entry(body, row, column), law))
+        case Conditional("E", (body,)) as mean:
+            return scope.normal(mean.but(args=(Entry(body, row, column),)))
         case Big("total"):
             binders, guards, body = totals.opened(scope, letter)
             return totals.total(scope, binders, guards, Entry(body, row, column))

@@ -14,6 +14,7 @@ from derivations.kernel.theories.matrices import entries, relations
 from derivations.kernel.theories.matrices.letters import Word, by_word, is_square, letters, rotations
 from derivations.kernel.theories.sums import totals
 from derivations.terms.build import ONE, add, fn, is_fn, mul, num
+from derivations.terms.fields.probability import Conditional
 from derivations.terms.nodes import (
     Big,
     Blocks,
@@ -127,6 +128,8 @@ def _turned(scope: Scope, letter: Term) -> Poly:
             return scope.normal(Table(column, row, body, (columns, rows)))
         case Expect(body, law):
             return scope.normal(Expect(fn("transpose", body), law))
+        case Conditional("E", (body,)) as mean:
+            return scope.normal(mean.but(args=(fn("transpose", body),)))
         case Big("total"):
             binders, guards, body = totals.opened(scope, letter)
             return totals.total(scope, binders, guards, fn("transpose", body))

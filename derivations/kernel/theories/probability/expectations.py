@@ -32,9 +32,19 @@ from derivations.kernel.theories.matrices.letters import (
     scalars_of,
     varying_part,
 )
+from derivations.kernel.theories.probability.conditioning import (
+    Mean,
+    essential,
+    through_premise,
+    through_projection,
+    without_irrelevant,
+)
+from derivations.kernel.theories.probability.events import with_plainer_brackets
+from derivations.kernel.theories.probability.independence import are_independent
 from derivations.kernel.theories.sums import ranges, totals
-from derivations.terms.build import INTEGERS, TRUE, all_of, conjuncts, fn, mul, num, power, sub
-from derivations.terms.nodes import Big, Cases, Entry, Expect, Fn, Measure, Property, Range, Rel, Term
+from derivations.terms.build import INTEGERS, ONE, TRUE, all_of, conjuncts, fn, mul, num, power, sub
+from derivations.terms.fields.probability import CONDITIONALLY_INDEPENDENT, Conditional
+from derivations.terms.nodes import Big, Cases, Entry, Expect, Fn, Property, Range, Rel, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, free_symbols, plainness, replace
 
@@ -51,16 +61,26 @@ def _covariance(scope: Scope, term: Fn) -> Poly:
 
 @lowers(Expect)
 def _expectation(scope: Scope, term: Expect) -> Poly:
-    return plus(*(scaled(_mean(scope, m, term.law), c) for m, c in scope.normal(term.body).items()))
+    return plus(*(scaled(_mean(scope, m, Mean(term.law)), c) for m, c in scope.normal(term.body).items()))
+
+
+@lowers(Conditional)
+def _conditional(scope: Scope, term: Conditional) -> Poly | None:
+    if term.kind != "E" or term.event is not ONE:
+        return None
+    mean, body = Mean(term.law, essential(scope, term.given, term.law)), scope.normal(term.args[0])
+    if mean.knows(scope, arithmetic.canonical(scope, body)):
+        return body
+    return plus(*(scaled(_mean(scope, m, mean), c) for m, c in body.items()))
 
 
 @remembered
 @rewrite("linear expectation")
-def _mean(scope: Scope, monomial: Monomial, law: Measure | None) -> Poly:
-    """Constant factors, sums with constant bounds, and traces leave an expectation."""
+def _mean(scope: Scope, monomial: Monomial, mean: Mean) -> Poly:
+    """Factors and bounds of sums that are constant or given, and traces, leave an expectation."""
 
     def varies(term: Term) -> bool:
-        return bool(variables(scope.random, term, law))
+        return not mean.knows(scope, term)
 
     fixed = tuple(factor for factor in monomial if not varies(factor[0]))
     before, middle, after = varying_part(monomial, varies)
@@ -70,66 +90,72 @@ def _mean(scope: Scope, monomial: Monomial, law: Measure | None) -> Poly:
     if brackets_of(random) and not all(
         facts.is_defined(scope, part) for part in (product_term(fixed), *before, *after)
     ):
-        return _atom(scope, monomial, law)  # behind a random bracket, a constant needs no value
+        return _atom(scope, monomial, mean)  # behind a random bracket, a constant needs no value
     if before or after:
         random = monomial_of(dict(scalars_of(random)) | {mul(*middle): 1})
         return arithmetic.times(
-            scope, {fixed: fmpq(1)}, words.spliced(scope, before, _mean(scope, random, law), after)
+            scope, {fixed: fmpq(1)}, words.spliced(scope, before, _mean(scope, random, mean), after)
         )
     if fixed:
-        return arithmetic.times(scope, {fixed: fmpq(1)}, _mean(scope, random, law))
-    for step in (_through_sum, _through_trace, _through_product, _independent):
-        if (result := step(scope, random, law)) is not None:
+        return arithmetic.times(scope, {fixed: fmpq(1)}, _mean(scope, random, mean))
+    if scope.style.switches and (plainer := with_plainer_brackets(scope, random)) is not None:
+        return scope.normal(mean.of(plainer))
+    steps = (
+        through_projection,
+        without_irrelevant,
+        _through_product,
+        _independent,
+        _apart_given,
+        through_premise,
+    )
+    for step in (_through_sum, _through_trace, *steps):
+        if (result := step(scope, random, mean)) is not None:
             return result
-    return _atom(scope, random, law)
+    return _atom(scope, random, mean)
 
 
-def _atom(scope: Scope, monomial: Monomial, law: Measure | None) -> Poly:
+def _atom(scope: Scope, monomial: Monomial, mean: Mean) -> Poly:
     body = product_term(monomial)
     if shape_of(body):
         match list(words.transposed(scope, {monomial: fmpq(1)}).items()):
             case [(mirror, sign)] if sign == 1 and plainness(product_term(mirror)) < plainness(body):
-                letter = Expect(product_term(mirror), law)
+                letter = mean.of(product_term(mirror))
                 value = words.word(scope, (letter,))
                 if value == single(letter):
                     return words.word(scope, (fn("transpose", letter),))
                 return words.transposed(scope, value)
-    return arithmetic.atom(scope, Expect(body, law))
+    return arithmetic.atom(scope, mean.of(body))
 
 
-def _through_sum(scope: Scope, monomial: Monomial, law: Measure | None) -> Poly | None:
+def _through_sum(scope: Scope, monomial: Monomial, mean: Mean) -> Poly | None:
     for atom, exponent in monomial:
         own = letters(atom)
         for place, letter in enumerate(own):
             if exponent > 0 and totals.is_total(letter):
                 binders, guards, body = totals.opened(scope, letter)
-                if any(
-                    variables(scope.random, part, law)
-                    for part in (*guards, *(domain for _, domain in binders))
-                ):
+                if any(not mean.knows(scope, part) for part in (*guards, *(domain for _, domain in binders))):
                     continue
                 if any(totals.is_infinite(domain) for _, domain in binders):
                     scope.trail.append(_FUBINI)
                 rest = product_term(monomial_of(dict(monomial) | {atom: exponent - 1}))
                 return totals.total(
-                    scope, binders, guards, Expect(mul(rest, mul(*own[:place], body, *own[place + 1 :])), law)
+                    scope, binders, guards, mean.of(mul(rest, mul(*own[:place], body, *own[place + 1 :])))
                 )
     return None
 
 
-def _through_trace(scope: Scope, monomial: Monomial, law: Measure | None) -> Poly | None:
+def _through_trace(scope: Scope, monomial: Monomial, mean: Mean) -> Poly | None:
     match monomial:
         case ((Fn("tr", (inner,)), 1),):
             turns = rotations(letters(inner))
             fixed = [
-                next(n for n, letter in enumerate(turn) if variables(scope.random, letter, law))
-                for turn in turns
+                next(n for n, letter in enumerate(turn) if not mean.knows(scope, letter)) for turn in turns
             ]
             count, turn = max(
                 zip(fixed, turns, strict=True), key=lambda pair: (pair[0], bool(shape_of(mul(*pair[1]))))
             )
             if shape_of(rest := mul(*turn[count:])) and scope.normal(rest) == single(rest):
-                return scope.normal(fn("tr", mul(*turn[:count], Expect(rest, law))))
+                return scope.normal(fn("tr", mul(*turn[:count], mean.of(rest))))
     return None
 
 
@@ -156,13 +182,13 @@ def _as_product(scope: Scope, monomial: Monomial) -> Big | None:
 
 
 @rewrite("product of independent factors")
-def _through_product(scope: Scope, monomial: Monomial, law: Measure | None) -> Poly | None:
+def _through_product(scope: Scope, monomial: Monomial, mean: Mean) -> Poly | None:
     """E[Π f(X_i)] = Π E[f(X_i)] if the X_i are mutually independent. The same holds for exp Σ f(X_i)."""
     known = [fact for fact in _independences(scope) if fact.content.name == "independent entries"]
-    product = _as_product(scope, monomial) if known and not law else None
+    product = _as_product(scope, monomial) if known and mean == Mean() else None
     if product is None or scope.is_random(product.domain) or scope.is_random(product.where):
         return None
-    own = variables(scope.random, product.body, law)
+    own = variables(scope.random, product.body)
     for fact in known if len(own) == 1 and product.var in children(own[0]) else ():
         if _among_entries(fact, own, own) and free_symbols(own[0]) <= free_symbols(product.body):
             scope.trail.extend(fact.sources)
@@ -185,11 +211,11 @@ def _parts(monomial: Monomial) -> list[tuple[list[Term], list[Term]]]:
 
 
 @rewrite("independence")
-def _independent(scope: Scope, monomial: Monomial, law: Measure | None) -> Poly | None:
+def _independent(scope: Scope, monomial: Monomial, mean: Mean) -> Poly | None:
     """E[f g] = E[f] E[g] if f and g depend on independent variables. X_i and X_j are so only where i ≠ j."""
     known = _independences(scope)
-    for left, right in _parts(monomial) if known and not law else ():
-        first, second = (variables(scope.random, mul(*side), law) for side in (left, right))
+    for left, right in _parts(monomial) if known and mean == Mean() else ():
+        first, second = (variables(scope.random, mul(*side)) for side in (left, right))
         closed = all(free_symbols(v) <= free_symbols(product_term(monomial)) for v in first + second)
         for fact in known if first and second and not set(first) & set(second) else ():
             apart = mul(Expect(mul(*left)), Expect(mul(*right)))
@@ -199,6 +225,20 @@ def _independent(scope: Scope, monomial: Monomial, law: Measure | None) -> Poly 
             if closed and _among_entries(fact, first, second):
                 scope.trail.extend(fact.sources)
                 return _by_indices(scope, product_term(monomial), first[0], second, apart)
+    return None
+
+
+@rewrite("conditional independence")
+def _apart_given(scope: Scope, monomial: Monomial, mean: Mean) -> Poly | None:
+    """E[f g | Z] = E[f | Z] E[g | Z] if the other variables of f and of g are independent given Z."""
+    is_new = mean.given or any(
+        fact.content.name == CONDITIONALLY_INDEPENDENT for fact in _independences(scope)
+    )
+    for left, right in _parts(monomial) if is_new and not mean.law else ():
+        first, second = (mean.unknowns(scope, mul(*side)) for side in (left, right))
+        if first and second and are_independent(scope, first, second, mean.given):
+            if all(facts.is_defined(scope, mul(*side)) for side in (left, right)):
+                return scope.normal(mul(mean.of(mul(*left)), mean.of(mul(*right))))
     return None
 
 
@@ -244,8 +284,8 @@ def _by_indices(scope: Scope, body: Term, one: Term, others: list[Term], apart: 
     return scope.normal(Cases((*branches, (apart, TRUE))))
 
 
-@sign_of(Expect)
-def _sign(scope: Scope, atom: Expect) -> int:
+@sign_of(Expect, Conditional)
+def _sign(scope: Scope, atom: Expect | Conditional) -> int:
     """An expectation has the signs that a sum of values of its body can have."""
-    own = signs.sign(scope, scope.normal(atom.body))
+    own = signs.sign(scope, scope.normal(children(atom)[0]))
     return signs.of_sum(own, own)

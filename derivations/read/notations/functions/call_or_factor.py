@@ -42,7 +42,8 @@ def _before_symbol(reader: Reader, letter: Node, following: Node, gap: str) -> b
     survey, name = reader.survey, head(letter)
     bracket, _, after = scripts(following)
     if name in survey.called:
-        if name in survey.values and not reader.context.letters_are_reused:
+        is_number = name in survey.values and name not in survey.marked["law"]
+        if is_number and not reader.context.letters_are_reused:
             reader.doubt(
                 f"${spelled(letter)}$ is read as a number, and before ${spelled(bracket)}$ as a function"
             )

@@ -1,7 +1,7 @@
 """A letter that is applied to a bracket, and unknown functions."""
 
 from derivations.read import hooks
-from derivations.read.applications import application
+from derivations.read.applications import application, as_probability
 from derivations.read.hooks import Taken
 from derivations.read.interpreter import Reader
 from derivations.read.notations.arithmetic.brackets import after_bracket
@@ -12,6 +12,7 @@ from derivations.read.notations.letters.naming import name_of
 from derivations.read.registry import FALLBACK, GENERAL
 from derivations.read.tex.syntax import EMPTY, Node, is_bracket, is_word, items, scripts
 from derivations.read.usage import head, upper_index
+from derivations.terms.applications import Probability
 from derivations.terms.nodes import Call, Term
 from derivations.terms.printing import latex
 
@@ -59,7 +60,7 @@ def called(reader: Reader, letter: Node, bracket: Node) -> Term:
     return after_bracket(reader, bracket, unknown_call(reader, letter, argument))
 
 
-def unknown_call(reader: Reader, letter: Node, argument: Node) -> Term:
+def unknown_call(reader: Reader, letter: Node, argument: Node, *, is_density: bool = False) -> Term:
     """f(x), f'(x) or p(x|y), with the power of f²(x) applied."""
     survey = reader.survey
     dots, _, under = letter.text.removesuffix("}").partition("{")
@@ -80,7 +81,8 @@ def unknown_call(reader: Reader, letter: Node, argument: Node) -> Term:
     is_listed = len(items(argument)) > 1 and any(part.kind == "sign" for part in argument.parts)
     inside = ",".join(map(template.hole, _spread(reader, argument))) if is_listed else template.part(argument)
     call = parametrised(reader, application(f"{label}({inside})", template.args))
-    is_special = (
+    call = as_probability(call) if is_density else call
+    is_special = not isinstance(call, Probability) and (
         is_word(label)
         or head(letter) in _CONVENTIONAL
         or "^" in label

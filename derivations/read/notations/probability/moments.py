@@ -6,7 +6,6 @@ from derivations.read.interpreter import Reader
 from derivations.read.notations.arithmetic.brackets import after_bracket, with_superscript
 from derivations.read.notations.arithmetic.powers import raised
 from derivations.read.notations.functions.calls import argument_of, unknown_call
-from derivations.read.notations.functions.cases import indicator
 from derivations.read.registry import FALLBACK, GENERAL
 from derivations.read.shapes import hooks as shape_hooks
 from derivations.read.shapes.dimensions import Dimensions
@@ -17,18 +16,18 @@ from derivations.read.tex.parser import respelling
 from derivations.read.tex.syntax import Node, core, is_bracket, is_capital, items, joined, letters, scripts
 from derivations.read.tex.tokens import Token
 from derivations.read.usage import head, is_simple
-from derivations.terms.build import ONE, div, fn, mul
+from derivations.terms.build import ONE, fn
 from derivations.terms.claim import Option, Weight
 from derivations.terms.nodes import Call, Expect, Fn, Measure, Shape, Sym, Term
 from derivations.terms.traverse import subterms
 
-_EXPECTATIONS = {r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}"}
+EXPECTATION_SIGNS = {r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}"}
 _VARIANCES = {r"\mathrm{Var}", r"\mathrm{var}", r"\mathbb{V}", r"\mathrm{V}", r"\mathbb{Var}"}
 _COVARIANCES = {r"\mathrm{Cov}", r"\mathrm{cov}", r"\mathbb{Cov}"}
-MOMENT_SIGNS = {*_EXPECTATIONS, *_VARIANCES, *_COVARIANCES, "E", "D", "V"}
+MOMENT_SIGNS = {*EXPECTATION_SIGNS, *_VARIANCES, *_COVARIANCES, "E", "D", "V"}
 
 
-@respelling(*_EXPECTATIONS, *_VARIANCES, "E")
+@respelling(*EXPECTATION_SIGNS, *_VARIANCES, "E")
 def without_empty_braces(tokens: list[Token]) -> list[Token]:
     """The {} of E{}_b only keeps the subscript from going below the sign."""
     texts = [token.text for token in tokens]
@@ -60,7 +59,7 @@ def moment_atom(reader: Reader, sign: str, law: Node, args: list[Term]) -> Term:
 
 
 def _is_moment_sign(name: str) -> bool:
-    return name.removesuffix("_") in (_EXPECTATIONS | _VARIANCES) - {r"\mathbf{E}", r"\mathrm{V}"}
+    return name.removesuffix("_") in (EXPECTATION_SIGNS | _VARIANCES) - {r"\mathbf{E}", r"\mathrm{V}"}
 
 
 def _is_plain_variance(reader: Reader, sign: Node, operand: Node) -> bool:
@@ -82,7 +81,7 @@ def acts_without_bracket(reader: Reader, sign: Node, operand: Node) -> bool:
     return _is_moment_sign(head(sign)) or (is_plain and any(map(_looks_random, letters(operand))))
 
 
-def _moment(reader: Reader, sign: Node, bracket: Node) -> str:
+def moment_kind(reader: Reader, sign: Node, bracket: Node) -> str:
     """`E`, `Var`, `Cov`, or nothing."""
     name, survey, argument = scripts(sign)[0].text, reader.survey, bracket.parts[0]
     if head(sign) in survey.functions or sign.text.startswith("'"):
@@ -105,7 +104,7 @@ def _moment(reader: Reader, sign: Node, bracket: Node) -> str:
         return reader.choose("E", other, Option("E", "$E$ is the expectation", Weight.REMOTE))
     if _is_plain_variance(reader, sign, argument):
         return "Var"
-    return "E" if name in _EXPECTATIONS else ""
+    return "E" if name in EXPECTATION_SIGNS else ""
 
 
 def _looks_random(letter: str) -> bool:
@@ -123,23 +122,11 @@ def _moment_of(reader: Reader, kind: str, sign: Node, args: list[Term]) -> Term:
     return raised(reader, sign, term, above)
 
 
-def _given_event(reader: Reader, sign: Node, argument: Node) -> Term:
-    """E[X | Y = y] is E[X 1] / E[1], with the indicator of the event."""
-    event = indicator(reader, joined("list", argument.parts[1:], argument.ops[1:]))
-    if not reader.context.premises_are_complete:
-        reader.doubt("the event of a conditional expectation is read as having a positive probability")
-    law = scripts(sign)[1]
-    weighted, weight = (
-        expectation(reader, body, law) for body in (mul(reader.value(argument.parts[0]), event), event)
-    )
-    return raised(reader, sign, div(weighted, weight), scripts(sign)[2])
-
-
 @hooks.factors(*MOMENT_SIGNS, precedence=FALLBACK)
 def unbracketed_moment(reader: Reader, sign: Node, rest: list[Node], _gap: str) -> Taken | None:
     if not acts_without_bracket(reader, sign, rest[0]):
         return None
-    kind = "E" if scripts(sign)[0].text in {*_EXPECTATIONS, "E"} else "Var"
+    kind = "E" if scripts(sign)[0].text in {*EXPECTATION_SIGNS, "E"} else "Var"
     if len(rest) > 1 and head(rest[1]) != head(sign):
         reader.doubt(f"${spelled(sign)}$ without brackets is read as acting on ${spelled(rest[0])}$ alone")
     return Taken(_moment_of(reader, kind, sign, [reader.value(rest[0])]), 2)
@@ -166,14 +153,8 @@ def _bracketed_moment(reader: Reader, kind: str, sign: Node, rest: list[Node]) -
 @hooks.applied(*MOMENT_SIGNS)
 def moment_before_bracket(reader: Reader, sign: Node, rest: list[Node], _gap: str) -> Term | None:
     bracket, argument = scripts(rest[0])[0], argument_of(rest[0])
-    if not head(sign) or not argument or not (kind := _moment(reader, sign, bracket)):
+    if not head(sign) or not argument or not (kind := moment_kind(reader, sign, bracket)):
         return None
-    if (
-        kind == "E"
-        and argument.ops[:1] == ("|",)
-        and all(part.kind == "chain" for part in argument.parts[1:])
-    ):
-        return after_bracket(reader, rest[0], _given_event(reader, sign, argument))
     if argument.kind not in ("list", "chain") or (kind == "Cov" and argument.ops == (",",)):
         return _bracketed_moment(reader, kind, sign, rest)
     if sign.kind == "letter":

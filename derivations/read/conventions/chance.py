@@ -1,0 +1,83 @@
+"""What a claim about chance leaves unsaid: that events are 0 or 1, and which notations mean one law."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from derivations.read.context import Context
+from derivations.read.conventions.densities import is_unnamed, with_joint_laws
+from derivations.read.conventions.distributions import by_densities, summed_values
+from derivations.terms.applications import Probability
+from derivations.terms.build import ONE, ZERO, all_of, is_integer, unquantified
+from derivations.terms.claim import Claim, Premise
+from derivations.terms.fields.probability import Average, Conditional, Information, is_event, is_moment
+from derivations.terms.nodes import Expect, Finite, ForAll, Member, Property, Sort, Sym, Term
+from derivations.terms.printing import latex
+from derivations.terms.traverse import (
+    Family,
+    children,
+    family,
+    free_symbols,
+    map_children,
+    per_term,
+    subterms,
+)
+
+
+@per_term
+def _speaks_of_chance(term: Term) -> bool:
+    if isinstance(term, Probability | Average | Conditional | Information) or is_event(term):
+        return True
+    is_declaration = isinstance(term, Property) and term.name in ("density", "pmf")
+    return is_declaration or any(map(_speaks_of_chance, children(term)))
+
+
+def _with_events(claim: Claim, events: dict[Family, Sym]) -> Claim:
+    """Each letter that is an event anywhere is so everywhere, and is a random 0 or 1."""
+
+    def sorted_out(term: Term) -> Term:
+        term = map_children(term, sorted_out)
+        return term.but(sort=Sort.EVENT) if isinstance(term, Sym) and family(term) in events else term
+
+    premises = [replace(premise, statement=sorted_out(premise.statement)) for premise in claim.premises]
+    for event in events.values():
+        indices = tuple(Sym(name) for name in "ijkl"[: len(event.indices)])
+        member = event.but(indices=indices)
+        for fact in Property("random", (member,)), Member(member, Finite((ZERO, ONE))):
+            general = ForAll(indices, all_of(*map(is_integer, indices)), fact) if indices else fact
+            premises.append(Premise(general, rf"{latex(member)} \text{{ event}}", implicit=True))
+    return replace(claim, statement=sorted_out(claim.statement), premises=tuple(premises))
+
+
+def _with_values(claim: Claim) -> Claim:
+    """Σ_x P(X = x) runs through all the values of X."""
+    premises, notes = dict.fromkeys(claim.premises), [*claim.notes]
+    facts = (unquantified(premise.statement) for premise in claim.premises)
+    ranged = {fact.element for fact in facts if isinstance(fact, Member)}
+    for total, variable in summed_values(claim.statement):
+        if is_unnamed(total.domain) and total.var not in free_symbols(variable):
+            member = Member(variable, total.domain)
+            premises[Premise(member, latex(member), implicit=True)] = None
+        elif variable not in ranged:
+            notes.append(f"${latex(variable)}$ may be meant to have no other values than those of the sum")
+    return replace(claim, premises=tuple(premises), notes=tuple(notes))
+
+
+def _unstated_independence(claim: Claim) -> Iterator[str]:
+    """A page may say in words what is independent or disjoint, and that drops or adds a condition."""
+    moments = list(filter(is_moment, subterms(claim.statement)))
+    given = {(m.event, m.given) if isinstance(m, Conditional | Information) else (ONE, ()) for m in moments}
+    events = [m for m in moments if isinstance(m, Expect | Conditional) and is_event(children(m)[0])]
+    if len(given) > 1 or len(events) > 1 or any(isinstance(moment, Information) for moment in moments):
+        yield "some of the variables or events may be meant to be independent"
+
+
+def interpreted(claim: Claim, context: Context) -> Claim:
+    statements = [claim.statement, *(premise.statement for premise in claim.premises)]
+    if not any(map(_speaks_of_chance, statements)):
+        return claim
+    parts = [part for statement in statements for part in subterms(unquantified(statement))]
+    if events := {family(p): p for p in parts if isinstance(p, Sym) and p.sort is Sort.EVENT}:
+        claim = _with_events(claim, events)
+    if not context.premises_are_complete:
+        claim = replace(claim, notes=(*claim.notes, *_unstated_independence(claim)))
+    return with_joint_laws(by_densities(claim, context) or _with_values(claim), context)
