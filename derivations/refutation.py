@@ -10,15 +10,20 @@ from dataclasses import replace
 from itertools import islice
 
 from derivations.decision import Counterexample, Verdict
-from derivations.errors import OutOfTimeError, ShapeError, UnsupportedError
+from derivations.errors import OutOfBudgetError, OutOfTimeError, ShapeError, UnsupportedError
 from derivations.evaluate import Effort, Evidence, Suspect, examine, with_identities
+from derivations.kernel.core.record import Meter
+from derivations.kernel.proof.obligations import Obligation
+from derivations.kernel.theories.asymptotics.consequences import consequences
 from derivations.kernel.theories.calculus.theorems import is_analytic
+from derivations.kernel.verdict.notation import ordinary
 from derivations.proving import WORK, prove
 from derivations.tactics.closed_forms import guesses
-from derivations.terms.build import HALF, ONE, TWO, add, fn, mul, neg, power
+from derivations.terms.build import HALF, ONE, TWO, add, conjuncts, fn, mul, neg, power
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.definitions import DefinitionTable
-from derivations.terms.nodes import Add, Call, Define, Fn, ForAll, Logic, Mul, Pow, Rel, Sym, Term
+from derivations.terms.fields.asymptotics import Growth
+from derivations.terms.nodes import Add, Call, Define, Fn, ForAll, Limit, Logic, Mul, Pow, Rel, Sym, Term
 from derivations.terms.plaintext import plain
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
@@ -53,6 +58,8 @@ def counterexample(
     `evidence` is that of a search that was already made. `tame` is as for `examine`. Without it SymPy may be
     asked, which may raise `OutOfTimeError`.
     """
+    if not (evidence and evidence.counterexample) and (found := _by_expansion(claim, tame)):
+        return found
     evidence = evidence or examine(claim, Effort.SEARCH, tame)
     if not evidence.suspect and not evidence.unmodelled:
         return evidence.counterexample
@@ -62,6 +69,27 @@ def counterexample(
             concrete = _at(_assuming(general, *models), suspect, with_sympy=not tame)
             if found := examine(concrete, Effort.SEARCH, tame).counterexample:
                 return _showing(found, models, suspect)
+    return None
+
+
+def _by_expansion(claim: Claim, tame: bool) -> Counterexample | None:
+    """A point at which the series of the sides differ in a term that no remainder takes in."""
+    if not any(isinstance(part, Growth | Limit) for part in subterms(claim.statement)):
+        return None
+    with suppress(UnsupportedError, ShapeError, OutOfBudgetError, RecursionError):
+        obligation = Obligation(claim, Meter(WORK // 4))
+        for statement in conjuncts(obligation.statement):
+            for relation, order, limit, given in consequences(obligation.root(), statement):
+                defined = _assuming(claim, *map(ordinary, (*given, *obligation.conditions)))
+                finite = replace(defined, statement=ordinary(relation))
+                if found := examine(finite, Effort.SEARCH, tame).counterexample:
+                    factor, (name, _, point) = (
+                        plain(f"${latex(ordinary(order))}$"),
+                        latex(limit).partition(r" \to "),
+                    )
+                    values = (*found.values, (name, plain(f"near ${point}$")))
+                    sides = (f"⋯ + ({side})·{factor} + ⋯" for side in (found.left, found.right))
+                    return Counterexample(values, *sides)
     return None
 
 

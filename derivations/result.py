@@ -9,11 +9,13 @@ from derivations.evaluate import Effort, examine
 from derivations.explain.display import Account, as_html, as_text
 from derivations.terms.build import REALS, unquantified
 from derivations.terms.claim import Claim
+from derivations.terms.fields.asymptotics import Tends
 from derivations.terms.nodes import Member, Property, Term
 
 
 def _only_declares(statement: Term) -> bool:
-    body = unquantified(statement)
+    if isinstance(body := unquantified(statement), Tends):
+        return True
     return (isinstance(body, Member) and body.set is REALS) or (
         isinstance(body, Property) and body.name == "random"
     )

@@ -23,6 +23,7 @@ from derivations.terms.build import (
     mul,
     num,
 )
+from derivations.terms.fields.asymptotics import Growth
 from derivations.terms.nodes import (
     Add,
     Big,
@@ -119,8 +120,9 @@ def is_matrix(term: Term) -> bool:
 
 def places(place: Place) -> Iterator[Place]:
     """Right sides come first, since a derivation's new line is the one to doubt."""
+    if isinstance(term := place.term, Growth):  # a larger remainder mends anything
+        return
     yield place
-    term = place.term
     if isinstance(term, Sym):
         return
     parts = [*enumerate(children(term))]

@@ -63,6 +63,12 @@ class Reader:
         other.trees = list(trees)
         return other
 
+    def aside(self) -> "Reader":
+        """A reader of the same trees, whose notes, conditions and choices are not kept."""
+        other = Reader(self.survey, self.trees, self.context, self._sizes)
+        other.bound = self.bound
+        return other
+
     def is_free(self, letter: str, without: Node | None = None) -> bool:
         """Whether the letter is seen outside the sums that might bind it, and outside the part `without`."""
         return any(letter in free_letters(tree, without) for tree in self.trees)

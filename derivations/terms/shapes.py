@@ -6,6 +6,7 @@ from functools import reduce
 
 from derivations.errors import ShapeError
 from derivations.terms.build import ONE, ZERO, add, mul, num
+from derivations.terms.fields.asymptotics import fits_any_shape
 from derivations.terms.nodes import (
     ELEMENTWISE,
     Add,
@@ -93,7 +94,7 @@ def _mismatch(first: Term, second: Term) -> ShapeError:
 
 
 def _common(terms: tuple[Term, ...]) -> Shape | None:
-    first, *others = [term for term in terms if term is not ZERO] or [ZERO]
+    first, *others = [term for term in terms if not fits_any_shape(term)] or [ZERO]
     for other in others:
         if shape_of(other) != shape_of(first):
             raise _mismatch(first, other)

@@ -18,7 +18,7 @@ def test_the_verdict_is_allowed(line):
 
 
 def test_a_proved_model_is_part_of_the_counterexample():
-    found = counterexample(read_claim("y(1) = y(0)", [r"y'(t) = 2 \text{ for all } t"]))
+    found = counterexample(read_claim("y(1) = y(0)", [r"y'(t)^3 = 8 \text{ for all } t"]))
     assert ([value for _, value in found.values], found.left, found.right) == (["2 t"], "2", "0")
 
 

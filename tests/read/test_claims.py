@@ -28,7 +28,6 @@ def test_a_doubtful_reading_is_noted_or_has_a_rival(text):
     [
         r"x_1 + x_3 + \dots + x_n = 0",
         r"1 + 2 + 4 + \dots + n = 0",
-        r"\int x \, dx = \frac{x^2}{2}",
         r"\max_{0 \le x \le 1} x = 1",
         r"x^-1 = 0",
         r"x_{a/} = 0",

@@ -14,6 +14,7 @@ from derivations.documents.structure.chains import Chain
 from derivations.read.conventions.completion import subscripts
 from derivations.read.conventions.randomness import has_moment
 from derivations.terms.build import unquantified
+from derivations.terms.fields.asymptotics import has_growth
 from derivations.terms.nodes import Add, Call, Define, ForAll, Logic, Member, Mul, Property, Rel, Sym, Term
 from derivations.terms.traverse import Family, children, families, family, free_symbols, subterms
 
@@ -85,9 +86,9 @@ class Fact:
 
     @property
     def sides(self) -> tuple[Term, ...]:
-        """The two sides, if this is an equation."""
+        """The two sides, if this is an equation. One with an O reads only from left to right."""
         match self.core:
-            case Rel("=", left, right) | Define(left, right):
+            case Rel("=", left, right) | Define(left, right) if not has_growth(self.core):
                 return left, right
         return ()
 

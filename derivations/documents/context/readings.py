@@ -15,7 +15,7 @@ from derivations.documents.structure.prose import Setting, Status
 from derivations.errors import DerivationsError, ShapeError
 from derivations.read.context import PAGE, Hints
 from derivations.read.pages import Reading, Scope
-from derivations.read.tex.syntax import Node, factors, joined, scripts, unbraced, walk
+from derivations.read.tex.syntax import Node, factors, joined, letters, scripts, unbraced, walk
 from derivations.read.tex.tokens import tokenize
 from derivations.read.usage import REAL_SPACES
 from derivations.terms.build import ONE, all_of, conjuncts, sub
@@ -24,6 +24,7 @@ from derivations.terms.nodes import Add, Call, Num, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import dimension, shape_of, sides
 
+_DECIMAL = re.compile(r"-?\d*\.\d+")
 COMPARISONS = {"=": "=", r"\equiv": "=", ":=": "=", "=:": "=", "<": "<", ">": ">"}
 COMPARISONS |= {r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\propto": "∝"}
 
@@ -40,6 +41,14 @@ _STATED = {"probability": "variable", "random": "variable", "imaginary": "imagin
 def _hints(setting: Setting) -> Hints:
     hints = {hint: Weight.PLAUSIBLE for word, hint in _SUGGESTED.items() if word in setting.mentions}
     return hints | ({("log", setting.log_base): Weight.STATED} if setting.log_base else {})
+
+
+def comparison(link: Link) -> str | None:
+    """The relation to check. ≈ between a calculation with numbers and a decimal is = up to rounding."""
+    if link.sign != r"\approx" or not (link.left.is_parsed and link.right.is_parsed):
+        return COMPARISONS.get(link.sign)
+    is_numeric = set(letters(link.left.tree)) <= {"e", r"\pi"}
+    return "=" if is_numeric and _DECIMAL.fullmatch("".join(t.text for t in link.right.tokens)) else None
 
 
 def is_equality(link: Link) -> bool:

@@ -10,7 +10,7 @@ from derivations.documents.context.agenda import Step
 from derivations.documents.context.finding import GIVEN, Finding, undecided
 from derivations.documents.context.new_facts import doubts_of, stated
 from derivations.documents.context.patterns import quantities
-from derivations.documents.context.readings import COMPARISONS, is_equality
+from derivations.documents.context.readings import comparison, is_equality
 from derivations.documents.policy.proved import proved
 from derivations.documents.policy.situation import Origin, Situation
 from derivations.documents.search.goal import PROPORTIONAL, UP_TO_A_CONSTANT, Goal, arguments_before_the_bar
@@ -66,7 +66,7 @@ class Inquiry(Situation):
     def _goal(self, first: Link, last: Link, reading: Reading) -> Goal:
         """The goal that the left side of `first` stands in the relation of `last` to its right side."""
         readings, chain = self.context.readings, self.chain
-        op, (left, right) = COMPARISONS[last.sign], reading.terms
+        op, (left, right) = comparison(last) or "=", reading.terms
         if op == "=" and (first.left.has_constant or last.right.has_constant):
             op = UP_TO_A_CONSTANT
         conditions = (condition.tree for condition in chain.conditions if condition.is_parsed)

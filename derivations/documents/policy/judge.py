@@ -8,7 +8,7 @@ from derivations.documents.context.conditions import accounted
 from derivations.documents.context.context import Context
 from derivations.documents.context.finding import GIVEN, Finding, undecided
 from derivations.documents.context.patterns import is_bare, is_name
-from derivations.documents.context.readings import COMPARISONS
+from derivations.documents.context.readings import comparison
 from derivations.documents.policy.explanations import explained
 from derivations.documents.policy.failure import Failure
 from derivations.documents.policy.inquiry import Inquiry
@@ -82,7 +82,7 @@ class _Judge(Inquiry):
             if self.chain.is_assumed:
                 self.context.readings.scope(self.chain).premises(self.chain.qualified.tree, "")
                 return GIVEN
-            return self._compare() if self.link.sign in COMPARISONS else self._other_relation()
+            return self._compare() if comparison(self.link) else self._other_relation()
         except DerivationsError as error:
             if self.chain.is_premise and not self.earlier and not self.chain.is_assumed:
                 return replace(GIVEN, notes=(reason_of(error),))

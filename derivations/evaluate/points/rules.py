@@ -64,7 +64,7 @@ def _summands(term: Term, scale: Fraction) -> Iterator[tuple[Fraction, Term]]:
             yield scale, term
 
 
-def _isolated(relation: Rel) -> Iterator[tuple[Term, str, Term]]:
+def isolated(relation: Rel) -> Iterator[tuple[Term, str, Term]]:
     """Each way to write a relation with one summand alone on its left."""
     yield relation.left, relation.op, relation.right
     yield relation.right, _MIRRORED[relation.op], relation.left
@@ -108,7 +108,7 @@ class RuleWriter:
             self.bounds(stated)
 
     def bounds(self, relation: Rel) -> None:
-        for atom, op, value in _isolated(relation):
+        for atom, op, value in isolated(relation):
             if not (found := self.rule(atom, op, value)):
                 continue
             # A size is chosen before the indices that it bounds.
@@ -127,7 +127,7 @@ class RuleWriter:
                 unknown.rules.append(rule)
 
     def _solved(self, equation: Rel) -> Iterator[tuple[Term, str, Term]]:
-        for atom, op, value in _isolated(equation):
+        for atom, op, value in isolated(equation):
             match atom:
                 case Fn("transpose", (inner,)):
                     yield inner, op, Fn("transpose", (value,))

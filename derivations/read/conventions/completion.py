@@ -7,6 +7,7 @@ from itertools import combinations
 
 from derivations.read.context import CLAIM, Context
 from derivations.read.conventions.chance import interpreted
+from derivations.read.conventions.classes import check_classes
 from derivations.read.conventions.randomness import Chance, random_symbols
 from derivations.read.conventions.ranges import Ranges, shape_ranges
 from derivations.terms.build import (
@@ -23,6 +24,8 @@ from derivations.terms.build import (
     sub,
 )
 from derivations.terms.claim import Claim, Premise
+from derivations.terms.fields.asymptotics import has_growth
+from derivations.terms.fields.calculus import Field
 from derivations.terms.fields.probability import Average
 from derivations.terms.nodes import (
     Add,
@@ -65,6 +68,8 @@ _Role = tuple[str, Sym]
 def definition(left: Term, right: Term) -> Define | None:
     """The equation as a definition, if it is not recursive and its left side is a name with parameters."""
     if not isinstance(left, Sym | Call) or (isinstance(left, Call) and any(left.orders)):
+        return None
+    if has_growth(right):  # a class of functions is no value
         return None
     parameters = children(left)
     if len(set(parameters)) < len(parameters) or family(left) in families(right):
@@ -151,6 +156,8 @@ def _arguments(fact: Term, statement: Term) -> list[Sym]:
     totals = (part for part in subterms(statement) if isinstance(part, Big | Average))
     dummies = {var for total in totals for var in bound_by(total)} - free_symbols(statement)
     arguments = (arg for part in subterms(fact) if isinstance(part, Call) for arg in part.args)
+    # What is said of a field holds everywhere.
+    dummies.update(arg for part in subterms(fact) if isinstance(part, Field) for arg in free_symbols(part))
     return [arg for arg in arguments if isinstance(arg, Sym) and arg in dummies & free_symbols(fact)]
 
 
@@ -252,6 +259,7 @@ def complete(
 
     `chance` is what the text shows of its random variables. Without it, the premises list them all.
     """
+    check_classes(statement, [premise.statement for premise in premises], context)
     parts = [(part, premise) for premise in premises for part in conjuncts(premise.statement)]
     sizes = _sizes(statement, [part for part, _ in parts])
     stated = []

@@ -10,6 +10,7 @@ from derivations.read.conventions.completion import definition, subscripts
 from derivations.read.drafts import UNKNOWN_DERIVATIVE, opaque
 from derivations.read.tex.syntax import core
 from derivations.terms.build import all_of, conjuncts, fn
+from derivations.terms.fields.asymptotics import Tends
 from derivations.terms.nodes import (
     At,
     Big,
@@ -60,7 +61,13 @@ def _variables(terms: Sequence[Term]) -> set[Family]:
     found: set[Family] = set()
     for part in (part for term in terms for part in subterms(term)):
         match part:
-            case Derivative(_, Sym() as var) | Limit(var) | At(var) | Big("integral", var):
+            case (
+                Derivative(_, Sym() as var)
+                | Tends(Sym() as var)
+                | Limit(var)
+                | At(var)
+                | Big("integral", var)
+            ):
                 found |= _whole_or_entry(var)
     return found
 

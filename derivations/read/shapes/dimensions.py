@@ -9,6 +9,7 @@ from derivations.read.shapes.hooks import sign_of
 from derivations.read.shapes.kinds import Kinds
 from derivations.read.shapes.outlines import has_array_notation, passed_on
 from derivations.terms.build import MINUS_ONE, ONE, ZERO, add, mul
+from derivations.terms.fields.asymptotics import fits_any_shape
 from derivations.terms.nodes import (
     ELEMENTWISE,
     Add,
@@ -90,7 +91,7 @@ class Dimensions:
         return first
 
     def _common(self, terms: Sequence[Term]) -> Shape:
-        first, *others = [self.shape(term) for term in terms if term is not ZERO] or [ONE_BY_ONE]
+        first, *others = [self.shape(term) for term in terms if not fits_any_shape(term)] or [ONE_BY_ONE]
         for other in others:
             self.same(first, other)
         return first

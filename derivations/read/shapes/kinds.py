@@ -21,6 +21,7 @@ from derivations.read.shapes.outlines import (
 )
 from derivations.read.tex.syntax import is_bold, is_capital
 from derivations.terms.build import MINUS_ONE, ONE, ZERO
+from derivations.terms.fields.asymptotics import fits_any_shape
 from derivations.terms.nodes import (
     ELEMENTWISE,
     Add,
@@ -213,7 +214,7 @@ class Kinds:
         return any(map(counts, self._letters(term)))
 
     def _alike(self, terms: Sequence[Term]) -> Outline:
-        terms = [term for term in terms if not is_zero(term)]
+        terms = [term for term in terms if not is_zero(term) and not fits_any_shape(term)]
         outlines = [self.outline(term) for term in terms]
         found = next((outline for outline in outlines if outline != SCALAR), SCALAR)
         if found != SCALAR:

@@ -18,6 +18,8 @@ from derivations.read.conventions.sorting import key_of
 from derivations.read.sympy.notation import Definition, SumExcept
 from derivations.terms import build, nodes
 from derivations.terms.build import ONE, ZERO, add, all_of, any_of, fn, mul, num, power
+from derivations.terms.fields.asymptotics import Growth, Tends
+from derivations.terms.fields.calculus import Antiderivative, UpToConstant
 from derivations.terms.fields.complex_numbers import UNIT, adjoint, conjugate
 from derivations.terms.nodes import Big, Entry, Rel, Sym, Term
 from derivations.terms.shapes import dimension, entry_of, shape_of, sides
@@ -26,6 +28,7 @@ from derivations.terms.traverse import free_symbols, fresh, substitute
 _CONSTANTS = {
     sympy.pi: build.PI,
     sympy.I: UNIT,
+    sympy.EulerGamma: build.neg(fn("digamma", ONE)),
     sympy.E: build.EULER,
     sympy.oo: build.INFINITY,
     -sympy.oo: build.MINUS_INFINITY,
@@ -231,6 +234,10 @@ class Translator:
 
     def _binder(self, obj: sympy.Basic) -> Term | None:
         match obj:
+            case sympy.Order() if len(obj.variables) == 1:
+                return Growth("O", self(obj.expr), Tends(self._variable(*obj.variables), self(*obj.point)))
+            case sympy.Integral() if [*map(len, obj.limits)] == [1]:
+                return Antiderivative(self(obj.function), self._variable(*obj.variables))
             case sympy.Sum() | sympy.Product() | sympy.Integral():
                 return self._repeated(obj)
             case SumExcept():
@@ -272,6 +279,9 @@ class Translator:
                 return self._power(obj)
             case sympy.Piecewise():
                 return nodes.Cases(tuple((self(value), self(condition)) for value, condition in obj.args))
+            case sympy.Eq() if var := _variable_of_antiderivatives(obj):
+                slopes = (nodes.Derivative(side, self._variable(var)) for side in self._all(obj.args))
+                return Rel("=", *map(UpToConstant, slopes))
             case Relational():
                 return Rel(obj.rel_op.replace("==", "="), self(obj.lhs), self(obj.rhs))
             case sympy.Contains():
@@ -309,6 +319,8 @@ class Translator:
         match name, obj.args:
             case "log", (value, base):
                 return build.div(fn("log", self(value)), fn("log", self(base)))
+            case "exp", (value,) if value.is_Matrix and shape_of(self(value)):
+                return fn("expm", self(value))
             case "polygamma", (sympy.S.Zero, value):
                 return fn("digamma", self(value))
             case "KroneckerDelta", (first, second, *_):
@@ -357,6 +369,15 @@ class Translator:
                 below = Rel("<" if domain.right_open else "<=", element, self(high))
                 return all_of(*(bound for bound, end in ((above, low), (below, high)) if not end.is_infinite))
         raise unsupported(domain)
+
+
+def _variable_of_antiderivatives(equation: sympy.Eq) -> sympy.Symbol | None:
+    """That of the integrals without limits, if a constant multiple of one is a summand of a side."""
+    found = {limit[0] for part in equation.atoms(sympy.Integral) for limit in part.limits if len(limit) == 1}
+    summands = (summand for side in equation.args for summand in sympy.Add.make_args(side))
+    parts = (summand.as_independent(*found, as_Add=False)[1] for summand in summands if len(found) == 1)
+    is_linear = any(isinstance(part, sympy.Integral) and len(part.limits[0]) == 1 for part in parts)
+    return found.pop() if is_linear else None
 
 
 def _from_zero(index: Term) -> Term:

@@ -70,7 +70,11 @@ def _antiderivatives(goal: Goal) -> Iterator[tuple[Term, Sym, Interval]]:
             ):
                 x = next(goal.new_symbols())
                 body = substitute(atom.body, {atom.var: x})
-                calls = [p for p in subterms(body) if isinstance(p, Call) and any(p.orders) and x in p.args]
+                slopes = [p for p in subterms(body) if isinstance(p, Call) and any(p.orders)]
+                calls = [call for call in slopes if x in call.args]
+                for call in (call for call in slopes if call.orders == (1,) and call.shape):
+                    factor = term_of({without(monomial, atom): coefficient})
+                    yield mul(factor, call.but(orders=(), shape=None)), x, atom.domain
                 for call in sorted(calls, key=lambda call: -sum(call.orders)):
                     orders = tuple(
                         order - (argument is x)
@@ -221,3 +225,20 @@ def by_sympy(goal: Goal, search: Search) -> Proof | None:
                     )
                     return then(reduction, search.without(by_sympy))
     return None
+
+
+@tactic(rank=2950)
+def by_reflection(goal: Goal, search: Search) -> Proof | None:
+    """An integral equals that of its mirror image, which may be an equation for it."""
+
+    def reflected(integral: Big) -> Proof | None:
+        low, high = children(integral.domain)
+        inner = neg(integral.var) if is_unbounded(low, high) else sub(add(low, high), integral.var)
+        mirror = integral.but(body=substitute(integral.body, {integral.var: inner}))
+
+        def substituted(own: Goal) -> Proof | None:
+            return then(step(theorems.substitution, own, integral, inner, Interval(high, low)), plainly)
+
+        return then(step(rules.have, goal, Rel("=", integral, mirror)), substituted, plainly)
+
+    return first(map(reflected, _integrals(goal)[:2])) if goal.op == "=" else None

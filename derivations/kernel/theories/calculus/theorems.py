@@ -44,11 +44,15 @@ _JUMPING = ("when", "sign", "floor", "ceil", "delta")
 _ROUGH = (*_JUMPING, "abs", "max", "min")
 
 
-def _smooth_slope(goal: Goal, function: Term, x: Sym, path: Interval) -> Term:
+def is_rough(function: Term, x: Sym) -> bool:
+    """Whether it may have a jump or a corner at a point where it and its derivative have values."""
+    varying = (part for part in subterms(function) if x in free_symbols(part))
+    return any(isinstance(part, Cases | Limit) or is_fn(part, *_ROUGH) for part in varying)
+
+
+def smooth_slope(goal: Goal, function: Term, x: Sym, path: Interval) -> Term:
     """The derivative of a function that must be continuously differentiable on all of the closed path."""
-    varying = [part for part in subterms(function) if x in free_symbols(part)]
-    rough = any(isinstance(p, Cases | Limit) or is_fn(p, *_ROUGH) for p in varying)
-    require(not rough and x not in free_symbols(path), "the function may not be smooth")
+    require(not is_rough(function, x) and x not in free_symbols(path), "the function may not be smooth")
     require(not goal.scope.is_random(path), "the path is random")
     slope = derivative(function, x, goal.scope.trail, goal.workspace.meter)
     low, high = (totals.bound(goal.scope, end) for end in (path.low, path.high))
@@ -74,7 +78,7 @@ def fundamental_theorem(goal: Goal, function: Term, x: Sym, path: Interval) -> l
     With F = u v this is integration by parts. At an infinite bound F stands for its limit, which must exist.
     """
     require(not shape_of(function) and not shape_of(goal.term), "the goal is not a scalar")
-    slope = _smooth_slope(goal, function, x, path)
+    slope = smooth_slope(goal, function, x, path)
     if is_unbounded(path):
         goal.scope.trail.append(Proviso("the boundary terms have limits", "convergence"))
     else:
@@ -99,7 +103,7 @@ def mean_value(goal: Goal, x: Sym, start: Term, side: int) -> list[Goal]:
     t, ends = next(goal.new_symbols(start)), (start, x)[::side]
     require(facts.holds(goal.scope, Rel("<=", *ends)), "x is not on that side")
     function = substitute(goal.term, {x: t})
-    slope = _smooth_slope(goal, function, t, Interval(*ends))
+    slope = smooth_slope(goal, function, t, Interval(*ends))
     between = goal.assuming(Rel("<", ends[0], t), Rel("<", t, ends[1]), *conditions(slope))
     return [
         goal.about(substitute(function, {t: start})),
@@ -122,7 +126,7 @@ def substitution(goal: Goal, integral: Big, inner: Term, path: Interval) -> list
     x, ends, scope = integral.var, children(integral.domain), goal.scope
     require_defined(goal, integral)
     require(not scope.is_random(inner), "the substitution is random")
-    slope = _smooth_slope(goal, inner, x, path)
+    slope = smooth_slope(goal, inner, x, path)
     changed = Big("integral", x, path, TRUE, mul(substitute(integral.body, {x: inner}), slope))
     equal = []
     if is_unbounded(path, *ends):

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from derivations.kernel.core import arithmetic, equations, matching, signs
 from derivations.kernel.core.extensions import matrix_equation
+from derivations.kernel.core.hooks import TrustedHook
 from derivations.kernel.core.polynomials import Poly, is_guarded, lone_atom, scaled, term_of, word_of
 from derivations.kernel.core.record import rewrite
 from derivations.kernel.core.scope import Quantifier, Scope
@@ -13,6 +16,9 @@ from derivations.terms.build import ONE, ZERO, add, fn, is_fn, mul, sub
 from derivations.terms.nodes import Big, Call, Expect, Fn, Identity, Num, Pow, Sym, Term
 from derivations.terms.shapes import sides
 from derivations.terms.traverse import children, families, free_symbols, size, sort_key
+
+reduces_word: TrustedHook[Callable[[Scope, Word], Poly | None]] = TrustedHook("Word")
+"""Under no kind: a simpler form of a product of letters, once the relations here have found none."""
 
 
 def order(own: Word) -> tuple[int, list[tuple[bool, int, str]]]:
@@ -110,7 +116,7 @@ def _add_rule(scope: Scope, at: Quantifier, poly: Poly, preferred: Term | None) 
 
 
 def reduced(scope: Scope, own: Word) -> Poly | None:
-    for step in (_by_premise, inverses.cancelled, _by_structure):
+    for step in (_by_premise, inverses.cancelled, _by_structure, *reduces_word.of()):
         if (result := step(scope, own)) is not None:
             return result
     return None

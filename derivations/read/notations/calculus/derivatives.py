@@ -271,9 +271,9 @@ def _gradient(reader: Reader, node: Node, operand: Node) -> Term:
         for _ in range(order):
             term = Derivative(term, point)
         return term
-    if order > 1 or not isinstance(term, Call) or term.args != (point,):
+    if not isinstance(term, Call) or term.args != (point,):
         raise not_understood(node)
-    return term.but(orders=(1,), shape=None)
+    return term.but(orders=(1,), shape=None) if order == 1 else fn("hessian", term)
 
 
 def _unknown_derivative(term: Term) -> Term:

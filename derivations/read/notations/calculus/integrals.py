@@ -73,13 +73,19 @@ def _differential(reader: Reader, differential: Node, node: Node) -> tuple[Sym, 
     return found[0], Derivative(inner, found[0])
 
 
-@hooks.operator(*words.INTEGRALS)
-def integral(reader: Reader, node: Node) -> Term:
-    below, above, body, *differentials = node.parts
+def integrand_and_differentials(node: Node) -> tuple[Node, list[Node]]:
+    """The differential may stand above the line of a fraction."""
+    _, _, body, *differentials = node.parts
     top = factors(body.parts[0]) if body.kind == "command" and body.text == r"\frac" else ()
     if not differentials and len(top) > 1 and top[-2].text in DIFFERENTIALS:
         rest = joined("product", top[:-2], [""] * (len(top) - 3)) if top[2:] else Node("number", "1")
         body, differentials = body._replace(parts=(rest, body.parts[1])), [top[-1]]
+    return body, differentials
+
+
+@hooks.operator(*words.INTEGRALS)
+def integral(reader: Reader, node: Node) -> Term:
+    (below, above), (body, differentials) = node.parts[:2], integrand_and_differentials(node)
     if not differentials or (len(differentials) > 1 and (above or below)):
         raise not_understood(node)
     with reader.binding(

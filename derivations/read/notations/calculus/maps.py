@@ -1,20 +1,23 @@
 """f : ℝⁿ → ℝᵐ. It makes f a function, and gives shapes to its values and to its one argument."""
 
+from derivations.errors import UnsupportedError
 from derivations.read import drafts, hooks
 from derivations.read.interpreter import Reader
 from derivations.read.notations.statements.membership import extent_and_mark, member_of
 from derivations.read.shapes import hooks as shape_hooks
 from derivations.read.shapes.dimensions import Dimensions
 from derivations.read.shapes.kinds import Kinds
-from derivations.read.shapes.outlines import SCALAR, outline_of
+from derivations.read.shapes.outlines import MATRIX, SCALAR, Outline, outline_of
+from derivations.read.shapes.shaping import Shaper
 from derivations.read.survey import Survey
 from derivations.read.templates import spelled
 from derivations.read.tex.syntax import Node, items, letters, scripts
 from derivations.read.usage import REAL_SPACES, head
 from derivations.terms.build import ONE, TRUE, all_of, conjuncts
-from derivations.terms.nodes import Call, ForAll, Member, Shape, Sym, Term
+from derivations.terms.nodes import Call, Fn, ForAll, Member, Shape, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import family
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import children, family
 
 
 def _is_signature(node: Node) -> bool:
@@ -33,6 +36,11 @@ def dimensions_of(survey: Survey, name: str) -> tuple[str, str] | None:
     """The n and the m of a function that is declared once, as they are spelled."""
     found = [survey.marked.get(f"{end} of {name}", ()) for end in ("domain", "codomain")]
     return (min(found[0]), min(found[1])) if all(len(sizes) == 1 for sizes in found) else None
+
+
+def position(extent: str) -> Sym:
+    """The argument of the functions on ℝⁿ that are written without one."""
+    return Sym(rf"\mathbf{{r}}_{{{extent}}}")
 
 
 @hooks.declaration(":")
@@ -62,6 +70,12 @@ def _declared(reader: Reader, name: str, domain: Node, codomain: Node) -> Term:
     found: list[Term] = [Member(argument, _space(reader, domain)) for argument in arguments]
     if not _is_space(codomain) or extent_and_mark(codomain)[1]:
         found.append(ForAll(points, TRUE, member_of(reader, call, codomain)))
+    if name not in reader.survey.called and _is_space(domain) and not _extent(domain).isdigit():
+        point = position(_extent(domain))
+        found += [
+            Member(point, _space(reader, domain)),
+            Member(Call(name, (point,)), _space(reader, codomain)),
+        ]
     return all_of(*found, Member(call, _space(reader, codomain)))
 
 
@@ -96,3 +110,25 @@ def note_argument(kinds: Kinds, call: Call) -> None:
 def fit_argument(dimensions: Dimensions, call: Call) -> None:
     if outline_of(shape := _argument_shape(dimensions.kinds, call)) != SCALAR and shape:
         dimensions.same(dimensions.shape(call.args[0]), shape)
+
+
+@shape_hooks.outline("hessian")
+def hessian_outline(kinds: Kinds, term: Fn) -> Outline:
+    return MATRIX if kinds.is_array(children(term.args[0])[0]) else SCALAR
+
+
+@shape_hooks.sizes("hessian")
+def hessian_sizes(dimensions: Dimensions, term: Fn) -> Shape:
+    dimensions.shape(term.args[0])
+    size = dimensions.shape(children(term.args[0])[0])[0]
+    return size, size
+
+
+@shape_hooks.finish("hessian")
+def finish_hessian(_: Shaper, term: Fn) -> Term:
+    """∇²f at a point that is no letter."""
+    (call,) = term.args
+    shape = shape_of(children(call)[0])
+    if shape_of(call) or (shape and shape[1] is not ONE):
+        raise UnsupportedError("a Hessian is that of a scalar by a vector")
+    return call.but(orders=(2,), shape=shape and (shape[0], shape[0]))

@@ -48,6 +48,10 @@ def _is_vector(reader: Reader, term: Term | None) -> bool:
             head = name.partition("_")[0] + "_" * bool(indices or "_" in name)
             is_normed = head in reader.survey.normed - reader.survey.declared
             return axes.get(head) == 1 or is_normed or (is_bold(name) and not is_capital(name))
+        case Blocks(rows):
+            return len(rows) > 1 == len(rows[0]) and "under nabla" in reader.survey.marked
+        case Call(name) if codomain := reader.survey.marked.get("codomain of " + name.partition("(")[0]):
+            return codomain != {"1"} or (any(term.orders) and _is_vector(reader, term.args[-1]))
         case Call(name, args, orders):
             return (any(orders) and _is_vector(reader, args[-1])) or (
                 is_bold(name.partition("(")[0]) and not is_capital(name)
@@ -58,8 +62,8 @@ def _is_vector(reader: Reader, term: Term | None) -> bool:
             return is_column(reader, args)
         case Fn("cross"):
             return True
-        case Derivative(_, by):
-            return _is_vector(reader, by)
+        case Derivative(body, by):
+            return _is_vector(reader, by) or (isinstance(body, Blocks) and _is_vector(reader, body))
         case Big("sum", body=body):
             return _is_vector(reader, body)
     return False

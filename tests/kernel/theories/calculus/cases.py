@@ -1,9 +1,10 @@
 """Calls of the rules and instances of the lemmas. tests/soundness/cases.py gives the format."""
 
-from derivations.terms.build import ONE, ZERO
+from derivations.terms.build import ONE, ZERO, power
 from derivations.terms.nodes import Interval, Sym
 from tests.soundness.cases import (
     A_TO_B,
+    FIRST_PREMISE,
     HALF_LINE,
     INTEGRAL,
     RANDOM,
@@ -14,7 +15,29 @@ from tests.soundness.cases import (
 )
 from tests.soundness.referee import read
 
+LAW = r"y'(t) = y(t) \text{ for all } t"
 CALLS = {
+    "derivative of a premise": {
+        "legal": [(f"y''(a) = y(a) ;; {LAW}", FIRST_PREMISE, "$t")],
+        "illegal": [
+            (f"y''(a) = y(a) ;; {LAW}", FIRST_PREMISE, "$s"),
+            (r"y'(a) \ge 0 ;; y(t) \ge 0 \text{ for all } t", FIRST_PREMISE, "$t"),
+            (r"y'(0) = 0 ;; y(t) = 0 \text{ for all } 0 \le t \le 0", FIRST_PREMISE, "$t"),
+            (r"y'(a) = 0 ;; y(t) = \lfloor y(t) \rfloor \text{ for all } t", FIRST_PREMISE, "$t"),
+        ],
+        "futile": [(f"y''(a) = -y(a) ;; {LAW}", FIRST_PREMISE, "$t")],
+    },
+    "uniqueness of solutions": {
+        "legal": [(f"y(a) = y(0) e^a ;; {LAW}", "$a", ZERO, "$i", (ONE,))],
+        "illegal": [
+            (f"y(a) \\ge y(0) e^a ;; {LAW}", "$a", ZERO, "$i", (ONE,)),
+            ("a = 0", "$a", ZERO, "$a", (ONE,)),
+            ("a = 0", "$a", ZERO, "$i", (power(Sym("i"), -1),)),
+            (r"\lfloor a \rfloor = 0", "$a", ZERO, "$i", (ZERO,)),
+            ("a = 0", "$a", ZERO, "$i", ()),
+        ],
+        "futile": [(f"y(a) = e^a ;; {LAW}", "$a", ZERO, "$i", (ONE,))],
+    },
     "fundamental theorem of calculus": {
         "legal": [(r"\int_a^b \cos x dx = \sin b - \sin a", r"$\sin x", "$x", A_TO_B)],
         "illegal": [
@@ -62,6 +85,7 @@ CALLS = {
                 r"\begin{cases} \int_0^\infty \sqrt{c} f(x) dx & c > 0 \\ 0 & c \le 0 \end{cases} = 0",
                 r"$\int_0^\infty \sqrt{c} f(x) dx",
                 "$x",
+                FIRST_PREMISE,
                 HALF_LINE,
             ),
             (r"\sum_{k=1}^{n} x_k = 0", SUM, "$k", UNIT),

@@ -1,0 +1,1 @@
+"""Expansions near a limit, and the classes of growth that they decide."""
