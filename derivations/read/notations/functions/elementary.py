@@ -9,7 +9,7 @@ from derivations.read.shapes import hooks as shape_hooks
 from derivations.read.shapes.shaping import Shaper
 from derivations.read.templates import spelled
 from derivations.read.tex.syntax import Node
-from derivations.terms.build import ONE, div, factors_of, fn, num, power, sub
+from derivations.terms.build import EULER, ONE, div, factors_of, fn, num, power, sub
 from derivations.terms.claim import Option, Weight
 from derivations.terms.nodes import Call, Fn, Num, Pow, Term
 from derivations.terms.shapes import sides
@@ -45,6 +45,7 @@ def primitive(reader: Reader, node: Node, name: str, argument: Term) -> Term:
 def _base(reader: Reader, argument: Term) -> str:
     """A page that takes the logarithm of a number or a multiple may mean base 2 or 10, and not say so."""
     has_number = any(isinstance(f.base if isinstance(f, Pow) else f, Num) for f in factors_of(argument))
+    has_number = has_number or argument is EULER
     weight = Weight.FAINT if has_number and reader.context.follows_customs else Weight.NONE
     others = (Option(base, rf"$\log$ is to base {base}", weight) for base in ("2", "10"))
     return reader.choose("log", Option("e", r"$\log$ is natural"), *others)
