@@ -167,9 +167,13 @@ class Failure:
         )
 
     def is_bypassed(self, attempt: Attempt) -> bool:
+        """Whether the sides around this one are proved equal, from no fact that `attempt` lacks."""
         is_in_chain = self.step.origin in (Origin.SIDE, Origin.VALUE) and not self.is_inequality
         left, right = map(quantities, attempt.sides)
-        return is_in_chain and right <= left and not attempt.claim.notes and self.step.is_bypassed
+        if not (is_in_chain and right <= left and not attempt.claim.notes and self.step.is_bypassed):
+            return False
+        leap = self.step.across.get(self.step.link)
+        return leap is None or set(leap.decision.uses) <= set(attempt.stated)
 
     def against_large(self, attempt: Attempt) -> Grounds:
         """What bears on an alarm without a small edit. A large one "mends" any use of an unstated fact."""

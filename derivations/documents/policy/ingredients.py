@@ -5,9 +5,23 @@ from derivations.documents.context.similarity import differing_part, spelling
 from derivations.read.conventions.randomness import has_moment
 from derivations.terms.build import add
 from derivations.terms.names import parts_of
-from derivations.terms.nodes import Add, Big, Call, Derivative, Expect, Fn, Limit, Num, Pow, Sort, Sym, Term
+from derivations.terms.nodes import (
+    Add,
+    Big,
+    Call,
+    Derivative,
+    Entry,
+    Expect,
+    Fn,
+    Limit,
+    Num,
+    Pow,
+    Sort,
+    Sym,
+    Term,
+)
 from derivations.terms.sorts import own_sorts
-from derivations.terms.traverse import Family, bound_by, families, family, free_symbols, subterms
+from derivations.terms.traverse import Family, bound_by, children, families, family, free_symbols, subterms
 
 
 def _is_unknown(term: Term) -> bool:
@@ -26,7 +40,7 @@ def ingredients(term: Term) -> set[object]:
             found.add(spelling(part))
         elif isinstance(part, Big) and any(arity for _, arity in families(part.body)):
             found.add(part.domain)  # The author may know the values outside it.
-        elif isinstance(part, Sym) and part.indices and dummies.isdisjoint(free_symbols(part)):
+        elif isinstance(part, Sym | Entry) and children(part) and dummies.isdisjoint(free_symbols(part)):
             found.add(part)  # A start value or a recurrence may tie x_0 or x_{t-1} to the others.
     return found
 
