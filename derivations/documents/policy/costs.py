@@ -27,6 +27,7 @@ class Cost(Enum):
 
     # Reread
     HOLDS = 0, "it holds under a plausible reading"
+    BY_ACCIDENT = 9, "but only at some of the few points that its equations leave"
     ROUNDED = 1, "a decimal is rounded"
     ANY_CONSTANT = 2, "the constant of an antiderivative absorbs the difference"
     TIED_VARIABLE = 3, "the variable of a proportionality is tied to the letters that seem constant"

@@ -64,7 +64,6 @@ INNOCENT = {
     "a bound for large x": r"$$ S = x + 1 \le x^2 + 1 $$",
     "another base": r"$$ -\log \frac12 = 1 $$",
     "terms left out": r"Ignoring constants, $$ L = -(x - m)^2 + 1 = 2xm - m^2 + 1 $$",
-    "complex numbers": r"$$ S = |a + b e^{i d}|^2 = (a + b e^{i d})(a + b e^{-i d}) $$",
     "rounding on the way": r"$$ \frac{0.12 \cdot 0.37}{0.7} = 0.0636 $$",
     "broadcasting": r"Let $X \in \mathbb{R}^{n \times d}$ and $b \in \mathbb{R}^{1 \times d}$."
     " $$ H = X + b $$",

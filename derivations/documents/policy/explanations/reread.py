@@ -27,10 +27,12 @@ from derivations.terms.traverse import subterms
 _MOST_VARIABLES = 8
 
 
-def _tested(outcome: Outcome, attempt: Attempt) -> Finding:
+def _tested(outcome: Outcome, attempt: Attempt) -> Finding | Lead:
     reason, evidence = outcome.decision.reason, examine(attempt.claim, Effort.CONFIRM)
     if evidence.disagreed or not evidence.agreed:
-        return undecided(f"{reason}; the sides agree at the positive values tried")
+        found = undecided(f"{reason}; the sides agree at the positive values tried")
+        is_constrained = evidence.disagreed and any(law.sides for law in attempt.laws)
+        return Lead((Cost.HOLDS, Cost.BY_ACCIDENT), lambda: found) if is_constrained else found
     customs = (fact.label for fact in attempt.facts if not fact.chain)
     conditions = tuple(Condition(text, "reading") for text in customs)
     decision = without_proof(attempt.claim, reason, evidence)
