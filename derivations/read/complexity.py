@@ -1,22 +1,36 @@
-"""What shows that a text speaks of complex numbers, and which of its letters are complex.
+"""Whether a text speaks of complex numbers, and which of its letters are complex."""
 
-A letter goes by a key: `z` alone, `z_` with a subscript, or `z(` before a bracket. The first covers all.
-"""
-
-import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 from weakref import WeakKeyDictionary, proxy
 
 from derivations.read.context import Context
+from derivations.read.conventions.complex_marks import (
+    BRA,
+    BRACKET,
+    COMPLEX_WORDS,
+    CONSTANTS,
+    DAGGERS,
+    EXPONENTIALS,
+    KET,
+    PARTS,
+    PLANE,
+    REAL_VALUED,
+    STARS,
+    UNITS,
+    cartesian_units,
+    customary_units,
+    is_operator,
+    lone_key,
+    phase_units,
+    stated_unit,
+    unbarred,
+    value_keys,
+)
 from derivations.read.conventions.sorting import complex_unknowns, key_of, with_sorts
 from derivations.read.survey import Survey
-from derivations.read.templates import spelled
 from derivations.read.tex.syntax import (
     Node,
     core,
-    factors,
-    is_bracket,
     is_capital,
     items,
     letters,
@@ -24,116 +38,9 @@ from derivations.read.tex.syntax import (
     unbraced,
     walk,
 )
-from derivations.read.usage import REAL_SPACES, head, said, value_letters
+from derivations.read.usage import ORDERS, REAL_SPACES, head, said, value_letters
 from derivations.terms.nodes import Term
 from derivations.terms.printing import latex
-
-PLANE = r"\mathbb{C}"
-UNITS = ("i", "j", r"\mathrm{i}", r"\mathrm{j}", r"\imath", r"\jmath")
-PARTS = (r"\mathrm{Re}", r"\mathrm{Im}", r"\mathrm{arg}")
-STARS, DAGGERS = ("*", r"\star"), (r"\dagger", r"\dag", r"\mathrm{H}", "H")
-BRA, KET, BRACKET = r"\bra", r"\ket", r"\bracket"
-_EXPONENTIALS = ("e", r"\mathrm{e}")
-_CONSTANTS = (
-    *UNITS,
-    *_EXPONENTIALS,
-    r"\pi",
-    r"\hbar",
-    "I",
-    r"\mathbf{I}",
-    r"\mathbb{I}",
-    r"\delta",
-    r"\mathrm{d}",
-)
-_FREQUENCIES = (r"\omega", r"\Omega", r"\hbar", r"\pi")
-_COMPLEX_WORDS = re.compile(r"complex|hermitian|unitary|self.adjoint")
-_REAL_VALUED = (*PARTS, r"\lvert\rvert", r"\lVert\rVert")
-
-
-def unbarred(letter: str) -> str:
-    return letter[len(r"\bar{") : -1] if letter.startswith(r"\bar{") else letter
-
-
-def is_operator(letter: str) -> bool:
-    return is_capital(letter) or letter.startswith(r"\hat{")
-
-
-def _multipliers(node: Node) -> set[str]:
-    """The letters that multiply the whole of some term of `node`."""
-    if node.kind == "letter":
-        return {node.text}
-    is_spread = node.kind in ("sum", "product") or node.text in ("()", "{}", "[]", r"\frac")
-    return set[str]().union(*map(_multipliers, node.parts)) if is_spread else set()
-
-
-def phase_units(node: Node) -> set[str]:
-    """The units in the exponent, if `node` is a power of e."""
-    base, _, above = scripts(node)
-    if node.kind == "operator" and node.text == r"\mathrm{exp}":
-        return _multipliers(node.parts[2]).intersection(UNITS)
-    return _multipliers(above).intersection(UNITS) if base.text in _EXPONENTIALS else set()
-
-
-def cartesian_units(node: Node) -> set[str]:
-    """The unit of a + bi or cos θ + i sin θ."""
-    if node.kind != "sum" or len(node.parts) != 2 or node.parts[1].kind != "product":
-        return set()
-    return {part.text for part in node.parts[1].parts}.intersection(UNITS) - {*value_letters(node.parts[0])}
-
-
-def _customary_units(node: Node) -> set[str]:
-    """Those of jω and iħ, and one that is an entry of a matrix by itself."""
-    if node.kind == "table":
-        cells = (cell.parts[0] if cell.ops == ("-",) else cell for row in node.parts for cell in row.parts)
-        return {cell.text for cell in cells if cell.kind == "letter"}.intersection(UNITS)
-    pairs = pairwise(scripts(part)[0].text for part in node.parts) if node.kind == "product" else ()
-    return {unit for unit, after in pairs if unit in UNITS and after in _FREQUENCIES}
-
-
-def _stated_unit(left: Node, right: Node) -> str | None:
-    """The j of j² = -1 or j = √-1."""
-    base, below, above = scripts(left)
-    is_stated = (above.text, spelled(right)) in (("2", "-1"), ("", r"\sqrt{-1}")) if base.text in UNITS else 0
-    return base.text if is_stated and not below else None
-
-
-def _keys(node: Node, stop_at: tuple[str, ...] = ()) -> Iterator[str]:
-    """Those of the letters whose values make up `node`: not its subscripts, exponents or arguments."""
-    if head(node):
-        yield unbarred(scripts(node)[0].text) + "_" * bool(scripts(node)[1])
-    elif node.kind == "product":
-        parts, ops = list(node.parts), [*node.ops, "*"]
-        while parts:
-            part, op = parts.pop(0), ops.pop(0)
-            if head(part) and not op and _is_argument(parts[0]) and scripts(part)[0].text not in _CONSTANTS:
-                yield unbarred(scripts(part)[0].text) + "("
-                del parts[0], ops[0]
-            else:
-                yield from _keys(part, stop_at)
-    elif node.text not in (*stop_at, BRA, KET):
-        inner = (
-            node.parts[:1]
-            if node.kind == "script"
-            else node.parts[2:3]
-            if node.kind == "operator"
-            else node.parts
-        )
-        yield from (key for part in inner for key in _keys(part, stop_at))
-
-
-def _is_argument(node: Node) -> bool:
-    bracket = scripts(node)[0]
-    if not is_bracket(bracket) or bracket.parts[0].kind == "list":
-        return False
-    return bracket.text == "[]" or bracket.parts[0].kind != "sum" or len(bracket.parts[0].parts) == 1
-
-
-def _lone_key(side: Node) -> str | None:
-    """That of a side that is one letter or one call."""
-    first, *rest = factors(side)
-    if not head(first) or len(rest) > 1 or (rest and not is_bracket(rest[0])):
-        return None
-    return scripts(first)[0].text + "(" if rest else None if scripts(first)[2] else head(first)
 
 
 class Complexity:
@@ -151,22 +58,35 @@ class Complexity:
         self.has_kets = self.has_daggers = self.is_present = False
         nodes = [node for tree in survey.trees for node in walk(tree)]
         if not self.declared and _TELLING.isdisjoint(node.text for node in nodes):
-            if not any(_COMPLEX_WORDS.search(op.lower()) for node in nodes for op in node.ops):
+            if not any(COMPLEX_WORDS.search(op.lower()) for node in nodes for op in node.ops):
                 return
         for node in nodes:
             self._note_statement(node)
         counters = survey.marked["subscript"] | survey.dummies | survey.sizes | survey.integers
         taken = survey.declared | survey.defined | survey.variables | (set() if self.is_page else counters)
-        seen = {unit for node in nodes for unit in phase_units(node) if self._is_phase(node, unit, counters)}
-        seen |= {unit for node in nodes for unit in cartesian_units(node) | _customary_units(node)} - counters
-        self.units = self.stated | (seen - taken) | (survey.values.intersection(UNITS[2:]) - taken)
+        self.units = self.stated or self._evident_units(nodes, counters) - taken
         self.has_kets = any(map(self._is_quantum, nodes))
         self.has_daggers = any(map(self._is_adjoint, nodes))
         has_parts = any(map(self._is_part, nodes)) or (not self.is_page and any(map(self._is_barred, nodes)))
         self.is_present = bool(self.declared or self.units or self.has_kets or self.has_daggers or has_parts)
         if self.is_present:
-            self.units |= survey.values.intersection(UNITS) - taken - counters
+            free = [unit for unit in UNITS if unit in survey.values - taken - counters]
+            self.units = self.units or set(free[:1])
             self._infer(nodes)
+
+    def _evident_units(self, nodes: list[Node], counters: set[str]) -> set[str]:
+        """Those of the strongest evidence. Beside the j of a phase, i is a current."""
+        phases = {
+            unit for node in nodes for unit in phase_units(node) if self._is_phase(node, unit, counters)
+        }
+        customary = {unit for node in nodes for unit in customary_units(node)} - counters
+        upright = self.survey.values.intersection(UNITS[2:])
+        if found := phases | customary | (upright if len(upright) == 1 else set()):
+            return found
+        # Only real numbers are ordered, as in (1 + i)² ≥ 1 + 2i for a rate of interest.
+        ordered = (node for node in nodes if node.kind == "chain" and not ORDERS.isdisjoint(node.ops))
+        reals = {key for node in ordered for key in value_keys(node, REAL_VALUED)}
+        return {unit for node in nodes for unit in cartesian_units(node)} - counters - reals
 
     def _is_phase(self, node: Node, unit: str, counters: set[str]) -> bool:
         """On a page that counts with i, e^{-i/n} is no phase."""
@@ -189,8 +109,13 @@ class Complexity:
             return above.text in DAGGERS
         known = self.survey.declared | self.survey.defined
         is_free = all(len(core(name)) == 1 and name not in known for name in value_letters(base))
-        is_number = above.text == "H" and "H" in known | self.survey.sizes
+        is_number = above.text == "H" and ("H" in known | self.survey.sizes or self._has_plain_h())
         return not self.is_page and is_free and bool(letters(base)) and not is_number and base.text != "e"
+
+    def _has_plain_h(self) -> bool:
+        nodes = [part for tree in self.survey.trees for part in walk(tree)]
+        marked = [scripts(part)[0].text for part in nodes if scripts(part)[2].text == "H"]
+        return "H" not in marked and sum(part.text == "H" for part in nodes) > len(marked)
 
     def _is_part(self, node: Node) -> bool:
         """Im A may be the image of a matrix."""
@@ -216,20 +141,20 @@ class Complexity:
                 waiting.append(part)
                 if "imaginary unit" in said(op):
                     self.stated.update(subject.text for subject in waiting)
-                elif _COMPLEX_WORDS.search(said(op)):
-                    self.declared.update(filter(None, map(_lone_key, waiting)))
+                elif COMPLEX_WORDS.search(said(op)):
+                    self.declared.update(filter(None, map(lone_key, waiting)))
                 elif said(op).endswith("real"):
-                    self.reals.update(filter(None, map(_lone_key, waiting)))
+                    self.reals.update(filter(None, map(lone_key, waiting)))
                 waiting = waiting if op in (",", ":") else []
                 continue
             left, right = part.parts[:2]
             if part.ops[0] in (r"\in", r"\to"):
                 space = scripts(right.parts[0] if right.kind == "infix" else right)[0].text
-                keys = [*filter(None, map(_lone_key, [*waiting, left] if part.ops[0] == r"\in" else waiting))]
+                keys = [*filter(None, map(lone_key, [*waiting, left] if part.ops[0] == r"\in" else waiting))]
                 (self.declared if space == PLANE else self.reals if space in REAL_SPACES else set()).update(
                     keys
                 )
-            elif part.ops[0] in ("=", ":=", r"\equiv") and (unit := _stated_unit(left, right)):
+            elif part.ops[0] in ("=", ":=", r"\equiv") and (unit := stated_unit(left, right)):
                 self.stated.add(unit)
             waiting = []
 
@@ -255,7 +180,7 @@ class Complexity:
         counters = survey.dummies | survey.sizes | survey.integers
         for key in keys:
             letter = key.rstrip("_(")
-            is_real = {key, letter} & self.reals or letter in _CONSTANTS or key in counters
+            is_real = {key, letter} & self.reals or letter in CONSTANTS or key in counters
             if not is_real and (letter == "z" or key not in survey.variables):
                 self.letters.add(key)
 
@@ -264,7 +189,7 @@ class Complexity:
         base, _, above = scripts(node)
         if node.kind == "operator" and node.text in PARTS:
             inside = node.parts[2]
-        elif above.text in (*STARS, *DAGGERS) and base.text not in _EXPONENTIALS:
+        elif above.text in (*STARS, *DAGGERS) and base.text not in EXPONENTIALS:
             inside = base if not head(node) else node
         elif not self.is_page and (node.text == r"\bar" or unbarred(base.text) != base.text):
             inside = node
@@ -276,7 +201,7 @@ class Complexity:
             p.text for p in walk(inside)
         )
         if not is_explicit and (above.text in DAGGERS or not self.holds_complex(inside)):
-            keys = [*_keys(inside, _REAL_VALUED)]
+            keys = [*value_keys(inside, REAL_VALUED)]
             self._add(
                 keys + [key.rstrip("_") + "(" for key in keys if key in self.survey.called or head(node)]
             )
@@ -285,14 +210,14 @@ class Complexity:
         """What equals something complex is complex, and so is a function's value at a complex argument."""
         if node.kind == "chain" and {"=", ":=", r"\equiv", r"\approx"}.issuperset(node.ops):
             if any(map(self.holds_complex, node.parts)):
-                self._add(filter(None, map(_lone_key, node.parts)))
+                self._add(filter(None, map(lone_key, node.parts)))
 
     def has(self, key: str) -> bool:
         return key in self.letters or key.rstrip("_(") in self.letters
 
     def holds_complex(self, node: Node) -> bool:
         """Whether the value of `node` may be complex."""
-        if node.text in _REAL_VALUED:
+        if node.text in REAL_VALUED:
             return False
         if head(node):
             letter = unbarred(scripts(node)[0].text)

@@ -22,10 +22,23 @@ from derivations.evaluate.theories.complex_numbers.values import (
     is_complex,
     out_of_reach,
 )
-from derivations.terms.build import REALS, ZERO, all_of, any_of, fn
+from derivations.terms.build import REALS, ZERO, all_of, any_of, fn, neg
 from derivations.terms.fields import complex_numbers
 from derivations.terms.fields.complex_numbers import is_source, part_of
-from derivations.terms.nodes import Call, Const, Finite, Fn, Member, Num, Pow, Rel, Sym, Term
+from derivations.terms.nodes import (
+    Blocks,
+    Call,
+    Const,
+    Finite,
+    Fn,
+    Member,
+    Num,
+    Pow,
+    Property,
+    Rel,
+    Sym,
+    Term,
+)
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, family
@@ -117,6 +130,15 @@ def _membership(compiler: Compiler, term: Member, scope: Scope) -> Closure | Non
     if term.set is not REALS:
         raise out_of_reach(term)
     return compiler.compile(Rel("=", fn("Im", term.element), ZERO), scope)
+
+
+@hooks.refines(Property, "positive definite", "positive semidefinite", "invertible")
+def _property(compiler: Compiler, term: Property, scope: Scope) -> Closure | None:
+    """P + iQ has each of these just if ((P, -Q), (Q, P)) has."""
+    if not _relates_complex(compiler.survey, term):
+        return None
+    parts = ((fn("Re", arg), fn("Im", arg)) for arg in term.args)
+    return compiler.compile(term.but(args=tuple(Blocks(((p, neg(q)), (q, p))) for p, q in parts)), scope)
 
 
 @hooks.judges(Rel, *TESTS)

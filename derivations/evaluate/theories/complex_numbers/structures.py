@@ -11,7 +11,7 @@ from derivations.evaluate.points.rules import RuleWriter
 from derivations.evaluate.theories.complex_numbers.values import IS_COMPLEX, is_complex
 from derivations.terms.build import MINUS_ONE, ONE, TWO, fn, mul, neg
 from derivations.terms.fields.complex_numbers import adjoint, conjugate, is_source
-from derivations.terms.nodes import Identity, Member, Pow, Rel, Sym, Term
+from derivations.terms.nodes import Identity, Member, Pow, Property, Rel, Sym, Term
 from derivations.terms.traverse import children, subterms
 
 _EIGENVALUES: dict[str, Callable[[Complex], Complex]] = {
@@ -41,6 +41,8 @@ def _structure(properties: set[str]) -> Callable[[Complex], Complex]:
     for name in ("idempotent", "involution"):
         if name in properties:
             return partial(complexes.with_spectrum, eigenvalue=_EIGENVALUES[name])
+    if "Gram" in properties:
+        return lambda seed: seed.adjoint * seed
     if "isometry" in properties:
         return complexes.isometry
     if "skew" in properties:
@@ -48,6 +50,17 @@ def _structure(properties: set[str]) -> Callable[[Complex], Complex]:
     if "Hermitian" in properties:
         return complexes.hermitian
     return partial(complexes.with_spectrum, eigenvalue=_EIGENVALUES["normal"])
+
+
+@hooks.constructs(Property, "positive definite", "positive semidefinite")
+def _definite(writer: RuleWriter, stated: Property) -> bool:
+    """Such a matrix is a Gram matrix. A drawn one may be singular, so the premise is checked as well."""
+    match stated.args:
+        case (Sym() as a,) if is_source(a):
+            (unknown := writer.survey.unknown(a)).traits.add("complex Gram")
+            writer.survey.notes[IS_COMPLEX, unknown] = _structure({"Gram"})
+            return True
+    return False
 
 
 @hooks.constructs(Rel, *TESTS)

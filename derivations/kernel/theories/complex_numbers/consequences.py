@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from derivations.kernel.core.domains import is_unbounded
 from derivations.terms.build import ONE, ZERO, factors_of, fn, is_fn, mul, power
 from derivations.terms.fields.complex_numbers import adjoint, is_complex
-from derivations.terms.nodes import Add, Big, Mul, Num, Pow, Range, Rel, Sym, Term
+from derivations.terms.nodes import Add, Big, Mul, Num, Pow, Property, Range, Rel, Sym, Term
 from derivations.terms.shapes import shape_of, sides
 from derivations.terms.traverse import children, map_children, subterms
 
@@ -49,6 +49,14 @@ def of_premise(premise: Term, vectors: Sequence[Term]) -> Iterator[Term]:
             yield map_children(premise, lambda side: power(fn("norm", side), 2))
         for vector in (vector for vector in vectors if shape_of(vector) == shape):
             yield Rel("=", *(ZERO if s is ZERO else mul(adjoint(vector), s) for s in children(premise)))
+
+
+def of_definite(premise: Property, vectors: Sequence[Term]) -> Iterator[Term]:
+    """A positive semidefinite matrix is Hermitian, and its quadratic form is not negative."""
+    for matrix in premise.args:
+        yield Rel("=", adjoint(matrix), matrix)
+        for vector in (vector for vector in vectors if sides(vector)[0] is sides(matrix)[0]):
+            yield Rel(">=", fn("Re", mul(adjoint(vector), matrix, vector)), ZERO)
 
 
 def columns(statements: Sequence[Term]) -> list[Term]:

@@ -13,6 +13,7 @@ from derivations.terms.build import (
     TRUE,
     ZERO,
     add,
+    all_of,
     div,
     factors_of,
     fn,
@@ -23,7 +24,7 @@ from derivations.terms.build import (
     sub,
 )
 from derivations.terms.fields.complex_numbers import UNIT
-from derivations.terms.nodes import Blocks, Cases, Rel, Term
+from derivations.terms.nodes import Blocks, Cases, Pow, Rel, Term
 from derivations.terms.shapes import shape_of
 
 QUARTER_TURN = mul(HALF, PI)
@@ -59,6 +60,10 @@ class Polar(NamedTuple):
         if self.angle is ZERO:
             return Pair(self.radius)
         return Pair(times(self.radius, fn("cos", self.angle)), times(self.radius, fn("sin", self.angle)))
+
+    def raised(self, exponent: Term) -> "Polar":
+        """For an integer exponent, or else for the modulus and the principal angle."""
+        return Polar(ONE if self.radius is ONE else Pow(self.radius, exponent), times(exponent, self.angle))
 
 
 def times(*factors: Term) -> Term:
@@ -110,6 +115,17 @@ def reciprocal(pair: Pair) -> Pair:
     if pair.re is ZERO:
         return Pair(ZERO, neg(power(pair.im, -1)))
     return pair.conjugate.each(lambda part: div(part, squared_size(pair)))
+
+
+def related(op: str, left: Pair, right: Pair) -> Term:
+    """An order between complex numbers says that they differ by a real one."""
+    (a, b), (c, d) = left, right
+    if b is d is ZERO:
+        return Rel(op, a, c)
+    if op != "!=":
+        return all_of(TRUE if a is c is ZERO and op == "=" else Rel(op, a, c), Rel("=", b, d))
+    gap = total(left, right.each(neg))
+    return Rel("!=", gap.im, ZERO) if gap.re is ZERO else Rel(">", squared_size(gap), ZERO)
 
 
 def principal_angle(pair: Pair) -> Term:

@@ -15,7 +15,8 @@ from derivations.kernel.core.record import Applied, Used, rewrite
 from derivations.kernel.core.scope import Scope, Style, lowers
 from derivations.kernel.theories.calculus.derivatives import Along, differentiates
 from derivations.kernel.theories.complex_numbers import consequences, matrices
-from derivations.kernel.theories.complex_numbers.splitting import Splitter, is_concerned, refused
+from derivations.kernel.theories.complex_numbers.forms import is_concerned, refused
+from derivations.kernel.theories.complex_numbers.splitting import Splitter
 from derivations.kernel.theories.complex_numbers.totals import closed_form
 from derivations.terms.build import (
     ONE,
@@ -53,6 +54,7 @@ from derivations.terms.nodes import (
     Mul,
     Num,
     Pow,
+    Property,
     Rel,
     Sym,
     Term,
@@ -62,6 +64,7 @@ from derivations.terms.shapes import shape_of, sides
 from derivations.terms.traverse import Family, children, families, family, map_children, subterms
 
 _PLAIN = (Rel, Member, Add, Mul, Pow, Num, Sym, Const)
+_DEFINITE = ("positive definite", "positive semidefinite")
 _ANALYTIC = ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "requiring")
 
 
@@ -76,6 +79,7 @@ class _Restatement:
         raised = (letter for power in powers for letter in _factors(power.base) if isinstance(letter, Sym))
         polar = frozenset(family(letter) for letter in raised if is_source(letter))
         self.splitter = Splitter(elaborator.meter, self._is_integer, polar, closed_form, elaborator.originals)
+        self.columns = consequences.columns([claim, *elaborator.statements])
         self.has_determinant = any(is_fn(part, "det") for part in parts)
         self.has_matrix = any(ONE not in sides(part) for part in _unknowns(claim))
         self.is_doubled = any(map(_is_inverse, parts)) or self._suits_doubling(claim)
@@ -126,12 +130,13 @@ class _Restatement:
         return goal
 
     def premise(self, statement: Term) -> Term:
+        if isinstance(statement, Property) and statement.name in _DEFINITE:
+            return all_of(*map(self.premise, consequences.of_definite(statement, self.columns)))
         found = [] if any(map(_is_inverse, subterms(statement))) else [statement]
         found += filter(None, [consequences.squared(statement)])
         if isinstance(statement, Rel) and statement.op == "=" and shape_of(statement.left) and found:
             if not self.has_matrix and any(ONE not in sides(part) for part in _unknowns(statement)):
-                vectors = consequences.columns(self.elaborator.statements)
-                found = [*consequences.of_premise(statement, vectors)] or found
+                found = [*consequences.of_premise(statement, self.columns)] or found
             if self.has_determinant and len({*sides(statement.left)}) == 1 and statement.right is not ZERO:
                 found.append(map_children(statement, partial(fn, "det")))
         mirrored = (statement, map_children(statement, conjugate)) if self.is_doubled else ()

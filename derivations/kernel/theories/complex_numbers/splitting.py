@@ -7,22 +7,23 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from derivations.errors import UnsupportedError
 from derivations.kernel.core.domains import is_unbounded
 from derivations.kernel.core.record import Meter
 from derivations.kernel.theories.complex_numbers import matrices, pairs
+from derivations.kernel.theories.complex_numbers.forms import (
+    as_exponentials,
+    is_concerned,
+    is_exponential,
+    refused,
+)
 from derivations.kernel.theories.complex_numbers.pairs import Pair, Polar, negated, times
 from derivations.terms.build import (
-    HALF,
     INTEGERS,
-    MINUS_ONE,
     ONE,
-    PI,
     REALS,
     TRUE,
     ZERO,
     add,
-    all_of,
     any_of,
     conjuncts,
     div,
@@ -30,12 +31,9 @@ from derivations.terms.build import (
     fn,
     is_fn,
     mul,
-    neg,
     power,
-    sub,
 )
 from derivations.terms.fields.complex_numbers import (
-    OWN,
     UNIT,
     is_complex,
     is_source,
@@ -67,37 +65,18 @@ from derivations.terms.nodes import (
     Table,
     Term,
 )
-from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of, sides
 from derivations.terms.traverse import (
     Family,
     bound_by,
-    children,
     family,
     free_symbols,
     map_children,
-    per_term,
     subterms,
 )
 
 _LINEAR = ("transpose", "tr", "diag", "diagonal", "vec")
 _MOST_FACTORS = 16
-
-
-def refused(term: Term) -> UnsupportedError:
-    return UnsupportedError(f"${latex(term)}$ is not handled for complex numbers")
-
-
-@per_term
-def is_concerned(term: Term) -> bool:
-    """Whether `term` has complex numbers, or a real sum around a circle, which is best done with them."""
-    if isinstance(term, Big) and term.op == "sum" and not is_unbounded(term.domain):
-        for part in subterms(term.body):
-            is_turn = is_fn(part, "sin", "cos") and PI in subterms(part)
-            is_wrapped = isinstance(part, Sym | Call) and any(is_fn(p, "floor") for p in subterms(part))
-            if (is_turn or is_wrapped) and term.var in free_symbols(part):
-                return True
-    return is_source(term) or is_fn(term, *OWN) or any(map(is_concerned, children(term)))
 
 
 @dataclass(frozen=True)
@@ -236,7 +215,7 @@ class Splitter:
                     return None
                 return Polar(mul(*(form.radius for form in forms)), add(*(form.angle for form in forms)))
             case Pow(base, exponent) if self.is_whole(exponent):
-                return (found := self.polar_form(base)) and _raised(found, self.real(exponent))
+                return (found := self.polar_form(base)) and found.raised(self.real(exponent))
             case Add():
                 return pairs.on_circle(self.of(term))
         return self._polar_letter(term)
@@ -244,7 +223,7 @@ class Splitter:
     def _product(self, term: Mul) -> Pair:
         """Exponentials are multiplied first, which keeps the parts short."""
         factors = factors_of(term) if not any(map(shape_of, term.args)) else list(term.args)
-        turns = {f: found for f in factors if _is_exponential(f) and (found := self.polar_form(f))}
+        turns = {f: found for f in factors if is_exponential(f) and (found := self.polar_form(f))}
         forms = [turns[factor] for factor in factors if factor in turns]
         turned = Polar(mul(*(form.radius for form in forms)), add(*(form.angle for form in forms)))
         others = [factor for factor in factors if factor not in turns]
@@ -264,6 +243,9 @@ class Splitter:
             if not is_few or not count or count < 0:
                 raise refused(term)
             return pairs.product(*[self.of(base)] * int(count))
+        if isinstance(base, Pow) and isinstance(base.exponent, Num) and is_few and count:
+            if base.exponent.value.denominator > 1:  # a whole power of a principal root
+                return self.of(power(base.base, base.exponent.value * count))
         if base is not UNIT or not is_few:
             if found := self.polar_form(term):
                 return found.pair
@@ -271,7 +253,7 @@ class Splitter:
             return pairs.product(*[self.of(base) if count > 0 else self._reciprocal(base)] * int(abs(count)))
         angle = self._angle(base)
         if not is_complex(exponent):
-            return _raised(Polar(self.size(base), angle), self.real(exponent)).pair
+            return Polar(self.size(base), angle).raised(self.real(exponent)).pair
         # The logarithm must not be asked for where 0 is raised to a power that happens to be real.
         re, im = self.of(exponent)
         logarithm = Cases(((fn("log", self.size(base)), Rel(">", self.size(base), ZERO)), (ZERO, TRUE)))
@@ -385,9 +367,9 @@ class Splitter:
                 halves = [part for var in variables for part in self._variables(var)]
                 return term.but(vars=tuple(halves), where=inner.statement(where), body=inner.statement(body))
             case Rel():
-                return self._relation(term)
+                return pairs.related(term.op, self.of(term.left), self.of(term.right))
             case Member(element, Finite(items)) if any(map(is_complex, (element, *items))):
-                return any_of(*(self._relation(Rel("=", element, item)) for item in items))
+                return any_of(*(self.statement(Rel("=", element, item)) for item in items))
             case Member(element, domain) if domain is REALS:
                 return Rel("=", self.of(element).im, ZERO)
             case Member() | Property():
@@ -399,37 +381,3 @@ class Splitter:
         if self._polar_letter(var):
             raise refused(var)
         return [part for part in self.of(var) if part is not ZERO]
-
-    def _relation(self, relation: Rel) -> Term:
-        op, (a, b), (c, d) = relation.op, self.of(relation.left), self.of(relation.right)
-        if b is d is ZERO:
-            return Rel(op, a, c)
-        if op != "!=":
-            return all_of(TRUE if a is c is ZERO and op == "=" else Rel(op, a, c), Rel("=", b, d))
-        gap = Pair(add(a, negated(c)), add(b, negated(d)))
-        if gap.re is ZERO:
-            return Rel("!=", gap.im, ZERO)
-        return Rel(">", pairs.squared_size(gap), ZERO)
-
-
-def _raised(form: Polar, exponent: Term) -> Polar:
-    return Polar(ONE if form.radius is ONE else Pow(form.radius, exponent), times(exponent, form.angle))
-
-
-def _is_exponential(term: Term) -> bool:
-    match term:
-        case Pow(inner) | Fn("conjugate", (inner,)):
-            return _is_exponential(inner)
-        case Fn("exp", (exponent,)):
-            return not any(is_fn(part, "log", "arg") for part in subterms(exponent))
-    return False
-
-
-def as_exponentials(name: str, z: Term) -> Term | None:
-    """The circular and hyperbolic sines and cosines, by their definitions."""
-    if name not in ("sin", "cos", "sinh", "cosh"):
-        return None
-    exponent = z if name.endswith("h") else mul(UNIT, z)
-    up, down = fn("exp", exponent), fn("exp", neg(exponent))
-    factor = mul(MINUS_ONE, HALF, UNIT) if name == "sin" else HALF
-    return mul(factor, sub(up, down) if name.startswith("sin") else add(up, down))

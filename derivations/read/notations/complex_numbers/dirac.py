@@ -1,15 +1,8 @@
 """Bras, kets and commutators. A ket is a complex column, and an operator a square matrix."""
 
 from derivations.read import drafts, hooks
-from derivations.read.complexity import (
-    BRA,
-    BRACKET,
-    KET,
-    UNITS,
-    complexity,
-    is_commutator,
-    is_operator,
-)
+from derivations.read.complexity import complexity, is_commutator
+from derivations.read.conventions.complex_marks import BRA, BRACKET, KET, UNITS, is_operator
 from derivations.read.hooks import Taken
 from derivations.read.interpreter import Reader
 from derivations.read.notations.complex_numbers.conjugates import dagger
@@ -25,7 +18,7 @@ from derivations.read.tex.syntax import Node, is_bold, letters, scripts, unbrace
 from derivations.read.tex.tokens import Token
 from derivations.read.tex.vocabulary import RELATIONS
 from derivations.read.usage import head, value_letters
-from derivations.terms.build import ONE, add, mul, sub
+from derivations.terms.build import ONE, add, fn, mul, sub
 from derivations.terms.fields.complex_numbers import conjugate
 from derivations.terms.nodes import Call, Fn, Identity, Rel, Shape, Sort, Sym, Term
 from derivations.terms.traverse import children, family
@@ -164,6 +157,13 @@ def multiple_of_identity(reader: Reader, left: Node, _op: str, right: Node) -> T
     if not {*UNITS, r"\hbar", r"\delta"}.issuperset(value_letters(right)) or right.kind == "table":
         return None
     return Rel("=", reader.side(left), mul(reader.side(right), Identity(reader.unknown_size())))
+
+
+@hooks.operator(r"\mathrm{tr}", precedence=PARTICULAR)
+def trace_of_commutator(reader: Reader, node: Node) -> Term | None:
+    below, above, operand = node.parts
+    is_own = not below and not above and is_commutator(complexity(reader.survey), operand)
+    return fn("tr", reader.value(operand)) if is_own else None
 
 
 @hooks.factors(precedence=PARTICULAR)

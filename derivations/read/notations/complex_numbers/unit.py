@@ -2,15 +2,10 @@
 
 from collections.abc import Sequence
 
+from derivations.errors import UnsupportedError
 from derivations.read import drafts, hooks
-from derivations.read.complexity import (
-    PARTS,
-    PLANE,
-    UNITS,
-    cartesian_units,
-    complexity,
-    phase_units,
-)
+from derivations.read.complexity import complexity
+from derivations.read.conventions.complex_marks import PARTS, PLANE, UNITS, phase_units
 from derivations.read.hooks import Taken
 from derivations.read.interpreter import Reader
 from derivations.read.notations.arithmetic.powers import raised
@@ -30,9 +25,20 @@ from derivations.terms.nodes import Member, Num, Rel, Term
 _LINE = r"\mathbb{R}"
 
 
+def _values(reader: Reader) -> set[str]:
+    """The letters outside subscripts that no sum binds."""
+    sides = (side for node in reader.nodes() if node.kind in ("sum", "product") for side in node.parts)
+    return {side.text for side in sides if side.kind == "letter"} - reader.survey.dummies | (
+        set() if reader.context.letters_are_reused else complexity(reader.survey).stated
+    )
+
+
 def _weight(reader: Reader, unit: str) -> Weight | None:
     """How much speaks for the imaginary unit. None if the letter has another use here."""
     survey, found = reader.survey, complexity(reader.survey)
+    others = found.units - {unit}
+    if unit in found.units and others and not others.isdisjoint(_values(reader)):
+        raise UnsupportedError("two imaginary units, as of quaternions, are not understood")
     if unit in found.stated:
         return Weight.STATED
     nodes = [*reader.nodes()] if unit in survey.marked["subscript"] or found.is_page else []
@@ -44,8 +50,8 @@ def _weight(reader: Reader, unit: str) -> Weight | None:
         return Weight.STATED
     if is_index:
         return None
-    if any(unit in cartesian_units(part) for part in nodes) and not is_counter:
-        return Weight.STATED
+    if others:
+        return Weight.NONE if not found.is_page or is_counter else Weight.REMOTE
     return Weight.PLAUSIBLE if unit in found.units else Weight.NONE if is_counter else Weight.REMOTE
 
 
