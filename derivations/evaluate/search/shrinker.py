@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from derivations.evaluate.models.laboratory import Laboratory
 from derivations.evaluate.numbers.jets import Value
-from derivations.evaluate.numbers.scalars import EXACT, HALF, floor
+from derivations.evaluate.numbers.scalars import EXACT, HALF, floor, rational
 from derivations.evaluate.points import draws
 from derivations.evaluate.points.point import Trial
 from derivations.evaluate.points.unknowns import Key
@@ -116,12 +117,14 @@ class Shrinker:
         elif domain.integer and type(value) is int and value > 0:
             candidates += _descents(value)
         else:
+            # A ball around an integer has no certain floor.
+            near = rational(Fraction(float(value))) if type(value) is arb else value
             edges = [edge for edge in (domain.low, domain.high) if type(edge) in EXACT]
             candidates += [floor(edge) + step for edge in edges for step in (0, 1, -1)]
             candidates += [
-                floor(value),
-                floor(value) + 1,
-                *(fmpq(floor(value * k + HALF), k) for k in (2, 10)),
+                floor(near),
+                floor(near) + 1,
+                *(fmpq(floor(near * k + HALF), k) for k in (2, 10)),
             ]
         allowed = [item for item in candidates if domain.admits(item) and item != value]
         return [item for item in allowed if item > 0] if self.tame and value > 0 else allowed
