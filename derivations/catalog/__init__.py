@@ -22,6 +22,7 @@ NAMES = (
     "layer_norm",
     "factorization_machine",
     "elbo",
+    "policy_gradient",
     "parseval",
 )
 

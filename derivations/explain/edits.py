@@ -24,12 +24,14 @@ from derivations.terms.build import (
     num,
 )
 from derivations.terms.fields.asymptotics import Growth
+from derivations.terms.fields.probability import Conditional, Information
 from derivations.terms.nodes import (
     Add,
     Big,
     Call,
     Derivative,
     Entry,
+    Expect,
     Fn,
     Interval,
     Logic,
@@ -128,6 +130,8 @@ def places(place: Place) -> Iterator[Place]:
     parts = [*enumerate(children(term))]
     if isinstance(term, Big | Entry | Derivative):
         parts = parts[-1:] if isinstance(term, Big) else parts[:1]
+    elif isinstance(term, Expect | Conditional | Information):  # a law or a condition is no number
+        parts = parts[: len(term.args) if isinstance(term, Conditional) else isinstance(term, Expect)]
     for position, child in reversed(parts) if isinstance(term, Rel) else parts:
         if child not in bound_by(term) or position >= len(bound_by(term)):
             side = place.side or (("left", "right")[position] if isinstance(term, Rel) else "")

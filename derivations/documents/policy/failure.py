@@ -16,6 +16,7 @@ from derivations.documents.policy.ingredients import (
     have_same_ingredients,
     ingredients,
     is_optimum,
+    splits_a_mean,
 )
 from derivations.documents.policy.inquiry import Inquiry
 from derivations.documents.policy.situation import Origin
@@ -153,7 +154,9 @@ class Failure:
             return quantities(ours) == quantities(theirs) and ingredients(ours) == ingredients(theirs)
         if goal.variables:
             return ingredients(right) <= ingredients(left) and not functions(goal.left)
-        return have_same_ingredients(left, right) or has_stray_letter(left, right)
+        return (
+            have_same_ingredients(left, right) or has_stray_letter(left, right) or splits_a_mean(left, right)
+        )
 
     @cached_property
     def _has_untried_facts(self) -> bool:

@@ -3,7 +3,8 @@
 from derivations.documents.context.patterns import is_name, quantities
 from derivations.documents.context.similarity import differing_part, spelling
 from derivations.read.conventions.randomness import has_moment
-from derivations.terms.build import add
+from derivations.terms.build import add, factors_of
+from derivations.terms.fields.probability import Average, Conditional, is_moment
 from derivations.terms.names import parts_of
 from derivations.terms.nodes import (
     Add,
@@ -28,7 +29,7 @@ def _is_unknown(term: Term) -> bool:
     """Whether the author may know more about the value of `term` than the page says."""
     if isinstance(term, Derivative | Limit):
         return any(isinstance(part, Call) for part in subterms(term)) or is_name(term)
-    return isinstance(term, Call | Expect) or (isinstance(term, Fn) and term.name in ("Var", "Cov"))
+    return isinstance(term, Call | Average) or is_moment(term)
 
 
 def ingredients(term: Term) -> set[object]:
@@ -67,6 +68,20 @@ def has_stray_letter(left: Term, right: Term) -> bool:
     others = (quantities(left) ^ quantities(right)).difference(map(family, strays))
     is_in_sum = any(not strays.isdisjoint(free_symbols(total)) for total in sums if total.op == "sum")
     return is_in_sum and not any(arity for _, arity in others) and not has_moment(right)
+
+
+def splits_a_mean(left: Term, right: Term) -> bool:
+    """Whether the mean of a sum becomes one mean for each of its terms, which no unstated fact is about."""
+    if not isinstance(left, Expect | Conditional) or not isinstance(right, Add):
+        return False
+    body, *conditions = children(left)
+    means = [part for summand in right.args for part in factors_of(summand) if type(part) is type(left)]
+    if not isinstance(body, Add) or not len(body.args) == len(right.args) == len(means):
+        return False
+    return quantities(right) <= quantities(left) and all(
+        children(mean)[0] in factors_of(summand) and [*children(mean)[1:]] == conditions
+        for summand, mean in zip(body.args, means, strict=True)
+    )
 
 
 def has_unknown_part(term: Term) -> bool:

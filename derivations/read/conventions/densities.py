@@ -213,7 +213,8 @@ class _Laws:
             self.axes[name] = Axis(name, op, domain)
             if named and not _is_surely_whole(named.domain, name):
                 words = f"${latex(named.domain)}$ holds all the values of ${name}$"
-                self.conditions.append(words)
+                is_series = op == "sum" and INFINITY in subterms(named.domain)
+                self.conditions += [words] + ["the series converge absolutely"] * is_series
                 self.notes.append(f"it is assumed that {words}")
         return self.axes[name]
 

@@ -92,6 +92,8 @@ def _moments(translate: Translator, term: Term, variable: sympy.Basic) -> Iterat
 def _degree(moment: sympy.Basic, variable: sympy.Basic) -> int:
     from sympy import stats
 
+    if isinstance(moment, stats.Probability) or moment._condition is not None:
+        raise UnsupportedError(f"{moment} needs more of the distribution of {variable} than its moments")
     body = moment.args[0] ** 2 if isinstance(moment, stats.Variance) else sympy.Mul(*moment.args)
     stand_in = sympy.Dummy()
     inner = {part: sympy.Dummy() for part in body.atoms(stats.Expectation, stats.Variance, stats.Covariance)}

@@ -21,6 +21,7 @@ from derivations.terms.build import ONE, ZERO, add, all_of, any_of, fn, mul, num
 from derivations.terms.fields.asymptotics import Growth, Tends
 from derivations.terms.fields.calculus import Antiderivative, UpToConstant
 from derivations.terms.fields.complex_numbers import UNIT, adjoint, conjugate
+from derivations.terms.fields.probability import Conditional, indicator
 from derivations.terms.nodes import Big, Entry, Rel, Sym, Term
 from derivations.terms.shapes import dimension, entry_of, shape_of, sides
 from derivations.terms.traverse import free_symbols, fresh, substitute
@@ -314,7 +315,7 @@ class Translator:
             return _OF_COMPLEX[name](self(obj.args[0]))
         if name in _COMPOSED:
             return _COMPOSED[name](*self._all(obj.args))
-        if name.startswith(("Expectation", "Variance", "Covariance", "CrossCovariance")):
+        if name.startswith(("Expectation", "Variance", "Covariance", "CrossCovariance", "Probability")):
             return self._moment(obj)
         match name, obj.args:
             case "log", (value, base):
@@ -345,14 +346,19 @@ class Translator:
                     self._note_complex(arg)
 
     def _moment(self, obj: sympy.Basic) -> Term:
-        if obj._condition is not None:
-            raise UnsupportedError(f"a conditional expectation is not read, in {obj}")
         self.moments.append(obj)
         self._depth_of_moments += 1
-        args = self._all(obj.args)
+        is_chance = type(obj).__name__ == "Probability"
+        condition = obj.args[1] if is_chance and obj.args[1:] else getattr(obj, "_condition", None)
+        args = self._all(obj.args[: 1 if is_chance else len(obj.args) - (condition is not None)])
+        given = None if condition is None else self(condition)
         self._depth_of_moments -= 1
-        name = _RENAMED.get(type(obj).__name__)
-        return fn(name, *args) if name else nodes.Expect(args[0])
+        name, args = _RENAMED.get(type(obj).__name__), (indicator(args[0]),) if is_chance else args
+        if given is None:
+            return fn(name, *args) if name else nodes.Expect(args[0])
+        if isinstance(given, nodes.Rel | nodes.Logic | nodes.Member):
+            return Conditional(name or "E", args, indicator(given))
+        return Conditional(name or "E", args, build.ONE, (given,))
 
     def _member(self, element: Term, domain: sympy.Set) -> Term:
         match domain:

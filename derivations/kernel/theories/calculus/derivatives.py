@@ -27,7 +27,7 @@ from derivations.terms.build import (
     power,
     sub,
 )
-from derivations.terms.fields.probability import is_moment
+from derivations.terms.fields.probability import condition_of, is_moment
 from derivations.terms.nodes import (
     Add,
     Big,
@@ -135,6 +135,7 @@ class Along:
                     raise UnsupportedError(
                         "the law of an expectation may depend on the variable of a derivative"
                     )
+                self._fixed(*filter(None, map(condition_of, subterms(body))))  # its mean has a slope
                 self.trail.append(_LEIBNIZ)
                 return self._wrapped(body, Expect)
             case Derivative(body, direction):

@@ -42,8 +42,15 @@ def _is_density(reader: Reader, law: Node) -> bool:
     return is_named or name in reader.survey.marked["density"] or core(name) in ("p", "q", "P", "Q")
 
 
+def _by_density(reader: Reader, law: Node) -> Node:
+    """The law P has the density p, where only that is called."""
+    small = law._replace(text=law.text.lower())
+    return small if law.text in ("P", "Q") and not calls_of(reader, law) and calls_of(reader, small) else law
+
+
 def _between(reader: Reader, kind: str, first: Node, second: Node) -> Term | None:
     """An average over the variables that either law names, or that the text calls both with."""
+    first, second = _by_density(reader, first), _by_density(reader, second)
     variables = variables_of(first) or variables_of(second)
     if not variables:
         laws = first, second
@@ -112,8 +119,10 @@ def mutual_information(reader: Reader, _letter: Node, argument: Node) -> Term | 
         return None
     within, variables = conditions(reader, given)
     first, second = (joint(reader, [side]) for side in sides)
-    if not reader.survey.called.keys() & {"h", r"\mathrm{h}"} or not _has_differential_entropy(reader):
+    if not reader.survey.called.keys() & {"h", r"\mathrm{h}"}:
         return _in_unit(reader, Information("I", (first, second), within, Joint(variables)))
+    if not _has_differential_entropy(reader):
+        return None
     before = Information("h", (first,), within, Joint(variables))
     return _in_unit(reader, sub(before, before.but(given=Joint(variables + second.members))))
 
