@@ -17,10 +17,10 @@ from derivations.evaluate.numbers.signals import DegenerateError
 from derivations.evaluate.points.draws import Domain, pick
 from derivations.evaluate.points.networks import network
 from derivations.evaluate.points.point import Closure, Point
-from derivations.evaluate.points.survey import Fact, Survey
+from derivations.evaluate.points.survey import Fact, Survey, is_average
 from derivations.evaluate.points.unknowns import Key, Unknown
 from derivations.terms.fields.probability import CONDITIONALLY_INDEPENDENT
-from derivations.terms.nodes import Call, Entry, Measure, Property, Sym, Term
+from derivations.terms.nodes import Call, Entry, Measure, Property, Rel, Sort, Sym, Term
 from derivations.terms.traverse import children
 
 Source = tuple[Any, ...]
@@ -60,14 +60,38 @@ class Chance:
         self.unchecked: list[Fact] = []  # independence that the layout of the sources does not guarantee
         self.outcome: dict[Source, int] | None = None
         stated = {f: f.body for f in survey.facts if isinstance(f.body, Property) and f.body.is_independence}
-        self.separations = self._separations(list(stated.values()))
+        separable = self._separations(list(stated.values()))
+        is_conditional = any(body.name == CONDITIONALLY_INDEPENDENT for body in stated.values())
+        self.separations = separable if separable and is_conditional else []
+        self._between_events = separable if self._has_stated_chances() else None
         for fact, body in stated.items() if not self.separations else ():
             self._record(fact, body)
 
-    def _separations(self, stated: list[Property]) -> list[list[list[Unknown]]]:
-        """What a network must separate, if an independence is conditional and all are of plain variables."""
-        if all(body.name != CONDITIONALLY_INDEPENDENT for body in stated):
-            return []
+    def _has_stated_chances(self) -> bool:
+        """Whether all variables are events, and a premise gives a probability its value."""
+        are_events = (
+            all(v.atom.sort is Sort.EVENT for v in self.variables) and self.variables == self._nodes()
+        )
+        equations = (fact.body for fact in self.survey.facts if isinstance(fact.body, Rel))
+        return are_events and any(is_average(side) for equation in equations for side in children(equation))
+
+    def occurs(self, event: Unknown) -> int | None:
+        """In some trials an event has a coin for each value of its parents, which the solver can weigh."""
+        point = self.point
+        if self._between_events is None or point.trial.outcomes > 2 or self._pairwise:
+            return None
+        parents = self._parents(event, self._between_events)
+        return 1 - self.show((event, *(point.get((parent,)) for parent in parents)))
+
+    def _parents(self, variable: Unknown, separations: list[list[list[Unknown]]]) -> list[Unknown]:
+        point = self.point
+        if "network" not in point.layout:
+            nodes = [self._ready(node.atom) for node in self._nodes()]
+            point.layout["network"] = network(nodes, separations, point.random)
+        return point.layout["network"].get(variable, [])
+
+    def _separations(self, stated: list[Property]) -> list[list[list[Unknown]]] | None:
+        """What a network must separate, if all independences are of plain variables."""
         nodes: dict[Term, Unknown] = {node.atom: node for node in self._nodes()}
         found: list[Sequence[Sequence[Term]]] = []
         for body in stated:
@@ -76,10 +100,10 @@ class Chance:
             elif body.name == "independent":
                 found += [([arg], body.args[:place], []) for place, arg in enumerate(body.args)]
             else:
-                return []
+                return None
         members = [[member for group in groups for member in group] for groups in found]
         if any(len(nodes.keys() & own) < len(own) for own in members):
-            return []
+            return None
         return [[[nodes[member] for member in group] for group in groups] for groups in found]
 
     def _nodes(self) -> list[Unknown]:
@@ -89,15 +113,8 @@ class Chance:
 
     def _in_network(self, key: Key) -> tuple[Any, ...]:
         """A variable is a function of a source of its own, and of the values of its parents."""
-        point = self.point
-        if "network" not in point.layout:
-            point.layout["network"] = network(
-                [self._ready(node.atom) for node in self._nodes()], self.separations, point.random
-            )
-        parents = point.layout["network"].get(key[0], ())
-        return self.show((key[0].root, *key[1:])), *(
-            point.steady_place(point.get((node,))) for node in parents
-        )
+        point, parents = self.point, self._parents(key[0], self.separations)
+        return self.show((key[0].root, *key[1:])), *(point.steady_place(point.get((p,))) for p in parents)
 
     def _variable(self, term: Term) -> Unknown | None:
         term = term.matrix if isinstance(term, Entry) else term

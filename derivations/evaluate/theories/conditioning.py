@@ -22,7 +22,7 @@ from derivations.terms.fields.probability import (
     Information,
     condition_of,
 )
-from derivations.terms.nodes import Cases, Fn, Measure, Property, Rel, Sym, Term
+from derivations.terms.nodes import Cases, Fn, Measure, Property, Rel, Sort, Sym, Term
 from derivations.terms.traverse import children
 
 
@@ -166,3 +166,12 @@ def _with_ties(compiler: Compiler, unknown: Unknown, plain: Maker) -> Maker | No
         return point.cell(cell, ANY, lambda: draw(key))
 
     return value
+
+
+@hooks.draws()
+def _by_coins(compiler: Compiler, unknown: Unknown, plain: Maker) -> Maker | None:
+    def value(key: Key) -> Value:
+        occurs = compiler.chance.occurs(unknown)
+        return plain(key) if occurs is None else occurs
+
+    return value if unknown.atom.sort is Sort.EVENT else None

@@ -1,16 +1,16 @@
 """What a claim about chance leaves unsaid: that events are 0 or 1, and which notations mean one law."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derivations.read.context import Context
 from derivations.read.conventions.densities import is_unnamed, with_joint_laws
 from derivations.read.conventions.distributions import by_densities, summed_values
 from derivations.terms.applications import Probability
-from derivations.terms.build import ONE, ZERO, all_of, is_integer, unquantified
+from derivations.terms.build import ONE, ZERO, all_of, conjuncts, is_integer, unquantified
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.fields.probability import Average, Conditional, Information, is_event, is_moment
-from derivations.terms.nodes import Expect, Finite, ForAll, Member, Property, Sort, Sym, Term
+from derivations.terms.nodes import Big, Expect, Finite, Fn, ForAll, Member, Property, Rel, Sort, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import (
     Family,
@@ -39,6 +39,7 @@ def _with_events(claim: Claim, events: dict[Family, Sym]) -> Claim:
         return term.but(sort=Sort.EVENT) if isinstance(term, Sym) and family(term) in events else term
 
     premises = [replace(premise, statement=sorted_out(premise.statement)) for premise in claim.premises]
+    premises += [*_partitions(premises)]
     for event in events.values():
         indices = tuple(Sym(name) for name in "ijkl"[: len(event.indices)])
         member = event.but(indices=indices)
@@ -46,6 +47,27 @@ def _with_events(claim: Claim, events: dict[Family, Sym]) -> Claim:
             general = ForAll(indices, all_of(*map(is_integer, indices)), fact) if indices else fact
             premises.append(Premise(general, rf"{latex(member)} \text{{ event}}", implicit=True))
     return replace(claim, statement=sorted_out(claim.statement), premises=tuple(premises))
+
+
+def _partitions(premises: Sequence[Premise]) -> Iterator[Premise]:
+    """Of disjoint events whose union is everything, exactly one occurs."""
+    disjoint = set()
+    for premise in premises:
+        match premise.statement:
+            case ForAll((i, j), where, Rel("=", Fn("intersection", (Sym() as first, second)), nothing)):
+                guards = {is_integer(i), is_integer(j), Rel("!=", i, j), Rel("!=", j, i)}
+                is_pair = {first, second} == {first.but(indices=(i,)), first.but(indices=(j,))}
+                if nothing is ZERO and is_pair and guards.issuperset(conjuncts(where)):
+                    disjoint.add(family(first))
+    for premise in premises:
+        match premise.statement:
+            case Rel(
+                "=",
+                Fn("complement", (Big("product", body=Fn("complement", (Sym() as event,))) as each,)),
+                whole,
+            ):
+                if whole is ONE and family(event) in disjoint and event.indices == (each.var,):
+                    yield replace(premise, statement=Rel("=", each.but(op="sum", body=event), ONE))
 
 
 def _with_values(claim: Claim) -> Claim:

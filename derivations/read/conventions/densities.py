@@ -127,10 +127,11 @@ class _Laws:
         is_tied = any(self._is_tied(fact, uses) for fact in self.facts)
         if is_tied or not all(map(self._are_whole, totals.values())) or self._is_mixed(uses):
             return {}
+        is_related = any(isinstance(fact, Property) and fact.is_independence for fact in self.facts)
         for first, second in combinations(uses.values(), 2):
             if first.law != second.law and (first.parameters or second.parameters):
                 self.notes.append(f"${letter}$ with other parameters is read as another law")
-            elif first.law == second.law and _may_be_one_function(first, second, uses):
+            elif first.law == second.law and not is_related and _may_be_one_function(first, second, uses):
                 domains = (
                     {big.domain for name in use.events for big in totals[name]} for use in (first, second)
                 )

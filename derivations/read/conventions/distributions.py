@@ -11,6 +11,7 @@ from derivations.terms.applications import Phrase, Probability, probability
 from derivations.terms.build import ONE, conjuncts, fn, mul, sub, unquantified
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.fields.probability import (
+    CONDITIONALLY_INDEPENDENT,
     Average,
     Conditional,
     Information,
@@ -119,7 +120,7 @@ class _Translation:
 
     def premises(self, premise: Premise) -> list[Premise]:
         fact = unquantified(premise.statement)
-        if isinstance(fact, Property):
+        if isinstance(fact, Property) and (fact.makes_random or not self._varying(fact)):
             return [] if fact.name == "random" else [premise]
         is_space = isinstance(fact, Member) and isinstance(fact.set, Sym)
         if (isinstance(fact, Define) and self._varying(fact.value)) or (self._varying(fact) and not is_space):
@@ -136,15 +137,21 @@ def summed_values(statement: Term) -> Iterator[tuple[Big, Term]]:
                 yield total, part.left
 
 
+def _is_markov_property(claim: Claim) -> bool:
+    """Whether a conditional independence is to be used at values of its variables."""
+    stated = (premise.statement for premise in claim.premises)
+    is_stated = any(isinstance(fact, Property) and fact.name == CONDITIONALLY_INDEPENDENT for fact in stated)
+    return is_stated and any(map(condition_of, subterms(claim.statement)))
+
+
 def by_densities(claim: Claim, context: Context) -> Claim | None:
     """The claim without moments, if it has one law that they can all be written by."""
     parts = [
         part for term in (claim.statement, *(p.statement for p in claim.premises)) for part in subterms(term)
     ]
     calls = [part for part in parts if isinstance(part, Probability)]
-    if not any(map(is_moment, subterms(claim.statement))) or not (
-        calls or any(summed_values(claim.statement))
-    ):
+    is_wanted = calls or any(summed_values(claim.statement)) or _is_markov_property(claim)
+    if not is_wanted or not any(map(is_moment, subterms(claim.statement))):
         return None
     uses = [use_of(call, (), primes=False) for call in calls]
     laws = {use and use.law for use in uses}

@@ -1,15 +1,18 @@
 """Complements of events, and the terms of probability that are never negative."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, product
 
+from derivations.errors import IllegalRuleError
 from derivations.kernel.core.polynomials import atoms_of, product_term, term_of, without
 from derivations.kernel.proof import rules
 from derivations.kernel.proof.goals import Goal, Proof
 from derivations.kernel.theories.probability.conditioning import Mean
 from derivations.kernel.theories.probability.events import BY_COMPLEMENTS
 from derivations.kernel.theories.probability.information import most_entropy
+from derivations.kernel.theories.probability.marginals import over
 from derivations.kernel.theories.sums import totals
 from derivations.tactics.attempt import Search, first, plainly, step, tactic, then
 from derivations.tactics.candidates import PLAIN, Candidate, evident, lemma_candidate, suggests
@@ -145,5 +148,20 @@ def gibbs_inequality(goal: Goal, search: Search) -> Iterator[Candidate]:
     pattern: Term = ONE
     for axis, var in dummies.items():
         pattern = Big(axis.op, var, axis.domain, TRUE, pattern)
-    ratio = mul(*(power(ratio, -c / scale) for own, _, ratio, c in found if own.keys() <= dummies.keys()))
+    ratio = mul(*(power(ratio, c / scale) for own, _, ratio, c in found if own.keys() <= dummies.keys()))
     yield lemma_candidate(search, "Gibbs' inequality", pattern, weight, fn("abs", ratio))
+
+
+@suggests(PLAIN)
+def written_divergences(goal: Goal, search: Search) -> Iterator[Candidate]:
+    """Each Σ q log(q / p) as it is written, where its ratio is known to be positive."""
+    totals_of_goal = [part for part in subterms(goal.term) if isinstance(part, Big)]
+    for total in totals_of_goal if any(isinstance(part, Marginal) for part in subterms(goal.term)) else ():
+        body: Term = total
+        pattern: Term = ONE
+        while isinstance(body, Big) and body.op in ("sum", "integral") and isinstance(body.domain, Sym):
+            pattern, body = over(pattern, body.but(body=ONE)), body.body
+        *weight, last = factors_of(body)
+        if is_fn(last, "log") and weight and all(total is not other.body for other in totals_of_goal):
+            with suppress(IllegalRuleError):
+                yield lemma_candidate(search, "Gibbs' inequality", pattern, mul(*weight), last.args[0])

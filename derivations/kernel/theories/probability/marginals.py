@@ -14,7 +14,7 @@ from derivations.kernel.theories.probability.independence import follows
 from derivations.kernel.theories.sums import totals
 from derivations.kernel.theories.sums.steps import reduces_total
 from derivations.kernel.theories.sums.totals import Total
-from derivations.terms.build import ONE, TRUE, ZERO, div, fn, mul, sub
+from derivations.terms.build import ONE, TRUE, ZERO, add, div, fn, mul
 from derivations.terms.fields.probability import Axis, Factorisation, Marginal, marginal
 from derivations.terms.nodes import Big, ForAll, Rel, Sym, Term
 from derivations.terms.traverse import free_symbols
@@ -144,14 +144,15 @@ def over(pattern: Term, body: Term) -> Term:
 
 @trusted_lemma("Gibbs' inequality")
 def _gibbs(pattern: Term, weight: Term, ratio: Term) -> Statement:
-    """Σ q log r ≤ log Σ q r, if the weights q are not negative and add up to 1. Likewise for integrals."""
-    positive, inner = Rel(">=", weight, ZERO), pattern
+    """Σ q log r ≥ -log Σ q / r, if the weights q are not negative and add up to 1. Likewise for integrals."""
+    positive: Term = Rel(">=", weight, ZERO)
+    inner = pattern
     while isinstance(inner, Big):
         require(
             inner.op in ("sum", "integral") and isinstance(inner.domain, Sym) and inner.where is TRUE,
             "no measure",
         )
         positive, inner = ForAll((inner.var,), within(inner.var, domain_of(inner)), positive), inner.body
-    needed = [Rel("=", over(pattern, weight), ONE), positive]
-    gap = sub(fn("log", over(pattern, mul(weight, ratio))), over(pattern, mul(weight, fn("log", ratio))))
+    needed: list[Term] = [Rel("=", over(pattern, weight), ONE), positive]
+    gap = add(fn("log", over(pattern, div(weight, ratio))), over(pattern, mul(weight, fn("log", ratio))))
     return needed, ">=", gap

@@ -34,7 +34,7 @@ from derivations.read.tex.syntax import (
     walk,
 )
 from derivations.read.usage import dummy_name, head
-from derivations.terms.build import all_of, fn, mul, sub
+from derivations.terms.build import all_of, fn, mul, power, sub
 from derivations.terms.fields.probability import Average
 from derivations.terms.nodes import Call, Property, Shape, Sym, Term
 
@@ -50,7 +50,7 @@ def _applied(name: Node, argument: Node) -> Node:
 
 
 def _listed(nodes: Sequence[Node]) -> Node:
-    return joined("list", nodes, [","] * (len(nodes) - 1))
+    return joined("list", [*nodes], [","] * (len(nodes) - 1))
 
 
 def _split(law: Node) -> tuple[Node, Node]:
@@ -193,13 +193,17 @@ def moment_under_density(reader: Reader, sign: Node, rest: list[Node], _gap: str
     first, last = (partial(reader.value, items(body)[place]) for place in (0, -1))
     moment = _averaged(reader, draws, first)
     if not is_mean:
-        products = _averaged(reader, draws, lambda: mul(first(), _transposed(reader, last())))
-        moment = sub(products, mul(moment, _transposed(reader, _averaged(reader, draws, last))))
+        means = moment, _averaged(reader, draws, last)
+        moment = _averaged(
+            reader, draws, lambda: _outer(reader, sub(first(), means[0]), sub(last(), means[1]))
+        )
     return after_bracket(reader, rest[0], raised(reader, sign, moment, above))
 
 
-def _transposed(reader: Reader, term: Term) -> Term:
-    return fn("transpose", term) if reader.survey.axes else term
+def _outer(reader: Reader, first: Term, second: Term) -> Term:
+    if reader.survey.axes:
+        return mul(first, fn("transpose", second))
+    return power(first, 2) if first is second else mul(first, second)
 
 
 @hooks.factors(*EXPECTATION_SIGNS, "E", precedence=PARTICULAR)

@@ -5,7 +5,7 @@ from derivations.read.interpreter import Reader
 from derivations.read.notations.probability.averages import at, calls_of, density, variables_of
 from derivations.read.notations.probability.conditioning import conditions, is_plain_list, joint
 from derivations.read.notations.probability.events import before_and_after_bar, looks_like_variable
-from derivations.read.registry import PARTICULAR
+from derivations.read.registry import GENERAL, PARTICULAR
 from derivations.read.survey import Survey
 from derivations.read.templates import spelled
 from derivations.read.tex.syntax import Node, core, factors, items, joined, letters, scripts, walk
@@ -135,6 +135,13 @@ def divergence(reader: Reader, letter: Node, argument: Node) -> Term | None:
     if label not in ("", "KL") or not (argument.ops == (r"\|",) or (is_named and argument.ops == (",",))):
         return None
     return _between(reader, "KL", *argument.parts)
+
+
+@hooks.call(*_ENTROPIES[:4], *_INFORMATIONS, precedence=GENERAL)
+def unread_information(reader: Reader, letter: Node, argument: Node) -> None:
+    """An arbitrary function is no counterexample to a claim about H(X_1, …, X_n)."""
+    if any(looks_like_variable(reader.survey, part) for part in walk(argument)):
+        reader.doubt(f"${spelled(letter)}({spelled(argument)})$ is read as an unknown function")
 
 
 @hooks.usage("()", "[]")
