@@ -15,7 +15,7 @@ from derivations.kernel.core.record import Proviso
 from derivations.kernel.theories.asymptotics import scales
 from derivations.kernel.theories.asymptotics.expansion import Expansion, expands
 from derivations.kernel.theories.asymptotics.scales import CONSTANT, Scale
-from derivations.kernel.theories.asymptotics.series import Bound, Series
+from derivations.kernel.theories.asymptotics.series import Algebra, Bound, Series
 from derivations.kernel.theories.calculus.derivatives import Along
 from derivations.kernel.theories.calculus.theorems import is_rough
 from derivations.terms.build import (
@@ -29,6 +29,7 @@ from derivations.terms.build import (
     add,
     div,
     fn,
+    is_fn,
     mul,
     neg,
     num,
@@ -40,7 +41,7 @@ from derivations.terms.nodes import Big, Blocks, Call, Fn, Interval, Num, Pow, R
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, free_symbols, map_children, substitute, subterms
 
-_SMOOTH = Proviso("the unknown functions are smooth enough for Taylor's theorem", "convergence")
+SMOOTH = Proviso("the unknown functions are smooth enough for Taylor's theorem", "convergence")
 _HIGHEST_MIXED_ORDER = 5
 
 
@@ -61,7 +62,7 @@ def _taylor(expansion: Expansion, function: Term, arguments: dict[Sym, Term]) ->
             Table(Sym("r"), Sym("c"), ZERO, place.shape) if place.shape and not value else term_of(value)
         )
     if any(isinstance(part, Call) for part in subterms(function)):
-        expansion.scope.trail.append(_SMOOTH)
+        expansion.scope.trail.append(SMOOTH)
     (place, step), *others = steps.items()
     if others or place.shape or shape_of(function):
         return _in_several(expansion, function, point, steps)
@@ -70,6 +71,10 @@ def _taylor(expansion: Expansion, function: Term, arguments: dict[Sym, Term]) ->
     for order in range(expansion.length + 1 if step.terms else 2):
         value = expansion.constant(substitute(function, point))
         values.append(scaled(value, fmpq(1, factorial(order))))
+        if order and any(
+            is_fn(part, "digamma") for part in subterms(function)
+        ):  # ψ is smooth, but ψ′ has no name
+            return Algebra(expansion.scope, order + 1).composed(values.__getitem__, step)
         function = Along(place, ONE, inner.trail, inner.meter).of(inner.tidy(function) if order else function)
     return expansion.composed(values.__getitem__, step)
 
@@ -210,6 +215,15 @@ def _stirling(expansion: Expansion, term: Fn) -> Series | None:
     terms = (mul(num(bernoulli(k) / (k * (k - 1))), power(x, 1 - k)) for k in orders)
     main = mul(sub(x, HALF), fn("log", x)), neg(x), mul(HALF, fn("log", mul(TWO, PI)))
     return expansion.of(fn("exp", add(*main, *terms, rest)))
+
+
+@expands("gamma")
+def _at_zero(expansion: Expansion, term: Fn) -> Series | None:
+    """Near its pole at 0, Γ(x) = Γ(x + 1) / x."""
+    (x,) = term.args
+    return (
+        expansion.of(div(fn("gamma", add(x, ONE)), x)) if expansion.is_small(expansion.of(x).bound) else None
+    )
 
 
 @expands("factorial", "binom", "beta")

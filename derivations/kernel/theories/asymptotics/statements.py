@@ -11,6 +11,7 @@ from derivations.kernel.core.scope import Scope, lowers
 from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, TRUE, ZERO, all_of, conjuncts, neg
 from derivations.terms.fields.asymptotics import Growth, Tends, has_growth
 from derivations.terms.nodes import Cases, Limit, Rel, Sym, Term
+from derivations.terms.registry import binds
 from derivations.terms.traverse import free_symbols, fresh, map_children, substitute, subterms
 
 
@@ -19,6 +20,11 @@ class Failure(Term):
 
     relation: Rel
     limit: Tends
+
+
+@binds(Failure)
+def _variable(term: Failure) -> tuple[Sym, ...]:
+    return (term.limit.fields[0],)
 
 
 def with_members(term: Term, member: Callable[[Growth], Term]) -> Term:

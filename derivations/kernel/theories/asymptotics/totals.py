@@ -2,15 +2,24 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from math import factorial
+from math import ceil, factorial, floor
 
 from derivations.errors import UnsupportedError
 from derivations.kernel.core import arithmetic, facts, hypotheses
 from derivations.kernel.core.domains import is_unbounded
-from derivations.kernel.core.polynomials import UNIT, Poly, constant, exact, product_term, term_of, without
+from derivations.kernel.core.polynomials import (
+    UNIT,
+    Poly,
+    constant,
+    exact,
+    is_guarded,
+    product_term,
+    term_of,
+    without,
+)
 from derivations.kernel.theories.asymptotics import scales
 from derivations.kernel.theories.asymptotics.expansion import Expansion, expands
-from derivations.kernel.theories.asymptotics.functions import bernoulli
+from derivations.kernel.theories.asymptotics.functions import SMOOTH, bernoulli
 from derivations.kernel.theories.asymptotics.scales import CONSTANT, INVERSE, LINEAR, Scale
 from derivations.kernel.theories.asymptotics.series import Bound, Series, single
 from derivations.kernel.theories.calculus.derivatives import Along
@@ -32,14 +41,14 @@ from derivations.terms.build import (
     sub,
 )
 from derivations.terms.fields.asymptotics import Growth, Tends, has_growth
-from derivations.terms.nodes import Big, Interval, Range, Rel, Sym, Term
+from derivations.terms.nodes import Big, Call, Interval, Num, Range, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import free_symbols, substitute
+from derivations.terms.traverse import free_symbols, substitute, subterms
 
 Step = Callable[[Term], Term]
 """What undoes the total: F(k) - F(k - 1), or F′(k)."""
 
-_LOGARITHMS = 3
+_LOGARITHMS, _MOST_TERMS = 3, 40
 
 
 def _primitive(along: Expansion, step: Step, wanted: Scale) -> tuple[Term, Poly]:
@@ -157,7 +166,7 @@ def _total(expansion: Expansion, term: Big) -> Series | None:
 
     Likewise for integrals. Factors that vary are taken out first.
     """
-    domain, scope = term.domain, expansion.scope
+    domain = term.domain
     if not isinstance(domain, Range | Interval) or not expansion.varies(domain) or term.where is not TRUE:
         return None
     if term.var is expansion.var or shape_of(term) or is_unbounded(domain.low):
@@ -173,8 +182,16 @@ def _total(expansion: Expansion, term: Big) -> Series | None:
     low = sub(domain.low, ONE) if term.op == "sum" else domain.low
     if not expansion.varies(term.body):
         return _at_infinity(expansion, term, low, domain.high)
-    (k,) = scope.fresh()
-    inner = hypotheses.over(scope, k, domain)
+    if (apart := _separated(expansion, term)) is None and term.op == "sum" and domain.high is not INFINITY:
+        mirror = substitute(term.body, {term.var: sub(add(domain.low, domain.high), term.var)})
+        apart = _separated(expansion, term.but(body=mirror)) if term.var not in free_symbols(domain) else None
+    return apart and expansion.of(apart)
+
+
+def _separated(expansion: Expansion, term: Big) -> Term | None:
+    """The total as a combination of some whose bodies do not vary."""
+    (k,) = expansion.scope.fresh()
+    inner = hypotheses.over(expansion.scope, k, term.domain)
     parts = []
     for monomial, coefficient in inner.normal(substitute(term.body, {term.var: k})).items():
         moving = [atom for atom, _ in monomial if k in free_symbols(atom)]
@@ -183,7 +200,7 @@ def _total(expansion: Expansion, term: Big) -> Series | None:
             return None
         own = term.but(body=substitute(body, {k: term.var}))
         parts.append(mul(term_of({without(monomial, *moving): coefficient}), own))
-    return expansion.of(add(*parts))
+    return add(*parts)
 
 
 def _is_positive(expansion: Expansion, total: Big) -> bool:
@@ -201,6 +218,10 @@ def _termwise(expansion: Expansion, term: Big) -> Series | None:
         return None
     if term.var is expansion.var or has_growth(term):
         return None
+    match term.domain:
+        case Range(Num(low), Num(high)) if high - low < _MOST_TERMS:
+            values = range(ceil(low), floor(high) + 1)
+            return expansion.of(add(*(substitute(term.body, {term.var: num(value)}) for value in values)))
     k: Sym = expansion.scope.fresh_like(term.var)
     inner = hypotheses.over(expansion.scope, k, term.domain)
     series = Expansion(inner, expansion.length, expansion.var, expansion.path).of(
@@ -220,3 +241,42 @@ def _product(expansion: Expansion, term: Big) -> Series | None:
     if shape_of(term) or has_growth(term) or not facts.holds(inner, Rel(">", body, ZERO)):
         return None
     return expansion.of(fn("exp", term.but(op="sum", body=fn("log", term.body))))
+
+
+@expands((Big, "sum"))
+def _riemann(expansion: Expansion, term: Big) -> Series | None:
+    """Σ f(k/n) from 0 or 1 to n - 1 or n is n ∫₀¹ f + o(n), for f continuous on [0, 1].
+
+    If f has a slope there, the remainder is O(1).
+    """
+    n, domain, scope = expansion.var, term.domain, expansion.scope
+    if not isinstance(domain, Range) or term.where is not TRUE or term.var is n or has_growth(term):
+        return None
+    if (
+        expansion.path != single(UNIT, LINEAR)
+        or domain.low not in (ZERO, ONE)
+        or is_rough(term.body, term.var)
+    ):
+        return None
+    if is_unbounded(domain) or scope.tidy(sub(n, domain.high)) not in (ZERO, ONE):
+        return None
+    x, size = scope.fresh(2)
+    inner = hypotheses.under(
+        scope, ((x, REALS), (size, REALS)), (Rel("<=", ZERO, x), Rel("<=", x, ONE), Rel(">", size, ONE))
+    )
+    if not facts.is_defined(inner, body := substitute(term.body, {term.var: mul(x, size), n: size})):
+        return None
+    parts = []
+    for monomial, coefficient in inner.normal(body).items():
+        moving = [atom for atom, _ in monomial if x in free_symbols(atom)]
+        f = product_term(tuple(factor for factor in monomial if factor[0] in moving))
+        if size in free_symbols(f) or not facts.is_defined(inner, f) or is_guarded({monomial: coefficient}):
+            return None
+        if any(isinstance(part, Call) for part in subterms(f)):
+            scope.trail.append(SMOOTH)
+        has_slope = facts.is_defined(inner, Along(x, ONE, scope.trail, scope.meter).of(f))
+        area = single(scope.normal(Big("integral", x, Interval(ZERO, ONE), TRUE, f)), LINEAR)
+        total = Series(area.terms, Bound(CONSTANT) if has_slope else Bound(LINEAR, strict=True))
+        factor = substitute(term_of({without(monomial, *moving): coefficient}), {size: n})
+        parts.append(expansion.product(expansion.of(factor), total))
+    return expansion.sum(*parts)

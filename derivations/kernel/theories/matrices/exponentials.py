@@ -10,10 +10,27 @@ from derivations.kernel.core.scope import Scope, lowers, remembered
 from derivations.kernel.theories.matrices import words
 from derivations.kernel.theories.matrices.letters import Word, by_word, is_square
 from derivations.kernel.theories.matrices.relations import reduces_word
-from derivations.terms.build import HALF, MINUS_ONE, ONE, ZERO, add, div, fn, is_fn, mul, neg, num, power, sub
-from derivations.terms.nodes import Blocks, Entry, Fn, Identity, Num, Pow, Term
+from derivations.terms.build import (
+    HALF,
+    INFINITY,
+    MINUS_ONE,
+    ONE,
+    TRUE,
+    ZERO,
+    add,
+    div,
+    factors_of,
+    fn,
+    is_fn,
+    mul,
+    neg,
+    num,
+    power,
+    sub,
+)
+from derivations.terms.nodes import Big, Blocks, Entry, Fn, Identity, Num, Pow, Range, Term
 from derivations.terms.shapes import shape_of, sides
-from derivations.terms.traverse import subterms
+from derivations.terms.traverse import free_symbols, subterms
 
 _HIGHEST_POWER, _LARGEST = 4, 4
 
@@ -30,7 +47,7 @@ def _exponential(scope: Scope, term: Fn) -> Poly:
     """exp(c I + X) = eᶜ exp X, and exp(P X P⁻¹) = P exp(X) P⁻¹. The series ends if a power of X is 0.
 
     If X² = r² N², where N² = ±I, it is a sum of cosh and sinh, or of cos and sin. A diagonal matrix is taken
-    entry by entry.
+    entry by entry, and exp(c P) = I + (eᶜ - 1) P if P² = P.
     """
     identity, poly = Identity(sides(term)[0]), scope.normal(term.args[0])
     if not poly:
@@ -83,6 +100,8 @@ def _of_words(scope: Scope, poly: Poly) -> Term | None:
             return mul(ends[0], fn("expm", inner), ends[1])
     if not scope.word_rules:
         return None
+    if len(grouped) == 1 and not scope.normal(sub(mul(*first, *first), mul(*first))):
+        return add(identity, mul(sub(fn("exp", term_of(grouped[first])), ONE), *first))
     square = by_word(scope.normal(mul(matrix, matrix)))
     if list(square) == [(identity,)]:
         return _of_root(scope, matrix, identity, square[identity,])
@@ -131,7 +150,7 @@ def _beside_exponential(scope: Scope, own: Word) -> Poly | None:
 def _moved(scope: Scope, own: Word) -> Poly | None:
     """(exp X)ᵀ = exp Xᵀ and (exp X)⁻¹ = exp(-X).
 
-    If X Y = Y X, then exp X exp Y = exp(X + Y) and exp(X) Y = Y exp X.
+    If X Y = Y X, then exp X exp Y = exp(X + Y) and exp(X) Y = Y exp X. If X v = c v, then exp(X) v = eᶜ v.
     """
     for place, letter in enumerate(own):
         value, length = None, 1
@@ -144,9 +163,31 @@ def _moved(scope: Scope, own: Word) -> Poly | None:
                 value, length = fn("expm", add(x, y)) if commute(scope, x, y) else None, 2
             case (Fn("expm", (x,)), other) if commute(scope, x, other):
                 value, length = mul(other, letter), 2
+        if value is None and is_fn(letter, "expm") and scope.word_rules and own[place + 1 :]:
+            image = by_word(scope.normal(mul(*letter.args, vector := own[place + 1])))
+            if set(image) <= {(vector,)}:
+                value, length = mul(fn("exp", term_of(image.get((vector,), {}))), vector), 2
         if value is not None:
             return words.spliced(scope, own[:place], scope.normal(value), own[place + length :])
     return None
+
+
+@lowers((Big, "sum"), rank=EARLY)
+def _series(scope: Scope, term: Big) -> Poly | None:
+    """Σ Xᵏ / k! from 0 on is exp X."""
+    if term.domain is not Range(ZERO, INFINITY) or term.where is not TRUE or not shape_of(term):
+        return None
+    powers = factors_of(term.body)
+    if (weight := power(fn("factorial", term.var), -1)) not in powers:
+        return None
+    powers.remove(weight)
+    bases = [p.base for p in powers if isinstance(p, Pow) and p.exponent is term.var]
+    is_plain = len(bases) == len(powers) and sum(bool(shape_of(base)) for base in bases) == 1
+    return (
+        scope.normal(fn("expm", mul(*bases)))
+        if is_plain and term.var not in free_symbols(mul(*bases))
+        else None
+    )
 
 
 @lowers("det", rank=EARLY)

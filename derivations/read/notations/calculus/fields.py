@@ -219,16 +219,26 @@ def note_scalar(kinds: Kinds, term: Field) -> None:
         kinds.declare(family(argument), None) if isinstance(argument, Sym) else None
 
 
+@hooks.usage(r"\Delta")
+def note_laplacian(survey: Survey, _: Node) -> None:
+    if any((dimensions_of(survey, name) or "1")[0] != "1" for name in survey.functions):
+        survey.marked[_INSIDE].add(r"\Delta")
+
+
 @hooks.compound(r"\Delta", precedence=PARTICULAR)
 def laplacian_sign(reader: Reader, part: Node, following: Node) -> Node | None:
-    """Δφ, where φ is declared on a space."""
-    sizes = dimensions_of(reader.survey, following.text)
-    if (
-        part.kind != "letter"
-        or not sizes
-        or sizes[0] == "1"
-        or not _dimensions(reader.survey, following.text)
-    ):
+    """Δ before a field, or before a letter that a claim defines in coordinates."""
+    survey = reader.survey
+    if part.kind != "letter" or not (following.kind == "letter" or is_bracket(following)):
+        return None
+    is_defined = (
+        following.text in survey.defined and len(survey.values.intersection(_AXES) - survey.defined) > 1
+    )
+    if is_defined and reader.context.premises_are_complete:
+        options = Option("Laplacian", r"$\Delta$ is the Laplacian"), Option("change", r"$\Delta$ is a change")
+        if reader.choose(r"\Delta", *options) != "Laplacian":
+            return None
+    elif not any(dimensions_of(survey, name) and _dimensions(survey, name) for name in letters(following)):
         return None
     return Node(
         "operator", r"\nabla", (EMPTY, Node("sign", r"\Delta"), following), (), part.start, following.end

@@ -10,6 +10,7 @@ from derivations.read.notations.functions.call_or_factor import is_call
 from derivations.read.notations.functions.parametrisations import parametrised
 from derivations.read.notations.letters.naming import name_of
 from derivations.read.registry import FALLBACK, GENERAL
+from derivations.read.survey import Survey
 from derivations.read.tex.syntax import EMPTY, Node, is_bracket, is_word, items, scripts
 from derivations.read.usage import head, upper_index
 from derivations.terms.applications import Probability
@@ -70,7 +71,10 @@ def unknown_call(reader: Reader, letter: Node, argument: Node, *, is_density: bo
             kind="script", text=primes, parts=(letter._replace(text=under), EMPTY, EMPTY)
         )
     order = upper_index(scripts(letter)[2])
-    if order and order.text in tuple("123456789") and head(letter) in survey.functions:
+    is_differentiated = head(letter) in survey.functions | survey.marked["primed"] or (
+        reader.context.premises_are_complete and survey.marked.get("limits")
+    )
+    if order and order.text in tuple("123456789") and is_differentiated:
         letter = letter._replace(text="'" * int(order.text), parts=(*letter.parts[:2], EMPTY))
     name = name_of(reader, letter, is_function=True)
     label, above = name.template, name.power
@@ -101,6 +105,13 @@ def unknown_call(reader: Reader, letter: Node, argument: Node, *, is_density: bo
         call = Call(f"{label}{name.primes}({inside})", call.args)
         reader.doubt(f"the prime of ${latex(call)}$ is not understood")
     return raised(reader, letter, call, above)
+
+
+@hooks.usage("'", "''", "'''")
+def note_primed(survey: Survey, node: Node) -> None:
+    """Beside f′, the f⁽⁴⁾ of a claim is a derivative."""
+    if survey.context.premises_are_complete:
+        survey.marked["primed"].add(head(node))
 
 
 def _spread(reader: Reader, argument: Node) -> list[Term]:

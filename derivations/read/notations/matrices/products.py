@@ -39,6 +39,10 @@ takes_arrays("inner", "cross", "hadamard", "kron")
 _SIGNS = ((r"\cdot",), (r"\times",))
 
 
+def _is_on_space(reader: Reader, name: str) -> bool:
+    return reader.survey.marked.get("domain of " + name.partition("(")[0], {"1"}) != {"1"}
+
+
 def _is_vector(reader: Reader, term: Term | None) -> bool:
     match term:
         case Sym(name, indices):
@@ -51,7 +55,9 @@ def _is_vector(reader: Reader, term: Term | None) -> bool:
         case Blocks(rows):
             return len(rows) > 1 == len(rows[0]) and "under nabla" in reader.survey.marked
         case Call(name) if codomain := reader.survey.marked.get("codomain of " + name.partition("(")[0]):
-            return codomain != {"1"} or (any(term.orders) and _is_vector(reader, term.args[-1]))
+            return codomain != {"1"} or (
+                any(term.orders) and len(term.args) == 1 and _is_on_space(reader, name)
+            )
         case Call(name, args, orders):
             return (any(orders) and _is_vector(reader, args[-1])) or (
                 is_bold(name.partition("(")[0]) and not is_capital(name)
@@ -61,6 +67,8 @@ def _is_vector(reader: Reader, term: Term | None) -> bool:
         case Mul(args):
             return is_column(reader, args)
         case Fn("cross"):
+            return True
+        case Derivative(Call(name, (point,)), by) if point is by and _is_on_space(reader, name):
             return True
         case Derivative(body, by):
             return _is_vector(reader, by) or (isinstance(body, Blocks) and _is_vector(reader, body))
