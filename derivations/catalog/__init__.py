@@ -24,6 +24,8 @@ NAMES = (
     "elbo",
     "policy_gradient",
     "parseval",
+    "analysis.central_difference",
+    "analysis.oscillator",
 )
 
 
@@ -40,7 +42,9 @@ class Chapter:
 def chapter(name: str) -> Chapter:
     script = import_module(f"{__name__}.{name}")
     title, _, about = (script.__doc__ or name).partition("\n")
-    return Chapter(name, title.rstrip("."), about.strip(), list(derivations_in(vars(script)).values()))
+    return Chapter(
+        name.rpartition(".")[2], title.rstrip("."), about.strip(), list(derivations_in(vars(script)).values())
+    )
 
 
 def chapters() -> list[Chapter]:

@@ -27,8 +27,8 @@ def test_each_step_is_proved_and_each_twin_agrees(name):
 
 
 def test_every_script_is_listed_has_a_twin_and_uses_only_the_public_interface():
-    scripts = sorted(Path(catalog.__file__).parent.glob("[a-z]*.py"))
-    assert [script.stem for script in scripts] == sorted(catalog.NAMES)
+    scripts = sorted(Path(catalog.__file__).parent.rglob("[a-z]*.py"))
+    assert sorted(script.stem for script in scripts) == sorted(chapter.name for chapter in CHAPTERS)
     assert all(any(line.code for each in chapter.derivations for line in each.lines) for chapter in CHAPTERS)
     imports = [node for script in scripts for node in ast.walk(ast.parse(script.read_text("utf-8")))]
     ours = [node for node in imports if isinstance(node, ast.ImportFrom) and "derivations" in node.module]

@@ -64,7 +64,7 @@ def _member(writer: RuleWriter, premise: Rel) -> bool:
 
 def _bits(value: Value) -> float:
     """log₂ of its size. Rounding errors count as nothing."""
-    size = sum(abs(arb(item)) for item in entries(value))
+    size = sum((abs(arb(item)) for item in entries(value)), arb(0))
     return float(size.log() / arb(2).log()) if size > 0 else -float("inf")
 
 

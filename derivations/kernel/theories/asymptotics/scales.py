@@ -60,10 +60,15 @@ def compare(scope: Scope, first: Scale, second: Scale) -> int:
         return 0
     (greatest, rate), *others = product(scope, first, raised(scope, second, constant(-1))).rates
     for basis, own in others:
-        both_plain = isinstance(basis, int) and isinstance(greatest, int)
-        if basis < greatest if both_plain else compare(scope, as_scale(basis), as_scale(greatest)) > 0:
+        if _outgrows(scope, basis, greatest):
             greatest, rate = basis, own
     return strict_sign(scope, poly_of(rate))
+
+
+def _outgrows(scope: Scope, basis: int | Scale, other: int | Scale) -> bool:
+    if isinstance(basis, int) and isinstance(other, int):
+        return basis < other
+    return compare(scope, as_scale(basis), as_scale(other)) > 0
 
 
 def strict_sign(scope: Scope, poly: Poly) -> int:

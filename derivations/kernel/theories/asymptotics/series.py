@@ -76,7 +76,11 @@ class Algebra:
         return order < 0 or (order == 0 and inner.strict >= outer.strict)
 
     def joined(self, *bounds: Bound | None) -> Bound | None:
-        return reduce(lambda a, b: b if b and self.is_within(a, b) else a, bounds, None)
+        greatest = None
+        for bound in bounds:
+            if bound and self.is_within(greatest, bound):
+                greatest = bound
+        return greatest
 
     def multiplied(self, first: Bound | None, second: Bound | None) -> Bound | None:
         if not first or not second:

@@ -185,7 +185,7 @@ def _total(expansion: Expansion, term: Big) -> Series | None:
     if (apart := _separated(expansion, term)) is None and term.op == "sum" and domain.high is not INFINITY:
         mirror = substitute(term.body, {term.var: sub(add(domain.low, domain.high), term.var)})
         apart = _separated(expansion, term.but(body=mirror)) if term.var not in free_symbols(domain) else None
-    return apart and expansion.of(apart)
+    return expansion.of(apart) if apart else None
 
 
 def _separated(expansion: Expansion, term: Big) -> Term | None:

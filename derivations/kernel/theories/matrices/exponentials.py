@@ -153,7 +153,8 @@ def _moved(scope: Scope, own: Word) -> Poly | None:
     If X Y = Y X, then exp X exp Y = exp(X + Y) and exp(X) Y = Y exp X. If X v = c v, then exp(X) v = eᶜ v.
     """
     for place, letter in enumerate(own):
-        value, length = None, 1
+        value: Term | None = None
+        length = 1
         match own[place : place + 2]:
             case (Fn("transpose", (Fn("expm", (x,)),)), *_):
                 value = fn("expm", fn("transpose", x))

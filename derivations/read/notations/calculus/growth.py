@@ -117,17 +117,17 @@ def at_a_limit(reader: Reader, node: Node) -> Term | None:
     return reader.statement(first)
 
 
+def _arguments(node: Node) -> list[Node]:
+    """Those of the classes among the factors of a product."""
+    pairs = pairwise(node.parts if node.kind == "product" else ())
+    return [argument_of(b) for a, b in pairs if a.text in _KINDS and is_bracket(scripts(b)[0])]
+
+
 def _classes(reader: Reader) -> list[tuple[Node, Node]]:
-    """The argument of each class in the formula, and the sum that it is a term of."""
-    found = []
-    for whole in (part for tree in reader.trees for part in walk(tree)):
-        for part in whole.parts:
-            pairs = zip(part.parts, part.parts[1:], strict=False) if part.kind == "product" else ()
-            found += [
-                (argument_of(b), whole) for a, b in pairs if a.text in _KINDS and is_bracket(scripts(b)[0])
-            ]
-    pairs = (pair for tree in reader.trees for pair in zip(tree.parts, tree.parts[1:], strict=False))
-    return found + [(argument_of(b), b) for a, b in pairs if a.text in _KINDS and is_bracket(scripts(b)[0])]
+    """The argument of each class in the formula, and what it is a part of."""
+    inner = [(part, whole) for tree in reader.trees for whole in walk(tree) for part in whole.parts]
+    parts = inner + [(tree, tree) for tree in reader.trees]
+    return [(argument, whole) for part, whole in parts for argument in _arguments(part)]
 
 
 def _names(node: Node) -> list[str]:

@@ -31,7 +31,7 @@ def _places(below: Node, above: Node) -> list[int]:
 @hooks.operator(r"\partial", precedence=PARTICULAR)
 def by_place(reader: Reader, node: Node) -> Term | None:
     """∂₁∂₂f(a, b). It acts on the one call that follows."""
-    places, operand = [], node
+    places, operand = list[int](), node
     while operand.kind == "operator" and operand.text == r"\partial" and (own := _places(*operand.parts[:2])):
         places, operand = places + own, operand.parts[2]
     if not places or operand.kind != "product" or operand.parts[1].text != "()":

@@ -1,0 +1,1 @@
+"""Worked derivations with limits and differential equations."""
