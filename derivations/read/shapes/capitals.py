@@ -6,7 +6,7 @@ from derivations.read.shapes.kinds import Kinds
 from derivations.read.shapes.outlines import MATRIX
 from derivations.terms.build import is_fn
 from derivations.terms.claim import Choice, Option, Weight
-from derivations.terms.nodes import Mul, Pow, Sym, Term
+from derivations.terms.nodes import Mul, Pow, Sort, Sym, Term
 from derivations.terms.traverse import Family, children, families, family, subterms
 
 _KINDRED = ({*"ABCD"}, {*"MN"}, {*"PQ"}, {*"UV"}, {*"WX"})
@@ -32,6 +32,7 @@ def _are_kindred(group: frozenset[Family]) -> bool:
 def with_capitals(kinds: Kinds, drafts: Sequence[Term], choices: list[Choice]) -> Kinds:
     """`kinds`, in which such capitals are matrices if that is the option taken."""
     symbols = (part for draft in drafts for part in subterms(draft) if isinstance(part, Sym))
+    symbols = (symbol for symbol in symbols if symbol.sort is not Sort.EVENT)
     known = kinds.outlines.keys() | kinds.scalars | kinds.definitions.keys()
     capitals = {family(symbol) for symbol in symbols if symbol.parts.is_capital} - known
     groups = [group for draft in drafts for group in _mixed(draft, capitals)] if len(capitals) > 1 else []

@@ -81,21 +81,17 @@ CUSTOMS = {
     "is the mean": r"$$ S = \sum_{i=1}^n (x_i + c) = n \bar{x} @ nc $$",
     "is symmetric": r"$$ Q = a^\top \Sigma b + b^\top \Sigma a = a^\top \Sigma b @ a^\top \Sigma b $$",
     r"\sigma": r"$$ Q = \sqrt{\sigma^2} + 1 = \sigma @ 1 $$",
-    "conditional probabilities": r"$$ L = \log p(x,y) = \log p(x|y) @ \log p(y) $$",
     "normal density": r"$$ L = \mathcal{N}(x; -m, 1) = \frac{1}{\sqrt{2\pi}} e^{-(x @ m)^2/2} $$",
     "gamma density": r"$$ L = \mathrm{Gam}(x; a + 1, b) = \frac{b^{a @ 1}}{\Gamma(a+1)} x^a e^{-bx} $$",
     "are scalars": r"$$ S = PQ + QP = PQ @ PQ $$",
     "commute": r"$$ S = \hat p \hat q + \hat q \hat p = \hat p \hat q @ \hat p \hat q $$",
     "$q(z)$ is a probability law": r"$$ L = c + \int q(z) \, dz = c @ 1 $$",
-    "$y$ runs over all its values": r"$$ L = c + \sum_y p(x,y) = c @ p(x) $$",
-    "is under $p(x)$": r"$$ L = c + \sum_x x^2 p(x) = c @ \mathbb{E}[X^2] $$",
-    "ratios of joint": r"$$ L = c + P(A \cap B) = c @ P(B|A) P(A) $$",
+    "$p$ is the law": r"$$ L = c + \sum_x x^2 p(x) = c @ \mathbb{E}[X^2] $$",
     "move the optimum": r"$$ m = \arg\max_t \sum_{i=1}^n (c - \frac{(x_i + t)^2}{2s^2})"
     r" = \arg\min_t \sum_{i=1}^n (x_i @ t)^2 $$",
     "left out": r"$$ m = \arg\max_t \prod_{i=1}^n f(x_i, t)"
     r" = \arg\max_t @ \frac1n \sum_{i=1}^n \log f(x_i, t) $$",
     "distribution function": r"$$ L = c + P(X \le t) = c @ F_X(t) $$",
-    "is under $q(z)$": r"$$ L = c + \int q(z) f(z) \, dz = c @ \mathbb{E}_{q(z)}[f(z)] $$",
 }
 
 
@@ -105,6 +101,21 @@ def test_a_custom_is_shown_as_a_side_condition(check, words):
     assert true.verdicts == "given proved"
     assert any(words in condition for condition in true.conditions(1))
     assert not true[1].decision.uses
+    assert false[1].verdict is not Verdict.PROVED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$ L = \log p(x,y) = \log p(x|y) @ \log p(y) $$",
+        r"$$ L = c + \int q(z) f(z) \, dz = c @ \mathbb{E}_{q(z)}[f(z)] $$",
+        r"$$ L = c + \sum_y p(x,y) = c @ p(x) $$",
+        r"$$ L = c + P(A \cap B) = c @ P(B|A) P(A) $$",
+    ],
+)
+def test_the_rules_of_a_joint_law_are_no_custom(check, text):
+    true, false = (check(text.replace("@", sign)) for sign in "+-")
+    assert true[1].decision.outright
     assert false[1].verdict is not Verdict.PROVED
 
 
