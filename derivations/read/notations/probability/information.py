@@ -50,6 +50,9 @@ def _by_density(reader: Reader, law: Node) -> Node:
 
 def _between(reader: Reader, kind: str, first: Node, second: Node) -> Term | None:
     """An average over the variables that either law names, or that the text calls both with."""
+    bare = {core(head(law)) for law in (first, second) if head(law)}
+    if reader.context.letters_are_reused and not bare <= {"p", "q"}:
+        return None  # which densities the laws P and Q have differs from one formula to the next
     first, second = _by_density(reader, first), _by_density(reader, second)
     variables = variables_of(first) or variables_of(second)
     if not variables:
