@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+from derivations.documents.sources.notation.data import Borrow
 from derivations.documents.sources.page import Assumption, Inclusion, MathSpan, Omission, Page
 from derivations.errors import DerivationsError
 from derivations.read.tex.macro_syntax import Definition, TexText, definitions_in
@@ -21,7 +22,10 @@ _NO_CHECK = re.compile(r"[\s%]*+no-check(?![\w-])", re.IGNORECASE)
 
 
 class Draft(TexText):
-    """`macros` is extended in place, since the files of a LaTeX book share one list."""
+    """`macros` is extended in place, since the files of a LaTeX book share one list.
+
+    `borrow` gives the macros of a file that the page names and does not show.
+    """
 
     def __init__(
         self,
@@ -30,6 +34,7 @@ class Draft(TexText):
         premises: Iterable[str],
         cells: Sequence[tuple[int, int]] = (),
         follow: Follow | None = None,
+        borrow: Borrow = lambda _: [],
     ) -> None:
         super().__init__(text)
         self.macros = macros
@@ -38,6 +43,7 @@ class Draft(TexText):
         self.spans: list[MathSpan] = []
         self._omissions: list[Omission] = []
         self._follow = follow
+        self.borrow = borrow
         self._inclusions: list[Inclusion] = []
         self._shared_macros = len(macros)
         self._names: set[str] = set()
@@ -94,8 +100,8 @@ class Draft(TexText):
         except DerivationsError as error:
             self.omit(f"`{name}` {error}", offset)
         else:
+            self._inclusions.append(Inclusion(page, lines, self.locate(offset)[0], len(self.macros)))
             self.macros += dict.fromkeys(page.macros[self._shared_macros :])
-            self._inclusions.append(Inclusion(page, lines, self.locate(offset)[0]))
 
     def omit(self, message: str, offset: int) -> None:
         line, _, cell = self.locate(offset)

@@ -1,6 +1,7 @@
 """From a file to its text."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from charset_normalizer import CharsetMatch, from_bytes
@@ -41,6 +42,9 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
         raise DerivationsError(f"cannot be read: {error.strerror}") from None
     if len(data) > limit:
         raise TooLargeError(f"is larger than the limit of {limit // 1_000_000} MB")
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in data:
+            return _with_plain_newlines(data.decode("utf-8-sig"))
     # Mathematics looks like noise to the library, so that alone must not rule an encoding out. It must see
     # the whole file, since samples miss a lone accent.
     matches = from_bytes(
@@ -49,7 +53,19 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     match = min(matches, key=_rank, default=None)
     if match is None or "\0" in str(match):
         raise NotTextError("is not a text file")
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+    return _with_plain_newlines(str(match))
+
+
+def text_or_nothing(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
+    """For a file that only serves others, whose results it must not cost."""
+    try:
+        return read_text(path, limit)
+    except DerivationsError:
+        return ""
+
+
+def _with_plain_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _rank(match: CharsetMatch) -> int:
@@ -62,5 +78,5 @@ def existing(path: Path) -> Path | None:
     """The regular file at `path`, with links followed. The name comes from a document and may be anything."""
     try:
         return path.resolve() if path.is_file() else None
-    except OSError:
+    except (OSError, ValueError):
         return None

@@ -1,11 +1,13 @@
 """A page with the files that it shows through the `include` of reStructuredText, MyST or Quarto."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from derivations.documents.sources.draft import Draft
 from derivations.documents.sources.files import existing, read_text
+from derivations.documents.sources.folder import Folder
 from derivations.documents.sources.format import Format
 from derivations.documents.sources.limits import MAX_INPUT_DEPTH
 from derivations.documents.sources.page import Inclusion, Page
@@ -13,14 +15,11 @@ from derivations.documents.sources.project import Project
 from derivations.documents.sources.registry import FORMATS, format_of
 from derivations.errors import DerivationsError
 
-# The file at the top of a site's sources, from whose folder a name with a leading slash counts.
-_CONFIGURATIONS = ("conf.py", "_config.yml", "_quarto.yml")
-
 
 class Includer:
     """Reads `main`, and each file once that it includes from inside the folder `within`.
 
-    A file gets nothing from the page that includes it, so its verdicts are the same wherever it is met.
+    `sources` is the top of the site, from which a name with a leading slash counts.
     """
 
     def __init__(self, main: Path, project: Project, within: Path, sources: Path | None = None) -> None:
@@ -33,6 +32,9 @@ class Includer:
     def _read(self, path: Path, format: Format) -> Page:
         text, project = read_text(path, format.max_bytes), self.project
         new_draft = partial(Draft, macros=project.definitions(), premises=project.assume, follow=self._follow)
+        top = self.sources or self._folder
+        folder = Folder(path.resolve().parent, self.within, top, top / "_includes", top / "docs")
+        new_draft = partial(new_draft, borrow=folder.macros)
         self._reading.append(path.resolve())
         try:
             return format.scan(text, new_draft).page(path, format.name, format.remark)
@@ -57,9 +59,7 @@ class Includer:
     def _bases(self, name: str) -> list[Path]:
         if not name.startswith("/"):
             return [self._folder, self._reading[-1].parent]
-        folders = (self._folder, *self._folder.parents)
-        tops = [folder for folder in folders if any(existing(folder / it) for it in _CONFIGURATIONS)]
-        return [self.sources] if self.sources else tops[:1]
+        return [self.sources] if self.sources else []
 
 
 def _shown_lines(text: str, options: Mapping[str, str]) -> range:
@@ -83,13 +83,13 @@ def included(page: Page) -> list[Inclusion]:
     """Each part of a file that `page` shows, at any depth, with the line of `page` that brings it in."""
     found: dict[tuple[Path, range], Inclusion] = {}
 
-    def visit(inclusion: Inclusion, line: int) -> None:
+    def visit(inclusion: Inclusion, outermost: Inclusion) -> None:
         if (key := (inclusion.page.path, inclusion.lines)) not in found:
-            found[key] = Inclusion(inclusion.page, inclusion.lines, line)
+            found[key] = replace(outermost, page=inclusion.page, lines=inclusion.lines)
             for inner in inclusion.page.inclusions:
                 if inner.line in inclusion.lines:
-                    visit(inner, line)
+                    visit(inner, outermost)
 
     for inclusion in page.inclusions:
-        visit(inclusion, inclusion.line)
+        visit(inclusion, inclusion)
     return list(found.values())

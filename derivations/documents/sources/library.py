@@ -1,19 +1,22 @@
 """Reads the pages of one run, each with the macros and premises of its book."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from derivations.documents.sources.book import STYLE_SUFFIXES, Book, is_main, named_main
+from derivations.documents.sources.books.book import Book
+from derivations.documents.sources.books.neighbours import Neighbours
+from derivations.documents.sources.books.sites import Sites
+from derivations.documents.sources.books.tex_book import STYLE_SUFFIXES
+from derivations.documents.sources.books.tex_project import TexProject
 from derivations.documents.sources.draft import Draft
-from derivations.documents.sources.formats.latex import Scope
-from derivations.documents.sources.includes import Includer, included
-from derivations.documents.sources.limits import MAX_FOLDERS_UP
+from derivations.documents.sources.files import text_or_nothing
 from derivations.documents.sources.page import Page
 from derivations.documents.sources.project import Project
 from derivations.documents.sources.registry import FORMATS, format_of
+from derivations.read.tex.macro_syntax import definitions_in
 
 _NO_PROJECT = Project()
 
@@ -33,51 +36,43 @@ class Library:
     """
 
     def __init__(self, top: Path, sources: Path | None = None) -> None:
-        self.top, self.sources = top.resolve(), sources
-        self._mains_in = cache(lambda folder: list(filter(is_main, _tex_files(folder))))
-        self._book = cache(self._read_book)
+        self._shelf = cache(partial(_Shelf, top.resolve(), sources))
 
     def pages(self, path: Path, project: Project = _NO_PROJECT) -> list[Page]:
         """The page of a file, and after it those of the files that it includes."""
-        if path.suffix in STYLE_SUFFIXES or format_of(path).name == "latex":
-            file = path.resolve()
-            page, *chapters = self._book_of(file, project).chapters(file)
+        shelf, file = self._shelf(project), _resolved(path)
+        if _is_tex(path):
+            page, *chapters = shelf.tex.pages(path.resolve())
         else:
-            within = Path(self.sources.anchor) if self.sources else project.root or self.top
-            page = Includer(path, project, within, self.sources).page
-            chapters = list({it.page.path: it.page for it in included(page)}.values())
+            page = shelf.sites.page(file)
+            chapters = list({it.page.path: it.page for it in page.inclusions}.values())
         shown = str if path.is_absolute() else os.path.relpath
         return [replace(page, path=path), *(replace(it, path=Path(shown(it.path))) for it in chapters)]
 
-    def _book_of(self, file: Path, project: Project) -> Book:
-        if is_main(file):
-            return self._book(file, project)
-        candidates = list(dict.fromkeys(self._mains_near(file, project)))
-        for main in candidates:
-            if file in self._book(main, project).pages:
-                return self._book(main, project)
-        # A chapter that is left out for now, as by a comment, still belongs to the project's only book.
-        own = [main for main in candidates if main.is_relative_to(project.root or self.top)]
-        if len(own) != 1:
-            return self._book(file, project)
-        book = self._read_book(own[0], project)
-        book.read(file)
-        return book
-
-    def _mains_near(self, chapter: Path, project: Project) -> Iterator[Path]:
-        root = project.root
-        folders = [above for above in chapter.parents if root is None or above.is_relative_to(root)]
-        folders = folders if root else folders[: MAX_FOLDERS_UP + 1]
-        named = named_main(chapter)
-        if named and folders and named.is_relative_to(folders[-1]) and is_main(named):
-            yield named
-        for folder in folders:
-            yield from self._mains_in(folder)
-
-    def _read_book(self, main: Path, project: Project) -> Book:
-        within = project.root or (self.top if main.is_relative_to(self.top) else main.parent)
-        return Book(main, within, Scope(project.definitions(), list(project.assume)))
+    def book(self, path: Path, project: Project = _NO_PROJECT) -> Book:
+        """The book of a page. `pages` reads any of its files."""
+        shelf = self._shelf(project)
+        return shelf.tex.book(path.resolve()) if _is_tex(path) else shelf.sites.book(_resolved(path))
 
 
-def _tex_files(folder: Path) -> list[Path]:
-    return [path for path in sorted(folder.glob("*.tex")) if path.is_file() and not path.is_symlink()]
+class _Shelf:
+    """The readers for the pages that share one project's settings."""
+
+    def __init__(self, top: Path, sources: Path | None, project: Project) -> None:
+        neighbours = cache(lambda folder: Neighbours(folder, self._macros_of))
+        self.tex, self.sites = TexProject(project, top, neighbours), Sites(project, top, sources, neighbours)
+
+    def _macros_of(self, file: Path) -> Iterable[str]:
+        if _is_tex(file):
+            return [definition.source for definition in definitions_in(text_or_nothing(file))]
+        return self.sites.macros_of(file)
+
+
+def _is_tex(path: Path) -> bool:
+    return path.suffix in STYLE_SUFFIXES or format_of(path).name == "latex"
+
+
+def _resolved(path: Path) -> Path:
+    """A link's own suffix says what format it is in."""
+    file = Path(os.path.realpath(path))
+    return file if file.suffix == path.suffix else path.parent.resolve() / path.name

@@ -1,7 +1,8 @@
 """A document as the checker sees it: formulas in order, with the prose between them. No format shows here."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -74,11 +75,15 @@ class Omission:
 
 @dataclass(frozen=True)
 class Inclusion:
-    """The directive at `line` shows `lines` of `page`, as Sphinx's `include` does."""
+    """The directive at `line` shows `lines` of `page`, as Sphinx's `include` does.
+
+    The first `macro_count` macros of the including page are in force there.
+    """
 
     page: "Page"
     lines: range
     line: int
+    macro_count: int = 0
 
 
 @dataclass(frozen=True)
@@ -108,6 +113,13 @@ class Page:
     def source_line(self, line: int, cell: int | None = None) -> str:
         above = 0 if cell is None else dict(self.cells)[cell]
         return self._lines[above + line - 1]
+
+    def inheriting(self, macros: Sequence[str]) -> "Page":
+        """This page with `macros` in force from its start."""
+        if not macros:
+            return self
+        spans = (replace(span, macro_count=span.macro_count + len(macros)) for span in self.spans)
+        return replace(self, spans=tuple(spans), macros=(*macros, *self.macros))
 
     def comment(self, words: str) -> str:
         """`words` as a comment in this page's own syntax."""

@@ -179,3 +179,10 @@ KEYWORDS = _words(
     "if for all otherwise else and or where with when whenever since then so hence thus each every any at as "
     "s.t. iff random symmetric orthogonal invertible independent pairwise idempotent"
 )
+
+STANDARD = frozenset().union(
+    LETTERS, ACCENTS, FONTS, UPRIGHT, PROSE, SWITCHES, SPACES, SIZES, OPENING_SIZES, CLOSING_SIZES, SILENT,
+    WRAPPERS, RELATIONS, KNOWN_SIGNS, BIG_OPERATORS, INTEGRALS, OPENERS, CLOSERS, SYNONYMS, SYNONYMS.values(),
+    commands("begin end label tag exp log ln sin cos tan det max min sup inf lim Re Im"),
+) - commands("R C N Z E Reals reals Complex indep independent defeq bold")  # fmt: skip
+"""Commands that a page does not lack, however its neighbours redefine them."""

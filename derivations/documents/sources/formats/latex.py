@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from copy import copy
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -16,7 +17,14 @@ _CLOSES = re.compile(rf"\\end\s*+\{{{OUTER_DISPLAYS}\}}|\\\]|\\end{OUTER_DISPLAY
 # All that the body of a command may have beside its argument, for that argument to be the whole display.
 _FRAME = re.compile(r"\\(?:begin|end|label)\s*+\{[^{}]*+\}|\\[\[\]]|\\nonumber|[\s.,]")
 _OPTIONAL = re.compile(r"\s*+(\[[^\]\n]{0,200}\])")
+_INCLUDE = (
+    r"\\(?:input|include|subfile(?:include)?|(?:sub)?(?:import|inputfrom|includefrom)\*?\{[^{}\n]*+\}"
+    r"|InputIfFileExists|usepackage|RequirePackage|documentclass|LoadClass)\s*+(?:\[[^\[\]]*+\]\s*+)?"
+    r"\{(?:[^{}]|\{[^{}]*+\})*+\}|\\input(?: *+\\[A-Za-z@]++| ++[\w./-])[\w./-]*+"
+)
+_BRANCHING = r"\\(?:if(?!f\b|thenelse)[A-Za-z@]*+|fi|else)(?![A-Za-z])"
 _VERBATIM = r"(?:[BL]?[Vv]erbatim|lstlisting|minted|comment|alltt|filecontents|tikzpicture|pycode|Sinput)\*?"
+_PATH_DEPTH, _PATH_LENGTH = 8, 500
 
 
 @dataclass
@@ -24,7 +32,7 @@ class Scope:
     """What the files of one book share as they are read in order.
 
     `displays` and `closers` are the author's own names for the start and the end of a display. `premises` are
-    those of the preamble, which hold in every chapter.
+    those of the preamble, which hold in every chapter. `flags` are the switches that `\\newif` has made.
     """
 
     macros: list[str]
@@ -32,7 +40,21 @@ class Scope:
     latest: dict[str, Definition] = field(default_factory=dict)
     displays: dict[str, Definition] = field(default_factory=dict)
     closers: dict[str, None] = field(default_factory=dict)
+    flags: dict[str, bool] = field(default_factory=dict)
     in_preamble: bool = False
+
+    def copy(self) -> "Scope":
+        return Scope(**{name: copy(value) for name, value in vars(self).items()})
+
+    def expanded(self, path: str) -> str:
+        r"""A path such as `\partpath/intro`, with the macros in it replaced."""
+
+        def body(call: re.Match[str]) -> str:
+            return self.latest[call[1]].body if call[1] in self.latest else call[0]
+
+        for _ in range(_PATH_DEPTH):
+            path = re.sub(r"(\\[A-Za-z@]++) *+(?:\{\})?", body, path[:_PATH_LENGTH])
+        return re.sub('[{}"]', "", path).strip()
 
 
 # Reads the file that a command names, and returns why it could not, if there is cause to say so.
@@ -50,10 +72,8 @@ class LatexScanner(Scanner):
         "end": r"\\end\s*+\{[\w*]++\}|\\endgroup|\\endinput",
         "verb": r"\\(?:verb\*?|lstinline(?:\[[^\]\n]{0,200}\])?|mintinline\{\w++\}|url|href)[^A-Za-z\s]",
         "false": r"\\iffalse(?![A-Za-z])",
-        "include": (
-            r"\\(?:input|include|subfile|(?:sub)?import\*?\{[^{}\n]*+\}|usepackage|RequirePackage|documentclass"
-            r"|LoadClass)\s*+(?:\[[^\[\]]*+\]\s*+)?\{[^{}]*+\}|\\input ++[\w./-]++"
-        ),
+        "include": _INCLUDE,
+        "flag": r"\\newif\s*+\\if[A-Za-z@]++",
         "struck": STRUCK,
         "overlay": rf"\\(?:item|only|onslide|uncover|visible|alert|alt|action){SLIDES}",
         "bracket": r"\\\[",
@@ -69,6 +89,7 @@ class LatexScanner(Scanner):
         super().__init__(draft)
         self.scope, self.include = scope or Scope(draft.macros, []), include
         self._shadowed: list[list[Definition]] = []
+        self._untaken = range(0)
 
     def find(self, pattern: str, at: int) -> re.Match[str] | None:
         """A delimiter inside a comment is none."""
@@ -91,6 +112,10 @@ class LatexScanner(Scanner):
 
     def define(self, definition: Definition) -> None:
         scope, name = self.scope, definition.name
+        if name in scope.latest and (
+            definition.start in self._untaken or definition.keyword == "providecommand"
+        ):
+            return
         opens, closes = _OPENS.search(definition.body), _CLOSES.search(definition.body)
         if opens and (not closes or definition.arity):
             scope.displays[name] = definition
@@ -128,7 +153,7 @@ class LatexScanner(Scanner):
         r"""The author's own display: `\be ... \ee`, `\eq{...}`, or `\ba ... \ea` from `\def\ba#1\ea`."""
         definition = self.scope.displays.get(token[0])
         if definition is None:
-            return None
+            return self.other_command(token)
         start, environment = token.start(), _environment(definition)
         if (delimiter := definition.parameters.partition("#1")[2]).startswith("\\"):
             return self.display(*token.span(), self.find(_any_command([delimiter]), token.end()), environment)
@@ -142,6 +167,27 @@ class LatexScanner(Scanner):
             return self.formula((start, at), content, display=True, environment=environment, label=name)
         self.draft.omit(f"the display that `{token[0]}` makes is not read", start)
         return at
+
+    def other_command(self, token: re.Match[str]) -> None:
+        """A switch that is set or tested, or the author's own way to include a file."""
+        flags, name = self.scope.flags, token[0][1:]
+        if name.startswith("if") and name[2:] in flags and token.start() >= self._untaken.stop:
+            # The other branch is still checked, as solutions are, but it redefines nothing.
+            middle = self.branch_end(token.end())
+            if not flags[name[2:]]:
+                self._untaken = range(token.end(), middle)
+            elif self.text.endswith(r"\else", 0, middle):
+                self._untaken = range(middle, self.branch_end(middle))
+        elif (flag := re.sub("(?:true|false)$", "", name)) in flags and flag != name:
+            flags[flag] = flags[flag] if token.start() in self._untaken else name.endswith("true")
+        elif (definition := self.scope.latest.get(token[0])) and r"\in" in definition.body:
+            arguments, _ = self.arguments(definition, token.end())
+            for found in re.findall(_INCLUDE, definition.body):
+                filled = re.sub(r"#\d", lambda slot: self.text[slice(*arguments.get(slot[0], (0, 0)))], found)
+                self.take_in(filled)
+
+    def on_flag(self, token: re.Match[str]) -> None:
+        self.scope.flags[token[0].partition(r"\if")[2]] = False
 
     def arguments(self, definition: Definition, at: int) -> tuple[dict[str, tuple[int, int]], int]:
         """Where the arguments of a call stand, without their brackets, and where the call ends."""
@@ -168,22 +214,30 @@ class LatexScanner(Scanner):
         return self.hide_through(token, re.escape(token[0][-1].replace("{", "}")) + "|$")
 
     def on_false(self, token: re.Match[str]) -> int:
-        depth, at = 1, token.end()
-        while depth and (found := self.find(r"\\(?:if(?!f\b|thenelse)[A-Za-z@]*+|fi|else)(?![A-Za-z])", at)):
+        end = self.branch_end(token.end())
+        self.draft.hide(token.start(), end)
+        return end
+
+    def branch_end(self, at: int) -> int:
+        depth = 1
+        while depth and (found := self.find(_BRANCHING, at)):
             depth += {"\\fi": -1, "\\else": -(depth == 1)}.get(found[0], 1)
             at = found.end()
-        self.draft.hide(token.start(), at)
         return at
 
     def on_include(self, token: re.Match[str]) -> None:
-        command = re.findall("[A-Za-z]+", token[0])[0]
-        self.scope.in_preamble |= command == "documentclass"
         self.draft.hide(*token.span())
-        written = re.sub(r"%.*|\[[^\[\]]*+\]", "", token[0])
-        target = "/".join(re.findall(r"\{([^{}]*+)\}", written)) or written.split()[-1]
-        for name in target.split(","):
-            if problem := self.include(command, name.strip()):
-                self.draft.omit(problem, token.start())
+        for problem in self.take_in(token[0]):
+            self.draft.omit(problem, token.start())
+
+    def take_in(self, call: str) -> list[str]:
+        """Read the files that a command names, and return why some were not read."""
+        command = re.findall("[A-Za-z]+", call)[0]
+        self.scope.in_preamble |= command == "documentclass"
+        written = re.sub(r"%.*|\[[^\[\]]*+\]", "", call)[len(command) + 1 :].lstrip("*")
+        names = written.replace("}{", "/").split(",")
+        problems = [self.include(command, self.scope.expanded(name)) for name in names]
+        return [] if command == "InputIfFileExists" else list(filter(None, problems))
 
     def stands_alone(self, start: int, end: int) -> bool:
         """Lines break anywhere in LaTeX, so it takes a paragraph or a forced break to set a formula apart."""

@@ -7,8 +7,9 @@ from derivations.documents.sources.draft import Draft
 from derivations.documents.sources.format import Format
 from derivations.documents.sources.formats.rst import CODE_DIRECTIVES, RstScanner, label_in, read_options
 from derivations.documents.sources.formats.text import TextScanner
+from derivations.documents.sources.notation.data import Borrow, files_named_in, in_data, parse_yaml
+from derivations.documents.sources.notation.markup import in_markup
 from derivations.documents.sources.scanner import BLANK_LINE
-from derivations.read.tex.macro_syntax import definitions_in, newcommand
 
 _LIST_MARK = r"(?:[-+*]|\d{1,9}[.)])[ \t]"
 # What indents the lines below it without making them code: an item, an admonition, a note or an HTML tag.
@@ -19,9 +20,18 @@ _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*+\n(?=\s*+(?:[\w\"'-]++\s*+[:=]|#))(?s:.*?)\n(?:\1|\.\.\.)[ \t]*+$", re.M
 )
 _READ_DIRECTIVES = {"math", "eval-rst", "derivation", "include", "=html"}
+_CHILD = re.compile(r"""\bchild *+= *+["']([^"']++)""")
 _PERCENTS = r"(?<!%)%%(?!%)"
 _ESCAPED_WORDS = re.compile(r"[\w ,.'’:-]{0,200}\\?\]")
-_MYST_MACRO = re.compile(r"""^ ++['"]?\\++([A-Za-z]++)['"]?: *+(?:'(.*)'|"(.*)"|(\\.*))""", re.MULTILINE)
+_NAMES_MACROS = re.compile(r"\\|acros|header|body|metadata-file")
+
+
+def in_front_matter(text: str, borrow: Borrow) -> list[str]:
+    """What is no YAML, such as TOML, may still hold definitions."""
+    if not _NAMES_MACROS.search(text):
+        return []
+    data = parse_yaml(text.strip()[3:-3])
+    return in_data(data, borrow) if isinstance(data, dict) else in_markup(text)
 
 
 class MarkdownScanner(TextScanner):
@@ -36,6 +46,7 @@ class MarkdownScanner(TextScanner):
         "deleted": r"<(?:del|s|strike)(?:\s[^<>]*+)?>",
         "aside": rf"^[ \t]*+{_PERCENTS}|{_PERCENTS}",
         "shortcode": r"\{\{< *+include ++[^\s<>]++ *+>\}\}",
+        "snippet": r"""\{%-? *+include(?:_relative)? ++[\w./-]++|^ *+--8<-- ++["'][^"'\n]++""",
         "doubled": r"\\\\[(\[]",
         **TextScanner.TOKENS,
         "skip": r"\\.|\]\([^()\s]*+\)|https?://[!#-~]++",
@@ -58,9 +69,7 @@ class MarkdownScanner(TextScanner):
 
     def scan(self) -> None:
         if front := _FRONT_MATTER.match(self.text, self.start, self.end):
-            self.draft.macros += [definition.source for definition in definitions_in(front[0])]
-            for name, single, double, bare in _MYST_MACRO.findall(front[0]):
-                self.draft.macros.append(newcommand(name, single or bare or double.replace("\\\\", "\\")))
+            self.draft.macros += in_front_matter(front[0], self.draft.borrow)
             self.draft.hide(*front.span())
             self.start = front.end()
         super().scan()
@@ -92,6 +101,10 @@ class MarkdownScanner(TextScanner):
         elif name == "include":
             options, _ = read_options(self.text, body, body_end)
             self.draft.include(info.partition("}")[2].strip(), options, "markdown", start)
+        elif name in ("raw", "=html"):
+            self.take_macros(body, body_end)
+        elif child := _CHILD.search(info):
+            self.draft.macros += self.draft.borrow(child[1])
         elif name == "derivation":
             self.draft.omit("a `derivation` directive is checked when Sphinx builds the page", start)
         self.draft.hide(start, end)
@@ -134,7 +147,19 @@ class MarkdownScanner(TextScanner):
         if found and "math/tex" in token[0]:
             outer = token.start(), found.end()
             return self.formula(outer, (token.end(), found.start()), display="display" in token[0])
+        if found and name == "script":
+            self.take_macros(token.start(), found.end())
         return found and self.hide_through(token, closer)
+
+    def take_macros(self, start: int, end: int) -> None:
+        """From HTML or LaTeX that is passed on as it is."""
+        raw = self.text[start:end]
+        self.draft.macros += [source for name in files_named_in(raw) for source in self.draft.borrow(name)]
+        self.draft.macros += in_markup(raw)
+
+    def on_snippet(self, token: re.Match[str]) -> None:
+        """Jekyll's and MkDocs' ways to include a file, which may be a theme's and is not checked."""
+        self.draft.macros += self.draft.borrow(token[0].split(maxsplit=1)[1].split()[-1].strip("\"'"))
 
     def on_shortcode(self, token: re.Match[str]) -> None:
         """Quarto's way to include a file."""

@@ -4,6 +4,7 @@ import re
 from typing import ClassVar
 
 from derivations.documents.sources.format import Format
+from derivations.documents.sources.notation.markup import in_markup
 from derivations.documents.sources.scanner import BLANK_LINE, Scanner
 
 CODE_DIRECTIVES = {
@@ -58,6 +59,8 @@ class RstScanner(Scanner):
         start, end = token.start() + token[0].index(".."), self.block_end(token)
         if name == "math":
             self.equations(start, token.end(), end)
+        if name == "raw":
+            self.draft.macros += in_markup(self.text[token.end() : end])
         if name == "include":
             line_end = min(self.reach("$", token.end()), end)
             options, _ = read_options(self.text, line_end, end)

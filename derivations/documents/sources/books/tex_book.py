@@ -1,13 +1,16 @@
 """A LaTeX book: a main file with the chapters and style files that it reads."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from copy import copy
+from functools import cached_property
 from pathlib import Path
 
+from derivations.documents.sources.books.book import Book
 from derivations.documents.sources.draft import Draft
-from derivations.documents.sources.files import existing, read_text
+from derivations.documents.sources.files import existing, read_text, text_or_nothing
 from derivations.documents.sources.formats.latex import FORMAT, LatexScanner, Scope
-from derivations.documents.sources.limits import MAX_INPUT_DEPTH
+from derivations.documents.sources.limits import MAX_FOLDERS_UP, MAX_INPUT_DEPTH
 from derivations.documents.sources.page import Page
 from derivations.errors import DerivationsError
 
@@ -18,8 +21,9 @@ _STYLE_COMMANDS = {
     "documentclass": ".cls",
     "LoadClass": ".cls",
 }
-_MAIN = re.compile(
-    r"^[^%\n]{0,200}\\documentclass(?!\s*+(?:\[[^\]]{0,200}\])?\s*+\{subfiles\})", re.MULTILINE
+_START = re.compile(
+    r"^[^%\n]{0,200}\\documentclass(\s*+(?:\[[^\]]{0,200}\])?\s*+\{subfiles\})?|^[ \t]*+\\begin\{document\}",
+    re.MULTILINE,
 )
 _NAMED_MAIN = re.compile(
     r"^% *+! *+TEX +root *+= *+(.*\S)|\\documentclass\[([^\]\n]++)\]\{subfiles\}",
@@ -27,13 +31,15 @@ _NAMED_MAIN = re.compile(
 )
 
 
-class Book:
+class TexBook:
     """Reads `main` as TeX would, but each file once, and nothing outside the folder `project`.
 
-    `pages` holds each chapter by its resolved path, and `inputs` the files that each one reads.
+    `pages` holds each chapter by its resolved path, and `inputs` the files that each one reads. `classes`
+    are files above it with a document class, which several main files may share as their start.
     """
 
-    def __init__(self, main: Path, project: Path, scope: Scope) -> None:
+    def __init__(self, main: Path, project: Path, scope: Scope, classes: Container[Path] = ()) -> None:
+        self._classes, self.names_chapters = classes, False
         self.main, self.project, self.scope = main, project, scope
         self.pages: dict[Path, Page] = {}
         self.inputs: dict[Path, list[Path]] = {}
@@ -48,6 +54,17 @@ class Book:
         self._reading.pop()
         self.pages[path] = draft.page(path, FORMAT.name, FORMAT.remark)
 
+    def with_chapter(self, path: Path) -> "TexBook":
+        """This book as it would be with one more file at its end."""
+        longer = copy(self)
+        longer.scope, longer.pages, longer.inputs = self.scope.copy(), dict(self.pages), dict(self.inputs)
+        longer.read(path)
+        return longer
+
+    @cached_property
+    def book(self) -> Book:
+        return Book(tuple(page.path for page in self.chapters(self.main)), is_ordered=True)
+
     def chapters(self, path: Path) -> Iterator[Page]:
         """The page of `path`, and then those of the chapters that it reads."""
         yield self.pages[path]
@@ -56,6 +73,7 @@ class Book:
                 yield from self.chapters(chapter)
 
     def _include(self, command: str, name: str) -> str | None:
+        self.names_chapters |= command not in _STYLE_COMMANDS
         path = self._resolve(name, _STYLE_COMMANDS.get(command, ".tex"))
         if path is None:
             installed = command in _STYLE_COMMANDS
@@ -73,23 +91,24 @@ class Book:
         return None
 
     def _resolve(self, name: str, suffix: str) -> Path | None:
-        for folder in (self.main.parent, self._reading[-1].parent):
+        # The folders above are where a search path or a build script usually points.
+        above = self.main.parents[1 : MAX_FOLDERS_UP + 1]
+        for folder in (self.main.parent, self._reading[-1].parent, *above):
             for candidate in (name + suffix, name):
                 path = existing(folder / candidate)
                 if (
                     path
                     and path.suffix in FORMAT.suffixes + STYLE_SUFFIXES
-                    and path.is_relative_to(self.project)
+                    and (path.is_relative_to(self.project) or path in self._classes)
                 ):
                     return path
         return None
 
 
 def is_main(path: Path) -> bool:
-    try:
-        return bool(_MAIN.search(read_text(path)))
-    except DerivationsError:
-        return False
+    """The class may stand in a preamble that the file takes in."""
+    start = _START.search(text_or_nothing(path))
+    return bool(start and not start[1])
 
 
 def named_main(chapter: Path) -> Path | None:

@@ -1,0 +1,1 @@
+"""Which pages belong together, in what order, and the macros that pass between them."""
