@@ -151,7 +151,15 @@ def _fits_any_measure(survey: Survey, integral: Big) -> bool:
     inside = survey.unfolded(integral.body)
     if any(isinstance(part, Derivative) and part.by is var for part in inside):
         return False
-    return _is_weighted(survey, integral.body, var)
+    return _is_weighted(survey, integral.body, var) or _is_over_support(survey, integral)
+
+
+def _is_over_support(survey: Survey, integral: Big) -> bool:
+    """Whether it runs through the values of a joint law, which may be a bounded set, and has no formula."""
+    domain, parts = integral.domain, survey.unfolded(integral.body)
+    users = (part for part in parts if integral.var in children(part) and part is not integral)
+    is_support = isinstance(domain, Sym) and "values" in survey.unknown(domain).traits
+    return is_support and all(isinstance(user, Call) and not survey.unknown(user).meaning for user in users)
 
 
 def plan_analysis(survey: Survey) -> None:
