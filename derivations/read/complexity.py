@@ -1,6 +1,6 @@
 """Whether a text speaks of complex numbers, and which of its letters are complex."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from weakref import WeakKeyDictionary, proxy
 
 from derivations.read.context import Context
@@ -39,8 +39,10 @@ from derivations.read.tex.syntax import (
     walk,
 )
 from derivations.read.usage import ORDERS, REAL_SPACES, head, said, value_letters
-from derivations.terms.nodes import Term
+from derivations.terms.fields.complex_numbers import is_complex, mentions_complex
+from derivations.terms.nodes import Call, Fn, Num, Pow, Term
 from derivations.terms.printing import latex
+from derivations.terms.traverse import subterms
 
 
 class Complexity:
@@ -188,7 +190,8 @@ class Complexity:
         """What is conjugated or has a real part is complex, unless something in it is so already."""
         base, _, above = scripts(node)
         if node.kind == "operator" and node.text in PARTS:
-            inside = node.parts[2]
+            if self.is_vague(inside := node.parts[2]):
+                return
         elif above.text in (*STARS, *DAGGERS) and base.text not in EXPONENTIALS:
             inside = base if not head(node) else node
         elif not self.is_page and (node.text == r"\bar" or unbarred(base.text) != base.text):
@@ -230,6 +233,10 @@ class Complexity:
         parts = node.parts[::2] if node.kind == "script" else node.parts
         return (self.has_kets and node.text in (BRA, KET)) or any(map(self.holds_complex, parts))
 
+    def is_vague(self, operand: Node) -> bool:
+        """Whether a page takes a part of a long expression, and does not show what in it is complex."""
+        return self.is_page and len(set(value_letters(operand))) > 2 and not self.holds_complex(operand)
+
     def may_be_complex(self, letter: str) -> bool:
         """An undeclared z beside complex quantities, unless it stands in a phase, as a coordinate does."""
         if letter != "z" or not self.is_present or self.has("z") or "z" in self.survey.declared:
@@ -244,12 +251,20 @@ class Complexity:
         extra = {"z"} if self.may_be_complex("z") and context.picks.get("z") != "real" else set()
         return with_sorts(term, self.letters | extra)
 
-    def doubts(self, terms: Iterable[Term]) -> Iterator[str]:
-        """A page may use a letter for a complex number in one place and for a real one in another."""
+    def doubts(self, terms: Sequence[Term]) -> Iterator[str]:
+        """A page may use a letter for a complex number in one place and for a real one in another,
+        and may take any branch of a logarithm or a root.
+        """
         for unknown in complex_unknowns(terms):
             own = {key_of(unknown), key_of(unknown).rstrip("_(")}
             if own.isdisjoint(self.declared) or not own.isdisjoint(self.reals):
                 yield f"${latex(unknown)}$ is read as complex"
+        for part in (part for term in terms if mentions_complex(term) for part in subterms(term)):
+            match part:
+                case Pow(_, Num(count)) if count.denominator == 1:
+                    pass
+                case Pow(inner) | Fn("log" | "arg", (inner,)) | Call(_, (inner,)) if is_complex(inner):
+                    yield f"${latex(part)}$ is read as having one value, which may not be the one meant"
 
 
 _TELLING = frozenset((PLANE, *UNITS, *PARTS, *DAGGERS, BRA, KET, r"\bar", r"\bar{z}", "*"))

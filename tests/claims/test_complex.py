@@ -6,6 +6,7 @@ import sympy as sp
 
 from derivations import assert_implements, to_numpy, verify
 from derivations.errors import UnsupportedError
+from derivations.runner.run import check_paths
 
 z, w = sp.symbols("z w", complex=True)
 t = sp.Symbol("t", real=True)
@@ -64,3 +65,23 @@ def test_arrays_refuse_complex_values(formula, premises):
         to_numpy(formula, premises)
     with pytest.raises(UnsupportedError, match="complex"):
         assert_implements(lambda t: np.cos(t), formula, premises)
+
+
+def verdicts(tmp_path, text):
+    (page := tmp_path / "page.md").write_text(text, encoding="utf-8")
+    (checked,) = check_paths([page], jobs=1, cache=False)
+    return [str(step.decision.verdict) for step in checked.steps]
+
+
+def test_a_row_that_ends_in_a_conjugate_is_finished(tmp_path):
+    rows = r"\begin{align} (z + w)^* &= z^* + w^* \\ (z w)^* &= z^* w^* \end{align}"
+    assert verdicts(tmp_path, rf"Let $z, w \in \mathbb{{C}}$. Then $$ {rows} $$") == ["proved", "proved"]
+
+
+def test_another_branch_on_a_page_raises_no_alarm(tmp_path):
+    found = verdicts(tmp_path, r"Hence $$ \ln(e^{i \pi / 2}) = i \pi / 2 + 2 \pi i $$")
+    assert found == ["open"]
+
+
+def test_a_letter_that_equals_a_complex_number_is_not_real(tmp_path):
+    assert "proved" not in verdicts(tmp_path, "Let $u = a + ib$. Then\n\n$$ |u|^2 = u^2 $$")

@@ -54,7 +54,8 @@ class Row:
     @property
     def is_unfinished(self) -> bool:
         last = self.sides[-1]
-        return last[-1].text in _OPERATORS if last else bool(self.signs)
+        is_mark = len(last) > 1 and last[-2].text in ("^", "_")  # the star of z^*
+        return last[-1].text in _OPERATORS and not is_mark if last else bool(self.signs)
 
     def extend(self, piece: "_Piece", names: tuple[str, ...]) -> None:
         if self.names and not any(map(_is_sign, piece.items)):

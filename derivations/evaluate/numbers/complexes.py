@@ -86,6 +86,7 @@ def product(factors: Iterable[Complex], spend: Callable[[int], None]) -> Complex
     scale, runs = Complex(1), list[Complex]()
     for factor in factors:
         if Matrix not in (type(factor.re), type(factor.im)):
+            spend(3)
             scale *= factor
             continue
         if runs and runs[-1].extent[1] == factor.extent[0]:

@@ -86,6 +86,8 @@ def root_of_negative(reader: Reader, node: Node) -> Term | None:
         return None
     if not isinstance(value := reader.value(inside), Num) or value.value >= 0:
         return None
+    if reader.context.follows_customs:
+        reader.doubt("the root of a negative number is read as the principal one")
     return UNIT if value.value == -1 else mul(UNIT, power(num(-value.value), HALF.value))
 
 
@@ -106,11 +108,10 @@ def without_operand(tokens: list[Token]) -> list[Token]:
 
 
 @hooks.function("Re", "Im", "arg")
-def part(reader: Reader, _node: Node, name: str, argument: Term) -> Term | None:
-    if not complexity(reader.survey).is_present:
+def part(reader: Reader, node: Node, name: str, argument: Term) -> Term | None:
+    found = complexity(reader.survey)
+    if not found.is_present or found.is_vague(node.parts[2]):
         return None
-    if name == "arg" and reader.context.follows_customs:
-        reader.doubt("an argument is read as the principal one")
     return fn(name, argument)
 
 
