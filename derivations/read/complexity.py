@@ -39,6 +39,7 @@ from derivations.read.tex.syntax import (
     walk,
 )
 from derivations.read.usage import ORDERS, REAL_SPACES, head, said, value_letters
+from derivations.terms.claim import Weight
 from derivations.terms.fields.complex_numbers import is_complex, mentions_complex
 from derivations.terms.nodes import Call, Fn, Num, Pow, Term
 from derivations.terms.printing import latex
@@ -54,7 +55,8 @@ class Complexity:
         self.survey, self.is_page = survey, survey.context.letters_are_reused
         self.declared: set[str] = set(map(key_of, complex_unknowns(survey.known)))
         self.reals: set[str] = set()
-        self.stated: set[str] = set()
+        hints = survey.context.hints
+        self.stated = {unit for unit in UNITS if hints.get((unit, "imaginary")) is Weight.STATED}
         self.letters: set[str] = set()
         self.units: set[str] = set()
         self.has_kets = self.has_daggers = self.is_present = False
@@ -152,7 +154,11 @@ class Complexity:
             left, right = part.parts[:2]
             if part.ops[0] in (r"\in", r"\to"):
                 space = scripts(right.parts[0] if right.kind == "infix" else right)[0].text
-                keys = [*filter(None, map(lone_key, [*waiting, left] if part.ops[0] == r"\in" else waiting))]
+                keys = [
+                    *filter(
+                        None, map(lone_key, [*waiting, *items(left)] if part.ops[0] == r"\in" else waiting)
+                    )
+                ]
                 (self.declared if space == PLANE else self.reals if space in REAL_SPACES else set()).update(
                     keys
                 )
