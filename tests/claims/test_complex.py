@@ -6,6 +6,8 @@ import sympy as sp
 
 from derivations import assert_implements, to_numpy, verify
 from derivations.errors import UnsupportedError
+from derivations.proving import prove
+from derivations.read.claims import read_claim
 from derivations.runner.run import check_paths
 
 z, w = sp.symbols("z w", complex=True)
@@ -85,3 +87,21 @@ def test_another_branch_on_a_page_raises_no_alarm(tmp_path):
 
 def test_a_letter_that_equals_a_complex_number_is_not_real(tmp_path):
     assert "proved" not in verdicts(tmp_path, "Let $u = a + ib$. Then\n\n$$ |u|^2 = u^2 $$")
+
+
+def test_hermitian_in_words(tmp_path):
+    claim = r"$$ (U A U^\dagger)^\dagger = U A U^\dagger $$"
+    assert verdicts(tmp_path, f"Let $A$ be a Hermitian matrix. Then\n\n{claim}") == ["proved"]
+    assert verdicts(tmp_path, f"Let $A$ be a unitary matrix. Then\n\n{claim}") != ["proved"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "premise"),
+    [
+        (r"\sum_{k=0}^{\infty} z^k = \frac{1}{1 - z}", "|z| > 1"),
+        (r"\int_0^\infty e^{-z t} \, dt = \frac{1}{z}", r"\operatorname{Re} z < 0"),
+    ],
+)
+def test_what_diverges_has_no_closed_form(claim, premise):
+    decision = prove(read_claim(claim, [r"z \in \mathbb{C}", premise]), work=3000)
+    assert decision.reason in ("no proof was found", "the budget for a proof ran out")

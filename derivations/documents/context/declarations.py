@@ -34,6 +34,8 @@ _MEANINGS = {
     ("positive semidefinite",): r"@ \text{ positive semidefinite}",
     ("diagonal", "matrix"): r"@ \text{ diagonal}",
     ("orthogonal", "matrix"): r"@ \text{ orthogonal}",
+    ("hermitian", "matrix"): r"@ \text{ Hermitian}",
+    ("unitary", "matrix"): r"@ \text{ unitary}",
     ("invertible", "matrix"): r"@ \text{ invertible}",
 }
 _OF_NUMBERS = frozenset(

@@ -138,6 +138,8 @@ PROPERTIES = {
     "even": "even(?! (?:if|when|though|more|for))",
     "function": "functions?",
     "complex": "complex",
+    "hermitian": "hermitian|self-adjoint",
+    "unitary": "unitary",
     "normalised": "normali[sz]ed|unit(?= (?:vector|norm|length))|sums? (?:up )?to (?:one|1)|zero.mean",
     "probability": "probabilit(?:y|ies)(?! (?:dens|mass|distr|meas|space|vec|func|gen|simpl))",
     "logistic": "(?:logistic|sigmoid)(?= (?:sigmoid )?function)|logistic sigmoid",
