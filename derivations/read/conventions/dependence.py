@@ -11,6 +11,7 @@ from derivations.read.drafts import UNKNOWN_DERIVATIVE, opaque
 from derivations.read.tex.syntax import core
 from derivations.terms.build import all_of, conjuncts, fn
 from derivations.terms.fields.asymptotics import Tends
+from derivations.terms.fields.calculus import UpToConstant
 from derivations.terms.nodes import (
     At,
     Big,
@@ -311,11 +312,19 @@ class Dependence:
             found += free_symbols(self._values.get(symbol, symbol)).difference(found)
         return found
 
+    def _hides_only_variables(self, side: UpToConstant) -> bool:
+        """Whether each letter that cannot be written as a function is a variable of integration."""
+        hidden = {Sym(key[0]) for key in families(side) if key in self._on}.difference(self._calls)
+        return hidden <= {*side.others, *children(side.slope)[1:]}
+
     def apply(self, term: Term, notes: list[str], hidden: frozenset[Term] = frozenset()) -> Term:
         if not self._on or families(term).isdisjoint(self._on):
             return term
         if term in self._calls and term not in hidden:
             return self._calls[term]
+        if isinstance(term, UpToConstant) and self._hides_only_variables(term):
+            # The kernel sees to it that the other variables of integration are defined.
+            return term.but(slope=map_children(term.slope, lambda child: self.apply(child, notes, hidden)))
         if isinstance(term, Derivative):
             return self._derivative(term, notes, hidden)
         if bound := bound_by(term):

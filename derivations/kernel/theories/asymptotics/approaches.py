@@ -75,8 +75,6 @@ def _known(goal: Goal, limit: Tends, subject: Term) -> dict[Term, Term]:
                     raise UnsupportedError("a premise makes a constant vary")
                 known.setdefault(name, value)
                 goal.scope.trail.extend(sources)
-            case Rel("=", Failure()):
-                raise UnsupportedError("a premise on growth is not understood")
     return known
 
 
@@ -90,12 +88,8 @@ def _is_allowed(goal: Goal, approach: Approach) -> bool:
             continue
         if not isinstance(statement, Rel):
             raise UnsupportedError("a premise on the variable of a limit is not understood")
-        if not isinstance(statement.left, Failure):
-            if (
-                approach.sign(approach.of(sub(statement.left, statement.right)))
-                not in _TRUE_SIGNS[statement.op]
-            ):
-                return False
+        if approach.sign(approach.of(sub(statement.left, statement.right))) not in _TRUE_SIGNS[statement.op]:
+            return False
     return True
 
 

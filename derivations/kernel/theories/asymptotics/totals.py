@@ -171,6 +171,8 @@ def _total(expansion: Expansion, term: Big) -> Series | None:
         return None
     if term.var is expansion.var or shape_of(term) or is_unbounded(domain.low):
         return None
+    if isinstance(term.body, Growth) and term.var not in free_symbols(term.body) and term.op == "sum":
+        return expansion.of(mul(term.but(body=ONE), term.body))
     if isinstance(term.body, Growth) and term.body.kind == "O":
         sizes = term.but(body=fn("abs", term.body.body))
         return expansion.of(term.body.but(body=sizes)) if _is_positive(expansion, sizes) else None

@@ -126,6 +126,8 @@ def _variables(reader: Reader, sides: list[Node]) -> list[str]:
     found = own | (used & known - inside)
     if not all(found & set(letters(side)) for side in sides):
         found |= used.intersection(_USUAL_VARIABLES) - inside
+    if len(found) > 1 and not own and not reader.context.premises_are_complete:
+        return []  # a substitution is undone, which needs no constant
     defined = reader.survey.defined if reader.context.premises_are_complete else set()
     found |= known - defined if found and found <= defined else set()
     return sorted(found, key=lambda name: (name in defined, (*_USUAL_VARIABLES, name).index(name), name))

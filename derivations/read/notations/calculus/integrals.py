@@ -1,13 +1,18 @@
 """Definite integrals."""
 
+from itertools import accumulate, takewhile
+from operator import itemgetter
+
 from derivations.errors import UnsupportedError
 from derivations.read import hooks
 from derivations.read.interpreter import Reader
 from derivations.read.notations.statements.sets import collection
 from derivations.read.templates import not_understood
 from derivations.read.tex import vocabulary as words
-from derivations.read.tex.syntax import Node, factors, joined, letters, scripts, walk
-from derivations.read.tex.vocabulary import DIFFERENTIALS
+from derivations.read.tex.parser import respelling
+from derivations.read.tex.syntax import Node, factors, is_derivative, joined, letters, scripts, walk
+from derivations.read.tex.tokens import Token, is_letter
+from derivations.read.tex.vocabulary import CLOSERS, DIFFERENTIALS, OPENERS
 from derivations.read.usage import head
 from derivations.terms.build import INFINITY, MINUS_INFINITY, MINUS_ONE, ONE, REALS, TRUE, mul
 from derivations.terms.nodes import Add, Big, Derivative, Interval, Mul, Num, Pow, Sym, Term
@@ -76,10 +81,12 @@ def _differential(reader: Reader, differential: Node, node: Node) -> tuple[Sym, 
 def integrand_and_differentials(node: Node) -> tuple[Node, list[Node]]:
     """The differential may stand above the line of a fraction."""
     _, _, body, *differentials = node.parts
-    top = factors(body.parts[0]) if body.kind == "command" and body.text == r"\frac" else ()
-    if not differentials and len(top) > 1 and top[-2].text in DIFFERENTIALS:
+    last = body.parts[-1] if body.kind == "product" and "/" not in body.ops else body
+    top = factors(last.parts[0]) if last.kind == "command" and last.text == r"\frac" else ()
+    if not differentials and len(top) > 1 and top[-2].text in DIFFERENTIALS and not is_derivative(last):
         rest = joined("product", top[:-2], [""] * (len(top) - 3)) if top[2:] else Node("number", "1")
-        body, differentials = body._replace(parts=(rest, body.parts[1])), [top[-1]]
+        fraction = last._replace(parts=(rest, last.parts[1]))
+        return fraction if last is body else body._replace(parts=(*body.parts[:-1], fraction)), [top[-1]]
     return body, differentials
 
 
@@ -96,3 +103,23 @@ def integral(reader: Reader, node: Node) -> Term:
     for variable, slope in slopes:
         term = Big("integral", variable, _integration_domain(reader, node, variable), TRUE, mul(term, slope))
     return term
+
+
+@respelling(r"\int")
+def differential_in_braces(tokens: list[Token]) -> list[Token] | None:
+    """A brace under the last factors of an integral may take in its dx."""
+    texts = [token.text for token in tokens]
+    for end in range(3, len(texts)):
+        if texts[end] in ("}", ")") and texts[end - 2] in DIFFERENTIALS and is_letter(texts[end - 1]):
+            depths = accumulate((text in OPENERS) - (text in CLOSERS) for text in reversed(texts[: end + 1]))
+            inside = list(takewhile(itemgetter(1), zip(reversed(texts[: end + 1]), depths, strict=True)))
+            start, top = end - len(inside), {text for text, depth in inside if depth == -1}
+            is_factor = (
+                start > 0
+                and texts[start - 1] not in (r"\frac", "^", "_")
+                and texts[end + 1 : end + 2] in ([], ["="])
+            )
+            is_denominator = texts[start - 1] == "}" and texts[start + 1] in DIFFERENTIALS
+            if is_factor and not is_denominator and top.isdisjoint((r"\int", "+", "-", ",")):
+                return tokens[:start] + tokens[start + 1 : end] + tokens[end + 1 :]
+    return None
