@@ -7,7 +7,7 @@ from itertools import combinations
 
 from derivations.read.context import CLAIM, Context
 from derivations.read.conventions.chance import interpreted
-from derivations.read.conventions.classes import check_classes
+from derivations.read.conventions.classes import usable
 from derivations.read.conventions.randomness import Chance, random_symbols
 from derivations.read.conventions.ranges import Ranges, shape_ranges
 from derivations.terms.build import (
@@ -259,7 +259,7 @@ def complete(
 
     `chance` is what the text shows of its random variables. Without it, the premises list them all.
     """
-    check_classes(statement, [premise.statement for premise in premises], context)
+    premises = usable(statement, premises, context)
     parts = [(part, premise) for premise in premises for part in conjuncts(premise.statement)]
     sizes = _sizes(statement, [part for part, _ in parts])
     stated = []

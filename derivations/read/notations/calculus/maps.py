@@ -38,6 +38,11 @@ def dimensions_of(survey: Survey, name: str) -> tuple[str, str] | None:
     return (min(found[0]), min(found[1])) if all(len(sizes) == 1 for sizes in found) else None
 
 
+def is_on_space(survey: Survey, name: str) -> bool:
+    """Whether it is declared as a function of several numbers."""
+    return (dimensions_of(survey, name) or ("1",))[0] != "1"
+
+
 def position(extent: str) -> Sym:
     """The argument of the functions on ℝⁿ that are written without one."""
     return Sym(rf"\mathbf{{r}}_{{{extent}}}")
