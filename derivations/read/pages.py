@@ -12,7 +12,7 @@ from derivations.read.complexity import complexity
 from derivations.read.context import PAGE, Context, Hints
 from derivations.read.conventions.completion import complete
 from derivations.read.conventions.dependence import Dependence, has_derivative, through_definitions
-from derivations.read.conventions.randomness import Chance, has_moment
+from derivations.read.conventions.randomness import Chance, has_moment, statistics
 from derivations.read.conventions.ranges import Ranges, has_unranged
 from derivations.read.conventions.sorting import consistently_sorted
 from derivations.read.conventions.subscripts import Subscripts
@@ -238,7 +238,7 @@ class Scope:
 
     @cached_property
     def _random(self) -> list[Sym]:
-        """The letters that the page gives a law, or takes a moment of."""
+        """The letters that the page gives a law, takes a moment of, or defines from such letters."""
         found = []
         for part in (part for draft in self._drafts for part in subterms(draft)):
             match part:
@@ -248,7 +248,7 @@ class Scope:
                     | Expect(Sym() as symbol)
                 ):
                     found.append(symbol)
-        return found
+        return found + statistics(self._drafts, found)
 
     def claim(self, statement: Term, premises: Sequence[Premise], *readings: Reading) -> Claim:
         """The claim with its conventions, and with the conditions and doubts of `readings`.

@@ -7,7 +7,13 @@ from dataclasses import replace
 from derivations.decision import Condition, Verdict
 from derivations.documents.context.agenda import Step
 from derivations.documents.context.context import Context
-from derivations.documents.context.dependence import is_held_fixed, is_observation, moving_definitions
+from derivations.documents.context.defaults import defaults
+from derivations.documents.context.dependence import (
+    is_held_fixed,
+    is_observation,
+    moving_definitions,
+    summed_definitions,
+)
 from derivations.documents.context.facts import Fact, Facts, Proviso
 from derivations.documents.context.finding import Finding, undecided
 from derivations.documents.context.patterns import quantities
@@ -144,6 +150,13 @@ def accounted(finding: Finding, step: Step, context: Context) -> Finding:
             held.append(Condition(f"${latex(rule.pattern)}$ is held fixed", "reading"))
         elif fact.label not in decision.uses and not is_held_fixed(facts, rule, statement):
             return undecided(f"${latex(rule.pattern)}$ is no constant here, by {fact.citation}")
+    for rule, fact in summed_definitions(facts, statement):
+        if not fact.is_remote:
+            return undecided(f"${latex(rule.pattern)}$ varies with the index of a sum, by {fact.citation}")
+    for default in defaults(chain, link, statement, facts.labelled(decision.uses)):
+        if default.is_contradicted:
+            return undecided(f'it holds if {default.text}, but the page says "{default.remark.words}"')
+        held.append(Condition(default.text, "reading"))
     provisos = list(_inherited(facts.labelled(decision.uses), statement))
     own = [Proviso(condition, readings.meaning(chain, condition.text)) for condition in decision.conditions]
     bound = {symbol for part in subterms(statement) for symbol in free_symbols(part)} - free_symbols(

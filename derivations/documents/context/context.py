@@ -25,6 +25,8 @@ class Context:
     """The explanations whose first link became a fact before their turn."""
     spoiled: "HashTrieSet[Term]" = field(default_factory=HashTrieSet)
     """The left sides of refuted chains. What goes on from one raises no second alarm."""
+    framed: tuple[Fact, ...] = ()
+    """What was said in the sentence of the last frame. Another frame ends it."""
     above: Fact | None = None
     """The equation of the last display, unless it is refuted."""
     rearranged: Judged | None = None

@@ -53,6 +53,15 @@ def moving_definitions(facts: Facts, term: Term) -> list[Use]:
     return list(found)
 
 
+def summed_definitions(facts: Facts, term: Term) -> Iterator[Use]:
+    """The definitions of names under a sum that have its dummy in them. The kernel takes that for another."""
+    for part in subterms(term):
+        if isinstance(part, Big) and part.op != "integral":
+            moving = frozenset([family(part.var)])
+            uses = _definitions(facts, part.body, moving)
+            yield from (use for use in uses if not use[0].parameters and _moves(use[0], moving))
+
+
 def is_observation(facts: Facts, rule: Rule, term: Term) -> bool:
     """In y = Xβ + ε with random ε, y may be data that does not vary with β, if `term` has a β of its own."""
     moved = [(body, moving) for body, moving in _variations(term) if _moves(rule, moving)]

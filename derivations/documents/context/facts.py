@@ -149,7 +149,7 @@ def _key(pattern: Term) -> Hashable:
 def _supersedes(new: Use, old: Use) -> bool:
     """Whether a name is defined anew. The old definition is then a fact only for a step that cites it."""
     (rule, fact), (old_rule, old_fact) = new, old
-    if not (fact.is_laid_down and fact.chain and old_fact.chain) or fact.chain is old_fact.chain:
+    if not (fact.chain and old_fact.chain) or fact.chain is old_fact.chain:
         return False
     if fact.is_remote and not old_fact.is_remote:
         return False
@@ -158,7 +158,12 @@ def _supersedes(new: Use, old: Use) -> bool:
     if not is_name(rule.pattern) or rule.match(old_rule.pattern) is None:
         return False
     is_elsewhere = fact.chain.setting.part != old_fact.chain.setting.part
-    return not old_fact.is_assumed and (is_elsewhere or fact.chain.is_premise)
+    is_defined_anew = fact.is_laid_down and (is_elsewhere or fact.chain.is_premise)
+    is_later = fact.chain.setting.sentence > old_fact.chain.setting.sentence
+    is_new_value = (
+        is_later and fact.grounds is None and not families(rule.value) and not families(old_rule.value)
+    )
+    return not old_fact.is_assumed and (is_new_value or is_defined_anew)
 
 
 def _filed(shelves: HashTrieMap, keys: Iterable[Hashable], fact: Fact, most: int) -> HashTrieMap:

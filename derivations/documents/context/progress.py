@@ -57,6 +57,8 @@ def _with_words(context: Context, chain: Chain) -> Context:
         facts = facts.with_described(letter_of(letter), sentence)
     for letter in readings.introduced(chain):
         facts = facts.with_new(letter_of(letter), sentence)
+    if any(fact.chain and fact.chain.setting.frame < chain.setting.frame for fact in context.framed):
+        facts, context = facts.without(context.framed), replace(context, framed=())
     return replace(context, facts=facts, customs=context.customs.without(readings.unaccustomed(chain)))
 
 
@@ -72,6 +74,12 @@ def _with_explanation(context: Context, chain: Chain, later: Chain) -> Context:
         return context
     context = _with_facts(context, list(new_facts(context, later, [(link, GIVEN)])))
     return replace(context, taken_ahead=context.taken_ahead.insert(later))
+
+
+def _is_circumstance(fact: Fact) -> bool:
+    """Whether a fact may be true only of the frame that it is said in."""
+    is_inline = fact.chain is not None and not fact.chain.is_display
+    return fact.grounds is None and bool(fact.sides) and (fact.is_special_value or is_inline)
 
 
 def before_chain(context: Context, turn: Turn) -> Context:
@@ -108,6 +116,8 @@ def after_chain(context: Context, turn: Turn, findings: Sequence[Finding]) -> Co
         context.record[1] + verdicts.count(Verdict.OPEN),
     )
     context = replace(_with_facts(context, facts), earlier=(), record=record)
+    if chain.setting.frame == chain.setting.sentence + 1 and not chain.is_assumed:
+        context = replace(context, framed=(*context.framed, *filter(_is_circumstance, facts)))
     if not (chain.is_display and judged) or turn.is_announced or chain.joint is Joint.BESIDE:
         return context
     is_refuted = any(finding.verdict is Verdict.REFUTED for finding in findings)

@@ -40,6 +40,11 @@ _STATED = {"probability": "variable", "random": "variable", "imaginary": "imagin
 
 def _hints(setting: Setting) -> Hints:
     hints = {hint: Weight.PLAUSIBLE for word, hint in _SUGGESTED.items() if word in setting.mentions}
+    hints |= {
+        (remark.subject, "variable"): Weight.STATED
+        for remark in setting.remarks
+        if remark.subject in ("e", r"\pi")
+    }
     return hints | ({("log", setting.log_base): Weight.STATED} if setting.log_base else {})
 
 

@@ -69,6 +69,9 @@ class Cost(Enum):
     DOUBTED = 4, "the reader has doubts of it"
     HALF_UNDERSTOOD = 4, "a part of it is not understood"
     NOT_UNDERSTOOD = 10, "the sides differ in that part, so some meaning of it may mend the step"
+    OTHER_NOTATION = 10, "the words give a sign, or arithmetic as a whole, another meaning"
+    RESTRICTED = 6, "words that are not understood may restrict a letter of it"
+    UNREAD_REASON = 5, "it stands alone, after a reason that is not understood"
     HARD_PAGE = 1, "few steps of the page are proved"
 
     # Evidence that an unstated fact could do the work of a large edit

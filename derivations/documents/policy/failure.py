@@ -19,6 +19,7 @@ from derivations.documents.policy.ingredients import (
     splits_a_mean,
 )
 from derivations.documents.policy.inquiry import Inquiry
+from derivations.documents.policy.remarks import excuses
 from derivations.documents.policy.situation import Origin
 from derivations.documents.policy.weighing import Grounds, given, total
 from derivations.documents.search.goal import UP_TO_A_CONSTANT, Attempt, Goal
@@ -132,7 +133,9 @@ class Failure:
         (proved, undecided), (left, right) = step.context.record, attempt.sides
         differing = (part for pair in differences(left, right) for part in pair)
         is_linked = step.origin is Origin.SIDE or step.is_implied
-        return self._doubts(attempt) + given(
+        remarked = sorted((cost for cost, _ in excuses(step, attempt)), key=lambda cost: cost.amount)
+        doubts = (*self._doubts(attempt), *remarked[-1:])
+        return doubts + given(
             (Cost.UNLINKED, not is_linked),
             (Cost.HARD_PAGE, undecided > max(_FEW_STEPS, 2 * proved)),
             (Cost.STRAY_LETTER, has_stray_letter(left, right) or has_stray_letter(right, left)),

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from derivations.decision import Condition, Verdict
+from derivations.documents.context.facts import Fact
 from derivations.documents.context.finding import Finding
 from derivations.documents.context.rules import is_generalised
 from derivations.documents.search.goal import Attempt
@@ -12,6 +13,8 @@ from derivations.read.conventions.randomness import has_moment
 from derivations.terms.nodes import Mul, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import subterms
+
+_POINTS = frozenset("abc")
 
 
 def _commuting(statement: Term) -> list[str]:
@@ -28,12 +31,25 @@ def _may_be_operator(term: Term) -> bool:
     )
 
 
+def _generalised(attempt: Attempt, used: list[Fact]) -> list[str]:
+    """An f(a) = ... that no words define, and whose argument is no usual variable, may be about one point."""
+    return [
+        f"{fact.citation} holds for all ${latex(letter)}$"
+        for rule, fact in attempt.uses
+        if fact in used and fact.chain and fact.grounds is None and not fact.chain.is_premise
+        if not fact.chain.is_display and is_generalised(rule, attempt.goal.statement)
+        for letter in rule.parameters
+        if letter.name in _POINTS and letter.name not in fact.general
+    ]
+
+
 def proved(outcome: Outcome) -> Finding:
     """A proof, with the customs that it uses as side conditions and with the doubts of its facts."""
     attempt, decision = outcome.attempts[-1], outcome.decision
     used = [fact for fact in attempt.facts if fact.label in decision.uses]
     customs = [fact.label for fact in used if fact.chain is None]
     inherited = [text for fact in used for text in fact.conditions] + _commuting(attempt.goal.statement)
+    inherited += _generalised(attempt, used)
     conditions = dict.fromkeys(
         [*(Condition(text, "reading") for text in customs + inherited), *decision.conditions]
     )

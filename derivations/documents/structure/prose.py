@@ -6,6 +6,7 @@ Words never prove a step. They decide which equations may serve as facts, and ho
 import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import NamedTuple
 
 from derivations.documents.structure.outline import Kind, Place
 
@@ -29,6 +30,8 @@ class Status(Enum):
     """It says which case is meant."""
     SUPPOSED = auto()
     """It is part of a proof by contradiction."""
+    DISCUSSED = auto()
+    """It is the subject of words that limit it, as in "... has no real solution"."""
     ABSURD = auto()
     """It is the contradiction."""
     DENIED = auto()
@@ -39,7 +42,7 @@ class Status(Enum):
 
     @property
     def gives_facts(self) -> bool:
-        return self in (Status.STATED, Status.POSED, Status.CONDITION, Status.SUPPOSED)
+        return self in (Status.STATED, Status.POSED, Status.CONDITION, Status.SUPPOSED, Status.DISCUSSED)
 
 
 class Zone(Enum):
@@ -60,6 +63,37 @@ class Quantifier(Enum):
     ONE = auto()
     """It is one value: "for some k", "let c be the fixed point"."""
     EVERY = auto()
+
+
+class Gist(Enum):
+    """As much as is known of what a remark says."""
+
+    PLAIN = auto()
+    """It names the part that a real quantity plays, as "the mass" does."""
+    UNREAD = auto()
+    """It says something of the letter, which may restrict it."""
+    UNKNOWN_KIND = auto()
+    """It calls the letter a kind of thing that may be no number."""
+    LIMITING = auto()
+    VARYING = auto()
+    STRUCTURE = auto()
+    """The letter is no number, or the sign is not that of real arithmetic."""
+    NO_RING = auto()
+    """Not even sums of the letter are the usual ones."""
+    LOOSE = auto()
+    """An equation says less than it seems to."""
+    REASON = auto()
+    """The sentence gives a reason in words alone."""
+
+
+class Remark(NamedTuple):
+    """Words on a letter, a sign or the name of a law. Without a `subject` they are on every formula."""
+
+    subject: str
+    gist: Gist
+    words: str
+    sentence: int = 0
+    is_on_sign: bool = False
 
 
 @dataclass(frozen=True)
@@ -93,6 +127,10 @@ class Setting:
     """The LaTeX after "as a function of"."""
     log_base: str = ""
     modulus: str = ""
+    remarks: tuple[Remark, ...] = ()
+    """Those that are in force."""
+    frame: int = 0
+    """The sentence of the last frame such as "In equilibrium, ...", counted from 1. 0 if there is none."""
 
     @property
     def is_claim(self) -> bool:

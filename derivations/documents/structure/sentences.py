@@ -29,6 +29,7 @@ from derivations.documents.structure.prose import (
     Zone,
     citations,
 )
+from derivations.documents.structure.remarks import with_remarks
 
 _ENDED = "\ue002"
 """It follows a display that ends its sentence."""
@@ -164,8 +165,9 @@ class _Narration(Cases):
         is_listing = _AND.match(self.text, mark.end() + 1) or self.text.startswith(
             INLINE + ",", mark.end() + 1
         )
+        has_formula = bool(self.found) and self.found[-1].sentence == self.now.sentence
         is_open = self.now.status is Status.CONDITION and mark.start() > self.title_end
-        if is_open and not is_listing and not self._is_before_then(mark.end()):
+        if is_open and not (is_listing and has_formula) and not self._is_before_then(mark.end()):
             self._say(status=Status.STATED, cue=Cue.NONE)
 
     def _formula(self, mark: re.Match[str]) -> None:
@@ -260,10 +262,17 @@ class _Narration(Cases):
         if not self.now.status.gives_facts or is_after_denial:
             self._say(status=Status.STATED, cue=Cue.CONSEQUENCE)
 
+    def on_discussed(self, _: re.Match[str]) -> None:
+        if self.found[-1].is_claim:
+            self._say_of_last(status=Status.DISCUSSED)
+
     def on_retracted(self, _: re.Match[str]) -> None:
         self._say_of_last(status=Status.DENIED)
 
 
 def settings(page: Page) -> list[Setting]:
     """The setting of each span, in order."""
-    return _Narration(page).settings() if page.spans else []
+    if not page.spans:
+        return []
+    narration = _Narration(page)
+    return with_remarks(narration.settings(), page.spans, _STOP.split(narration.text))

@@ -111,6 +111,20 @@ def _equated(facts: list[Term], random: set[Family]) -> list[Sym]:
     return found
 
 
+def statistics(statements: Sequence[Term], random: Sequence[Sym]) -> list[Sym]:
+    """The names that are defined from random letters, or from a sample X_i as an estimate is."""
+    names, found = {symbol.name for symbol in random}, []
+    for statement in _bodies(statements):
+        match statement:
+            case Rel("=", Sym() as name, value) | Define(Sym() as name, value):
+                parts = list(_values(value))
+                has_sample = any(part.indices and _UPPER_CASE.match(part.name) for part in parts)
+                if any(part.name in names for part in parts) or (has_sample and name.parts.accents):
+                    names.add(name.name)
+                    found.append(name)
+    return found
+
+
 def _other_forms(inside: list[Sym], facts: list[Term], declared: set[Family]) -> list[Sym]:
     """With X or X_i, X_1 and X̄ are random too. So is the mean of the x_i."""
     capitals = {core(name) for name, _ in declared if _UPPER_CASE.match(name) and name[0] != "\\"}

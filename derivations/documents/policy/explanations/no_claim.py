@@ -14,6 +14,7 @@ from derivations.documents.policy.situation import Origin, Situation
 from derivations.documents.policy.weighing import Lead, given
 from derivations.documents.search.goal import Attempt
 from derivations.documents.structure.prose import Status
+from derivations.documents.structure.rows import Joint
 from derivations.evaluate import Effort, examine
 from derivations.read.conventions.completion import definition
 from derivations.read.conventions.randomness import has_moment
@@ -45,6 +46,12 @@ def _resumes_in_its_part(step: Situation) -> bool:
     return earlier is not None and earlier.setting.part == step.chain.setting.part
 
 
+def _is_instance(step: Situation) -> bool:
+    """Whether a general formula in force, as for r_n, already fixes a left side such as r_6."""
+    uses = step.context.facts.rules_for(step.sides[0])
+    return any(rule.variables and not rule.is_recursive and not fact.is_remote for rule, fact in uses)
+
+
 def _if_it_can_hold(failure: Failure, is_posed: bool) -> Finding | None:
     """What only looks like a condition may as well be asserted, so it raises no alarm and stays open."""
     if failure.is_never_true:
@@ -54,7 +61,7 @@ def _if_it_can_hold(failure: Failure, is_posed: bool) -> Finding | None:
 
 def _defined_anew(failure: Failure) -> Lead:
     step = failure.step
-    may_be_derived = step.is_said_to_follow or _resumes_in_its_part(step)
+    may_be_derived = step.is_said_to_follow or _resumes_in_its_part(step) or _is_instance(step)
     is_derived = given((Cost.SAID_TO_FOLLOW, step.is_said_to_follow and not step.resumed))
     return Lead((Cost.DEFINED_ANEW, *is_derived), lambda: unsaid(failure) if may_be_derived else GIVEN)
 
@@ -64,10 +71,12 @@ def _conditions(failure: Failure) -> Iterator[Lead]:
     step, (left, right) = failure.step, failure.step.sides
     is_known = any(step.context.facts.rules_in(left))
     is_named = is_name(left) and not has_moment(left) and not _has_slope(left)
+    is_alone = step.chain.is_display and len(step.chain.links) == 1 and step.chain.joint is Joint.ROW
+    is_value = isinstance(left, Fn) and is_bare(right)
     is_posed = (
-        (is_named and not is_known and not failure.is_inequality)
+        (is_named and not is_known and not failure.is_inequality and not is_value)
         or (step.step.turn.is_hypothesis and not step.earlier)
-        or (is_bare(left) and is_bare(right))
+        or (is_bare(left) and is_bare(right) and not (failure.is_inequality and is_alone))
     )
     evidence = given((Cost.VALUE_KNOWN, is_known), (Cost.WORKED_OUT, step.is_worked_out))
     verify = partial(_if_it_can_hold, failure, is_posed)
@@ -108,6 +117,8 @@ def leads(failure: Failure) -> Iterator[Lead]:
         yield Lead((Cost.UNASSERTED,), lambda: GIVEN)
     if status is Status.SUPPOSED and not is_rewriting and not step.is_laid_down:
         yield Lead((Cost.UNASSERTED,), lambda: undecided("it is part of a proof by contradiction"))
+    if status is Status.DISCUSSED and not is_rewriting and not step.is_laid_down:
+        yield Lead((Cost.UNASSERTED,), lambda: undecided("the words after it limit or deny it"))
     if step.origin is Origin.NOTHING:
         yield from _lone(failure)
     if step.may_be_system:

@@ -13,6 +13,7 @@ from derivations.documents.context.similarity import differences
 from derivations.documents.policy.alarm import alarm
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.failure import Failure
+from derivations.documents.policy.remarks import excuses
 from derivations.documents.policy.weighing import Lead
 from derivations.documents.search.goal import Attempt
 from derivations.documents.search.proofs import WORK
@@ -64,7 +65,9 @@ def unsaid(failure: Failure) -> Finding:
     closest, searched = failure.closest, failure.outcome.decision
     if not failure.outcome.attempts or not failure.step.chain.is_display:
         return undecided(searched.reason)
-    if lone := _one_sided(closest):
+    if remark := next((remark for _, remark in excuses(failure.step, closest)), None):
+        reason = f'it may rest on words that are not understood: "{remark.words}"'
+    elif lone := _one_sided(closest):
         reason = f"a premise seems to be missing: only one side has {lone}"
     elif closest.glance.disagreed:
         reason = "a premise seems to be missing: it does not hold for all values"

@@ -20,6 +20,8 @@ SENSES = {
     r"|(?:,|is|was)\s*an?\s+(?:contradiction|absurdity)|(?-i:Contradiction)",
     "retracted": rf"(?:which|this|that|it|they)(?:\s+(?:equation|formula|identity|claim|guess))?\s+{_FAILS}"
     rf"(?!\s+(?:that|to))|(?<=[§¶])\s*{_FAILS}|(?<=[§¶])\s*\((?:{_WRONG})!?\)",
+    "discussed": r"(?<=¶)\s*(?:(?:has|have|is|are|does|do|can|could|would|will|holds?|admits?)\s+"
+    r"(?:[\w-]+\s+){0,2}?(?:no|not|never|only|solutions?|roots?|unsolvable|inconsistent)|cannot|never)",
     "equivalent": r"if\s+and\s+only\s+if|iff|(?:only|exactly|precisely)\s+(?:if|when)",
     # What is said of the formulas that follow.
     "indirect": r"(?:for|by|towards?|(?:way|sake)\s+of)\s+(?:a\s+)?contradiction|(?:to"
@@ -40,7 +42,7 @@ SENSES = {
     "guessed": r"(?:might|may|could|would)\s+(?:\w+ly\s+)?(?:guess|think|expect|hope|suspect|believe|imagine)"
     r"|(?:often|sometimes|commonly|some|many|students|people)\s+(?:believe|think)(?=\s+that)"
     r"|(?:student|friend|someone|classmate)\s+(?:wrote|writes|claims|claimed|says|argues)"
-    r"|tempt(?:ing|ed)|conjectur(?:e|es|ed)|guess(?=\s+(?:that|is|would))|na[iï]vely",
+    r"|tempt(?:ing|ed)|conjectur(?:e|es|ed)|guess(?=\s+(?:that|is|would|§))|na[iï]vely",
     "asked": r"whether|true\s+or\s+false|prove\s+or\s+disprove|is\s+it\s+true|(?:check|test|decide"
     r"|determine)\s+if",
     "posed": r"(?:(?-i:Solve)|(?:to|must|we|now|us|['’]s)\s+solve)(?![^.§¶]{0,60}(?:§[^.§¶]{0,30})?"
@@ -200,4 +202,97 @@ PHRASES = {
     "is one": r"(?:is|be|denotes?)\s+(?:an?|the)\s+(?:[\w-]+\s+){0,2}(?:point|root|zero|solution|minimi[sz]er"
     r"|maximi[sz]er|minimum|maximum|optimum|class|label|index|eigenvalue)|satisf(?:y|ies|ying)|solves?"
     r"|(?:be\s+)?such\s+that|(?:at|for)\s+which",
+}
+
+REMARKS = {
+    # The grammar of a description.
+    "copula": r"(?:(?:must|will|can|may|to)\s+)?(?:is|are|be|denotes?|represents?|stands?\s+for|means?)"
+    r"(?:\s+(?:now|also|both|all|each|here|(?:assumed|taken|known)\s+to\s+be))*",
+    "writes": r"writes?|use",
+    "for": r"for|to\s+denote",
+    "verb": r"(?!(?:as|is|its|this|thus|plus|minus|times|versus|across|towards|gives|yields|becomes|reads"
+    r"|follows|shows|leads|implies|\w+ss)\b)(?:[a-z]+s|have|take|lie|form|satisfy|commute|anticommute|sum|add"
+    r"|obey|differ|share|may|can|cannot|must|only|never|always|do)",
+    "attached": r"on|in|inside|along|from|whose|that|which|lying|taking|satisfying|chosen",
+    "object": r"of|for|in|on|to|from|by|at|over|about|than|into|between|as|(?!assum|suppos)\w{3,}ing",
+    "clause end": r"so|then|hence|thus|therefore|we|let|where|(?:and|while|but)\s+(?=(?:[\w-]+\s+){0,3}§)",
+    "definite": r"the|its|their|our|his|her|this|that|these|those",
+    "indefinite": r"an?|any|some|every|each|all|two|three",
+    "shared": r"of\s+(?:an?|one|the\s+same)",
+    "leads on": r"given|defined|equal|computed|obtained|found|written|expressed|called|as|by|in|therefore"
+    r"|thus|then|simply|just|distributed|drawn|sampled|used|known",
+    # What a description may say. Any other word is not understood.
+    "quantity": r"(?:number|real|value|variable|parameter|quantit(?:y|ie)|coefficient|factor|weight|rate|time"
+    r"|length|mass|distance|angle|price|cost|speed|velocit(?:y|ie)|temperature|amount|size|count|ind(?:ex"
+    r"|ice)"
+    r"|point|sample|observation|measurement|input|output|estimat(?:e|or)|sequence|term|score|error|noise|step"
+    r"|radi(?:us|i)|height|width|area|volume|energ(?:y|ie)|force|charge|current|voltage|frequenc(?:y|ie)"
+    r"|distribution|densit(?:y|ie)|model|event|signal|statistic|threshold|bound|root|solution|coordinate"
+    r"|hyperparameter|variance|ratio|fraction|polynomial|data|label|target|feature|prediction"
+    r"|resistance)(?:e?s)?"
+    r"|\w{3,}(?:ment|tion|sion|ance|ence|ity|ities|ure|age|ness|th)s?"
+    r"|differentiable|smooth|continuous|discrete|finite|given|free|other|another|three|and|or|of|with|not"
+    r"|new",
+    "bare noun": r"(?:number|real|value|variable|integer|quantit(?:y|ie)|element|solution|root|point|function"
+    r"|vector|matri(?:x|ce))s?",
+    "structure": r"(?:(?:quater|octo)nion|operator|observable|permutation|rotation|reflection|transformation"
+    r"|spinor|bivector|multivector|generator|\w*morphism|residue|projector|braid"
+    r"|(?:differential|one|two).form)s?|grassmann|dual\s+numbers?|differentiation"
+    r"|(?:anti|non).?commut\w+|not\s+commute|(?:elements?|members?)\s+of\s+(?:an?|the)\s+(?:[\w-]+\s+){0,2}"
+    r"(?:group|ring|algebra|monoid|field)|(?:group|ring)\s+elements?",
+    "no ring": r"(?:ordinal|cardinal|string|language|proposition|float|double)s?(?![\s-]+[a-z])"
+    r"|floating.point"
+    r"|unsigned|\d+.bit|machine\s+(?:numbers?|integers?|words?)|truth\s+values?|regular\s+expressions?",
+    "varying": r"var(?:y|ies|ying)|chang(?:es?|ing)(?!\s+(?:in|of))|(?<!not\s)depends?|[a-z]+-dependent"
+    r"|evolves?"
+    r"|(?:in|de)creases|grows|shrinks|decays|drifts|fluctuates|rises|falls|(?:non.?|not\s+(?:an?\s+)?)"
+    r"(?:constant|uniform|fixed)",
+    "limiting": r"either|only|binary|boolean|bits?|indicator|dummy|spins?|signs?|prime|(?:power"
+    r"|multiple)\s+of"
+    r"|divisible|larger|smaller|complement\w*|reciprocal|inverse\s+of|golden|root\s+of\s+unity|infinitesimal"
+    r"|negligible|nilpotent|line\s+to\s+line|generic|occurrence",
+    "usual constant": r"euler|napier|base|circle|circumference|exponential|logarithms?|usual|mathematical"
+    r"|constants?|irrational|transcendental|imaginary|approximately"
+    r"|^\s*(?:the|an?)\s+(?:number|factor|angle|period|value|area|phase|point|limit)",
+    # Remarks on the notation as a whole.
+    "arithmetic": r"(?:arithmetic(?!\s+(?:mean|average|progression|series|sequence|operations))"
+    r"|(?:all|the)\s+(?:operations|computations|calculations|additions|sums\s+and\s+products)"
+    r"|addition\s+and\s+multiplication)(?:\s+[\w-]+){0,4}?\s+(?:is|are|takes?\s+place)\s+(?:(?:done|performed"
+    r"|carried\s+out|taken|understood)\s+)?(?:in|over|mod\w*|with|on|saturat\w+|float\w+|rounded)"
+    r"|(?:floating.point|modular|integer|saturating|interval|tropical|clock|ordinal|cardinal|precision|bit)"
+    r"\s+arithmetic|(?:work\w*|comput\w+|calculat\w+)\s+(?:in|over)\s+(?:an?|the)\s+(?:[\w-]+\s+){0,2}"
+    r"(?:field|ring|algebra|group)|semiring|boolean\s+algebra|(?:max|min).plus|characteristic\s+(?:\d|two"
+    r"|three)"
+    r"|(?:juxtaposition|addition|multiplication|division)\s+(?:here\s+)?(?:denotes|means|stands|rounds"
+    r"|truncates"
+    r"|wraps)|(?:numbers|numerals)\s+(?:[\w-]+\s+){0,4}(?:base|binary|octal|hexadecimal)",
+    "equality": r"(?:equalit(?:y|ies)|equations|equals?\s+signs?|identities)(?:\s+[\w-]+){0,4}?\s+(?:holds?"
+    r"|(?:is|are)\s+(?:only\s+)?(?:to\s+be\s+)?(?:meant|understood|read|taken)|means?"
+    r"|denotes?)\s+(?:only\s+)?"
+    r"(?:up\s+to|modulo|in\s+(?!general)|to\s+|as\s+|almost|approx\w+|asympt\w+|equal\w+|that)"
+    r"|(?:work\w*\s+in|use|using|choose|adopt)\s+(?:[\w-]+\s+){0,2}units|units\s+(?:in\s+which|where|such)"
+    r"|in\s+degrees|abuse\s+of\s+notation|summation\s+convention|(?:we|are)\s+(?:\w+ly\s+)?(?:suppress"
+    r"|absorb)\w*"
+    r"|(?:leading|first|second|lowest)\s+order\s+in|keep\w*\s+only",
+    "defines": r"writes?|written|denotes?|means?|stands?|use[sd]?|is|are|be|represents?|indicates?|rounds?",
+    "usual sign": r"(?<!integer\s)(?<!floor\s)(?:ordinary|usual|natural|real|standard)\s+\w+|(?:dot|inner"
+    r"|scalar"
+    r"|cross|matrix|cartesian)\s+(?:product|multiplication)|base|natural|convolution|conjugat\w+",
+    "parametrised": r"precision(?!\s+matri)|scale|standard\s+deviation|parametri[sz]\w+|parameteri[sz]\w+"
+    r"|(?:parameter|argument)\s+(?:is|denotes|being)|not\s+(?:the|its)|rather\s+than|failures",
+    # Words before a formula that may be its premise, or its denial. Those of `working` only say what is done.
+    "reason": r"^\W*(?:since|because|by\s+symmetry)\b[^§¶]{8,},"
+    r"|^[^§¶]{12,}[,;]\s*(?:and\s+)?(?:so|hence|thus|therefore)\b"
+    r"|^[^¶]*\b(?:no|never|might|would|could|wrote|claims|careless\w*|wish\w*)\b[^¶]*(?=¶)",
+    "inference": r"so|then|hence|thus|therefore|consequently|follows",
+    "working": r"we|us|let|I|you|(?:expanding|expands|simplif|multipl|differentiat|integrat|comput|calculat|deriv|factor"
+    r"|substitut|rearrang|cancel|collect|evaluat)\w*|rule|formulas?|identit(?:y|ies)|theorem|algebra",
+    # A frame opens a sentence, and says when or where its facts hold.
+    "frame": r"(?:(?:in|at|under|over|on|during|before|after|near|inside|outside|within|without|off"
+    r"|away\s+from"
+    r"|out\s+of|far\s+from|above|below|for\s+(?:an?|the))\s+(?!(?:th(?:is|at|ese)|other\s+words|particular"
+    r"|fact"
+    r"|addition|order|short|summary|turn|terms|practice|what|which|both|all|the\s+(?:same|following|end)"
+    r"|(?:[\w-]+\s+)?(?:form|notation)|\w+ing)\b)|initially|originally|at\s+first|later|afterwards|eventually"
+    r"|today|yesterday|tomorrow|elsewhere|(?:last|next|this)\s+(?:year|month|time))",
 }

@@ -1,0 +1,134 @@
+"""What a proof takes for granted of a letter or a sign, held against the remarks of the page.
+
+A default that the words put in doubt becomes a condition, and one that they contradict is no reading.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import reduce
+from typing import NamedTuple
+
+from derivations.documents.context.facts import Fact
+from derivations.documents.structure.chains import Chain, Link
+from derivations.documents.structure.prose import Gist, Remark, Setting
+from derivations.read.conventions.randomness import has_moment
+from derivations.terms.nodes import Add, Big, Call, Derivative, Mul, Num, Pow, Rel, Sort, Sym, Term
+from derivations.terms.printing import latex
+from derivations.terms.traverse import families, free_symbols, sort_key, subterms
+
+_HIGHEST_POWER, _MOST_WORDS = 4, 200
+# For how many sentences words that are not understood at all count against a letter.
+_RECALL = 2
+_Words = dict[tuple[Term, ...], Fraction]
+
+
+class Default(NamedTuple):
+    text: str
+    remark: Remark
+    is_contradicted: bool
+
+
+def is_about(remark: Remark, name: Sym | Call) -> bool:
+    return remark.subject == "".join(name.parts.accents[:1]) + name.parts.letter
+
+
+def is_recent(remark: Remark, setting: Setting) -> bool:
+    return setting.sentence - remark.sentence <= _RECALL
+
+
+def is_on_notation(remark: Remark, link: Link, used: Iterable[Fact]) -> bool:
+    """Whether the remark is on every formula, on a sign that the link has, or on the law of a fact."""
+    if remark.subject.startswith(r"\sim "):
+        laws = (fact.chain.whole.source for fact in used if fact.chain)
+        return any(remark.subject.split()[1] in law.partition(r"\sim")[2] for law in laws)
+    signs = {"", link.sign, *(token.text for token in (*link.left.tokens, *link.right.tokens))}
+    return remark.subject in signs and (remark.is_on_sign or not remark.subject)
+
+
+def _product(left: _Words, right: _Words) -> _Words:
+    found: _Words = {}
+    for ours, a in list(left.items())[:_MOST_WORDS]:
+        for theirs, b in list(right.items())[:_MOST_WORDS]:
+            found[ours + theirs] = found.get(ours + theirs, Fraction()) + a * b
+    return found
+
+
+def _words(term: Term) -> _Words:
+    """`term` multiplied out, with its factors in the order written."""
+    match term:
+        case Num(value):
+            return {(): value}
+        case Add(args):
+            total: _Words = {}
+            for word, count in (item for arg in args for item in _words(arg).items()):
+                total[word] = total.get(word, Fraction()) + count
+            return total
+        case Mul(args):
+            return reduce(_product, map(_words, args))
+        case Pow(base, Num(value)) if value in range(1, _HIGHEST_POWER + 1):
+            return reduce(_product, [_words(base)] * int(value))
+    return {(term,): Fraction(1)}
+
+
+def _holds_in_any_ring(statement: Rel, letters: frozenset[Sym]) -> bool:
+    """Whether the sides are equal without moving one of `letters` past another."""
+
+    def spelled(side: Term) -> dict[object, Fraction]:
+        total: dict[object, Fraction] = {}
+        for word, count in _words(side).items():
+            ordered = tuple(factor for factor in word if not letters.isdisjoint(free_symbols(factor)))
+            key = ordered, frozenset(Counter(factor for factor in word if factor not in ordered).items())
+            total[key] = total.get(key, Fraction()) + count
+        return {key: count for key, count in total.items() if count}
+
+    return spelled(statement.left) == spelled(statement.right)
+
+
+def _numbers(statement: Rel, remarks: Iterable[Remark]) -> Iterator[Default]:
+    scalars = [
+        s for s in sorted(free_symbols(statement), key=sort_key) if not s.shape and s.sort is Sort.REAL
+    ]
+    kinds = [remark for remark in remarks if remark.gist in (Gist.UNKNOWN_KIND, Gist.STRUCTURE)]
+    doubted = {symbol: remark for symbol in scalars for remark in kinds if is_about(remark, symbol)}
+    if not doubted or has_moment(statement):
+        return
+    # An operator acts on whatever stands after it.
+    is_operator = any(remark.gist is Gist.STRUCTURE for remark in doubted.values())
+    ordered = frozenset(scalars if is_operator and len(doubted) == 1 else doubted)
+    if not _holds_in_any_ring(statement, ordered):
+        for symbol, remark in doubted.items():
+            yield Default(f"${latex(symbol)}$ is a real number", remark, remark.gist is Gist.STRUCTURE)
+
+
+def _held(statement: Term) -> Iterator[tuple[Sym, Term]]:
+    """Each plain letter under a derivative, an integral or a sum, with the variable of that."""
+    for part in subterms(statement):
+        match part:
+            case Derivative(body, variable) | Big("integral" | "sum" | "product", variable, _, _, body):
+                letters = sorted(free_symbols(body), key=sort_key)
+                others = (s for s in letters if not s.indices and families(s).isdisjoint(families(variable)))
+                yield from ((symbol, variable) for symbol in others)
+
+
+def _constants(statement: Rel, setting: Setting, defined: set[Term]) -> Iterator[Default]:
+    for remark in setting.remarks:
+        varies = remark.gist is Gist.VARYING
+        if varies or (remark.gist is not Gist.PLAIN and is_recent(remark, setting)):
+            for symbol, variable in _held(statement):
+                if is_about(remark, symbol) and symbol not in defined:
+                    text = f"${latex(symbol)}$ does not depend on ${latex(variable)}$"
+                    yield Default(text, remark, varies and is_recent(remark, setting))
+
+
+def defaults(chain: Chain, link: Link, statement: Rel, used: list[Fact]) -> Iterator[Default]:
+    """Those that a proof of `statement` from `used` leans on, and that some remark speaks of."""
+    remarks = chain.setting.remarks
+    for remark in remarks:
+        if remark.gist is Gist.STRUCTURE and is_on_notation(remark, link, used):
+            yield Default("the notation has its usual meaning", remark, True)
+        if remark.gist is Gist.NO_RING:
+            letters = (s for s in sorted(free_symbols(statement), key=sort_key) if is_about(remark, s))
+            yield from (Default(f"${latex(letter)}$ is a real number", remark, True) for letter in letters)
+    yield from _numbers(statement, remarks)
+    yield from _constants(statement, chain.setting, {fact.sides[0] for fact in used if fact.sides})

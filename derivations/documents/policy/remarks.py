@@ -1,0 +1,36 @@
+"""The remarks that may be the unstated premise of a failed step."""
+
+from collections.abc import Iterable, Iterator
+
+from derivations.documents.context.defaults import is_about, is_on_notation, is_recent
+from derivations.documents.context.similarity import differences
+from derivations.documents.policy.costs import Cost
+from derivations.documents.policy.situation import Origin, Situation
+from derivations.documents.search.goal import Attempt
+from derivations.documents.structure.prose import Gist, Remark
+from derivations.read.conventions.randomness import has_moment
+from derivations.terms.nodes import Call, Sym, Term
+from derivations.terms.traverse import subterms
+
+_TELLING = (Gist.STRUCTURE, Gist.NO_RING, Gist.LIMITING)
+
+
+def _names(terms: Iterable[Term]) -> list[Sym | Call]:
+    return [part for term in terms for part in subterms(term) if isinstance(part, Sym | Call)]
+
+
+def excuses(step: Situation, attempt: Attempt) -> Iterator[tuple[Cost, Remark]]:
+    """Each remark on the notation, or on a letter of the parts in which the sides differ, with its weight."""
+    setting = step.chain.setting
+    present = _names(attempt.sides)
+    differing = _names(side for pair in differences(*attempt.sides) for side in pair)
+    for remark in setting.remarks:
+        if remark.gist is Gist.REASON:
+            if step.origin is Origin.NOTHING and not has_moment(attempt.goal.statement):
+                yield Cost.UNREAD_REASON, remark
+        elif is_on_notation(remark, step.link, attempt.facts):
+            yield Cost.OTHER_NOTATION, remark
+        elif remark.gist in _TELLING or (remark.gist is not Gist.PLAIN and is_recent(remark, setting)):
+            names = present if remark.gist in _TELLING else differing or present
+            if any(is_about(remark, name) for name in names):
+                yield Cost.RESTRICTED, remark

@@ -1,0 +1,108 @@
+"""What a sentence says of the letters in it, judged by its grammar.
+
+"Let m be the mass" names a part that a number plays. "Let p be a quaternion" puts p in a class, and "y takes
+two values" says something of y. Those two are harmless only if all their words are known.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from derivations.documents.structure.languages import DISPLAY, INLINE, PHRASES, PROPERTIES, REMARKS, whole
+from derivations.documents.structure.prose import Gist, Remark
+
+_SYMBOL = re.compile(
+    r"\s*(?:\\(?P<accent>hat|bar|tilde)\b|\\(?:math[a-z]+|boldsymbol|bm|vec)\b)?[\s{]*"
+    r"(?P<letter>\\[A-Za-z]+|[A-Za-z])[\s}]*(?:_(?:\w|\{[^{}]*\}))?\s*"
+)
+_LIST = re.compile(rf"{INLINE}(?:\s*(?:,\s*(?:{PHRASES['and']})?|{PHRASES['and']})\s*{INLINE})*")
+_COPULA, _VERB, _ATTACHED, _DEFINITE, _INDEFINITE, _LEADS_ON = (
+    whole(rf"\s*(?:{REMARKS[key]})")
+    for key in ("copula", "verb", "attached", "definite", "indefinite", "leads on")
+)
+_OBJECT = whole(rf"(?:{REMARKS['object']})\s*\Z")
+_WRITES, _FOR = whole(rf"(?:{REMARKS['writes']})\s*\Z"), whole(rf"\s*(?:{REMARKS['for']})")
+_CLAUSE_END = whole(rf"{REMARKS['clause end']}|[;:{DISPLAY}]|,(?!\s*(?:{REMARKS['attached']})\b)")
+_BREAK = whole(rf"{PHRASES['break']}|[,;:(){INLINE}{DISPLAY}]")
+_KNOWN = whole("|".join([*PROPERTIES.values(), REMARKS["quantity"], PHRASES["plain"]]))
+_SHARED, _USUAL, _PLURAL = (
+    whole(REMARKS["shared"]),
+    whole(REMARKS["usual constant"]),
+    whole(PHRASES["plural"]),
+)
+_TELLING = {
+    Gist.STRUCTURE: whole(REMARKS["structure"]),
+    Gist.NO_RING: whole(REMARKS["no ring"]),
+    Gist.LIMITING: whole(REMARKS["limiting"]),
+    Gist.VARYING: whole(REMARKS["varying"]),
+}
+_ARTICLE = whole(f"{REMARKS['definite']}|{REMARKS['indefinite']}")
+_BARE = whole(REMARKS["bare noun"])
+_WORD = re.compile(r"[a-z]{3}", re.I)
+_CONSTANTS = ("e", r"\pi")
+_NEAR = 160
+
+
+def _letters(latex: str) -> list[str]:
+    """Those of `x`, of `\\hat p, q` and of `(x, y)`, each after its accent."""
+    parts = (part for part in latex.strip(" ().,").split(",") if "dots" not in part)
+    found = [_SYMBOL.fullmatch(part) for part in parts]
+    return [(m["accent"] or "") + m["letter"] for m in found if m] if all(found) else []
+
+
+def _is_unread(words: str) -> bool:
+    return bool(_WORD.search(_KNOWN.sub("", words)))
+
+
+def _of_predicate(words: str, is_list: bool) -> Gist | None:
+    """The gist of what follows "is"."""
+    if _LEADS_ON.match(words) or not _WORD.search(words):
+        return None
+    if _DEFINITE.match(words):
+        # The angles of a triangle are tied to each other.
+        return Gist.UNREAD if is_list and _SHARED.search(words) else Gist.PLAIN
+    phrase = _BREAK.split(words)[0]
+    is_class = _INDEFINITE.match(phrase) or _PLURAL.search(phrase)
+    head = "".join(phrase.split()[-1:])
+    if is_class and _is_unread(head):
+        return Gist.UNKNOWN_KIND
+    if is_class and not _BARE.fullmatch(head):
+        # "A spring constant" is a constant like any other, but all depends on the word in "a prime number".
+        words = words.removeprefix(phrase)
+    return Gist.UNREAD if _is_unread(words) else Gist.PLAIN
+
+
+def _description(before: str, after: str, is_list: bool) -> tuple[Gist | None, str]:
+    """The gist by grammar alone, and the words that it is of."""
+    noun, clause = _BREAK.split(before)[-1], _CLAUSE_END.split(after)[0]
+    if _OBJECT.search(before):
+        return None, ""
+    is_named = bool(_DEFINITE.match(noun) or _INDEFINITE.match(noun)) and len(noun.split()) > 1
+    is_object = _OBJECT.search(before.removesuffix(noun))
+    if is_object and not (is_named and _ATTACHED.match(clause)):
+        return Gist.PLAIN if _WORD.search(noun) else None, noun
+    noun = noun if is_named else ""
+    if copula := (_FOR if _WRITES.search(before) else _COPULA).match(clause):
+        return _of_predicate(clause[copula.end() :], is_list) or (Gist.PLAIN if noun else None), noun + clause
+    if _VERB.match(clause) or (_INDEFINITE.match(noun) and _ATTACHED.match(clause)):
+        return Gist.UNREAD if _is_unread(clause) else Gist.PLAIN, noun + clause
+    return Gist.PLAIN if is_named else None, noun + clause
+
+
+def descriptions(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
+    """`formulas` are the LaTeX of the sentence's inline formulas."""
+    place = 0
+    for run in _LIST.finditer(sentence):
+        count = run[0].count(INLINE)
+        named = [_letters(latex) for latex in formulas[place : place + count]]
+        place += count
+        if not (letters := [letter for each in named for letter in each] if all(named) else named[-1]):
+            continue
+        before = sentence[max(run.start() - _NEAR, 0) : run.start()] if all(named) else ""
+        gist, words = _description(before, sentence[run.end() : run.end() + _NEAR], len(letters) > 1)
+        if gist:
+            told = [gist for gist, pattern in _TELLING.items() if pattern.search(words)]
+            quoted = " ".join(words.replace(INLINE, "…").split())
+            for letter in letters:
+                is_usual = _USUAL.search(words) or not _ARTICLE.search(words)
+                if letter not in _CONSTANTS or not is_usual:
+                    yield from (Remark(letter, each, quoted) for each in told or [gist])

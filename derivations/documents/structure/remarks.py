@@ -1,0 +1,101 @@
+"""The remarks of a page that the checker cannot turn into facts, and how far each of them reaches."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from derivations.documents.sources.page import MathSpan
+from derivations.documents.structure.descriptions import descriptions
+from derivations.documents.structure.languages import DISPLAY, INLINE, REMARKS, whole
+from derivations.documents.structure.outline import Place
+from derivations.documents.structure.prose import Gist, Remark, Setting
+
+_MARKUP = re.compile(
+    r"\]\([^)]*\)|\\(?:begin|end|label|(?:sub)*section\*?)\{[^}]*\}|^#.*|\\[a-z]+|[\[\]*_{}~]", re.M
+)
+_ON_ALL = {
+    Gist.STRUCTURE: whole(REMARKS["arithmetic"]),
+    Gist.LOOSE: whole(REMARKS["equality"]),
+}
+_REASON = re.compile(REMARKS["reason"], re.I)
+_WORKING, _INFERENCE = whole(REMARKS["working"]), whole(REMARKS["inference"])
+_DEFINES, _USUAL, _PARAMETRISED = (whole(REMARKS[key]) for key in ("defines", "usual sign", "parametrised"))
+_FRAME = whole(rf"\W*(?:{REMARKS['frame']})")
+_SIGN = re.compile(
+    r"\s*(?P<operand>[a-z]\s*)?(?P<sign>[-+/]|\\(?:div|cdot|times)\b)(?(operand)\s*[a-z])\s*"
+    r"|\s*(?P<name>[=<]|\\(?:le|sqrt|log)(?![a-z]))(?:q|\s*\{?\s*(?:\\cdot|x)?\s*\}?)\s*"
+)
+_NAMES_A_SIGN = whole(rf"(?:writes?|use|notation|symbol)\s*{INLINE}|{INLINE}\s*(?:denotes|means|stands)")
+# A power, as in N(μ, σ²) or N(μ, τ⁻¹), shows what the parameter is.
+_LAW = re.compile(r"(?:^|\\sim)\s*(?:\\[a-z]+\s*\{)?(?P<name>N|Exp|Gam|Geo)[a-z]*\}?\s*(?:\\left)?\([^^]*$")
+_FEWEST_WORDS = 3
+_MOST = 60
+_LONGEST = 600
+
+
+def _on_signs(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
+    words = " ".join(sentence.replace(INLINE, "…").replace(DISPLAY, "…").split())
+    for latex in formulas:
+        if (sign := _SIGN.fullmatch(latex)) and not _USUAL.search(sentence):
+            is_alone = not sign["operand"] and (sign["sign"] or sign["name"]) not in ("+", "-", r"\log")
+            if (_DEFINES if is_alone else _NAMES_A_SIGN).search(sentence):
+                gist = Gist.LOOSE if sign["name"] == "=" else Gist.STRUCTURE
+                yield Remark(sign["sign"] or sign["name"], gist, words, is_on_sign=True)
+        elif (law := _LAW.search(latex)) and _PARAMETRISED.search(sentence):
+            yield Remark(rf"\sim {law['name']}", Gist.STRUCTURE, words, is_on_sign=True)
+
+
+def _remarks(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
+    for gist, pattern in _ON_ALL.items():
+        if found := pattern.search(sentence[:_LONGEST]):
+            yield Remark("", gist, " ".join(found[0].split()))
+    yield from _on_signs(sentence[:_LONGEST], formulas)
+    yield from descriptions(sentence, formulas)
+
+
+def _reason(last: str, sentence: str) -> str:
+    """Words that lead to the sentence's display and that no formula spells out: its own, or the last's."""
+    lead = sentence.partition(DISPLAY)[0][-_LONGEST:]
+    if _REASON.search(lead + DISPLAY) or (_FRAME.match(lead) and INLINE not in lead):
+        words = lead
+    elif _INFERENCE.search(lead) or not lead.strip():
+        words = "" if INLINE in last or DISPLAY in last else last
+    else:
+        return ""
+    is_said = len(words.split()) >= _FEWEST_WORDS and not _WORKING.search(words)
+    return " ".join(words.replace(INLINE, "…").split()) if is_said else ""
+
+
+def _reaches(remark: Remark, home: Place, setting: Setting) -> bool:
+    """A remark on a letter or on all formulas ends with its section, and one on a sign lasts."""
+    if remark.gist is Gist.REASON:
+        return remark.sentence == setting.sentence
+    return not home.is_shut_off_from(setting.place) and (remark.is_on_sign or home.part in setting.place.path)
+
+
+def with_remarks(
+    settings: Sequence[Setting], spans: Sequence[MathSpan], sentences: Sequence[str]
+) -> list[Setting]:
+    """The settings with their remarks and frames. A letter that is brought in afresh loses its remarks."""
+    found: list[Setting] = []
+    standing: dict[Remark, Place] = {}
+    frame, last = 0, ""
+    for sentence in sentences:
+        if (start := len(found)) == len(settings):
+            break
+        end = start + sentence.count(INLINE) + sentence.count(DISPLAY)
+        first, plain = settings[start], _MARKUP.sub("", sentence)
+        if _FRAME.match(plain):
+            frame = first.sentence + (end > start)
+        formulas = [span.latex for span in spans[start:end] if not span.display]
+        said = list(_remarks(plain, formulas))
+        if DISPLAY in plain and (reason := _reason(last, plain)):
+            said.append(Remark("", Gist.REASON, reason))
+        new, last = [remark._replace(sentence=first.sentence) for remark in said], plain
+        renewed = {remark.subject for remark in new if remark.subject and first.introduces}
+        kept = [(old, home) for old, home in standing.items() if old.subject not in renewed]
+        standing = dict([*kept, *((remark, first.place.part) for remark in new)][-_MOST:])
+        for setting in settings[start:end]:
+            remarks = tuple(remark for remark, home in standing.items() if _reaches(remark, home, setting))
+            found.append(replace(setting, remarks=remarks, frame=frame))
+    return found
