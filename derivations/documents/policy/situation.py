@@ -190,6 +190,17 @@ class Situation:
             quantities(right) <= quantities(left)
         )
 
+    @cached_property
+    def is_instance(self) -> bool:
+        """Whether a general formula in force, as for r_n, already fixes a left side such as r_6."""
+        left, facts = self.sides[0], self.context.facts
+        uses = [use for use in facts.rules_for(left) if use[0].variables]
+        if isinstance(left, Sym) and left.parts.label.isdigit():
+            for counter in "kmnt":
+                general = facts.rules_for(left.but(name=left.parts._replace(label=counter).spelling))
+                uses += [use for use in general if Sym(counter) in subterms(use[0].value)]
+        return any(not rule.is_recursive and not fact.is_remote for rule, fact in uses)
+
     def _is_new(self, term: Term) -> bool:
         return isinstance(term, Sym | Call) and not self.context.facts.relates(family(term))
 
@@ -210,7 +221,7 @@ class Situation:
             pairs = (self.context.readings.terms(self.chain, link) or () for link, _ in self.earlier)
             is_unused = all(quantities(right).isdisjoint(quantities(side)) for pair in pairs for side in pair)
             return isinstance(right, Sym) and self._is_new(right) and is_unused
-        if not self._is_new(left) or quantities(left) <= quantities(right):
+        if not self._is_new(left) or self.is_instance or quantities(left) <= quantities(right):
             return False
         if self.is_said_to_follow and self.chain.is_display and len(self.chain.links) == 1:
             return False

@@ -46,12 +46,6 @@ def _resumes_in_its_part(step: Situation) -> bool:
     return earlier is not None and earlier.setting.part == step.chain.setting.part
 
 
-def _is_instance(step: Situation) -> bool:
-    """Whether a general formula in force, as for r_n, already fixes a left side such as r_6."""
-    uses = step.context.facts.rules_for(step.sides[0])
-    return any(rule.variables and not rule.is_recursive and not fact.is_remote for rule, fact in uses)
-
-
 def _if_it_can_hold(failure: Failure, is_posed: bool) -> Finding | None:
     """What only looks like a condition may as well be asserted, so it raises no alarm and stays open."""
     if failure.is_never_true:
@@ -61,7 +55,7 @@ def _if_it_can_hold(failure: Failure, is_posed: bool) -> Finding | None:
 
 def _defined_anew(failure: Failure) -> Lead:
     step = failure.step
-    may_be_derived = step.is_said_to_follow or _resumes_in_its_part(step) or _is_instance(step)
+    may_be_derived = step.is_said_to_follow or _resumes_in_its_part(step) or step.is_instance
     is_derived = given((Cost.SAID_TO_FOLLOW, step.is_said_to_follow and not step.resumed))
     return Lead((Cost.DEFINED_ANEW, *is_derived), lambda: unsaid(failure) if may_be_derived else GIVEN)
 
