@@ -19,13 +19,15 @@ _ON_ALL = {
 }
 _REASON = re.compile(REMARKS["reason"], re.I)
 _WORKING, _INFERENCE = whole(REMARKS["working"]), whole(REMARKS["inference"])
-_DEFINES, _USUAL, _PARAMETRISED = (whole(REMARKS[key]) for key in ("defines", "usual sign", "parametrised"))
+_USUAL, _PARAMETRISED = whole(REMARKS["usual sign"]), whole(REMARKS["parametrised"])
+_DEFINES = whole(rf"\s*(?:{REMARKS['defines']})")
+_ANY_VERB = whole(rf"\s*(?:{REMARKS['copula']}|{REMARKS['verb']})")
+_WRITES = whole(rf"(?:{REMARKS['writes']})\s*\Z")
 _FRAME = whole(rf"\W*(?:{REMARKS['frame']})")
 _SIGN = re.compile(
     r"\s*(?P<operand>[a-z]\s*)?(?P<sign>[-+/]|\\(?:div|cdot|times)\b)(?(operand)\s*[a-z])\s*"
     r"|\s*(?P<name>[=<]|\\(?:le|sqrt|log)(?![a-z]))(?:q|\s*\{?\s*(?:\\cdot|x)?\s*\}?)\s*"
 )
-_NAMES_A_SIGN = whole(rf"(?:writes?|use|notation|symbol)\s*{INLINE}|{INLINE}\s*(?:denotes|means|stands)")
 # A power, as in N(μ, σ²) or N(μ, τ⁻¹), shows what the parameter is.
 _LAW = re.compile(r"(?:^|\\sim)\s*(?:\\[a-z]+\s*\{)?(?P<name>N|Exp|Gam|Geo)[a-z]*\}?\s*(?:\\left)?\([^^]*$")
 _FEWEST_WORDS = 3
@@ -35,10 +37,12 @@ _LONGEST = 600
 
 def _on_signs(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
     words = " ".join(sentence.replace(INLINE, "…").replace(DISPLAY, "…").split())
-    for latex in formulas:
-        if (sign := _SIGN.fullmatch(latex)) and not _USUAL.search(sentence):
-            is_alone = not sign["operand"] and (sign["sign"] or sign["name"]) not in ("+", "-", r"\log")
-            if (_DEFINES if is_alone else _NAMES_A_SIGN).search(sentence):
+    parts = sentence.split(INLINE)
+    for latex, before, after in zip(formulas, parts, parts[1:], strict=False):
+        if sign := _SIGN.fullmatch(latex):
+            # "a + b is positive" is about a sum, and "/ is ..." can only be about the sign.
+            verb = _DEFINES if sign["operand"] else _ANY_VERB
+            if (verb.match(after) or _WRITES.search(before)) and not _USUAL.search(after):
                 gist = Gist.LOOSE if sign["name"] == "=" else Gist.STRUCTURE
                 yield Remark(sign["sign"] or sign["name"], gist, words, is_on_sign=True)
         elif (law := _LAW.search(latex)) and _PARAMETRISED.search(sentence):

@@ -161,7 +161,7 @@ PHRASES = {
     # A noun phrase ends at a preposition, a relative pronoun or a conjunction.
     "break": r"of|with|for|in|on|to|from|by|that|which|whose|where|and|or|if|then|is|are|be|as|over|so"
     r"|than|at"
-    r"|when|but|since|because|let|has|have|(?!nonvanish)\w{3,}ing",
+    r"|when|but|since|because|let|has|have|(?!nonvanish)(?<!\ba )(?<!\bthe )\w{3,}ing",
     "copula": r"(?:is|are|be|denotes?)(?:\s+(?:now|also|assumed\s+to\s+be|taken\s+to\s+be))?",
     "singular copula": "is|denotes",
     "and": "and",
@@ -236,7 +236,7 @@ REMARKS = {
     "bare noun": r"(?:number|real|value|variable|integer|quantit(?:y|ie)|element|solution|root|point|function"
     r"|vector|matri(?:x|ce))s?",
     "structure": r"(?:(?:quater|octo)nion|operator|observable|permutation|rotation|reflection|transformation"
-    r"|spinor|bivector|multivector|generator|\w*morphism|residue|projector|braid"
+    r"|spinor|bivector|multivector|generator|\w*morphism|residue|involution"
     r"|(?:differential|one|two).form)s?|grassmann|dual\s+numbers?|differentiation"
     r"|(?:anti|non).?commut\w+|not\s+commute|(?:elements?|members?)\s+of\s+(?:an?|the)\s+(?:[\w-]+\s+){0,2}"
     r"(?:group|ring|algebra|monoid|field)|(?:group|ring)\s+elements?",
@@ -274,10 +274,11 @@ REMARKS = {
     r"|in\s+degrees|abuse\s+of\s+notation|summation\s+convention|(?:we|are)\s+(?:\w+ly\s+)?(?:suppress"
     r"|absorb)\w*"
     r"|(?:leading|first|second|lowest)\s+order\s+in|keep\w*\s+only",
-    "defines": r"writes?|written|denotes?|means?|stands?|use[sd]?|is|are|be|represents?|indicates?|rounds?",
-    "usual sign": r"(?<!integer\s)(?<!floor\s)(?:ordinary|usual|natural|real|standard)\s+\w+|(?:dot|inner"
+    "defines": r"(?:here\s+|will\s+)?(?:denotes?|means|stands?\s+for|is\s+(?:short|defined\s+to))",
+    "usual sign": r"(?:ordinary|usual|real|standard)\s+(?:\w+ion|sum|product|order\w*)|(?:dot|inner"
     r"|scalar"
-    r"|cross|matrix|cartesian)\s+(?:product|multiplication)|base|natural|convolution|conjugat\w+",
+    r"|cross|matrix|cartesian)\s+(?:product|multiplication)|base|natural|convolution|conjugat\w+"
+    r"|^\s*\w+\s+(?:multiplication|division|addition)(?=\s*(?:[,)]|$))",
     "parametrised": r"precision(?!\s+matri)|scale|standard\s+deviation|parametri[sz]\w+|parameteri[sz]\w+"
     r"|(?:parameter|argument)\s+(?:is|denotes|being)|not\s+(?:the|its)|rather\s+than|failures",
     # Words before a formula that may be its premise, or its denial. Those of `working` only say what is done.
@@ -285,7 +286,8 @@ REMARKS = {
     r"|^[^§¶]{12,}[,;]\s*(?:and\s+)?(?:so|hence|thus|therefore)\b"
     r"|^[^¶]*\b(?:no|never|might|would|could|wrote|claims|careless\w*|wish\w*)\b[^¶]*(?=¶)",
     "inference": r"so|then|hence|thus|therefore|consequently|follows",
-    "working": r"we|us|let|I|you|(?:expanding|expands|simplif|multipl|differentiat|integrat|comput|calculat|deriv|factor"
+    "working": r"we|us|let|I|you|(?:expanding|expands|simplif|multipl|differentiat|integrat|comput|calculat"
+    r"|deriv|factor"
     r"|substitut|rearrang|cancel|collect|evaluat)\w*|rule|formulas?|identit(?:y|ies)|theorem|algebra",
     # A frame opens a sentence, and says when or where its facts hold.
     "frame": r"(?:(?:in|at|under|over|on|during|before|after|near|inside|outside|within|without|off"

@@ -1,0 +1,103 @@
+"""Words that are not understood never cause a wrong verdict, and ordinary ones cost no verdict."""
+
+import pytest
+
+
+def last(check, words, formula):
+    return check(f"{words}\n\n$$ {formula} $$\n")[-1]
+
+
+# The words against a default, ordinary words in their place, and a step that leans on the default.
+CONTRADICTED = [
+    ("Let $u$ and $w$ be rotations.", "Let $u$ and $w$ be lengths.", "(uw)^2 = u^2 w^2"),
+    ("Let $u$ and $w$ be operators.", "Let $u$ and $w$ be the prices.", "(u + w)(u - w) = u^2 - w^2"),
+    ("Write $D$ for differentiation.", "Write $D$ for the demand.", "D x f = x D f"),
+    ("Let $u$ and $w$ be floats.", "Let $u$ and $w$ be reals.", "(u + w) - w = u"),
+    ("The load $c$ grows as the day goes on.", "The load $c$ is fixed.", r"\int_0^1 c \, dt = c"),
+    ("Let $e$ be the strain.", "Let $e$ be Euler's number.", r"\ln e + 1 = 2"),
+    (r"Let $\pi$ be the markup.", r"Take the number $\pi$.", r"\cos \pi + 1 = 0"),
+    ("The sign $/$ drops the remainder, as is usual in C.", "We divide.", "3 (k / 3) = k"),
+    ("All operations are performed on bytes.", "All terms are kept.", "200 + 56 = 256"),
+    (
+        r"Let $Y \sim N(1, 9)$, whose second parameter is a precision.",
+        r"Let $Y \sim N(1, 9)$.",
+        r"\mathrm{Var}(Y) = 9",
+    ),
+    (
+        r"Let $m \sim N(0, 1)$ and $Y \sim N(m, 9)$.",
+        r"Let $Y \sim N(m, 9)$.",
+        r"\mathrm{Var}(Y) = 9",
+    ),
+    ("At rest, $v = w$. In flight,", "At rest, $v = w$. Then", "v - w = 0"),
+    ("First $h = 2$. The tank fills until $h = 5$.", "First $h = 2$. The tank is shut.", "3 h = 6"),
+    ("Let $w = k^2$.", "Let $w = c^2$.", r"\sum_{k=1}^n w = n w"),
+]
+
+
+@pytest.mark.parametrize(("against", "ordinary", "formula"), CONTRADICTED)
+def test_a_default_that_the_words_contradict_proves_nothing(check, against, ordinary, formula):
+    assert last(check, against, formula).verdict not in ("proved", "given")
+    assert last(check, ordinary, formula).decision.outright
+
+
+DOUBTED = [
+    ("Let $u$ and $w$ be tangles.", "u w + 1 = w u + 1", "$u$ is a real number"),
+    ("The toll $c$ is reset every hour.", r"\int_0^1 c \, dt = c", "$c$ does not depend on $t$"),
+    ("The curve has $g(a) = 3a$ there.", "g(b) - b = 2b", "line 1 holds for all $a$"),
+]
+
+
+@pytest.mark.parametrize(("words", "formula", "condition"), DOUBTED)
+def test_a_default_in_doubt_is_a_condition(check, words, formula, condition):
+    assert condition in [each.text for each in last(check, words, formula).decision.conditions]
+
+
+@pytest.mark.parametrize(
+    ("words", "formula"),
+    [
+        ("Let $u$ and $w$ be operators.", "(u + w)^2 = u^2 + uw + wu + w^2"),
+        ("The load $c$ grows as the day goes on.", "(c + 1)^2 = c^2 + 2c + 1"),
+        ("The sign $/$ is floor division.", "3 (k + 1) = 3k + 3"),
+        ("# One\n\nLet $u$ and $w$ be operators.\n\n# Two", "(uw)^2 = u^2 w^2"),
+    ],
+)
+def test_a_step_that_leans_on_no_such_default_stays_outright(check, words, formula):
+    assert last(check, words, formula).decision.outright
+
+
+EXCUSED = [
+    ("The switch $s$ is off or on.", "Let $s$ be the speed.", "(s + c)^2 = s + 2sc + c^2"),
+    ("Let $s$ be a toggle.", "Here $s$ is a spring constant.", "(s + c)^2 = s^4 + 2sc + c^2"),
+    ("We work over the field with two elements.", "We expand.", "(s + c)^2 = s^2 + c^2"),
+    ("Equations are meant up to a constant.", "A cart of mass $s$ rolls.", "(s + 1)^2 = s^2 + 2s"),
+    ("Cross terms are thrown away.", "We multiply this out.", "(s + c)^2 = s^2 + c^2"),
+    ("No angle satisfies", "Clearly", r"\sin x = 3"),
+]
+
+
+@pytest.mark.parametrize(("excuse", "ordinary", "formula"), EXCUSED)
+def test_unread_words_may_be_the_missing_premise(check, excuse, ordinary, formula):
+    assert last(check, excuse, formula).verdict == "open"
+    assert last(check, ordinary, formula).verdict == "refuted"
+
+
+def test_the_reason_quotes_the_words(check):
+    step = last(check, "The switch $s$ is off or on.", "(s + c)^2 = s + 2sc + c^2")
+    assert "is off or on" in step.decision.reason
+
+
+def test_a_sentence_may_go_on_to_deny_its_display(check):
+    page = "The relation\n\n$$ \\cos x = 3 $$\n\n{}.\n"
+    assert check(page.format("admits no real root")).verdicts == "open"
+    assert check(page.format("is well known")).verdicts == "refuted"
+
+
+def test_what_is_defined_from_a_random_variable_is_random(check):
+    page = "Let $X \\sim N(0, 1)$ and $m = {}$.\n\n$$ E[m^2 X] = m^2 E[X] $$\n"
+    assert check(page.format("X + 1"))[-1].verdict != "proved"
+    assert check(page.format("c + 1"))[-1].verdict == "proved"
+
+
+def test_a_value_that_a_formula_fixes_is_a_step(check):
+    assert last(check, "Let $s_n = n^2$. The third is", "s_3 = 10").verdict != "given"
+    assert last(check, "Let $q_n = n^2$. The third is", "s_3 = 10").verdict == "given"
