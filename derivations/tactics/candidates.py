@@ -1,8 +1,10 @@
 """Terms that are likely to be non-negative and to bear on a goal, each with the way to prove that it is."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
+from derivations.errors import IllegalRuleError
 from derivations.kernel.core.hooks import Hook
 from derivations.kernel.proof import rules
 from derivations.kernel.proof.goals import Goal, Proof, Prover
@@ -28,7 +30,11 @@ suggests: Hook[Callable[[Goal, Search], Iterable[Candidate]]] = Hook()
 
 def candidates(goal: Goal, search: Search) -> Iterator[list[Candidate]]:
     for batch in _BATCHES:
-        yield [candidate for source in suggests.of(batch) for candidate in source(goal, search)]
+        found: list[Candidate] = []
+        for source in suggests.of(batch):
+            with suppress(IllegalRuleError):  # A source may guess at a lemma that does not fit.
+                found += source(goal, search)
+        yield found
 
 
 def evident(goal: Goal) -> Proof | None:

@@ -97,7 +97,7 @@ class Rule:
     @cached_property
     def is_plain(self) -> bool:
         """Whether the pattern is a name that the kernel can unfold wherever it stands."""
-        is_general = len(self.variables) == len(_parameters(self.pattern)) and not is_law(self.pattern)
+        is_general = len(self.variables) == len(children(self.pattern)) and not is_law(self.pattern)
         return is_general and definition(self.pattern, self.value) is not None
 
     def holds_along(self, variable: Term) -> bool:

@@ -126,8 +126,10 @@ def by_bounded_terms(goal: Goal, search: Search) -> Proof | None:
                 others = Big("sum", var, domain, Rel("!=", var, i), body)
                 claim = ForAll((i,), inside(i, domain), Rel("<=", substitute(body, {var: i}), bound))
 
-                def by_the_others(subgoal: Goal, others: Term = others, i: Sym = i) -> Proof | None:
-                    known = free_symbols(goal.term) | free_symbols(others)
+                def by_the_others(
+                    subgoal: Goal, others: Term = others, i: Sym = i, bound: Term = bound
+                ) -> Proof | None:
+                    known = free_symbols(goal.term) | free_symbols(others) | free_symbols(bound)
                     (index,) = free_symbols(subgoal.term) - known or {i}
                     return then(step(rules.split, subgoal, substitute(others, {i: index}), ">="), evident)
 

@@ -37,6 +37,12 @@ def doubt_unit(reader: Reader, first: Node, rest: list[Node], gap: str) -> None:
 
 
 @hooks.factors()
+def doubt_base(reader: Reader, first: Node, rest: list[Node], _gap: str) -> None:
+    if first.text == "0" and rest[1:] and rest[0].text in ("x", "b") and rest[0].start == first.end:
+        reader.doubt(f"$0{rest[0].text}$ may begin a number in another base")
+
+
+@hooks.factors()
 def mixed_number(reader: Reader, first: Node, rest: list[Node], _gap: str) -> Taken | None:
     """A whole number before a proper fraction: 3½."""
     if first.kind != "number" or rest[0].text != r"\frac":

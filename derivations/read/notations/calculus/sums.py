@@ -30,6 +30,12 @@ def _last_sum(term: Node) -> Node | None:
     return last if last.kind == "operator" and last.text in (r"\sum", r"\mathrm{lim}") else None
 
 
+def _before_rebinding(terms: tuple[Node, ...], dummies: set[str]) -> tuple[Node, ...]:
+    signs = map(_last_sum, terms)
+    rebinding = (place for place, sign in enumerate(signs) if sign and not dummies.isdisjoint(_dummies(sign)))
+    return terms[: next(rebinding, None)]
+
+
 def _is_free(reader: Reader, letter: str, without: Node) -> bool:
     """Whether the letter is free elsewhere, as the i of j ≠ i is."""
     signs = (part for part in reader.nodes() if part.kind == "operator" and part.text in _FACTOR_BINDERS)
@@ -50,9 +56,9 @@ def unbracketed_body(reader: Reader, node: Node) -> Term | None:
     """In ∑ a_i + b_i the body goes on while its dummy occurs, unless that letter is also free elsewhere."""
     for place, term in enumerate(node.parts[:-1], 1):
         dummies = _dummies(sign).difference(reader.bound) if (sign := _last_sum(term)) else set()
-        ends = [
-            end for end, later in enumerate(node.parts, 1) if end > place and dummies & free_letters(later)
-        ]
+        # A later sign with the same dummy takes over: lim a + b + lim c + d.
+        reach = _before_rebinding(node.parts[place:], dummies)
+        ends = [end for end, later in enumerate(reach, place + 1) if dummies & free_letters(later)]
         if not ends:
             continue
         options = [Option(str(ends[-1]), f"the body in ${spelled(node)}$ goes on while its dummy occurs")]
