@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from weakref import WeakKeyDictionary, proxy
 
+from derivations.errors import UnsupportedError
 from derivations.read.context import Context
 from derivations.read.conventions.complex_marks import (
     BRA,
@@ -39,9 +40,9 @@ from derivations.read.tex.syntax import (
     walk,
 )
 from derivations.read.usage import ORDERS, REAL_SPACES, head, said, value_letters
-from derivations.terms.claim import Weight
+from derivations.terms.claim import Choice, Option, Weight
 from derivations.terms.fields.complex_numbers import is_complex, mentions_complex
-from derivations.terms.nodes import Call, Fn, Num, Pow, Term
+from derivations.terms.nodes import Fn, Num, Pow, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import subterms
 
@@ -258,19 +259,29 @@ class Complexity:
         return with_sorts(term, self.letters | extra)
 
     def doubts(self, terms: Sequence[Term]) -> Iterator[str]:
-        """A page may use a letter for a complex number in one place and for a real one in another,
-        and may take any branch of a logarithm or a root.
-        """
+        """A page may use a letter for a complex number in one place and for a real one in another."""
         for unknown in complex_unknowns(terms):
             own = {key_of(unknown), key_of(unknown).rstrip("_(")}
             if own.isdisjoint(self.declared) or not own.isdisjoint(self.reals):
                 yield f"${latex(unknown)}$ is read as complex"
-        for part in (part for term in terms if mentions_complex(term) for part in subterms(term)):
-            match part:
-                case Pow(_, Num(count)) if count.denominator == 1:
-                    pass
-                case Pow(inner) | Fn("log" | "arg", (inner,)) | Call(_, (inner,)) if is_complex(inner):
-                    yield f"${latex(part)}$ is read as having one value, which may not be the one meant"
+
+
+def choose_branch(terms: Sequence[Term], context: Context, made: list[Choice]) -> None:
+    """A page may mean any branch of a logarithm or a root, and only the principal one is understood."""
+    if any(_has_branches(part) for term in terms if mentions_complex(term) for part in subterms(term)):
+        principal = Option("principal", "logarithms and roots take their principal values")
+        other = Option("other", "a logarithm or a root takes another of its values", Weight.REMOTE)
+        if context.choose(made, "branch", principal, other) == "other":
+            raise UnsupportedError("only principal values are handled")
+
+
+def _has_branches(term: Term) -> bool:
+    match term:
+        case Pow(_, Num(count)) if count.denominator == 1:
+            return False
+        case Pow(inner) | Fn("log" | "arg", (inner,)):
+            return is_complex(inner)
+    return False
 
 
 _TELLING = frozenset((PLANE, *UNITS, *PARTS, *DAGGERS, BRA, KET, r"\bar", r"\bar{z}", "*"))

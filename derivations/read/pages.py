@@ -8,7 +8,7 @@ from itertools import count, pairwise
 
 from derivations.errors import DerivationsError, ShapeError, UnsupportedError
 from derivations.read import notations
-from derivations.read.complexity import complexity
+from derivations.read.complexity import choose_branch, complexity
 from derivations.read.context import PAGE, Context, Hints
 from derivations.read.conventions.completion import complete
 from derivations.read.conventions.dependence import Dependence, has_derivative, through_definitions
@@ -206,6 +206,7 @@ class Scope:
             terms = tuple(self._ranges.fill(term, {}, self._new_size) for term in terms)
         field = complexity(self._survey)
         terms = tuple(field.sorted(term, context) for term in terms)
+        choose_branch(terms, context, reader.choices)
         held = self._dependence.constants(written, reader.total_derivatives)
         conditions = dict.fromkeys([*reader.conditions, *reading.conditions, *held])
         notes = dict.fromkeys([*reader.notes, *reading.notes, *field.doubts(terms)])

@@ -83,6 +83,8 @@ def test_a_row_that_ends_in_a_conjugate_is_finished(tmp_path):
 def test_another_branch_on_a_page_raises_no_alarm(tmp_path):
     found = verdicts(tmp_path, r"Hence $$ \ln(e^{i \pi / 2}) = i \pi / 2 + 2 \pi i $$")
     assert found == ["open"]
+    chain = r"i^i = \exp(i \ln(e^{i \pi / 2})) = \exp(i (i \pi / 2 + 2 \pi i n))"
+    assert verdicts(tmp_path, f"Hence $$ {chain} $$") == ["proved", "open"]
 
 
 def test_a_letter_that_equals_a_complex_number_is_not_real(tmp_path):
