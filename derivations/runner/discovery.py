@@ -19,15 +19,15 @@ Found = Page | Path | CheckedFile
 _SKIPPED_FOLDERS = {"node_modules", "site-packages", "_build", "_site", "_book", "_freeze", "_sources"}
 
 
-def read_paths(paths: Sequence[Path], sources: Path | None = None) -> list[Found]:
+def read_paths(paths: Sequence[Path], library: Library | None = None) -> list[Found]:
     """The named files, the documents in the named folders, and what they include: each once, in order.
 
-    `sources` is the source folder, if this is a Sphinx build.
+    A `library` may be kept between calls for as long as no file changes.
     """
     if not paths:
         return []
     top = project_folder(paths)
-    library, settings = Library(top, sources), SettingsFinder(top)
+    library, settings = library or Library(top), SettingsFinder(top)
     named = set(map(os.path.realpath, paths))
     documents = _documents(paths, settings)
     found: dict[str, Found] = {}

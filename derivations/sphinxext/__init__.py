@@ -5,7 +5,7 @@ from importlib.metadata import version
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
-from derivations.sphinxext import assets, elements, ledger, overview
+from derivations.sphinxext import assets, elements, ledger, overview, reading
 from derivations.sphinxext.directives import CatalogDirective, DerivationDirective
 from derivations.sphinxext.ordinary import CheckOrdinaryMath
 
@@ -24,6 +24,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_css_file("derivations.css")
     app.connect("config-inited", assets.prefer_local_mathjax)
     app.connect("config-inited", assets.add_print_styles)
+    app.connect("env-get-outdated", reading.with_other_macros)
     app.connect("env-updated", ledger.warn_of_failures)
     app.connect("env-updated", overview.pages_with_overview)
     app.connect("doctree-resolved", overview.fill_overviews)

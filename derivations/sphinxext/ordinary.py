@@ -15,10 +15,10 @@ from derivations.documents.sources.includes import included
 from derivations.documents.sources.page import MathSpan, Page
 from derivations.documents.sources.registry import is_document
 from derivations.errors import DerivationsError
-from derivations.runner.discovery import read_paths
 from derivations.runner.outcome import CheckedFile
 from derivations.runner.run import check_pages
 from derivations.runner.settings import SettingsFinder
+from derivations.sphinxext.reading import INHERITED, digest, read_page
 from derivations.sphinxext.sheet import Sheet
 from derivations.sphinxext.steps import Formulas
 
@@ -42,10 +42,11 @@ class CheckOrdinaryMath(SphinxTransform):
             self.env.note_dependency(str(project))
         if settings.excludes(path):
             return
-        page = read_paths([path], Path(self.env.srcdir))[0]
+        page = read_page(self.env, self.env.docname)
         if isinstance(page, CheckedFile):
             raise DerivationsError(page.error)
         assert isinstance(page, Page)
+        self.env.metadata[self.env.docname][INHERITED] = digest(page)
         self._show(sheet, page)
         for part in included(page):
             if not settings.excludes(part.page.path):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from derivations.errors import LatexError, UnsupportedError
 from derivations.read.tex.macro_syntax import Definition, definitions_in, unbraced
 from derivations.read.tex.overlays import SHOWN, SLIDES, STYLES, Frame
-from derivations.read.tex.packages import OVERLOADED, STRIKING, Forms
+from derivations.read.tex.packages import BY_CONTENT, OVERLOADED, PENALTIES, STRIKING, Forms
 from derivations.read.tex.vocabulary import RELATIONS, SYNONYMS
 
 MAX_EXPANSION = 100_000
@@ -154,6 +154,13 @@ def _overloaded(call: Piece, forms: Forms, stack: list[Piece], text: str) -> lis
         taken = form[: len(taken) + 2]
         argument, end = take_until(stack, taken[-1], text)
         arguments.append(argument)
+    if not taken and [*forms] == ["{}"] and re.fullmatch(r"\\?[A-Za-z]+|\d", skip_blanks(stack)):
+        # As in `\ket\psi`.
+        argument, end = take_argument(stack, call, text)
+        arguments, taken = [argument], "{}"
+    if taken in ("{}", "[]{}") and name in BY_CONTENT:
+        if body := BY_CONTENT[name]("".join(piece[0] for piece in arguments[-1])):
+            return _filled(body, arguments[-1:], start, end)
     if taken in forms:
         return _filled(forms[taken], arguments, start, end)
     raise UnsupportedError(f"{name} is not defined, and its arguments are not those of a known package")
@@ -188,6 +195,16 @@ def _if_then_else(call: Piece, stack: list[Piece], text: str) -> list[Piece]:
     if found := re.fullmatch(r"\\isempty\{(.*)\}|\\equal\{(.*)\}\{(\w*)\}", written, re.DOTALL):
         return then if (found[1] or found[2] or "") == (found[3] or "") else otherwise
     raise UnsupportedError(r"this test of \ifthenelse is not understood")
+
+
+def _penalty(stack: list[Piece]) -> list[Piece]:
+    """Drop the number that says where a line or a page may break."""
+    for sign in "=-":
+        if skip_blanks(stack) == sign:
+            stack.pop()
+    if skip_blanks(stack).isdigit():
+        stack.pop()
+    return []
 
 
 def _slides(stack: list[Piece]) -> str:
@@ -240,6 +257,8 @@ def expand(text: str, macros: Mapping[str, Macro]) -> list[Piece]:
             expansion = _overloaded(piece, OVERLOADED[piece[0]], stack, text)
         elif conditional := _CONDITIONAL.fullmatch(piece[0]):
             expansion = _branch(piece, conditional, stack, text)
+        elif piece[0] in PENALTIES:
+            expansion = _penalty(stack)
         elif piece[0] == r"\ifthenelse":
             expansion = _if_then_else(piece, stack, text)
         else:

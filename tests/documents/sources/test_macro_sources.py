@@ -200,3 +200,14 @@ def test_the_cache_follows_the_macros_that_a_page_uses(project, tmp_path, monkey
 
     assert [verdict("n: 4"), verdict("n: 4, unused: 1"), verdict("n: 5")] == ["proved", "proved", "refuted"]
     assert len(list(tmp_path.glob("cache/*/*.json"))) == 2
+
+
+def test_a_remainder_in_code_starts_no_comment(project):
+    project({"a.tex": "\\[ #a[j%n]# = b% a comment\n\\]"})
+    assert expanded("a.tex") == r"#a[j \bmod n]# = b"
+
+
+@pytest.mark.parametrize(("package", "inside"), [("braket", "a"), ("amsmath, physics", "a|a")])
+def test_the_package_says_what_a_bracket_is(project, package, inside):
+    project({"a.tex": rf"\documentclass{{book}}\usepackage{{{package}}} $$\braket{{a}}$$"})
+    assert expanded("a.tex").replace(" ", "") == rf"\langle{inside}\rangle"

@@ -9,8 +9,9 @@ from typing import ClassVar
 from derivations.documents.sources.draft import Draft
 from derivations.documents.sources.format import Format
 from derivations.documents.sources.scanner import DISPLAYS, OUTER_DISPLAYS, STRUCK, Scanner
-from derivations.read.tex.macro_syntax import DEFINITION, Definition
+from derivations.read.tex.macro_syntax import DEFINITION, Definition, definitions_in
 from derivations.read.tex.overlays import SLIDES
+from derivations.read.tex.packages import LOADED
 
 _OPENS = re.compile(rf"\\begin\s*+\{{({OUTER_DISPLAYS})\}}|(?<!\\)\\\[|\\({OUTER_DISPLAYS})(?![A-Za-z])")
 _CLOSES = re.compile(rf"\\end\s*+\{{{OUTER_DISPLAYS}\}}|\\\]|\\end{OUTER_DISPLAYS}")
@@ -22,6 +23,8 @@ _INCLUDE = (
     r"|InputIfFileExists|usepackage|RequirePackage|documentclass|LoadClass)\s*+(?:\[[^\[\]]*+\]\s*+)?"
     r"\{(?:[^{}]|\{[^{}]*+\})*+\}|\\input(?: *+\\[A-Za-z@]++| ++[\w./-])[\w./-]*+"
 )
+# A pair of # sets off code, in which `j%n` starts no comment.
+_REMAINDER = r"(?<=[\w)\]])%(?=[\w(][\w.()\[\]+*/-]{0,40}#(?!\d))"
 _BRANCHING = r"\\(?:if(?!f\b|thenelse)[A-Za-z@]*+|fi|else)(?![A-Za-z])"
 _VERBATIM = r"(?:[BL]?[Vv]erbatim|lstlisting|minted|comment|alltt|filecontents|tikzpicture|pycode|Sinput)\*?"
 _PATH_DEPTH, _PATH_LENGTH = 8, 500
@@ -64,7 +67,7 @@ Include = Callable[[str, str], str | None]
 class LatexScanner(Scanner):
     STARTS = r"$\\%"
     TOKENS: ClassVar[dict[str, str]] = {
-        "comment": r"%.*",
+        "comment": rf"(?!{_REMAINDER})%.*",
         "definition": DEFINITION,
         "environment": rf"\\begin\s*+\{{(?:{DISPLAYS}|math)\}}",
         "verbatim": rf"\\begin\s*+\{{{_VERBATIM}\}}",
@@ -83,7 +86,8 @@ class LatexScanner(Scanner):
         "command": r"\\[A-Za-z@]++",
         "skip": r"\\.",
     }
-    NOISE = rf"(?P<definition>{DEFINITION})|\\.|(?P<comment>%.*)"
+    NOISE = rf"(?P<definition>{DEFINITION})|\\.|(?P<remainder>{_REMAINDER})|(?P<comment>%.*)"
+    REPLACEMENTS: ClassVar[dict[str, str]] = {"remainder": r" \bmod "}
 
     def __init__(self, draft: Draft, scope: Scope | None = None, include: Include = lambda *_: None) -> None:
         super().__init__(draft)
@@ -98,7 +102,7 @@ class LatexScanner(Scanner):
             line = self.text[
                 max(self.draft.line_start(found.start()), since, found.start() - 500) : found.start()
             ]
-            if not re.search(r"(?<!\\)%", line):
+            if not re.search(rf"(?<!\\)(?!{_REMAINDER})%", line):
                 break
             at = found.end()
         self._found[pattern] = since, found
@@ -236,6 +240,9 @@ class LatexScanner(Scanner):
         self.scope.in_preamble |= command == "documentclass"
         written = re.sub(r"%.*|\[[^\[\]]*+\]", "", call)[len(command) + 1 :].lstrip("*")
         names = written.replace("}{", "/").split(",")
+        for name in names if command in ("usepackage", "RequirePackage") else ():
+            for definition in definitions_in(LOADED.get(name.strip(" {}\n"), "")):
+                self.draft.define(definition)
         problems = [self.include(command, self.scope.expanded(name)) for name in names]
         return [] if command == "InputIfFileExists" else list(filter(None, problems))
 
