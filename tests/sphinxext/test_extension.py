@@ -291,9 +291,9 @@ def test_an_included_file_is_checked_as_far_as_it_is_shown(project, name):
 
 
 def test_a_page_is_read_again_when_a_macro_of_an_earlier_page_changes(project):
-    pages = {"index.rst": index("first", "second"), "second.md": "# Second\n\n$$(1 + 1)^2 = \\n$$\n"}
+    pages = {"index.md": index("first", "second"), "second.md": "# Second\n\n$$(1 + 1)^2 = \\n$$\n"}
     project.write(pages | {"first.md": "# First\n\n$\\def\\n{4} x$\n"})
-    assert project.build(derivations_check_math=True)[0] == 0
+    assert project.build(derivations_check_math=True)[:2] == (0, "")
     assert project.verdicts("second") == ["proved"]
     assert project.build(derivations_check_math=True)[2] == []
     project.write({"first.md": "# First\n\n$\\def\\n{5} x$\n"})

@@ -5,7 +5,7 @@ MAX_TEXT_BYTES = 5_000_000
 MAX_NOTEBOOK_BYTES = 100_000_000
 MAX_CONFIGURATION_CHARACTERS = 300_000
 MAX_INPUT_DEPTH = 30
-# How far above a chapter its main file or its site is looked for when nothing marks the top of the project.
+# How far above a chapter its main file is looked for when nothing marks the top of the project.
 MAX_FOLDERS_UP = 3
 # The backstop for one step. The budget of work, which does not depend on the machine, runs out long before.
 STEP_SECONDS = 30.0

@@ -53,7 +53,7 @@ SITES = {
     "sphinx file": {"conf.py": "for line in open('inc/m.tex'): pass", "inc/m.tex": DEFINE},
     "sphinx template": {"conf.py": "templates_path = ['t']", "t/a.html": f"{{% block a %}}{DEFINE}"},
     "mkdocs": {"mkdocs.yml": "a: !!python/name:os.x\nextra_javascript: [js/m.js]", "docs/js/m.js": SCRIPT},
-    "jekyll": {"_includes/head.html": f"<script>{SCRIPT}</script><!-- \\def\\f{{no}} -->"},
+    "jekyll": {"_config.yml": "", "_includes/head.html": f"<script>{SCRIPT}</script><!-- \\def\\f{{no}} -->"},
     "katex": {"_layouts/a.html": r'<script>f({"macros": {"\\f": String.raw`\hat #1`}})</script>'},
     "bookdown": {"_output.yml": "pdf_book:\n includes:\n  in_header: inc/m.tex", "inc/m.tex": DEFINE},
 }
@@ -211,3 +211,9 @@ def test_a_remainder_in_code_starts_no_comment(project):
 def test_the_package_says_what_a_bracket_is(project, package, inside):
     project({"a.tex": rf"\documentclass{{book}}\usepackage{{{package}}} $$\braket{{a}}$$"})
     assert expanded("a.tex").replace(" ", "") == rf"\langle{inside}\rangle"
+
+
+def test_a_stray_configuration_above_opens_no_file_to_an_include(project):
+    project({"../conf.py": "", "../other.rst": ":math:`a`", "page.rst": ".. include:: ../other.rst\n"})
+    [page] = read_paths([Path("page.rst")])
+    assert "not a file inside" in page.omissions[0].message

@@ -24,7 +24,7 @@ class Site(NamedTuple):
 
     top: Path
     macros: list[str]
-    contents: list[Path]
+    contents: dict[Path, None]
 
 
 class Reading(NamedTuple):
@@ -117,7 +117,8 @@ class Sites:
         return Reading(Book(tuple(counts), is_ordered=True), stock, counts)
 
     def _nearest_site(self, folder: Path) -> Site | None:
-        return next(filter(None, map(self._site_in, self.project.folders_above(folder))), None)
+        folders = self.project.folders_above(folder) if self.project.root else [folder, *folder.parents]
+        return next(filter(None, map(self._site_in, folders)), None)
 
     def _read_site(self, top: Path) -> Site | None:
         tools = [tool for tool in TOOLS if any(os.path.exists(top / marker) for marker in tool.markers)]
@@ -126,7 +127,7 @@ class Sites:
         folder = Folder(top, self.project.root or (self.top if top.is_relative_to(self.top) else top))
         macros = [source for tool in tools for source in tool.macros(folder)]
         contents = next(filter(None, (tool.contents(folder) for tool in tools)), ())
-        return Site(top, macros, list(filter(is_document, contents)))
+        return Site(top, macros, dict.fromkeys(filter(is_document, contents)))
 
     def _look_at(self, file: Path) -> tuple[bool, bool]:
         """Whether a file may define a macro, and whether it may include another."""
@@ -141,7 +142,9 @@ class Sites:
 
     def _scan(self, file: Path) -> Page:
         site = self._site_of(file.parent)
-        tops = [self.top] if file.is_relative_to(self.top) else [file.parent]
-        widest = min([*tops, *([site.top] if site else [])], key=lambda folder: len(folder.parts))
+        widest = self.top if file.is_relative_to(self.top) else file.parent
+        # Like a main file, a table of contents widens the project for its own pages.
+        if site and not site.top.is_relative_to(widest) and file in site.contents:
+            widest = site.top
         within = Path(self.sources.anchor) if self.sources else self.project.root or widest
         return Includer(file, self.project, within, self.sources or (site.top if site else None)).page

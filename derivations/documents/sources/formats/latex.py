@@ -157,7 +157,8 @@ class LatexScanner(Scanner):
         r"""The author's own display: `\be ... \ee`, `\eq{...}`, or `\ba ... \ea` from `\def\ba#1\ea`."""
         definition = self.scope.displays.get(token[0])
         if definition is None:
-            return self.other_command(token)
+            self.other_command(token)
+            return None
         start, environment = token.start(), _environment(definition)
         if (delimiter := definition.parameters.partition("#1")[2]).startswith("\\"):
             return self.display(*token.span(), self.find(_any_command([delimiter]), token.end()), environment)

@@ -10,8 +10,9 @@ _NAME = re.compile(r"\\?[A-Za-z]+")
 
 def entry(name: object, value: object) -> Iterator[str]:
     """`value` is a body, a list of body, arity and default, or MyST's table with the body under `macro`."""
-    parts = value if isinstance(value, list) else [value.get("macro") if isinstance(value, dict) else value]
-    body, arity, default, *_ = *parts, None, None, None
+    value = value.get("macro") if isinstance(value, dict) else value
+    parts: list[object] = value if isinstance(value, list) else [value]
+    body, arity, default = [*parts, None, None, None][:3]
     if isinstance(name, str) and _NAME.fullmatch(name) and isinstance(body, str):
         source, command = newcommand(name, body), "\\" + name.lstrip("\\")
         if isinstance(arity, int | str) and re.fullmatch("[1-9]", str(arity)):

@@ -11,4 +11,4 @@ def _macros(folder: Folder) -> list[str]:
     return undisputed(templates) + folder.macros("_config.yml")
 
 
-TOOL = Tool(("_config.yml", "_layouts", "_includes"), _macros)
+TOOL = Tool(("_config.yml", "_layouts"), _macros)

@@ -41,7 +41,7 @@ def _value(node: ast.expr | None, names: dict[Any, Any]) -> Any:
             return at(_value(table, names), key)
         case ast.BinOp(left=left, op=ast.Add(), right=right):
             first, second = _value(left, names), _value(right, names)
-            if isinstance(first, str | list) and type(first) is type(second):
+            if type(first) is type(second) and type(first) in (str, list):
                 return (first + second)[:MAX_CONFIGURATION_CHARACTERS]
     return None
 
