@@ -15,7 +15,7 @@ from derivations.read.usage import is_usual_function
 from derivations.terms.build import HALF, add, power
 from derivations.terms.fields.calculus import Field
 from derivations.terms.nodes import Blocks, Call, Sym, Term
-from derivations.terms.traverse import family, free_symbols
+from derivations.terms.traverse import families
 
 AXES = ("x", "y", "z")
 DIV, CURL, ALONG = r"\cdot", r"\times", "*"
@@ -158,5 +158,5 @@ def as_factor(reader: Reader, first: Node, rest: list[Node], _gap: str) -> hooks
 
 @shape_hooks.evidence("Field")
 def note_scalar(kinds: Kinds, term: Field) -> None:
-    for scalar in (term, *free_symbols(term)):
-        kinds.declare(family(scalar), None)
+    for key in families(term):
+        kinds.declare(key, None)

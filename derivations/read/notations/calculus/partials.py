@@ -9,7 +9,7 @@ from derivations.read.notations.matrices.products import joined_by
 from derivations.read.registry import PARTICULAR
 from derivations.read.survey import Survey
 from derivations.read.templates import not_understood, spelled
-from derivations.read.tex.syntax import Node, cut_at, factors, items, scripts
+from derivations.read.tex.syntax import EMPTY, Node, cut_at, factors, items, scripts
 from derivations.read.usage import upper_index
 from derivations.terms.nodes import Call, Derivative, Sym, Term
 
@@ -103,40 +103,43 @@ def _independent(reader: Reader, name: str) -> list[str]:
     ]
 
 
+def _primes(node: Node) -> tuple[int, Node]:
+    """The order of y″ or y⁽⁴⁾, and the superscript that is left."""
+    above = scripts(node)[2]
+    if (order := upper_index(above)) and order.text in tuple("23456") and not node.text:
+        return int(order.text), EMPTY
+    return len(node.text) if node.kind == "script" else 0, above
+
+
+def _differentiated_by(reader: Reader, node: Node, variables: list[str]) -> list[str] | None:
+    """What the scripts of a function's name list, or None if they make another name."""
+    survey, (base, below, _), (primes, _) = reader.survey, scripts(node), _primes(node)
+    if below:
+        return _marks(node) if not primes and _is_partial(reader, node, variables) else None
+    if not primes:
+        return [] if base.text in survey.functions else None
+    is_name = base.text + "'" * primes in survey.marked.get("defined with a prime", ())
+    return None if is_name or len(variables) > 1 or survey.primes_transpose else variables * primes
+
+
 @hooks.letter(precedence=PARTICULAR)
 def without_arguments(reader: Reader, node: Node) -> Term | None:
     """After y(x) := … or y := …, the letter stands for the function, and y″ and y_xx for its derivatives."""
-    survey, (base, below, above) = reader.survey, scripts(node)
-    if not reader.context.premises_are_complete or not (
-        base.text in survey.called or (node is not base and base.text in survey.defined)
-    ):
+    survey, base = reader.survey, scripts(node)[0]
+    example = survey.called.get(base.text)
+    may_be_function = example or (node is not base and base.text in survey.defined)
+    if not may_be_function or not reader.context.premises_are_complete:
         return None
-    order = upper_index(above)
-    primes = len(node.text) if node is not base else 0
-    if order and order.text in tuple("23456") and not primes:
-        primes, above = int(order.text), below
-    variables = _independent(reader, base.text)
-    if (
-        not variables
-        or base.text in reader.bound
-        or base.text in survey.axes
-        or (primes and (below or len(variables) > 1 or survey.primes_transpose))
-    ):
+    if base.text in reader.bound or base.text in survey.axes or not (own := _independent(reader, base.text)):
         return None
-    if primes and base.text + "'" * primes in survey.marked.get("defined with a prime", ()):
+    if (variables := _differentiated_by(reader, node, own)) is None:
         return None
-    if (below and not _is_partial(reader, node, variables)) or not (
-        primes or below or base.text in survey.functions
-    ):
-        return None
-    term = (
-        unknown_call(reader, base, survey.called[base.text]) if base.text in survey.called else Sym(base.text)
-    )
-    for var in _marks(node) if below else variables * primes:
+    term = unknown_call(reader, base, example) if example else Sym(base.text)
+    for var in variables:
         term = Derivative(term, Sym(var))
-    if (primes or below) and base.text not in survey.called:
+    if variables and not example:
         reader.conditions.append(f"${spelled(node)}$ is a derivative")
-    return raised(reader, node, term, above)
+    return raised(reader, node, term, _primes(node)[1])
 
 
 @hooks.declaration(":=")

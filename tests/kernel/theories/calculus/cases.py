@@ -85,7 +85,6 @@ CALLS = {
                 r"\begin{cases} \int_0^\infty \sqrt{c} f(x) dx & c > 0 \\ 0 & c \le 0 \end{cases} = 0",
                 r"$\int_0^\infty \sqrt{c} f(x) dx",
                 "$x",
-                FIRST_PREMISE,
                 HALF_LINE,
             ),
             (r"\sum_{k=1}^{n} x_k = 0", SUM, "$k", UNIT),
