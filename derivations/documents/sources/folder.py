@@ -33,8 +33,9 @@ class Folder:
     def matching(self, pattern: str, suffixes: tuple[str, ...] = _PAGES[1:]) -> list[Path]:
         """The files that match a pattern, which stays below the folder."""
         try:
-            paths = [] if ".." in pattern else sorted(self.path.glob(pattern.lstrip("/")))
-        except (OSError, ValueError, IndexError):
+            is_inside = ".." not in pattern and self.path.resolve().is_relative_to(self.within)
+            paths = sorted(self.path.glob(pattern.lstrip("/"))) if is_inside else []
+        except (OSError, ValueError, IndexError, RuntimeError):
             return []
         files = (existing(path) for path in paths if path.suffix in suffixes)
         return [file for file in files if file and file.is_relative_to(self.within)]

@@ -77,8 +77,9 @@ def test_the_macros_of_a_site(project, site):
         ("a.rst", f".. raw:: html\n\n   ${DEFINE}$\n\n:math:`\\f{{x}}`"),
         ("a.ipynb", notebook(("raw", "---\ninclude-in-header: inc/m.tex\n---"), ("markdown", USE))),
         ("a.ipynb", notebook(("code", f"%%javascript\n{SCRIPT}"), ("markdown", USE))),
+        ("a.ipynb", notebook(("code", f"display(Latex(r'${DEFINE}$'))"), ("markdown", USE))),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_the_macros_of_a_header(project, name, text):
     project({name: text, "inc/m.tex": DEFINE})
@@ -91,6 +92,8 @@ BROKEN = {
     "types": {"_toc.yml": "root: [1]\nglob: '**x'", "mkdocs.yml": "[]", "myst.yml": "macros: {f: [[]]}"},
     "aliases": {"_config.yml": BOMB, "conf.py": "a = 'x'\nb = [a]\n" + "a += a\nb = [b, b]\n" * 60},
     "circle": {"_quarto.yml": "metadata-files: [_quarto.yml]", "_toc.yml": "root: &a [*a]"},
+    "numbers": {"conf.py": "macros = {0xN: 1, 'g': ['a', 0xN]}".replace("N", "f" * 5000)},
+    "pages outside": {"mkdocs.yml": "docs_dir: ..\nnav: ['*.md', project/docs/page.md]", "../m.md": DEFINE},
     "brace": {"_config.yml": "macros: {f: '{'}"},
     "outside": {"_quarto.yml": "include-in-header: ../m.tex", "../m.tex": DEFINE},
     "layouts that differ": {"_layouts/a.html": DEFINE, "_layouts/b.html": r"\def\f{no}"},

@@ -8,7 +8,7 @@ from derivations.documents.sources.books.book import Book
 from derivations.documents.sources.books.neighbours import Neighbours
 from derivations.documents.sources.books.tex_book import TexBook, is_main, named_main
 from derivations.documents.sources.draft import Draft
-from derivations.documents.sources.files import read_text, text_or_nothing
+from derivations.documents.sources.files import existing, read_text, text_or_nothing
 from derivations.documents.sources.formats.latex import LatexScanner, Scope
 from derivations.documents.sources.notation.stock import commands_in
 from derivations.documents.sources.page import Page
@@ -82,4 +82,4 @@ class TexProject:
 def _mains_in(folder: Path, pattern: str) -> list[Path]:
     """No link is followed, since it may lead out of the project."""
     paths = sorted(folder.glob(pattern))
-    return [path for path in paths if path.is_file() and path.resolve() == path and is_main(path)]
+    return [path for path in paths if existing(path) == path and is_main(path)]

@@ -16,6 +16,9 @@ from derivations.errors import DerivationsError
 
 # The first line of a code cell that is typeset and not run.
 _MAGIC = re.compile(r"\s*+%%(latex|markdown)(?!\S)")
+_SHOWN_DEFINITIONS = re.compile(
+    r"""\b(?:Latex|Math|Markdown|HTML)\(\s*+r["']++[\s$]*+\\(?:newcommand|def|Declare)"""
+)
 _WEB_MAGIC = re.compile(r"\s*+%%(html|javascript|js)(?!\S)")
 _SCANNERS: dict[str, type[Scanner]] = {"markdown": MarkdownScanner, "latex": TextScanner}
 
@@ -57,7 +60,7 @@ def _cells(text: str) -> Iterator[tuple[int, type[Scanner] | None, str, int]]:
                 yield number, MarkdownScanner, source, 0
             elif cell["cell_type"] == "code" and (magic := _MAGIC.match(source)):
                 yield number, _SCANNERS[magic[1]], source, magic.end()
-            elif cell["cell_type"] == "raw":
+            elif cell["cell_type"] == "raw" or _SHOWN_DEFINITIONS.search(source):
                 yield number, None, source, 0
             elif magic := _WEB_MAGIC.match(source):
                 body = source[magic.end() :]

@@ -20,13 +20,15 @@ _TOCTREE = re.compile(
     r"|^ *+(?:`{3,}+|:{3,}+)\{toctree\}.*+((?:\n(?! *+(?:```|:::)).*+)*+)",
     re.MULTILINE,
 )
+# A few lines that double a string would otherwise fill the memory.
+_MOST_SUMS, _LONGEST_SUM = 500, 50_000
 _FILE_OF_MACROS = re.compile(r"[\w./-]{1,200}\.(?:tex|sty)")
 
 
 def _value(node: ast.expr | None, names: dict[Any, Any]) -> Any:
     """What literals, names and sums of strings come to. Anything else is None."""
     match node:
-        case ast.Constant(value=str() | int() as value):
+        case ast.Constant(value=value) if isinstance(value, str) or value in range(10):
             return value
         case ast.Name(id=name):
             return names.get(name)
@@ -34,7 +36,9 @@ def _value(node: ast.expr | None, names: dict[Any, Any]) -> Any:
             return [_value(item, names) for item in items]
         case ast.Dict(keys=keys, values=values):
             pairs = zip(keys, values, strict=True)
-            return {key.value: _value(it, names) for key, it in pairs if isinstance(key, ast.Constant)}
+            return {
+                key: _value(it, names) for node, it in pairs if isinstance(key := _value(node, names), str)
+            }
         case ast.Call(func=ast.Name(id="dict"), keywords=keywords):
             return {keyword.arg: _value(keyword.value, names) for keyword in keywords}
         case ast.Subscript(value=table, slice=ast.Constant(value=str() as key)):
@@ -42,7 +46,7 @@ def _value(node: ast.expr | None, names: dict[Any, Any]) -> Any:
         case ast.BinOp(left=left, op=ast.Add(), right=right):
             first, second = _value(left, names), _value(right, names)
             if type(first) is type(second) and type(first) in (str, list):
-                return (first + second)[:MAX_CONFIGURATION_CHARACTERS]
+                return (first + second)[:_LONGEST_SUM]
     return None
 
 
@@ -50,7 +54,7 @@ def _assign(target: ast.expr, value: Any, names: dict[Any, Any]) -> None:
     match target:
         case ast.Name(id=name):
             names[name] = value
-        case ast.Subscript(value=outer, slice=ast.Constant(value=key)):
+        case ast.Subscript(value=outer, slice=ast.Constant(value=str() as key)):
             if isinstance(table := _value(outer, names), dict):
                 table[key] = value
 
@@ -61,6 +65,8 @@ def _configuration(folder: Folder) -> dict[Any, Any]:
     with suppress(SyntaxError, ValueError, RecursionError, MemoryError), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         tree = ast.parse(folder.text("conf.py")[:MAX_CONFIGURATION_CHARACTERS])
+        if sum(isinstance(node, ast.Add) for node in ast.walk(tree)) > _MOST_SUMS:
+            return names
         texts = (str(node.value) for node in ast.walk(tree) if isinstance(node, ast.Constant))
         names["latex"] = {"in_header": list(filter(_FILE_OF_MACROS.fullmatch, texts))}
         for statement in tree.body:
