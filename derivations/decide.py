@@ -23,12 +23,19 @@ def decide(claim: Claim, *, work: int = WORK) -> Decision:
     if attempt and attempt.verdict is Verdict.PROVED:
         return attempt
     evidence = examine(claim, Effort.SEARCH)
-    # A difference at a point that may be no model leaves room for a proof.
-    if evidence.has_model and (not evidence.suspect.is_model if evidence.suspect else not evidence.disagreed):
+    # A difference at a point that may be no model leaves room for a proof, but a refutation is likelier.
+    is_doubtful = evidence.suspect is not None and not evidence.suspect.is_model
+    if is_doubtful and glance.disagreed:
+        attempt = prove(claim, work=work // 20, with_sympy=False)
+        if attempt.verdict is Verdict.PROVED:
+            return attempt
+    if is_doubtful and (refutation := _refutation(claim, evidence)):
+        return refutation
+    if evidence.has_model and (is_doubtful or not evidence.disagreed):
         attempt = prove(claim, work=work, with_sympy=True)
         if attempt.verdict is Verdict.PROVED or attempt.timed_out:
             return attempt
-    if refutation := _refutation(claim, evidence):
+    if not is_doubtful and (refutation := _refutation(claim, evidence)):
         return refutation
     if attempt is None or evidence.disagreed or not evidence.has_model:
         return Decision(Verdict.OPEN, evidence.reason or NO_MODEL)

@@ -12,18 +12,32 @@ from itertools import islice
 from derivations.decision import Counterexample, Verdict
 from derivations.errors import OutOfBudgetError, OutOfTimeError, ShapeError, UnsupportedError
 from derivations.evaluate import Effort, Evidence, Suspect, examine, with_identities
+from derivations.evaluate.models.tails import at_rest
 from derivations.kernel.core.record import Meter
 from derivations.kernel.proof.obligations import Obligation
 from derivations.kernel.theories.asymptotics.consequences import consequences
-from derivations.kernel.theories.calculus.theorems import is_analytic
 from derivations.kernel.verdict.notation import ordinary
 from derivations.proving import WORK, prove
-from derivations.tactics.closed_forms import guesses
-from derivations.terms.build import HALF, ONE, TWO, add, conjuncts, fn, mul, neg, power
+from derivations.tactics.closed_forms import guesses, is_estimated
+from derivations.terms.build import HALF, ONE, TWO, ZERO, add, conjuncts, fn, mul, neg, power
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.definitions import DefinitionTable
 from derivations.terms.fields.asymptotics import Growth
-from derivations.terms.nodes import Add, Call, Define, Fn, ForAll, Limit, Logic, Mul, Pow, Rel, Sym, Term
+from derivations.terms.nodes import (
+    Add,
+    Call,
+    Define,
+    Fn,
+    ForAll,
+    Limit,
+    Logic,
+    Mul,
+    Pow,
+    Rel,
+    Sym,
+    Table,
+    Term,
+)
 from derivations.terms.plaintext import plain
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
@@ -64,6 +78,9 @@ def counterexample(
     if not evidence.suspect and not evidence.unmodelled:
         return evidence.counterexample
     general = with_identities(claim)
+    for resting in islice(at_rest(general), _MAX_ATTEMPTS):
+        if found := examine(resting, Effort.SEARCH, tame).counterexample:
+            return found
     for models, suspect in islice(_suspects(general, evidence, tame), _MAX_ATTEMPTS):
         with suppress(UnsupportedError, ShapeError, RecursionError):
             concrete = _at(_assuming(general, *models), suspect, with_sympy=not tame)
@@ -116,10 +133,18 @@ def _suspects(claim: Claim, evidence: Evidence, tame: bool) -> Iterator[tuple[li
     general = [premise.statement for premise in claim.premises if isinstance(premise.statement, ForAll)]
     named = frozenset().union(*map(families, general))
     functions = [function for function in evidence.unmodelled if family(function) in named]
+    # The patterns are least at the origin, which is where a premise such as f(x) ≥ f(x*) wants its point.
+    calls = (part for premise in general for part in subterms(premise) if isinstance(part, Call))
+    points = (arg for call in calls for arg in call.args if any(arg in free_symbols(own) for own in general))
+    origins = [
+        Define(x, Table(Sym("i"), Sym("j"), ZERO, x.shape))
+        for x in dict.fromkeys(points)
+        if isinstance(x, Sym) and x.shape
+    ]
     if evidence.suspect and not functions:
         yield [], evidence.suspect
     for patterns in _PATTERNS if functions else ():
-        models = [*_models(claim, functions, patterns)]
+        models = [*_models(claim, functions, patterns), *origins]
         if examine(concrete := _assuming(claim, *models), Effort.CONFIRM, tame).disagreed:
             yield models, examine(concrete, Effort.SEARCH, tame).suspect or Suspect((), True)
 
@@ -140,7 +165,7 @@ def _at(claim: Claim, suspect: Suspect, with_sympy: bool) -> Claim:
         return decision.verdict is Verdict.PROVED and all(c.kind == "defined" for c in decision.conditions)
 
     def closed(term: Term) -> Term:
-        if not any(map(is_analytic, subterms(term))):
+        if not any(map(is_estimated, subterms(term))):
             return term
         if isinstance(term, Rel | Logic | Add | Mul | Pow | Fn):
             return map_children(term, closed)

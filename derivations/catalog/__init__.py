@@ -26,6 +26,8 @@ NAMES = (
     "parseval",
     "analysis.central_difference",
     "analysis.oscillator",
+    "optimisation.descent",
+    "optimisation.momentum",
 )
 
 

@@ -13,9 +13,9 @@ from derivations.explain.omissions import Omissions
 from derivations.explain.vocabulary import Vocabulary
 from derivations.terms.build import ONE, ZERO
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Add, Big, Rel, Sym, Term
+from derivations.terms.nodes import Add, Big, ForAll, Rel, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import size
+from derivations.terms.traverse import children, size
 
 EDITS, MAX_SIZE = 4_000, 1_000
 _MAX_SURVIVORS, _MAX_CONTEXT, _MAX_PROOFS = 40, 14, 3
@@ -61,14 +61,31 @@ def _survivors(
     screen = Screen(claim, edits, tame) if fits(claim.statement) else None
     if screen and screen.is_spent:
         return
-    seen = {claim.statement}
+    seen, slack = {claim.statement}, []
     for edit in islice(_edits(claim, frame, screen, slips), edits):
         if screen and screen.is_spent:
-            return
+            break
         if (statement := frame.statement(edit[1].put(edit[2]))) not in seen:
             seen.add(statement)
             if (not screen or screen.passes(statement)) and fits(statement):
-                yield edit, replace(claim, statement=statement)
+                if screen and _is_slack(claim, screen, statement):
+                    slack.append((edit, replace(claim, statement=statement)))
+                else:
+                    yield edit, replace(claim, statement=statement)
+    yield from slack
+
+
+def _is_slack(claim: Claim, screen: Screen, mended: Term) -> bool:
+    """Many edits mend what is derived from a bound for all values. A sharp one comes first."""
+    general = (premise.statement for premise in claim.premises if isinstance(premise.statement, ForAll))
+    bounds = [own.body for own in general if isinstance(own.body, Rel) and ZERO not in children(own.body)]
+    is_derived = any(bound.op in ("<=", ">=") for bound in bounds)
+    return (
+        is_derived
+        and isinstance(mended, Rel)
+        and mended.op in ("<=", ">=")
+        and not screen.passes(mended.but(op="="))
+    )
 
 
 def _described(slip: Slip, place: Place, new: Term) -> str:

@@ -63,7 +63,8 @@ def _is_shallow(draft: Term) -> bool:
 
 @per_term
 def _shapes(term: Term) -> dict[Family, Shape | None]:
-    return {family(part): part.shape for part in subterms(term) if isinstance(part, Sym | Call)}
+    named = (part for part in subterms(term) if isinstance(part, Sym | Call))
+    return {family(part): part.shape for part in named if not getattr(part, "orders", ())}
 
 
 class Scope:

@@ -22,7 +22,10 @@ class Search(Protocol):
     def case(self, goal: Goal) -> Proof | None:
         """With the same tactics, for a goal that has only become more specific."""
 
-    def without(self, unwanted: "Tactic") -> Prover:
+    def only(self, *wanted: "Tactic") -> Prover:
+        """As `again`, with no other tactics than these."""
+
+    def without(self, *unwanted: "Tactic") -> Prover:
         """As `again`, but never with `unwanted`."""
 
 

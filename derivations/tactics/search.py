@@ -50,8 +50,11 @@ class Search:
     def case(self, goal: Goal) -> Proof | None:
         return replace(self, splits=self.splits - 1).prove(goal) if self.splits else None
 
-    def without(self, unwanted: Tactic) -> Prover:
-        return replace(self, tactics=tuple(other for other in self.tactics if other is not unwanted)).again
+    def only(self, *wanted: Tactic) -> Prover:
+        return replace(self, tactics=wanted, restarts=2).again
+
+    def without(self, *unwanted: Tactic) -> Prover:
+        return replace(self, tactics=tuple(other for other in self.tactics if other not in unwanted)).again
 
 
 def find_proof(goal: Goal, *, with_sympy: bool) -> Proof | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 
-from derivations.terms.build import HALF, INTEGERS, ONE, TRUE, conjuncts, divisor_of, mul, num
+from derivations.terms.build import HALF, INTEGERS, ONE, REALS, TRUE, conjuncts, divisor_of, mul, num
 from derivations.terms.nodes import (
     Add,
     At,
@@ -47,6 +47,7 @@ Printed = tuple[str, int]
 _CONSTANTS = {"pi": r"\pi", "infinity": r"\infty", "integers": r"\mathbb{Z}", "reals": r"\mathbb{R}"}
 _RELATIONS = {"!=": r"\ne", "<=": r"\le", ">=": r"\ge"}
 _BIG = {"sum": r"\sum", "product": r"\prod", "max": r"\max", "min": r"\min", "integral": r"\int"}
+_BIG |= {"sup": r"\sup", "inf": r"\inf", "argmax": r"\arg\max", "argmin": r"\arg\min"}
 _FENCES = {
     "abs": (r"\lvert ", r" \rvert"),
     "size": (r"\lvert ", r" \rvert"),
@@ -252,6 +253,12 @@ def _big(term: Big) -> Printed:
         below, above = low if term.op == "integral" else f"{var}={low}", f"^{{{high}}}"
     else:
         below, above = latex(term.domain if term.op == "integral" else Member(term.var, term.domain)), ""
+    if term.domain is REALS and term.var.shape and term.op != "integral":
+        below += (
+            "^{"
+            + r" \times ".join(latex(size) for size in term.var.shape[: 1 + (term.var.shape[1] is not ONE)])
+            + "}"
+        )
     differential = rf" \, \mathrm{{d}}{var}" if term.op == "integral" else ""
     return f"{sign}_{{{below}{guards}}}{above} {at_level(term.body, OPEN)}{differential}", OPEN
 

@@ -204,6 +204,8 @@ def shape_of(term: Term) -> Shape | None:
             return _shape(add(*heights), add(*widths))
         case Cases(branches):
             return _common(tuple(value for value, _ in branches))
+        case Big("argmax" | "argmin", var):
+            return shape_of(var)
         case Big(body=body) | Limit(body=body) | At(body=body) | Expect(body=body):
             return shape_of(body)
         case Derivative(body, by):

@@ -28,7 +28,7 @@ def test_a_doubtful_reading_is_noted_or_has_a_rival(text):
     [
         r"x_1 + x_3 + \dots + x_n = 0",
         r"1 + 2 + 4 + \dots + n = 0",
-        r"\max_{0 \le x \le 1} x = 1",
+        r"\max_{0 \le x \le 1} y = 1",
         r"x^-1 = 0",
         r"x_{a/} = 0",
         r"\unknown{x} = 0",

@@ -51,7 +51,9 @@ def test_premise(premise, expected):
     assert said(SUM, premise) == expected
 
 
-@pytest.mark.parametrize("premise", [r"f \text{ convex}", r"X_i \perp Y_i", r"a = b \pm 1", r"S \subset T"])
+@pytest.mark.parametrize(
+    "premise", [r"f \text{ quasiconvex}", r"X_i \perp Y_i", r"a = b \pm 1", r"S \subset T"]
+)
 def test_a_premise_is_never_dropped(premise):
     with pytest.raises(UnsupportedError):
         read_claim(SUM, [premise])

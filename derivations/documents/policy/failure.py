@@ -28,8 +28,8 @@ from derivations.evaluate import Effort, examine
 from derivations.proving import prove
 from derivations.terms.build import INFINITY, MINUS_INFINITY, TRUE, negation
 from derivations.terms.claim import Weight
-from derivations.terms.nodes import Fn
-from derivations.terms.traverse import families, subterms
+from derivations.terms.nodes import Big, Fn
+from derivations.terms.traverse import Family, families, subterms
 
 _CANDIDATES = 2
 _FEW_DEFINITIONS = 3
@@ -155,6 +155,9 @@ class Failure:
         if source := self._source(attempt):
             ours, theirs = goal.statement, source.statement
             return quantities(ours) == quantities(theirs) and ingredients(ours) == ingredients(theirs)
+        if attempt.is_general and (cited := [law.core for law in attempt.laws if goal.refers_to(law)]):
+            ends = (part.domain for part in subterms(goal.statement) if isinstance(part, Big))
+            return quantities(goal.statement) <= frozenset[Family]().union(*map(quantities, (*cited, *ends)))
         if goal.variables:
             return ingredients(right) <= ingredients(left) and not functions(goal.left)
         return (

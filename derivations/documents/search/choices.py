@@ -14,6 +14,7 @@ from derivations.documents.context.facts import Fact, Facts, Use
 from derivations.documents.context.instances import instantiated
 from derivations.documents.context.patterns import is_bare, is_name, quantities
 from derivations.documents.context.rules import can_join, occurs
+from derivations.documents.search.general import general_laws
 from derivations.documents.search.goal import Attempt, Goal
 from derivations.errors import DerivationsError
 from derivations.terms.nodes import Call, Rel, Sym, Term
@@ -199,6 +200,11 @@ class Chooser:
         first.sort(key=lambda attempt: self.goal.resumes not in attempt.facts)
         for place, attempt in enumerate(first):
             yield from self._with_laws(attempt, singly=place == 0)
+        candidates = list(
+            filter(self._may_use, dict.fromkeys(self.cited + self.facts.laws_about(root.present)))
+        )
+        if general := general_laws(candidates, self.facts, Rel("=", *root.sides)):
+            yield self._with_standing(root).with_laws(general)
         yield from choices
         full = self._fully_unfolded(root) if count > _WITH_LAWS else root
         if len(full.uses) > len(root.uses) + 1:

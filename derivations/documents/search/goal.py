@@ -14,8 +14,8 @@ from derivations.read.conventions.randomness import has_moment
 from derivations.read.pages import Reading, Scope
 from derivations.terms.build import mul, sub
 from derivations.terms.claim import Claim, Premise
-from derivations.terms.nodes import Call, Rel, Sym, Term
-from derivations.terms.traverse import Family, children, map_children, subterms
+from derivations.terms.nodes import Call, ForAll, Rel, Sym, Term
+from derivations.terms.traverse import Family, children, family, free_symbols, map_children, subterms
 
 PROPORTIONAL, UP_TO_A_CONSTANT = "∝", "+ const"
 
@@ -34,6 +34,15 @@ def _elsewhere(term: Term, names: frozenset[str], fixed: frozenset[Sym]) -> Term
     if isinstance(term, Sym) and term.name in names:
         return term.but(name=term.parts.with_accent("check").spelling)
     return term
+
+
+def _ties(law: ForAll) -> bool:
+    moving = [
+        family(p)
+        for p in subterms(law.body)
+        if isinstance(p, Sym | Call) and children(p) and not free_symbols(p).isdisjoint(law.vars)
+    ]
+    return len(set(moving)) < len(moving)
 
 
 @dataclass(frozen=True)
@@ -134,7 +143,13 @@ class Attempt:
     def is_balanced(self) -> bool:
         """Whether one side has all the quantities. If not, only a further fact can make the sides equal."""
         left, right = map(quantities, self.sides)
-        return left <= right or right <= left or self.goal.follows is not None
+        return left <= right or right <= left or self.goal.follows is not None or self.is_general
+
+    @property
+    def is_general(self) -> bool:
+        """Whether a law that ties values to each other is taken for all of them."""
+        laws = (law.statement for law in self.laws)
+        return any(isinstance(law, ForAll) and isinstance(law.body, Rel) and _ties(law) for law in laws)
 
     @property
     def has_moment(self) -> bool:

@@ -18,6 +18,8 @@ WORK = 6_000
 """Kernel operations for one proof. A claim that a glance cannot evaluate gets a fifth."""
 
 _PROOFS = 2
+_FOR_ALL_VALUES = 8
+"""How many times that work an induction or a chain of estimates may take."""
 
 
 @dataclass
@@ -36,7 +38,7 @@ class Outcome:
 
 def proof_of(attempt: Attempt) -> Decision:
     """Nearly every step of a book needs only the normal form, so the search gets a small share."""
-    work = WORK if attempt.agrees else WORK // 5
+    work = WORK * (_FOR_ALL_VALUES if attempt.is_general else 1) if attempt.agrees else WORK // 5
     return prove(attempt.claim, work=work, search_work=work // 3, assume_signs=True)
 
 

@@ -152,7 +152,8 @@ class Generality:
             return not self.is_explicit
         if self.reals and not self._holds_for_all_reals():
             return False
-        return not self._drifts() or not any(other.is_bound for other in self._tied(others))
+        bounds = (other for other in self._tied(others) if other.fact.body is not self.fact.body)
+        return not self._drifts() or not any(other.is_bound for other in bounds)
 
     def _tied(self, others: list["Generality"]) -> list["Generality"]:
         """The other premises that share a table with it, or with one that does."""

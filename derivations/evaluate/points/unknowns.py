@@ -84,5 +84,7 @@ class Unknown:
         )
 
 
+GUESSED = "guessed"
+"""The trait of a function whose model is only a likely one, so that another may take its place."""
 ORDER = ("<", "<=", ">", ">=")
 MOMENTS = ("mean", "variance", "square", "shared")

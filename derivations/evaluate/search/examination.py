@@ -10,7 +10,7 @@ from derivations.evaluate.models.laboratory import HIGH_PRECISION, PRECISION, pr
 from derivations.evaluate.numbers.signals import MISFITS, GiveUpError, NoValueError
 from derivations.evaluate.points.point import Snapshot, Trial
 from derivations.evaluate.points.survey import Survey
-from derivations.evaluate.points.unknowns import Unknown
+from derivations.evaluate.points.unknowns import GUESSED, Unknown
 from derivations.evaluate.search.edges import look_closer
 from derivations.evaluate.search.probe import Budget, Probe
 from derivations.evaluate.search.shrinker import Shrinker
@@ -66,7 +66,8 @@ class Evidence:
 
 def _is_plain_function(unknown: Unknown) -> bool:
     """Whether any scalar function will do for it, as far as the premises that can be checked allow."""
-    is_special = unknown.meaning or unknown.model or unknown.traits - {"watched"} or unknown.atom.shape
+    is_built = unknown.meaning or (unknown.model and GUESSED not in unknown.traits)
+    is_special = is_built or unknown.traits - {"watched", GUESSED} or unknown.atom.shape
     is_solved = any(rule.op == "=" and rule.variables for rule in unknown.rules)
     return (
         type(unknown.atom) in (Sym, Call) and bool(children(unknown.atom)) and not (is_special or is_solved)

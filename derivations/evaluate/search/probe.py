@@ -160,7 +160,10 @@ class Probe:
         """The exact scalars that the last visit has read."""
         found: dict[Term, Term] = {}
         for unknown, *places in self.point.touched:
-            value, atom = self.point.cache.get((unknown, *places)), unknown.atom
+            value, atom = (
+                self.point.cache.get(key := (unknown, *places), self.point.cells.get(key)),
+                unknown.atom,
+            )
             is_free = isinstance(atom, Sym) and not (
                 unknown.meaning or atom.shape or "random" in unknown.traits
             )

@@ -111,7 +111,7 @@ def _of_power(term: Pow) -> Iterator[Term]:
         yield Rel("!=", base, ZERO)
 
 
-def _of_binder(term: Big) -> Iterator[Term]:
+def of_binder(term: Big) -> Iterator[Term]:
     if not isinstance(term.domain, Range | Interval) or not is_unbounded(term.domain):
         yield from conditions(term.domain)
     domain = domain_of(term)
@@ -132,7 +132,7 @@ def _of_sequence(guards: list[Term], parts: list[Term]) -> Iterator[Term]:
 def _conditions(term: Term) -> Iterator[Term]:
     match term:
         case Big():
-            yield from _of_binder(term)
+            yield from of_binder(term)
         case Table(row, column, body, (rows, columns)):
             region = all_of(inside(row, Range(ONE, rows)), inside(column, Range(ONE, columns)))
             yield from (_provided(region, condition, row, column) for condition in conditions(body))

@@ -10,6 +10,7 @@ from derivations.kernel.core.domains import GENERIC, within
 from derivations.kernel.core.extensions import entails, learns
 from derivations.kernel.core.hooks import kind_of
 from derivations.kernel.core.polynomials import (
+    UNIT,
     Poly,
     atoms_of,
     is_guarded,
@@ -18,6 +19,7 @@ from derivations.kernel.core.polynomials import (
     poly_of,
     primitive,
     scaled,
+    shifted,
     single,
     term_of,
     value_of,
@@ -289,6 +291,16 @@ def learn_sign(scope: Scope, at: Quantifier, poly: Poly, allowed: int, light: bo
     _store(scope, at, poly, allowed)
     if not is_guarded(poly) and any(len(m) > 1 or e != 1 for m in poly for _, e in m):
         _learn_factors(scope, at, poly, allowed)
+        _learn_divisors(scope, at, poly)
+
+
+def _learn_divisors(scope: Scope, at: Quantifier, poly: Poly) -> None:
+    """L has the sign that 0 < η ≤ 1/L gives to 1/L."""
+    for atom in (m[0][0] for m in poly if at.is_plain and len(m) == 1 and m[0][1] == -1):
+        if signs.is_mixed(signs.sign(scope, poly_of(atom))):
+            scope.memory.clear()
+            if (known := signs.sign(scope, single(atom, -1))) in (signs.POSITIVE, signs.NEGATIVE):
+                _store(scope, at, poly_of(atom), known)
 
 
 def _store(scope: Scope, at: Quantifier, poly: Poly, allowed: int) -> None:
@@ -297,6 +309,10 @@ def _store(scope: Scope, at: Quantifier, poly: Poly, allowed: int) -> None:
         return
     sources = at.fact(None).sources
     scope.rows += tuple(signs.rows(scope, poly, allowed, sources))
+    for quotient in (m for m in poly if len(poly) > 1 and len(m) > 1 and any(e < 0 for _, e in m)):
+        for offset in (0, -1):  # so that x < k/n tells on which side of 0 and of 1 x lies
+            known = signs.sign(scope, side := shifted({quotient: UNIT[()]}, offset))
+            scope.rows += tuple(signs.rows(scope, side, known or signs.ANY, at.fact(None).sources))
     for modulus in (atom for atom in atoms_of(poly) if is_fn(atom, "abs")):
         halves = (scaled(poly_of(modulus.args[0]), side) for side in (1, -1))
         scope.rows += tuple(

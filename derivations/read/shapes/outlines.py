@@ -58,6 +58,8 @@ def passed_on(term: Term) -> Sequence[Term]:
     match term:
         case Add(args) | Fn("hadamard" | "cross", args):
             return args
+        case Big("argmax" | "argmin", var):
+            return (var,)
         case Cases(branches):
             return [value for value, _ in branches]
         case (

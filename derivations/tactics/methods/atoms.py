@@ -23,7 +23,7 @@ from derivations.kernel.core.scope import Scope
 from derivations.kernel.proof import rules
 from derivations.kernel.proof.goals import Goal, Proof, Prover
 from derivations.tactics.attempt import Search, plainly, step, tactic, then
-from derivations.terms.build import ONE, ZERO, add, fn, is_fn, mul, num, sub
+from derivations.terms.build import ONE, ZERO, add, all_of, fn, is_fn, mul, num, sub
 from derivations.terms.nodes import Add, Big, Call, Expect, Fn, ForAll, Mul, Num, Pow, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, families, family, free_symbols, size, substitute, subterms
@@ -53,6 +53,10 @@ def _instances(goal: Goal, general: ForAll) -> Iterator[tuple[Term, ...]]:
             for p in closed_parts(term_of(goal.residual))
             if isinstance(p, type(own)) and family(p) == family(own)
         ]
+        stated = (h.statement for h in goal.hypotheses if h.sources and isinstance(h.statement, Rel))
+        is_lone = len(found) == 1 and free_symbols(found[0]) and family(own) not in families(all_of(*stated))
+        if is_lone and goal.op != "=" and family(own) in families(general.body.right):
+            continue  # unrolling the only member would lead away from what is known of it
         for target in sorted(found, key=lambda p: [-offset_of(poly_of(c)) for c in children(p)]):
             values = {}
             for index, wanted in zip(children(own), children(target), strict=True):

@@ -11,9 +11,7 @@ from derivations.kernel.core.polynomials import (
     Poly,
     atoms_of,
     exact,
-    plus,
     product_term,
-    single,
     term_of,
 )
 from derivations.kernel.proof import rules
@@ -142,15 +140,9 @@ def by_bounded_terms(goal: Goal, search: Search) -> Proof | None:
 
 @tactic(rank=1300)
 def by_maximum(goal: Goal, search: Search) -> Proof | None:
-    """A maximum that is subtracted is bounded term by term. Any other bounds its own terms."""
+    """A maximum bounds all its terms, also inside other functions."""
     maxima = [p for p in closed_parts(term_of(goal.residual)) if isinstance(p, Big) and p.op == "max"]
     for maximum in maxima if goal.op == ">=" else ():
-        if goal.residual.get(((maximum, 1),)) == -1:
-            bound = term_of(plus(goal.residual, single(maximum)))
-            if proof := then(
-                step(rules.lemma, goal, "a maximum is the least bound", maximum, bound), search.again
-            ):
-                return proof
         i = next(goal.new_symbols())
         term, where = (substitute(part, {maximum.var: i}) for part in (maximum.body, maximum.where))
         claim = ForAll((i,), all_of(inside(i, maximum.domain), where), Rel("<=", term, maximum))

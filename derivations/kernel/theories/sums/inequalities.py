@@ -15,16 +15,16 @@ from derivations.terms.nodes import Big, ForAll, Interval, Range, Rel, Term
 from derivations.terms.traverse import free_symbols, substitute
 
 
-def _everywhere(over: Term, statement: Term) -> Term:
+def everywhere(over: Term, statement: Term) -> Term:
     if not isinstance(over, Big):
         return statement
-    inner = _everywhere(over.body, statement) if totals.is_joint(over.body) else statement
+    inner = everywhere(over.body, statement) if totals.is_joint(over.body) else statement
     return ForAll((over.var,), all_of(within(over.var, over.domain), over.where), inner)
 
 
-def _weighs(over: Term, weight: Term) -> list[Term]:
+def weighs(over: Term, weight: Term) -> list[Term]:
     """The conditions under which the range, with these weights, is a positive measure."""
-    needed = [_everywhere(over, Rel(">=", weight, ZERO))]
+    needed = [everywhere(over, Rel(">=", weight, ZERO))]
     while isinstance(over, Big):
         if isinstance(over.domain, Interval) and not is_unbounded(over.domain):
             needed.append(Rel("<=", over.domain.low, over.domain.high))
@@ -36,14 +36,14 @@ def _weighs(over: Term, weight: Term) -> list[Term]:
 def _cauchy_schwarz(over: Term, w: Term, f: Term, g: Term) -> Statement:
     """(Σ w f g)² ≤ Σ w f² · Σ w g², if w ≥ 0."""
     ff, gg, fg = (with_body(over, mul(w, a, b)) for a, b in ((f, f), (g, g), (f, g)))
-    return _weighs(over, w), ">=", sub(mul(ff, gg), power(fg, 2))
+    return weighs(over, w), ">=", sub(mul(ff, gg), power(fg, 2))
 
 
 @trusted_lemma("Jensen for log")
 def _jensen_log(over: Term, w: Term, x: Term) -> Statement:
     """Σ w log x ≤ W log(Σ w x / W) for W = Σ w, if w ≥ 0, W > 0 and x > 0."""
     mass = with_body(over, w)
-    needed = [*_weighs(over, w), Rel(">", mass, ZERO), _everywhere(over, Rel(">", x, ZERO))]
+    needed = [*weighs(over, w), Rel(">", mass, ZERO), everywhere(over, Rel(">", x, ZERO))]
     mean = div(with_body(over, mul(w, x)), mass)
     return needed, ">=", sub(mul(mass, fn("logabs", mean)), with_body(over, mul(w, fn("logabs", x))))
 
@@ -53,14 +53,14 @@ def _jensen_exp(over: Term, w: Term, x: Term) -> Statement:
     """W exp(Σ w x / W) ≤ Σ w exp x for W = Σ w, if w ≥ 0 and W > 0."""
     mass = with_body(over, w)
     mean = div(with_body(over, mul(w, x)), mass)
-    needed = [*_weighs(over, w), Rel(">", mass, ZERO)]
+    needed = [*weighs(over, w), Rel(">", mass, ZERO)]
     return needed, ">=", sub(with_body(over, mul(w, fn("exp", x))), mul(mass, fn("exp", mean)))
 
 
 @trusted_lemma("triangle inequality")
 def _triangle(over: Term, x: Term) -> Statement:
     """|Σ x| ≤ Σ |x|."""
-    return _weighs(over, ONE), ">=", sub(with_body(over, fn("abs", x)), fn("abs", with_body(over, x)))
+    return weighs(over, ONE), ">=", sub(with_body(over, fn("abs", x)), fn("abs", with_body(over, x)))
 
 
 def _among(over: Term, op: str, index: Term) -> list[Term]:
@@ -82,12 +82,12 @@ def _least_bound(maximum: Big, bound: Term) -> Statement:
     """max_k x_k ≤ c, if each x_k ≤ c."""
     require(isinstance(maximum, Big) and maximum.op == "max", "not a maximum")
     require(maximum.var not in free_symbols(bound), "the bound is captured")
-    return [_everywhere(maximum, Rel("<=", maximum.body, bound))], ">=", sub(bound, maximum)
+    return [everywhere(maximum, Rel("<=", maximum.body, bound))], ">=", sub(bound, maximum)
 
 
 @trusted_lemma("one-hot")
 def _one_hot(over: Big, t: Term, i: Term, j: Term) -> Statement:
     """t_i t_j = 0 for two different indices of the range, if each t_k is 0 or 1 and Σ t_k = 1."""
     needed = [*_among(over, "sum", i), *_among(over, "sum", j), Rel("!=", i, j)]
-    needed += [_everywhere(over, Rel("=", power(t, 2), t)), Rel("=", with_body(over, t), ONE)]
+    needed += [everywhere(over, Rel("=", power(t, 2), t)), Rel("=", with_body(over, t), ONE)]
     return needed, "=", mul(substitute(t, {over.var: i}), substitute(t, {over.var: j}))

@@ -12,9 +12,12 @@ def rounded(reader: Reader, node: Node) -> Term:
     return fn("floor" if "floor" in node.text else "ceil", reader.value(node.parts[0]))
 
 
-@hooks.infix(r"\bmod")
+def modulo(value: Term, modulus: Term) -> Term:
+    return sub(value, mul(modulus, fn("floor", div(value, modulus))))
+
+
+@hooks.infix(r"\bmod", r"\mod")
 def remainder(reader: Reader, node: Node) -> Term | None:
     if len(node.ops) > 1 or any(part.kind == "sum" for part in node.parts):
         return None
-    value, modulus = map(reader.value, node.parts)
-    return sub(value, mul(modulus, fn("floor", div(value, modulus))))
+    return modulo(*map(reader.value, node.parts))

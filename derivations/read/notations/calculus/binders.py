@@ -31,13 +31,14 @@ from derivations.terms.build import (
     ONE,
     REALS,
     TRUE,
+    ZERO,
     add,
     all_of,
     conjuncts,
     fn,
     num,
 )
-from derivations.terms.claim import Option
+from derivations.terms.claim import Option, Weight
 from derivations.terms.nodes import Big, Num, Range, Rel, Sym, Term
 from derivations.terms.shapes import dimension
 from derivations.terms.traverse import free_symbols
@@ -113,6 +114,12 @@ def _clauses(node: Node) -> list[Node]:
     return found
 
 
+def _addends(reader: Reader, total: Node) -> list[Node]:
+    """The dummies of i + j = n."""
+    is_plain = total.kind == "sum" and set(total.ops) <= {"", "+"} and all(map(_is_name, total.parts))
+    return [name for name in total.parts if dummy_name(name) not in reader.bound] if is_plain else []
+
+
 def _header(reader: Reader, node: Node) -> tuple[list[_Dummy], list[Node]]:
     below, _, body = node.parts
     if not below:
@@ -121,6 +128,8 @@ def _header(reader: Reader, node: Node) -> tuple[list[_Dummy], list[Node]]:
     if len(parts) > 2 and parts[0].ops == ("=",) and any(map(is_ellipsis, parts)):
         name, first = parts[0].parts
         parts = [Node("chain", "", (name, braced([first, *parts[1:]])), (r"\in",))]
+    if parts[0].ops == ("=",) and (addends := _addends(reader, parts[0].parts[0])):
+        return [_Dummy(name, "+", parts[0].parts[1]) for name in addends], parts
     dummies: list[_Dummy] = []
     guards: list[Node] = []
     waiting: list[Node] = []
@@ -187,6 +196,16 @@ def _domain(reader: Reader, node: Node, dummy: _Dummy, low: Term | None, high: T
         if above or domain is REALS:
             raise not_understood(node)
         return Range(MINUS_INFINITY, INFINITY) if domain is INTEGERS else domain
+    if dummy.relation == "+":
+        if low is not None and not (isinstance(low, Num) and low.value >= 0):
+            raise not_understood(node)
+        if low is None and dummy.node.text not in reader.survey.integers:
+            firsts = (
+                Option("0", "the addends count from 0"),
+                Option("1", "the addends count from 1", Weight.FAINT),
+            )
+            low = num(int(reader.choose("first addend", *firsts)))
+        return Range(low or ZERO, high or reader.value(dummy.value))
     low = reader.value(dummy.value) if dummy.relation else low
     low, high = (
         end and _whole(reader, end, rounding)

@@ -132,7 +132,8 @@ def without_arguments(reader: Reader, node: Node) -> Term | None:
         return None
     if base.text in reader.bound or base.text in survey.axes or not (own := _independent(reader, base.text)):
         return None
-    if (variables := _differentiated_by(reader, node, own)) is None:
+    is_marked = scripts(node)[2].text in ("*", r"\star")  # f* is the least value, and no function
+    if is_marked or (variables := _differentiated_by(reader, node, own)) is None:
         return None
     term = unknown_call(reader, base, example) if example else Sym(base.text)
     for var in variables:

@@ -9,8 +9,11 @@ from derivations.read.templates import spelled
 from derivations.read.tex.syntax import Node, cut_at, is_bracket, items, letters
 from derivations.read.usage import free_letters
 from derivations.terms.claim import Option, Weight
+from derivations.terms.fields.bounds import OVER_REALS
 from derivations.terms.nodes import Term
 
+_OPTIMA = tuple(rf"\mathrm{{{op}}}" for op in ("max", "min", *OVER_REALS))
+_OPEN_ENDED = (r"\sum", r"\mathrm{lim}")
 _FACTOR_BINDERS = (r"\prod", r"\sum", r"\mathrm{max}", r"\mathrm{min}")
 
 
@@ -25,9 +28,12 @@ def _dummies(sign: Node) -> set[str]:
 
 
 def _last_sum(term: Node) -> Node | None:
-    """The sum sign, or the limit, whose body ends the term."""
+    """The sum sign, the limit or the optimum whose body ends the term."""
     last = term.parts[-1] if term.kind == "product" else term
-    return last if last.kind == "operator" and last.text in (r"\sum", r"\mathrm{lim}") else None
+    is_binder = last.kind == "operator" and (
+        last.text in _OPEN_ENDED or (last.text in _OPTIMA and last.parts[0])
+    )
+    return last if is_binder else None
 
 
 def _before_rebinding(terms: tuple[Node, ...], dummies: set[str]) -> tuple[Node, ...]:
@@ -67,7 +73,8 @@ def unbracketed_body(reader: Reader, node: Node) -> Term | None:
                 Option(str(len(node.parts)), f"the body takes in all of ${spelled(node)}$", Weight.REMOTE)
             )
         short = Option(str(place), f"the body in ${spelled(node)}$ ends at the next sign", Weight.FAINT)
-        if any(_is_free(reader, dummy, node) for dummy in dummies):
+        is_place = sign is not None and sign.text.startswith(r"\mathrm{arg")
+        if not is_place and any(_is_free(reader, dummy, node) for dummy in dummies):
             options = [short._replace(weight=Weight.PLAUSIBLE), options[0]._replace(weight=Weight.FAINT)]
         else:
             options.append(short)

@@ -1,6 +1,5 @@
 """Double bars: the norms of vectors and matrices."""
 
-from derivations.errors import UnsupportedError
 from derivations.read import drafts, hooks
 from derivations.read.interpreter import Reader
 from derivations.read.notations.arithmetic.brackets import with_superscript
@@ -10,14 +9,16 @@ from derivations.read.shapes.shaping import Shaper
 from derivations.read.survey import Survey
 from derivations.read.tex.syntax import Node
 from derivations.read.usage import small_head
-from derivations.terms.build import ONE, TRUE, fn, mul
-from derivations.terms.nodes import Big, Call, Entry, Fn, Range, Sym, Term
+from derivations.terms.build import ONE, TRUE, fn, mul, summed
+from derivations.terms.fields.bounds import SPECTRAL_NORM
+from derivations.terms.nodes import Big, Entry, Fn, Range, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import sides
 from derivations.terms.traverse import free_symbols, fresh
 
 _NORMS = {"": "", "1": "1", "2": "2", r"\infty": "max", "F": "F", r"\mathrm{F}": "F"}
-_DRAFTS = [drafts.norm(ONE, kind).name for kind in _NORMS.values()]
+_NORMS |= {"op": "2", r"\mathrm{op}": "2"}
+_DRAFTS = [drafts.norm(ONE, kind).name for kind in dict.fromkeys(_NORMS.values())]
 takes_arrays("norm", *_DRAFTS)
 
 
@@ -40,15 +41,25 @@ def named_norm(reader: Reader, node: Node) -> Term | None:
     return with_superscript(reader, node, drafts.norm(reader.value(base.parts[0]), _NORMS[below.text]))
 
 
+def _greatest_sum(matrix: Term, *, of_columns: bool) -> Term:
+    """The operator norms that belong to the 1-norm and to the ∞-norm."""
+    taken = free_symbols(matrix) | free_symbols(mul(*sides(matrix)))
+    row, column = (fresh(Sym(letter), taken) for letter in "kl")
+    axes = list(zip((row, column), sides(matrix), strict=True))
+    (inner, count), (outer, size) = axes if of_columns else axes[::-1]
+    total = summed(inner, ONE, count, fn("abs", Entry(matrix, row, column)))
+    return Big("max", outer, Range(ONE, size), TRUE, total)
+
+
 @shape_hooks.finish(*_DRAFTS)
 def finish_norm(shaper: Shaper, term: Fn) -> Term:
     kind, (inside,) = term.name.removeprefix("norm "), term.args
     rows, columns = sides(inside)
     is_matrix = ONE not in (rows, columns)
     if is_matrix and kind not in ("", "F"):
-        if not shaper.context.unknown_becomes_atom:
-            raise UnsupportedError("of the norms of a matrix, only Frobenius's is handled")
-        return Call(rf"\lVert#1\rVert_{{\mathrm{{{kind}}}}}", (inside,))
+        if shaper.context.unknown_becomes_atom:
+            shaper.notes.append(f"the norm of ${latex(inside)}$ is read as that of an operator")
+        return fn(SPECTRAL_NORM, inside) if kind == "2" else _greatest_sum(inside, of_columns=kind == "1")
     if is_matrix and not kind:
         shaper.notes.append(f"the norm of ${latex(inside)}$ is read as Frobenius's")
     if rows is columns is ONE:

@@ -1,0 +1,1 @@
+"""Worked derivations with bounds and recurrences."""

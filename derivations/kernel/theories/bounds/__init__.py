@@ -1,0 +1,1 @@
+"""Known inequalities: of convex and smooth functions, norms, spectra, extrema and chances."""

@@ -1,0 +1,1 @@
+"""Induction, division with a remainder, and the product of two series."""

@@ -1,0 +1,1 @@
+"""Proving an inequality as people do: by one known estimate after another."""

@@ -1,0 +1,1 @@
+"""Induction, floors and remainders, and products of series."""
