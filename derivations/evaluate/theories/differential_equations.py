@@ -105,6 +105,8 @@ def _solved_for_a_derivative(writer: RuleWriter, premise: Rel) -> bool:
     variables = writer.fact.variables
     if premise.op != "=" or not variables or not all(map(writer.fact.is_real, variables)):
         return False
+    if writer.survey.analytic:  # under an integral a function is a curve, with no table of derivatives
+        return False
     for call, _, value in isolated(premise):
         if not isinstance(call, Call) or not any(call.orders) or call.shape or not _is_explicit(call, value):
             continue
