@@ -40,11 +40,12 @@ from derivations.read.tex.syntax import (
     walk,
 )
 from derivations.read.usage import ORDERS, REAL_SPACES, head, said, value_letters
+from derivations.terms.build import MINUS_ONE
 from derivations.terms.claim import Choice, Option, Weight
 from derivations.terms.fields.complex_numbers import is_complex, mentions_complex
 from derivations.terms.nodes import Fn, Num, Pow, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import subterms
+from derivations.terms.traverse import families, subterms
 
 
 class Complexity:
@@ -268,7 +269,8 @@ class Complexity:
 
 def choose_branch(terms: Sequence[Term], context: Context, made: list[Choice]) -> None:
     """A page may mean any branch of a logarithm or a root, and only the principal one is understood."""
-    if any(_has_branches(part) for term in terms if mentions_complex(term) for part in subterms(term)):
+    parts = (part for term in terms for part in subterms(term))
+    if any(map(mentions_complex, terms)) and any(map(_has_branches, parts)):
         principal = Option("principal", "logarithms and roots take their principal values")
         other = Option("other", "a logarithm or a root takes another of its values", Weight.REMOTE)
         if context.choose(made, "branch", principal, other) == "other":
@@ -280,7 +282,7 @@ def _has_branches(term: Term) -> bool:
         case Pow(_, Num(count)) if count.denominator == 1:
             return False
         case Pow(inner) | Fn("log" | "arg", (inner,)):
-            return is_complex(inner)
+            return is_complex(inner) or (not families(inner) and MINUS_ONE in subterms(inner))
     return False
 
 

@@ -139,6 +139,11 @@ class Call(Term):
         return "#" not in self.name
 
     @property
+    def is_mark(self) -> bool:
+        """Whether it is a sign on or around its arguments, such as A†, and no name before brackets."""
+        return not self.is_implicit and not self.parts.rest.startswith(("(", "["))
+
+    @property
     def leading(self) -> tuple[Term, ...]:
         """The arguments in its brackets, up to a bar or a semicolon: the θ of L(θ; y)."""
         inside = self.parts.rest.partition("(")[2].replace(";", "|").partition("|")[0]

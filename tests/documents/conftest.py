@@ -19,7 +19,10 @@ class Steps(list):
 def check():
     """The checked steps of a page that is given as text."""
 
-    def steps(text, format="markdown", **options):
-        return Steps(check_page(parse_page(dedent(text).lstrip("\n"), format=format), **options))
+    def steps(text, format="markdown", may_crash=False, **options):
+        found = Steps(check_page(parse_page(dedent(text).lstrip("\n"), format=format), **options))
+        # A crash leaves its step open, which many tests expect.
+        assert may_crash or not [step for step in found if "internal error" in step.decision.reason]
+        return found
 
     return steps

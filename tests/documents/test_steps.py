@@ -118,6 +118,6 @@ def test_a_step_that_crashes_costs_only_itself(check, monkeypatch, error):
         return prove(*args, **options)
 
     monkeypatch.setattr(search, "prove", fail_once)
-    steps = check(PAGE)
+    steps = check(PAGE, may_crash=True)
     assert steps.verdicts == "given open proved"
     assert steps[1].decision.timed_out == isinstance(error, OutOfTimeError)

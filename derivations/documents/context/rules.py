@@ -31,9 +31,12 @@ from derivations.terms.traverse import (
     free_symbols,
     map_children,
     map_scopes,
+    size,
     substitute,
     subterms,
 )
+
+_PROPERTY_SIZE = 3
 
 
 def _parameters(pattern: Term) -> tuple[Sym, ...]:
@@ -69,6 +72,8 @@ class Rule:
         """The parameters that may take other values. In `H(X) = -Σ p(x) log p(x)`, X may not."""
         if not isinstance(self.pattern, Sym | Call) or (self.is_recursive and isinstance(self.pattern, Sym)):
             return frozenset()
+        if isinstance(self.pattern, Call) and self.pattern.is_mark and size(self.value) <= _PROPERTY_SIZE:
+            return frozenset()  # A† = A says what A is, and not what † does.
         return frozenset(self.parameters) & free_symbols(self.value)
 
     def match(self, term: Term, bound: frozenset[Sym] = frozenset()) -> dict[Sym, Term] | None:

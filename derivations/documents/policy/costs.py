@@ -66,6 +66,8 @@ class Cost(Enum):
     UNDECIDED_FACT = 2, "it fails by a fact that is undecided"
     SPECIAL_VALUE = 2, "it does not rewrite a side, and fails by a number that a letter once had"
     BACKWARDS = 4, "it fails by an equation that is read backwards"
+    OTHER_CASE = 6, "it fails by a value that another arrow led to"
+    UNTIED_SLOPE = 6, "a name is written out, but its primed or dotted form is not"
     DOUBTED = 4, "the reader has doubts of it"
     HALF_UNDERSTOOD = 4, "a part of it is not understood"
     NOT_UNDERSTOOD = 10, "the sides differ in that part, so some meaning of it may mend the step"

@@ -11,6 +11,7 @@ from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.ingredients import (
     arbitrary_constant,
     functions,
+    has_slope_of,
     has_stray_letter,
     has_unknown_part,
     have_same_ingredients,
@@ -124,6 +125,8 @@ class Failure:
             (Cost.REMOTE_FACT, not attempt.is_current),
             (Cost.UNDECIDED_FACT, is_undecided),
             (Cost.SPECIAL_VALUE, is_special and not is_rewriting),
+            (Cost.OTHER_CASE, self.step.is_other_case and self.step.resumed in attempt.facts),
+            (Cost.UNTIED_SLOPE, any(has_slope_of(rule.pattern, goal.statement) for rule in attempt.rules)),
             (Cost.BACKWARDS, is_backwards and (is_undecided or not is_rewriting)),
         )
 

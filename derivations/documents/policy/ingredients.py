@@ -104,3 +104,12 @@ def arbitrary_constant(side: Term) -> Sym | None:
         return None
     is_alone = last not in free_symbols(add(*side.args[:-1]))
     return last if is_alone and last.parts.letter in ("C", "c") and not last.parts.accents else None
+
+
+def has_slope_of(name: Term, term: Term) -> bool:
+    """Whether `term` has y' or ẏ as a symbol of its own, for the symbol y."""
+    if not isinstance(name, Sym) or name.parts.primes:
+        return False
+    marked = (part.parts for part in subterms(term) if isinstance(part, Sym))
+    slopes = (own for own in marked if own.primes or own.accents[:1] in (("dot",), ("ddot",)))
+    return any(own._replace(primes=0, accents=name.parts.accents) == name.parts for own in slopes)

@@ -10,7 +10,7 @@ from derivations.documents.context.agenda import Step
 from derivations.documents.context.context import Context
 from derivations.documents.context.facts import Fact
 from derivations.documents.context.finding import Judged
-from derivations.documents.context.patterns import is_bare, quantities
+from derivations.documents.context.patterns import is_bare, is_name, quantities
 from derivations.documents.context.readings import is_equality
 from derivations.documents.structure.chains import Chain, Link
 from derivations.documents.structure.prose import Cue
@@ -121,6 +121,13 @@ class Situation:
         return self.chain.joint is Joint.IMPLIED and self.origin is Origin.EQUATION
 
     @property
+    def is_other_case(self) -> bool:
+        """Whether it is the second of `A ⇒ y = 1` and `B ⇒ y = 2`."""
+        earlier = self.resumed.chain if self.resumed else None
+        is_next = earlier is not None and self.above is not None and self.above.chain is earlier
+        return bool(earlier and earlier.joint is self.chain.joint is Joint.IMPLIED and not is_next)
+
+    @property
     def is_said_to_follow(self) -> bool:
         is_implied = self.chain.joint is Joint.IMPLIED or self.context.is_after_slip
         return self.chain.setting.cue is Cue.CONSEQUENCE or bool(self.link.cites) or is_implied
@@ -148,7 +155,9 @@ class Situation:
         if self._is_marked_as_premise:
             return Origin.NOTHING
         if self.earlier:
-            return Origin.SIDE if self._rewrites_last_side() else Origin.NOTHING
+            is_after_arrow = self.earlier[-1][0].sign in (r"\to", r"\mapsto", r"\leftrightarrow")
+            is_new_name = is_after_arrow and is_name(self.sides[0])
+            return Origin.SIDE if self._rewrites_last_side() and not is_new_name else Origin.NOTHING
         if self.is_rearrangement:
             return Origin.EQUATION
         is_resumed = self.resumed is not None and chain.is_display and not is_bare(self.sides[1])

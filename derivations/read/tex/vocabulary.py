@@ -34,7 +34,7 @@ _SYNONYMS = {
     r"\Leftrightarrow": r"\iff \Longleftrightarrow ⇔ ⟺",
     r"\Leftarrow": r"\impliedby \Longleftarrow",
     r"\forall": "∀",
-    "-": "− –",
+    "-": "− – —",
     r"\pm": "±",
     r"\cdot": r"\cdotp \centerdot · ⋅ ∙",
     r"\times": "×",

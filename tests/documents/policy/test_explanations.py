@@ -7,6 +7,21 @@ from derivations.decision import Verdict
 # The page, then what takes the place of @ with the verdict of the last step.
 TWINS = {
     "a premise that cannot hold": (r"Let $$ \sin^2 t + \cos^2 t = @ $$", {"u": "given", "3": "refuted"}),
+    "another branch": (r"$$ w = (e^{i t})^{@} = e^{2 i t} e^{i \pi} $$", {"p": "open", "2": "refuted"}),
+    "a second case": (
+        r"$$ u \to 1 \Rightarrow y = (a+b)^2 \\ @ y = (a-b)^2 $$",
+        {r"u \to 2 \Rightarrow": "open", "": "refuted"},
+    ),
+    "a mark on one letter": (r"Let $A^\dagger = A$. $$ C = @^\dagger = @ $$", {"A": "proved", "B": "open"}),
+    "a name after an arrow": (
+        r"$$ F(k) = (k+q)^2 $$ And $$ f(x) = x @ F(k) = (k-q)^2 $$",
+        {r"\to": "open"},
+    ),
+    "a star between formulas in t": (r"$$ y = t @ t = t^3/6 $$", {"*": "proved", r"\cdot": "refuted"}),
+    "a sign before an infinite bound": (
+        r"$$ y = \int_{@\infty}^0 e^x dx = 1 $$",
+        {"-": "proved", "—": "proved", "§": "open"},
+    ),
     "a formula sheet": (r"$$ \cosh^2 u - \sinh^2 u = @ $$", {"1": "proved", "2": "refuted"}),
     "a constraint": (r"$$ x^2 + @ = 1 $$", {"y^2": "open", "2 - x^2": "refuted"}),
     "complex roots": (r"@ $$ r^2 + 1 = 0 $$", {"Solve": "given", "": "open"}),

@@ -158,11 +158,13 @@ def between_signals(reader: Reader, node: Node) -> Term | None:
         sides.append(side)
     sides.append(rest)
     shared = set(_TIMES).intersection(*({n for a in _arguments(side) for n in letters(a)} for side in sides))
-    if len(shared) != 1:
+    # Where the factors are formulas in t, and no calls, a product is the likelier.
+    is_written_out = not shared and all("t" in letters(side) for side in sides)
+    if len(shared := {"t"} if is_written_out else shared) != 1:
         return None
     options = (
-        Option("convolution", "$*$ is a convolution"),
-        Option("product", "$*$ is a product", Weight.REMOTE),
+        Option("convolution", "$*$ is a convolution", Weight.REMOTE if is_written_out else Weight.PLAUSIBLE),
+        Option("product", "$*$ is a product", Weight.PLAUSIBLE if is_written_out else Weight.REMOTE),
     )
     if reader.choose("star", *options) == "product":
         return None
