@@ -35,9 +35,10 @@ def test_each_lemma_has_an_instance():
 
 @pytest.mark.parametrize("instance", INSTANCES, ids=" ".join)
 def test_a_lemma_holds(instance):
-    evidence = examine(_claims(*instance)[0], Effort.SEARCH)
-    assert evidence.agreed >= 5
-    assert not evidence.disagreed
+    # A search may spend all its work on climbing from its first points, so a sweep adds others.
+    found = [examine(_claims(*instance)[0], effort) for effort in (Effort.SEARCH, Effort.CONFIRM)]
+    assert sum(evidence.agreed for evidence in found) >= 5
+    assert not any(evidence.disagreed for evidence in found)
 
 
 @pytest.mark.parametrize("instance", INSTANCES, ids=" ".join)

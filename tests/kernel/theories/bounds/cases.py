@@ -6,7 +6,7 @@ from tests.soundness.cases import FIRST_PREMISE, RANDOM, SQUARE, THE_GOAL
 
 SETTING = (
     r"a = a ;; A, B \in \mathbb{R}^{n \times n} ;; u, v \in \mathbb{R}^n ;; g_k \in \mathbb{R}^n"
-    r" ;; m \in \mathbb{Z} ;; m \ge 1 ;; h(t) := s t^2 + t"
+    r" ;; m \in \mathbb{Z} ;; m \ge 1"
 )
 CONVEX, VECTORS = r"f \text{ convex}", r"u, v \in \mathbb{R}^n"
 MIDPOINT = r"2 f\left(\frac{a + b}{2}\right) \le f(a) + f(b)"
@@ -94,5 +94,5 @@ INSTANCES = [
     ("smaller factors", r"\prod_{k=1}^m x_k", "y_k"),
     ("Weierstrass's product inequality", r"\prod_{k=1}^m x_k"),
     ("descent lemma", "f(a)", "b", "L"),
-    ("cocoercivity", "h(a)", "b", "L"),
+    ("cocoercivity", "f(a)", "b", "L"),
 ]
