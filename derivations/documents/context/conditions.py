@@ -165,6 +165,9 @@ def accounted(finding: Finding, step: Step, context: Context) -> Finding:
     free = [p for p in own if p.statement and bound.isdisjoint(free_symbols(p.statement))]
     if conflict := _conflict(context, chain, provisos, free):
         return replace(undecided(conflict), title=finding.title)
-    shown = (p.condition for p in provisos if p.condition.kind != "defined" and not _is_settled(facts, p))
+    # What the page says of its letter i, it does not say of the dummy of a sum.
+    inner = [p for p in provisos if p.statement and not bound.isdisjoint(free_symbols(p.statement))]
+    unsettled = (p for p in provisos if p in inner or not _is_settled(facts, p))
+    shown = (p.condition for p in unsettled if p.condition.kind != "defined")
     conditions = tuple(dict.fromkeys((*decision.conditions, *shown, *held)))
     return replace(finding, decision=replace(decision, conditions=conditions))

@@ -157,6 +157,8 @@ def _templates(phrase: str, words: set[str], size: MathSpan | None) -> Iterator[
     is_array = not {"matrix", "vector"}.isdisjoint(words)
     if size and is_array:
         yield rf"@ \in \mathbb{{{'C' if 'complex' in words else 'R'}}}^{{{size.latex}}}"
+    if "complex" in words and not is_array and "function" not in words:
+        yield _MEANINGS["complex",]  # "The complex impedance" is a complex number.
     if not re.search(r"\w", _KNOWN.sub("", phrase)):
         meant = words - _OF_NUMBERS if is_array or "function" in words else words
         yield from (template for key, template in _MEANINGS.items() if meant.issuperset(key))

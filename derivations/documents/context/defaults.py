@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
-from derivations.documents.context.facts import Fact
+from derivations.documents.context.facts import Fact, Facts
 from derivations.documents.structure.chains import Chain, Link
 from derivations.documents.structure.prose import Gist, Remark, Setting
 from derivations.read.conventions.randomness import has_moment
@@ -44,6 +44,16 @@ def is_on_notation(remark: Remark, link: Link, used: Iterable[Fact]) -> bool:
         return any(remark.subject.split()[1] in law.partition(r"\sim")[2] for law in laws)
     signs = {"", link.sign, *(token.text for token in (*link.left.tokens, *link.right.tokens))}
     return remark.subject in signs and (remark.is_on_sign or not remark.subject)
+
+
+def outdated(facts: Facts, chain: Chain) -> Iterator[Fact]:
+    """The numbers that letters had before this sentence said something else of them, as "k is now less"."""
+    for remark in chain.setting.remarks:
+        if remark.sentence == chain.setting.sentence and remark.gist in (Gist.UNREAD, Gist.VARYING):
+            for _, fact in facts.rules_for(Sym(remark.subject)):
+                is_earlier = fact.chain and fact.chain.setting.sentence < remark.sentence
+                if is_earlier and fact.is_special_value and not fact.is_assumed:
+                    yield fact
 
 
 def _product(left: _Words, right: _Words) -> _Words:
@@ -125,8 +135,8 @@ def defaults(chain: Chain, link: Link, statement: Rel, used: list[Fact]) -> Iter
     """Those that a proof of `statement` from `used` leans on, and that some remark speaks of."""
     remarks = chain.setting.remarks
     for remark in remarks:
-        if remark.gist is Gist.STRUCTURE and is_on_notation(remark, link, used):
-            yield Default("the notation has its usual meaning", remark, True)
+        if remark.gist in (Gist.STRUCTURE, Gist.CONVENTION) and is_on_notation(remark, link, used):
+            yield Default("the notation has its usual meaning", remark, remark.gist is Gist.STRUCTURE)
         if remark.gist is Gist.NO_RING:
             letters = (s for s in sorted(free_symbols(statement), key=sort_key) if is_about(remark, s))
             yield from (Default(f"${latex(letter)}$ is a real number", remark, True) for letter in letters)

@@ -6,7 +6,7 @@ from derivations.documents.context.facts import Facts, Use
 from derivations.documents.context.patterns import quantities
 from derivations.documents.context.rules import Rule, occurs
 from derivations.terms.nodes import Add, Big, Call, Derivative, Limit, Sym, Term
-from derivations.terms.traverse import Family, families, family, subterms
+from derivations.terms.traverse import Family, families, family, free_symbols, subterms
 
 
 def _variations(term: Term) -> Iterator[tuple[Term, frozenset[Family]]]:
@@ -57,9 +57,9 @@ def summed_definitions(facts: Facts, term: Term) -> Iterator[Use]:
     """The definitions of names under a sum that have its dummy in them. The kernel takes that for another."""
     for part in subterms(term):
         if isinstance(part, Big) and part.op != "integral":
-            moving = frozenset([family(part.var)])
-            uses = _definitions(facts, part.body, moving)
-            yield from (use for use in uses if not use[0].parameters and _moves(use[0], moving))
+            for rule, fact in _definitions(facts, part.body, frozenset([family(part.var)])):
+                if not (rule.parameters or fact.is_special_value) and part.var in free_symbols(rule.value):
+                    yield rule, fact
 
 
 def is_observation(facts: Facts, rule: Rule, term: Term) -> bool:

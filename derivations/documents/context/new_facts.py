@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from derivations.decision import Verdict
+from derivations.decision import Condition, Verdict
 from derivations.documents.context.context import Context
 from derivations.documents.context.facts import Fact, Facts, Proviso, letter_of
 from derivations.documents.context.finding import Judged
 from derivations.documents.context.readings import COMPARISONS, Readings, is_equality, pair
 from derivations.documents.structure.chains import Chain, Formula
-from derivations.documents.structure.prose import Cue
+from derivations.documents.structure.prose import Cue, Status
 from derivations.explain.edits import fits
 from derivations.read.tex.syntax import Node
-from derivations.terms.nodes import Add, Define, ForAll, Mul, Rel
-from derivations.terms.traverse import children, free_symbols
+from derivations.terms.nodes import Add, Call, Define, ForAll, Mul, Rel, Sym, Term
+from derivations.terms.printing import latex
+from derivations.terms.traverse import Family, children, families, free_symbols
 
 _MOST_DOUBTS = 6
 _MOST_GROUNDS = 24
@@ -57,6 +58,19 @@ def _restricted(ground: Fact) -> frozenset[str]:
     return ground.fixed | {s.name for s in letters if letter_of(s) in ground.subjects and s not in arguments}
 
 
+def _range_of(facts: Facts, chain: Chain, left: Term) -> list[Proviso]:
+    """The bounds that its own sentence puts on the arguments and subscripts of an equation's left side."""
+    arguments = children(left) if isinstance(left, Sym | Call) else ()
+    inner = frozenset[Family]().union(*map(families, arguments))
+    return [
+        Proviso(Condition(f"${latex(bound.statement)}$", "reading"), bound.statement)
+        for bound in facts.bounds_on(inner)
+        if isinstance(bound.statement, Rel) and families(bound.statement) <= inner
+        if bound.chain and bound.chain.setting.status is Status.CONDITION
+        if bound.chain.setting.sentence == chain.setting.sentence
+    ]
+
+
 def _fact(context: Context, chain: Chain, op: str, run: Sequence[Judged]) -> Iterator[Fact]:
     """The relation between the two ends of a run of links."""
     readings, first, last = context.readings, run[0][0], run[-1][0]
@@ -68,6 +82,8 @@ def _fact(context: Context, chain: Chain, op: str, run: Sequence[Judged]) -> Ite
     taken = [p for p in provisos if p.condition.kind == "reading" and not p.statement]
     is_proved = all(finding.verdict is Verdict.PROVED for _, finding in run)
     grounds = _grounds(context.facts, run)
+    is_hedged = chain.setting.is_hedged and not is_proved and not chain.is_display
+    provisos += [] if is_proved else _range_of(context.facts, chain, start[0])
     fixed = readings.quantifiers[chain].fixed.union(*map(_restricted, grounds))
     fact = Fact(
         Rel(op, start[0], end[1]),
@@ -75,7 +91,7 @@ def _fact(context: Context, chain: Chain, op: str, run: Sequence[Judged]) -> Ite
         chain,
         names=tuple(dict.fromkeys(name for link, _ in run for name in link.names)),
         doubts=doubts_of(run),
-        conditions=tuple(proviso.condition.text for proviso in taken),
+        conditions=(*(proviso.condition.text for proviso in taken), *[f"{last.name} holds here"] * is_hedged),
         is_identity=is_proved and not taken and not any(finding.decision.uses for _, finding in run),
         is_laid_down=first is chain.links[0] and run[0][1].verdict is Verdict.GIVEN,
         provisos=tuple(proviso for proviso in provisos if proviso not in taken),

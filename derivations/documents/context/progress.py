@@ -9,6 +9,7 @@ from derivations.documents.context.agenda import Step, Turn
 from derivations.documents.context.conditions import overruled
 from derivations.documents.context.context import Context
 from derivations.documents.context.customs import Customs
+from derivations.documents.context.defaults import outdated
 from derivations.documents.context.facts import Fact, letter_of
 from derivations.documents.context.finding import GIVEN, Finding
 from derivations.documents.context.new_facts import new_facts
@@ -57,6 +58,7 @@ def _with_words(context: Context, chain: Chain) -> Context:
         facts = facts.with_described(letter_of(letter), sentence)
     for letter in readings.introduced(chain):
         facts = facts.with_new(letter_of(letter), sentence)
+    facts = facts.without(outdated(facts, chain))
     if any(fact.chain and fact.chain.setting.frame < chain.setting.frame for fact in context.framed):
         facts, context = facts.without(context.framed), replace(context, framed=())
     return replace(context, facts=facts, customs=context.customs.without(readings.unaccustomed(chain)))

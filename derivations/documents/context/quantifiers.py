@@ -18,6 +18,8 @@ _EVERY = re.compile(
 _UNRESTRICTED = re.compile(r"(?:\\in\s*\\mathbb\s*\{?R\}?(?:\^\{?[a-z]\}?)?)?[\s.,]*")
 # These are variables again once the sentence that singles them out is over.
 _VARIABLES = frozenset("xtz")
+POINTS = frozenset("abc")
+"""These are more often one point than a variable."""
 _FOR_ALL = re.compile(r"\\forall|\ball\b")
 # What a proof supposes of x_i it supposes of every i, and what it supposes of S_k it may of one k.
 _STAGES = frozenset("klmnrtN")
@@ -47,6 +49,8 @@ def _own(chain: Chain) -> set[str]:
     match texts:
         case [_, "(", point, ")", "=", value] if point == value and point not in _VARIABLES:
             return {point}  # No one defines the identity as g(c) = c.
+        case [_, *primes, "(", point, ")", "=", "0"] if point in POINTS and set(primes) <= {"'"}:
+            return {point}  # Nor the zero function as f(a) = 0.
     if setting.status is Status.POSED:
         return {letter for before, letter in pairwise(texts) if before == "(" and is_letter(letter)}
     if setting.quantifier is Quantifier.ONE and texts[1:2] == ["_"]:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from derivations.decision import Condition, Verdict
 from derivations.documents.context.facts import Fact
 from derivations.documents.context.finding import Finding
+from derivations.documents.context.quantifiers import POINTS
 from derivations.documents.context.rules import is_generalised
 from derivations.documents.search.goal import Attempt
 from derivations.documents.search.proofs import Outcome, proof_of
@@ -13,8 +14,6 @@ from derivations.read.conventions.randomness import has_moment
 from derivations.terms.nodes import Mul, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import subterms
-
-_POINTS = frozenset("abc")
 
 
 def _commuting(statement: Term) -> list[str]:
@@ -39,7 +38,7 @@ def _generalised(attempt: Attempt, used: list[Fact]) -> list[str]:
         if fact in used and fact.chain and fact.grounds is None and not fact.chain.is_premise
         if not fact.chain.is_display and is_generalised(rule, attempt.goal.statement)
         for letter in rule.parameters
-        if letter.name in _POINTS and letter.name not in fact.general
+        if letter.name in POINTS and letter.name not in fact.general
     ]
 
 

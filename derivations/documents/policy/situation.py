@@ -37,6 +37,10 @@ def _is_entry(term: Term) -> bool:
     return isinstance(term, Sym) and bool(term.indices)
 
 
+def _is_recurrence(fact: Fact, member: Term) -> bool:
+    return bool(fact.sides) and all(quantities(member) <= quantities(side) for side in fact.sides)
+
+
 def _is_bare_pair(sides: Sequence[Term]) -> bool:
     return all(map(is_bare, sides)) and not all(isinstance(side, Num) for side in sides)
 
@@ -208,6 +212,10 @@ class Situation:
             for counter in "kmnt":
                 general = facts.rules_for(left.but(name=left.parts._replace(label=counter).spelling))
                 uses += [use for use in general if Sym(counter) in subterms(use[0].value)]
+        is_member = isinstance(left, Sym) and any(isinstance(index, Sym) for index in left.indices)
+        is_closed_form = is_member and quantities(left).isdisjoint(quantities(self.sides[1]))
+        if is_closed_form and any(_is_recurrence(fact, left) for fact in facts.laws_about(quantities(left))):
+            return True
         return any(not rule.is_recursive and not fact.is_remote for rule, fact in uses)
 
     def _is_new(self, term: Term) -> bool:

@@ -37,6 +37,7 @@ _TELLING = {
 }
 _ARTICLE = whole(f"{REMARKS['definite']}|{REMARKS['indefinite']}")
 _BARE = whole(REMARKS["bare noun"])
+_INTRODUCING = whole(rf"(?:{REMARKS['introducing']})\s*\Z")
 _WORD = re.compile(r"[a-z]{3}", re.I)
 _CONSTANTS = ("e", r"\pi")
 _NEAR = 160
@@ -74,9 +75,14 @@ def _of_predicate(words: str, is_list: bool) -> Gist | None:
 def _description(before: str, after: str, is_list: bool) -> tuple[Gist | None, str]:
     """The gist by grammar alone, and the words that it is of."""
     noun, clause = _BREAK.split(before)[-1], _CLAUSE_END.split(after)[0]
+    # In "in a tank the level h" the letter's phrase begins at its own article.
+    noun = noun[max((article.start() for article in _ARTICLE.finditer(noun)), default=0) :]
     if _OBJECT.search(before):
         return None, ""
     is_named = bool(_DEFINITE.match(noun) or _INDEFINITE.match(noun)) and len(noun.split()) > 1
+    is_class = _INDEFINITE.match(noun) or (is_list and _PLURAL.search(noun) and not is_named)
+    if is_class and _INTRODUCING.search(before.removesuffix(noun)) and _is_unread(noun.split()[-1]):
+        return Gist.UNKNOWN_KIND, noun + clause
     is_object = _OBJECT.search(before.removesuffix(noun))
     if is_object and not (is_named and _ATTACHED.match(clause)):
         return Gist.PLAIN if _WORD.search(noun) else None, noun

@@ -61,6 +61,7 @@ _PLAIN = {
     "directive": r"^(?P<margin>[ \t]*)(?:\.\. +(?=[\w:-]+::)|(?:!!!|\?\?\?\+?) +)(?P<words>.*)",
     "begin": _LATEX["begin"],
     "end": _LATEX["end"],
+    "footnote": r"^\[\^[^\]\n]*\]:",
     "cells": r"^[ \t]*\|(?=.*\|)",
     "bullet": r"^(?P<indent>[ \t]*)(?:[-*+]|\d{1,2}\.|(?P<label>\**\(?(?:\d{1,2}|(?P<letter>[a-h]"
     r"|[ivx]{1,4}))\)\**))[ \t]",
@@ -211,6 +212,10 @@ class Markup:
     def on_directive(self, mark: re.Match[str]) -> bool:
         kind = _titled(mark["words"])
         return kind is not None and self._block(kind, "indent", self._dedent(mark.end(), len(mark["margin"])))
+
+    def on_footnote(self, mark: re.Match[str]) -> bool:
+        self._block(Kind.ASIDE, "indent", self._dedent(mark.end(), 0))
+        return True
 
     def _item(self, kind: Kind, level: int = 0, end: int | None = None) -> bool:
         outline = self.outline

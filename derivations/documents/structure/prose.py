@@ -80,6 +80,8 @@ class Gist(Enum):
     """The letter is no number, or the sign is not that of real arithmetic."""
     NO_RING = auto()
     """Not even sums of the letter are the usual ones."""
+    CONVENTION = auto()
+    """It says how formulas are to be read."""
     LOOSE = auto()
     """An equation says less than it seems to."""
     REASON = auto()
@@ -115,6 +117,8 @@ class Setting:
     """The sentence has an "if"."""
     is_loose: bool = False
     """The sentence speaks of leaving something out."""
+    is_hedged: bool = False
+    """The sentence says "usually", "roughly" or the like."""
     is_listed: bool = False
     """The formula is one of several examples, and follows from no row above."""
     introduces: bool = False

@@ -9,12 +9,14 @@ from derivations.documents.structure.descriptions import descriptions
 from derivations.documents.structure.languages import DISPLAY, INLINE, REMARKS, whole
 from derivations.documents.structure.outline import Place
 from derivations.documents.structure.prose import Gist, Remark, Setting
+from derivations.read.tex.tokens import tokenize
 
 _MARKUP = re.compile(
     r"\]\([^)]*\)|\\(?:begin|end|label|(?:sub)*section\*?)\{[^}]*\}|^#.*|\\[a-z]+|[\[\]*_{}~]", re.M
 )
 _ON_ALL = {
     Gist.STRUCTURE: whole(REMARKS["arithmetic"]),
+    Gist.CONVENTION: whole(REMARKS["convention"]),
     Gist.LOOSE: whole(REMARKS["equality"]),
 }
 _REASON = re.compile(REMARKS["reason"], re.I)
@@ -25,9 +27,11 @@ _ANY_VERB = whole(rf"\s*(?:{REMARKS['copula']}|{REMARKS['verb']})")
 _WRITES = whole(rf"(?:{REMARKS['writes']})\s*\Z")
 _FRAME = whole(rf"\W*(?:{REMARKS['frame']})")
 _SIGN = re.compile(
-    r"\s*(?P<operand>[a-z]\s*)?(?P<sign>[-+/]|\\(?:div|cdot|times)\b)(?(operand)\s*[a-z])\s*"
-    r"|\s*(?P<name>[=<]|\\(?:le|sqrt|log)(?![a-z]))(?:q|\s*\{?\s*(?:\\cdot|x)?\s*\}?)\s*"
+    r"\s*(?P<operand>[a-z]\s*)?(?P<sign>[-+/^]|\\(?:div|cdot|times)\b)(?(operand)\s*[a-z])\s*"
+    r"|\s*(?P<name>[=<]|\\(?:le|sqrt|log|ln|sin|cos|exp)(?![a-z]))(?:q|\s*[{(]?\s*(?:\\cdot|[a-z])?\s*[})]?)\s*"
+    r"|\s*(?:\\left)?(?P<bracket>[\[|]|\\\{)\s*(?:\\cdot|[a-z])\s*(?:\\right)?(?:[\]|]|\\\})\s*"
 )
+_DEGREES, _ANGULAR = whole(REMARKS["degrees"]), (r"\sin", r"\cos", r"\tan")
 # A power, as in N(μ, σ²) or N(μ, τ⁻¹), shows what the parameter is.
 _LAW = re.compile(r"(?:^|\\sim)\s*(?:\\[a-z]+\s*\{)?(?P<name>N|Exp|Gam|Geo)[a-z]*\}?\s*(?:\\left)?\([^^]*$")
 _FEWEST_WORDS = 3
@@ -35,16 +39,23 @@ _MOST = 60
 _LONGEST = 600
 
 
+def _token(sign: str) -> str:
+    return tokenize(f"{sign} x")[0].text
+
+
 def _on_signs(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
     words = " ".join(sentence.replace(INLINE, "…").replace(DISPLAY, "…").split())
+    if _DEGREES.search(sentence):
+        yield from (Remark(_token(name), Gist.STRUCTURE, words, is_on_sign=True) for name in _ANGULAR)
     parts = sentence.split(INLINE)
     for latex, before, after in zip(formulas, parts, parts[1:], strict=False):
         if sign := _SIGN.fullmatch(latex):
             # "a + b is positive" is about a sum, and "/ is ..." can only be about the sign.
-            verb = _DEFINES if sign["operand"] else _ANY_VERB
+            written = sign["sign"] or sign["name"] or sign["bracket"]
+            verb = _ANY_VERB if latex.strip() == written else _DEFINES
             if (verb.match(after) or _WRITES.search(before)) and not _USUAL.search(after):
                 gist = Gist.LOOSE if sign["name"] == "=" else Gist.STRUCTURE
-                yield Remark(sign["sign"] or sign["name"], gist, words, is_on_sign=True)
+                yield Remark(_token(written), gist, words, is_on_sign=True)
         elif (law := _LAW.search(latex)) and _PARAMETRISED.search(sentence):
             yield Remark(rf"\sim {law['name']}", Gist.STRUCTURE, words, is_on_sign=True)
 

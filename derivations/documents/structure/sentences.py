@@ -34,7 +34,11 @@ from derivations.documents.structure.remarks import with_remarks
 _ENDED = "\ue002"
 """It follows a display that ends its sentence."""
 _FORMULA = re.compile(f"[{INLINE}{DISPLAY}]")
-_STOP = re.compile(rf"[.!?](?=[\s}}*]|\Z)(?<!i\.e\.)(?<!e\.g\.)(?<!eq\.)(?<!i\.d\.)|[。！？{_ENDED}]", re.I)
+_STOP = re.compile(
+    rf"[.!?](?=[\s}}*]|\[\^|\\footnote|[)\"”]\s|\Z)(?<!i\.e\.)(?<!e\.g\.)(?<!eq\.)(?<!i\.d\.)"
+    rf"|[。！？{_ENDED}]",
+    re.I,
+)
 _COMMA = re.compile("[,，:：]")
 _SENSE, _PROPERTY = any_of(SENSES), any_of(PROPERTIES)
 _GOING_ON, _THEN, _AND = (whole(PHRASES[key]) for key in ("going on", "then", "and"))
@@ -234,6 +238,11 @@ class _Narration(Cases):
 
     def on_omission(self, _: re.Match[str]) -> None:
         self._say(is_loose=True)
+
+    def on_hedge(self, _: re.Match[str]) -> None:
+        self._say(is_hedged=True)
+        if self.found and self.found[-1].sentence == self.now.sentence:
+            self._say_of_last(is_hedged=True)
 
     def on_listing(self, _: re.Match[str]) -> None:
         self._say(is_listed=True)

@@ -25,6 +25,8 @@ _ASCII_SIGNS = {"<=": r"\le", ">=": r"\ge"}
 _NEGATED = {"=": r"\ne", r"\in": r"\notin"}
 _WIDTH = re.compile(r"\s*-?\s*[\d.]+\s*[a-z]{2}")
 _RUNS_FROM = re.compile(r"\s*_\s*\{\s*[i-nt]\s*=")
+# Sides that are equal in distribution are not equal, so the sign is read as the weaker ≈.
+_IN_LAW = re.compile(r"[\s{]*(?:\\(?:math|text)[a-z]*|\\rm)?[\s{]*(?:[dDL]|law|dist\w*)[.\s}]*")
 _DEFINING = re.compile(r"def|\\Delta$|\\triangle")
 
 
@@ -141,7 +143,8 @@ class _Tokeniser(Brackets, Lettering):
 
     def remarked(self, sign: str, remark: list[Piece], piece: Piece, end: int) -> None:
         is_definition = sign == "=" and "ref" not in joined(remark) and _DEFINING.search(joined(remark))
-        self.emit(":=" if is_definition else sign, piece, end)
+        is_in_law = sign == "=" and _IN_LAW.fullmatch(joined(remark))
+        self.emit(r"\approx" if is_in_law else ":=" if is_definition else sign, piece, end)
 
     def stretched(self, piece: Piece) -> None:
         if skip_blanks(self.stack) == "[":

@@ -20,7 +20,7 @@ from derivations.read.conventions.completion import definition
 from derivations.read.conventions.randomness import has_moment
 from derivations.terms.build import TRUE, ZERO
 from derivations.terms.claim import Premise
-from derivations.terms.nodes import Call, Derivative, Fn, Rel, Term
+from derivations.terms.nodes import Call, Derivative, Fn, Pow, Rel, Term
 from derivations.terms.traverse import free_symbols, sort_key, subterms
 
 
@@ -66,7 +66,8 @@ def _conditions(failure: Failure) -> Iterator[Lead]:
     is_known = any(step.context.facts.rules_in(left))
     is_named = is_name(left) and not has_moment(left) and not _has_slope(left)
     is_alone = step.chain.is_display and len(step.chain.links) == 1 and step.chain.joint is Joint.ROW
-    is_value = isinstance(left, Fn) and is_bare(right)
+    is_value = isinstance(left, Fn | Pow) and (is_bare(right) or quantities(left) <= quantities(right))
+    is_value &= isinstance(left, Fn) or bool(quantities(right))
     is_posed = (
         (is_named and not is_known and not failure.is_inequality and not is_value)
         or (step.step.turn.is_hypothesis and not step.earlier)

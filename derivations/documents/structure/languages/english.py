@@ -42,6 +42,7 @@ SENSES = {
     "guessed": r"(?:might|may|could|would)\s+(?:\w+ly\s+)?(?:guess|think|expect|hope|suspect|believe|imagine)"
     r"|(?:often|sometimes|commonly|some|many|students|people)\s+(?:believe|think)(?=\s+that)"
     r"|(?:student|friend|someone|classmate)\s+(?:wrote|writes|claims|claimed|says|argues)"
+    r"|ideally|would\s+(?:like|love|be\s+(?:nice|convenient))(?!\s+to)|(?:hope|wish)(?:s|es|d|ed)?(?!\s+to)"
     r"|tempt(?:ing|ed)|conjectur(?:e|es|ed)|guess(?=\s+(?:that|is|would|§))|na[iï]vely",
     "asked": r"whether|true\s+or\s+false|prove\s+or\s+disprove|is\s+it\s+true|(?:check|test|decide"
     r"|determine)\s+if",
@@ -94,7 +95,12 @@ SENSES = {
     r"|yields?|becomes?"
     r"|we\s+have|reads|rewrit\w+|simplif\w+|expand\w*|reduces|deriv(?:e|ed)|finally|such\s+that"
     r"|(?-i:By|From)(?=[\s~]*(?:\(\d|\\\w*ref))"
-    r"|rearranging|substituting|solving|summing|differentiating|integrating|taking\s+(?:the\s+)?log\w*",
+    r"|conclude|deduce|rearranging|substituting|solving|summing|differentiating|integrating"
+    r"|taking\s+(?:the\s+)?log\w*",
+    "hedge": r"often|usually|typically|sometimes|occasionally|commonly|rarely|seldom|normally|perhaps"
+    r"|possibly"
+    r"|might|could|roughly|nearly|almost|approximately|on\s+average|except|sufficiently\s+(?:large|small)"
+    r"|eventually|in\s+(?:distribution|law|the\s+limit|(?:some|many|most)\s+\w+)|asymptotically",
     # Conventions.
     "binary": r"log(?:arithm)?s?\b[^.§¶]{0,50}\bbase[\s~-]+(?:2|two)(?!\d)|base[\s~-]+(?:2"
     r"|two)\s+log(?:arithm)?s?",
@@ -208,6 +214,7 @@ REMARKS = {
     # The grammar of a description.
     "copula": r"(?:(?:must|will|can|may|to)\s+)?(?:is|are|be|denotes?|represents?|stands?\s+for|means?)"
     r"(?:\s+(?:now|also|both|all|each|here|(?:assumed|taken|known)\s+to\s+be))*",
+    "introducing": r"for|given|consider|take|two|three",
     "writes": r"writes?|use",
     "for": r"for|to\s+denote",
     "verb": r"(?!(?:as|is|its|this|thus|plus|minus|times|versus|across|towards|gives|yields|becomes|reads"
@@ -235,7 +242,7 @@ REMARKS = {
     r"|new",
     "bare noun": r"(?:number|real|value|variable|integer|quantit(?:y|ie)|element|solution|root|point|function"
     r"|vector|matri(?:x|ce))s?",
-    "structure": r"(?:(?:quater|octo)nion|operator|observable|permutation|rotation|reflection|transformation"
+    "structure": r"(?:(?:quater|octo)nion|operator|observable|permutation|rotation|reflection|transformations(?!\s+of)"
     r"|spinor|bivector|multivector|generator|\w*morphism|residue|involution"
     r"|(?:differential|one|two).form)s?|grassmann|dual\s+numbers?|differentiation"
     r"|(?:anti|non).?commut\w+|not\s+commute|(?:elements?|members?)\s+of\s+(?:an?|the)\s+(?:[\w-]+\s+){0,2}"
@@ -259,11 +266,13 @@ REMARKS = {
     r"|(?:all|the)\s+(?:operations|computations|calculations|additions|sums\s+and\s+products)"
     r"|addition\s+and\s+multiplication)(?:\s+[\w-]+){0,4}?\s+(?:is|are|takes?\s+place)\s+(?:(?:done|performed"
     r"|carried\s+out|taken|understood)\s+)?(?:in|over|mod\w*|with|on|saturat\w+|float\w+|rounded)"
+    r"|all\s+(?:operations|arithmetic)(?:\s+[\w-]+){0,4}?\s+(?:is|are)(?!\s+(?:exact|element|entry|compon))"
     r"|(?:floating.point|modular|integer|saturating|interval|tropical|clock|ordinal|cardinal|precision|bit)"
     r"\s+arithmetic|(?:work\w*|comput\w+|calculat\w+)\s+(?:in|over)\s+(?:an?|the)\s+(?:[\w-]+\s+){0,2}"
     r"(?:field|ring|algebra|group)|semiring|boolean\s+algebra|(?:max|min).plus|characteristic\s+(?:\d|two"
     r"|three)"
-    r"|(?:juxtaposition|addition|multiplication|division)\s+(?:here\s+)?(?:denotes|means|stands|rounds"
+    r"|juxtaposition\s+is|(?:juxtaposition|addition|multiplication|division)\s+(?:here\s+)?(?:denotes|means"
+    r"|stands|rounds"
     r"|truncates"
     r"|wraps)|(?:numbers|numerals)\s+(?:[\w-]+\s+){0,4}(?:base|binary|octal|hexadecimal)",
     "equality": r"(?:equalit(?:y|ies)|equations|equals?\s+signs?|identities)(?:\s+[\w-]+){0,4}?\s+(?:holds?"
@@ -271,13 +280,21 @@ REMARKS = {
     r"|denotes?)\s+(?:only\s+)?"
     r"(?:up\s+to|modulo|in\s+(?!general)|to\s+|as\s+|almost|approx\w+|asympt\w+|equal\w+|that)"
     r"|(?:work\w*\s+in|use|using|choose|adopt)\s+(?:[\w-]+\s+){0,2}units|units\s+(?:in\s+which|where|such)"
-    r"|in\s+degrees|abuse\s+of\s+notation|summation\s+convention|(?:we|are)\s+(?:\w+ly\s+)?(?:suppress"
+    r"|abuse\s+of\s+notation|summation\s+convention|(?:we|are)\s+(?:\w+ly\s+)?(?:suppress"
     r"|absorb)\w*"
     r"|(?:leading|first|second|lowest)\s+order\s+in|keep\w*\s+only",
+    "degrees": r"in\s+degrees(?!\s+(?:of|c|f|k))|degree\s+mode",
+    "convention": r"(?:in\s+(?:this|these|what)\s+\w+|throughout|from\s+(?:now|here)\s+on|henceforth|below"
+    r"|by\s+convention|\ball)\b[^§¶]{0,40}?\b(?:operations?|arguments?|products?|sums?|powers?|roots?"
+    r"|integrals?"
+    r"|derivatives?|division|brackets|ind(?:ex|ices)|numbers|quantities|symbols|letters|variables|results)"
+    r"\b[^§¶]{0,40}?\b(?:(?:is|are)\s+(?:always\s+|to\s+be\s+)?(?:taken|understood|meant|measured|interpreted"
+    r"|read|rounded|reduced|truncated)|denotes?|means?|stands?\s+for|anticommute|do\s+not\s+commute)",
     "defines": r"(?:here\s+|will\s+)?(?:denotes?|means|stands?\s+for|is\s+(?:short|defined\s+to))",
     "usual sign": r"(?:ordinary|usual|real|standard)\s+(?:\w+ion|sum|product|order\w*)|(?:dot|inner"
     r"|scalar"
-    r"|cross|matrix|cartesian)\s+(?:product|multiplication)|base|natural|convolution|conjugat\w+"
+    r"|cross|matrix|cartesian)\s+(?:product|multiplication)|absolute|modulus|norm|determinant|magnitude"
+    r"|length|power|exponent\w*|base|natural|convolution|conjugat\w+"
     r"|^\s*\w+\s+(?:multiplication|division|addition)(?=\s*(?:[,)]|$))",
     "parametrised": r"precision(?!\s+matri)|scale|standard\s+deviation|parametri[sz]\w+|parameteri[sz]\w+"
     r"|(?:parameter|argument)\s+(?:is|denotes|being)|not\s+(?:the|its)|rather\s+than|failures",
