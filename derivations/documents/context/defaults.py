@@ -30,7 +30,10 @@ class Default(NamedTuple):
 
 
 def is_about(remark: Remark, name: Sym | Call) -> bool:
-    return remark.subject == "".join(name.parts.accents[:1]) + name.parts.letter
+    """A calligraphic letter is another than the plain one, and a bold letter may be the same."""
+    parts = name.parts
+    mark = parts.accents[:1] or [parts.font] * (parts.font == "mathcal")
+    return remark.subject == "".join((*mark, parts.letter))
 
 
 def is_recent(remark: Remark, setting: Setting) -> bool:
@@ -111,11 +114,13 @@ def _numbers(statement: Rel, remarks: Iterable[Remark]) -> Iterator[Default]:
             yield Default(f"${latex(symbol)}$ is a real number", remark, remark.gist is Gist.STRUCTURE)
 
 
-def _held(statement: Term) -> Iterator[tuple[Sym, Term]]:
+def _held(statement: Term, in_sums: bool) -> Iterator[tuple[Sym, Term]]:
     """Each plain letter under a derivative, an integral or a sum, with the variable of that."""
     for part in subterms(statement):
         match part:
-            case Derivative(body, variable) | Big("integral" | "sum" | "product", variable, _, _, body):
+            case Big(op) if op != "integral" and not in_sums:
+                continue
+            case Derivative(body, variable) | Big(_, variable, _, _, body):
                 letters = sorted(free_symbols(body), key=sort_key)
                 others = (s for s in letters if not s.indices and families(s).isdisjoint(families(variable)))
                 yield from ((symbol, variable) for symbol in others)
@@ -125,7 +130,7 @@ def _constants(statement: Rel, setting: Setting, defined: set[Term]) -> Iterator
     for remark in setting.remarks:
         varies = remark.gist is Gist.VARYING
         if varies or (remark.gist is not Gist.PLAIN and is_recent(remark, setting)):
-            for symbol, variable in _held(statement):
+            for symbol, variable in _held(statement, in_sums=varies):
                 if is_about(remark, symbol) and symbol not in defined:
                     text = f"${latex(symbol)}$ does not depend on ${latex(variable)}$"
                     yield Default(text, remark, varies and is_recent(remark, setting))
@@ -140,5 +145,8 @@ def defaults(chain: Chain, link: Link, statement: Rel, used: list[Fact]) -> Iter
         if remark.gist is Gist.NO_RING:
             letters = (s for s in sorted(free_symbols(statement), key=sort_key) if is_about(remark, s))
             yield from (Default(f"${latex(letter)}$ is a real number", remark, True) for letter in letters)
+    if (modulus := chain.setting.modulus) and link.sign != "=":
+        remark = Remark("", Gist.CONVENTION, f"modulo {modulus}")
+        yield Default(f"it is not meant modulo ${modulus}$", remark, False)
     yield from _numbers(statement, remarks)
     yield from _constants(statement, chain.setting, {fact.sides[0] for fact in used if fact.sides})

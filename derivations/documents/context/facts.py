@@ -126,6 +126,14 @@ class Fact:
         """Whether it lays down what a name means, and so restricts no other letter."""
         return self.is_laid_down and bool(self.rules) and is_name(self.sides[0]) and not self.is_special_value
 
+    @property
+    def is_hedged(self) -> bool:
+        """Whether the words around an inline equation stop short of laying it down."""
+        if not self.chain or self.chain.is_display or self.is_assumed or self.grounds is not None:
+            return False
+        setting = self.chain.setting
+        return bool(self.sides) and (setting.is_hedged or (setting.is_aloof and not self.defines))
+
     @cached_property
     def subjects(self) -> frozenset[Letter]:
         """The letters whose meaning it hangs on."""

@@ -82,7 +82,6 @@ def _fact(context: Context, chain: Chain, op: str, run: Sequence[Judged]) -> Ite
     taken = [p for p in provisos if p.condition.kind == "reading" and not p.statement]
     is_proved = all(finding.verdict is Verdict.PROVED for _, finding in run)
     grounds = _grounds(context.facts, run)
-    is_hedged = chain.setting.is_hedged and not is_proved and not chain.is_display
     provisos += [] if is_proved else _range_of(context.facts, chain, start[0])
     fixed = readings.quantifiers[chain].fixed.union(*map(_restricted, grounds))
     fact = Fact(
@@ -91,13 +90,15 @@ def _fact(context: Context, chain: Chain, op: str, run: Sequence[Judged]) -> Ite
         chain,
         names=tuple(dict.fromkeys(name for link, _ in run for name in link.names)),
         doubts=doubts_of(run),
-        conditions=(*(proviso.condition.text for proviso in taken), *[f"{last.name} holds here"] * is_hedged),
+        conditions=tuple(proviso.condition.text for proviso in taken),
         is_identity=is_proved and not taken and not any(finding.decision.uses for _, finding in run),
         is_laid_down=first is chain.links[0] and run[0][1].verdict is Verdict.GIVEN,
         provisos=tuple(proviso for proviso in provisos if proviso not in taken),
         fixed=fixed,
         general=readings.quantifiers[chain].general - fixed,
     )
+    if fact.is_hedged and not is_proved:
+        fact = replace(fact, conditions=(*fact.conditions, f"{fact.citation} holds here"))
     # What is partly proved hangs on its own letters as well as on its grounds.
     yield replace(fact, grounds=grounds if is_proved else (fact, *grounds)) if grounds or is_proved else fact
 

@@ -63,6 +63,7 @@ class Cost(Enum):
     STRAY_LETTER = -2, "a letter has slipped out of its sum"
     UNLINKED = 1, "it does not go on from the side before it"
     REMOTE_FACT = 6, "it takes a fact that may be another example's"
+    HEDGED_FACT = 6, "it takes an equation that the page may only mention"
     UNDECIDED_FACT = 2, "it fails by a fact that is undecided"
     SPECIAL_VALUE = 2, "it does not rewrite a side, and fails by a number that a letter once had"
     BACKWARDS = 4, "it fails by an equation that is read backwards"

@@ -123,6 +123,7 @@ class Failure:
         is_backwards = any(rule is not fact.rules[0] for rule, fact in attempt.uses)
         return given(
             (Cost.REMOTE_FACT, not attempt.is_current),
+            (Cost.HEDGED_FACT, any(fact.is_hedged for fact in attempt.facts)),
             (Cost.UNDECIDED_FACT, is_undecided),
             (Cost.SPECIAL_VALUE, is_special and not is_rewriting),
             (Cost.OTHER_CASE, self.step.is_other_case and self.step.resumed in attempt.facts),

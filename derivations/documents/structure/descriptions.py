@@ -11,7 +11,7 @@ from derivations.documents.structure.languages import DISPLAY, INLINE, PHRASES, 
 from derivations.documents.structure.prose import Gist, Remark
 
 _SYMBOL = re.compile(
-    r"\s*(?:\\(?P<accent>hat|bar|tilde)\b|\\(?:math[a-z]+|boldsymbol|bm|vec)\b)?[\s{]*"
+    r"\s*(?:\\(?P<accent>hat|bar|tilde|mathcal)\b|\\(?:math[a-z]+|boldsymbol|bm|vec)\b)?[\s{]*"
     r"(?P<letter>\\[A-Za-z]+|[A-Za-z])[\s}]*(?:_(?:\w|\{[^{}]*\}))?\s*"
 )
 _LIST = re.compile(rf"{INLINE}(?:\s*(?:,\s*(?:{PHRASES['and']})?|{PHRASES['and']})\s*{INLINE})*")
@@ -32,12 +32,14 @@ _SHARED, _USUAL, _PLURAL = (
 _TELLING = {
     Gist.STRUCTURE: whole(REMARKS["structure"]),
     Gist.NO_RING: whole(REMARKS["no ring"]),
+    Gist.UNKNOWN_KIND: whole(REMARKS["not real"]),
     Gist.LIMITING: whole(REMARKS["limiting"]),
     Gist.VARYING: whole(REMARKS["varying"]),
 }
 _ARTICLE = whole(f"{REMARKS['definite']}|{REMARKS['indefinite']}")
 _BARE = whole(REMARKS["bare noun"])
 _INTRODUCING = whole(rf"(?:{REMARKS['introducing']})\s*\Z")
+_PARTICIPLE = whole(rf"(?<=\w )(?:{REMARKS['participle']})\s*\Z")
 _WORD = re.compile(r"[a-z]{3}", re.I)
 _CONSTANTS = ("e", r"\pi")
 _NEAR = 160
@@ -54,6 +56,11 @@ def _is_unread(words: str) -> bool:
     return bool(_WORD.search(_KNOWN.sub("", words)))
 
 
+def _is_unknown_plural(before: str) -> bool:
+    head = "".join(_BREAK.split(before)[-1].split()[-1:])
+    return bool(_PLURAL.search(head)) and _is_unread(head)
+
+
 def _of_predicate(words: str, is_list: bool) -> Gist | None:
     """The gist of what follows "is"."""
     if _LEADS_ON.match(words) or not _WORD.search(words):
@@ -61,7 +68,7 @@ def _of_predicate(words: str, is_list: bool) -> Gist | None:
     if _DEFINITE.match(words):
         # The angles of a triangle are tied to each other.
         return Gist.UNREAD if is_list and _SHARED.search(words) else Gist.PLAIN
-    phrase = _BREAK.split(words)[0]
+    phrase = _PARTICIPLE.sub("", _BREAK.split(words)[0])
     is_class = _INDEFINITE.match(phrase) or _PLURAL.search(phrase)
     head = "".join(phrase.split()[-1:])
     if is_class and _is_unread(head):
@@ -105,6 +112,8 @@ def descriptions(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
             continue
         before = sentence[max(run.start() - _NEAR, 0) : run.start()] if all(named) else ""
         gist, words = _description(before, sentence[run.end() : run.end() + _NEAR], len(letters) > 1)
+        if len(letters) > 1 and all(map(str.isupper, letters)) and _is_unknown_plural(before):
+            gist = Gist.UNKNOWN_KIND  # Capitals, as in "the gates H and Z", are often no numbers.
         if gist:
             told = [gist for gist, pattern in _TELLING.items() if pattern.search(words)]
             quoted = " ".join(words.replace(INLINE, "…").split())

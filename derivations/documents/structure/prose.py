@@ -119,6 +119,8 @@ class Setting:
     """The sentence speaks of leaving something out."""
     is_hedged: bool = False
     """The sentence says "usually", "roughly" or the like."""
+    is_aloof: bool = False
+    """The sentence negates, contrasts or reports, so a value in it may be only mentioned."""
     is_listed: bool = False
     """The formula is one of several examples, and follows from no row above."""
     introduces: bool = False

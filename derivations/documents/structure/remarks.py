@@ -31,12 +31,22 @@ _SIGN = re.compile(
     r"|\s*(?P<name>[=<]|\\(?:le|sqrt|log|ln|sin|cos|exp)(?![a-z]))(?:q|\s*[{(]?\s*(?:\\cdot|[a-z])?\s*[})]?)\s*"
     r"|\s*(?:\\left)?(?P<bracket>[\[|]|\\\{)\s*(?:\\cdot|[a-z])\s*(?:\\right)?(?:[\]|]|\\\})\s*"
 )
-_DEGREES, _ANGULAR = whole(REMARKS["degrees"]), (r"\sin", r"\cos", r"\tan")
+_IN_WORDS = {
+    whole(REMARKS["degrees"]): (r"\sin", r"\cos", r"\tan"),
+    whole(REMARKS["prime"]): ("'",),
+    whole(REMARKS["superscript"]): ("^",),
+}
+_NOTATION, _ALOOF = whole(REMARKS["notation"]), whole(REMARKS["aloof"])
+_MANNER = whole(rf"\W*(?:{REMARKS['frame']}|{REMARKS['manner']})")
 # A power, as in N(μ, σ²) or N(μ, τ⁻¹), shows what the parameter is.
 _LAW = re.compile(r"(?:^|\\sim)\s*(?:\\[a-z]+\s*\{)?(?P<name>N|Exp|Gam|Geo)[a-z]*\}?\s*(?:\\left)?\([^^]*$")
-_FEWEST_WORDS = 3
+_FEWEST_WORDS = 2
 _MOST = 60
 _LONGEST = 600
+
+
+def _quoted(words: str) -> str:
+    return " ".join(words.replace(INLINE, "…").replace(DISPLAY, "…").split())
 
 
 def _token(sign: str) -> str:
@@ -44,9 +54,9 @@ def _token(sign: str) -> str:
 
 
 def _on_signs(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
-    words = " ".join(sentence.replace(INLINE, "…").replace(DISPLAY, "…").split())
-    if _DEGREES.search(sentence):
-        yield from (Remark(_token(name), Gist.STRUCTURE, words, is_on_sign=True) for name in _ANGULAR)
+    words = _quoted(sentence)
+    for signs in (signs for pattern, signs in _IN_WORDS.items() if pattern.search(sentence)):
+        yield from (Remark(_token(sign), Gist.STRUCTURE, words, is_on_sign=True) for sign in signs)
     parts = sentence.split(INLINE)
     for latex, before, after in zip(formulas, parts, parts[1:], strict=False):
         if sign := _SIGN.fullmatch(latex):
@@ -71,14 +81,16 @@ def _remarks(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
 def _reason(last: str, sentence: str) -> str:
     """Words that lead to the sentence's display and that no formula spells out: its own, or the last's."""
     lead = sentence.partition(DISPLAY)[0][-_LONGEST:]
-    if _REASON.search(lead + DISPLAY) or (_FRAME.match(lead) and INLINE not in lead):
+    if _REASON.search(lead + DISPLAY) or (_MANNER.match(lead) and INLINE not in lead):
         words = lead
+    elif _NOTATION.search(last):
+        return _quoted(last)
     elif _INFERENCE.search(lead) or not lead.strip():
         words = "" if INLINE in last or DISPLAY in last else last
     else:
         return ""
     is_said = len(words.split()) >= _FEWEST_WORDS and not _WORKING.search(words)
-    return " ".join(words.replace(INLINE, "…").split()) if is_said else ""
+    return _quoted(words) if is_said else ""
 
 
 def _reaches(remark: Remark, home: Place, setting: Setting) -> bool:
@@ -110,7 +122,8 @@ def with_remarks(
         renewed = {remark.subject for remark in new if remark.subject and first.introduces}
         kept = [(old, home) for old, home in standing.items() if old.subject not in renewed]
         standing = dict([*kept, *((remark, first.place.part) for remark in new)][-_MOST:])
+        is_aloof = bool(_ALOOF.search(plain[:_LONGEST]))
         for setting in settings[start:end]:
             remarks = tuple(remark for remark, home in standing.items() if _reaches(remark, home, setting))
-            found.append(replace(setting, remarks=remarks, frame=frame))
+            found.append(replace(setting, remarks=remarks, frame=frame, is_aloof=is_aloof))
     return found

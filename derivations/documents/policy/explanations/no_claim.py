@@ -112,7 +112,7 @@ def leads(failure: Failure) -> Iterator[Lead]:
         yield Lead((Cost.UNASSERTED,), lambda: GIVEN)
     if status is Status.SUPPOSED and not is_rewriting and not step.is_laid_down:
         yield Lead((Cost.UNASSERTED,), lambda: undecided("it is part of a proof by contradiction"))
-    if status is Status.DISCUSSED and not is_rewriting and not step.is_laid_down:
+    if status is Status.DISCUSSED and not (is_rewriting or step.is_laid_down or is_name(goal.left)):
         yield Lead((Cost.UNASSERTED,), lambda: undecided("the words after it limit or deny it"))
     if step.origin is Origin.NOTHING:
         yield from _lone(failure)

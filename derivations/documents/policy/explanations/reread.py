@@ -28,7 +28,9 @@ _MOST_VARIABLES = 8
 
 
 def _tested(outcome: Outcome, attempt: Attempt) -> Finding | Lead:
-    reason, evidence = outcome.decision.reason, examine(attempt.claim, Effort.CONFIRM)
+    # A false inequality may well hold at a few points, which a false equation hardly does.
+    effort = Effort.CONFIRM if attempt.goal.op not in ("<", "<=", ">", ">=") else Effort.SEARCH
+    reason, evidence = outcome.decision.reason, examine(attempt.claim, effort)
     if evidence.disagreed or not evidence.agreed:
         found = undecided(f"{reason}; the sides agree at the positive values tried")
         is_constrained = evidence.disagreed and any(law.sides for law in attempt.laws)

@@ -21,7 +21,10 @@ SENSES = {
     "retracted": rf"(?:which|this|that|it|they)(?:\s+(?:equation|formula|identity|claim|guess))?\s+{_FAILS}"
     rf"(?!\s+(?:that|to))|(?<=[§¶])\s*{_FAILS}|(?<=[§¶])\s*\((?:{_WRONG})!?\)",
     "discussed": r"(?<=¶)\s*(?:(?:has|have|is|are|does|do|can|could|would|will|holds?|admits?)\s+"
-    r"(?:[\w-]+\s+){0,2}?(?:no|not|never|only|solutions?|roots?|unsolvable|inconsistent)|cannot|never)",
+    r"(?:[\w-]+\s+){0,2}?(?:no|not|never|only|solutions?|roots?|unsolvable|inconsistent)|cannot|never"
+    r"|(?!(?:as|is|has|its|this|thus|plus|minus|times|holds|follows|gives|yields|shows|implies|means"
+    r"|becomes|leads"
+    r"|whereas|across|unless)\b)(?-i:[a-z]+s)(?=\s+(?:the|an?|to)\b))",
     "equivalent": r"if\s+and\s+only\s+if|iff|(?:only|exactly|precisely)\s+(?:if|when)",
     # What is said of the formulas that follow.
     "indirect": r"(?:for|by|towards?|(?:way|sake)\s+of)\s+(?:a\s+)?contradiction|(?:to"
@@ -38,7 +41,8 @@ SENSES = {
     r"|(?:false|wrong|incorrect|contradictory|absurd)\s+(?:equation|formula|identity|claim|statement|rule"
     r"|answer)s?"
     r"|(?:drop|relax|remove|without)\w*\s+(?:the\s+assumption|assuming)|no\s+longer\s+assume"
-    r"|(?:spot|find)\s+the\s+(?:mistake|error|flaw)|(?-i:Wrong|Incorrect)(?=\W{0,3}:)",
+    r"|(?:spot|find)\s+the\s+(?:mistake|error|flaw)|what(?:\s+went|\s+is|['’]s)\s+wrong|(?-i:Wrong"
+    r"|Incorrect)(?=\W{0,3}:)",
     "guessed": r"(?:might|may|could|would)\s+(?:\w+ly\s+)?(?:guess|think|expect|hope|suspect|believe|imagine)"
     r"|(?:often|sometimes|commonly|some|many|students|people)\s+(?:believe|think)(?=\s+that)"
     r"|(?:student|friend|someone|classmate)\s+(?:wrote|writes|claims|claimed|says|argues)"
@@ -215,6 +219,7 @@ REMARKS = {
     "copula": r"(?:(?:must|will|can|may|to)\s+)?(?:is|are|be|denotes?|represents?|stands?\s+for|means?)"
     r"(?:\s+(?:now|also|both|all|each|here|(?:assumed|taken|known)\s+to\s+be))*",
     "introducing": r"for|given|consider|take|two|three",
+    "participle": r"\w{2,}[^e\W]ed|given|taken|drawn|chosen",
     "writes": r"writes?|use",
     "for": r"for|to\s+denote",
     "verb": r"(?!(?:as|is|its|this|thus|plus|minus|times|versus|across|towards|gives|yields|becomes|reads"
@@ -222,7 +227,8 @@ REMARKS = {
     r"|obey|differ|share|may|can|cannot|must|only|never|always|do)",
     "attached": r"on|in|inside|along|from|whose|that|which|lying|taking|satisfying|chosen",
     "object": r"of|for|in|on|to|from|by|at|over|about|than|into|between|as|(?!assum|suppos)\w{3,}ing",
-    "clause end": r"so|then|hence|thus|therefore|we|let|where|(?:and|while|but)\s+(?=(?:[\w-]+\s+){0,3}§)",
+    "clause end": r"so(?!\s+\w+\s+that)|then|hence|thus|therefore|we|let|where|(?:and|while"
+    r"|but)\s+(?=(?:[\w-]+\s+){0,3}§)",
     "definite": r"the|its|their|our|his|her|this|that|these|those",
     "indefinite": r"an?|any|some|every|each|all|two|three",
     "shared": r"of\s+(?:an?|one|the\s+same)",
@@ -242,7 +248,8 @@ REMARKS = {
     r"|new",
     "bare noun": r"(?:number|real|value|variable|integer|quantit(?:y|ie)|element|solution|root|point|function"
     r"|vector|matri(?:x|ce))s?",
-    "structure": r"(?:(?:quater|octo)nion|operator|observable|permutation|rotation|reflection|transformations(?!\s+of)"
+    "structure": r"(?:(?:quater|octo)nion|operator|observable|permutation|rotation|reflection"
+    r"|transformations(?!\s+of)"
     r"|spinor|bivector|multivector|generator|\w*morphism|residue|involution"
     r"|(?:differential|one|two).form)s?|grassmann|dual\s+numbers?|differentiation"
     r"|(?:anti|non).?commut\w+|not\s+commute|(?:elements?|members?)\s+of\s+(?:an?|the)\s+(?:[\w-]+\s+){0,2}"
@@ -250,6 +257,7 @@ REMARKS = {
     "no ring": r"(?:ordinal|cardinal|string|language|proposition|float|double)s?(?![\s-]+[a-z])"
     r"|floating.point"
     r"|unsigned|\d+.bit|machine\s+(?:numbers?|integers?|words?)|truth\s+values?|regular\s+expressions?",
+    "not real": r"complex.valu\w+|phasors?|imaginary\s+part",
     "varying": r"var(?:y|ies|ying)|chang(?:es?|ing)(?!\s+(?:in|of))|(?<!not\s)depends?|[a-z]+-dependent"
     r"|evolves?"
     r"|(?:in|de)creases|grows|shrinks|decays|drifts|fluctuates|rises|falls|(?:non.?|not\s+(?:an?\s+)?)"
@@ -302,6 +310,15 @@ REMARKS = {
     "reason": r"^\W*(?:since|because|by\s+symmetry)\b[^§¶]{8,},"
     r"|^[^§¶]{12,}[,;]\s*(?:and\s+)?(?:so|hence|thus|therefore)\b"
     r"|^[^¶]*\b(?:no|never|might|would|could|wrote|claims|careless\w*|wish\w*)\b[^¶]*(?=¶)",
+    "manner": r"\w{3,}ed\s+(?:to|in|as|at|with)",
+    "notation": r"writes?\s*§\s*for|§\s*(?:denotes|stands\s+for|means)|§\s*(?:is\s+)?the\s+\w+\s+part",
+    "prime": r"primes?\s+(?:denotes?|means?|indicates?|marks?)(?!.*(?:deriv|differen))",
+    "superscript": r"superscripts?\b.*\bnot\s+(?:an?\s+)?(?:powers?|exponents?)",
+    # A value in a sentence with such words may be only mentioned, and not laid down.
+    "aloof": r"not|\w+n['’]t|never|no|nothing|none|unless|but|although|though|whereas|against|had|was|were"
+    r"|would"
+    r"|can|may|\w+ed\s+that|special\s+case|default|goal|target\s+is|figure|plot|with\s+probability"
+    r"|\w+\s+(?:at|near)(?=\s*§[^§¶,]*$)|(?:roots|solutions|zeros|values|cases)\s+are",
     "inference": r"so|then|hence|thus|therefore|consequently|follows",
     "working": r"we|us|let|I|you|(?:expanding|expands|simplif|multipl|differentiat|integrat|comput|calculat"
     r"|deriv|factor"
