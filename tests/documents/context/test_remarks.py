@@ -30,6 +30,12 @@ CONTRADICTED = [
     ),
     ("At rest, $v = w$. In flight,", "At rest, $v = w$. Then", "v - w = 0"),
     ("First $h = 2$. The tank fills until $h = 5$.", "First $h = 2$. The tank is shut.", "3 h = 6"),
+    ("Angles are in degrees.", "Angles are in radians.", r"\frac{d}{dt} \cos t = -\sin t"),
+    ("Let $w$ be the complex gain.", "Let $w$ be the gain.", "|w|^2 + 1 = w^2 + 1"),
+    ("We would like $w = c$.", "We have $w = c$.", "w - c = 0"),
+    (r"We have $U \overset{d}{=} W$.", "We have $U = W$.", "U - W = 0"),
+    ("Let $h = 2$. Next, $h$ shrinks a little.", "Let $h = 2$. Next,", "3 h = 6"),
+    ("Let $g(t) = 2t$ for $t > 0$. So", "Let $g(t) = 2t$. So", "g(-1) + 2 = 0"),
     ("Let $w = k^2$.", "Let $w = c^2$.", r"\sum_{k=1}^n w = n w"),
 ]
 
@@ -43,6 +49,10 @@ def test_a_default_that_the_words_contradict_proves_nothing(check, against, ordi
 DOUBTED = [
     ("Let $u$ and $w$ be tangles.", "u w + 1 = w u + 1", "$u$ is a real number"),
     ("The toll $c$ is reset every hour.", r"\int_0^1 c \, dt = c", "$c$ does not depend on $t$"),
+    ("Nothing forces $w = 2$.", "3 w = 6", "line 1 holds here"),
+    ("Usually $w = c + 1$.", "w - c = 1", "line 1 holds here"),
+    ("The moves $U$ and $W$ act on a cube.", "U W U = U^2 W", "$U$ is a real number"),
+    ("Throughout, all results are rounded.", "(u + w) - w = u", "the notation has its usual meaning"),
     ("The curve has $g(a) = 3a$ there.", "g(b) - b = 2b", "line 1 holds for all $a$"),
 ]
 
@@ -71,6 +81,8 @@ EXCUSED = [
     ("We work over the field with two elements.", "We expand.", "(s + c)^2 = s^2 + c^2"),
     ("Equations are meant up to a constant.", "A cart of mass $s$ rolls.", "(s + 1)^2 = s^2 + 2s"),
     ("Cross terms are thrown away.", "We multiply this out.", "(s + c)^2 = s^2 + c^2"),
+    ("We write $[x]$ for the nearest integer.", "We add.", "[1.2] + [2.1] = 3"),
+    ("In octal,", "Clearly", "7 + 1 = 10"),
     ("No angle satisfies", "Clearly", r"\sin x = 3"),
 ]
 
@@ -101,3 +113,14 @@ def test_what_is_defined_from_a_random_variable_is_random(check):
 def test_a_value_that_a_formula_fixes_is_a_step(check):
     assert last(check, "Let $s_n = n^2$. The third is", "s_3 = 10").verdict != "given"
     assert last(check, "Let $q_n = n^2$. The third is", "s_3 = 10").verdict == "given"
+
+
+def test_a_closed_form_of_a_recurrence_is_a_step(check):
+    words = "Let $s_0 = 1$ and $s_{k+2} = s_{k+1} + s_k$. The general term is"
+    assert last(check, words, "s_k = 2^k").verdict != "given"
+    assert last(check, words, "w_k = 2^k").verdict == "given"
+
+
+def test_a_footnote_is_an_aside(check):
+    page = "Let $w$ be the weight.[^a] We get\n\n$$ 2 w + c = 2 + c $$\n\n[^a]: Here, $w = 1$.\n"
+    assert check(page).verdicts == "open"
