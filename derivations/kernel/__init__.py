@@ -1,6 +1,7 @@
 """The trusted part: a normaliser of named rewrites, and the rules that alone can make a proof."""
 
 from derivations.kernel.core import hooks
+from derivations.loading import load_folder
 
-hooks.load(__name__)
+load_folder(__name__)
 hooks.close()

@@ -4,12 +4,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from derivations.errors import UnsupportedError
-from derivations.kernel.core.hooks import load
 from derivations.kernel.proof.goals import Goal, Proof, Prover
+from derivations.loading import load_folder
 from derivations.tactics.attempt import WITH_SYMPY, Tactic, plainly, tactic, then
 from derivations.tactics.methods import splitting
 
-load("derivations.tactics.methods")
+load_folder("derivations.tactics.methods")
 
 
 @dataclass(frozen=True)

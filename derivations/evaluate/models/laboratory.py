@@ -14,14 +14,14 @@ from derivations.evaluate.points.functions import plan_analysis
 from derivations.evaluate.points.point import Point
 from derivations.evaluate.points.rules import write_rules
 from derivations.evaluate.points.survey import Survey
-from derivations.evaluate.theories import load_twins
+from derivations.loading import load_folder
 from derivations.terms.claim import Premise
 from derivations.terms.nodes import Term
 
 PRECISION, HIGH_PRECISION = 192, 4_096
 # Arb's precision is one setting for the whole process.
 _lock = threading.RLock()
-load_twins()
+load_folder("derivations.evaluate.theories")
 
 
 @contextmanager

@@ -4,8 +4,6 @@ Importing any part of the kernel loads all of it. After that its registers are c
 """
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from importlib import import_module
-from pkgutil import walk_packages
 from typing import Any, Generic, TypeVar
 
 from derivations.errors import IllegalRuleError
@@ -17,12 +15,6 @@ EARLY, USUAL = 100, 500
 """Ranks. A handler that narrows another's case, such as a power of a matrix, comes before it."""
 
 _is_open = True
-
-
-def load(package: str) -> None:
-    """Import every module below `package`, in the order of their names."""
-    for module in walk_packages(import_module(package).__path__, f"{package}."):
-        import_module(module.name)
 
 
 def close() -> None:
