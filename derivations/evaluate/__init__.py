@@ -10,8 +10,8 @@ Each layer imports only from those below it.
     points             the unknowns, and the cells that are drawn for them as they are read
     numbers, hooks     exact numbers, balls, jets, matrices, estimates and enclosures; where twins register
 
-The twin of a theory is one file in `theories`, which is found there. It decorates functions with the
-`hooks`, whose docstrings give their arguments. They are called in this order:
+The twin of a theory is a file or a folder in `theories`, and is found there. It decorates functions with
+the `hooks`, whose docstrings give their arguments. They are called in this order:
 
     restates     a premise as simpler ones: X ~ Bernoulli(p) as a range and a mean
     averages     that a term, such as P(A), is taken over all outcomes. Without one nothing is random.

@@ -1,7 +1,3 @@
 """Complex numbers. Their values live in closures of their own, and meet the real ones only as a part, a
 modulus or a relation. A complex term anywhere else leaves the claim without a model.
 """
-
-from derivations.evaluate.theories.complex_numbers import boundary, structures
-
-__all__ = ["boundary", "structures"]
