@@ -22,7 +22,7 @@ from derivations.tactics.closed_forms import guesses, is_estimated
 from derivations.terms.build import HALF, ONE, TWO, ZERO, add, conjuncts, fn, mul, neg, power
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.definitions import DefinitionTable
-from derivations.terms.fields.asymptotics import Growth
+from derivations.terms.fields.asymptotics import Growth, destination
 from derivations.terms.nodes import (
     Add,
     Call,
@@ -100,11 +100,8 @@ def _by_expansion(claim: Claim, tame: bool) -> Counterexample | None:
                 defined = _assuming(claim, *map(ordinary, (*given, *obligation.conditions)))
                 finite = replace(defined, statement=ordinary(relation))
                 if found := examine(finite, Effort.SEARCH, tame).counterexample:
-                    factor, (name, _, point) = (
-                        plain(f"${latex(ordinary(order))}$"),
-                        latex(limit).partition(r" \to "),
-                    )
-                    values = (*found.values, (name, plain(f"near ${point}$")))
+                    factor = plain(f"${latex(ordinary(order))}$")
+                    values = (*found.values, (latex(limit.var), plain(f"near ${destination(limit)}$")))
                     sides = (f"⋯ + ({side})·{factor} + ⋯" for side in (found.left, found.right))
                     return Counterexample(values, *sides)
     return None

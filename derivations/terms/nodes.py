@@ -134,6 +134,11 @@ class Call(Term):
         return parts_of(self.name)
 
     @property
+    def head(self) -> str:
+        """Its name without the brackets: what f(x) and f(x, y) share."""
+        return self.name.partition("(")[0]
+
+    @property
     def is_implicit(self) -> bool:
         """Whether it is written without its arguments, as the y of dy/dx is."""
         return "#" not in self.name
@@ -147,7 +152,7 @@ class Call(Term):
     def leading(self) -> tuple[Term, ...]:
         """The arguments in its brackets, up to a bar or a semicolon: the θ of L(θ; y)."""
         inside = self.parts.rest.partition("(")[2].replace(";", "|").partition("|")[0]
-        start = self.name.partition("(")[0].count("#")
+        start = self.head.count("#")
         return self.args[start : start + inside.count("#")]
 
 
@@ -347,8 +352,16 @@ class Property(Term):
     args: tuple[Term, ...]
 
     @property
+    def is_of_entries(self) -> bool:
+        return self.name in ("independent entries", "pairwise independent entries")
+
+    @property
+    def is_pairwise(self) -> bool:
+        return self.name == "pairwise independent entries"
+
+    @property
     def is_independence(self) -> bool:
-        return self.name.removesuffix(" entries").endswith("independent")
+        return self.is_of_entries or self.name.endswith("independent")
 
     @property
     def makes_random(self) -> bool:

@@ -10,7 +10,7 @@ from derivations.evaluate.points.draws import Pool
 from derivations.evaluate.points.point import Trial
 from derivations.evaluate.points.survey import Survey, is_infinite
 from derivations.evaluate.points.unknowns import MOMENTS, Unknown
-from derivations.terms.nodes import Big, Term
+from derivations.terms.nodes import Big, Property, Term
 from derivations.terms.traverse import children
 
 Steps = tuple[int, ...]
@@ -142,7 +142,7 @@ class Planner:
         pools, generic = self._pools(extremes=True), draws.UNIT if self.tame else draws.SIGNED
         turns = cycle(pools[: len(_MODERATE)])
         repeats = 1 if self.survey.analytic or self.tame else 2 if self.axes else 8
-        if any("pairwise" in getattr(fact.body, "name", "") for fact in self.survey.facts):
+        if any(isinstance(fact.body, Property) and fact.body.is_pairwise for fact in self.survey.facts):
             for steps in _sweep(len(self.axes), (1,)):
                 yield replace(self.trial(generic, steps), outcomes=2, dependence="pairwise")
         for position, steps in enumerate(self._search_sizes()):

@@ -176,11 +176,11 @@ def _checkable(compiler: Compiler, fact: Fact) -> Fact | None:
     """A construction needs no check, nor does independence that the layout of the sources guarantees."""
     if fact in compiler.survey.guaranteed:
         return None
-    if not isinstance(fact.body, Property) or "independent" not in fact.body.name:
+    if not isinstance(fact.body, Property) or not fact.body.is_independence:
         return fact
     if fact not in compiler.chance.unchecked:
         return None
-    if not fact.body.name.endswith("entries"):
+    if not fact.body.is_of_entries:
         return fact
     (member,) = fact.body.args
     if not fact.variables:

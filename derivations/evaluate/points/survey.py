@@ -68,7 +68,7 @@ def is_average(term: Term) -> bool:
 
 
 def _is_about_chance(statement: Term) -> bool:
-    return isinstance(statement, Property) and (statement.name == "random" or "independent" in statement.name)
+    return isinstance(statement, Property) and statement.makes_random
 
 
 def is_infinite(domain: Term) -> bool:

@@ -241,7 +241,7 @@ def _learn(scope: Scope, at: Quantifier, statement: Term, light: bool) -> None:
             scope.integers = {term: at.fact(None).sources, **scope.integers}
         case Property("random"):
             pass
-        case Property(name) if "independent" in name:
+        case Property() if statement.is_independence:
             scope.statements += (at.fact(statement),)
         case Property(name, (_,)) if name != GENERIC:
             pass

@@ -34,9 +34,7 @@ def random_families(statements: Iterable[Term]) -> frozenset[Family]:
     for statement in statements:
         if isinstance(statement, ForAll | Logic):
             found |= random_families(children(statement))
-        elif isinstance(statement, Property) and (
-            statement.name == "random" or "independent" in statement.name
-        ):
+        elif isinstance(statement, Property) and statement.makes_random:
             found = found.union(*map(_named, statement.args))
     return found
 

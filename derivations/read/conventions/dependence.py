@@ -75,7 +75,7 @@ def _variables(terms: Sequence[Term]) -> set[Family]:
 
 def _random(premises: Sequence[Term]) -> set[Family]:
     parts = (part for premise in premises for part in subterms(premise) if isinstance(part, Property))
-    stated = (part for part in parts if part.name == "random" or "independent" in part.name)
+    stated = (part for part in parts if part.makes_random)
     return {
         key for part in stated for arg in part.args if isinstance(arg, Sym) for key in _whole_or_entry(arg)
     }

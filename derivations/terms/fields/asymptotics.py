@@ -46,7 +46,11 @@ def _growth(term: Growth) -> tuple[str, int]:
     return SIGNS[term.kind] + fenced(latex(term.body)), ATOM
 
 
+def destination(limit: Tends) -> str:
+    """The LaTeX of the point, with its side."""
+    return f"{at_level(limit.point, ATOM)}^{limit.side}" if limit.side else latex(limit.point)
+
+
 @prints(Tends)
 def _tends(term: Tends) -> tuple[str, int]:
-    point = f"{at_level(term.point, ATOM)}^{term.side}" if term.side else latex(term.point)
-    return rf"{latex(term.var)} \to {point}", STATEMENT
+    return rf"{latex(term.var)} \to {destination(term)}", STATEMENT

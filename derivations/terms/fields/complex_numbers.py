@@ -5,6 +5,7 @@ and a power that is no integer take the principal value. An order holds only bet
 """
 
 import re
+from collections.abc import Sequence
 
 from derivations.terms.build import fn, is_fn
 from derivations.terms.nodes import Call, Const, Fn, Logic, Member, Property, Rel, Shape, Sort, Sym, Term
@@ -61,6 +62,14 @@ def whole_of(unknown: Sym | Call) -> tuple[str, Term] | None:
     """The part and the complex unknown that `part_of` was given."""
     found = _PART.fullmatch(unknown.name)
     return found and (found[1], unknown.but(name=found[2], sort=Sort.COMPLEX))
+
+
+def at_parts(call: Call, real: Sequence[Term], imaginary: Sequence[Term]) -> Call:
+    """A function of the parts of the arguments of `call`. It prints as f(x + i y)."""
+    name = call.name
+    for place in range(len(real), 0, -1):
+        name = name.replace(f"#{place}", rf"#{place} + \mathrm{{i}} (#{place + len(real)})", 1)
+    return Call(name, (*real, *imaginary), (), call.shape)
 
 
 @has_shape(*OWN)

@@ -208,7 +208,7 @@ def _off_axis(compiler: Compiler, call: Call, scope: Scope) -> ComplexClosure:
     re, im = (tuple(fn(name, arg) for arg in call.args) for name in ("Re", "Im"))
     heights = [compiler.compile(part, scope) for part in im]
     holes = ", ".join(rf"#{k} + \mathrm{{i}} (#{k + len(re)})" for k in range(1, len(re) + 1))
-    table = Call(f"{call.name.partition('(')[0]}({holes})", (*re, *im), (), call.shape, Sort.COMPLEX)
+    table = Call(f"{call.head}({holes})", (*re, *im), (), call.shape, Sort.COMPLEX)
     on, off = compiled(compiler, call.but(args=re), scope), compiled(compiler, table, scope)
     return lambda: on() if all(height() == 0 for height in heights) else off()
 

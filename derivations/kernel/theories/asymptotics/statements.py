@@ -39,7 +39,7 @@ def _as_growth(statement: Term) -> Term:
     """A limit is ∞ if its body is ω(1)."""
     match statement:
         case Rel("=", Limit(var, point, side, body), end) if end in (INFINITY, MINUS_INFINITY):
-            own = fresh(var.but(name=var.name + "'"), free_symbols(statement) | free_symbols(body))
+            own = fresh(var, free_symbols(statement) | free_symbols(body) | {var})
             size = ONE if end is INFINITY else neg(ONE)
             return Rel("=", substitute(body, {var: own}), Growth("omega", size, Tends(own, point, side)))
     return statement

@@ -35,6 +35,7 @@ from derivations.terms.build import (
 )
 from derivations.terms.fields.complex_numbers import (
     UNIT,
+    at_parts,
     is_complex,
     is_source,
     mentions_complex,
@@ -180,10 +181,7 @@ class Splitter:
             if type(term) is not Call or any(term.orders):
                 raise refused(term)
             parts = [self.of(arg) for arg in term.args]
-            name = term.name
-            for place in range(len(parts), 0, -1):
-                name = name.replace(f"#{place}", rf"#{place} + \mathrm{{i}} (#{place + len(parts)})", 1)
-            term = Call(name, (*(p.re for p in parts), *(p.im for p in parts)), (), term.shape)
+            term = at_parts(term, [p.re for p in parts], [p.im for p in parts])
         else:
             term = map_children(term, self.real)  # type: ignore[assignment]
         if found := self._polar_letter(term):
