@@ -49,7 +49,3 @@ def needed(result: Result) -> Picks:
     named = {condition.text for condition in result.conditions}
     choices = result.claim.choices if result.claim else ()
     return {choice.topic: choice.taken.name for choice in choices if choice.taken.condition in named}
-
-
-def verify_claim(claim: Claim) -> Result:
-    return Result(claim, decide(claim))

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from derivations import explain, verify
-from derivations.api import verify_claim
+from derivations.api import verify_reading
 from derivations.read.claims import read_claim
 
 SLIP = "(a + b)^2 = a^2 + b^2 - 2 a b"
@@ -52,7 +52,8 @@ def test_nothing_is_explained_until_it_is_asked_for(monkeypatch):
 def test_text_from_a_claim_stays_text():
     claim = read_claim(r"\sqrt{x^2} = x", ["x > 0"])
     label = "<script>alert(1)</script>\x1b[2J"
-    result = verify_claim(replace(claim, premises=tuple(replace(p, label=label) for p in claim.premises)))
+    labelled = replace(claim, premises=tuple(replace(p, label=label) for p in claim.premises))
+    result = verify_reading(lambda _: labelled)
     assert "&lt;script&gt;" in result._repr_html_()
     assert "<script>" not in result._repr_html_()
     assert "\x1b" not in str(result)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from derivations import verify
-from derivations.api import verify_claim
+from derivations.decide import decide
 from derivations.explain import repairs
 from derivations.explain.edits import Slip
 from derivations.read.claims import read_claim
@@ -44,7 +44,7 @@ def test_each_kind_of_slip_is_undone(claim, assume, slip, text):
     (repair,) = verify(claim, assume).repairs
     assert text in plain(repair.text)
     assert repair.slip is slip
-    assert verify_claim(repair.claim)
+    assert decide(repair.claim).verdict == "proved"
 
 
 def test_nothing_is_offered_without_a_proof():

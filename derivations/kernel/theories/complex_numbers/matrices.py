@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from derivations.errors import UnsupportedError
 from derivations.kernel.theories.complex_numbers import pairs
 from derivations.kernel.theories.complex_numbers.pairs import Pair
+from derivations.kernel.theories.matrices.letters import is_square
 from derivations.terms.build import ONE, TWO, ZERO, add, fn, mul, num
 from derivations.terms.fields.complex_numbers import (
     conjugate,
@@ -64,10 +65,6 @@ def blocks(rows: Sequence[Sequence[Split]]) -> Pair:
     return Pair(re, im if any(pair.im is not ZERO for row in rows for _, pair in row) else ZERO)
 
 
-def _is_square(term: Term) -> bool:
-    return sides(term)[0] is sides(term)[1]
-
-
 def determinant(matrix: Term) -> Term | None:
     """In terms of the determinants of simpler matrices, or of the entries."""
     match matrix:
@@ -79,7 +76,7 @@ def determinant(matrix: Term) -> Term | None:
             return conjugate(fn("det", inner))
         case Pow(base, Num(count) as exponent) if count.denominator == 1:
             return Pow(fn("det", base), exponent)
-        case Mul(args) if all(map(_is_square, args)):
+        case Mul(args) if all(map(is_square, args)):
             return mul(*(fn("det", a) if shape_of(a) else Pow(a, sides(matrix)[0]) for a in args))
     order = sides(matrix)[0]
     if isinstance(order, Num) and order.value <= _LARGEST_EXPANDED:
