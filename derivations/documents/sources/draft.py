@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
-from derivations.documents.sources.notation.data import Borrow
+from derivations.documents.sources.macros.data import Borrow
 from derivations.documents.sources.page import Assumption, Inclusion, MathSpan, Omission, Page
 from derivations.errors import DerivationsError
 from derivations.read.tex.macro_syntax import Definition, TexText, definitions_in

@@ -6,8 +6,8 @@ from typing import Any
 
 from derivations.documents.sources.files import existing, text_or_nothing
 from derivations.documents.sources.limits import MAX_CONFIGURATION_CHARACTERS, MAX_INPUT_DEPTH
-from derivations.documents.sources.notation.data import files_named_in, in_data, parse_yaml
-from derivations.documents.sources.notation.markup import in_markup, in_script
+from derivations.documents.sources.macros.data import files_named_in, in_data, parse_yaml
+from derivations.documents.sources.macros.markup import in_markup, in_script
 
 _MARKUP = (".tex", ".sty", ".html", ".htm", ".md", ".qmd", ".rmd", ".rst", ".txt", ".liquid", ".hbs")
 _SCRIPTS = (".js", ".mjs", ".cjs", ".ts", ".mts")

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from derivations.documents.sources.books.book import Book
-from derivations.documents.sources.notation.stock import Stock, commands_in, name_of, undisputed
+from derivations.documents.sources.macros.stock import Stock, commands_in, name_of, undisputed
 from derivations.documents.sources.page import Page
 from derivations.documents.sources.registry import is_document
 from derivations.read.tex.vocabulary import STANDARD

@@ -12,7 +12,7 @@ from derivations.documents.sources.books.neighbours import MAY_DEFINE, MAY_INCLU
 from derivations.documents.sources.files import text_or_nothing
 from derivations.documents.sources.folder import Folder
 from derivations.documents.sources.includes import Includer, included
-from derivations.documents.sources.notation.stock import Stock, commands_in, undisputed
+from derivations.documents.sources.macros.stock import Stock, commands_in, undisputed
 from derivations.documents.sources.page import Page
 from derivations.documents.sources.project import Project
 from derivations.documents.sources.registry import TOOLS, format_of, is_document

@@ -10,7 +10,7 @@ from derivations.documents.sources.books.tex_book import TexBook, is_main, named
 from derivations.documents.sources.draft import Draft
 from derivations.documents.sources.files import existing, read_text, text_or_nothing
 from derivations.documents.sources.formats.latex import LatexScanner, Scope
-from derivations.documents.sources.notation.stock import commands_in
+from derivations.documents.sources.macros.stock import commands_in
 from derivations.documents.sources.page import Page
 from derivations.documents.sources.project import Project
 

@@ -7,8 +7,8 @@ from derivations.documents.sources.draft import Draft
 from derivations.documents.sources.format import Format
 from derivations.documents.sources.formats.rst import CODE_DIRECTIVES, RstScanner, label_in, read_options
 from derivations.documents.sources.formats.text import TextScanner
-from derivations.documents.sources.notation.data import Borrow, files_named_in, in_data, parse_yaml
-from derivations.documents.sources.notation.markup import in_markup
+from derivations.documents.sources.macros.data import Borrow, files_named_in, in_data, parse_yaml
+from derivations.documents.sources.macros.markup import in_markup
 from derivations.documents.sources.scanner import BLANK_LINE
 
 _LIST_MARK = r"(?:[-+*]|\d{1,9}[.)])[ \t]"

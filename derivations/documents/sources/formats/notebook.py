@@ -10,7 +10,7 @@ from derivations.documents.sources.format import Format, NewDraft
 from derivations.documents.sources.formats.markdown import MarkdownScanner, in_front_matter
 from derivations.documents.sources.formats.text import TextScanner
 from derivations.documents.sources.limits import MAX_NOTEBOOK_BYTES, MAX_TEXT_BYTES
-from derivations.documents.sources.notation.markup import in_markup
+from derivations.documents.sources.macros.markup import in_markup
 from derivations.documents.sources.scanner import Scanner
 from derivations.errors import DerivationsError
 

@@ -4,7 +4,7 @@ import re
 from typing import ClassVar
 
 from derivations.documents.sources.format import Format
-from derivations.documents.sources.notation.markup import in_markup
+from derivations.documents.sources.macros.markup import in_markup
 from derivations.documents.sources.scanner import BLANK_LINE, Scanner
 
 CODE_DIRECTIVES = {

@@ -1,7 +1,7 @@
 """Jekyll: `_config.yml`, and the layouts and includes that frame each page."""
 
 from derivations.documents.sources.folder import Folder
-from derivations.documents.sources.notation.stock import undisputed
+from derivations.documents.sources.macros.stock import undisputed
 from derivations.documents.sources.tool import Tool
 
 

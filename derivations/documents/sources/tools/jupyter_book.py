@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from derivations.documents.sources.folder import Folder
-from derivations.documents.sources.notation.data import strings
-from derivations.documents.sources.notation.stock import undisputed
+from derivations.documents.sources.macros.data import strings
+from derivations.documents.sources.macros.stock import undisputed
 from derivations.documents.sources.tool import Tool
 
 

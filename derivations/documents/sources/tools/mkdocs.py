@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from derivations.documents.sources.folder import Folder
-from derivations.documents.sources.notation.data import at, strings
-from derivations.documents.sources.notation.stock import undisputed
+from derivations.documents.sources.macros.data import at, strings
+from derivations.documents.sources.macros.stock import undisputed
 from derivations.documents.sources.tool import Tool
 
 _MARKERS = ("mkdocs.yml", "mkdocs.yaml")

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from derivations.documents.sources.folder import Folder
-from derivations.documents.sources.notation.data import at, strings
+from derivations.documents.sources.macros.data import at, strings
 from derivations.documents.sources.tool import Tool
 
 _MARKERS = ("_quarto.yml", "_quarto.yaml")

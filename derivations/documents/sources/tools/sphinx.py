@@ -11,8 +11,8 @@ from typing import Any
 from derivations.documents.sources.files import text_or_nothing
 from derivations.documents.sources.folder import Folder
 from derivations.documents.sources.limits import MAX_CONFIGURATION_CHARACTERS
-from derivations.documents.sources.notation.data import at, strings
-from derivations.documents.sources.notation.stock import undisputed
+from derivations.documents.sources.macros.data import at, strings
+from derivations.documents.sources.macros.stock import undisputed
 from derivations.documents.sources.tool import Tool
 
 _TOCTREE = re.compile(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from derivations.documents.sources.notation.tables import entry
+from derivations.documents.sources.macros.tables import entry
 from derivations.read.tex.macro_syntax import definitions_in
 
 _TOKEN = re.compile(

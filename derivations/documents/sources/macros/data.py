@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 from derivations.documents.sources.limits import MAX_CONFIGURATION_CHARACTERS
-from derivations.documents.sources.notation.markup import in_markup
-from derivations.documents.sources.notation.tables import entry
+from derivations.documents.sources.macros.markup import in_markup
+from derivations.documents.sources.macros.tables import entry
 
 # From the name of a file to its macros.
 Borrow = Callable[[str], list[str]]
