@@ -1,4 +1,4 @@
-"""Whole claims through `verify`. The claims are model-labelled."""
+"""Whole claims through `verify`, from the lists in this folder. The claims are model-labelled."""
 
 import json
 from dataclasses import replace
@@ -45,6 +45,25 @@ def test_textbook_claim_is_proved_and_its_twin_is_not(line):
     twin = prove(replace(result.claim, statement=false_twin(result.claim.statement)), work=1500)
     assert twin.verdict == "open"
     assert "internal error" not in twin.reason, "the kernel proved it, and only the evaluator objected"
+
+
+def meets(result, expected):
+    """`expected` is "outright", "if" with words of a condition, "un" with a verdict, or those allowed."""
+    if expected == "outright":
+        return result.outright
+    if expected.startswith("if "):
+        words = expected.removeprefix("if ")
+        return result.verdict == "proved" and any(words in condition.text for condition in result.conditions)
+    if expected.startswith("un"):
+        return result.verdict != expected.removeprefix("un")
+    return result.verdict in expected.split()
+
+
+@pytest.mark.parametrize("line", lines("conventions.txt") + lines("estimates.txt"), ids=lambda s: s[:70])
+def test_claim_that_invites_a_wrong_verdict(line):
+    expected, claim, *premises = line.split(" ;; ")
+    result = verify(claim, assume=premises)
+    assert meets(result, expected), result
 
 
 def test_a_strict_inequality_with_a_tie_is_not_called_tested():

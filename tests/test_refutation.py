@@ -1,20 +1,7 @@
-"""An estimate never refutes, and a premise for all values needs a model that satisfies it."""
+"""Counterexamples that need the kernel's help."""
 
-from pathlib import Path
-
-import pytest
-
-from derivations import verify
 from derivations.read.claims import read_claim
 from derivations.refutation import counterexample
-
-LINES = (Path(__file__).parent / "estimates.txt").read_text().splitlines()
-
-
-@pytest.mark.parametrize("line", [line for line in LINES if line and not line.startswith("#")])
-def test_the_verdict_is_allowed(line):
-    allowed, claim, *assume = line.split(" ;; ")
-    assert str(verify(claim, assume=assume).verdict) in allowed.split()
 
 
 def test_a_proved_model_is_part_of_the_counterexample():
