@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from derivations.errors import ShapeError, UnsupportedError
 from derivations.read import notations
-from derivations.read.complexity import complexity
+from derivations.read.complex_letters import complexity
 from derivations.read.context import CLAIM, Context
 from derivations.read.conventions.completion import complete
 from derivations.read.conventions.dependence import Dependence, with_definitions

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from derivations.errors import UnsupportedError
 from derivations.read import drafts, hooks
-from derivations.read.complexity import complexity
+from derivations.read.complex_letters import complexity
 from derivations.read.conventions.complex_marks import DAGGERS, STARS, unbarred
 from derivations.read.interpreter import Reader
 from derivations.read.notations.arithmetic.powers import looks_like_array

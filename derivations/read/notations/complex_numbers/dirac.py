@@ -1,7 +1,7 @@
 """Bras, kets and commutators. A ket is a complex column, and an operator a square matrix."""
 
 from derivations.read import drafts, hooks
-from derivations.read.complexity import complexity, is_commutator
+from derivations.read.complex_letters import complexity, is_commutator
 from derivations.read.conventions.complex_marks import BRA, BRACKET, KET, UNITS, is_operator
 from derivations.read.hooks import Taken
 from derivations.read.interpreter import Reader

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from derivations.errors import UnsupportedError
 from derivations.read import drafts, hooks
-from derivations.read.complexity import complexity
+from derivations.read.complex_letters import complexity
 from derivations.read.conventions.complex_marks import PARTS, PLANE, UNITS, phase_units
 from derivations.read.hooks import Taken
 from derivations.read.interpreter import Reader
