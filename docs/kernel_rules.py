@@ -6,6 +6,7 @@ from importlib import import_module
 from sphinx.application import Sphinx
 
 from derivations.kernel.core.axioms import AXIOMS
+from derivations.kernel.core.extensions import always_positive
 from derivations.kernel.core.hooks import TrustedHook
 from derivations.kernel.core.record import REWRITES
 from derivations.kernel.core.scope import lowers
@@ -55,7 +56,8 @@ def _section(theory: str) -> str:
 def _fill(app: Sphinx, page: str, source: list[str]) -> None:
     if page == "rules":
         theories = sorted({_theory(function) for _, _, function in entries()})
-        source[0] = source[0].replace("<!-- theories -->", "\n\n".join(map(_section, theories)))
+        text = source[0].replace("<!-- positive -->", _kinds(tuple(sorted(always_positive.kinds, key=str))))
+        source[0] = text.replace("<!-- theories -->", "\n\n".join(map(_section, theories)))
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
