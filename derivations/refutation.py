@@ -7,6 +7,7 @@ satisfy the premises for all values, and that an integral, a series or a limit h
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from derivations.decision import Counterexample, Verdict
@@ -19,6 +20,7 @@ from derivations.kernel.theories.asymptotics.consequences import consequences
 from derivations.kernel.verdict.notation import ordinary
 from derivations.proving import WORK, prove
 from derivations.tactics.closed_forms import guesses, is_estimated
+from derivations.tactics.closed_moments import has_laws, with_closed_moments
 from derivations.terms.build import HALF, ONE, TWO, ZERO, add, conjuncts, fn, mul, neg, power
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.definitions import DefinitionTable
@@ -75,6 +77,8 @@ def counterexample(
     if not (evidence and evidence.counterexample) and (found := _by_expansion(claim, tame)):
         return found
     evidence = evidence or examine(claim, Effort.SEARCH, tame)
+    if not evidence.counterexample and has_laws(claim) and (found := _by_closed_moments(claim, tame)):
+        return found
     if not evidence.suspect and not evidence.unmodelled:
         return evidence.counterexample
     general = with_identities(claim)
@@ -87,6 +91,21 @@ def counterexample(
             if found := examine(concrete, Effort.SEARCH, tame).counterexample:
                 return _showing(found, models, suspect)
     return None
+
+
+def _is_proved(statement: Term, given: Claim, with_sympy: bool = False) -> bool:
+    lemma = Claim(statement, given.premises)
+    decision = prove(lemma, work=_PROOF_WORK, show_proof=False, with_sympy=with_sympy)
+    if decision.timed_out:
+        raise OutOfTimeError
+    return decision.verdict is Verdict.PROVED and all(c.kind == "defined" for c in decision.conditions)
+
+
+def _by_closed_moments(claim: Claim, tame: bool) -> Counterexample | None:
+    closed = None
+    with suppress(RecursionError):
+        closed = with_closed_moments(claim, lambda equation: _is_proved(equation, claim), _PROOF_WORK)
+    return examine(closed, Effort.SEARCH, tame).counterexample if closed and closed != claim else None
 
 
 def _by_expansion(claim: Claim, tame: bool) -> Counterexample | None:
@@ -154,12 +173,7 @@ def _at(claim: Claim, suspect: Suspect, with_sympy: bool) -> Claim:
         claim.statement, tuple(premise for premise in claim.premises if premise not in general)
     )
 
-    def is_proved(statement: Term, given: Claim) -> bool:
-        lemma = Claim(statement, given.premises)
-        decision = prove(lemma, work=_PROOF_WORK, show_proof=False, with_sympy=with_sympy)
-        if decision.timed_out:
-            raise OutOfTimeError
-        return decision.verdict is Verdict.PROVED and all(c.kind == "defined" for c in decision.conditions)
+    is_proved = partial(_is_proved, with_sympy=with_sympy)
 
     def closed(term: Term) -> Term:
         if not any(map(is_estimated, subterms(term))):

@@ -23,6 +23,7 @@ NAMES = (
     "factorization_machine",
     "elbo",
     "policy_gradient",
+    "probability.diffusion",
     "parseval",
     "analysis.central_difference",
     "analysis.oscillator",

@@ -8,20 +8,44 @@ from derivations.terms.names import parts_of
 from derivations.terms.nodes import Call, Sort, Term
 
 LAWS = {
-    ("normal", 2): ("N", "Norm", "Normal"),
-    ("matrix normal", 3): ("MN",),
-    ("gamma", 2): ("Ga", "Gam", "Gamma"),
-    ("beta", 2): ("Be", "Bet", "Beta"),
-    ("binomial", 2): ("Bin", "Binom", "Binomial"),
-    ("Bernoulli", 1): ("Ber", "Bern", "Bernoulli"),
-    ("Poisson", 1): ("Po", "Poi", "Pois", "Poiss", "Poisson"),
-    ("exponential", 1): ("Exp", "Expon"),
+    ("normal", 2): "N Norm Normal Gaussian MVN",
+    ("matrix normal", 3): "MN",
+    ("log-normal", 2): "LN LogN LogNormal Lognormal lognormal LogNorm",
+    ("uniform", 2): "U Unif Uniform Uni unif uniform",
+    ("exponential", 1): "Exp Expo Expon Exponential",
+    ("gamma", 2): r"Ga Gam Gamma \Gamma",
+    ("inverse gamma", 2): "IG InvGamma InverseGamma",
+    ("chi-squared", 1): r"\chi ChiSquared",
+    ("beta", 2): "Be Bet Beta",
+    ("Student", 1): "t Student",
+    ("Fisher", 2): "F",
+    ("Cauchy", 2): "Cauchy",
+    ("Laplace", 2): "Lap Laplace",
+    ("logistic", 2): "Logistic",
+    ("Gumbel", 2): "Gumbel",
+    ("Pareto", 2): "Pareto",
+    ("Weibull", 2): "Weibull",
+    ("Rayleigh", 1): "Rayleigh",
+    ("Bernoulli", 1): "Ber Bern Bernoulli",
+    ("binomial", 2): "B Bin Binom Binomial",
+    ("Poisson", 1): "Po Poi Pois Poiss Poisson",
+    ("geometric", 1): "Geo Geom Geometric",
+    ("negative binomial", 2): "NB NBin NegBin NegBinom NegativeBinomial",
+    ("hypergeometric", 3): "Hypergeometric Hypergeom HyperGeom",
+    ("discrete uniform", 2): "DiscreteUniform",
 }
 """Each law, with the number of its parameters, and the names that it goes by."""
 
-_LAW_NAMED = {(name, arity): law for (law, arity), names in LAWS.items() for name in names}
+_LAW_NAMED = {(name, arity): law for (law, arity), names in LAWS.items() for name in names.split()}
+_ONLY_AFTER_A_SIGN = ("U", "t", "F", "B", r"\Gamma", r"\chi")
+"""Before a bracket with a bar, these are more often other functions."""
 _HOLE = re.compile(r"#\d+")
 _PIECE = re.compile(r"\\[A-Za-z]+|\\.|.")
+
+
+def law_named(name: str, count: int) -> str:
+    """The law that goes by `name` with so many parameters, or the empty string."""
+    return _LAW_NAMED.get((name, count), "")
 
 
 def _cut(text: str, sign: str) -> list[str]:
@@ -59,7 +83,11 @@ def _structured(template: str, args: tuple[Term, ...]) -> Call | None:
         return _probability(template.removesuffix(name.rest), inside, args)
     if name.letter in ("argmax", "argmin") and name.label and _HOLE.fullmatch(inside):
         return optimum(name.letter[3:], _phrase(name.label, iter(args)), args[-1])
-    law = _LAW_NAMED.get((name.letter, len(args) - 1))
+    law = (
+        ""
+        if template.startswith(tuple(f"{n}(" for n in _ONLY_AFTER_A_SIGN))
+        else law_named(name.letter, len(args) - 1)
+    )
     is_density = law and not name.label and inside.startswith(("#1;", "#1|"))
     return Density(template, args, (), None, Sort.REAL, law) if law and is_density else None
 

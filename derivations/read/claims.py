@@ -9,12 +9,14 @@ from derivations.read.complex_letters import complexity
 from derivations.read.context import CLAIM, Context
 from derivations.read.conventions.completion import complete
 from derivations.read.conventions.dependence import Dependence, with_definitions
+from derivations.read.conventions.laws import StatedLaws
 from derivations.read.conventions.randomness import Chance
 from derivations.read.conventions.ranges import Ranges, has_unranged, stated_domains
 from derivations.read.conventions.sorting import as_definition, consistently_sorted
 from derivations.read.conventions.subscripts import Subscripts
 from derivations.read.drafts import EITHER_SIGN
 from derivations.read.interpreter import Reader
+from derivations.read.notations.probability.proportion import with_second_point
 from derivations.read.shapes.fitting import first_fit
 from derivations.read.survey import Survey
 from derivations.read.tex.parser import parse
@@ -22,6 +24,7 @@ from derivations.read.tex.syntax import Node, letters, scripts, walk
 from derivations.read.tex.tokens import tokenize, within_stack
 from derivations.terms.build import TRUE, all_of, conjuncts
 from derivations.terms.claim import Claim, Picks, Premise
+from derivations.terms.fields.laws import Distributed
 from derivations.terms.nodes import Call, Define, ForAll, Property, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import family, free_symbols, subterms
@@ -75,6 +78,8 @@ def _claimed(reader: Reader, tree: Node) -> Term:
     if tree.kind not in ("chain", "list", "group"):
         raise UnsupportedError("a claim needs a relation, such as = or ≤")
     parts = conjuncts(reader.statement(tree))
+    lawful = [Property("random", (part.variable,)) for part in parts if isinstance(part, Distributed)]
+    parts = [part for part in parts if part not in lawful]
     return all_of(*(Rel("=", part.name, part.value) if isinstance(part, Define) else part for part in parts))
 
 
@@ -140,12 +145,12 @@ def _read(
     )
     premises = [*map(as_definition, premises)]
     statement, hypotheses = _split(statement)
+    statement = StatedLaws(premises).written_out(statement)
+    statement, premises = with_second_point(statement, premises + hypotheses)
     is_listed = survey.says_random or any(
         isinstance(fact, Property) and fact.name == "random" for fact in already
     )
-    whole = complete(
-        statement, premises + hypotheses, context, chance=Chance(is_listed, (), survey.parameters)
-    )
+    whole = complete(statement, premises, context, chance=Chance(is_listed, (), survey.parameters))
     conditions += [*reader.conditions, *dependence.conditions, *shaper.conditions, *whole.conditions]
     notes = [*reader.notes, *dependence.notes, *shaper.notes, *whole.notes, *_about_one_point(whole)]
     whole = replace(whole, conditions=tuple(dict.fromkeys(conditions)), notes=tuple(dict.fromkeys(notes)))

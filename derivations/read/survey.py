@@ -142,6 +142,7 @@ class Survey:
         """Whether E is the expectation even without a bracket, as in E X²."""
         has_moments = (
             "E" in self.called
+            or bool(self.marked["has a named law"])
             or (self._has_bare_mean and (self._has_nested_mean or not self.has_transpose))
             or not self.letters.isdisjoint({r"\mathrm{Var}", r"\mathrm{Cov}"})
         )

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from itertools import count, islice
 from typing import NamedTuple
 
+from derivations.terms.fields.laws import Law
 from derivations.terms.nodes import Call, Sort, Term
 
 
@@ -88,9 +89,17 @@ def probability(
 
 
 class Density(Call):
-    """The density or the mass of a named law, such as `normal`, at a point: N(x; μ, σ²)."""
+    """The density or the mass of a named law, such as `normal`, at a point: N(x; μ, σ²).
+
+    Unless it `is_certain`, the text may have a meaning of its own for the name.
+    """
 
     law: str = ""
+    is_certain: bool = False
+
+    @property
+    def distribution(self) -> Law:
+        return Law(self.law, self.parameters)
 
     @property
     def point(self) -> Term:
@@ -99,6 +108,10 @@ class Density(Call):
     @property
     def parameters(self) -> tuple[Term, ...]:
         return self.args[1:]
+
+
+def is_known_density(term: Term) -> bool:
+    return isinstance(term, Density) and term.is_certain
 
 
 class Optimum(Call):

@@ -79,6 +79,9 @@ def _command(name: str, pieces: list[str], depth: int) -> str:
     if name in (r"\frac", r"\dfrac", r"\tfrac"):
         top, bottom = _argument(pieces, depth), _argument(pieces, depth)
         return f"{_tight(top)}/{_tight(bottom)}"
+    if name in (r"\overset", r"\stackrel"):
+        remark = _argument(pieces, depth)
+        return f"{_argument(pieces, depth)}({remark})"
     if name == r"\binom":
         return f"C({_argument(pieces, depth)}, {_argument(pieces, depth)})"
     if name == r"\sqrt":

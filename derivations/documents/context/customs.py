@@ -11,7 +11,7 @@ from derivations.documents.context.similarity import has_logarithm
 from derivations.kernel.core.axioms import Equation
 from derivations.kernel.theories.optima import same_optimum
 from derivations.kernel.theories.probability import joint_laws
-from derivations.kernel.theories.probability.densities import named_density
+from derivations.kernel.theories.probability.laws.information import named_density
 from derivations.terms.applications import Optimum
 from derivations.terms.build import ONE, div, fn, summed
 from derivations.terms.names import Name

@@ -57,6 +57,10 @@ _INDEPENDENT = whole(
     rf"\s*(?:{PHRASES['copula']})?\s*(?:{PHRASES['independent']})"
     rf"(?=\s*(?:[.:，。]|,(?!\s*(?:{PHRASES['conditioned']}))|{PHRASES['then']}|\Z))"
 )
+_SAMPLE = re.compile(
+    rf"\s*(?:{PHRASES['copula']})?\s*(?:(?:{PHRASES['sample']})(?!\s*,?\s*(?:{PHRASES['conditioned']}))"
+    rf"|{_INDEPENDENT.pattern})"
+)
 _LONGEST_LIST = 5
 
 
@@ -137,6 +141,17 @@ def _independence(page: Page, place: int) -> list[str]:
     return [", ".join(names) + r" \text{ independent}"] if is_said else []
 
 
+def _sample(page: Page, chain: Chain) -> Declaration:
+    """What "let $X_1, …, X_n$ be i.i.d." says."""
+    tokens, span = chain.whole.tokens, page.spans[chain.span]
+    texts = [token.text for token in tokens]
+    if texts[1:2] != ["_"] or r"\ldots" not in texts or texts.count(texts[0]) < 2:
+        return Declaration()
+    if not is_letter(texts[0]) or not _SAMPLE.match(_plain(span.after[:160])):
+        return Declaration()
+    return Declaration(trees=(_filled(r"@_i \text{ independent}", [tokens[0]], chain.whole.text).tree,))
+
+
 def _is_symbol(tokens: list[Token]) -> bool:
     texts = [token.text for token in tokens if token.text not in ("{", "}", r"\bar")]
     return bool(texts) and is_letter(texts[0]) and (len(texts) == 1 or (texts[1] == "_" and len(texts) < 5))
@@ -171,8 +186,10 @@ def _filled(template: str, subject: list[Token], text: str) -> Formula:
 
 def declaration(page: Page, chain: Chain) -> Declaration:
     """What the words beside an inline symbol declare it to be."""
-    if chain.is_display or chain.is_assumed or not (symbols := subjects(chain)):
+    if chain.is_display or chain.is_assumed:
         return Declaration()
+    if not (symbols := subjects(chain)):
+        return _sample(page, chain)
     said, denied, extent = set[str](), set[str](), ""
     # A function of x is what has a derivative by x.
     templates = [rf"\frac{{\partial @}}{{\partial {name}}}" for name in _variables(page, chain.span)]

@@ -15,6 +15,7 @@ from derivations.read.conventions.completion import subscripts
 from derivations.read.conventions.randomness import has_moment
 from derivations.terms.build import unquantified
 from derivations.terms.fields.asymptotics import has_growth
+from derivations.terms.fields.laws import Distributed
 from derivations.terms.nodes import Add, Call, Define, ForAll, Logic, Member, Mul, Property, Rel, Sym, Term
 from derivations.terms.traverse import Family, children, families, family, free_symbols, subterms
 
@@ -91,6 +92,11 @@ class Fact:
             case Rel("=", left, right) | Define(left, right) if not has_growth(self.core):
                 return left, right
         return ()
+
+    @property
+    def ties(self) -> bool:
+        """Whether it gives some quantities in terms of others, as an equation or a named law does."""
+        return bool(self.sides) or isinstance(self.core, Distributed)
 
     @cached_property
     def rules(self) -> tuple[Rule, ...]:

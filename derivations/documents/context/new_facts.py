@@ -13,6 +13,7 @@ from derivations.documents.structure.chains import Chain, Formula
 from derivations.documents.structure.prose import Cue, Status
 from derivations.explain.edits import fits
 from derivations.read.tex.syntax import Node
+from derivations.terms.fields.laws import Distributed
 from derivations.terms.nodes import Add, Call, Define, ForAll, Mul, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import Family, children, families, free_symbols
@@ -25,10 +26,14 @@ def stated(readings: Readings, chain: Chain, tree: Node, names: tuple[str, ...] 
     """The facts of one statement, such as a membership. What is not understood gives none."""
     fixed, general = readings.quantifiers[chain]
     parts = readings.statements(chain, tree)
-    return [
+    facts = [
         Fact(p, chain.name, chain, names, is_laid_down=isinstance(p, Define), fixed=fixed, general=general)
         for p in parts
     ]
+    # A law with rival parametrisations may serve a proof, which names the one that it took, but no alarm.
+    laws = [fact for fact in facts if isinstance(fact.core, Distributed)]
+    taken = readings.conventions(chain, tree) if laws else ()
+    return [replace(f, conditions=taken, is_remote=True) if taken and f in laws else f for f in facts]
 
 
 def _is_range(condition: Formula) -> bool:

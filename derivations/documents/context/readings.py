@@ -116,6 +116,13 @@ class Readings:
         except DerivationsError:
             return []
 
+    def conventions(self, chain: Chain, tree: Node) -> tuple[str, ...]:
+        """The options that a statement which is understood was read by, where another is as plausible."""
+        choices = self.scope(chain).statement(tree, hints=_hints(chain.setting)).choices
+        return tuple(
+            c.taken.condition for c in choices if any(r.weight >= Weight.PLAUSIBLE for r in c.rivals)
+        )
+
     def meaning(self, chain: Chain, condition: str) -> Term | None:
         """The statement that the text of a condition is, if it is one formula."""
         if (key := (self.scope(chain), condition)) not in self._meanings:

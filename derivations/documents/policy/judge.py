@@ -17,6 +17,7 @@ from derivations.documents.structure.chains import reason_of
 from derivations.documents.structure.prose import Cue
 from derivations.documents.structure.rows import Joint
 from derivations.errors import DerivationsError
+from derivations.read.tex.vocabulary import SAMPLED
 from derivations.terms.traverse import families
 
 
@@ -70,7 +71,7 @@ class _Judge(Inquiry):
         if (
             self.chain.is_premise
             or is_declaration
-            or (sign == r"\sim" and not (is_said_to_follow or self.earlier))
+            or (sign in (r"\sim", SAMPLED) and not (is_said_to_follow or self.earlier))
         ):
             return GIVEN
         return undecided(f"the relation ${sign}$ is not checked")

@@ -17,6 +17,7 @@ from derivations.documents.context.rules import can_join, occurs
 from derivations.documents.search.general import general_laws
 from derivations.documents.search.goal import Attempt, Goal
 from derivations.errors import DerivationsError
+from derivations.terms.fields.laws import Distributed
 from derivations.terms.nodes import Call, Rel, Sym, Term
 from derivations.terms.traverse import families, free_symbols, size, subterms
 
@@ -168,7 +169,8 @@ class Chooser:
                 return False
             if fact.is_about_chance and not attempt.has_moment:
                 return False
-            mentioned = quantities(fact.statement)
+            subject = fact.core.variable if isinstance(fact.core, Distributed) else fact.statement
+            mentioned = quantities(subject)
             return not present.isdisjoint(mentioned) if fact in self.cited else mentioned <= present
 
         found: dict[Term, Fact] = {}

@@ -72,7 +72,7 @@ class Search:
                 self._prove_instead(attempt.with_laws(bounds))
 
     def _is_promising(self, attempt: Attempt) -> bool:
-        if self.outcome.attempts and not attempt.is_balanced and not any(law.sides for law in attempt.laws):
+        if self.outcome.attempts and not attempt.is_balanced and not any(law.ties for law in attempt.laws):
             self.outcome.passed_over.append(attempt)
             return False
         try:

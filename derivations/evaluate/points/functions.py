@@ -18,6 +18,7 @@ from derivations.evaluate.numbers.special import UNARY
 from derivations.evaluate.points.point import Point
 from derivations.evaluate.points.survey import Survey, is_infinite
 from derivations.evaluate.points.unknowns import ORDER, Key, Rule, Unknown
+from derivations.terms.applications import is_known_density
 from derivations.terms.build import INFINITY, MINUS_INFINITY, MINUS_ONE, ONE, TRUE, ZERO
 from derivations.terms.nodes import (
     Add,
@@ -108,6 +109,8 @@ def _uses(survey: Survey, term: Term, moving: frozenset[Term]) -> Iterator[tuple
         for atom in (part for part in subterms(term) if isinstance(part, Sym | Call)):
             unknown = survey.unknown(atom)
             moved = [k for k, place in enumerate(children(atom)) if _moves(survey, place, moving)]
+            if is_known_density(atom):
+                continue
             if not unknown.meaning:
                 yield from ((atom, k) for k in moved)
             elif (inner := (unknown.meaning, moving | {unknown.parameters[k] for k in moved})) not in seen:
@@ -126,7 +129,7 @@ def _is_weighted(survey: Survey, term: Term, var: Sym) -> bool:
     weighted = partial(_is_weighted, survey, var=var)
     match term:
         case Call(_, args) if not survey.unknown(term).meaning:
-            return var in args
+            return var in args and not is_known_density(term)
         case Sym() | Call() if meaning := survey.unknown(term).meaning:
             pairs = zip(children(term), survey.unknown(term).parameters, strict=True)
             inner = next((parameter for place, parameter in pairs if place is var), var)

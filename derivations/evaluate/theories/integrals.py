@@ -21,7 +21,8 @@ from derivations.evaluate.points.point import Closure, Point
 from derivations.evaluate.points.roots import linear_root
 from derivations.evaluate.points.survey import Survey
 from derivations.evaluate.points.unknowns import Key, Unknown
-from derivations.terms.build import TRUE, ZERO, sub
+from derivations.terms.applications import Density
+from derivations.terms.build import MINUS_INFINITY, TRUE, ZERO, sub
 from derivations.terms.nodes import Add, Big, Call, Cases, Fn, Member, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
@@ -48,6 +49,8 @@ def _gap_of(term: Term) -> Term | None:
     match term:
         case Rel(_, first, second) | Fn("max" | "min", (first, second)):
             return sub(first, second)
+        case Density() if term.is_certain and term.distribution.support.low is MINUS_INFINITY:
+            return sub(term.point, term.parameters[0])
     return term if isinstance(term, Add) else None
 
 

@@ -8,6 +8,7 @@ from typing import TypeGuard, TypeVar, cast
 from derivations.read.context import Context
 from derivations.read.tex.syntax import core
 from derivations.terms.build import conjuncts, is_fn
+from derivations.terms.fields.laws import Distributed
 from derivations.terms.fields.probability import is_moment
 from derivations.terms.nodes import (
     Big,
@@ -63,9 +64,15 @@ def _values(term: Term) -> Iterator[Sym]:
                 yield from (symbol for symbol in _values(child) if symbol not in bound_by(term))
 
 
+def _averaged(moment: Term) -> tuple[Term, ...]:
+    return (moment.variable,) if isinstance(moment, Distributed) else children(moment)
+
+
 def _alone(term: Term) -> Sym | None:
     """The symbol, if an expectation of `term` is a moment of one symbol."""
     while isinstance(term, Pow | Entry):
+        if isinstance(term, Pow) and any(_UPPER_CASE.match(name) for name, _ in families(term.exponent)):
+            return None  # E[s^X] is no moment of s.
         term = children(term)[0]
     return term if isinstance(term, Sym) else None
 
@@ -171,7 +178,7 @@ class _Roles:
         self.facts = _bodies(statements[1:])
         self.parts = [part for statement in statements for part in subterms(statement)]
         self.moments = list(filter(is_moment, self.parts))
-        self.arguments = [argument for moment in self.moments for argument in children(moment)]
+        self.arguments = [argument for moment in self.moments for argument in _averaged(moment)]
         said = [fact for fact in self.facts if isinstance(fact, Property)]
         self.declared, self.constant = (
             {family(s) for fact in said if fact.name == name for arg in fact.args for s in _named(arg)}
@@ -183,7 +190,7 @@ class _Roles:
         independent = (s for fact in said if fact.is_independence for arg in fact.args for s in _named(arg))
         self.implied: list[Sym | Call] = [s for s in independent if family(s) not in self.declared]
         # Cov(X, c) is no moment of c alone.
-        alone = [(_alone(arg), not is_fn(m, "Cov")) for m in self.moments for arg in children(m)]
+        alone = [(_alone(arg), not is_fn(m, "Cov")) for m in self.moments for arg in _averaged(m)]
         self.own = [s for s, is_own in alone if s and (is_own or _UPPER_CASE.match(s.name))]
         self.certain = self.declared | {family(s) for s in (*self.implied, *chance.random)}
         self.certain |= {family(symbol) for symbol, _ in alone if symbol}
@@ -240,12 +247,15 @@ def random_symbols(
     capitals = any(_UPPER_CASE.match(name) for name, _ in (*map(family, candidates), *roles.declared))
     averaged = [_averaged_over(moment) for moment in roles.moments]
 
+    laws = (moment.law for moment in roles.moments if isinstance(moment, Distributed))
+    parameters = {*chance.parameters, *(name for law in laws for name, _ in families(law))}
+
     def is_coefficient(symbol: Sym) -> bool:
         if family(symbol) in roles.certain:
             return False
         if all(averaged) and not any(symbol.name in names for names in averaged):
             return True
-        if symbol.name in chance.parameters and context.premises_are_complete:
+        if symbol.name in parameters and context.premises_are_complete:
             return True
         if _PLAIN_LOWER_CASE.fullmatch(symbol.name):
             return (
@@ -260,7 +270,5 @@ def random_symbols(
         if set(inside) <= set(coefficients) and not any(map(_is_process, subterms(moment))):
             coefficients = [symbol for symbol in coefficients if symbol not in inside]
     random = roles.closed([*roles.implied, *(s for s in candidates if s not in coefficients)])
-    assumed = (
-        symbol for symbol in coefficients if symbol not in random and symbol.name not in chance.parameters
-    )
+    assumed = (symbol for symbol in coefficients if symbol not in random and symbol.name not in parameters)
     return random, [f"${latex(symbol)}$ is constant" for symbol in assumed]

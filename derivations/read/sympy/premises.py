@@ -5,12 +5,14 @@ from collections.abc import Collection, Iterator
 import sympy
 
 from derivations.errors import UnsupportedError
+from derivations.read.sympy.laws import named_law
 from derivations.read.sympy.terms import Translator, has_property
 from derivations.terms.build import fn, inside, power
 from derivations.terms.claim import Premise
+from derivations.terms.fields.laws import Distributed
 from derivations.terms.nodes import Expect, Property, Range, Rel, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import fresh
+from derivations.terms.traverse import children, fresh
 
 _SIGNS = ("zero", "positive", "negative", "nonnegative", "nonpositive", "nonzero")
 _UNREAD = {
@@ -66,6 +68,9 @@ def _randomness(translate: Translator) -> Iterator[Premise]:
     if len(distributed) > 1:
         yield _stated(Property("independent", tuple(distributed)))
     for term, variable in distributed.items():
+        if not children(term) and (law := named_law(variable.pspace.distribution, translate)):
+            yield _stated(Distributed(term, law))
+            continue
         if variable in translate.outside_moments:
             raise UnsupportedError(
                 f"of the distribution of {variable} only the moments are read, not its values"
@@ -77,7 +82,7 @@ def _randomness(translate: Translator) -> Iterator[Premise]:
 
 
 def _moments(translate: Translator, term: Term, variable: sympy.Basic) -> Iterator[Term]:
-    """A distribution enters through its moments, which is all that a polynomial can see of it."""
+    """Any other distribution enters through its moments, which is all that a polynomial can see of it."""
     from sympy import stats
 
     if variable.is_Matrix or term.indices or stats.rv.random_symbols(variable.pspace.distribution):  # type: ignore[attr-defined]

@@ -143,6 +143,8 @@ class _Tokeniser(Brackets, Lettering):
 
     def remarked(self, sign: str, remark: list[Piece], piece: Piece, end: int) -> None:
         is_definition = sign == "=" and "ref" not in joined(remark) and _DEFINING.search(joined(remark))
+        if sign == r"\sim" and re.search(r"i\W*i\W*d|ind", joined(remark), re.IGNORECASE):
+            sign = words.SAMPLED
         is_in_law = sign == "=" and _IN_LAW.fullmatch(joined(remark))
         self.emit(r"\approx" if is_in_law else ":=" if is_definition else sign, piece, end)
 

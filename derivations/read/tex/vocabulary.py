@@ -125,7 +125,8 @@ WRAPPERS = commands(
     "mathclap mathllap mathrlap lefteqn shoveleft shoveright xcancel alert"
 )
 
-RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | commands(
+SAMPLED = r"\overset{\mathrm{iid}}{\sim}"
+RELATIONS = frozenset({"=", "<", ">", ":=", "=:", SAMPLED}) | commands(
     "le ge ne approx equiv propto sim in notin ni perp succ succeq prec preceq to leftarrow mapsto ll gg "
     "subset subseteq supset supseteq lesssim gtrsim asymp uparrow downarrow"
 )

@@ -6,6 +6,7 @@ An event is its indicator, a term that is 1 or 0, and its probability is the exp
 from typing import NamedTuple, TypeGuard
 
 from derivations.terms.build import ONE, TRUE, ZERO, conjuncts, div, fn, is_fn, mul, neg
+from derivations.terms.fields.laws import Distributed
 from derivations.terms.nodes import Big, Call, Cases, Expect, Fn, Measure, Shape, Sort, Sym, Term
 from derivations.terms.printing import (
     ATOM,
@@ -151,9 +152,9 @@ def entropy(*variables: Term) -> Information:
     return Information("H", (Joint(variables),))
 
 
-def is_moment(term: Term) -> TypeGuard[Expect | Fn | Conditional | Information]:
+def is_moment(term: Term) -> TypeGuard[Expect | Fn | Conditional | Information | Distributed]:
     """Whether `term` is taken over all outcomes of the random variables in it."""
-    return isinstance(term, Expect | Conditional | Information) or is_fn(term, "Var", "Cov")
+    return isinstance(term, Expect | Conditional | Information | Distributed) or is_fn(term, "Var", "Cov")
 
 
 @binds(Average)

@@ -184,6 +184,7 @@ PHRASES = {
     # Titles of paragraphs that go on with the matter of the last.
     "no new matter": r"steps?|notes?|remarks?|hints?|given|find|data|inputs?|outputs?|goal|task|recall|then",
     "conditioned": r"given|condition\w+",
+    "sample": r"i\.?i\.?d\b\.?|independent\s+and\s+identically\s+distributed",
     "independent": r"(?:mutually\s+)?independent(?:\s+random\s+(?:variables|vectors))?",
     # Words that change nothing of what the properties beside them say.
     "plain": r"an?|the|some|any|all|every|each|two|both|strictly|real|numbers?|values?|variables?"

@@ -41,6 +41,7 @@ from derivations.kernel.theories.probability.conditioning import (
 )
 from derivations.kernel.theories.probability.events import with_plainer_brackets
 from derivations.kernel.theories.probability.independence import are_independent
+from derivations.kernel.theories.probability.laws.means import under_law
 from derivations.kernel.theories.sums import ranges, totals
 from derivations.terms.build import INTEGERS, ONE, TRUE, all_of, conjuncts, fn, mul, num, power, sub
 from derivations.terms.fields.probability import CONDITIONALLY_INDEPENDENT, Conditional
@@ -107,6 +108,7 @@ def _mean(scope: Scope, monomial: Monomial, mean: Mean) -> Poly:
         _independent,
         _apart_given,
         through_premise,
+        under_law,
     )
     for step in (_through_sum, _through_trace, *steps):
         if (result := step(scope, random, mean)) is not None:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 from derivations.kernel.core.axioms import Equation, axiom
-from derivations.kernel.theories.probability.densities import LAWS
 from derivations.terms.applications import Density, Phrase, Probability, probability
 from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, REALS, TRUE, ZERO, div, mul
 from derivations.terms.names import Name
@@ -79,10 +78,7 @@ def _covers(domain: Term, density: Density) -> bool:
     """Whether `domain` is the support of a named density."""
     if not isinstance(domain, Range | Interval):
         return _is_whole(domain)
-    last = {"binomial": density.parameters[0], "Bernoulli": ONE, "beta": ONE}.get(density.law, INFINITY)
-    is_discrete = density.law in ("binomial", "Bernoulli", "Poisson")
-    is_of_kind = is_discrete == isinstance(domain, Range)
-    return is_of_kind and domain.low is LAWS[density.law].lowest and domain.high is last
+    return domain is density.distribution.support
 
 
 def _is_total(term: Big) -> bool:

@@ -13,7 +13,7 @@ from derivations.read.registry import FALLBACK, GENERAL
 from derivations.read.survey import Survey
 from derivations.read.tex.syntax import EMPTY, Node, is_bracket, is_word, items, scripts
 from derivations.read.usage import head, upper_index
-from derivations.terms.applications import Probability
+from derivations.terms.applications import Probability, is_known_density
 from derivations.terms.nodes import Call, Term
 from derivations.terms.printing import latex
 
@@ -86,7 +86,8 @@ def unknown_call(reader: Reader, letter: Node, argument: Node, *, is_density: bo
     inside = ",".join(map(template.hole, _spread(reader, argument))) if is_listed else template.part(argument)
     call = parametrised(reader, application(f"{label}({inside})", template.args))
     call = as_probability(call) if is_density else call
-    is_special = not isinstance(call, Probability) and (
+    is_known = isinstance(call, Probability) or is_known_density(call)
+    is_special = not is_known and (
         is_word(label)
         or head(letter) in _CONVENTIONAL
         or "^" in label

@@ -34,6 +34,7 @@ from derivations.read.tex.syntax import (
     walk,
 )
 from derivations.read.usage import dummy_name, head
+from derivations.terms.applications import Density
 from derivations.terms.build import all_of, fn, mul, power, sub
 from derivations.terms.fields.probability import Average
 from derivations.terms.nodes import Call, Property, Shape, Sym, Term
@@ -85,7 +86,7 @@ def variables_of(law: Node) -> tuple[Node, ...]:
         return tuple(variable for call in calls for variable in variables_of(call))
     name, argument = _split(law)
     own = _leading(argument)
-    is_point = not _is_named(name) or len(own) < len(argument.parts)
+    is_point = not _is_named(name) or (argument.kind == "list" and len(own) < len(argument.parts))
     return own if is_point and all(head(node) and not scripts(node)[2] for node in own) else ()
 
 
@@ -126,6 +127,8 @@ def at(reader: Reader, law: Node, variables: Sequence[Node]) -> Node:
 
 def density(reader: Reader, call: Node) -> Term:
     term = reader.value(call)
+    if isinstance(term, Density):
+        return term.but(is_certain=True)
     return as_probability(term) if type(term) is Call and not _is_named(_split(call)[0]) else term
 
 

@@ -8,7 +8,7 @@ from derivations.read.conventions.completion import subscripts
 from derivations.read.hooks import Taken
 from derivations.read.interpreter import Reader
 from derivations.read.tex.syntax import Node, is_bold
-from derivations.read.usage import said
+from derivations.read.usage import head, said
 from derivations.terms.build import ZERO, all_of
 from derivations.terms.nodes import Property, Rel, Sym, Term
 from derivations.terms.traverse import family
@@ -55,6 +55,6 @@ def pairwise_or_mutual(reader: Reader, parts: list[Node], ops: list[str]) -> Tak
 @hooks.words("independent", "pairwise independent", "iid")
 def independent_in_words(reader: Reader, subjects: Sequence[Node], phrase: str) -> Term:
     term = mutually([reader.value(node) for node in subjects], phrase.startswith("pairwise"))
-    if phrase == "iid":
+    if phrase == "iid" and not reader.survey.marked["has a named law"].issuperset(map(head, subjects)):
         reader.doubt("of i.i.d., only the independence is used: state the common moments")
     return term

@@ -5,6 +5,7 @@ from derivations.read.interpreter import Reader
 from derivations.read.notations.probability.averages import at, calls_of, density, variables_of
 from derivations.read.notations.probability.conditioning import conditions, is_plain_list, joint
 from derivations.read.notations.probability.events import before_and_after_bar, looks_like_variable
+from derivations.read.notations.probability.laws import may_be_continuous, names_a_law
 from derivations.read.registry import GENERAL, PARTICULAR
 from derivations.read.survey import Survey
 from derivations.read.templates import spelled
@@ -39,7 +40,12 @@ def _are_variables(reader: Reader, node: Node) -> bool:
 def _is_density(reader: Reader, law: Node) -> bool:
     name = head(factors(law)[0])
     is_named = name in (r"\mathcal{N}", r"\pi", r"\pi_") and len(factors(law)) == 2
-    return is_named or name in reader.survey.marked["density"] or core(name) in ("p", "q", "P", "Q")
+    return (
+        is_named
+        or names_a_law(law)
+        or name in reader.survey.marked["density"]
+        or core(name) in ("p", "q", "P", "Q")
+    )
 
 
 def _by_density(reader: Reader, law: Node) -> Node:
@@ -76,14 +82,20 @@ def _between(reader: Reader, kind: str, first: Node, second: Node) -> Term | Non
 def entropy(reader: Reader, letter: Node, argument: Node) -> Term | None:
     own, given = before_and_after_bar(argument)
     is_differential = core(head(letter)) == "h"
-    if _are_variables(reader, own) and (not given or is_plain_list(given)):
-        if is_differential and not _has_differential_entropy(reader):
+    if not names_a_law(items(own)[0]) and _are_variables(reader, own) and (not given or is_plain_list(given)):
+        is_continuous = may_be_continuous(reader.survey, own)
+        is_outside_means = is_continuous and not reader.survey.has_moments
+        if is_differential and not is_outside_means and not _has_differential_entropy(reader):
             return None
         within, variables = conditions(reader, given)
-        kind = "h" if is_differential else "H"
+        kind = "h" if is_differential or is_continuous else "H"
         return _in_unit(reader, Information(kind, (joint(reader, [own]),), within, Joint(variables)))
     laws = items(argument)
-    if is_differential or len(laws) > 2 or not all(_is_density(reader, law) for law in laws):
+    if (
+        (is_differential and not names_a_law(laws[0]))
+        or len(laws) > 2
+        or not all(_is_density(reader, law) for law in laws)
+    ):
         return None
     is_number = any(head(law) and not _is_called(reader, law) for law in laws)
     return None if is_number else _between(reader, "H", laws[0], laws[-1])

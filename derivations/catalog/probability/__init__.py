@@ -1,0 +1,1 @@
+"""Derivations about named laws."""

@@ -1,0 +1,1 @@
+"""The named laws: their table, the laws of functions of their variables, and means under them."""
