@@ -162,6 +162,8 @@ class Failure:
         if attempt.is_general and (cited := [law.core for law in attempt.laws if goal.refers_to(law)]):
             ends = (part.domain for part in subterms(goal.statement) if isinstance(part, Big))
             return quantities(goal.statement) <= frozenset[Family]().union(*map(quantities, (*cited, *ends)))
+        if attempt.is_tied_by_laws:
+            return True
         if goal.variables:
             return ingredients(right) <= ingredients(left) and not functions(goal.left)
         return (

@@ -14,7 +14,8 @@ from derivations.read.conventions.randomness import has_moment
 from derivations.read.pages import Reading, Scope
 from derivations.terms.build import mul, sub
 from derivations.terms.claim import Claim, Premise
-from derivations.terms.nodes import Call, ForAll, Rel, Sym, Term
+from derivations.terms.fields.laws import Distributed
+from derivations.terms.nodes import Call, Fn, ForAll, Rel, Sym, Term
 from derivations.terms.traverse import Family, children, family, free_symbols, map_children, subterms
 
 PROPORTIONAL, UP_TO_A_CONSTANT = "∝", "+ const"
@@ -143,7 +144,19 @@ class Attempt:
     def is_balanced(self) -> bool:
         """Whether one side has all the quantities. If not, only a further fact can make the sides equal."""
         left, right = map(quantities, self.sides)
-        return left <= right or right <= left or self.goal.follows is not None or self.is_general
+        is_tied = self.goal.follows is not None or self.is_general or self.is_tied_by_laws
+        return left <= right or right <= left or is_tied
+
+    @property
+    def is_tied_by_laws(self) -> bool:
+        """Whether named laws give the side that holds moments in the quantities of the other side."""
+        laws = [fact.core for fact in self.laws if isinstance(fact.core, Distributed)]
+        if not laws or sum(map(has_moment, self.sides)) != 1:
+            return False
+        value, moments = map(quantities, sorted(self.sides, key=has_moment))
+        variables = quantities(Fn("", tuple(law.variable for law in laws)))
+        parameters = quantities(Fn("", tuple(law.law for law in laws)))
+        return moments - variables <= value | parameters and value <= moments | parameters
 
     @property
     def is_general(self) -> bool:

@@ -24,7 +24,7 @@ ARGMAX, BELOW = r"\mathrm{argmax}_{#1}(#2)", call(r"P(#1\le#2)", CAPITAL, X)
 CASES = {
     "named density": (
         [call(r"\mathrm{Bern}(#1;#2)", X, Y)],
-        r"\binom{1}{x} a^x (1 - a)^{1 - x}",
+        r"a^x (1 - a)^{1 - x}",
         [call(r"\mathrm{Bern}(#1,#2)", X, Y)],
     ),
     "product rule": ([GIVEN], r"\frac{p(x,y)}{p(x)}", [call("g(#1|#2)", Y, X)]),

@@ -71,7 +71,7 @@ class _Polynomials:
                 return {key: left.get(key, 0) + right.get(key, 0) for key in left | right}
             case "mul", first, second:
                 return self.times(self.of(first), self.of(second))
-            case "whole", base, count if 0 < count <= _HIGHEST_POWER:
+            case "whole", base, int(count) if 0 < count <= _HIGHEST_POWER:
                 return reduce(self.times, [self.of(base)] * count)
             case "exp", exponent:
                 return self._exponential(node, self.of(exponent), 1)

@@ -108,7 +108,7 @@ def _of_average(term: Average) -> Iterator[Term]:
     """The parameters are in their ranges, and the body has a value on the support."""
     if isinstance(law := term.density, Law):
         yield from conditions(law)
-        inside = law.contains(*term.vars)
+        inside = law.contains(term.vars[0])
         for part in (part for part in conditions(term.body) if part not in conjuncts(inside)):
             is_general = term.vars[0] in free_symbols(part)
             yield ForAll(term.vars, inside, part) if is_general else part
@@ -116,7 +116,7 @@ def _of_average(term: Average) -> Iterator[Term]:
 
 @lowers(Average)
 def _average(scope: Scope, term: Average) -> Poly | None:
-    value = isinstance(term.density, Law) and mean_under(scope, term.density, *term.vars, term.body, True)
+    value = isinstance(term.density, Law) and mean_under(scope, term.density, term.vars[0], term.body, True)
     return scope.normal(value) if value else None
 
 

@@ -126,8 +126,8 @@ def _of_reals(scope: Scope, law: Law, f: Summand, x: Sym, piece: Interval) -> Te
         return None
     if count and f.linear is ZERO and family.standard(1, *parameters):
         moments = [_granted(scope, family.standard(k, *parameters)) for k in range(1, count + 1)]
-        frame = map(Expr, family.frame(*parameters))
-        return moved_moment(count, *frame, [1, *filter(None, moments)]) if all(moments) else None  # type: ignore[call-arg]
+        location, scale = map(Expr, family.frame(*parameters))
+        return moved_moment(count, location, scale, [1, *filter(None, moments)]) if all(moments) else None
     generating = family.generating(Expr(f.linear), *parameters) if f.power is ZERO else None
     return _granted(scope, generating or family.power(Expr(f.power), Expr(f.linear), *parameters))
 
