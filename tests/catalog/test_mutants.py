@@ -9,6 +9,7 @@ from derivations.decide import decide
 from derivations.errors import ShapeError
 from derivations.evaluate import Effort, examine
 from derivations.terms.build import ONE, TRUE, TWO, add, mul, neg, num, sub
+from derivations.terms.fields.laws import Distributed
 from derivations.terms.nodes import Add, Big, Define, ForAll, Mul, Num, Pow, Range, Rel, Sym
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
@@ -109,6 +110,9 @@ def test_each_mutant_of_an_equation_has_a_counterexample_unless_it_is_still_true
     """An inequality is only reversed, since many of its other mutants are merely weaker."""
     for line in steps(name):
         claim = line.read()
+        if isinstance(law := claim.statement, Distributed):
+            assert fate(replace(claim, statement=law.but(variable=neg(law.variable)))) == "refuted"
+            continue
         op, left, right = claim.statement.fields
         if op == "=":
             fates = {text: fate(mutant) for text, mutant in edited_statements(claim)}

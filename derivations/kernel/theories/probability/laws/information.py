@@ -33,7 +33,7 @@ def named_density(call: Term) -> Equation | None:
     if "normal" not in call.law.split() and any(map(shape_of, args)):
         return None
     meanings = " and ".join(described(call.law).parameters.split(", "))
-    condition = f"${call.parts._replace(rest='').spelling}$ is the {call.law} law, by {meanings}"
+    condition = f"${call.parts._replace(rest='').spelling}$ is the {call.law} density, by {meanings}"
     return Equation(
         call.but(args=args, orders=(), shape=None), density(Law(call.law, args[1:]), args[0]), condition
     )
