@@ -22,6 +22,7 @@ from derivations.terms.build import (
     factors_of,
     mul,
     num,
+    summands_of,
 )
 from derivations.terms.fields.asymptotics import Growth
 from derivations.terms.fields.probability import Conditional, Information
@@ -162,7 +163,7 @@ def shifted(term: Term, step: int) -> Term:
             return num(value + step)
         case Add((*others, Num(value))):
             return add(*others, num(value + step))
-    return add(*(term.args if isinstance(term, Add) else (term,)), num(step))
+    return add(*summands_of(term), num(step))
 
 
 def raised(base: Term, exponent: Term) -> Term:

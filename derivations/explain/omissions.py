@@ -16,15 +16,11 @@ from derivations.explain.edits import (
     with_children,
 )
 from derivations.explain.vocabulary import Vocabulary
-from derivations.terms.build import MINUS_ONE, ONE, ZERO, add, power
+from derivations.terms.build import MINUS_ONE, ONE, ZERO, add, power, summands_of
 from derivations.terms.nodes import Add, Expect, Logic, Mul, Num, Pow, Rel, Sym, Term
 from derivations.terms.traverse import free_symbols, size
 
 _MAX_PIECES = 10
-
-
-def _summands(term: Term) -> tuple[Term, ...]:
-    return term.args if isinstance(term, Add) else (term,)
 
 
 def _without_number(term: Term) -> Term:
@@ -95,4 +91,4 @@ class Omissions:
         if place.is_side:
             amounts = [self.amount(place.put(add(place.term, extra)))]
         for amount in filter(None, amounts):
-            yield Slip.MISSING, place, add(*_summands(place.term), scaled(extra, amount))
+            yield Slip.MISSING, place, add(*summands_of(place.term), scaled(extra, amount))

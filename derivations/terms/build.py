@@ -45,6 +45,15 @@ def mul(*terms: Term) -> Term:
     return Mul(kept) if len(kept) > 1 else kept[0] if kept else ONE
 
 
+def times(*factors: Term) -> Term:
+    """`mul`, but a factor 0 swallows the others, whatever their shapes."""
+    return ZERO if ZERO in factors else mul(*factors)
+
+
+def summands_of(term: Term) -> tuple[Term, ...]:
+    return term.args if isinstance(term, Add) else (term,)
+
+
 def factors_of(term: Term) -> list[Term]:
     return [factor for arg in term.args for factor in factors_of(arg)] if isinstance(term, Mul) else [term]
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 from functools import reduce
 
 from derivations.errors import UnsupportedError
-from derivations.terms.build import ONE, ZERO, add, fn, mul, num, sub
-from derivations.terms.nodes import Add, Fn, Mul, Num, Range, Sym, Term
+from derivations.terms.build import ONE, ZERO, add, fn, mul, num, sub, summands_of
+from derivations.terms.nodes import Fn, Mul, Num, Range, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import dimension
 from derivations.terms.traverse import free_symbols
@@ -18,7 +18,7 @@ Scope = Mapping[Sym, Range]
 def coefficients(term: Term) -> dict[Term, Fraction]:
     """`term` as a linear combination. The constant is the coefficient of `ONE`."""
     total, found = dimension(term), dict[Term, Fraction]()
-    for part in total.args if isinstance(total, Add) else (total,):
+    for part in summands_of(total):
         match part:
             case Num(value):
                 found[ONE] = value

@@ -26,6 +26,7 @@ from derivations.terms.build import (
     mul,
     power,
     sub,
+    times,
 )
 from derivations.terms.fields.probability import condition_of, is_moment
 from derivations.terms.nodes import (
@@ -70,10 +71,6 @@ differentiates: TrustedHook[Callable[["Along", Any], Term | None]] = TrustedHook
 """By kind, before the rules here: the derivative of a term, from `Along.of` for those of its parts."""
 
 
-def _times(*factors: Term) -> Term:
-    return ZERO if ZERO in factors else mul(*factors)
-
-
 class Along:
     """The derivative along one change of one variable, array or matrix."""
 
@@ -112,7 +109,7 @@ class Along:
             case Add(args):
                 return add(*map(self.of, args))
             case Mul(args):
-                return add(*(_times(*args[:n], self.of(arg), *args[n + 1 :]) for n, arg in enumerate(args)))
+                return add(*(times(*args[:n], self.of(arg), *args[n + 1 :]) for n, arg in enumerate(args)))
             case Pow():
                 return self._of_power(term)
             case Fn():
@@ -150,7 +147,7 @@ class Along:
         base, exponent = term.base, term.exponent
         if shape_of(base):
             if exponent is MINUS_ONE:
-                return _times(MINUS_ONE, term, self.of(base), term)
+                return times(MINUS_ONE, term, self.of(base), term)
             if not (
                 isinstance(exponent, Num) and exponent.value.denominator == 1 and abs(exponent.value) < 16
             ):
@@ -160,12 +157,12 @@ class Along:
         if isinstance(exponent, Num):
             if is_fn(base, "abs", "norm") and exponent.value % 2 == 0:
                 return self.of(power(squared_norm(base.args[0]), exponent.value / 2))
-            return _times(exponent, power(base, exponent.value - 1), self.of(base))
+            return times(exponent, power(base, exponent.value - 1), self.of(base))
         lower = mul(exponent, Pow(base, sub(exponent, ONE)))
         if not self.varies(exponent):  # the power 0 has a slope even where the base is 0
             lower = Cases(((ZERO, Rel("=", exponent, ZERO)), (lower, TRUE)))
-        by_base = _times(lower, self.of(base))
-        return add(by_base, _times(term, fn("log", base), self.of(exponent)))
+        by_base = times(lower, self.of(base))
+        return add(by_base, times(term, fn("log", base), self.of(exponent)))
 
     def _of_logarithm(self, inner: Term) -> Term:
         """No factor of a product under a logarithm is zero, so each may be taken alone."""
@@ -178,7 +175,7 @@ class Along:
                 return self.of(exponent)
             case Fn("det", (matrix,)):
                 return self._wrapped(matrix, lambda slope: fn("tr", mul(power(matrix, -1), slope)))
-        return _times(self.of(inner), power(inner, -1))
+        return times(self.of(inner), power(inner, -1))
 
     def _of_function(self, term: Fn) -> Term:
         name, x = term.name, term.args[0]
@@ -196,7 +193,7 @@ class Along:
         if name == "norm":
             return self.of(power(squared_norm(x), HALF.value))
         if name == "det":
-            return _times(term, self._of_logarithm(term))
+            return times(term, self._of_logarithm(term))
         if shape := shape_of(term):
             row, column = (fresh(Sym(letter), free_symbols(term)) for letter in "rc")
             arguments = (entry_of(arg, row, column) for arg in term.args)
@@ -207,7 +204,7 @@ class Along:
             return self.of(plainer)
         if (slope := slope_of.first(name, x)) is None:
             raise UnsupportedError(f"the derivative of {name} is not known")
-        return _times(slope, self.of(x))
+        return times(slope, self.of(x))
 
     def _of_call(self, term: Call, place: int) -> Term:
         argument = term.args[place]
@@ -236,11 +233,11 @@ class Along:
         if term.op == "integral" and isinstance(domain, Interval) and where is TRUE:
             ends = domain.high, domain.low
             top, bottom = (
-                ZERO if is_unbounded(e) else _times(self.of(e), substitute(body, {var: e})) for e in ends
+                ZERO if is_unbounded(e) else times(self.of(e), substitute(body, {var: e})) for e in ends
             )
             if top is not ZERO or bottom is not ZERO:
                 self.trail.append(Proviso("the integrand is continuous at the bounds", "defined"))
-            return add(inside, top, _times(MINUS_ONE, bottom))
+            return add(inside, top, times(MINUS_ONE, bottom))
         self._fixed(domain)
         if term.op in ("sum", "integral") or slope is ZERO:
             return inside

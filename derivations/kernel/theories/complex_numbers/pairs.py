@@ -22,6 +22,7 @@ from derivations.terms.build import (
     neg,
     power,
     sub,
+    times,
 )
 from derivations.terms.fields.complex_numbers import UNIT
 from derivations.terms.nodes import Blocks, Cases, Pow, Rel, Term
@@ -64,10 +65,6 @@ class Polar(NamedTuple):
     def raised(self, exponent: Term) -> "Polar":
         """For an integer exponent, or else for the modulus and the principal angle."""
         return Polar(ONE if self.radius is ONE else Pow(self.radius, exponent), times(exponent, self.angle))
-
-
-def times(*factors: Term) -> Term:
-    return ZERO if ZERO in factors else mul(*factors)
 
 
 def negated(term: Term) -> Term:

@@ -16,7 +16,7 @@ from derivations.kernel.theories.complex_numbers.forms import (
     is_exponential,
     refused,
 )
-from derivations.kernel.theories.complex_numbers.pairs import Pair, Polar, negated, times
+from derivations.kernel.theories.complex_numbers.pairs import Pair, Polar, negated
 from derivations.terms.build import (
     INTEGERS,
     ONE,
@@ -32,6 +32,8 @@ from derivations.terms.build import (
     is_fn,
     mul,
     power,
+    summands_of,
+    times,
 )
 from derivations.terms.fields.complex_numbers import (
     UNIT,
@@ -331,7 +333,7 @@ class Splitter:
     def _exponential(self, exponent: Term) -> Pair:
         """exp(log z) = z and exp(i arg z) = z / |z|, where these are defined."""
         factors = []
-        for part in exponent.args if isinstance(exponent, Add) else (exponent,):
+        for part in summands_of(exponent):
             match factors_of(part):
                 case [Fn("log", (z,))]:
                     factors.append(self.of(z))

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from derivations.kernel.core.domains import is_unbounded
 from derivations.kernel.theories.complex_numbers.forms import as_exponentials
-from derivations.kernel.theories.complex_numbers.pairs import times
-from derivations.terms.build import HALF, MINUS_ONE, ONE, ZERO, add, fn, mul, sub
+from derivations.terms.build import HALF, MINUS_ONE, ONE, ZERO, add, fn, mul, sub, times
 from derivations.terms.fields.complex_numbers import UNIT, conjugate, is_complex
 from derivations.terms.nodes import Add, Big, Fn, Mul, Num, Pow, Range, Sym, Term
 from derivations.terms.shapes import shape_of
