@@ -68,14 +68,10 @@ Shape = tuple[Term, Term]
 
 
 class Sort(StrEnum):
-    """What kind of thing a term is. A symbol carries what it is by itself, and `terms.sorts` adds what the
-    premises say."""
+    """What a symbol is by itself. A matrix has a shape, and premises say what is an integer or random."""
 
-    INTEGER = "integer"
     REAL = "real"
     COMPLEX = "complex"
-    MATRIX = "matrix"
-    RANDOM = "random variable"
     EVENT = "event"
     FUNCTION = "function"
     UNKNOWN = "not understood"

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from derivations.terms.build import INTEGERS, conjuncts, unquantified
-from derivations.terms.nodes import Call, Entry, Member, Num, Property, Sort, Sym, Term
-from derivations.terms.shapes import shape_of
+from derivations.terms.build import conjuncts, unquantified
+from derivations.terms.nodes import Call, Entry, Property, Sort, Sym, Term
 from derivations.terms.traverse import Family, children, family, per_term
 
 
@@ -25,22 +24,9 @@ def _named(term: Term) -> Iterator[Family]:
 
 
 class Sorts:
-    """What some statements declare. To be an integer or to be random is a fact, so it has a scope."""
+    """What some statements declare. To be random is a fact, so it has a scope."""
 
     def __init__(self, statements: Iterable[Term]) -> None:
         facts = [part for statement in statements for part in conjuncts(unquantified(statement))]
-        self.integers = frozenset(f.element for f in facts if isinstance(f, Member) and f.set is INTEGERS)
         declared = (arg for f in facts if isinstance(f, Property) and f.makes_random for arg in f.args)
         self.random = frozenset(key for arg in declared for key in _named(arg))
-
-    def of(self, term: Term) -> Sort:
-        """The most telling sort of a symbol or a number: a random matrix is `RANDOM`."""
-        if not self.random.isdisjoint(_named(term)):
-            return Sort.RANDOM
-        if shape_of(term):
-            return Sort.MATRIX
-        if term in self.integers or (isinstance(term, Num) and term.value.denominator == 1):
-            return Sort.INTEGER
-        if isinstance(term, Sym | Call):
-            return Sort.FUNCTION if isinstance(term, Call) and term.sort is Sort.REAL else term.sort
-        return Sort.COMPLEX if Sort.COMPLEX in own_sorts(term) else Sort.REAL

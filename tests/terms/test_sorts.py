@@ -1,29 +1,21 @@
-import pytest
-
 from derivations.read.inputs import read_claim
 from derivations.terms.build import ONE, add
-from derivations.terms.nodes import Call, Sort, Sym
-from derivations.terms.sorts import Sorts
+from derivations.terms.nodes import Sort, Sym
+from derivations.terms.sorts import Sorts, own_sorts
+from derivations.terms.traverse import family
 
-PREMISES = [r"X \text{ random}", r"k \in \mathbb{Z}"]
 Z = Sym("z", (), None, Sort.COMPLEX)
 
 
-@pytest.mark.parametrize(
-    ("term", "sort"),
-    [
-        (Sym("X"), Sort.RANDOM),
-        (add(Sym("X"), ONE), Sort.RANDOM),
-        (Sym("k"), Sort.INTEGER),
-        (Sym("a"), Sort.REAL),
-        (Sym("A", (), (Sym("n"), Sym("n"))), Sort.MATRIX),
-        (Call("f(#1)", (ONE,)), Sort.FUNCTION),
-        (add(Z, ONE), Sort.COMPLEX),
-    ],
-)
-def test_a_sort_comes_from_the_symbol_and_the_premises(term, sort):
-    claim = read_claim("E[X] + k = a", PREMISES)
-    assert Sorts(premise.statement for premise in claim.premises).of(term) is sort
+def test_the_premises_say_what_is_random():
+    claim = read_claim("E[X + Y + W] + k = a", [r"X \text{ random}", r"Y \perp W", r"k \in \mathbb{Z}"])
+    found = Sorts(premise.statement for premise in claim.premises).random
+    assert found == {family(Sym(name)) for name in "XYW"}
+
+
+def test_a_term_has_the_sorts_of_its_symbols():
+    assert own_sorts(add(Z, Sym("a"))) == {Sort.COMPLEX, Sort.REAL}
+    assert own_sorts(add(Sym("a"), ONE)) == {Sort.REAL}
 
 
 def test_a_changed_symbol_keeps_its_sort():

@@ -108,7 +108,7 @@ def approaches(
     ]
     if any(limit.var in free_symbols(size) for shape in shapes for size in shape):
         raise UnsupportedError("the variable of a limit is a dimension")
-    if goal.scope.is_random(subject) or not own_sorts(subject) <= {Sort.REAL, Sort.INTEGER}:
+    if goal.scope.is_random(subject) or not own_sorts(subject) <= {Sort.REAL}:
         raise UnsupportedError("only real functions are expanded")
     goal.scope.trail.extend(event for h in goal.hypotheses if h.statement is limit for event in h.sources)
     found = []

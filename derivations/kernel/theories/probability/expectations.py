@@ -162,9 +162,7 @@ def _through_trace(scope: Scope, monomial: Monomial, mean: Mean) -> Poly | None:
 
 
 def _independences(scope: Scope) -> list[Fact]:
-    return [
-        f for f in scope.statements if isinstance(f.content, Property) and "independent" in f.content.name
-    ]
+    return [f for f in scope.statements if isinstance(f.content, Property) and f.content.is_independence]
 
 
 def _as_product(scope: Scope, monomial: Monomial) -> Big | None:
@@ -265,8 +263,8 @@ def _is_unrestricted(fact: Fact) -> bool:
 
 
 def _among_entries(fact: Fact, first: list[Term], second: list[Term]) -> bool:
-    name, (member, *_) = fact.content.name, fact.content.args
-    if not name.endswith("entries") or len(first) > 1 or ("pairwise" in name and len(second) > 1):
+    stated, (member, *_) = fact.content, fact.content.args
+    if not stated.is_of_entries or len(first) > 1 or (stated.is_pairwise and len(second) > 1):
         return False
     if not _is_unrestricted(fact):
         return False
