@@ -23,7 +23,7 @@ from derivations.terms.build import (
     negation,
     sub,
 )
-from derivations.terms.claim import Claim, Premise
+from derivations.terms.claim import Choice, Claim, Option, Premise, Weight
 from derivations.terms.fields.asymptotics import has_growth
 from derivations.terms.fields.calculus import Field
 from derivations.terms.fields.probability import Average
@@ -252,6 +252,13 @@ def _unsaid(statement: Term, facts: Sequence[Term], sizes: set[Sym]) -> Iterator
         yield from _index_ranges(statement, facts, indices)
 
 
+def _is_running(size: Sym, context: Context, choices: list[Choice]) -> bool:
+    """Beside a recurrence in n, a_n ≥ 0 may be meant for every n, though n is a size too."""
+    one = Option("one", f"the premises speak of one ${size.name}$")
+    every = Option("every", f"the premises hold for every ${size.name}$", Weight.REMOTE)
+    return context.choose(choices, f"subscript {size.name} of a premise", one, every) == "every"
+
+
 def complete(
     statement: Term, premises: Sequence[Premise], context: Context = CLAIM, *, chance: Chance | None = None
 ) -> Claim:
@@ -262,9 +269,14 @@ def complete(
     premises = usable(statement, premises, context)
     parts = [(part, premise) for premise in premises for part in conjuncts(premise.statement)]
     sizes = _sizes(statement, [part for part, _ in parts])
-    stated = []
+    stated, choices = [], list[Choice]()
+    stepped = set[Sym]().union(*(_stepped(part) for part, _ in parts))
     for part, premise in parts:
         fixed = sizes - _stepped(part) if context.premises_are_complete else sizes
+        if context.premises_are_complete and not isinstance(part, ForAll | Define):
+            fixed = fixed - {
+                n for n in subscripts(part) if n in fixed & stepped and _is_running(n, context, choices)
+            }
         stated.append(replace(premise, statement=_general(part, statement, fixed, premise.fixed)))
     facts = [premise.statement for premise in stated]
     unsaid = [part for fact in _unsaid(statement, facts, sizes) for part in conjuncts(fact)]
@@ -280,7 +292,9 @@ def complete(
         if general not in facts:
             implicit.append(Premise(general, latex(fact), implicit=True))
     kept = [premise for premise in stated if not _says_constant(premise.statement)]
-    return interpreted(Claim(statement, (*kept, *implicit), tuple(conditions)), context)
+    return interpreted(
+        Claim(statement, (*kept, *implicit), tuple(conditions), choices=tuple(choices)), context
+    )
 
 
 def _says_constant(fact: Term) -> bool:

@@ -1,13 +1,15 @@
 """∑ and ∏, and where the body of a product ends."""
 
+from itertools import pairwise
+
 from derivations.read import hooks
 from derivations.read.interpreter import Reader
 from derivations.read.notations.calculus.binders import bind
 from derivations.read.notations.matrices.products import joined_by
 from derivations.read.registry import GENERAL
 from derivations.read.templates import spelled
-from derivations.read.tex.syntax import Node, cut_at, is_bracket, items, letters
-from derivations.read.usage import free_letters
+from derivations.read.tex.syntax import Node, cut_at, factors, is_bracket, items, letters, scripts, walk
+from derivations.read.usage import free_letters, head
 from derivations.terms.claim import Option, Weight
 from derivations.terms.fields.bounds import OVER_REALS
 from derivations.terms.nodes import Term
@@ -49,6 +51,25 @@ def _is_free(reader: Reader, letter: str, without: Node) -> bool:
     return reader.is_free(letter, without) or any(letter in names for names in limited)
 
 
+def _applied(node: Node, dummies: set[str]) -> set[str]:
+    """The letters that have a dummy in their subscript, or stand before a bracket with one."""
+    found = {head(part) for part in walk(node) if dummies & set(letters(scripts(part)[1]))}
+    for before, after in (pair for part in walk(node) for pair in pairwise(factors(part))):
+        if is_bracket(after) and dummies & set(letters(after)) and head(before) not in dummies:
+            found.add(head(before))
+    return found - {""}
+
+
+def _ends_early(reader: Reader, node: Node, sign: Node, later: tuple[Node, ...], dummies: set[str]) -> bool:
+    """Whether the dummy is another letter in the `later` terms, as in max_a Q(a) - Q(a)."""
+    if sign.text.startswith(r"\mathrm{arg"):
+        return False
+    is_repeated = not _applied(sign.parts[2], dummies).isdisjoint(
+        n for term in later for n in _applied(term, dummies)
+    )
+    return (sign.text in _OPTIMA and is_repeated) or any(_is_free(reader, dummy, node) for dummy in dummies)
+
+
 def _going_on(term: Node, more: Node) -> Node:
     """`term`, with the terms of `more` added to the body of the sum that ends it."""
     if term.kind == "product":
@@ -73,8 +94,7 @@ def unbracketed_body(reader: Reader, node: Node) -> Term | None:
                 Option(str(len(node.parts)), f"the body takes in all of ${spelled(node)}$", Weight.REMOTE)
             )
         short = Option(str(place), f"the body in ${spelled(node)}$ ends at the next sign", Weight.FAINT)
-        is_place = sign is not None and sign.text.startswith(r"\mathrm{arg")
-        if not is_place and any(_is_free(reader, dummy, node) for dummy in dummies):
+        if sign and _ends_early(reader, node, sign, node.parts[place:], dummies):
             options = [short._replace(weight=Weight.PLAUSIBLE), options[0]._replace(weight=Weight.FAINT)]
         else:
             options.append(short)

@@ -8,7 +8,7 @@ from derivations.read.notations.statements.sets import shared_bounds
 from derivations.read.registry import PARTICULAR
 from derivations.read.templates import not_understood, spelled
 from derivations.read.tex.syntax import Node, items, letters, scripts, walk
-from derivations.read.usage import REAL_SPACES, bare_word, head
+from derivations.read.usage import REAL_SPACES, bare_word, free_letters, head
 from derivations.terms.build import REALS, ZERO, all_of, conjuncts
 from derivations.terms.fields.bounds import OVER_REALS, PLACES
 from derivations.terms.nodes import Big, Call, Derivative, Entry, Fn, Num, Pow, Rel, Sym, Term
@@ -72,6 +72,13 @@ def _is_explicit(var: Sym, body: Term) -> bool:
     return all(var not in free_symbols(part) for part in users)
 
 
+def _is_hidden(reader: Reader, var: Sym, body: Term) -> bool:
+    """Whether the text defines a letter of `body` by the variable, which would not reach into it."""
+    names = {symbol.name for symbol in free_symbols(body)} - {var.name}
+    equations = (node for node in reader.nodes() if node.kind == "chain" and node.ops[0] in ("=", ":="))
+    return any(head(node.parts[0]) in names and var.name in free_letters(node.parts[1]) for node in equations)
+
+
 def _over_reals(reader: Reader, node: Node, op: str, names: list[Node]) -> Term:
     below, _, operand = node.parts
     clauses = shared_bounds(list(below.parts)) if below.kind == "list" else [below]
@@ -86,7 +93,11 @@ def _over_reals(reader: Reader, node: Node, op: str, names: list[Node]) -> Term:
     if len(names) > 1 and (op in PLACES or any(len(free_symbols(g) & {*variables}) > 1 for g in guards)):
         raise not_understood(node)
     for var in reversed(variables):
-        if var not in free_symbols(term) or (is_page and not _is_explicit(var, term)):
+        if (
+            var not in free_symbols(term)
+            or _is_hidden(reader, var, term)
+            or (is_page and not _is_explicit(var, term))
+        ):
             raise not_understood(node)
         own = [guard for guard in guards if var in free_symbols(guard)]
         if any(isinstance(part, Entry) for guard in own for part in subterms(guard)):

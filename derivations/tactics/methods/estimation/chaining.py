@@ -32,6 +32,7 @@ from derivations.tactics.methods.estimation.sources import (
     is_parameter,
     limited,
     quotient,
+    with_consequences,
     written_parts,
 )
 from derivations.tactics.methods.inequalities import by_certificate, by_factors, by_monotone_function
@@ -229,7 +230,7 @@ def _is_inequality(goal: Goal) -> bool:
 def _hypotheses(goal: Goal, search: Search) -> Iterator[Candidate]:
     for statement, _ in goal.hypotheses:
         if isinstance(statement, Rel) and statement.op not in ("=", "!=") and not is_parameter(statement):
-            yield from (Candidate(own.term, own.op, plainly) for own in goal.stating(statement))
+            yield from with_consequences(goal, statement, plainly)
 
 
 @tactic(rank=1060)

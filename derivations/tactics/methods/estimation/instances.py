@@ -16,6 +16,7 @@ from derivations.tactics.methods.estimation.sources import (
     estimates,
     is_parameter,
     parts_in_view,
+    with_consequences,
     written_parts,
 )
 from derivations.tactics.methods.estimation.squares import parabola
@@ -107,11 +108,11 @@ def general_inequalities(goal: Goal) -> Iterator[ForAll]:
             yield statement
 
 
-def _instance(goal: Goal, general: ForAll, values: Values) -> Candidate:
-    (own,) = goal.stating(substitute(general.body, values))
-    ordered = tuple(values[var] for var in general.vars)
-    return Candidate(
-        own.term, own.op, lambda sub: then(step(rules.instantiate, sub, general, ordered), plainly)
+def _instance(goal: Goal, general: ForAll, values: Values) -> Iterator[Candidate]:
+    ordered, stated = tuple(values[var] for var in general.vars), substitute(general.body, values)
+    assert isinstance(stated, Rel)
+    return with_consequences(
+        goal, stated, lambda own: then(step(rules.instantiate, own, general, ordered), plainly)
     )
 
 
@@ -122,7 +123,7 @@ def _sharpest(goal: Goal, general: ForAll, options: dict[Sym, list[Term]]) -> It
     for given, free in (general.vars, general.vars[::-1]):
         new = next(goal.new_symbols()).but(shape=free.shape)
         for value in options[given][:2]:
-            poly = goal.scope.normal(_instance(goal, general, {given: value, free: new}).term)
+            poly = goal.scope.normal(next(_instance(goal, general, {given: value, free: new})).term)
             if (own := parabola(goal.scope, poly, new)) and new not in free_symbols(own.vertex):
                 if signs.has(goal.scope, goal.scope.normal(own.a), signs.POSITIVE):
                     yield {given: value, free: goal.scope.tidy(own.vertex)}
@@ -166,7 +167,7 @@ def _of_premises(goal: Goal, search: Search) -> Iterator[Candidate]:
             options = matches(goal, general.vars, general.body, targets(goal))
             special = *_between(goal, general, options), *_sharpest(goal, general, options)
             for values in (*choices(goal, general.where, options), *special):
-                yield _instance(goal, general, values)
+                yield from _instance(goal, general, values)
 
 
 def _is_gradient(term: Term) -> bool:

@@ -6,14 +6,14 @@ from contextlib import suppress
 from derivations.errors import IllegalRuleError, ShapeError, UnsupportedError
 from derivations.kernel.core import arithmetic, facts, signs
 from derivations.kernel.core.hooks import Hook
-from derivations.kernel.core.polynomials import Poly, scaled, term_of, without
+from derivations.kernel.core.polynomials import Poly, atoms_of, scaled, term_of, without
 from derivations.kernel.core.scope import Scope
 from derivations.kernel.proof import rules
 from derivations.kernel.proof.goals import Goal, Proof, Prover
-from derivations.tactics.attempt import Search, step, then
-from derivations.tactics.candidates import Candidate, evident
+from derivations.tactics.attempt import Search, plainly, step, then
+from derivations.tactics.candidates import Candidate, evident, product_of
 from derivations.tactics.methods.atoms import closed_parts
-from derivations.terms.build import ONE, div, sub
+from derivations.terms.build import ONE, ZERO, add, div, is_fn, sub
 from derivations.terms.nodes import Big, Call, Entry, Expect, Fn, Rel, Sym, Term
 from derivations.terms.traverse import free_symbols, per_term, subterms
 
@@ -77,6 +77,30 @@ def is_parameter(atom: Term) -> bool:
 def coefficient(poly: Poly, factor: tuple[Term, object]) -> Poly:
     """That of one power of an atom."""
     return {without(monomial, factor[0]): c for monomial, c in poly.items() if factor in monomial}
+
+
+def with_consequences(goal: Goal, stated: Rel, prove: Prover) -> Iterator[Candidate]:
+    """An inequality as an estimate. One that bounds a length bounds its square, and a modulus both signs."""
+    (own,) = goal.stating(stated)
+    yield Candidate(own.term, own.op, prove)
+    small, large = (stated.left, stated.right) if "<" in stated.op else (stated.right, stated.left)
+    if not is_fn(small, "abs", "norm"):
+        return
+    gap = Candidate(sub(large, small), ">=", prove)
+
+    def with_room(whole: Goal) -> Proof | None:
+        reduction = step(rules.split, whole, gap.term, ">=")
+        return then(reduction, prove, lambda rest: evident(rest) or _by_sign(rest, small))
+
+    inside = small.args[0]
+    if small.name == "abs":
+        yield from (Candidate(join(large, inside), ">=", with_room) for join in (add, sub))
+    if not any(is_fn(atom, "abs") and not is_parameter(atom) for atom in atoms_of(goal.residual)):
+        yield product_of(gap, Candidate(add(large, small), ">=", with_room))
+
+
+def _by_sign(goal: Goal, modulus: Fn) -> Proof | None:
+    return then(step(rules.cases, goal, Rel(">=", modulus.args[0], ZERO)), plainly)
 
 
 def quotient(scope: Scope, top: Poly, bottom: Poly) -> Term | None:
