@@ -10,6 +10,7 @@ from derivations.kernel.core import signs
 from derivations.kernel.core.polynomials import (
     Monomial,
     Poly,
+    atoms_of,
     product_term,
     scaled,
     term_of,
@@ -22,7 +23,7 @@ from derivations.kernel.theories.powers.inequalities import monotone
 from derivations.kernel.theories.sums.totals import is_total
 from derivations.tactics.attempt import Search, first, plainly, step, tactic, then
 from derivations.tactics.candidates import CLASSICAL, Candidate, evident, product_of, suggests
-from derivations.tactics.methods.analysis import by_mean_value
+from derivations.tactics.methods.analysis import by_mean_value, by_table
 from derivations.tactics.methods.estimation.sources import (
     OF_MEANS,
     ROUTINE,
@@ -36,16 +37,18 @@ from derivations.tactics.methods.estimation.sources import (
     written_parts,
 )
 from derivations.tactics.methods.inequalities import by_certificate, by_factors, by_monotone_function
+from derivations.tactics.methods.splitting import on_doubts
 from derivations.terms.build import ONE, as_difference, is_fn, mul, neg, power, sub, unquantified
 from derivations.terms.fields.bounds import SPECTRAL, SPECTRAL_NORM
 from derivations.terms.nodes import Add, Big, Expect, Rel, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import size, subterms
+from derivations.terms.traverse import families, size, subterms
 
 _MOST_EXPANSIONS, _LONGEST_CHAIN, _MOST_LEAVES = 16, 6, 2
 _WORK_FOR_A_SIGN, _WORK_FOR_A_LEAF = 800, 3_000
 _MOST_TERMS, _HEAVY = 40, 14
 _FINISHING = (by_certificate, by_factors, by_monotone_function, by_mean_value)
+_FINISHING_SUMS = (by_table, on_doubts)
 
 
 class _Link(NamedTuple):
@@ -92,8 +95,12 @@ class _Chains:
 
     def __init__(self, goal: Goal, search: Search) -> None:
         self.root, self.search, self.scope = goal, search, goal.scope
-        self.finish = limited(search.only(*_FINISHING), _WORK_FOR_A_LEAF)
         self.proofs: dict[tuple[Term, str], Proof | None] = {}
+
+    def finish(self, goal: Goal) -> Proof | None:
+        sums = [atom for atom in atoms_of(goal.residual) if is_total(atom)]
+        is_explicit = bool(sums) and not any(arity for atom in sums for _, arity in families(atom))
+        return limited(self.search.only(*_FINISHING_SUMS * is_explicit, *_FINISHING), _WORK_FOR_A_LEAF)(goal)
 
     def _proof(self, term: Term, op: str, prove: Prover) -> Proof | None:
         if (term, op) not in self.proofs:
@@ -233,7 +240,7 @@ def _hypotheses(goal: Goal, search: Search) -> Iterator[Candidate]:
             yield from with_consequences(goal, statement, plainly)
 
 
-@tactic(rank=1060)
+@tactic(rank=785)
 def by_estimates(goal: Goal, search: Search) -> Proof | None:
     """Where the goal has more than polynomials to go by, a chain is tried before a certificate."""
     if not _is_inequality(goal) or not (openings := found(goal, search, None, OF_MEANS)):
@@ -247,7 +254,7 @@ def _as_candidates(goal: Goal, search: Search) -> list[Candidate]:
     return found(goal, search, None)
 
 
-@tactic(rank=1055)
+@tactic(rank=780)
 def by_squared_norms(goal: Goal, search: Search) -> Proof | None:
     """Two sides that are norms are compared by their squares, unless a hypothesis speaks of norms."""
     sides = as_difference(goal.term) if _is_inequality(goal) else None

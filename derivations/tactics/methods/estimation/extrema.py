@@ -8,6 +8,7 @@ from derivations.errors import ShapeError, UnsupportedError
 from derivations.kernel.core import arithmetic, facts, signs
 from derivations.kernel.core.domains import within
 from derivations.kernel.core.polynomials import Poly, atoms_of, poly_of, term_of
+from derivations.kernel.core.scope import Scope
 from derivations.kernel.proof import rules
 from derivations.kernel.proof.goals import Goal, Proof
 from derivations.kernel.theories.bounds.extrema import at_most_supremum, is_maximum
@@ -53,9 +54,11 @@ from derivations.terms.traverse import children, free_symbols, sort_key, substit
 _MOST_PLACES, _WORK_FOR_A_PLACE = 4, 2_000
 
 
-def _roots(poly: Poly, x: Sym) -> Iterator[Term]:
+def _roots(scope: Scope, poly: Poly, x: Sym) -> Iterator[Term]:
     """The solutions of an equation in which x has one power, or one exponential or logarithm."""
     powers = {factor for monomial in poly for factor in monomial if x in free_symbols(factor[0])}
+    if len(powers) == 2 and all(is_fn(atom, "logabs") and e == 1 for atom, e in powers):
+        yield from _equal_logarithms(scope, poly, sorted((atom for atom, _ in powers), key=sort_key), x)
     if len(powers) != 1:
         return
     ((atom, exponent),) = powers
@@ -69,6 +72,15 @@ def _roots(poly: Poly, x: Sym) -> Iterator[Term]:
         yield from (value, neg(value))[: 2 - int(exponent % 2 != 0)]
 
 
+def _equal_logarithms(scope: Scope, poly: Poly, logarithms: list[Term], x: Sym) -> Iterator[Term]:
+    """The solutions of c log|a| - c log|b| + d = 0."""
+    a, b = (children(atom)[0] for atom in logarithms)
+    weight = term_of(coefficient(poly, (logarithms[0], 1)))
+    rest = scope.tidy(sub(div(term_of(poly), weight), sub(*logarithms)))
+    for join in (add, sub) if x not in free_symbols(rest) else ():
+        yield from _roots(scope, scope.normal(join(mul(fn("exp", rest), a), b)), x)
+
+
 def turning_points(goal: Goal, x: Sym, body: Term) -> Iterator[Term]:
     """Where the derivative of `body`, which is defined under the goal's hypotheses, seems to be 0."""
     scope = goal.scope
@@ -76,7 +88,7 @@ def turning_points(goal: Goal, x: Sym, body: Term) -> Iterator[Term]:
         if not x.shape:
             rate = scope.normal(derivative(body, x, [], goal.workspace.meter))
             for base, exponent in arithmetic.factored(scope, rate)[1]:
-                yield from _roots(poly_of(base), x) if exponent > 0 else ()
+                yield from _roots(scope, poly_of(base), x) if exponent > 0 else ()
             return
         slope = scope.tidy(derivative(body, x, [], goal.workspace.meter))
         bend = scope.tidy(derivative(slope, x, [], goal.workspace.meter))
@@ -161,14 +173,14 @@ def _of_averages(goal: Goal, search: Search) -> Iterator[Candidate]:
             )
 
 
-@tactic(rank=1040)
+@tactic(rank=775)
 def by_each_term(goal: Goal, search: Search) -> Proof | None:
     """A maximum that is subtracted is bounded term by term."""
     maxima = [atom for atom in atoms_of(goal.residual) if is_maximum(atom)] if goal.op == ">=" else []
     return first(by_least_bound(goal, search, own, "a maximum is the least bound", own) for own in maxima)
 
 
-@tactic(rank=1025)
+@tactic(rank=765)
 def by_coordinates(goal: Goal, search: Search) -> Proof | None:
     """Beside the 1-norm or the ∞-norm, an inner product is a sum."""
     parts = [*subterms(term_of(goal.residual))] if goal.op in (">=", ">") else []
@@ -178,7 +190,7 @@ def by_coordinates(goal: Goal, search: Search) -> Proof | None:
     return then(step(rules.restyle, goal, goal.style._replace(entries=True)), search.case)
 
 
-@tactic(rank=1030)
+@tactic(rank=770)
 def by_sign_of_modulus(goal: Goal, search: Search) -> Proof | None:
     """A modulus of maxima, of norms or of an inner product is bounded on each side."""
     for atom in atoms_of(goal.residual) if goal.op in (">=", ">") else ():
@@ -207,7 +219,7 @@ def from_both_sides(goal: Goal, search: Search) -> Proof | None:
     return then(step(rules.have, goal, above), search.again, finish)
 
 
-@tactic(rank=1020)
+@tactic(rank=760)
 def by_two_bounds(goal: Goal, search: Search) -> Proof | None:
     """The value of a supremum is that of one of its terms, and bounds them all."""
     maxima = (
@@ -225,7 +237,20 @@ def rising(goal: Goal, search: Search, x: Sym, anchor: Term) -> Proof | None:
         return None
     is_strict = goal.op == ">" and not plainly(start.about(start.term, ">"))
     slope = search.only(by_certificate, by_factors, by_monotone_function, by_mean_value)
-    return then(step(by_slope, goal, x, anchor, is_strict), slope)
+
+    def beyond_a_root(own: Goal) -> Proof | None:
+        sides = [fact for fact in comparisons(own) if fact.op == "<" and anchor in children(fact)][-1:]
+        if not sides or not any(e % 1 for m in own.scope.normal(anchor) for _, e in m):
+            return slope(own)
+        low, high = children(sides[0])
+        reduction = step(rules.have, own, Rel("<", power(low, 2), power(high, 2)))
+        return then(
+            reduction,
+            lambda gap: then(step(rules.factors, gap, sub(high, low), add(high, low)), evident),
+            slope,
+        ) or slope(own)
+
+    return then(step(by_slope, goal, x, anchor, is_strict), beyond_a_root)
 
 
 @tactic(rank=1120)
@@ -251,7 +276,7 @@ def by_calculus(goal: Goal, search: Search) -> Proof | None:
     return None
 
 
-@tactic(rank=1010)
+@tactic(rank=755)
 def by_best_place(goal: Goal, search: Search) -> Proof | None:
     """The objective is smaller at each other point, or two objectives are in one order."""
     found = [part for part in written_parts(goal.term) if isinstance(part, Big) and part.op in PLACES]
@@ -262,7 +287,11 @@ def by_best_place(goal: Goal, search: Search) -> Proof | None:
     place = found[0]
 
     def smaller(own: Goal) -> Proof | None:
-        return by_calculus(own, search) or search.again(own)
+        others = (
+            [] if place.var.shape else sorted(free_symbols(own.term) - free_symbols(goal.term), key=sort_key)
+        )
+        by_slopes = (rising(own, search, x, value) for x in others if x not in own.scope.integers)
+        return evident(own) or first(by_slopes) or search.again(own)
 
     sides = map(goal.scope.tidy, (sub(place, goal.term), add(place, goal.term)))
     values = [

@@ -267,7 +267,7 @@ def _without_expectations(goal: Goal, term: Term) -> Term:
     return term
 
 
-@tactic(rank=1075)
+@tactic(rank=790)
 def under_one_expectation(goal: Goal, search: Search) -> Proof | None:
     """Chances and maxima are compared outcome by outcome."""
     means = [part for part in subterms(term_of(goal.residual)) if isinstance(part, Expect)]

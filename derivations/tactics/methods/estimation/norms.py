@@ -165,7 +165,7 @@ def _plainly(goal: Goal, term: Term) -> Term:
     return replace(goal, hypotheses=()).scope.tidy(term)
 
 
-@tactic(rank=1065)
+@tactic(rank=787)
 def by_quadratic_forms(goal: Goal, search: Search) -> Proof | None:
     """A greatest eigenvalue that is subtracted is bounded through its quadratic form."""
     for atom in atoms_of(goal.residual) if goal.op == ">=" else ():

@@ -80,7 +80,7 @@ def by_quotients(goal: Goal, search: Search) -> Proof | None:
     return named(goal, pairs) if pairs else None
 
 
-@tactic(rank=1000)
+@tactic(rank=745)
 def by_residues(goal: Goal, search: Search) -> Proof | None:
     """An integer that is divided by a number under a floor takes each remainder in turn."""
     moduli: dict[Sym, int] = {}
@@ -95,7 +95,7 @@ def by_residues(goal: Goal, search: Search) -> Proof | None:
     return then(step(residues, goal, n, moduli[n]), search.case)
 
 
-@tactic(rank=1005)
+@tactic(rank=750)
 def as_integers(goal: Goal, search: Search) -> Proof | None:
     """An integer is not negative if it is above -1, and 0 if it is so on both sides."""
     floors = _floors(term_of(goal.residual))

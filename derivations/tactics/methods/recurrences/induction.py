@@ -156,7 +156,11 @@ def _needs_induction(goal: Goal, recurrences: list[ForAll]) -> bool:
         m for m in _members(goal.term) if family(m) in names and free_symbols(m) & free_symbols(goal.term)
     ]
     has_sum = any(isinstance(part, Big) for part in subterms(goal.term))
-    return goal.op == "=" if has_sum else len({family(member) for member in moving}) == len(moving)
+    return (
+        goal.op == "=" or bool(moving)
+        if has_sum
+        else len({family(member) for member in moving}) == len(moving)
+    )
 
 
 @tactic(rank=190)
