@@ -79,7 +79,11 @@ def _lies_below(place: Term, head: Line, var: Sym, low: Fraction) -> bool:
 def _recurrence(survey: Survey, fact: Fact, relation: Rel, low: Fraction) -> _Recurrence | None:
     (var,) = fact.variables
     for head, value in ((relation.left, relation.right), (relation.right, relation.left)):
-        if type(head) not in (Sym, Call) or len(children(head)) != 1 or getattr(head, "orders", ()):
+        if (
+            type(head) not in (Sym, Call)
+            or len(children(head)) != 1
+            or (isinstance(head, Call) and head.orders)
+        ):
             continue
         assert isinstance(head, Sym | Call)
         line, parts = _line(children(head)[0], var), [*subterms(value)]

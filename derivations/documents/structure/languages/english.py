@@ -100,6 +100,7 @@ SENSES = {
     r"|we\s+have|reads|rewrit\w+|simplif\w+|expand\w*|reduces|deriv(?:e|ed)|finally|such\s+that"
     r"|(?-i:By|From)(?=[\s~]*(?:\(\d|\\\w*ref))"
     r"|conclude|deduce|rearranging|substituting|solving|summing|differentiating|integrating"
+    r"|unrolling|iterating|telescoping"
     r"|taking\s+(?:the\s+)?log\w*",
     "hedge": r"often|usually|typically|sometimes|occasionally|commonly|rarely|seldom|normally|perhaps"
     r"|possibly"

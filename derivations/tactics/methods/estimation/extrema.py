@@ -253,7 +253,7 @@ def rising(goal: Goal, search: Search, x: Sym, anchor: Term) -> Proof | None:
     return then(step(by_slope, goal, x, anchor, is_strict), beyond_a_root)
 
 
-@tactic(rank=1120)
+@tactic(rank=2350)
 def by_calculus(goal: Goal, search: Search) -> Proof | None:
     """An inequality in one real variable holds if it does where the difference of its sides is least."""
     atoms = atoms_of(goal.residual) if goal.op in (">=", ">") else []
