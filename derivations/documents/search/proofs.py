@@ -36,9 +36,13 @@ class Outcome:
         return self.decision.verdict is Verdict.PROVED
 
 
+def work_for(attempt: Attempt) -> int:
+    return WORK * (_FOR_ALL_VALUES if attempt.is_general else 1)
+
+
 def proof_of(attempt: Attempt) -> Decision:
     """Nearly every step of a book needs only the normal form, so the search gets a small share."""
-    work = WORK * (_FOR_ALL_VALUES if attempt.is_general else 1) if attempt.agrees else WORK // 5
+    work = work_for(attempt) if attempt.agrees else WORK // 5
     return prove(attempt.claim, work=work, search_work=work // 3, assume_signs=True)
 
 

@@ -13,7 +13,7 @@ from derivations.documents.policy.ingredients import functions
 from derivations.documents.policy.situation import Origin
 from derivations.documents.policy.weighing import Grounds, Lead, given, total
 from derivations.documents.search.goal import Attempt
-from derivations.documents.search.proofs import WORK
+from derivations.documents.search.proofs import work_for
 from derivations.documents.structure.chains import Link
 from derivations.explain import repairs
 from derivations.explain.edits import Slip, scaled
@@ -128,7 +128,9 @@ def _against(failure: Failure, attempt: Attempt, repair: Repair) -> Grounds:
 def _repaired(failure: Failure, attempt: Attempt, slips: frozenset[Slip], evidence: Grounds) -> Lead | None:
     goal, edits = attempt.goal, _EDITS if slips is _SMALL else 2 * _EDITS
     frame = Frame(with_names(goal.written, attempt.rules), goal.framed) if goal.variables else None
-    for repair in repairs(attempt.claim, work=WORK, edits=edits, slips=slips, assume_signs=True, frame=frame):
+    for repair in repairs(
+        attempt.claim, work=work_for(attempt), edits=edits, slips=slips, assume_signs=True, frame=frame
+    ):
         grounds = (_cost_of(repair), *_against(failure, attempt, repair), *evidence)
         if (
             total(grounds) >= Cost.UNSAID.amount
