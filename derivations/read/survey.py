@@ -142,7 +142,11 @@ class Survey:
         """Whether E is the expectation even without a bracket, as in E X²."""
         has_moments = (
             "E" in self.called
-            or bool(self.marked["has a named law"])
+            or (
+                self.context.premises_are_complete
+                and "E" in self.letters
+                and bool(self.marked["has a named law"])
+            )
             or (self._has_bare_mean and (self._has_nested_mean or not self.has_transpose))
             or not self.letters.isdisjoint({r"\mathrm{Var}", r"\mathrm{Cov}"})
         )

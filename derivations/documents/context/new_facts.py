@@ -14,7 +14,7 @@ from derivations.documents.structure.prose import Cue, Status
 from derivations.explain.edits import fits
 from derivations.read.tex.syntax import Node
 from derivations.terms.fields.laws import Distributed
-from derivations.terms.nodes import Add, Call, Define, ForAll, Mul, Rel, Sym, Term
+from derivations.terms.nodes import Add, Call, Define, ForAll, Mul, Property, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import Family, children, families, free_symbols
 
@@ -31,9 +31,13 @@ def stated(readings: Readings, chain: Chain, tree: Node, names: tuple[str, ...] 
         for p in parts
     ]
     # A law with rival parametrisations may serve a proof, which names the one that it took, but no alarm.
-    laws = [fact for fact in facts if isinstance(fact.core, Distributed)]
-    taken = readings.conventions(chain, tree) if laws else ()
-    return [replace(f, conditions=taken, is_remote=True) if taken and f in laws else f for f in facts]
+    has_law = any(isinstance(fact.core, Distributed) for fact in facts)
+    if not has_law or not (taken := readings.conventions(chain, tree)):
+        return facts
+    return [
+        fact if isinstance(fact.core, Property) else replace(fact, conditions=taken, is_remote=True)
+        for fact in facts
+    ]
 
 
 def _is_range(condition: Formula) -> bool:

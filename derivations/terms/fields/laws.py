@@ -5,8 +5,19 @@ from typing import NamedTuple
 
 from derivations.errors import ShapeError
 from derivations.terms.algebra import Expr, Operand, as_term
-from derivations.terms.build import HALF, INFINITY, MINUS_INFINITY, ONE, TWO, ZERO, all_of, inside, is_integer
-from derivations.terms.nodes import Finite, Interval, Member, Property, Range, Rel, Shape, Term
+from derivations.terms.build import (
+    HALF,
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    TWO,
+    ZERO,
+    all_of,
+    fn,
+    inside,
+    is_integer,
+)
+from derivations.terms.nodes import Expect, Finite, Interval, Member, Property, Range, Rel, Shape, Term
 from derivations.terms.printing import ATOM, STATEMENT, Printed, fenced, latex, listed
 from derivations.terms.registry import has_shape, prints
 from derivations.terms.shapes import shape_of, sides
@@ -64,6 +75,14 @@ class Distributed(Term):
 
     variable: Term
     law: Law
+
+    @property
+    def moments(self) -> list[Term]:
+        """The mean and the variance, where they are the parameters."""
+        if self.law.name != "normal":
+            return []
+        own = Expect(self.variable), fn("Var", self.variable)
+        return [Rel("=", *sides) for sides in zip(own, self.law.parameters, strict=True)]
 
 
 class Parameter(Term):

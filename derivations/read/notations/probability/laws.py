@@ -126,7 +126,10 @@ def distributed_as(reader: Reader, left: Node, op: str, right: Node) -> Term | N
     said: list[Term] = [Property("random", (variable,))] if isinstance(variable, Sym) or head(left) else []
     if not law:
         reader.doubt(f"the law ${spelled(right)}$ is used only in part")
-    return all_of(*said, *([Distributed(variable, law)] if law else []))
+        return all_of(*said)
+    # On a page, a step may unfold a moment as it does a definition.
+    stated = Distributed(variable, law)
+    return all_of(*said, stated, *(() if reader.context.premises_are_complete else stated.moments))
 
 
 def _sample(reader: Reader, subjects: Sequence[Node], law: Node, is_independent: bool) -> Term:

@@ -45,10 +45,8 @@ def _of_law(term: Law) -> list[Term]:
 @entails(Distributed)
 def _consequences(statement: Distributed) -> list[Term]:
     """A variable lies in the support of its law. A normal vector has its mean and its variance."""
-    x, own = statement.variable, statement.law
-    if not own.is_multivariate:
-        return conjuncts(own.contains(x))
-    return [Rel("=", Expect(x), own.parameters[0]), Rel("=", fn("Var", x), own.parameters[1])]
+    own = statement.law
+    return statement.moments if own.is_multivariate else conjuncts(own.contains(statement.variable))
 
 
 @learns(Distributed)
