@@ -140,13 +140,10 @@ class Survey:
     @property
     def has_plain_expectation(self) -> bool:
         """Whether E is the expectation even without a bracket, as in E X²."""
+        has_law = self.context.premises_are_complete and bool(self.marked["has a named law"])
         has_moments = (
             "E" in self.called
-            or (
-                self.context.premises_are_complete
-                and "E" in self.letters
-                and bool(self.marked["has a named law"])
-            )
+            or (has_law and "E" in self.letters)
             or (self._has_bare_mean and (self._has_nested_mean or not self.has_transpose))
             or not self.letters.isdisjoint({r"\mathrm{Var}", r"\mathrm{Cov}"})
         )

@@ -121,3 +121,12 @@ def test_a_sample_on_a_page(tmp_path, last, verdict):
     )
     (checked,) = check_paths([tmp_path / "page.md"], jobs=1, cache=False)
     assert [str(step.decision.verdict) for step in checked.steps][-2:] == ["proved", verdict]
+
+
+@pytest.mark.parametrize(("value", "verdict"), [(r"\frac{2 a}{b}", "proved"), ("2 a b", "open")])
+def test_a_law_with_two_readings_raises_no_alarm(tmp_path, value, verdict):
+    (page := tmp_path / "page.md").write_text(
+        r"Let $X \sim \mathrm{Gamma}(a, b)$." + "\n\n" + r"$$ m = E[X + X] = 2 E[X] = " + value + " $$\n"
+    )
+    (checked,) = check_paths([page], jobs=1, cache=False)
+    assert checked.steps[-1].decision.verdict == verdict

@@ -65,6 +65,8 @@ class Fact:
     """The letters that it is said to hold for all values of."""
     grounds: tuple["Fact", ...] | None = None
     """The unproved facts that it rests on in the end. None if it is not proved itself."""
+    has_rival: bool = False
+    """It is of a law that books parametrise in several ways. Its conditions name the one that was taken."""
     is_remote: bool = False
     """It was said in a place that is closed, so it may serve a proof, and never an alarm."""
 

@@ -30,12 +30,11 @@ def stated(readings: Readings, chain: Chain, tree: Node, names: tuple[str, ...] 
         Fact(p, chain.name, chain, names, is_laid_down=isinstance(p, Define), fixed=fixed, general=general)
         for p in parts
     ]
-    # A law with rival parametrisations may serve a proof, which names the one that it took, but no alarm.
     has_law = any(isinstance(fact.core, Distributed) for fact in facts)
     if not has_law or not (taken := readings.conventions(chain, tree)):
         return facts
     return [
-        fact if isinstance(fact.core, Property) else replace(fact, conditions=taken, is_remote=True)
+        fact if isinstance(fact.core, Property) else replace(fact, conditions=taken, has_rival=True)
         for fact in facts
     ]
 

@@ -20,6 +20,7 @@ from derivations.read.tex.tokens import tokenize
 from derivations.read.usage import REAL_SPACES
 from derivations.terms.build import ONE, all_of, conjuncts, sub
 from derivations.terms.claim import Picks, Weight
+from derivations.terms.fields.laws import LAWS, SPECIAL_CASES
 from derivations.terms.nodes import Add, Call, Num, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import dimension, shape_of, sides
@@ -117,11 +118,10 @@ class Readings:
             return []
 
     def conventions(self, chain: Chain, tree: Node) -> tuple[str, ...]:
-        """The options that a statement which is understood was read by, where another is as plausible."""
+        """The parametrisations that a statement was read by, where another is as plausible."""
         choices = self.scope(chain).statement(tree, hints=_hints(chain.setting)).choices
-        return tuple(
-            c.taken.condition for c in choices if any(r.weight >= Weight.PLAUSIBLE for r in c.rivals)
-        )
+        of_laws = (choice for choice in choices if choice.topic in LAWS.keys() | SPECIAL_CASES.keys())
+        return tuple(c.taken.condition for c in of_laws if max(r.weight for r in c.rivals) > Weight.REMOTE)
 
     def meaning(self, chain: Chain, condition: str) -> Term | None:
         """The statement that the text of a condition is, if it is one formula."""

@@ -75,6 +75,7 @@ class Cost(Enum):
     OTHER_NOTATION = 10, "the words give a sign, or arithmetic as a whole, another meaning"
     RESTRICTED = 6, "words that are not understood may restrict a letter of it"
     UNREAD_REASON = 5, "it stands alone, after a reason that is not understood"
+    RIVAL_LAW = 10, "it fails by a law that may have other parameters"
     HARD_PAGE = 1, "few steps of the page are proved"
 
     # Evidence that an unstated fact could do the work of a large edit

@@ -143,6 +143,7 @@ class Failure:
             (Cost.UNLINKED, not is_linked),
             (Cost.HARD_PAGE, undecided > max(_FEW_STEPS, 2 * proved)),
             (Cost.STRAY_LETTER, has_stray_letter(left, right) or has_stray_letter(right, left)),
+            (Cost.RIVAL_LAW, any(fact.has_rival for fact in attempt.facts)),
             (Cost.DOUBTED, attempt.claim.notes),
             (Cost.HALF_UNDERSTOOD, has_unknown_part(attempt.claim.statement)),
             (Cost.NOT_UNDERSTOOD, any(map(has_unknown_part, differing))),

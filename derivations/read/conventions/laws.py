@@ -87,7 +87,7 @@ def with_fixed_laws(claim: Claim, context: Context) -> Claim:
         if not random.isdisjoint(families(law)) and (law.is_multivariate or not context.premises_are_complete)
     ]
     notes = [f"the law ${latex(laws[premise])}$ has a random parameter, and is not used" for premise in loose]
-    stated = (own for premise in laws if isinstance(own := unquantified(premise.statement), Distributed))
-    implied = {moment for own in stated for moment in own.moments}
+    stated = [unquantified(premise.statement) for premise in laws if premise not in loose]
+    implied = {moment for own in stated if isinstance(own, Distributed) for moment in own.moments}
     kept = tuple(p for p in claim.premises if p not in loose and unquantified(p.statement) not in implied)
     return replace(claim, premises=kept, notes=(*claim.notes, *notes))
