@@ -130,3 +130,13 @@ def test_a_law_with_two_readings_raises_no_alarm(tmp_path, value, verdict):
     )
     (checked,) = check_paths([page], jobs=1, cache=False)
     assert checked.steps[-1].decision.verdict == verdict
+
+
+def test_no_condition_gives_a_named_law_other_values():
+    def total(first):
+        return verify(
+            rf"\sum_{{j={first}}}^\infty P(K = j) = 1", assume=[r"K \sim \operatorname{Poisson}(3)"]
+        )
+
+    assert total(0).outright
+    assert not total(1)

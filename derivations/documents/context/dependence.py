@@ -58,10 +58,9 @@ def summed_definitions(facts: Facts, term: Term) -> Iterator[Use]:
     for part in subterms(term):
         if isinstance(part, Big) and part.op != "integral":
             for rule, fact in _definitions(facts, part.body, frozenset([family(part.var)])):
-                # A total with a stray index is a slip of the pen, and no function of that index.
-                is_total = isinstance(rule.value, Big)
-                is_constant = is_total or rule.parameters or fact.is_special_value
-                if not is_constant and part.var in free_symbols(rule.value):
+                # In y = a_i + b_i, the name is the same for every i.
+                is_value = part.var in free_symbols(rule.value) and family(part.var) in quantities(rule.value)
+                if is_value and not (rule.parameters or fact.is_special_value):
                     yield rule, fact
 
 

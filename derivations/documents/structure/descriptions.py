@@ -39,7 +39,7 @@ _TELLING = {
 _ARTICLE = whole(f"{REMARKS['definite']}|{REMARKS['indefinite']}")
 _BARE = whole(REMARKS["bare noun"])
 _INTRODUCING = whole(rf"(?:{REMARKS['introducing']})\s*\Z")
-_PARTICIPLE = whole(rf"(?<=\w )(?:{REMARKS['participle']})\s*\Z")
+_PARTICIPLE = whole(rf"(?<=\ws )(?:{REMARKS['participle']})")
 _WORD = re.compile(r"[a-z]{3}", re.I)
 _CONSTANTS = ("e", r"\pi")
 _NEAR = 160
@@ -68,7 +68,7 @@ def _of_predicate(words: str, is_list: bool) -> Gist | None:
     if _DEFINITE.match(words):
         # The angles of a triangle are tied to each other.
         return Gist.UNREAD if is_list and _SHARED.search(words) else Gist.PLAIN
-    phrase = _PARTICIPLE.sub("", _BREAK.split(words)[0])
+    phrase = _PARTICIPLE.split(_BREAK.split(words)[0])[0]
     is_class = _INDEFINITE.match(phrase) or _PLURAL.search(phrase)
     head = "".join(phrase.split()[-1:])
     if is_class and _is_unread(head):

@@ -10,6 +10,7 @@ from derivations.read.conventions.laws import with_fixed_laws
 from derivations.terms.applications import Probability
 from derivations.terms.build import ONE, ZERO, all_of, conjuncts, is_integer, unquantified
 from derivations.terms.claim import Claim, Premise
+from derivations.terms.fields.laws import Distributed
 from derivations.terms.fields.probability import Average, Conditional, Information, is_event, is_moment
 from derivations.terms.nodes import Big, Expect, Finite, Fn, ForAll, Member, Property, Rel, Sort, Sym, Term
 from derivations.terms.printing import latex
@@ -74,8 +75,9 @@ def _partitions(premises: Sequence[Premise]) -> Iterator[Premise]:
 def _with_values(claim: Claim) -> Claim:
     """Σ_x P(X = x) runs through all the values of X."""
     premises, notes = dict.fromkeys(claim.premises), [*claim.notes]
-    facts = (unquantified(premise.statement) for premise in claim.premises)
+    facts = [unquantified(premise.statement) for premise in claim.premises]
     ranged = {fact.element for fact in facts if isinstance(fact, Member)}
+    ranged |= {fact.variable for fact in facts if isinstance(fact, Distributed)}
     for total, variable in summed_values(claim.statement):
         if is_unnamed(total.domain) and total.var not in free_symbols(variable):
             member = Member(variable, total.domain)

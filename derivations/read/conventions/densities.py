@@ -25,6 +25,7 @@ from derivations.terms.build import (
     unquantified,
 )
 from derivations.terms.claim import Claim, Premise
+from derivations.terms.fields.laws import Distributed
 from derivations.terms.fields.probability import (
     CONDITIONALLY_INDEPENDENT,
     Average,
@@ -125,6 +126,14 @@ class _Laws:
             return {}
         totals = {name: list(self._totals(name, self.uses | uses)) for name in names}
         is_tied = any(self._is_tied(fact, uses) for fact in self.facts)
+        # A named law has its own values, so no condition may say that a range holds them all.
+        lawful = (name_of(fact.variable) for fact in self.facts if isinstance(fact, Distributed))
+        is_tied |= any(
+            not _is_surely_whole(big.domain, name)
+            for name in lawful
+            if name in totals
+            for big in totals[name]
+        )
         if is_tied or not all(map(self._are_whole, totals.values())) or self._is_mixed(uses):
             return {}
         is_related = any(isinstance(fact, Property) and fact.is_independence for fact in self.facts)

@@ -114,6 +114,9 @@ def leads(failure: Failure) -> Iterator[Lead]:
         yield Lead((Cost.UNASSERTED,), lambda: undecided("it is part of a proof by contradiction"))
     if status is Status.DISCUSSED and not (is_rewriting or step.is_laid_down or is_name(goal.left)):
         yield Lead((Cost.UNASSERTED,), lambda: undecided("the words after it limit or deny it"))
+    if step.earlier and step.earlier[-1][0].sign == r"\to" and is_name(goal.left):
+        # The arrow may stand for "so", and begin another case.
+        yield Lead((Cost.DEFINED_ANEW,), partial(unsaid, failure))
     if step.origin is Origin.NOTHING:
         yield from _lone(failure)
     if step.may_be_system:
