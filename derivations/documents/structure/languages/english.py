@@ -246,6 +246,7 @@ REMARKS = {
     r"|hyperparameter|variance|ratio|fraction|polynomial|data|label|target|feature|prediction"
     r"|resistance)(?:e?s)?"
     r"|\w{3,}(?:ment|tion|sion|ance|ence|ity|ities|ure|age|ness|th)s?"
+    r"|(?:offset|shift|bias|slope|gain|scale|rank|level|margin|limit)(?:e?s)?"
     r"|differentiable|smooth|continuous|discrete|finite|given|free|other|another|three|and|or|of|with|not"
     r"|new",
     "bare noun": r"(?:number|real|value|variable|integer|quantit(?:y|ie)|element|solution|root|point|function"
@@ -305,7 +306,8 @@ REMARKS = {
     r"|scalar"
     r"|cross|matrix|cartesian)\s+(?:product|multiplication)|absolute|modulus|norm|determinant|magnitude"
     r"|length|power|exponent\w*|base|natural|convolution|conjugat\w+"
-    r"|^\s*\w+\s+(?:multiplication|division|addition)(?=\s*(?:[,)]|$))",
+    r"|^\s*\w+\s+(?:multiplication|division|addition)(?=\s*(?:[,)]|$))"
+    r"|the\s+(?:sine|cosine|logarithm|square\s+root)(?!\s+of\s+an?\s+angle)",
     "parametrised": r"precision(?!\s+matri)|scale|standard\s+deviation|parametri[sz]\w+|parameteri[sz]\w+"
     r"|(?:parameter|argument)\s+(?:is|denotes|being)|not\s+(?:the|its)|rather\s+than|failures",
     # Words before a formula that may be its premise, or its denial. Those of `working` only say what is done.
