@@ -144,6 +144,15 @@ def _endless(before: Sequence[Term], var: Sym) -> tuple[Run, int, int] | None:
     return None
 
 
+def _geometric(before: Sequence[Term], var: Sym) -> tuple[Run, int, int] | None:
+    """Three numbers or more that shrink in one ratio: 1 + 1/2 + 1/4 + …"""
+    values = [term.value for term in map(_canonical, before) if isinstance(term, Num) and term.value]
+    ratios = {second / first for first, second in pairwise(values)}
+    if len(values) < max(len(before), 3) or len(ratios) > 1 or abs(ratio := ratios.pop()) >= 1:
+        return None
+    return Run(var, Range(ZERO, INFINITY), mul(num(values[0]), Pow(num(ratio), var))), len(values), 0
+
+
 def _extended(first: Term, second: Term, steps: Term) -> Term | None:
     """What comes `steps` after `second`, if each counter goes on as it does from `first` to `second`."""
     if first is second:
@@ -206,7 +215,7 @@ def _dummy(terms: Sequence[Term]) -> Sym:
 def _search(before: tuple[Term, ...], after: tuple[Term, ...], var: Sym) -> tuple[Run, int, int] | None:
     if not before or any(size(term) > _LARGEST_TERM for term in (*before[-2:], *after[:3])):
         return None
-    if found := _run_up_to(before, after, var) if after else _endless(before, var):
+    if found := _run_up_to(before, after, var) if after else _endless(before, var) or _geometric(before, var):
         return found
     if after and (backward := _run_up_to(after[::-1], before[::-1], var)):
         return backward[0]._replace(is_reversed=True), backward[2], backward[1]

@@ -143,7 +143,7 @@ def test_d_is_a_differential_only_where_the_page_spaces_it_so():
     assert isinstance(side("d(uv)", "u d v").terms[0], Mul)
 
 
-@pytest.mark.parametrize("text", [r"\sin 30", r"19.8 \, \mathrm{kg}"])
+@pytest.mark.parametrize("text", [r"\sin 30", r"19.8 \, \mathrm{kg} + 200 \, \mathrm{g}"])
 def test_numbers_in_everyday_notation_are_doubtful(text):
     assert side(text).notes
 

@@ -8,7 +8,7 @@ from derivations.read.tex.vocabulary import CLOSERS, OPENERS, RELATIONS
 
 TABLES = frozenset(rf"\begin{{{name}}}" for name in (*words.MATRICES, "cases"))
 _PUNCTUATION = (".", ",", ";")
-_REPEATED = ("+", r"\cdot", r"\times")
+_REPEATED = ("+", "-", r"\cdot", r"\times")
 _STARTS = words.ACCENTS | words.BIG_OPERATORS | words.commands("frac sqrt int nabla") | OPENERS
 _LOOK_AHEAD = 500
 
@@ -65,7 +65,7 @@ def is_quantity(prose: str, following: str) -> bool:
         "若",
         "当",
     }
-    return is_signed or following in RELATIONS or following in ("/", r"\cdot", r"\times")
+    return is_signed or following in RELATIONS or following in ("/", r"\cdot", r"\times", "^", "")
 
 
 def _drop_punctuation(tokens: list[Token]) -> None:

@@ -27,6 +27,7 @@ from derivations.read.tex.syntax import (
     unbraced,
 )
 from derivations.read.tex.tokens import Token, is_letter, within_stack
+from derivations.read.tex.units import with_units
 from derivations.read.tex.vocabulary import CLOSERS, DIFFERENTIALS, INTEGRALS, RELATIONS
 
 respelling: Hook[[list[Token]], list[Token]] = Hook()
@@ -39,7 +40,7 @@ It is for notation that the grammar lacks, which can be spelled as a command: `|
 @within_stack()
 def parse(tokens: Sequence[Token], text: str = "") -> Node:
     """The tree of a side, a statement or a list of statements. `text` is the source, for error messages."""
-    kept = without_layout(tokens)
+    kept = without_layout(with_units(tokens, text))
     for respell in respelling.handlers(tuple(token.text for token in kept)):
         kept = respell(kept) or kept
     parser = _Parser(kept, text)
@@ -210,6 +211,8 @@ class _Parser(AtomParser):
         first = unbraced(scripts(parts[0])[0])
         if self.word in words.BIG_OPERATORS:
             return first.text == r"\frac" and len(parts) == 1 and name == r"\mathrm{log}"
+        if self.in_integral and self.word == r"\frac" and self.at_differential(self.place + 2):
+            return False
         if self.word == "e" and self.peek() == "^" and first.kind == "letter":
             return False
         is_closed = first.kind in ("group", "operator", "table") or first.text in (r"\frac", r"\binom", "!")

@@ -142,7 +142,6 @@ OPENERS, CLOSERS = frozenset(CLOSER_OF), frozenset(CLOSER_OF.values())
 MATRICES = {"matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "smallmatrix", "array", "psmallmatrix"}
 BIG_OPERATORS = commands("sum prod bigcup bigcap bigoplus bigotimes")
 INTEGRALS = {r"\int": 1, r"\oint": 1, r"\iint": 2, r"\iiint": 3}
-UNITS = frozenset(rf"\mathrm{{{unit}}}" for unit in _words("m cm mm km s ms h g kg N J W V A K Hz eV mol Pa"))
 DIFFERENTIALS = frozenset({"d", r"\mathrm{d}"})
 
 _ELEMENTARY = (
@@ -165,6 +164,15 @@ FUNCTION_NAMES = {name: name for name in _ELEMENTARY.split()} | {
     "asin": "arcsin",
     "acos": "arccos",
     "atan": "arctan",
+    "sen": "sin",
+    "senh": "sinh",
+    "arcsen": "arcsin",
+    "tg": "tan",
+    "arctg": "arctan",
+    "ctg": "cot",
+    "cotg": "cot",
+    "cotan": "cot",
+    "cosec": "csc",
 }
 # These may bind a variable below them.
 EXTREMA = frozenset({"max", "min", "sup", "inf", "argmax", "argmin", "lim", "limsup", "liminf"})

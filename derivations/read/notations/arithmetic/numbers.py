@@ -9,7 +9,7 @@ from derivations.read.interpreter import Reader
 from derivations.read.registry import FALLBACK
 from derivations.read.templates import spelled
 from derivations.read.tex.syntax import Node
-from derivations.read.tex.vocabulary import UNITS
+from derivations.read.tex.units import is_unit
 from derivations.terms.build import INFINITY
 from derivations.terms.claim import Option
 from derivations.terms.nodes import Num, Term
@@ -32,7 +32,8 @@ def numeric_sign(_: Reader, node: Node) -> Term:
 
 @hooks.factors()
 def doubt_unit(reader: Reader, first: Node, rest: list[Node], gap: str) -> None:
-    if first.kind == "number" and gap and rest[0].kind == "letter" and rest[0].text in UNITS:
+    """What looks like a unit, but has more factors after it."""
+    if first.kind == "number" and gap and rest[0].kind == "letter" and is_unit(rest[0].text):
         reader.doubt(f"${first.text}$ is read as multiplying ${spelled(rest[0])}$")
 
 

@@ -1,11 +1,18 @@
 """An expression at a point, or between two."""
 
+from itertools import pairwise
+
 from derivations.read import hooks
 from derivations.read.interpreter import Reader
+from derivations.read.notations.arithmetic.addition import signed_terms
 from derivations.read.templates import not_understood, spelled
-from derivations.read.tex.syntax import Node, factors, letters
-from derivations.read.usage import is_transposing
+from derivations.read.tex.parser import respelling
+from derivations.read.tex.syntax import Node, factors, letters, scripts
+from derivations.read.tex.tokens import Token
+from derivations.read.tex.vocabulary import CLOSERS, OPENERS
+from derivations.read.usage import free_letters, is_transposing
 from derivations.terms.build import sub
+from derivations.terms.claim import Weight
 from derivations.terms.nodes import At, Sym, Term
 from derivations.terms.traverse import free_symbols, sort_key
 
@@ -24,18 +31,28 @@ def _are_bounds(below: Node, above: Node) -> bool:
     return len(factors(below)) == 1 or below.kind != "product" or not set("ijk").intersection(letters(below))
 
 
+def _is_point(below: Node) -> bool:
+    """[z/(z + i)]_{z=i}, but not the (x_i)_{i=1} of a sequence, nor what is held constant."""
+    return (
+        below.ops == ("=",)
+        and below.parts[0].kind == "letter"
+        and below.parts[0].text not in "ijn"
+        and "const" not in below.parts[1].text
+    )
+
+
 @hooks.scripted("{|", "[]")
 def evaluated(reader: Reader, node: Node) -> Term | None:
     """[F(x)]_a^b, or F(x)|_{x=a}."""
     base, below, above = node.parts
-    if base.text == "[]" and not (
-        below and above and not is_transposing(above) and _are_bounds(below, above)
-    ):
+    is_between = below and above and not is_transposing(above) and _are_bounds(below, above)
+    if base.text == "[]" and not is_between and (above or not _is_point(below)):
         return None
     body = reader.value(base.parts[0])
     (variable, low), (other, high) = (_variable_and_value(reader, bound) for bound in (below, above or below))
     if not (variable := variable or other):
         candidates = sorted(free_symbols(body) - free_symbols(low) - free_symbols(high), key=sort_key)
+        candidates = [var for var in candidates if var.name not in reader.variables] or candidates
         candidates = [var for var in candidates if var.name in reader.survey.variables] or candidates
         if len(candidates) > 1 and Sym("x") in candidates:
             reader.doubt(f"the bounds of ${spelled(node)}$ are read as values of $x$")
@@ -44,3 +61,37 @@ def evaluated(reader: Reader, node: Node) -> Term | None:
             raise not_understood(node)
         variable = candidates[0]
     return sub(At(variable, high, body), At(variable, low, body)) if above else At(variable, low, body)
+
+
+@hooks.addition()
+def bar_after_a_sum(reader: Reader, node: Node) -> Term | None:
+    """In t² + t |₀¹ the bar is for both terms, since no t is left after it."""
+    *earlier, last = node.parts
+    base, below, above = scripts(last)
+    if base.text != "{|" or not above or not earlier or any(scripts(p)[0].text == "{|" for p in earlier):
+        return None
+    moving = set(free_letters(base.parts[0])).difference(letters(below), letters(above), reader.variables)
+    moving = (moving & reader.survey.variables) or moving
+    if below.ops == ("=",):
+        moving = set(letters(below.parts[0]))
+    if len(moving) != 1 or not all(moving.intersection(free_letters(part)) for part in earlier):
+        return None
+    body = Node("group", "()", (node._replace(parts=(*earlier, base.parts[0])),), (), node.start, base.end)
+    whole = last._replace(parts=(base._replace(parts=(body,)), below, above))
+    ways = (lambda: reader.value(whole), lambda: signed_terms(reader, node))
+    return reader.either("reach of a bar", node, *ways, rivals=Weight.REMOTE)
+
+
+@respelling("]", r"\rvert")
+def half_bracket(tokens: list[Token]) -> list[Token]:
+    """A bracket that closes nothing and has bounds is the bar: x² ]₀¹."""
+    kept, opened = list(tokens), list[str]()
+    for place, (token, following) in enumerate(pairwise(tokens)):
+        partners = {"]": ("[", "("), r"\rvert": (r"\lvert",)}.get(token.text)
+        if partners and following.text in ("_", "^") and not (opened and opened[-1] in partners):
+            kept[place] = token._replace(text="|")
+        elif token.text in OPENERS:
+            opened.append(token.text)
+        elif token.text in CLOSERS and opened:
+            opened.pop()
+    return kept

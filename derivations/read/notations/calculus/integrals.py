@@ -85,12 +85,14 @@ def _differential(reader: Reader, differential: Node, node: Node) -> tuple[Sym, 
 def integrand_and_differentials(node: Node) -> tuple[Node, list[Node]]:
     """The differential may stand above the line of a fraction."""
     _, _, body, *differentials = node.parts
-    last = body.parts[-1] if body.kind == "product" and "/" not in body.ops else body
-    top = factors(last.parts[0]) if last.kind == "command" and last.text == r"\frac" else ()
-    if not differentials and len(top) > 1 and top[-2].text in DIFFERENTIALS and not is_derivative(last):
-        rest = joined("product", top[:-2], [""] * (len(top) - 3)) if top[2:] else Node("number", "1")
-        fraction = last._replace(parts=(rest, last.parts[1]))
-        return fraction if last is body else body._replace(parts=(*body.parts[:-1], fraction)), [top[-1]]
+    parts = body.parts if body.kind == "product" and "/" not in body.ops else (body,)
+    for part in () if differentials else (parts[-1], parts[0]):
+        top = factors(part.parts[0]) if part.kind == "command" and part.text == r"\frac" else ()
+        if len(top) > 1 and top[-2].text in DIFFERENTIALS and not is_derivative(part):
+            rest = joined("product", top[:-2], [""] * (len(top) - 3)) if top[2:] else Node("number", "1")
+            fraction = part._replace(parts=(rest, part.parts[1]))
+            kept = tuple(fraction if other is part else other for other in parts)
+            return fraction if part is body else body._replace(parts=kept), [top[-1]]
     return body, differentials
 
 

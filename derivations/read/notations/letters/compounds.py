@@ -6,7 +6,7 @@ from derivations.read.interpreter import Reader
 from derivations.read.notations.letters.variables import prefixed
 from derivations.read.registry import FALLBACK
 from derivations.read.tex.syntax import Node, factors, is_word, scripts
-from derivations.read.tex.vocabulary import UNITS
+from derivations.read.tex.units import is_unit
 from derivations.read.usage import bare_word, head
 from derivations.terms.claim import Option, Weight
 from derivations.terms.nodes import Sym
@@ -69,7 +69,7 @@ def named_operator(reader: Reader, first: Node, rest: list[Node], _gap: str) -> 
         first.kind == "letter" and is_word(first.text) and len(word) > 1 and word.islower() and head(rest[0])
     ):
         return None
-    if first.text in {*UNITS, *reader.survey.defined, *reader.survey.declared}:
+    if is_unit(first.text) or first.text in reader.survey.defined | reader.survey.declared:
         return None
     options = (Option(name, f"${first.text}$ is a {name}") for name in ("factor", "function"))
     if reader.choose(f"{word} before a letter", *options) == "factor":

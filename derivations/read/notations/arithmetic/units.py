@@ -1,0 +1,69 @@
+"""Units of measurement. Where both sides have them they are converted, and elsewhere a unit is a label."""
+
+from fractions import Fraction
+from math import prod
+
+from derivations.read import hooks
+from derivations.read.interpreter import Reader
+from derivations.read.tex.syntax import Node, walk
+from derivations.read.tex.units import SIZES, Powers, powers_of
+from derivations.terms.build import ONE, mul, num, power
+from derivations.terms.claim import Option, Weight
+from derivations.terms.nodes import Sym, Term
+
+
+def _size(powers: Powers) -> Fraction:
+    return prod((SIZES[name][0] ** exponent for name, exponent in powers.items()), start=Fraction(1))
+
+
+def _in_base_units(powers: Powers) -> Term:
+    bases = (
+        power(Sym(rf"\mathrm{{{base}}}"), times * exponent)
+        for name, exponent in powers.items()
+        for base, times in SIZES[name][1].items()
+    )
+    return mul(num(_size(powers)), *bases)
+
+
+def _units(tree: Node) -> list[Node]:
+    return [node for node in walk(tree) if node.kind == "sign" and powers_of(node.text)]
+
+
+def _label(tree: Node) -> str | None:
+    """The only unit of a side, if it stands at its end and so may be that of the whole."""
+    units, last = _units(tree), tree
+    while last.kind in ("sum", "product") and last.ops[-1] != "/":
+        last = last.parts[-1]
+    return last.text if units == [last] else None
+
+
+@hooks.sign()
+def unit(reader: Reader, node: Node) -> Term | None:
+    if not (powers := powers_of(node.text)):
+        return None
+    name, survey = rf"\mathrm{{{next(iter(powers))}}}", reader.survey
+    if [*powers.values()] == [1] and (
+        name in survey.defined | survey.declared or any(part.text == name for part in reader.nodes())
+    ):
+        return Sym(name)  # It also stands where no unit can.
+    sides = [side for tree in reader.trees for side in (tree.parts if tree.kind == "chain" else [tree])]
+    measured = [side for side in sides if _units(side)]
+    labels = set(map(_label, measured))
+    is_everywhere, is_label = len(measured) == len(sides) > 1, labels == {node.text}
+    if is_everywhere and is_label:
+        return ONE
+    if is_everywhere or not reader.context.follows_customs:
+        numbers = Option(
+            "numbers", "only the numbers count", Weight.FAINT if is_everywhere else Weight.PLAUSIBLE
+        )
+        if reader.choose("dimensions", Option("kept", "units are factors"), numbers) == "kept":
+            return _in_base_units(powers)
+        return num(_size(powers))
+    if is_label and _size(powers) != 1:
+        label = Option("label", "the unit is that of both sides")
+        if reader.choose("unit", label, Option("base", "numbers are in SI units", Weight.REMOTE)) == "label":
+            return ONE
+    elif _size(powers) != 1:
+        reader.doubt("quantities are read as their numbers in SI units")
+        reader.conditions.append("numbers are in SI units")
+    return num(_size(powers))

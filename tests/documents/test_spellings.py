@@ -1,0 +1,78 @@
+"""Notation of particular fields, on a page."""
+
+import pytest
+
+from derivations import verify
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "wrong"),
+    [
+        (r"\lg(2n)", r"\lg 2 + \lg n", r"\lg 2 - \lg n"),
+        (
+            r"\operatorname{tg} x",
+            r"\frac{\operatorname{sen} x}{\cos x}",
+            r"\frac{\cos x}{\operatorname{sen} x}",
+        ),
+        (r"\frac{x^3}{3} \Big]_0^1", r"\frac13", r"\frac14"),
+        (r"x^2 \rvert_1^2", "3", "5"),
+        (r"-16t^2 + 20t \Big|_0^1", "4", "36"),
+        (r"c + t^2 \Big|_1^2", "c + 3", "c - 3"),
+        (r"\left[\frac{z}{z+1}\right]_{z=1}", r"\frac12", r"\frac13"),
+        (r"\int_0^1 [x y^2]_1^2 \, dx", r"\frac32", r"\frac52"),
+        (r"\int_0^1 \frac{dx}{2} \, x", r"\frac14", r"\frac12"),
+        (r"\int_0^1 \cos u \frac{du}{3}", r"\frac13 \int_0^1 \cos u \, du", r"\frac12 \int_0^1 \cos u \, du"),
+        (r"n^{\underline{2}}", "n(n-1)", "n(n+1)"),
+        (r"\binom{4}{1,1,2}", r"\underline{\underline{12}}", r"\underline{6}"),
+        (r"2 \cdot {}^4C_2", "12", "24"),
+        (r"(2\,\mathrm{m/s})(3\,\mathrm{s})", r"600\text{ cm}", r"500\text{ cm}"),
+        (r"(2\text{ kg})(3\text{ m/s}^2)", r"6\,\mathrm{N}", r"5\,\mathrm{N}"),
+        (r"2 \cdot 3", r"6\,\mathrm{km}", r"7\,\mathrm{km}"),
+        (r"3 \cdot 3\pi", r"9\pi\text{ ft}^2", r"6\pi\text{ ft}^2"),
+        (r"2\,\mathrm{A}", r"\mathrm{A} + \mathrm{A}", r"3\,\mathrm{A} + \mathrm{A}"),
+        (r"1 + \frac12 + \frac14 + \cdots", "2", "3"),
+    ],
+)
+def test_proved_outright_and_its_twin_refuted(check, left, right, wrong):
+    steps = check(f"$$ q = {left} = {right} $$")
+    assert (steps.verdicts, steps.conditions(1)) == ("given proved", [])
+    assert check(f"$$ q = {left} = {wrong} $$").verdicts == "given refuted"
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"(2\,\mathrm{m})(3\,\mathrm{m}) = 6\,\mathrm{m}",
+        r"6\text{ N} = 6\text{ J}",
+        r"\frac{5\text{ km}}{2\text{ m}} = 2.5",
+        r"2\textcolor{red}{h} = 2",
+        r"\lg^* 4 = 2",
+        r"\left[x_i\right]_{i=1} + \underline{v} = x_1 + v",
+    ],
+)
+def test_neither_proved_nor_refuted(check, step):
+    assert check(f"$$ q = {step} $$").verdicts == "given open"
+
+
+@pytest.mark.parametrize(
+    ("step", "condition"),
+    [
+        (r"\lg 8 = 3", r"$\lg$ is to base 2"),
+        (r"\lg 100 = 2", r"$\lg$ is to base 10"),
+        (r"2 \cdot 1000 = 2\,\mathrm{km}", "numbers are in SI units"),
+    ],
+)
+def test_a_reading_is_named(check, step, condition):
+    steps = check(f"$$ q = {step} $$")
+    assert (steps.verdicts, steps.conditions(1)) == ("given proved", [condition])
+
+
+def test_words_name_one_quantity_wherever_they_stand(check):
+    left = r"\frac{\text{total cost}}{\text{units sold}} \cdot \text{units sold}"
+    assert check(rf"$$ q = {left} = \text{{total cost}} $$").verdicts == "given proved"
+    assert check(rf"$$ q = {left} = \text{{fixed cost}} $$").verdicts == "given open"
+
+
+def test_a_claim_keeps_its_units():
+    assert verify(r"1\,\mathrm{km} = 1000\,\mathrm{m}").outright
+    assert not verify(r"5\,\mathrm{m} = 5").outright
