@@ -1,5 +1,6 @@
 """The chains of a page and their links, with where each stands. Nothing is known yet of what they mean."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,14 +12,18 @@ from derivations.documents.structure.outline import Kind, Place
 from derivations.documents.structure.prose import Cue, Setting, Status, citations
 from derivations.documents.structure.rows import Joint, Row, split
 from derivations.documents.structure.sentences import settings
-from derivations.documents.structure.typography import mathematics
+from derivations.documents.structure.typography import mathematics, reasons_between_rows
 from derivations.errors import DerivationsError, LatexError
 from derivations.read.tex.macros import Macro, find_macros
 from derivations.read.tex.parser import parse
 from derivations.read.tex.syntax import Node
-from derivations.read.tex.tokens import Token, tokenize
+from derivations.read.tex.tokens import Token, is_letter, tokenize
 
 _NUMBERS_EACH_ROW = ("align", "eqnarray", "gather", "flalign")
+_ROW_END = re.compile(
+    r"\\\\|\\(?:end|(?:over|under)set|stackrel|(?:short)?intertext|[lg]eq?|approx|sim)\b|[=<>]|$"
+)
+_REFERS = re.compile(r"ref\{|\b(by|from|using|equations?)\b|\beqs?\.", re.I)
 _CONSTANTS = frozenset((r"\mathrm{const}", r"\mathrm{constant}", r"\text{const.}", r"\mathrm{const.}"))
 
 
@@ -117,6 +122,13 @@ class Chain:
         return self.is_assumed or self.setting.cue is Cue.PREMISE
 
 
+def _cited_in_margin(latex: str, start: int) -> tuple[str, ...]:
+    """A number in brackets with no word before it is the row's own."""
+    end = _ROW_END.search(latex, start)
+    margin = latex[start : end.start() if end else start]
+    return citations(margin) if _REFERS.search(margin) else ()
+
+
 def _links(row: Row, head: Formula, span: MathSpan, place: int, shared: tuple[str, ...]) -> Iterator[Link]:
     is_row_numbered = span.environment.startswith(_NUMBERS_EACH_ROW) or len(shared) > 2
     for sign, tokens, own in zip(row.signs, row.sides[1:], row.names, strict=True):
@@ -126,6 +138,8 @@ def _links(row: Row, head: Formula, span: MathSpan, place: int, shared: tuple[st
         label = next(iter(own or (() if is_row_numbered else shared)), span.label)
         names = tuple(filter(None, (*(own or shared), span.label)))
         cites = citations(span.latex[sign.start : sign.end])
+        cites += _cited_in_margin(span.latex, tokens[-1].end) if tokens and not row.is_reason else ()
+        label, names = ("", ()) if row.is_marginal else (label, names)
         yield Link(head, sign.text, right, place, line, column, end_line, span.cell, label, names, cites)
         head = right
 
@@ -138,11 +152,24 @@ def _chain(row: Row, span: MathSpan, place: int, setting: Setting) -> Chain:
         tokens += [condition.tokens[0]._replace(text=r"\text{for}"), *condition.tokens]
     qualified = Formula(tokens, span.latex) if conditions else whole
     name = span.label or f"line {span.line}"
-    return Chain(whole, qualified, tuple(conditions), setting, row.joint, place, name, span.display)
+    is_display = span.display and not row.is_reason
+    return Chain(whole, qualified, tuple(conditions), setting, row.joint, place, name, is_display)
 
 
-def _of_row(setting: Setting, row: Row, rows: Sequence[Row]) -> Setting:
+def _is_identity(row: Row) -> bool:
+    """Whether both sides are expressions in the same letters, which a remark cannot just lay down."""
+    first, last = (
+        {token.text for token in side if is_letter(token.text)} for side in (row.sides[0], row.sides[-1])
+    )
+    return first == last and len(row.sides[-1]) > 1
+
+
+def _of_row(setting: Setting, row: Row, rows: Sequence[Row], latex: str) -> Setting:
     """Each row of a list of examples is a place of its own. The rows below a posed equation may solve it."""
+    if any("?" in latex[sign.start : sign.end] for sign in row.signs):
+        return replace(setting, status=Status.ASKED)
+    if row.is_reason and not _is_identity(row):
+        return replace(setting, cue=Cue.PREMISE, explains=True)
     if setting.is_listed and len(rows) > 1:
         return replace(setting, place=Place(Kind.ASIDE, setting.place))
     is_solving = setting.status is Status.POSED and row is not rows[0] and row.joint is not Joint.BESIDE
@@ -170,36 +197,59 @@ class _Draft:
     chain: Chain
     head: Formula
     links: list[Link]
+    is_marginal: bool = False
+    span: int = -1
+    """The last formula that it runs through."""
 
 
 class _Collector:
     def __init__(self) -> None:
         self.drafts: list[_Draft] = []
         self.unfinished: _Draft | None = None
+        self.latest: _Draft | None = None
+
+    def _continued(self, row: Row, span: MathSpan, place: int, setting: Setting) -> _Draft | None:
+        """The chain that a formula goes on with: one of the two has a sign where they meet."""
+        near = self.latest if setting.adjoins and self.latest and self.latest.span == place - 1 else None
+        draft = self.unfinished if span.display else near
+        last = draft.links[-1] if draft and draft.links else None
+        if not (draft and last and last.sign and not last.right.tokens):
+            return None if row.sides[0] else draft
+        # Two exercises that each end in a blank are no chain.
+        if row.sides[0] and draft is near and not row.is_unfinished and not span.before.strip():
+            draft.links[-1] = replace(last, right=Formula(row.sides[0], span.latex))
+            return draft
+        if not row.sides[0] and row.signs and row.signs[0].text == last.sign:
+            draft.links.pop()
+        return None if row.sides[0] else draft
 
     def add(self, span: MathSpan, place: int, setting: Setting, macros: Mapping[str, Macro]) -> list[_Draft]:
         """Add the chains of one formula, and return those that begin in it."""
         count = len(self.drafts)
         try:
             rows = split(mathematics(span.latex, macros))
+            for reason in (split(tokens)[:1] for tokens in reasons_between_rows(span.latex, macros)):
+                rows += [replace(r, joint=Joint.BESIDE, is_reason=True, is_marginal=True) for r in reason]
         except DerivationsError as error:
             chain = _unsplit(span, place, setting, error)
             self.drafts.append(_Draft(chain, chain.whole, list(chain.links)))
             self.unfinished, rows = None if span.display else self.unfinished, []
         shared = tuple(dict.fromkeys(name for row in rows for names in row.names for name in names))
         for row in rows:
-            draft = self.unfinished
-            if row.sides[0] or row is not rows[0] or draft is None or not (span.display or setting.adjoins):
-                own = _of_row(setting, row, rows)
-                draft = _Draft(_chain(row, span, place, own), Formula(row.sides[0], span.latex), [])
+            draft = self._continued(row, span, place, setting) if row is rows[0] else None
+            if draft is None:
+                own = _of_row(setting, row, rows, span.latex)
+                head = Formula(row.sides[0], span.latex)
+                draft = _Draft(_chain(row, span, place, own), head, [], row.is_marginal)
                 self.drafts.append(draft)
             draft.links += _links(
                 row, draft.links[-1].right if draft.links else draft.head, span, place, shared
             )
             if draft.links:
                 draft.chain = replace(draft.chain, name=draft.links[0].name)
-            if span.display and (row.joint is not Joint.BESIDE or len(row.signs) > 1):
-                self.unfinished = draft
+            if not row.is_reason and (row.joint is not Joint.BESIDE or len(row.signs) > 1):
+                self.latest, draft.span = draft, place
+                self.unfinished = draft if span.display else self.unfinished
         return self.drafts[count:]
 
     def assume(self, assumption: Assumption, near: Setting, macros: Mapping[str, Macro]) -> None:
@@ -223,7 +273,8 @@ def _identified(drafts: Sequence[_Draft]) -> Iterator[Chain]:
     for draft in drafts:
         links = []
         for link in draft.links:
-            stem = link.label or sha256(draft.links[0].source.encode()).hexdigest()[:8]
+            source = "remark " * draft.is_marginal + draft.links[0].source
+            stem = link.label or sha256(source.encode()).hexdigest()[:8]
             counts[stem] += 1
             links.append(replace(link, id=stem if counts[stem] == 1 else f"{stem}#{counts[stem]}"))
         yield replace(draft.chain, links=tuple(links)) if links else draft.chain

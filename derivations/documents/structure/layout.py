@@ -23,6 +23,9 @@ _WRITTEN = re.compile(
     r"|\\\\\*?(?:\[[-\d. ]+[a-z]{2}\])?|\\[A-Za-z]+|\\.|[:<>!]=|\S"
 )
 
+GAPS = frozenset(("&", r"\\", r"\quad"))
+OPERATORS = frozenset(("+", "-", "/", "*", r"\cdot", r"\times", r"\pm", r"\mp", r"\otimes", r"\odot"))
+
 Item = list[Token]
 """One token at the top level, or a whole bracket, group or environment."""
 

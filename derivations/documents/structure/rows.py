@@ -5,20 +5,29 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from derivations.documents.structure.layout import ALIGNMENTS, Item, PrintedRow, is_name, printed_rows
+from derivations.documents.structure.layout import (
+    ALIGNMENTS,
+    GAPS,
+    OPERATORS,
+    Item,
+    PrintedRow,
+    is_name,
+    printed_rows,
+)
+from derivations.documents.structure.margins import REASON, as_words, is_remark, is_words, with_margin_set_off
 from derivations.read.tex.tokens import Token
 from derivations.read.tex.vocabulary import CLOSERS, IMPLICATIONS, OPENERS, RELATIONS
 
 _LAYOUT = re.compile(rf"\\(begin|end)\{{({ALIGNMENTS}|multlined|subequations)\}}")
 _CONDITIONAL = re.compile(r"\b(if|for|when\w*|unless|provided)\b|\\forall|当|若|如果|のとき")
-_OPERATORS = frozenset(("+", "-", "/", "*", r"\cdot", r"\times", r"\pm", r"\mp", r"\otimes", r"\odot"))
 _PUNCTUATION = frozenset((",", ";", "."))
 _CONNECTIVES = frozenset((":", r"\forall", r"\land", r"\because", r"\mathrm{s.t.}"))
+_ARROWS = {r"\to": r"\Rightarrow", r"\leadsto": r"\Rightarrow", r"\rightsquigarrow": r"\Rightarrow"}
+_ARROWS |= {r"\leftrightarrow": ";", r"\longleftrightarrow": ";"}  # They join a transform to its original.
 # These are mere layout where they hold a whole display.
 _CASES = r"\begin{cases}"
 _WRAPPERS = (r"\begin{array}", _CASES)
 _PERIODS = (r"\overline", r"\bar", r"\dot")
-_GAPS = frozenset(("&", r"\\", r"\quad"))
 
 
 class Joint(Enum):
@@ -36,6 +45,7 @@ class Row:
 
     The first side is empty if the statement continues an earlier display. `names[k]` holds the tags and then
     the labels of the printed row with `signs[k]`. `conditions` are the statements after its "if" or "for".
+    A statement that `is_reason` follows "since" or the like. One that `is_marginal` is no part of its row.
     """
 
     joint: Joint
@@ -43,6 +53,8 @@ class Row:
     signs: list[Token] = field(default_factory=list)
     names: list[tuple[str, ...]] = field(default_factory=list)
     conditions: list["Row"] = field(default_factory=list)
+    is_reason: bool = False
+    is_marginal: bool = False
 
     @property
     def tokens(self) -> list[Token]:
@@ -55,13 +67,17 @@ class Row:
     def is_unfinished(self) -> bool:
         last = self.sides[-1]
         is_mark = len(last) > 1 and last[-2].text in ("^", "_")  # the star of z^*
-        return last[-1].text in _OPERATORS and not is_mark if last else bool(self.signs)
+        return last[-1].text in OPERATORS and not is_mark if last else bool(self.signs)
 
     def extend(self, piece: "_Piece", names: tuple[str, ...]) -> None:
         if self.names and not any(map(_is_sign, piece.items)):
             self.names[-1] += names
+        is_broken = self.is_unfinished and GAPS.issuperset(piece.gap)
+        if is_broken and self.sides[-1] and self.sides[-1][-1].text == piece.first:
+            self.sides[-1].pop()  # A sign is repeated across the break.
         for item in piece.items:
-            is_skip = [token.text for token in self.sides[-1][:2]] == [r"\ldots"]
+            is_repeated = not self.sides[-1] and (item is piece.items[0] or item[0].text == "=")
+            is_skip = is_repeated or [token.text for token in self.sides[-1][:2]] == [r"\ldots"]
             if _is_sign(item) and is_skip and self.signs and self.signs[-1].text == item[0].text:
                 self.signs[-1], self.names[-1], self.sides[-1] = item[0], names, []  # a = ... = b
             elif _is_sign(item):
@@ -93,10 +109,6 @@ def _is_sign(item: Item) -> bool:
     return len(item) == 1 and item[0].text in RELATIONS
 
 
-def _is_words(text: str) -> bool:
-    return text.startswith(r"\text{")
-
-
 def _without_layout(tokens: Sequence[Token]) -> list[Token]:
     kept = [token for token in tokens if not _LAYOUT.fullmatch(token.text)]
     body = [token for token in kept if token.text not in _PUNCTUATION and not is_name(token)]
@@ -106,7 +118,7 @@ def _without_layout(tokens: Sequence[Token]) -> list[Token]:
 
 
 def _starts_with_sign(tokens: Sequence[Token], place: int) -> bool:
-    following = (token.text for token in tokens[place : place + 4] if token.text not in _GAPS)
+    following = (token.text for token in tokens[place : place + 4] if token.text not in GAPS)
     return next(following, "") in RELATIONS
 
 
@@ -140,22 +152,31 @@ def _is_separator(items: list[Item], place: int) -> bool:
     text = items[place][0].text
     if text == "." and 0 < place < len(items) - 1 and _is_numeral(items[place - 1]):
         return items[place + 1][0].text not in _PERIODS  # Else it is the point of 0.\overline{3}.
-    if _is_words(text) and not text.startswith((r"\text{(", r"\text{（", r"\text{[")):
+    if is_words(text) and not text.startswith((r"\text{(", r"\text{（", r"\text{[")):
         # Words next to a sign or an operator name a quantity, unless a space sets them apart.
         before = [item[0].text for item in items[max(place - 2, 0) : place] if item[0].text != "&"][-1:]
         after = [item[0].text for item in items[place + 1 : place + 3] if item[0].text != "&"][:1]
-        return RELATIONS.union(_OPERATORS, "_^").isdisjoint(before + after)
+        return RELATIONS.union(OPERATORS, "_^").isdisjoint(before + after)
     return (
-        _is_words(text)
-        or text in _GAPS
-        or text in _PUNCTUATION
-        or text in IMPLICATIONS
-        or text in _CONNECTIVES
+        is_words(text) or text in GAPS or text in _PUNCTUATION or text in IMPLICATIONS or text in _CONNECTIVES
     )
 
 
-def _pieces(items: list[Item]) -> list[_Piece]:
-    pieces = [_Piece([], [])]
+def _with_arrows(items: list[Item]) -> Iterator[Item]:
+    """A plain arrow that is set apart before an equation is no limit."""
+    texts = [item[0].text for item in items]
+    for place, item in enumerate(items):
+        if texts[place] in _ARROWS and "=" in texts[place:]:
+            is_apart = texts[place - 1 : place] == [r"\quad"] and "=" in texts[:place]
+            heads_row = {r"\quad"}.issuperset(texts[:place]) and "&" in texts[place + 2 :]
+            if is_apart or heads_row:
+                yield [item[0]._replace(text=_ARROWS[texts[place]])]
+                continue
+        yield item
+
+
+def _pieces(written: list[Item]) -> list[_Piece]:
+    pieces, items = [_Piece([], [])], list(_with_arrows(with_margin_set_off(written)))
     for place, item in enumerate(items):
         if not _is_separator(items, place):
             pieces[-1].items.append(item)
@@ -176,7 +197,7 @@ def _with_lists_joined(pieces: list[_Piece]) -> list[_Piece]:
         )
         if piece.gap == [","] and (goes_on or not last.has_sign):
             last.items += [[piece.items[0][0]._replace(text=",")], *piece.items]
-        elif set(piece.gap) <= _GAPS and not last.has_sign and _is_sign(piece.items[0]):
+        elif set(piece.gap) <= GAPS and not last.has_sign and _is_sign(piece.items[0]):
             last.items += piece.items
             last.is_aligned = "&" in piece.gap
         else:
@@ -193,7 +214,7 @@ def _joint(piece: _Piece, opens_row: bool) -> Joint:
         return Joint.IMPLIED
     if any(_CONDITIONAL.search(text) for text in piece.gap):
         return Joint.CONDITION
-    return Joint.ROW if opens_row and not any(map(_is_words, piece.gap)) else Joint.BESIDE
+    return Joint.ROW if opens_row and not any(map(is_words, piece.gap)) else Joint.BESIDE
 
 
 def _is_aside(piece: _Piece) -> bool:
@@ -217,9 +238,9 @@ class _Splitter:
     def _continues(self, piece: _Piece, row: Row, opens_row: bool, heads_chain: bool) -> bool:
         if row.is_unfinished or _is_sign(piece.items[0]):
             return True
-        if not _GAPS.issuperset(piece.gap):
+        if not GAPS.issuperset(piece.gap):
             return False
-        if piece.first in _OPERATORS:
+        if piece.first in OPERATORS:
             return piece.first != "-" or not piece.has_sign or "&" in piece.gap or not opens_row
         if opens_row:
             is_new_head = heads_chain and "&" not in piece.gap and bool(row.signs)
@@ -227,9 +248,16 @@ class _Splitter:
         return not row.signs or (not piece.has_sign and not _is_aside(piece) and piece.gap.count("&") < 2)
 
     def _start(self, piece: _Piece, joint: Joint) -> Row:
-        row = Row(joint)
-        if self.rows and (joint is Joint.CONDITION or _is_aside(piece)):
-            piece.items = list(_items(piece.items[0][1:-1])) if _is_aside(piece) else piece.items
+        row = Row(joint, is_reason=joint is Joint.BESIDE and any(map(REASON.search, piece.gap)))
+        is_aside = bool(self.rows) and _is_aside(piece)
+        if is_aside:
+            remark, piece.items = is_remark(piece.items[0]), list(_items(piece.items[0][1:-1]))
+            words = as_words(piece.items[0][0]).text if remark else ""
+            if REASON.search(words) and piece.has_sign:
+                row = Row(Joint.BESIDE, is_reason=True, is_marginal=True)
+            if len(piece.items) > 1 and (row.is_marginal or _CONDITIONAL.search(words)):
+                del piece.items[0]
+        if self.rows and (joint is Joint.CONDITION or is_aside) and not row.is_marginal:
             self.rows[-1].conditions.append(row)
         else:
             self.rows.append(row)
@@ -242,7 +270,8 @@ class _Splitter:
                 is_case = self.has_cases and place > 0 and "&" in piece.gap and piece.has_sign
                 row = self._start(piece, Joint.CONDITION if is_case else _joint(piece, place == 0))
             row.extend(piece, names)
-            if not is_aligned and (row is self.rows[-1] or row is self.anchor):
+            is_beside = row.is_reason and place > 0
+            if not is_aligned and not is_beside and (row is self.rows[-1] or row is self.anchor):
                 self.anchor = row
                 is_aligned = bool(row.signs) and (piece.is_aligned or "&" in piece.gap)
 

@@ -1,24 +1,48 @@
-"""What stands in a formula and is no mathematics: words between rows, code, an exclamation mark."""
+"""What stands in a formula and is no mathematics: words between rows, boxes, code, an exclamation mark."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
+from derivations.documents.structure.layout import ALIGNMENTS, GAPS, OPERATORS
+from derivations.documents.structure.margins import REASON
+from derivations.errors import DerivationsError
 from derivations.read.tex.macro_syntax import TexText
 from derivations.read.tex.macros import Macro
-from derivations.read.tex.tokens import Token, tokenize
+from derivations.read.tex.tokens import Token, depths, tokenize
+from derivations.read.tex.units import with_units
+from derivations.read.tex.vocabulary import IMPLICATIONS, RELATIONS
 
 _BETWEEN_ROWS = re.compile(r"\\(?:short)?intertext\s*\{")
+_INLINE = re.compile(r"([^$]*)\$([^$]+)\$")
+_ROWS = re.compile(rf"\\begin\{{({ALIGNMENTS})\}}")
+_AROUND = GAPS | IMPLICATIONS | {"", ",", ".", ";"}
 _CODE = re.compile(r"(?<!\\)#([^#\n]{1,80})(?<!\\)#")
 _IDENTIFIER = re.compile(r"(?<![\\\w])([A-Za-z](?:\w|\.(?=[A-Za-z]))+)(?:\(\))?")
 
 
+def _asides(latex: str) -> list[tuple[int, int]]:
+    closing = TexText(latex).closing if "intertext" in latex else {}
+    return [
+        (found.start(), closing.get(found.end() - 1, found.start()))
+        for found in _BETWEEN_ROWS.finditer(latex)
+    ]
+
+
 def _without_asides(latex: str) -> str:
     """Words between rows only end a row, whatever formulas they hold. Every offset stays as it is."""
-    closing = TexText(latex).closing if "intertext" in latex else {}
-    for aside in _BETWEEN_ROWS.finditer(latex):
-        end = closing.get(aside.end() - 1, aside.start())
-        latex = latex[: aside.start()] + r"\\".ljust(end - aside.start())[: end - aside.start()] + latex[end:]
+    for start, end in _asides(latex):
+        latex = latex[:start] + r"\\".ljust(end - start)[: end - start] + latex[end:]
     return latex
+
+
+def reasons_between_rows(latex: str, macros: Mapping[str, Macro]) -> Iterator[list[Token]]:
+    """The formulas that the words between rows give as a reason: "(use x = 6/n)"."""
+    for start, end in _asides(latex):
+        for found in _INLINE.finditer(latex, start, end):
+            if REASON.search(found[1]) and "=" in found[2]:
+                with suppress(DerivationsError):
+                    yield mathematics(" " * found.start(2) + found[2], macros)
 
 
 def _tokens_with_code(latex: str, macros: Mapping[str, Macro]) -> list[Token]:
@@ -43,6 +67,59 @@ def _without_exclamations(tokens: Sequence[Token]) -> Iterator[Token]:
             yield token
 
 
+def _frames(tokens: Sequence[Token], latex: str) -> Iterator[int]:
+    """The places of the braces that only colour or box whole statements, and of the command before them."""
+    texts = [token.text for token in tokens]
+    bare, opened = ["" if re.match(r"\\(begin|end|label|tag)\{", text) else text for text in texts] + [""], []
+    for end, text in enumerate(texts):
+        if text == "{":
+            opened.append(end)
+        elif text == "}" and opened and bare[end + 1] in _AROUND:
+            start = opened.pop()
+            before, inside = bare[start - 1], tokens[start + 1 : end]
+            if (
+                inside
+                and _ROWS.fullmatch(inside[0].text)
+                and before[1:].isalpha()
+                and bare[start - 2] in _AROUND
+            ):
+                yield from (start, end, *([] if before in _AROUND | RELATIONS | OPERATORS else [start - 1]))
+            elif before in _AROUND and "cancel" not in latex[tokens[start].start : tokens[start].end]:
+                top = (token.text for token, depth in zip(inside, depths(inside), strict=True) if not depth)
+                if any(word in RELATIONS or _ROWS.fullmatch(word) for word in top):
+                    yield from (start, end)
+        elif text == "}" and opened:
+            opened.pop()
+
+
+def _with_decimal_commas(tokens: list[Token]) -> list[Token]:
+    """Where 0,5 is an operand, each such comma outside brackets is a decimal point."""
+    texts = [token.text for token in tokens]
+    if "," not in texts or r"\ldots" in texts:
+        return tokens
+    levels = depths([token._replace(text="") if _ROWS.match(token.text) else token for token in tokens])
+    commas = [
+        place
+        for place in range(1, len(tokens) - 1)
+        if texts[place] == ","
+        and (texts[place - 1] + texts[place + 1]).isdigit()
+        and tokens[place - 1].end + 1 == tokens[place + 1].start
+        and (not levels[place] or texts[place - 3 : place - 1] in ([r"\frac", "{"], ["}", "{"]))
+    ]
+    is_operand = (texts[p - 1] == "0" and not OPERATORS.isdisjoint(texts[p - 2 : p + 3]) for p in commas)
+    if not any(is_operand) or any(place + 2 in commas for place in commas):
+        return tokens
+    for place in reversed(commas):
+        number = Token(
+            f"{texts[place - 1]}.{texts[place + 1]}", tokens[place - 1].start, tokens[place + 1].end
+        )
+        tokens = [*tokens[: place - 1], number, *tokens[place + 2 :]]
+    return tokens
+
+
 def mathematics(latex: str, macros: Mapping[str, Macro]) -> list[Token]:
     """The tokens of a formula on a page."""
-    return list(_without_exclamations(_tokens_with_code(_without_asides(latex), macros)))
+    tokens = list(_without_exclamations(_tokens_with_code(_without_asides(latex), macros)))
+    frames = set(_frames(tokens, latex))
+    unframed = [token for place, token in enumerate(tokens) if place not in frames]
+    return with_units(_with_decimal_commas(unframed), latex)

@@ -1,0 +1,105 @@
+"""Remarks, boxes and broken rows: each layout proves a true step, and refutes its false twin."""
+
+import pytest
+
+TRUE, FALSE = "x^2 + 2x + 1", "x^2 - 2x + 1"
+
+
+def aligned(rows):
+    return rf"$$\begin{{aligned}} {rows} \end{{aligned}}$$"
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        aligned(r"y &= (x+1)^2 = \\ &= @"),
+        aligned(r"y &= (x+1)^2 == @"),
+        aligned(r"y &= (x+1)^2 \\ &= @ - x - \\ &- x + 2x"),
+        aligned(r"y &= (x+1)^2 \\ &= @ + (2x - \\ &- x) - x"),
+        aligned(r"y &= (x+1)^2 \\ &\vdots \\ &= @ \quad \blacksquare"),
+        aligned(r"y &= (x+1)^2 & (\text{definition of } y) \\ &= @ & (\text{expanding})"),
+        aligned(r"y &= (x+1)^2 \quad \text{definition} \\ &= @ \quad [\text{by hand}]"),
+        aligned(r"y &= (x+1)^2 & (1) \\ &= @ \quad \cdots (2)"),
+        aligned(r"y &= (x+1)^2 \\ &= @ \quad \leftarrow \text{the binomial formula}"),
+        aligned(r"y &= (x+1)^2 \\ &= @ \\ \text{i.e.}"),
+        aligned(r"y &= (z+1)^2 \\ &= @ && \text{since } z = x"),
+        aligned(r"y &= (z+1)^2 \\ &= @ \quad (\because z = x)"),
+        aligned(r"y &= (z+1)^2 \intertext{(use $z = x$)} &= @"),
+        "$$ y = (x+1)^2 = $$\n\n$$ = @ $$",
+        "$$ y = (x+1)^2 = $$\n\n$$ @ $$",
+        r"$$ {\color{red} y = (x+1)^2 = @} $$",
+        r"$$ \shaded{\begin{aligned} y &= (x+1)^2 \\ &= @ \end{aligned}} $$",
+    ],
+)
+def test_a_layout_changes_nothing(check, page):
+    assert check(page.replace("@", TRUE)).verdicts == "given proved"
+    assert check(page.replace("@", FALSE)).verdicts == "given refuted"
+
+
+def test_a_repeated_relation_stands_on_its_later_line(check):
+    assert [step.line for step in check(aligned("y &= (x+1)^2 = \\\\\n&= " + TRUE))] == [1, 2]
+
+
+def test_an_inline_formula_goes_on_from_its_neighbour_and_not_from_a_display(check):
+    page = "$$ z = 2x $$\n\nAnd $y = (x+1)^2$ $= @$."
+    assert check(page.replace("@", TRUE)).verdicts == "given proved"
+    assert "proved" not in check(page.replace("@", "x + x")).verdicts
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        r"2x + 1 &= 5 \quad | -1 \\ 2x &= 4 \quad | :2 \\ x &= @",
+        r"2x + 1 &= 5 \\ \rightarrow 2x &= 4 \quad\to\quad x = @",
+    ],
+)
+def test_an_equation_is_solved_row_by_row(check, rows):
+    assert check(aligned(rows.replace("@", "2"))).verdicts == "given proved proved"
+    assert check(aligned(rows.replace("@", "3"))).verdicts == "given proved refuted"
+
+
+def test_a_reason_is_a_premise_unless_it_is_an_identity(check):
+    assert (
+        check(aligned(r"y &= 2\sum_i p_i \\ &= 2 && \text{since } \sum_i p_i = 1")).verdicts == "given proved"
+    )
+    wrong = r"y &= 2(a+b)^2 \\ &= 2a^2 + 2b^2 && \text{since } (a+b)^2 = a^2 + b^2"
+    assert "proved" not in check(aligned(wrong)).verdicts
+
+
+def test_words_between_rows_that_give_no_reason_give_no_fact(check):
+    assert "proved" not in check(aligned(rf"y &= (z+1)^2 \intertext{{never $z = x$}} &= {TRUE}")).verdicts
+
+
+def test_a_reason_takes_no_id_from_a_labelled_row(check):
+    rows = r"y &= (z+1)^2 \quad (\text{since } z = x) \\ w &= 2x \label{sum}"
+    assert [step.id for step in check(aligned(rows))] == ["sum", "sum#2"]
+
+
+def test_a_margin_cites(check):
+    page = "Let\n$$ z = x \\label{same} $$\nNow let $z = 2x$.\n" + aligned(rf"y &= (z+1)^2 \\ &= {TRUE} && @")
+    assert check(page.replace("@", r"\text{by } \eqref{same}")).verdicts == "given given proved"
+    assert check(page.replace("@", r"\text{by hand}"))[-1].verdict != "proved"
+
+
+@pytest.mark.parametrize("side", [r"2 \quad (x + 1)", r"(x + 1) \\ & \quad (2)"])
+def test_a_side_that_is_cut_short_is_not_refuted(check, side):
+    assert "refuted" not in check(aligned(rf"y &= 2x + 2 \\ &= {side}")).verdicts
+
+
+def test_a_question_mark_asks(check):
+    assert "refuted" not in check(r"$$ (a+b)^2 \overset{?}{=} a^2 + b^2 $$").verdicts
+    assert check("$$ (a+b)^2 = a^2 + b^2 $$").verdicts == "refuted"
+
+
+def test_decimal_commas(check):
+    assert check("$$ y = 0,5 + 0,25 = 0,75 = 0,85 $$").verdicts == "given proved refuted"
+    assert "refuted" not in check(r"$$ i = 0,1 \quad f(0,5) + 1 = 2 $$").verdicts
+
+
+def test_exercises_that_end_in_a_blank_are_no_chain(check):
+    assert check("$$ 2 + 3 = $$\n\n$$ 4 + 5 = $$").verdicts == "open open"
+
+
+def test_two_signs_side_by_side_are_not_one(check):
+    assert "proved" not in check("$$ 2 + 1 >> 1 + 1 $$").verdicts
+    assert check("$$ 2 + 1 > 1 + 1 $$").verdicts == "proved"
