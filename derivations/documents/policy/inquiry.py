@@ -7,8 +7,9 @@ from itertools import islice
 
 from derivations.decision import Decision, Verdict
 from derivations.documents.context.agenda import Step
+from derivations.documents.context.facts import Fact
 from derivations.documents.context.finding import GIVEN, Finding, undecided
-from derivations.documents.context.new_facts import doubts_of, stated
+from derivations.documents.context.new_facts import doubts_of, new_facts, stated
 from derivations.documents.context.patterns import quantities
 from derivations.documents.context.readings import comparison, is_equality
 from derivations.documents.policy.proved import proved
@@ -63,6 +64,12 @@ class Inquiry(Situation):
         )
         return frozenset(chosen.union(term.name for term in varying if isinstance(term, Sym)))
 
+    @cached_property
+    def _opening(self) -> Fact | None:
+        given = [(link, found) for link, found in self.earlier[:1] if found.verdict is Verdict.GIVEN]
+        facts = new_facts(self.context, self.chain, given) if given else ()
+        return next((fact for fact in facts if fact.is_laid_down and fact.sides[:1] == (self.head,)), None)
+
     def _goal(self, first: Link, last: Link, reading: Reading) -> Goal:
         """The goal that the left side of `first` stands in the relation of `last` to its right side."""
         readings, chain = self.context.readings, self.chain
@@ -80,6 +87,7 @@ class Inquiry(Situation):
             head=None if is_opening else self.head,
             follows=self.follows if is_opening else None,
             resumes=self.resumed if is_opening and not self.step.turn.is_result else None,
+            opening=None if first is chain.links[0] else self._opening,
             given=tuple(fact for tree in conditions for fact in stated(readings, chain, tree)),
             variables=self._variables(left, right) if op in (PROPORTIONAL, UP_TO_A_CONSTANT) else frozenset(),
         )

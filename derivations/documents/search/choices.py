@@ -13,13 +13,14 @@ from derivations.documents.context.dependence import is_held_fixed, moving_defin
 from derivations.documents.context.facts import Fact, Facts, Use
 from derivations.documents.context.instances import instantiated
 from derivations.documents.context.patterns import is_bare, is_name, quantities
-from derivations.documents.context.rules import can_join, occurs
+from derivations.documents.context.reuse import is_reusable, members, reused
+from derivations.documents.context.rules import Rule, can_join, occurs
 from derivations.documents.search.general import general_laws
 from derivations.documents.search.goal import Attempt, Goal
 from derivations.errors import DerivationsError
 from derivations.terms.fields.laws import Distributed
-from derivations.terms.nodes import Call, Rel, Sym, Term
-from derivations.terms.traverse import families, free_symbols, size, subterms
+from derivations.terms.nodes import Big, Call, Rel, Sym, Term
+from derivations.terms.traverse import Family, families, free_symbols, size, subterms
 
 _WITH_LAWS = 4
 _BRANCHES = 12
@@ -35,6 +36,11 @@ def _is_workable(attempt: Attempt) -> bool:
         return max(map(size, attempt.sides)) < _LARGEST_SIDE
     except DerivationsError:
         return False
+
+
+def _runs_up_to_a_parameter(rule: Rule) -> bool:
+    totals = (part for part in subterms(rule.value) if isinstance(part, Big))
+    return any(not rule.variables.isdisjoint(free_symbols(total.domain)) for total in totals)
 
 
 class Chooser:
@@ -192,6 +198,35 @@ class Chooser:
         if customs := self.customs.laws(attempt.sides):
             yield attempt.with_laws(equations + customs)
 
+    def _reusable(self, root: Attempt) -> list[Fact]:
+        """For each name, the latest fact that lays it down and that plain unfolding does not reach."""
+        goal = self.goal
+        heads = [fact for _, fact in self.facts.rules_for(goal.head)] if goal.head else []
+        laws = filter(self._may_use, self.facts.laws_about(root.present))
+        # As a plain definition, a sum up to n would lose that n is at least 1.
+        uses = (use for side in root.sides for use in self.facts.rules_in(side))
+        running = (fact for rule, fact in uses if _runs_up_to_a_parameter(rule) and self._may_use(fact))
+        found: dict[frozenset[Family], Fact] = {}
+        for fact in filter(is_reusable, [*filter(None, [goal.opening]), *heads, *laws, *running]):
+            found.setdefault(quantities(fact.sides[0]), fact)
+        return list(found.values())[:_LAWS]
+
+    def _with_reuse(self, root: Attempt) -> Iterator[Attempt]:
+        """A definition at each of its places in the step. A recurrence is unrolled on one side at a time."""
+        facts, seen = self._reusable(root), {root.sides}
+        for ours, theirs in (root.sides, root.sides[::-1]) if facts else ():
+            attempt = root
+            for fact in facts:
+                here, there = members(fact, ours), members(fact, theirs)
+                places = [p for p in here if p not in there] if fact.rules[0].is_recursive else here + there
+                for instance in reused(fact, places[:_LAWS]):
+                    rule = instance.rules[0]
+                    if can_join(rule, attempt.rules) and not self.goal.variables:
+                        attempt = attempt.with_use((rule, instance))
+            if _is_workable(attempt) and attempt.sides not in seen:
+                seen.add(attempt.sides)
+                yield self._with_standing(attempt)
+
     def attempts(self, count: int) -> Iterator[Attempt]:
         """A few sets of definitions alone, those again with the other facts, and then up to `count` sets."""
         root, first = self._root(), []
@@ -202,6 +237,7 @@ class Chooser:
         first.sort(key=lambda attempt: self.goal.resumes not in attempt.facts)
         for place, attempt in enumerate(first):
             yield from self._with_laws(attempt, singly=place == 0)
+        yield from self._with_reuse(root)
         candidates = list(
             filter(self._may_use, dict.fromkeys(self.cited + self.facts.laws_about(root.present)))
         )

@@ -15,7 +15,7 @@ from derivations.read.pages import Reading, Scope
 from derivations.terms.build import mul, sub
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.fields.laws import Distributed
-from derivations.terms.nodes import Call, Fn, ForAll, Rel, Sym, Term
+from derivations.terms.nodes import Big, Call, Fn, ForAll, Rel, Sym, Term
 from derivations.terms.traverse import Family, children, family, free_symbols, map_children, subterms
 
 PROPORTIONAL, UP_TO_A_CONSTANT = "∝", "+ const"
@@ -53,6 +53,7 @@ class Goal:
     `cites` are the equations named over its sign. `head` is the first side of its chain, if it is a later
     link: what the page says of that may be the very result that the chain derives, so it is no fact here.
     `follows` is the equation that this one rearranges, and `resumes` the latest with the same left side.
+    `opening` is what the chain's first link lays down.
     `given` are the step's own conditions. For ∝ and + const, `variables` are what the sides are functions of,
     apart from their `fixed` entries.
     """
@@ -65,6 +66,7 @@ class Goal:
     head: Term | None = None
     follows: Fact | None = None
     resumes: Fact | None = None
+    opening: Fact | None = None
     given: tuple[Fact, ...] = ()
     variables: frozenset[str] = frozenset()
     fixed: frozenset[Sym] = frozenset()
@@ -193,6 +195,12 @@ class Attempt:
         if evidence.agreed == 1 and not evidence.disagreed and sum(bool(law.sides) for law in self.laws) > 1:
             evidence = examine(self.claim, Effort.CONFIRM, tame=True)
             return evidence if evidence.agreed > 2 else replace(evidence, agreed=0)
+        # A maximum often stays as it is from one index to the next.
+        has_maximum = any(
+            isinstance(p, Big) and p.op in ("max", "min") for p in subterms(Rel("=", *self.sides))
+        )
+        if evidence.agreed and not evidence.disagreed and has_maximum:
+            return examine(self.claim, Effort.CONFIRM, tame=True)
         return evidence
 
     @property
