@@ -53,7 +53,7 @@ def _own(chain: Chain) -> set[str]:
             return {point}  # Nor the zero function as f(a) = 0.
     if setting.status is Status.POSED:
         return {letter for before, letter in pairwise(texts) if before == "(" and is_letter(letter)}
-    is_running = r"\sum" in texts and ("^", *texts[2:3]) in pairwise(texts)  # s_j is a sum up to j.
+    is_running = r"\sum" in texts[3:] and ("^", texts[2]) in pairwise(texts)  # s_j is a sum up to j.
     if setting.quantifier is Quantifier.ONE and texts[1:2] == ["_"] and not is_running:
         return _letters(chain) - {texts[0]}
     if setting.status is Status.CONDITION and setting.place.kind is Kind.CASE and len(texts) <= 3:

@@ -4,7 +4,6 @@ from itertools import pairwise
 
 from derivations.read import hooks
 from derivations.read.interpreter import Reader
-from derivations.read.notations.arithmetic.addition import signed_terms
 from derivations.read.templates import not_understood, spelled
 from derivations.read.tex.parser import respelling
 from derivations.read.tex.syntax import Node, factors, letters, scripts
@@ -78,7 +77,8 @@ def bar_after_a_sum(reader: Reader, node: Node) -> Term | None:
         return None
     body = Node("group", "()", (node._replace(parts=(*earlier, base.parts[0])),), (), node.start, base.end)
     whole = last._replace(parts=(base._replace(parts=(body,)), below, above))
-    ways = (lambda: reader.value(whole), lambda: signed_terms(reader, node))
+    narrow = node._replace(parts=(*earlier, Node("group", "()", (last,), (), last.start, last.end)))
+    ways = (lambda: reader.value(whole), lambda: reader.value(narrow))
     return reader.either("reach of a bar", node, *ways, rivals=Weight.REMOTE)
 
 
