@@ -3,7 +3,7 @@
 from derivations.kernel.core.polynomials import term_of
 from derivations.kernel.proof import rules
 from derivations.kernel.proof.goals import Goal, Proof
-from derivations.kernel.theories.probability.laws.closure import has_laws
+from derivations.kernel.theories.probability.laws.stated import has_laws
 from derivations.tactics.attempt import Search, step, tactic, then
 from derivations.terms.nodes import Expect
 from derivations.terms.traverse import subterms

@@ -1,5 +1,5 @@
 """The named laws, with densities and moments of the evaluator's own."""
 
-from derivations.evaluate.theories.laws import variables
+from derivations.evaluate.theories.laws import statistics, variables
 
-__all__ = ["variables"]
+__all__ = ["statistics", "variables"]

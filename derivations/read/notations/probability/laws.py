@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from derivations.errors import UnsupportedError
 from derivations.read import hooks
 from derivations.read.applications import law_named
+from derivations.read.conventions.completion import subscripts
 from derivations.read.hooks import Taken
 from derivations.read.interpreter import Reader
 from derivations.read.notations.functions.parametrisations import as_meant
@@ -117,7 +118,7 @@ def conditional_law(reader: Reader, parts: list[Node], ops: list[str]) -> Taken 
 @hooks.relation(r"\sim", SAMPLED, precedence=GENERAL)
 def distributed_as(reader: Reader, left: Node, op: str, right: Node) -> Term | None:
     if op == SAMPLED:
-        return _sample(reader, items(left), right, is_independent=True)
+        return _sample(reader, items(left), right)
     if not (law := law_of(reader, right)) and not head(left):
         return None
     variable = reader.value(left)
@@ -132,7 +133,7 @@ def distributed_as(reader: Reader, left: Node, op: str, right: Node) -> Term | N
     return all_of(*said, stated, *(() if reader.context.premises_are_complete else stated.moments))
 
 
-def _sample(reader: Reader, subjects: Sequence[Node], law: Node, is_independent: bool) -> Term:
+def _sample(reader: Reader, subjects: Sequence[Node], law: Node) -> Term:
     names = generic(subjects[:-1], subjects[-1])
     if not all(map(head, names)):
         raise UnsupportedError("only letters can be a sample")
@@ -140,16 +141,11 @@ def _sample(reader: Reader, subjects: Sequence[Node], law: Node, is_independent:
     if len(subjects) > len(names) and any(head(node.parts[0]) and not node.parts[1] for node in operators):
         reader.doubt("an index without bounds may be meant to run through the sample")
     variables = [reader.value(name) for name in names]
-    laws = (distributed_as(reader, name, r"\sim", law) or all_of() for name in names)
-    if len(variables) == 1 and not scripts(names[0])[1]:
-        is_independent = False
-    families = [mutually([v], False) for v in variables if isinstance(v, Sym) and v.indices and variables[1:]]
-    has_free = [
-        term for term in families if any(isinstance(p, Sym) and not p.indices for p in subterms(term))
-    ]
-    if has_free:
+    if variables[1:] and any(map(subscripts, variables)):
         raise UnsupportedError("independence at a shared index is not understood")
-    return all_of(*laws, *([mutually(variables, False)] if is_independent else []))
+    laws = (distributed_as(reader, name, r"\sim", law) or all_of() for name in names)
+    is_single = len(variables) == 1 and not scripts(names[0])[1]
+    return all_of(*laws, *([] if is_single else [mutually(variables, False)]))
 
 
 @hooks.clause(",", r"\sim", precedence=PARTICULAR)
@@ -162,7 +158,7 @@ def shared_law(reader: Reader, parts: list[Node], ops: list[str]) -> Taken | Non
     if not is_said and parts[last].ops != (SAMPLED,):
         return None
     subject, law = parts[last].parts
-    return Taken(_sample(reader, [*parts[:last], subject], law, is_independent=True), last + 1)
+    return Taken(_sample(reader, [*parts[:last], subject], law), last + 1)
 
 
 @hooks.declaration(r"\sim", SAMPLED)

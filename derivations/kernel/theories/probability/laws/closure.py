@@ -1,15 +1,20 @@
 """The law of a function of variables whose laws are stated."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import combinations
 
-from derivations.kernel.core import facts, hypotheses, matching
-from derivations.kernel.core.domains import defined_where, is_unbounded, within
-from derivations.kernel.core.extensions import entails, learns
-from derivations.kernel.core.randomness import variables
-from derivations.kernel.core.record import Event, rewrite
-from derivations.kernel.core.scope import Quantifier, Scope, remembered
-from derivations.kernel.theories.probability.independence import are_independent
+from derivations.kernel.core import facts, hypotheses
+from derivations.kernel.core.domains import is_unbounded, within
+from derivations.kernel.core.record import rewrite
+from derivations.kernel.core.scope import Scope, remembered
+from derivations.kernel.theories.probability.laws.stated import (
+    all_apart,
+    are_apart,
+    fixed_law,
+    runs_through,
+    variables_in,
+    whole_families,
+)
 from derivations.kernel.theories.probability.laws.table import entry
 from derivations.terms.algebra import Expr, Operand
 from derivations.terms.build import (
@@ -30,103 +35,14 @@ from derivations.terms.build import (
     power,
     sub,
 )
-from derivations.terms.fields.laws import Distributed, Law, law
+from derivations.terms.fields.laws import Law, law
 from derivations.terms.nodes import Add, Big, Entry, Expect, Fn, Mul, Pow, Property, Range, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import Family, bound_by, children, family, free_symbols, substitute, subterms
-
-
-@defined_where(Law)
-def _of_law(term: Law) -> list[Term]:
-    """The parameters are in their ranges."""
-    return term.requirements
-
-
-@entails(Distributed)
-def _consequences(statement: Distributed) -> list[Term]:
-    """A variable lies in the support of its law. A normal vector has its mean and its variance."""
-    own = statement.law
-    return statement.moments if own.is_multivariate else conjuncts(own.contains(statement.variable))
-
-
-@learns(Distributed)
-def _learn(scope: Scope, at: Quantifier, statement: Distributed, light: bool) -> bool:
-    """It is kept. If a parameter is random, it is the law given the random variables of the parameters."""
-    scope.statements += (at.fact(statement),)
-    return True
-
-
-def has_laws(scope: Scope) -> bool:
-    return any(isinstance(fact.content, Distributed) for fact in scope.statements)
-
-
-def stated_law(scope: Scope, term: Term) -> Law | None:
-    for fact in scope.statements:
-        if isinstance(fact.content, Distributed) and not any(
-            isinstance(term, Sym) and scope.is_random(index) for index in children(term)
-        ):
-            values = matching.instance(scope, fact, (fact.content.variable,), (term,))
-            if values is not None and not any(map(scope.is_random, values.values())):
-                return Law(fact.content.law.name, children(substitute(fact.content.law, values))).general
-    return None
-
-
-def _stated(scope: Scope, term: Term) -> Law | None:
-    own = stated_law(scope, term)
-    return own if own and not scope.is_random(own) else None
+from derivations.terms.traverse import children, free_symbols, substitute
 
 
 def _equal(scope: Scope, first: Operand, second: Operand) -> bool:
     return facts.holds(scope, Rel("=", Expr(first).term, Expr(second).term))
-
-
-def _own(scope: Scope, term: Term) -> list[Term]:
-    """The random variables of `term`, with a whole vector for each entry."""
-    found = (v.matrix if isinstance(v, Entry) else v for v in variables(scope.random, term))
-    return [*dict.fromkeys(found)]
-
-
-def _runs_through(scope: Scope, term: Term) -> bool:
-    """Whether a variable of `term` may stand for many members of its family."""
-    return any(bound_by(part) and scope.is_random(part) for part in subterms(term))
-
-
-def _general_facts(scope: Scope, name: str) -> Iterator[tuple[list[Family], tuple[Event, ...]]]:
-    """The families of each independence that holds of all their members, with its sources."""
-    for fact in scope.statements:
-        if isinstance(fact.content, Property) and fact.content.name == name:
-            members = [member for member in fact.content.args if isinstance(member, Sym)]
-            indices = [index for member in members for index in member.indices]
-            is_general = len(set(indices)) == len(indices) and set(indices) <= set(fact.vars)
-            is_unrestricted = set(conjuncts(fact.where)) <= set(map(is_integer, fact.vars))
-            if len(members) == len(fact.content.args) and is_general and is_unrestricted:
-                yield [*map(family, members)], fact.sources
-
-
-def _whole_families(scope: Scope, name: str, members: list[Term]) -> bool:
-    wanted = {family(member) for member in members if isinstance(member, Sym)}
-    if not all(isinstance(m, Sym) and not any(map(scope.is_random, m.indices)) for m in members):
-        return False
-    for stated, sources in _general_facts(scope, name):
-        if wanted <= set(stated):
-            scope.trail.extend(sources)
-            return True
-    return False
-
-
-def are_apart(scope: Scope, first: Term, second: Term) -> bool:
-    """Whether two terms are independent."""
-    left, right = _own(scope, first), _own(scope, second)
-    if not left or not right or not set(left).isdisjoint(right):
-        return not left or not right
-    if not _runs_through(scope, fn("", first, second)) and are_independent(scope, left, right, ()):
-        return True
-    names = [{getattr(variable, "name", "") for variable in own} for own in (left, right)]
-    return names[0].isdisjoint(names[1]) and _whole_families(scope, "independent", left + right)
-
-
-def _all_apart(scope: Scope, terms: list[Term]) -> bool:
-    return all(are_apart(scope, term, fn("", *terms[:place])) for place, term in enumerate(terms))
 
 
 def _entered(scope: Scope, term: Big) -> tuple[Scope, Big] | None:
@@ -150,7 +66,7 @@ def _is_linear(scope: Scope, term: Term) -> bool:
         return True
     match term:
         case Sym():
-            return (own := _stated(scope, term)) is not None and own.name == "normal"
+            return (own := fixed_law(scope, term)) is not None and own.name == "normal"
         case Add(args):
             return all(_is_linear(scope, arg) for arg in args)
         case Mul(args) | Fn("transpose" | "tr", args):
@@ -167,14 +83,14 @@ def _normal(scope: Scope, term: Term) -> Law | None:
     if not _is_linear(scope, term):
         return None
     groups: dict[str, list[Term]] = {}
-    for variable in _own(scope, term):
+    for variable in variables_in(scope, term):
         groups.setdefault(getattr(variable, "name", ""), []).append(variable)
-    if _runs_through(scope, term) or not _all_apart(scope, _own(scope, term)):
+    if runs_through(scope, term) or not all_apart(scope, variables_in(scope, term)):
         members = [member for own in groups.values() for member in own]
-        if len(groups) > 1 and not _whole_families(scope, "independent", members):
+        if len(groups) > 1 and not whole_families(scope, "independent", members):
             return None
         indexed = [own for own in groups.values() if any(map(children, own))]
-        if not all(_whole_families(scope, "independent entries", own) for own in indexed):
+        if not all(whole_families(scope, "independent entries", own) for own in indexed):
             return None
     return law("normal", scope.tidy(Expect(term)), scope.tidy(fn("Var", term)))
 
@@ -220,7 +136,7 @@ def _of_sum(scope: Scope, term: Add) -> Law | None:
         own = law_of(scope, core)
     else:
         laws = [own for part in random if (own := law_of(scope, part))]
-        own = _added(scope, laws) if len(laws) == len(random) and _all_apart(scope, random) else None
+        own = _added(scope, laws) if len(laws) == len(random) and all_apart(scope, random) else None
     return own and _affine(scope, own, factor, shift)
 
 
@@ -290,7 +206,7 @@ def _of_product(scope: Scope, term: Mul) -> Law | None:
             own, factor = found[0], (Expr(found[1]) * factor).term
         case _:
             laws = [own for part in factors if (own := law_of(scope, part)) and own.name == "log-normal"]
-            is_known = len(laws) == len(factors) and _all_apart(scope, factors)
+            is_known = len(laws) == len(factors) and all_apart(scope, factors)
             sums = (add(*column) for column in zip(*(each.parameters for each in laws), strict=True))
             own = law("log-normal", *sums) if is_known else None
     return own and _affine(scope, own, factor, ZERO)
@@ -337,7 +253,7 @@ def _of_extremum(scope: Scope, op: str, own: Law, total: Callable[[Term], Term])
 
 def _of_listed(scope: Scope, term: Fn) -> Law | None:
     laws = [own for part in term.args if (own := law_of(scope, part))]
-    if len(laws) < len(term.args) or not _all_apart(scope, [*term.args]):
+    if len(laws) < len(term.args) or not all_apart(scope, [*term.args]):
         return None
     place = 1 if term.name == "min" else 0
     shared = {(own.name, *own.parameters[:place], *own.parameters[place + 1 :]) for own in laws}
@@ -348,16 +264,16 @@ def _of_listed(scope: Scope, term: Fn) -> Law | None:
 def _of_residuals(scope: Scope, inner: Scope, term: Big) -> Law | None:
     """Σ (X_i - X̄)² / σ² is chi-squared with n - 1 degrees, for n independent variables of one normal law."""
     factor, core = _split(inner, term.body)
-    members = [v for v in _own(inner, core) if term.var in children(v)]
+    members = [v for v in variables_in(inner, core) if term.var in children(v)]
     if not (isinstance(core, Pow) and core.exponent is TWO and len(members) == 1):
         return None
-    own, count = _stated(inner, members[0]), Expr(term.but(body=ONE))
+    own, count = fixed_law(inner, members[0]), Expr(term.but(body=ONE))
     if not own or own.name != "normal" or term.var in free_symbols(fn("", own, factor)):
         return None
     residual = Expr(members[0]) - Expr(term.but(body=members[0])) / count
     if not facts.holds(scope, count > 1) or not _equal(inner, core, residual**2):
         return None
-    if not _whole_families(scope, "independent entries", members):
+    if not whole_families(scope, "independent entries", members):
         return None
     return _affine(scope, law("chi-squared", count - 1).general, mul(factor, own.parameters[1]), ZERO)
 
@@ -366,11 +282,11 @@ def _over_range(scope: Scope, whole: Big) -> Law | None:
     if whole.op not in ("sum", "total", "min", "max") or not (entered := _entered(scope, whole)):
         return None
     inner, term = entered
-    members = _own(inner, term.body)
+    members = variables_in(inner, term.body)
     if len(members) != 1 or term.var not in children(members[0]):
         return _of_residuals(scope, inner, term) if term.op == "sum" else None
     is_sum = term.op in ("sum", "total")
-    if _runs_through(inner, term.body) or not _whole_families(scope, "independent entries", members):
+    if runs_through(inner, term.body) or not whole_families(scope, "independent entries", members):
         return None
     factor, core = _split(inner, term.body) if is_sum else (ONE, term.body)
     if term.var in free_symbols(factor):
@@ -424,14 +340,14 @@ def law_of(scope: Scope, term: Term) -> Law | None:
     """
     if not scope.is_random(term):
         return None
-    if isinstance(term, Entry) and (whole := _stated(scope, term.matrix)):
+    if isinstance(term, Entry) and (whole := fixed_law(scope, term.matrix)):
         if scope.is_random(add(term.row, term.column)):
             return None
         mean, variance = whole.parameters
         centre = ZERO if mean is ZERO else term.but(matrix=mean)
         found: Law | None = law("normal", centre, Entry(variance, term.row, term.row))
     else:
-        found = _stated(scope, term) or _derived(scope, term)
+        found = fixed_law(scope, term) or _derived(scope, term)
     if found is None or not all(facts.is_defined(scope, part) for part in found.parameters):
         return None
     found = Law(found.name, tuple(map(scope.tidy, found.parameters)))

@@ -11,8 +11,9 @@ from derivations.kernel.core.hooks import EARLY
 from derivations.kernel.core.polynomials import Poly
 from derivations.kernel.core.record import rewrite
 from derivations.kernel.core.scope import Scope, lowers
-from derivations.kernel.theories.probability.laws.closure import has_laws, law_of
+from derivations.kernel.theories.probability.laws.closure import law_of
 from derivations.kernel.theories.probability.laws.means import mean_under
+from derivations.kernel.theories.probability.laws.stated import has_laws
 from derivations.kernel.theories.probability.laws.table import density, log, pi
 from derivations.terms.algebra import Expr, call
 from derivations.terms.applications import Density

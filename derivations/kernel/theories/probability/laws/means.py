@@ -12,7 +12,8 @@ from derivations.kernel.core.randomness import variables
 from derivations.kernel.core.record import rewrite
 from derivations.kernel.core.scope import Scope
 from derivations.kernel.theories.probability.conditioning import Mean
-from derivations.kernel.theories.probability.laws.closure import are_apart, has_laws, law_of, stated_law
+from derivations.kernel.theories.probability.laws.closure import law_of
+from derivations.kernel.theories.probability.laws.stated import are_apart, has_laws, stated_law
 from derivations.kernel.theories.probability.laws.table import (
     Provided,
     density,
