@@ -36,7 +36,7 @@ from derivations.terms.nodes import (
 )
 from derivations.terms.plaintext import plain
 from derivations.terms.registry import prints
-from derivations.terms.traverse import children, per_term
+from derivations.terms.traverse import children, free_symbols, per_term
 
 __all__ = ["array_name", "at_level", "fenced", "latex", "listed", "plain"]
 
@@ -149,8 +149,20 @@ def _digits(value: int) -> str:
     return str(value) if value.bit_length() < 10_000 else rf"\text{{a {value.bit_length()}-bit number}}"
 
 
+def _open_dummies(term: Term) -> frozenset[Sym]:
+    """Those of the sums and limits whose body ends `term`."""
+    if isinstance(term, Big | Limit):
+        return _open_dummies(term.body) | {term.var}
+    return _open_dummies(term.args[-1]) if isinstance(term, Mul) and term.args else frozenset()
+
+
 def _sum(args: tuple[Term, ...]) -> Printed:
     texts = [fenced(latex(arg)) if isinstance(arg, Add) else at_level(arg, SUM) for arg in args] or ["0"]
+    for place, arg in enumerate(args[:-1]):
+        # A body goes on while its dummy occurs, so a later use of the letter needs brackets here.
+        later = (free_symbols(other) for other in args[place + 1 :])
+        if (dummies := _open_dummies(arg)) and not all(map(dummies.isdisjoint, later)):
+            texts[place] = fenced(texts[place])
     rest = (f" - {text[1:]}" if text.startswith("-") else f" + {text}" for text in texts[1:])
     return texts[0] + "".join(rest), SUM
 

@@ -24,7 +24,7 @@ def shapes(reading):
 
 
 def test_what_is_not_understood_depends_on_all_inside_it():
-    (atom,) = side(r"\mathrm{KL}[q(z) \| p(z \mid x, \theta)]").terms
+    (atom,) = side(r"\mathrm{JS}[q(z) \| p(z \mid x, \theta)]").terms
     assert isinstance(atom, Call)
     assert free_symbols(atom) == {Sym("z"), Sym("x"), Sym(r"\theta")}
 

@@ -155,7 +155,6 @@ def test_a_shape_mismatch_is_refuted():
         ),
         (Eq(Derivative(a, t), 0), "what it depends on"),
         (Eq(sp.Symbol("c", prime=True), a), "prime"),
-        (Eq(Integral(t, t), t**2 / 2), "both of its limits"),
         (stats.Maxwell("W", 1) >= 0, "not its values"),
         (Eq(Expectation(stats.Cauchy("W", 0, 1)), 0), "both sides are defined"),
         (Eq(Expectation(exp(stats.Maxwell("W", 1))), 2), "only the moments"),

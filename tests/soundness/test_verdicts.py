@@ -46,7 +46,7 @@ def test_a_condition_that_cancels_is_still_shown_unless_a_premise_states_it(clai
     ("claim", "word", "twin"),
     [
         (r"\sum_{x \in S} e^x > 0", "empty", r"\sum_{x \in S} x^2 \ge 0"),
-        (r"\frac{d}{dc} E[X] = 0 ;; X \text{ random}", "distribution", r"\frac{d}{dc} b = 0 ;; b := 2"),
+        (r"\frac{d}{dc} E[c X] = E[X] ;; X \text{ random}", "distribution", r"\frac{d}{dc} b = 0 ;; b := 2"),
         (
             r"\int_0^1 \int_0^1 f(x, y) dx dy = \int_0^1 \int_0^1 f(x, y) dy dx",
             "converge",
