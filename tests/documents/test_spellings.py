@@ -76,3 +76,17 @@ def test_words_name_one_quantity_wherever_they_stand(check):
 def test_a_claim_keeps_its_units():
     assert verify(r"1\,\mathrm{km} = 1000\,\mathrm{m}").outright
     assert not verify(r"5\,\mathrm{m} = 5").outright
+
+
+@pytest.mark.parametrize(
+    "cases",
+    [
+        r"\left\{\begin{array}{cc} @x & x < 0 \\ x & x \ge 0 \end{array}.\right.",
+        r"\begin{cases} @x & : x < 0 \\ x & : x \ge 0 \end{cases}",
+        r"\begin{cases} @x & \text{se } x < 0 \\ x & \text{caso contrário} \end{cases}",
+        r"\begin{cases} @x & \text{für } x < 0 \\ x & \text{sonst} \end{cases}",
+    ],
+)
+def test_cases(check, cases):
+    assert check(f"$$ y = |x| = {cases.replace('@', '-')} $$").verdicts == "given proved"
+    assert check(f"$$ y = |x| + 1 = {cases.replace('@', '-')} $$").verdicts == "given refuted"

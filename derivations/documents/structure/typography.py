@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import pairwise
 
 from derivations.documents.structure.layout import ALIGNMENTS, GAPS, OPERATORS
-from derivations.documents.structure.margins import REASON
+from derivations.documents.structure.margins import REASON, is_words
 from derivations.errors import DerivationsError
 from derivations.read.tex.macro_syntax import TexText
 from derivations.read.tex.macros import Macro
@@ -17,6 +18,9 @@ _BETWEEN_ROWS = re.compile(r"\\(?:short)?intertext\s*\{")
 _INLINE = re.compile(r"([^$]*)\$([^$]+)\$")
 _ROWS = re.compile(rf"\\begin\{{({ALIGNMENTS})\}}")
 _AROUND = GAPS | IMPLICATIONS | {"", ",", ".", ";"}
+_WIDE = re.compile(
+    r"(?:(?:\\[; ]|~)\s*){3}|\\hfill|\\hspace\*?\{\s*(?:[1-9][\d.]*\s*(?:em|cm|in)|\d\d+\s*(?:pt|mm))"
+)
 _CODE = re.compile(r"(?<!\\)#([^#\n]{1,80})(?<!\\)#")
 _IDENTIFIER = re.compile(r"(?<![\\\w])([A-Za-z](?:\w|\.(?=[A-Za-z]))+)(?:\(\))?")
 
@@ -67,8 +71,16 @@ def _without_exclamations(tokens: Sequence[Token]) -> Iterator[Token]:
             yield token
 
 
+def _with_wide_spaces(tokens: Sequence[Token], latex: str) -> Iterator[Token]:
+    """A run of small spaces sets things apart as a quad does."""
+    for before, token in pairwise([*tokens[:1], *tokens]):
+        if not GAPS.intersection((before.text, token.text)) and _WIDE.search(latex, before.end, token.start):
+            yield Token(r"\quad", before.end, token.start)
+        yield token
+
+
 def _frames(tokens: Sequence[Token], latex: str) -> Iterator[int]:
-    """The places of the braces that only colour or box whole statements, and of the command before them."""
+    """The places of the braces that only colour or box a statement or a remark, and of their command."""
     texts = [token.text for token in tokens]
     bare, opened = ["" if re.match(r"\\(begin|end|label|tag)\{", text) else text for text in texts] + [""], []
     for end, text in enumerate(texts):
@@ -86,7 +98,8 @@ def _frames(tokens: Sequence[Token], latex: str) -> Iterator[int]:
                 yield from (start, end, *([] if before in _AROUND | RELATIONS | OPERATORS else [start - 1]))
             elif before in _AROUND and "cancel" not in latex[tokens[start].start : tokens[start].end]:
                 top = (token.text for token, depth in zip(inside, depths(inside), strict=True) if not depth)
-                if any(word in RELATIONS or _ROWS.fullmatch(word) for word in top):
+                is_remark = before in GAPS and len(inside) == 1 and is_words(inside[0].text)
+                if is_remark or any(word in RELATIONS or _ROWS.fullmatch(word) for word in top):
                     yield from (start, end)
         elif text == "}" and opened:
             opened.pop()
@@ -117,9 +130,22 @@ def _with_decimal_commas(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
+def _with_cases(tokens: list[Token]) -> list[Token]:
+    """A brace that never closes, before an array, gathers cases."""
+    texts = [token.text for token in tokens]
+    if r"\}" in texts or texts.count(r"\begin{array}") != 1 or r"\end{array}" not in texts:
+        return tokens
+    start, end = texts.index(r"\begin{array}"), texts.index(r"\end{array}")
+    if texts[start - 1 : start] != [r"\{"] or end < start:
+        return tokens
+    first, last = tokens[start - 1]._replace(text=r"\begin{cases}"), tokens[end]._replace(text=r"\end{cases}")
+    return [*tokens[: start - 1], first, *tokens[start + 1 : end], last, *tokens[end + 1 :]]
+
+
 def mathematics(latex: str, macros: Mapping[str, Macro]) -> list[Token]:
     """The tokens of a formula on a page."""
     tokens = list(_without_exclamations(_tokens_with_code(_without_asides(latex), macros)))
+    tokens = list(_with_wide_spaces(tokens, latex))
     frames = set(_frames(tokens, latex))
     unframed = [token for place, token in enumerate(tokens) if place not in frames]
-    return with_units(_with_decimal_commas(unframed), latex)
+    return with_units(_with_decimal_commas(_with_cases(unframed)), latex)

@@ -250,7 +250,7 @@ class AtomParser(Cursor, ABC):
         return self.node("table", name, rows, opener.start)
 
     def cell(self) -> Node:
-        while self.word == ",":
+        while self.word in (",", ":", ";"):
             self.take()
         if self.word in ("&", "\\\\") or self.word.startswith(r"\end{"):
             return EMPTY

@@ -22,6 +22,8 @@ def aligned(rows):
         aligned(r"y &= (x+1)^2 & (1) \\ &= @ \quad \cdots (2)"),
         aligned(r"y &= (x+1)^2 \\ &= @ \quad \leftarrow \text{the binomial formula}"),
         aligned(r"y &= (x+1)^2 \\ &= @ \\ \text{i.e.}"),
+        aligned(r"y &= (x+1)^2 \ \ \ \text{definition} \\ &= @ ~~~~ (3)"),
+        aligned(r"y &= (x+1)^2 \hspace{1cm} (\text{given}) \\ &= @ \quad \textcolor{blue}{\text{by hand}}"),
         aligned(r"y &= (z+1)^2 \\ &= @ && \text{since } z = x"),
         aligned(r"y &= (z+1)^2 \\ &= @ \quad (\because z = x)"),
         aligned(r"y &= (z+1)^2 \intertext{(use $z = x$)} &= @"),

@@ -1,5 +1,7 @@
 """A function that is given by cases, and the indicator of a condition."""
 
+from unicodedata import normalize
+
 from derivations.read import hooks
 from derivations.read.interpreter import Reader
 from derivations.read.templates import not_understood
@@ -8,7 +10,8 @@ from derivations.terms.build import ONE, TRUE, ZERO
 from derivations.terms.nodes import Cases, Term
 
 _OTHERWISE = {"otherwise", "else", "elsewhere", "o.w.", "o.w", "other", "others", "其他", "其它", "否则"}
-_IF = {"if", "for", "when", "where", "如果", "若", "当"}
+_OTHERWISE |= {"sonst", "sinon", "caso contrário", "c.c", "en otro caso", "si no", "それ以外", "その他"}
+_IF = {"if", "for", "when", "where", "如果", "若", "当", "falls", "für", "wenn", "si", "pour", "se", "para"}
 
 
 def indicator(reader: Reader, condition: Node) -> Term:
@@ -21,7 +24,8 @@ def iverson_bracket(reader: Reader, node: Node) -> Term | None:
 
 
 def _words(op: str) -> str:
-    return op.removeprefix(r"\text{").removesuffix("}").strip(" ,.()").lower()
+    words = op.removeprefix(r"\text{").removeprefix(r"\mathrm{").removesuffix("}")
+    return normalize("NFC", words).strip(" ,.()").lower()
 
 
 def _branch(reader: Reader, line: Node) -> tuple[Term, Term]:
