@@ -159,6 +159,10 @@ def _suspects(claim: Claim, evidence: Evidence, tame: bool) -> Iterator[tuple[li
     ]
     if evidence.suspect and not functions:
         yield [], evidence.suspect
+        # A recurrence is unrolled and needs no model, unless another premise bounds all of its terms.
+        entries = (symbol for symbol, _ in evidence.suspect.values if not evidence.suspect.is_model)
+        sequences = {family(e): e for e in entries if isinstance(e, Sym) and e.indices and not e.shape}
+        functions = [entry for key, entry in sequences.items() if key in named]
     for patterns in _PATTERNS if functions else ():
         models = [*_models(claim, functions, patterns), *origins]
         if examine(concrete := _assuming(claim, *models), Effort.CONFIRM, tame).disagreed:

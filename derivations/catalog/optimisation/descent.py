@@ -21,5 +21,6 @@ step.at_most(r"-\frac{\eta}{2} \|\nabla f(x)\|^2", r"$L \eta \le 1$", label="des
 best = Derivation("The step that the parabola suggests")
 best.assume(r"g, d \in \mathbb{R}^n")
 best.assume("L > 0")
-best.start(r"\min_d \left( g^\top d + \frac{L}{2} \|d\|^2 \right)")
-best.equals(r"-\frac{1}{2L} \|g\|^2", "at $d = -g / L$", code=optimisation.sure_change)
+best.start(r"g^\top d + \frac{L}{2} \|d\|^2")
+best.equals(r"\frac{L}{2} \left\|d + \frac{g}{L}\right\|^2 - \frac{1}{2L} \|g\|^2", "complete the square")
+best.at_least(r"-\frac{1}{2L} \|g\|^2", "with equality at $d = -g / L$", code=optimisation.sure_change)
