@@ -90,3 +90,7 @@ def test_a_claim_keeps_its_units():
 def test_cases(check, cases):
     assert check(f"$$ y = |x| = {cases.replace('@', '-')} $$").verdicts == "given proved"
     assert check(f"$$ y = |x| + 1 = {cases.replace('@', '-')} $$").verdicts == "given refuted"
+
+
+def test_words_that_describe_give_no_value(check):
+    assert check("$$ v = \\text{?} $$\n\n$$ v = e^x $$").verdicts == "given given"

@@ -142,10 +142,25 @@ def _with_cases(tokens: list[Token]) -> list[Token]:
     return [*tokens[: start - 1], first, *tokens[start + 1 : end], last, *tokens[end + 1 :]]
 
 
+def _with_quantities(tokens: Sequence[Token]) -> Iterator[Token]:
+    """Words that are an operand in a formula name that quantity also as a whole side. Others describe."""
+    texts = ["", *(token.text for token in tokens), ""]
+    places = [(texts[place], text, texts[place + 2]) for place, text in enumerate(texts[1:-1])]
+    operands = {
+        text for before, text, after in places if {before, after} & OPERATORS or before + after == "{}"
+    }
+    for token, (before, text, after) in zip(tokens, places, strict=True):
+        is_side = before in RELATIONS | _AROUND and (
+            after in RELATIONS | _AROUND or after.startswith(r"\end")
+        )
+        is_quantity = is_words(text) and text in operands and is_side and bool({before, after} & RELATIONS)
+        yield from (token._replace(text="{"), token, token._replace(text="}")) if is_quantity else (token,)
+
+
 def mathematics(latex: str, macros: Mapping[str, Macro]) -> list[Token]:
     """The tokens of a formula on a page."""
     tokens = list(_without_exclamations(_tokens_with_code(_without_asides(latex), macros)))
     tokens = list(_with_wide_spaces(tokens, latex))
     frames = set(_frames(tokens, latex))
     unframed = [token for place, token in enumerate(tokens) if place not in frames]
-    return with_units(_with_decimal_commas(_with_cases(unframed)), latex)
+    return list(_with_quantities(with_units(_with_decimal_commas(_with_cases(unframed)), latex)))

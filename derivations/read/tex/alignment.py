@@ -65,7 +65,7 @@ def is_quantity(prose: str, following: str) -> bool:
         "若",
         "当",
     }
-    return is_signed or following in RELATIONS or following in ("/", r"\cdot", r"\times", "^", "")
+    return is_signed or following in RELATIONS or following in ("/", r"\cdot", r"\times", "^")
 
 
 def _drop_punctuation(tokens: list[Token]) -> None:
