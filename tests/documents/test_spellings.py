@@ -94,3 +94,9 @@ def test_cases(check, cases):
 
 def test_words_that_describe_give_no_value(check):
     assert check("$$ v = \\text{?} $$\n\n$$ v = e^x $$").verdicts == "given given"
+
+
+def test_no_sign_is_assumed_that_drops_a_written_case(check):
+    page = r"$$ y = |x| = \begin{cases} @x & x < 0 \\ x & x \ge 0 \end{cases} $$"
+    assert check(page.replace("@", "-")).verdicts == "given proved"
+    assert "proved" not in check(page.replace("@", "-2")).verdicts

@@ -13,6 +13,10 @@ from derivations.documents.search.choices import Chooser
 from derivations.documents.search.goal import Attempt, Goal
 from derivations.errors import DerivationsError
 from derivations.proving import prove
+from derivations.terms.build import ZERO
+from derivations.terms.nodes import Cases, Rel
+from derivations.terms.printing import latex
+from derivations.terms.traverse import children, free_symbols, subterms
 
 WORK = 6_000
 """Kernel operations for one proof. A claim that a glance cannot evaluate gets a fifth."""
@@ -40,10 +44,22 @@ def work_for(attempt: Attempt) -> int:
     return WORK * (_FOR_ALL_VALUES if attempt.is_general else 1)
 
 
+def _sign_that_drops_a_case(goal: Goal, decision: Decision) -> str:
+    """An author who writes the case x < 0 does not take x > 0 for granted."""
+    conditions = (where for p in subterms(goal.written) if isinstance(p, Cases) for _, where in p.branches)
+    signed = {side for where in conditions if ZERO in children(where) for side in children(where)}
+    letters = signed & free_symbols(goal.written)
+    alone = {f"${latex(Rel(op, letter, ZERO))}$" for letter in letters for op in (">", ">=")}
+    return next((c.text for c in decision.conditions if c.kind == "sign" and c.text in alone), "")
+
+
 def proof_of(attempt: Attempt) -> Decision:
     """Nearly every step of a book needs only the normal form, so the search gets a small share."""
     work = work_for(attempt) if attempt.agrees else WORK // 5
-    return prove(attempt.claim, work=work, search_work=work // 3, assume_signs=True)
+    decision = prove(attempt.claim, work=work, search_work=work // 3, assume_signs=True)
+    if sign := _sign_that_drops_a_case(attempt.goal, decision):
+        return Decision(Verdict.OPEN, f"it is proved only if {sign}, which leaves out one of its cases")
+    return decision
 
 
 class Search:
