@@ -18,7 +18,9 @@ def _mending(repair: Repair, attempt: Attempt) -> str:
 def alarm(facts: Facts, attempt: Attempt, repair: Repair | None = None) -> Finding:
     """The counterexample is tame, so that no unstated sign and no unstated symmetry explains it."""
     hints = (_mending(repair, attempt),) if repair else ()
-    attempt = attempt.with_laws([bound for bound in facts.bounds_on(attempt.present) if not bound.is_remote])
+    bounded = attempt.with_laws([bound for bound in facts.bounds_on(attempt.present) if not bound.is_remote])
+    # Bounds that contradict the step's own facts, as μ ≠ 0 does under μ = 0, belong to another case.
+    attempt = bounded if bounded.glance.has_model or bounded.glance.disagreed else attempt
     example = counterexample(attempt.claim, tame=True)
     stated = tuple(
         law for law in attempt.laws if law.is_laid_down or law.doubts or not (law.chain and law.sides)

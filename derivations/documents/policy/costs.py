@@ -32,6 +32,7 @@ class Cost(Enum):
     ANY_CONSTANT = 2, "the constant of an antiderivative absorbs the difference"
     TIED_VARIABLE = 3, "the variable of a proportionality is tied to the letters that seem constant"
     LEFT_OUT = 5, "the words say that something is left out"
+    APPROXIMATE = 9, "the words speak of an approximation"
     OTHER_VARIABLE = 6, "the sides are functions of another letter"
 
     # Assume
@@ -40,6 +41,7 @@ class Cost(Enum):
     USUAL_PREMISE = 6, "a symmetry, a range, a sum that is 1, or the like"
     UNUSUAL_PREMISE = 9, "a letter takes only two values, or two indices are one"
     UNTRIED_PREMISE = 7, "the words name a property that cannot be tried"
+    ONLY_SEEMS = 3, "but the step is not proved with it"
     NAMED = -4, "and the words name it"
     LEAVES_A_QUANTITY = 5, "but only one side has some quantity"
 

@@ -70,14 +70,13 @@ class Failure:
 
     def _close(self, outcome: Outcome) -> list[Attempt]:
         failing = sorted((a for a in outcome.attempts if a.glance.disagreed), key=lambda a: len(a.laws))
-        fullest = {attempt.uses: attempt for attempt in failing}
+        # A doubtful law must not hide that the step fails without it too.
+        fullest = {(attempt.uses, self._is_doubtful(attempt)): attempt for attempt in failing}
         close = [attempt for attempt in fullest.values() if attempt.is_balanced or attempt.distance < _CLOSE]
+        return sorted(close, key=lambda a: (self._is_doubtful(a), not a.is_balanced, a.distance))
 
-        def rank(attempt: Attempt) -> tuple[bool, bool, float]:
-            is_doubtful = total(self._doubts(attempt)) > Cost.UNDECIDED_FACT.amount
-            return is_doubtful, not attempt.is_balanced, attempt.distance
-
-        return sorted(close, key=rank)
+    def _is_doubtful(self, attempt: Attempt) -> bool:
+        return total(self._doubts(attempt)) > Cost.UNDECIDED_FACT.amount
 
     @cached_property
     def candidates(self) -> list[Attempt]:

@@ -10,7 +10,7 @@ from derivations.documents.search.goal import Attempt
 from derivations.documents.structure.prose import Gist, Remark
 from derivations.read.conventions.randomness import has_moment
 from derivations.terms.nodes import Call, Sym, Term
-from derivations.terms.traverse import subterms
+from derivations.terms.traverse import children, subterms
 
 _TELLING = (Gist.STRUCTURE, Gist.NO_RING, Gist.LIMITING)
 
@@ -19,11 +19,20 @@ def _names(terms: Iterable[Term]) -> list[Sym | Call]:
     return [part for term in terms for part in subterms(term) if isinstance(part, Sym | Call)]
 
 
+def _values(terms: Iterable[Term]) -> Iterator[Sym | Call]:
+    """The names outside the arguments of unknown functions: where an argument lies explains no sign."""
+    for term in terms:
+        if isinstance(term, Sym | Call):
+            yield term
+        else:
+            yield from _values(children(term))
+
+
 def excuses(step: Situation, attempt: Attempt) -> Iterator[tuple[Cost, Remark]]:
     """Each remark on the notation, or on a letter of the parts in which the sides differ, with its weight."""
     setting = step.chain.setting
     present = _names(attempt.sides)
-    differing = _names(side for pair in differences(*attempt.sides) for side in pair)
+    differing = [*_values(side for pair in differences(*attempt.sides) for side in pair)]
     for remark in setting.remarks:
         if remark.gist is Gist.REASON:
             if step.origin is Origin.NOTHING and not has_moment(attempt.goal.statement):

@@ -22,6 +22,14 @@ TWINS = {
         r"$$ y = \int_{@\infty}^0 e^x dx = 1 $$",
         {"-": "proved", "—": "proved", "§": "open"},
     ),
+    "a side after a zero": (
+        r"Let $f(x) = x^3 - a x$. Then $$ f'(x) = 0 = 3x^2 @ a $$",
+        {"-": "proved", "+": "refuted"},
+    ),
+    "an approximation that is only spoken of": (
+        r"The approximate law follows: $$ S = \log(a b) = \log a @ \log b $$",
+        {"+": "proved", "-": "refuted"},
+    ),
     "a formula sheet": (r"$$ \cosh^2 u - \sinh^2 u = @ $$", {"1": "proved", "2": "refuted"}),
     "a constraint": (r"$$ x^2 + @ = 1 $$", {"y^2": "open", "2 - x^2": "refuted"}),
     "complex roots": (r"@ $$ r^2 + 1 = 0 $$", {"Solve": "given", "": "open"}),

@@ -10,7 +10,7 @@ from derivations.documents.context.similarity import spelling
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.failure import Failure
 from derivations.documents.policy.ingredients import functions
-from derivations.documents.policy.weighing import Lead, given
+from derivations.documents.policy.weighing import Grounds, Lead, given
 from derivations.documents.search.goal import Attempt
 from derivations.documents.search.proofs import WORK
 from derivations.explain.missing import Kind, MissingPremise, likely_premise
@@ -60,7 +60,7 @@ def _is_the_step(missing: MissingPremise, attempt: Attempt) -> bool:
     )
 
 
-def _closed(attempt: Attempt, kinds: frozenset[Kind]) -> Finding | None:
+def _closed(attempt: Attempt, kinds: frozenset[Kind], grounds: Grounds) -> Finding | Lead | None:
     missing = likely_premise(attempt.claim, kinds, WORK)
     # At 0 and 1 much holds by accident, so an unusual premise takes a proof.
     if not missing or (kinds is _COSTS[Cost.UNUSUAL_PREMISE] and not missing.decision):
@@ -68,7 +68,12 @@ def _closed(attempt: Attempt, kinds: frozenset[Kind]) -> Finding | None:
     if _is_the_step(missing, attempt):
         return undecided("it does not hold for all values, and nothing on the page implies it")
     hint = f"the step {'is proved' if missing.decision else 'seems to hold'} if {missing.text}"
-    return replace(undecided("a premise seems to be missing"), hints=(hint,), assume=missing.latex)
+    found = replace(undecided("a premise seems to be missing"), hints=(hint,), assume=missing.latex)
+    return found if missing.decision else Lead((*grounds, Cost.ONLY_SEEMS), lambda: found)
+
+
+def _lead(attempt: Attempt, kinds: frozenset[Kind], *grounds: Cost) -> Lead:
+    return Lead(grounds, partial(_closed, attempt, kinds, grounds))
 
 
 def leads(failure: Failure) -> Iterator[Lead]:
@@ -83,9 +88,9 @@ def leads(failure: Failure) -> Iterator[Lead]:
             reason = f"it may rest on what the words call {listed(untried)}"
             yield Lead((Cost.UNTRIED_PREMISE,), partial(undecided, reason))
         if named := frozenset(kind for word, kind in _NAMED.items() if word in setting.mentions):
-            yield Lead((Cost.USUAL_PREMISE, Cost.NAMED), partial(_closed, attempt, named))
+            yield _lead(attempt, named, Cost.USUAL_PREMISE, Cost.NAMED)
         left, right = map(quantities, attempt.sides)
         is_one_sided = left != right and not attempt.goal.follows
         for cost, kinds in _COSTS.items():
             is_uneven = given((Cost.LEAVES_A_QUANTITY, is_one_sided and cost is not Cost.KIND_OF_NUMBER))
-            yield Lead((cost, *is_uneven), partial(_closed, attempt, kinds))
+            yield _lead(attempt, kinds, cost, *is_uneven)

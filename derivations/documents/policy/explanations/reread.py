@@ -103,4 +103,5 @@ def leads(failure: Failure) -> Iterator[Lead]:
         if constant.parts.is_capital or r"\int" in chain.links[0].left.text:
             yield Lead((Cost.ANY_CONSTANT,), partial(_absorbed, failure, constant))
     if goal.setting.is_loose or "approximate" in goal.setting.mentions:
-        yield Lead((Cost.LEFT_OUT,), lambda: undecided("the words say that something is left out"))
+        cost = Cost.LEFT_OUT if goal.setting.is_loose else Cost.APPROXIMATE
+        yield Lead((cost,), lambda: undecided("the words say that something is left out"))
