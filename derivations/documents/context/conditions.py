@@ -25,7 +25,7 @@ from derivations.terms.build import ZERO, all_of
 from derivations.terms.claim import Premise
 from derivations.terms.nodes import Rel, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import families, free_symbols, substitute, subterms
+from derivations.terms.traverse import bound_by, families, free_symbols, substitute, subterms
 
 _MOST_BOUNDS = 6
 _MOST_INSTANCES = 8
@@ -96,6 +96,16 @@ def _inherited(used: Sequence[Fact], statement: Term) -> Iterator[Proviso]:
                 yield Proviso(replace(condition, text=text), instance)
 
 
+def _widened(used: Sequence[Fact], statement: Term) -> Iterator[Condition]:
+    """A fact that is restricted to some values of a letter, and is used at others or under a binder of it."""
+    for fact in (fact for fact in used if fact.narrowed):
+        terms = [statement, *(other.sides[1] for other in used if other is not fact and other.sides)]
+        moving = {s.name for term in terms for part in subterms(term) for s in bound_by(part)}
+        changed = (old.name for at in _instances(fact, terms) for old, new in at.items() if old is not new)
+        for name in sorted(fact.narrowed & {*moving, *changed}):
+            yield Condition(f"{fact.citation} holds for the values of ${name}$ here", "reading")
+
+
 def _conflict(context: Context, chain: Chain, provisos: Sequence[Proviso], own: Sequence[Proviso]) -> str:
     """Why the conditions cannot hold here, if they cannot. The kernel has found a model of its `own`."""
     readings = context.readings
@@ -157,6 +167,7 @@ def accounted(finding: Finding, step: Step, context: Context) -> Finding:
         if default.is_contradicted:
             return undecided(f'it holds if {default.text}, but the page says "{default.remark.words}"')
         held.append(Condition(default.text, "reading"))
+    held += _widened(facts.labelled(decision.uses), statement)
     provisos = list(_inherited(facts.labelled(decision.uses), statement))
     own = [Proviso(condition, readings.meaning(chain, condition.text)) for condition in decision.conditions]
     bound = {symbol for part in subterms(statement) for symbol in free_symbols(part)} - free_symbols(

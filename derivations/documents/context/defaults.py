@@ -15,7 +15,7 @@ from derivations.documents.structure.prose import Gist, Remark, Setting
 from derivations.read.conventions.randomness import has_moment
 from derivations.terms.nodes import Add, Big, Call, Derivative, Mul, Num, Pow, Rel, Sort, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import families, free_symbols, sort_key, subterms
+from derivations.terms.traverse import children, families, free_symbols, sort_key, subterms
 
 _HIGHEST_POWER, _MOST_WORDS = 4, 200
 # For how many sentences words that are not understood at all count against a letter.
@@ -114,12 +114,16 @@ def _numbers(statement: Rel, remarks: Iterable[Remark]) -> Iterator[Default]:
             yield Default(f"${latex(symbol)}$ is a real number", remark, remark.gist is Gist.STRUCTURE)
 
 
-def _held(statement: Term, in_sums: bool) -> Iterator[tuple[Sym, Term]]:
+def _operands(statement: Rel) -> list[Sym]:
+    """The letters that are reckoned with. The set that a sum runs over is not."""
+    parts = (part for part in subterms(statement) if isinstance(part, Add | Mul | Pow | Rel))
+    return list(dict.fromkeys(child for part in parts for child in children(part) if isinstance(child, Sym)))
+
+
+def _held(statement: Term) -> Iterator[tuple[Sym, Term]]:
     """Each plain letter under a derivative, an integral or a sum, with the variable of that."""
     for part in subterms(statement):
         match part:
-            case Big(op) if op != "integral" and not in_sums:
-                continue
             case Derivative(body, variable) | Big(_, variable, _, _, body):
                 letters = sorted(free_symbols(body), key=sort_key)
                 others = (s for s in letters if not s.indices and families(s).isdisjoint(families(variable)))
@@ -129,9 +133,13 @@ def _held(statement: Term, in_sums: bool) -> Iterator[tuple[Sym, Term]]:
 def _constants(statement: Rel, setting: Setting, defined: set[Term]) -> Iterator[Default]:
     for remark in setting.remarks:
         varies = remark.gist is Gist.VARYING
-        if varies or (remark.gist is not Gist.PLAIN and is_recent(remark, setting)):
-            for symbol, variable in _held(statement, in_sums=varies):
-                if is_about(remark, symbol) and symbol not in defined:
+        if varies or ((remark.partner or remark.gist is not Gist.PLAIN) and is_recent(remark, setting)):
+            for symbol, variable in _held(statement):
+                if (
+                    is_about(remark, symbol)
+                    and symbol not in defined
+                    and remark.partner in ("", latex(variable))
+                ):
                     text = f"${latex(symbol)}$ does not depend on ${latex(variable)}$"
                     yield Default(text, remark, varies and is_recent(remark, setting))
 
@@ -143,7 +151,7 @@ def defaults(chain: Chain, link: Link, statement: Rel, used: list[Fact]) -> Iter
         if remark.gist in (Gist.STRUCTURE, Gist.CONVENTION) and is_on_notation(remark, link, used):
             yield Default("the notation has its usual meaning", remark, remark.gist is Gist.STRUCTURE)
         if remark.gist is Gist.NO_RING:
-            letters = (s for s in sorted(free_symbols(statement), key=sort_key) if is_about(remark, s))
+            letters = (letter for letter in _operands(statement) if is_about(remark, letter))
             yield from (Default(f"${latex(letter)}$ is a real number", remark, True) for letter in letters)
     if (modulus := chain.setting.modulus) and link.sign != "=":
         remark = Remark("", Gist.CONVENTION, f"modulo {modulus}")

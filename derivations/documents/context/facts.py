@@ -29,7 +29,7 @@ Letter = tuple[str, int]
 
 def letter_of(term: Sym | Call) -> Letter:
     """What a declaration is about: `f` and `f(x)` are one letter, and `x` and `x_i` are two."""
-    return (term.name.partition("(")[0], 0) if isinstance(term, Call) else family(term)
+    return (term.head, 0) if isinstance(term, Call) else family(term)
 
 
 class Proviso(NamedTuple):
@@ -63,6 +63,8 @@ class Fact:
     """The letters for which it is about one value."""
     general: frozenset[str] = frozenset()
     """The letters that it is said to hold for all values of."""
+    narrowed: frozenset[str] = frozenset()
+    """The arguments and subscripts that its sentence restricts, in a way that no proviso spells out."""
     grounds: tuple["Fact", ...] | None = None
     """The unproved facts that it rests on in the end. None if it is not proved itself."""
     has_rival: bool = False
@@ -136,7 +138,9 @@ class Fact:
 
     @property
     def is_hedged(self) -> bool:
-        """Whether the words around an inline equation stop short of laying it down."""
+        """Whether the words around an equation stop short of laying it down."""
+        if self.narrowed and self.sides and not families(self.sides[1]):
+            return True  # A function that is 0 somewhere is hardly 0 where a later step looks at it.
         if not self.chain or self.chain.is_display or self.is_assumed or self.grounds is not None:
             return False
         setting = self.chain.setting

@@ -8,11 +8,14 @@ from derivations.decision import Condition, Verdict
 from derivations.documents.context.context import Context
 from derivations.documents.context.facts import Fact, Facts, Proviso, letter_of
 from derivations.documents.context.finding import Judged
+from derivations.documents.context.quantifiers import Quantifiers
 from derivations.documents.context.readings import COMPARISONS, Readings, is_equality, pair
 from derivations.documents.structure.chains import Chain, Formula
 from derivations.documents.structure.prose import Cue, Status
 from derivations.explain.edits import fits
+from derivations.read.conventions.completion import subscripts
 from derivations.read.tex.syntax import Node
+from derivations.terms.build import ZERO
 from derivations.terms.fields.laws import Distributed
 from derivations.terms.nodes import Add, Call, Define, ForAll, Mul, Property, Rel, Sym, Term
 from derivations.terms.printing import latex
@@ -24,7 +27,7 @@ _MOST_GROUNDS = 24
 
 def stated(readings: Readings, chain: Chain, tree: Node, names: tuple[str, ...] = ()) -> list[Fact]:
     """The facts of one statement, such as a membership. What is not understood gives none."""
-    fixed, general = readings.quantifiers[chain]
+    fixed, general, *_ = readings.quantifiers[chain]
     parts = readings.statements(chain, tree)
     facts = [
         Fact(p, chain.name, chain, names, is_laid_down=isinstance(p, Define), fixed=fixed, general=general)
@@ -79,6 +82,17 @@ def _range_of(facts: Facts, chain: Chain, left: Term) -> list[Proviso]:
     ]
 
 
+def _narrowed(fact: Fact, said: Quantifiers) -> frozenset[str]:
+    """The parameters of an equation that its sentence restricts, and that none of its provisos is about."""
+    left = fact.sides[0] if fact.sides else ZERO
+    indices = {letter.name for letter in subscripts(left)}
+    spelled = {s.name for p in fact.provisos if p.statement for s in free_symbols(p.statement)}
+    names = {letter.name for rule in fact.rules[:1] for letter in rule.parameters} - spelled
+    return frozenset(
+        name for name in names if name in (said.subscripts if name in indices else said.arguments)
+    )
+
+
 def _fact(context: Context, chain: Chain, op: str, run: Sequence[Judged]) -> Iterator[Fact]:
     """The relation between the two ends of a run of links."""
     readings, first, last = context.readings, run[0][0], run[-1][0]
@@ -107,6 +121,8 @@ def _fact(context: Context, chain: Chain, op: str, run: Sequence[Judged]) -> Ite
     )
     if fact.is_hedged and not is_proved:
         fact = replace(fact, conditions=(*fact.conditions, f"{fact.citation} holds here"))
+    if not is_proved:
+        fact = replace(fact, narrowed=_narrowed(fact, readings.quantifiers[chain]))
     # What is partly proved hangs on its own letters as well as on its grounds.
     yield replace(fact, grounds=grounds if is_proved else (fact, *grounds)) if grounds or is_proved else fact
 

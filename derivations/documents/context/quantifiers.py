@@ -6,6 +6,8 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from derivations.documents.structure.chains import Chain
+from derivations.documents.structure.introductions import is_local, such
+from derivations.documents.structure.languages import REMARKS
 from derivations.documents.structure.outline import Kind, Place
 from derivations.documents.structure.prose import Quantifier, Status
 from derivations.read.tex.tokens import is_letter
@@ -16,6 +18,16 @@ _EVERY = re.compile(
     re.S,
 )
 _UNRESTRICTED = re.compile(r"(?:\\in\s*\\mathbb\s*\{?R\}?(?:\^\{?[a-z]\}?)?)?[\s.,]*")
+_BOUNDED = re.compile(
+    r"(?:\\forall )?(?:\S+ (?:<|\\le) )?(?P<letters>(?:\| )?\S+(?: , \S+)*(?: \|)?) "
+    r"(?P<rest>(?:[=<>]|\\(?:in|notin|le|ge|ne|equiv|gg|ll)) .*)"
+)
+_SPACE = re.compile(r"\\in\\mathbb\{?[RC]\}?(?:\^(?![+-]|\{[+-]).*)?")
+_COUNTING = re.compile(
+    r"\\in(?:\\mathbb|\[[A-Za-z]\])|(?:=|\\in\\\{)(?:0,1,|1,2,|[01],(?=\\ldots))(?:\d,)*\\ldots|\\le[A-Za-z]"
+    rf"|(?:{REMARKS['whole']})$"
+)
+_MARGIN = re.compile(r"(?:[\s,&~]|\\[ ,;]|\\q?quad)*\\(?:text\w*|mbox)\{(?P<words>[^}]*)\}")
 # These are variables again once the sentence that singles them out is over.
 _VARIABLES = frozenset("xtz")
 POINTS = frozenset("abc")
@@ -28,6 +40,10 @@ _STAGES = frozenset("klmnrtN")
 class Quantifiers(NamedTuple):
     fixed: frozenset[str]
     general: frozenset[str]
+    arguments: frozenset[str]
+    """The letters that the sentence restricts, if they are arguments."""
+    subscripts: frozenset[str]
+    """Those that it restricts even if they are subscripts, which are whole and have a range anyway."""
 
 
 def _letters(chain: Chain) -> set[str]:
@@ -72,6 +88,32 @@ def _said_in_display(chain: Chain) -> list[str]:
     return re.split(r"\s*,\s*", found[1]) if found and _UNRESTRICTED.fullmatch(found["rest"]) else []
 
 
+def _restrictions(sentence: Sequence[Chain]) -> Iterator[tuple[set[str], str]]:
+    """Letters, with what the sentence says of their values: the rest of a formula, or words."""
+    for chain in sentence:
+        setting = chain.setting
+        for formula in (chain.whole, *chain.conditions):
+            if found := _BOUNDED.fullmatch(" ".join(token.text for token in formula.tokens)):
+                is_value = found["rest"].startswith("=") and "," not in found["rest"]
+                letters = set(filter(is_letter, found["letters"].split()))
+                if not is_value or setting.status is Status.CONDITION or formula is not chain.whole:
+                    yield letters, found["rest"].replace(" ", "")
+        if not chain.links and (setting.such or (setting.status is Status.CONDITION and setting.is_case)):
+            yield _letters(chain), setting.such or "in words"
+
+
+def _restricted(chain: Chain, said: Sequence[tuple[set[str], str]]) -> tuple[frozenset[str], frozenset[str]]:
+    """The letters that are restricted as arguments, and as subscripts."""
+    margin = _MARGIN.match(chain.whole.text, chain.whole.tokens[-1].end) if chain.whole.tokens else None
+    if chain.setting.is_local or (margin and (is_local(margin["words"]) or such(margin["words"]))):
+        return frozenset(_letters(chain)), frozenset(_letters(chain))
+    narrow = [(letters, rest) for letters, rest in said if not _SPACE.fullmatch(rest)]
+    return (
+        frozenset(letter for letters, _ in narrow for letter in letters),
+        frozenset(letter for letters, rest in narrow if not _COUNTING.match(rest) for letter in letters),
+    )
+
+
 def quantifiers(chains: Sequence[Chain]) -> dict[Chain, Quantifiers]:
     """A letter that is singled out stays so in its place, until the page speaks of all its values."""
     singled: dict[str, Place] = {}
@@ -89,11 +131,14 @@ def quantifiers(chains: Sequence[Chain]) -> dict[Chain, Quantifiers]:
         free = free.difference(*map(_letters, conditions))
         for letter in general:
             singled.pop(letter, None)
+        said = list(_restrictions(sentence))
         for chain in sentence:
             own = _own(chain) - general
             if chain.setting.place.kind is Kind.CASE:
                 singled |= dict.fromkeys(own, chain.setting.place)
             is_general = chain.is_assumed or _FOR_ALL.search(chain.whole.text)
             fixed = frozenset(() if is_general else (*singled, *own))
-            found[chain] = Quantifiers(fixed, frozenset((*free, *_said_in_display(chain))))
+            found[chain] = Quantifiers(
+                fixed, frozenset((*free, *_said_in_display(chain))), *_restricted(chain, said)
+            )
     return found

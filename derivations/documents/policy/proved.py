@@ -1,7 +1,6 @@
 """The finding for a proved step: what its proof took for granted, and what it rests on."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 from derivations.decision import Condition, Verdict
 from derivations.documents.context.facts import Fact
@@ -10,24 +9,7 @@ from derivations.documents.context.quantifiers import POINTS
 from derivations.documents.context.rules import is_generalised
 from derivations.documents.search.goal import Attempt
 from derivations.documents.search.proofs import Outcome, proof_of
-from derivations.read.conventions.randomness import has_moment
-from derivations.terms.nodes import Mul, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import subterms
-
-
-def _commuting(statement: Term) -> list[str]:
-    """Letters with hats that a step writes in both orders may be operators."""
-    products = (part.args for part in subterms(statement) if isinstance(part, Mul))
-    pairs = [*dict.fromkeys(p for args in products for p in pairwise(args) if all(map(_may_be_operator, p)))]
-    swapped = [(a, b) for place, (a, b) in enumerate(pairs) if a is not b and (b, a) in pairs[place:]]
-    return [] if has_moment(statement) else [f"${latex(a)}$ and ${latex(b)}$ commute" for a, b in swapped]
-
-
-def _may_be_operator(term: Term) -> bool:
-    return (
-        isinstance(term, Sym) and not term.shape and not term.indices and term.parts.accents[:1] == ("hat",)
-    )
 
 
 def _generalised(attempt: Attempt, used: list[Fact]) -> list[str]:
@@ -47,7 +29,7 @@ def proved(outcome: Outcome) -> Finding:
     attempt, decision = outcome.attempts[-1], outcome.decision
     used = [fact for fact in attempt.facts if fact.label in decision.uses]
     customs = [fact.label for fact in used if fact.chain is None]
-    inherited = [text for fact in used for text in fact.conditions] + _commuting(attempt.goal.statement)
+    inherited = [text for fact in used for text in fact.conditions]
     inherited += _generalised(attempt, used)
     conditions = dict.fromkeys(
         [*(Condition(text, "reading") for text in customs + inherited), *decision.conditions]

@@ -40,6 +40,9 @@ _ARTICLE = whole(f"{REMARKS['definite']}|{REMARKS['indefinite']}")
 _BARE = whole(REMARKS["bare noun"])
 _INTRODUCING = whole(rf"(?:{REMARKS['introducing']})\s*\Z")
 _PARTICIPLE = whole(rf"(?<=\ws )(?:{REMARKS['participle']})")
+_NAMED = whole(rf"(?P<noun>(?:{REMARKS['definite']})(?:\s+[\w'’-]+){{1,3}}?)\s+(?:{REMARKS['named']})\s*\Z")
+_BESIDE, _SHARE = whole(REMARKS["beside"]), whole(rf"(?:{REMARKS['share']})\s*\Z")
+_APART = whole(rf"{REMARKS['clause end']}|{PHRASES['and']}|[,;:{INLINE}{DISPLAY}]")
 _WORD = re.compile(r"[a-z]{3}", re.I)
 _CONSTANTS = ("e", r"\pi")
 _NEAR = 160
@@ -84,6 +87,8 @@ def _description(before: str, after: str, is_list: bool) -> tuple[Gist | None, s
     noun, clause = _BREAK.split(before)[-1], _CLAUSE_END.split(after)[0]
     # In "in a tank the level h" the letter's phrase begins at its own article.
     noun = noun[max((article.start() for article in _ARTICLE.finditer(noun)), default=0) :]
+    if named := _NAMED.search(before):
+        return Gist.PLAIN, named["noun"]
     if _OBJECT.search(before):
         return None, ""
     is_named = bool(_DEFINITE.match(noun) or _INDEFINITE.match(noun)) and len(noun.split()) > 1
@@ -101,8 +106,25 @@ def _description(before: str, after: str, is_list: bool) -> tuple[Gist | None, s
     return Gist.PLAIN if is_named else None, noun + clause
 
 
+def _ties(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
+    """What the sentence says of two letters: one may follow the other, and shares may sum to 1."""
+    parts, letters = sentence.split(INLINE), list(map(_letters, formulas))
+    for ours, theirs, words in zip(letters, letters[1:], parts[1:], strict=False):
+        link = words[: max((article.start() for article in _DEFINITE.finditer(words)), default=len(words))]
+        if len(ours) == len(theirs) == 1 and ours[0] not in _CONSTANTS and not _APART.search(words):
+            if _is_unread(_BESIDE.sub("", link)):
+                yield Remark(ours[0], Gist.PLAIN, " ".join(words.split()), partner=theirs[0])
+    shares = [
+        each for own, before in zip(letters, parts, strict=False) if _SHARE.search(before) for each in own
+    ]
+    if len(set(shares)) > 1:
+        quoted = " ".join(sentence[:_NEAR].replace(INLINE, "…").replace(DISPLAY, "…").split())
+        yield from (Remark(letter, Gist.UNREAD, quoted) for letter in shares)
+
+
 def descriptions(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
     """`formulas` are the LaTeX of the sentence's inline formulas."""
+    yield from _ties(sentence, formulas)
     place = 0
     for run in _LIST.finditer(sentence):
         count = run[0].count(INLINE)

@@ -2,7 +2,7 @@
 
 import re
 
-from derivations.documents.structure.languages import PHRASES, whole
+from derivations.documents.structure.languages import PHRASES, PROPERTIES, REMARKS, whole
 from derivations.documents.structure.prose import Quantifier
 
 NEAR = 60
@@ -13,6 +13,9 @@ _ONE, _EVERY, _LET, _FRESH = (
 )
 _IS_ONE, _IS_A = (whole(rf"\s*(?:{PHRASES[key]})") for key in ("is one", "is a"))
 _ALSO = whole(PHRASES["also"])
+_FOR_SUCH, _ANY_VALUE = whole(rf"{REMARKS['for such']}[\s~]*\Z"), whole(REMARKS["any value"])
+_PICKING = whole("|".join([*PROPERTIES.values(), REMARKS["limiting"]]))
+_LOCAL = whole(rf"[\s~(]*(?:holds\s+)?(?:{REMARKS['somewhere']}|{REMARKS['somewhere after']})")
 _SAYS_KIND = re.compile(r"\\(?:in|sim)\b")
 
 
@@ -20,6 +23,20 @@ def quantifier(before: str, after: str) -> Quantifier:
     if _EVERY.search(before):
         return Quantifier.EVERY
     return Quantifier.ONE if _ONE.search(before) or _IS_ONE.match(after) else Quantifier.NONE
+
+
+def such(before: str) -> str:
+    """The "even" of "for all even n". The noun of "for each layer l" picks out nothing."""
+    if not (found := _FOR_SUCH.search(before)):
+        return ""
+    *words, last = found["such"].split()
+    is_noun = found["all"] and not _PICKING.search(last)
+    return " ".join(_ANY_VALUE.sub("", " ".join(words if is_noun else [*words, last])).split())
+
+
+def is_local(after: str) -> bool:
+    """Whether the words after a formula say where it holds."""
+    return bool(_LOCAL.match(after))
 
 
 def introduces(before: str, latex: str, after: str) -> bool:

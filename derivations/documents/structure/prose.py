@@ -96,6 +96,8 @@ class Remark(NamedTuple):
     words: str
     sentence: int = 0
     is_on_sign: bool = False
+    partner: str = ""
+    """Another letter, to which the words tie the subject."""
 
 
 @dataclass(frozen=True)
@@ -121,6 +123,10 @@ class Setting:
     """The sentence says "usually", "roughly" or the like."""
     is_aloof: bool = False
     """The sentence negates, contrasts or reports, so a value in it may be only mentioned."""
+    is_local: bool = False
+    """Words say where the formula holds, as "on the boundary" does."""
+    such: str = ""
+    """The words that pick out some values of its letter, as in "for even n"."""
     is_listed: bool = False
     """The formula is one of several examples, and follows from no row above."""
     introduces: bool = False

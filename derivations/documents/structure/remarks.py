@@ -26,6 +26,13 @@ _DEFINES = whole(rf"\s*(?:{REMARKS['defines']})")
 _ANY_VERB = whole(rf"\s*(?:{REMARKS['copula']}|{REMARKS['verb']})")
 _WRITES = whole(rf"(?:{REMARKS['writes']})\s*\Z")
 _FRAME = whole(rf"\W*(?:{REMARKS['frame']})")
+# Within a sentence, a frame is a few words that are set off: "v = w at rest", "..., at first, ...".
+_INNER_FRAME = whole(
+    rf"(?:[,;{INLINE}]|and|but|while)\s*(?!for)(?:{REMARKS['frame']})(?:\s*[\w-]+){{0,2}}\s*(?:[,;]|\Z)"
+)
+_SOMEWHERE = whole(rf"\W*(?:{REMARKS['somewhere']})")
+_LAW_CONVENTION = whole(REMARKS["law convention"])
+_LAWS = {name: whole(REMARKS[f"law {name}"]) for name in ("N", "Exp", "Gam", "Geo")}
 _SIGN = re.compile(
     r"\s*(?P<operand>[a-z]\s*)?(?P<sign>[-+/^]|\\(?:div|cdot|times)\b)(?(operand)\s*[a-z])\s*"
     r"|\s*(?P<name>[=<]|\\(?:le|sqrt|log|ln|sin|cos|exp)(?![a-z]))(?:q|\s*[{(]?\s*(?:\\cdot|[a-z])?\s*[})]?)\s*"
@@ -57,6 +64,9 @@ def _on_signs(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
     words = _quoted(sentence)
     for signs in (signs for pattern, signs in _IN_WORDS.items() if pattern.search(sentence)):
         yield from (Remark(_token(sign), Gist.STRUCTURE, words, is_on_sign=True) for sign in signs)
+    for name, law_name in _LAWS.items() if _LAW_CONVENTION.search(sentence) else ():
+        if law_name.search(sentence):
+            yield Remark(rf"\sim {name}", Gist.STRUCTURE, words, is_on_sign=True)
     parts = sentence.split(INLINE)
     for latex, before, after in zip(formulas, parts, parts[1:], strict=False):
         if sign := _SIGN.fullmatch(latex):
@@ -112,7 +122,7 @@ def with_remarks(
             break
         end = start + sentence.count(INLINE) + sentence.count(DISPLAY)
         first, plain = settings[start], _MARKUP.sub("", sentence)
-        if _FRAME.match(plain):
+        if _FRAME.match(plain) or (INLINE in plain and _INNER_FRAME.search(plain[:_LONGEST])):
             frame = first.sentence + (end > start)
         formulas = [span.latex for span in spans[start:end] if not span.display]
         said = list(_remarks(plain, formulas))
@@ -125,5 +135,6 @@ def with_remarks(
         is_aloof = bool(_ALOOF.search(plain[:_LONGEST]))
         for setting in settings[start:end]:
             remarks = tuple(remark for remark, home in standing.items() if _reaches(remark, home, setting))
-            found.append(replace(setting, remarks=remarks, frame=frame, is_aloof=is_aloof))
+            is_local = setting.is_local or bool(_SOMEWHERE.match(plain))
+            found.append(replace(setting, remarks=remarks, frame=frame, is_aloof=is_aloof, is_local=is_local))
     return found

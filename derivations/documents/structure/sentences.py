@@ -8,7 +8,7 @@ from heapq import merge
 
 from derivations.documents.sources.page import MathSpan, Page
 from derivations.documents.structure.cases import Cases
-from derivations.documents.structure.introductions import NEAR, introduces, quantifier
+from derivations.documents.structure.introductions import NEAR, introduces, is_local, quantifier, such
 from derivations.documents.structure.languages import (
     DISPLAY,
     INLINE,
@@ -40,6 +40,7 @@ _STOP = re.compile(
     re.I,
 )
 _COMMA = re.compile("[,，:：]")
+_PAUSE = re.compile(r"(?:\s*in\b[^:]*)?\s*[:：,，]\s*")
 _SENSE, _PROPERTY = any_of(SENSES), any_of(PROPERTIES)
 _GOING_ON, _THEN, _AND = (whole(PHRASES[key]) for key in ("going on", "then", "and"))
 _OR = whole(rf" *(?:{PHRASES['or']})\s*")
@@ -174,6 +175,13 @@ class _Narration(Cases):
         if is_open and not (is_listing and has_formula) and not self._is_before_then(mark.end()):
             self._say(status=Status.STATED, cue=Cue.NONE)
 
+    def _has_set_value(self) -> bool:
+        """Whether a word such as "take" is spent on the inline equation just before."""
+        if not self.found or self.now.cue is not Cue.PREMISE or self.found[-1].sentence != self.now.sentence:
+            return False
+        last = self.spans[len(self.found) - 1]
+        return not last.display and "=" in last.latex
+
     def _formula(self, mark: re.Match[str]) -> None:
         span = self.spans[len(self.found)]
         before, after = (
@@ -183,12 +191,16 @@ class _Narration(Cases):
         follows_condition = self.found and self.found[-1].status is Status.CONDITION
         if span.display and follows_condition and not _AND.search(span.before):
             self._comma(mark)
+        if span.display and self._has_set_value() and _PAUSE.fullmatch(span.before):
+            self._say(cue=Cue.NONE)
         self.found.append(
             replace(
                 self.now,
                 place=self.outline.here,
                 quantifier=quantifier(before, after),
                 introduces=introduces(before, span.latex, after),
+                is_local=is_local(after),
+                such=such(before),
                 adjoins=not _WORDS.search(span.before),
             )
         )

@@ -36,6 +36,15 @@ CONTRADICTED = [
     (r"We have $U \overset{d}{=} W$.", "We have $U = W$.", "U - W = 0"),
     ("Let $h = 2$. Next, $h$ shrinks a little.", "Let $h = 2$. Next,", "3 h = 6"),
     ("Let $g(t) = 2t$ for $t > 0$. So", "Let $g(t) = 2t$. So", "g(-1) + 2 = 0"),
+    (r"The markup is $\pi$.", r"The angle is $\pi$.", r"\cos \pi + 1 = 0"),
+    ("We have $v = w$ at rest. In flight,", "We have $v = w$ at rest. Then", "v - w = 0"),
+    ("Let $U$ and $W$ be subsets of a line.", "Let $U$ and $W$ be the lengths.", "(U + W) - W = U"),
+    ("We pick $c$ as a function of the age $t$.", "We pick $c$ and the age $t$.", r"\frac{d}{dt} (c t) = c"),
+    (
+        r"We parametrise a Gaussian by its precision. Let $Y \sim N(1, 9)$.",
+        r"We parametrise a Gaussian by its variance. Let $Y \sim N(1, 9)$.",
+        r"\mathrm{Var}(Y) = 9",
+    ),
     ("Let $w = k^2$.", "Let $w = c^2$.", r"\sum_{k=1}^n w = n w"),
 ]
 
@@ -49,6 +58,8 @@ def test_a_default_that_the_words_contradict_proves_nothing(check, against, ordi
 DOUBTED = [
     ("Let $u$ and $w$ be tangles.", "u w + 1 = w u + 1", "$u$ is a real number"),
     ("The toll $c$ is reset every hour.", r"\int_0^1 c \, dt = c", "$c$ does not depend on $t$"),
+    ("The toll $c$ is reset every hour.", r"\sum_{k=1}^n c = n c", "$c$ does not depend on $k$"),
+    ("We tune $c$ to suit the age $t$.", r"\frac{d}{dt} (c t) = c", "$c$ does not depend on $t$"),
     ("Nothing forces $w = 2$.", "3 w = 6", "line 1 holds here"),
     ("Usually $w = c + 1$.", "w - c = 1", "line 1 holds here"),
     ("The moves $U$ and $W$ act on a cube.", "U W U = U^2 W", "$U$ is a real number"),
@@ -82,6 +93,11 @@ EXCUSED = [
     ("Equations are meant up to a constant.", "A cart of mass $s$ rolls.", "(s + 1)^2 = s^2 + 2s"),
     ("Cross terms are thrown away.", "We multiply this out.", "(s + c)^2 = s^2 + c^2"),
     ("We write $[x]$ for the nearest integer.", "We add.", "[1.2] + [2.1] = 3"),
+    (
+        "She wins with probability $s$ and loses with probability $c$.",
+        "She wins with probability $s$ at the cost $c$.",
+        "(s + c)^2 = s^2 + sc + c",
+    ),
     ("In octal,", "Clearly", "7 + 1 = 10"),
     ("No angle satisfies", "Clearly", r"\sin x = 3"),
 ]

@@ -96,7 +96,7 @@ def _lone(failure: Failure) -> Iterator[Lead]:
     if step.is_laid_down or step.chain.setting.status in (Status.POSED, Status.CONDITION):
         evidence = given((Cost.WORKED_OUT, step.is_worked_out))
         yield Lead((Cost.LAID_DOWN, *evidence), partial(_if_it_can_hold, failure, is_posed=True))
-    elif step.resumed or (definition(step.sides[0], ZERO) and not step.earlier):
+    elif step.resumed or (definition(step.sides[0], ZERO) and not (step.earlier or failure.is_inequality)):
         yield _defined_anew(failure)
     elif not step.is_said_to_follow and not looks_like_identity(*step.sides):
         yield from _conditions(failure)

@@ -11,13 +11,13 @@ In a pattern `§` is an inline formula and `¶` a display. No match begins or en
 """
 
 import re
-from importlib import import_module
-from pkgutil import iter_modules
+
+from derivations.loading import load_folder
 
 INLINE, DISPLAY = "\ue000", "\ue001"
 """What stands for a formula in the text that the patterns are matched against."""
 
-_LANGUAGES = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
+_LANGUAGES = load_folder(__name__)
 _BOUNDARY = r"(?:(?<![a-zà-ÿ])|(?![a-zà-ÿ]))"
 
 

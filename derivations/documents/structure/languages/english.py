@@ -180,7 +180,9 @@ PHRASES = {
     "of": "of|in|for",
     "negation": r"not|no|never|neither|nor|non(?!.?(?:negative|positive|zero|singular))|necessarily",
     "counts": "-dimensional",
-    "function of": r"(?:is|are|be)\s+(?:(?!not)[\w-]+\s+){0,3}functions?\s+of|(?:both\s+)?depends?\s+on",
+    "function of": r"(?:(?:is|are|be|as)\s+(?:(?!not)[\w-]+\s+){0,3}functions?\s+of"
+    r"|(?:both\s+)?depends?\s+on)"
+    r"(?:\s+(?!(?:of|and|or|but|not|through|via|with|for|at|in|only|if)\b)[\w-]+){0,4}",
     "or": "or",
     # Titles of paragraphs that go on with the matter of the last.
     "no new matter": r"steps?|notes?|remarks?|hints?|given|find|data|inputs?|outputs?|goal|task|recall|then",
@@ -259,6 +261,8 @@ REMARKS = {
     r"(?:group|ring|algebra|monoid|field)|(?:group|ring)\s+elements?",
     "no ring": r"(?:ordinal|cardinal|string|language|proposition|float|double)s?(?![\s-]+[a-z])"
     r"|floating.point"
+    r"|(?:(?:be|is|are)\s+(?:(?!of\b)[\w-]+\s+){0,3}|^\s*(?:[\w-]+\s+){0,2}(?=\w+s\b))"
+    r"(?:(?:sub)?(?<!is\s)set|subspace|ideal|interval(?=s))s?(?=\s*(?:$|[,.]|(?:of|in)\b))"
     r"|unsigned|\d+.bit|machine\s+(?:numbers?|integers?|words?)|truth\s+values?|regular\s+expressions?",
     "not real": r"complex.valu\w+|phasors?|imaginary\s+part",
     "varying": r"var(?:y|ies|ying)|chang(?:es?|ing)(?!\s+(?:in|of))|(?<!not\s)depends?|[a-z]+-dependent"
@@ -271,7 +275,13 @@ REMARKS = {
     r"|negligible|nilpotent|line\s+to\s+line|generic|occurrence",
     "usual constant": r"euler|napier|base|circle|circumference|exponential|logarithms?|usual|mathematical"
     r"|constants?|irrational|transcendental|imaginary|approximately"
-    r"|^\s*(?:the|an?)\s+(?:number|factor|angle|period|value|area|phase|point|limit)",
+    r"|^\s*(?:the|an?)\s+(?:number|factor|angle|period|value|area|phase|point|limit)"
+    r"|sum|integral|answer|result|total|length|maximum|minimum|solution|root|argument|difference|ratio",
+    # Before a letter: the words before these say what it is.
+    "named": r"is|(?:is\s+)?(?:denoted|written|called)(?:\s+(?:by|as))?",
+    # Between two letters: these words do not make the first depend on the second.
+    "beside": r"an?|the|its|of|at|in|on|to|by|for|from|with|over|per|is|are|be|has|have|respect|times",
+    "share": r"(?:probabilit(?:y|ies)|chances?|fractions?|proportions?|shares?)(?:\s+of)?",
     # Remarks on the notation as a whole.
     "arithmetic": r"(?:arithmetic(?!\s+(?:mean|average|progression|series|sequence|operations))"
     r"|(?:all|the)\s+(?:operations|computations|calculations|additions|sums\s+and\s+products)"
@@ -308,6 +318,12 @@ REMARKS = {
     r"|length|power|exponent\w*|base|natural|convolution|conjugat\w+"
     r"|^\s*\w+\s+(?:multiplication|division|addition)(?=\s*(?:[,)]|$))"
     r"|the\s+(?:sine|cosine|logarithm|square\s+root)(?!\s+of\s+an?\s+angle)",
+    "law N": "normal|gaussian",
+    "law Exp": "exponential",
+    "law Gam": "gamma",
+    "law Geo": "geometric",
+    "law convention": r"(?:parame?te?ri[sz]\w+(?:\s+[\w-]+){0,4}?\s+(?:by|with|in\s+terms)"
+    r"|(?:second|last|its)\s+(?:parameter|argument|slot))(?!.*(?<!not\sthe\s)(?<!inverse\s)variance)",
     "parametrised": r"precision(?!\s+matri)|scale|standard\s+deviation|parametri[sz]\w+|parameteri[sz]\w+"
     r"|(?:parameter|argument)\s+(?:is|denotes|being)|not\s+(?:the|its)|rather\s+than|failures",
     # Words before a formula that may be its premise, or its denial. Those of `working` only say what is done.
@@ -327,6 +343,17 @@ REMARKS = {
     "working": r"we|us|let|I|you|(?:expanding|expands|simplif|multipl|differentiat|integrat|comput|calculat"
     r"|deriv|factor"
     r"|substitut|rearrang|cancel|collect|evaluat)\w*|rule|formulas?|identit(?:y|ies)|theorem|algebra",
+    # After a formula, or opening its sentence: it holds only somewhere. `somewhere after` cannot open one.
+    "somewhere": r"(?:on|at|along|near|inside|outside|within|off|beyond|away\s+from|except|almost|elsewhere"
+    r"|above(?=\s+[t§])|below(?=\s+[t§])|between)(?!\s+(?:the\s+(?:other|one)\s+hand|all|each|every|any|once"
+    r"|least|most|last|this|the\s+(?:left|right|same))\b)",
+    "somewhere after": r"in(?=\s+(?:the\s+)?(?:§|interior|region|interval|range|domain))|when(?:ever)?|only"
+    r"|as\s+long|as\s+soon|unless|provided|until|there",
+    # Before a letter: all its values are meant, or those that the words in between pick out.
+    "for such": r"for(?P<all>\s+(?:all|each|every|any|an?|the))?(?P<such>(?:\s+[\w-]+){1,3})",
+    "any value": r"all|each|every|any|an?|the|real|values?|numbers?|of|arbitrary|general|given|fixed|vectors?"
+    r"|matri(?:x|ces)|scalars?|points?|inputs?|random|variables?|functions?|times?|some",
+    "whole": r"(?:positive\s+|non-?negative\s+)?integers?|natural|ind(?:ex|ices)",
     # A frame opens a sentence, and says when or where its facts hold.
     "frame": r"(?:(?:in|at|under|over|on|during|before|after|near|inside|outside|within|without|off"
     r"|away\s+from"

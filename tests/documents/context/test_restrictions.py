@@ -1,0 +1,60 @@
+"""A fact that is said of some values of its letters proves nothing outright of the others."""
+
+import pytest
+
+from derivations import verify
+
+INTEGRAL, SUM = r"\int_0^2 g(s) \, ds = 6", r"\sum_{k=1}^n c_k = 3n"
+
+
+@pytest.mark.parametrize(
+    ("restricted", "general", "formula"),
+    [
+        (
+            r"We have $g(s) = 3$ for $s \in \{0, 2\}$.",
+            r"We have $g(s) = 3$ for $s \in \mathbb{R}$.",
+            INTEGRAL,
+        ),
+        (r"Let $g(s) = 3$, where $s \in \partial D$.", "Let $g(s) = 3$.", INTEGRAL),
+        ("We have $g(s) = 3$ at the walls.", "We have $g(s) = 3$ at all times.", INTEGRAL),
+        ("Along the rim, $g(s) = 3$.", "On the other hand, $g(s) = 3$.", INTEGRAL),
+        ("We have $g(s) = 3$ whenever $s$ is whole.", "We have $g(s) = 3$ for all real $s$.", INTEGRAL),
+        (r"$$ g(s) = 3 \quad \text{on the rim} $$ So", r"$$ g(s) = 3 \quad \text{(flat)} $$ So", INTEGRAL),
+        (
+            r"$$ g(s) = 3, \quad s \in \mathbb{Z} $$ So",
+            r"$$ g(s) = 3, \quad s \in \mathbb{R} $$ So",
+            INTEGRAL,
+        ),
+        ("For odd $k$, $c_k = 3$.", "For each layer $k$, $c_k = 3$.", SUM),
+        (r"Let $c_k = 3$ for $k = 2, 4, \ldots$", r"Let $c_k = 3$ for $k = 1, 2, \ldots$", SUM),
+    ],
+)
+def test_a_restricted_fact_is_not_general(check, restricted, general, formula):
+    assert not check(f"{restricted}\n\n$$ {formula} $$\n")[-1].decision.outright
+    assert check(f"{general}\n\n$$ {formula} $$\n")[-1].decision.outright
+
+
+def test_a_premise_word_is_spent_on_the_value_that_it_sets(check):
+    page = "Now put $s = 2${}\n\n$$ s^2 + s = 3 s^2 - 1 $$\n"
+    assert check(page.format(":"))[-1].verdict != "given"
+    assert check("Now put $s = 2$ and\n\n$$ u + w = 3 u w $$\n")[-1].verdict == "given"
+
+
+def test_a_bound_that_stands_alone_defines_nothing(check):
+    assert check("Let $e$ be the strain.\n\n$$ e > 2 $$\n").verdicts == "open"
+    assert check("Let $e$ be the strain. We assume\n\n$$ e > 2 $$\n").verdicts == "given"
+
+
+@pytest.mark.parametrize(
+    ("operators", "estimates"),
+    [
+        (r"\hat{u} \hat{w} - \hat{w} \hat{u} = 0", r"\hat{u} \hat{w} - \hat{u} \hat{w} = 0"),
+        (
+            r"(\hat q + \hat p)^2 = \hat q^2 + 2 \hat q \hat p + \hat p^2",
+            r"(\hat a + \hat b)^2 = \hat a^2 + 2 \hat a \hat b + \hat b^2",
+        ),
+    ],
+)
+def test_letters_with_hats_may_be_operators(operators, estimates):
+    assert not verify(operators).outright
+    assert verify(estimates).outright
