@@ -52,7 +52,8 @@ def with_capitals(kinds: Kinds, drafts: Sequence[Term], choices: list[Choice]) -
     known = kinds.outlines.keys() | kinds.scalars | kinds.definitions.keys()
     capitals = {family(symbol) for symbol in symbols if symbol.parts.is_capital} - known
     groups = [group for draft in drafts for group in _mixed(draft, capitals)] if len(capitals) > 1 else []
-    hatted = {family(s) for s in symbols if "hat" in s.parts.accents and not s.indices} - known
+    hatted = {family(s) for s in symbols if "hat" in s.parts.accents and not s.indices}
+    hatted -= {*kinds.outlines, *kinds.declared, *kinds.definitions}
     if len(hatted) > 1 and not any(map(has_moment, drafts)):
         groups += _operators(drafts, hatted)
     if not groups:
@@ -67,5 +68,6 @@ def with_capitals(kinds: Kinds, drafts: Sequence[Term], choices: list[Choice]) -
     ):
         return kinds
     kinds = kinds.extended(())
+    kinds.scalars -= set(keys)
     kinds.outlines |= dict.fromkeys(keys, MATRIX)
     return kinds.extended(drafts)

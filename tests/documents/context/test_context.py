@@ -84,7 +84,7 @@ CUSTOMS = {
     "normal density": r"$$ L = \mathcal{N}(x; -m, 1) = \frac{1}{\sqrt{2\pi}} e^{-(x @ m)^2/2} $$",
     "gamma density": r"$$ L = \mathrm{Gam}(x; a + 1, b) = \frac{b^{a @ 1}}{\Gamma(a+1)} x^a e^{-bx} $$",
     "are scalars": r"$$ S = PQ + QP = PQ @ PQ $$",
-    "commute": r"$$ S = \hat p \hat q + \hat q \hat p = \hat p \hat q @ \hat p \hat q $$",
+    "\\hat{q}$ are scalars": r"$$ S = \hat p \hat q + \hat q \hat p = \hat p \hat q @ \hat p \hat q $$",
     "$q(z)$ is a probability law": r"$$ L = c + \int q(z) \, dz = c @ 1 $$",
     "$p$ is the law": r"$$ L = c + \sum_x x^2 p(x) = c @ \mathbb{E}[X^2] $$",
     "move the optimum": r"$$ m = \arg\max_t \sum_{i=1}^n (c - \frac{(x_i + t)^2}{2s^2})"

@@ -58,3 +58,11 @@ def test_a_bound_that_stands_alone_defines_nothing(check):
 def test_letters_with_hats_may_be_operators(operators, estimates):
     assert not verify(operators).outright
     assert verify(estimates).outright
+
+
+def test_a_maximum_is_tried_with_either_letter_ahead(check):
+    assert check("In both cases\n\n$$ \\max(a, b) = a $$\n").verdicts in ("open", "refuted")
+    assert check("In both cases\n\n$$ \\max(a, b) + \\min(a, b) = a + b $$\n").verdicts in (
+        "proved",
+        "tested",
+    )

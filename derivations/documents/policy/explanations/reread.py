@@ -20,16 +20,21 @@ from derivations.evaluate import Effort, examine
 from derivations.read.pages import Reading
 from derivations.readings import Variant
 from derivations.terms.claim import Weight
-from derivations.terms.nodes import Sym, Term
+from derivations.terms.nodes import Cases, Fn, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import subterms
 
 _MOST_VARIABLES = 8
 
 
+def _has_pieces(term: Term) -> bool:
+    return isinstance(term, Cases) or (isinstance(term, Fn) and term.name in ("abs", "sign", "max", "min"))
+
+
 def _tested(outcome: Outcome, attempt: Attempt) -> Finding | Lead:
-    # A false inequality may well hold at a few points, which a false equation hardly does.
-    effort = Effort.CONFIRM if attempt.goal.op not in ("<", "<=", ">", ">=") else Effort.SEARCH
+    # A false inequality may well hold at a few points, which a false equation does only if it has pieces.
+    has_pieces = any(map(_has_pieces, subterms(attempt.claim.statement)))
+    effort = Effort.SEARCH if has_pieces or attempt.goal.op in ("<", "<=", ">", ">=") else Effort.CONFIRM
     reason, evidence = outcome.decision.reason, examine(attempt.claim, effort)
     if evidence.disagreed or not evidence.agreed:
         found = undecided(f"{reason}; the sides agree at the positive values tried")
