@@ -100,3 +100,20 @@ def test_no_sign_is_assumed_that_drops_a_written_case(check):
     page = r"$$ y = |x| = \begin{cases} @x & x < 0 \\ x & x \ge 0 \end{cases} $$"
     assert check(page.replace("@", "-")).verdicts == "given proved"
     assert "proved" not in check(page.replace("@", "-2")).verdicts
+
+
+@pytest.mark.parametrize("sign", ["=", r"\approx"])
+def test_a_measure_may_be_rounded(check, sign):
+    assert check(rf"$$ y = 2e - 2 {sign} 3.44 \text{{ km}} $$").verdicts == "given proved"
+    assert "proved" not in check(rf"$$ y = 2e - 2 {sign} 3.54 \text{{ km}} $$").verdicts
+    product = rf"(9.8\,\mathrm{{m/s^2}})(1.53\,\mathrm{{s}}) {sign} 15.0\,\mathrm{{m/s}}"
+    assert "refuted" not in check(f"$$ y = {product} $$").verdicts
+
+
+@pytest.mark.parametrize(
+    ("step", "near", "far"),
+    [(r"1\text{ mi} = @\text{ m}", "1609", "1906"), (r"\frac{10\text{ km}}{3} = @\text{ km}", "3.3", "3.8")],
+)
+def test_a_converted_measure_may_be_rounded(check, step, near, far):
+    assert check(f"$$ y = {step.replace('@', near)} $$").verdicts == "given open"
+    assert check(f"$$ y = {step.replace('@', far)} $$").verdicts == "given refuted"

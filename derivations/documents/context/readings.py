@@ -54,7 +54,7 @@ def comparison(link: Link) -> str | None:
     if link.sign != r"\approx" or not (link.left.is_parsed and link.right.is_parsed):
         return COMPARISONS.get(link.sign)
     is_numeric = set(letters(link.left.tree)) <= {"e", r"\pi"}
-    return "=" if is_numeric and _DECIMAL.fullmatch("".join(t.text for t in link.right.tokens)) else None
+    return "=" if is_numeric and _DECIMAL.fullmatch("".join(t.text for t in link.right.unitless)) else None
 
 
 def is_equality(link: Link) -> bool:

@@ -18,6 +18,7 @@ from derivations.read.tex.macros import Macro, find_macros
 from derivations.read.tex.parser import parse
 from derivations.read.tex.syntax import Node
 from derivations.read.tex.tokens import Token, is_letter, tokenize
+from derivations.read.tex.units import powers_of
 
 _NUMBERS_EACH_ROW = ("align", "eqnarray", "gather", "flalign")
 _ROW_END = re.compile(
@@ -44,6 +45,11 @@ class Formula:
     @cached_property
     def source(self) -> str:
         return " ".join(self.text[self.tokens[0].start : self.tokens[-1].end].split()) if self.tokens else ""
+
+    @property
+    def unitless(self) -> Sequence[Token]:
+        """The tokens without a unit at their end."""
+        return self.tokens[:-1] if self.tokens and powers_of(self.tokens[-1].text) else self.tokens
 
     @cached_property
     def has_constant(self) -> bool:

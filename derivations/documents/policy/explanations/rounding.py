@@ -49,7 +49,16 @@ def _at_last_digit(failure: Failure, digit: Fraction) -> Finding | None:
 
 def _along_the_way(failure: Failure, digit: Fraction) -> Finding | None:
     """Numbers that were rounded before they were used may be off by 1%."""
-    slack = add(num(digit), div(fn("abs", failure.goal.right), num(100)))
+    return _if_within(failure, add(num(digit), div(fn("abs", failure.goal.right), num(100))))
+
+
+def _as_measured(failure: Failure, numeral: str) -> Finding | None:
+    """A number with a unit is rounded at its last digit, even a whole one."""
+    digits = int(numeral.replace(".", ""))
+    return _if_within(failure, div(fn("abs", failure.goal.right), num(2 * digits))) if digits else None
+
+
+def _if_within(failure: Failure, slack: Term) -> Finding | None:
     failing = (attempt for attempt in failure.outcome.attempts[:_ATTEMPTS] if attempt.glance.disagreed)
     is_close = any(_within(attempt, slack).agrees for attempt in failing)
     return undecided("the sides are equal only after rounding") if is_close else None
@@ -59,9 +68,11 @@ def leads(failure: Failure) -> Iterator[Lead]:
     link, goal = failure.step.link, failure.goal
     if goal.op != "=" or shape_of(goal.left) or shape_of(goal.right):
         return
-    written = [token for token in link.right.tokens if token.text not in ("-", _PERCENT)]
+    written = [token for token in link.right.unitless if token.text not in ("-", _PERCENT)]
     if len(written) == 1:
         for digit in _last_digits(link.right.tokens):
             yield Lead((Cost.ROUNDED,), partial(_at_last_digit, failure, digit))
+    if len(written) == 1 and link.right.unitless != link.right.tokens and _NUMERAL.fullmatch(written[0].text):
+        yield Lead((Cost.ROUNDED,), partial(_as_measured, failure, written[0].text))
     if digits := [*_last_digits(link.left.tokens), *_last_digits(link.right.tokens)]:
         yield Lead((Cost.ROUNDED,), partial(_along_the_way, failure, min(digits)))
