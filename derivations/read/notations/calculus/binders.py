@@ -120,6 +120,11 @@ def _addends(reader: Reader, total: Node) -> list[Node]:
     return [name for name in total.parts if dummy_name(name) not in reader.bound] if is_plain else []
 
 
+def _require_few(indices: int) -> None:
+    if indices > MAX_DEPTH:
+        raise UnsupportedError(f"a sum has more than {MAX_DEPTH} indices")
+
+
 def _header(reader: Reader, node: Node) -> tuple[list[_Dummy], list[Node]]:
     below, _, body = node.parts
     if not below:
@@ -134,6 +139,7 @@ def _header(reader: Reader, node: Node) -> tuple[list[_Dummy], list[Node]]:
     guards: list[Node] = []
     waiting: list[Node] = []
     for part in parts:
+        _require_few(len(waiting) + len(dummies))
         known = {spelled(name) for name in (*waiting, *(dummy.node for dummy in dummies))}
         if part.kind != "chain":
             waiting += factors(part)
@@ -235,8 +241,7 @@ def _is_implied(guard: Term, var: Sym, domain: Term) -> bool:
 def bind(reader: Reader, op: str, node: Node) -> Term:
     """A sum, product or extremum, with one `Big` for each of its dummies."""
     dummies, conditions = _header(reader, node)
-    if len(dummies) > MAX_DEPTH:
-        raise UnsupportedError(f"a sum has more than {MAX_DEPTH} indices")
+    _require_few(len(dummies))
     with reader.binding([dummy.node for dummy in dummies]) as variables:
         if len(set(variables)) != len(dummies):
             raise not_understood(node)
