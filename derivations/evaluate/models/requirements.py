@@ -35,6 +35,7 @@ from derivations.terms.traverse import bound_by, children, free_symbols, size, s
 
 _REAL_PROBES = (fmpq(3, 8), fmpq(-5, 4), fmpq(9, 4))
 _MAX_SPAN = 80
+_PER_LEVEL = 5  # how much dearer each level of nested jets makes an unknown function
 
 
 def _grows(fact: Fact) -> bool:
@@ -119,6 +120,8 @@ class Requirement(NamedTuple):
             point.slots[slot] = value
         if not premise.where():
             return False
+        if self.order:
+            point.spend(_PER_LEVEL ** (self.order * len(premise.real_slots)))
         for _ in range(self.order):
             for slot in premise.real_slots:
                 point.slots[slot] = each(lambda x: Jet(new_tag(), x, 1), point.slots[slot])

@@ -92,9 +92,11 @@ def each(function: Callable[[Value], Value], value: Value) -> Value:
 def pairwise(function: Callable[[Value, Value], Value], left: Value, right: Value) -> Value:
     """Entry by entry. A scalar meets every entry."""
     if type(right) is not Matrix:
-        return each(lambda item: function(item, right), left)
+        if type(left) is not Matrix:
+            return function(left, right)
+        return Matrix([[function(item, right) for item in row] for row in left.rows])
     if type(left) is not Matrix:
-        return each(lambda item: function(left, item), right)
+        return Matrix([[function(left, item) for item in row] for row in right.rows])
     if extent(left) != extent(right):
         raise UndefinedError
     return Matrix([[*map(function, a, b)] for a, b in zip(left.rows, right.rows, strict=True)])
