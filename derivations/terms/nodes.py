@@ -16,15 +16,25 @@ _lock = threading.RLock()
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)
-class _Interned(type):
-    """Each class keeps its living terms by their fields. This is the hottest code of the package."""
+class Term:
+    """A value, a set or a statement. Fields are given by position, and `fields` holds them all.
 
-    def __init__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> None:
-        super().__init__(name, bases, namespace)
-        dataclass(frozen=True, eq=False, init=False)(cls)  # type: ignore[arg-type]
+    Terms hash by identity, so the order of a set of terms differs between runs: sort by `sort_key`.
+    Each class keeps its living terms by their fields. A metaclass would double the cost of `isinstance`.
+    """
+
+    if TYPE_CHECKING:
+        fields: ClassVar[tuple[Any, ...]]
+        _names: ClassVar[tuple[str, ...]]
+        _defaults: ClassVar[tuple[Any, ...]]
+        _living: ClassVar[dict[tuple[Any, ...], KeyedRef[Any, Any]]]
+        _forget: ClassVar[Any]
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, eq=False, init=False)(cls)
         cls._names = tuple(field.name for field in dataclass_fields(cls))  # type: ignore[arg-type]
         cls._defaults = tuple(getattr(cls, name, None) for name in cls._names)
-        cls._living: dict[tuple[Any, ...], KeyedRef[Any, Any]] = {}
+        cls._living = {}
 
         def forget(dead: KeyedRef[Any, Any], living: dict[Any, Any] = cls._living, lock: Any = _lock) -> None:
             with lock:
@@ -33,26 +43,16 @@ class _Interned(type):
 
         cls._forget = staticmethod(forget)
 
-    def __call__(cls, *fields: Any) -> Any:
+    def __new__(cls, *fields: Any) -> Self:
         fields += cls._defaults[len(fields) :]
         if (known := cls._living.get(fields)) is not None and (term := known()) is not None:
             return term
         with _lock:
             if (known := cls._living.get(fields)) is None or (term := known()) is None:
-                term = object.__new__(cls)  # type: ignore[arg-type]
+                term = object.__new__(cls)
                 term.__dict__.update(zip(cls._names, fields, strict=True), fields=fields)
                 cls._living[fields] = KeyedRef(term, cls._forget, fields)
         return term
-
-
-class Term(metaclass=_Interned):
-    """A value, a set or a statement. Fields are given by position, and `fields` holds them all.
-
-    Terms hash by identity, so the order of a set of terms differs between runs: sort by `sort_key`.
-    """
-
-    if TYPE_CHECKING:
-        fields: ClassVar[tuple[Any, ...]]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self.fields

@@ -3,7 +3,8 @@
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from functools import wraps
+from itertools import chain
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from derivations.terms.nodes import (
@@ -33,18 +34,24 @@ _LISTS = (Sym, Add, Mul, Fn, Call)
 """The terms whose children are one tuple."""
 
 
-def per_term(compute: Callable[[Term], T]) -> Callable[[Term], T]:
-    """Keep a function's result on the term, so that it lives just as long."""
-    slot = sys.intern(f"_{compute.__module__}.{compute.__name__}")
+class _Kept:
+    """An attribute that is computed at its first reading, and after that is found on the term itself."""
 
-    @wraps(compute)
-    def lookup(term: Term) -> T:
-        value = term.__dict__.get(slot, term)
-        if value is term and slot not in term.__dict__:
-            value = term.__dict__[slot] = compute(term)
+    def __init__(self, slot: str, compute: Callable[[Term], Any]) -> None:
+        self._slot, self._compute = slot, compute
+
+    def __get__(self, term: Term | None, _: type) -> Any:
+        if term is None:
+            return self
+        value = term.__dict__[self._slot] = self._compute(term)
         return value
 
-    return lookup
+
+def per_term(compute: Callable[[Term], T]) -> Callable[[Term], T]:
+    """Keep a function's result on the term, so that it lives just as long. A second call runs no Python."""
+    slot = sys.intern(f"_{compute.__module__.replace('.', '_')}_{compute.__name__}")
+    setattr(Term, slot, _Kept(slot, compute))
+    return attrgetter(slot)
 
 
 def _terms_in(field: Any) -> Iterator[Term]:
@@ -95,8 +102,7 @@ def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
 
 def subterms(term: Term) -> Iterator[Term]:
     """Each distinct subterm once, outermost and leftmost first."""
-    yield term
-    yield from _proper_subterms(term)
+    return chain((term,), _proper_subterms(term))
 
 
 @per_term
