@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from itertools import chain, combinations, islice, permutations
+from functools import cache, partial
+from itertools import chain, combinations, islice, pairwise, permutations
 
 from derivations.decision import Decision
 from derivations.evaluate import Effort, examine
@@ -82,12 +83,16 @@ class MissingPremise:
 
 @dataclass(frozen=True)
 class _Guess:
-    """A guess of a `group` is tried together with the others of it, when none is enough alone."""
+    """A guess of a `group` is tried together with the others of it, when none is enough alone.
+
+    It is `implied_by` stronger premises that many guesses share, the strongest first.
+    """
 
     statement: Term
     group: str = ""
     words: str = ""
     spelling: str = ""
+    implied_by: tuple[Term, ...] = ()
 
     @property
     def latex(self) -> str:
@@ -107,6 +112,15 @@ def _hides_a_sign(term: Term) -> bool:
     """|x|, or the root of a square."""
     is_root = isinstance(term, Pow) and term.exponent is HALF and isinstance(term.base, Pow)
     return is_root or is_fn(term, "abs", "sign")
+
+
+def _orderings(letters: Sequence[Term]) -> Iterator[_Guess]:
+    rising, falling = (
+        all_of(*(Rel("<", a, b) for a, b in pairwise(way))) for way in (letters, letters[::-1])
+    )
+    for a, b in permutations(letters, 2):
+        whole = rising if letters.index(a) < letters.index(b) else falling
+        yield _Guess(Rel("<=", a, b), implied_by=(whole,))
 
 
 class _Guesser:
@@ -215,15 +229,20 @@ class _Guesser:
         yield from (self.guess(Rel("=", Expect(atom), ZERO), "centred") for atom in self.random)
 
     def _signs(self) -> Iterator[_Guess]:
+        between = {atom: all_of(Rel("<", ZERO, atom), Rel("<", atom, ONE)) for atom in self.scalars}
+        fractions = all_of(*(self.guess(bounds).statement for bounds in between.values()))
+        positives = all_of(*(self.guess(Rel(">", atom, ZERO)).statement for atom in self.scalars))
+        as_positive = partial(replace, implied_by=(fractions, positives))
         for atom in self.scalars:
-            yield self.guess(Rel(">=", atom, ZERO))
-            yield self.guess(Rel(">", atom, ZERO), "positive")
+            yield as_positive(self.guess(Rel(">=", atom, ZERO)))
+            yield as_positive(self.guess(Rel(">", atom, ZERO), "positive"))
         plain = [atom for atom in self.scalars if not children(atom)]
-        yield from (_Guess(Rel("<=", a, b)) for a, b in permutations(plain[:4], 2))
+        yield from _orderings(plain[:4])
         for atom in self.scalars:
-            between = all_of(Rel("<", ZERO, atom), Rel("<", atom, ONE))
-            yield self.guess(between, spelling=f"0 < {latex(atom)} < 1")
-            yield self.guess(Rel("!=", atom, ZERO))
+            yield replace(
+                self.guess(between[atom], spelling=f"0 < {latex(atom)} < 1"), implied_by=(fractions,)
+            )
+            yield as_positive(self.guess(Rel("!=", atom, ZERO)))
         for least in (ONE, _LARGE) if self.is_bound else ():
             yield from (_Guess(Rel(">=", atom, least)) for atom in (*plain, *self.words.sizes))
         if self.is_bound:
@@ -278,7 +297,8 @@ def _premises(guesses: Sequence[_Guess]) -> tuple[Premise, ...]:
 def _parts(statement: Term) -> list[Term]:
     if isinstance(statement, ForAll):
         return [ForAll(statement.vars, statement.where, part) for part in conjuncts(statement.body)]
-    return conjuncts(statement)
+    parts = conjuncts(statement)
+    return [piece for part in parts for piece in _parts(part)] if parts[1:] else parts
 
 
 def _with(claim: Claim, guesses: Sequence[_Guess]) -> Claim:
@@ -297,7 +317,14 @@ def _candidates(claim: Claim, kinds: Collection[Kind] = tuple(Kind)) -> Iterator
     """Single guesses, and then what is needed of a whole group."""
     stated = {premise.statement for premise in claim.premises}
     guesses = [guess for guess in _Guesser(claim).of(kinds) if guess.statement not in stated][:_MAX_GUESSES]
-    yield from ([guess] for guess in guesses if _seems_enough(claim, [guess]))
+
+    @cache
+    def fails_with(stronger: Term) -> bool:
+        """One such failure rules out all the guesses that `stronger` implies."""
+        return examine(_with(claim, [_Guess(stronger, spelling="a guess")]), Effort.GLANCE).disagreed
+
+    hopeful = (guess for guess in guesses if not any(map(fails_with, guess.implied_by)))
+    yield from ([guess] for guess in hopeful if _seems_enough(claim, [guess]))
     for groups in ("usual",), ("positive",), ("usual", "centred"), ("whole",):
         together = [guess for guess in guesses if guess.group in groups]
         if len(together) > 1 and _seems_enough(claim, together):
