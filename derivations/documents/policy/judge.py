@@ -104,7 +104,7 @@ class _Judge(Inquiry):
 
 class _PastANumber(Inquiry):
     @cached_property
-    def link(self) -> Link:  # type: ignore[override]
+    def link(self) -> Link:
         return replace(self.step.link, left=self.earlier[0][0].left)
 
 
