@@ -68,7 +68,8 @@ def _on_signs(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
         if law_name.search(sentence):
             yield Remark(rf"\sim {name}", Gist.STRUCTURE, words, is_on_sign=True)
     parts = sentence.split(INLINE)
-    for latex, before, after in zip(formulas, parts, parts[1:], strict=False):
+    for place, (latex, before) in enumerate(zip(formulas, parts[:-1], strict=False), 1):
+        after = INLINE.join(parts[place:]).partition(",")[0]
         if sign := _SIGN.fullmatch(latex):
             # "a + b is positive" is about a sum, and "/ is ..." can only be about the sign.
             written = sign["sign"] or sign["name"] or sign["bracket"]

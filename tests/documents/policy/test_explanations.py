@@ -30,6 +30,10 @@ TWINS = {
         r"The approximate law follows: $$ S = \log(a b) = \log a @ \log b $$",
         {"+": "proved", "-": "refuted"},
     ),
+    "a sign that is explained": (
+        r"Here $b^x$ denotes the number $b$ @ $x$. $$ S = (a+c)^2 = a^2 + 2ac + c^2 $$",
+        {"to the power": "proved", "xor": "open"},
+    ),
     "a formula sheet": (r"$$ \cosh^2 u - \sinh^2 u = @ $$", {"1": "proved", "2": "refuted"}),
     "a constraint": (r"$$ x^2 + @ = 1 $$", {"y^2": "open", "2 - x^2": "refuted"}),
     "complex roots": (r"@ $$ r^2 + 1 = 0 $$", {"Solve": "given", "": "open"}),
