@@ -1,6 +1,6 @@
 """The ways to reach a limit that the hypotheses allow, while every other unknown stays fixed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from derivations.errors import UnsupportedError
@@ -14,9 +14,9 @@ from derivations.kernel.theories.asymptotics.statements import Failure
 from derivations.kernel.theories.matrices.letters import squared_norm
 from derivations.terms.build import INFINITY, MINUS_INFINITY, REALS, ZERO, is_integer, sub
 from derivations.terms.fields.asymptotics import Growth, Tends
-from derivations.terms.nodes import Call, Identity, Rel, Sort, Sym, Term
+from derivations.terms.nodes import Add, Big, Call, Identity, Mul, Pow, Rel, Sort, Sym, Term
 from derivations.terms.sorts import own_sorts
-from derivations.terms.traverse import free_symbols, substitute, subterms
+from derivations.terms.traverse import children, free_symbols, substitute, subterms
 
 T = TypeVar("T")
 LENGTHS = (3, 6, 11)
@@ -63,11 +63,19 @@ def _started(goal: Goal, limit: Tends, subject: Term, side: int, length: int) ->
     return approach
 
 
+def _has_unknown_function(relation: Term, var: Term) -> bool:
+    """Without one, a bound on growth can tell something only of letters that are meant to vary."""
+    unknowns = (part for part in subterms(relation) if isinstance(part, Sym | Call) and part is not var)
+    return any(var in free_symbols(part) for part in unknowns)
+
+
 def _known(goal: Goal, limit: Tends, subject: Term) -> dict[Term, Term]:
     """The premises such as f(n) = O(n), at the same limit."""
     known: dict[Term, Term] = {}
     for statement, sources in goal.hypotheses:
         match statement:
+            case Rel("=", Failure(relation, own)) if not _has_unknown_function(relation, own.var):
+                raise UnsupportedError("a premise makes a constant vary")
             case Rel("=", Failure(Rel("=", Sym() | Call() as name, value), own), zero) if (
                 own is limit and zero is ZERO
             ):
@@ -131,9 +139,17 @@ def approaches(
     return found
 
 
+def _always_evaluated(term: Term) -> Iterator[Term]:
+    """The greatest parts that hold no total, whose body needs no value if its range is empty."""
+    if not isinstance(term, Rel) and not any(isinstance(part, Big) for part in subterms(term)):
+        yield term
+    elif isinstance(term, Rel | Add | Mul | Pow | Growth):
+        yield from (part for child in children(term) for part in _always_evaluated(child))
+
+
 def _has_values(approach: Approach, subject: Term) -> bool:
     """False only if a part of it, as it is written, surely has none."""
-    for part in (subject.left, subject.right) if isinstance(subject, Rel) else (subject,):
+    for part in _always_evaluated(subject):
         try:
             approach.of(part)
         except NoValueError:

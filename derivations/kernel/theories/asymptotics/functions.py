@@ -36,7 +36,7 @@ from derivations.terms.build import (
     power,
     sub,
 )
-from derivations.terms.fields.asymptotics import Growth, Tends
+from derivations.terms.fields.asymptotics import Growth, Tends, has_growth
 from derivations.terms.nodes import Big, Blocks, Call, Fn, Interval, Num, Pow, Rel, Sym, Table, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, free_symbols, map_children, substitute, subterms
@@ -133,10 +133,18 @@ def _smooth(expansion: Expansion, term: Term) -> Series | None:
     """
     if isinstance(term, Pow) and expansion.varies(term.exponent):
         return None
-    arguments = list(dict.fromkeys(filter(expansion.varies, children(term))))
-    names = dict(zip(arguments, _places(expansion, arguments), strict=True))
-    function = map_children(term, lambda child: names.get(child, child))
-    return _taylor(expansion, function, {name: argument for argument, name in names.items()})
+    names, arguments = iter(expansion.scope.fresh(len(children(term)))), dict[Sym, Term]()
+
+    def named(child: Term) -> Term:
+        if not expansion.varies(child):
+            return child
+        # A class stands for another function at each occurrence.
+        same = (place for place, own in arguments.items() if own is child and not has_growth(child))
+        place = next(same, None) or next(names).but(shape=shape_of(child))
+        arguments[place] = child
+        return place
+
+    return _taylor(expansion, map_children(term, named), arguments)
 
 
 @expands((Big, "integral"), rank=USUAL + 1)

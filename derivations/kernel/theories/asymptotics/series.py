@@ -173,8 +173,10 @@ class Algebra:
             return reduce(self.product, [base] * count, single(UNIT))
         if not base.terms and isinstance(count, int | Fraction) and count > 0:
             return Series((), self.bound_of_power(base.rest, exponent))
-        if not isinstance(count, int):
+        if isinstance(count, Fraction):
             self.require_positive(base)
+        elif count is None and self.sign(base) < 0:  # it has values, of either sign, at integer exponents
+            return Series((), self.bound_of_power(base.bound, exponent))
         scale, own, small = self._factored(base)
         binomials = [UNIT]
         for order in range(1, self.length if small.terms else 1):

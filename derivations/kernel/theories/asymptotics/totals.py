@@ -26,6 +26,7 @@ from derivations.kernel.theories.calculus.derivatives import Along
 from derivations.kernel.theories.calculus.theorems import is_rough
 from derivations.terms.build import (
     INFINITY,
+    INTEGERS,
     ONE,
     PI,
     REALS,
@@ -35,6 +36,8 @@ from derivations.terms.build import (
     conjuncts,
     fn,
     inside,
+    is_fn,
+    is_integer,
     mul,
     num,
     power,
@@ -160,6 +163,20 @@ def _constant_term(along: Expansion, body: Term, first: Term) -> Term | None:
     return None if along.varies(shift) else mul(sub(ZERO, factor), fn("digamma", add(first, shift)))
 
 
+def _rounded(expansion: Expansion, span: Range) -> Range:
+    """A bound such as n/2 or log n is no integer for all n, and then means the last one that it admits."""
+    (k,) = expansion.scope.fresh()
+    counting = hypotheses.under(expansion.scope, ((k, INTEGERS),), (Rel(">", k, ZERO),))
+
+    def whole(end: Term, rounding: str) -> Term:
+        if end is INFINITY or not expansion.varies(end) or is_fn(end, rounding):
+            return end
+        is_whole = facts.holds(counting, is_integer(substitute(end, {expansion.var: k})))
+        return end if is_whole else fn(rounding, end)
+
+    return Range(whole(span.low, "ceil"), whole(span.high, "floor"))
+
+
 @expands((Big, "sum"), (Big, "integral"))
 def _total(expansion: Expansion, term: Big) -> Series | None:
     """If F(k) - F(k - 1) = f(k) + O(G(k) - G(k - 1)) for a scale G, then Σⁿ f = F(n) + O(G(n)) + a constant.
@@ -171,6 +188,8 @@ def _total(expansion: Expansion, term: Big) -> Series | None:
         return None
     if term.var is expansion.var or shape_of(term) or is_unbounded(domain.low):
         return None
+    if isinstance(domain, Range) and (whole := _rounded(expansion, domain)) is not domain:
+        return expansion.of(term.but(domain=whole))
     if isinstance(term.body, Growth) and term.var not in free_symbols(term.body) and term.op == "sum":
         return expansion.of(mul(term.but(body=ONE), term.body))
     if isinstance(term.body, Growth) and term.body.kind == "O":
