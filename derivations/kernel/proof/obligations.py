@@ -8,16 +8,29 @@ from derivations.errors import UnsupportedError
 from derivations.kernel.core.domains import conditions
 from derivations.kernel.core.elaboration import Elaborator
 from derivations.kernel.core.facts import holds
-from derivations.kernel.core.hypotheses import Hypothesis
+from derivations.kernel.core.hypotheses import Hypothesis, scope_of
 from derivations.kernel.core.randomness import random_families
 from derivations.kernel.core.record import Event, Meter, Used
-from derivations.kernel.core.scope import Scope
+from derivations.kernel.core.scope import Scope, Style
 from derivations.kernel.proof.goals import Goal, Proof, Workspace, replayed, require
 from derivations.terms.build import ONE, TRUE, ZERO, all_of, conjuncts, inside, is_integer, unquantified
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Add, Define, Derivative, Entry, ForAll, Mul, Pow, Range, Rel, Sym, Term
+from derivations.terms.nodes import (
+    Add,
+    Call,
+    Define,
+    Derivative,
+    Entry,
+    ForAll,
+    Mul,
+    Pow,
+    Range,
+    Rel,
+    Sym,
+    Term,
+)
 from derivations.terms.shapes import shape_of, sides
-from derivations.terms.traverse import bound_by, children
+from derivations.terms.traverse import bound_by, children, free_symbols, subterms
 
 
 class Attempt(NamedTuple):
@@ -47,7 +60,7 @@ class Obligation:
         for statement, number in given:
             elaborator.trail.clear()
             try:
-                unfolded = elaborator.elaborated(statement, is_claim=False)
+                unfolded = _where_defined(elaborator.elaborated(statement, is_claim=False), meter)
             except UnsupportedError:
                 continue
             sources = (Used(number), *dict.fromkeys(elaborator.trail))
@@ -102,6 +115,24 @@ def _within_shapes(term: Term) -> Iterator[Term]:
                 yield inside(index, Range(ONE, size))
     elif isinstance(term, Rel | Add | Mul | Pow | Derivative):
         yield from (statement for child in children(term) for statement in _within_shapes(child))
+
+
+def _where_defined(premise: Term, meter: Meter) -> Term:
+    """f(y) ≥ √y "for all y" speaks of the y that have a root. It does not say that every y has one."""
+    if not isinstance(premise, ForAll):
+        return premise
+    limits = [part for part in conditions(premise.body) if _is_range(part, premise.vars)]
+    if not limits:
+        return premise
+    stated = scope_of([Hypothesis(premise.where)], Style(), meter)
+    return premise.but(where=all_of(premise.where, *(part for part in limits if not holds(stated, part))))
+
+
+def _is_range(condition: Term, variables: tuple[Sym, ...]) -> bool:
+    """Whether it restricts the variables themselves, and no unknown function of them."""
+    own = [part for part in subterms(condition) if not free_symbols(part).isdisjoint(variables)]
+    is_plain = not any(isinstance(part, Sym | Call | Entry) and part not in variables for part in own)
+    return isinstance(condition, Rel) and bool(own) and is_plain
 
 
 def _bare(statement: Term) -> Term:

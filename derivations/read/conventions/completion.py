@@ -183,6 +183,14 @@ def _quantified(fact: Term, sizes: Collection[Sym], reals: Sequence[Sym] = ()) -
     return ForAll(variables, all_of(*dict.fromkeys(parts)), fact)
 
 
+def _over_declared(fact: Term, declared: Collection[Term]) -> Term:
+    """Beside n ∈ ℤ, what holds "for all n" holds for the integers."""
+    if not isinstance(fact, ForAll):
+        return fact
+    whole = (part for part in map(is_integer, fact.vars) if part in declared)
+    return fact.but(where=all_of(*dict.fromkeys([*conjuncts(fact.where), *whole])))
+
+
 def _general(fact: Term, statement: Term, sizes: set[Sym], fixed: frozenset[str]) -> Term:
     held = {symbol for symbol in free_symbols(fact) if symbol.name in fixed}
     return _quantified(fact, sizes | held, [var for var in _arguments(fact, statement) if var not in held])
@@ -268,6 +276,8 @@ def complete(
     """
     premises = usable(statement, premises, context)
     parts = [(part, premise) for premise in premises for part in conjuncts(premise.statement)]
+    declared = {part for part, _ in parts}
+    parts = [(_over_declared(part, declared), premise) for part, premise in parts]
     sizes = _sizes(statement, [part for part, _ in parts])
     stated, choices = [], list[Choice]()
     stepped = set[Sym]().union(*(_stepped(part) for part, _ in parts))

@@ -5,11 +5,20 @@ from derivations.kernel.core.elaboration import Elaborator, elaborates
 from derivations.kernel.core.polynomials import Poly, single
 from derivations.kernel.core.scope import Scope, lowers
 from derivations.kernel.theories.calculus.derivatives import Along, differentiates
-from derivations.terms.build import mul
+from derivations.kernel.theories.calculus.theorems import JUMPING
+from derivations.terms.build import is_fn, mul
 from derivations.terms.fields.calculus import Antiderivative, UpToConstant
-from derivations.terms.nodes import Derivative, Sym, Term
+from derivations.terms.nodes import Cases, Derivative, Sym, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import Family, families, family
+from derivations.terms.traverse import Family, children, families, family
+
+
+def _may_jump(term: Term, var: Family) -> bool:
+    if isinstance(term, Antiderivative) or var not in families(term):
+        return False
+    tests = [test for _, test in term.branches] if isinstance(term, Cases) else []
+    is_step = is_fn(term, *JUMPING) or any(var in families(test) for test in tests)
+    return is_step or any(_may_jump(child, var) for child in children(term))
 
 
 @elaborates(UpToConstant)
@@ -20,6 +29,8 @@ def _slope(elaborator: Elaborator, term: UpToConstant, held: frozenset[Family]) 
     for other in term.others:
         if family(var) not in families(elaborator.written_out(other, held | {family(var)})):
             raise UnsupportedError("nothing ties the variables of the integrals to each other")
+    if _may_jump(elaborator.written_out(term.slope.body, held | {family(var)}), family(var)):
+        raise UnsupportedError("a side may jump, and then differs from an antiderivative by no one constant")
     return elaborator.written_out(term.slope, held)
 
 

@@ -40,8 +40,8 @@ from derivations.terms.nodes import (
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, free_symbols, replace, substitute, subterms
 
-_JUMPING = ("when", "sign", "floor", "ceil", "delta")
-_ROUGH = (*_JUMPING, "abs", "max", "min")
+JUMPING = ("when", "sign", "floor", "ceil", "delta")
+_ROUGH = (*JUMPING, "abs", "max", "min")
 
 
 def is_rough(function: Term, x: Sym) -> bool:
@@ -184,7 +184,7 @@ def taylor(goal: Goal, limit: Limit, order: int) -> list[Goal]:
     function = arithmetic.canonical(goal.scope, goal.scope.normal(body))
     values = []
     for _ in range(order + 1):
-        require(not any(is_fn(p, *_JUMPING) for p in subterms(function)), "not continuous")
+        require(not any(is_fn(p, *JUMPING) for p in subterms(function)), "not continuous")
         slope = derivative(function, x, goal.scope.trail, goal.workspace.meter)
         require_defined(goal, *(substitute(part, {x: limit.point}) for part in (function, slope)))
         require(

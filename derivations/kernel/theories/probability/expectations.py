@@ -42,14 +42,16 @@ from derivations.kernel.theories.probability.conditioning import (
 from derivations.kernel.theories.probability.events import with_plainer_brackets
 from derivations.kernel.theories.probability.independence import are_independent
 from derivations.kernel.theories.probability.laws.means import under_law
+from derivations.kernel.theories.probability.laws.stated import has_laws
 from derivations.kernel.theories.sums import ranges, totals
-from derivations.terms.build import INTEGERS, ONE, TRUE, all_of, conjuncts, fn, mul, num, power, sub
+from derivations.terms.build import INTEGERS, ONE, TRUE, all_of, conjuncts, fn, is_fn, mul, num, power, sub
 from derivations.terms.fields.probability import CONDITIONALLY_INDEPENDENT, Conditional
-from derivations.terms.nodes import Big, Cases, Entry, Expect, Fn, Property, Range, Rel, Term
+from derivations.terms.nodes import Big, Cases, Entry, Expect, Fn, Pow, Property, Range, Rel, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, free_symbols, plainness, replace
 
 _FUBINI = Proviso("the expectation of a series or integral converges absolutely", "convergence")
+_EXISTS = Proviso("each factor has an expectation", "convergence")
 
 
 @lowers("Var", "Cov")
@@ -112,8 +114,16 @@ def _mean(scope: Scope, monomial: Monomial, mean: Mean) -> Poly:
     )
     for step in (_through_sum, _through_trace, *steps):
         if (result := step(scope, random, mean)) is not None:
+            if not result and _may_diverge(scope, random):
+                scope.trail.append(_EXISTS)
             return result
     return _atom(scope, random, mean)
+
+
+def _may_diverge(scope: Scope, monomial: Monomial) -> bool:
+    """A factor of mean 0 hides whether another has a mean, which under a named law is no free assumption."""
+    is_wild = any(exponent < 0 or isinstance(atom, Pow) or is_fn(atom, "exp") for atom, exponent in monomial)
+    return is_wild and has_laws(scope) and len(variables(scope.random, product_term(monomial))) > 1
 
 
 def _atom(scope: Scope, monomial: Monomial, mean: Mean) -> Poly:
