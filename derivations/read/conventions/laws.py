@@ -1,17 +1,19 @@
 """What a claim about named laws leaves unsaid."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from derivations.read.context import Context
 from derivations.terms.applications import Density, Phrase, Probability
 from derivations.terms.build import all_of, conjuncts, mul, unquantified
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.fields.laws import Distributed, Law
+from derivations.terms.fields.probability import CONDITIONALLY_INDEPENDENT
 from derivations.terms.nodes import Property, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.sorts import Sorts
-from derivations.terms.traverse import families, map_children, subterms
+from derivations.terms.traverse import Family, families, family, map_children, subterms
 
 
 def _letters(phrases: Sequence[Phrase]) -> list[Term] | None:
@@ -75,6 +77,14 @@ def as_bounds(premise: Premise) -> Premise:
     return replace(premise, statement=all_of(*parts))
 
 
+def _shares_a_parent(fact: Term, parents: Mapping[Family, frozenset[Family]]) -> bool:
+    """Whether it calls variables independent whose laws have a random parameter in common."""
+    if not isinstance(fact, Property) or not fact.is_independence or fact.name == CONDITIONALLY_INDEPENDENT:
+        return False
+    own = [parents.get(family(arg), frozenset()) for arg in fact.args if isinstance(arg, Sym)]
+    return any(own) if fact.is_of_entries else any(first & second for first, second in combinations(own, 2))
+
+
 def with_fixed_laws(claim: Claim, context: Context) -> Claim:
     """A law with a random parameter holds given that parameter. Only a claim about scalars uses that."""
     laws = {p: own.law for p in claim.premises if isinstance(own := unquantified(p.statement), Distributed)}
@@ -87,7 +97,15 @@ def with_fixed_laws(claim: Claim, context: Context) -> Claim:
         if not random.isdisjoint(families(law)) and (law.is_multivariate or not context.premises_are_complete)
     ]
     notes = [f"the law ${latex(laws[premise])}$ has a random parameter, and is not used" for premise in loose]
+    parents = {
+        family(own.variable): random & families(own.law)
+        for own in (unquantified(premise.statement) for premise in laws)
+        if isinstance(own, Distributed) and isinstance(own.variable, Sym)
+    }
+    if tied := [p for p in claim.premises if _shares_a_parent(unquantified(p.statement), parents)]:
+        notes.append("variables that share a random parameter may be meant to be independent only given it")
     stated = [unquantified(premise.statement) for premise in laws if premise not in loose]
     implied = {moment for own in stated if isinstance(own, Distributed) for moment in own.moments}
-    kept = tuple(p for p in claim.premises if p not in loose and unquantified(p.statement) not in implied)
+    dropped = [*loose, *tied]
+    kept = tuple(p for p in claim.premises if p not in dropped and unquantified(p.statement) not in implied)
     return replace(claim, premises=kept, notes=(*claim.notes, *notes))

@@ -9,7 +9,7 @@ from derivations.read.context import Context
 from derivations.read.tex.syntax import core
 from derivations.terms.build import conjuncts, is_fn
 from derivations.terms.fields.laws import Distributed
-from derivations.terms.fields.probability import is_moment
+from derivations.terms.fields.probability import Information, condition_of, is_event, is_moment
 from derivations.terms.nodes import (
     Big,
     Call,
@@ -65,6 +65,11 @@ def _values(term: Term) -> Iterator[Sym]:
 
 
 def _averaged(moment: Term) -> tuple[Term, ...]:
+    if isinstance(moment, Information):
+        return (
+            *(member for group in (*moment.groups, moment.given) for member in group.members),
+            moment.event,
+        )
     return (moment.variable,) if isinstance(moment, Distributed) else children(moment)
 
 
@@ -75,6 +80,14 @@ def _alone(term: Term) -> Sym | None:
             return None  # E[s^X] is no moment of s.
         term = children(term)[0]
     return term if isinstance(term, Sym) else None
+
+
+def _uncertain(event: Term, declared: set[Family]) -> Iterator[Sym]:
+    """The capitals of each comparison in an event that would otherwise be sure or impossible."""
+    tests = filter(None, map(condition_of, subterms(event))) if is_event(event) else ()
+    for part in (part for test in tests for part in subterms(test) if isinstance(part, Rel)):
+        if declared.isdisjoint(families(part)):
+            yield from (symbol for symbol in _values(part) if _UPPER_CASE.match(symbol.name))
 
 
 def _bodies(statements: Sequence[Term]) -> list[Term]:
@@ -192,6 +205,7 @@ class _Roles:
         # Cov(X, c) is no moment of c alone.
         alone = [(_alone(arg), not is_fn(m, "Cov")) for m in self.moments for arg in _averaged(m)]
         self.own = [s for s, is_own in alone if s and (is_own or _UPPER_CASE.match(s.name))]
+        self.own += (symbol for event in self.arguments for symbol in _uncertain(event, self.declared))
         self.certain = self.declared | {family(s) for s in (*self.implied, *chance.random)}
         self.certain |= {family(symbol) for symbol, _ in alone if symbol}
 

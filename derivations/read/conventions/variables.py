@@ -81,9 +81,15 @@ def factorisation(equation: Rel, uses: Mapping[Term, Use]) -> list[Factorisation
     for left, right in (equation.left, equation.right), (equation.right, equation.left):
         if equation.op == "=" and left in uses and all(factor in uses for factor in factors_of(right)):
             found = _chained(uses[left], [uses[factor] for factor in factors_of(right)])
-            if found is not None:
+            if found is not None and _is_general(uses[left], uses.values()):
                 return found
     return None
+
+
+def _is_general(stated: Use, uses: Collection[Use]) -> bool:
+    """What holds at the parameter 0 says nothing of the law at another."""
+    is_open = all(isinstance(parameter, Sym) for parameter in stated.parameters)
+    return is_open or all(use.parameters == stated.parameters for use in uses if use.law == stated.law)
 
 
 def _chained(whole: Use, factors: list[Use]) -> list[Factorisation] | None:

@@ -1,11 +1,13 @@
 """Entropy, mutual information and the divergence of Kullback and Leibler."""
 
+from collections.abc import Sequence
+
 from derivations.read import hooks
 from derivations.read.interpreter import Reader
 from derivations.read.notations.probability.averages import at, calls_of, density, variables_of
 from derivations.read.notations.probability.conditioning import conditions, is_plain_list, joint
 from derivations.read.notations.probability.events import before_and_after_bar, looks_like_variable
-from derivations.read.notations.probability.laws import may_be_continuous, names_a_law
+from derivations.read.notations.probability.laws import CONTINUOUS, may_be_continuous, names_a_law
 from derivations.read.registry import GENERAL, PARTICULAR
 from derivations.read.survey import Survey
 from derivations.read.templates import spelled
@@ -19,6 +21,20 @@ from derivations.terms.nodes import Term
 _ENTROPIES = ("H", r"\mathrm{H}", r"\mathbb{H}", r"\mathcal{H}", "h", r"\mathrm{h}")
 _INFORMATIONS = ("I", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{MI}")
 _DIVERGENCES = ("D", r"\mathrm{D}", r"\mathbb{D}", r"\mathcal{D}", r"\mathrm{KL}", r"\mathbb{KL}")
+
+
+@hooks.declaration()
+def note_continuous(survey: Survey, subject: Node, relation: str, _other: Node) -> None:
+    if "continuous" in relation and looks_like_variable(survey, subject):
+        survey.marked[CONTINUOUS].add(scripts(subject)[0].text)
+
+
+@hooks.words("continuous")
+def continuous_variables(reader: Reader, subjects: Sequence[Node], _phrase: str) -> None:
+    """A counterexample is a table of outcomes, which no continuous variable has."""
+    for node in subjects:
+        if looks_like_variable(reader.survey, node) and head(node) not in reader.survey.called:
+            reader.doubt(f"it is not used that ${spelled(node)}$ is continuous")
 
 
 def _in_unit(reader: Reader, term: Term) -> Term:
