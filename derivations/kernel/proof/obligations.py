@@ -132,7 +132,7 @@ def _is_range(condition: Term, variables: tuple[Sym, ...]) -> bool:
     """Whether it restricts the variables themselves, and no unknown function of them."""
     own = [part for part in subterms(condition) if not free_symbols(part).isdisjoint(variables)]
     is_plain = not any(isinstance(part, Sym | Call | Entry) and part not in variables for part in own)
-    return isinstance(condition, Rel) and bool(own) and is_plain
+    return bool(own) and is_plain
 
 
 def _bare(statement: Term) -> Term:

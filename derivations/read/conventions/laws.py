@@ -10,7 +10,7 @@ from derivations.terms.build import all_of, conjuncts, mul, unquantified
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.fields.laws import Distributed, Law
 from derivations.terms.fields.probability import CONDITIONALLY_INDEPENDENT
-from derivations.terms.nodes import Property, Sym, Term
+from derivations.terms.nodes import Define, Property, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.sorts import Sorts
 from derivations.terms.traverse import Family, families, family, map_children, subterms
@@ -77,6 +77,15 @@ def as_bounds(premise: Premise) -> Premise:
     return replace(premise, statement=all_of(*parts))
 
 
+def _sources(term: Term, claim: Claim) -> frozenset[Family]:
+    """The letters of `term`, with those of their definitions."""
+    found = families(term)
+    definitions = [own for p in claim.premises if isinstance(own := unquantified(p.statement), Define)]
+    for _ in definitions:
+        found = found.union(*(families(own.value) for own in definitions if family(own.name) in found))
+    return found
+
+
 def _shares_a_parent(fact: Term, parents: Mapping[Family, frozenset[Family]]) -> bool:
     """Whether it calls variables independent whose laws have a random parameter in common."""
     if not isinstance(fact, Property) or not fact.is_independence or fact.name == CONDITIONALLY_INDEPENDENT:
@@ -98,7 +107,7 @@ def with_fixed_laws(claim: Claim, context: Context) -> Claim:
     ]
     notes = [f"the law ${latex(laws[premise])}$ has a random parameter, and is not used" for premise in loose]
     parents = {
-        family(own.variable): random & families(own.law)
+        family(own.variable): random & _sources(own.law, claim)
         for own in (unquantified(premise.statement) for premise in laws)
         if isinstance(own, Distributed) and isinstance(own.variable, Sym)
     }

@@ -83,11 +83,12 @@ def _alone(term: Term) -> Sym | None:
 
 
 def _uncertain(event: Term, declared: set[Family]) -> Iterator[Sym]:
-    """The capitals of each comparison in an event that would otherwise be sure or impossible."""
+    """The capitals, or else the first letter, of each comparison that would be sure or impossible."""
     tests = filter(None, map(condition_of, subterms(event))) if is_event(event) else ()
     for part in (part for test in tests for part in subterms(test) if isinstance(part, Rel)):
         if declared.isdisjoint(families(part)):
-            yield from (symbol for symbol in _values(part) if _UPPER_CASE.match(symbol.name))
+            symbols = [*_values(part)]
+            yield from [symbol for symbol in symbols if _UPPER_CASE.match(symbol.name)] or symbols[:1]
 
 
 def _bodies(statements: Sequence[Term]) -> list[Term]:

@@ -17,7 +17,7 @@ def _may_jump(term: Term, var: Family) -> bool:
     if isinstance(term, Antiderivative) or var not in families(term):
         return False
     tests = [test for _, test in term.branches] if isinstance(term, Cases) else []
-    is_step = is_fn(term, *JUMPING) or any(var in families(test) for test in tests)
+    is_step = is_fn(term, "arg", *JUMPING) or any(var in families(test) for test in tests)
     return is_step or any(_may_jump(child, var) for child in children(term))
 
 

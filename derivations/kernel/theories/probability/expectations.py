@@ -12,6 +12,7 @@ from derivations.kernel.core.extensions import sign_of
 from derivations.kernel.core.polynomials import (
     Monomial,
     Poly,
+    atoms_of,
     brackets_of,
     monomial_of,
     plus,
@@ -51,7 +52,7 @@ from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, free_symbols, plainness, replace
 
 _FUBINI = Proviso("the expectation of a series or integral converges absolutely", "convergence")
-_EXISTS = Proviso("each factor has an expectation", "convergence")
+_EXISTS = Proviso("each part has an expectation", "convergence")
 
 
 @lowers("Var", "Cov")
@@ -64,7 +65,15 @@ def _covariance(scope: Scope, term: Fn) -> Poly:
 
 @lowers(Expect)
 def _expectation(scope: Scope, term: Expect) -> Poly:
-    return plus(*(scaled(_mean(scope, m, Mean(term.law)), c) for m, c in scope.normal(term.body).items()))
+    parts = [scaled(_mean(scope, m, Mean(term.law)), c) for m, c in scope.normal(term.body).items()]
+    whole = plus(*parts)
+    if has_laws(scope) and any(isinstance(a, Big) for a in _atoms(*parts) - _atoms(whole)):
+        scope.trail.append(_EXISTS)  # what has cancelled may diverge
+    return whole
+
+
+def _atoms(*parts: Poly) -> set[Term]:
+    return {atom for part in parts for atom in atoms_of(part)}
 
 
 @lowers(Conditional)
