@@ -85,6 +85,18 @@ def value_letters(node: Node) -> list[str]:
     return [letter for part in parts for letter in value_letters(part)]
 
 
+def drawn_letters(node: Node) -> set[str]:
+    """The x of a product such as E_{x∼q}[f(x)] or E_{q(x)}[f(x)], which the average binds."""
+    found: set[str] = set()
+    for factor in node.parts if node.kind == "product" else ():
+        sign, law, _ = scripts(factor)
+        if law.ops[:1] == (r"\sim",):
+            found.update(letters(law.parts[0]))
+        elif law.kind == "product" and law.parts[-1].text == "()" and core(sign.text) in ("E", "Var", "Cov"):
+            found.update(letters(items(law.parts[-1].parts[0])[0]))
+    return found
+
+
 def free_letters(node: Node, without: Node | None = None) -> set[str]:
     """The letters that occur outside every integral over them, and every sum that has them below its sign."""
     if node is without:
@@ -95,6 +107,6 @@ def free_letters(node: Node, without: Node | None = None) -> set[str]:
         return {node.parts[0].text + node.text}
     found = set[str]().union(*(free_letters(part, without) for part in node.parts))
     if node.kind != "operator":
-        return found
+        return found - drawn_letters(node)
     binding = node.parts[3:] if node.text in words.INTEGRALS else node.parts[:1]
     return found.difference(*map(free_letters, binding))

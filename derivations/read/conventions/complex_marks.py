@@ -19,7 +19,7 @@ from derivations.read.usage import head, value_letters
 
 PLANE = r"\mathbb{C}"
 UNITS = ("i", "j", r"\mathrm{i}", r"\mathrm{j}", r"\imath", r"\jmath")
-PARTS = (r"\mathrm{Re}", r"\mathrm{Im}", r"\mathrm{arg}")
+PARTS = (r"\mathrm{Re}", r"\mathrm{Im}", r"\mathrm{arg}", r"\mathrm{Arg}")
 STARS, DAGGERS = ("*", r"\star"), (r"\dagger", r"\dag", r"\mathrm{H}", "H")
 BRA, KET, BRACKET = r"\bra", r"\ket", r"\bracket"
 EXPONENTIALS = ("e", r"\mathrm{e}")

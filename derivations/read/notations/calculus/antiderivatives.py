@@ -8,7 +8,7 @@ from derivations.read.notations.calculus.integrals import integrand_and_differen
 from derivations.read.registry import PARTICULAR
 from derivations.read.survey import Survey
 from derivations.read.tex.syntax import Node, factors, is_bracket, letters, scripts, walk
-from derivations.read.usage import free_letters, head, is_simple
+from derivations.read.usage import drawn_letters, free_letters, head, is_simple
 from derivations.terms.fields.calculus import Antiderivative, UpToConstant
 from derivations.terms.nodes import Call, Derivative, Rel, Sym, Term
 from derivations.terms.traverse import fresh, substitute
@@ -85,7 +85,7 @@ def _outside_integrals(node: Node) -> set[str]:
     return (
         free_letters(node)
         if (node.kind == "operator" and node.text != r"\frac") or not node.parts
-        else set[str]().union(*map(_outside_integrals, node.parts))
+        else set[str]().union(*map(_outside_integrals, node.parts)) - drawn_letters(node)
     )
 
 

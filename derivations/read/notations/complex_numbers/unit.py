@@ -107,12 +107,12 @@ def without_operand(tokens: list[Token]) -> list[Token]:
     return [token._replace(text=spelling(*texts[k : k + 3])) for k, token in enumerate(tokens)]
 
 
-@hooks.function("Re", "Im", "arg")
+@hooks.function("Re", "Im", "arg", "Arg")
 def part(reader: Reader, node: Node, name: str, argument: Term) -> Term | None:
     found = complexity(reader.survey)
     if not found.is_present or found.is_vague(node.parts[2]):
         return None
-    return fn(name, argument)
+    return fn("arg" if name == "Arg" else name, argument)
 
 
 def _over_reals(space: Node) -> Node:
