@@ -32,6 +32,7 @@ _QUANTITIES = {
 _MARK = r"\unit{"
 _UPRIGHT = re.compile(r"\\(?:text|mathrm)\{(.*)\}")
 _FONT = re.compile(r"\\(?:mathrm|rm|si|SI|unit|qty)\b")
+_DECLARED = re.compile(r"\\(?:si|SI|unit|qty)\b")
 _MOST_TOKENS = 24
 
 
@@ -56,7 +57,7 @@ def powers_of(unit: str) -> Powers | None:
 
 def _parsed(text: str) -> Powers | None:
     """A run of letters is one unit, or kilograms or newtons with others: `msg` is a word."""
-    text = text.replace("{", "").replace("}", "")
+    text = text.replace("{", "").replace("}", "").replace(r"\Omega", "ohm")
     is_word = text.isalpha() and text not in SIZES and not text.startswith(("kg", "Nm"))
     if not text or text[0] in "/\\" or is_word or _FACTOR.sub("", text) or text.count("/") > 1:
         return None
@@ -102,7 +103,8 @@ def _unit_at(tokens: Sequence[Token], start: int, source: str) -> tuple[Powers, 
         spelling = _spelling(tokens[start:end], source)
         # One upright capital may be a matrix, a law or an entropy.
         is_apart = first.spaced or first.text.startswith(r"\text") or spelling.islower()
-        if (powers := _parsed(spelling)) and (len(spelling) > 1 or (is_number and is_apart)):
+        is_sure = len(spelling) > 1 or (is_number and is_apart) or _DECLARED.match(source, first.start)
+        if (powers := _parsed(spelling)) and is_sure:
             return powers, end
     return None
 

@@ -5,7 +5,8 @@ from math import prod
 
 from derivations.read import hooks
 from derivations.read.interpreter import Reader
-from derivations.read.tex.syntax import Node, walk
+from derivations.read.templates import NoAtomError
+from derivations.read.tex.syntax import Node, is_word, scripts, walk
 from derivations.read.tex.units import SIZES, Powers, powers_of
 from derivations.terms.build import ONE, mul, num, power
 from derivations.terms.claim import Option, Weight
@@ -37,10 +38,26 @@ def _label(tree: Node) -> str | None:
     return last.text if units == [last] else None
 
 
+def _may_be_unit(product: Node) -> bool:
+    """Whether it is a number with an upright letter or an Ω after it."""
+    name = scripts(product.parts[-1])[0].text
+    return product.parts[0].kind == "number" and (is_word(name) or name == r"\Omega")
+
+
+def _beware_of_other_units(reader: Reader) -> None:
+    """Beside units that are known, one that is not must not be varied like a letter."""
+    if any(node.kind == "product" and _may_be_unit(node) for tree in reader.trees for node in walk(tree)):
+        letter = Option("letter", "what follows a number is a variable, unless it is a known unit")
+        other = Option("unit", "a letter after a number is a unit", Weight.REMOTE)
+        if reader.choose("other units", letter, other) == "unit":
+            raise NoAtomError("a unit is not known")
+
+
 @hooks.sign()
 def unit(reader: Reader, node: Node) -> Term | None:
     if not (powers := powers_of(node.text)):
         return None
+    _beware_of_other_units(reader)
     name, survey = rf"\mathrm{{{next(iter(powers))}}}", reader.survey
     if [*powers.values()] == [1] and (
         name in survey.defined | survey.declared or any(part.text == name for part in reader.nodes())

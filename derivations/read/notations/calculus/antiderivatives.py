@@ -69,6 +69,15 @@ def _sides(reader: Reader) -> list[Node]:
 
 
 def _is_antiderivative(reader: Reader, node: Node) -> bool:
+    """The integrals that the sides are combinations of are all read alike."""
+    parts = [
+        part for side in _sides(reader) for part in _summands(side) if _variable(part) == _variable(node)
+    ]
+    alike = parts if any(node is part for part in parts) else [node]
+    return any(_looks_like_antiderivative(reader, part) for part in alike)
+
+
+def _looks_like_antiderivative(reader: Reader, node: Node) -> bool:
     """The variable of an integral over all values does not stand outside it, nor does a constant follow."""
     name, sides = _variable(node), _sides(reader)
     is_summand = any(node is summand for side in sides for summand in _summands(side))

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
+from derivations.read import hooks
 from derivations.read.interpreter import Reader
+from derivations.read.survey import Survey
 from derivations.read.templates import Template
 from derivations.read.tex.syntax import (
     EMPTY,
@@ -17,9 +19,12 @@ from derivations.read.tex.syntax import (
 )
 from derivations.read.tex.vocabulary import LETTERS
 from derivations.read.usage import is_transposing, subscript_parts, upper_index
+from derivations.terms.claim import Option, Weight
 from derivations.terms.nodes import Term
 
 _WHOLE_FUNCTIONS = {r"\lvert\rvert", r"\lfloor\rfloor", r"\lceil\rceil", r"\mathrm{max}", r"\mathrm{min}"}
+_LABELS = ("new", "old", "opt", "MLE", "MAP", "ML", "out", "net", "tot", "ext")
+_LABELLED = "labelled above"
 
 
 class Name(NamedTuple):
@@ -89,7 +94,37 @@ def is_label(above: Node) -> bool:
     word = "".join(part.text if part.kind == "letter" else "?" for part in factors(above))
     is_marked = any(part.kind == "sign" and part.text != r"\infty" for part in factors(above))
     is_named = above.kind == "letter" and is_word(above.text)
-    return is_marked or is_named or word in ("new", "old", "opt", "MLE", "MAP", "ML", "out")
+    return is_marked or is_named or word in _LABELS
+
+
+def _capitals(above: Node) -> str:
+    """What a superscript spells, if it is made of plain capitals."""
+    word = "".join(part.text if part.kind == "letter" else "?" for part in factors(above))
+    return word if word.isalpha() and word.isupper() and not is_transposing(above) else ""
+
+
+@hooks.usage("", "'")
+def note_upper_label(survey: Survey, node: Node) -> None:
+    """W^{net} and v'^A show that their letters are told apart by superscripts."""
+    base, _, above = scripts(node)
+    is_worded = len(letters(above)) > 1 and is_label(above) and all(map(str.islower, letters(above)))
+    if base.kind == "letter" and (is_worded or (node.text and _capitals(above))):
+        survey.marked[_LABELLED].add(base.text)
+
+
+def _is_capital_label(reader: Reader, base: Node, above: Node) -> bool:
+    """The C of W^C, on a letter that bears such labels elsewhere. A size or a counter is an exponent."""
+    survey, word = reader.survey, _capitals(above)
+    if not word or base.text not in survey.marked.get(_LABELLED, ()) or not reader.context.follows_customs:
+        return False
+    if base.text in survey.variables or not (survey.sizes | survey.dummies).isdisjoint(word):
+        return False
+    label = Option("label", f"a capital above ${base.text}$ is a label")
+    power = Option("power", f"a capital above ${base.text}$ is an exponent", Weight.REMOTE)
+    if reader.choose(f"capitals above {base.text}", label, power) == "power":
+        return False
+    reader.conditions.append(label.condition)
+    return True
 
 
 def name_of(reader: Reader, node: Node, *, is_function: bool = False) -> Name:
@@ -133,7 +168,11 @@ def name_of(reader: Reader, node: Node, *, is_function: bool = False) -> Name:
         label, above, is_plain = f"^{{{above.text[0]}{inner}{above.text[1]}}}", EMPTY, False
     elif _is_plain_index(reader, base, above, is_function):
         label, above, is_plain = f"^{{{template.hole(reader.index(above))}}}", EMPTY, False
-    elif above and is_label(above) and base.text not in ("e", r"\mathrm{e}"):
+    elif (
+        above
+        and base.text not in ("e", r"\mathrm{e}")
+        and (is_label(above) or _is_capital_label(reader, base, above))
+    ):
         count = len(template.args)
         label, above = f"^{{{template.part(above)}}}", EMPTY
         is_plain = is_plain and len(template.args) == count
