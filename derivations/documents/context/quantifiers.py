@@ -32,6 +32,7 @@ _MARGIN = re.compile(r"(?:[\s,&~]|\\[ ,;]|\\q?quad)*\\(?:text\w*|mbox)\{(?P<word
 _VARIABLES = frozenset("xtz")
 POINTS = frozenset("abc")
 """These are more often one point than a variable."""
+_ENDS = frozenset("KLMNT")
 _FOR_ALL = re.compile(r"\\forall|\ball\b")
 # What a proof supposes of x_i it supposes of every i, and what it supposes of S_k it may of one k.
 _STAGES = frozenset("klmnrtN")
@@ -67,6 +68,9 @@ def _own(chain: Chain) -> set[str]:
             return {point}  # No one defines the identity as g(c) = c.
         case [_, *primes, "(", point, ")", "=", "0"] if point in POINTS and set(primes) <= {"'"}:
             return {point}  # Nor the zero function as f(a) = 0.
+    match [text for text in texts if text not in ("{", "}")]:
+        case [_, "_", end, "=", value] if end in _ENDS and value != end:
+            return {end}  # x_N = 4 is about the last entry, and not about all.
     if setting.status is Status.POSED:
         return {letter for before, letter in pairwise(texts) if before == "(" and is_letter(letter)}
     is_running = r"\sum" in texts[3:] and ("^", texts[2]) in pairwise(texts)  # s_j is a sum up to j.

@@ -28,6 +28,7 @@ class Cost(Enum):
     # Reread
     HOLDS = 0, "it holds under a plausible reading"
     BY_ACCIDENT = 9, "but only at some of the few points that its equations leave"
+    INVISIBLE = 0, "it is proved after an edit that changes nothing that is written"
     ROUNDED = 1, "a decimal is rounded"
     ANY_CONSTANT = 2, "the constant of an antiderivative absorbs the difference"
     TIED_VARIABLE = 3, "the variable of a proportionality is tied to the letters that seem constant"
@@ -53,6 +54,8 @@ class Cost(Enum):
     COPY = 6, "but the edit only copies another side"
     FAR_FETCHED = 6, "but no one slips like that: the edit erases a part, or changes what is not written"
     IN_ARGUMENT = 4, "but a symmetry or a period of an unknown function would do the same"
+    MAGNITUDE = 6, "but the words speak of a magnitude, so a name may stand with or without its sign"
+    OTHER_INSTANCE = 3, "but the number is that of an earlier definition, which may be of another case"
     LOOSENS = 3, "but many an edit mends an inequality, or an equation of numbers"
 
     # None

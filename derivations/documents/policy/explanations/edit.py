@@ -1,8 +1,10 @@
 """Edit: one change makes the step proved, so the author has slipped."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
+from derivations.documents.context.finding import undecided
 from derivations.documents.context.patterns import is_bare, is_name
 from derivations.documents.context.rules import with_names
 from derivations.documents.context.similarity import spelling
@@ -20,7 +22,8 @@ from derivations.explain.edits import Slip, scaled
 from derivations.explain.repair import Frame, Repair
 from derivations.terms.build import ONE, ZERO, neg
 from derivations.terms.nodes import Add, Big, Call, Define, Num, Pow, Rel, Sym, Term
-from derivations.terms.traverse import children, families, free_symbols, size
+from derivations.terms.printing import latex
+from derivations.terms.traverse import children, families, free_symbols, size, subterms
 
 _COSTS = (
     dict.fromkeys((Slip.SIGN, Slip.EXPONENT), Cost.SIGN_OR_EXPONENT)
@@ -32,6 +35,7 @@ _LARGE = frozenset(slip for slip, cost in _COSTS.items() if cost is Cost.SYMBOL_
 _SMALL = frozenset(_COSTS) - _LARGE
 _EDITS = 400
 _LONG = 25
+_RECENT = 2
 
 
 def _cost_of(repair: Repair) -> Cost:
@@ -107,6 +111,30 @@ def _moves_an_unwritten_bound(repair: Repair, link: Link) -> bool:
     return any(symbol.parts.letter not in written for symbol in free_symbols(repair.old.domain))
 
 
+def _drops_a_sign(repair: Repair, attempt: Attempt) -> bool:
+    """Whether a name that is said to be a magnitude is given its value with the other sign."""
+    goal = attempt.goal
+    for fact in attempt.facts if repair.slip is Slip.SIGN else ():
+        if fact.chain and fact.rules and fact not in (goal.resumes, goal.follows):
+            if "magnitude" in goal.setting.mentions | fact.chain.setting.mentions:
+                other = replace(fact, statement=Rel("=", fact.rules[0].pattern, neg(fact.rules[0].value)))
+                if attempt.without(fact).with_use((other.rules[0], other)).agrees:
+                    return True
+    return False
+
+
+def _renumbers(repair: Repair, attempt: Attempt) -> bool:
+    """Whether μ₂ only becomes the μ₁ that a name was given some sentences ago, as for another segment."""
+    goal, entry = attempt.goal, repair.new
+    if not isinstance(entry, Sym) or entry in subterms(goal.written):
+        return False
+    return any(isinstance(index, Num) for index in entry.indices) and any(
+        entry in subterms(fact.sides[1]) and goal.setting.sentence - fact.chain.setting.sentence > _RECENT
+        for fact in attempt.other_definitions
+        if fact.chain and not goal.refers_to(fact)
+    )
+
+
 def _against(failure: Failure, attempt: Attempt, repair: Repair) -> Grounds:
     """What makes an edit a poor witness of a slip."""
     place = repair.place
@@ -120,6 +148,8 @@ def _against(failure: Failure, attempt: Attempt, repair: Repair) -> Grounds:
     return given(
         (Cost.COPY, not _may_copy(failure.step.origin, attempt) and _is_copy(repair, attempt)),
         (Cost.FAR_FETCHED, is_contrived),
+        (Cost.MAGNITUDE, _drops_a_sign(repair, attempt)),
+        (Cost.OTHER_INSTANCE, _renumbers(repair, attempt)),
         (Cost.IN_ARGUMENT, repair.slip in _SMALL and _is_in_argument(repair, attempt)),
         (Cost.LOOSENS, (failure.is_inequality or is_numeric) and repair.slip is not Slip.RELATION),
     )
@@ -131,6 +161,9 @@ def _repaired(failure: Failure, attempt: Attempt, slips: frozenset[Slip], eviden
     for repair in repairs(
         attempt.claim, work=work_for(attempt), edits=edits, slips=slips, assume_signs=True, frame=frame
     ):
+        if latex(repair.claim.statement) == latex(attempt.claim.statement):
+            reason = "it fails only by what a letter is taken to depend on"
+            return Lead((Cost.INVISIBLE,), partial(undecided, reason))
         grounds = (_cost_of(repair), *_against(failure, attempt, repair), *evidence)
         if (
             total(grounds) >= Cost.UNSAID.amount

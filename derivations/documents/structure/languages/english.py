@@ -163,6 +163,7 @@ PROPERTIES = {
     "conjugate": "conjugates?|hermitian",
     "commuting": "commut(?:e|es|ing)",
     "approximate": "approximat(?:e|ely|ion)|first.order",
+    "magnitude": r"magnitudes?|speed\s+of",
     "imaginary": "imaginary",
     "standard deviation": "standard deviations?",
     "arbitrary": "arbitrary|any|general",
