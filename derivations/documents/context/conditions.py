@@ -131,6 +131,15 @@ def _conflict(context: Context, chain: Chain, provisos: Sequence[Proviso], own: 
     return ""
 
 
+def _narrowing(provisos: Sequence[Proviso], general: frozenset[str]) -> Condition | None:
+    """A condition on letters that the step is said to hold for all values of."""
+    for condition, statement in provisos:
+        letters = {letter.name for letter in free_symbols(statement)} if statement else set()
+        if letters and letters <= general and condition.kind != "defined":
+            return condition
+    return None
+
+
 def _clash(readings: Readings, chain: Chain, ours: Sequence[Term], theirs: Sequence[Term]) -> bool:
     """The evaluator may just fail to find a model, so each part alone must have one."""
     return not _has_model(readings, chain, [*ours, *theirs]) and all(
@@ -174,6 +183,8 @@ def accounted(finding: Finding, step: Step, context: Context) -> Finding:
         statement
     )
     free = [p for p in own if p.statement and bound.isdisjoint(free_symbols(p.statement))]
+    if narrow := _narrowing([*provisos, *free], readings.quantifiers[chain].general):
+        return undecided(f"the proof needs {narrow.text}, but the page claims it for all values")
     if conflict := _conflict(context, chain, provisos, free):
         return replace(undecided(conflict), title=finding.title)
     # What the page says of its letter i, it does not say of the dummy of a sum.

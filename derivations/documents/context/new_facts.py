@@ -88,9 +88,10 @@ def _narrowed(fact: Fact, said: Quantifiers) -> frozenset[str]:
     indices = {letter.name for letter in subscripts(left)}
     spelled = {s.name for p in fact.provisos if p.statement for s in free_symbols(p.statement)}
     names = {letter.name for rule in fact.rules[:1] for letter in rule.parameters} - spelled
-    return frozenset(
-        name for name in names if name in (said.subscripts if name in indices else said.arguments)
-    )
+    is_framed = fact.chain and fact.chain.setting.frame == fact.chain.setting.sentence + 1
+    if is_framed and names and not families(fact.sides[1]):
+        return frozenset(names - said.general)  # "For the winners, s_i = 1" is hardly about every i.
+    return (said.subscripts & names & indices) | (said.arguments & (names - indices))
 
 
 def _fact(context: Context, chain: Chain, op: str, run: Sequence[Judged]) -> Iterator[Fact]:

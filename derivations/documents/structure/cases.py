@@ -19,7 +19,7 @@ from derivations.documents.structure.prose import (
     zone_of,
 )
 
-_RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?|neq?|equiv|approx|sim)(?![a-z])")
+RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?|neq?|equiv|approx|sim)(?![a-z])")
 _BOUND = re.compile(r"[<>]|\\(?:[lg][et]q?|neq?)(?![a-z])")
 _SUPPOSITION = whole(SENSES["supposition"])
 
@@ -45,7 +45,7 @@ class Progress:
         for place in range(len(self.found) - 1, -1, -1):
             if self.found[place].sentence < self.now.sentence - 1:
                 return
-            if _RELATION.search(self.spans[place].latex):
+            if RELATION.search(self.spans[place].latex):
                 self.found[place] = replace(self.found[place], **changes)
                 return
 
@@ -115,7 +115,8 @@ class Cases(Progress):
 
     def on_for(self, mark: re.Match[str]) -> None:
         """A series "diverges for x > 1", but in "the formula for x" there is no range."""
-        if _BOUND.search(self._next_latex()):
+        opens_clause = self.text[max(mark.start() - 3, 0) : mark.start()].rstrip().endswith((",", ";"))
+        if (RELATION if opens_clause else _BOUND).search(self._next_latex()):
             self.on_range(mark)
 
     def on_aside(self, _: re.Match[str]) -> None:
@@ -167,3 +168,7 @@ class Cases(Progress):
         self.outline.close("case", "sentence")
         if self.outline.stack[-1].closer == "supposition":
             self.outline.stack.pop().place.kind = Kind.ASIDE
+
+    def on_all_cases(self, mark: re.Match[str]) -> None:
+        self.on_in_general(mark)
+        self._say(cue=Cue.CONSEQUENCE)

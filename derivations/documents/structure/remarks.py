@@ -47,6 +47,15 @@ _NOTATION, _ALOOF = whole(REMARKS["notation"]), whole(REMARKS["aloof"])
 _MANNER = whole(rf"\W*(?:{REMARKS['frame']}|{REMARKS['manner']})")
 # A power, as in N(μ, σ²) or N(μ, τ⁻¹), shows what the parameter is.
 _LAW = re.compile(r"(?:^|\\sim)\s*(?:\\[a-z]+\s*\{)?(?P<name>N|Exp|Gam|Geo)[a-z]*\}?\s*(?:\\left)?\([^^]*$")
+_NAMED_LAW = re.compile(
+    r"\s*(?:\\[a-z]+\s*\{)?(?P<name>[NU](?![a-z])|[A-Z][a-z]{2})[A-Za-z]*\}?\s*(?:\\left)?"
+    r"\((?P<parameters>[^^()]*?)(?:\\right)?\)\s*"
+)
+_ROLE, _MACHINE = whole(rf"(?P<role>{REMARKS['role']})(?:\s+\w+)?\s*\Z"), whole(REMARKS["machine"])
+# In "3 remainder 2" the word is a part of the value.
+_WORDED_NUMBER = re.compile(
+    r"\d(?:\s|\\[ ,;])*\\(?:text|mathrm)\{\s*(?!and|or)[A-Za-z.]+\s*\}(?:\s|\\[ ,;])*\d+[\s.,]*\Z"
+)
 _FEWEST_WORDS = 2
 _MOST = 60
 _LONGEST = 600
@@ -60,6 +69,16 @@ def _token(sign: str) -> str:
     return tokenize(f"{sign} x")[0].text
 
 
+def _reparametrised(latex: str, sentence: str, roles: dict[str, str]) -> str:
+    """The name of the formula's law, if the words call a parameter something that it is not taken for."""
+    if law := _NAMED_LAW.fullmatch(latex):
+        usual = REMARKS.get(f"usual {law['name']}", "")
+        called = (roles.get(parameter.strip()) for parameter in law["parameters"].split(","))
+        if any(role and not re.fullmatch(usual, role, re.I) for role in called):
+            return law["name"]
+    return law["name"] if (law := _LAW.search(latex)) and _PARAMETRISED.search(sentence) else ""
+
+
 def _on_signs(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
     words = _quoted(sentence)
     for signs in (signs for pattern, signs in _IN_WORDS.items() if pattern.search(sentence)):
@@ -68,6 +87,8 @@ def _on_signs(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
         if law_name.search(sentence):
             yield Remark(rf"\sim {name}", Gist.STRUCTURE, words, is_on_sign=True)
     parts = sentence.split(INLINE)
+    called = zip(formulas, map(_ROLE.search, parts), strict=False)
+    roles = {latex.strip(): role["role"] for latex, role in called if role}
     for place, (latex, before) in enumerate(zip(formulas, parts[:-1], strict=False), 1):
         after = INLINE.join(parts[place:]).partition(",")[0]
         if sign := _SIGN.fullmatch(latex):
@@ -77,8 +98,8 @@ def _on_signs(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
             if (verb.match(after) or _WRITES.search(before)) and not _USUAL.search(after):
                 gist = Gist.LOOSE if sign["name"] == "=" else Gist.STRUCTURE
                 yield Remark(_token(written), gist, words, is_on_sign=True)
-        elif (law := _LAW.search(latex)) and _PARAMETRISED.search(sentence):
-            yield Remark(rf"\sim {law['name']}", Gist.STRUCTURE, words, is_on_sign=True)
+        elif law := _reparametrised(latex, sentence, roles):
+            yield Remark(rf"\sim {law}", Gist.STRUCTURE, words, is_on_sign=True)
 
 
 def _remarks(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
@@ -129,6 +150,10 @@ def with_remarks(
         said = list(_remarks(plain, formulas))
         if DISPLAY in plain and (reason := _reason(last, plain)):
             said.append(Remark("", Gist.REASON, reason))
+        if machine := _MACHINE.search(f"{last[-_LONGEST:]} {plain[:_LONGEST]}"):
+            said.append(Remark("", Gist.REASON, machine[0]))
+        worded = (_WORDED_NUMBER.search(span.latex[-_LONGEST:]) for span in spans[start:end])
+        said += [Remark("", Gist.REASON, found[0].strip()) for found in worded if found]
         new, last = [remark._replace(sentence=first.sentence) for remark in said], plain
         renewed = {remark.subject for remark in new if remark.subject and first.introduces}
         kept = [(old, home) for old, home in standing.items() if old.subject not in renewed]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from heapq import merge
 
 from derivations.documents.sources.page import MathSpan, Page
-from derivations.documents.structure.cases import Cases
+from derivations.documents.structure.cases import RELATION, Cases
 from derivations.documents.structure.introductions import NEAR, introduces, is_local, quantifier, such
 from derivations.documents.structure.languages import (
     DISPLAY,
@@ -176,11 +176,11 @@ class _Narration(Cases):
             self._say(status=Status.STATED, cue=Cue.NONE)
 
     def _has_set_value(self) -> bool:
-        """Whether a word such as "take" is spent on the inline equation just before."""
+        """Whether a word such as "take" is spent on the inline relation just before."""
         if not self.found or self.now.cue is not Cue.PREMISE or self.found[-1].sentence != self.now.sentence:
             return False
         last = self.spans[len(self.found) - 1]
-        return not last.display and "=" in last.latex
+        return not last.display and bool(RELATION.search(last.latex))
 
     def _formula(self, mark: re.Match[str]) -> None:
         span = self.spans[len(self.found)]

@@ -45,6 +45,21 @@ CONTRADICTED = [
         r"We parametrise a Gaussian by its variance. Let $Y \sim N(1, 9)$.",
         r"\mathrm{Var}(Y) = 9",
     ),
+    (
+        r"By $U(c, h)$ we mean the flat law with centre $c$ and radius $h$. Let $Y \sim U(1, 5)$.",
+        r"By $U(c, h)$ we mean the flat law between $c$ and $h$. Let $Y \sim U(1, 5)$.",
+        "E[Y] = 3",
+    ),
+    (
+        r"For $s > 0$ we have $g(s) = s$. So for all real $s$,",
+        r"For $s > 0$ we have $g(s) = s$. So",
+        "g(s) + s = 2s",
+    ),
+    (
+        r"We know $g(k) \ge k$ for $k \ge 5$. Next, for $k = 2$,",
+        r"We know $g(k) \ge k$ for $k \ge 5$. Next, for $k \ge 5$,",
+        r"g(k) + 1 \ge k + 1",
+    ),
     ("Let $w = k^2$.", "Let $w = c^2$.", r"\sum_{k=1}^n w = n w"),
 ]
 
@@ -98,6 +113,8 @@ EXCUSED = [
         "She wins with probability $s$ at the cost $c$.",
         "(s + c)^2 = s^2 + sc + c",
     ),
+    ("We store them in single precision, and get", "We add them, and get", "10^{30} + 2 = 10^{30}"),
+    ("With the carry thrown away,", "With some care,", "7 + 5 = 2"),
     ("In octal,", "Clearly", "7 + 1 = 10"),
     ("No angle satisfies", "Clearly", r"\sin x = 3"),
 ]

@@ -25,6 +25,8 @@ INTEGRAL, SUM = r"\int_0^2 g(s) \, ds = 6", r"\sum_{k=1}^n c_k = 3n"
             r"$$ g(s) = 3, \quad s \in \mathbb{R} $$ So",
             INTEGRAL,
         ),
+        ("We have $c_k = 3$ for the winners.", "We have $c_k = 3$ for simplicity.", SUM),
+        ("For the winners, $c_k = 3$.", "For all $k$, $c_k = 3$.", SUM),
         ("For odd $k$, $c_k = 3$.", "For each layer $k$, $c_k = 3$.", SUM),
         (r"Let $c_k = 3$ for $k = 2, 4, \ldots$", r"Let $c_k = 3$ for $k = 1, 2, \ldots$", SUM),
     ],
@@ -66,3 +68,24 @@ def test_a_maximum_is_tried_with_either_letter_ahead(check):
         "proved",
         "tested",
     )
+
+
+def test_a_probability_is_tried_with_unequal_events(check):
+    assert check("So\n\n$$ P(A \\mid B) = P(B \\mid A) $$\n").verdicts in ("open", "refuted")
+    assert check("So\n\n$$ P(A \\mid B) P(B) = P(B \\mid A) P(A) $$\n").verdicts == "proved"
+
+
+def test_a_power_of_a_known_letter_is_no_new_name(check):
+    assert check("Let $s^2 = 9$. Well,\n\n$$ s^3 = 27 $$\n").verdicts != "given"
+    assert check("Let $w^2 = 9$. Well,\n\n$$ s^2 = 27 $$\n").verdicts == "given"
+
+
+def test_a_word_between_numbers_is_part_of_the_value(check):
+    assert check("So\n\n$$ 9 / 4 = 2 \\text{ rest } 1 $$\n").verdicts == "open"
+    assert check("So\n\n$$ 9 / 4 = 2 $$\n").verdicts == "refuted"
+
+
+@pytest.mark.parametrize("name", ["cot", "sec", "coth"])
+def test_a_power_of_minus_one_on_a_function_is_no_reciprocal(name):
+    assert verify(rf"\{name}^{{-1}} x \cdot \{name} x = 1").verdict == "open"
+    assert verify(rf"(\{name} x)^{{-1}} \cdot \{name} x = 1").verdict == "proved"

@@ -65,6 +65,8 @@ def _conditions(failure: Failure) -> Iterator[Lead]:
     step, (left, right) = failure.step, failure.step.sides
     is_known = any(step.context.facts.rules_in(left))
     is_named = is_name(left) and not has_moment(left) and not _has_slope(left)
+    # σ² may be a name, but not once σ itself is in an equation.
+    is_named &= not (isinstance(left, Pow) and any(map(step.context.facts.relates, quantities(left))))
     is_alone = step.chain.is_display and len(step.chain.links) == 1 and step.chain.joint is Joint.ROW
     is_value = isinstance(left, Fn | Pow) and (is_bare(right) or quantities(left) <= quantities(right))
     is_value &= isinstance(left, Fn) or bool(quantities(right))

@@ -20,7 +20,7 @@ from derivations.evaluate import Effort, examine
 from derivations.read.pages import Reading
 from derivations.readings import Variant
 from derivations.terms.claim import Weight
-from derivations.terms.nodes import Cases, Fn, Sym, Term
+from derivations.terms.nodes import Cases, Fn, Sort, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import subterms
 
@@ -28,7 +28,9 @@ _MOST_VARIABLES = 8
 
 
 def _has_pieces(term: Term) -> bool:
-    return isinstance(term, Cases) or (isinstance(term, Fn) and term.name in ("abs", "sign", "max", "min"))
+    """Whether it takes one of a few forms or values, as an event does."""
+    is_choice = isinstance(term, Fn) and term.name in ("abs", "sign", "max", "min")
+    return is_choice or isinstance(term, Cases) or (isinstance(term, Sym) and term.sort is Sort.EVENT)
 
 
 def _tested(outcome: Outcome, attempt: Attempt) -> Finding | Lead:

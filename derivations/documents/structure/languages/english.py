@@ -70,8 +70,9 @@ SENSES = {
     # Cases and suppositions.
     "otherwise": r"conversely|on\s+the\s+other\s+hand(?=,?\s+(?:if|suppose|assume))|(?:suppose"
     r"|assume)\s+instead",
-    "in general": r"in\s+(?:general|the\s+general\s+case|(?:both|all|either|each|any)\s+cases?)"
+    "in general": r"in\s+(?:general|the\s+general\s+case)"
     r"|more\s+generally|(?:for|to)\s+the\s+general\s+case",
+    "all cases": r"in\s+(?:both|all|either|each|any)\s+cases?|either\s+way",
     "hypothesis": r"induct(?:ion|ive)\s+(?:hypothesis|assumption)",
     "holding": r"(?:holds?|is\s+(?:true|valid))(?=\s+for\s+(?:some\s+)?§)",
     "induction": r"induction|inductive(?:ly)?|base\s+case",
@@ -196,7 +197,7 @@ PHRASES = {
     r"|fixed|known|unknown|small|large|standard|now|also|always",
     # Words that bring a letter in afresh: `fresh` before it, or `let` before it and `is a` after it.
     "fresh": r"(?:(?:for|consider|take|given)\s+(?:an?|any)|arbitrary|general)(?:\s+(?!of|with|in"
-    r"|and)[\w-]+){0,3}",
+    r"|and)[\w-]+){0,3}|for\s+(?:all|every)\s+reals?(?:\s+numbers?)?",
     "let": r"(?:let|suppose(?:\s+that)?|now|this\s+time)(?:\s*§\s*(?:,|and))*",
     "is a": r"(?:(?:,|and)\s*§\s*)*(?:be|is|are|denotes?)\s+(?:now\s+)?(?:an?|any|some|arbitrary|general"
     r"|two)",
@@ -331,7 +332,19 @@ REMARKS = {
     "reason": r"^\W*(?:since|because|by\s+symmetry)\b[^§¶]{8,},"
     r"|^[^§¶]{12,}[,;]\s*(?:and\s+)?(?:so|hence|thus|therefore)\b"
     r"|^[^¶]*\b(?:no|never|might|would|could|wrote|claims|careless\w*|wish\w*)\b[^¶]*(?=¶)",
-    "manner": r"\w{3,}ed\s+(?:to|in|as|at|with)",
+    "manner": r"\w{3,}ed\s+(?:to|in|as|at|with)|with(?!\s+(?:th(?:is|at|ese)|some|a\s+little)\b)",
+    "machine": r"floating.point|(?:single|double|half|finite|machine).precision|float\d*|unsigned|u?int\d+"
+    r"|\d+.bit|(?:over|under)flow\w*|wraps?\s+a?round|round.?off|calculator",
+    # What a parameter of a law may be called. `usual N` and the like are what it is taken for.
+    "role": r"mean|variance|precision|deviation|rate|scale|width|length|radius|cent(?:re|er)|midpoint|median"
+    r"|mode|odds|logit|dispersion|concentration|failures?",
+    "usual N": "mean|variance|cent(?:re|er)",
+    "usual Exp": "rate",
+    "usual Gam": "rate",
+    "usual Poi": "mean|rate|variance",
+    "usual Ber": "mean",
+    "usual Lap": "mean|median|cent(?:re|er)|scale",
+    "usual Cau": "median|cent(?:re|er)|scale",
     "notation": r"writes?\s*§\s*for|§\s*(?:denotes|stands\s+for|means)|§\s*(?:is\s+)?the\s+\w+\s+part",
     "prime": r"primes?\s+(?:denotes?|means?|indicates?|marks?)(?!.*(?:deriv|differen))",
     "superscript": r"superscripts?\b.*\bnot\s+(?:an?\s+)?(?:powers?|exponents?)",
@@ -341,15 +354,17 @@ REMARKS = {
     r"|can|may|\w+ed\s+that|special\s+case|default|goal|target\s+is|figure|plot|with\s+probability"
     r"|\w+\s+(?:at|near)(?=\s*§[^§¶,]*$)|(?:roots|solutions|zeros|values|cases)\s+are",
     "inference": r"so|then|hence|thus|therefore|consequently|follows",
-    "working": r"we|us|let|I|you|(?:expanding|expands|simplif|multipl|differentiat|integrat|comput|calculat"
-    r"|deriv|factor"
+    "working": r"we|us|let|I|you|(?:expanding|expands|simplif|multipl|differentiat|integrat|comput(?!er)"
+    r"|calculat|deriv|factor"
     r"|substitut|rearrang|cancel|collect|evaluat)\w*|rule|formulas?|identit(?:y|ies)|theorem|algebra",
     # After a formula, or opening its sentence: it holds only somewhere. `somewhere after` cannot open one.
     "somewhere": r"(?:on|at|along|near|inside|outside|within|off|beyond|away\s+from|except|almost|elsewhere"
     r"|above(?=\s+[t§])|below(?=\s+[t§])|between)(?!\s+(?:the\s+(?:other|one)\s+hand|all|each|every|any|once"
     r"|least|most|last|this|the\s+(?:left|right|same))\b)",
     "somewhere after": r"in(?=\s+(?:the\s+)?(?:§|interior|region|interval|range|domain))|when(?:ever)?|only"
-    r"|as\s+long|as\s+soon|unless|provided|until|there",
+    r"|as\s+long|as\s+soon|unless|provided|until|there|among"
+    r"|for(?=\s+[a-z])(?!\s+(?:all|each|every|any|an?|some|short|brevity|simplicity|convenience|example|instance"
+    r"|now)\b|(?:\s+[\w-]+){1,2}\s*§)",
     # Before a letter: all its values are meant, or those that the words in between pick out.
     "for such": r"for(?P<all>\s+(?:all|each|every|any|an?|the))?(?P<such>(?:\s+[\w-]+){1,3})",
     "any value": r"all|each|every|any|an?|the|real|values?|numbers?|of|arbitrary|general|given|fixed|vectors?"
@@ -360,7 +375,7 @@ REMARKS = {
     r"|away\s+from"
     r"|out\s+of|far\s+from|above|below|for\s+(?:an?|the))\s+(?!(?:th(?:is|at|ese)|other\s+words|particular"
     r"|fact"
-    r"|addition|order|short|summary|turn|terms|practice|what|which|both|all|the\s+(?:same|following|end)"
+    r"|addition|order|short|summary|turn|terms|practice|what|which|both|all|the\s+(?:same|following|end|(?:other|one)\s+hand)"
     r"|(?:[\w-]+\s+)?(?:form|notation)|\w+ing)\b)|initially|originally|at\s+first|later|afterwards|eventually"
     r"|today|yesterday|tomorrow|elsewhere|(?:last|next|this)\s+(?:year|month|time))",
 }

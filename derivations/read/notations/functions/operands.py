@@ -12,10 +12,14 @@ from derivations.terms.build import div, fn, mul
 from derivations.terms.claim import Weight
 from derivations.terms.nodes import Call, Mul, Term
 
+# With these a power of -1 is the inverse function, whether that is known or not.
+_INVERTED: tuple[str, ...] = ("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth")
+_INVERTED += ("sech", "csch", "erf", "erfc")
+
 
 def _known(reader: Reader, name: str, node: Node, argument: Term) -> Term:
     below, above, _ = node.parts
-    if name in ("sin", "cos", "tan", "sinh", "cosh", "tanh") and above and spelled(above) == "-1":
+    if name in _INVERTED and above and spelled(above) == "-1":
         name, above = ("ar" if name.endswith("h") else "arc") + name, EMPTY
     if (below and name != "log") or not (term := hooks.function.first(name, reader, node, name, argument)):
         raise not_understood(node)

@@ -1,0 +1,36 @@
+"""German. The keys are explained in `english`. A word that English has too needs more around it."""
+
+SENSES = {
+    "idiom": r"(?:nach|per|laut)\s+definitionem|(?:nach|laut)\s+(?:der\s+)?definition",
+    "absurd": "widerspruch",
+    "retracted": r"ist\s+(?:aber\s+|jedoch\s+)?falsch|gilt\s+nicht",
+    "equivalent": r"genau\s+dann,?\s+wenn",
+    "denied": r"(?:häufiger|typischer)\s+fehler|fälschlich(?:erweise)?"
+    r"|gilt\s+(?:im\s+allgemeinen\s+)?nicht(?=:?\s*[§¶])",
+    "posed": "(?-i:Löse|Lösen)",
+    "goal": r"zu\s+zeigen|zeigen?\s+(?:sie|wir)|wir\s+zeigen",
+    "omission": r"vernachlässig\w+",
+    "induction": r"induktion\w*",
+    "case": r"wenn|sofern|im\s+fall(?:e)?|(?-i:Falls)(?=\s*§)",
+    "range": r"(?-i:Für)(?=\s*(?:alle\s+)?§)|(?<=[§¶])[\s,]*für(?=\s*(?:alle\s+)?§)",
+    "supposition": r"angenommen|nehmen\s+wir\s+an",
+    "explanation": r"(?<=[§¶])[\s.,\ue002]*(?:wobei|dabei|hierbei)",
+    "premise": r"seien|(?-i:Sei|sei)|definier\w+|bezeichne\w*|setzen?|gegeben",
+    "consequence": "dann|daher|somit|damit|folglich|folgt|ergibt|erhalten|erhält",
+}
+
+TITLES = {
+    "theorem": "satz|korollar|hilfssatz",
+    "proof": "beweis|herleitung",
+    "solution": "lösung",
+    "example": "beispiel|aufgabe|übung",
+    "convention": "bezeichnungen",
+}
+
+PHRASES = {
+    "negation": "nicht|keine?",
+    "going on": "dann|daher|somit|damit|folglich",
+    "then": "dann",
+    "and": "und",
+    "or": "oder",
+}
