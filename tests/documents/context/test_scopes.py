@@ -35,7 +35,7 @@ SECTIONS = {
     "a caption": ("latex", "\\marginfigure{0.5}{<}\n\n>"),
     "titled paragraphs": ("markdown", "**The flat line.** <\n\n**The steep line.** >"),
     "paragraphs": ("latex", "\\paragraph{Flat} <\n\\paragraph{Steep} >"),
-    "an unknown environment": ("latex", "\\begin{Beispiel} < \\end{Beispiel} >"),
+    "an unknown environment": ("latex", "\\begin{Kasten} < \\end{Kasten} >"),
     "slides": ("latex", "\\begin{frame}{One} < \\end{frame} \\begin{frame}{Two} > \\end{frame}"),
     "a theorem": ("latex", "\\begin{theorem} < \\end{theorem} >"),
 }
