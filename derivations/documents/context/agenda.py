@@ -9,12 +9,14 @@ from derivations.documents.context.patterns import quantities
 from derivations.documents.context.readings import Readings, is_equality
 from derivations.documents.context.similarity import spelling
 from derivations.documents.structure.chains import Chain, Link
+from derivations.documents.structure.outline import Kind
 from derivations.documents.structure.prose import Status
 from derivations.documents.structure.rows import Joint
 
 # How many chains after a display may still belong to its "where ...".
 _LOOK_AHEAD = 12
 _LONGEST_BOUND = 6
+_LIMITED = (Kind.CASE, Kind.RANGE)
 
 
 @dataclass(frozen=True)
@@ -75,8 +77,12 @@ def _conditions(chains: Sequence[Chain], place: int) -> Iterator[Chain]:
     """An equation may also be followed by "where x < 0", or by that bound alone."""
     chain, setting = chains[place], chains[place].setting
     is_equation = bool(chain.links) and all(map(is_equality, chain.links))
-    for later in chains[place + 1 : place + 1 + _LOOK_AHEAD] if setting.is_claim else ():
-        is_here = (later.setting.sentence, later.setting.place) == (setting.sentence, setting.place)
+    is_argued = setting.is_claim or (setting.status is Status.GUESSED and len(chain.links) > 1)
+    for later in chains[place + 1 : place + 1 + _LOOK_AHEAD] if is_argued else ():
+        is_sequel = later.setting.explains and later.span == chain.span + 1 and setting.place.kind in _LIMITED
+        is_here = later.setting.place == setting.place and (
+            later.setting.sentence == setting.sentence or is_sequel
+        )
         is_remark = later.joint is Joint.BESIDE if later.span == chain.span else later.setting.explains
         is_bound = is_equation and is_remark and len(later.whole.tokens) <= _LONGEST_BOUND
         if is_here and (later.setting.status is Status.CONDITION or is_bound):

@@ -18,12 +18,13 @@ from derivations.read.pages import Reading, Scope
 from derivations.read.tex.syntax import Node, factors, joined, letters, scripts, unbraced, walk
 from derivations.read.tex.tokens import tokenize
 from derivations.read.usage import REAL_SPACES
-from derivations.terms.build import ONE, all_of, conjuncts, sub
+from derivations.terms.build import ONE, add, all_of, conjuncts, sub
 from derivations.terms.claim import Picks, Weight
 from derivations.terms.fields.laws import LAWS, SPECIAL_CASES
 from derivations.terms.nodes import Add, Call, Num, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import dimension, shape_of, sides
+from derivations.terms.traverse import free_symbols
 
 _DECIMAL = re.compile(r"-?\d*\.\d+")
 COMPARISONS = {"=": "=", r"\equiv": "=", ":=": "=", "=:": "=", "<": "<", ">": ">"}
@@ -228,13 +229,16 @@ class Readings:
                 letters = [scripts(node)[0] for node in (first, second)]
                 if all(node.kind == "letter" and self._is_shaped_here(chain, node) for node in letters):
                     with suppress(DerivationsError):
-                        if (
-                            clash := self.scope(chain)
-                            .sides(joined("product", [first, second], [""]))
-                            .mismatch
-                        ):
+                        clash = self.scope(chain).sides(joined("product", [first, second], [""])).mismatch
+                        if clash and not self._may_fit(chain, first, second):
                             return clash
         return ""
+
+    def _may_fit(self, chain: Chain, first: Node, second: Node) -> bool:
+        """Factors whose sizes share no letter, as m×n and d, may only have two names for one size."""
+        ours, theirs = (sides(self.scope(chain).sides(factor).terms[0]) for factor in (first, second))
+        are_named = free_symbols(ours[1]) and free_symbols(theirs[0])
+        return bool(are_named) and free_symbols(add(*ours)).isdisjoint(free_symbols(add(*theirs)))
 
     def miscount(self, chain: Chain, link: Link) -> str:
         """How entries that are written out contradict the ℝ^{m×n} that they are said to lie in, if they do.

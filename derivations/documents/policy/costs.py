@@ -39,6 +39,7 @@ class Cost(Enum):
     # Assume
     INDEPENDENCE = 3, "random variables are independent"
     KIND_OF_NUMBER = 3, "a letter is an integer, or negative"
+    CHOSEN_CONSTANT = 3, "the constant of a bound that is guessed is still to be chosen"
     USUAL_PREMISE = 6, "a symmetry, a range, a sum that is 1, or the like"
     UNUSUAL_PREMISE = 9, "a letter takes only two values, or two indices are one"
     UNTRIED_PREMISE = 7, "the words name a property that cannot be tried"

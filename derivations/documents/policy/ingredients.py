@@ -3,7 +3,7 @@
 from derivations.documents.context.patterns import is_name, quantities
 from derivations.documents.context.similarity import differing_part, spelling
 from derivations.read.conventions.randomness import has_moment
-from derivations.terms.build import add, factors_of
+from derivations.terms.build import add, factors_of, is_fn
 from derivations.terms.fields.probability import Average, Conditional, is_moment
 from derivations.terms.names import parts_of
 from derivations.terms.nodes import (
@@ -22,7 +22,16 @@ from derivations.terms.nodes import (
     Term,
 )
 from derivations.terms.sorts import own_sorts
-from derivations.terms.traverse import Family, bound_by, children, families, family, free_symbols, subterms
+from derivations.terms.traverse import (
+    Family,
+    bound_by,
+    children,
+    families,
+    family,
+    free_symbols,
+    sort_key,
+    subterms,
+)
 
 
 def _is_unknown(term: Term) -> bool:
@@ -91,6 +100,17 @@ def has_unknown_part(term: Term) -> bool:
 
 def functions(term: Term) -> set[str]:
     return {part.name for part in subterms(term) if isinstance(part, Call)}
+
+
+def is_count(letter: Sym) -> bool:
+    return letter.parts.letter in tuple("ijklmnMN") and not letter.shape and not letter.indices
+
+
+def rounded_counts(term: Term) -> list[Sym]:
+    """The free letters, such as the n of ⌈n/2⌉, that are rounded and have the names of counts."""
+    rounded = (part for part in subterms(term) if is_fn(part, "floor", "ceil"))
+    inside = {letter for part in rounded for letter in free_symbols(part)}
+    return sorted(filter(is_count, inside & free_symbols(term)), key=sort_key)
 
 
 def is_optimum(quantity: Family) -> bool:

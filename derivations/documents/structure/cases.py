@@ -7,6 +7,7 @@ from typing import Any
 
 from derivations.documents.sources.page import MathSpan
 from derivations.documents.structure.languages import (
+    PHRASES,
     SENSES,
     whole,
 )
@@ -21,6 +22,7 @@ from derivations.documents.structure.prose import (
 
 RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?|neq?|equiv|approx|sim)(?![a-z])")
 _BOUND = re.compile(r"[<>]|\\(?:[lg][et]q?|neq?)(?![a-z])")
+_STEP_HOLDS = re.compile(rf"\W*(?:{PHRASES['step holds']})\s*", re.I)
 _SUPPOSITION = whole(SENSES["supposition"])
 
 
@@ -98,6 +100,8 @@ class Cases(Progress):
     def _follows_formula(self, mark: re.Match[str]) -> bool:
         is_in_sentence = bool(self.found) and self.found[-1].sentence == self.now.sentence
         between = self.text[self.formula_end : mark.start()]
+        if self.found and self.now.explains and _STEP_HOLDS.fullmatch(between):
+            return True
         return is_in_sentence and bool(re.fullmatch(r"[\s,(]*(?:holds\s*)?", between))
 
     def on_case(self, mark: re.Match[str]) -> None:

@@ -218,10 +218,11 @@ def _joint(piece: _Piece, opens_row: bool) -> Joint:
 
 
 def _is_aside(piece: _Piece) -> bool:
-    """Whether the piece is one bracket that is set apart, as in `\\quad (i \\ne j)`."""
-    return (
-        len(piece.items) == 1 and piece.first == "(" and (r"\quad" in piece.gap or piece.gap.count("&") > 1)
-    )
+    """Whether the piece is one bracket that is set apart, as in `\\quad (i \\ne j)` and `& (c > 1)`."""
+    if len(piece.items) != 1 or piece.first != "(":
+        return False
+    is_statement = any(map(_is_sign, _items(piece.items[0][1:-1])))
+    return r"\quad" in piece.gap or piece.gap.count("&") > (0 if is_statement else 1)
 
 
 class _Splitter:

@@ -13,12 +13,18 @@ from derivations.documents.policy.ingredients import functions
 from derivations.documents.policy.weighing import Grounds, Lead, given
 from derivations.documents.search.goal import Attempt
 from derivations.documents.search.proofs import WORK
+from derivations.documents.structure.prose import Status
+from derivations.evaluate import Effort, examine
 from derivations.explain.missing import Kind, MissingPremise, likely_premise
 from derivations.read.conventions.randomness import has_moment
-from derivations.terms.build import unquantified
-from derivations.terms.traverse import children
+from derivations.terms.build import ONE, ZERO, add, mul, num, unquantified
+from derivations.terms.claim import Premise
+from derivations.terms.nodes import Rel
+from derivations.terms.printing import latex
+from derivations.terms.traverse import children, free_symbols, sort_key
 from derivations.wording import listed
 
+_CONSTANTS, _FAR = frozenset("cdC"), num(100)
 _COSTS = {
     Cost.INDEPENDENCE: frozenset([Kind.INDEPENDENCE]),
     Cost.KIND_OF_NUMBER: frozenset([Kind.WHOLE, Kind.NEGATIVE]),
@@ -76,6 +82,26 @@ def _lead(attempt: Attempt, kinds: frozenset[Kind], *grounds: Cost) -> Lead:
     return Lead(grounds, partial(_closed, attempt, kinds, grounds))
 
 
+def _with_a_chosen_constant(attempt: Attempt) -> Finding | None:
+    """Whether the inequality holds once one constant dwarfs the others, or is dwarfed by 1."""
+    claim = attempt.claim
+    letters = sorted(free_symbols(claim.statement), key=sort_key)
+    constants = [letter for letter in letters if letter.parts.letter in _CONSTANTS and not letter.shape]
+    positive = [Premise(Rel(">", constant, ZERO), "") for constant in constants]
+    for constant in constants:
+        others = add(ONE, *(other for other in constants if other is not constant))
+        bounds = {
+            "large": Rel(">=", constant, mul(_FAR, others)),
+            "small": Rel("<=", mul(_FAR, constant), ONE),
+        }
+        for word, bound in bounds.items():
+            chosen = replace(claim, premises=(*claim.premises, *positive, Premise(bound, "")))
+            evidence = examine(chosen, Effort.SEARCH, tame=True)
+            if evidence.agreed and not evidence.disagreed:
+                return undecided(f"it seems to hold if ${latex(constant)}$ is {word} enough")
+    return None
+
+
 def leads(failure: Failure) -> Iterator[Lead]:
     setting = failure.goal.setting
     if setting.modulus:
@@ -83,6 +109,8 @@ def leads(failure: Failure) -> Iterator[Lead]:
             (Cost.UNTRIED_PREMISE, Cost.NAMED), lambda: undecided(f"it may hold modulo ${setting.modulus}$")
         )
     for attempt in failure.candidates[:1]:
+        if failure.is_inequality and setting.status is Status.GUESSED:
+            yield Lead((Cost.CHOSEN_CONSTANT,), partial(_with_a_chosen_constant, attempt))
         untried = sorted(_UNTRIED & setting.mentions)
         if untried and (functions(attempt.goal.statement) or has_moment(attempt.goal.statement)):
             reason = f"it may rest on what the words call {listed(untried)}"

@@ -207,6 +207,9 @@ PHRASES = {
     r"|this\s+(?:gives"
     r"|yields|implies|means)|substituting|that\s+is|here|we\s+(?:then|get|obtain)",
     "then": "then",
+    # Between a display and its condition.
+    "step holds": r"(?:where|here),?\s+the\s+(?:\w+\s+)?(?:step|line|(?:in)?equality)\s+"
+    r"(?:holds|is\s+(?:true|valid))",
     # Before a letter: it is one value, or any. After a letter: it is one value.
     "one": r"(?:for\s+(?:some|one)|only|there\s+(?:is|are|exists?)|choose|pick|fix|at\s+(?:the|a|one)|some"
     r"|particular|certain"

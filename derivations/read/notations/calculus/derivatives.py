@@ -1,6 +1,7 @@
 """The notations for a derivative: dy/dx, d/dx, ∂_x and ∇."""
 
 from collections.abc import Callable
+from typing import TypeGuard
 
 from derivations.read import hooks
 from derivations.read.drafts import UNKNOWN_DERIVATIVE
@@ -29,7 +30,7 @@ from derivations.read.tex.syntax import (
 from derivations.read.tex.vocabulary import DIFFERENTIALS
 from derivations.read.usage import head, is_simple, is_transposing, is_usual_function
 from derivations.terms.build import fn, mul, power
-from derivations.terms.claim import Weight
+from derivations.terms.claim import Option, Weight
 from derivations.terms.nodes import At, Call, Derivative, Fn, Num, Pow, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import free_symbols, map_children, subterms
@@ -105,6 +106,17 @@ def _at_a_point(term: Term, by: Term) -> Term | None:
     return term.but(orders=tuple(map(sum, zip(before, is_point, strict=True))), shape=None)
 
 
+def _is_at_a_number(reader: Reader, term: Term, variables: list[Term]) -> TypeGuard[Call]:
+    """Whether df(0)/dx is f′(0)."""
+    if not isinstance(term, Call) or len(term.args) != 1 or not isinstance(term.args[0], Num):
+        return False
+    if len(set(variables)) != 1 or not isinstance(variables[0], Sym) or variables[0].indices:
+        return False
+    point = Option("point", "the derivative is taken before the number is put in")
+    constant = Option("constant", "the number is put in before the derivative is taken")
+    return reader.choose("derivative at a number", point, constant) == "point"
+
+
 def _of(reader: Reader, whole: Node, operand: Node, variables: list[Term]) -> Term:
     term = _operand(reader, operand)
     if (
@@ -114,6 +126,12 @@ def _of(reader: Reader, whole: Node, operand: Node, variables: list[Term]) -> Te
     ):
         if term.args[0] is not variables[0]:
             raise not_understood(whole)
+    if (
+        reader.context.follows_customs
+        and whole.kind != "operator"
+        and _is_at_a_number(reader, term, variables)
+    ):
+        return term.but(orders=(sum(term.orders) + len(variables),), shape=None)
     for by in variables:
         term = (reader.context.follows_customs and _at_a_point(term, by)) or _derivative(whole, term, by)
     fraction = whole.parts[0] if whole.kind == "operator" else whole

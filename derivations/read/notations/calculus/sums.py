@@ -25,8 +25,14 @@ def big_sum(reader: Reader, node: Node) -> Term:
 
 
 def _dummies(sign: Node) -> set[str]:
+    """The letters of `i`, `i = 1` and `1 ≤ i < j ≤ n`."""
     below = items(sign.parts[0])[0]
-    return set(letters(below.parts[0] if below.kind == "chain" else below))
+    if below.kind != "chain":
+        return set(letters(below))
+    is_framed = len(below.parts) > 2 and not head(below.parts[0])
+    return {
+        letter for side in (below.parts[1:-1] if is_framed else below.parts[:1]) for letter in letters(side)
+    }
 
 
 def _last_sum(term: Node) -> Node | None:
@@ -42,6 +48,17 @@ def _before_rebinding(terms: tuple[Node, ...], dummies: set[str]) -> tuple[Node,
     signs = map(_last_sum, terms)
     rebinding = (place for place, sign in enumerate(signs) if sign and not dummies.isdisjoint(_dummies(sign)))
     return terms[: next(rebinding, None)]
+
+
+def _length_of_tail(terms: tuple[Node, ...], dummies: set[str]) -> int:
+    """How many `terms` it takes to the last with a dummy. A sign among them brings its own tail along."""
+    length = 0
+    for count, term in enumerate(terms, 1):
+        if dummies & free_letters(term):
+            sign, rest = _last_sum(term), terms[count:]
+            own = _dummies(sign) if sign else set()
+            length = max(length, count + (_length_of_tail(_before_rebinding(rest, own), own) if own else 0))
+    return length
 
 
 def _is_free(reader: Reader, letter: str, without: Node) -> bool:
@@ -78,6 +95,20 @@ def _going_on(term: Node, more: Node) -> Node:
     return term._replace(parts=(below, above, more._replace(parts=(body, *more.parts), ops=("", *more.ops))))
 
 
+def _chosen_end(reader: Reader, node: Node, place: int, last: int, is_early: bool) -> int:
+    """How many terms of `node` there are up to the end of the body. `last` is the last with the dummy."""
+    long = Option("long", f"the body in ${spelled(node)}$ goes on while its dummy occurs")
+    short = Option("short", f"the body in ${spelled(node)}$ ends at the next sign")
+    whole = Option("whole", f"the body takes in all of ${spelled(node)}$", Weight.REMOTE)
+    if is_early:
+        # The dummy may seem free only because another body is cut short, so they all go on together.
+        end = reader.choose("end of a body", short, long._replace(weight=Weight.FAINT))
+    else:
+        rivals = [*[whole] * (last < len(node.parts)), short._replace(weight=Weight.FAINT)]
+        end = reader.choose(f"end of a sum at {node.start}", long, *rivals)
+    return {"short": place, "long": last, "whole": len(node.parts)}[end]
+
+
 @hooks.addition(precedence=GENERAL)
 def unbracketed_body(reader: Reader, node: Node) -> Term | None:
     """In ∑ a_i + b_i the body goes on while its dummy occurs, unless that letter is also free elsewhere."""
@@ -85,20 +116,10 @@ def unbracketed_body(reader: Reader, node: Node) -> Term | None:
         dummies = _dummies(sign).difference(reader.bound) if (sign := _last_sum(term)) else set()
         # A later sign with the same dummy takes over: lim a + b + lim c + d.
         reach = _before_rebinding(node.parts[place:], dummies)
-        ends = [end for end, later in enumerate(reach, place + 1) if dummies & free_letters(later)]
-        if not ends:
+        if not (length := _length_of_tail(reach, dummies)):
             continue
-        options = [Option(str(ends[-1]), f"the body in ${spelled(node)}$ goes on while its dummy occurs")]
-        if ends[-1] < len(node.parts):
-            options.append(
-                Option(str(len(node.parts)), f"the body takes in all of ${spelled(node)}$", Weight.REMOTE)
-            )
-        short = Option(str(place), f"the body in ${spelled(node)}$ ends at the next sign", Weight.FAINT)
-        if sign and _ends_early(reader, node, sign, node.parts[place:], dummies):
-            options = [short._replace(weight=Weight.PLAUSIBLE), options[0]._replace(weight=Weight.FAINT)]
-        else:
-            options.append(short)
-        if (end := int(reader.choose(f"end of a sum at {node.start}", *options))) == place:
+        is_early = bool(sign and _ends_early(reader, node, sign, node.parts[place:], dummies))
+        if (end := _chosen_end(reader, node, place, place + length, is_early)) == place:
             return None
         more = node._replace(parts=node.parts[place:end], ops=node.ops[place:end])
         parts = (*node.parts[: place - 1], _going_on(term, more), *node.parts[end:])
@@ -117,7 +138,7 @@ def _end_of_product(node: Node) -> tuple[int, bool]:
     In ∏ a_i ∏ b_i the second sign begins a factor of its own. So, on a page, does the c of ∏ a_i · c.
     """
     below, _, body = node.parts
-    dummies = set(letters(below.parts[0] if below.kind == "chain" else below))
+    dummies = _dummies(node) if below.kind == "chain" else set(letters(below))
     end = len(body.parts)
     while end > 1 and dummies.isdisjoint(_free(body.parts[end - 1])):
         end -= 1

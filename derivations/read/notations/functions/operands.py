@@ -10,7 +10,7 @@ from derivations.read.tex.syntax import EMPTY, Node, cut_at, factors, is_bracket
 from derivations.read.usage import bare_word, is_transposing
 from derivations.terms.build import div, fn, mul
 from derivations.terms.claim import Weight
-from derivations.terms.nodes import Call, Mul, Term
+from derivations.terms.nodes import Call, Mul, Pow, Term
 
 # With these a power of -1 is the inverse function, whether that is known or not.
 _INVERTED: tuple[str, ...] = ("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth")
@@ -57,6 +57,10 @@ def named_function(reader: Reader, node: Node) -> Term:
         return mul(_known(reader, name, node, reader.value(inside)), reader.value(outside))
     argument = reader.value(operand)
     term = _known(reader, name, node, argument)
+    if name == "lg" and isinstance(argument, Pow) and scripts(operand)[2].text.isdigit():
+        # Where running times are written, lg n² may be a loose lg² n.
+        outer = Pow(_known(reader, name, node, argument.base), argument.exponent)
+        return reader.either("power in lg", node, lambda: term, lambda: outer, rivals=Weight.FAINT)
     if operand.kind != "product" or not isinstance(argument, Mul) or name in ("tr", "det"):
         return term
     if not any(part.kind == "operator" or is_bracket(scripts(part)[0]) for part in operand.parts):

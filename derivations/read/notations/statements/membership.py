@@ -7,7 +7,9 @@ from derivations.read.notations.statements.sets import collection
 from derivations.read.registry import GENERAL
 from derivations.read.survey import Survey
 from derivations.read.templates import not_understood, spelled
+from derivations.read.tex.parser import respelling
 from derivations.read.tex.syntax import EMPTY, Node, items, letters, scripts
+from derivations.read.tex.tokens import Token
 from derivations.read.usage import REAL_SPACES, head
 from derivations.terms.build import (
     INFINITY,
@@ -24,6 +26,19 @@ from derivations.terms.build import (
 from derivations.terms.nodes import Entry, Member, Rel, Sym, Term
 
 _WHOLE_NUMBERS = {r"\mathbb{N}", r"\mathbb{Z}"}
+_NO_SIZES = frozenset(("_", "^", "{", "+", "-", "|", r"\times", r"\cdot"))
+
+
+@respelling(*REAL_SPACES)
+def typed_times(tokens: list[Token]) -> list[Token]:
+    """The x of ℝ^{m x n} is a cross."""
+    texts, kept = [token.text for token in tokens], list(tokens)
+    for start, text in enumerate(texts):
+        if text in REAL_SPACES and texts[start + 1 : start + 3] == ["^", "{"] and "}" in texts[start:]:
+            for place in range(start + 4, texts.index("}", start) - 1):
+                if texts[place] == "x" and _NO_SIZES.isdisjoint((texts[place - 1], texts[place + 1])):
+                    kept[place] = tokens[place]._replace(text=r"\times")
+    return kept
 
 
 @hooks.relation(r"\in")
