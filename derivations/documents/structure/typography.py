@@ -8,6 +8,7 @@ from itertools import pairwise
 from derivations.documents.structure.layout import ALIGNMENTS, GAPS, OPERATORS
 from derivations.documents.structure.margins import REASON, is_words
 from derivations.errors import DerivationsError
+from derivations.read.tex import atoms
 from derivations.read.tex.macro_syntax import TexText
 from derivations.read.tex.macros import Macro
 from derivations.read.tex.tokens import Token, depths, tokenize
@@ -22,6 +23,8 @@ _WIDE = re.compile(
     r"(?:(?:\\[; ]|~)\s*){3}|\\hfill|\\hspace\*?\{\s*(?:[1-9][\d.]*\s*(?:em|cm|in)|\d\d+\s*(?:pt|mm))"
 )
 _CODE = re.compile(r"(?<!\\)#([^#\n]{1,80})(?<!\\)#")
+_DOTTED = re.compile(r"(?<![\\A-Za-z._^])[A-Za-z]+(?:\.[a-z]+){1,8}")
+_ATTRIBUTE = re.compile(r"(?=.*[aeiou])[a-z]{3,}")
 _IDENTIFIER = re.compile(r"(?<![\\\w])([A-Za-z](?:\w|\.(?=[A-Za-z]))+)(?:\(\))?")
 
 
@@ -59,6 +62,30 @@ def _tokens_with_code(latex: str, macros: Mapping[str, Macro]) -> list[Token]:
         latex = f"{latex[: code.start()]} {inside} {latex[code.end() :]}"
     named = {name.start: name for name in names}
     return [named.get(token.start, token) for token in tokenize(latex, macros)]
+
+
+def _as_calls(names: Sequence[str]) -> list[str]:
+    """The texts of size(left(x)), for x, left and size. Of an owner such as cx, the c is a factor."""
+    *inner, last = names
+    if not inner:
+        return [rf"\mathrm{{{last}}}"] if len(last) > 2 else list(last)
+    owner = _as_calls(inner)
+    factor = owner[:1] if len(names[0]) == 2 else []
+    return [*factor, rf"\mathrm{{{last}}}", "(", *owner[len(factor) :], ")"]
+
+
+def _with_attributes(tokens: list[Token], latex: str) -> list[Token]:
+    """The dots of x.left.size end no sentence: an attribute is a function of its owner."""
+    for found in reversed(list(_DOTTED.finditer(latex))):
+        names = found[0].split(".")
+        places = [place for place, token in enumerate(tokens) if found.start() <= token.start < found.end()]
+        is_typed = [tokens[place].text for place in places] == list(found[0])
+        is_known = any(rf"\mathrm{{{name}}}" in atoms.OPERATORS for name in names)
+        if is_typed and not is_known and any(map(_ATTRIBUTE.fullmatch, names[1:])):
+            whole = tokens[places[0]]._replace(end=found.end(), spaced=False)
+            calls = [whole._replace(text=text) for text in _as_calls(names)]
+            tokens = [*tokens[: places[0]], *calls, *tokens[places[-1] + 1 :]]
+    return tokens
 
 
 def _without_exclamations(tokens: Sequence[Token]) -> Iterator[Token]:
@@ -160,7 +187,7 @@ def _with_quantities(tokens: Sequence[Token]) -> Iterator[Token]:
 def mathematics(latex: str, macros: Mapping[str, Macro]) -> list[Token]:
     """The tokens of a formula on a page."""
     tokens = list(_without_exclamations(_tokens_with_code(_without_asides(latex), macros)))
-    tokens = list(_with_wide_spaces(tokens, latex))
+    tokens = list(_with_wide_spaces(_with_attributes(tokens, latex), latex))
     frames = set(_frames(tokens, latex))
     unframed = [token for place, token in enumerate(tokens) if place not in frames]
     return list(_with_quantities(with_units(_with_decimal_commas(_with_cases(unframed)), latex)))

@@ -48,6 +48,11 @@ PAGES = {
         ("+", "open"),
         "-",
     ),
+    "dotted names": (
+        r"$$ S = 2(top.left.weight + u.weight) - top.left.weight = top.left.weight @ 2 u.weight $$",
+        ("+", "proved"),
+        "-",
+    ),
     "an x for a cross": (
         r"Let $B \in \mathbb{R}^{p x q}$ and $v \in \mathbb{R}^@$. Then $$ (Bv)^\top = v^\top B^\top $$",
         ("q", "proved"),
@@ -74,3 +79,16 @@ def test_the_right_step_raises_no_alarm(check, name):
 def test_its_twin_is_refuted(check, name):
     page, _, wrong = PAGES[name]
     assert check(page.replace("@", wrong))[-1].verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"\sum_{k=1}^n k.weight = n \cdot k.weight",
+        r"\sum_{k=1}^n ck.weight = n \cdot ck.weight",
+        r"(u + v) \cdot u.weight = u.weight \cdot u + v.weight \cdot u",
+        r"u.left.right = u.right.left",
+    ],
+)
+def test_an_attribute_depends_on_its_owner_and_is_no_factor(check, step):
+    assert "proved" not in check(f"$$ S = {step} $$").verdicts
