@@ -1,6 +1,6 @@
 """A proof inherits the conditions of its facts, and all its conditions must agree with the page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -23,7 +23,7 @@ from derivations.errors import DerivationsError
 from derivations.evaluate import Effort, examine
 from derivations.terms.build import ZERO, all_of
 from derivations.terms.claim import Premise
-from derivations.terms.nodes import Rel, Sym, Term
+from derivations.terms.nodes import Call, Derivative, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import bound_by, families, free_symbols, substitute, subterms
 
@@ -96,11 +96,18 @@ def _inherited(used: Sequence[Fact], statement: Term) -> Iterator[Proviso]:
                 yield Proviso(replace(condition, text=text), instance)
 
 
+def _moving(term: Term) -> Iterable[Sym]:
+    """The letters that `term` sums, integrates or differentiates by."""
+    if isinstance(term, Call) and term.orders:
+        return free_symbols(term)
+    return free_symbols(term.by) if isinstance(term, Derivative) else bound_by(term)
+
+
 def _widened(used: Sequence[Fact], statement: Term) -> Iterator[Condition]:
     """A fact that is restricted to some values of a letter, and is used at others or under a binder of it."""
     for fact in (fact for fact in used if fact.narrowed):
         terms = [statement, *(other.sides[1] for other in used if other is not fact and other.sides)]
-        moving = {s.name for term in terms for part in subterms(term) for s in bound_by(part)}
+        moving = {s.name for term in terms for part in subterms(term) for s in _moving(part)}
         changed = (old.name for at in _instances(fact, terms) for old, new in at.items() if old is not new)
         for name in sorted(fact.narrowed & {*moving, *changed}):
             yield Condition(f"{fact.citation} holds for the values of ${name}$ here", "reading")

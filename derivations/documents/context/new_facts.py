@@ -8,8 +8,10 @@ from derivations.decision import Condition, Verdict
 from derivations.documents.context.context import Context
 from derivations.documents.context.facts import Fact, Facts, Proviso, letter_of
 from derivations.documents.context.finding import Judged
+from derivations.documents.context.patterns import is_bare
 from derivations.documents.context.quantifiers import Quantifiers
 from derivations.documents.context.readings import COMPARISONS, Readings, is_equality, pair
+from derivations.documents.context.rules import Rule
 from derivations.documents.structure.chains import Chain, Formula
 from derivations.documents.structure.prose import Cue, Status
 from derivations.explain.edits import fits
@@ -82,15 +84,19 @@ def _range_of(facts: Facts, chain: Chain, left: Term) -> list[Proviso]:
     ]
 
 
-def _narrowed(fact: Fact, said: Quantifiers) -> frozenset[str]:
-    """The parameters of an equation that its sentence restricts, and that none of its provisos is about."""
-    left = fact.sides[0] if fact.sides else ZERO
+def _parameters(left: Term, fixed: frozenset[str]) -> frozenset[str]:
+    return frozenset(letter.name for letter in Rule(left, ZERO, fixed).parameters)
+
+
+def _narrowed(fact: Fact, chain: Chain, said: Quantifiers) -> frozenset[str]:
+    """The parameters of a relation that its sentence restricts, and that none of its provisos is about."""
+    setting, (left, right) = chain.setting, children(fact.core)
     indices = {letter.name for letter in subscripts(left)}
     spelled = {s.name for p in fact.provisos if p.statement for s in free_symbols(p.statement)}
-    names = {letter.name for rule in fact.rules[:1] for letter in rule.parameters} - spelled
-    is_framed = fact.chain and fact.chain.setting.frame == fact.chain.setting.sentence + 1
-    if is_framed and names and not families(fact.sides[1]):
-        return frozenset(names - said.general)  # "For the winners, s_i = 1" is hardly about every i.
+    names = _parameters(left, fact.fixed) - spelled
+    is_particular = setting.is_of_some or setting.frame == setting.sentence + 1
+    if is_particular and (is_bare(right) or not families(right)):
+        return names - said.general  # "For the winners, s_i = 1" is hardly about every i.
     return (said.subscripts & names & indices) | (said.arguments & (names - indices))
 
 
@@ -122,8 +128,9 @@ def _fact(context: Context, chain: Chain, op: str, run: Sequence[Judged]) -> Ite
     )
     if fact.is_hedged and not is_proved:
         fact = replace(fact, conditions=(*fact.conditions, f"{fact.citation} holds here"))
-    if not is_proved:
-        fact = replace(fact, narrowed=_narrowed(fact, readings.quantifiers[chain]))
+    narrowed = frozenset[str]() if is_proved else _narrowed(fact, chain, readings.quantifiers[chain])
+    narrowed = narrowed.union(*(ground.narrowed & _parameters(start[0], fixed) for ground in grounds))
+    fact = replace(fact, narrowed=narrowed)
     # What is partly proved hangs on its own letters as well as on its grounds.
     yield replace(fact, grounds=grounds if is_proved else (fact, *grounds)) if grounds or is_proved else fact
 

@@ -16,6 +16,7 @@ _ALSO = whole(PHRASES["also"])
 _FOR_SUCH, _ANY_VALUE = whole(rf"{REMARKS['for such']}[\s~]*\Z"), whole(REMARKS["any value"])
 _PICKING = whole("|".join([*PROPERTIES.values(), REMARKS["limiting"]]))
 _LOCAL = whole(rf"[\s~(]*(?:holds\s+)?(?:{REMARKS['somewhere']}|{REMARKS['somewhere after']})")
+_OF_SOME = whole(rf"(?:{REMARKS['of some']})[\s~]*\Z")
 _SAYS_KIND = re.compile(r"\\(?:in|sim)\b")
 
 
@@ -37,6 +38,10 @@ def such(before: str) -> str:
 def is_local(after: str) -> bool:
     """Whether the words after a formula say where it holds."""
     return bool(_LOCAL.match(after))
+
+
+def is_of_some(before: str) -> bool:
+    return bool(_OF_SOME.search(before))
 
 
 def introduces(before: str, latex: str, after: str) -> bool:

@@ -125,6 +125,8 @@ class Setting:
     """The sentence negates, contrasts or reports, so a value in it may be only mentioned."""
     is_local: bool = False
     """Words say where the formula holds, as "on the boundary" does."""
+    is_of_some: bool = False
+    """It is said of certain things, as in "the end points satisfy ..."."""
     such: str = ""
     """The words that pick out some values of its letter, as in "for even n"."""
     is_listed: bool = False

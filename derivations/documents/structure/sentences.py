@@ -8,7 +8,14 @@ from heapq import merge
 
 from derivations.documents.sources.page import MathSpan, Page
 from derivations.documents.structure.cases import RELATION, Cases
-from derivations.documents.structure.introductions import NEAR, introduces, is_local, quantifier, such
+from derivations.documents.structure.introductions import (
+    NEAR,
+    introduces,
+    is_local,
+    is_of_some,
+    quantifier,
+    such,
+)
 from derivations.documents.structure.languages import (
     DISPLAY,
     INLINE,
@@ -200,6 +207,7 @@ class _Narration(Cases):
                 quantifier=quantifier(before, after),
                 introduces=introduces(before, span.latex, after),
                 is_local=is_local(after),
+                is_of_some=is_of_some(before),
                 such=such(before),
                 adjoins=not _WORDS.search(span.before),
             )

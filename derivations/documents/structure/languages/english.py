@@ -362,12 +362,15 @@ REMARKS = {
     r"|substitut|rearrang|cancel|collect|evaluat)\w*|rule|formulas?|identit(?:y|ies)|theorem|algebra",
     # After a formula, or opening its sentence: it holds only somewhere. `somewhere after` cannot open one.
     "somewhere": r"(?:on|at|along|near|inside|outside|within|off|beyond|away\s+from|except|almost|elsewhere"
-    r"|above(?=\s+[t§])|below(?=\s+[t§])|between)(?!\s+(?:the\s+(?:other|one)\s+hand|all|each|every|any|once"
+    r"|(?:some|most|many|few)\s+of|above(?=\s+[t§])|below(?=\s+[t§])|between)(?!\s+(?:the\s+(?:other|one)\s+hand|all|each|every|any|once"
     r"|least|most|last|this|the\s+(?:left|right|same))\b)",
     "somewhere after": r"in(?=\s+(?:the\s+)?(?:§|interior|region|interval|range|domain))|when(?:ever)?|only"
     r"|as\s+long|as\s+soon|unless|provided|until|there|among"
     r"|for(?=\s+[a-z])(?!\s+(?:all|each|every|any|an?|some|short|brevity|simplicity|convenience|example|instance"
     r"|now)\b|(?:\s+[\w-]+){1,2}\s*§)",
+    # Before a formula: it is said of certain things, which need not be all.
+    "of some": r"(?<![a-z]\s)(?:the|these|those|such|some|most|many|certain)(?:\s+[\w-]+){1,3}"
+    r"(?<!\swe)\s+(?:have|has|satisf(?:y|ies)|obeys?)",
     # Before a letter: all its values are meant, or those that the words in between pick out.
     "for such": r"for(?P<all>\s+(?:all|each|every|any|an?|the))?(?P<such>(?:\s+[\w-]+){1,3})",
     "any value": r"all|each|every|any|an?|the|real|values?|numbers?|of|arbitrary|general|given|fixed|vectors?"
@@ -380,5 +383,5 @@ REMARKS = {
     r"|fact"
     r"|addition|order|short|summary|turn|terms|practice|what|which|both|all|the\s+(?:same|following|end|(?:other|one)\s+hand)"
     r"|(?:[\w-]+\s+)?(?:form|notation)|\w+ing)\b)|initially|originally|at\s+first|later|afterwards|eventually"
-    r"|today|yesterday|tomorrow|elsewhere|(?:last|next|this)\s+(?:year|month|time))",
+    r"|(?:inside|outside)(?=,)|today|yesterday|tomorrow|elsewhere|(?:last|next|this)\s+(?:year|month|time))",
 }
