@@ -23,6 +23,7 @@ class Cost(Enum):
     KNOWN_FUNCTIONS = 4, "but it reads as a law of known functions"
     WORKED_OUT = 8, "but its left side is an operation on functions that the page knows"
     SAID_TO_FOLLOW = 4, "but the words say that it follows"
+    RECURRENCE = 8, "but it is a recurrence for a sequence that the sentence has just defined"
     VALUE_KNOWN = 4, "but the page has said what its left side is"
 
     # Reread

@@ -31,7 +31,7 @@ _STRICT = (("strict", 1),)
 """An extra coordinate, which a combination reaches only with the help of a strictly positive term."""
 
 
-def _is_inequality(goal: Goal) -> bool:
+def is_inequality(goal: Goal) -> bool:
     return goal.op in (">=", ">") and not shape_of(goal.term)
 
 
@@ -90,7 +90,7 @@ def _is_usable(goal: Goal, candidate: Candidate) -> bool:
 
 @tactic(rank=1100)
 def by_certificate(goal: Goal, search: Search) -> Proof | None:
-    if not _is_inequality(goal):
+    if not is_inequality(goal):
         return None
     if proof := evident(goal):
         return proof
@@ -115,7 +115,7 @@ def by_certificate(goal: Goal, search: Search) -> Proof | None:
 @tactic(rank=1200)
 def by_bounded_terms(goal: Goal, search: Search) -> Proof | None:
     """A premise that fixes a sum of non-negative terms bounds each of them."""
-    for statement, _ in goal.hypotheses if _is_inequality(goal) else ():
+    for statement, _ in goal.hypotheses if is_inequality(goal) else ():
         match statement:
             case Rel("=" | "<=", Big("sum", var, domain, where, body), bound) if (
                 where is TRUE and not shape_of(body)
@@ -159,7 +159,7 @@ def by_maximum(goal: Goal, search: Search) -> Proof | None:
 @tactic(rank=2200)
 def by_factors(goal: Goal, search: Search) -> Proof | None:
     """Divide by the factors of known sign, denominators among them."""
-    if not _is_inequality(goal):
+    if not is_inequality(goal):
         return None
     scope = goal.scope
     scale, factors = arithmetic.factored(scope, goal.residual)

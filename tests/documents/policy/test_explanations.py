@@ -34,6 +34,10 @@ TWINS = {
         r"Here $b^x$ denotes the number $b$ @ $x$. $$ S = (a+c)^2 = a^2 + 2ac + c^2 $$",
         {"to the power": "proved", "xor": "open"},
     ),
+    "a recurrence of a closed form": (
+        r"The total $s_n = \sum_{k=1}^n x_k$ satisfies $$ s_n = s_{n-1} @ x_n $$",
+        {"+": "proved", "-": "refuted"},
+    ),
     "a formula sheet": (r"$$ \cosh^2 u - \sinh^2 u = @ $$", {"1": "proved", "2": "refuted"}),
     "a constraint": (r"$$ x^2 + @ = 1 $$", {"y^2": "open", "2 - x^2": "refuted"}),
     "complex roots": (r"@ $$ r^2 + 1 = 0 $$", {"Solve": "given", "": "open"}),

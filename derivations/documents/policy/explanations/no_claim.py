@@ -20,8 +20,8 @@ from derivations.read.conventions.completion import definition
 from derivations.read.conventions.randomness import has_moment
 from derivations.terms.build import TRUE, ZERO
 from derivations.terms.claim import Premise
-from derivations.terms.nodes import Call, Derivative, Fn, Pow, Rel, Term
-from derivations.terms.traverse import free_symbols, sort_key, subterms
+from derivations.terms.nodes import Call, Derivative, Fn, Pow, Rel, Sym, Term
+from derivations.terms.traverse import families, family, free_symbols, sort_key, subterms
 
 
 def _has_slope(term: Term) -> bool:
@@ -53,10 +53,22 @@ def _if_it_can_hold(failure: Failure, is_posed: bool) -> Finding | None:
     return GIVEN if is_posed else unsaid(failure)
 
 
+def _recurs_on_a_closed_form(step: Situation) -> bool:
+    """Whether it gives s_n by s_{n-1} in the very sentence that has defined s_n outright."""
+    (left, right), earlier = step.sides, step.resumed
+    if not (isinstance(left, Sym) and left.indices and earlier and earlier.chain) or left in subterms(right):
+        return False
+    is_one_sentence = earlier.chain.setting.sentence == step.chain.setting.sentence
+    return is_one_sentence and family(left) in families(right) - families(earlier.sides[1])
+
+
 def _defined_anew(failure: Failure) -> Lead:
     step = failure.step
     may_be_derived = step.is_said_to_follow or _resumes_in_its_part(step) or step.is_instance
-    is_derived = given((Cost.SAID_TO_FOLLOW, step.is_said_to_follow and not step.resumed))
+    is_derived = given(
+        (Cost.SAID_TO_FOLLOW, step.is_said_to_follow and not step.resumed),
+        (Cost.RECURRENCE, _recurs_on_a_closed_form(step)),
+    )
     return Lead((Cost.DEFINED_ANEW, *is_derived), lambda: unsaid(failure) if may_be_derived else GIVEN)
 
 

@@ -36,12 +36,16 @@ from derivations.tactics.methods.estimation.sources import (
     with_consequences,
     written_parts,
 )
-from derivations.tactics.methods.inequalities import by_certificate, by_factors, by_monotone_function
+from derivations.tactics.methods.inequalities import (
+    by_certificate,
+    by_factors,
+    by_monotone_function,
+    is_inequality,
+)
 from derivations.tactics.methods.splitting import on_doubts
 from derivations.terms.build import ONE, as_difference, is_fn, mul, neg, power, sub, unquantified
 from derivations.terms.fields.bounds import SPECTRAL, SPECTRAL_NORM
 from derivations.terms.nodes import Add, Big, Expect, Rel, Term
-from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import families, size, subterms
 
 _MOST_EXPANSIONS, _LONGEST_CHAIN, _MOST_LEAVES = 16, 6, 2
@@ -229,10 +233,6 @@ class _Chains:
         return first(self._joined(node, self.finish(node.goal)) for node in leaves)
 
 
-def _is_inequality(goal: Goal) -> bool:
-    return goal.op in (">=", ">") and not shape_of(goal.term)
-
-
 @estimates(ROUTINE, rank=100)
 def _hypotheses(goal: Goal, search: Search) -> Iterator[Candidate]:
     for statement, _ in goal.hypotheses:
@@ -243,7 +243,7 @@ def _hypotheses(goal: Goal, search: Search) -> Iterator[Candidate]:
 @tactic(rank=785)
 def by_estimates(goal: Goal, search: Search) -> Proof | None:
     """Where the goal has more than polynomials to go by, a chain is tried before a certificate."""
-    if not _is_inequality(goal) or not (openings := found(goal, search, None, OF_MEANS)):
+    if not is_inequality(goal) or not (openings := found(goal, search, None, OF_MEANS)):
         return None
     return evident(goal) or _Chains(goal, search).prove(openings + found(goal, search, ROUTINE))
 
@@ -257,7 +257,7 @@ def _as_candidates(goal: Goal, search: Search) -> list[Candidate]:
 @tactic(rank=780)
 def by_squared_norms(goal: Goal, search: Search) -> Proof | None:
     """Two sides that are norms are compared by their squares, unless a hypothesis speaks of norms."""
-    sides = as_difference(goal.term) if _is_inequality(goal) else None
+    sides = as_difference(goal.term) if is_inequality(goal) else None
     norms = [part for part in written_parts(goal.term) if is_fn(part, "norm", *SPECTRAL)] if sides else []
     has_root = any(
         is_fn(atom, "abs") and e % 1 and not is_parameter(atom) for m in goal.residual for atom, e in m
@@ -281,7 +281,7 @@ def by_squared_norms(goal: Goal, search: Search) -> Proof | None:
 
 @tactic(rank=1150)
 def by_routine_estimates(goal: Goal, search: Search) -> Proof | None:
-    if not _is_inequality(goal) or found(goal, search, None, OF_MEANS):
+    if not is_inequality(goal) or found(goal, search, None, OF_MEANS):
         return None
     openings = found(goal, search, ROUTINE)
     return _Chains(goal, search).prove(openings) if openings else None
