@@ -1,7 +1,6 @@
 """The notations for a derivative: dy/dx, d/dx, ∂_x and ∇."""
 
 from collections.abc import Callable
-from typing import TypeGuard
 
 from derivations.read import hooks
 from derivations.read.drafts import UNKNOWN_DERIVATIVE
@@ -106,15 +105,18 @@ def _at_a_point(term: Term, by: Term) -> Term | None:
     return term.but(orders=tuple(map(sum, zip(before, is_point, strict=True))), shape=None)
 
 
-def _is_at_a_number(reader: Reader, term: Term, variables: list[Term]) -> TypeGuard[Call]:
-    """Whether df(0)/dx is f′(0)."""
+def _at_a_number(reader: Reader, term: Term, variables: list[Term]) -> Term | None:
+    """On a page, df(0)/dx may be f′(0)."""
     if not isinstance(term, Call) or len(term.args) != 1 or not isinstance(term.args[0], Num):
-        return False
-    if len(set(variables)) != 1 or not isinstance(variables[0], Sym) or variables[0].indices:
-        return False
+        return None
+    by = variables[0]
+    if not reader.context.follows_customs or set(variables) != {by} or not isinstance(by, Sym) or by.indices:
+        return None
     point = Option("point", "the derivative is taken before the number is put in")
     constant = Option("constant", "the number is put in before the derivative is taken")
-    return reader.choose("derivative at a number", point, constant) == "point"
+    if reader.choose("derivative at a number", point, constant) == "constant":
+        return None
+    return term.but(orders=(sum(term.orders) + len(variables),), shape=None)
 
 
 def _of(reader: Reader, whole: Node, operand: Node, variables: list[Term]) -> Term:
@@ -126,12 +128,8 @@ def _of(reader: Reader, whole: Node, operand: Node, variables: list[Term]) -> Te
     ):
         if term.args[0] is not variables[0]:
             raise not_understood(whole)
-    if (
-        reader.context.follows_customs
-        and whole.kind != "operator"
-        and _is_at_a_number(reader, term, variables)
-    ):
-        return term.but(orders=(sum(term.orders) + len(variables),), shape=None)
+    if whole.kind != "operator" and (slope := _at_a_number(reader, term, variables)):
+        return slope
     for by in variables:
         term = (reader.context.follows_customs and _at_a_point(term, by)) or _derivative(whole, term, by)
     fraction = whole.parts[0] if whole.kind == "operator" else whole
