@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce
+from operator import mul
 
 from flint import arb, fmpq
 
@@ -17,9 +18,9 @@ from derivations.evaluate.numbers.signals import GiveUpError, UndefinedError
 _LARGEST_POWER = 2**20
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Complex:
-    """Either part of a matrix may be the scalar 0."""
+    """Either part of a matrix may be the scalar 0. It is never changed, but a frozen one is slow to make."""
 
     re: Value
     im: Value = 0
@@ -34,7 +35,8 @@ class Complex:
         return self + -other
 
     def __mul__(self, other: Complex) -> Complex:
-        return self.bilinear(times, other)
+        has_matrix = Matrix in (type(self.re), type(self.im), type(other.re), type(other.im))
+        return self.bilinear(times if has_matrix else mul, other)
 
     def bilinear(self, form: Callable[[Value, Value], Value], other: Complex) -> Complex:
         def of(a: Value, b: Value) -> Value:
