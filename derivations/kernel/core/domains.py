@@ -124,9 +124,11 @@ def of_binder(term: Big) -> Iterator[Term]:
 
 
 def _of_sequence(guards: list[Term], parts: list[Term]) -> Iterator[Term]:
-    """Each part needs a value only where the guards before it hold."""
+    """Each part needs a value only where the guards before it hold. A condition is said only once."""
+    said: set[Term] = set()
     for count, part in enumerate(parts):
-        yield from (_provided(all_of(*guards[:count]), condition) for condition in conditions(part))
+        yield from (_provided(all_of(*guards[:count]), own) for own in conditions(part) if own not in said)
+        said.update(conditions(part))
 
 
 def _conditions(term: Term) -> Iterator[Term]:
