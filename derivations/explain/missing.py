@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import chain, combinations, islice, pairwise, permutations
 
 from derivations.decision import Decision
@@ -130,7 +130,8 @@ class _Guesser:
         self.letters = [letter for letter in _LETTERS if letter not in words.sizes]
         general = [self._general(atom) for atom in words.unknowns if len(children(atom)) <= 3]
         self.matrices = [atom for atom in general if atom.shape and ONE not in atom.shape]
-        self.scalars = [atom for atom in general if not atom.shape]
+        sets = {part.domain for part in words.parts if isinstance(part, Big)}
+        self.scalars = [atom for atom in general if not atom.shape and atom not in sets]
         self.random = [self._general(atom) for atom in words.random]
 
     def _general(self, atom: Sym | Call) -> Sym | Call:
@@ -306,7 +307,11 @@ def _with(claim: Claim, guesses: Sequence[_Guess]) -> Claim:
 
 
 def _seems_enough(claim: Claim, guesses: Sequence[_Guess]) -> bool:
-    widened = _with(claim, guesses)
+    return _seems_to_hold(_with(claim, guesses))
+
+
+@lru_cache(maxsize=256)  # the explanations of one step try some of the same guesses
+def _seems_to_hold(widened: Claim) -> bool:
     if examine(widened, Effort.GLANCE).disagreed:
         return False
     evidence = examine(widened, Effort.CONFIRM)
