@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, TextIO
 
 from derivations.documents.sources.limits import STEP_SECONDS
 from derivations.errors import DerivationsError
-from derivations.wording import printable_lines
 
 if TYPE_CHECKING:
     from derivations.decision import Decision
@@ -25,6 +24,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     options = _parser().parse_args(_with_minus_signs(sys.argv[1:] if arguments is None else arguments))
+    from derivations.wording import printable_lines
+
     try:
         status: int = options.run(options)
         sys.stdout.flush()
@@ -131,6 +132,8 @@ def _check(options: argparse.Namespace) -> int:
 
 
 def _write(messages: Iterable[str], stream: TextIO, coloured: Callable[[str], str]) -> None:
+    from derivations.wording import printable_lines
+
     colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     stream.writelines(f"{coloured(it) if colour else it}\n" for it in map(printable_lines, messages))
 
@@ -183,6 +186,7 @@ def _demo(options: argparse.Namespace) -> int:
 
 def _announce(site: "Site") -> int:
     from derivations.report.summary import counted, verdict_counts
+    from derivations.wording import printable_lines
 
     for warning in site.warnings:
         print(printable_lines(warning))
