@@ -26,7 +26,7 @@ class ByKind(Generic[Handler]):
         return register
 
     def of(self, term: Term) -> Handler | None:
-        return self._handlers.get(term.name if isinstance(term, Fn) else type(term))
+        return self._handlers.get(term.name if isinstance(term, Fn) else type(term))  # type: ignore[arg-type]
 
 
 prints: ByKind[Callable[[Any], tuple[str, int]]] = ByKind()

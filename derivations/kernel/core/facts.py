@@ -100,7 +100,8 @@ def _is_declared_integer(scope: Scope, term: Term) -> bool:
 def _is_integer_atom(scope: Scope, atom: Term) -> bool:
     if _is_declared_integer(scope, atom):
         return True
-    return bool(isinstance(atom, _COMPOUND) or integer_valued.of(type(atom))) and _is_whole(scope, atom)
+    kind: type = type(atom)
+    return bool(isinstance(atom, _COMPOUND) or integer_valued.of(kind)) and _is_whole(scope, atom)
 
 
 @remembered

@@ -33,7 +33,7 @@ def kind_of(term: Term) -> Hashable:
         return term.name
     if isinstance(term, Big):
         return Big, term.op
-    return (Property, term.name) if isinstance(term, Property) else type(term)
+    return (Property, term.name) if isinstance(term, Property) else type(term)  # type: ignore[return-value]
 
 
 class Hook(Generic[F]):

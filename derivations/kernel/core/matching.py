@@ -27,7 +27,7 @@ def head(term: Term) -> Hashable:
             return family(term)
         case Fn(name):
             return name
-    return type(term)
+    return type(term)  # type: ignore[return-value]
 
 
 def label(term: Term) -> tuple[object, ...]:
