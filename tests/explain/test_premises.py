@@ -3,6 +3,7 @@
 import pytest
 
 from derivations import verify
+from derivations.evaluate import examine
 
 SQUARE = r"A \in \mathbb{R}^{n \times n}"
 PAIRS = r"\sum_{i=1}^n \sum_{j=1}^{i-1} w_{ij} = \frac{1}{2} \sum_{i=1}^n \sum_{j=1}^n w_{ij}"
@@ -37,6 +38,15 @@ def test_a_missing_premise_is_found_and_can_be_pasted(claim, assume, missing):
 
 def test_no_premise_excuses_a_plain_slip():
     assert verify(r"\frac{d}{dx} e^x = -e^x").missing_premises == ()
+
+
+def test_a_slip_among_many_letters_takes_few_trials(monkeypatch):
+    trials = []
+    monkeypatch.setattr(
+        "derivations.explain.missing.examine", lambda *args: trials.append(args) or examine(*args)
+    )
+    assert verify("a + b + c + p + q + r = a + b + c + p + q - r").missing_premises == ()
+    assert 0 < len(trials) < 6
 
 
 def test_only_the_premises_that_are_needed_are_used():

@@ -7,6 +7,7 @@ import flint
 import pytest
 
 from derivations.evaluate import Effort, examine
+from derivations.evaluate.points.functions import Functions
 from derivations.read.claims import read_claim
 from derivations.terms.build import fn
 from derivations.terms.claim import Claim
@@ -37,6 +38,20 @@ def test_a_very_high_derivative_is_given_up():
     derivative = reduce(Derivative, [x] * 40, fn("tan", x))
     found = examine(Claim(Rel("=", derivative, x)), Effort.SEARCH)
     assert (found.agreed, found.disagreed) == (0, False)
+
+
+def test_the_derivatives_of_a_premise_are_paid_for(monkeypatch):
+    levels, cell = [], Functions._cell
+
+    def noting(self, table, args, slopes):
+        levels.append(len(slopes))
+        return cell(self, table, args, slopes)
+
+    monkeypatch.setattr(Functions, "_cell", noting)
+    euler = r"x \frac{\partial f(x,y)}{\partial x} + y \frac{\partial f(x,y)}{\partial y} = k f(x,y)"
+    found = evidence(euler, r"f(t x, t y) = t^k f(x, y) \text{ for all } t, x, y", effort=Effort.GLANCE)
+    assert not found.disagreed
+    assert 1 < max(levels) <= 6
 
 
 def test_a_narrow_peak_does_not_refute():
