@@ -61,6 +61,8 @@ _SAMPLE = re.compile(
     rf"\s*(?:{PHRASES['copula']})?\s*(?:(?:{PHRASES['sample']})(?!\s*,?\s*(?:{PHRASES['conditioned']}))"
     rf"|{_INDEPENDENT.pattern})"
 )
+_GIVEN = whole(rf"(?:{PHRASES['conditioned']})(?:\s+\w+){{0,3}}\s*\Z")
+_SENTENCE_END = re.compile(r"[.。]|\n\n")
 _LONGEST_LIST = 5
 
 
@@ -132,13 +134,24 @@ def _variables(page: Page, place: int) -> list[str]:
     return [name for span in spans for name in map(str.strip, span.latex.split(",")) if is_letter(name)]
 
 
+def _is_conditioned(page: Page, place: int) -> bool:
+    """Whether "given $Z$" comes earlier in the sentence."""
+    while place > 0 and not _SENTENCE_END.search(page.spans[place].before):
+        place -= 1
+        if _GIVEN.search(_plain(page.spans[place].before[-60:])):
+            return True
+    return False
+
+
 def _independence(page: Page, place: int) -> list[str]:
     """What "$X$ and $Y$ are independent" says, at the last of its capitals."""
     first, after = _end_of_list(page, place, -1), _plain(page.spans[place].after[:160])
     names = [name.strip() for span in page.spans[first : place + 1] for name in span.latex.split(",")]
     are_capitals = len(set(names)) > 1 and all(re.fullmatch("[A-Z]", name) for name in names)
     is_said = are_capitals and _INDEPENDENT.match(after) and not _OBJECT.search(page.spans[first].before[-8:])
-    return [", ".join(names) + r" \text{ independent}"] if is_said else []
+    return (
+        [", ".join(names) + r" \text{ independent}"] if is_said and not _is_conditioned(page, first) else []
+    )
 
 
 def _sample(page: Page, chain: Chain) -> Declaration:
@@ -147,7 +160,11 @@ def _sample(page: Page, chain: Chain) -> Declaration:
     texts = [token.text for token in tokens]
     if texts[1:2] != ["_"] or r"\ldots" not in texts or texts.count(texts[0]) < 2:
         return Declaration()
-    if not is_letter(texts[0]) or not _SAMPLE.match(_plain(span.after[:160])):
+    if (
+        not is_letter(texts[0])
+        or not _SAMPLE.match(_plain(span.after[:160]))
+        or _is_conditioned(page, chain.span)
+    ):
         return Declaration()
     return Declaration(trees=(_filled(r"@_i \text{ independent}", [tokens[0]], chain.whole.text).tree,))
 
@@ -169,6 +186,8 @@ def subjects(chain: Chain) -> list[list[Token]]:
 def _templates(phrase: str, words: set[str], size: MathSpan | None) -> Iterator[str]:
     kinds = [kind for kind in _KINDS if kind in words]
     yield from (rf"@ \text{{ {kind}}}" for kind in kinds if not (size and kind in ("matrix", "vector")))
+    if words >= {"continuous", "random"}:
+        yield r"@ \text{ continuous}"
     is_array = not {"matrix", "vector"}.isdisjoint(words)
     if size and is_array:
         yield rf"@ \in \mathbb{{{'C' if 'complex' in words else 'R'}}}^{{{size.latex}}}"

@@ -132,7 +132,8 @@ def quantifiers(chains: Sequence[Chain]) -> dict[Chain, Quantifiers]:
         singled |= dict.fromkeys(_quantified(sentence, Quantifier.ONE), home)
         conditions = [c for c in sentence if c.setting.status is Status.CONDITION and not _is_unrestricted(c)]
         free = set(_quantified(list(filter(_is_unrestricted, sentence)), Quantifier.EVERY))
-        free = free.difference(*map(_letters, conditions))
+        picked = [c for c in sentence if c.setting.such and not c.links]
+        free = free.difference(*map(_letters, (*conditions, *picked)))
         for letter in general:
             singled.pop(letter, None)
         said = list(_restrictions(sentence))

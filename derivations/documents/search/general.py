@@ -53,7 +53,9 @@ def _with_first_terms(fact: Fact, facts: Facts, step: Term) -> Iterator[Fact]:
     if counter.name in fact.fixed or not (is_far or any(isinstance(part, Big) for part in subterms(step))):
         return
     where = Rel(">", *latest.indices, *list(given)[-1].indices) if given else TRUE
-    yield replace(fact, statement=ForAll((counter,), where, fact.statement))
+    widened = [f"{fact.citation} holds for each ${latex(counter)}$"] * (counter.name in fact.narrowed)
+    law = ForAll((counter,), where, fact.statement)
+    yield replace(fact, statement=law, conditions=(*fact.conditions, *widened))
     yield from given.values()
     start = next(iter(given)).indices[0] if given else num(0)
     sizes = {var for part in subterms(step) if isinstance(part, Big) for var in free_symbols(part.domain)}

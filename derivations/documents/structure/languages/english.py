@@ -129,6 +129,7 @@ TITLES = {
 
 PROPERTIES = {
     "random": "random",
+    "continuous": "continuous(?= random)",
     "constant": "constants?",
     "matrix": "matri(?:x|ces)",
     "vector": "vectors?",
