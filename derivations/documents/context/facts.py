@@ -13,7 +13,7 @@ from derivations.documents.context.rules import Rule, can_be_pattern
 from derivations.documents.structure.chains import Chain
 from derivations.read.conventions.completion import subscripts
 from derivations.read.conventions.randomness import has_moment
-from derivations.terms.build import unquantified
+from derivations.terms.build import all_of, unquantified
 from derivations.terms.fields.asymptotics import has_growth
 from derivations.terms.fields.laws import Distributed
 from derivations.terms.nodes import Add, Call, Define, ForAll, Logic, Member, Mul, Property, Rel, Sym, Term
@@ -65,6 +65,8 @@ class Fact:
     """The letters that it is said to hold for all values of."""
     narrowed: frozenset[str] = frozenset()
     """The arguments and subscripts that its sentence restricts, in a way that no proviso spells out."""
+    start: tuple[Term, ...] = ()
+    """The bounds that its sentence puts on the counter, if it is a recurrence."""
     grounds: tuple["Fact", ...] | None = None
     """The unproved facts that it rests on in the end. None if it is not proved itself."""
     has_rival: bool = False
@@ -83,6 +85,12 @@ class Fact:
     @property
     def core(self) -> Term:
         return unquantified(self.statement)
+
+    @property
+    def as_premise(self) -> Term:
+        """A premise holds for all values of its subscripts, unless it says for which."""
+        is_bounded = self.start and isinstance(self.statement, Rel)
+        return ForAll((), all_of(*self.start), self.statement) if is_bounded else self.statement
 
     @property
     def is_about_chance(self) -> bool:

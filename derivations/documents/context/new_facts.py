@@ -11,6 +11,7 @@ from derivations.documents.context.finding import Judged
 from derivations.documents.context.patterns import is_bare
 from derivations.documents.context.quantifiers import Quantifiers
 from derivations.documents.context.readings import COMPARISONS, Readings, is_equality, pair
+from derivations.documents.context.recurrences import with_start
 from derivations.documents.context.rules import Rule
 from derivations.documents.structure.chains import Chain, Formula
 from derivations.documents.structure.prose import Cue, Status
@@ -131,6 +132,7 @@ def _fact(context: Context, chain: Chain, op: str, run: Sequence[Judged]) -> Ite
     narrowed = frozenset[str]() if is_proved else _narrowed(fact, chain, readings.quantifiers[chain])
     narrowed = narrowed.union(*(ground.narrowed & _parameters(start[0], fixed) for ground in grounds))
     fact = replace(fact, narrowed=narrowed)
+    fact = fact if is_proved else with_start(fact, context.facts)
     # What is partly proved hangs on its own letters as well as on its grounds.
     yield replace(fact, grounds=grounds if is_proved else (fact, *grounds)) if grounds or is_proved else fact
 

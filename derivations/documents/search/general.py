@@ -4,34 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derivations.documents.context.facts import Fact, Facts
-from derivations.terms.build import TRUE, num, sub
-from derivations.terms.nodes import Big, Call, ForAll, Num, Rel, Sym, Term
+from derivations.documents.context.recurrences import latest_member, members
+from derivations.terms.build import TRUE, all_of, num
+from derivations.terms.nodes import Big, Call, ForAll, Num, Rel, Term
 from derivations.terms.printing import latex
-from derivations.terms.shapes import dimension
 from derivations.terms.traverse import families, family, free_symbols, sort_key, subterms
 
 _FIRST_INDICES = range(3)
 _MOST_BOUNDS = 6
-
-
-def _members(term: Term) -> list[Sym]:
-    return [part for part in subterms(term) if isinstance(part, Sym) and len(part.indices) == 1]
-
-
-def _latest(statement: Term) -> Sym | None:
-    """The latest of several members of one sequence, a fixed number of steps apart."""
-    moving = [
-        member for member in _members(statement) if len(free_symbols(member) & free_symbols(statement)) == 1
-    ]
-    for member in moving:
-        gaps = [
-            dimension(sub(*member.indices, *other.indices))
-            for other in moving
-            if family(other) == family(member)
-        ]
-        if len(gaps) > 1 and all(isinstance(gap, Num) and gap.value >= 0 for gap in gaps):
-            return member
-    return None
 
 
 def _for_all_arguments(fact: Fact) -> Iterator[Fact]:
@@ -43,19 +23,17 @@ def _for_all_arguments(fact: Fact) -> Iterator[Fact]:
 
 def _with_first_terms(fact: Fact, facts: Facts, step: Term) -> Iterator[Fact]:
     """A recurrence, from its first terms on. A step between neighbours needs no more than an instance."""
-    if not (latest := _latest(fact.statement)) or family(latest) not in families(step):
+    if not (latest := latest_member(fact.statement)) or family(latest) not in families(step):
         return
     (counter,) = free_symbols(latest) & free_symbols(fact.statement)
     firsts = (latest.but(indices=(num(index),)) for index in _FIRST_INDICES)
     given = {first: use[1] for first in firsts if (use := facts.definition_of(first))}
-    own = [member for member in _members(step) if family(member) == family(latest)]
+    own = [member for member in members(step) if family(member) == family(latest)]
     is_far = len(own) == 1 or any(isinstance(member.indices[0], Num) for member in own)
     if counter.name in fact.fixed or not (is_far or any(isinstance(part, Big) for part in subterms(step))):
         return
     where = Rel(">", *latest.indices, *list(given)[-1].indices) if given else TRUE
-    widened = [f"{fact.citation} holds for each ${latex(counter)}$"] * (counter.name in fact.narrowed)
-    law = ForAll((counter,), where, fact.statement)
-    yield replace(fact, statement=law, conditions=(*fact.conditions, *widened))
+    yield replace(fact, statement=ForAll((counter,), all_of(where, *fact.start), fact.statement))
     yield from given.values()
     start = next(iter(given)).indices[0] if given else num(0)
     sizes = {var for part in subterms(step) if isinstance(part, Big) for var in free_symbols(part.domain)}
@@ -74,5 +52,7 @@ def general_laws(candidates: Sequence[Fact], facts: Facts, step: Term) -> list[F
             }
     present = families(step).union(*map(families, found))
     bounds = (f for f in facts.bounds_on(present) if families(f.statement) <= present)
-    plain = [fact for fact in bounds if not _latest(fact.statement) and not any(_for_all_arguments(fact))]
+    plain = [
+        fact for fact in bounds if not latest_member(fact.statement) and not any(_for_all_arguments(fact))
+    ]
     return [*found.values(), *plain[:_MOST_BOUNDS]] if found else []

@@ -183,7 +183,7 @@ class Attempt:
         defined = zip(definitions(self.rules), self.uses, strict=True)
         premises = [Premise(definition, fact.label) for definition, (_, fact) in defined]
         premises += [
-            Premise(with_names(law.statement, self.rules), law.label, fixed=law.fixed) for law in self.laws
+            Premise(with_names(law.as_premise, self.rules), law.label, fixed=law.fixed) for law in self.laws
         ]
         statement = with_names(self.goal.statement, self.rules)
         return self.goal.scope.claim(statement, premises, self.goal.reading)
