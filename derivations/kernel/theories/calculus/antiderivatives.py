@@ -8,9 +8,14 @@ from derivations.kernel.theories.calculus.derivatives import Along, differentiat
 from derivations.kernel.theories.calculus.theorems import JUMPING
 from derivations.terms.build import is_fn, mul
 from derivations.terms.fields.calculus import Antiderivative, UpToConstant
-from derivations.terms.nodes import Cases, Derivative, Sym, Term
+from derivations.terms.fields.complex_numbers import is_complex
+from derivations.terms.nodes import Cases, Derivative, Num, Pow, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import Family, children, families, family
+
+
+def _is_whole(exponent: Term) -> bool:
+    return isinstance(exponent, Num) and exponent.value.denominator == 1
 
 
 def _may_jump(term: Term, var: Family) -> bool:
@@ -18,7 +23,10 @@ def _may_jump(term: Term, var: Family) -> bool:
         return False
     tests = [test for _, test in term.branches] if isinstance(term, Cases) else []
     is_step = is_fn(term, "arg", *JUMPING) or any(var in families(test) for test in tests)
-    return is_step or any(_may_jump(child, var) for child in children(term))
+    has_cut = (is_fn(term, "log") or (isinstance(term, Pow) and not _is_whole(term.exponent))) and is_complex(
+        children(term)[0]
+    )
+    return is_step or has_cut or any(_may_jump(child, var) for child in children(term))
 
 
 @elaborates(UpToConstant)
