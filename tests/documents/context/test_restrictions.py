@@ -29,10 +29,10 @@ INTEGRAL, SUM = r"\int_0^2 g(s) \, ds = 6", r"\sum_{k=1}^n c_k = 3n"
         ("For the winners, $c_k = 3$.", "For all $k$, $c_k = 3$.", SUM),
         ("The idle cells have $c_k = 3$.", "All the cells have $c_k = 3$.", SUM),
         ("Most of the time $c_k = 3$.", "All of the time $c_k = 3$.", SUM),
-        ("Let $g(s) = s$ on the rim.", "Let $g(s) = s$.", "g'(s) + 1 = 4"),
+        ("Let $g(s) = 3s$ on the rim.", "Let $g(s) = 3s$.", "g'(s) + 1 = 4"),
         (
-            "Let $g(s) = s$ on the rim. So $$ h(s) = 2 g(s) = 6 s $$ Then",
-            "Let $g(s) = s$. So $$ h(s) = 2 g(s) = 6 s $$ Then",
+            "Let $g(s) = 3s$ on the rim. So $$ h(s) = 2 g(s) = 6 s $$ Then",
+            "Let $g(s) = 3s$. So $$ h(s) = 2 g(s) = 6 s $$ Then",
             "h(4) + 1 = 25",
         ),
         ("For odd $k$, $c_k = 3$.", "For each layer $k$, $c_k = 3$.", SUM),
