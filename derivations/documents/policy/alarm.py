@@ -6,6 +6,7 @@ from derivations.decision import Counterexample, Decision, Verdict
 from derivations.documents.context.facts import Facts
 from derivations.documents.context.finding import Finding
 from derivations.documents.policy.ingredients import rounded_counts
+from derivations.documents.policy.plain_numbers import in_numbers
 from derivations.documents.search.goal import Attempt
 from derivations.explain.repair import Repair
 from derivations.refutation import counterexample
@@ -24,7 +25,9 @@ def _tame_counterexample(attempt: Attempt) -> Counterexample | None:
     """No unstated sign or symmetry explains it, and no count is a fraction in it."""
     claim = attempt.claim
     whole = (Premise(is_integer(count), "", implicit=True) for count in rounded_counts(claim.statement))
-    return counterexample(replace(claim, premises=(*claim.premises, *whole)), tame=True)
+    claim = replace(claim, premises=(*claim.premises, *whole))
+    example = counterexample(claim, tame=True)
+    return example and (in_numbers(claim) or example)
 
 
 def alarm(facts: Facts, attempt: Attempt, repair: Repair | None = None) -> Finding:

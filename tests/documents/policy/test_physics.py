@@ -70,3 +70,13 @@ def test_a_dependence_that_is_not_written_refutes_nothing(check):
     """
     assert check(page % "-")[-1].verdict.value != "refuted"
     assert check(page % "+")[-1].verdict.value != "proved"
+
+
+def test_a_counterexample_has_a_matrix_only_where_the_step_shows_one(check):
+    page = r"We have $$ \vec f = M \vec g $$ and $$ \vec h = K \vec f $$ Also $$ S = %s $$"
+    plain, transposed = (
+        dict(check(page % step)[-1].decision.counterexample.values)
+        for step in ("M (a + 2 a) = 4 a M", "2 (M^T + M) = 2 M^T - 2 M")
+    )
+    assert "(" not in plain["M"]
+    assert "(" in transposed["M"]
