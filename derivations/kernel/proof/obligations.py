@@ -30,7 +30,7 @@ from derivations.terms.nodes import (
     Term,
 )
 from derivations.terms.shapes import shape_of, sides
-from derivations.terms.traverse import bound_by, children, free_symbols, subterms
+from derivations.terms.traverse import bound_by, children
 
 
 class Attempt(NamedTuple):
@@ -129,10 +129,10 @@ def _where_defined(premise: Term, meter: Meter) -> Term:
 
 
 def _is_range(condition: Term, variables: tuple[Sym, ...]) -> bool:
-    """Whether it restricts the variables themselves, and no unknown function of them."""
-    own = [part for part in subterms(condition) if not free_symbols(part).isdisjoint(variables)]
-    is_plain = not any(isinstance(part, Sym | Call | Entry) and part not in variables for part in own)
-    return bool(own) and is_plain
+    """Whether it has a variable outside every unknown function, and so may restrict that variable."""
+    if isinstance(condition, Sym | Call | Entry):
+        return condition in variables
+    return any(_is_range(child, variables) for child in children(condition))
 
 
 def _bare(statement: Term) -> Term:
