@@ -64,11 +64,15 @@ def test_a_habit_and_its_twin(check, name):
 
 def test_a_dependence_that_is_not_written_refutes_nothing(check):
     page = r"""
+    $$ L = \frac12 m v^2 - m g y $$
     $$ \frac{d}{dt} \frac{\partial L}{\partial v} - \frac{\partial L}{\partial y} = 0 $$
-    The energy is $$ E = m g y $$ The height is $y = L - L \cos\theta$.
-    So we get $$ E = m g L (1 %s \cos\theta) $$
+
+    # Pendulum
+
+    The energy is $$ E = m g y + \frac12 m v^2 $$ The height is $y = L - L \cos\theta$.
+    Hence $$ E = m g L (1 %s \cos\theta) + \frac12 m v^2 $$
     """
-    assert check(page % "-")[-1].verdict.value != "refuted"
+    assert check(page % "-")[-1].verdict.value == "proved"
     assert check(page % "+")[-1].verdict.value != "proved"
 
 
