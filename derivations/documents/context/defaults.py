@@ -20,6 +20,7 @@ from derivations.terms.traverse import children, families, free_symbols, sort_ke
 _HIGHEST_POWER, _MOST_WORDS = 4, 200
 # For how many sentences words that are not understood at all count against a letter.
 _RECALL = 2
+_CHANGING = (Gist.UNREAD, Gist.VARYING, Gist.RECURRING)
 _Words = dict[tuple[Term, ...], Fraction]
 
 
@@ -52,7 +53,7 @@ def is_on_notation(remark: Remark, link: Link, used: Iterable[Fact]) -> bool:
 def outdated(facts: Facts, chain: Chain) -> Iterator[Fact]:
     """The numbers that letters had before this sentence said something else of them, as "k is now less"."""
     for remark in chain.setting.remarks:
-        if remark.sentence == chain.setting.sentence and remark.gist in (Gist.UNREAD, Gist.VARYING):
+        if remark.sentence == chain.setting.sentence and remark.gist in _CHANGING:
             for _, fact in facts.rules_for(Sym(remark.subject)):
                 is_earlier = fact.chain and fact.chain.setting.sentence < remark.sentence
                 if is_earlier and fact.is_special_value and not fact.is_assumed:
@@ -120,10 +121,12 @@ def _operands(statement: Rel) -> list[Sym]:
     return list(dict.fromkeys(child for part in parts for child in children(part) if isinstance(child, Sym)))
 
 
-def _held(statement: Term) -> Iterator[tuple[Sym, Term]]:
+def _held(statement: Term, in_sums: bool) -> Iterator[tuple[Sym, Term]]:
     """Each plain letter under a derivative, an integral or a sum, with the variable of that."""
     for part in subterms(statement):
         match part:
+            case Big(op) if op != "integral" and not in_sums:
+                continue
             case Derivative(body, variable) | Big(_, variable, _, _, body):
                 letters = sorted(free_symbols(body), key=sort_key)
                 others = (s for s in letters if not s.indices and families(s).isdisjoint(families(variable)))
@@ -134,7 +137,8 @@ def _constants(statement: Rel, setting: Setting, defined: set[Term]) -> Iterator
     for remark in setting.remarks:
         varies = remark.gist is Gist.VARYING
         if varies or ((remark.partner or remark.gist is not Gist.PLAIN) and is_recent(remark, setting)):
-            for symbol, variable in _held(statement):
+            in_sums = varies or remark.gist is Gist.RECURRING
+            for symbol, variable in _held(statement, in_sums):
                 if (
                     is_about(remark, symbol)
                     and symbol not in defined

@@ -34,6 +34,7 @@ _TELLING = {
     Gist.NO_RING: whole(REMARKS["no ring"]),
     Gist.UNKNOWN_KIND: whole(REMARKS["not real"]),
     Gist.LIMITING: whole(REMARKS["limiting"]),
+    Gist.RECURRING: whole(REMARKS["recurring"]),
     Gist.VARYING: whole(REMARKS["varying"]),
 }
 _ARTICLE = whole(f"{REMARKS['definite']}|{REMARKS['indefinite']}")

@@ -76,6 +76,8 @@ class Gist(Enum):
     """It calls the letter a kind of thing that may be no number."""
     LIMITING = auto()
     VARYING = auto()
+    RECURRING = auto()
+    """The letter is set again and again, so it may differ from one term of a sum to the next."""
     STRUCTURE = auto()
     """The letter is no number, or the sign is not that of real arithmetic."""
     NO_RING = auto()

@@ -89,7 +89,7 @@ class _Narration(Cases):
         super().__init__(page.spans, _text(page))
         self.markup = Markup(self.text, page.format, self.outline)
         self.mentions: dict[int, set[str]] = defaultdict(set)
-        self.title_end = 0
+        self.title_end = self.premise_end = 0
 
     def _past_blanks(self, start: int, end: int) -> int:
         return blank.end() if (blank := _BLANK.match(self.text, start, end)) else start
@@ -183,11 +183,11 @@ class _Narration(Cases):
             self._say(status=Status.STATED, cue=Cue.NONE)
 
     def _has_set_value(self) -> bool:
-        """Whether a word such as "take" is spent on the inline relation just before."""
+        """Whether a word such as "take" is spent on the inline relation just before, which is its object."""
         if not self.found or self.now.cue is not Cue.PREMISE or self.found[-1].sentence != self.now.sentence:
             return False
-        last = self.spans[len(self.found) - 1]
-        return not last.display and bool(RELATION.search(last.latex))
+        last, between = self.spans[len(self.found) - 1], self.text[self.premise_end : self.formula_end - 1]
+        return not (last.display or between.strip()) and bool(RELATION.search(last.latex))
 
     def _formula(self, mark: re.Match[str]) -> None:
         span = self.spans[len(self.found)]
@@ -222,6 +222,8 @@ class _Narration(Cases):
             self.induction = self.outline.here.part
         if mark.end() <= self.title_end or sense in ("idiom", "induction"):
             return
+        if sense == "premise" and self.now.cue is not Cue.PREMISE:
+            self.premise_end = mark.end()
         if sense in _CUES:
             self._say(cue=_CUES[sense])
         elif sense in _STATUSES:

@@ -53,6 +53,7 @@ def with_capitals(kinds: Kinds, drafts: Sequence[Term], choices: list[Choice]) -
     capitals = {family(symbol) for symbol in symbols if symbol.parts.is_capital} - known
     groups = [group for draft in drafts for group in _mixed(draft, capitals)] if len(capitals) > 1 else []
     hatted = {family(s) for s in symbols if "hat" in s.parts.accents and not s.indices}
+    hatted -= {family(s) for s in symbols if s.parts.label.isdigit()}
     hatted -= {*kinds.outlines, *kinds.declared, *kinds.definitions}
     if len(hatted) > 1 and not any(map(has_moment, drafts)):
         groups += _operators(drafts, hatted)

@@ -97,3 +97,7 @@ def test_a_word_between_numbers_is_part_of_the_value(check):
 def test_a_power_of_minus_one_on_a_function_is_no_reciprocal(name):
     assert verify(rf"\{name}^{{-1}} x \cdot \{name} x = 1").verdict == "open"
     assert verify(rf"(\{name} x)^{{-1}} \cdot \{name} x = 1").verdict == "proved"
+
+
+def test_a_premise_word_reaches_past_a_relation_that_is_not_its_object(check):
+    assert check("Consider the model with $s = 2$:\n\n$$ u + w = 3 u w $$\n")[-1].verdict == "given"

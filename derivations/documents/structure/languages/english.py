@@ -275,6 +275,8 @@ REMARKS = {
     r"|evolves?"
     r"|(?:in|de)creases|grows|shrinks|decays|drifts|fluctuates|rises|falls|(?:non.?|not\s+(?:an?\s+)?)"
     r"(?:constant|uniform|fixed)",
+    "recurring": r"(?:every|each)\s+(?:time|step|round|period|iteration|hour|day|week|month|year)|anew|reset"
+    r"|(?:hour|dai|week|month|year)ly(?!\s+[a-z])|updated|adjusted|redrawn|resampled",
     "limiting": r"either|only|binary|boolean|bits?|indicator|dummy|spins?|signs?|prime|(?:power"
     r"|multiple)\s+of"
     r"|divisible|larger|smaller|complement\w*|reciprocal|inverse\s+of|golden|root\s+of\s+unity|infinitesimal"
@@ -328,8 +330,9 @@ REMARKS = {
     "law Exp": "exponential",
     "law Gam": "gamma",
     "law Geo": "geometric",
-    "law convention": r"(?:parame?te?ri[sz]\w+(?:\s+[\w-]+){0,4}?\s+(?:by|with|in\s+terms)"
-    r"|(?:second|last|its)\s+(?:parameter|argument|slot))(?!.*(?<!not\sthe\s)(?<!inverse\s)variance)",
+    "law convention": r"\A(?!(?s:.*)(?<!not\sthe\s)(?<!inverse\s)variance)(?s:.*?)"
+    r"(?:parame?te?ri[sz]\w+(?:\s+[\w-]+){0,4}?\s+(?:by|with|in\s+terms)"
+    r"|(?:second|last|its)\s+(?:parameter|argument|slot))",
     "parametrised": r"precision(?!\s+matri)|scale|standard\s+deviation|parametri[sz]\w+|parameteri[sz]\w+"
     r"|(?:parameter|argument)\s+(?:is|denotes|being)|not\s+(?:the|its)|rather\s+than|failures",
     # Words before a formula that may be its premise, or its denial. Those of `working` only say what is done.
