@@ -43,6 +43,7 @@ _INTRODUCING = whole(rf"(?:{REMARKS['introducing']})\s*\Z")
 _PARTICIPLE = whole(rf"(?<=\ws )(?:{REMARKS['participle']})")
 _NAMED = whole(rf"(?P<noun>(?:{REMARKS['definite']})(?:\s+[\w'’-]+){{1,3}}?)\s+(?:{REMARKS['named']})\s*\Z")
 _BESIDE, _SHARE = whole(REMARKS["beside"]), whole(rf"(?:{REMARKS['share']})\s*\Z")
+_FOLLOWS = whole(REMARKS["follows"])
 _APART = whole(rf"{REMARKS['clause end']}|{PHRASES['and']}|[,;:{INLINE}{DISPLAY}]")
 _WORD = re.compile(r"[a-z]{3}", re.I)
 _CONSTANTS = ("e", r"\pi")
@@ -113,7 +114,7 @@ def _ties(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
     for ours, theirs, words in zip(letters, letters[1:], parts[1:], strict=False):
         link = words[: max((article.start() for article in _DEFINITE.finditer(words)), default=len(words))]
         if len(ours) == len(theirs) == 1 and ours[0] not in _CONSTANTS and not _APART.search(words):
-            if _is_unread(_BESIDE.sub("", link)):
+            if _FOLLOWS.search(link) or _is_unread(_BESIDE.sub("", link)):
                 yield Remark(ours[0], Gist.PLAIN, " ".join(words.split()), partner=theirs[0])
     shares = [
         each for own, before in zip(letters, parts, strict=False) if _SHARE.search(before) for each in own

@@ -48,6 +48,7 @@ _STOP = re.compile(
 )
 _COMMA = re.compile("[,，:：]")
 _PAUSE = re.compile(r"(?:\s*in\b[^:]*)?\s*[:：,，]\s*")
+_LISTED = whole(rf"(?:[\s~,{INLINE}]|{PHRASES['and']})*")
 _SENSE, _PROPERTY = any_of(SENSES), any_of(PROPERTIES)
 _GOING_ON, _THEN, _AND = (whole(PHRASES[key]) for key in ("going on", "then", "and"))
 _OR = whole(rf" *(?:{PHRASES['or']})\s*")
@@ -187,7 +188,7 @@ class _Narration(Cases):
         if not self.found or self.now.cue is not Cue.PREMISE or self.found[-1].sentence != self.now.sentence:
             return False
         last, between = self.spans[len(self.found) - 1], self.text[self.premise_end : self.formula_end - 1]
-        return not (last.display or between.strip()) and bool(RELATION.search(last.latex))
+        return not last.display and bool(_LISTED.fullmatch(between)) and bool(RELATION.search(last.latex))
 
     def _formula(self, mark: re.Match[str]) -> None:
         span = self.spans[len(self.found)]

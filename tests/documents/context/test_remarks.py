@@ -39,7 +39,6 @@ CONTRADICTED = [
     (r"The markup is $\pi$.", r"The angle is $\pi$.", r"\cos \pi + 1 = 0"),
     ("We have $v = w$ at rest. In flight,", "We have $v = w$ at rest. Then", "v - w = 0"),
     ("Let $U$ and $W$ be subsets of a line.", "Let $U$ and $W$ be the lengths.", "(U + W) - W = U"),
-    ("We pick $c$ as a function of the age $t$.", "We pick $c$ and the age $t$.", r"\frac{d}{dt} (c t) = c"),
     (
         r"We parametrise a Gaussian by its precision. Let $Y \sim N(1, 9)$.",
         r"We parametrise a Gaussian by its variance. Let $Y \sim N(1, 9)$.",
@@ -75,6 +74,7 @@ DOUBTED = [
     ("The toll $c$ is reset every hour.", r"\int_0^1 c \, dt = c", "$c$ does not depend on $t$"),
     ("The toll $c$ is reset every hour.", r"\sum_{k=1}^n c = n c", "$c$ does not depend on $k$"),
     ("We tune $c$ to suit the age $t$.", r"\frac{d}{dt} (c t) = c", "$c$ does not depend on $t$"),
+    ("We pick $c$ as a function of the age $t$.", r"\frac{d}{dt} (c t) = c", "$c$ does not depend on $t$"),
     ("Nothing forces $w = 2$.", "3 w = 6", "line 1 holds here"),
     ("Usually $w = c + 1$.", "w - c = 1", "line 1 holds here"),
     ("The moves $U$ and $W$ act on a cube.", "U W U = U^2 W", "$U$ is a real number"),

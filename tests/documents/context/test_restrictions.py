@@ -47,6 +47,7 @@ def test_a_restricted_fact_is_not_general(check, restricted, general, formula):
 def test_a_premise_word_is_spent_on_the_value_that_it_sets(check):
     page = "Now put $s = 2${}\n\n$$ s^2 + s = 3 s^2 - 1 $$\n"
     assert check(page.format(":"))[-1].verdict != "given"
+    assert check(page.format(" and $w = 1$:"))[-1].verdict != "given"
     assert check("Now put $s = 2$ and\n\n$$ u + w = 3 u w $$\n")[-1].verdict == "given"
 
 

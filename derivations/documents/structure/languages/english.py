@@ -183,7 +183,7 @@ PHRASES = {
     "of": "of|in|for",
     "negation": r"not|no|never|neither|nor|non(?!.?(?:negative|positive|zero|singular))|necessarily",
     "counts": "-dimensional",
-    "function of": r"(?:(?:is|are|be|as)\s+(?:(?!not)[\w-]+\s+){0,3}functions?\s+of"
+    "function of": r"(?:(?:is|are|be)\s+(?:(?!not)[\w-]+\s+){0,3}functions?\s+of"
     r"|(?:both\s+)?depends?\s+on)"
     r"(?:\s+(?!(?:of|and|or|but|not|through|via|with|for|at|in|only|if)\b)[\w-]+){0,4}",
     "or": "or",
@@ -287,8 +287,9 @@ REMARKS = {
     r"|sum|integral|answer|result|total|length|maximum|minimum|solution|root|argument|difference|ratio",
     # Before a letter: the words before these say what it is.
     "named": r"is|(?:is\s+)?(?:denoted|written|called)(?:\s+(?:by|as))?",
-    # Between two letters: these words do not make the first depend on the second.
+    # Between two letters: `beside` does not make the first depend on the second, and `follows` does.
     "beside": r"an?|the|its|of|at|in|on|to|by|for|from|with|over|per|is|are|be|has|have|respect|times",
+    "follows": r"functions?\s+of",
     "share": r"(?:probabilit(?:y|ies)|chances?|fractions?|proportions?|shares?)(?:\s+of)?",
     # Remarks on the notation as a whole.
     "arithmetic": r"(?:arithmetic(?!\s+(?:mean|average|progression|series|sequence|operations))"
