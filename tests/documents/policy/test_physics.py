@@ -74,6 +74,7 @@ def test_a_dependence_that_is_not_written_refutes_nothing(check):
     """
     assert check(page % "-")[-1].verdict.value == "proved"
     assert check(page % "+")[-1].verdict.value != "proved"
+    assert "refuted" not in check(page % "-" + r"So $$ E = y g m + \frac12 m v^2 $$").verdicts
 
 
 def test_a_counterexample_has_a_matrix_only_where_the_step_shows_one(check):
