@@ -38,6 +38,11 @@ TWINS = {
         r"The total $s_n = \sum_{k=1}^n x_k$ satisfies $$ s_n = s_{n-1} @ x_n $$",
         {"+": "proved", "-": "refuted"},
     ),
+    "a law that the evaluator cannot build": (
+        r"Let $y_i \sim \mathcal{N}(\mu, \sigma^2)$ be independent, and $m = \frac1n \sum_{i=1}^n y_i$."
+        r"$$ S = E[\frac1n \sum_{i=1}^n (y_i - m)^2] = \frac1n E[\sum_{i=1}^n (y_i @ m)^2] $$",
+        {"-": "proved", "+": "refuted"},
+    ),
     "a formula sheet": (r"$$ \cosh^2 u - \sinh^2 u = @ $$", {"1": "proved", "2": "refuted"}),
     "a constraint": (r"$$ x^2 + @ = 1 $$", {"y^2": "open", "2 - x^2": "refuted"}),
     "complex roots": (r"@ $$ r^2 + 1 = 0 $$", {"Solve": "given", "": "open"}),
