@@ -9,7 +9,7 @@ from derivations.documents.policy.situation import Origin, Situation
 from derivations.documents.search.goal import Attempt
 from derivations.documents.structure.prose import Gist, Remark
 from derivations.read.conventions.randomness import has_moment
-from derivations.terms.nodes import Call, Sym, Term
+from derivations.terms.nodes import Big, Call, Sym, Term
 from derivations.terms.traverse import children, subterms
 
 _TELLING = (Gist.STRUCTURE, Gist.NO_RING, Gist.LIMITING)
@@ -31,8 +31,11 @@ def _values(terms: Iterable[Term]) -> Iterator[Sym | Call]:
 def excuses(step: Situation, attempt: Attempt) -> Iterator[tuple[Cost, Remark]]:
     """Each remark on the notation, or on a letter of the parts in which the sides differ, with its weight."""
     setting = step.chain.setting
-    present = _names(attempt.sides)
-    differing = [*_values(side for pair in differences(*attempt.sides) for side in pair)]
+    # That the range of a sum is a set explains nothing.
+    ranges = {part.domain for side in attempt.sides for part in subterms(side) if isinstance(part, Big)}
+    present = [name for name in _names(attempt.sides) if name not in ranges]
+    parts = (side for pair in differences(*attempt.sides) for side in pair)
+    differing = [name for name in _values(parts) if name not in ranges]
     for remark in setting.remarks:
         if remark.gist is Gist.REASON:
             if step.origin is Origin.NOTHING and not has_moment(attempt.goal.statement):

@@ -23,7 +23,7 @@ _OBJECT = whole(rf"(?:{REMARKS['object']})\s*\Z")
 _WRITES, _FOR = whole(rf"(?:{REMARKS['writes']})\s*\Z"), whole(rf"\s*(?:{REMARKS['for']})")
 _CLAUSE_END = whole(rf"{REMARKS['clause end']}|[;:{DISPLAY}]|,(?!\s*(?:{REMARKS['attached']})\b)")
 _BREAK = whole(rf"{PHRASES['break']}|[,;:(){INLINE}{DISPLAY}]")
-_KNOWN = whole("|".join([*PROPERTIES.values(), REMARKS["quantity"], PHRASES["plain"]]))
+_KNOWN = whole("|".join([PHRASES["set phrase"], *PROPERTIES.values(), REMARKS["quantity"], PHRASES["plain"]]))
 _SHARED, _USUAL, _PLURAL = (
     whole(REMARKS["shared"]),
     whole(REMARKS["usual constant"]),

@@ -43,6 +43,11 @@ TWINS = {
         r"$$ S = E[\frac1n \sum_{i=1}^n (y_i - m)^2] = \frac1n E[\sum_{i=1}^n (y_i @ m)^2] $$",
         {"-": "proved", "+": "refuted"},
     ),
+    "a sum over a set that words describe": (
+        r"Let $J$ be the set of all good $x$. $$ S = \sum_{x \in J} (p(x) - q(x)) = "
+        r"\sum_{x \in J} p(x) @ \sum_{x \in J} q(x) $$",
+        {"-": "proved", "+": "refuted"},
+    ),
     "a formula sheet": (r"$$ \cosh^2 u - \sinh^2 u = @ $$", {"1": "proved", "2": "refuted"}),
     "a constraint": (r"$$ x^2 + @ = 1 $$", {"y^2": "open", "2 - x^2": "refuted"}),
     "complex roots": (r"@ $$ r^2 + 1 = 0 $$", {"Solve": "given", "": "open"}),

@@ -196,6 +196,7 @@ PHRASES = {
     "plain": r"an?|the|some|any|all|every|each|two|both|strictly|real|numbers?|values?|variables?"
     r"|parameters?|square"
     r"|fixed|known|unknown|small|large|standard|now|also|always",
+    "set phrase": r"degrees?\s+of\s+freedom|independent\s+and\s+identically\s+distributed",
     # Words that bring a letter in afresh: `fresh` before it, or `let` before it and `is a` after it.
     "fresh": r"(?:(?:for|consider|take|given)\s+(?:an?|any)|arbitrary|general)(?:\s+(?!of|with|in"
     r"|and)[\w-]+){0,3}|for\s+(?:all|every)\s+reals?(?:\s+numbers?)?",
