@@ -1,6 +1,6 @@
 """A proof inherits the conditions of its facts, and all its conditions must agree with the page."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -52,28 +52,57 @@ def _is_recent(fact: Fact, chain: Chain) -> bool:
     return fact.chain is not None and chain.setting.sentence - fact.chain.setting.sentence <= 1
 
 
-def _said_of(facts: Facts, statement: Term) -> list[Fact]:
+def _said_of(facts: Facts, statement: Term, counts: Callable[[Fact], bool] = _is_firm) -> list[Fact]:
     """The bounds and the values that the page has for the letters of `statement`."""
     letters = (part for part in subterms(statement) if isinstance(part, Sym))
     present = quantities(statement)
     uses = (
         facts.definition_of(letter) for letter in letters if (letter.name, len(letter.indices)) in present
     )
-    values = [fact for _, fact in filter(None, uses) if _is_firm(fact)]
+    values = [fact for _, fact in filter(None, uses) if counts(fact)]
     present = present.union(*(quantities(fact.statement) for fact in values))
-    return list(dict.fromkeys([*values, *filter(_is_firm, facts.bounds_on(present))]))[:_MOST_BOUNDS]
+    return list(dict.fromkeys([*values, *filter(counts, facts.bounds_on(present))]))[:_MOST_BOUNDS]
+
+
+def _stated_with(facts: Facts, old: Fact) -> Iterator[Fact]:
+    """The equations in its letter that the sentence of a bound or a value states in passing."""
+    for fact in facts.laws_about(quantities(old.statement)):
+        is_passing = fact.chain and not (fact.chain.is_display or fact.chain.is_premise)
+        if is_passing and fact.sides and fact.grounds is None and fact.sentence == old.sentence:
+            yield fact
 
 
 def overruled(readings: Readings, facts: Facts, new: Fact) -> list[Fact]:
-    """The earlier bounds and values of one letter that cannot hold beside a new premise about it."""
+    """The earlier bounds and values of one letter that cannot hold beside a new one, with their company."""
     letters = quantities(new.statement)
-    if not (
-        new.chain and new.chain.is_premise and len(letters) == 1 and (new.is_bound or new.is_special_value)
-    ):
+    if not (new.chain and len(letters) == 1 and (new.is_bound or new.is_special_value)):
         return []
-    said = (old for old in _said_of(facts, new.statement) if quantities(old.statement) == letters)
-    earlier = [old for old in said if old.chain is not new.chain and not old.is_assumed]
-    return [old for old in earlier if not _has_model(readings, new.chain, [new.statement, old.statement])]
+    if not (new.chain.is_premise or (_is_firm(new) and new.is_in_passing)):
+        return []
+    said = _said_of(facts, new.statement, lambda fact: _is_firm(fact) or fact.is_in_passing)
+    earlier = [
+        old
+        for old in said
+        if quantities(old.statement) == letters and old.chain is not new.chain and not old.is_assumed
+        if (new.chain.is_premise and _is_firm(old)) or old.sentence < new.sentence
+    ]
+    ended = [old for old in earlier if not _has_model(readings, new.chain, [new.statement, old.statement])]
+    return [*ended, *(f for old in ended if old.sentence < new.sentence for f in _stated_with(facts, old))]
+
+
+def other_cases(facts: Facts, new: Fact) -> list[Fact]:
+    """The other numbers that its own sentence gives the name that `new` gives a number."""
+
+    def is_number(fact: Fact) -> bool:
+        is_said = fact.grounds is None and not fact.is_assumed
+        return is_said and fact.is_special_value and not families(fact.rules[0].value)
+
+    return [
+        old
+        for rule, old in (facts.rules_for(new.rules[0].pattern) if is_number(new) else ())
+        if is_number(old) and old.sentence == new.sentence and old.chain is not new.chain
+        if rule.value is not new.rules[0].value
+    ]
 
 
 def _instances(fact: Fact, terms: Sequence[Term]) -> list[dict[Sym, Term]]:
@@ -110,17 +139,48 @@ def _widened(used: Sequence[Fact], statement: Term) -> Iterator[Condition]:
         moving = {s.name for term in terms for part in subterms(term) for s in _moving(part)}
         changed = (old.name for at in _instances(fact, terms) for old, new in at.items() if old is not new)
         for name in sorted(fact.narrowed & {*moving, *changed}):
-            yield Condition(f"{fact.citation} holds for the values of ${name}$ here", "reading")
+            yield _holds_here(fact, name)
 
 
-def _conflict(context: Context, chain: Chain, provisos: Sequence[Proviso], own: Sequence[Proviso]) -> str:
+def _holds_here(fact: Fact, name: str) -> Condition:
+    return Condition(f"{fact.citation} holds for the values of ${name}$ here", "reading")
+
+
+def _unproved(used: Sequence[Fact]) -> list[Fact]:
+    return [ground for fact in used for ground in ([fact] if fact.grounds is None else fact.grounds)]
+
+
+def _beyond_lists(
+    readings: Readings, chain: Chain, used: Sequence[Fact], statement: Term
+) -> Iterator[tuple[str, Fact]]:
+    """The free letters of `statement` for which a fact is about a few values, as in "for n = 2, 3"."""
+    free = {symbol.name for symbol in free_symbols(statement)}
+    for fact in _unproved(used):
+        lists = readings.quantifiers[fact.chain].lists if fact.chain else frozenset()
+        for name, _ in sorted(lists - readings.quantifiers[chain].lists):
+            if name in free & {symbol.name for symbol in free_symbols(fact.statement)}:
+                yield name, fact
+
+
+def _lifted(chain: Chain, used: Sequence[Fact]) -> Iterator[Condition]:
+    """Once the page gives up an assumption, any that came before may be the one."""
+    for fact in _unproved(used):
+        if 0 <= fact.sentence < chain.setting.lifted and not (fact.defines or fact.is_assumed):
+            yield Condition(f"{fact.citation} still holds", "reading")
+
+
+def _conflict(
+    context: Context, chain: Chain, used: Sequence[Fact], provisos: Sequence[Proviso], own: Sequence[Proviso]
+) -> str:
     """Why the conditions cannot hold here, if they cannot. The kernel has found a model of its `own`."""
     readings = context.readings
     for condition, statement in dict.fromkeys([*provisos, *own]):
         if statement and not families(statement) and not _has_model(readings, chain, [statement]):
             return f"the proof needs {condition.text}, which is false"
     needed = {p.statement: p.condition for p in (*provisos, *own) if p.statement and families(p.statement)}
-    said = _said_of(context.facts, all_of(*needed)) if needed else []
+    # A value that the proof uses binds its conditions, however lightly the page mentions it.
+    values = {fact for fact in used if fact.is_special_value}
+    said = _said_of(context.facts, all_of(*needed), lambda f: _is_firm(f) or f in values) if needed else []
     if all(condition.kind == "defined" for condition in needed.values()):
         said = [fact for fact in said if fact.is_bound or provisos or _is_recent(fact, chain)]
     bounds = [fact.statement for fact in said if fact.statement not in needed]
@@ -183,16 +243,21 @@ def accounted(finding: Finding, step: Step, context: Context) -> Finding:
         if default.is_contradicted:
             return undecided(f'it holds if {default.text}, but the page says "{default.remark.words}"')
         held.append(Condition(default.text, "reading"))
-    held += _widened(facts.labelled(decision.uses), statement)
-    provisos = list(_inherited(facts.labelled(decision.uses), statement))
+    used, here = facts.labelled(decision.uses), readings.quantifiers[chain]
+    for name, fact in _beyond_lists(readings, chain, used, statement):
+        if name in here.general | here.arguments:
+            return undecided(f"{fact.citation} is said only of the values of ${name}$ that it lists")
+        held.append(_holds_here(fact, name))
+    held += [*_widened(used, statement), *_lifted(chain, used)]
+    provisos = list(_inherited(used, statement))
     own = [Proviso(condition, readings.meaning(chain, condition.text)) for condition in decision.conditions]
     bound = {symbol for part in subterms(statement) for symbol in free_symbols(part)} - free_symbols(
         statement
     )
     free = [p for p in own if p.statement and bound.isdisjoint(free_symbols(p.statement))]
-    if narrow := _narrowing([*provisos, *free], readings.quantifiers[chain].general):
+    if narrow := _narrowing([*provisos, *free], here.general):
         return undecided(f"the proof needs {narrow.text}, but the page claims it for all values")
-    if conflict := _conflict(context, chain, provisos, free):
+    if conflict := _conflict(context, chain, used, provisos, free):
         return replace(undecided(conflict), title=finding.title)
     # What the page says of its letter i, it does not say of the dummy of a sum.
     inner = [p for p in provisos if p.statement and not bound.isdisjoint(free_symbols(p.statement))]

@@ -27,6 +27,8 @@ class Context:
     """The left sides of refuted chains. What goes on from one raises no second alarm."""
     framed: tuple[Fact, ...] = ()
     """What was said in the sentence of the last frame. Another frame ends it."""
+    cases: tuple[Fact, ...] = ()
+    """The values of letters that have had another in the same sentence. They end with it."""
     above: Fact | None = None
     """The equation of the last display, unless it is refuted."""
     rearranged: Judged | None = None

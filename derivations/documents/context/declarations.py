@@ -62,6 +62,7 @@ _SAMPLE = re.compile(
     rf"|{_INDEPENDENT.pattern})"
 )
 _GIVEN = whole(rf"(?:{PHRASES['conditioned']})(?:\s+\w+){{0,3}}\s*\Z")
+_PASSIVE = re.compile(PHRASES["passive"])
 _SENTENCE_END = re.compile(r"[.。]|\n\n")
 _LONGEST_LIST = 5
 
@@ -75,6 +76,8 @@ class Declaration(NamedTuple):
     denied: frozenset[str] = frozenset()
     is_described: bool = False
     """The words go on with "is" or the like."""
+    is_altered: bool = False
+    """They end in a passive, which may say that the letter is no longer what it was."""
 
 
 def _plain(prose: str) -> str:
@@ -226,4 +229,6 @@ def declaration(page: Page, chain: Chain) -> Declaration:
             said, extent = said | words, "".join(size.latex.split()) if size else extent
     formulas = (_filled(template, symbol, chain.whole.text) for symbol in symbols for template in templates)
     trees = tuple(formula.tree for formula in formulas if formula.is_parsed)
-    return Declaration(frozenset(said), trees, extent, frozenset(denied), bool(description[0].strip()))
+    is_described = bool(description[0].strip())
+    is_altered = not chain.links and bool(_PASSIVE.match(_plain(page.spans[chain.span].after[:80])))
+    return Declaration(frozenset(said), trees, extent, frozenset(denied), is_described, is_altered)

@@ -83,6 +83,16 @@ class Fact:
         return self.chain is not None and self.chain.is_assumed
 
     @property
+    def sentence(self) -> int:
+        """A custom comes before every sentence."""
+        return self.chain.setting.sentence if self.chain else -1
+
+    @property
+    def is_in_passing(self) -> bool:
+        """Whether the running text just states it."""
+        return bool(self.chain and not self.chain.is_display) and self.grounds is None and not self.is_remote
+
+    @property
     def core(self) -> Term:
         return unquantified(self.statement)
 

@@ -6,7 +6,7 @@ from functools import reduce
 
 from derivations.decision import Verdict
 from derivations.documents.context.agenda import Step, Turn
-from derivations.documents.context.conditions import overruled
+from derivations.documents.context.conditions import other_cases, overruled
 from derivations.documents.context.context import Context
 from derivations.documents.context.customs import Customs
 from derivations.documents.context.defaults import outdated
@@ -18,17 +18,24 @@ from derivations.documents.context.readings import is_equality
 from derivations.documents.structure.chains import Chain
 from derivations.documents.structure.outline import Place
 from derivations.documents.structure.rows import Joint
+from derivations.terms.fields.laws import Distributed
+from derivations.terms.nodes import Term
+from derivations.terms.traverse import children, families
 
 # How many earlier links a link knows of, so that a long chain takes linear time.
 _LOOK_BACK = 8
 
 
 def _with_facts(context: Context, facts: Sequence[Fact]) -> Context:
-    known = context.facts
+    known, cases = context.facts, context.cases
     for fact in facts:
+        if others := other_cases(known, fact):
+            known, cases = known.without(others), (*cases, fact)
         known = known.without(overruled(context.readings, known, fact)).with_fact(fact)
     customs = reduce(Customs.with_fact, facts, context.customs)
-    return replace(context, facts=known, scopes=context.scopes.with_facts(facts), customs=customs)
+    return replace(
+        context, facts=known, scopes=context.scopes.with_facts(facts), customs=customs, cases=cases
+    )
 
 
 def _moved(context: Context, place: Place) -> Context:
@@ -51,6 +58,10 @@ def _place_of(context: Context, turn: Turn) -> Place:
     return next((place for place in path if not place.is_shut_off_from(own)), own)
 
 
+def _is_law_of(fact: Fact, letter: Term) -> bool:
+    return isinstance(fact.core, Distributed) and children(fact.core)[0] is letter and not fact.is_assumed
+
+
 def _with_words(context: Context, chain: Chain) -> Context:
     """The context without what the words beside `chain` end."""
     readings, facts, sentence = context.readings, context.facts, chain.setting.sentence
@@ -59,6 +70,11 @@ def _with_words(context: Context, chain: Chain) -> Context:
     for letter in readings.introduced(chain):
         facts = facts.with_new(letter_of(letter), sentence)
     facts = facts.without(outdated(facts, chain))
+    for letter in readings.altered(chain):
+        laws = facts.laws_about(families(letter))
+        facts = facts.without(f for f in laws if _is_law_of(f, letter) and f.sentence < sentence)
+    if any(fact.sentence != sentence for fact in context.cases):
+        facts, context = facts.without(context.cases), replace(context, cases=())
     if any(fact.chain and fact.chain.setting.frame < chain.setting.frame for fact in context.framed):
         facts, context = facts.without(context.framed), replace(context, framed=())
     return replace(context, facts=facts, customs=context.customs.without(readings.unaccustomed(chain)))

@@ -27,6 +27,7 @@ _COUNTING = re.compile(
     r"\\in(?:\\mathbb|\[[A-Za-z]\])|(?:=|\\in\\\{)(?:0,1,|1,2,|[01],(?=\\ldots))(?:\d,)*\\ldots|\\le[A-Za-z]"
     rf"|(?:{REMARKS['whole']})$"
 )
+_LIST = re.compile(r"(?:=|\\in\\\{)(-?\d+(?:,-?\d+)+)(?:\\\})?")
 _MARGIN = re.compile(r"(?:[\s,&~]|\\[ ,;]|\\q?quad)*\\(?:text\w*|mbox)\{(?P<words>[^}]*)\}")
 # These are variables again once the sentence that singles them out is over.
 _VARIABLES = frozenset("xtz")
@@ -45,6 +46,8 @@ class Quantifiers(NamedTuple):
     """The letters that the sentence restricts, if they are arguments."""
     subscripts: frozenset[str]
     """Those that it restricts even if they are subscripts, which are whole and have a range anyway."""
+    lists: frozenset[tuple[str, str]]
+    """The letters that it gives a few numbers, as "for n = 2, 3" does, each with those."""
 
 
 def _letters(chain: Chain) -> set[str]:
@@ -137,6 +140,9 @@ def quantifiers(chains: Sequence[Chain]) -> dict[Chain, Quantifiers]:
         for letter in general:
             singled.pop(letter, None)
         said = list(_restrictions(sentence))
+        lists = frozenset(
+            (letter, few[1]) for letters, rest in said if (few := _LIST.fullmatch(rest)) for letter in letters
+        )
         for chain in sentence:
             own = _own(chain) - general
             if chain.setting.place.kind is Kind.CASE:
@@ -144,6 +150,6 @@ def quantifiers(chains: Sequence[Chain]) -> dict[Chain, Quantifiers]:
             is_general = chain.is_assumed or _FOR_ALL.search(chain.whole.text)
             fixed = frozenset(() if is_general else (*singled, *own))
             found[chain] = Quantifiers(
-                fixed, frozenset((*free, *_said_in_display(chain))), *_restricted(chain, said)
+                fixed, frozenset((*free, *_said_in_display(chain))), *_restricted(chain, said), lists
             )
     return found

@@ -142,6 +142,10 @@ class Readings:
     def _subjects(self, chain: Chain) -> list[Sym | Call]:
         return self._names(chain, (Formula(symbol, chain.whole.text) for symbol in subjects(chain)))
 
+    def altered(self, chain: Chain) -> list[Sym | Call]:
+        """The names to which something is done, as in "the rate of X is tripled"."""
+        return self._subjects(chain) if self.declared[chain].is_altered else []
+
     def introduced(self, chain: Chain) -> list[Sym | Call]:
         """The names of which nothing earlier holds on.
 

@@ -145,6 +145,8 @@ class Setting:
     modulus: str = ""
     remarks: tuple[Remark, ...] = ()
     """Those that are in force."""
+    lifted: int = 0
+    """The last sentence that gives up an assumption, counted from 1. 0 if there is none."""
     frame: int = 0
     """The sentence of the last frame such as "In equilibrium, ...", counted from 1. 0 if there is none."""
 

@@ -51,6 +51,8 @@ _PAUSE = re.compile(r"(?:\s*in\b[^:]*)?\s*[:：,，]\s*")
 _LISTED = whole(rf"(?:[\s~,{INLINE}]|{PHRASES['and']})*")
 _SENSE, _PROPERTY = any_of(SENSES), any_of(PROPERTIES)
 _GOING_ON, _THEN, _AND = (whole(PHRASES[key]) for key in ("going on", "then", "and"))
+_LIFTING = whole(PHRASES["lifting"])
+_NEW_CLAUSE = re.compile(rf"\s*[,;]\s*(?:{PHRASES['and']})(?:\s+\w+){{4}}")
 _OR = whole(rf" *(?:{PHRASES['or']})\s*")
 
 _BLANK = re.compile(rf"[\s*_,.{_ENDED}]*")
@@ -90,7 +92,7 @@ class _Narration(Cases):
         super().__init__(page.spans, _text(page))
         self.markup = Markup(self.text, page.format, self.outline)
         self.mentions: dict[int, set[str]] = defaultdict(set)
-        self.title_end = self.premise_end = 0
+        self.title_end = self.premise_end = self.cue_end = 0
 
     def _past_blanks(self, start: int, end: int) -> int:
         return blank.end() if (blank := _BLANK.match(self.text, start, end)) else start
@@ -101,6 +103,7 @@ class _Narration(Cases):
             (_STOP.finditer(self.text), self._stop),
             (_PROPERTY.finditer(self.text), self._property),
             (_SENSE.finditer(self.text), self._sense),
+            (_LIFTING.finditer(self.text), self._lifting),
             (CITATION.finditer(self.text), self._citation),
             (_COMMA.finditer(self.text), self._comma),
             (_FORMULA.finditer(self.text), self._formula),
@@ -136,7 +139,11 @@ class _Narration(Cases):
         ):
             self.outline.stack.pop()
         self.now = Setting(
-            place=now.place, sentence=now.sentence + 1, log_base=now.log_base, modulus=now.modulus
+            place=now.place,
+            sentence=now.sentence + 1,
+            log_base=now.log_base,
+            modulus=now.modulus,
+            lifted=now.lifted,
         )
 
     def _mark(self, mark: re.Match[str]) -> None:
@@ -146,7 +153,7 @@ class _Narration(Cases):
             self._new_sentence()
             self.title_end = mark.end()
         if part not in self.outline.here.path:
-            self._say(modulus="")
+            self._say(modulus="", lifted=0)
 
     def _stop(self, mark: re.Match[str]) -> None:
         if mark.start() < self.title_end:
@@ -165,6 +172,9 @@ class _Narration(Cases):
 
     def _property(self, mark: re.Match[str]) -> None:
         self.mentions[self.now.sentence].add(key_of(mark))
+
+    def _lifting(self, _: re.Match[str]) -> None:
+        self._say(lifted=self.now.sentence + 1)
 
     def _citation(self, mark: re.Match[str]) -> None:
         self._say(cites=(*self.now.cites[-_MOST_CITED:], *citations(mark[0])))
@@ -199,7 +209,8 @@ class _Narration(Cases):
         follows_condition = self.found and self.found[-1].status is Status.CONDITION
         if span.display and follows_condition and not _AND.search(span.before):
             self._comma(mark)
-        if span.display and self._has_set_value() and _PAUSE.fullmatch(span.before):
+        is_new_clause = _NEW_CLAUSE.match(span.before) and self.cue_end < self.formula_end
+        if span.display and self._has_set_value() and (is_new_clause or _PAUSE.fullmatch(span.before)):
             self._say(cue=Cue.NONE)
         self.found.append(
             replace(
@@ -223,6 +234,8 @@ class _Narration(Cases):
             self.induction = self.outline.here.part
         if mark.end() <= self.title_end or sense in ("idiom", "induction"):
             return
+        if sense in ("premise", "explanation", "posed"):
+            self.cue_end = mark.end()
         if sense == "premise" and self.now.cue is not Cue.PREMISE:
             self.premise_end = mark.end()
         if sense in _CUES:

@@ -177,6 +177,11 @@ PHRASES = {
     r"|than|at"
     r"|when|but|since|because|let|has|have|(?!nonvanish)(?<!\ba )(?<!\bthe )\w{3,}ing",
     "copula": r"(?:is|are|be|denotes?)(?:\s+(?:now|also|assumed\s+to\s+be|taken\s+to\s+be))?",
+    "passive": r"\s*(?:is|are|gets?|ha(?:s|ve) been) (?:now |then )?(?!fixed|observed|bounded|distributed)"
+    r"[a-z]+ed(?:\s*[,.;:]| and | (?:by|to) (?:\d|a factor))",
+    "lifting": r"(?:drop|relax|remov|lift|abandon|discard|waiv|giv\w+ up|dispens\w+ with|without)\w* "
+    r"(?:\w+ ){1,2}(?:assumption|restriction|hypothesis|requirement)s?|no longer (?:assum|requir|suppos)\w+"
+    r"|(?:assumption|restriction|requirement)s? (?:is|are) (?:now )?(?:dropped|relaxed|lifted|removed)",
     "singular copula": "is|denotes",
     "and": "and",
     "plural": r"\w+s(?=\s*\Z)",
