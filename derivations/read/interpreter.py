@@ -169,7 +169,7 @@ class Reader:
         command = scripts(node)[0]
         if is_unknown_command(command):
             return self._macro(node, command.text, term)
-        if scripts(node)[2].text == r"\dagger":
+        if scripts(node)[2].text == r"\dagger" or not {r"\land", r"\lor"}.isdisjoint(node.ops):
             return self.unknown(node, term)
         if node.kind in ("sum", "product", "operator", "table") or node.text == r"\lvert\rvert":
             self.doubt(f"${spelled(node)}$ is not understood")

@@ -235,6 +235,11 @@ class Scope:
     def statement(self, tree: Node, picks: Picks | None = None, hints: Hints | None = None) -> Reading:
         return self._hinted([tree], Reader.statement, picks, hints)
 
+    @property
+    def declared(self) -> set[str]:
+        """The letters that a formula gives a space or a range."""
+        return self._survey.declared
+
     def premises(self, tree: Node, label: str) -> list[Premise]:
         return [Premise(part, label) for part in conjuncts(self.statement(tree).terms[0])]
 

@@ -16,7 +16,7 @@ _NAMED_SIGNS = (
     "le≤ leq≤ ge≥ geq≥ ne≠ neq≠ lt< gt> in∈ notin∉ to→ rightarrow→ Rightarrow⇒ Leftrightarrow⇔ sumΣ prodΠ "
     "int∫ partial∂ nabla∇ infty∞ cdot· times× odot⊙ otimes⊗ pm± approx≈ propto∝ sim~ perp⊥ topᵀ ldots… "
     "cdots… dots… vdots⋮ ddots⋱ lvert| rvert| vert| mid| lVert‖ rVert‖ |‖ langle⟨ rangle⟩ lfloor⌊ rfloor⌋ "
-    "lceil⌈ rceil⌉ cup∪ cap∩ neg¬ forall∀ ellℓ bullet• succ≻ succeq⪰ varepsilonε varphiφ varthetaϑ"
+    "lceil⌈ rceil⌉ cup∪ cap∩ land∧ neg¬ forall∀ ellℓ bullet• succ≻ succeq⪰ varepsilonε varphiφ varthetaϑ"
 )
 _SIGNS = {"\\" + named[:-1]: named[-1] for named in _NAMED_SIGNS.split()}
 _ACCENTS = {r"\bar": "\u0304", r"\overline": "\u0304", r"\hat": "\u0302", r"\tilde": "\u0303"}

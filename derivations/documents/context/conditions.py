@@ -239,7 +239,8 @@ def accounted(finding: Finding, step: Step, context: Context) -> Finding:
     for rule, fact in summed_definitions(facts, statement):
         if not fact.is_remote:
             return undecided(f"${latex(rule.pattern)}$ varies with the index of a sum, by {fact.citation}")
-    for default in defaults(chain, link, statement, facts.labelled(decision.uses)):
+    declared = readings.scope(chain).declared
+    for default in defaults(chain, link, statement, facts.labelled(decision.uses), declared):
         if default.is_contradicted:
             return undecided(f'it holds if {default.text}, but the page says "{default.remark.words}"')
         held.append(Condition(default.text, "reading"))

@@ -4,13 +4,14 @@ A default that the words put in doubt becomes a condition, and one that they con
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
 from derivations.documents.context.facts import Fact, Facts
 from derivations.documents.structure.chains import Chain, Link
+from derivations.documents.structure.languages import REMARKS, whole
 from derivations.documents.structure.prose import Gist, Remark, Setting
 from derivations.read.conventions.randomness import has_moment
 from derivations.terms.nodes import Add, Big, Call, Derivative, Mul, Num, Pow, Rel, Sort, Sym, Term
@@ -21,6 +22,7 @@ _HIGHEST_POWER, _MOST_WORDS = 4, 200
 # For how many sentences words that are not understood at all count against a letter.
 _RECALL = 2
 _CHANGING = (Gist.UNREAD, Gist.VARYING, Gist.RECURRING)
+_NUMBER = whole(REMARKS["number"])
 _Words = dict[tuple[Term, ...], Fraction]
 
 
@@ -33,6 +35,8 @@ class Default(NamedTuple):
 def is_about(remark: Remark, name: Sym | Call) -> bool:
     """A calligraphic letter is another than the plain one, and a bold letter may be the same."""
     parts = name.parts
+    if remark.gist is Gist.SET:
+        return name is Sym(remark.subject)
     mark = parts.accents[:1] or [parts.font] * (parts.font == "mathcal")
     return remark.subject == "".join((*mark, parts.letter))
 
@@ -115,6 +119,26 @@ def _numbers(statement: Rel, remarks: Iterable[Remark]) -> Iterator[Default]:
             yield Default(f"${latex(symbol)}$ is a real number", remark, remark.gist is Gist.STRUCTURE)
 
 
+def _swapped(statement: Rel) -> tuple[Sym, ...]:
+    """The two letters, if all that the statement says is that they commute."""
+    ours, theirs = _words(statement.left), _words(statement.right)
+    gaps = {word: ours.get(word, 0) - theirs.get(word, 0) for word in ours | theirs}
+    match [word for word in gaps if word or ours.get(word) or theirs.get(word)]:
+        case [(Sym() as u, Sym() as v), other] if other == (v, u) and gaps[u, v] == -gaps[v, u] != 0:
+            return tuple(s for s in (u, v) if not s.shape and s.sort is Sort.REAL and not s.indices)
+    return ()
+
+
+def _commuting(statement: Rel, remarks: Iterable[Remark], known: Container[str]) -> Iterator[Default]:
+    """uv = vu is only worth writing if it might fail, so nothing is taken for a number unless it is said."""
+    for symbol in (symbol for symbol in _swapped(statement) if symbol.name not in known):
+        said = [remark for remark in remarks if is_about(remark, symbol)]
+        other = next((remark for remark in said if remark.gist is Gist.UNKNOWN_KIND), None)
+        if other or not any(_NUMBER.search(remark.words) for remark in said):
+            remark = other or Remark(symbol.name, Gist.PLAIN, "")
+            yield Default(f"${latex(symbol)}$ is a real number", remark, bool(other))
+
+
 def _operands(statement: Rel) -> list[Sym]:
     """The letters that are reckoned with. The set that a sum runs over is not."""
     parts = (part for part in subterms(statement) if isinstance(part, Add | Mul | Pow | Rel))
@@ -148,17 +172,20 @@ def _constants(statement: Rel, setting: Setting, defined: set[Term]) -> Iterator
                     yield Default(text, remark, varies and is_recent(remark, setting))
 
 
-def defaults(chain: Chain, link: Link, statement: Rel, used: list[Fact]) -> Iterator[Default]:
-    """Those that a proof of `statement` from `used` leans on, and that some remark speaks of."""
+def defaults(
+    chain: Chain, link: Link, statement: Rel, used: list[Fact], declared: Container[str]
+) -> Iterator[Default]:
+    """Those that a proof of `statement` from `used` leans on, and that the page puts in doubt."""
     remarks = chain.setting.remarks
     for remark in remarks:
         if remark.gist in (Gist.STRUCTURE, Gist.CONVENTION) and is_on_notation(remark, link, used):
             yield Default("the notation has its usual meaning", remark, remark.gist is Gist.STRUCTURE)
-        if remark.gist is Gist.NO_RING:
+        if remark.gist in (Gist.NO_RING, Gist.SET):
             letters = (letter for letter in _operands(statement) if is_about(remark, letter))
             yield from (Default(f"${latex(letter)}$ is a real number", remark, True) for letter in letters)
     if (modulus := chain.setting.modulus) and link.sign != "=":
         remark = Remark("", Gist.CONVENTION, f"modulo {modulus}")
         yield Default(f"it is not meant modulo ${modulus}$", remark, False)
     yield from _numbers(statement, remarks)
+    yield from () if used else _commuting(statement, remarks, declared)
     yield from _constants(statement, chain.setting, {fact.sides[0] for fact in used if fact.sides})

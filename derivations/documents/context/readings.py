@@ -45,7 +45,7 @@ def _hints(setting: Setting) -> Hints:
     hints |= {
         (remark.subject, "variable"): Weight.STATED
         for remark in setting.remarks
-        if remark.subject in ("e", r"\pi")
+        if remark.renames or remark.subject in ("e", r"\pi")
     }
     return hints | ({("log", setting.log_base): Weight.STATED} if setting.log_base else {})
 

@@ -47,6 +47,12 @@ _FOLLOWS = whole(REMARKS["follows"])
 _APART = whole(rf"{REMARKS['clause end']}|{PHRASES['and']}|[,;:{INLINE}{DISPLAY}]")
 _WORD = re.compile(r"[a-z]{3}", re.I)
 _CONSTANTS = ("e", r"\pi")
+_USUAL_NAMES = {
+    re.compile(r"\s*e\s*"): whole(REMARKS["name e"]),
+    re.compile(r"\s*\\pi\s*"): whole(REMARKS["name pi"]),
+    re.compile(r"\s*I\s*"): whole(REMARKS["name I"]),
+    re.compile(r"\s*\\delta_\{\s*\w[\s,]*\w\s*\}\s*"): whole(REMARKS["name delta"]),
+}
 _NEAR = 160
 
 
@@ -124,9 +130,25 @@ def _ties(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
         yield from (Remark(letter, Gist.UNREAD, quoted) for letter in shares)
 
 
+def _renamings(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
+    """The constants that are said to be anything but what they are usually called."""
+    parts = sentence.split(INLINE)
+    for place, latex in enumerate(formulas[: len(parts) - 1]):
+        for name in (name for spelling, name in _USUAL_NAMES.items() if spelling.fullmatch(latex)):
+            before, after = parts[place][-_NEAR:], INLINE.join(parts[place + 1 :])[:_NEAR]
+            clause = _CLAUSE_END.split(after)[0]
+            copula = (_FOR if _WRITES.search(before) else _COPULA).match(clause)
+            is_said = copula and _ARTICLE.match(clause[copula.end() :].lstrip())
+            # In "the trace of I is the size" the words are not of the letter.
+            if is_said and not _OBJECT.search(before) and not name.search(after):
+                quoted = " ".join(clause.replace(INLINE, "…").split())
+                yield Remark(latex.partition("_")[0].strip(), Gist.PLAIN, quoted, renames=True)
+
+
 def descriptions(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
     """`formulas` are the LaTeX of the sentence's inline formulas."""
     yield from _ties(sentence, formulas)
+    yield from _renamings(sentence, formulas)
     place = 0
     for run in _LIST.finditer(sentence):
         count = run[0].count(INLINE)

@@ -82,6 +82,8 @@ class Gist(Enum):
     """The letter is no number, or the sign is not that of real arithmetic."""
     NO_RING = auto()
     """Not even sums of the letter are the usual ones."""
+    SET = auto()
+    """The bare letter is defined by braces. With a subscript it may be a member."""
     CONVENTION = auto()
     """It says how formulas are to be read."""
     LOOSE = auto()
@@ -100,6 +102,8 @@ class Remark(NamedTuple):
     is_on_sign: bool = False
     partner: str = ""
     """Another letter, to which the words tie the subject."""
+    renames: bool = False
+    """The subject is the letter of a constant, and the words give it another meaning."""
 
 
 @dataclass(frozen=True)

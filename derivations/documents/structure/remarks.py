@@ -56,6 +56,10 @@ _ROLE, _MACHINE = whole(rf"(?P<role>{REMARKS['role']})(?:\s+\w+)?\s*\Z"), whole(
 _WORDED_NUMBER = re.compile(
     r"\d(?:\s|\\[ ,;])*\\(?:text|mathrm)\{\s*(?!and|or)[A-Za-z.]+\s*\}(?:\s|\\[ ,;])*\d+[\s.,]*\Z"
 )
+_SET = re.compile(
+    r"\s*(?P<letter>\\?[A-Za-z]+)\s*:?=\s*(?:\\left)?\\\{(?:[\s\d-]*|(?:(?!\\\}).)*(?:[,:|]|\\mid)(?:(?!\\\}).)*)"
+    r"\\\}[\s.,]*"
+)
 _FEWEST_WORDS = 2
 _MOST = 60
 _LONGEST = 600
@@ -113,7 +117,8 @@ def _remarks(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
 def _reason(last: str, sentence: str) -> str:
     """Words that lead to the sentence's display and that no formula spells out: its own, or the last's."""
     lead = sentence.partition(DISPLAY)[0][-_LONGEST:]
-    if _REASON.search(lead + DISPLAY) or (_MANNER.match(lead) and INLINE not in lead):
+    has_manner = INLINE not in lead and any(map(_MANNER.match, lead.split(",")))
+    if has_manner or _REASON.search(lead + DISPLAY):
         words = lead
     elif _NOTATION.search(last):
         return _quoted(last)
@@ -154,6 +159,8 @@ def with_remarks(
             said.append(Remark("", Gist.REASON, machine[0]))
         worded = (_WORDED_NUMBER.search(span.latex[-_LONGEST:]) for span in spans[start:end])
         said += [Remark("", Gist.REASON, found[0].strip()) for found in worded if found]
+        sets = (_SET.fullmatch(span.latex[:_LONGEST]) for span in spans[start:end])
+        said += [Remark(found["letter"], Gist.SET, f"${found[0].strip()}$") for found in sets if found]
         new, last = [remark._replace(sentence=first.sentence) for remark in said], plain
         renewed = {remark.subject for remark in new if remark.subject and first.introduces}
         kept = [(old, home) for old, home in standing.items() if old.subject not in renewed]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import groupby
 
 from derivations.documents.structure.layout import (
     ALIGNMENTS,
@@ -21,7 +22,7 @@ from derivations.read.tex.vocabulary import CLOSERS, IMPLICATIONS, OPENERS, RELA
 _LAYOUT = re.compile(rf"\\(begin|end)\{{({ALIGNMENTS}|multlined|subequations)\}}")
 _CONDITIONAL = re.compile(r"\b(if|for|when\w*|unless|provided)\b|\\forall|当|若|如果|のとき")
 _PUNCTUATION = frozenset((",", ";", "."))
-_CONNECTIVES = frozenset((":", r"\forall", r"\land", r"\because", r"\mathrm{s.t.}"))
+_CONNECTIVES = frozenset((":", r"\forall", r"\because", r"\mathrm{s.t.}"))
 _ARROWS = {r"\to": r"\Rightarrow", r"\leadsto": r"\Rightarrow", r"\rightsquigarrow": r"\Rightarrow"}
 _ARROWS |= {r"\leftrightarrow": ";", r"\longleftrightarrow": ";"}  # They join a transform to its original.
 # These are mere layout where they hold a whole display.
@@ -148,8 +149,17 @@ def _items(tokens: Sequence[Token]) -> Iterator[Item]:
         place = end
 
 
+def _joins_statements(items: list[Item]) -> bool:
+    """Whether ∧ means "and". In a ∧ b = b ∧ a it stands between values."""
+    runs = groupby(items, lambda item: item[0].text == r"\land")
+    parts = ([token.text for item in run for token in item] for is_wedge, run in runs if not is_wedge)
+    return all(GAPS.issuperset(part) or not RELATIONS.isdisjoint(part) for part in parts)
+
+
 def _is_separator(items: list[Item], place: int) -> bool:
     text = items[place][0].text
+    if text == r"\land":
+        return _joins_statements(items)
     if text == "." and 0 < place < len(items) - 1 and _is_numeral(items[place - 1]):
         return items[place + 1][0].text not in _PERIODS  # Else it is the point of 0.\overline{3}.
     if is_words(text) and not text.startswith((r"\text{(", r"\text{（", r"\text{[")):

@@ -92,3 +92,9 @@ def convolution(reader: Reader, node: Node, left: Factors, _sign: str, right: Fa
         return None
     reader.doubt("a convolution is not understood")
     return [Call("(#1)*(#2)", (mul(*closed(left)), mul(*closed(right))))]
+
+
+@hooks.side(r"\land", precedence=LAST)
+def wedge_product(_reader: Reader, node: Node) -> Term | None:
+    """As an atom it would be a new name, and a claim about it a definition."""
+    raise NoAtomError(f"${spelled(node)}$ is not understood")

@@ -291,6 +291,12 @@ REMARKS = {
     r"|constants?|irrational|transcendental|imaginary|approximately"
     r"|^\s*(?:the|an?)\s+(?:number|factor|angle|period|value|area|phase|point|limit)"
     r"|sum|integral|answer|result|total|length|maximum|minimum|solution|root|argument|difference|ratio",
+    # What a constant is called where it is introduced.
+    "name e": r"euler|napier|base|exponential|logarithms?|constant|irrational|transcendental|number|limit",
+    "name pi": r"pi|circle|circumference|constant|irrational|transcendental|number|angle|radians?",
+    "name delta": r"kronecker|delta|identity|indicator|unit|symbol|factor|term|entry|tensor|function",
+    "name I": r"identity|unit|(?:diagonal|square)\s+matrix|matrix\s+(?:with|whose)",
+    "number": r"reals?|numbers?|scalars?|integers?|constants?|positive|negative",
     # Before a letter: the words before these say what it is.
     "named": r"is|(?:is\s+)?(?:denoted|written|called)(?:\s+(?:by|as))?",
     # Between two letters: `beside` does not make the first depend on the second, and `follows` does.
@@ -346,7 +352,7 @@ REMARKS = {
     "reason": r"^\W*(?:since|because|by\s+symmetry)\b[^§¶]{8,},"
     r"|^[^§¶]{12,}[,;]\s*(?:and\s+)?(?:so|hence|thus|therefore)\b"
     r"|^[^¶]*\b(?:no|never|might|would|could|wrote|claims|careless\w*|wish\w*)\b[^¶]*(?=¶)",
-    "manner": r"\w{3,}ed\s+(?:to|in|as|at|with)|with(?!\s+(?:th(?:is|at|ese)|some|a\s+little)\b)",
+    "manner": r"\w{3,}ed\s+(?:to|in|as|at|with(?:out)?)|with(?!\s+(?:th(?:is|at|ese)|some|a\s+little)\b)",
     "machine": r"floating.point|(?:single|double|half|finite|machine).precision|float\d*|unsigned|u?int\d+"
     r"|\d+.bit|(?:over|under)flow\w*|wraps?\s+a?round|round.?off|calculator",
     # What a parameter of a law may be called. `usual N` and the like are what it is taken for.

@@ -7,8 +7,8 @@ from derivations.read.registry import FALLBACK, GENERAL
 from derivations.read.templates import not_understood
 from derivations.read.tex.syntax import Node, core, letters, scripts, unbraced
 from derivations.read.usage import subscript_parts
-from derivations.terms.build import ONE, ZERO, fn
-from derivations.terms.claim import Weight
+from derivations.terms.build import ONE, ZERO, fn, sub
+from derivations.terms.claim import Option, Weight
 from derivations.terms.nodes import Add, Call, Derivative, Entry, Mul, Sym, Term
 from derivations.terms.traverse import free_symbols, sort_key, subterms
 
@@ -17,6 +17,31 @@ from derivations.terms.traverse import free_symbols, sort_key, subterms
 def grouped(reader: Reader, node: Node) -> Term | None:
     (content,) = node.parts
     return None if content.kind in ("list", "chain", "empty") else reader.value(content)
+
+
+def _terms(node: Node) -> list[Node]:
+    """The sides of a statement, or their terms without numerical factors."""
+    is_multiple = node.kind == "product" and all(part.kind == "number" for part in node.parts[:-1])
+    is_open = is_multiple or node.kind in ("list", "chain", "sum")
+    return [term for part in node.parts for term in _terms(part)] if is_open else [node]
+
+
+@hooks.group(r"\{\}", precedence=GENERAL - 1)
+def fractional_part(reader: Reader, node: Node) -> Term | None:
+    """Braces around a whole side or a lone letter group nothing, so they may mean something."""
+    braces = [term for tree in reader.trees for term in _terms(tree) if term.text == node.text]
+    if not any(node is each for each in braces) or node.parts[0].kind in ("list", "chain", "empty"):
+        return None
+    sides = [side for tree in reader.trees for side in (tree.parts if tree.kind == "chain" else [tree])]
+    is_lone = any(each.parts[0].kind in ("letter", "number") for each in braces)
+    if not is_lone and all(side.text != node.text for side in sides):
+        return None
+    weight = Weight.PLAUSIBLE if is_lone else Weight.REMOTE
+    fraction = Option("fraction", "braces mean the fractional part", weight)
+    if reader.choose("braces", Option("group", "braces only group"), fraction) == "group":
+        return None
+    inner = reader.value(node.parts[0])
+    return sub(inner, fn("floor", inner))
 
 
 @hooks.scripted(precedence=FALLBACK)

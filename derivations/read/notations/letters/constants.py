@@ -101,7 +101,10 @@ def _is_among_matrices(reader: Reader, has_size: bool = False) -> bool:
         "constant", "$I$ is the identity", Weight.PLAUSIBLE if is_certain or is_likely else unlikely
     )
     variable = Option("variable", "$I$ is a number", Weight.NONE if is_certain else Weight.PLAUSIBLE)
-    return reader.choose("I", identity, variable) == "constant"
+    is_identity = reader.choose("I", identity, variable) == "constant"
+    if is_certain and not is_identity:
+        reader.doubt("$I$ is read as a number, though it stands among matrices")
+    return is_identity
 
 
 def _identity(reader: Reader, base: Node, below: Node) -> Term | None:
@@ -168,7 +171,8 @@ def kronecker(reader: Reader, node: Node) -> Term | None:
         return None
     parts = index_parts(reader, base.text, below)
     is_counted = all(part.kind != "sign" and not is_word(part.text) for part in parts)
-    return fn("delta", *map(reader.index, parts)) if len(parts) == 2 and is_counted else None
+    is_usual = len(parts) == 2 and is_counted and _is_constant(reader, base.text)
+    return fn("delta", *map(reader.index, parts)) if is_usual else None
 
 
 def is_unclaimed(reader: Reader, node: Node) -> bool:
