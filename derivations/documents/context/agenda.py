@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from derivations.documents.context.announcements import announcements, sequels
-from derivations.documents.context.patterns import quantities
+from derivations.documents.context.equations.patterns import quantities
+from derivations.documents.context.equations.similarity import spelling
 from derivations.documents.context.readings import Readings, is_equality
-from derivations.documents.context.similarity import spelling
 from derivations.documents.structure.chains import Chain, Link
 from derivations.documents.structure.outline import Kind
 from derivations.documents.structure.prose import Status

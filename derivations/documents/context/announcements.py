@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
-from derivations.documents.context.patterns import quantities
-from derivations.documents.context.similarity import spelling, unlikeness
+from derivations.documents.context.equations.patterns import quantities
+from derivations.documents.context.equations.similarity import spelling, unlikeness
 from derivations.documents.structure.chains import Chain
 from derivations.documents.structure.prose import Cue, Zone
 from derivations.terms.nodes import Sym, Term

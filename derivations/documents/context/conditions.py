@@ -14,9 +14,9 @@ from derivations.documents.context.dependence import (
     moving_definitions,
     summed_definitions,
 )
+from derivations.documents.context.equations.patterns import quantities
 from derivations.documents.context.facts import Fact, Facts, Proviso
 from derivations.documents.context.finding import Finding, undecided
-from derivations.documents.context.patterns import quantities
 from derivations.documents.context.readings import Readings
 from derivations.documents.structure.chains import Chain
 from derivations.errors import DerivationsError

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from rpds import HashTrieMap, HashTrieSet
 
+from derivations.documents.context.equations.rules import Rule
+from derivations.documents.context.equations.similarity import has_logarithm
 from derivations.documents.context.facts import Fact, Use
-from derivations.documents.context.rules import Rule
-from derivations.documents.context.similarity import has_logarithm
 from derivations.kernel.core.axioms import Equation
 from derivations.kernel.theories.optima import same_optimum
 from derivations.kernel.theories.probability import joint_laws

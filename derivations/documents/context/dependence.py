@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from derivations.documents.context.equations.patterns import quantities
+from derivations.documents.context.equations.rules import Rule, occurs
 from derivations.documents.context.facts import Facts, Use
-from derivations.documents.context.patterns import quantities
-from derivations.documents.context.rules import Rule, occurs
 from derivations.terms.nodes import Add, Big, Call, Derivative, Limit, Sym, Term
 from derivations.terms.traverse import Family, families, family, free_symbols, subterms
 

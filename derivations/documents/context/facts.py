@@ -8,8 +8,8 @@ from typing import NamedTuple
 from rpds import HashTrieMap, HashTrieSet
 
 from derivations.decision import Condition
-from derivations.documents.context.patterns import is_bare, is_name, quantities
-from derivations.documents.context.rules import Rule, can_be_pattern
+from derivations.documents.context.equations.patterns import is_bare, is_name, quantities
+from derivations.documents.context.equations.rules import Rule, can_be_pattern
 from derivations.documents.structure.chains import Chain
 from derivations.read.conventions.completion import subscripts
 from derivations.read.conventions.randomness import has_moment

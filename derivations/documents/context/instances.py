@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
+from derivations.documents.context.equations.similarity import spelling
 from derivations.documents.context.facts import Fact
-from derivations.documents.context.similarity import spelling
 from derivations.terms.build import TRUE
 from derivations.terms.nodes import Call, ForAll, Sym, Term
 from derivations.terms.shapes import shape_of

@@ -6,13 +6,13 @@ from itertools import groupby
 
 from derivations.decision import Condition, Verdict
 from derivations.documents.context.context import Context
+from derivations.documents.context.equations.patterns import is_bare
+from derivations.documents.context.equations.rules import Rule
 from derivations.documents.context.facts import Fact, Facts, Proviso, letter_of
 from derivations.documents.context.finding import Judged
-from derivations.documents.context.patterns import is_bare
 from derivations.documents.context.quantifiers import Quantifiers
 from derivations.documents.context.readings import COMPARISONS, Readings, is_equality, pair
 from derivations.documents.context.recurrences import with_start
-from derivations.documents.context.rules import Rule
 from derivations.documents.structure.chains import Chain, Formula
 from derivations.documents.structure.prose import Cue, Status
 from derivations.explain.edits import fits

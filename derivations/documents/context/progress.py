@@ -10,10 +10,10 @@ from derivations.documents.context.conditions import other_cases, overruled
 from derivations.documents.context.context import Context
 from derivations.documents.context.customs import Customs
 from derivations.documents.context.defaults import outdated
+from derivations.documents.context.equations.patterns import is_name
 from derivations.documents.context.facts import Fact, letter_of
 from derivations.documents.context.finding import GIVEN, Finding
 from derivations.documents.context.new_facts import new_facts
-from derivations.documents.context.patterns import is_name
 from derivations.documents.context.readings import is_equality
 from derivations.documents.structure.chains import Chain
 from derivations.documents.structure.outline import Place

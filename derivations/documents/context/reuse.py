@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from derivations.documents.context.equations.patterns import is_letter
 from derivations.documents.context.facts import Fact
-from derivations.documents.context.patterns import is_letter
 from derivations.kernel.theories.probability.joint_laws import is_law
 from derivations.terms.build import sub
 from derivations.terms.nodes import Add, Call, Num, Rel, Sym, Term

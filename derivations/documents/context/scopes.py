@@ -8,8 +8,8 @@ from typing import NamedTuple
 from rpds import HashTrieMap, List
 
 from derivations.decision import Condition
+from derivations.documents.context.equations.patterns import is_name, quantities
 from derivations.documents.context.facts import Fact, Facts, Proviso
-from derivations.documents.context.patterns import is_name, quantities
 from derivations.documents.structure.outline import Kind, Place
 from derivations.documents.structure.prose import Cue, Status
 from derivations.terms.nodes import Member, Property

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from derivations.decision import Counterexample, Decision, Verdict
+from derivations.documents.context.equations.patterns import quantities
 from derivations.documents.context.facts import Facts
 from derivations.documents.context.finding import Finding
-from derivations.documents.context.patterns import quantities
 from derivations.documents.policy.ingredients import rounded_counts
 from derivations.documents.policy.plain_numbers import in_numbers
 from derivations.documents.search.goal import Attempt

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from derivations.decision import Verdict
+from derivations.documents.context.equations.patterns import quantities
+from derivations.documents.context.equations.similarity import differences
 from derivations.documents.context.facts import Fact
-from derivations.documents.context.patterns import quantities
-from derivations.documents.context.similarity import differences
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.ingredients import (
     arbitrary_constant,

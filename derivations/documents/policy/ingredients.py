@@ -1,7 +1,7 @@
 """What the sides of a step are made of, and so what an unstated fact could be about."""
 
-from derivations.documents.context.patterns import is_name, quantities
-from derivations.documents.context.similarity import differing_part, spelling
+from derivations.documents.context.equations.patterns import is_name, quantities
+from derivations.documents.context.equations.similarity import differing_part, spelling
 from derivations.read.conventions.randomness import has_moment
 from derivations.terms.build import add, factors_of, is_fn
 from derivations.terms.fields.probability import Average, Conditional, is_moment

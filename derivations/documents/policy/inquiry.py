@@ -7,10 +7,10 @@ from itertools import islice
 
 from derivations.decision import Decision, Verdict
 from derivations.documents.context.agenda import Step
+from derivations.documents.context.equations.patterns import quantities
 from derivations.documents.context.facts import Fact
 from derivations.documents.context.finding import GIVEN, Finding, undecided
 from derivations.documents.context.new_facts import doubts_of, new_facts, stated
-from derivations.documents.context.patterns import quantities
 from derivations.documents.context.readings import comparison, is_equality
 from derivations.documents.policy.proved import proved
 from derivations.documents.policy.situation import Origin, Situation

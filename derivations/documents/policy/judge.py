@@ -7,8 +7,8 @@ from derivations.decision import Decision, Verdict
 from derivations.documents.context.agenda import Step
 from derivations.documents.context.conditions import accounted
 from derivations.documents.context.context import Context
+from derivations.documents.context.equations.patterns import is_bare, is_name
 from derivations.documents.context.finding import GIVEN, Finding, undecided
-from derivations.documents.context.patterns import is_bare, is_name
 from derivations.documents.context.readings import comparison, is_equality
 from derivations.documents.policy.explanations import explained
 from derivations.documents.policy.failure import Failure

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from derivations.decision import Condition, Verdict
+from derivations.documents.context.equations.rules import is_generalised
 from derivations.documents.context.facts import Fact
 from derivations.documents.context.finding import Finding
 from derivations.documents.context.quantifiers import POINTS
-from derivations.documents.context.rules import is_generalised
 from derivations.documents.search.goal import Attempt
 from derivations.documents.search.proofs import Outcome, proof_of
 from derivations.terms.printing import latex

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from derivations.documents.context.defaults import is_about, is_on_notation, is_recent
-from derivations.documents.context.similarity import differences
+from derivations.documents.context.equations.similarity import differences
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.situation import Origin, Situation
 from derivations.documents.search.goal import Attempt

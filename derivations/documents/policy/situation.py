@@ -8,9 +8,9 @@ from functools import cached_property
 from derivations.decision import Verdict
 from derivations.documents.context.agenda import Step
 from derivations.documents.context.context import Context
+from derivations.documents.context.equations.patterns import is_bare, is_name, quantities
 from derivations.documents.context.facts import Fact
 from derivations.documents.context.finding import Judged
-from derivations.documents.context.patterns import is_bare, is_name, quantities
 from derivations.documents.context.readings import is_equality
 from derivations.documents.structure.chains import Chain, Link
 from derivations.documents.structure.prose import Cue

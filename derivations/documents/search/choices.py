@@ -10,11 +10,11 @@ from itertools import islice
 
 from derivations.documents.context.customs import Customs
 from derivations.documents.context.dependence import is_held_fixed, moving_definitions
+from derivations.documents.context.equations.patterns import is_bare, is_name, quantities
+from derivations.documents.context.equations.rules import Rule, can_join, occurs
 from derivations.documents.context.facts import Fact, Facts, Use
 from derivations.documents.context.instances import instantiated
-from derivations.documents.context.patterns import is_bare, is_name, quantities
 from derivations.documents.context.reuse import is_reusable, members, reused
-from derivations.documents.context.rules import Rule, can_join, occurs
 from derivations.documents.search.general import general_laws
 from derivations.documents.search.goal import Attempt, Goal
 from derivations.errors import DerivationsError

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from derivations.documents.context.equations.patterns import quantities
+from derivations.documents.context.equations.rules import Rule, definitions, unfolded, with_names
+from derivations.documents.context.equations.similarity import unlikeness
 from derivations.documents.context.facts import Fact, Use
-from derivations.documents.context.patterns import quantities
-from derivations.documents.context.rules import Rule, definitions, unfolded, with_names
-from derivations.documents.context.similarity import unlikeness
 from derivations.documents.structure.prose import Setting
 from derivations.evaluate import Effort, Evidence, examine
 from derivations.read.conventions.randomness import has_moment

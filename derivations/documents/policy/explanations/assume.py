@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from derivations.documents.context.equations.patterns import quantities
+from derivations.documents.context.equations.similarity import spelling
 from derivations.documents.context.finding import Finding, undecided
-from derivations.documents.context.patterns import quantities
-from derivations.documents.context.similarity import spelling
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.failure import Failure
 from derivations.documents.policy.ingredients import functions

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from derivations.documents.context.equations.patterns import is_bare, is_name
+from derivations.documents.context.equations.rules import with_names
+from derivations.documents.context.equations.similarity import spelling
 from derivations.documents.context.finding import undecided
-from derivations.documents.context.patterns import is_bare, is_name
-from derivations.documents.context.rules import with_names
-from derivations.documents.context.similarity import spelling
 from derivations.documents.policy.alarm import alarm
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.failure import Failure

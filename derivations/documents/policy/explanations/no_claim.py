@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from derivations.documents.context.equations.patterns import is_bare, is_name, quantities
 from derivations.documents.context.finding import GIVEN, Finding, undecided
-from derivations.documents.context.patterns import is_bare, is_name, quantities
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.explanations.none import unsaid
 from derivations.documents.policy.failure import Failure

@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import partial
 
 from derivations.decision import Verdict
+from derivations.documents.context.equations.patterns import is_name, quantities
+from derivations.documents.context.equations.rules import can_join
+from derivations.documents.context.equations.similarity import differences
 from derivations.documents.context.facts import Fact
 from derivations.documents.context.finding import Finding, undecided
-from derivations.documents.context.patterns import is_name, quantities
-from derivations.documents.context.rules import can_join
-from derivations.documents.context.similarity import differences
 from derivations.documents.policy.alarm import alarm
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.failure import Failure

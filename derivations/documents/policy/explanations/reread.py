@@ -6,8 +6,8 @@ from functools import partial
 
 from derivations.decide import without_proof
 from derivations.decision import Condition
+from derivations.documents.context.equations.patterns import quantities
 from derivations.documents.context.finding import Finding, undecided
-from derivations.documents.context.patterns import quantities
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.explanations.none import unsaid
 from derivations.documents.policy.failure import Failure

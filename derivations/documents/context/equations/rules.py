@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from derivations.documents.context.patterns import is_letter, is_name, quantities
-from derivations.documents.context.similarity import have_one_form
+from derivations.documents.context.equations.patterns import is_letter, is_name, quantities
+from derivations.documents.context.equations.similarity import have_one_form
 from derivations.kernel.theories.probability.joint_laws import is_law
 from derivations.read.conventions.completion import definition, subscripts
 from derivations.terms.nodes import (
