@@ -1,5 +1,6 @@
 """SymPy as a source of closed forms. Terms are passed as objects, so no text is ever evaluated."""
 
+import math
 import sys
 import time
 from collections.abc import Callable
@@ -23,6 +24,7 @@ from derivations.terms.build import (
     all_of,
     any_of,
     fn,
+    is_fn,
     is_integer,
     mul,
     negation,
@@ -45,8 +47,9 @@ from derivations.terms.nodes import (
     Term,
 )
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import free_symbols, size, sort_key
+from derivations.terms.traverse import children, free_symbols, size, sort_key, subterms
 
+_HIGHEST_DEGREE = 100_000
 _SECONDS = 4
 _RENAMED = {"abs": "Abs", "max": "Max", "min": "Min", "binom": "binomial", "ceil": "ceiling"}
 _FUNCTIONS = {name: getattr(sympy, _RENAMED.get(name, name)) for name in (*ELEMENTWISE, *_RENAMED, "beta")}
@@ -184,12 +187,29 @@ def _asked(translation: _Translation, question: Callable[[], Any]) -> Term | Non
         return None
 
 
+def _has_huge_exponent(term: Term) -> bool:
+    """SymPy takes exp(Nx) as a dense polynomial of degree N, in a loop that nothing interrupts."""
+
+    def is_huge(part: Term) -> bool:
+        if isinstance(part, Pow) and isinstance(part.base, Num) and isinstance(part.exponent, Num):
+            digits = math.log(max(map(abs, part.base.value.as_integer_ratio())))
+            return digits * abs(part.exponent.value) > math.log(_HIGHEST_DEGREE)
+        return isinstance(part, Num) and max(map(abs, part.value.as_integer_ratio())) > _HIGHEST_DEGREE
+
+    exponents = (children(part)[-1] for part in subterms(term) if isinstance(part, Pow) or is_fn(part, "exp"))
+    return any(is_huge(part) for exponent in exponents for part in subterms(exponent))
+
+
 def closed_form(goal: Goal, term: Term) -> Term | None:
+    if _has_huge_exponent(term):
+        return None
     translation = _Translation(goal, term)
     return _asked(translation, lambda: translation.there(term))
 
 
 def antiderivative(goal: Goal, body: Term, x: Sym) -> Term | None:
     """A guess, which the kernel checks by differentiating it."""
+    if _has_huge_exponent(body):
+        return None
     translation = _Translation(goal, body, generic=True)
     return _asked(translation, lambda: sympy.integrate(translation.there(body), translation.there(x)))

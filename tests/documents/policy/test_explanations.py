@@ -171,3 +171,8 @@ def test_a_name_that_is_given_a_second_value_is_checked_against_the_first(check,
 
         $$ a = X W $$""")
     assert steps[-1].verdict in ((Verdict.PROVED,) if is_proved else (Verdict.OPEN, Verdict.REFUTED))
+
+
+@pytest.mark.parametrize(("words", "is_outright"), [(r"Let $\pi \in (0,1)$.", False), ("So", True)])
+def test_a_range_for_pi_puts_the_constant_in_doubt(check, words, is_outright):
+    assert check(words + r" $$ \cos(2\pi) = 1 $$")[-1].decision.outright is is_outright

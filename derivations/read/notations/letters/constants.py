@@ -214,6 +214,8 @@ def pi(reader: Reader, node: Node) -> Term | None:
         return None
     if not is_unclaimed(reader, node):
         is_kept = reader.context.letters_are_reused and any(map(_is_of_a_circle, reader.nodes()))
+        if is_kept and r"\pi" in reader.survey.declared:
+            is_kept = _is_constant(reader, r"\pi", Weight.PLAUSIBLE)
         return PI if is_kept and r"\pi" not in {*reader.bound, *reader.survey.variables} else None
     has_complement = any(part.ops == ("", "-") and spelled(part) == r"1-\pi" for part in reader.nodes())
     return PI if _is_constant(reader, r"\pi", Weight.REMOTE if has_complement else Weight.NONE) else None
