@@ -43,7 +43,7 @@ from derivations.read.usage import ORDERS, REAL_SPACES, head, said, value_letter
 from derivations.terms.build import MINUS_ONE
 from derivations.terms.claim import Choice, Option, Weight
 from derivations.terms.fields.complex_numbers import is_complex, mentions_complex
-from derivations.terms.nodes import Fn, Num, Pow, Term
+from derivations.terms.nodes import Add, Fn, Mul, Num, Pow, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import families, subterms
 
@@ -261,10 +261,21 @@ class Complexity:
 
     def doubts(self, terms: Sequence[Term]) -> Iterator[str]:
         """A page may use a letter for a complex number in one place and for a real one in another."""
+        if all(map(_is_rational, terms)):
+            return  # Such an equation holds for all complex numbers just if it does for all real ones.
         for unknown in complex_unknowns(terms):
             own = {key_of(unknown), key_of(unknown).rstrip("_(")}
             if own.isdisjoint(self.declared) or not own.isdisjoint(self.reals):
                 yield f"${latex(unknown)}$ is read as complex"
+
+
+def _is_rational(term: Term) -> bool:
+    match term:
+        case Add(args) | Mul(args):
+            return all(map(_is_rational, args))
+        case Pow(base, Num(count)):
+            return count.denominator == 1 and _is_rational(base)
+    return isinstance(term, Num) or (isinstance(term, Sym) and term.parts.is_bare and not term.shape)
 
 
 def choose_branch(terms: Sequence[Term], context: Context, made: list[Choice]) -> None:

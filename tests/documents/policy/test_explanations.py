@@ -48,6 +48,10 @@ TWINS = {
         r"\sum_{x \in J} p(x) @ \sum_{x \in J} q(x) $$",
         {"-": "proved", "+": "refuted"},
     ),
+    "a rational formula in a letter that may be complex": (
+        r"We need $\operatorname{Re}(\sqrt{r - b})$. So $$ S = (b^2/4 - 0)/2 = b^2/@ $$",
+        {"8": "proved", "2": "refuted"},
+    ),
     "a formula sheet": (r"$$ \cosh^2 u - \sinh^2 u = @ $$", {"1": "proved", "2": "refuted"}),
     "a constraint": (r"$$ x^2 + @ = 1 $$", {"y^2": "open", "2 - x^2": "refuted"}),
     "complex roots": (r"@ $$ r^2 + 1 = 0 $$", {"Solve": "given", "": "open"}),
