@@ -156,10 +156,24 @@ def _joins_statements(items: list[Item]) -> bool:
     return all(GAPS.issuperset(part) or not RELATIONS.isdisjoint(part) for part in parts)
 
 
+def _is_inside_numeral(items: list[Item], place: int) -> bool:
+    """Whether it is the point of .524 or the comma of 11,700."""
+    if not 0 < place < len(items) - 1:
+        return False
+    before, mark, after = items[place - 1][-1], items[place][0], items[place + 1][0]
+    if not after.text.isdigit() or mark.end != after.start:
+        return False
+    if mark.text == ".":
+        return before.text in OPERATORS or before.text in RELATIONS
+    return mark.text == "," and before.text.isdigit() and before.end == mark.start and len(after.text) == 3
+
+
 def _is_separator(items: list[Item], place: int) -> bool:
     text = items[place][0].text
     if text == r"\land":
         return _joins_statements(items)
+    if _is_inside_numeral(items, place):
+        return False
     if text == "." and 0 < place < len(items) - 1 and _is_numeral(items[place - 1]):
         return items[place + 1][0].text not in _PERIODS  # Else it is the point of 0.\overline{3}.
     if is_words(text) and not text.startswith((r"\text{(", r"\text{（", r"\text{[")):
