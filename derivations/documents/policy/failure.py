@@ -13,7 +13,6 @@ from derivations.documents.policy.ingredients import (
     functions,
     has_slope_of,
     has_stray_letter,
-    has_unknown_part,
     have_same_ingredients,
     ingredients,
     is_optimum,
@@ -27,6 +26,7 @@ from derivations.documents.search.goal import UP_TO_A_CONSTANT, Attempt, Goal
 from derivations.documents.search.proofs import WORK, Outcome
 from derivations.evaluate import Effort, examine
 from derivations.proving import prove
+from derivations.read.unknowns import is_unknown
 from derivations.terms.build import INFINITY, MINUS_INFINITY, TRUE, negation
 from derivations.terms.claim import Weight
 from derivations.terms.nodes import Big, Fn
@@ -144,8 +144,8 @@ class Failure:
             (Cost.STRAY_LETTER, has_stray_letter(left, right) or has_stray_letter(right, left)),
             (Cost.RIVAL_LAW, any(fact.has_rival for fact in attempt.facts)),
             (Cost.DOUBTED, attempt.claim.notes),
-            (Cost.HALF_UNDERSTOOD, has_unknown_part(attempt.claim.statement)),
-            (Cost.NOT_UNDERSTOOD, any(map(has_unknown_part, differing))),
+            (Cost.HALF_UNDERSTOOD, is_unknown(attempt.claim.statement)),
+            (Cost.NOT_UNDERSTOOD, any(map(is_unknown, differing))),
         )
 
     def _source(self, attempt: Attempt) -> Fact | None:

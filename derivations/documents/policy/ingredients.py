@@ -17,11 +17,9 @@ from derivations.terms.nodes import (
     Limit,
     Num,
     Pow,
-    Sort,
     Sym,
     Term,
 )
-from derivations.terms.sorts import own_sorts
 from derivations.terms.traverse import (
     Family,
     bound_by,
@@ -91,11 +89,6 @@ def splits_a_mean(left: Term, right: Term) -> bool:
         children(mean)[0] in factors_of(summand) and [*children(mean)[1:]] == conditions
         for summand, mean in zip(body.args, means, strict=True)
     )
-
-
-def has_unknown_part(term: Term) -> bool:
-    """Whether some notation in `term` is not understood."""
-    return Sort.UNKNOWN in own_sorts(term)
 
 
 def functions(term: Term) -> set[str]:

@@ -13,12 +13,12 @@ from derivations.read.tex.parser import respelling
 from derivations.read.tex.syntax import Node, factors, is_derivative, joined, letters, scripts, walk
 from derivations.read.tex.tokens import Token, is_letter
 from derivations.read.tex.vocabulary import CLOSERS, DIFFERENTIALS, OPENERS
+from derivations.read.unknowns import is_unknown
 from derivations.read.usage import head
 from derivations.terms.build import INFINITY, MINUS_INFINITY, MINUS_ONE, ONE, REALS, TRUE, mul
 from derivations.terms.fields.complex_numbers import mentions_complex
-from derivations.terms.nodes import Add, Big, Derivative, Interval, Mul, Num, Pow, Sort, Sym, Term
+from derivations.terms.nodes import Add, Big, Derivative, Interval, Mul, Num, Pow, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.sorts import own_sorts
 from derivations.terms.traverse import free_symbols, subterms
 
 
@@ -36,7 +36,7 @@ def _end(reader: Reader, bound: Term) -> Term:
     infinite = [arg for arg in bound.args if INFINITY in subterms(arg)]
     if len(infinite) != 1 or (end := _end(reader, infinite[0])) not in (INFINITY, MINUS_INFINITY):
         return bound
-    if mentions_complex(bound) or Sort.UNKNOWN in own_sorts(bound):
+    if mentions_complex(bound) or is_unknown(bound):
         raise UnsupportedError("an infinite bound off the real line is not handled")
     for factor in bound.args if isinstance(bound, Mul) else ():
         if isinstance(factor, Num) and factor.value < 0:
