@@ -1,6 +1,6 @@
 """What is known about one claim. Plain data, which every report renders."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -55,7 +55,8 @@ class Condition:
 class Decision:
     """`uses` has the labels of the stated premises that the proof needs. `reason` says why there is none.
 
-    `rests_on` has the undecided steps behind the proof, each by its label or else as `line 12`.
+    `rests_on` has the undecided steps behind the proof, each by its label or else as `line 12`. `basis`
+    is the claim that was proved, with its side conditions as premises, packed for `explain.calculation`.
     """
 
     verdict: Verdict
@@ -66,6 +67,7 @@ class Decision:
     counterexample: Counterexample | None = None
     timed_out: bool = False
     rests_on: tuple[str, ...] = ()
+    basis: str = field(default="", repr=False, compare=False)
 
     @property
     def outright(self) -> bool:

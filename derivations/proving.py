@@ -11,6 +11,7 @@ from derivations.tactics.candidates import evident
 from derivations.tactics.presentation import outline
 from derivations.tactics.side_conditions import find_proofs
 from derivations.terms.claim import Claim
+from derivations.terms.packing import packed
 from derivations.terms.printing import latex
 
 WORK = 200_000
@@ -35,7 +36,7 @@ def prove(
     try:
         found = judge(claim, work, search, evident, _findings)
         if show_proof and found.decision.verdict is Verdict.PROVED:
-            return replace(found.decision, proof=_outline(claim, found))
+            return replace(found.decision, proof=_outline(claim, found), basis=packed(found.checked or claim))
         return found.decision
     except (UnsupportedError, ShapeError) as error:
         return Decision(Verdict.OPEN, str(error))

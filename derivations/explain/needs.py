@@ -48,4 +48,4 @@ def with_fewest_premises(claim: Claim, decision: Decision) -> Decision:
         if found and set(found.uses) < set(best.uses):
             if all(condition in allowed or condition.kind == "defined" for condition in found.conditions):
                 best = found
-    return replace(decision, uses=best.uses, proof=best.proof)
+    return replace(decision, uses=best.uses, proof=best.proof, basis=best.basis)

@@ -36,11 +36,13 @@ class Findings(Protocol):
 
 
 class Judgement(NamedTuple):
-    """With `proved` come the checked proofs, and what was applied to the claim before them."""
+    """With `proved` come the checked proofs, what was applied to the claim before them, and the claim with
+    its side conditions as premises."""
 
     decision: Decision
     proofs: tuple[Proof, ...] = ()
     earlier: tuple[Event, ...] = ()
+    checked: Claim | None = None
 
 
 def judge(
@@ -77,7 +79,7 @@ def judge(
         *(Condition(text, "defined") for text in domain_conditions(obligation, tuple(signs), prove_sign)),
     )
     decision = Decision(Verdict.PROVED, uses=labels(events, claim.premises), conditions=provided)
-    return Judgement(decision, attempt.proofs, obligation.events)
+    return Judgement(decision, attempt.proofs, obligation.events, checked)
 
 
 def _open(reason: str) -> Judgement:

@@ -1,0 +1,35 @@
+"""A claim as a short string, which can cross processes and lie in a JSON cache until someone needs it."""
+
+import base64
+import io
+import pickle
+import zlib
+from enum import Enum
+from fractions import Fraction
+from typing import Any
+
+from derivations.terms.claim import Claim, Premise
+from derivations.terms.nodes import Term
+
+
+class _TermsOnly(pickle.Unpickler):
+    """It builds terms and their fields, and can call nothing else."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        if module == "fractions" or module.startswith("derivations."):
+            found = super().find_class(module, name)
+            if isinstance(found, type) and issubclass(found, Term | Fraction | Enum | tuple | Premise):
+                return found
+        raise pickle.UnpicklingError(f"{module}.{name} is no part of a claim")
+
+
+def packed(claim: Claim) -> str:
+    """Its statement and premises, or the empty string if they are nested too deeply."""
+    try:
+        return base64.b64encode(zlib.compress(pickle.dumps((claim.statement, claim.premises)), 1)).decode()
+    except RecursionError:
+        return ""
+
+
+def unpacked(text: str) -> Claim:
+    return Claim(*_TermsOnly(io.BytesIO(zlib.decompress(base64.b64decode(text)))).load())
