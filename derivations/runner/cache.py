@@ -69,10 +69,7 @@ class Cache:
             draft.replace(entry)
 
     def _entry(self, page: Page) -> Path:
-        premises = [assumption.latex for assumption in page.assumptions]
-        spans = [(span.start, span.end, span.macro_count) for span in page.spans]
-        key = _digest(page.format, page.text, page.cells, spans, page.macros, premises)
-        return self.folder / f"{key}.json"
+        return self.folder / f"{page.digest[:_DIGITS]}.json"
 
     def _forget_old_checkers(self) -> None:
         for folder in self.folder.parent.glob("checker-" + "[0-9a-f]" * _DIGITS):

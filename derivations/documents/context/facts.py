@@ -232,6 +232,8 @@ class Facts:
     _named: "HashTrieMap[str, tuple[Fact, ...]]" = field(default_factory=HashTrieMap)
     _labelled: "HashTrieMap[str, tuple[Fact, ...]]" = field(default_factory=HashTrieMap)
     _age: "HashTrieMap[Fact, int]" = field(default_factory=HashTrieMap)
+    borrowed: tuple[Fact, ...] = ()
+    """What the step at hand cites from other pages."""
 
     def with_record(self, fact: Fact, *, is_citable: bool = True) -> "Facts":
         """The fact can be looked up by its names, whether it is in force or not."""
@@ -300,7 +302,8 @@ class Facts:
         return list(filter(self.holds, found))
 
     def cited(self, names: Iterable[str]) -> list[Fact]:
-        return self._latest_first(fact for name in names for fact in self._named.get(name) or ())
+        own = self._latest_first(fact for name in names for fact in self._named.get(name) or ())
+        return [*own, *self.borrowed]
 
     def labelled(self, labels: Iterable[str]) -> list[Fact]:
         """The facts that a proof may mean by `labels`."""

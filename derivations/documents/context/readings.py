@@ -266,6 +266,11 @@ class Readings:
         )
         return "the shapes do not match: ${}$ is {}, but is declared {}".format(link.left.source, *shapes)
 
+    def adopt(self, stand_in: Chain, home: "Readings", chain: Chain) -> None:
+        """Answer for `stand_in` what `home` has found of `chain`, which is on another page."""
+        self.declared[stand_in], self.quantifiers[stand_in] = home.declared[chain], home.quantifiers[chain]
+        self._scopes[stand_in], self._stretches[stand_in] = home.scope(chain), home._stretches[chain]
+
     def give_up(self, link: Link, reason: str) -> None:
         """Never try again to read `link`."""
         self._readings[link.left, link.right] = DerivationsError(reason)

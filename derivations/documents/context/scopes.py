@@ -142,6 +142,14 @@ class Scopes:
         closed = self._closed.insert(place, tuple(filter(facts.holds, own)))
         return Scopes(self._frames[:-1], closed).with_facts(carried), known
 
+    def from_another_page(self, fact: Fact, said_in: Place) -> Fact:
+        """The fact with the hypotheses of all the open places around `said_in`, the page included."""
+        seen = fact
+        for place, _, own in (frame for frame in self._frames if frame.place in said_in.path):
+            hypotheses = [other for other in tuple(own)[::-1] if _is_hypothesis(other, place)]
+            seen = _provided(seen, _under(fact, hypotheses[-_MOST_HYPOTHESES:], place))
+        return seen
+
     def _entered(self, facts: Facts, place: Place) -> tuple["Scopes", Facts]:
         own = self._closed.get(place) or ()
         scopes = replace(self, _frames=(*self._frames, _Frame(place, facts, List())))

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 
 
@@ -87,12 +88,33 @@ class Inclusion:
 
 
 @dataclass(frozen=True)
+class Citation:
+    """A reference to the formulas `targets` of `home`, another page of the book.
+
+    It stands in or just before `Page.spans[span]`. It `trails` if it is in the sentence of the formula before
+    that. `label` is the one that was cited, and `is_loose` says that a whole page or section was. It
+    `is_circular` if the citations of the cited section lead back to the section that it stands in.
+    """
+
+    span: int
+    home: "Page"
+    targets: range
+    label: str = ""
+    trails: bool = False
+    is_loose: bool = False
+    is_circular: bool = False
+
+
+@dataclass(frozen=True)
 class Page:
     r"""One file. `format` is the name of its format, and `remark` the pattern of a comment in that.
 
     `macros` holds definitions as their authors wrote them (`\newcommand{\R}{\mathbb{R}}`), the book's
     first, so that a later one replaces an earlier one. The `text` of a notebook is that of its typeset
     cells, and `cells` pairs the number of each with the count of the lines before it.
+
+    `citations` and `conventions` are all that it takes from other pages besides macros. A convention is one
+    sentence of an earlier page, as a page of its own.
     """
 
     path: Path
@@ -105,6 +127,24 @@ class Page:
     omissions: tuple[Omission, ...] = ()
     inclusions: tuple[Inclusion, ...] = ()
     remark: str = "<!-- {} -->"
+    citations: tuple[Citation, ...] = ()
+    conventions: tuple["Page", ...] = ()
+
+    @cached_property
+    def digest(self) -> str:
+        """It covers all that the page's verdicts depend on, but for the checker itself."""
+        premises = [assumption.latex for assumption in self.assumptions]
+        spans = [(span.start, span.end, span.macro_count) for span in self.spans]
+        cited = [(*{**vars(it), "home": it.home.digest}.values(), it.home.path.name) for it in self.citations]
+        kept = [(it.digest, [span.label for span in it.spans]) for it in self.conventions]
+        parts = self.format, self.text, self.cells, spans, self.macros, premises, cited, kept
+        return sha256(ascii(parts).encode()).hexdigest()
+
+    @cached_property
+    def depends_on(self) -> frozenset[Path]:
+        """The other pages whose statements reach this one, at any remove, by their resolved paths."""
+        others = (*(citation.home for citation in self.citations), *self.conventions)
+        return frozenset(path for other in others for path in (other.path, *other.depends_on))
 
     @cached_property
     def _lines(self) -> list[str]:

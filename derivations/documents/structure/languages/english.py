@@ -172,6 +172,15 @@ PROPERTIES = {
 }
 
 PHRASES = {
+    # How far a convention is meant to reach.
+    "whole book": r"(?:throughout|in|for)\s+(?:(?:all|the\s+(?:rest|remainder))\s+of\s+)?(?:this|these|the)"
+    r"\s+(?:(?:whole|entire)\s+)?(?:(?:text)?book|text|(?:lecture\s+)?notes|course|thesis|monograph)",
+    "this part": r"(?:this|the\s+(?:present|next|following))\s+(?:chapter|(?:sub)?section|lecture|page"
+    r"|example|exercise|problem|proof|appendix)|for\s+now",
+    "as a rule": r"throughout|always|unless|henceforth|from\s+(?:now|here)\s+on|convention|all\s+(?:our\s+)?"
+    r"log\w*|omit\s+the\s+base",
+    "notation title": r"notations?|notational|conventions|symbols|nomenclature",
+    "mere instance": r"if|when|suppose|examples?|instance|e\.g|say|not|never|some|often|sometimes",
     # A noun phrase ends at a preposition, a relative pronoun or a conjunction.
     "break": r"of|with|for|in|on|to|from|by|that|which|whose|where|and|or|if|then|is|are|be|as|over|so"
     r"|than|at"

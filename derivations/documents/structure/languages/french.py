@@ -28,6 +28,7 @@ TITLES = {
 }
 
 PHRASES = {
+    "whole book": r"dans\s+(?:tout\s+)?ce\s+(?:livre|cours)",
     "negation": "pas",
     "going on": "alors|donc|ainsi|d['’]où",
     "then": "alors",

@@ -28,6 +28,7 @@ TITLES = {
 }
 
 PHRASES = {
+    "whole book": r"i(?:n\s+diesem|m\s+(?:ganzen|gesamten))\s+(?:buch|skript)",
     "negation": "nicht|keine?",
     "going on": "dann|daher|somit|damit|folglich",
     "then": "dann",

@@ -28,5 +28,6 @@ PROPERTIES = {
 }
 
 PHRASES = {
+    "whole book": "本書",
     "going on": "よって|したがって|従って|このとき",
 }

@@ -26,6 +26,7 @@ TITLES = {
 }
 
 PHRASES = {
+    "whole book": r"neste\s+livro",
     "negation": "não",
     "going on": "então|portanto|assim",
     "then": "então",

@@ -27,6 +27,7 @@ TITLES = {
 }
 
 PHRASES = {
+    "whole book": r"en\s+(?:todo\s+)?este\s+libro",
     "going on": r"entonces|luego|por\s+(?:lo\s+)?tanto",
     "then": "entonces",
 }
