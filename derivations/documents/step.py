@@ -7,6 +7,17 @@ from derivations.decision import Condition, Counterexample, Decision, ProofStep,
 
 
 @dataclass(frozen=True)
+class Fix:
+    """A repair: `text` in place of a stretch of the source, which ends just before `end_column`."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    text: str
+
+
+@dataclass(frozen=True)
 class CheckedStep:
     """A relation as its author wrote it, and what is known about it.
 
@@ -21,7 +32,7 @@ class CheckedStep:
     of how it was read, empty if it was not. `notes` say which way an ambiguity was taken and which undecided
     facts a proof rests on. `hints` are proved repairs and missing premises. Both are text with mathematics
     between dollar signs. `assume` holds the LaTeX of premises with which the step is proved, for an `assume:`
-    comment.
+    comment. `sides` are the two sides of `source`. Of the `fixes`, the likeliest is first.
     """
 
     id: str
@@ -38,6 +49,8 @@ class CheckedStep:
     notes: tuple[str, ...] = ()
     hints: tuple[str, ...] = ()
     assume: tuple[str, ...] = ()
+    sides: tuple[str, str] = ("", "")
+    fixes: tuple[Fix, ...] = ()
 
     @property
     def verdict(self) -> Verdict:
@@ -49,7 +62,8 @@ class CheckedStep:
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "CheckedStep":
-        return cls(**_fields(data, decision=_decision(data["decision"])))
+        fixes = tuple(Fix(**fix) for fix in data["fixes"])
+        return cls(**_fields(data, decision=_decision(data["decision"]), fixes=fixes))
 
 
 def _fields(data: dict[str, Any], **rebuilt: Any) -> dict[str, Any]:
