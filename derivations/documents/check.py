@@ -7,6 +7,9 @@ from types import MappingProxyType
 from typing import NamedTuple, TypeVar
 
 from derivations.decision import Decision, Verdict
+from derivations.documents.book.conventions import with_conventions
+from derivations.documents.book.home import Wanted
+from derivations.documents.book.loans import Loans
 from derivations.documents.context.agenda import Step, agenda
 from derivations.documents.context.context import Context
 from derivations.documents.context.finding import Finding, undecided
@@ -20,6 +23,7 @@ from derivations.errors import OutOfTimeError
 from derivations.terms.printing import latex
 
 _TIMED_OUT = Finding(Decision(Verdict.OPEN, "the time for this step ran out", timed_out=True))
+_PASSED_OVER = undecided("it was not looked at")
 _Result = TypeVar("_Result")
 
 
@@ -62,19 +66,35 @@ def _read_links(chains: Sequence[Chain], readings: Readings, guard: Guard) -> di
     return failures
 
 
-def check_chains(page: Page, chains: Sequence[Chain], guard: Guard) -> Iterator[Checked]:
-    """Every link of the page's `chains`, in the order of the agenda."""
-    context = Context(Readings(page, chains))
-    failures = _read_links(chains, context.readings, guard)
-    for turn in agenda(chains, context.readings):
+def _fold(
+    page: Page, chains: Sequence[Chain], readings: Readings, guard: Guard, is_wanted: Wanted
+) -> Iterator[Checked]:
+    context, loans = Context(readings), Loans(page, chains, readings, _at_home, guard.starting)
+    failures = _read_links(chains, readings, guard)
+    for turn in agenda(chains, readings):
         context, findings = before_chain(context, turn), []
         for step in turn.steps:
-            finding = failures.get(step.link) or guard.run(step.link, partial(check_step, step, context))
+            cited = loans.for_step(step)
+            work = partial(loans.check, step, context, cited) if cited else partial(check_step, step, context)
+            finding = failures.get(step.link) if is_wanted(step, context) else _PASSED_OVER
+            finding = finding or guard.run(step.link, work)
             yield Checked(step, context, finding)
-            context = after_step(context, step, finding)
+            context = after_step(loans.recorded(context, step), step, finding)
             findings.append(finding)
         guard.starting("")
         context = after_chain(context, turn, findings)
+
+
+def _at_home(
+    page: Page, chains: Sequence[Chain], readings: Readings, at_work: Callable[[], None], is_wanted: Wanted
+) -> Iterator[Checked]:
+    """The work on a cited page counts as work on the step that cites it."""
+    return _fold(page, chains, readings, Guard(starting=lambda _: at_work()), is_wanted)
+
+
+def check_chains(page: Page, chains: Sequence[Chain], guard: Guard) -> Iterator[Checked]:
+    """Every link of the page's `chains`, in the order of the agenda."""
+    return _fold(page, chains, Readings(page, chains), guard, lambda *_: True)
 
 
 def _is_reported(chain: Chain, finding: Finding) -> bool:
@@ -115,6 +135,7 @@ def check_page(
     `starting` is told the id of each step before work on it begins, and the empty string before other work. A
     step whose id is in `skip` is not looked at, and gets that decision.
     """
+    page, shift = with_conventions(page)
     chains = chains_of(page, starting)
     # A report is written after the fold, so that its work never counts against a step's time.
     found = {
@@ -122,4 +143,5 @@ def check_page(
         for step, context, finding in check_chains(page, chains, Guard(skip, starting))
         if _is_reported(step.turn.chain, finding)
     }
-    return [_reported(*found[link]) for chain in chains for link in chain.links if link in found]
+    steps = (_reported(*found[link]) for chain in chains for link in chain.links if link in found)
+    return [replace(step, span=step.span - shift) for step in steps if step.span >= shift]

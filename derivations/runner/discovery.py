@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from derivations.documents.book.binder import Binder
 from derivations.documents.sources.files import NotTextError, TooLargeError
-from derivations.documents.sources.library import Library
 from derivations.documents.sources.page import Page
 from derivations.documents.sources.registry import format_of, is_document
 from derivations.errors import DerivationsError
@@ -19,20 +19,20 @@ Found = Page | Path | CheckedFile
 _SKIPPED_FOLDERS = {"node_modules", "site-packages", "_build", "_site", "_book", "_freeze", "_sources"}
 
 
-def read_paths(paths: Sequence[Path], library: Library | None = None) -> list[Found]:
+def read_paths(paths: Sequence[Path], binder: Binder | None = None) -> list[Found]:
     """The named files, the documents in the named folders, and what they include: each once, in order.
 
-    A `library` may be kept between calls for as long as no file changes.
+    A `binder` may be kept between calls for as long as no file changes.
     """
     if not paths:
         return []
     top = project_folder(paths)
-    library, settings = library or Library(top), SettingsFinder(top)
+    binder, settings = binder or Binder(top), SettingsFinder(top)
     named = set(map(os.path.realpath, paths))
     documents = _documents(paths, settings)
     found: dict[str, Found] = {}
     for file, path in documents.items():
-        first, chapters = _read(path, library, settings, is_named=file in named)
+        first, chapters = _read(path, binder, settings, is_named=file in named)
         found.setdefault(file, first)
         for chapter in chapters:
             key = os.path.realpath(chapter.path)
@@ -44,14 +44,12 @@ def read_paths(paths: Sequence[Path], library: Library | None = None) -> list[Fo
     return [*found.values(), *passed_over]
 
 
-def _read(
-    path: Path, library: Library, finder: SettingsFinder, *, is_named: bool
-) -> tuple[Found, list[Page]]:
+def _read(path: Path, binder: Binder, finder: SettingsFinder, *, is_named: bool) -> tuple[Found, list[Page]]:
     if path.suffix == ".py":
         return path, []
     try:
         settings = finder.of(path.parent)
-        page, *chapters = library.pages(path, settings)
+        page, *chapters = binder.pages(path, settings)
     except DerivationsError as error:
         is_data = isinstance(error, TooLargeError) or (
             isinstance(error, NotTextError) and path.suffix == ".txt"

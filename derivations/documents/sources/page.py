@@ -91,16 +91,15 @@ class Inclusion:
 class Citation:
     """A reference to the formulas `targets` of `home`, another page of the book.
 
-    It stands in or just before `Page.spans[span]`. It `trails` if it is in the sentence of the formula before
-    that. `label` is the one that was cited, and `is_loose` says that a whole page or section was. It
-    `is_circular` if the citations of the cited section lead back to the section that it stands in.
+    It stands in or next to `Page.spans[span]`. `label` is the one that was cited, and `is_loose` says that a
+    whole page or section was. It `is_circular` if the citations of the cited section lead back to the section
+    that it stands in.
     """
 
     span: int
     home: "Page"
     targets: range
     label: str = ""
-    trails: bool = False
     is_loose: bool = False
     is_circular: bool = False
 

@@ -55,6 +55,7 @@ class MarkdownScanner(TextScanner):
     NOISE = (
         r"\\(?:text[a-z]*+|mathrm|mathtt|operatorname)\{[^{}]*+\}"
         r"|(?P<underscore>(?<![A-Za-z]{2})\\_|\\_(?![A-Za-z]{3}))|(?P<prime>\\')|(?P<star>\\\*)"
+        r"|(?P<bookdown_label>\(\\#[\w:.-]++\))"
         r"|(?P<row>\\{3,4}+(?=\s))|(?P<less>&lt;)|(?P<greater>&gt;)|(?P<tab>&amp;)|"
     ) + TextScanner.NOISE
     REPLACEMENTS: ClassVar[dict[str, str]] = {

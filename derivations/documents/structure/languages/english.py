@@ -173,8 +173,11 @@ PROPERTIES = {
 
 PHRASES = {
     # How far a convention is meant to reach.
-    "whole book": r"(?:throughout|in|for)\s+(?:(?:all|the\s+(?:rest|remainder))\s+of\s+)?(?:this|these|the)"
+    "whole book": r"(?:(?:throughout|in|for)\s+(?:(?:all|the\s+(?:rest|remainder))\s+of\s+)?(?:this|these)"
+    r"|(?:throughout|(?:in|for)\s+the\s+(?:rest|remainder)\s+of)\s+the|in\s+the(?=\s+(?:whole|entire)))"
     r"\s+(?:(?:whole|entire)\s+)?(?:(?:text)?book|text|(?:lecture\s+)?notes|course|thesis|monograph)",
+    "lays down": r"let|denot\w+|writ(?:e|ten)|used?|defined?|assumed?|set|taken?|reserved?|means"
+    r"|stands\s+for",
     "this part": r"(?:this|the\s+(?:present|next|following))\s+(?:chapter|(?:sub)?section|lecture|page"
     r"|example|exercise|problem|proof|appendix)|for\s+now",
     "as a rule": r"throughout|always|unless|henceforth|from\s+(?:now|here)\s+on|convention|all\s+(?:our\s+)?"
