@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
@@ -18,19 +19,20 @@ if TYPE_CHECKING:
     from derivations.decision import Decision
     from derivations.sphinxext.site import Site
 
+# The module of `report` for each format.
+_REPORTS = {"text": "text", "concise": "concise", "json": "data", "github": "github", "sarif": "sarif"}
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     options = _parser().parse_args(_with_minus_signs(sys.argv[1:] if arguments is None else arguments))
-    from derivations.wording import printable_lines
-
     try:
         status: int = options.run(options)
         sys.stdout.flush()
     except DerivationsError as error:
-        print(f"derivations: error: {printable_lines(error)}", file=sys.stderr)
+        _complain(error)
         return 2
     except KeyboardInterrupt:
         print("derivations: interrupted", file=sys.stderr)
@@ -40,6 +42,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     return status
+
+
+def _complain(error: DerivationsError) -> None:
+    _write([f"derivations: error: {error}"], sys.stderr, str)
 
 
 def _with_minus_signs(arguments: Sequence[str]) -> list[str]:
@@ -108,26 +114,57 @@ def _add_check_options(check: argparse.ArgumentParser) -> None:
     add = check.add_argument
     add("paths", nargs="*", type=Path, metavar="PATH", help="documents, folders and scripts (default: .)")
     add("--strict", action="store_true", help="pass only steps that are proved outright or given")
-    add("--format", choices=("text", "json", "github"), default="text", help="default: %(default)s")
+    add("--format", choices=_REPORTS, default="text", help="default: %(default)s")
     add("-v", "--verbose", "--all", action="store_true", help="list every step and how it was read")
     add("-j", "--jobs", type=_positive(int), metavar="N", help="processes to use (default: one a core)")
     add("--no-cache", action="store_true", help="neither read nor write verdicts of earlier runs")
+    add("--watch", action="store_true", help="check again whenever a file changes")
+    add = check.add_mutually_exclusive_group().add_argument
+    add("--baseline", type=Path, metavar="FILE", help="fail only on what is worse than FILE records")
+    add("--write-baseline", type=Path, metavar="FILE", help="record today's verdicts in FILE")
 
 
 def _check(options: argparse.Namespace) -> int:
     """Check the steps of documents and of named scripts."""
-    from derivations.report import data, github, text
+    options.paths = options.paths or [Path()]
+    if not options.watch:
+        return _check_once(options)
+    if options.write_baseline:
+        raise DerivationsError("--watch cannot be used with --write-baseline")
+    from derivations.runner.watch import changes
+
+    for _ in changes(options.paths):
+        if sys.stdout.isatty():
+            print(end="\033[H\033[2J", flush=True)
+        try:
+            _check_once(options)
+        except DerivationsError as error:
+            _complain(error)
+        sys.stdout.flush()
+        print("Watching for changes. Ctrl-C stops.", file=sys.stderr)
+    return 0
+
+
+def _check_once(options: argparse.Namespace) -> int:
+    from derivations.report import text
     from derivations.report.progress import progress_bar
     from derivations.report.summary import Run
+    from derivations.runner.baseline import against_baselines, write_baseline
+    from derivations.runner.discovery import project_folder
     from derivations.runner.run import check_paths
 
     with progress_bar() as progress:
-        paths = options.paths or [Path()]
-        files = check_paths(paths, options.jobs, not options.no_cache, progress, options.timeout)
-    run = Run(files, options.strict)
-    report = {"text": text, "json": data, "github": github}[options.format]
+        files = check_paths(options.paths, options.jobs, not options.no_cache, progress, options.timeout)
+    if written := options.write_baseline:
+        write_baseline(written, files)
+    run = Run(
+        against_baselines(files, written or options.baseline, project_folder(options.paths)), options.strict
+    )
+    report = import_module(f"derivations.report.{_REPORTS[options.format]}")
     _write(text.errors(run), sys.stderr, text.coloured)
     _write(report.render(run, options.verbose), sys.stdout, text.coloured if report is text else str)
+    if written:
+        _write([f"Wrote the baseline {written}."], sys.stderr, str)
     return run.status
 
 

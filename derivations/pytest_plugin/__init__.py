@@ -25,6 +25,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         action="store_true",
         help="like --derivations, but a step passes only if it is proved outright",
     )
+    group.addoption(
+        "--derivations-baseline",
+        type=Path,
+        metavar="FILE",
+        help="like --derivations, but a step fails only if it is worse than FILE records",
+    )
     parser.addini("derivations_xfail", "patterns for the ids of steps that are known to fail", "linelist")
 
 
@@ -67,7 +73,8 @@ def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.It
 
 
 def _wants_documents(config: pytest.Config) -> bool:
-    return bool(config.option.derivations or config.option.derivations_strict)
+    option = config.option
+    return bool(option.derivations or option.derivations_strict or option.derivations_baseline)
 
 
 def pytest_itemcollected(item: pytest.Item) -> None:

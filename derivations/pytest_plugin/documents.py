@@ -14,6 +14,7 @@ from derivations.documents.step import CheckedStep
 from derivations.errors import DerivationsError
 from derivations.pytest_plugin.item import StepItem
 from derivations.report.text import explain, headline
+from derivations.runner.baseline import against_baselines
 from derivations.runner.discovery import read_paths
 from derivations.runner.outcome import CheckedFile
 from derivations.runner.run import check_pages
@@ -31,6 +32,31 @@ class _Plan:
         self.files = _read(config, [it.partition("::")[0] for it in config.args if "::" in it]) | whole
         self.waiting = dict.fromkeys(whole)
         self.has_steps = False
+        self._checked: dict[Path, CheckedFile] | None = None
+
+    def checked(self, path: Path, session: pytest.Session) -> CheckedFile:
+        """All the files are checked when the first is wanted, so that they share the workers."""
+        if self._checked is None:
+            wanted = [it for it in self.files if it not in self.waiting or not _is_left_out(it, session)]
+            self._checked = self._check(wanted, session.config)
+        if path not in self._checked:
+            self._checked |= self._check([path], session.config)
+        return self._checked[path]
+
+    def _check(self, paths: list[Path], config: pytest.Config) -> dict[Path, CheckedFile]:
+        found = [self.files[path] for path in paths]
+        # Each worker of xdist collects, and has one core for it.
+        jobs = 1 if hasattr(config, "workerinput") else None
+        pages = iter(check_pages([it for it in found if isinstance(it, Page)], jobs))
+        files = [next(pages) if isinstance(it, Page) else it for it in found]
+        try:
+            files = against_baselines(files, config.option.derivations_baseline, config.invocation_params.dir)
+        except DerivationsError as error:
+            pytest.exit(printable(error), pytest.ExitCode.USAGE_ERROR)
+        checked = {Path(os.path.abspath(file.path)): file for file in files}
+        # A file that was deleted may still have entries in the baseline.
+        self.waiting |= dict.fromkeys(path for path in checked if path not in self.files)
+        return checked
 
 
 _PLAN = pytest.StashKey[_Plan]()
@@ -65,9 +91,15 @@ def with_document(
 
 def unvisited_steps(session: pytest.Session) -> Iterator[pytest.Item]:
     """The steps of files that pytest's own walk does not reach: included ones, and those in `build`."""
-    for path in list(_plan(session.config).waiting):
-        if not any(_is_ignored(it, session) for it in (path, *path.parents)):
+    waiting = _plan(session.config).waiting
+    while waiting:
+        del waiting[path := next(iter(waiting))]
+        if not _is_left_out(path, session):
             yield from session.genitems(Document.from_parent(session, path=path))
+
+
+def _is_left_out(path: Path, session: pytest.Session) -> bool:
+    return any(_is_ignored(it, session) for it in (path, *path.parents))
 
 
 def _is_ignored(path: Path, session: pytest.Session) -> bool:
@@ -95,8 +127,7 @@ class Document(pytest.File):
     def collect(self) -> Iterator[StepItem]:
         plan = _plan(self.config)
         plan.waiting.pop(self.path, None)
-        found = plan.files[self.path]
-        file = check_pages([found], jobs=1)[0] if isinstance(found, Page) else found
+        file = plan.checked(self.path, self.session)
         plan.has_steps |= bool(file.steps)
         # An error at collection would stop the whole run, and the other files can still be checked.
         if file.error or file.left_out:
@@ -105,17 +136,24 @@ class Document(pytest.File):
             if file.left_out:
                 item.add_marker(pytest.mark.skip(reason=printable(file.omissions[0].message)))
             yield item
+        if stale := file.standing.stale:
+            failure = partial("\n".join, list(map(printable, stale)))
+            yield StepItem.from_parent(self, name="baseline", failure=failure, source=self.path, line=1)
         for step in file.steps:
-            if step.verdict is not Verdict.GIVEN:
+            if step.verdict is not Verdict.GIVEN or file.fails(step):
                 yield self._item(file, step)
 
     def _item(self, file: CheckedFile, step: CheckedStep) -> StepItem:
-        fails = file.fails(step, self.config.option.derivations_strict)
+        strict = self.config.option.derivations_strict
+        is_excused = file.is_excused(step, strict)
+        fails = is_excused or file.fails(step, strict)
         failure = partial(explain, file, step) if fails else lambda: ""
         item = StepItem.from_parent(
             self, name=printable(step.id), failure=failure, source=self.path, line=step.line
         )
         item.record(step.decision)
+        if is_excused:
+            item.add_marker(pytest.mark.xfail(reason="known from the baseline"))
         if not fails and step.verdict is not Verdict.PROVED:
             item.add_marker(pytest.mark.skip(reason=headline(step)))
         return item

@@ -20,6 +20,9 @@ def render(run: Run, everything: bool = False) -> Iterator[str]:
             for it in (*file.omissions, *left_out(file))
         ],
         "errors": [{"path": str(file.path), "message": file.error} for file in run.files if file.error],
+        "stale": [
+            {"path": str(file.path), "message": it} for file in run.files for it in file.standing.stale
+        ],
         "summary": run.counts,
     }
     yield json.dumps(report)

@@ -68,6 +68,8 @@ class Run:
             "outright": self.statuses[Verdict.PROVED],
             "conditional": self.statuses[CONDITIONAL],
             "failed": len(self.failures),
+            "in_baseline": sum(file.is_excused(step, self.strict) for file, step in self.steps),
+            "stale": sum(len(file.standing.stale) for file in self.files),
             "no_check": sum(span.no_check for page in pages for span in page.spans),
             "unchecked_displays": sum(not span.no_check for file in self.files for span in file.unchecked),
             "inline_context": sum(len(file.without_step) - len(file.unchecked) for file in self.files),
@@ -78,7 +80,7 @@ class Run:
     def status(self) -> int:
         if self.counts["unreadable"]:
             return 2
-        return int(bool(self.failures) or (self.strict and not self.steps))
+        return int(bool(self.failures or self.counts["stale"]) or (self.strict and not self.steps))
 
     def summary(self) -> list[str]:
         counts = self.counts
@@ -89,6 +91,8 @@ class Run:
                 "every step is a definition or a premise" if self.steps else f"no steps were found in {files}"
             )
             lines = [*(lines if self.steps else []), f"Nothing was checked: {cause}."]
+        if excused := counts["in_baseline"]:
+            lines.append(f"Known from the baseline, and so no failure: {counted(excused, 'step')}.")
         unchecked = [
             f"{counted(counts[key], noun)} {why}"
             for key, noun, why in (

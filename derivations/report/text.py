@@ -52,6 +52,8 @@ def details(file: CheckedFile, step: CheckedStep, reading: bool = False) -> Iter
     if step.id in file.failures:
         yield from map(printable, file.failures[step.id].splitlines())
         return
+    if step.id in file.standing.lost:
+        yield "it was proved when the baseline was written"
     if step.verdict is Verdict.REFUTED and (grounds := _grounds(step)):
         yield grounds
     if example := step.decision.counterexample:
@@ -106,6 +108,8 @@ def render(run: Run, everything: bool = False) -> Iterator[str]:
     """Failures first, then what is undecided or conditional, or with `everything` all the rest."""
     for file, step in run.failures:
         yield explain(file, step, reading=everything) + "\n"
+    for file in run.files:
+        yield from (f"{place(file.path)}: error: {printable(it)}\n" for it in file.standing.stale)
     rest = [line for file in run.files for line in _remarks(file, run.strict, everything)]
     yield from rest + [""] * bool(rest)
     yield from run.summary()
@@ -119,7 +123,7 @@ def _remarks(file: CheckedFile, strict: bool, everything: bool) -> list[str]:
     remarks = [
         (step.cell or 0, step.line, explain(file, step, source=False, reading=everything))
         for step in file.steps
-        if not file.fails(step, strict) and (everything or _is_notable(step))
+        if not file.fails(step, strict) and (everything or (_is_notable(step) and not file.is_excused(step)))
     ]
     said = [(it.cell, it.line, f"warning: {printable(it.message)}") for it in file.omissions]
     said += [(it.cell, it.line, f"not checked: {it.message}") for it in left_out(file) if everything]

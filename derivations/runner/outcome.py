@@ -10,6 +10,19 @@ from derivations.documents.step import CheckedStep
 
 
 @dataclass(frozen=True)
+class Standing:
+    """How a file compares with its baseline.
+
+    By id, the `known` steps are no worse than recorded, and the `lost` ones were proved and are not now.
+    `stale` has a message for each recorded error that is gone.
+    """
+
+    known: frozenset[str] = frozenset()
+    lost: frozenset[str] = frozenset()
+    stale: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class CheckedFile:
     """A file with its steps, or with the `error` that kept it from being checked.
 
@@ -26,8 +39,17 @@ class CheckedFile:
     failures: Mapping[str, str] = field(default_factory=dict)
     marks: Mapping[str, str] = field(default_factory=dict)
     left_out: str = ""
+    standing: Standing = Standing()
 
     def fails(self, step: CheckedStep, strict: bool = False) -> bool:
+        is_new = step.id not in self.standing.known
+        return step.id in self.standing.lost or (is_new and self.falls_short(step, strict))
+
+    def is_excused(self, step: CheckedStep, strict: bool = False) -> bool:
+        """Whether the step would fail but for the baseline."""
+        return self.falls_short(step, strict) and not self.fails(step, strict)
+
+    def falls_short(self, step: CheckedStep, strict: bool = False) -> bool:
         if step.id in self.failures:
             return True
         if step.id in self.marks:

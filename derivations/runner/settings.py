@@ -13,12 +13,13 @@ from derivations.documents.sources.project import Project
 from derivations.errors import DerivationsError
 from derivations.read.tex.macro_syntax import newcommand
 
-KEYS = ("macros", "assume", "exclude")
+KEYS = ("macros", "assume", "exclude", "baseline")
 
 
 @dataclass(frozen=True)
 class Settings(Project):
     exclude: tuple[str, ...] = ()
+    baseline: Path | None = None
 
     def excludes(self, path: Path) -> bool:
         """A pattern with a slash in it matches from the root, and any other a name at any depth."""
@@ -82,8 +83,11 @@ def _settings(table: Any, file: Path) -> Settings:
     if isinstance(macros := table.get("macros"), dict):
         bodies = _strings(list(macros.values()), "macros", file)
         table = table | {"macros": list(map(newcommand, macros, bodies))}
-    macros, assume, exclude = (_strings(table.get(key, []), key, file) for key in KEYS)
-    return Settings(file.parent, tuple(_macro_text(entry, file) for entry in macros), assume, exclude)
+    macros, assume, exclude, baselines = (_strings(table.get(key, []), key, file) for key in KEYS)
+    if len(baselines) > 1:
+        raise DerivationsError(f"{file}: `baseline` must name one file")
+    texts = tuple(_macro_text(entry, file) for entry in macros)
+    return Settings(file.parent, texts, assume, exclude, *(file.parent / name for name in baselines))
 
 
 def _strings(value: Any, key: str, file: Path) -> tuple[str, ...]:

@@ -191,3 +191,17 @@ def test_the_steps_are_those_of_check(run, arguments, files):
 def test_a_file_that_is_left_out_is_a_skip(run):
     output, outcomes = run({"corpus.txt": "a" * 5_000_001}, "--derivations", "-rs")
     assert outcomes == {"corpus.txt::read": "SKIPPED"} and "larger than the limit" in output
+
+
+def test_a_baseline_excuses_known_errors_and_fails_on_stale_ones(run):
+    known = '{"id": "bad", "status": "refuted", "left": "(a + b)^2", "right": "a^2 - 2ab + b^2"}'
+    proved = '{"id": "unknown", "status": "proved", "left": "u + u", "right": "2u"}'
+    stored = f'{{"version": 1, "files": {{"notes.md": [{known}, {proved}], "gone.md": [{known}]}}}}'
+    output, outcomes = run({"notes.md": NOTES, "known.json": stored}, "--derivations-baseline=known.json")
+    assert outcomes == {
+        "notes.md::good": "PASSED",
+        "notes.md::bad": "XFAIL",
+        "notes.md::unknown": "FAILED",
+        "gone.md::baseline": "FAILED",
+    }
+    assert "derivations check --write-baseline known.json" in output
