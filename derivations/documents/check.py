@@ -119,9 +119,10 @@ def _reported(readings: Readings, chain: Chain, link: Link, finding: Finding) ->
     if finding.doubts:
         notes += (f"the proof rests on line {', '.join(finding.doubts)}, which is not proved",)
     place = link.span, link.line, link.end_line, link.column
-    told = reading, notes, finding.hints, finding.assume, (link.left.source, link.right.source)
+    told = reading, notes, finding.hints, finding.assume
     decision = replace(finding.decision, rests_on=tuple(f"line {line}" for line in finding.doubts))
-    return CheckedStep(link.id, *place, link.source, decision, link.cell, link.label, finding.title, *told)
+    step = CheckedStep(link.id, *place, link.source, decision, link.cell, link.label, finding.title, *told)
+    return replace(step, sides=(link.left.source, link.right.source))
 
 
 def check_page(

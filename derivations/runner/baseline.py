@@ -117,13 +117,12 @@ class Baseline:
         recorded = self.files.get(self._name(file), ())
         before = _matches(recorded, list(map(_entry, file.steps)))
         pairs = [(before[step.id], step) for step in file.steps if step.id in before]
-        known = (step for old, step in pairs if _RANKS[step.decision.status] >= _RANKS[old.status])
+        known = (step.id for old, step in pairs if _RANKS[step.decision.status] >= _RANKS[old.status])
         was_proved = (step for old, step in pairs if old.status in ("proved", CONDITIONAL))
-        lost = (step for step in was_proved if step.verdict is not Verdict.PROVED)
+        lost = (step.id for step in was_proved if step.verdict is not Verdict.PROVED)
         unmended = {old for old, step in pairs if step.verdict is Verdict.REFUTED or step.decision.timed_out}
         stale = self._stale([old for old in recorded if old not in unmended], file.path)
-        ids = (frozenset(step.id for step in steps) for steps in (known, lost))
-        return replace(file, standing=Standing(*ids, stale=stale))
+        return replace(file, standing=Standing(frozenset(known), frozenset(lost), stale))
 
     def deleted(self) -> Iterator[CheckedFile]:
         """The files that have recorded errors, and exist no longer."""
@@ -174,7 +173,7 @@ def write_baseline(path: Path, files: Sequence[CheckedFile]) -> None:
 def against_baselines(files: Sequence[CheckedFile], named: Path | None, top: Path) -> list[CheckedFile]:
     """The files of a run over `top`, held against the `named` baseline or that of their settings."""
     settings = SettingsFinder(top)
-    paths = [named or (file.page and settings.of(file.path.parent).baseline) for file in files]
+    paths = [named or (settings.of(file.path.parent).baseline if file.page else None) for file in files]
     baselines = {path: Baseline.read(path) for path in dict.fromkeys(paths) if path}
     held = [baselines[path].applied(file) if path else file for path, file in zip(paths, files, strict=True)]
     return [*held, *(file for baseline in baselines.values() for file in baseline.deleted())]
