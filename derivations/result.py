@@ -6,6 +6,7 @@ from functools import cached_property
 from derivations import explain
 from derivations.decision import Condition, Counterexample, Decision, ProofStep, Verdict
 from derivations.evaluate import Effort, examine
+from derivations.explain.calculation import Calculation, calculate
 from derivations.explain.display import Account, as_html, as_text
 from derivations.terms.build import REALS, unquantified
 from derivations.terms.claim import Claim
@@ -61,6 +62,11 @@ class Result:
     def proof(self) -> ProofStep | None:
         return self.decision.proof
 
+    @cached_property
+    def calculation(self) -> Calculation | None:
+        """The proof for a person: the lines between the two sides, each with its reason."""
+        return calculate(self.decision)
+
     @property
     def uses(self) -> tuple[str, ...]:
         return self.decision.uses
@@ -105,7 +111,7 @@ class Result:
             self.hints if hints else (),
             tuple(text for missing in (self.missing_premises if hints else ()) for text in missing.latex),
             self.needs if needs else {},
-            self.proof if proof else None,
+            self.calculation if proof else None,
         )
 
     def explain(self, proof: bool = False, needs: bool = False, hints: bool = True) -> str:

@@ -1,9 +1,12 @@
 """One step of a document with its verdict. Plain data, which crosses processes and is cached as JSON."""
 
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from derivations.decision import Condition, Counterexample, Decision, ProofStep, Verdict
+
+if TYPE_CHECKING:
+    from derivations.explain.calculation import Calculation
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,12 @@ class CheckedStep:
     @property
     def verdict(self) -> Verdict:
         return self.decision.verdict
+
+    def calculation(self) -> "Calculation | None":
+        """The lines between its sides, if it is proved. They are worked out now, which loads the prover."""
+        from derivations.explain.calculation import calculate
+
+        return calculate(self.decision)
 
     def to_data(self) -> dict[str, Any]:
         """The step as JSON values, from which `from_data` rebuilds it."""

@@ -1,15 +1,19 @@
 """A result as text for a terminal and as HTML for a notebook."""
 
-from collections.abc import Iterator, Mapping
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from html import escape
 
-from derivations.decision import CONDITIONAL, Counterexample, Decision, ProofStep, Verdict
+from derivations.decision import CONDITIONAL, Counterexample, Decision, Verdict
+from derivations.explain.calculation import Calculation, Line
 from derivations.terms.claim import Claim
+from derivations.terms.plaintext import MARKS
 from derivations.terms.printing import latex
 from derivations.wording import cited, conditional_verdict, failure, printable, sentence
 
-_MAX_PROOF_LINES, _MAX_GOAL = 200, 400
+_LEFT = 'style="text-align: left"'
 _COLOURS = {Verdict.PROVED: "#1a7f37", CONDITIONAL: "#0e7490", Verdict.REFUTED: "#cf222e"}
 
 
@@ -23,7 +27,7 @@ class Account:
     hints: tuple[str, ...]
     additions: tuple[str, ...]
     needs: Mapping[str, Counterexample | None]
-    proof: ProofStep | None
+    proof: Calculation | None
 
     @property
     def statement(self) -> str:
@@ -44,34 +48,54 @@ class Account:
         yield from (("assume", printable(addition)) for addition in self.additions)
 
 
-def _proof_lines(step: ProofStep, depth: int = 0) -> Iterator[str]:
-    goal = sentence(step.goal)
-    yield "  " * depth + (goal if len(goal) <= _MAX_GOAL else goal[:_MAX_GOAL] + "…")
-    rules = ", ".join(dict.fromkeys([*step.rewrites, step.rule]))
-    grounds = [sentence(step.note), f"from {cited(step.uses)}" if step.uses else ""]
-    yield "  " * depth + "; ".join(filter(None, [f"  by {rules}", *grounds]))
-    for part in step.parts:
-        yield from _proof_lines(part, depth + (len(step.parts) > 1))
+def _pieces(line: Line) -> list[str]:
+    """The plain text of a line, in stretches of which every second one is new."""
+    text = sentence(f"{line.relation} {line.marked(*MARKS)}")
+    return re.split("|".join(MARKS), text if line.relation else f"  {text}")
 
 
-def _proof(step: ProofStep) -> list[str]:
-    lines = [*_proof_lines(step)]
-    return lines if len(lines) <= _MAX_PROOF_LINES else [*lines[:_MAX_PROOF_LINES], "…"]
+def _width(text: str) -> int:
+    return sum(not unicodedata.combining(character) for character in text)
+
+
+def calculation_text(calculation: Calculation) -> Iterator[str]:
+    """Each line, and under it a mark on what is new, with the reason."""
+    for line in calculation.lines:
+        pieces = _pieces(line)
+        yield "".join(pieces)
+        marks = "".join(" ^"[place % 2] * _width(piece) for place, piece in enumerate(pieces)).rstrip()
+        if grounds := sentence(line.grounds):
+            yield f"{marks or ' '} {grounds}"
+
+
+def _html_rows(lines: Iterable[Line]) -> str:
+    rows = []
+    for line in lines:
+        pieces = (f"<mark>{escape(p)}</mark>" if n % 2 else escape(p) for n, p in enumerate(_pieces(line)))
+        grounds = escape(sentence(line.grounds))
+        if line.finer:
+            grounds = f"<details><summary>{grounds}</summary>{_html_rows(line.finer)}</details>"
+        rows.append(f"<tr><td {_LEFT}>{''.join(pieces)}</td><td {_LEFT}>{grounds}</td></tr>")
+    return f"<table>{''.join(rows)}</table>"
+
+
+def calculation_html(calculation: Calculation) -> str:
+    """A table of text, in which a folded line opens to its finer ones."""
+    return _html_rows(calculation.lines)
 
 
 def as_text(account: Account) -> str:
     lines = [failure(example)] if (example := account.decision.counterexample) else []
     lines += [f"{heading}: {text}" for heading, text in account.remarks()]
     if account.proof:
-        lines += ["proof:", *(f"  {line}" for line in _proof(account.proof))]
+        lines += ["proof:", *(f"  {line}" for line in calculation_text(account.proof))]
     headline = ": ".join(filter(None, [conditional_verdict(account.decision), account.statement]))
     return "\n".join([headline, *(f"   {line}" for line in lines)])
 
 
 def _table(rows: list[tuple[str, str]]) -> str:
-    cell = 'style="text-align: left"'
     body = "".join(
-        f"<tr><th {cell}>{escape(name)}</th><td {cell}>{escape(text)}</td></tr>" for name, text in rows
+        f"<tr><th {_LEFT}>{escape(name)}</th><td {_LEFT}>{escape(text)}</td></tr>" for name, text in rows
     )
     return f"<table>{body}</table>" if rows else ""
 
@@ -86,6 +110,5 @@ def as_html(account: Account) -> str:
         parts.append(_table([*values, ("left side", example.left), ("right side", example.right)]))
     parts.append(_table([*account.remarks()]))
     if account.proof:
-        lines = escape("\n".join(_proof(account.proof)))
-        parts.append(f"<details><summary>proof</summary><pre>{lines}</pre></details>")
+        parts.append(f"<details><summary>proof</summary>{calculation_html(account.proof)}</details>")
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'

@@ -28,6 +28,8 @@ _PIECE = re.compile(r"\\(?:begin|end)\{\w+\*?\}|\\(?:left|right)\.|\\[A-Za-z]+|\
 _RAISED = dict(zip("0123456789-ᵀ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ", strict=True))
 _UNIT = re.compile(r"[\w.∂√\u0300-\u036f⁻]+(\([^()]*\))?|(\([^()]*\)|\|[^|]*\||‖[^‖]*‖)[²³]?|[∞+*-]")
 _DEEPEST = 100
+MARKS = "\ue000", "\ue001"
+"""What a caller may put around a part to find it again in the plain text."""
 
 
 def plain(text: str) -> str:
@@ -52,7 +54,7 @@ def _argument(pieces: list[str], depth: int) -> str:
 
 def _tight(text: str) -> str:
     text = text.strip().replace("∂ ", "∂")
-    return text if _UNIT.fullmatch(text) else f"({text})"
+    return text if _UNIT.fullmatch(re.sub("|".join(MARKS), "", text)) else f"({text})"
 
 
 def _next(pieces: list[str], depth: int) -> str:

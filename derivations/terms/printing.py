@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from fractions import Fraction
+from itertools import accumulate
 
 from derivations.terms.build import HALF, INTEGERS, ONE, REALS, TRUE, conjuncts, divisor_of, mul, num
 from derivations.terms.nodes import (
@@ -38,7 +39,7 @@ from derivations.terms.plaintext import plain
 from derivations.terms.registry import prints
 from derivations.terms.traverse import children, free_symbols, per_term
 
-__all__ = ["array_name", "at_level", "fenced", "latex", "listed", "plain"]
+__all__ = ["array_name", "at_level", "fenced", "latex", "listed", "plain", "printed"]
 
 # How tightly a printed term holds together. An OPEN one, such as a sum, swallows the factors after it.
 STATEMENT, SUM, OPEN, PRODUCT, POWER, ATOM = range(6)
@@ -74,7 +75,7 @@ def latex(term: Term) -> str:
     >>> latex(Mul((Sym("x", (Sym("i"),)), Pow(Sym("n"), num(-1)))))
     '\\frac{x_i}{n}'
     """
-    return _printed(term)[0]
+    return printed(term)[0]
 
 
 def array_name(entry: Sym) -> str:
@@ -87,7 +88,7 @@ def fenced(text: str, left: str = "(", right: str = ")") -> str:
 
 
 def at_level(term: Term, level: int) -> str:
-    text, own = _printed(term)
+    text, own = printed(term)
     return text if own >= level else fenced(text)
 
 
@@ -115,7 +116,30 @@ def _filled(template: str, args: tuple[Term, ...]) -> str:
     return _HOLE.sub(fill, template)
 
 
+def _formula(name: str, args: tuple[Term, ...]) -> Printed | None:
+    """A whole formula that a page gives a value is named by its LaTeX in braces, which are not shown."""
+    if not name.startswith("{") or _outermost(name):
+        return None
+    while name.startswith("{") and not _outermost(name):
+        name = name[1:-1]
+    text = _filled(name, args)
+    outer = _outermost(text)
+    if re.search("^-| [-+] ", outer):
+        return text, SUM
+    if re.search(r"\\(sum|prod|int|lim)", outer) or text.startswith(r"\frac{\partial}"):
+        return text, OPEN
+    return text, PRODUCT if " " in outer else POWER if re.search(r"[\^']|\\frac", outer) else ATOM
+
+
+def _outermost(text: str) -> str:
+    """What stands outside all brackets and braces."""
+    depths = accumulate((sign in "{([") - (sign in "})]") for sign in text)
+    return "".join(sign for sign, depth in zip(text, depths, strict=True) if not depth and sign not in "})]")
+
+
 def _named(name: str, indices: tuple[Term, ...]) -> Printed:
+    if ("#" in name or not indices) and (formula := _formula(name, indices)):
+        return formula
     if "#" in name or not indices:
         text = _filled(name, indices)
     else:
@@ -124,6 +148,8 @@ def _named(name: str, indices: tuple[Term, ...]) -> Printed:
 
 
 def _call(call: Call) -> Printed:
+    if not any(call.orders) and (formula := _formula(call.name, call.args)):
+        return formula
     text = _filled(call.name, call.args)
     if re.match(r"-?#\d+ ?[+-]", call.name):
         return text, SUM
@@ -182,7 +208,7 @@ def _divisor(factor: Term) -> Term | None:
 
 def _juxtaposed(factors: list[Term]) -> Printed:
     if len(factors) <= 1:
-        return _printed(factors[0] if factors else ONE)
+        return printed(factors[0] if factors else ONE)
     text = ""
     for place, factor in enumerate(factors):
         piece = at_level(factor, OPEN if place == len(factors) - 1 else PRODUCT)
@@ -193,12 +219,12 @@ def _juxtaposed(factors: list[Term]) -> Printed:
             is_bracket = piece.startswith(("(", r"\left("))
             text += r" \, " if is_bracket and isinstance(factors[place - 1], Sym | Const | Entry) else " "
         text += piece
-    return text, OPEN if _printed(factors[-1])[1] == OPEN else PRODUCT
+    return text, OPEN if printed(factors[-1])[1] == OPEN else PRODUCT
 
 
 def _product(args: tuple[Term, ...]) -> Printed:
     if len(args) > 1 and isinstance(first := args[0], Num) and first.value < 0:
-        text, level = _printed(mul(num(-first.value), *args[1:]))
+        text, level = printed(mul(num(-first.value), *args[1:]))
         return "-" + (text if level > SUM else fenced(text)), SUM
     below = [divisor for factor in args if (divisor := _divisor(factor))]
     if not below:
@@ -344,7 +370,8 @@ def _enclosed(term: Term) -> str | None:
 
 
 @per_term
-def _printed(term: Term) -> Printed:
+def printed(term: Term) -> Printed:
+    """Its LaTeX, and how tightly that holds together."""
     if own := prints.of(term):
         return own(term)
     match term:
@@ -380,5 +407,5 @@ def _printed(term: Term) -> Printed:
     if text := _statement(term):
         return text, STATEMENT
     if hasattr(term, "readable"):
-        return _printed(term.readable())
+        return printed(term.readable())
     return rf"\operatorname{{{type(term).__name__.strip('_')}}}({listed(children(term))})", POWER

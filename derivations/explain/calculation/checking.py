@@ -1,0 +1,71 @@
+"""The kernel's word on one line, under the premises and the conditions of its step."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from derivations.decision import Decision, Verdict
+from derivations.errors import DerivationsError, OutOfBudgetError, OutOfTimeError
+from derivations.evaluate import Effort, examine
+from derivations.kernel.core.record import Meter
+from derivations.kernel.proof.obligations import Obligation
+from derivations.kernel.verdict.judge import Findings, judge
+from derivations.kernel.verdict.notation import ordinary
+from derivations.proving import WORK
+from derivations.tactics.candidates import evident
+from derivations.tactics.presentation import outline
+from derivations.tactics.side_conditions import find_proofs
+from derivations.terms.build import unquantified
+from derivations.terms.claim import Claim, Premise
+from derivations.terms.nodes import Rel, Term
+
+_WORK, _SEARCH_WORK = WORK // 10, WORK // 60
+
+
+class _StepsModel(NamedTuple):
+    """The proof of the step has found a point that meets its premises, so no line needs one of its own."""
+
+    has_model: bool = True
+    agreed: int = 1
+    disagreed: bool = False
+    reason: str = ""
+
+
+def _is_equation(premise: Premise) -> bool:
+    return isinstance(core := unquantified(premise.statement), Rel) and core.op == "="
+
+
+class Checker:
+    """That both ends of the step have a value is a premise of each line."""
+
+    def __init__(self, claim: Claim) -> None:
+        defined = Obligation(claim, Meter(WORK)).conditions
+        self.premises = claim.premises + tuple(Premise(ordinary(c), "", implicit=True) for c in defined)
+        self._known: dict[Claim, Decision | None] = {}
+
+    def proof(
+        self, statement: Term, cites: Sequence[str] | None, given: Term | None = None
+    ) -> Decision | None:
+        """From no stated equation but those that it `cites`, or else from all. Definitions always hold."""
+        kept = (
+            p for p in self.premises if cites is None or p.implicit or p.label in cites or not _is_equation(p)
+        )
+        claim = Claim(statement, (*kept, *([Premise(given, "", implicit=True)] if given else [])))
+        if claim not in self._known:
+            self._known[claim] = _proof(claim)
+        return self._known[claim]
+
+
+def _proof(claim: Claim) -> Decision | None:
+    def findings(asked: Claim) -> Findings:
+        return _StepsModel() if asked.statement is claim.statement else examine(asked, Effort.CONFIRM)
+
+    search = partial(find_proofs, assume_signs=False, with_sympy=False, search_work=_SEARCH_WORK)
+    try:
+        found = judge(claim, _WORK, search, evident, findings)
+        if found.decision.verdict is not Verdict.PROVED:
+            return None
+        return replace(found.decision, proof=outline(found.proofs[0], claim.premises, found.earlier))
+    except (DerivationsError, OutOfBudgetError, OutOfTimeError, RecursionError):
+        return None

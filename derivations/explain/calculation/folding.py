@@ -1,0 +1,68 @@
+"""From the verified steps to the lines that are shown, with the finer ones folded away."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from derivations.explain.calculation.marking import changed
+from derivations.explain.calculation.model import Line
+from derivations.terms.nodes import Term
+from derivations.terms.printing import latex
+
+MOST_LINES = 12
+
+
+class Link(NamedTuple):
+    """A verified line. One that `is_minor` is folded into its neighbour."""
+
+    before: Term
+    relation: str
+    after: Term
+    reason: str
+    cites: tuple[str, ...] = ()
+    conditions: tuple[str, ...] = ()
+    is_minor: bool = False
+    is_leap: bool = False
+
+
+def _distinct(groups: Iterable[Iterable[str]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(text for group in groups for text in group))
+
+
+def _line(links: Sequence[Link]) -> Line:
+    major = [link for link in links if not link.is_minor] or links
+    return Line(
+        next((link.relation for link in links if link.relation != "="), "="),
+        latex(links[-1].after),
+        "; ".join(_distinct([link.reason] for link in major if link.reason)),
+        _distinct(link.cites for link in links),
+        changed(links[0].before, links[-1].after),
+        _distinct(link.conditions for link in links),
+        tuple(_line([link]) for link in links) if links[1:] else (),
+        any(link.is_leap for link in links),
+    )
+
+
+def _weight(first: Sequence[Link], second: Sequence[Link]) -> int:
+    """How much a reader would miss the line between two groups."""
+    links = [link for link in (*first, *second) if not link.is_minor]
+    reasons = {link.reason for link in links}
+    return 3 * len(reasons) + len(links) + sum(4 * bool(link.cites) + 9 * link.is_leap for link in links)
+
+
+def folded(links: Sequence[Link]) -> list[Line]:
+    groups: list[list[Link]] = []
+    for link in links:
+        if (groups and link.is_minor and link.reason == "simplify" and len(links) > 2) or (
+            groups
+            and all(each.is_minor for each in groups[-1][-1:])
+            and groups[-1][-1].reason != "simplify"
+            and len(links) > 2
+            and len(groups[-1]) == 1
+        ):
+            groups[-1].append(link)
+        else:
+            groups.append([link])
+    while len(groups) >= MOST_LINES:
+        place = min(range(len(groups) - 1), key=lambda n: _weight(groups[n], groups[n + 1]))
+        groups[place : place + 2] = [groups[place] + groups[place + 1]]
+    return [_line(group) for group in groups]

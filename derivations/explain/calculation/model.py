@@ -1,0 +1,90 @@
+"""A calculation as plain data, which every front end renders."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from derivations.wording import is_number, listed
+
+IMPLIES = r"\Rightarrow"
+
+
+@dataclass(frozen=True)
+class Line:
+    """`latex` stands in `relation` to the line above, for `reason`: text with mathematics between dollar signs.
+
+    A line with no relation starts a chain. After `IMPLIES` comes a whole statement. `cites` are the labels of
+    the premises used, and `changed` the stretches of `latex` that are new. `conditions` are what this line
+    needs beyond the step's own. A folded line stands for its `finer` lines, of which the last is itself.
+    `is_leap` if no single move explains it, so that the reason only names what the kernel used.
+    """
+
+    relation: str
+    latex: str
+    reason: str = ""
+    cites: tuple[str, ...] = ()
+    changed: tuple[tuple[int, int], ...] = ()
+    conditions: tuple[str, ...] = ()
+    finer: tuple["Line", ...] = ()
+    is_leap: bool = False
+
+    def marked(self, before: str, after: str) -> str:
+        r"""`latex` with each changed part between `before` and `after`, such as `{\color{blue}` and `}`."""
+        text = self.latex
+        for start, end in reversed(self.changed):
+            text = text[:start] + before + text[start:end] + after + text[end:]
+        return text
+
+    @property
+    def grounds(self) -> str:
+        """The reason with its citations and conditions."""
+        cited = listed(map(_citation, self.cites))
+        parts = self.reason, cited and f"by {cited}", self.conditions and f"if {listed(self.conditions)}"
+        return ", ".join(part for part in parts if part)
+
+
+def _citation(label: str) -> str:
+    if is_number(label):
+        return f"({label})"
+    return label if label.startswith("line ") or "$" in label else f"${label}$"
+
+
+@dataclass(frozen=True)
+class Calculation:
+    """The lines that lead from one side of a proved step to the other. The kernel has verified each.
+
+    `premises` are what the lines rest on, in LaTeX.
+    """
+
+    lines: tuple[Line, ...]
+    premises: tuple[str, ...] = ()
+
+    def unfolded(self) -> Iterator[Line]:
+        for line in self.lines:
+            yield from line.finer or (line,)
+
+    def align(self) -> str:
+        """An `align*` block for a paper, after its premises as comments that `check` reads."""
+        rows: list[str] = []
+        for line, above in zip(self.lines, (None, *self.lines), strict=False):
+            remark = rf" && \text{{{_escaped(line.grounds)}}}" if line.grounds else ""
+            if line.relation == IMPLIES:
+                rows.append(rf"{IMPLIES} \quad & {line.latex}{remark}")
+            elif not line.relation:
+                rows.append(f"& {line.latex}{remark}")
+            elif above and not above.relation:
+                rows[-1] = f"{above.latex} &{line.relation} {line.latex}{remark}"
+            else:
+                rows.append(f"&{line.relation} {line.latex}{remark}")
+        comments = [f"% assume: {premise}" for premise in self.premises]
+        return "\n".join([*comments, r"\begin{align*}", " \\\\\n".join(rows), r"\end{align*}"])
+
+    def to_data(self) -> list[dict[str, Any]]:
+        return [asdict(line) for line in self.lines]
+
+
+def _escaped(text: str) -> str:
+    """A label may hold characters that mean something to TeX outside mathematics."""
+    special = str.maketrans({character: "\\" + character for character in "_#%&"})
+    pieces = text.split("$")
+    return "$".join(piece if place % 2 else piece.translate(special) for place, piece in enumerate(pieces))

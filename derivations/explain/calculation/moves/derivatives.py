@@ -1,0 +1,151 @@
+"""The rules of differentiation. That a derivative is linear is in `linearity`."""
+
+from collections.abc import Callable, Iterator
+
+from derivations.explain.calculation.move import Rewrite, move
+from derivations.explain.calculation.pieces import (
+    above_and_below,
+    difference,
+    edited,
+    exponent_sum,
+    factors,
+    product,
+    quotient,
+    raised,
+    total,
+)
+from derivations.explain.calculation.setting import Setting
+from derivations.terms.algebra import Expr, call
+from derivations.terms.build import (
+    HALF,
+    INFINITY,
+    MINUS_INFINITY,
+    MINUS_ONE,
+    ONE,
+    PI,
+    TWO,
+    fn,
+    is_fn,
+    mul,
+)
+from derivations.terms.fields.calculus import Antiderivative
+from derivations.terms.nodes import At, Big, Call, Derivative, Entry, Fn, Interval, Limit, Mul, Pow, Sym, Term
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import family, substitute, subterms
+
+_SLOPES: dict[str, Callable[[Expr], Expr]] = {
+    "exp": lambda u: call("exp", u),
+    "log": lambda u: 1 / u,
+    "sin": lambda u: call("cos", u),
+    "cos": lambda u: -call("sin", u),
+    "tan": lambda u: 1 / call("cos", u) ** 2,
+    "sinh": lambda u: call("cosh", u),
+    "cosh": lambda u: call("sinh", u),
+    "tanh": lambda u: 1 - call("tanh", u) ** 2,
+    "asin": lambda u: 1 / (1 - u**2) ** HALF,
+    "acos": lambda u: -(1 / (1 - u**2) ** HALF),
+    "atan": lambda u: 1 / (1 + u**2),
+    "abs": lambda u: call("sign", u),
+    "erf": lambda u: 2 / Expr(PI) ** HALF * call("exp", -(u**2)),
+    "gamma": lambda u: call("gamma", u) * call("digamma", u),
+}
+
+
+def _chained(outer: Term, inner: Term, by: Term, words: str) -> Rewrite:
+    if inner is by:
+        return Rewrite(outer, words)
+    return Rewrite(mul(outer, Derivative(inner, by)), f"{words}, with the chain rule")
+
+
+@move(Derivative, cost=0.8, always=2)
+def _of_variable(term: Derivative, setting: Setting) -> Iterator[Rewrite]:
+    body, by = term.body, term.by
+    if shape_of(by) or not isinstance(body, Sym | Entry) or type(body) is not type(by):
+        return
+    if body is by:
+        yield Rewrite(ONE, "derivative of the variable itself")
+    elif isinstance(body, Sym) and isinstance(by, Sym) and family(body) == family(by):
+        deltas = (fn("delta", a, b) for a, b in zip(body.indices, by.indices, strict=True) if a is not b)
+        yield Rewrite(mul(*deltas), "an entry depends on itself alone")
+    elif isinstance(body, Entry) and isinstance(by, Entry) and body.matrix is by.matrix:
+        pairs = zip(body.fields[1:], by.fields[1:], strict=True)
+        yield Rewrite(
+            mul(*(fn("delta", a, b) for a, b in pairs if a is not b)), "an entry depends on itself alone"
+        )
+
+
+@move(Derivative, always=3)
+def _of_function(term: Derivative, setting: Setting) -> Iterator[Rewrite]:
+    body, by = term.body, term.by
+    if shape_of(body) or not setting.depends(body, by):
+        return
+    match body:
+        case Fn(name, (inner,)) if name in _SLOPES:
+            yield _chained(_SLOPES[name](Expr(inner)).term, inner, by, f"derivative of {name}")
+        case Pow(base, exponent) if not setting.depends(exponent, by):
+            yield _chained(
+                product(exponent, raised(base, exponent_sum([exponent, MINUS_ONE]))), base, by, "power rule"
+            )
+        case Pow(base, exponent) if not setting.depends(base, by):
+            yield _chained(mul(body, fn("log", base)), exponent, by, "derivative of an exponential")
+        case Antiderivative(inner, at) if at is by:
+            yield Rewrite(inner, "the derivative undoes the integral")
+        case Big("integral", var, Interval(low, high), body=inner) if not setting.depends(
+            Fn("", (low, inner)), by
+        ):
+            yield _chained(substitute(inner, {var: high}), high, by, "fundamental theorem of calculus")
+        case Call(args=(inner,)) if (
+            not body.is_implicit and not shape_of(inner) and not setting.definitions.meaning(body)
+        ):
+            slope = body.but(orders=(sum(body.orders) + 1,))
+            yield (
+                Rewrite(mul(slope, Derivative(inner, by)), "chain rule")
+                if inner is not by
+                else Rewrite(slope, "the same derivative, with a prime")
+            )
+
+
+@move(Derivative, always=4)
+def _of_product(term: Derivative, setting: Setting) -> Iterator[Rewrite]:
+    body, by = term.body, term.by
+    if not isinstance(body, Mul) or (shape_of(by) and any(shape_of(f.term) for f in factors(body))):
+        return
+    own = factors(body)
+    moving = [place for place, factor in enumerate(own) if setting.depends(factor.term, by)]
+    if any(own[place].divides for place in moving):
+        top, bottom = above_and_below(body)
+        slope = difference(mul(Derivative(top, by), bottom), mul(top, Derivative(bottom, by)))
+        yield Rewrite(quotient(slope, Pow(bottom, TWO)), "quotient rule")
+    elif len(moving) > 1:
+        yield Rewrite(total(edited(body, {n: Derivative(own[n].term, by)}) for n in moving), "product rule")
+
+
+def _transposed(term: Term) -> Term:
+    return term.args[0] if is_fn(term, "transpose") else fn("transpose", term)
+
+
+@move(Derivative, always=4)
+def _gradient(term: Derivative, setting: Setting) -> Iterator[Rewrite]:
+    x, word = term.by, [factor.value for factor in factors(term.body)]
+    if not shape_of(x) or shape_of(term.body) or not all(map(shape_of, word)):
+        return
+    moving = [place for place, part in enumerate(word) if setting.depends(part, x)]
+    starts, ends = word[0] is fn("transpose", x), word[-1] is x
+    if moving == [0] and starts:
+        yield Rewrite(mul(*word[1:]), "gradient of a linear form")
+    elif moving == [len(word) - 1] and ends:
+        yield Rewrite(mul(*map(_transposed, reversed(word[:-1]))), "gradient of a linear form")
+    elif moving == [0, len(word) - 1] and starts and ends:
+        middle = word[1:-1]
+        both = total([mul(*middle, x), mul(*map(_transposed, reversed(middle)), x)])
+        yield Rewrite(both if middle else mul(TWO, x), "gradient of a quadratic form")
+
+
+@move(At, always=2)
+def _insert(term: At, setting: Setting) -> Iterator[Rewrite]:
+    if any(isinstance(part, Derivative) for part in subterms(term.body)):
+        return
+    if term.value in (INFINITY, MINUS_INFINITY):
+        yield Rewrite(Limit(term.var, term.value, "", term.body), "a value at infinity is a limit")
+    else:
+        yield Rewrite(substitute(term.body, {term.var: term.value}), "insert the value")

@@ -1,0 +1,190 @@
+"""Collecting, multiplying out and factoring."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations
+from math import comb, prod
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from derivations.explain.calculation.forms import key
+from derivations.explain.calculation.move import Rewrite, move
+from derivations.explain.calculation.pieces import (
+    bare,
+    coefficient,
+    edited,
+    factors,
+    gathered,
+    product,
+    raised,
+    scaled,
+    summands,
+    total,
+    whole_number,
+    without,
+)
+from derivations.explain.calculation.setting import Setting
+from derivations.terms.build import ONE, ZERO, mul, num
+from derivations.terms.nodes import Add, Mul, Num, Pow, Term
+from derivations.terms.printing import latex
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import bound_by, size, subterms
+
+_MOST_TERMS = 16
+
+
+def _dummies(term: Term) -> set[Term]:
+    return {var for part in subterms(term) for var in bound_by(part)}
+
+
+@move(Add, say="collect like terms", back="split a term", cost=0.7, always=0)
+def _collect(term: Add, _: Setting) -> Iterator[Rewrite]:
+    parts = summands(term)
+    alike: dict[str, list[int]] = {}
+    for place, part in enumerate(parts):
+        alike.setdefault(key(bare(part)), []).append(place)
+    groups = [places for places in alike.values() if places[1:] and bare(parts[places[0]]) is not ONE]
+    for chosen in [groups, *([group] for group in groups if groups[1:])] if groups else ():
+        new, renamed, names, sums = list(parts), list(parts), [], []
+        for first, *rest in chosen:
+            kept = bare(parts[first])
+            sums.append(sum(coefficient(parts[place]) for place in (first, *rest)))
+            new[first] = scaled(kept, sums[-1])
+            for place in rest:
+                new[place] = ZERO
+                if old := _dummies(parts[place]) - _dummies(kept):
+                    renamed[place] = scaled(kept, coefficient(parts[place]))
+                    names.append((old, _dummies(kept) - _dummies(parts[place])))
+        words = ("", "") if any(sums) else ("cancel opposite terms", "add and subtract the same term")
+        yield Rewrite(
+            total(new), *words, first=Rewrite(total(renamed), *_renaming(*names[0])) if names else None
+        )
+
+
+def _renaming(old: set[Term], new: set[Term]) -> tuple[str, str]:
+    if len(old) != 1 or len(new) != 1:
+        return "rename the dummies", "rename the dummies"
+    before, after = latex(*old), latex(*new)
+    return f"rename ${before}$ to ${after}$", f"rename ${after}$ to ${before}$"
+
+
+def _multiplied_out(term: Term, place: int) -> Term:
+    parts = summands(factors(term)[place].term)
+    return total(gathered(scaled(edited(term, {place: part}), 1)) for part in parts)
+
+
+def _brackets(term: Term) -> list[int]:
+    return [
+        n for n, factor in enumerate(factors(term)) if isinstance(factor.term, Add) and not factor.divides
+    ]
+
+
+@move(Mul, say="multiply out", back="take out the common factor", expand=7)
+def _distribute(term: Mul, _: Setting) -> Iterator[Rewrite]:
+    places = _brackets(term)
+    if len(places) > 1 and prod(len(summands(factors(term)[n].term)) for n in places) <= _MOST_TERMS:
+        parts: list[Term] = [term]
+        for _round in places:
+            parts = [
+                new
+                for old in parts
+                for new in (summands(_multiplied_out(old, *_brackets(old)[:1])) if _brackets(old) else [old])
+            ]
+        yield Rewrite(total(parts), "multiply out", "factor")
+    for place in places:
+        rest = without(term, [place])
+        if bare(rest) is ONE and coefficient(rest) == -1:
+            yield Rewrite(_multiplied_out(term, place), "multiply out", "take out the minus sign")
+        elif (
+            all(factor.divides or factor.term is ONE for factor in factors(bare(rest)))
+            and bare(rest) is not ONE
+        ):
+            yield Rewrite(_multiplied_out(term, place), "split the fraction", "add the fractions")
+        else:
+            yield Rewrite(_multiplied_out(term, place))
+
+
+@move(Pow, say="expand the square", back="write as a square", expand=7)
+def _expand_power(term: Pow, _: Setting) -> Iterator[Rewrite]:
+    count, parts = whole_number(term.exponent), summands(term.base)
+    if shape_of(term) or len(parts) < 2:
+        return
+    if len(parts) == 2 and count is not None and 2 <= count <= 5:
+        terms = (
+            product(num(comb(count, k)), _power(parts[0], count - k), _power(parts[1], k))
+            for k in range(count + 1)
+        )
+        yield Rewrite(total(map(gathered, terms)), "" if count == 2 else "binomial theorem")
+    elif count == 2 and len(parts) <= 4:
+        mixed = (gathered(product(num(2), *pair)) for pair in combinations(parts, 2))
+        yield Rewrite(total([*(_power(part, 2) for part in parts), *mixed]))
+
+
+def _power(term: Term, count: int) -> Term:
+    return scaled(
+        raised(bare(term), num(count)) if bare(term) is not ONE else ONE, coefficient(term) ** count
+    )
+
+
+@move(Add, say="multiply out", back="take out the common factor", cost=1.2, combine=7)
+def _expand_terms(term: Add, setting: Setting) -> Iterator[Term]:
+    """The terms of a sum, and never a whole side, so that what is factored stays so."""
+
+    def opened(part: Term) -> Term:
+        own = factors(part)
+        if any(factor.divides and not isinstance(factor.term, Num) for factor in own):
+            return part
+        for place, factor in enumerate(own):
+            if isinstance(factor.term, Pow) and (found := next(_expand_power(factor.term, setting), None)):
+                return edited(part, {place: found.term})
+        return next(_distribute(part, setting)).term if isinstance(part, Mul) and _brackets(part) else part
+
+    if (new := total(map(opened, summands(term)))) is not total(summands(term)):
+        yield new
+
+
+class _Polynomial:
+    """A sum as a polynomial in the factors of its terms."""
+
+    def __init__(self, term: Add) -> None:
+        self.atoms: dict[str, Term] = {}
+        self.rows: list[tuple[Fraction, list[tuple[str, int]]]] = []
+        for part in summands(term):
+            powers = []
+            for factor in factors(bare(part)) if bare(part) is not ONE else ():
+                count = whole_number(factor.exponent)
+                atom, count = (factor.base, count) if count and 0 < count < 9 else (factor.value, 1)
+                self.atoms.setdefault(key(atom), atom)
+                powers.append((key(atom), count))
+            self.rows.append((coefficient(part), powers))
+
+    def _written(self, polynomial: fmpq_mpoly) -> Term:
+        parts = []
+        for counts, number in polynomial.terms():
+            powers = (raised(atom, num(int(n))) for atom, n in zip(self.atoms.values(), counts, strict=True))
+            parts.append(scaled(mul(*powers), Fraction(int(number.p), int(number.q))))
+        return total(parts)
+
+    def factored(self) -> Term | None:
+        ring = fmpq_mpoly_ctx.get(("x", len(self.atoms)), "lex")
+        letters = dict(zip(self.atoms, ring.gens(), strict=True))
+        whole = ring.constant(0)
+        for number, powers in self.rows:
+            start = ring.constant(fmpq(number.numerator, number.denominator))
+            whole += prod((letters[name] ** count for name, count in powers), start=start)
+        content, found = whole.factor()
+        if not found or (len(found) == 1 and found[0][1] == 1 and abs(content) == 1):
+            return None
+        parts = (
+            raised(self._written(part), num(int(count)))
+            for part, count in sorted(found, key=lambda f: len(f[0]))
+        )
+        return scaled(mul(*parts), Fraction(int(content.p), int(content.q)))
+
+
+@move(Add, say="factor", back="multiply out", cost=1.2, combine=9)
+def _factor(term: Add, _: Setting) -> Iterator[Term]:
+    if size(term) < 150 and not any(shape_of(f.term) for part in summands(term) for f in factors(part)):
+        polynomial = _Polynomial(term)
+        if 0 < len(polynomial.atoms) <= 10 and (found := polynomial.factored()):
+            yield found

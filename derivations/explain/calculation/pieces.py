@@ -1,0 +1,175 @@
+"""Sums and products taken apart and put together again, with as little change to their layout as can be."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from itertools import count
+from typing import NamedTuple
+
+from derivations.terms.build import EULER, MINUS_ONE, ONE, ZERO, add, is_fn, mul, num
+from derivations.terms.nodes import Add, Fn, Mul, Num, Pow, Term
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import per_term
+
+
+def summands(term: Term) -> list[Term]:
+    return [part for arg in term.args for part in summands(arg)] if isinstance(term, Add) else [term]
+
+
+def total(terms: Iterable[Term]) -> Term:
+    return add(*(part for term in terms for part in summands(term)))
+
+
+class Factor(NamedTuple):
+    """A factor of a product, however deep in its fractions. It `divides` if it stands below a line."""
+
+    term: Term
+    divides: bool
+
+    @property
+    def value(self) -> Term:
+        return reciprocal(self.term) if self.divides else self.term
+
+    @property
+    def base(self) -> Term:
+        return base_and_exponent(self.term)[0]
+
+    @property
+    def exponent(self) -> Term:
+        own = base_and_exponent(self.term)[1]
+        return negated(own) if self.divides else own
+
+
+def base_and_exponent(term: Term) -> tuple[Term, Term]:
+    if is_fn(term, "exp") and not shape_of(term):
+        return EULER, term.args[0]
+    return (term.base, term.exponent) if isinstance(term, Pow) else (term, ONE)
+
+
+def raised(base: Term, exponent: Term) -> Term:
+    if exponent in (ZERO, ONE):
+        return base if exponent is ONE else ONE
+    return Fn("exp", (exponent,)) if base is EULER else Pow(base, exponent)
+
+
+def reciprocal(term: Term) -> Term:
+    return term if term is ONE else Pow(term, MINUS_ONE)
+
+
+def _is_division(term: Term) -> bool:
+    return (
+        isinstance(term, Pow) and term.exponent is MINUS_ONE and term.base is not ZERO and not shape_of(term)
+    )
+
+
+@per_term
+def factors(term: Term) -> tuple[Factor, ...]:
+    if isinstance(term, Mul):
+        return tuple(factor for arg in term.args for factor in factors(arg))
+    if isinstance(term, Pow) and _is_division(term) and not any(shape_of(f.term) for f in factors(term.base)):
+        return tuple(Factor(part, not divides) for part, divides in factors(term.base))
+    return (Factor(term, False),)
+
+
+def edited(term: Term, changes: Mapping[int, Term]) -> Term:
+    """`term` with the factors at some places of `factors` replaced where they stand. A 1 is left out."""
+    places = count()
+
+    def visit(part: Term) -> Term:
+        if factors(part) == (Factor(part, False),):
+            return changes.get(next(places), part)
+        if isinstance(part, Pow):
+            return reciprocal(visit(part.base))
+        return mul(*map(visit, part.fields[0]))
+
+    return visit(term)
+
+
+def without(term: Term, places: Iterable[int]) -> Term:
+    return edited(term, dict.fromkeys(places, ONE))
+
+
+def only(term: Term, places: Iterable[int]) -> Term:
+    return without(term, set(range(len(factors(term)))).difference(places))
+
+
+@per_term
+def coefficient(term: Term) -> Fraction:
+    value = Fraction(1)
+    for part, divides in factors(term):
+        if isinstance(part, Num):
+            value *= 1 / part.value if divides and part.value else part.value
+    return value
+
+
+def bare(term: Term) -> Term:
+    """`term` without its numerical factors."""
+    return without(term, (place for place, f in enumerate(factors(term)) if isinstance(f.term, Num)))
+
+
+def scaled(term: Term, by: Fraction | int) -> Term:
+    """`by` times `term`, with one number in front."""
+    value, rest = coefficient(term) * by, bare(term)
+    if not value or rest is ONE:
+        return num(value)
+    parts = rest.args if isinstance(rest, Mul) else (rest,)
+    if value.denominator > 1 and _is_division(parts[-1]) and isinstance(parts[-1], Pow):
+        return mul(num(value.numerator), *parts[:-1], reciprocal(mul(num(value.denominator), parts[-1].base)))
+    return mul(num(value), *parts)
+
+
+def negated(term: Term) -> Term:
+    if isinstance(term, Add):
+        return total(map(negated, term.args))
+    return scaled(term, -1)
+
+
+def product(*terms: Term) -> Term:
+    """The product in this order, with the numbers gathered in front."""
+    parts = [term for term in terms if term is not ONE]
+    return scaled(mul(*parts), 1) if len(parts) > 1 else mul(*parts)
+
+
+def quotient(top: Term, bottom: Term) -> Term:
+    return mul(top, reciprocal(bottom))
+
+
+def difference(left: Term, right: Term) -> Term:
+    return total([left, scaled(right, -1)])
+
+
+def above_and_below(term: Term) -> tuple[Term, Term]:
+    """The numerator and the denominator of a product."""
+    parts = factors(term)
+    return mul(*(f.term for f in parts if not f.divides)), mul(*(f.term for f in parts if f.divides))
+
+
+def whole_number(term: Term) -> int | None:
+    return int(term.value) if isinstance(term, Num) and term.value.denominator == 1 else None
+
+
+def exponent_sum(exponents: Iterable[Term]) -> Term:
+    """With its numbers added up."""
+    parts = summands(total(exponents))
+    numbers = [part for part in parts if bare(part) is ONE]
+    return total([*(part for part in parts if part not in numbers), num(sum(map(coefficient, numbers)))])
+
+
+def joined(term: Term, places: list[int]) -> dict[int, Term]:
+    """The changes that make one power of the factors at some places, which have one base."""
+    own = factors(term)
+    exponent = exponent_sum(own[place].exponent for place in places)
+    is_below = coefficient(exponent) < 0 if isinstance(exponent, Num) else all(own[n].divides for n in places)
+    kept = next((place for place in places if own[place].divides == is_below), places[0])
+    power = raised(own[kept].base, negated(exponent) if own[kept].divides else exponent)
+    return dict.fromkeys(places, ONE) | {kept: power}
+
+
+def gathered(term: Term) -> Term:
+    """A new product as one would write it down: x² for x x."""
+    places: dict[Term, list[int]] = {}
+    for place, factor in enumerate(factors(term)):
+        if not (factor.divides or shape_of(factor.term) or isinstance(factor.base, Num | Add)):
+            if whole_number(factor.exponent):
+                places.setdefault(factor.base, []).append(place)
+    changes = {n: new for group in places.values() if group[1:] for n, new in joined(term, group).items()}
+    return edited(term, changes) if changes else term

@@ -1,0 +1,160 @@
+"""From the moves on a part to the lines that may follow a whole side."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import count
+from typing import NamedTuple
+
+from derivations.errors import DerivationsError
+from derivations.explain.calculation.forms import key
+from derivations.explain.calculation.move import Move, Rewrite, moves_on
+from derivations.explain.calculation.pieces import total
+from derivations.explain.calculation.setting import Setting
+from derivations.loading import load_folder
+from derivations.terms.build import ONE, ZERO, mul
+from derivations.terms.nodes import Add, Big, Derivative, Logic, Mul, Rel, Sym, Term
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import bound_by, children, map_children, size, subterms
+
+load_folder("derivations.explain.calculation.moves")
+
+Path = tuple[int, ...]
+_LARGEST = 500
+_MINOR_COST = 0.2
+
+
+class Step(NamedTuple):
+    """One line. `swaps` are the parts that it replaced, each with what took its place."""
+
+    term: Term
+    reason: str
+    back: str
+    cites: tuple[str, ...] = ()
+    swaps: tuple[tuple[Term, Term], ...] = ()
+    cost: float = 1
+    is_minor: bool = False
+
+
+class _Site(NamedTuple):
+    path: Path
+    part: Term
+    move: Move
+    rewrite: Rewrite
+
+
+def replaced(term: Term, changes: Mapping[Path, Term]) -> Term:
+    """`term` with other subterms at some paths. A new sum joins the sum around it, and a new 0 or 1 goes."""
+    if () in changes or not changes:
+        return changes.get((), term)
+    places = count()
+
+    def visit(child: Term) -> Term:
+        place = next(places)
+        return replaced(child, {path[1:]: new for path, new in changes.items() if path[0] == place})
+
+    new = map_children(term, visit)
+    if isinstance(new, Add):
+        kept = zip(new.args, children(term), strict=True)
+        parts = (
+            p
+            for arg, old in kept
+            for p in (arg.args if isinstance(arg, Add) and not isinstance(old, Add) else (arg,))
+        )
+        return total(parts) if ZERO in new.args else Add(tuple(parts))
+    return mul(*new.args) if isinstance(new, Mul) and ONE in new.args else new
+
+
+class Rewriter:
+    """It remembers the moves on each part. `refused` are the swaps that the kernel did not verify."""
+
+    def __init__(self, setting: Setting, refused: set[tuple[Term, Term]]) -> None:
+        self.setting, self.refused = setting, refused
+        self._known: dict[Term, list[tuple[Move, Rewrite]]] = {}
+        self._tidied: dict[Term, Term] = {}
+
+    def _proposals(self, part: Term, moves: Sequence[Move]) -> Iterator[tuple[Move, Rewrite]]:
+        for move in moves:
+            with suppress(DerivationsError):
+                for rewrite in move.rewrites(part, self.setting):
+                    fits = rewrite.term is ZERO or shape_of(rewrite.term) == shape_of(part)
+                    if fits and rewrite.term is not part and (part, rewrite.term) not in self.refused:
+                        yield move, rewrite
+
+    def _sites(self, term: Term, frozen: frozenset[str], path: Path = ()) -> Iterator[_Site]:
+        if path and key(term) in frozen:
+            return
+        if term not in self._known:
+            self._known[term] = list(self._proposals(term, [m for m in moves_on(term) if not m.is_minor]))
+        for move, rewrite in self._known[term]:
+            yield _Site(path, term, move, rewrite)
+        for place, child in enumerate(children(term)):
+            is_guard = isinstance(child, Rel | Logic)
+            if not (is_guard or child in bound_by(term) or (isinstance(term, Derivative) and place)):
+                yield from self._sites(child, frozen, (*path, place))
+
+    def _groups(self, term: Term, frozen: frozenset[str]) -> list[list[_Site]]:
+        """The places at which one move can be made at once, for one reason."""
+        groups: dict[tuple[Move, str, tuple[str, ...]], list[_Site]] = {}
+        for site in self._sites(term, frozen):
+            group = groups.setdefault((site.move, site.rewrite.reason, site.rewrite.cites), [])
+            if not group or site.path[: len(group[-1].path)] != group[-1].path:
+                group.append(site)
+        return list(groups.values())
+
+    def _unshadowed(self, term: Term, whole: Term, outer: frozenset[Sym] = frozenset()) -> Term:
+        """A sum that a definition brings in gets a new dummy, if its own is in use around it."""
+        if isinstance(term, Big) and term.var in outer:
+            term = self.setting.with_new_dummy(term, whole)
+        if not any(isinstance(part, Big) for part in subterms(term)):
+            return term
+        return map_children(term, lambda child: self._unshadowed(child, whole, outer.union(bound_by(term))))
+
+    def _made(self, term: Term, sites: Sequence[_Site]) -> tuple[Step, ...]:
+        steps = []
+        firsts = [site._replace(rewrite=site.rewrite.first) for site in sites if site.rewrite.first]
+        for stage in filter(None, (firsts, sites)):
+            new = replaced(term, {site.path: site.rewrite.term for site in stage})
+            if stage[0].rewrite.cites:
+                new = self._unshadowed(new, new)
+            swaps = tuple((site.part, site.rewrite.term) for site in stage)
+            _, reason, back, cites, _ = stage[0].rewrite
+            steps.append(
+                Step(new, reason, back or reason, cites, swaps, sites[0].move.cost * (stage is sites))
+            )
+        return tuple(steps) if size(steps[-1].term) <= _LARGEST else ()
+
+    def successors(self, term: Term, shared: frozenset[str]) -> list[tuple[Step, ...]]:
+        """Each move everywhere at once, everywhere outside the `shared` parts, and at each place alone."""
+        choices = [*self._groups(term, shared), *self._groups(term, frozenset())]
+        choices += [[site] for site in self._sites(term, frozenset())]
+        distinct = {tuple((site.path, site.rewrite) for site in sites): sites for sites in choices}
+        return [steps for sites in distinct.values() if (steps := self._made(term, sites))]
+
+    def planned(
+        self, term: Term, plan: str, frozen: frozenset[str]
+    ) -> Iterator[tuple[int, tuple[Step, ...]]]:
+        """The moves of a plan with their ranks, the earliest first."""
+        groups = [group for group in self._groups(term, frozen) if plan in group[0].move.ranks]
+        for group in sorted(groups, key=lambda group: group[0].move.ranks[plan]):
+            if steps := self._made(term, group):
+                yield group[0].move.ranks[plan], steps
+
+    def _tidy(self, term: Term) -> Term:
+        if term not in self._tidied:
+            changes = {
+                (n,): new for n, old in enumerate(children(term)) if (new := self._tidy(old)) is not old
+            }
+            inner = replaced(term, changes)  # type: ignore[arg-type]
+            found = next(self._proposals(inner, [move for move in moves_on(inner) if move.is_minor]), None)
+            self._tidied[term] = self._tidy(found[1].term) if found else inner
+        return self._tidied[term]
+
+    def tidied(self, term: Term) -> Step | None:
+        """All the minor moves as one."""
+        try:
+            new = self._tidy(term)
+        except DerivationsError:
+            return None
+        if new is term or (term, new) in self.refused:
+            return None
+        return Step(new, "simplify", "rewrite", (), ((term, new),), _MINOR_COST, is_minor=True)
