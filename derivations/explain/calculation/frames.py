@@ -74,7 +74,7 @@ class _UpToAConstant(Frame):
 
     def dropping(self, before: Term, after: Term) -> str:
         names = listed(dict.fromkeys(f"${latex(own.but(indices=()))}$" for own, _ in self.elsewhere))
-        return f"the sides differ only in {'factors' if self._is_factor else 'terms'} that do not depend on {names}"
+        return f"they differ in {'factors' if self._is_factor else 'terms'} that are free of {names}"
 
 
 def _renamings(own: Term, other: Term) -> list[tuple[Sym, Sym]] | None:

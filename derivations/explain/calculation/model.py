@@ -11,7 +11,7 @@ IMPLIES = r"\Rightarrow"
 
 @dataclass(frozen=True)
 class Line:
-    """`latex` stands in `relation` to the line above, for `reason`: text with mathematics between dollar signs.
+    """`latex` stands in `relation` to the line above, for `reason`: text with mathematics between dollars.
 
     A line with no relation starts a chain. After `IMPLIES` comes a whole statement. `cites` are the labels of
     the premises used, and `changed` the stretches of `latex` that are new. `conditions` are what this line
