@@ -14,7 +14,7 @@ from derivations.documents.search.goal import Attempt, Goal
 from derivations.errors import DerivationsError
 from derivations.proving import prove
 from derivations.terms.build import ZERO
-from derivations.terms.nodes import Cases, Rel
+from derivations.terms.nodes import Cases, Interval, Limit, Rel
 from derivations.terms.printing import latex
 from derivations.terms.traverse import children, free_symbols, subterms
 
@@ -22,6 +22,8 @@ WORK = 6_000
 """Kernel operations for one proof. A claim that a glance cannot evaluate gets a fifth."""
 
 _PROOFS = 2
+_FOR_ANALYSIS = 3
+"""How many times that work an integral or a limit may take. A glance often cannot evaluate one."""
 _FOR_ALL_VALUES = 8
 """How many times that work an induction or a chain of estimates may take."""
 
@@ -56,6 +58,8 @@ def _sign_that_drops_a_case(goal: Goal, decision: Decision) -> str:
 def proof_of(attempt: Attempt) -> Decision:
     """Nearly every step of a book needs only the normal form, so the search gets a small share."""
     work = work_for(attempt) if attempt.agrees else WORK // 5
+    if any(isinstance(part, Interval | Limit) for part in subterms(attempt.claim.statement)):
+        work = max(work, WORK * _FOR_ANALYSIS // (1 if attempt.agrees else 2))
     decision = prove(attempt.claim, work=work, search_work=work // 3, assume_signs=True)
     if sign := _sign_that_drops_a_case(attempt.goal, decision):
         return Decision(Verdict.OPEN, f"it is proved only if {sign}, which leaves out one of its cases")

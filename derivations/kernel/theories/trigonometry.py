@@ -2,11 +2,19 @@
 
 from fractions import Fraction
 
-from flint import arb
+from flint import arb, fmpq
 
 from derivations.kernel.core import arithmetic, brackets, facts, signs
 from derivations.kernel.core.domains import defined_where, of_scalars
-from derivations.kernel.core.extensions import ball_of, bounds_of, reduces_power, sign_of, slope_of, tied
+from derivations.kernel.core.extensions import (
+    ball_of,
+    bounds_of,
+    reduces_power,
+    reduces_product,
+    sign_of,
+    slope_of,
+    tied,
+)
 from derivations.kernel.core.lifting import entrywise
 from derivations.kernel.core.polynomials import (
     UNIT,
@@ -15,11 +23,15 @@ from derivations.kernel.core.polynomials import (
     Poly,
     content,
     exact,
+    lone_atom,
+    merged,
     minus,
+    monomial_of,
     plus,
     poly_of,
     product_term,
     scaled,
+    shifted,
     single,
     term_of,
     value_of,
@@ -38,14 +50,15 @@ from derivations.terms.build import (
     add,
     div,
     fn,
+    is_fn,
     mul,
     neg,
     num,
     power,
     sub,
 )
-from derivations.terms.nodes import Fn, Pow, Rel, Term
-from derivations.terms.traverse import plainness
+from derivations.terms.nodes import Const, Fn, Pow, Rel, Term
+from derivations.terms.traverse import children, families, plainness
 
 Angle = tuple[Poly, Poly]
 """A sine and a cosine."""
@@ -119,6 +132,24 @@ def _pythagoras(scope: Scope, cosine: Fn, exponent: Exponent) -> Poly | None:
     return arithmetic.times(scope, *[square] * pairs, *[single(cosine)] * odd)
 
 
+@reduces_product(rank=190)
+@rewrite("root of a squared cosine")
+def _root_of_cosine(scope: Scope, monomial: Monomial) -> Poly | None:
+    """|1 - sin|^q |1 + sin|^q = |cos|^(2q)."""
+    roots = {atom: exponent for atom, exponent in monomial if is_fn(atom, "abs")}
+    for atom, exponent in roots.items() if len(roots) > 1 else ():
+        inside = poly_of(children(atom)[0])
+        sine = lone_atom(shifted(inside, -1))
+        if sine is None or not is_fn(sine, "sin"):
+            continue
+        gaps = shifted(single(sine), -1), minus(UNIT, single(sine))
+        for other in (fn("abs", term_of(gap)) for gap in gaps):
+            if roots.get(other) == exponent:
+                cosine = monomial_of({fn("abs", fn("cos", *sine.args)): 2 * exponent})
+                return arithmetic.settled(scope, {merged(without(monomial, atom, other), cosine): fmpq(1)})
+    return None
+
+
 @lowers("tan", "acos")
 @entrywise
 def _derived(scope: Scope, term: Fn) -> Poly:
@@ -129,10 +160,10 @@ def _derived(scope: Scope, term: Fn) -> Poly:
 
 
 _SHARES_OF_PI: dict[tuple[str, Exponent | None], Fraction] = {
-    ("atan", 1): Fraction(1, 4),
-    ("asin", 1): Fraction(1, 2),
-    ("asin", Fraction(1, 2)): Fraction(1, 6),
+    **{("asin", square): share for share, square in _SQUARED_SINES.items()},
+    **{("atan", square / (1 - square)): share for share, square in _SQUARED_SINES.items() if square < 1},
 }
+"""By a function and the square of its positive argument."""
 
 
 @lowers("asin", "atan", "erf")
@@ -146,7 +177,9 @@ def _odd(scope: Scope, term: Fn) -> Poly:
     known = signs.sign(scope, inside)
     side = -1 if known == signs.NEGATIVE or (known != signs.POSITIVE and content(inside) < 0) else 1
     inside = scaled(inside, side)
-    if (share := _SHARES_OF_PI.get((term.name, value_of(inside)))) is not None:
+    is_known = len(inside) == 1 and not families(term_of(inside)) and not signs.is_mixed(known)
+    square = value_of(arithmetic.to_power(scope, inside, 2)) if is_known else None
+    if (share := _SHARES_OF_PI.get((term.name, square))) is not None:
         return scope.normal(mul(num(side * share), PI))
     if term.name == "atan" and signs.has(scope, inside, signs.POSITIVE):
         reciprocal = arithmetic.canonical(scope, arithmetic.to_power(scope, inside, -1))
@@ -167,6 +200,30 @@ def _domain_of_tan(x: Term) -> list[Term]:
 def _domain_of_arc(x: Term) -> list[Term]:
     """-1 ≤ x ≤ 1."""
     return [Rel("<=", MINUS_ONE, x), Rel("<=", x, ONE)]
+
+
+@bounds_of(Const)
+def _bounds_of_pi(scope: Scope, atom: Const) -> list[Poly]:
+    """3.14 ≤ π ≤ 3.15."""
+    ends = num(Fraction(314, 100)), num(Fraction(315, 100))
+    return [scope.normal(sub(PI, ends[0])), scope.normal(sub(ends[1], PI))] if atom is PI else []
+
+
+@sign_of("sin", "cos")
+def _sign_on_a_half_turn(scope: Scope, atom: Fn) -> int:
+    """sin is positive between 0 and π, and negative on the half turns beside that. cos x is sin(x + π/2)."""
+    bounded = {variable for row in scope.rows for variable in row.coefficients}
+    if not bounded.issuperset(m for m in poly_of(atom.args[0]) if m and m != ((PI, 1),)):
+        return signs.ANY
+    angle = add(atom.args[0], mul(HALF, PI)) if atom.name == "cos" else atom.args[0]
+    for turn in (0, -1, 1):
+        gaps = sub(angle, mul(num(turn), PI)), sub(mul(num(turn + 1), PI), angle)
+        known = signs.POSITIVE
+        for gap in gaps:
+            known |= signs.NEGATIVE if known & signs.NEGATIVE else signs.sign(scope, scope.normal(gap))
+        if not known & signs.NEGATIVE:
+            return signs.flipped(known) if turn else known
+    return signs.ANY
 
 
 @sign_of("atan", "asin", "erf")

@@ -14,7 +14,7 @@ from derivations.terms.traverse import families, free_symbols, substitute, subte
 _LARGEST_SMALL_SIZE = 8
 
 
-def _undecided(goal: Goal, conditions: Iterable[Term]) -> Reduction | None:
+def undecided(goal: Goal, conditions: Iterable[Term]) -> Reduction | None:
     """The split on the first condition that is new, allowed and not yet decided."""
     assumed = {hypothesis.statement for hypothesis in goal.hypotheses}
     for condition in dict.fromkeys(conditions):
@@ -32,7 +32,7 @@ def on_brackets(goal: Goal) -> Reduction | None:
     outer = [condition for monomial in residual for condition in brackets_of(monomial)]
     parts = (part for atom in atoms_of(residual) for part in subterms(atom))
     nested = [condition for part in parts for condition in brackets_of(((part, 1),))]
-    return _undecided(
+    return undecided(
         goal, (negation(c) if isinstance(c, Rel) and c.op == "!=" else c for c in outer + nested)
     )
 
@@ -45,7 +45,7 @@ def on_small_sizes(goal: Goal, search: Search) -> Proof | None:
         if facts.holds(scope, Rel("<=", symbol, num(_LARGEST_SMALL_SIZE))):
             if facts.holds(scope, Rel(">=", symbol, num(-1))):
                 values = (Rel("<=", symbol, num(value)) for value in range(-1, _LARGEST_SMALL_SIZE))
-                return then(_undecided(goal, values), search.case)
+                return then(undecided(goal, values), search.case)
     return None
 
 
@@ -66,7 +66,7 @@ def on_choices(goal: Goal, search: Search) -> Proof | None:
                         own = tuple(values[var] for var in variables)
                         if reduction := step(rules.instantiate, goal, statement, own):
                             return then(reduction, search.case)
-    return then(_undecided(goal, options), search.case)
+    return then(undecided(goal, options), search.case)
 
 
 @tactic(rank=2100)
@@ -80,4 +80,4 @@ def on_doubts(goal: Goal, search: Search) -> Proof | None:
             if isinstance(part, Rel) and free_symbols(part) and free_symbols(part) <= present:
                 is_sign = customary and not facts.is_integer(goal.scope, goal.scope.normal(part.left))
                 (signs if is_sign else others).append(part)
-    return then(_undecided(goal, others + signs), search.case)
+    return then(undecided(goal, others + signs), search.case)

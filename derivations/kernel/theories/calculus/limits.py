@@ -43,7 +43,7 @@ from derivations.terms.build import (
     num,
     power,
 )
-from derivations.terms.nodes import Add, Entry, Fn, Limit, Pow, Range, Rel, Sym, Term
+from derivations.terms.nodes import Add, Entry, Fn, Limit, Num, Pow, Range, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import free_symbols, substitute, subterms
 
@@ -51,9 +51,11 @@ _BELOW_EVERY_LOGARITHM = (0, Fraction(1, 10**9))
 _AT_INFINITY = {"erf": ONE, "atan": mul(HALF, PI)}
 
 
-def _is_discrete(limit: Limit) -> bool:
-    """A variable that is used as an index or a bound is an integer."""
-    places = (p for p in subterms(limit.body) if isinstance(p, Range | Sym | Entry) and p is not limit.var)
+def is_discrete(limit: Limit) -> bool:
+    """A variable that is an index, a bound or the exponent of a negative number is an integer."""
+    parts = list(subterms(limit.body))
+    places = [p for p in parts if isinstance(p, Range | Sym | Entry) and p is not limit.var]
+    places += [p for p in parts if isinstance(p, Pow) and isinstance(p.base, Num) and p.base.value < 0]
     return is_unbounded(limit.point) and any(limit.var in free_symbols(place) for place in places)
 
 
@@ -62,7 +64,7 @@ def _near(scope: Scope, var: Sym, limit: Limit) -> Scope:
         known: Term = Rel(">", var if limit.point is INFINITY else neg(var), ONE)
     else:
         known = Rel({"+": ">", "-": "<", "": "!="}[limit.side], var, limit.point)
-    return hypotheses.under(scope, ((var, REALS),), (*[is_integer(var)] * _is_discrete(limit), known))
+    return hypotheses.under(scope, ((var, REALS),), (*[is_integer(var)] * is_discrete(limit), known))
 
 
 @lowers(Limit)
@@ -82,7 +84,7 @@ def _limit(scope: Scope, term: Limit) -> Poly:
 def _by_growth(scope: Scope, limit: Limit) -> Poly | None:
     """Exponentials beat powers, and powers beat logarithms. A finite point a is approached as a ± 1/t."""
     (t,) = scope.fresh()
-    large = (*[is_integer(t)] * _is_discrete(limit), Rel(">", t, num(3)))
+    large = (*[is_integer(t)] * is_discrete(limit), Rel(">", t, num(3)))
     growth = _Growth(hypotheses.under(scope, ((t, REALS),), large), t)
     if is_unbounded(limit.point):
         paths = [t if limit.point is INFINITY else neg(t)]

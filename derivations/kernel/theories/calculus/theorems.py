@@ -63,7 +63,7 @@ def smooth_slope(goal: Goal, function: Term, x: Sym, path: Interval) -> Term:
     return slope
 
 
-def _at(function: Term, x: Sym, point: Term) -> Term:
+def value_at(function: Term, x: Sym, point: Term) -> Term:
     return (
         Limit(x, point, "", function)
         if point in (INFINITY, MINUS_INFINITY)
@@ -84,7 +84,8 @@ def fundamental_theorem(goal: Goal, function: Term, x: Sym, path: Interval) -> l
     else:
         require_defined(goal, path.low, path.high)
     zero = sub(
-        Big("integral", x, path, TRUE, slope), sub(_at(function, x, path.high), _at(function, x, path.low))
+        Big("integral", x, path, TRUE, slope),
+        sub(value_at(function, x, path.high), value_at(function, x, path.low)),
     )
     return [goal.about(sub(goal.term, zero))]
 

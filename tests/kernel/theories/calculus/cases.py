@@ -53,6 +53,38 @@ CALLS = {
         ],
         "futile": [(r"\int_a^b \cos x dx = \sin b", r"$\sin x", "$x", A_TO_B)],
     },
+    "one integrand": {
+        "legal": [
+            (r"\int_0^1 \frac{dx}{\sqrt{1 - x^2}} = \pi/2", r"$\arcsin i", "$i", UNIT),
+            (r"\int_a^b 2 x f(x) dx = -\int_b^a (x + x) f(x) dx", ZERO, "$i", A_TO_B),
+        ],
+        "illegal": [
+            (r"\int_0^1 \frac{dx}{(2x - 1)^2} = -1", r"$\frac{-1}{4i - 2}", "$i", UNIT),
+            (r"\int_a^b \frac{dx}{x} = \log |b| - \log |a|", r"$\log |i|", "$i", A_TO_B),
+            (r"\int_0^1 0 dx = 1", r"$\lfloor i \rfloor", "$i", UNIT),
+            (r"\int_0^1 0 dx = -1", "$0^i", "$i", UNIT),
+            (r"\int_0^1 0 dx = 2", r"$\frac{|2i - 1|}{2i - 1}", "$i", UNIT),
+            (r"\int_0^1 a dx = 1/2", "$a^2/2", "$a", UNIT),
+            (r"\int_0^2 x dx = 1/2", "$i^2/2", "$i", UNIT),
+        ],
+        "futile": [
+            (r"\int_0^1 x dx = 1", "$i", "$i", UNIT),
+            (r"\int_1^0 x dx = 1/2", "$i^2/2", "$i", UNIT),
+            (r"(\int_0^1 x dx) (\int_0^1 x dx) = 1/3", "$i^3/3", "$i", UNIT),
+        ],
+    },
+    "laws of limits": {
+        "legal": [(r"\lim_{t \to 0} f(t) g(t) = (\lim_{t \to 0} f(t)) \lim_{s \to 0} g(s)",)],
+        "illegal": [
+            (r"\lim_{t \to \infty} 1/t > 0",),
+            (r"\lim_{t \to \infty} (t + 1) - \lim_{t \to \infty} t = 1",),
+            (r"\lfloor \lim_{t \to 0^-} t \rfloor = -1",),
+        ],
+        "futile": [
+            (r"\lim_{t \to 0^+} f(t) = \lim_{t \to 0^-} f(t)",),
+            (r"\lim_{t \to 0} \frac{f(t)}{t} = \lim_{t \to 1} \frac{f(t)}{t}",),
+        ],
+    },
     "mean value theorem": {
         "legal": [(r"a \ge \arctan a ;; a \ge 0", "$a", ZERO, 1)],
         "illegal": [
