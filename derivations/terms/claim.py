@@ -65,6 +65,8 @@ class Claim:
     `conditions` are what the reading took for granted ("a is constant"), and belong to a `proved` verdict.
     `notes` say what was understood only in part: a proof holds whatever it means, but a counterexample may
     not. Both are text, with mathematics between dollar signs. `choices` lead to the other readings.
+
+    If a convention has put the statement in other words, `wordings` are the author's and those.
     """
 
     statement: Term
@@ -72,3 +74,4 @@ class Claim:
     conditions: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     choices: tuple[Choice, ...] = field(default=(), compare=False)
+    wordings: tuple[Term, ...] = field(default=(), compare=False)

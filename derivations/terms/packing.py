@@ -24,12 +24,14 @@ class _TermsOnly(pickle.Unpickler):
 
 
 def packed(claim: Claim) -> str:
-    """Its statement and premises, or the empty string if they are nested too deeply."""
+    """Its terms, or the empty string if they are nested too deeply."""
     try:
-        return base64.b64encode(zlib.compress(pickle.dumps((claim.statement, claim.premises)), 1)).decode()
+        data = pickle.dumps((claim.statement, claim.premises, claim.wordings))
+        return base64.b64encode(zlib.compress(data, 1)).decode()
     except RecursionError:
         return ""
 
 
 def unpacked(text: str) -> Claim:
-    return Claim(*_TermsOnly(io.BytesIO(zlib.decompress(base64.b64decode(text)))).load())
+    statement, premises, wordings = _TermsOnly(io.BytesIO(zlib.decompress(base64.b64decode(text)))).load()
+    return Claim(statement, premises, wordings=wordings)

@@ -106,4 +106,5 @@ def interpreted(claim: Claim, context: Context) -> Claim:
         claim = _with_events(claim, events)
     if not context.premises_are_complete:
         claim = replace(claim, notes=(*claim.notes, *_unstated_independence(claim)))
-    return with_joint_laws(by_densities(claim, context) or _with_values(claim), context)
+    read = with_joint_laws(by_densities(claim, context) or _with_values(claim), context)
+    return replace(read, wordings=(claim.statement, read.statement))

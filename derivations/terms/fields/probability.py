@@ -259,6 +259,6 @@ def _marginal(term: Marginal) -> Printed:
     """A variable is named only where its value does not show which it is."""
     name = term.name
     for axis, value in term.values.items():
-        if at_level(value, ATOM) == axis.name:
+        if at_level(value, ATOM).lower() == axis.name.lower():
             name = name.replace(f"({axis.name}=", "(").replace(f",{axis.name}=", ",")
     return latex(Call(name, term.args, term.orders, term.shape)), PRODUCT if any(term.orders) else ATOM
