@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from derivations.decision import Decision, Verdict
+from derivations.decision import Condition, Decision, Verdict
 from derivations.errors import DerivationsError, OutOfBudgetError, OutOfTimeError
 from derivations.evaluate import Effort, examine
 from derivations.kernel.core.record import Meter
 from derivations.kernel.proof.obligations import Obligation
 from derivations.kernel.verdict.judge import Findings, judge
 from derivations.kernel.verdict.notation import ordinary
+from derivations.kernel.verdict.reported import described
 from derivations.proving import WORK
 from derivations.tactics.candidates import evident
 from derivations.tactics.presentation import outline
@@ -37,24 +38,36 @@ def _is_equation(premise: Premise) -> bool:
 
 
 class Checker:
-    """That both ends of the step have a value is a premise of each line."""
+    """That both ends of the step have a value is a premise of each line. `granted` are its conditions."""
 
-    def __init__(self, claim: Claim) -> None:
+    def __init__(self, claim: Claim, granted: Sequence[Condition]) -> None:
         defined = Obligation(claim, Meter(WORK)).conditions
         self.premises = claim.premises + tuple(Premise(ordinary(c), "", implicit=True) for c in defined)
+        self._granted = {condition.text for condition in granted}
         self._known: dict[Claim, Decision | None] = {}
 
     def proof(
         self, statement: Term, cites: Sequence[str] | None, given: Term | None = None
     ) -> Decision | None:
-        """From no stated equation but those that it `cites`, or else from all. Definitions always hold."""
+        """From no stated equation but those that it `cites`, or else from all. Definitions always hold.
+
+        Its conditions are those that the step does not imply.
+        """
         kept = (
             p for p in self.premises if cites is None or p.implicit or p.label in cites or not _is_equation(p)
         )
         claim = Claim(statement, (*kept, *([Premise(given, "", implicit=True)] if given else [])))
         if claim not in self._known:
-            self._known[claim] = _proof(claim)
+            found = _proof(claim)
+            self._known[claim] = found and replace(found, conditions=self._new(claim, found.conditions))
         return self._known[claim]
+
+    def _new(self, claim: Claim, conditions: Sequence[Condition]) -> tuple[Condition, ...]:
+        texts = {condition.text for condition in conditions} - self._granted
+        for term in Obligation(claim, Meter(WORK)).conditions if texts else ():
+            if described(term) in texts and _proof(Claim(ordinary(term), self.premises)):
+                texts.remove(described(term))
+        return tuple(condition for condition in conditions if condition.text in texts)
 
 
 def _proof(claim: Claim) -> Decision | None:

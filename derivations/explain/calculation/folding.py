@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from derivations.explain.calculation.marking import changed
 from derivations.explain.calculation.model import Line
+from derivations.explain.calculation.rewriting import SIMPLIFY
 from derivations.terms.nodes import Term
 from derivations.terms.printing import latex
 
@@ -20,6 +21,7 @@ class Link(NamedTuple):
     reason: str
     cites: tuple[str, ...] = ()
     conditions: tuple[str, ...] = ()
+    cost: float = 1
     is_minor: bool = False
     is_leap: bool = False
 
@@ -29,11 +31,13 @@ def _distinct(groups: Iterable[Iterable[str]]) -> tuple[str, ...]:
 
 
 def _line(links: Sequence[Link]) -> Line:
-    major = [link for link in links if not link.is_minor] or links
+    reasons = [link.reason for link in links if not link.is_minor] or [links[0].reason]
+    if links[-1].reason == SIMPLIFY and not any(link.cites for link in links):
+        reasons.append(SIMPLIFY)
     return Line(
         next((link.relation for link in links if link.relation != "="), "="),
         latex(links[-1].after),
-        "; ".join(_distinct([link.reason] for link in major if link.reason)),
+        "; ".join(_distinct([filter(None, reasons)])),
         _distinct(link.cites for link in links),
         changed(links[0].before, links[-1].after),
         _distinct(link.conditions for link in links),
@@ -50,15 +54,11 @@ def _weight(first: Sequence[Link], second: Sequence[Link]) -> int:
 
 
 def folded(links: Sequence[Link]) -> list[Line]:
+    """A simplification joins the move that made room for it, which comes after it on the way back."""
     groups: list[list[Link]] = []
-    for link in links:
-        if (groups and link.is_minor and link.reason == "simplify" and len(links) > 2) or (
-            groups
-            and all(each.is_minor for each in groups[-1][-1:])
-            and groups[-1][-1].reason != "simplify"
-            and len(links) > 2
-            and len(groups[-1]) == 1
-        ):
+    for before, link in zip((None, *links), links, strict=False):
+        is_waiting = before and before.is_minor and before.reason != SIMPLIFY
+        if before and len(links) > 2 and (is_waiting or link.reason == SIMPLIFY):
             groups[-1].append(link)
         else:
             groups.append([link])

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from derivations.explain.calculation.pieces import factors, summands, total, without
-from derivations.terms.build import as_difference, mul, sub
+from derivations.terms.build import as_difference
 from derivations.terms.fields.calculus import UpToConstant
 from derivations.terms.nodes import Mul, Rel, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import children, map_children
+from derivations.terms.traverse import families, subterms
 from derivations.wording import listed
 
 _SIGNS = {"=": "=", "<": "<", ">": ">", "<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
@@ -16,84 +16,44 @@ PROPORTIONAL, UP_TO_A_CONSTANT = r"\propto", r"\overset{\text{const}}{=}"
 
 @dataclass(frozen=True)
 class Frame:
-    """One line of the calculation has the `relation`, and all others are equations."""
+    """One line of the calculation has the `relation`, and all others are equations.
+
+    `opening` explains the first line. With ∝ or a constant, the sides are functions of the `variables`.
+    """
 
     ends: tuple[Term, Term]
     relation: str
     opening: str = ""
+    variables: tuple[str, ...] = ()
 
-    @property
-    def evident(self) -> str:
-        """The reason for the relation where the normal form alone shows it."""
-        return "" if self.relation in ("=", "") else "the difference of the sides has this sign"
+    def _varies(self, term: Term) -> bool:
+        return any(name in self.variables for name, _ in families(term))
 
     def view(self, term: Term) -> Term:
         """The part of a line that the relation is about."""
-        return term
+        if self.relation == PROPORTIONAL:
+            return without(term, (n for n, f in enumerate(factors(term)) if not self._varies(f.term)))
+        return total(filter(self._varies, summands(term))) if self.relation == UP_TO_A_CONSTANT else term
 
-    def stating(self, before: Term, after: Term) -> Term:
-        op = next((op for op, sign in _SIGNS.items() if sign == self.relation), None)
-        return Rel(op, before, after) if op else after
-
-    def dropping(self, before: Term, after: Term) -> str:
-        return ""
-
-
-@dataclass(frozen=True)
-class _UpToAConstant(Frame):
-    """A page's ∝ or + const, which is proved by comparing the sides at two points.
-
-    `elsewhere` pairs each variable with its name at the second point.
-    """
-
-    elsewhere: tuple[tuple[Sym, Sym], ...] = ()
+    def stating(self, before: Term, after: Term) -> Rel | None:
+        """The relation between two lines, if the kernel has a word for it."""
+        return next((Rel(op, before, after) for op, sign in _SIGNS.items() if sign == self.relation), None)
 
     @property
-    def _is_factor(self) -> bool:
-        return self.relation == PROPORTIONAL
-
-    @property
-    def evident(self) -> str:
-        return self.dropping(*self.ends)
-
-    def _moved(self, term: Term) -> Term:
-        if isinstance(term, Sym) and term.name in (names := {a.name: b.name for a, b in self.elsewhere}):
-            if not term.indices or all(len(a.indices) == 0 or True for a, _ in self.elsewhere):
-                return map_children(term, self._moved).but(name=names[term.name])
-        return map_children(term, self._moved)
-
-    def view(self, term: Term) -> Term:
-        if self._is_factor:
-            return without(term, (n for n, f in enumerate(factors(term)) if self._moved(f.term) is f.term))
-        return total(part for part in summands(term) if self._moved(part) is not part)
-
-    def stating(self, before: Term, after: Term) -> Term:
-        if self._is_factor:
-            return Rel("=", mul(before, self._moved(after)), mul(self._moved(before), after))
-        return Rel("=", sub(before, after), sub(self._moved(before), self._moved(after)))
-
-    def dropping(self, before: Term, after: Term) -> str:
-        names = listed(dict.fromkeys(f"${latex(own.but(indices=()))}$" for own, _ in self.elsewhere))
-        return f"they differ in {'factors' if self._is_factor else 'terms'} that are free of {names}"
+    def dropping(self) -> str:
+        """The reason for a line that changes only what `view` leaves out."""
+        names = (
+            listed(f"${latex(Sym(name))}$" for name in self.variables if "#" not in name) or "the variable"
+        )
+        return f"{'factors' if self.relation == PROPORTIONAL else 'terms'} without {names} are constant"
 
 
-def _renamings(own: Term, other: Term) -> list[tuple[Sym, Sym]] | None:
-    """The variables that are checked in `other`, if nothing else sets it apart from `own`."""
-    if own is other:
-        return []
-    found = []
-    if isinstance(own, Sym) and isinstance(other, Sym) and own.name != other.name:
-        if other.name != own.parts.with_accent("check").spelling:
-            return None
-        found, own = [(own, other)], own.but(name=other.name)
-    parts = iter(children(other))
-    if len(children(own)) != len(children(other)) or map_children(own, lambda _: next(parts)) is not other:
-        return None
-    inner = [_renamings(*pair) for pair in zip(children(own), children(other), strict=True)]
-    return None if None in inner else found + [pair for pairs in inner for pair in pairs or ()]
+def _names(*terms: Term) -> dict[str, Sym]:
+    return {part.name: part for term in terms for part in subterms(term) if isinstance(part, Sym)}
 
 
 def _two_points(statement: Rel) -> Frame | None:
+    """A page's ∝ or + const is stated by comparing the sides at two points. The second has a check on it."""
     match statement.left, statement.right:
         case Mul((left, other_right)), Mul((other_left, right)):
             relation = PROPORTIONAL
@@ -101,8 +61,11 @@ def _two_points(statement: Rel) -> Frame | None:
             (left, right), (other_left, other_right), relation = own, other, UP_TO_A_CONSTANT
         case _:
             return None
-    pairs = _renamings(Rel("=", left, right), Rel("=", other_left, other_right))
-    return _UpToAConstant((left, right), relation, elsewhere=tuple(dict.fromkeys(pairs))) if pairs else None
+    here, there = _names(left, right), _names(other_left, other_right)
+    checked = {name: symbol.parts.with_accent("check").spelling for name, symbol in here.items()}
+    variables = tuple(name for name in here if checked[name] in there and checked[name] not in here)
+    is_twin = there.keys() - here.keys() == {checked[name] for name in variables}
+    return Frame((left, right), relation, variables=variables) if variables and is_twin else None
 
 
 def frame_of(statement: Term) -> Frame | None:
@@ -111,7 +74,6 @@ def frame_of(statement: Term) -> Frame | None:
         return None
     left, right = statement.left, statement.right
     if isinstance(left, UpToConstant) and isinstance(right, UpToConstant):
-        return Frame(
-            (left.slope, right.slope), "=", "the sides differ by a constant if their derivatives agree"
-        )
+        opening = "the sides differ by a constant if their derivatives agree"
+        return Frame((right.slope, left.slope), "=", opening)
     return (statement.op == "=" and _two_points(statement)) or Frame((left, right), _SIGNS[statement.op])

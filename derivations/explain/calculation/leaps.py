@@ -1,8 +1,17 @@
 """The reason for a line that no move explains, from what the kernel used to prove it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from derivations.decision import ProofStep
+from derivations.explain.calculation.frames import Frame
+from derivations.explain.calculation.pieces import bare
+from derivations.explain.calculation.setting import laws_of
+from derivations.terms.build import ONE
+from derivations.terms.claim import Premise
+from derivations.terms.nodes import Define, Term
+from derivations.terms.printing import latex
+from derivations.terms.traverse import families, family, size
+from derivations.wording import listed
 
 ALGEBRA = "by algebra (normal form)"
 """All that can be said where the kernel used nothing but its normal form."""
@@ -28,6 +37,11 @@ _FACTS = {
     "peel or widen": "compare the ranges of the sums",
     "excluded index": "split off the excluded index",
 }
+_COVERS = {
+    "mean under a named law": ("law of a function", "covariance", "Gaussian integral", "gamma integral"),
+    "entropy of a named law": ("law of a function", "mean under a named law", "joint entropy"),
+}
+"""What goes without saying once a fact is named."""
 _PLAIN = {
     "derivative": "differentiate",
     "determinant": "laws of determinants",
@@ -84,16 +98,57 @@ _SILENT = {
 
 
 def _names(proof: ProofStep) -> Iterator[str]:
-    yield proof.note if proof.rule == "lemma" else proof.rule
-    yield from proof.rewrites
+    for step in _steps(proof):
+        yield step.note if step.rule == "lemma" else step.rule
+        yield from step.rewrites
+
+
+def labels_in(proof: ProofStep | None) -> set[str]:
+    return {*proof.uses}.union(*map(labels_in, proof.parts)) if proof else set()
+
+
+def _steps(proof: ProofStep) -> Iterator[ProofStep]:
+    yield proof
     for part in proof.parts:
-        yield from _names(part)
+        yield from _steps(part)
 
 
-def reason_of(proof: ProofStep) -> str:
-    """The special facts that the proof used, or else the laws of its field, or else nothing."""
-    names = list(dict.fromkeys(_names(proof)))
-    special = [
-        _FACTS.get(name, name) for name in names if name and name not in _SILENT and name not in _PLAIN
+def _special(names: list[str]) -> str:
+    kept = [name for name in names if name and name not in _SILENT and name not in _PLAIN]
+    covered = {other for name in kept for other in _COVERS.get(name, ())}
+    return "; ".join([_FACTS.get(name, name) for name in kept if name not in covered][:3])
+
+
+def _bound(proof: ProofStep, before: Term, after: Term) -> str:
+    """Why an inequality holds, from the parts of the difference whose sign is known."""
+    if bare(before) is bare(after) is ONE:
+        return "compare the numbers"
+    parts = [step.note for step in _steps(proof) if step.rule == "split off" and step.note]
+    if parts:
+        return f"the difference is made up of {listed(parts[:3])}"
+    return f"{proof.note}, whose sign is known" if proof.rule == "normal form" and proof.note else ""
+
+
+def grounds_of(
+    proof: ProofStep | None, premises: Sequence[Premise], before: Term, after: Term, frame: Frame
+) -> tuple[str, tuple[str, ...]]:
+    """The reason and the citations: the special facts used, else the premises, else the field's laws."""
+    if proof is None:
+        return ALGEBRA, ()
+    names, labels = list(dict.fromkeys(_names(proof))), labels_in(proof)
+    sided = families(before) ^ families(after)
+    cited = [
+        premise
+        for premise in premises
+        if premise.label in labels and not premise.implicit
+        if not isinstance(premise.statement, Define) or family(premise.statement.name) in sided
     ]
-    return "; ".join(special[:3]) or next((words for name, words in _PLAIN.items() if name in names), "")
+    reasons = [_special(names)]
+    if frame.variables:
+        reasons.append(frame.dropping)
+    elif frame.relation not in ("=", ""):
+        bounds = (law.statement for premise in cited for law in laws_of(premise) if law.statement.op != "=")
+        used = listed(f"${latex(bound)}$" for bound in bounds if size(bound) <= 20)
+        reasons.append(f"use {used}" if used else _bound(proof, before, after))
+    plain = next((words for name, words in _PLAIN.items() if name in names), "" if cited else ALGEBRA)
+    return "; ".join(filter(None, reasons)) or plain, tuple(dict.fromkeys(premise.label for premise in cited))

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from derivations.explain.calculation.rewriting import Path
-from derivations.kernel.core.matching import label
+from derivations.explain.calculation.differences import counterparts
+from derivations.explain.calculation.pieces import Path
 from derivations.terms.build import divisor_of
-from derivations.terms.nodes import Add, Entry, Mul, Num, Sym, Term
+from derivations.terms.nodes import Add, Num, Rel, Term
 from derivations.terms.printing import Printed, latex, printed
 from derivations.terms.registry import prints
-from derivations.terms.traverse import bound_by, children, map_children
+from derivations.terms.traverse import children, map_children
 
 _FLAG = "\0"
 _NEAR = 16
@@ -26,37 +26,16 @@ def _flagged(term: _Flagged) -> Printed:
     return re.sub("^-?", rf"\g<0>{_FLAG}", text), level
 
 
-def _are_alike(old: Term, new: Term) -> bool:
-    """Whether the change lies within the parts, and is best shown there."""
-    if type(old) is not type(new) or label(old) != label(new) or bound_by(old) != bound_by(new):
-        return False
-    return not isinstance(new, Sym | Num | Entry) and (
-        isinstance(new, Add | Mul) or len(children(old)) == len(children(new))
-    )
-
-
-def differences(old: Term, new: Term, path: Path = ()) -> Iterator[tuple[Path, Term]]:
-    """The paths to the smallest parts of `new` that hold its changes, each with what it replaces."""
+def _paths(old: Term | None, new: Term, path: Path = ()) -> Iterator[Path]:
+    """The paths to the smallest parts of `new` that hold its changes. What has only gone leaves no mark."""
     if old is new:
         return
-    before, after = list(children(old)), dict(enumerate(children(new)))
-    if not _are_alike(old, new):
-        yield path, old
-    elif isinstance(new, Add | Mul):
-        for place, part in list(after.items()):
-            if part in before:
-                before.remove(after.pop(place))
-        if not after or (len(after) == len(new.args) and len(after) != len(before)):
-            yield path, old
-        elif len(after) == len(before):
-            for (place, part), was in zip(after.items(), before, strict=True):
-                yield from differences(was, part, (*path, place))
-        else:
-            yield from (((*path, place), old) for place in after)
+    found = counterparts(old, new) if old else None
+    parts = children(new)
+    if found is None or (not isinstance(new, Add | Rel) and any(isinstance(parts[n], Num) for n in found)):
+        yield path
     else:
-        inner = [found for n, part in after.items() for found in differences(before[n], part, (*path, n))]
-        is_tiny = any(len(own) == len(path) + 1 and isinstance(after[own[-1]], Num) for own, _ in inner)
-        yield from [(path, old)] if is_tiny else inner
+        yield from (inner for n, was in found.items() for inner in _paths(was, parts[n], (*path, n)))
 
 
 def _with_flag(term: Term, path: Path) -> tuple[Term, Term]:
@@ -89,7 +68,7 @@ def _stretch(term: Term, path: Path) -> tuple[int, int]:
 def changed(old: Term, new: Term) -> tuple[tuple[int, int], ...]:
     """Neighbours with only a sign between them are one stretch."""
     text, merged = latex(new), list[tuple[int, int]]()
-    for start, end in sorted(_stretch(new, path) for path, _ in differences(old, new)):
+    for start, end in sorted(_stretch(new, path) for path in _paths(old, new)):
         if merged and (start <= merged[-1][1] or text[merged[-1][1] : start] in (" ", " + ", " - ")):
             merged[-1] = merged[-1][0], max(end, merged[-1][1])
         else:

@@ -8,7 +8,10 @@ from typing import NamedTuple
 from derivations.terms.build import EULER, MINUS_ONE, ONE, ZERO, add, is_fn, mul, num
 from derivations.terms.nodes import Add, Fn, Mul, Num, Pow, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import per_term
+from derivations.terms.traverse import children, map_children, per_term
+
+Path = tuple[int, ...]
+"""The way to a subterm, by the places of children."""
 
 
 def summands(term: Term) -> list[Term]:
@@ -173,3 +176,34 @@ def gathered(term: Term) -> Term:
                 places.setdefault(factor.base, []).append(place)
     changes = {n: new for group in places.values() if group[1:] for n, new in joined(term, group).items()}
     return edited(term, changes) if changes else term
+
+
+def replaced(term: Term, changes: Mapping[Path, Term]) -> Term:
+    """`term` with other subterms at some paths. A new sum joins the sum around it, and a new 0 or 1 goes."""
+    if () in changes or not changes:
+        return changes.get((), term)
+    places = count()
+
+    def visit(child: Term) -> Term:
+        place = next(places)
+        return replaced(child, {path[1:]: new for path, new in changes.items() if path[0] == place})
+
+    new = map_children(term, visit)
+    if isinstance(new, Add):
+        pairs = zip(new.args, children(term), strict=True)
+        return add(
+            *(part for arg, old in pairs for part in ([arg] if isinstance(old, Add) else summands(arg)))
+        )
+    if isinstance(new, Mul):
+        first, *rest = new.args
+        has_sign = (
+            isinstance(first, Mul) and isinstance(first.args[0], Num) and first is not children(term)[0]
+        )
+        return mul(*(children(first) if has_sign else [first]), *rest)
+    return new
+
+
+def inverted(term: Term) -> Term:
+    """The reciprocal of a product of scalars, as one fraction."""
+    top, bottom = above_and_below(term)
+    return quotient(bottom, top)

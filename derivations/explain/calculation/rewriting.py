@@ -1,24 +1,23 @@
 """From the moves on a part to the lines that may follow a whole side."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import count
 from typing import NamedTuple
 
 from derivations.errors import DerivationsError
 from derivations.explain.calculation.forms import key
 from derivations.explain.calculation.move import Move, Rewrite, moves_on
-from derivations.explain.calculation.pieces import total
+from derivations.explain.calculation.pieces import Path, replaced
 from derivations.explain.calculation.setting import Setting
 from derivations.loading import load_folder
-from derivations.terms.build import ONE, ZERO, mul
-from derivations.terms.nodes import Add, Big, Derivative, Logic, Mul, Rel, Sym, Term
+from derivations.terms.build import ZERO
+from derivations.terms.nodes import Big, Derivative, Logic, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import bound_by, children, map_children, size, subterms
 
 load_folder("derivations.explain.calculation.moves")
 
-Path = tuple[int, ...]
+SIMPLIFY = "simplify"
 _LARGEST = 500
 _MINOR_COST = 0.2
 
@@ -40,28 +39,6 @@ class _Site(NamedTuple):
     part: Term
     move: Move
     rewrite: Rewrite
-
-
-def replaced(term: Term, changes: Mapping[Path, Term]) -> Term:
-    """`term` with other subterms at some paths. A new sum joins the sum around it, and a new 0 or 1 goes."""
-    if () in changes or not changes:
-        return changes.get((), term)
-    places = count()
-
-    def visit(child: Term) -> Term:
-        place = next(places)
-        return replaced(child, {path[1:]: new for path, new in changes.items() if path[0] == place})
-
-    new = map_children(term, visit)
-    if isinstance(new, Add):
-        kept = zip(new.args, children(term), strict=True)
-        parts = (
-            p
-            for arg, old in kept
-            for p in (arg.args if isinstance(arg, Add) and not isinstance(old, Add) else (arg,))
-        )
-        return total(parts) if ZERO in new.args else Add(tuple(parts))
-    return mul(*new.args) if isinstance(new, Mul) and ONE in new.args else new
 
 
 class Rewriter:
@@ -114,12 +91,11 @@ class Rewriter:
         firsts = [site._replace(rewrite=site.rewrite.first) for site in sites if site.rewrite.first]
         for stage in filter(None, (firsts, sites)):
             new = replaced(term, {site.path: site.rewrite.term for site in stage})
-            if stage[0].rewrite.cites:
-                new = self._unshadowed(new, new)
-            swaps = tuple((site.part, site.rewrite.term) for site in stage)
             _, reason, back, cites, _ = stage[0].rewrite
+            swaps = tuple((site.part, site.rewrite.term) for site in stage)
+            cost = sites[0].move.cost if stage is sites else _MINOR_COST
             steps.append(
-                Step(new, reason, back or reason, cites, swaps, sites[0].move.cost * (stage is sites))
+                Step(self._unshadowed(new, new) if cites else new, reason, back or reason, cites, swaps, cost)
             )
         return tuple(steps) if size(steps[-1].term) <= _LARGEST else ()
 
@@ -157,4 +133,4 @@ class Rewriter:
             return None
         if new is term or (term, new) in self.refused:
             return None
-        return Step(new, "simplify", "rewrite", (), ((term, new),), _MINOR_COST, is_minor=True)
+        return Step(new, SIMPLIFY, "arithmetic", (), ((term, new),), _MINOR_COST, is_minor=True)

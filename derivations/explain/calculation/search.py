@@ -1,6 +1,7 @@
 """The search from both ends, until they meet."""
 
 import heapq
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count
@@ -13,7 +14,9 @@ from derivations.terms.traverse import size, subterms
 
 _PARTS_FOR_A_LINE = 3
 """One more line is worth it if it removes this many differing parts."""
-_LONGEST_PLAN = 24
+_MOST_DETOURS = 4
+_LEAST_GAIN = 0.9
+_LONGEST_PLAN = 30
 _EFFORT = 9_000
 """The summed sizes of the lines that one round of the search may look at."""
 
@@ -45,12 +48,12 @@ class Search:
     def __init__(self, rewriter: Rewriter, view: Callable[[Term], Term] = lambda term: term) -> None:
         self.rewriter, self.view = rewriter, view
         self._reached: tuple[dict[str, Node], dict[str, Node]] = {}, {}
-        self._next: dict[Node, list[Node]] = {}
+        self._next: dict[Node, list[tuple[str, Node]]] = {}
         self._pending: list[tuple[float, int, Pair]] = []
         self._paired: set[Pair] = set()
         self._order, self._spent = count(), 0
         self.meetings: list[Pair] = []
-        self.near: list[tuple[float, int, Pair]] = []
+        self._near: list[tuple[float, int, Pair]] = []
         left, right = (self._enter(side, Node(end)) for side, end in enumerate(rewriter.setting.ends))
         self.start = left, right
         self._pair(self.start)
@@ -83,20 +86,39 @@ class Search:
             apart = distance(self.view(pair[0].term), self.view(pair[1].term))
             entry = apart + _PARTS_FOR_A_LINE * (pair[0].cost + pair[1].cost), next(self._order), pair
             heapq.heappush(self._pending, entry)
-            self.near.append(entry)
+            self._near.append(entry)
 
-    def _successors(self, side: int, node: Node) -> list[Node]:
+    def _successors(self, side: int, node: Node, reason: str | None = None) -> list[Node]:
         if node not in self._next:
             shared = _shared(node.term, self.start[1 - side].term)
-            choices = [(), *self.rewriter.successors(node.term, shared)]
-            self._next[node] = [new for steps in choices for new in self._after(side, node, steps)]
-        return self._next[node]
+            self._next[node] = [
+                (steps[-1].reason if steps else "", new)
+                for steps in [(), *self.rewriter.successors(node.term, shared)]
+                for new in reversed(self._after(side, node, steps))
+            ]
+        return [new for own, new in self._next[node] if reason in (None, own)]
+
+    def shorten(self) -> None:
+        """Make the moves of the best meeting again, each time without one kind, which may be a detour."""
+        trails = [[node.step.reason for node in end.trail() if node.step] for end in self._best()]
+        repeated = Counter(reason for trail in trails for reason in trail)
+        for skipped, _ in repeated.most_common(_MOST_DETOURS):
+            for side, trail in enumerate(trails):
+                nodes = [self.start[side]]
+                for reason in (reason for reason in trail if reason != skipped) if skipped in trail else ():
+                    nodes = [new for node in nodes for new in self._successors(side, node, reason)][
+                        :2
+                    ] or nodes
 
     def explore(self, effort: int) -> None:
-        """Go on from the pairs of lines that are nearest to each other."""
+        """Go on from the pairs of lines that are nearest to each other, and a little after they meet."""
         limit = self._spent + effort
-        while self._pending and not self.meetings and self._spent < limit:
+        while self._pending and self._spent < limit:
             left, right = heapq.heappop(self._pending)[2]
+            if self.meetings:
+                limit = min(limit, self._spent + _EFFORT // 4)
+                if left.cost + right.cost + _LEAST_GAIN >= sum(node.cost for node in self._best()):
+                    continue
             pairs = [(new, right) for new in self._successors(0, left)]
             pairs += [(left, new) for new in self._successors(1, right)]
             self._spent += 2 * len(pairs)
@@ -135,18 +157,21 @@ class Search:
     def run(self, is_thorough: bool = True) -> Pair | None:
         """The cheapest meeting that was found."""
         self.explore(_EFFORT // 3)
-        if not self.meetings or sum(node.cost for node in self._best()) > 4:
+        if not self.meetings or sum(node.cost for node in self._best()) > 3:
             for plan in (EXPAND, COMBINE):
                 self.follow(plan, self.start)
         if is_thorough and not self.meetings:
             self.explore(_EFFORT)
             for plan in (EXPAND, COMBINE) if not self.meetings else ():
                 self.follow(plan, self.nearest()[0])
+        if self.meetings and sum(node.cost for node in self._best()) > 4:
+            self.shorten()
         return self._best() if self.meetings else None
 
     def _best(self) -> Pair:
         return min(self.meetings, key=lambda pair: (pair[0].cost + pair[1].cost, pair[1].cost))
 
-    def nearest(self) -> list[Pair]:
+    def nearest(self, is_fit: Callable[[Term, Term], bool] = lambda *_: True) -> list[Pair]:
         """The pairs between which a leap would be shortest."""
-        return [pair for _, _, pair in heapq.nsmallest(3, self.near)]
+        fit = [entry for entry in self._near if is_fit(entry[2][0].term, entry[2][1].term)]
+        return [pair for _, _, pair in heapq.nsmallest(3, fit or self._near)]

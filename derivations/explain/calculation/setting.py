@@ -39,6 +39,10 @@ def citation(premise: Premise) -> tuple[str, ...]:
     return () if premise.implicit or not premise.label else (premise.label,)
 
 
+def laws_of(premise: Premise) -> Iterator[Law]:
+    return _laws(premise.statement, citation(premise))
+
+
 class Setting:
     """`premises` are all that hold, and `used` those that the proof of the step needs."""
 
@@ -46,7 +50,7 @@ class Setting:
         self, premises: tuple[Premise, ...], used: tuple[Premise, ...], ends: tuple[Term, Term]
     ) -> None:
         self.premises, self.used, self.ends = premises, used, ends
-        self.laws = [law for premise in used for law in _laws(premise.statement, citation(premise))]
+        self.laws = [law for premise in used for law in laws_of(premise)]
         self.random = random_families(premise.statement for premise in premises)
         self.definitions = DefinitionTable()
         for premise in premises:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from derivations.explain.calculation.move import Rewrite, move
+from derivations.explain.calculation.moves.matrices import transposed
 from derivations.explain.calculation.pieces import (
     above_and_below,
     difference,
@@ -29,8 +30,22 @@ from derivations.terms.build import (
     mul,
 )
 from derivations.terms.fields.calculus import Antiderivative
-from derivations.terms.nodes import At, Big, Call, Derivative, Entry, Fn, Interval, Limit, Mul, Pow, Sym, Term
-from derivations.terms.shapes import shape_of
+from derivations.terms.nodes import (
+    At,
+    Big,
+    Call,
+    Derivative,
+    Entry,
+    Fn,
+    Identity,
+    Interval,
+    Limit,
+    Mul,
+    Pow,
+    Sym,
+    Term,
+)
+from derivations.terms.shapes import shape_of, sides
 from derivations.terms.traverse import family, substitute, subterms
 
 _SLOPES: dict[str, Callable[[Expr], Expr]] = {
@@ -120,25 +135,25 @@ def _of_product(term: Derivative, setting: Setting) -> Iterator[Rewrite]:
         yield Rewrite(total(edited(body, {n: Derivative(own[n].term, by)}) for n in moving), "product rule")
 
 
-def _transposed(term: Term) -> Term:
-    return term.args[0] if is_fn(term, "transpose") else fn("transpose", term)
-
-
 @move(Derivative, always=4)
 def _gradient(term: Derivative, setting: Setting) -> Iterator[Rewrite]:
-    x, word = term.by, [factor.value for factor in factors(term.body)]
-    if not shape_of(x) or shape_of(term.body) or not all(map(shape_of, word)):
+    """The gradient of tr(U X V) is Uᵀ Vᵀ, and that of tr(U Xᵀ V) is V U. A scalar is its own trace."""
+    x, body = term.by, term.body
+    if not shape_of(x) or shape_of(body):
         return
+    if body is fn("det", x):
+        yield Rewrite(mul(body, transposed(Pow(x, MINUS_ONE))), "gradient of the determinant")
+    word = [factor.value for factor in factors(body.args[0] if is_fn(body, "tr") else body)]
     moving = [place for place, part in enumerate(word) if setting.depends(part, x)]
-    starts, ends = word[0] is fn("transpose", x), word[-1] is x
-    if moving == [0] and starts:
-        yield Rewrite(mul(*word[1:]), "gradient of a linear form")
-    elif moving == [len(word) - 1] and ends:
-        yield Rewrite(mul(*map(_transposed, reversed(word[:-1]))), "gradient of a linear form")
-    elif moving == [0, len(word) - 1] and starts and ends:
-        middle = word[1:-1]
-        both = total([mul(*middle, x), mul(*map(_transposed, reversed(middle)), x)])
-        yield Rewrite(both if middle else mul(TWO, x), "gradient of a quadratic form")
+    if not moving or not all(map(shape_of, word)) or any(word[n] not in (x, transposed(x)) for n in moving):
+        return
+    around = ([*word[n + 1 :], *word[:n]] for n in moving)
+    parts = [
+        mul(*(map(transposed, reversed(rest)) if word[n] is x else rest)) if rest else Identity(sides(x)[0])
+        for n, rest in zip(moving, around, strict=True)
+    ]
+    noun = "trace" if is_fn(body, "tr") else "quadratic form" if moving[1:] else "linear form"
+    yield Rewrite(total(parts[::-1] if is_fn(body, "tr") else parts), f"gradient of a {noun}")
 
 
 @move(At, always=2)

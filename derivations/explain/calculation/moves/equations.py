@@ -8,6 +8,7 @@ from derivations.explain.calculation.pieces import (
     base_and_exponent,
     coefficient,
     factors,
+    inverted,
     quotient,
     scaled,
     summands,
@@ -128,15 +129,7 @@ def _undo_a_function(term: Rel, _: Setting) -> Iterator[Rewrite]:
             yield Rewrite(
                 _stated(term, base, Pow(other, HALF if exponent is TWO else TWO), is_swapped), *words
             )
-    if term.op == "=" and ZERO not in term.fields and not shape_of(term.left):
-        if any(factor.divides for side in term.fields[1:] for factor in factors(side)):
-            turned = (
-                mul(
-                    *(
-                        f.term if f.divides else Pow(f.term, MINUS_ONE)
-                        for f in sorted(factors(side), key=lambda f: not f.divides)
-                    )
-                )
-                for side in term.fields[1:]
-            )
-            yield Rewrite(Rel("=", *turned), "take the reciprocal of both sides")
+    sides = term.left, term.right
+    if term.op == "=" and ZERO not in sides and not shape_of(term.left):
+        if any(factor.divides for side in sides for factor in factors(side)):
+            yield Rewrite(Rel("=", *map(inverted, sides)), "take the reciprocal of both sides")

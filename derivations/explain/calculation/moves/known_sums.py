@@ -1,4 +1,4 @@
-"""The sums and integrals that a reader knows by heart."""
+"""The sums that a reader knows by heart."""
 
 from collections.abc import Iterator
 
@@ -9,16 +9,13 @@ from derivations.explain.calculation.pieces import (
     difference,
     exponent_sum,
     factors,
-    only,
     quotient,
     raised,
-    scaled,
-    without,
 )
 from derivations.explain.calculation.setting import Setting
 from derivations.terms.algebra import Expr
-from derivations.terms.build import EULER, INFINITY, MINUS_INFINITY, MINUS_ONE, ONE, TRUE, ZERO, fn
-from derivations.terms.nodes import At, Big, Interval, Range, Sym, Term
+from derivations.terms.build import INFINITY, ONE, TRUE, ZERO, fn
+from derivations.terms.nodes import Big, Range
 from derivations.terms.traverse import free_symbols
 
 
@@ -46,34 +43,3 @@ def _sum(term: Big, _: Setting) -> Iterator[Rewrite]:
     for factor in factors(term.body) if (low, high) == (ZERO, INFINITY) else ():
         if factor.exponent is k and key(term.body) == key(quotient(factor.term, fn("factorial", k))):
             yield Rewrite(fn("exp", factor.base), "exponential series")
-
-
-def _antiderivative(body: Term, x: Sym) -> Term | None:
-    base, exponent = base_and_exponent(body)
-    if base is x and x not in free_symbols(exponent):
-        higher = exponent_sum([exponent, ONE])
-        return fn("log", x) if exponent is MINUS_ONE else quotient(raised(x, higher), higher)
-    if base is EULER:
-        places = [place for place, factor in enumerate(factors(exponent)) if x in free_symbols(factor.term)]
-        return quotient(body, without(exponent, places)) if only(exponent, places) is x else None
-    return {fn("cos", x): fn("sin", x), fn("sin", x): scaled(fn("cos", x), -1)}.get(body)
-
-
-@move(Big, say="insert the bounds in an antiderivative", always=6)
-def _integral(term: Big, _: Setting) -> Iterator[Term]:
-    if term.op == "integral" and isinstance(path := term.domain, Interval):
-        if path.high is not INFINITY and path.low is not MINUS_INFINITY:
-            if found := _antiderivative(term.body, term.var):
-                yield difference(At(term.var, path.high, found), At(term.var, path.low, found))
-
-
-@move(Big)
-def _paths(term: Big, setting: Setting) -> Iterator[Rewrite]:
-    if term.op != "integral" or not isinstance(path := term.domain, Interval):
-        return
-    for other in dict.fromkeys(other for other in setting.seen(Interval) if other is not path):
-        if (other.low, other.high) == (path.high, path.low):
-            yield Rewrite(scaled(term.but(domain=other), -1), "swap the bounds")
-        elif other.low is path.low and term.var not in free_symbols(other):
-            parts = term.but(domain=other), term.but(domain=Interval(other.high, path.high))
-            yield Rewrite((Expr(parts[0]) + parts[1]).term, "split the interval", "join the intervals")

@@ -9,6 +9,7 @@ from derivations.explain.calculation.pieces import (
     difference,
     edited,
     factors,
+    gathered,
     raised,
     reciprocal,
     summands,
@@ -209,7 +210,7 @@ def _inner_product(term: Mul, setting: Setting) -> Iterator[Term]:
     sums = [other for other in setting.seen(Big) if other.op == "sum"]
     if len(word) == 2 and not shape_of(term) and sums:
         k = sums[0].var
-        body = mul(Entry(transposed(word[0]), k, ONE), Entry(word[1], k, ONE))
+        body = gathered(mul(Entry(transposed(word[0]), k, ONE), Entry(word[1], k, ONE)))
         yield mul(scalar, summed(k, ONE, sides(word[1])[0], body))
 
 
@@ -283,3 +284,9 @@ def _add_blocks(term: Add, _: Setting) -> Iterator[Term]:
                 for rows in zip(*(part.rows for part in parts), strict=True)
             )
         )
+
+
+@move(Expect, say="a scalar is its own trace")
+def _as_trace(term: Expect, setting: Setting) -> Iterator[Term]:
+    if not shape_of(term) and _split(term.body)[1] and any(each.name == "tr" for each in setting.seen(Fn)):
+        yield term.but(body=fn("tr", term.body))

@@ -17,9 +17,10 @@ from derivations.explain.calculation.pieces import (
 from derivations.explain.calculation.setting import Setting
 from derivations.kernel.theories.probability.laws.table import density
 from derivations.terms.applications import Density
-from derivations.terms.build import ONE, TWO, ZERO, fn, is_fn, mul
-from derivations.terms.fields.probability import Conditional, intersection, is_event
+from derivations.terms.build import ONE, TRUE, TWO, ZERO, fn, is_fn, mul
+from derivations.terms.fields.probability import Conditional, Marginal, intersection, is_event, marginal
 from derivations.terms.nodes import Add, Big, Expect, Fn, Pow, Term
+from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
 
 
@@ -144,3 +145,13 @@ def _conditional_probability(term: Conditional, _: Setting) -> Iterator[Term]:
 def _density(term: Density, _: Setting) -> Iterator[Rewrite]:
     if term.is_certain and not any(term.orders):
         yield Rewrite(density(term.distribution, term.point), f"formula of the {term.law} density")
+
+
+@move(Big, always=2)
+def _marginal(term: Big, _: Setting) -> Iterator[Rewrite]:
+    joint = term.body
+    if isinstance(joint, Marginal) and term.where is TRUE and not any(joint.orders):
+        kept = {axis: value for axis, value in joint.values.items() if value is not term.var}
+        if len(kept) == len(joint.values) - 1:
+            words = f"marginalise over ${latex(term.var)}$" if kept else "a law has total mass 1"
+            yield Rewrite(marginal(joint.law, joint.parameters, kept), words)

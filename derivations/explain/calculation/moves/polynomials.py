@@ -7,6 +7,7 @@ from math import comb, prod
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
+from derivations.explain.calculation.differences import renaming
 from derivations.explain.calculation.forms import key
 from derivations.explain.calculation.move import Rewrite, move
 from derivations.explain.calculation.pieces import (
@@ -26,15 +27,20 @@ from derivations.explain.calculation.pieces import (
 from derivations.explain.calculation.setting import Setting
 from derivations.terms.build import ONE, ZERO, mul, num
 from derivations.terms.nodes import Add, Mul, Num, Pow, Term
-from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import bound_by, size, subterms
+from derivations.terms.traverse import size
 
 _MOST_TERMS = 16
 
 
-def _dummies(term: Term) -> set[Term]:
-    return {var for part in subterms(term) for var in bound_by(part)}
+def renamed_like(parts: list[Term], models: dict[int, Term]) -> Rewrite | None:
+    """The sum with the terms at some places spelled as their models, if that changes a dummy."""
+    changed = {place: model for place, model in models.items() if renaming(parts[place], model)}
+    if not changed:
+        return None
+    place, model = next(iter(changed.items()))
+    new = total(changed.get(n, part) for n, part in enumerate(parts))
+    return Rewrite(new, renaming(parts[place], model), renaming(model, parts[place]))
 
 
 @move(Add, say="collect like terms", back="split a term", cost=0.7, always=0)
@@ -45,27 +51,15 @@ def _collect(term: Add, _: Setting) -> Iterator[Rewrite]:
         alike.setdefault(key(bare(part)), []).append(place)
     groups = [places for places in alike.values() if places[1:] and bare(parts[places[0]]) is not ONE]
     for chosen in [groups, *([group] for group in groups if groups[1:])] if groups else ():
-        new, renamed, names, sums = list(parts), list(parts), [], []
+        new, models, sums = list(parts), {}, []
         for first, *rest in chosen:
             kept = bare(parts[first])
             sums.append(sum(coefficient(parts[place]) for place in (first, *rest)))
             new[first] = scaled(kept, sums[-1])
             for place in rest:
-                new[place] = ZERO
-                if old := _dummies(parts[place]) - _dummies(kept):
-                    renamed[place] = scaled(kept, coefficient(parts[place]))
-                    names.append((old, _dummies(kept) - _dummies(parts[place])))
+                new[place], models[place] = ZERO, scaled(kept, coefficient(parts[place]))
         words = ("", "") if any(sums) else ("cancel opposite terms", "add and subtract the same term")
-        yield Rewrite(
-            total(new), *words, first=Rewrite(total(renamed), *_renaming(*names[0])) if names else None
-        )
-
-
-def _renaming(old: set[Term], new: set[Term]) -> tuple[str, str]:
-    if len(old) != 1 or len(new) != 1:
-        return "rename the dummies", "rename the dummies"
-    before, after = latex(*old), latex(*new)
-    return f"rename ${before}$ to ${after}$", f"rename ${after}$ to ${before}$"
+        yield Rewrite(total(new), *words, first=renamed_like(parts, models))
 
 
 def _multiplied_out(term: Term, place: int) -> Term:

@@ -26,10 +26,12 @@ from derivations.terms.shapes import shape_of
 
 
 @move(Mul, say="add the exponents", back="split the exponent", always=3)
-def _same_base(term: Mul, _: Setting) -> Iterator[Term]:
-    groups = like_factors(term)
+def _same_base(term: Mul, _: Setting) -> Iterator[Rewrite]:
+    groups, own = like_factors(term), factors(term)
     for chosen in [groups, *([group] for group in groups if groups[1:])] if groups else ():
-        yield edited(term, {place: new for places in chosen for place, new in joined(term, places).items()})
+        new = edited(term, {place: new for places in chosen for place, new in joined(term, places).items()})
+        is_plain = all(own[place].exponent is ONE for places in chosen for place in places)
+        yield Rewrite(new, "write as a power", "write the power as a product") if is_plain else Rewrite(new)
 
 
 @move(Pow, "exp", say="split the exponent", back="add the exponents", cost=1.3)

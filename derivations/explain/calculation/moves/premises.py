@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, permutations
 
 from derivations.explain.calculation.forms import key
 from derivations.explain.calculation.move import Rewrite, move
+from derivations.explain.calculation.moves.polynomials import renamed_like
 from derivations.explain.calculation.pieces import (
     bare,
     coefficient,
     edited,
     factors,
+    inverted,
+    product,
     quotient,
     reciprocal,
+    replaced,
     scaled,
     summands,
     total,
@@ -24,7 +28,8 @@ from derivations.terms.build import ONE, ZERO, fn
 from derivations.terms.nodes import Add, At, Call, Derivative, Entry, Mul, Num, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import families, family, free_symbols, size, substitute, subterms
+from derivations.terms.traverse import children, families, family, free_symbols, size, substitute, subterms
+from derivations.wording import is_number
 
 _MOST_INSTANCES = 6
 
@@ -60,7 +65,7 @@ def _among_summands(term: Term, old: Term, new: Term) -> Term | None:
 def _among_factors(term: Term, old: Term, new: Term) -> Term | None:
     own, places = factors(term), list[int]()
     wanted = factors(bare(old))
-    for inverted in (False, True):
+    for is_turned in (False, True):
         places.clear()
         for part in wanted:
             after = (
@@ -71,16 +76,16 @@ def _among_factors(term: Term, old: Term, new: Term) -> Term | None:
                 for n, f in enumerate(own)
                 if n > after and n not in places and key(f.term) == key(part.term)
             )
-            places += islice((n for n in alike if own[n].divides == (part.divides != inverted)), 1)
+            places += islice((n for n in alike if own[n].divides == (part.divides != is_turned)), 1)
         word = [n for n, f in enumerate(own) if shape_of(f.term)]
         taken = [word.index(n) for n in places if n in word]
         if len(places) == len(wanted) and (not taken or taken[-1] - taken[0] == len(taken) - 1):
-            at = word[taken[0]] if taken else min(places, key=lambda n: own[n].divides != inverted)
+            at = word[taken[0]] if taken else min(places, key=lambda n: own[n].divides != is_turned)
             value = new if coefficient(old) == 1 else scaled(new, 1 / coefficient(old))
             return edited(
                 term,
                 dict.fromkeys(places, ONE)
-                | {at: value if own[at].divides == inverted else reciprocal(value)},
+                | {at: value if own[at].divides == is_turned else reciprocal(value)},
             )
     return None
 
@@ -109,19 +114,21 @@ def substituted(variables: tuple[Sym, ...], old: Term, new: Term, term: Term) ->
             yield found
 
 
+def _is_symmetry(law: Law) -> bool:
+    left, right = law.statement.left, law.statement.right
+    return isinstance(left, Sym | Entry) and left is not right and sorted(key(left)) == sorted(key(right))
+
+
 def _words(law: Law) -> str:
     left, right = law.statement.left, law.statement.right
-    if isinstance(left, Sym | Entry) and type(left) is type(right) and families(left) == families(right):
-        return "symmetry" if sorted(key(left)) == sorted(key(right)) else "substitute"
-    if right is fn("transpose", left) or left is fn("transpose", right):
+    if _is_symmetry(law) or right is fn("transpose", left) or left is fn("transpose", right):
         return "symmetry"
-    if law.is_definition and size(left) <= 6:
-        return f"substitute for ${latex(left)}$"
-    return (
-        f"use ${latex(law.statement)}$"
-        if size(law.statement) <= 14 and law.cites != (latex(law.statement),)
-        else "substitute"
-    )
+    if right is ZERO and size(left) <= 6:
+        return f"${latex(left)}$ is zero"
+    if law.is_definition:
+        return f"substitute for ${latex(left)}$" if len(latex(left)) <= 40 else "substitute"
+    is_shown = law.cites and not is_number(law.cites[0]) and not law.cites[0].startswith("line ")
+    return f"use ${latex(law.statement)}$" if size(law.statement) <= 14 and not is_shown else "substitute"
 
 
 def _is_simpler(new: Term, old: Term, setting: Setting) -> bool:
@@ -136,7 +143,7 @@ def _uses(term: Term, setting: Setting, is_simplifying: bool) -> Iterator[Rewrit
         left, right = law.statement.left, law.statement.right
         is_forward = law.is_definition or _is_simpler(right, left, setting)
         old, new = (left, right) if is_forward == is_simplifying else (right, left)
-        if law.statement.op == "=":
+        if law.statement.op == "=" and not (is_simplifying and _is_symmetry(law)):
             for found in substituted(law.vars, old, new, term):
                 yield Rewrite(found, _words(law), cites=law.cites)
 
@@ -184,7 +191,10 @@ def _solved(equation: Rel) -> list[tuple[Term, Term]]:
                     rest = without(part, [n])
                     if not any(shape_of(f.term) for f in factors(rest)):
                         found.append(
-                            (factor.term, quotient(rest, value) if factor.divides else quotient(value, rest))
+                            (
+                                factor.term,
+                                quotient(rest, value) if factor.divides else product(inverted(rest), value),
+                            )
                         )
     return [(old, new) for old, new in found if old not in subterms(new) and bare(old) is not ONE]
 
@@ -201,3 +211,27 @@ def _solved_for(term: Term, setting: Setting) -> Iterator[Rewrite]:
                         else "solve and substitute"
                     )
                     yield Rewrite(found, words, cites=law.cites)
+
+
+def _mirrored(term: Term, law: Law) -> Iterator[Term]:
+    """`term` with a symmetry used at one place."""
+    yield from substituted(law.vars, law.statement.left, law.statement.right, term)
+    for place, child in enumerate(children(term)):
+        yield from (replaced(term, {(place,): new}) for new in _mirrored(child, law))
+
+
+@move(Add, cost=0.9, always=5)
+def _alike_by_symmetry(term: Add, setting: Setting) -> Iterator[Rewrite]:
+    """A symmetry that makes one term like another, which is spelled as in the step if either is."""
+    parts, seen = summands(term), {key(part) for end in setting.ends for part in subterms(end)}
+    order = sorted(range(len(parts)), key=lambda place: key(bare(parts[place])) in seen)
+    for law in filter(_is_symmetry, setting.laws):
+        for place, other in permutations(order, 2):
+            model = scaled(bare(parts[other]), coefficient(parts[place]))
+            if key(model) != key(parts[place]) and key(model) in map(key, _mirrored(parts[place], law)):
+                start = next((each for each in _mirrored(model, law) if key(each) == key(parts[place])), None)
+                new = total(model if n == place else part for n, part in enumerate(parts))
+                yield Rewrite(
+                    new, _words(law), cites=law.cites, first=start and renamed_like(parts, {place: start})
+                )
+                return

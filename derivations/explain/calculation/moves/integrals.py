@@ -1,0 +1,114 @@
+"""Antiderivatives, paths of integration, and changes of variable."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from derivations.explain.calculation.forms import key
+from derivations.explain.calculation.move import Rewrite, move
+from derivations.explain.calculation.pieces import (
+    base_and_exponent,
+    difference,
+    exponent_sum,
+    factors,
+    inverted,
+    only,
+    product,
+    quotient,
+    raised,
+    scaled,
+    summands,
+    total,
+    without,
+)
+from derivations.explain.calculation.setting import Setting
+from derivations.terms.algebra import Expr
+from derivations.terms.build import EULER, INFINITY, MINUS_INFINITY, MINUS_ONE, ONE, TWO, ZERO, fn, mul
+from derivations.terms.nodes import Add, At, Big, Derivative, Interval, Rel, Sym, Term
+from derivations.terms.printing import latex
+from derivations.terms.traverse import free_symbols, replace, substitute, subterms
+
+
+def _antiderivative(body: Term, x: Sym) -> Term | None:
+    base, exponent = base_and_exponent(body)
+    if base is x and x not in free_symbols(exponent):
+        higher = exponent_sum([exponent, ONE])
+        return fn("log", x) if exponent is MINUS_ONE else quotient(raised(x, higher), higher)
+    if base is EULER:
+        places = [place for place, factor in enumerate(factors(exponent)) if x in free_symbols(factor.term)]
+        return quotient(body, without(exponent, places)) if only(exponent, places) is x else None
+    return {fn("cos", x): fn("sin", x), fn("sin", x): scaled(fn("cos", x), -1)}.get(body)
+
+
+@move(Big, say="insert the bounds in an antiderivative", always=6)
+def _integral(term: Big, _: Setting) -> Iterator[Term]:
+    if term.op == "integral" and isinstance(path := term.domain, Interval):
+        if path.high is not INFINITY and path.low is not MINUS_INFINITY:
+            if found := _antiderivative(term.body, term.var):
+                yield difference(At(term.var, path.high, found), At(term.var, path.low, found))
+
+
+@move(Big)
+def _paths(term: Big, setting: Setting) -> Iterator[Rewrite]:
+    if term.op != "integral" or not isinstance(path := term.domain, Interval):
+        return
+    for other in dict.fromkeys(other for other in setting.seen(Interval) if other is not path):
+        if (other.low, other.high) == (path.high, path.low):
+            yield Rewrite(scaled(term.but(domain=other), -1), "swap the bounds")
+        elif other.low is path.low and term.var not in free_symbols(other):
+            parts = term.but(domain=other), term.but(domain=Interval(other.high, path.high))
+            yield Rewrite((Expr(parts[0]) + parts[1]).term, "split the interval", "join the intervals")
+
+
+@move(Big)
+def _even(term: Big, setting: Setting) -> Iterator[Rewrite]:
+    if (
+        term.op == "integral"
+        and isinstance(path := term.domain, Interval)
+        and key(path.low) == key(scaled(path.high, -1))
+    ):
+        if (half := Interval(ZERO, path.high)) in setting.seen(Interval):
+            yield Rewrite(mul(TWO, term.but(domain=half)), "the integrand is even")
+
+
+def _is_integral(term: Term) -> bool:
+    return isinstance(term, Big) and term.op == "integral"
+
+
+def _line(term: Term, x: Sym) -> tuple[Term, Term] | None:
+    """a and b, if `term` is a x + b."""
+    if term is x or x not in free_symbols(term):
+        return (ONE, ZERO) if term is x else None
+    parts = summands(term) if isinstance(term, Add) else [factor.value for factor in factors(term)]
+    moving = [place for place, part in enumerate(parts) if x in free_symbols(part)]
+    if len(parts) < 2 or len(moving) > 1 or not (inner := _line(parts[moving[0]], x)):
+        return None
+    if isinstance(term, Add):
+        return inner[0], total([inner[1], *(part for n, part in enumerate(parts) if n not in moving)])
+    rest = without(term, moving)
+    return product(rest, inner[0]), product(rest, inner[1])
+
+
+@move(Big)
+def _substitute(term: Big, setting: Setting) -> Iterator[Rewrite]:
+    """x = g(u), where the step has an integral with the factor dg/du, or u = a x + b, where that occurs."""
+    x = term.var
+    for other in (
+        each for each in setting.seen(Big) if _is_integral(term) and _is_integral(each) and each is not term
+    ):
+        u = other.var
+        for slope in (part for part in subterms(other.body) if isinstance(part, Derivative) and part.by is u):
+            if not any(isinstance(part, Derivative) and part is slope for part in subterms(term)):
+                body = mul(substitute(term.body, {x: slope.body}), slope)
+                yield Rewrite(other.but(body=body), f"substitute ${latex(x)} \\to {latex(slope.body)}$")
+        lines = ((part, line) for part in subterms(term.body) if part is not x and (line := _line(part, x)))
+        for part, (a, b) in islice(
+            lines if key(other) != key(term) and u not in free_symbols(term) else (), 3
+        ):
+            flag = setting.new_dummy(u, Rel("=", term, other))
+            body = substitute(replace(term.body, part, flag), {x: product(inverted(a), difference(flag, b))})
+            new = product(inverted(a), other.but(body=substitute(body, {flag: u})))
+            yield Rewrite(
+                new,
+                f"substitute ${latex(part)} \\to {latex(u)}$",
+                f"substitute ${latex(u)} \\to {latex(part)}$",
+            )
