@@ -92,7 +92,8 @@ def _parser() -> argparse.ArgumentParser:
     prove.add_argument(
         "--assume", action="append", default=[], metavar="P", help="a premise; may be repeated"
     )
-    prove.add_argument("--proof", action="store_true", help="show the proof")
+    prove.add_argument("--proof", action="store_true", help="show the proof, as a calculation")
+    prove.add_argument("--align", action="store_true", help="print the calculation as LaTeX to paste")
     prove.add_argument("--why", action="store_true", help="show a counterexample without each premise used")
     for subparser in (check, prove):
         subparser.add_argument(
@@ -116,6 +117,7 @@ def _add_check_options(check: argparse.ArgumentParser) -> None:
     add("--strict", action="store_true", help="pass only steps that are proved outright or given")
     add("--format", choices=_REPORTS, default="text", help="default: %(default)s")
     add("-v", "--verbose", "--all", action="store_true", help="list every step and how it was read")
+    add("--calculations", action="store_true", help="with --format json, work out each proved step")
     add("-j", "--jobs", type=_positive(int), metavar="N", help="processes to use (default: one a core)")
     add("--no-cache", action="store_true", help="neither read nor write verdicts of earlier runs")
     add("--watch", action="store_true", help="check again whenever a file changes")
@@ -153,6 +155,8 @@ def _check_once(options: argparse.Namespace) -> int:
     from derivations.runner.discovery import project_folder
     from derivations.runner.run import check_paths
 
+    if options.calculations and options.format != "json":
+        raise DerivationsError("--calculations needs --format json")
     with progress_bar() as progress:
         files = check_paths(options.paths, options.jobs, not options.no_cache, progress, options.timeout)
     if written := options.write_baseline:
@@ -162,7 +166,8 @@ def _check_once(options: argparse.Namespace) -> int:
     )
     report = import_module(f"derivations.report.{_REPORTS[options.format]}")
     _write(text.errors(run), sys.stderr, text.coloured)
-    _write(report.render(run, options.verbose), sys.stdout, text.coloured if report is text else str)
+    render = partial(report.render, calculations=True) if options.calculations else report.render
+    _write(render(run, options.verbose), sys.stdout, text.coloured if report is text else str)
     if written:
         _write([f"Wrote the baseline {written}."], sys.stderr, str)
     return run.status
@@ -179,7 +184,7 @@ def _prove(options: argparse.Namespace) -> int:
     """Decide one claim. The exit status is 0 only if it is proved."""
     from derivations.runner.workers import run_tasks
 
-    task = partial(_answer, options.claim, options.assume, options.proof, options.why)
+    task = partial(_answer, options.claim, options.assume, options.proof, options.align, options.why)
     [(_, answer)] = run_tasks([task], 1, options.timeout)
     if isinstance(answer, DerivationsError):
         raise answer
@@ -192,6 +197,7 @@ def _answer(
     claim: str,
     assume: list[str],
     proof: bool,
+    align: bool,
     why: bool,
     skip: Mapping[str, "Decision"],
     starting: Callable[[str], None],
@@ -204,7 +210,9 @@ def _answer(
     starting("verdict")
     result = verify(claim.strip(), assume=[premise.strip() for premise in assume])
     starting("explanation")
-    return bool(result), result.explain(proof=proof, needs=why, hints=not skip)
+    if align and not skip and result.calculation:
+        return True, result.calculation.align()
+    return bool(result), result.explain(proof=proof and not skip, needs=why, hints=not skip)
 
 
 def _site(options: argparse.Namespace) -> int:

@@ -10,10 +10,13 @@ from derivations.report.summary import Run, left_out
 from derivations.runner.outcome import CheckedFile
 
 
-def render(run: Run, everything: bool = False) -> Iterator[str]:
-    """Every step is listed. `everything` adds the proofs."""
+def render(run: Run, everything: bool = False, calculations: bool = False) -> Iterator[str]:
+    """Every step is listed. `everything` adds the proofs, and `calculations` the lines that a step skips."""
     report = {
-        "steps": [_step(file, step, run.strict, everything) for file, step in run.steps],
+        "steps": [
+            _step(file, step, run.strict, everything) | (_calculation(step) if calculations else {})
+            for file, step in run.steps
+        ],
         "unchecked": [
             _at(file, it.line, it.cell, it.message)
             for file in run.files
@@ -34,6 +37,11 @@ def _at(file: CheckedFile, line: int, cell: int | None, reason: str) -> dict[str
 
 def _counterexample(example: Counterexample) -> dict[str, Any]:
     return {"values": dict(example.values), "left": example.left, "right": example.right}
+
+
+def _calculation(step: CheckedStep) -> dict[str, Any]:
+    found = step.calculation()
+    return {"calculation": found and {"lines": found.to_data(), "align": found.align()}}
 
 
 def _step(file: CheckedFile, step: CheckedStep, strict: bool, proof: bool) -> dict[str, Any]:

@@ -1,9 +1,11 @@
 """The calculation for a whole claim, which may have several links."""
 
 from derivations.decision import Decision
+from derivations.errors import DerivationsError, OutOfBudgetError, OutOfTimeError
 from derivations.explain.calculation.composing import Composer
 from derivations.explain.calculation.folding import Link, folded
 from derivations.explain.calculation.frames import frame_of
+from derivations.explain.calculation.leaps import ALGEBRA
 from derivations.explain.calculation.model import Calculation, Line
 from derivations.terms.build import conjuncts, unquantified
 from derivations.terms.claim import Premise
@@ -55,8 +57,20 @@ def _as_written(links: list[Link], written: Term) -> list[Link]:
     return [start._replace(after=left), *(moving or rest)]
 
 
+def _in_one_line(claim: Claim, decision: Decision) -> Calculation:
+    return Calculation((Line("", latex(claim.statement), ALGEBRA, decision.uses, is_leap=True),))
+
+
 def calculation_of(decision: Decision) -> Calculation:
+    """A step that is too large to take apart stays one line."""
     claim = unpacked(decision.basis)
+    try:
+        return _worked_out(claim, decision)
+    except (DerivationsError, OutOfBudgetError, OutOfTimeError, RecursionError):
+        return _in_one_line(claim, decision)
+
+
+def _worked_out(claim: Claim, decision: Decision) -> Calculation:
     parts = written = [unquantified(part) for part in conjuncts(claim.statement)]
     if claim.wordings and claim.wordings[0] is not claim.statement is claim.wordings[1]:
         written, parts = conjuncts(claim.wordings[0]), list(map(_without_primes, parts))
