@@ -8,7 +8,7 @@ from derivations.explain.calculation.frames import frame_of
 from derivations.explain.calculation.leaps import ALGEBRA
 from derivations.explain.calculation.model import Calculation, Line
 from derivations.terms.build import conjuncts, unquantified
-from derivations.terms.claim import Premise
+from derivations.terms.claim import Claim, Premise
 from derivations.terms.fields.probability import is_moment
 from derivations.terms.nodes import Big, Define, Rel, Sym, Term
 from derivations.terms.packing import unpacked
