@@ -1,7 +1,7 @@
 """A cited statement as it stands on its own page: whether it is proved there, and under what."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain as joined
 from typing import NamedTuple
@@ -20,9 +20,9 @@ from derivations.documents.structure.chains import Chain, chains_of
 from derivations.documents.structure.outline import Kind
 from derivations.documents.structure.prose import Cue, Zone
 from derivations.errors import OutOfTimeError
-from derivations.terms.nodes import Call, Sym
+from derivations.terms.nodes import Call, Rel, Sym
 from derivations.terms.printing import latex
-from derivations.terms.traverse import families, family, subterms
+from derivations.terms.traverse import children, families, family, subterms
 
 Wanted = Callable[[Step, Context], bool]
 Fold = Callable[
@@ -50,11 +50,13 @@ def as_proviso(fact: Fact) -> Proviso:
     return Proviso(Condition(f"${latex(fact.statement)}$", "reading"), fact.statement)
 
 
-def _is_definition(fact: Fact) -> bool:
+def _is_definition(fact: Fact, conclusions: Container[Chain]) -> bool:
     """A theorem that gives a formula for a name asserts it, even where nothing else ties the name down."""
     if not (fact.chain and fact.is_laid_down and fact.sides and is_name(fact.sides[0])) or fact.doubts:
         return False
     setting = fact.chain.setting
+    if fact.chain in conclusions:
+        return False
     is_result = setting.cue is Cue.CONSEQUENCE and len(fact.chain.links) == 1
     return fact.chain.is_premise or not (setting.zone is Zone.THEOREM or is_result)
 
@@ -76,13 +78,27 @@ def _definitions(facts: Facts, fact: Fact) -> list[Fact]:
     return [other for other in found[1:] if other.chain and other.chain is not fact.chain]
 
 
-def _premises(facts: Facts, fact: Fact) -> Iterator[Fact]:
+def _premises(facts: Facts, fact: Fact, is_sure: bool) -> Iterator[Fact]:
     """What its proof used, or, if it has none, the comments on its letters."""
     if fact.grounds is not None:
         others = (ground for ground in fact.grounds if ground.chain is not fact.chain)
         yield from (ground for ground in others if not (ground.defines or ground.doubts))
-    if not (_is_definition(fact) or _is_proved(fact)):
+    if not is_sure:
         yield from (other for other in facts.standing_about(families(fact.statement)) if other.is_assumed)
+
+
+def _is_trivial(fact: Fact) -> bool:
+    """Whether a condition relates the very sides of the fact, and so would do the work of a step."""
+    relations = (proviso.statement for proviso in fact.provisos if isinstance(proviso.statement, Rel))
+    return any({*children(relation)} == {*children(fact.core)} for relation in relations)
+
+
+def _conclusions(chains: Sequence[Chain]) -> set[Chain]:
+    """The last display of each theorem whose displays all pass for premises, as after "is given by"."""
+    shown = [chain for chain in chains if chain.is_display and chain.setting.zone is Zone.THEOREM]
+    concluded = {chain.setting.part for chain in shown if not chain.is_premise}
+    last = {chain.setting.part: chain.span for chain in shown if chain.setting.part not in concluded}
+    return {chain for chain in shown if last.get(chain.setting.part) == chain.span}
 
 
 def _may_define(step: Step, context: Context) -> bool:
@@ -114,6 +130,7 @@ class Home:
         self._page, self._shift = with_conventions(page)
         self._chains = chains_of(self._page, lambda _: at_work())
         self.readings = Readings(self._page, self._chains)
+        self._conclusions = _conclusions(self._chains)
         self._sketches: dict[tuple[range, str], tuple[list[Statement], bool]] = {}
         self._found: dict[Chain, _Outcome] = {}
         self._rest = self._checked(lambda *_: True)
@@ -145,11 +162,11 @@ class Home:
         last = next((link for link in reversed(links) if link.name == fact.label), links[-1])
         where = f"{last.line} of {self._name}"
         label = label or (fact.label if last.span < self._shift else f"line {where}")
-        is_sure = _is_definition(fact) or _is_proved(fact)
+        is_sure = _is_definition(fact, self._conclusions) or _is_proved(fact)
         doubts = tuple(it if " of " in it else f"{it} of {self._name}" for it in fact.doubts)
         provisos = joined(
             context.scopes.from_another_page(fact, place).provisos,
-            map(as_proviso, _premises(context.facts, fact)),
+            map(as_proviso, _premises(context.facts, fact, is_sure)),
         )
         conditions = tuple(map(self._placed, fact.conditions))
         is_local = place.nearest(Kind.EXAMPLE) is not None and not fact.is_identity
@@ -165,13 +182,17 @@ class Home:
         context, judged = outcome
         is_named = any(citation.label in link.names for link in chain.links)
         is_whole = len(citation.targets) == 1 and chain.is_display and not citation.is_loose
-        is_conclusion = not chain.is_premise and (chain.is_display or chain.setting.cue is Cue.CONSEQUENCE)
+        is_asserted = not chain.is_premise or chain in self._conclusions
+        is_conclusion = is_asserted and (chain.is_display or chain.setting.cue is Cue.CONSEQUENCE)
         for fact in new_facts(context, chain, judged):
-            is_stated = is_whole or is_conclusion or fact.defines or (fact.sides and not chain.is_premise)
+            # What a theorem lays down for itself comes along with its conclusion, and not alone.
+            is_definition = fact.defines and chain.setting.zone is not Zone.THEOREM
+            is_stated = is_whole or is_conclusion or is_definition or (fact.sides and is_asserted)
             if citation.label in fact.names if is_named else is_stated:
                 definitions = (self._exported(it, context) for it in _definitions(context.facts, fact))
                 label = "" if citation.is_loose else citation.label
-                yield Statement(self._exported(fact, context, label), tuple(definitions))
+                if not _is_trivial(exported := self._exported(fact, context, label)):
+                    yield Statement(exported, tuple(definitions))
 
     def sketch(self, citation: Citation) -> tuple[list[Statement], bool]:
         """What is cited, with only itself, premises and definitions checked, and whether that settles it."""

@@ -10,6 +10,7 @@ from derivations.documents.book.home import Fold, Home, Statement, as_proviso
 from derivations.documents.book.sizes import resized, sizes_for
 from derivations.documents.context.agenda import Step
 from derivations.documents.context.context import Context
+from derivations.documents.context.dependence import moving_definitions
 from derivations.documents.context.equations.patterns import quantities
 from derivations.documents.context.equations.rules import occurs
 from derivations.documents.context.facts import Fact, Facts
@@ -19,7 +20,8 @@ from derivations.documents.policy.judge import check_step
 from derivations.documents.sources.page import Citation, Page
 from derivations.documents.structure.chains import Chain, Link
 from derivations.documents.structure.prose import Setting
-from derivations.terms.nodes import Term
+from derivations.terms.nodes import Big, Derivative, Limit, Rel, Term
+from derivations.terms.traverse import subterms
 
 _MOST_CITATIONS, _MOST_HOMES = 6, 128
 _HOMES: dict[tuple[str, str], Home] = {}
@@ -46,9 +48,37 @@ def _used(facts: Sequence[Fact], finding: Finding) -> list[Fact]:
     return [fact for fact in facts if fact.label in labels]
 
 
-def _with_borrowed(context: Context, facts: Sequence[Fact]) -> Context:
-    known = reduce(Facts.with_fact, reversed(facts), context.facts)
-    return replace(context, facts=replace(known, borrowed=tuple(facts)))
+def _covers(fact: Fact, sides: Sequence[Term]) -> bool:
+    """Whether the fact has all the quantities that only one side has."""
+    return _concerns(fact, sides) and quantities(sides[0]) ^ quantities(sides[1]) <= quantities(
+        fact.statement
+    )
+
+
+def _may_change(alone: Finding, step: Step, sides: Sequence[Term], is_direct: bool) -> bool:
+    """A proof may have held a name constant that the cited page defines by the variable."""
+    chain = step.turn.chain
+    if alone.verdict is Verdict.PROVED:
+        return is_direct and any(isinstance(p, Derivative | Big | Limit) for s in sides for p in subterms(s))
+    if alone.verdict is Verdict.GIVEN:
+        return is_direct and chain.is_display and not chain.is_premise
+    return is_direct or chain.is_display
+
+
+def _tried(step: Step, context: Context, facts: Sequence[Fact], alone: Finding, is_direct: bool) -> Finding:
+    """The finding with `facts` at hand, or the one without them if they add nothing to it."""
+    known = replace(reduce(Facts.with_fact, reversed(facts), context.facts), borrowed=tuple(facts))
+    sides = context.readings.terms(step.turn.chain, step.link)
+    if not (facts and sides):
+        return alone
+    is_moving = any(fact in facts for _, fact in moving_definitions(known, Rel("=", *sides)))
+    if alone.verdict is Verdict.PROVED and not is_moving:
+        return alone
+    found = check_step(step, replace(context, facts=known))
+    if found.verdict is Verdict.PROVED:
+        return found
+    is_news = alone.verdict is not Verdict.GIVEN or found.verdict is Verdict.REFUTED
+    return found if is_direct and is_news else alone
 
 
 class Loans:
@@ -73,13 +103,13 @@ class Loans:
         self._used: dict[Link, list[Fact]] = {}
 
     def for_step(self, step: Step) -> list[_Loan]:
-        """The latest citations that reach the step: those of its sentence, and of its section so far."""
+        """The latest citations of the step's sentence, and the exact ones of its section so far."""
         chain, found = step.turn.chain, dict[object, _Loan]()
         here = chain.setting
         for citation, said in () if chain.is_assumed else self._cited:
             is_near = said.sentence == here.sentence or citation.span == step.link.span
             is_open = said.place.part in here.place.path and not said.place.is_shut_off_from(here.place)
-            if is_near or (said.sentence < here.sentence and is_open):
+            if is_near or (said.sentence < here.sentence and is_open and not citation.is_loose):
                 loan = _Loan(citation, said, is_near and not citation.is_loose)
                 found.setdefault((citation.home.path, citation.targets, citation.label), loan)
         return list(found.values())[:_MOST_CITATIONS]
@@ -140,23 +170,19 @@ class Loans:
 
     def check(self, step: Step, context: Context, loans: Sequence[_Loan]) -> Finding:
         """Another page is read only for a step that needs it, and checked only if that decides the step."""
-        chain = step.turn.chain
-        is_direct = chain.is_display and not chain.is_premise and any(loan.is_direct for loan in loans)
-        alone = None if is_direct else check_step(step, context)
-        is_idle = not chain.is_display and not any(loan.is_direct for loan in loans)
-        if alone and (is_idle or alone.verdict in (Verdict.PROVED, Verdict.GIVEN)):
+        alone, sides = check_step(step, context), context.readings.terms(step.turn.chain, step.link)
+        if not (sides and _may_change(alone, step, sides, any(loan.is_direct for loan in loans))):
             return alone
         loans = [loan for loan in loans if self._borrow(step, context, [loan], is_sketch=True)]
-        if not (facts := self._borrow(step, context, loans, is_sketch=True)):
-            return alone or check_step(step, context)
-        found = check_step(step, _with_borrowed(context, facts))
-        if alone and found.verdict is not Verdict.PROVED and not any(loan.is_direct for loan in loans):
-            return alone
-        may_be_slip = found.verdict is Verdict.REFUTED or (is_direct and found.verdict is Verdict.OPEN)
+        is_direct = any(loan.is_direct for loan in loans)
+        facts = self._borrow(step, context, loans, is_sketch=True)
+        found = _tried(step, context, facts, alone, is_direct)
+        # A fact that is in doubt raises no alarm, so a failure may be one once the fact is proved.
+        may_be_slip = is_direct and found.verdict is Verdict.OPEN and any(_covers(it, sides) for it in facts)
         is_settled = all(self._home(it.citation.home, step).sketch(it.citation)[1] for it in loans)
-        if not is_settled and (may_be_slip or _used(facts, found)):
+        if not is_settled and (may_be_slip or found.verdict is not alone.verdict or _used(facts, found)):
             facts = self._borrow(step, context, loans, is_sketch=False)
-            found = check_step(step, _with_borrowed(context, facts))
+            found = _tried(step, context, facts, alone, is_direct)
         self._used[step.link] = _used(facts, found)
         return found
 

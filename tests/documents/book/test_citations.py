@@ -164,6 +164,25 @@ def test_what_is_refuted_or_denied_at_home_is_never_used(last):
     assert cited(last, denied, page % "").verdict != "proved"
 
 
+def test_a_theorem_is_no_definition_though_its_words_are_those_of_one(last):
+    home = r"\begin{%s}\label{v} Let $a$ be a number. The value is given by $$ v = 4a $$ \end{%s}"
+    page = USE.replace("lem", "v")
+    assert cited(last, home % ("theorem", "theorem"), page).decision.rests_on == ("line 1 of a.tex",)
+    assert cited(last, home % ("definition", "definition"), page).decision.outright
+
+
+def test_a_cited_definition_is_no_constant_under_a_derivative(last):
+    page = r"By \eqref{eq:a}, $$ S = \frac{\partial}{\partial \beta} (\alpha \beta) = %s $$"
+    assert cited(last, ALPHA, page % r"1 - 2\beta").decision.outright
+    assert cited(last, ALPHA, page % r"\alpha").verdict != "proved"
+
+
+def test_a_citation_takes_nothing_from_a_step_that_holds_without_it(last):
+    page = r"In \eqref{eq:a}, \begin{align} \alpha &= 1 - 2(c + 1) \\ \alpha &= %s \end{align}"
+    assert cited(last, ALPHA, page % "-1 - 2c").verdict == "proved"
+    assert cited(last, ALPHA, page % "1 - 2c").verdict != "proved"
+
+
 @pytest.mark.parametrize("length", [2, 5])
 def test_a_circle_proves_nothing(last, length):
     page = r"By \eqref{e%d}, $$ u + v = w \label{e%d} $$"
