@@ -12,11 +12,13 @@ from derivations.read.complex_letters import choose_branch, complexity
 from derivations.read.context import PAGE, Context, Hints
 from derivations.read.conventions.completion import complete
 from derivations.read.conventions.dependence import Dependence, has_derivative, through_definitions
+from derivations.read.conventions.measures import under_one_law
 from derivations.read.conventions.randomness import Chance, has_moment, statistics
 from derivations.read.conventions.ranges import Ranges, has_unranged
 from derivations.read.conventions.sorting import consistently_sorted
 from derivations.read.conventions.subscripts import Subscripts
 from derivations.read.interpreter import Reader
+from derivations.read.notations.probability.outcomes import by_outcomes
 from derivations.read.shapes.capitals import with_capitals
 from derivations.read.shapes.dimensions import Dimensions
 from derivations.read.shapes.entries import link_entries, with_array_numbers
@@ -269,8 +271,10 @@ class Scope:
                 shapes = own | shapes
                 kept.append(premise)
         statement = through_definitions(statement, [premise.statement for premise in kept])
-        chance = Chance(False, self._random if has_moment(statement) else (), self._survey.parameters)
-        claim = complete(*consistently_sorted(statement, kept), self._context, chance=chance)
-        conditions = [*(text for reading in readings for text in reading.conditions), *claim.conditions]
-        notes = [*(text for reading in readings for text in reading.notes), *claim.notes]
+        meant = under_one_law(by_outcomes(Claim(statement, tuple(kept)), self._survey, self._random))
+        chance = Chance(False, self._random if has_moment(meant.statement) else (), self._survey.parameters)
+        claim = complete(*consistently_sorted(meant.statement, meant.premises), self._context, chance=chance)
+        sources: tuple[Reading | Claim, ...] = (*readings, meant, claim)
+        conditions = [text for source in sources for text in source.conditions]
+        notes = [text for source in sources for text in source.notes]
         return replace(claim, conditions=tuple(dict.fromkeys(conditions)), notes=tuple(dict.fromkeys(notes)))

@@ -277,6 +277,7 @@ class Survey:
             self._subscripts.append((base.text, parts))
             self.letters.update(letters(below))
             counting = (p for p in parts if p.kind == "sum" or (base.text == r"\delta" and len(parts) == 2))
+            self.integers.update(letters(below) if below.ops == (":",) else ())
             self.integers.update(letter for part in counting for letter in letters(part))
         if index := upper_index(above):
             if index.kind in ("letter", "number", "list") or above.text == "[]":
@@ -295,22 +296,11 @@ class Survey:
                 if is_vector or (self.context.follows_customs and below and names <= {"l", r"\ell"}):
                     self.plainly_raised.add(base.text)
 
-    def _note_operand_of_d(self, operand: Node) -> None:
-        """A text with both d(XY) and dX takes differentials."""
-        if operand.text == "()":
-            self.marked["after d"].add("bracket")
-        elif operand.kind == "letter" and is_capital(operand.text):
-            self.marked["after d"].add("capital")
-        if len(self.marked["after d"]) == 2:
-            self.differentials.add("d")
-
     def _product(self, node: Node) -> None:
         for before, part, after in zip(node.ops, node.parts[1:], node.parts[2:], strict=False):
             if before == " " and part.text in ("d", r"\delta") and head(after):
                 self.differentials.add(part.text)
         for part, op, after in zip(node.parts, node.ops, node.parts[1:], strict=False):
-            if part.text == "d" and not op:
-                self._note_operand_of_d(after)
             if op == r"\cdot" and len(core(small_head(after))) == 1:
                 self._dotted.append((small_head(part), small_head(after)))
             self._has_bare_mean |= part.text == "E" and not op and head(after) in ("X", "Y", "X_", r"\xi")

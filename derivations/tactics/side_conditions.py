@@ -8,9 +8,9 @@ from derivations.kernel.proof.obligations import Attempt, Obligation
 from derivations.tactics.attempt import plainly
 from derivations.tactics.methods.analysis import has_explicit_total
 from derivations.tactics.search import find_proof
-from derivations.terms.build import negation, unquantified
+from derivations.terms.build import fn, negation, unquantified
 from derivations.terms.nodes import Rel, Term
-from derivations.terms.traverse import size
+from derivations.terms.traverse import size, subterms
 
 _ROUNDS = 3
 _LARGEST_SIGN = 40
@@ -45,6 +45,10 @@ def _customary(goals: list[Goal]) -> list[Term]:
 def _is_hopeless(goal: Goal, statement: Term) -> bool:
     if not isinstance(unquantified(statement), Rel) or not facts.is_defined(goal.scope, statement):
         return True
+    # Who writes |X| does not take the sign of X for granted.
+    if isinstance(statement, Rel) and goal.scope.is_random(statement):
+        if fn("abs", statement.left) in subterms(goal.term):
+            return True
     return isinstance(statement, Rel) and facts.holds(goal.scope, negation(statement))
 
 

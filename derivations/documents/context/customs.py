@@ -9,11 +9,13 @@ from derivations.documents.context.equations.rules import Rule
 from derivations.documents.context.equations.similarity import has_logarithm
 from derivations.documents.context.facts import Fact, Use
 from derivations.kernel.core.axioms import Equation
-from derivations.kernel.theories.optima import same_optimum
+from derivations.kernel.theories.objectives import same_optimum
 from derivations.kernel.theories.probability import joint_laws
 from derivations.kernel.theories.probability.laws.information import named_density
+from derivations.kernel.theories.probability.weighted_means import mean_under_weights
 from derivations.terms.applications import Optimum
 from derivations.terms.build import ONE, div, fn, summed
+from derivations.terms.fields.probability import Average, Conditional
 from derivations.terms.names import Name
 from derivations.terms.nodes import Big, Call, Entry, Expect, Fn, Range, Rel, Sym, Term
 from derivations.terms.printing import latex
@@ -52,12 +54,12 @@ def _first(equations: Iterable[Equation | None]) -> Equation | None:
 
 def _weighted_means(parts: Sequence[Term]) -> Iterator[Equation | None]:
     """Each expectation as the weighted sum or integral that the step writes elsewhere."""
-    totals = [part for part in parts if isinstance(part, Big)]
-    for mean in (part for part in parts if isinstance(part, Expect)):
-        weights = (
-            (total, call) for total in totals for call in subterms(total.body) if isinstance(call, Call)
-        )
-        yield _first(joint_laws.weighted_mean(mean, total, weight) for total, weight in weights)
+    totals = [part for part in parts if isinstance(part, Big | Average)]
+    for mean in (part for part in parts if isinstance(part, Expect | Conditional)):
+        sums = (total for total in totals if isinstance(total, Big) and isinstance(mean, Expect))
+        weights = ((total, call) for total in sums for call in subterms(total.body) if isinstance(call, Call))
+        single = _first(joint_laws.weighted_mean(mean, total, weight) for total, weight in weights)
+        yield single or _first(mean_under_weights(mean, total) for total in totals)
 
 
 def _distribution_functions(parts: Sequence[Term]) -> Iterator[Equation | None]:
@@ -66,11 +68,14 @@ def _distribution_functions(parts: Sequence[Term]) -> Iterator[Equation | None]:
         yield _first(joint_laws.distribution_function(law, function) for function in calls)
 
 
-def _optima(sides: Sequence[Term]) -> Iterator[Equation | None]:
-    """Both sides as the argmax of what matters, if each is an argmax or an argmin."""
+def _optima(sides: Sequence[Term]) -> Iterator[Iterator[Equation | None]]:
+    """The ways to take both sides as the argmax of what matters, if each is an argmax or an argmin."""
     optima = [side for side in sides if isinstance(side, Optimum)]
-    for best in optima if len(optima) == len(sides) else ():
-        yield same_optimum(best, not has_logarithm(best.body) and any(map(has_logarithm, optima)))
+    if len(optima) == len(sides):
+        lacking = [best for best in optima if best.kind == "max" and not has_logarithm(best.body)]
+        logged = lacking if any(map(has_logarithm, optima)) else []
+        for own, by_bayes in (logged, False), ([], False), (logged, True):
+            yield iter([same_optimum(best, best in own, by_bayes) for best in optima])
 
 
 def _as_uses(equations: Iterable[Equation | None]) -> list[Use]:
@@ -122,8 +127,8 @@ class Customs:
             _weighted_means(parts),
             _distribution_functions(parts),
             map(joint_laws.sum_rule, parts),
-            _optima(sides),
-            map(joint_laws.product_rule, parts if any(map(joint_laws.is_conditional, parts)) else ()),
+            *_optima(sides),
+            map(joint_laws.product_rule, parts if any(map(joint_laws.has_several_spellings, parts)) else ()),
         ]
         return list(filter(None, map(_as_uses, groups)))
 

@@ -11,6 +11,7 @@ from derivations.documents.context.facts import Fact, Use
 from derivations.documents.structure.prose import Setting
 from derivations.evaluate import Effort, Evidence, examine
 from derivations.read.conventions.randomness import has_moment
+from derivations.read.notations.probability.outcomes import variables_behind
 from derivations.read.pages import Reading, Scope
 from derivations.terms.build import mul, sub
 from derivations.terms.claim import Claim, Premise
@@ -134,7 +135,8 @@ class Attempt:
 
     @cached_property
     def present(self) -> frozenset[Family]:
-        return frozenset[Family]().union(*map(quantities, (*self.sides, self.goal.left, self.goal.right)))
+        terms = (*self.sides, self.goal.left, self.goal.right)
+        return frozenset[Family]().union(*map(quantities, terms), *map(variables_behind, terms))
 
     @cached_property
     def distance(self) -> float:
@@ -169,9 +171,8 @@ class Attempt:
     @property
     def has_moment(self) -> bool:
         follows = self.goal.follows
-        return any(map(has_moment, (*self.sides, self.goal.statement))) or bool(
-            follows and follows.is_about_chance
-        )
+        is_own = any(has_moment(t) or variables_behind(t) for t in (*self.sides, self.goal.statement))
+        return is_own or bool(follows and follows.is_about_chance)
 
     @property
     def is_current(self) -> bool:

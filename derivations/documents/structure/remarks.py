@@ -75,7 +75,7 @@ def _token(sign: str) -> str:
 
 def _reparametrised(latex: str, sentence: str, roles: dict[str, str]) -> str:
     """The name of the formula's law, if the words call a parameter something that it is not taken for."""
-    if law := _NAMED_LAW.fullmatch(latex):
+    if law := _NAMED_LAW.fullmatch(latex.rpartition(r"\sim")[2]):
         usual = REMARKS.get(f"usual {law['name']}", "")
         called = (roles.get(parameter.strip()) for parameter in law["parameters"].split(","))
         if any(role and not re.fullmatch(usual, role, re.I) for role in called):

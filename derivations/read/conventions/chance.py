@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from derivations.read.applications import as_probability
 from derivations.read.context import Context
 from derivations.read.conventions.densities import is_unnamed, with_joint_laws
 from derivations.read.conventions.distributions import by_densities, summed_values
@@ -12,7 +13,20 @@ from derivations.terms.build import ONE, ZERO, all_of, conjuncts, is_integer, un
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.fields.laws import Distributed
 from derivations.terms.fields.probability import Average, Conditional, Information, is_event, is_moment
-from derivations.terms.nodes import Big, Expect, Finite, Fn, ForAll, Member, Property, Rel, Sort, Sym, Term
+from derivations.terms.nodes import (
+    Big,
+    Call,
+    Expect,
+    Finite,
+    Fn,
+    ForAll,
+    Member,
+    Property,
+    Rel,
+    Sort,
+    Sym,
+    Term,
+)
 from derivations.terms.printing import latex
 from derivations.terms.traverse import (
     Family,
@@ -49,6 +63,20 @@ def _with_events(claim: Claim, events: dict[Family, Sym]) -> Claim:
             general = ForAll(indices, all_of(*map(is_integer, indices)), fact) if indices else fact
             premises.append(Premise(general, rf"{latex(member)} \text{{ event}}", implicit=True))
     return replace(claim, statement=sorted_out(claim.statement), premises=tuple(premises))
+
+
+def _with_densities(claim: Claim, names: set[str]) -> Claim:
+    """A function that is the weight of a mean anywhere is that density everywhere."""
+
+    def sorted_out(term: Term) -> Term:
+        term = map_children(term, sorted_out)
+        is_plain = type(term) is Call and term.name in names and term.sort is Sort.REAL
+        if not isinstance(term, Call) or not is_plain:
+            return term
+        return as_probability(term).but(orders=term.orders, shape=term.shape)
+
+    premises = tuple(replace(premise, statement=sorted_out(premise.statement)) for premise in claim.premises)
+    return replace(claim, statement=sorted_out(claim.statement), premises=premises)
 
 
 def _partitions(premises: Sequence[Premise]) -> Iterator[Premise]:
@@ -102,6 +130,9 @@ def interpreted(claim: Claim, context: Context) -> Claim:
     if not any(map(_speaks_of_chance, statements)):
         return claim
     parts = [part for statement in statements for part in subterms(unquantified(statement))]
+    densities = {part.name for part in parts if isinstance(part, Probability)}
+    if any(type(part) is Call and part.name in densities for part in parts):
+        claim = _with_densities(claim, densities)
     if events := {family(p): p for p in parts if isinstance(p, Sym) and p.sort is Sort.EVENT}:
         claim = _with_events(claim, events)
     if not context.premises_are_complete:

@@ -10,6 +10,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from derivations.read.context import Context
+from derivations.read.conventions.ranges import all_values
 from derivations.read.conventions.variables import Use, factorisation, name_of, use_of
 from derivations.terms.applications import Density, Probability
 from derivations.terms.build import (
@@ -56,13 +57,9 @@ _MOST_VARIABLES = 6
 _LINE = Interval(MINUS_INFINITY, INFINITY)
 
 
-def _all_values(name: str) -> Sym:
-    return Sym(rf"\mathcal{{D}}_{{{name}}}")
-
-
 def is_unnamed(domain: Term) -> bool:
     """The domain of a sum or an integral that is written without one."""
-    return isinstance(domain, Sym) and domain is _all_values(domain.parts.label)
+    return isinstance(domain, Sym) and domain is all_values(domain.parts.label)
 
 
 def _may_be_whole(domain: Term) -> bool:
@@ -219,7 +216,7 @@ class _Laws:
             letters = {use.letter for use in self.uses.values() if name in use.values}
             is_discrete = "pmf" in map(self.declared.get, letters) or letters <= {"P"} or name in self.listed
             op = totals[0].op if totals else "sum" if is_discrete else "integral"
-            domain = named.domain if named and isinstance(named.domain, Sym) else _all_values(name)
+            domain = named.domain if named and isinstance(named.domain, Sym) else all_values(name)
             self.axes[name] = Axis(name, op, domain)
             if named and not _is_surely_whole(named.domain, name):
                 words = f"${latex(named.domain)}$ holds all the values of ${name}$"
@@ -270,7 +267,7 @@ class _Laws:
             p for p in self.parts if isinstance(p, Big) and p.op in ("sum", "integral") and p.var is var
         )
         if (big := next(totals, None)) is None:
-            return "integral", _all_values(latex(var))
+            return "integral", all_values(latex(var))
         if not _is_surely_whole(big.domain, var.name):
             self.conditions.append(f"${latex(big.domain)}$ holds all the values of ${latex(var)}$")
         return big.op, big.domain

@@ -20,7 +20,7 @@ def _letters(phrases: Sequence[Phrase]) -> list[Term] | None:
     return [phrase.terms[0] for phrase in phrases] if all(p.relation == "" for p in phrases) else None
 
 
-def _density(law: Law, point: Term) -> Density:
+def density_of(law: Law, point: Term) -> Density:
     places = ",".join(f"#{place}" for place in range(2, len(law.parameters) + 2))
     name = f"{latex(law.but(parameters=())).removesuffix('()')}(#1;{places})"
     return Density(name, (point, *law.parameters)).but(law=law.name, is_certain=True)
@@ -46,7 +46,7 @@ class StatedLaws:
             return None
         law = self.laws[variable]
         is_own = self._parents(variable) <= set(given) <= set(subterms(law))
-        return _density(law, events[0]) if is_own else None
+        return density_of(law, events[0]) if is_own else None
 
     def written_out(self, term: Term) -> Term:
         if not self.laws:
@@ -62,7 +62,7 @@ class StatedLaws:
             return term
         if self._parents(variable) or self._parents(given[0]) != {variable}:
             return term
-        return mul(*(_density(self.laws[own], own) for own in (variable, *given)))
+        return mul(*(density_of(self.laws[own], own) for own in (variable, *given)))
 
 
 def as_bounds(premise: Premise) -> Premise:

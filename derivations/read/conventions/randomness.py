@@ -9,7 +9,7 @@ from derivations.read.context import Context
 from derivations.read.tex.syntax import core
 from derivations.terms.build import conjuncts, is_fn
 from derivations.terms.fields.laws import Distributed
-from derivations.terms.fields.probability import Information, condition_of, is_event, is_moment
+from derivations.terms.fields.probability import Conditional, Information, condition_of, is_event, is_moment
 from derivations.terms.nodes import (
     Big,
     Call,
@@ -232,6 +232,10 @@ class _Roles:
         return [name for name in dict.fromkeys(random) if family(name) not in self.constant]
 
 
+def _is_variance(moment: Term) -> bool:
+    return is_fn(moment, "Var") or (isinstance(moment, Conditional) and moment.kind == "Var")
+
+
 def _named(term: Term) -> Iterator[Sym | Call]:
     return iter([term]) if _is_process(term) else _values(term)
 
@@ -280,7 +284,7 @@ def random_symbols(
 
     coefficients = list(filter(is_coefficient, candidates))
     # No condition may make a variance 0 by taking all of its letters as constant.
-    for moment in (moment for moment in roles.moments if is_fn(moment, "Var")):
+    for moment in filter(_is_variance, roles.moments):
         inside = [symbol for arg in children(moment) for symbol in _values(arg)]
         if set(inside) <= set(coefficients) and not any(map(_is_process, subterms(moment))):
             coefficients = [symbol for symbol in coefficients if symbol not in inside]

@@ -98,6 +98,11 @@ def _union(domains: Iterable[Term]) -> list[Term]:
     return kept
 
 
+def all_values(name: str) -> Sym:
+    """The set that a dummy without bounds runs through. That of x′ is that of x."""
+    return Sym(r"\mathcal{D}_{" + name.rstrip("'") + "}")
+
+
 class Ranges:
     """What the sums of some terms say about the ranges of their arrays."""
 
@@ -171,11 +176,14 @@ class Ranges:
         own = _union(self._by_letter.get(big.var, ()))
         if not _is_index(big) and len(own) == 1:
             found = own  # The x of p(x) ranges as x does elsewhere, whatever the y of p(y) does.
+        others = (var for var in subterms(big.where) if isinstance(var, Sym) and var is not big.var)
+        partners = [stated[var] for var in others if var in stated]
+        if len(found) > 1 and len(set(partners)) == 1 and partners[0] in found:
+            found = partners[:1]  # In j ≠ i, j ranges as i does.
         if len(found) > 1:
             raise UnsupportedError(f"the range of ${latex(big.var)}$ is not clear: write its bounds")
         slots = [other for slot, _ in _slots(big.body, big.var) for other in self._related(slot)]
-        partners = [var for var in subterms(big.where) if isinstance(var, Sym) and var in stated]
-        found = found or [stated[var] for var in partners if var is not big.var]
+        found = found or partners
         found = found or [self._invented[slot] for slot in slots if slot in self._invented]
         found = found or (own if len(own) == 1 or not slots else [])
         if found:
@@ -183,7 +191,7 @@ class Ranges:
         elif _is_index(big):
             domain = Range(ONE, new_size())
         else:
-            domain = Sym(rf"\mathcal{{D}}_{{{latex(big.var)}}}")
+            domain = all_values(latex(big.var))
         self._by_letter[big.var].append(domain)
         # A function such as p(x), p(y) may stand for several densities, each with a domain of its own.
         self._invented.update(dict.fromkeys(slots if isinstance(domain, Range) else (), domain))

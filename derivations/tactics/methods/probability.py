@@ -9,14 +9,16 @@ from derivations.errors import IllegalRuleError
 from derivations.kernel.core.polynomials import atoms_of, product_term, term_of, without
 from derivations.kernel.proof import rules
 from derivations.kernel.proof.goals import Goal, Proof
+from derivations.kernel.theories.probability.comparisons import at_any_outcome
 from derivations.kernel.theories.probability.conditioning import Mean
 from derivations.kernel.theories.probability.events import BY_COMPLEMENTS
 from derivations.kernel.theories.probability.information import most_entropy
 from derivations.kernel.theories.probability.marginals import over
 from derivations.kernel.theories.sums import totals
-from derivations.tactics.attempt import Search, first, plainly, step, tactic, then
+from derivations.tactics.attempt import Search, each_term, first, plainly, step, tactic, then
 from derivations.tactics.candidates import PLAIN, Candidate, evident, lemma_candidate, suggests
-from derivations.terms.build import ONE, TRUE, TWO, factors_of, fn, is_fn, mul, power, sub
+from derivations.tactics.methods.splitting import on_choices, on_doubts, on_small_sizes
+from derivations.terms.build import ONE, TRUE, TWO, add, factors_of, fn, is_fn, mul, power, sub
 from derivations.terms.fields.probability import (
     Axis,
     Conditional,
@@ -45,7 +47,32 @@ def by_complements(goal: Goal, search: Search) -> Proof | None:
     ):
         return None
     style = goal.style._replace(switches=(*goal.style.switches, BY_COMPLEMENTS))
-    return then(step(rules.restyle, goal, style), search.again if goal.op == "=" else plainly)
+    by_outcomes = search.only(outcome_by_outcome)
+    return then(step(rules.restyle, goal, style), search.again if goal.op == "=" else by_outcomes)
+
+
+def _under_one_mean(goal: Goal) -> Term | None:
+    """What the goal is the expectation of, if it is linear in probabilities."""
+    bodies, laws = [], set()
+    for monomial, coefficient in goal.residual.items():
+        means = [atom for atom, exponent in monomial if isinstance(atom, Expect) and exponent == 1][:1]
+        laws.update(mean.law for mean in means)
+        bodies.append(mul(term_of({without(monomial, *means): coefficient}), *(mean.body for mean in means)))
+    parts = [*subterms(add(*bodies))]
+    is_linear = len(laws) == 1 and not any(map(is_moment, parts)) and any(is_fn(p, "when") for p in parts)
+    return Expect(add(*bodies), laws.pop()) if is_linear else None
+
+
+@tactic(rank=160)
+def outcome_by_outcome(goal: Goal, search: Search) -> Proof | None:
+    """Compare the events at one outcome, where cases can be told apart."""
+    if goal.op not in ("=", ">=") or (mean := _under_one_mean(goal)) is None or shape_of(mean):
+        return None
+
+    def pointwise(subgoal: Goal) -> Proof | None:
+        return then(step(at_any_outcome, subgoal), search.only(on_small_sizes, on_choices, on_doubts))
+
+    return then(step(rules.split, goal, mean, goal.op), each_term(pointwise), plainly)
 
 
 @suggests(PLAIN)

@@ -5,7 +5,8 @@ import pytest
 from derivations.kernel.core.axioms import AXIOMS
 from derivations.read.applications import application
 from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, TRUE, TWO, add, mul
-from derivations.terms.nodes import Big, Expect, Interval, Sym
+from derivations.terms.fields.probability import Conditional, indicator
+from derivations.terms.nodes import Big, Expect, Interval, Rel, Sym
 from derivations.terms.printing import latex
 
 X, Y, CAPITAL = map(Sym, "xyX")
@@ -34,10 +35,15 @@ CASES = {
         r"\int_{-\infty}^{\infty} p(x) x \, \mathrm{d}x",
         [Expect(CAPITAL), integral(P, ONE), P],
     ),
+    "mean under several weights": (
+        [Conditional("E", (CAPITAL,), indicator(Rel("=", Sym("Y"), Y))), integral(call("p(#1|#2)", X, Y))],
+        r"\int_{-\infty}^{\infty} p(x|y) x \, \mathrm{d}x",
+        [Expect(CAPITAL), integral(call("p(#1|#2)", X, Y))],
+    ),
     "distribution function": ([BELOW, call("F_{X}(#1)", Y)], "F_{X}(x)", [BELOW, call("F_{Y}(#1)", Y)]),
     "same optimum": (
         [call(ARGMAX, X, add(mul(TWO, P), Y)), False],
-        r"\mathrm{argmax}_{x}(p(x))",
+        r"\mathrm{argmax}_{x}(\frac{2 p(x)}{2})",
         [call(ARGMAX, X, add(P, X)), False],
     ),
 }

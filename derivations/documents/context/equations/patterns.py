@@ -1,7 +1,8 @@
 """What kind of thing a side of an equation is."""
 
 from derivations.read.conventions.completion import subscripts
-from derivations.terms.build import MINUS_ONE
+from derivations.terms.build import MINUS_ONE, ONE
+from derivations.terms.fields.probability import Conditional
 from derivations.terms.nodes import (
     Call,
     Const,
@@ -41,6 +42,8 @@ def is_name(term: Term) -> bool:
             return is_name(body) and (isinstance(body, Call) or families(by).isdisjoint(families(body)))
         case Fn("Var" | "Cov" | "log") | Expect() | Entry() | Pow(_, Num()):
             return is_name(children(term)[0])
+        case Conditional("Var" | "Cov", args, event, ()) if event is ONE:
+            return is_name(args[0])
     return isinstance(term, Sym | Call)
 
 

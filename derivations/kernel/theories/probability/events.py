@@ -16,6 +16,7 @@ from derivations.kernel.core.polynomials import (
 )
 from derivations.kernel.core.record import rewrite
 from derivations.kernel.core.scope import Scope
+from derivations.kernel.theories.probability.comparisons import same_event
 from derivations.kernel.theories.sums import totals
 from derivations.kernel.theories.sums.steps import reduces_total
 from derivations.kernel.theories.sums.totals import Total
@@ -103,7 +104,8 @@ def with_plainer_brackets(scope: Scope, monomial: Monomial) -> Term | None:
         return None
     for condition in own:
         rest = without(monomial, brackets.when(condition))
-        if value := _interpolated(scope, condition) or _by_complement(scope, condition):
+        ways = (_interpolated, same_event, _by_complement)
+        if value := next(filter(None, (way(scope, condition) for way in ways)), None):
             return mul(value, product_term(rest))
         if value := _with_value(scope, condition, rest):
             return value

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import combinations
 
 from flint import fmpq
 
+from derivations.errors import UnsupportedError
 from derivations.kernel.core import arithmetic, brackets, facts, hypotheses, matching, signs
 from derivations.kernel.core.domains import is_unbounded
 from derivations.kernel.core.extensions import sign_of
@@ -33,6 +35,7 @@ from derivations.kernel.theories.matrices.letters import (
     scalars_of,
     varying_part,
 )
+from derivations.kernel.theories.probability.comparisons import doubt_orders
 from derivations.kernel.theories.probability.conditioning import (
     Mean,
     essential,
@@ -42,14 +45,15 @@ from derivations.kernel.theories.probability.conditioning import (
 )
 from derivations.kernel.theories.probability.events import with_plainer_brackets
 from derivations.kernel.theories.probability.independence import are_independent
+from derivations.kernel.theories.probability.laws.closure import law_of
 from derivations.kernel.theories.probability.laws.means import under_law
 from derivations.kernel.theories.probability.laws.stated import has_laws
 from derivations.kernel.theories.sums import ranges, totals
 from derivations.terms.build import INTEGERS, ONE, TRUE, all_of, conjuncts, fn, is_fn, mul, num, power, sub
 from derivations.terms.fields.probability import CONDITIONALLY_INDEPENDENT, Conditional
-from derivations.terms.nodes import Big, Cases, Entry, Expect, Fn, Pow, Property, Range, Rel, Term
+from derivations.terms.nodes import Big, Call, Cases, Entry, Expect, Fn, Pow, Property, Range, Rel, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import children, free_symbols, plainness, replace
+from derivations.terms.traverse import children, free_symbols, plainness, replace, subterms
 
 _FUBINI = Proviso("the expectation of a series or integral converges absolutely", "convergence")
 _EXISTS = Proviso("each part has an expectation", "convergence")
@@ -67,9 +71,20 @@ def _covariance(scope: Scope, term: Fn) -> Poly:
 def _expectation(scope: Scope, term: Expect) -> Poly:
     parts = [scaled(_mean(scope, m, Mean(term.law)), c) for m, c in scope.normal(term.body).items()]
     whole = plus(*parts)
-    if has_laws(scope) and any(isinstance(a, Big) for a in _atoms(*parts) - _atoms(whole)):
-        scope.trail.append(_EXISTS)  # what has cancelled may diverge
+    if has_laws(scope) and (cancelled := [a for a in _atoms(*parts) - _atoms(whole) if isinstance(a, Big)]):
+        _assume_means(scope, cancelled)
     return whole
+
+
+def _assume_means(scope: Scope, means: Iterable[Term]) -> None:
+    """Of a function that is written out, under a named law, convergence is a fact and not ours to assume."""
+    for mean in (mean for mean in means if isinstance(mean, Big | Expect)):
+        is_infinite = isinstance(mean, Big) and totals.is_infinite(mean.domain)
+        own = variables(scope.random, mean.body) if isinstance(mean, Expect) else []
+        is_lawful = bool(own) and all(law_of(scope, variable) for variable in own)
+        if (is_infinite or is_lawful) and not any(isinstance(part, Call) for part in subterms(mean)):
+            raise UnsupportedError("a part of the expectation may have no mean")
+    scope.trail.append(_EXISTS)
 
 
 def _atoms(*parts: Poly) -> set[Term]:
@@ -123,20 +138,23 @@ def _mean(scope: Scope, monomial: Monomial, mean: Mean) -> Poly:
     )
     for step in (_through_sum, _through_trace, *steps):
         if (result := step(scope, random, mean)) is not None:
-            if not result and _may_diverge(scope, random):
-                scope.trail.append(_EXISTS)
+            if not result and (wild := _may_diverge(scope, random)):
+                means = [_mean(scope, (factor,), mean) for factor in wild if (factor,) != random]
+                _assume_means(scope, _atoms(*means))
             return result
     return _atom(scope, random, mean)
 
 
-def _may_diverge(scope: Scope, monomial: Monomial) -> bool:
-    """A factor of mean 0 hides whether another has a mean, which under a named law is no free assumption."""
-    is_wild = any(exponent < 0 or isinstance(atom, Pow) or is_fn(atom, "exp") for atom, exponent in monomial)
-    return is_wild and has_laws(scope) and len(variables(scope.random, product_term(monomial))) > 1
+def _may_diverge(scope: Scope, monomial: Monomial) -> Monomial:
+    """The factors that may have no mean under a named law, which a factor of mean 0 would hide."""
+    wild = tuple((atom, e) for atom, e in monomial if e < 0 or isinstance(atom, Pow) or is_fn(atom, "exp"))
+    is_hidden = wild and has_laws(scope) and len(variables(scope.random, product_term(monomial))) > 1
+    return wild if is_hidden else ()
 
 
 def _atom(scope: Scope, monomial: Monomial, mean: Mean) -> Poly:
     body = product_term(monomial)
+    doubt_orders(scope, monomial)
     if shape_of(body):
         match list(words.transposed(scope, {monomial: fmpq(1)}).items()):
             case [(mirror, sign)] if sign == 1 and plainness(product_term(mirror)) < plainness(body):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from derivations.kernel.core.axioms import Equation, axiom
+from derivations.kernel.theories.probability.listings import gathered, has_run, without_ellipses
 from derivations.terms.applications import Density, Phrase, Probability, probability
 from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, REALS, TRUE, ZERO, div, mul
 from derivations.terms.names import Name
@@ -22,9 +23,13 @@ def _plain(term: Term) -> Probability | None:
     """`term`, if it is a probability whose events are all written out."""
     if not isinstance(term, Probability) or any(term.orders):
         return None
-    phrases = (*term.events, *term.given, *term.parameters)
-    signs = [sign for phrase in phrases for sign in phrase.signs]
-    return None if any(mark in sign for sign in signs for mark in (r"\ldots", *"()[]|")) else term
+    events, given = without_ellipses(term.events), without_ellipses(term.given)
+    if events is None or given is None:
+        return None
+    signs = [sign for phrase in (*events, *given, *term.parameters) for sign in phrase.signs]
+    if any(mark in sign for sign in signs for mark in (r"\ldots", *"()[]|")):
+        return None
+    return probability(term.letter, events, given, term.parameters)
 
 
 def _apart(events: Iterable[Phrase]) -> list[Phrase]:
@@ -33,7 +38,9 @@ def _apart(events: Iterable[Phrase]) -> list[Phrase]:
 
 def _joint(law: Probability, events: Iterable[Phrase]) -> Term:
     """The probability of `events` together, in one spelling whatever their order."""
-    ordered = sorted(set(events), key=lambda event: ("#".join(event.signs), [*map(latex, event.terms)]))
+    ordered = sorted(
+        set(gathered([*events])), key=lambda event: ("#".join(event.signs), [*map(latex, event.terms)])
+    )
     return probability(law.letter, ordered, (), law.parameters)
 
 
@@ -44,8 +51,15 @@ def _as_ratio(law: Probability, events: Sequence[Phrase]) -> Term:
     return div(_joint(law, [*events, *given]), _joint(law, given)) if given else _joint(law, events)
 
 
-def is_conditional(term: Term) -> bool:
-    return is_law(term) and (law := _plain(term)) is not None and bool(law.given)
+def as_joint(term: Probability) -> Term:
+    """p(x, y), for p(x | y)."""
+    law = _plain(term) if is_law(term) else None
+    return _joint(law, _apart((*law.events, *law.given))) if law else term
+
+
+def has_several_spellings(term: Term) -> bool:
+    """Whether it is a conditional probability, or one of a run of variables."""
+    return is_law(term) and (law := _plain(term)) is not None and (bool(law.given) or has_run(law.events))
 
 
 @axiom("product rule")
@@ -55,11 +69,11 @@ def product_rule(term: Term) -> Equation | None:
         return None
     ratio = _as_ratio(law, _apart(law.events))
     return (
-        None if ratio is law else Equation(law, ratio, "conditional probabilities are ratios of joint ones")
+        None if ratio is term else Equation(term, ratio, "conditional probabilities are ratios of joint ones")
     )
 
 
-def _is_whole(domain: Term) -> bool:
+def is_whole(domain: Term) -> bool:
     """Whether `domain` may be all the values of a variable whose law is not known."""
     if isinstance(domain, Range):
         return domain.low in (ZERO, ONE, MINUS_INFINITY) and (
@@ -77,7 +91,7 @@ def _is_half_line(domain: Term) -> bool:
 def _covers(domain: Term, density: Density) -> bool:
     """Whether `domain` is the support of a named density."""
     if not isinstance(domain, Range | Interval):
-        return _is_whole(domain)
+        return is_whole(domain)
     return domain is density.distribution.support
 
 
@@ -94,12 +108,21 @@ def _whole_mass(total: Big) -> Term | None:
     return ONE if density.point is total.var and not is_hidden else None
 
 
+def _runs_through(event: Phrase, dummy: Sym) -> bool:
+    """x, X = x, or X = x_i where the x_i are the values. The x_i of p(x_i) may be a sample."""
+    if event.relation not in ("", "="):
+        return False
+    *named, value = event.terms
+    is_listed = bool(named) and isinstance(value, Sym) and value.indices == (dummy,)
+    return (value is dummy or is_listed) and not any(dummy in free_symbols(name) for name in named)
+
+
 def _marginal(total: Big) -> Term | None:
     """What is left of a probability when one of its variables is summed out."""
-    if not (law := _plain(total.body)) or not _is_whole(total.domain):
+    if not (law := _plain(total.body)) or not is_whole(total.domain):
         return None
     events = _apart(law.events)
-    own = [event for event in events if event.relation in ("", "=") and event.terms[-1] is total.var]
+    own = [event for event in events if _runs_through(event, total.var)]
     others = [event for event in events if event not in own]
     rest = (term for phrase in (*others, *law.given, *law.parameters) for term in phrase.terms)
     if len(own) != 1 or any(total.var in free_symbols(term) for term in rest):
@@ -127,19 +150,27 @@ def sum_rule(total: Term) -> Equation | None:
 def _averaged(mean: Expect, total: Big, weight: Call) -> Term | None:
     """What `mean` averages, as a function of the variable of `total`, if `weight` can be its law."""
     if mean.law:
-        return mean.body if mean.law.name == weight.parts._replace(rest="").spelling else None
+        return (
+            mean.body if mean.law.name in (weight.parts._replace(rest="").spelling, latex(weight)) else None
+        )
     variable, law = total.var.but(name=total.var.name.upper()), _plain(weight)
     letters = free_symbols(mean.body)
     capitals = {symbol for symbol in letters if symbol.parts == Name(symbol.name) and symbol.name.isupper()}
     is_marginal = law and not law.given and len(_apart(law.events)) == 1
-    is_own = is_marginal and capitals <= {variable} and not letters.isdisjoint((variable, total.var))
+    named = {event.terms[0] for event in law.events if event.relation} if law else set()
+    is_own = (
+        is_marginal
+        and named <= {variable}
+        and capitals <= {variable}
+        and not letters.isdisjoint((variable, total.var))
+    )
     return substitute(mean.body, {variable: total.var}) if is_own else None
 
 
 @axiom("mean as a weighted sum")
 def weighted_mean(mean: Expect, total: Big, weight: Call) -> Equation | None:
     """E[g(X)] is the sum or integral of p(x) g(x) over all values of x, if p is the law of X."""
-    if not (_is_total(total) and _is_whole(total.domain) and total.var in weight.args):
+    if not (_is_total(total) and is_whole(total.domain) and total.var in weight.args):
         return None
     if not (body := _averaged(mean, total, weight)):
         return None
@@ -155,6 +186,8 @@ def distribution_function(law: Term, function: Call) -> Equation | None:
         return None
     (letter, words), (variable, bound) = _FUNCTION_OF[str(relation)], law.events[0].terms
     name = Name(letter, label=latex(variable))
+    if any(symbol.parts.is_capital for symbol in free_symbols(bound)):
+        return None  # F_X(Y) is random.
     if function.parts._replace(rest="") != name or len(function.args) != 1 or function.is_implicit:
         return None
     value = function.but(args=(bound,), orders=(), shape=None)

@@ -1,10 +1,11 @@
-"""Shifting a sum over all integers, which has no end to move."""
+"""Shifting a whole series. Its parts in the normal form may diverge, and are never shifted."""
 
 from derivations.kernel.core import facts
+from derivations.kernel.core.domains import is_unbounded
 from derivations.kernel.proof.goals import Goal, require, require_defined, rule
-from derivations.terms.build import INFINITY, MINUS_INFINITY, TRUE, add, is_integer, mul, num
+from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, TRUE, add, is_integer, mul, num
 from derivations.terms.nodes import Big, Range, Term
-from derivations.terms.traverse import free_symbols, replace, substitute, subterms
+from derivations.terms.traverse import bound_by, free_symbols, replace, substitute, subterms
 
 EVERY_INTEGER = Range(MINUS_INFINITY, INFINITY)
 
@@ -20,3 +21,18 @@ def shift(goal: Goal, total: Big, direction: int, offset: Term) -> list[Goal]:
     require(not goal.scope.is_random(offset), "the offset is random")
     moved = substitute(total.body, {total.var: add(offset, mul(num(direction), total.var))})
     return [goal.about(replace(goal.term, total, total.but(body=moved)))]
+
+
+@rule("first term of a series")
+def first_term(goal: Goal, total: Big) -> list[Goal]:
+    """Σ f(k) from an integer a to ∞ is f(a) + Σ f(k + 1). One of the two converges if the other does."""
+    require(isinstance(total, Big) and total in subterms(goal.term), "the sum is not the goal's")
+    domain = total.domain
+    require(total.op == "sum" and total.where is TRUE and isinstance(domain, Range), "no plain sum")
+    low, high = domain.fields
+    require(high is INFINITY and not is_unbounded(low), "not from a number to infinity")
+    dummies = {var for part in subterms(goal.term) for var in bound_by(part)}
+    require(dummies.isdisjoint(free_symbols(low)), "the start is a dummy")
+    require(facts.holds(goal.scope, is_integer(low)) and not goal.scope.is_random(low), "no fixed integer")
+    first, later = (substitute(total.body, {total.var: at}) for at in (low, add(total.var, ONE)))
+    return [goal.about(replace(goal.term, total, add(first, total.but(body=later))))]

@@ -5,6 +5,7 @@ from operator import itemgetter
 
 from derivations.errors import UnsupportedError
 from derivations.read import hooks
+from derivations.read.conventions.ranges import all_values
 from derivations.read.interpreter import Reader
 from derivations.read.notations.statements.sets import collection
 from derivations.read.templates import not_understood
@@ -62,7 +63,7 @@ def _integration_domain(reader: Reader, node: Node, variable: Sym) -> Term:
         has_call = any(part.kind == "product" and part.parts[1].text == "()" for part in walk(node.parts[2]))
         if may_be_primitive or not (has_call or reader.context.follows_customs):
             reader.doubt(f"an integral without bounds is read as one over all values of ${latex(variable)}$")
-        return Sym(rf"\mathcal{{D}}_{{{latex(variable)}}}")
+        return all_values(latex(variable))
     if below.text == "[]" and below.parts[0].ops == (",",):
         return Interval(*map(reader.value, below.parts[0].parts))
     domain = collection(reader, below)

@@ -3,7 +3,8 @@
 from derivations.read import hooks
 from derivations.read.applications import law_named
 from derivations.read.interpreter import Reader
-from derivations.read.notations.probability.laws import CONTINUOUS, HAS_LAW, SAMPLE_SIZE
+from derivations.read.notations.probability.laws import HAS_LAW, SAMPLE_SIZE
+from derivations.read.notations.probability.outcomes import CONTINUOUS
 from derivations.read.registry import GENERAL, PARTICULAR
 from derivations.read.templates import spelled
 from derivations.read.tex.syntax import Node, core, letters, scripts

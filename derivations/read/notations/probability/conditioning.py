@@ -17,7 +17,7 @@ from derivations.read.notations.probability.events import (
     leaves,
     looks_like_variable,
 )
-from derivations.read.notations.probability.moments import MOMENT_SIGNS, moment_kind
+from derivations.read.notations.probability.moments import MOMENT_SIGNS, moment_kind, transparent
 from derivations.read.registry import PARTICULAR
 from derivations.read.shapes import hooks as shape_hooks
 from derivations.read.shapes.dimensions import Dimensions
@@ -30,7 +30,6 @@ from derivations.terms.build import ONE, all_of, mul
 from derivations.terms.fields.probability import CONDITIONALLY_INDEPENDENT, Conditional, Joint, intersection
 from derivations.terms.fields.probability import is_event as is_event_term
 from derivations.terms.nodes import Expect, Fn, Measure, Property, Rel, Shape, Sym, Term
-from derivations.terms.traverse import subterms
 
 
 def is_plain_list(node: Node) -> bool:
@@ -57,12 +56,11 @@ def conditions(reader: Reader, after_bar: Node) -> tuple[Term, tuple[Term, ...]]
 def _conditioned(reader: Reader, kind: str, sign: Node, args: Sequence[Term], after_bar: Node) -> Term | None:
     _, below, above = scripts(sign)
     law = Measure(spelled(below)) if below else None
-    inner = (part for arg in args for part in subterms(arg) if isinstance(part, Expect | Conditional))
-    if reader.moving(below) or any(part.law is not law for part in inner):
-        return None
-    if not after_bar:
-        return raised(reader, sign, Expect(args[0], law), above)
-    return raised(reader, sign, Conditional(kind, tuple(args), *conditions(reader, after_bar), law), above)
+    moment: Expect | Conditional = Expect(args[0], law)
+    if after_bar:
+        moment = Conditional(kind, tuple(args), *conditions(reader, after_bar), law)
+    term = transparent(reader, moment, below)
+    return term and raised(reader, sign, term, above)
 
 
 def _is_about_values(reader: Reader, sign: Node, own: Node, given: Node) -> bool:

@@ -242,6 +242,8 @@ def note_events(survey: Survey, node: Node) -> None:
     for sign, bracket in zip(node.parts, node.parts[1:], strict=False) if node.kind == "product" else ():
         if scripts(sign)[0].text in PROBABILITY_SIGNS and is_bracket(scripts(bracket)[0]):
             own, given = before_and_after_bar(argument_of(bracket))
+            if own.kind == "chain":
+                survey.marked["probability"].add(head(sign))
             found = leaves(own) + [leaf for leaf in leaves(given) if not looks_like_variable(survey, leaf)]
             names = [leaf for leaf in found if leaf and leaf.kind != "chain" and leaf.text not in _FIXED]
             is_free = all(

@@ -7,7 +7,8 @@ from derivations.read.interpreter import Reader
 from derivations.read.notations.probability.averages import at, calls_of, density, variables_of
 from derivations.read.notations.probability.conditioning import conditions, is_plain_list, joint
 from derivations.read.notations.probability.events import before_and_after_bar, looks_like_variable
-from derivations.read.notations.probability.laws import CONTINUOUS, may_be_continuous, names_a_law
+from derivations.read.notations.probability.laws import may_be_continuous, names_a_law
+from derivations.read.notations.probability.outcomes import CONTINUOUS
 from derivations.read.registry import GENERAL, PARTICULAR
 from derivations.read.survey import Survey
 from derivations.read.templates import spelled

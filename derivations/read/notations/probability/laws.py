@@ -10,6 +10,7 @@ from derivations.read.hooks import Taken
 from derivations.read.interpreter import Reader
 from derivations.read.notations.functions.parametrisations import as_meant
 from derivations.read.notations.probability.independence import mutually
+from derivations.read.notations.probability.outcomes import CONTINUOUS
 from derivations.read.notations.statements.descriptions import generic
 from derivations.read.registry import GENERAL, PARTICULAR
 from derivations.read.shapes import hooks as shape_hooks
@@ -37,7 +38,7 @@ from derivations.terms.fields.laws import Distributed, Law
 from derivations.terms.nodes import Identity, Property, Shape, Sym, Term
 from derivations.terms.traverse import replace, subterms
 
-HAS_LAW, CONTINUOUS, SAMPLE_SIZE = "has a named law", "has a continuous law", "size of a sample"
+HAS_LAW, SAMPLE_SIZE = "has a named law", "size of a sample"
 """Words of the survey."""
 _DISCRETE = {"Bernoulli", "binomial", "Poisson", "geometric", "negative binomial", "hypergeometric"}
 _INDEPENDENT = {"iid", "i.i.d", "i.i.d.", "independent", "independently"}

@@ -1,6 +1,7 @@
 """Expectations, variances and covariances."""
 
 from derivations.read import hooks
+from derivations.read.conventions.measures import names_its_variables, unlabelled
 from derivations.read.hooks import Taken
 from derivations.read.interpreter import Reader
 from derivations.read.notations.arithmetic.brackets import after_bracket, with_superscript
@@ -18,6 +19,7 @@ from derivations.read.tex.tokens import Token
 from derivations.read.usage import head, is_simple
 from derivations.terms.build import ONE, fn
 from derivations.terms.claim import Option, Weight
+from derivations.terms.fields.probability import Conditional
 from derivations.terms.nodes import Call, Expect, Fn, Measure, Shape, Sym, Term
 from derivations.terms.traverse import subterms
 
@@ -39,15 +41,19 @@ def without_empty_braces(tokens: list[Token]) -> list[Token]:
     return [token for place, token in enumerate(tokens) if starts.isdisjoint((place, place - 1))]
 
 
+def transparent(reader: Reader, moment: Expect | Conditional, law: Node) -> Term | None:
+    """None if the law hides a variable, or if the moment holds one that may be under another law."""
+    means = [part for part in subterms(moment) if isinstance(part, Expect | Conditional)]
+    if reader.moving(law):
+        return None
+    if all(mean.law is moment.law for mean in means):
+        return moment
+    return unlabelled(moment) if all(map(names_its_variables, means)) else None
+
+
 def expectation(reader: Reader, body: Term, law: Node) -> Term:
-    """An expectation is an atom if its law hides a variable, or if it holds one under another law."""
-    measure = Measure(spelled(law)) if law else None
-    is_nested = any(isinstance(part, Expect) and part.law is not measure for part in subterms(body))
-    return (
-        moment_atom(reader, r"\mathbb{E}", law, [body])
-        if reader.moving(law) or is_nested
-        else Expect(body, measure)
-    )
+    mean = Expect(body, Measure(spelled(law)) if law else None)
+    return transparent(reader, mean, law) or moment_atom(reader, r"\mathbb{E}", law, [body])
 
 
 def moment_atom(reader: Reader, sign: str, law: Node, args: list[Term]) -> Term:
@@ -117,8 +123,12 @@ def _moment_of(reader: Reader, kind: str, sign: Node, args: list[Term]) -> Term:
     _, law, above = scripts(sign)
     if kind == "E":
         term = expectation(reader, args[0], law)
+    elif law:
+        moment = Conditional(kind, tuple(args), ONE, (), Measure(spelled(law)))
+        plain = None if law.kind in ("list", "chain") else transparent(reader, moment, law)
+        term = plain or moment_atom(reader, rf"\mathrm{{{kind}}}", law, args)
     else:
-        term = moment_atom(reader, rf"\mathrm{{{kind}}}", law, args) if law else fn(kind, *args)
+        term = fn(kind, *args)
     return raised(reader, sign, term, above)
 
 

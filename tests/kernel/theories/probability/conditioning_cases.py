@@ -7,6 +7,11 @@ SETTING = r"E[X Y Z] = 0 ;; X, Y, Z \text{ random}"
 ONE_OR_TWO, UP_TO_N = Range(ONE, TWO), Range(ONE, Sym("N"))
 
 CALLS = {
+    "at any outcome": {
+        "legal": [(r"|X| \ge X ;; X \text{ random}",)],
+        "illegal": [(r"E[X] = X ;; X \text{ random}",), (r"X \ne 0 ;; X \text{ random}",)],
+        "futile": [(r"X = 0 ;; X \text{ random} ;; E[X] = 0",)],
+    },
     "the uniform law has the most entropy": {
         "legal": [(r"H(X) \le \log 2 ;; X \text{ random} ;; X \in \{1, 2\}", "$X", ONE_OR_TWO)],
         "illegal": [

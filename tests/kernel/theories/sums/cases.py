@@ -12,7 +12,19 @@ SETTING = r"\sum_{k=1}^{n} x_k = E[X Y Z] ;; X, Y, Z \text{ random} ;; i, j \in 
 
 EVERYWHERE = r"\sum_{k=-\infty}^{\infty} x_k"
 
+SERIES, LATER = r"\sum_{k=0}^{\infty} x_k", r"\sum_{k=0}^{\infty} x_{k+1}"
+
 CALLS = {
+    "first term of a series": {
+        "legal": [(f"{SERIES} = x_0 + {LATER}", f"${SERIES}")],
+        "illegal": [
+            (f"{SERIES} = 0", f"${LATER}"),
+            (f"{EVERYWHERE} = 0", f"${EVERYWHERE}"),
+            (r"\sum_{k=1}^{n} x_k = 0", SUM),
+            (r"\sum_{j=1}^{n} \sum_{k=j}^{\infty} x_k = x_j", r"$\sum_{k=j}^{\infty} x_k"),
+        ],
+        "futile": [(f"{SERIES} = {LATER}", f"${SERIES}")],
+    },
     "shift of a sum over all integers": {
         "legal": [(rf"{EVERYWHERE} = \sum_{{k=-\infty}}^{{\infty}} x_{{1-k}}", f"${EVERYWHERE}", -1, "$1")],
         "illegal": [

@@ -1,0 +1,63 @@
+"""Where the subscript of a page's E_θ or E_X names no other law than the one that the premises speak of."""
+
+from dataclasses import replace
+
+from derivations.read.conventions.randomness import has_moment
+from derivations.terms.build import ONE, unquantified
+from derivations.terms.claim import Claim
+from derivations.terms.fields.laws import Distributed
+from derivations.terms.fields.probability import Conditional
+from derivations.terms.nodes import Define, Expect, Fn, Measure, Sym, Term
+from derivations.terms.printing import latex
+from derivations.terms.traverse import children, free_symbols, map_children, subterms
+
+_Mean = Expect | Conditional
+
+
+def names_its_variables(mean: _Mean) -> bool:
+    """E_X[g(X)] and E_{Y|X}[Y | X] take the mean over all that is random in them."""
+    if not mean.law:
+        return True
+    own, _, given = (set(part.split(",")) - {""} for part in mean.law.name.partition("|"))
+    conditions = set(map(latex, mean.given)) if isinstance(mean, Conditional) else set()
+    is_capital = all(len(name) == 1 and name.isupper() for name in own)
+    return is_capital and given <= conditions and own == _capitals(children(mean)[0]) - conditions
+
+
+def _capitals(term: Term) -> set[str]:
+    """The capitals that `term` varies with."""
+    if isinstance(term, _Mean) and names_its_variables(term):
+        return set().union(*map(_capitals, term.given)) if isinstance(term, Conditional) else set()
+    if isinstance(term, Sym):
+        return {latex(term)} if term.parts.is_capital else set()
+    return set().union(*map(_capitals, children(term)))
+
+
+def unlabelled(term: Term) -> Term:
+    term = map_children(term, unlabelled) if has_moment(term) else term
+    if isinstance(term, Conditional) and not term.given and term.event is ONE and term.kind != "E":
+        return Fn(term.kind, term.args)
+    return term.but(law=None) if isinstance(term, _Mean) else term
+
+
+def under_one_law(claim: Claim) -> Claim:
+    statements = [claim.statement, *(premise.statement for premise in claim.premises)]
+    parts = [part for statement in filter(has_moment, statements) for part in subterms(statement)]
+    means = [part for part in parts if isinstance(part, _Mean) and part.law]
+    if not means:
+        return claim
+    labels = {mean.law for mean in means}
+    facts = [unquantified(statement) for statement in statements[1:]]
+    parameters = {Measure(latex(s)) for f in facts if isinstance(f, Distributed) for s in free_symbols(f.law)}
+    is_parameter = len(labels) == 1 and labels <= parameters
+    is_mixed = len(labels) > 1 or any(
+        (isinstance(part, _Mean) and not part.law) or (isinstance(part, Fn) and part.name in ("Var", "Cov"))
+        for part in parts
+    )
+    # A name may hide another random variable.
+    is_hidden = any(isinstance(fact, Define) and _capitals(fact.value) for fact in facts)
+    notes = (*claim.notes, "the subscript of an expectation may name the one law")
+    if not is_parameter and not (is_mixed and not is_hidden and all(map(names_its_variables, means))):
+        return replace(claim, notes=notes) if is_mixed else claim
+    premises = tuple(replace(p, statement=unlabelled(p.statement)) for p in claim.premises)
+    return replace(claim, statement=unlabelled(claim.statement), premises=premises, notes=notes)

@@ -1,0 +1,352 @@
+"""A page's P(X ≤ x), F_X(x), M_X(t), Φ(z) and f_X(x), by what they say of the outcomes of X.
+
+Each is an unknown function as it is read, so that the page may give it a value. It gets its meaning only in a
+step that has it on one side, with no premise about it.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice, pairwise
+
+from derivations.read.conventions.laws import density_of
+from derivations.read.survey import Survey
+from derivations.terms.algebra import Expr, call
+from derivations.terms.applications import Phrase, Probability
+from derivations.terms.build import (
+    HALF,
+    ONE,
+    ZERO,
+    all_of,
+    conjuncts,
+    fn,
+    is_fn,
+    is_integer,
+    mul,
+    sub,
+    unquantified,
+)
+from derivations.terms.claim import Claim, Premise
+from derivations.terms.fields.laws import Distributed
+from derivations.terms.fields.probability import Conditional, condition_of, indicator, is_moment
+from derivations.terms.nodes import (
+    At,
+    Call,
+    Define,
+    Derivative,
+    Expect,
+    Measure,
+    Num,
+    Pow,
+    Property,
+    Rel,
+    Sym,
+    Term,
+)
+from derivations.terms.printing import latex
+from derivations.terms.shapes import dimension, shape_of
+from derivations.terms.traverse import (
+    Family,
+    bound_by,
+    children,
+    families,
+    family,
+    free_symbols,
+    map_children,
+    per_term,
+    subterms,
+)
+
+_RELATIONS = {"=": "=", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">=", r"\ne": "!="}
+_AND = (r"\cap", r"\land", r"\text{ and }")
+_OF_A_VARIABLE: dict[str, tuple[str, Callable[[Term, Term], Term]]] = {
+    "F": ("distribution function", lambda x, bound: indicator(Rel("<=", x, bound))),
+    "S": ("survival function", lambda x, bound: indicator(Rel(">", x, bound))),
+    "M": ("moment generating function", lambda x, t: fn("exp", mul(t, x))),
+    "G": ("probability generating function", lambda x, s: Pow(s, x)),
+}
+CONTINUOUS = "has a continuous law"
+"""A word of the survey."""
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
+_NOTE = "the page may say more of the random variables than is used"
+
+
+def _is_capital(term: Term) -> bool:
+    return isinstance(term, Sym) and len(term.parts.letter) == 1 and term.parts.is_capital
+
+
+def _compared(left: Term, op: str, right: Term) -> list[Rel]:
+    """A maximum is small if all of its values are, and a minimum is large likewise."""
+    if is_fn(left, "max" if "<" in op else "min" if ">" in op else ""):
+        return [Rel(op, value, right) for value in left.args]
+    return [Rel(op, left, right)]
+
+
+def _comparisons(phrases: Sequence[Phrase]) -> list[Rel] | None:
+    """What the phrases say, if each compares numbers."""
+    for sign in _AND:
+        phrases = [part for phrase in phrases for part in phrase.split(sign)]
+    found = []
+    for signs, terms in phrases:
+        if signs[0] or signs[-1] or not terms[1:] or not _RELATIONS.keys() >= set(signs[1:-1]):
+            return None
+        parts = [part for term in terms for part in subterms(term)]
+        # The randomness of N(0, 1) > c is in no letter.
+        is_hidden = any(isinstance(part, Call) for part in parts) and not any(map(_is_capital, parts))
+        if is_hidden or any(map(shape_of, terms)) or not any(map(free_symbols, terms)):
+            return None
+        for sign, (left, right) in zip(signs[1:-1], pairwise(terms), strict=True):
+            found += _compared(left, _RELATIONS[sign], right)
+    return found
+
+
+def _events(term: Term) -> list[Rel]:
+    """The comparisons that a probability is of."""
+    if not isinstance(term, Probability) or term.parts.letter not in ("P", "Pr", "p") or term.parameters:
+        return []
+    return _comparisons(term.events) or []
+
+
+def _bound_on(event: Rel) -> tuple[Sym, str, Term] | None:
+    """The comparison with its lone variable first."""
+    for side, op, other in (
+        (event.left, event.op, event.right),
+        (event.right, _MIRRORED[event.op], event.left),
+    ):
+        if isinstance(side, Sym) and _is_capital(side):
+            return side, op, other
+    return None
+
+
+def _labelled(term: Term) -> Sym | None:
+    """The X of F_X(x) or f_X(x), and the X_i of M_{X_i}(t)."""
+    if not isinstance(term, Call) or term.parts.letter not in (*_OF_A_VARIABLE, "f", "p"):
+        return None
+    name, count = term.parts, term.head.count("#")
+    if name.font or name.accents or name.upper or name.primes or name.rest != f"(#{count + 1})":
+        return None
+    letter = name.label[:1]
+    if not letter.isupper() or name.label[1:] not in ("", "_{#1}"):
+        return None
+    return Sym(letter, term.args[:count])
+
+
+def _point(term: Term) -> Sym | None:
+    """The x of f(x; θ), p(x | θ) or p(x)."""
+    if not isinstance(term, Call) or term.head not in ("f", "p") or len(term.leading) != 1:
+        return None
+    is_listed = set(term.parts.rest) <= set("()#0123456789,;|")
+    is_density = is_listed and (term.head == "p" or len(term.args) > 1)
+    return term.args[0] if is_density and isinstance(term.args[0], Sym) else None
+
+
+@per_term
+def variables_behind(term: Term) -> frozenset[Family]:
+    """The random variables that the probabilities and densities in `term` may speak of."""
+    own = {family(part) for event in _events(term) for part in subterms(event) if _is_capital(part)}
+    if variable := _labelled(term):
+        own.add(family(variable))
+    elif point := _point(term):
+        own = {(name, count) for name in (point.name, point.name.upper()) for count in (0, 1)}
+    return frozenset(own).union(*map(variables_behind, children(term)))
+
+
+@per_term
+def _calls(term: Term) -> tuple[Call, ...]:
+    """The calls that may get a meaning."""
+    is_own = isinstance(term, Call) and (
+        _events(term) or _labelled(term) or _point(term) or term.name in ("F(#1)", r"\Phi(#1)")
+    )
+    inner = (found for child in children(term) for found in _calls(child))
+    return tuple(dict.fromkeys([*([term] if is_own and isinstance(term, Call) else ()), *inner]))
+
+
+class _Meanings:
+    def __init__(self, claim: Claim, survey: Survey, random: Collection[Sym]) -> None:
+        self.survey, self.conditions, self.ranges = survey, list[str](), list[Term]()
+        self.facts = [unquantified(part) for p in claim.premises for part in conjuncts(p.statement)]
+        self.values = {family(f.name): f.value for f in self.facts if isinstance(f, Define)}
+        self.parts = [*dict.fromkeys(p for t in (claim.statement, *self.facts) for p in subterms(t))]
+        self.laws = [fact for fact in self.facts if isinstance(fact, Distributed)]
+        self.random = {family(symbol) for symbol in random}.union(*(families(f.variable) for f in self.laws))
+        self.bound = {var for part in self.parts for var in bound_by(part)}
+        self.events = [event for part in self.reached(claim.statement) for event in _events(part)]
+        means = [part for part in self.reached(claim.statement) if is_moment(part)]
+        self.variables = {p for t in (*self.events, *means) for p in subterms(t) if _is_capital(p)}
+        is_lawful = any(families(f.variable) & families(e) for f in self.laws for e in self.events)
+        # Values alone, as in P(X = x | Y = y), are left to the joint law.
+        self.has_ranges = (
+            is_lawful
+            or any(event.op != "=" for event in self.events)
+            or any(condition_of(part) for mean in means for part in subterms(mean))
+        )
+
+    def reached(self, term: Term) -> list[Term]:
+        """The parts of `term`, with those of their definitions."""
+        found = [*dict.fromkeys(subterms(term))]
+        for part in found:
+            if isinstance(part, Sym | Call) and family(part) in self.values:
+                found += [new for new in subterms(self.values[family(part)]) if new not in found]
+        return found
+
+    def _is_fixed(self, argument: Term) -> bool:
+        """F_X(Y) is random, and is not P(X ≤ Y)."""
+        letters = (part for part in self.reached(argument) if isinstance(part, Sym))
+        return not shape_of(argument) and not any(
+            s.parts.is_capital or s.parts.accents or s.parts.font or family(s) in self.random for s in letters
+        )
+
+    def _is_own(self, letter: str) -> bool:
+        return letter in self.survey.functions | self.survey.defined
+
+    def _measure(self, term: Probability) -> tuple[Measure | None, bool]:
+        """The θ of P_θ, and whether nothing in the claim can move it, which a mere name would not show."""
+        if not term.parts.label:
+            return None, True
+        names = (fact.name for fact in self.facts if isinstance(fact, Define))
+        moved = self.bound.union(*map(free_symbols, names))
+        is_still = not any(isinstance(part, Derivative | At) for part in self.parts)
+        own = term.letter.terms
+        is_plain = term.parts.label == "#1" and isinstance(own[0], Sym) and not own[0].indices
+        return Measure(latex(own[0])) if is_plain else None, is_plain and is_still and own[0] not in moved
+
+    def _probability(self, term: Probability) -> Term | None:
+        variables = [p for p in term.given if p.relation == "" and _is_capital(p.terms[0])]
+        within = _comparisons([phrase for phrase in term.given if phrase not in variables])
+        law, is_plain = self._measure(term)
+        if within is None or not is_plain or not self.has_ranges:
+            return None
+        body = indicator(all_of(*map(self._without_ties, _events(term))))
+        for event in _events(term):
+            capitals = filter(_is_capital, (*subterms(event.left), *subterms(event.right)))
+            self.ranges += [Property("random", (first,)) for first in islice(capitals, 1)]
+            for fact in (fact for fact in self.laws if fact.variable is event.left):
+                if event.op == "=" and fact.law.is_discrete:
+                    self._possible(event.right, fact)
+        if not term.given:
+            return Expect(body, law)
+        event = indicator(all_of(*within)) if within else ONE
+        return Conditional("E", (body,), event, tuple(phrase.terms[0] for phrase in variables), law)
+
+    def _is_continuous(self, variable: Sym) -> bool:
+        """By the page's words, or where it has a density and sums over nothing."""
+        survey = self.survey
+        has_density = not survey.called.keys().isdisjoint(("f_", r"\Phi"))
+        is_likely = has_density and not survey.dummies and variable.name not in survey.declared
+        return is_likely or variable.name in survey.marked[CONTINUOUS]
+
+    def _without_ties(self, event: Rel) -> Rel:
+        """X < a is X ≤ a for a continuous X, if the step has both, or has a distribution function."""
+        bounds = [*map(_bound_on, self.events)]
+        if not (own := _bound_on(event)) or not all(bound and bound[1] != "=" for bound in bounds):
+            return event
+        variable, op, value = own
+        calls = (part for part in self.parts if isinstance(part, Call))
+        is_mixed = any(part.parts.letter in ("F", r"\Phi") for part in calls) or any(
+            (variable, other, value) in bounds for other in ("<=", ">")
+        )
+        if op not in ("<", ">=") or not is_mixed or not self._is_fixed(value):
+            return event
+        if any(fact.variable is variable for fact in self.laws) or not self._is_continuous(variable):
+            return event
+        self.conditions.append(f"${latex(variable)}$ is continuous")
+        return Rel("<=" if op == "<" else ">", variable, value)
+
+    def _possible(self, value: Term, fact: Distributed) -> None:
+        """A mass or a density is asked about at a value that its variable can take."""
+        if isinstance(value, Sym) and value not in self.bound and family(value) not in self.random:
+            self.ranges.append(fact.law.contains(value))
+            self.conditions.append(f"${latex(value)}$ is a possible value of ${latex(fact.variable)}$")
+
+    def _density(self, term: Call) -> Term | None:
+        named, point = _labelled(term), _point(term) or term.args[-1]
+        for fact in self.laws if not self._is_own(term.head) else ():
+            variable, parameters = fact.variable, free_symbols(fact.law)
+            if not isinstance(variable, Sym) or fact.law.is_multivariate or shape_of(point):
+                continue
+            if named:
+                is_its = named is variable
+            else:
+                assert isinstance(point, Sym)
+                is_alike = point.name.lower() == variable.name.lower()
+                is_shared = parameters.isdisjoint(variable.indices) or point.indices == variable.indices
+                given = set(term.args[1:])
+                # With a parameter that has a law of its own, p(x) is the marginal.
+                is_given = not any(family(s) in self.random for s in parameters - given)
+                is_its = is_alike and is_shared and is_given and given <= set(subterms(fact.law))
+            if is_its:
+                self.conditions.append(f"${latex(term)}$ is the density of ${latex(fact.law)}$")
+                self._possible(point, fact)
+                return density_of(fact.law, point)
+        return None
+
+    def _function(self, term: Call) -> Term | None:
+        """F_X(x) and M_X(t), and a bare F or Φ where the step has just one random variable."""
+        letter, variable = term.parts.letter, _labelled(term)
+        is_normal = letter == r"\Phi"
+        if variable is None and self._is_own(letter):
+            return None
+        if variable is None and len(self.variables) == 1 and self.events and not (is_normal and self.laws):
+            (only,) = self.variables
+            is_apt = only.parts.letter == "Z" or not is_normal
+            variable = only if is_apt and not free_symbols(only) & self.bound else None
+        if variable is None:
+            if not is_normal or not (self.survey.has_moments or self.survey.marked["probability"]):
+                return None
+            self.conditions.append(r"$\Phi$ is the standard normal distribution function")
+            return ((1 + call("erf", Expr(term.args[0]) / Expr(2) ** HALF)) / 2).term
+        words, body = _OF_A_VARIABLE["F" if is_normal else letter]
+        if not self._is_fixed(term.args[-1]) or not (self.variables or self.laws):
+            return None
+        name = term.head if _labelled(term) is None else f"{letter}_{{{latex(variable)}}}"
+        self.conditions.append(f"${name}$ is the {words} of ${latex(variable)}$")
+        return Expect(body(variable, term.args[-1]))
+
+    def of(self, term: Call) -> Term | None:
+        if family(term) in self.values or any(term.orders) or term.shape:
+            return None
+        if isinstance(term, Probability) and _events(term):
+            return self._probability(term)
+        return self._density(term) if term.parts.letter in ("f", "p") else self._function(term)
+
+    def counts(self) -> Iterator[Sym]:
+        """The X of a step with P(X = 0) and P(X ≥ 1), unless the page says what values it has."""
+        for value in (event for event in self.events if event.op == "=" and _is_capital(event.left)):
+            variable = value.left
+            assert isinstance(variable, Sym)
+            bounds = (e.right for e in self.events if e.op != "=" and e.left is variable)
+            gaps = [dimension(sub(bound, value.right)) for bound in bounds]
+            is_next = any(isinstance(gap, Num) and gap.value and gap.value.denominator == 1 for gap in gaps)
+            is_count = not isinstance(value.right, Num) or value.right.value >= 0
+            said = self.survey.declared | self.survey.marked[CONTINUOUS]
+            is_said = not said.isdisjoint((variable.name, variable.name + "_"))
+            if is_next and is_count and not is_said and family(variable) not in self.values:
+                yield variable
+
+    def rewritten(self, term: Term) -> Term:
+        if not _calls(term):
+            return term
+        term = map_children(term, self.rewritten)
+        return (isinstance(term, Call) and term in _calls(term) and self.of(term)) or term
+
+
+def by_outcomes(claim: Claim, survey: Survey, random: Collection[Sym]) -> Claim:
+    """`random` are the letters that the page takes as random."""
+    stated = [premise.statement for premise in claim.premises]
+    if not isinstance(claim.statement, Rel) or not any(map(_calls, (claim.statement, *stated))):
+        return claim
+    meanings = _Meanings(claim, survey, random)
+    left, right = (
+        {found for part in meanings.reached(side) for found in _calls(part)}
+        for side in children(claim.statement)
+    )
+    tied = {family(found) for f in meanings.facts if not isinstance(f, Define) for found in _calls(f)}
+    alone = [found for found in left ^ right if family(found) not in tied]
+    if not any(map(_Meanings(claim, survey, random).of, alone)):
+        return claim
+    statement = meanings.rewritten(claim.statement)
+    premises = [replace(p, statement=meanings.rewritten(p.statement)) for p in claim.premises]
+    for variable in dict.fromkeys(meanings.counts()):
+        meanings.ranges.append(all_of(is_integer(variable), Rel(">=", variable, ZERO)))
+        meanings.conditions.append(f"${latex(variable)}$ is a count")
+    premises += [Premise(fact, latex(fact), implicit=True) for fact in dict.fromkeys(meanings.ranges)]
+    return Claim(statement, tuple(premises), tuple(meanings.conditions), (_NOTE,))
