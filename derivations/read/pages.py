@@ -12,6 +12,7 @@ from derivations.read.complex_letters import choose_branch, complexity
 from derivations.read.context import PAGE, Context, Hints
 from derivations.read.conventions.completion import complete
 from derivations.read.conventions.dependence import Dependence, has_derivative, through_definitions
+from derivations.read.conventions.harmonics import whole_frequencies
 from derivations.read.conventions.measures import under_one_law
 from derivations.read.conventions.randomness import Chance, has_moment, statistics
 from derivations.read.conventions.ranges import Ranges, has_unranged
@@ -270,6 +271,7 @@ class Scope:
             if all(shapes.get(key, shape) == shape for key, shape in own.items()):
                 shapes = own | shapes
                 kept.append(premise)
+        kept += whole_frequencies(statement, self._survey)
         statement = through_definitions(statement, [premise.statement for premise in kept])
         meant = under_one_law(by_outcomes(Claim(statement, tuple(kept)), self._survey, self._random))
         chance = Chance(False, self._random if has_moment(meant.statement) else (), self._survey.parameters)

@@ -9,8 +9,8 @@ from derivations.tactics.attempt import plainly
 from derivations.tactics.methods.analysis import has_explicit_total
 from derivations.tactics.search import find_proof
 from derivations.terms.build import fn, negation, unquantified
-from derivations.terms.nodes import Rel, Term
-from derivations.terms.traverse import size, subterms
+from derivations.terms.nodes import Call, Entry, ForAll, Rel, Sym, Term
+from derivations.terms.traverse import free_symbols, size, subterms
 
 _ROUNDS = 3
 _LARGEST_SIGN = 40
@@ -42,6 +42,13 @@ def _customary(goals: list[Goal]) -> list[Term]:
     return sorted(dict.fromkeys(usable), key=lambda statement: size(unquantified(statement)))
 
 
+def _is_any_real(var: Sym, statement: ForAll) -> bool:
+    """A doubt under an integral forgets the bounds, and no known function has one sign on the whole line."""
+    unknowns = (part for part in subterms(statement.body) if isinstance(part, Sym | Call | Entry))
+    is_explicit = not any(part is not var and var in free_symbols(part) for part in unknowns)
+    return is_explicit and var in free_symbols(statement.body) and var not in free_symbols(statement.where)
+
+
 def _is_hopeless(goal: Goal, statement: Term) -> bool:
     if not isinstance(unquantified(statement), Rel) or not facts.is_defined(goal.scope, statement):
         return True
@@ -49,6 +56,8 @@ def _is_hopeless(goal: Goal, statement: Term) -> bool:
     if isinstance(statement, Rel) and goal.scope.is_random(statement):
         if fn("abs", statement.left) in subterms(goal.term):
             return True
+    if isinstance(statement, ForAll) and any(_is_any_real(var, statement) for var in statement.vars):
+        return True
     return isinstance(statement, Rel) and facts.holds(goal.scope, negation(statement))
 
 

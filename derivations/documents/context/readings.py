@@ -10,6 +10,7 @@ from derivations.documents.context.declarations import declaration, subjects
 from derivations.documents.context.quantifiers import quantifiers
 from derivations.documents.context.stretches import Stretch, stretches
 from derivations.documents.sources.page import Page
+from derivations.documents.structure import norms
 from derivations.documents.structure.chains import Chain, Formula, Link
 from derivations.documents.structure.prose import Setting, Status
 from derivations.errors import DerivationsError, ShapeError
@@ -47,6 +48,8 @@ def _hints(setting: Setting) -> Hints:
         for remark in setting.remarks
         if remark.renames or remark.subject in ("e", r"\pi")
     }
+    named = [remark.words for remark in setting.remarks if remark.subject == norms.SUBJECT]
+    hints |= {("norm", kind): Weight.STATED for kind in named[-1:]}
     return hints | ({("log", setting.log_base): Weight.STATED} if setting.log_base else {})
 
 

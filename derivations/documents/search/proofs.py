@@ -13,7 +13,7 @@ from derivations.documents.search.choices import Chooser
 from derivations.documents.search.goal import Attempt, Goal
 from derivations.errors import DerivationsError
 from derivations.proving import prove
-from derivations.terms.build import ZERO
+from derivations.terms.build import INFINITY, ZERO
 from derivations.terms.nodes import Cases, Interval, Limit, Rel
 from derivations.terms.printing import latex
 from derivations.terms.traverse import children, free_symbols, subterms
@@ -23,7 +23,7 @@ WORK = 6_000
 
 _PROOFS = 2
 _FOR_ANALYSIS = 3
-"""How many times that work an integral or a limit may take. A glance often cannot evaluate one."""
+"""How many times that work an integral, a series or a limit may take. A glance often cannot evaluate one."""
 _FOR_ALL_VALUES = 8
 """How many times that work an induction or a chain of estimates may take."""
 
@@ -58,7 +58,9 @@ def _sign_that_drops_a_case(goal: Goal, decision: Decision) -> str:
 def proof_of(attempt: Attempt) -> Decision:
     """Nearly every step of a book needs only the normal form, so the search gets a small share."""
     work = work_for(attempt) if attempt.agrees else WORK // 5
-    if any(isinstance(part, Interval | Limit) for part in subterms(attempt.claim.statement)):
+    if any(
+        isinstance(part, Interval | Limit) or part is INFINITY for part in subterms(attempt.claim.statement)
+    ):
         work = max(work, WORK * _FOR_ANALYSIS // (1 if attempt.agrees else 2))
     decision = prove(attempt.claim, work=work, search_work=work // 3, assume_signs=True)
     if sign := _sign_that_drops_a_case(attempt.goal, decision):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derivations.documents.sources.page import MathSpan
+from derivations.documents.structure import norms
 from derivations.documents.structure.descriptions import descriptions
 from derivations.documents.structure.languages import DISPLAY, INLINE, REMARKS, whole
 from derivations.documents.structure.outline import Place
@@ -41,6 +42,7 @@ _SIGN = re.compile(
 _IN_WORDS = {
     whole(REMARKS["degrees"]): (r"\sin", r"\cos", r"\tan"),
     whole(REMARKS["prime"]): ("'",),
+    whole(r"(?:integer|floor|truncating)\s+division"): ("/",),
     whole(REMARKS["superscript"]): ("^",),
 }
 _NOTATION, _ALOOF = whole(REMARKS["notation"]), whole(REMARKS["aloof"])
@@ -111,6 +113,8 @@ def _remarks(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
         if found := pattern.search(sentence[:_LONGEST]):
             yield Remark("", gist, " ".join(found[0].split()))
     yield from _on_signs(sentence[:_LONGEST], formulas)
+    if kind := norms.named_norm(sentence[:_LONGEST], list(formulas)):
+        yield Remark(norms.SUBJECT, Gist.PLAIN, kind)
     yield from descriptions(sentence, formulas)
 
 

@@ -69,7 +69,8 @@ def cartesian_units(node: Node) -> set[str]:
         return set()
     if not set(UNITS).isdisjoint(value_letters(node.parts[0])):
         return set()  # a i + b j is a vector
-    return {part.text for part in node.parts[1].parts}.intersection(UNITS)
+    found = {part.text for part in node.parts[1].parts}
+    return set() if found == {"j", "t"} else found.intersection(UNITS)  # a + j t has a jerk
 
 
 def customary_units(node: Node) -> set[str]:

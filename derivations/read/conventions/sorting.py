@@ -9,7 +9,7 @@ from derivations.terms.build import conjuncts, unquantified
 from derivations.terms.claim import Premise
 from derivations.terms.fields.complex_numbers import is_complex, is_source, mentions_complex
 from derivations.terms.names import Name
-from derivations.terms.nodes import Call, Define, Rel, Sort, Sym, Term
+from derivations.terms.nodes import Big, Call, Define, Rel, Sort, Sym, Term
 from derivations.terms.traverse import children, free_symbols, map_children, subterms
 
 
@@ -31,7 +31,8 @@ def with_sorts(term: Term, keys: Collection[str]) -> Term:
     """A bare key covers the two others, and an array is complex if its entries are."""
     if not keys:
         return term
-    term = map_children(term, lambda child: with_sorts(child, keys))
+    domain = term.domain if isinstance(term, Big) and isinstance(term.domain, Sym | Call) else None
+    term = map_children(term, lambda child: child if child is domain else with_sorts(child, keys))
     if type(term) not in (Sym, Call) or not isinstance(term, Sym | Call) or term.sort is not Sort.REAL:
         return term
     key = key_of(term)

@@ -71,6 +71,8 @@ class AtomParser(Cursor, ABC):
             raise UnsupportedError(f"{mark.text}-{self.peek()} needs braces: TeX takes only its sign")
         if self.word in _MARKS or self.word.startswith(r"\text{"):
             return self.sign()
+        if self.word == r"\|" and mark.text == "_":
+            return self.sign()._replace(text=r"\parallel")
         if self.word != "{":
             return self.argument(mark)
         inside = self.flat_group()

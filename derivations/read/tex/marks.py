@@ -33,6 +33,8 @@ def marks(tokens: list[Token]) -> Node | None:
     words = [token.text for token in tokens]
     if set(words) == {"'"}:
         return joined("product", [_node("sign", r"\prime", token) for token in tokens], [""] * len(words[1:]))
+    if words == [r"\|"]:
+        return _node("sign", r"\parallel", tokens[0])
     if len(words) == 2 and (words[0] in RELATIONS or {"+", "-", "*"}.issuperset(words)):
         return _node("sign", (" " if words[1][0].isalpha() else "").join(words), tokens[0])
     return _dotted(tokens)

@@ -79,6 +79,8 @@ _FORMS: dict[str, Forms] = {
     "SI": _QUANTITY,
     "si unit": {"{}": r"\mathrm{#1}", "[]{}": r"\mathrm{#2}", "": r"\noexpand\unit"},
     "num": {"{}": "#1", "[]{}": "#2"},
+    "degree": {"": r"^\circ"},
+    "answer": {"{}": "{#1}", "[]{}": "{#2}", "": r"\noexpand\answer"},
     "ang": {"{}": r"#1^\circ"},
     "ifblank ifstrempty": {"": r"\IfNoValueTF"},
     # What follows changes only the look.
@@ -114,10 +116,14 @@ def _scientific(number: str) -> str | None:
     return found and (rf"{found[1]} \times " if found[1].strip("+-") else found[1]) + f"10^{{{found[2]}}}"
 
 
+def _units(units: str) -> str | None:
+    return r"^\circ" if units.strip() == r"\degree" else spelt_out(units)
+
+
 BY_CONTENT: dict[str, Callable[[str], str | None]] = {
     r"\braket": _bracket,
     r"\num": _scientific,
-    r"\si": spelt_out,
+    r"\si": _units,
     r"\unit": spelt_out,
 }
 """The body of a command whose one argument has a syntax of its own. None leaves it to the command's forms."""

@@ -21,14 +21,19 @@ from derivations.read.tex.syntax import (
     EMPTY,
     Node,
     factors,
+    is_bold,
     is_derivative,
     joined,
+    letters,
     scripts,
     unbraced,
 )
-from derivations.read.tex.tokens import Token, is_letter, within_stack
+from derivations.read.tex.tokens import Token, depths, is_letter, within_stack
 from derivations.read.tex.units import with_units
 from derivations.read.tex.vocabulary import CLOSERS, DIFFERENTIALS, INTEGRALS, RELATIONS
+
+_CIRCULAR = (r"\mathrm{sin}", r"\mathrm{cos}", r"\mathrm{tan}")
+_ANGLES = words.commands("theta vartheta phi varphi alpha beta psi") | {"t"}
 
 respelling: Hook[[list[Token]], list[Token]] = Hook()
 r"""`(tokens)`: other tokens for a formula that holds one of the signs. Every handler runs, one after another.
@@ -106,9 +111,16 @@ class _Parser(AtomParser):
         ops = [self.signed()]
         parts = [self.product()]
         while self.word in PLUS_MINUS:
-            if self.peek() == "}" and parts[-1].text == "0":
-                # The side of a limit: x → 0+.
-                parts[-1] = self.node("script", "", (parts[-1], EMPTY, self.sign()), parts[-1].start)
+            base, below, above = scripts(parts[-1])
+            if (
+                self.peek() in ("}", ")")
+                and len(parts) == 1
+                and base.kind in ("number", "letter")
+                and not above
+            ):
+                # The side of a limit: x → 0+, or f(c-).
+                primes = parts[-1].text if parts[-1].kind == "script" else ""
+                parts[-1] = self.node("script", primes, (base, below, self.sign()), parts[-1].start)
                 break
             ops.append(self.signed())
             parts.append(self.product())
@@ -175,9 +187,20 @@ class _Parser(AtomParser):
         return node
 
     def differentiated(self, fraction: Node) -> Node:
-        if not self.at_factor() and self.word not in PLUS_MINUS:
+        if (not self.at_factor() and self.word not in PLUS_MINUS) or self.ends_operator():
             return fraction
         return self.node("operator", r"\frac", (fraction, EMPTY, self.up_to_bar()), fraction.start)
+
+    def ends_operator(self) -> bool:
+        """Whether a derivative sign ends a term of an operator in brackets, as in (d/dt - a) y."""
+        if self.word not in ("+", "-", ")", "]"):
+            return False
+        ends = (
+            place for place, depth in enumerate(depths(self.tokens[self.place :]), self.place) if depth < 0
+        )
+        if (end := next(ends, None)) is None or self.tokens[end].text not in (")", "]"):
+            return False
+        return self.word != "-" or self.tokens[end + 1].text not in STOPS
 
     def up_to_bar(self) -> Node:
         """The bar of d/dx f(x)|_{x=0} applies to the derivative."""
@@ -192,6 +215,8 @@ class _Parser(AtomParser):
             self.fail(f"{name} cannot take a prime", token)
         if name in INTEGRALS:
             body, differentials = self.integrand(INTEGRALS[name])
+        elif name in (r"\nabla", r"\partial") and self.ends_operator():
+            return self.node("script", "", (Node("sign", name), below, above), token.start)
         elif not self.at_factor() and self.word not in PLUS_MINUS and self.word not in BARS:
             if self.word not in CLOSERS - {")"} and not self.word.startswith(r"\text{"):
                 self.fail(f"{name} needs something to act on", token)
@@ -213,10 +238,19 @@ class _Parser(AtomParser):
             return first.text == r"\frac" and len(parts) == 1 and name == r"\mathrm{log}"
         if self.in_integral and self.word == r"\frac" and self.at_differential(self.place + 2):
             return False
+        if name in _CIRCULAR and self.is_after_angle(parts):
+            return False
         if self.word == "e" and self.peek() == "^" and first.kind == "letter":
             return False
         is_closed = first.kind in ("group", "operator", "table") or first.text in (r"\frac", r"\binom", "!")
         return not is_closed and self.word not in OPERATORS
+
+    def is_after_angle(self, parts: list[Node]) -> bool:
+        """The x̂ of sin θ x̂ is a direction, and no part of the angle."""
+        is_vector = self.word == r"\vec" or self.word.startswith(r"\mathbf{") or self.word == r"\hat"
+        return (
+            is_vector and scripts(parts[-1])[0].text in _ANGLES and not any(map(is_bold, letters(parts[0])))
+        )
 
     def integrand(self, count: int) -> tuple[Node, list[Node]]:
         outer, self.in_integral = self.in_integral, True

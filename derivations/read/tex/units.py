@@ -11,8 +11,9 @@ Powers = dict[str, int]
 
 # Each line is a quantity: its powers of the base units, and the sizes of its units.
 _QUANTITIES = {
-    "m^1": "m=1 km=1e3 cm=1e-2 mm=1e-3 nm=1e-9 ft=0.3048 feet=0.3048 mi=1609.344 miles=1609.344 meters=1",
-    "s^1": "s=1 seconds=1 ms=1e-3 ns=1e-9 minutes=60 h=3600 hr=3600 hours=3600",
+    "m^1": "m=1 km=1e3 cm=1e-2 mm=1e-3 um=1e-6 nm=1e-9 "
+    "ft=0.3048 feet=0.3048 mi=1609.344 miles=1609.344 meters=1",
+    "s^1": "s=1 seconds=1 ms=1e-3 us=1e-6 ns=1e-9 minutes=60 h=3600 hr=3600 hours=3600",
     "kg^1": "kg=1 g=1e-3 mg=1e-6",
     "A^1": "A=1 mA=1e-3",
     "K^1": "K=1",
@@ -24,8 +25,13 @@ _QUANTITIES = {
     "kg^1 m^2 s^-2": "J=1 kJ=1e3 MJ=1e6 kWh=3.6e6",
     "kg^1 m^2 s^-3": "W=1 mW=1e-3 kW=1e3 MW=1e6",
     "kg^1 m^2 s^-3 A^-1": "V=1 mV=1e-3 kV=1e3",
-    "kg^1 m^2 s^-3 A^-2": "ohm=1",
-    "A^1 s^1": "C=1",
+    "kg^1 m^2 s^-3 A^-2": "ohm=1 kohm=1e3 Mohm=1e6",
+    "A^1 s^1": "C=1 mC=1e-3 uC=1e-6 nC=1e-9",
+    "kg^1 s^-2 A^-1": "T=1 mT=1e-3",
+    "kg^1 m^2 s^-2 A^-1": "Wb=1",
+    "kg^1 m^2 s^-2 A^-2": "H=1 mH=1e-3",
+    "kg^-1 m^-2 s^4 A^2": "F=1 mF=1e-3 uF=1e-6 nF=1e-9 pF=1e-12",
+    "m^0": "rad=1",
     "units^1": "units=1",
     "eV^1": "eV=1 keV=1e3 MeV=1e6 GeV=1e9",
 }
@@ -58,6 +64,7 @@ def powers_of(unit: str) -> Powers | None:
 def _parsed(text: str) -> Powers | None:
     """A run of letters is one unit, or kilograms or newtons with others: `msg` is a word."""
     text = text.replace("{", "").replace("}", "").replace(r"\Omega", "ohm")
+    text = re.sub(r"\\mu ?", "u", text).replace("ms^-", "m s^-")
     is_word = text.isalpha() and text not in SIZES and not text.startswith(("kg", "Nm"))
     if not text or text[0] in "/\\" or is_word or _FACTOR.sub("", text) or text.count("/") > 1:
         return None

@@ -17,6 +17,7 @@ from derivations.terms.traverse import children, free_symbols, replace, size, so
 
 _MOST_SUBSTITUTIONS = 10
 _MOST_PARTS = 3
+_MOST_INTEGRALS = 8
 _TRANSCENDENTAL = ("exp", "logabs", "sin", "cos", "atan", "asin", "erf")
 
 
@@ -164,8 +165,22 @@ def by_substitution(goal: Goal, search: Search) -> Proof | None:
     )
 
 
-@tactic(rank=2700)
+@tactic(rank=340)
 def by_adjacent_paths(goal: Goal, search: Search) -> Proof | None:
+    """The goal has the integrals along two paths that meet, and along the whole."""
+    integrals = _integrals(goal)[:_MOST_INTEGRALS]
+    paths = {frozenset(children(integral.domain)) for integral in integrals}
+    for one, other in permutations(integrals, 2):
+        (low, middle), (start, high) = children(one.domain), children(other.domain)
+        if middle is start and frozenset((low, high)) in paths:
+            if reduction := step(theorems.adjacent, goal, one, other):
+                if len(reduction.subgoals[0].residual) < len(goal.residual):
+                    return then(reduction, search.only(by_adjacent_paths, by_table))
+    return None
+
+
+@tactic(rank=2700)
+def by_joining_paths(goal: Goal, search: Search) -> Proof | None:
     reductions = (step(theorems.adjacent, goal, *pair) for pair in permutations(_integrals(goal)[:5], 2))
     return first(then(reduction, search.onward) for reduction in reductions)
 

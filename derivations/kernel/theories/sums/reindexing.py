@@ -3,8 +3,9 @@
 from derivations.kernel.core import facts
 from derivations.kernel.core.domains import is_unbounded
 from derivations.kernel.proof.goals import Goal, require, require_defined, rule
-from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, TRUE, add, is_integer, mul, num
-from derivations.terms.nodes import Big, Range, Term
+from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, TRUE, add, is_integer, mul, num, sub
+from derivations.terms.nodes import Big, Num, Range, Term
+from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import bound_by, free_symbols, replace, substitute, subterms
 
 EVERY_INTEGER = Range(MINUS_INFINITY, INFINITY)
@@ -36,3 +37,21 @@ def first_term(goal: Goal, total: Big) -> list[Goal]:
     require(facts.holds(goal.scope, is_integer(low)) and not goal.scope.is_random(low), "no fixed integer")
     first, later = (substitute(total.body, {total.var: at}) for at in (low, add(total.var, ONE)))
     return [goal.about(replace(goal.term, total, add(first, total.but(body=later))))]
+
+
+@rule("shift of a series")
+def moved(goal: Goal, series: Big, offset: Num, factor: Term) -> list[Goal]:
+    """Σ f(k) from a on is Σ f(k - c) from a + c on, for an integer c. Any multiple of it may be replaced."""
+    require(
+        isinstance(series, Big) and isinstance(offset, Num) and offset.value.denominator == 1, "not a shift"
+    )
+    span = series.domain
+    require((series.op, series.where) == ("sum", TRUE) and isinstance(span, Range), "not a plain sum")
+    low, high = span.fields
+    require(isinstance(low, Num) and low.value.denominator == 1 and high is INFINITY, "not a series")
+    require(series in subterms(goal.term) and not shape_of(goal.term), "the series is not the goal's")
+    require(not shape_of(series) and not shape_of(factor), "not a scalar")
+    require_defined(goal, series, factor)
+    body = substitute(series.body, {series.var: sub(series.var, offset)})
+    other = series.but(domain=Range(num(low.value + offset.value), high), body=body)
+    return [goal.about(sub(goal.term, mul(factor, sub(series, other))))]

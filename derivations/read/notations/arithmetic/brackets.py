@@ -3,6 +3,7 @@
 from derivations.read import hooks
 from derivations.read.interpreter import Reader
 from derivations.read.notations.arithmetic.powers import looks_like_array, raised
+from derivations.read.notations.calculus.primes import differentiated, is_never_transpose
 from derivations.read.registry import FALLBACK, GENERAL
 from derivations.read.templates import not_understood
 from derivations.read.tex.syntax import Node, core, letters, scripts, unbraced
@@ -10,7 +11,7 @@ from derivations.read.usage import subscript_parts
 from derivations.terms.build import ONE, ZERO, fn, sub
 from derivations.terms.claim import Option, Weight
 from derivations.terms.nodes import Add, Call, Derivative, Entry, Mul, Sym, Term
-from derivations.terms.traverse import free_symbols, sort_key, subterms
+from derivations.terms.traverse import subterms
 
 
 @hooks.group("()", "[]", "{}", r"\{\}", precedence=GENERAL)
@@ -109,17 +110,7 @@ def with_superscript(reader: Reader, node: Node, term: Term) -> Term:
         inside = letters(unbraced(node.parts[0]))
         has_call = any(isinstance(part, Call) for part in subterms(term))
         is_matrix = reader.survey.primes_transpose or any(looks_like_array(reader, name) for name in inside)
-        if node.text != "'" or has_call or not is_matrix:
-            return _differentiated(reader, node, term)
+        if node.text != "'" or has_call or not is_matrix or is_never_transpose(reader.survey, node):
+            return differentiated(reader, node, term)
         term = fn("transpose", term)
     return raised(reader, node, term, node.parts[2])
-
-
-def _differentiated(reader: Reader, node: Node, term: Term) -> Term:
-    """(x² + 1)' is a derivative if the bracket has just one letter, and that is a usual variable."""
-    variables = sorted(free_symbols(term), key=sort_key)
-    if len(variables) != 1 or variables[0].name not in "xtz" or node.parts[2]:
-        raise not_understood(node)
-    for _ in node.text:
-        term = Derivative(term, variables[0])
-    return term

@@ -141,7 +141,9 @@ def _header(reader: Reader, node: Node) -> tuple[list[_Dummy], list[Node]]:
     for part in parts:
         _require_few(len(waiting) + len(dummies))
         known = {spelled(name) for name in (*waiting, *(dummy.node for dummy in dummies))}
-        if part.kind != "chain":
+        if part.kind == "list":
+            guards.append(part)
+        elif part.kind != "chain":
             waiting += factors(part)
         elif (
             part.ops in (("=",), (r"\in",))
@@ -197,6 +199,8 @@ def _is_size(reader: Reader, end: Term) -> bool:
 
 def _domain(reader: Reader, node: Node, dummy: _Dummy, low: Term | None, high: Term | None) -> Term:
     above = node.parts[1]
+    if set(above.ops) == {"="} and spelled(above.parts[0]) == spelled(dummy.node):
+        above = above.parts[1]
     if dummy.relation == r"\in" or dummy.value.ops == (r"\pm",):
         domain = collection(reader, dummy.value if dummy.relation == r"\in" else braced([dummy.value]))
         if above or domain is REALS:
@@ -271,5 +275,6 @@ def note_dummies(survey: Survey, node: Node) -> None:
         elif item.ops == (r"\in",):
             survey.declared.add(head(item.parts[1]))
             survey.sets.add(scripts(item.parts[1])[0].text)
+    above = above.parts[1] if set(above.ops) == {"="} else above
     survey.sizes.update(letters(above))
     survey.lone_sizes.add(above.text)

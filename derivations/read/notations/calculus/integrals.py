@@ -87,7 +87,7 @@ def integrand_and_differentials(node: Node) -> tuple[Node, list[Node]]:
     """The differential may stand above the line of a fraction."""
     _, _, body, *differentials = node.parts
     parts = body.parts if body.kind == "product" and "/" not in body.ops else (body,)
-    for part in () if differentials else (parts[-1], parts[0]):
+    for part in () if differentials else (parts[-1], *parts[:-1]):
         top = factors(part.parts[0]) if part.kind == "command" and part.text == r"\frac" else ()
         if len(top) > 1 and top[-2].text in DIFFERENTIALS and not is_derivative(part):
             rest = joined("product", top[:-2], [""] * (len(top) - 3)) if top[2:] else Node("number", "1")

@@ -4,7 +4,7 @@ from derivations.read import hooks
 from derivations.read.interpreter import Reader
 from derivations.read.notations.calculus.integrals import bound_variable
 from derivations.read.templates import not_understood
-from derivations.read.tex.syntax import EMPTY, Node, scripts
+from derivations.read.tex.syntax import EMPTY, Node, factors, scripts
 from derivations.terms.nodes import Limit, Term
 
 
@@ -18,7 +18,9 @@ def limit(reader: Reader, node: Node) -> Term:
     if scripts(point)[2].text in ("+", "-"):
         point, side = point._replace(text="", parts=(*point.parts[:2], EMPTY)), point.parts[2].text
         point = point if point.parts[1] else point.parts[0]
-    variable = bound_variable(reader, below.parts[0], node)
+    name, *rest = factors(below.parts[0])
+    increment = len(rest) == 1 and hooks.compound.first(name.text, reader, name, rest[0])
+    variable = bound_variable(reader, increment or below.parts[0], node)
     if not reader.context.letters_are_reused and reader.is_free(variable.name):
         reader.doubt(f"${variable.name}$ also stands outside its limit, which ends at the next + or -")
     return Limit(variable, reader.value(point), side, reader.varying(body, [variable.name]))

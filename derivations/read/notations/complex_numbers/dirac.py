@@ -70,7 +70,15 @@ def as_commands(tokens: list[Token]) -> list[Token] | None:
     for angle, bar in bars.items():
         after = bar if bar in (bars[other] for other in bars if other > bar) else _next_mark(texts, bar, 1)
         end = next((other for other in bars if bars[other] == after and other > bars[other]), None)
-        if angle < bar and after is not None and end is not None:
+        # In |a⟩⟨a| - |b⟩⟨b| the sign stands between two products, and not in a bracket.
+        is_outer = texts[angle - 1 : angle] == [_ANGLES[1]] and texts[bar + 1 : bar + 2] in (["+"], ["-"])
+        if (
+            angle < bar
+            and after is not None
+            and end is not None
+            and not is_outer
+            and texts[after - 1] not in "+-"
+        ):
             words[angle], words[end] = ["{", BRACKET, "{", *words[angle]], [*words[end], "}", "}"]
             if after > bar + 1:
                 words[bar], words[after] = [*words[bar], "{"], ["}", *words[after]]

@@ -90,9 +90,9 @@ def _used_both_ways(reader: Reader, letter: Node, following: Node, gap: str) -> 
     if gap or scripts(letter)[2]:
         return False
     is_complement = argument.kind == "sum" and argument.parts[0].text == "1"
-    if is_usual_function(name) and not is_complement:
+    if is_usual_function(name) and not is_complement and name != "g":  # g is also the pull of gravity
         return True
-    is_function = name in ("p", "q", r"\sigma") and not is_complement
+    is_function = name in ("g", "p", "q", r"\sigma") and not is_complement
     return _chosen(reader, letter, following, is_function, Weight.REMOTE)
 
 

@@ -11,7 +11,7 @@ from derivations.read.notations.functions.parametrisations import parametrised
 from derivations.read.notations.letters.naming import name_of
 from derivations.read.registry import FALLBACK, GENERAL
 from derivations.read.survey import Survey
-from derivations.read.tex.syntax import EMPTY, Node, is_bracket, is_word, items, scripts
+from derivations.read.tex.syntax import EMPTY, Node, core, is_bracket, is_word, items, scripts
 from derivations.read.usage import head, upper_index
 from derivations.terms.applications import Probability, is_known_density
 from derivations.terms.nodes import Call, Term
@@ -30,6 +30,10 @@ _CONVENTIONAL = {
     r"\mathcal{O}",
     r"\Gamma",
 }
+
+
+_OF_TIME = (*"aruvxyzNQV", r"\theta", r"\omega", r"\psi", r"\Psi")
+"""With these, x(t = 0) is x(0). Other letters may stand for a probability."""
 
 
 def argument_of(bracket: Node) -> Node:
@@ -56,6 +60,8 @@ def called(reader: Reader, letter: Node, bracket: Node) -> Term:
     """The call of a known function, unless the text has its own of that name, or else of an unknown one."""
     survey, name, argument = reader.survey, head(letter), argument_of(bracket)
     is_own = letter.text.startswith("'") or name in survey.functions or name in survey.axes
+    if argument.ops == ("=",) and argument.parts[0].text == "t" and core(name) in _OF_TIME:
+        argument = argument.parts[1]
     if not is_own and (known := hooks.call.first(name, reader, letter, argument)):
         return after_bracket(reader, bracket, raised(reader, letter, known, scripts(letter)[2]))
     return after_bracket(reader, bracket, unknown_call(reader, letter, argument))

@@ -41,7 +41,7 @@ def _branch(reader: Reader, line: Node) -> tuple[Term, Term]:
     if (
         not pairs
         or not parts[0]
-        or not all(part for _, part in pairs)
+        or not all(part for _, part in pairs[:-1] or pairs)
         or _words(pairs[0][0]) not in _IF | {""}
     ):
         raise not_understood(line)

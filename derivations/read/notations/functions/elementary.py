@@ -7,6 +7,7 @@ from derivations.read import hooks
 from derivations.read.interpreter import Reader
 from derivations.read.shapes import hooks as shape_hooks
 from derivations.read.shapes.shaping import Shaper
+from derivations.read.survey import Survey
 from derivations.read.templates import spelled
 from derivations.read.tex.syntax import Node
 from derivations.terms.build import EULER, ONE, div, factors_of, fn, num, power, sub
@@ -29,6 +30,12 @@ _DERIVED: dict[str, Callable[[Term], Term]] = {
 }
 
 
+_BESIDE_LOG = "beside log"
+_OF_COUNTING = (r"\mathrm{ln}", r"\lfloor\rfloor", r"\lceil\rceil", "O", r"\mathcal{O}", "H")
+"""A page with one of these may well take log to base 2, unless it has one of the next, and no ln."""
+_OF_ANALYSIS = ("e", r"\mathrm{exp}", r"\int", r"\partial", r"\nabla")
+
+
 @hooks.function(*_RENAMED)
 def primitive(reader: Reader, node: Node, name: str, argument: Term) -> Term:
     if (
@@ -42,12 +49,20 @@ def primitive(reader: Reader, node: Node, name: str, argument: Term) -> Term:
     return fn(_RENAMED[name], argument)
 
 
+@hooks.usage(*_OF_COUNTING, *_OF_ANALYSIS)
+def note_company_of_logarithms(survey: Survey, node: Node) -> None:
+    survey.marked[_BESIDE_LOG].add(node.text)
+
+
 def _base(reader: Reader, argument: Term) -> str:
     """A page that takes the logarithm of a number or a multiple may mean base 2 or 10, and not say so."""
     has_number = any(isinstance(f.base if isinstance(f, Pow) else f, Num) for f in factors_of(argument))
     has_number = has_number or argument is EULER
     weight = Weight.FAINT if has_number and reader.context.follows_customs else Weight.NONE
-    others = (Option(base, rf"$\log$ is to base {base}", weight) for base in ("2", "10"))
+    seen = reader.survey.marked.get(_BESIDE_LOG, set())
+    is_binary = weight and (r"\mathrm{ln}" in seen or (seen and seen.isdisjoint(_OF_ANALYSIS)))
+    weights = {"2": Weight.REMOTE if is_binary else weight, "10": weight}
+    others = (Option(base, rf"$\log$ is to base {base}", own) for base, own in weights.items())
     return reader.choose("log", Option("e", r"$\log$ is natural"), *others)
 
 

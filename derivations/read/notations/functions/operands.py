@@ -6,14 +6,15 @@ from derivations.read.notations.arithmetic.brackets import after_bracket
 from derivations.read.notations.arithmetic.powers import raised
 from derivations.read.registry import FALLBACK
 from derivations.read.templates import not_understood, spelled
-from derivations.read.tex.syntax import EMPTY, Node, cut_at, factors, is_bracket, is_derivative, scripts
+from derivations.read.tex.syntax import EMPTY, Node, cut_at, factors, is_bracket, is_derivative, scripts, walk
 from derivations.read.usage import bare_word, is_transposing
 from derivations.terms.build import div, fn, mul
 from derivations.terms.claim import Weight
 from derivations.terms.nodes import Call, Mul, Pow, Term
 
+_CIRCULAR = ("sin", "cos", "tan", "cot", "sec", "csc")
 # With these a power of -1 is the inverse function, whether that is known or not.
-_INVERTED: tuple[str, ...] = ("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth")
+_INVERTED: tuple[str, ...] = (*_CIRCULAR, "sinh", "cosh", "tanh", "coth")
 _INVERTED += ("sech", "csch", "erf", "erfc")
 
 
@@ -45,6 +46,14 @@ def _of_bracket(reader: Reader, name: str, node: Node) -> Term:
     return reader.either(topic, node, *ways) if is_ambiguous else ways[0]()
 
 
+def _ends_at_the_angle(operand: Node) -> bool:
+    """In cos θ L and in tan x (sec² x - 1), the second factor is no part of the angle."""
+    angle, after = (scripts(part)[0] for part in operand.parts[:2])
+    if angle.text in ("x", r"\theta") and is_bracket(after):
+        return any(part.kind == "operator" for part in walk(after))
+    return angle.text == r"\theta" and after.kind == "letter" and after.text not in "txnk"
+
+
 @hooks.operator(precedence=FALLBACK)
 def named_function(reader: Reader, node: Node) -> Term:
     name, operand = bare_word(node.text), node.parts[2]
@@ -63,6 +72,10 @@ def named_function(reader: Reader, node: Node) -> Term:
         return reader.either("power in lg", node, lambda: term, lambda: outer, rivals=Weight.FAINT)
     if operand.kind != "product" or not isinstance(argument, Mul) or name in ("tr", "det"):
         return term
+    if name in _CIRCULAR and _ends_at_the_angle(operand):
+        angle, _, after = cut_at(operand, 1)
+        ways = lambda: mul(_known(reader, name, node, reader.value(angle)), reader.value(after)), lambda: term
+        return reader.either("end of an angle", node, *ways, rivals=Weight.REMOTE)
     if not any(part.kind == "operator" or is_bracket(scripts(part)[0]) for part in operand.parts):
         return term
     inside, _, outside = cut_at(operand, 2 if isinstance(argument.args[0], Call) and operand.parts[2:] else 1)

@@ -4,7 +4,8 @@ from derivations.read import hooks
 from derivations.read.hooks import Taken
 from derivations.read.interpreter import Reader
 from derivations.read.notations.letters.variables import prefixed
-from derivations.read.registry import FALLBACK
+from derivations.read.registry import FALLBACK, PARTICULAR
+from derivations.read.survey import Survey
 from derivations.read.tex.syntax import Node, factors, is_word, scripts
 from derivations.read.tex.units import is_unit
 from derivations.read.usage import bare_word, head
@@ -75,6 +76,19 @@ def named_operator(reader: Reader, first: Node, rest: list[Node], _gap: str) -> 
     if reader.choose(f"{word} before a letter", *options) == "factor":
         return None
     return Taken(reader.unknown(first, Sym(first.text)), 1)
+
+
+@hooks.usage(r"\mathrm{lim}")
+def note_increment(survey: Survey, node: Node) -> None:
+    if node.kind == "operator" and node.parts[0].kind == "chain" and _is_variation(node.parts[0].parts[0]):
+        survey.marked["increment"].add(head(node.parts[0].parts[0].parts[1]))
+
+
+@hooks.compound(r"\delta", precedence=PARTICULAR)
+def increment(reader: Reader, part: Node, following: Node) -> Node | None:
+    """The δx that goes to a limit is one symbol."""
+    is_one = part.kind == "letter" and head(following) in reader.survey.marked.get("increment", ())
+    return prefixed(part, following) if is_one else None
 
 
 def _is_variation(node: Node) -> bool:

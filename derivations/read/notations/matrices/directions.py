@@ -20,8 +20,11 @@ def _hatted(*names: str) -> list[str]:
     return [rf"\hat{{{name}}}" for name in names]
 
 
-_FRAMES = (_hatted(*"xyz"), _hatted(*"ijk"), _hatted(r"\imath", r"\jmath", "k"))
-_DIRECTIONS = {*_hatted(*"rn", r"\theta", r"\phi")}.union(*_FRAMES)
+_FRAMES: tuple[list[str], ...] = (_hatted(*"xyz"), _hatted(*"ijk"), _hatted(r"\imath", r"\jmath", "k"))
+_FRAMES += tuple([rf"\hat{{\mathbf{{{axis}}}}}" for axis in axes] for axes in ("xyz", "ijk"))
+_FRAMES += tuple([f"{e}_{{{axis}}}" for axis in "xyz"] for e in (r"\hat{e}", r"\vec{e}", r"\mathbf{e}"))
+_POLAR = _hatted("r", r"\theta", r"\phi")
+_DIRECTIONS = {r"\hat{n}", *_POLAR}.union(*_FRAMES)
 
 Components = list[tuple[Term, str]]
 
@@ -56,6 +59,8 @@ def _components(reader: Reader, node: Node, term: Term) -> Components:
 def _of_two(node: Node, first: str, sign: str, second: str) -> Term:
     if first == second:
         return ONE if sign == r"\cdot" else ZERO
+    if sign == r"\cdot" and first in _POLAR and second in _POLAR:
+        return ZERO
     frame = next((frame for frame in _FRAMES if first in frame and second in frame), None)
     if frame is None:
         raise not_understood(node)

@@ -11,7 +11,7 @@ from derivations.read.tex.syntax import Node
 from derivations.read.usage import small_head
 from derivations.terms.build import ONE, TRUE, fn, mul, summed
 from derivations.terms.fields.bounds import SPECTRAL_NORM
-from derivations.terms.nodes import Big, Entry, Fn, Range, Sym, Term
+from derivations.terms.nodes import Big, Call, Entry, Fn, Range, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import sides
 from derivations.terms.traverse import free_symbols, fresh
@@ -30,7 +30,13 @@ def note_normed(survey: Survey, node: Node) -> None:
 
 @hooks.group(r"\lVert\rVert")
 def plain_norm(reader: Reader, node: Node) -> Term:
-    return drafts.norm(reader.value(node.parts[0]), "")
+    """The words of a page may say which norm it is, or that it is any."""
+    inside = reader.value(node.parts[0])
+    kind = next((kind for topic, kind in reader.context.hints if topic == "norm"), "2")
+    if kind == "any":
+        reader.doubt("nothing is known of the norm")
+        return fn("abs", Call(r"\lVert#1\rVert", (inside,)))
+    return drafts.norm(inside, "" if kind == "2" else kind)
 
 
 @hooks.scripted(r"\lVert\rVert")
@@ -38,7 +44,8 @@ def named_norm(reader: Reader, node: Node) -> Term | None:
     base, below, _ = node.parts
     if below.text not in _NORMS or below.kind == "product":
         return None
-    return with_superscript(reader, node, drafts.norm(reader.value(base.parts[0]), _NORMS[below.text]))
+    norm = drafts.norm(reader.value(base.parts[0]), _NORMS[below.text]) if below else reader.value(base)
+    return with_superscript(reader, node, norm)
 
 
 def _greatest_sum(matrix: Term, *, of_columns: bool) -> Term:

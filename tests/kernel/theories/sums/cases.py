@@ -15,6 +15,15 @@ EVERYWHERE = r"\sum_{k=-\infty}^{\infty} x_k"
 SERIES, LATER = r"\sum_{k=0}^{\infty} x_k", r"\sum_{k=0}^{\infty} x_{k+1}"
 
 CALLS = {
+    "shift of a series": {
+        "legal": [(rf"{SERIES} = \sum_{{k=1}}^{{\infty}} x_{{k-1}}", f"${SERIES}", "$1", "$1")],
+        "illegal": [
+            (f"{SERIES} = 0", f"${SERIES}", "$1/2", "$1"),
+            (f"{SERIES} = 0", f"${SERIES}", "$1", "$1/b"),
+            ("0 = 1", f"${SERIES}", "$1", "$1"),
+        ],
+        "futile": [(rf"{SERIES} = \sum_{{k=1}}^{{\infty}} x_k", f"${SERIES}", "$1", "$1")],
+    },
     "first term of a series": {
         "legal": [(f"{SERIES} = x_0 + {LATER}", f"${SERIES}")],
         "illegal": [

@@ -1,0 +1,29 @@
+"""The n of sin(nπ) is an integer on a page that sums a Fourier series over n."""
+
+from derivations.read.survey import Survey
+from derivations.read.tex.syntax import Node, items, letters, walk
+from derivations.terms.build import PI, is_fn, is_integer
+from derivations.terms.claim import Premise
+from derivations.terms.nodes import Sym, Term
+from derivations.terms.traverse import free_symbols, subterms
+
+_WAVES = (r"\mathrm{sin}", r"\mathrm{cos}")
+
+
+def _counts_waves(node: Node, name: str) -> bool:
+    if node.kind != "operator" or node.text != r"\sum" or letters(items(node.parts[0])[0])[:1] != [name]:
+        return False
+    return any(part.text in _WAVES and name in letters(part) for part in walk(node.parts[2]))
+
+
+def whole_frequencies(statement: Term, survey: Survey) -> list[Premise]:
+    parts = list(subterms(statement))
+    angles = [part for part in parts if is_fn(part, "sin", "cos")] if PI in parts else []
+    found = [
+        var
+        for var in map(Sym, "kmn")
+        if var in free_symbols(statement) and any(var in free_symbols(angle) for angle in angles)
+        if var.name in survey.dummies and var.name not in survey.marked["real"]
+        if any(_counts_waves(node, var.name) for tree in survey.trees for node in walk(tree))
+    ]
+    return [Premise(is_integer(var), "", implicit=True) for var in found]
