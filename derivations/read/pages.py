@@ -7,12 +7,11 @@ from functools import cached_property
 from itertools import count, pairwise
 
 from derivations.errors import DerivationsError, ShapeError, UnsupportedError
-from derivations.read import notations
+from derivations.read import angles, notations
 from derivations.read.complex_letters import choose_branch, complexity
 from derivations.read.context import PAGE, Context, Hints
 from derivations.read.conventions.completion import complete
 from derivations.read.conventions.dependence import Dependence, has_derivative, through_definitions
-from derivations.read.conventions.harmonics import whole_frequencies
 from derivations.read.conventions.measures import under_one_law
 from derivations.read.conventions.randomness import Chance, has_moment, statistics
 from derivations.read.conventions.ranges import Ranges, has_unranged
@@ -207,7 +206,7 @@ class Scope:
         reading = self._shaped(drafts, context)
         terms = reading.terms
         if any(map(has_unranged, terms)):
-            terms = tuple(self._ranges.fill(term, {}, self._new_size) for term in terms)
+            terms = tuple(self._ranges.fill(term, {}, self._new_size, reader.notes) for term in terms)
         field = complexity(self._survey)
         terms = tuple(field.sorted(term, context) for term in terms)
         choose_branch(terms, context, reader.choices)
@@ -271,12 +270,13 @@ class Scope:
             if all(shapes.get(key, shape) == shape for key, shape in own.items()):
                 shapes = own | shapes
                 kept.append(premise)
-        kept += whole_frequencies(statement, self._survey)
+        acute = angles.acute_angle(statement, self._survey)
+        kept += angles.whole_frequencies(statement, self._survey) + acute
         statement = through_definitions(statement, [premise.statement for premise in kept])
         meant = under_one_law(by_outcomes(Claim(statement, tuple(kept)), self._survey, self._random))
         chance = Chance(False, self._random if has_moment(meant.statement) else (), self._survey.parameters)
         claim = complete(*consistently_sorted(meant.statement, meant.premises), self._context, chance=chance)
         sources: tuple[Reading | Claim, ...] = (*readings, meant, claim)
-        conditions = [text for source in sources for text in source.conditions]
+        conditions = [text for source in sources for text in source.conditions] + [angles.ACUTE] * len(acute)
         notes = [text for source in sources for text in source.notes]
         return replace(claim, conditions=tuple(dict.fromkeys(conditions)), notes=tuple(dict.fromkeys(notes)))

@@ -111,6 +111,7 @@ class Ranges:
         self._by_letter: dict[Sym, list[Term]] = defaultdict(list)
         self._linked: dict[Slot, list[Slot]] = defaultdict(list)
         self._invented: dict[Slot | Sym, Term] = {}
+        self._arbitrary: Range | None = None
         for term in terms:
             self._visit(term, {})
 
@@ -160,18 +161,29 @@ class Ranges:
         unions = ([d for d in self._of_slot(slot) if var not in free_symbols(d)] for slot in slots)
         return [list(union) for union in dict.fromkeys(map(tuple, unions)) if union]
 
-    def fill(self, term: Term, stated: Mapping[Sym, Term], new_size: Callable[[], Sym]) -> Term:
-        """Give each sum without bounds its domain. `stated` has the known domains of free indices."""
+    def fill(
+        self,
+        term: Term,
+        stated: Mapping[Sym, Term],
+        new_size: Callable[[], Sym],
+        notes: list[str] | None = None,
+    ) -> Term:
+        """Give each sum without bounds its domain. `stated` has the known domains of free indices.
+
+        If there are `notes` to say so in, a range that is not clear is an arbitrary one.
+        """
         if not has_unranged(term):
             return term
         if isinstance(term, Big):
             if term.domain is UNRANGED:
-                domain = self._domain(term, stated, new_size)
+                domain = self._domain(term, stated, new_size, notes)
                 term = Big(term.op, term.var, domain, term.where, term.body)
             stated = {**stated, term.var: term.domain}
-        return map_children(term, lambda child: self.fill(child, stated, new_size))
+        return map_children(term, lambda child: self.fill(child, stated, new_size, notes))
 
-    def _domain(self, big: Big, stated: Mapping[Sym, Term], new_size: Callable[[], Sym]) -> Term:
+    def _domain(
+        self, big: Big, stated: Mapping[Sym, Term], new_size: Callable[[], Sym], notes: list[str] | None
+    ) -> Term:
         found = _union(domain for union in self.of_index(big.body, big.var) for domain in union)
         own = _union(self._by_letter.get(big.var, ()))
         if not _is_index(big) and len(own) == 1:
@@ -180,6 +192,10 @@ class Ranges:
         partners = [stated[var] for var in others if var in stated]
         if len(found) > 1 and len(set(partners)) == 1 and partners[0] in found:
             found = partners[:1]  # In j ≠ i, j ranges as i does.
+        if len(found) > 1 and notes is not None:
+            notes.append(f"the range of ${latex(big.var)}$ is not clear")
+            self._arbitrary = self._arbitrary or Range(ONE, new_size())
+            return self._arbitrary
         if len(found) > 1:
             raise UnsupportedError(f"the range of ${latex(big.var)}$ is not clear: write its bounds")
         slots = [other for slot, _ in _slots(big.body, big.var) for other in self._related(slot)]

@@ -115,6 +115,15 @@ def _is_name(side: Node) -> bool:
     )
 
 
+def _substituted(reader: Reader, names: set[str]) -> set[str]:
+    """The variables that a page writes in terms of another, as in x = sin θ. An angle is no such one."""
+    pairs = (tree.parts[:2] for tree in reader.survey.trees if tree.kind == "chain" and tree.ops[0] == "=")
+    found = {
+        name.text for name, value in pairs if name.text in names and (names - {name.text}) & {*letters(value)}
+    }
+    return found - {r"\theta"}
+
+
 def _variables(reader: Reader, sides: list[Node]) -> list[str]:
     """Those of an equation up to a constant, first the one that the others may be functions of."""
     known = reader.survey.marked.get(_MARK)
@@ -139,6 +148,8 @@ def _variables(reader: Reader, sides: list[Node]) -> list[str]:
         return []  # a substitution is undone, which needs no constant
     defined = reader.survey.defined if reader.context.premises_are_complete else set()
     found |= known - defined if found and found <= defined else set()
+    if len(found) > 1 and not reader.context.premises_are_complete:
+        defined = _substituted(reader, found)
     return sorted(found, key=lambda name: (name in defined, (*_USUAL_VARIABLES, name).index(name), name))
 
 

@@ -136,17 +136,17 @@ def _names(node: Node) -> list[str]:
     return increments + [name for name in found if name != r"\Delta" and not is_word(name)]
 
 
-def _degree(node: Node, name: str) -> float | None:
+def degree(node: Node, name: str) -> float | None:
     """That of a monomial in the letter."""
     if name not in letters(node):
         return 0
     base, below, above = scripts(node)
     if above and not below:
-        inner, text = _degree(base, name), spelled(above)
+        inner, text = degree(base, name), spelled(above)
         return inner * int(text) if inner is not None and text.lstrip("-").isdigit() else None
     signs = [1, -1] if node.text == r"\frac" else [1, *(-1 if op == "/" else 1 for op in node.ops)]
     if node.kind == "product" or node.text in (r"\frac", "()", "{}"):
-        degrees = [_degree(part, name) for part in node.parts]
+        degrees = [degree(part, name) for part in node.parts]
         return None if None in degrees else sum(s * (d or 0) for s, d in zip(signs, degrees, strict=False))
     return 1 if node.kind == "letter" else None
 
@@ -157,8 +157,8 @@ def _customary(name: str, classes: list[tuple[Node, Node]]) -> Term | None:
         terms = [
             part for part in whole.parts if whole.kind == "sum" and _KINDS.keys().isdisjoint(letters(part))
         ]
-        own, others = _degree(argument, name), [_degree(term, name) for term in terms]
-        known = [degree for degree in others if degree is not None]
+        own, others = degree(argument, name), [degree(term, name) for term in terms]
+        known = [each for each in others if each is not None]
         if own and known and not min(known) <= own <= max(known):
             return ZERO if own > max(known) else INFINITY
     return INFINITY if name in _LARGE else ZERO if name in _SMALL or name.startswith(r"\Delta") else None
