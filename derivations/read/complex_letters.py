@@ -32,6 +32,7 @@ from derivations.read.survey import Survey
 from derivations.read.tex.syntax import (
     Node,
     core,
+    factors,
     is_capital,
     items,
     letters,
@@ -80,6 +81,10 @@ class Complexity:
             self.units = self.units or set(free[:1])
             self._infer(nodes)
 
+    @property
+    def is_quantum(self) -> bool:
+        return self.has_kets or r"\hbar" in self.survey.letters
+
     def _evident_units(self, nodes: list[Node], counters: set[str]) -> set[str]:
         """Those of the strongest evidence. Beside the j of a phase, i is a current."""
         phases = {
@@ -111,6 +116,10 @@ class Complexity:
     def _is_adjoint(self, node: Node) -> bool:
         """A raised H may be a horizon, and a dagger on a real matrix is a pseudo-inverse."""
         base, _, above = scripts(node)
+        if above.text == "*" and base.text in (r"\psi", r"\Psi"):
+            return self.is_quantum or any(part.text == r"\int" for t in self.survey.trees for part in walk(t))
+        if above.text == r"\dagger" and self.is_page and self.is_quantum:
+            return True
         if above.text not in DAGGERS or above.text == r"\mathrm{H}":
             return above.text in DAGGERS
         known = self.survey.declared | self.survey.defined
@@ -312,9 +321,11 @@ def is_commutator(found: Complexity, node: Node) -> bool:
     if not _is_pair_of_operators(found, node):
         return False
     survey = found.survey
-    if found.has_kets or r"\hbar" in survey.letters:
+    if found.is_quantum:
         return True
-    if found.is_page or (survey.has_transpose and not found.is_present):
+    if found.is_page:
+        return node.text == "[]" and _has_commutators(survey)
+    if survey.has_transpose and not found.is_present:
         return False
     nodes = [part for tree in survey.trees for part in walk(tree)]
     pairs = [part for part in nodes if _is_pair_of_operators(found, part)]
@@ -330,11 +341,29 @@ def is_commutator(found: Complexity, node: Node) -> bool:
     return multiplied or (not is_set and (len(pairs) > 1 or found.is_present or has_zero or has_trace))
 
 
+def _has_commutators(survey: Survey) -> bool:
+    """Whether a page writes [A, B] = A B - B A, or adds such a pair to a product, as no one does a row."""
+    for node in (part for tree in survey.trees for part in walk(tree)):
+        if node.kind == "chain" and node.parts[0].text == "[]" and node.parts[0].parts[0].ops == (",",):
+            own, value = set(letters(node.parts[0])), node.parts[1]
+            if value.kind == "sum" and all(own <= set(letters(term)) for term in value.parts):
+                return True
+        if node.kind == "sum" and any(_is_hatted_pair(last) for part in node.parts for last in factors(part)):
+            return True
+    return False
+
+
+def _is_hatted_pair(node: Node) -> bool:
+    is_pair = node.text == "[]" and node.parts[0].ops == (",",)
+    return is_pair and all(side.text.startswith(r"\hat{") for side in node.parts[0].parts)
+
+
 def _is_pair_of_operators(found: Complexity, node: Node) -> bool:
     if node.kind != "group" or node.text not in ("[]", r"\{\}") or node.parts[0].ops != (",",):
         return False
     axes = found.survey.axes
-    return all(
+    has_dagger = any(scripts(part)[2].text == r"\dagger" for part in walk(node))
+    return has_dagger or all(
         any(is_operator(name) or name == r"\sigma" or axes.get(name) == 2 for name in value_letters(side))
         for side in items(node.parts[0])
     )

@@ -21,6 +21,8 @@ PLANE = r"\mathbb{C}"
 UNITS = ("i", "j", r"\mathrm{i}", r"\mathrm{j}", r"\imath", r"\jmath")
 PARTS = (r"\mathrm{Re}", r"\mathrm{Im}", r"\mathrm{arg}", r"\mathrm{Arg}")
 STARS, DAGGERS = ("*", r"\star"), (r"\dagger", r"\dag", r"\mathrm{H}", "H")
+LADDERS = ("a", "b", "c")
+"""In quantum mechanics, these are operators where they have a dagger."""
 BRA, KET, BRACKET = r"\bra", r"\ket", r"\bracket"
 EXPONENTIALS = ("e", r"\mathrm{e}")
 CONSTANTS = (

@@ -33,6 +33,7 @@ from derivations.read.tex.units import with_units
 from derivations.read.tex.vocabulary import CLOSERS, DIFFERENTIALS, INTEGRALS, RELATIONS
 
 _CIRCULAR = (r"\mathrm{sin}", r"\mathrm{cos}", r"\mathrm{tan}")
+_DIMENSIONS = ("2", "3", "4", "n", "d", "D", "N")
 _ANGLES = words.commands("theta vartheta phi varphi alpha beta psi") | {"t"}
 
 respelling: Hook[[list[Token]], list[Token]] = Hook()
@@ -130,9 +131,20 @@ class _Parser(AtomParser):
         if self.tokens[place].text not in DIFFERENTIALS:
             return False
         following = self.tokens[place + 1].text
+        if following == "^":
+            return bool(self.dimension_at(place + 1))
         if following in ("(", "[") or following in FUNCTIONS:
             return self.tokens[place].text != "d" or self.tokens[place].spaced
         return is_letter(following) or following in words.ACCENTS or following == "{"
+
+    def dimension_at(self, place: int) -> int:
+        """How many tokens the ³ of d³r has. The square of a distance d has none."""
+        texts = [token.text for token in self.tokens[place : place + 5]]
+        length = 4 if texts[1:2] == ["{"] and texts[3:4] == ["}"] else 2
+        power, name = texts[length // 2], texts[length]
+        is_position = name in ("r", "k", r"\vec") or is_bold(name)
+        is_name = is_position or (is_letter(name) and power != "2")
+        return length if texts[0] == "^" and power in _DIMENSIONS and is_name else 0
 
     def at_factor(self) -> bool:
         if self.word in BARS:
@@ -246,7 +258,9 @@ class _Parser(AtomParser):
         return not is_closed and self.word not in OPERATORS
 
     def is_after_angle(self, parts: list[Node]) -> bool:
-        """The x̂ of sin θ x̂ is a direction, and no part of the angle."""
+        """The x̂ of sin θ x̂ is a direction, and like a ket no part of the angle."""
+        if self.word == "{" and self.peek() in (r"\ket", r"\bra", r"\bracket"):
+            return True
         is_vector = self.word == r"\vec" or self.word.startswith(r"\mathbf{") or self.word == r"\hat"
         return (
             is_vector and scripts(parts[-1])[0].text in _ANGLES and not any(map(is_bold, letters(parts[0])))
@@ -268,7 +282,12 @@ class _Parser(AtomParser):
     def differentials(self, most: int) -> list[Node]:
         found: list[Node] = []
         while len(found) < most and self.at_differential(self.place):
-            self.take()
+            start = self.take().start
+            if self.word == "^":
+                for _ in range(self.dimension_at(self.place)):
+                    self.take()
+                found.append(self.node("command", words.VOLUME, [self.scripted(self.atom())], start))
+                continue
             found.append(self.factor() if self.word in FUNCTIONS else self.scripted(self.atom()))
             if self.word == "(" and not self.tokens[self.place].spaced and found[-1].text in "FGPQ":
                 found[-1] = joined("product", [found[-1], self.atom()], [""])

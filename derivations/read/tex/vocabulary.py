@@ -142,6 +142,8 @@ OPENERS, CLOSERS = frozenset(CLOSER_OF), frozenset(CLOSER_OF.values())
 MATRICES = {"matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "smallmatrix", "array", "psmallmatrix"}
 BIG_OPERATORS = commands("sum prod bigcup bigcap bigoplus bigotimes")
 INTEGRALS = {r"\int": 1, r"\oint": 1, r"\iint": 2, r"\iiint": 3}
+VOLUME = r"\dvol"
+"""The command that the parser makes of the d³ in d³r."""
 DIFFERENTIALS = frozenset({"d", r"\mathrm{d}"})
 
 _ELEMENTARY = (

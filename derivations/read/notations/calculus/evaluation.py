@@ -30,6 +30,12 @@ def _are_bounds(below: Node, above: Node) -> bool:
     return len(factors(below)) == 1 or below.kind != "product" or not set("ijk").intersection(letters(below))
 
 
+def _are_limits(reader: Reader, bracket: Node, below: Node, above: Node) -> bool:
+    """Those of (F(x))₀ᵗ, where x is a variable of integration. (x_i)_{i=1}^n is a sequence."""
+    is_integrated = not reader.survey.variables.isdisjoint(letters(bracket))
+    return is_integrated and below.text == "0" and above.text not in ("2", "*")
+
+
 def _is_point(below: Node) -> bool:
     """[z/(z + i)]_{z=i}, but not the (x_i)_{i=1} of a sequence, nor what is held constant."""
     return (
@@ -40,11 +46,13 @@ def _is_point(below: Node) -> bool:
     )
 
 
-@hooks.scripted("{|", "[]")
+@hooks.scripted("{|", "[]", "()")
 def evaluated(reader: Reader, node: Node) -> Term | None:
     """[F(x)]_a^b, or F(x)|_{x=a}."""
     base, below, above = node.parts
     is_between = below and above and not is_transposing(above) and _are_bounds(below, above)
+    if base.text == "()" and not (is_between and _are_limits(reader, base, below, above)):
+        return None
     if base.text == "[]" and not is_between and (above or not _is_point(below)):
         return None
     body = reader.value(base.parts[0])

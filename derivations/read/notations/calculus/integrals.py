@@ -89,11 +89,14 @@ def integrand_and_differentials(node: Node) -> tuple[Node, list[Node]]:
     parts = body.parts if body.kind == "product" and "/" not in body.ops else (body,)
     for part in () if differentials else (parts[-1], *parts[:-1]):
         top = factors(part.parts[0]) if part.kind == "command" and part.text == r"\frac" else ()
-        if len(top) > 1 and top[-2].text in DIFFERENTIALS and not is_derivative(part):
+        if len(top) > 1 and scripts(top[-2])[0].text in DIFFERENTIALS and not is_derivative(part):
+            if (power := scripts(top[-2])[2]).text == "2" or (top[-2].kind == "script" and not power):
+                continue
+            differential = Node("command", words.VOLUME, top[-1:]) if power else top[-1]
             rest = joined("product", top[:-2], [""] * (len(top) - 3)) if top[2:] else Node("number", "1")
             fraction = part._replace(parts=(rest, part.parts[1]))
             kept = tuple(fraction if other is part else other for other in parts)
-            return fraction if part is body else body._replace(parts=kept), [top[-1]]
+            return fraction if part is body else body._replace(parts=kept), [differential]
     return body, differentials
 
 

@@ -1,6 +1,6 @@
 """A prime on a bracket, as in (u v)′ and (A x + B)″."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from math import factorial
 
 from derivations.read import hooks
@@ -9,7 +9,7 @@ from derivations.read.survey import Survey
 from derivations.read.templates import not_understood
 from derivations.read.tex.syntax import EMPTY, Node, is_bold, is_capital, letters, scripts
 from derivations.read.usage import head
-from derivations.terms.build import ZERO, add, div, mul, num, power
+from derivations.terms.build import ONE, ZERO, add, div, mul, num, power
 from derivations.terms.nodes import At, Derivative, Sym, Term
 from derivations.terms.traverse import free_symbols, fresh, replace, sort_key, substitute
 
@@ -31,13 +31,13 @@ def is_never_transpose(survey: Survey, bracket: Node) -> bool:
     return _TWICE_PRIMED in survey.marked and not survey.primes_transpose and not has_array
 
 
-def _names(node: Node) -> Iterator[Node]:
+def names_in(node: Node) -> Iterator[Node]:
     """The letters with their subscripts and primes."""
     base, below, above = scripts(node)
     if head(node):
         yield node._replace(parts=(base, below, EMPTY)) if below or node.text.startswith("'") else base
     for part in (above,) if head(node) else node.parts:
-        yield from _names(part)
+        yield from names_in(part)
 
 
 def _primed(name: Node, count: int) -> Node:
@@ -46,34 +46,38 @@ def _primed(name: Node, count: int) -> Node:
     return Node("script", primes, (base, below, EMPTY), (), name.start, name.end)
 
 
+def along_a_curve(reader: Reader, term: Term, slopes: Mapping[Term, Sequence[Term]], order: int) -> Term:
+    """A derivative of `term`, where some of its letters have the derivatives `slopes` and the rest none."""
+    h = fresh(Sym("h"), free_symbols(term) | set(map(Sym, reader.survey.letters)))
+    curve: dict[Sym, Term] = {}
+    for place, (letter, own) in enumerate(slopes.items()):
+        steps = (div(mul(slope, power(h, k)), num(factorial(k))) for k, slope in enumerate(own, 1))
+        curve[hole := Sym(f"#{place}")] = add(letter, *steps)
+        term = replace(term, letter, hole)
+    term = substitute(term, curve)
+    for _ in range(order):
+        term = Derivative(term, h)
+    return At(h, ZERO, term)
+
+
 def _on_a_page(reader: Reader, node: Node, term: Term) -> Term:
-    """Each function is replaced by its Taylor polynomial, so that its derivatives are the primed letters."""
+    """The derivatives of the functions in the bracket are the primed letters."""
     survey, order, symbols = reader.survey, len(node.text), free_symbols(term)
-    h = fresh(Sym("h"), symbols | set(map(Sym, survey.letters)))
-    moving: dict[Term, Term] = {}
-    for name in _names(node.parts[0]):
+    moving: dict[Term, list[Term]] = {}
+    for name in names_in(node.parts[0]):
         letter = scripts(name)[0].text
         is_function = head(name) in survey.marked[_PRIMED] or letter in _FUNCTIONS
         if not isinstance(value := reader.aside().value(name), Sym) or value not in symbols:
             continue
         if is_function:
-            slopes = [reader.value(_primed(name, k)) for k in range(1, order + 1)]
-            steps = (div(mul(slope, power(h, k)), num(factorial(k))) for k, slope in enumerate(slopes, 1))
-            moving[value] = add(value, *steps)
+            moving[value] = [reader.value(_primed(name, k)) for k in range(1, order + 1)]
         elif head(name) not in _VARIABLES and not is_capital(letter):
             reader.conditions.append(f"${value.name}$ is constant")
     variables = [Sym(name) for name in _VARIABLES if Sym(name) in symbols - moving.keys()]
     if len(variables) > 1 or not (variables or moving):
         raise not_understood(node)
     reader.doubt("a prime on a bracket is read as a derivative")
-    moving |= {var: add(var, h) for var in variables}
-    holes = {Sym(f"#{place}"): old for place, old in enumerate(moving)}
-    for hole, old in holes.items():
-        term = replace(term, old, hole)
-    term = substitute(term, {hole: moving[old] for hole, old in holes.items()})
-    for _ in range(order):
-        term = Derivative(term, h)
-    return At(h, ZERO, term)
+    return along_a_curve(reader, term, moving | {var: [ONE] for var in variables}, order)
 
 
 def differentiated(reader: Reader, node: Node, term: Term) -> Term:

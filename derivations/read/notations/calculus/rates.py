@@ -5,7 +5,7 @@ from derivations.read.interpreter import Reader
 from derivations.read.notations.arithmetic.powers import raised
 from derivations.read.registry import GENERAL, USUAL
 from derivations.read.tex.syntax import EMPTY, Node, core, factors, is_derivative, scripts
-from derivations.read.tex.vocabulary import DIFFERENTIALS
+from derivations.read.tex.vocabulary import DIFFERENTIALS, VOLUME
 from derivations.terms.claim import Option, Weight
 from derivations.terms.nodes import Derivative, Sym, Term
 
@@ -49,6 +49,7 @@ def _variables(reader: Reader) -> set[str]:
             found.update(
                 part.parts[0].text + part.text if part.kind == "script" else part.text
                 for part in node.parts[3:]
+                if part.text != VOLUME
             )
     return found
 

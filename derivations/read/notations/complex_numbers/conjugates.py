@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from derivations.errors import UnsupportedError
 from derivations.read import drafts, hooks
 from derivations.read.complex_letters import complexity
-from derivations.read.conventions.complex_marks import DAGGERS, STARS, unbarred
+from derivations.read.conventions.complex_marks import DAGGERS, LADDERS, STARS, unbarred
 from derivations.read.interpreter import Reader
 from derivations.read.notations.arithmetic.powers import looks_like_array
 from derivations.read.registry import PARTICULAR
@@ -19,7 +19,7 @@ from derivations.read.usage import head, is_transposing
 from derivations.terms.build import EULER, all_of, fn, is_fn, mul, neg
 from derivations.terms.claim import Option, Weight
 from derivations.terms.fields.complex_numbers import adjoint, conjugate
-from derivations.terms.nodes import Fn, Identity, Member, Rel, Shape, Term
+from derivations.terms.nodes import Fn, Identity, Member, Rel, Shape, Sym, Term
 from derivations.terms.shapes import shape_of
 
 
@@ -59,7 +59,9 @@ def _marked(reader: Reader, term: Term, mark: Node) -> Term:
     if mark.text in STARS:
         return _star(reader, term)
     found = complexity(reader.survey)
-    if mark.text in DAGGERS[:2] and not (found.declared or found.units or found.has_kets):
+    if found.is_quantum and isinstance(term, Sym) and term.parts.letter in LADDERS:
+        return dagger(fn("ladder", term))
+    if mark.text in DAGGERS[:2] and not (found.declared or found.units or found.is_quantum):
         options = (
             Option("adjoint", "a dagger is the conjugate transpose"),
             Option("pseudo-inverse", "a dagger is the pseudo-inverse"),

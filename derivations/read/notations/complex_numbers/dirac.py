@@ -13,53 +13,24 @@ from derivations.read.shapes.kinds import Kinds
 from derivations.read.shapes.outlines import MATRIX, Outline
 from derivations.read.shapes.shaping import Shaper
 from derivations.read.templates import Template, spelled
+from derivations.read.tex.kets import ANGLES, ARROWS, labels, next_mark
 from derivations.read.tex.parser import respelling
 from derivations.read.tex.syntax import Node, is_bold, letters, scripts, unbraced, walk
 from derivations.read.tex.tokens import Token
-from derivations.read.tex.vocabulary import RELATIONS
 from derivations.read.usage import head, value_letters
 from derivations.terms.build import ONE, add, fn, mul, sub
 from derivations.terms.fields.complex_numbers import conjugate
 from derivations.terms.nodes import Call, Fn, Identity, Rel, Shape, Sort, Sym, Term
 from derivations.terms.traverse import children, family
 
-_BARS = ("|", r"\mid", r"\lvert", r"\rvert")
-_ANGLES = (r"\langle", r"\rangle")
-_NESTING = {"(": 1, "[": 1, "{": 1, r"\{": 1, ")": -1, "]": -1, "}": -1, r"\}": -1}
-_ARROWS = {r"\uparrow": r"\mathit{up}", r"\downarrow": r"\mathit{down}"}
 
-
-def _next_mark(texts: list[str], start: int, step: int) -> int | None:
-    """The nearest bar or angle outside brackets, in one direction."""
-    depth = 0
-    for place in range(start + step, len(texts) if step > 0 else -1, step):
-        depth += step * _NESTING.get(texts[place], 0)
-        if depth < 0 or (not depth and texts[place] in RELATIONS - _ARROWS.keys()):
-            return None
-        if not depth and texts[place] in (*_BARS, *_ANGLES):
-            return place
-    return None
-
-
-def _labels(texts: list[str]) -> dict[int, int]:
-    """For the angle of each bra and each ket, the place of its bar."""
-    found = {}
-    for place, text in enumerate(texts):
-        step = 1 if text == _ANGLES[0] else -1
-        if text in _ANGLES and (bar := _next_mark(texts, place, step)) is not None and texts[bar] in _BARS:
-            label = texts[min(place, bar) + 1 : max(place, bar)]
-            if label and label[-1] != "," and label[0] not in ("^", "_", ","):
-                found[place] = bar
-    return found
-
-
-@respelling(*_ANGLES)
+@respelling(*ANGLES)
 def as_commands(tokens: list[Token]) -> list[Token] | None:
     r"""⟨a|A|b⟩ becomes \bracket{\bra{a} A \ket{b}}, in braces that keep each command from what follows it."""
     texts = [token.text for token in tokens]
-    if not (bars := _labels(texts)):
+    if not (bars := labels(texts)):
         return None
-    words = [[_ARROWS.get(text, text)] for text in texts]
+    words = [[ARROWS.get(text, text)] for text in texts]
     for bar in bars.values():
         words[bar] = []
     for angle, bar in sorted(bars.items()):
@@ -68,10 +39,10 @@ def as_commands(tokens: list[Token]) -> list[Token] | None:
         else:
             words[angle], words[bar] = ["}", "}"], [*words[bar], "{", KET, "{"]
     for angle, bar in bars.items():
-        after = bar if bar in (bars[other] for other in bars if other > bar) else _next_mark(texts, bar, 1)
+        after = bar if bar in (bars[other] for other in bars if other > bar) else next_mark(texts, bar, 1)
         end = next((other for other in bars if bars[other] == after and other > bars[other]), None)
         # In |a⟩⟨a| - |b⟩⟨b| the sign stands between two products, and not in a bracket.
-        is_outer = texts[angle - 1 : angle] == [_ANGLES[1]] and texts[bar + 1 : bar + 2] in (["+"], ["-"])
+        is_outer = texts[angle - 1 : angle] == [ANGLES[1]] and texts[bar + 1 : bar + 2] in (["+"], ["-"])
         if (
             angle < bar
             and after is not None
@@ -119,6 +90,16 @@ def _ket(reader: Reader, label: Node) -> Term:
 def state(reader: Reader, node: Node) -> Term:
     ket = _ket(reader, node.parts[0])
     return ket if node.text == KET else dagger(ket)
+
+
+@hooks.scripted("{}", precedence=PARTICULAR)
+def of_a_system(reader: Reader, node: Node) -> Term | None:
+    """The A of |0⟩_A names the system that the state is of."""
+    (base, below, above), own = node.parts, unbraced(node.parts[0])
+    if own.text not in (KET, BRA) or not below or above or base is own:
+        return None
+    label = Node("script", "", (Node("group", "{}", own.parts), below, above), (), own.start, node.end)
+    return state(reader, own._replace(parts=(label,)))
 
 
 @hooks.command(BRACKET)
@@ -193,16 +174,22 @@ def note_operators(kinds: Kinds, term: Term) -> None:
             note_operators(kinds, child)
 
 
-@shape_hooks.outline("operator")
+@shape_hooks.evidence("ladder")
+def note_ladder(kinds: Kinds, term: Fn) -> None:
+    if isinstance(letter := term.args[0], Sym):
+        kinds.insist(letter, MATRIX)
+
+
+@shape_hooks.outline("operator", "ladder")
 def operator_outline(kinds: Kinds, term: Fn) -> Outline:
     return kinds.outline(term.args[0])
 
 
-@shape_hooks.sizes("operator")
+@shape_hooks.sizes("operator", "ladder")
 def operator_sizes(dimensions: Dimensions, term: Fn) -> Shape:
     return dimensions.square(term.args[0])
 
 
-@shape_hooks.finish("operator")
+@shape_hooks.finish("operator", "ladder")
 def finish_operator(_: Shaper, term: Fn) -> Term:
     return term.args[0]

@@ -1,9 +1,9 @@
-"""A superscript that begins with a star, as in x^{*T} and x^{*2}: the rest of it applies to x*."""
+"""In a superscript such as that of x^{*T} or a^{†2}, what follows the mark applies to the marked letter."""
 
 from derivations.read.tex.parser import respelling
 from derivations.read.tex.tokens import Token, depths, is_letter
 
-_STARS = ("*", r"\star")
+_STARS = ("*", r"\star", r"\dagger")
 _AFTER = ("T", r"\top", r"\mathrm{T}", "2", "3")
 
 

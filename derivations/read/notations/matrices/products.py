@@ -71,7 +71,8 @@ def _is_vector(reader: Reader, term: Term | None) -> bool:
         case Derivative(Call(name, (point,)), by) if point is by and _is_on_space(reader, name):
             return True
         case Derivative(body, by):
-            return _is_vector(reader, by) or (isinstance(body, Blocks) and _is_vector(reader, body))
+            is_motion = isinstance(body, Blocks) or by is Sym("t")
+            return _is_vector(reader, by) or (is_motion and _is_vector(reader, body))
         case Big("sum", body=body):
             return _is_vector(reader, body)
     return False
