@@ -4,6 +4,7 @@ from derivations.read.survey import Survey
 from derivations.read.tex.syntax import Node, items, letters, walk
 from derivations.terms.build import HALF, PI, ZERO, all_of, is_fn, is_integer, mul
 from derivations.terms.claim import Premise
+from derivations.terms.fields.calculus import Antiderivative
 from derivations.terms.nodes import Num, Pow, Rel, Sym, Term
 from derivations.terms.traverse import free_symbols, subterms
 
@@ -36,11 +37,13 @@ def acute_angle(statement: Term, survey: Survey) -> list[Premise]:
     """After a substitution such as x = sin θ in an antiderivative, √(cos² θ) is cos θ."""
     if _THETA.name not in survey.marked.get("variables of antiderivatives", ()):
         return []
-    roots = (
+    roots = [
         part.base
         for part in subterms(statement)
         if isinstance(part, Pow) and isinstance(part.exponent, Num) and part.exponent.value.denominator == 2
-    )
+    ]
+    if roots and any(isinstance(part, Antiderivative) for part in subterms(statement)):
+        roots = [statement]  # The root may be one in x yet.
     angles = (part.args[0] for root in roots for part in subterms(root) if is_fn(part, "sin", "cos", "tan"))
     if _THETA not in angles or _THETA not in free_symbols(statement):
         return []
