@@ -28,7 +28,8 @@ class Turn:
     `is_result` says that the page derives it, so that it is never given. One that `is_announced` stands
     before its derivation, and has its turn after it. `sequel` is the next display with the same left side,
     and `explanations` are the equations that follow to explain it, as in "..., where $a = b$".
-    `conditions` follow to say where it holds, as in "... if $x > 0$".
+    `conditions` follow to say where it holds, as in "... if $x > 0$". `descriptions` have words that it may
+    rest on, as in "..., since $A$ is symmetric".
     """
 
     chain: Chain
@@ -38,6 +39,7 @@ class Turn:
     sequel: Chain | None = None
     explanations: tuple[Chain, ...] = ()
     conditions: tuple[Chain, ...] = ()
+    descriptions: tuple[Chain, ...] = ()
 
     @property
     def steps(self) -> list["Step"]:
@@ -63,11 +65,28 @@ def _equation(readings: Readings, chain: Chain, place: int) -> tuple[str, ...]:
     return tuple(map(spelling, sides)) if len(sides) == 2 else ()
 
 
-def _explanations(chains: Sequence[Chain], place: int) -> Iterator[Chain]:
+def _rest_of_sentence(chains: Sequence[Chain], place: int) -> Iterator[Chain]:
+    """The chains after a display, as far as the words go on explaining it."""
     chain = chains[place]
     for later in chains[place + 1 : place + 1 + _LOOK_AHEAD] if chain.is_display else ():
         if later.setting.sentence != chain.setting.sentence and not later.setting.explains:
             return
+        yield later
+
+
+def _descriptions(chains: Sequence[Chain], place: int) -> Iterator[Chain]:
+    chain = chains[place]
+    yield from [chain] if chain.is_display and chain.predicates else ()
+    for later in _rest_of_sentence(chains, place):
+        if later.is_display and later.span > chain.span:
+            return
+        if later.setting.explains and later.setting.is_claim and later.setting.place == chain.setting.place:
+            yield later
+
+
+def _explanations(chains: Sequence[Chain], place: int) -> Iterator[Chain]:
+    chain = chains[place]
+    for later in _rest_of_sentence(chains, place):
         is_beside = later.span == chain.span and later.joint is Joint.BESIDE
         if (is_beside or (later.span > chain.span and later.is_premise)) and later.links:
             yield later
@@ -117,5 +136,6 @@ def agenda(chains: Sequence[Chain], readings: Readings) -> Iterator[Turn]:
                 sequel=following.get(place),
                 explanations=tuple(later for later in _explanations(chains, place) if later not in announced),
                 conditions=tuple(_conditions(chains, place)),
+                descriptions=tuple(_descriptions(chains, place)),
             )
         yield from due.pop(place, ())

@@ -1,14 +1,16 @@
 """Declarations that an author makes in words, as in "an $n \\times p$ matrix $X$"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from derivations.documents.context.worded import Spelling, Wording, filled
 from derivations.documents.sources.page import MathSpan, Page
 from derivations.documents.structure.chains import Chain, Formula
 from derivations.documents.structure.languages import PHRASES, PROPERTIES, whole
+from derivations.documents.structure.prose import Cue, Zone
 from derivations.read.tex.syntax import Node
-from derivations.read.tex.tokens import Token, is_letter, tokenize
+from derivations.read.tex.tokens import Token, is_letter
 
 # These words hold in any noun phrase: "the design matrix", "a random sample".
 _KINDS = ("random", "constant", "matrix", "vector", "scalar", "symmetric", "positive definite")
@@ -25,18 +27,7 @@ _MEANINGS = {
     ("probability",): r"0 \le @ \le 1",
     ("odd", "integer"): "(-1)^{@} = -1",
     ("even", "integer"): "(-1)^{@} = 1",
-    ("odd", "function"): r"@(-x) = -@(x) \text{ for all } x",
-    ("even", "function"): r"@(-x) = @(x) \text{ for all } x",
     ("logistic",): r"@(x) := \frac{1}{1 + \exp(-x)}",
-    ("normalised", "vector"): r"\|@\| = 1",
-    ("idempotent",): r"@ \text{ idempotent}",
-    ("antisymmetric",): r"@ \text{ antisymmetric}",
-    ("positive semidefinite",): r"@ \text{ positive semidefinite}",
-    ("diagonal", "matrix"): r"@ \text{ diagonal}",
-    ("orthogonal", "matrix"): r"@ \text{ orthogonal}",
-    ("hermitian", "matrix"): r"@ \text{ Hermitian}",
-    ("unitary", "matrix"): r"@ \text{ unitary}",
-    ("invertible", "matrix"): r"@ \text{ invertible}",
 }
 _OF_NUMBERS = frozenset(
     ("positive", "negative", "nonnegative", "nonpositive", "nonzero", "complex", "probability")
@@ -53,17 +44,7 @@ _OBJECT = whole(rf"(?:{PHRASES['of']})\s*\Z")
 _COUNTS = re.compile(rf"\s*(?:{PHRASES['counts']})")
 _FUNCTION_OF = whole(rf"\s*(?:{PHRASES['function of']})\s*")
 _PLURAL, _NEGATION, _OR = (whole(PHRASES[key]) for key in ("plural", "negation", "or"))
-_INDEPENDENT = whole(
-    rf"\s*(?:{PHRASES['copula']})?\s*(?:{PHRASES['independent']})"
-    rf"(?=\s*(?:[.:，。]|,(?!\s*(?:{PHRASES['conditioned']}))|{PHRASES['then']}|\Z))"
-)
-_SAMPLE = re.compile(
-    rf"\s*(?:{PHRASES['copula']})?\s*(?:(?:{PHRASES['sample']})(?!\s*,?\s*(?:{PHRASES['conditioned']}))"
-    rf"|{_INDEPENDENT.pattern})"
-)
-_GIVEN = whole(rf"(?:{PHRASES['conditioned']})(?:\s+\w+){{0,3}}\s*\Z")
 _PASSIVE = re.compile(PHRASES["passive"])
-_SENTENCE_END = re.compile(r"[.。]|\n\n")
 _LONGEST_LIST = 5
 
 
@@ -137,41 +118,6 @@ def _variables(page: Page, place: int) -> list[str]:
     return [name for span in spans for name in map(str.strip, span.latex.split(",")) if is_letter(name)]
 
 
-def _is_conditioned(page: Page, place: int) -> bool:
-    """Whether "given $Z$" comes earlier in the sentence."""
-    while place > 0 and not _SENTENCE_END.search(page.spans[place].before):
-        place -= 1
-        if _GIVEN.search(_plain(page.spans[place].before[-60:])):
-            return True
-    return False
-
-
-def _independence(page: Page, place: int) -> list[str]:
-    """What "$X$ and $Y$ are independent" says, at the last of its capitals."""
-    first, after = _end_of_list(page, place, -1), _plain(page.spans[place].after[:160])
-    names = [name.strip() for span in page.spans[first : place + 1] for name in span.latex.split(",")]
-    are_capitals = len(set(names)) > 1 and all(re.fullmatch("[A-Z]", name) for name in names)
-    is_said = are_capitals and _INDEPENDENT.match(after) and not _OBJECT.search(page.spans[first].before[-8:])
-    return (
-        [", ".join(names) + r" \text{ independent}"] if is_said and not _is_conditioned(page, first) else []
-    )
-
-
-def _sample(page: Page, chain: Chain) -> Declaration:
-    """What "let $X_1, …, X_n$ be i.i.d." says."""
-    tokens, span = chain.whole.tokens, page.spans[chain.span]
-    texts = [token.text for token in tokens]
-    if texts[1:2] != ["_"] or r"\ldots" not in texts or texts.count(texts[0]) < 2:
-        return Declaration()
-    if (
-        not is_letter(texts[0])
-        or not _SAMPLE.match(_plain(span.after[:160]))
-        or _is_conditioned(page, chain.span)
-    ):
-        return Declaration()
-    return Declaration(trees=(_filled(r"@_i \text{ independent}", [tokens[0]], chain.whole.text).tree,))
-
-
 def _is_symbol(tokens: list[Token]) -> bool:
     texts = [token.text for token in tokens if token.text not in ("{", "}", r"\bar")]
     return bool(texts) and is_letter(texts[0]) and (len(texts) == 1 or (texts[1] == "_" and len(texts) < 5))
@@ -194,28 +140,48 @@ def _templates(phrase: str, words: set[str], size: MathSpan | None) -> Iterator[
     is_array = not {"matrix", "vector"}.isdisjoint(words)
     if size and is_array:
         yield rf"@ \in \mathbb{{{'C' if 'complex' in words else 'R'}}}^{{{size.latex}}}"
-    if "complex" in words and not is_array and "function" not in words:
-        yield _MEANINGS["complex",]  # "The complex impedance" is a complex number.
+    if "complex" in words and not (size and is_array):
+        # "The complex impedance" is a complex number.
+        yield r"@ \text{ complex}" if is_array or "function" in words else _MEANINGS["complex",]
     if not re.search(r"\w", _KNOWN.sub("", phrase)):
         meant = words - _OF_NUMBERS if is_array or "function" in words else words
         yield from (template for key, template in _MEANINGS.items() if meant.issuperset(key))
 
 
-def _filled(template: str, subject: list[Token], text: str) -> Formula:
-    parts = ([*subject] if t.text == "@" else [subject[-1]._replace(text=t.text)] for t in tokenize(template))
-    return Formula([token for part in parts for token in part], text)
+def _trees(chain: Chain, spellings: Iterable[Spelling]) -> tuple[Node, ...]:
+    anchor = chain.whole.tokens[0]._replace(spaced=False) if chain.whole.tokens else Token("", 0, 0)
+    formulas = (
+        Formula([anchor._replace(text=text) for text in spelling], chain.whole.text)
+        for spelling in dict.fromkeys(spellings)
+    )
+    return tuple(formula.tree for formula in formulas if formula.is_parsed)
 
 
-def declaration(page: Page, chain: Chain) -> Declaration:
-    """What the words beside an inline symbol declare it to be."""
-    if chain.is_display or chain.is_assumed:
-        return Declaration()
-    if not (symbols := subjects(chain)):
-        return _sample(page, chain)
+def _complex_call(page: Page, chain: Chain) -> list[Spelling]:
+    """The f of "let $f(t)$ be a complex signal"."""
+    texts = [token.text for token in (chain.links[0].left if chain.links else chain.whole).tokens]
+    if chain.is_display or chain.is_assumed or texts[1:2] not in (["("], ["["]) or not is_letter(texts[0]):
+        return []
+    phrases = (_phrase_before(page, chain.span)[0], _phrase_after(page, chain.span)[0])
+    is_said = any(_WORDS["complex"].search(phrase) and not _NEGATION.search(phrase) for phrase in phrases)
+    return [filled(r"@ \text{ complex}", [(texts[0],)])] if is_said else []
+
+
+def _is_yet_to_show(chain: Chain) -> bool:
+    """A proof that f is convex does not rest on the claim that it is."""
+    setting = chain.setting
+    return setting.cue is Cue.GOAL or (setting.zone is Zone.THEOREM and not chain.is_premise)
+
+
+def _declaration(page: Page, chain: Chain, wording: Wording) -> Declaration:
+    is_meant = not (chain.is_assumed or chain.setting.is_hedged or _is_yet_to_show(chain))
+    premises = [premise for said in chain.predicates if is_meant for premise in wording.premises(said)]
+    if chain.is_display or chain.is_assumed or not (symbols := subjects(chain)):
+        premises += _complex_call(page, chain)
+        return Declaration(trees=_trees(chain, premises))
     said, denied, extent = set[str](), set[str](), ""
     # A function of x is what has a derivative by x.
     templates = [rf"\frac{{\partial @}}{{\partial {name}}}" for name in _variables(page, chain.span)]
-    templates += _independence(page, chain.span)
     description = _phrase_after(page, chain.span)
     for phrase, size in (_phrase_before(page, chain.span), description):
         if negation := _NEGATION.search(phrase):
@@ -227,8 +193,16 @@ def declaration(page: Page, chain: Chain) -> Declaration:
                 words.add("integer")
             templates += _templates(phrase, words, size)
             said, extent = said | words, "".join(size.latex.split()) if size else extent
-    formulas = (_filled(template, symbol, chain.whole.text) for symbol in symbols for template in templates)
-    trees = tuple(formula.tree for formula in formulas if formula.is_parsed)
+    spellings = [tuple(token.text for token in symbol) for symbol in symbols]
+    trees = _trees(
+        chain, [*(filled(each, [symbol]) for symbol in spellings for each in templates), *premises]
+    )
     is_described = bool(description[0].strip())
     is_altered = not chain.links and bool(_PASSIVE.match(_plain(page.spans[chain.span].after[:80])))
     return Declaration(frozenset(said), trees, extent, frozenset(denied), is_described, is_altered)
+
+
+def declarations(page: Page, chains: Sequence[Chain]) -> dict[Chain, Declaration]:
+    """What the words beside each chain declare its symbols to be."""
+    wording = Wording(chains)
+    return {chain: _declaration(page, chain, wording) for chain in chains}

@@ -13,7 +13,7 @@ from derivations.documents.context.defaults import outdated
 from derivations.documents.context.equations.patterns import is_name
 from derivations.documents.context.facts import Fact, letter_of
 from derivations.documents.context.finding import GIVEN, Finding
-from derivations.documents.context.new_facts import new_facts
+from derivations.documents.context.new_facts import new_facts, stated
 from derivations.documents.context.readings import is_equality
 from derivations.documents.structure.chains import Chain
 from derivations.documents.structure.outline import Place
@@ -108,6 +108,9 @@ def before_chain(context: Context, turn: Turn) -> Context:
     for later in turn.conditions:
         given = [(link, GIVEN) for link in later.links]
         context = _with_facts(context, [fact for fact in new_facts(context, later, given) if fact.is_bound])
+    for later in turn.descriptions:
+        trees = context.readings.declared[later].trees if later.setting.status.gives_facts else ()
+        context = _with_facts(context, [f for tree in trees for f in stated(context.readings, later, tree)])
     for later in turn.explanations:
         context = _with_explanation(context, chain, later)
     if context.rearranged and context.rearranged[0].span == chain.span and not turn.is_announced:

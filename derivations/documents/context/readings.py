@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
-from derivations.documents.context.declarations import declaration, subjects
+from derivations.documents.context.declarations import declarations, subjects
 from derivations.documents.context.quantifiers import quantifiers
 from derivations.documents.context.stretches import Stretch, stretches
 from derivations.documents.sources.page import Page
@@ -93,7 +93,7 @@ class Readings:
         self._unread: dict[tuple[Formula, Formula], DerivationsError] = {}
         self._stretches: dict[Chain, Stretch] = {}
         self._meanings: dict[tuple[Scope, str], Term | None] = {}
-        self.declared = {chain: declaration(page, chain) for chain in chains}
+        self.declared = declarations(page, chains)
         self.quantifiers = quantifiers(chains)
         assumed: list[Node] = []
         for stretch in stretches(chains, self.declared):

@@ -10,7 +10,7 @@ from derivations.read.tex.packages import STRIKING
 
 OUTER_DISPLAYS = (
     r"(?:equation|align|alignat|xalignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray"
-    r"|empheq)\*?"
+    r"|empheq|DispWithArrows)\*?"
 )
 # These three belong inside a display, but MathJax also takes them bare.
 DISPLAYS = rf"(?:{OUTER_DISPLAYS}|aligned|gathered|split)"
@@ -205,13 +205,13 @@ class Scanner:
     def stands_alone(self, start: int, end: int) -> bool:
         return self.ends_line(end) and self.starts_line(start)
 
-    def noise(self, start: int) -> str:
+    def noise(self, start: int, end: int) -> str:
         return self.NOISE
 
     def edits(self, start: int, end: int) -> list[Edit]:
         """Take the comments and definitions out of a formula, and act on them."""
         edits: list[Edit] = []
-        search, at = re.compile(self.noise(start), re.MULTILINE).search, start
+        search, at = re.compile(self.noise(start, end), re.MULTILINE).search, start
         while token := search(self.text, at, end):
             at = token.end()
             if token.lastgroup == "comment":

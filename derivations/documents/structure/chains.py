@@ -8,11 +8,15 @@ from functools import cached_property
 from hashlib import sha256
 
 from derivations.documents.sources.page import Assumption, MathSpan, Page
+from derivations.documents.structure.annotations import reasons, spoken
+from derivations.documents.structure.languages import DISPLAY, INLINE
+from derivations.documents.structure.numerals import has_decimal_points, with_thousands
 from derivations.documents.structure.outline import Kind, Place
+from derivations.documents.structure.predicates import Predicate, predicates
 from derivations.documents.structure.prose import Cue, Setting, Status, citations
 from derivations.documents.structure.rows import Joint, Row, split
-from derivations.documents.structure.sentences import settings
-from derivations.documents.structure.typography import mathematics, reasons_between_rows
+from derivations.documents.structure.sentences import sentences, settings
+from derivations.documents.structure.typography import mathematics
 from derivations.errors import DerivationsError, LatexError
 from derivations.read.tex.macros import Macro, find_macros
 from derivations.read.tex.parser import parse
@@ -108,7 +112,8 @@ class Chain:
     """A statement of the page, which may run over several displays.
 
     `whole` is what its first display holds of it, and `qualified` is that with its "if" or "for" as well.
-    `fault` says why a formula could not even be split.
+    `fault` says why a formula could not even be split. `predicates` are what words say of it: those of its
+    sentence, or the remarks of its display.
     """
 
     whole: Formula
@@ -122,6 +127,7 @@ class Chain:
     is_assumed: bool = False
     fault: str = ""
     links: tuple[Link, ...] = ()
+    predicates: tuple[Predicate, ...] = ()
 
     @property
     def is_premise(self) -> bool:
@@ -207,17 +213,24 @@ class _Draft:
     span: int = -1
     """The last formula that it runs through."""
 
+    def describe(self, said: Sequence[Predicate]) -> None:
+        self.chain = replace(self.chain, predicates=(*self.chain.predicates, *said)) if said else self.chain
+
 
 class _Collector:
-    def __init__(self) -> None:
+    def __init__(self, has_points: bool) -> None:
+        self.has_points = has_points
         self.drafts: list[_Draft] = []
         self.unfinished: _Draft | None = None
         self.latest: _Draft | None = None
+        self.firsts: dict[int, _Draft] = {}
+        """For the place of a formula, the chain that its first row is part of."""
 
     def _continued(self, row: Row, span: MathSpan, place: int, setting: Setting) -> _Draft | None:
         """The chain that a formula goes on with: one of the two has a sign where they meet."""
         near = self.latest if setting.adjoins and self.latest and self.latest.span == place - 1 else None
-        draft = self.unfinished if span.display else near
+        is_resumed = self.unfinished and self.unfinished.chain.setting.part == setting.part
+        draft = (self.unfinished if is_resumed else near or self.unfinished) if span.display else near
         last = draft.links[-1] if draft and draft.links else None
         if not (draft and last and last.sign and not last.right.tokens):
             return None if row.sides[0] else draft
@@ -233,13 +246,16 @@ class _Collector:
         """Add the chains of one formula, and return those that begin in it."""
         count = len(self.drafts)
         try:
-            rows = split(mathematics(span.latex, macros))
-            for reason in (split(tokens)[:1] for tokens in reasons_between_rows(span.latex, macros)):
+            tokens = mathematics(span.latex, macros)
+            rows = split(with_thousands(tokens, span.latex) if self.has_points else tokens)
+            remarks = spoken(span.latex, tokens, macros) if span.display else ()
+            said = [predicate for remark in remarks for _, predicate in predicates(*remark)]
+            for reason in (split(tokens)[:1] for tokens in reasons(span.latex, macros)):
                 rows += [replace(r, joint=Joint.BESIDE, is_reason=True, is_marginal=True) for r in reason]
         except DerivationsError as error:
             chain = _unsplit(span, place, setting, error)
             self.drafts.append(_Draft(chain, chain.whole, list(chain.links)))
-            self.unfinished, rows = None if span.display else self.unfinished, []
+            self.unfinished, rows, said = None if span.display else self.unfinished, [], []
         shared = tuple(dict.fromkeys(name for row in rows for names in row.names for name in names))
         for row in rows:
             draft = self._continued(row, span, place, setting) if row is rows[0] else None
@@ -251,6 +267,12 @@ class _Collector:
             draft.links += _links(
                 row, draft.links[-1].right if draft.links else draft.head, span, place, shared
             )
+            if row is rows[0]:
+                draft.chain = replace(
+                    draft.chain, is_display=draft.chain.is_display or (span.display and draft.span >= 0)
+                )
+                self.firsts[place] = draft
+                draft.describe(said)
             if draft.links:
                 draft.chain = replace(draft.chain, name=draft.links[0].name)
             if not row.is_reason and (row.joint is not Joint.BESIDE or len(row.signs) > 1):
@@ -273,6 +295,18 @@ class _Collector:
             draft.chain = replace(draft.chain, is_assumed=True)
 
 
+def _describe(page: Page, firsts: Mapping[int, _Draft]) -> None:
+    """Give each inline formula what its sentence says of it."""
+    end = 0
+    for sentence in sentences(page):
+        start, end = end, end + sentence.count(INLINE) + sentence.count(DISPLAY)
+        drafts = [firsts.get(place) for place in range(start, end) if not page.spans[place].display]
+        formulas = [draft.chain.whole.tokens if draft else () for draft in drafts]
+        for place, predicate in predicates(sentence, formulas):
+            if draft := drafts[place]:
+                draft.describe([predicate])
+
+
 def _identified(drafts: Sequence[_Draft]) -> Iterator[Chain]:
     """The finished chains. Each link has an id that an edit elsewhere on the page does not change."""
     counts: Counter[str] = Counter()
@@ -288,7 +322,8 @@ def _identified(drafts: Sequence[_Draft]) -> Iterator[Chain]:
 
 def chains_of(page: Page, starting: Callable[[str], None]) -> list[Chain]:
     """Every statement of the page and of its `assume:` comments, in order."""
-    collector, macros, count = _Collector(), dict[str, Macro](), 0
+    collector = _Collector(has_decimal_points(span.latex for span in page.spans))
+    macros, count = dict[str, Macro](), 0
     assumptions = sorted(page.assumptions, key=lambda assumption: assumption.span)[::-1]
     for place, (span, setting) in enumerate(zip(page.spans, settings(page), strict=True)):
         starting("")
@@ -297,8 +332,10 @@ def chains_of(page: Page, starting: Callable[[str], None]) -> list[Chain]:
             count = span.macro_count
         while assumptions and assumptions[-1].span <= place:
             collector.assume(assumptions.pop(), setting, macros)
+        collector.firsts.pop(place, None)  # It is a comment's.
         if not span.no_check:
             collector.add(span, place, setting, macros)
         elif span.display:
             collector.unfinished = None
+    _describe(page, collector.firsts)
     return list(_identified(collector.drafts))

@@ -5,10 +5,11 @@ must still typeset: there a row ends only outside TeX's own groups, whatever bra
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from derivations.read.tex.tokens import Token
+from derivations.read.tex.vocabulary import CLOSERS, OPENERS, RELATIONS
 
 ALIGNMENTS = r"split|align\w*|flalign|gather\w*|eqnarray|equation|multline"
 """A pattern for the environments that only align rows."""
@@ -47,6 +48,38 @@ def is_name(token: Token) -> bool:
 
 def is_break(token: Token) -> bool:
     return token.text.startswith("\\\\")
+
+
+def _starts_with_sign(tokens: Sequence[Token], place: int) -> bool:
+    following = (token.text for token in tokens[place : place + 4] if token.text not in GAPS)
+    return next(following, "") in RELATIONS
+
+
+def _partners(tokens: Sequence[Token]) -> dict[int, int]:
+    """Where each bracket closes. One that an author left open hides nothing past the next step."""
+    partners: dict[int, int] = {}
+    stack: list[tuple[int, bool]] = []
+    for place, (text, *_) in enumerate(tokens):
+        is_firm = text in ("{", "}") or text.startswith((r"\begin{", r"\end{"))
+        if text == "{" or text in OPENERS or text.startswith(r"\begin{"):
+            stack.append((place, is_firm))
+        elif is_firm or (text == r"\\" and _starts_with_sign(tokens, place)):
+            while stack and not stack[-1][1]:
+                stack.pop()
+            if is_firm and stack:
+                partners[stack.pop()[0]] = place
+        elif text in CLOSERS and stack and not stack[-1][1]:
+            partners[stack.pop()[0]] = place
+    return partners
+
+
+def items_of(tokens: Sequence[Token]) -> Iterator[Item]:
+    partners, place = _partners(tokens), 0
+    while place < len(tokens):
+        is_mark = tokens[place].text in ("^", "_") and _starts_with_sign(tokens[place + 1 : place + 2], 0)
+        end = partners.get(place, place) + 1 + is_mark  # The ⊥ of F_⊥ is no relation.
+        yield list(tokens[place:end])
+        place = end
 
 
 def printed_rows(items: Iterable[Item]) -> list[PrintedRow]:

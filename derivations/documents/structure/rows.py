@@ -1,33 +1,35 @@
 """From the tokens of a formula to its statements: which rows and pieces belong together."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from derivations.documents.structure.layout import (
-    ALIGNMENTS,
     GAPS,
     OPERATORS,
     Item,
     PrintedRow,
-    is_name,
+    items_of,
     printed_rows,
 )
-from derivations.documents.structure.margins import REASON, as_words, is_remark, is_words, with_margin_set_off
+from derivations.documents.structure.margins import (
+    CONDITIONAL,
+    LAYS_DOWN,
+    REASON,
+    as_words,
+    is_remark,
+    is_words,
+    with_margin_set_off,
+)
+from derivations.documents.structure.tables import CASES, without_layout
 from derivations.read.tex.tokens import Token
-from derivations.read.tex.vocabulary import CLOSERS, IMPLICATIONS, OPENERS, RELATIONS
+from derivations.read.tex.vocabulary import IMPLICATIONS, RELATIONS
 
-_LAYOUT = re.compile(rf"\\(begin|end)\{{({ALIGNMENTS}|multlined|subequations)\}}")
-_CONDITIONAL = re.compile(r"\b(if|for|when\w*|unless|provided)\b|\\forall|当|若|如果|のとき")
 _PUNCTUATION = frozenset((",", ";", "."))
 _CONNECTIVES = frozenset((":", r"\forall", r"\because", r"\mathrm{s.t.}"))
 _ARROWS = {r"\to": r"\Rightarrow", r"\leadsto": r"\Rightarrow", r"\rightsquigarrow": r"\Rightarrow"}
 _ARROWS |= {r"\leftrightarrow": ";", r"\longleftrightarrow": ";"}  # They join a transform to its original.
-# These are mere layout where they hold a whole display.
-_CASES = r"\begin{cases}"
-_WRAPPERS = (r"\begin{array}", _CASES)
 _PERIODS = (r"\overline", r"\bar", r"\dot")
 
 
@@ -96,6 +98,8 @@ class _Piece:
     gap: list[str]
     items: list[Item]
     is_aligned: bool = False
+    column: int = 0
+    """How many `&` of its printed row stand before it, or before its sign if that is aligned."""
 
     @property
     def first(self) -> str:
@@ -108,45 +112,6 @@ class _Piece:
 
 def _is_sign(item: Item) -> bool:
     return len(item) == 1 and item[0].text in RELATIONS
-
-
-def _without_layout(tokens: Sequence[Token]) -> list[Token]:
-    kept = [token for token in tokens if not _LAYOUT.fullmatch(token.text)]
-    body = [token for token in kept if token.text not in _PUNCTUATION and not is_name(token)]
-    if body and body[0].text in _WRAPPERS and _partners(body).get(0) == len(body) - 1:
-        return [token for token in kept if token is not body[0] and token is not body[-1]]
-    return kept
-
-
-def _starts_with_sign(tokens: Sequence[Token], place: int) -> bool:
-    following = (token.text for token in tokens[place : place + 4] if token.text not in GAPS)
-    return next(following, "") in RELATIONS
-
-
-def _partners(tokens: Sequence[Token]) -> dict[int, int]:
-    """Where each bracket closes. One that an author left open hides nothing past the next step."""
-    partners: dict[int, int] = {}
-    stack: list[tuple[int, bool]] = []
-    for place, (text, *_) in enumerate(tokens):
-        is_firm = text in ("{", "}") or text.startswith((r"\begin{", r"\end{"))
-        if text == "{" or text in OPENERS or text.startswith(r"\begin{"):
-            stack.append((place, is_firm))
-        elif is_firm or (text == r"\\" and _starts_with_sign(tokens, place)):
-            while stack and not stack[-1][1]:
-                stack.pop()
-            if is_firm and stack:
-                partners[stack.pop()[0]] = place
-        elif text in CLOSERS and stack and not stack[-1][1]:
-            partners[stack.pop()[0]] = place
-    return partners
-
-
-def _items(tokens: Sequence[Token]) -> Iterator[Item]:
-    partners, place = _partners(tokens), 0
-    while place < len(tokens):
-        end = partners.get(place, place) + 1
-        yield list(tokens[place:end])
-        place = end
 
 
 def _joins_statements(items: list[Item]) -> bool:
@@ -208,6 +173,8 @@ def _pieces(written: list[Item]) -> list[_Piece]:
             pieces.append(_Piece([item[0].text], []))
         else:
             pieces[-1].gap.append(item[0].text)
+    for piece, column in zip(pieces, accumulate(piece.gap.count("&") for piece in pieces), strict=True):
+        piece.column = column
     return _with_lists_joined([piece for piece in pieces if piece.items])
 
 
@@ -223,7 +190,7 @@ def _with_lists_joined(pieces: list[_Piece]) -> list[_Piece]:
             last.items += [[piece.items[0][0]._replace(text=",")], *piece.items]
         elif set(piece.gap) <= GAPS and not last.has_sign and _is_sign(piece.items[0]):
             last.items += piece.items
-            last.is_aligned = "&" in piece.gap
+            last.is_aligned, last.column = "&" in piece.gap, piece.column
         else:
             joined.append(piece)
     return joined
@@ -236,16 +203,18 @@ def _is_numeral(item: Item) -> bool:
 def _joint(piece: _Piece, opens_row: bool) -> Joint:
     if not IMPLICATIONS.isdisjoint(piece.gap):
         return Joint.IMPLIED
-    if any(_CONDITIONAL.search(text) for text in piece.gap):
+    if any(CONDITIONAL.search(text) for text in piece.gap):
         return Joint.CONDITION
     return Joint.ROW if opens_row and not any(map(is_words, piece.gap)) else Joint.BESIDE
 
 
 def _is_aside(piece: _Piece) -> bool:
     """Whether the piece is one bracket that is set apart, as in `\\quad (i \\ne j)` and `& (c > 1)`."""
-    if len(piece.items) != 1 or piece.first != "(":
+    if len(piece.items) != 1 or piece.first not in ("(", "["):
         return False
-    is_statement = any(map(_is_sign, _items(piece.items[0][1:-1])))
+    is_statement = any(map(_is_sign, items_of(piece.items[0][1:-1])))
+    if piece.first == "[" and not is_statement:
+        return False
     return r"\quad" in piece.gap or piece.gap.count("&") > (0 if is_statement else 1)
 
 
@@ -259,6 +228,8 @@ class _Splitter:
         self.has_cases = has_cases
         self.rows: list[Row] = []
         self.anchor: Row | None = None
+        self.columns: dict[int, Row] = {}
+        """The statements that stand side by side, by the columns of their signs."""
 
     def _continues(self, piece: _Piece, row: Row, opens_row: bool, heads_chain: bool) -> bool:
         if row.is_unfinished or _is_sign(piece.items[0]):
@@ -276,11 +247,12 @@ class _Splitter:
         row = Row(joint, is_reason=joint is Joint.BESIDE and any(map(REASON.search, piece.gap)))
         is_aside = bool(self.rows) and _is_aside(piece)
         if is_aside:
-            remark, piece.items = is_remark(piece.items[0]), list(_items(piece.items[0][1:-1]))
+            remark, piece.items = is_remark(piece.items[0]), list(items_of(piece.items[0][1:-1]))
             words = as_words(piece.items[0][0]).text if remark else ""
-            if REASON.search(words) and piece.has_sign:
+            is_equation = any(item[0].text == "=" for item in piece.items)
+            if (REASON.search(words) and piece.has_sign) or (LAYS_DOWN.search(words) and is_equation):
                 row = Row(Joint.BESIDE, is_reason=True, is_marginal=True)
-            if len(piece.items) > 1 and (row.is_marginal or _CONDITIONAL.search(words)):
+            if len(piece.items) > 1 and (row.is_marginal or CONDITIONAL.search(words)):
                 del piece.items[0]
         if self.rows and (joint is Joint.CONDITION or is_aside) and not row.is_marginal:
             self.rows[-1].conditions.append(row)
@@ -291,10 +263,14 @@ class _Splitter:
     def read(self, pieces: list[_Piece], names: tuple[str, ...], next_has_sign: bool) -> None:
         row, is_aligned = self.anchor, False
         for place, piece in enumerate(pieces):
+            if len(self.columns) > 1 and _is_sign(piece.items[0]) and "&" in piece.gap:
+                row = self.columns.get(piece.column, row)
             if row is None or not self._continues(piece, row, place == 0, next_has_sign):
                 is_case = self.has_cases and place > 0 and "&" in piece.gap and piece.has_sign
                 row = self._start(piece, Joint.CONDITION if is_case else _joint(piece, place == 0))
             row.extend(piece, names)
+            if piece.is_aligned and row is self.rows[-1] and not row.is_reason:
+                self.columns = (self.columns if place else {}) | {piece.column: row}
             is_beside = row.is_reason and place > 0
             if not is_aligned and not is_beside and (row is self.rows[-1] or row is self.anchor):
                 self.anchor = row
@@ -307,11 +283,11 @@ def _names(row: PrintedRow) -> tuple[str, ...]:
 
 def split(tokens: Sequence[Token]) -> list[Row]:
     """The statements of one formula, in order. One without a sign is a bare expression."""
-    bare = _without_layout(tokens)
-    rows = printed_rows(_items(bare))
+    bare = without_layout(tokens)
+    rows = printed_rows(items_of(bare))
     printed = [(_pieces(row.items), _names(row)) for row in rows]
     printed = [(pieces, names) for pieces, names in printed if pieces]
-    splitter = _Splitter(has_cases=any(t.text == _CASES for t in set(tokens).difference(bare)))
+    splitter = _Splitter(has_cases=any(t.text == CASES for t in set(tokens).difference(bare)))
     for place, (pieces, names) in enumerate(printed):
         following = [later[0] for later, _ in printed[place + 1 : place + 2]]
         splitter.read(pieces, names, any(_is_sign(piece.items[0]) for piece in following))

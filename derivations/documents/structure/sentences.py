@@ -315,9 +315,14 @@ class _Narration(Cases):
         self._say_of_last(status=Status.DENIED)
 
 
+def sentences(page: Page) -> list[str]:
+    """The prose, with `INLINE` or `DISPLAY` for each formula."""
+    return _STOP.split(_text(page)) if page.spans else []
+
+
 def settings(page: Page) -> list[Setting]:
     """The setting of each span, in order."""
     if not page.spans:
         return []
     narration = _Narration(page)
-    return with_remarks(narration.settings(), page.spans, _STOP.split(narration.text))
+    return with_remarks(narration.settings(), page.spans, sentences(page))

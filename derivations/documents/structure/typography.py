@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import pairwise
 
 from derivations.documents.structure.layout import ALIGNMENTS, GAPS, OPERATORS
-from derivations.documents.structure.margins import REASON, is_words
-from derivations.errors import DerivationsError
+from derivations.documents.structure.margins import is_words
+from derivations.documents.structure.numerals import with_decimal_commas
 from derivations.read.tex import atoms
 from derivations.read.tex.macro_syntax import TexText
 from derivations.read.tex.macros import Macro
 from derivations.read.tex.tokens import Token, depths, tokenize
 from derivations.read.tex.units import with_units
-from derivations.read.tex.vocabulary import IMPLICATIONS, RELATIONS
+from derivations.read.tex.vocabulary import IMPLICATIONS, KEYWORDS, RELATIONS
 
-_BETWEEN_ROWS = re.compile(r"\\(?:short)?intertext\s*\{")
-_INLINE = re.compile(r"([^$]*)\$([^$]+)\$")
+_BETWEEN_ROWS = re.compile(r"\\(?:(?:short)?intertext|noalign)\s*\{")
+_NUMBERING = re.compile(r"\(\\#eq:(?P<label>[\w:./-]+)\)|\\textcircled\s*\{(?:[^{}]|\{[^{}]*\})*\}")
+_FUNCTION = re.compile(r"\\text\{([A-Za-z]{3,}(?: [A-Za-z]{3,}){0,2})\}")
+_NO_NAMES = KEYWORDS | {"using", "from", "see", "equation", "because", "mod"}
 _ROWS = re.compile(rf"\\begin\{{({ALIGNMENTS})\}}")
 _AROUND = GAPS | IMPLICATIONS | {"", ",", ".", ";"}
 _WIDE = re.compile(
@@ -28,28 +29,28 @@ _ATTRIBUTE = re.compile(r"(?=.*[aeiou])[a-z]{3,}")
 _IDENTIFIER = re.compile(r"(?<![\\\w])([A-Za-z](?:\w|\.(?=[A-Za-z]))+)(?:\(\))?")
 
 
-def _asides(latex: str) -> list[tuple[int, int]]:
-    closing = TexText(latex).closing if "intertext" in latex else {}
-    return [
-        (found.start(), closing.get(found.end() - 1, found.start()))
-        for found in _BETWEEN_ROWS.finditer(latex)
-    ]
+def arguments(latex: str, command: re.Pattern[str]) -> Iterator[tuple[re.Match[str], int]]:
+    """Each match of a pattern that ends in an opening brace, with the offset past the closing one."""
+    tex = TexText(latex)
+    for found in command.finditer(latex):
+        if end := tex.closing.get(found.end() - 1):
+            yield found, end
 
 
 def _without_asides(latex: str) -> str:
     """Words between rows only end a row, whatever formulas they hold. Every offset stays as it is."""
-    for start, end in _asides(latex):
-        latex = latex[:start] + r"\\".ljust(end - start)[: end - start] + latex[end:]
+    for found, end in arguments(latex, _BETWEEN_ROWS):
+        latex = latex[: found.start()] + r"\\".ljust(end - found.start()) + latex[end:]
     return latex
 
 
-def reasons_between_rows(latex: str, macros: Mapping[str, Macro]) -> Iterator[list[Token]]:
-    """The formulas that the words between rows give as a reason: "(use x = 6/n)"."""
-    for start, end in _asides(latex):
-        for found in _INLINE.finditer(latex, start, end):
-            if REASON.search(found[1]) and "=" in found[2]:
-                with suppress(DerivationsError):
-                    yield mathematics(" " * found.start(2) + found[2], macros)
+def _with_numbers_as_labels(latex: str) -> str:
+    """Bookdown writes a label in brackets, and a row may be numbered in a circle."""
+
+    def label(found: re.Match[str]) -> str:
+        return (f"\\tag{{{found['label']}}}" if found["label"] else "").ljust(len(found[0]))
+
+    return _NUMBERING.sub(label, latex)
 
 
 def _tokens_with_code(latex: str, macros: Mapping[str, Macro]) -> list[Token]:
@@ -132,31 +133,6 @@ def _frames(tokens: Sequence[Token], latex: str) -> Iterator[int]:
             opened.pop()
 
 
-def _with_decimal_commas(tokens: list[Token]) -> list[Token]:
-    """Where 0,5 is an operand, each such comma outside brackets is a decimal point."""
-    texts = [token.text for token in tokens]
-    if "," not in texts or r"\ldots" in texts:
-        return tokens
-    levels = depths([token._replace(text="") if _ROWS.match(token.text) else token for token in tokens])
-    commas = [
-        place
-        for place in range(1, len(tokens) - 1)
-        if texts[place] == ","
-        and (texts[place - 1] + texts[place + 1]).isdigit()
-        and tokens[place - 1].end + 1 == tokens[place + 1].start
-        and (not levels[place] or texts[place - 3 : place - 1] in ([r"\frac", "{"], ["}", "{"]))
-    ]
-    is_operand = (texts[p - 1] == "0" and not OPERATORS.isdisjoint(texts[p - 2 : p + 3]) for p in commas)
-    if not any(is_operand) or any(place + 2 in commas for place in commas):
-        return tokens
-    for place in reversed(commas):
-        number = Token(
-            f"{texts[place - 1]}.{texts[place + 1]}", tokens[place - 1].start, tokens[place + 1].end
-        )
-        tokens = [*tokens[: place - 1], number, *tokens[place + 2 :]]
-    return tokens
-
-
 def _with_cases(tokens: list[Token]) -> list[Token]:
     """A brace that never closes, before an array, gathers cases."""
     texts = [token.text for token in tokens]
@@ -184,10 +160,39 @@ def _with_quantities(tokens: Sequence[Token]) -> Iterator[Token]:
         yield from (token._replace(text="{"), token, token._replace(text="}")) if is_quantity else (token,)
 
 
+def _with_named_functions(tokens: Sequence[Token], latex: str) -> Iterator[Token]:
+    """Words with a bracket right after them are the name of a function, as in "training loss(f)"."""
+    yield from tokens[:1]
+    for before, token, after in zip(tokens, tokens[1:], [*tokens[2:], *tokens[-1:]], strict=False):
+        is_called = after.text == "(" and after.start == token.end and latex[token.end - 2].isalpha()
+        name = is_called and before.text not in GAPS and _FUNCTION.fullmatch(token.text)
+        if name and _NO_NAMES.isdisjoint(name[1].lower().split()):
+            yield token._replace(text=rf"\mathrm{{{name[1].replace(' ', '-')}}}")
+        else:
+            yield token
+
+
+def _emphasis(tokens: Sequence[Token]) -> Iterator[int]:
+    """The places of the line under a result, and of a full stop inside its box."""
+    texts = [*("" if token.text.startswith(r"\end{") else token.text for token in tokens), "", ""]
+    for place, text in enumerate(texts[:-2]):
+        if text == "." and texts[place + 1] in ("}", "]") and texts[place + 2] in _AROUND:
+            yield place
+        elif text == r"\underline" and texts[place + 1] == "{" and texts[place + 3] != "}":
+            is_twice = r"\underline" in (texts[place + 2], texts[place - 2])
+            if is_twice or (
+                texts[place - 1] == "=" and not OPERATORS.isdisjoint(texts[place + 3 : place + 6])
+            ):
+                yield place
+
+
 def mathematics(latex: str, macros: Mapping[str, Macro]) -> list[Token]:
     """The tokens of a formula on a page."""
-    tokens = list(_without_exclamations(_tokens_with_code(_without_asides(latex), macros)))
+    tokens = list(
+        _without_exclamations(_tokens_with_code(_without_asides(_with_numbers_as_labels(latex)), macros))
+    )
     tokens = list(_with_wide_spaces(_with_attributes(tokens, latex), latex))
-    frames = set(_frames(tokens, latex))
+    tokens = list(_with_named_functions(tokens, latex))
+    frames = {*_frames(tokens, latex), *_emphasis(tokens)}
     unframed = [token for place, token in enumerate(tokens) if place not in frames]
-    return list(_with_quantities(with_units(_with_decimal_commas(_with_cases(unframed)), latex)))
+    return list(_with_quantities(with_units(with_decimal_commas(_with_cases(unframed)), latex)))

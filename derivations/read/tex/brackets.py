@@ -14,6 +14,8 @@ class Brackets(Stream):
     def size(self, piece: Piece) -> None:
         if skip_blanks(self.stack) == ".":
             self.stack.pop()
+        elif [piece[0] for piece in self.stack[-3::2]] == ["}", "{"]:
+            del self.stack[-3::2]  # \big{(}
 
     def delimiter(self, piece: Piece) -> tuple[str, Piece]:
         group, end = take_argument(self.stack, piece, self.text)

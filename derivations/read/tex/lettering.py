@@ -8,6 +8,7 @@ from derivations.read.tex.stream import Stream, is_letter, joined
 from derivations.read.tex.vocabulary import SYNONYMS
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9.\-]*")
+_NUMERAL = re.compile(r"[-+]?\d+(?:,\d{3})*(?:\.\d+)?")
 _WORD = re.compile(r"(?=.*[aeiou])[A-Za-z][a-z]{3,}")
 
 
@@ -117,7 +118,7 @@ class Lettering(Stream):
         is_name = _NAME.fullmatch(text) and (written == text or text in words.NAMED_OPERATORS or text == "d")
         if is_name and text.lower().removesuffix(".") not in words.KEYWORDS:
             self.name(text.removesuffix(".") if text.count(".") == 1 else text, piece, end)
-        elif text in (",", ".", ";") or text.isdigit():
+        elif text in (",", ".", ";") or _NUMERAL.fullmatch(text):
             self.respell(text, piece[1], end)
         elif text:
             self.emit(rf"\text{{{text}}}", piece, end)

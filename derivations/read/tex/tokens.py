@@ -126,7 +126,7 @@ class _Tokeniser(Brackets, Lettering):
                 take_until(self.stack, "]", self.text)
         while piece[0] == r"\begin" and name == "multlined" and skip_blanks(self.stack) == "[":
             take_until(self.stack, "]", self.text)
-        if piece[0] == r"\begin" and name in ("array", "subarray", "alignat", "alignedat"):
+        if piece[0] == r"\begin" and name in words.WITH_COLUMNS:
             _, end = self.argument(piece)
         self.emit(f"{piece[0]}{{{name}}}", piece, end)
 

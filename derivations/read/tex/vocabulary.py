@@ -115,10 +115,12 @@ SILENT = commands(
     "! / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag allowbreak "
     "hline small large Large LARGE footnotesize scriptsize normalsize tiny strut mathstrut relax qedhere it "
     "delimsize protect boldmath hfill negthinspace nobreak xspace bgroup egroup IEEEnonumber IEEEyesnumber "
-    "IEEEyessubnumber IEEEnosubnumber IEEEeqnarraynumspace qed pause"
+    "IEEEyessubnumber IEEEnosubnumber IEEEeqnarraynumspace qed pause hfil smallskip medskip bigskip noindent "
+    "nopagebreak pagebreak allowdisplaybreaks"
 )
 SILENT_WITH_ARGUMENT = commands(
-    "phantom hphantom vphantom hspace vspace color mspace colorbox index footnote marginnote tikzmark"
+    "phantom hphantom vphantom hspace vspace color mspace colorbox index footnote marginnote tikzmark "
+    "marginpar todo stepcounter refstepcounter Arrow cline"
 )
 WRAPPERS = commands(
     "boxed mathop mathrel mathbin mathord mathopen mathclose mathnormal ensuremath smash cancel bcancel "
@@ -140,6 +142,7 @@ CLOSER_OF = {"(": ")", "[": "]", "{": "}", r"\{": r"\}"} | {
 }
 OPENERS, CLOSERS = frozenset(CLOSER_OF), frozenset(CLOSER_OF.values())
 MATRICES = {"matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "smallmatrix", "array", "psmallmatrix"}
+WITH_COLUMNS = _words("array darray subarray alignat alignedat IEEEeqnarraybox")
 BIG_OPERATORS = commands("sum prod bigcup bigcap bigoplus bigotimes")
 INTEGRALS = {r"\int": 1, r"\oint": 1, r"\iint": 2, r"\iiint": 3}
 VOLUME = r"\dvol"

@@ -30,6 +30,19 @@ def aligned(rows):
         "$$ y = (x+1)^2 = $$\n\n$$ = @ $$",
         "$$ y = (x+1)^2 = $$\n\n$$ @ $$",
         r"$$ {\color{red} y = (x+1)^2 = @} $$",
+        aligned(r"y &= (x+1)^2 & \textcircled{1} \\ &= @ (\#eq:square)"),
+        aligned(r"y &= (x+1)^2 & f \text{ is convex} \\ (2) \quad &= @ && \rightarrow \text{expand}"),
+        aligned(r"y &= (x+1)^2 \\ & \downarrow \text{expand} \\ &= \underline{\underline{@}}"),
+        aligned(r"y &= \Big{(} x+1 \Big{)}^2 \\ \noalign{\smallskip} &= \boxed{{@.}}"),
+        aligned(r"y_\perp &= \\{x+1\\}^2 \\\\ &= @"),
+        aligned(r"y &= (z+1)^2 \\ &\overset{z = x}{=} @"),
+        aligned(r"y &= (z+1)^2 \\ &= @ \tag{since $z = x$}"),
+        aligned(r"y &= (z+1)^2 \\ &= @ \quad (\text{let } z = x)"),
+        r"$$ \small{\begin{matrix} \begin{array}{ll} y &= (x+1)^2 \\ &= @ \end{array} \end{matrix}} $$",
+        r"$$ \left. \begin{array}{rcl} y &=& (x+1)^2 \\ &=& @ \end{array} \right\} \quad (1) $$",
+        r"$$ \Rightarrow \begin{cases} y = (x+1)^2 \\ = @ \end{cases} $$",
+        r"$$ \eqalign{y &= (x+1)^2 \cr &= @} $$",
+        "Now $y = (x+1)^2$.\n\n$$ = @ $$",
         r"$$ \shaded{\begin{aligned} y &= (x+1)^2 \\ &= @ \end{aligned}} $$",
     ],
 )
@@ -105,3 +118,25 @@ def test_exercises_that_end_in_a_blank_are_no_chain(check):
 def test_two_signs_side_by_side_are_not_one(check):
     assert "proved" not in check("$$ 2 + 1 >> 1 + 1 $$").verdicts
     assert check("$$ 2 + 1 > 1 + 1 $$").verdicts == "proved"
+
+
+def test_chains_side_by_side_keep_their_columns(check):
+    rows = r"y &= (x+1)^2 & z &= 2(x+1) \\ &= x^2 + 2x + 1 & &= 2x + @"
+    assert check(aligned(rows.replace("@", "2"))).verdicts == "given proved given proved"
+    assert check(aligned(rows.replace("@", "1"))).verdicts == "given proved given refuted"
+
+
+def test_a_matrix_of_relations_beside_a_sign_is_no_layout(check):
+    assert len(check(r"$$ y = \begin{cases} 1 & x > 0 \\ 0 & x \le 0 \end{cases} $$")) == 1
+
+
+def test_commas_mark_thousands_on_a_page_with_decimal_points(check):
+    assert check("$$ y = 1.5 \\cdot 400,312 = 600,468 = 600,478 $$").verdicts == "given proved refuted"
+    assert "refuted" not in check("$$ y = 1 + 1/8 = 1,125 $$").verdicts
+    assert "proved" not in check("$$ y = f(100,200) = 1.0 f(100200) $$").verdicts
+
+
+def test_words_before_a_bracket_name_a_function(check):
+    rows = r"y &= 2 \text{ total cost}(x) + \text{total cost}(x) \\ &= @ \text{ total cost}(x)"
+    assert check(aligned(rows.replace("@", "3"))).verdicts == "given proved"
+    assert "proved" not in check(aligned(rows.replace("@", "2"))).verdicts

@@ -23,6 +23,8 @@ _READ_DIRECTIVES = {"math", "eval-rst", "derivation", "include", "=html"}
 _CHILD = re.compile(r"""\bchild *+= *+["']([^"']++)""")
 _PERCENTS = r"(?<!%)%%(?!%)"
 _ESCAPED_WORDS = re.compile(r"[\w ,.'’:-]{0,200}\\?\]")
+# A row that ends in four backslashes, or a pair of braces with two, shows that a display doubles them all.
+_ESCAPED = re.compile(r"\\{4}\s|(?<!\\)\\\\\{[^\n]{1,200}(?<![\\\s])\\\\\}")
 _NAMES_MACROS = re.compile(r"\\|acros|header|body|metadata-file")
 
 
@@ -215,13 +217,14 @@ class MarkdownScanner(TextScanner):
             return self.formula((start, closer.end()), (inner, closer.start()), display=False)
         return super().display(start, inner, closer, environment, label)
 
-    def noise(self, start: int) -> str:
+    def noise(self, start: int, end: int) -> str:
         margin = re.compile(r"[ \t>]*+").match(self.text, self.draft.line_start(start))
         depth = margin[0].count(">") if margin else 0
         quotation = rf"(?P<quotation>^(?:[ \t]*+>){{1,{depth}}})|" if depth else ""
         # Between single dollar signs on one line, `\\{` is no new row: it is how `\{` survives Markdown.
         inline = self.text[start - 1] in "$(" and self.text[start - 2] != "$"
-        return quotation + (r"(?P<escape>\\(?=\\[{}|,;!]))|" if inline else "") + self.NOISE
+        is_escaped = inline or _ESCAPED.search(self.text, start, end)
+        return quotation + (r"(?P<escape>\\(?=\\[{}|,;!]))|" if is_escaped else "") + self.NOISE
 
 
 FORMAT = Format("markdown", (".md", ".markdown", ".mdx", ".myst", ".qmd", ".rmd"), MarkdownScanner.read)

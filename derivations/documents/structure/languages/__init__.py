@@ -1,10 +1,11 @@
-"""The words that the checker knows, in one module for each language.
+"""The words that the checker knows, in one module or more for each language.
 
 Each module has these tables of regular expressions, which ignore case, and may leave out any key:
 
 - `SENSES`: what words say of the formulas near them. `sentences` acts on each, and `english` explains them.
 - `TITLES`: what a heading, an environment or a run-in title calls its part of the page.
 - `PROPERTIES`: what words declare a symbol to be. `PHRASES` cut a declaration out of its sentence.
+- `PREDICATES`: what words say of a symbol that a premise spells out. `CLAUSES` are the grammar around them.
 - `REMARKS`: how to tell that words say more of a letter or a sign than is understood.
 
 In a pattern `§` is an inline formula and `¶` a display. No match begins or ends inside a Latin word.
@@ -31,7 +32,7 @@ def _merged(table: str) -> dict[str, str]:
 
 
 SENSES, TITLES, PROPERTIES, PHRASES = map(_merged, ("SENSES", "TITLES", "PROPERTIES", "PHRASES"))
-REMARKS = _merged("REMARKS")
+REMARKS, PREDICATES, CLAUSES = map(_merged, ("REMARKS", "PREDICATES", "CLAUSES"))
 
 
 def whole(words: str) -> re.Pattern[str]:

@@ -8,6 +8,7 @@ _WRONG = (
 _SURELY = (
     r"(?:(?:of course|clearly|obviously|simply|plainly|generally|usually|however|in general|also),?\s+)?"
 )
+_STEP = r"(?:the\s+\w+(?:\s+to\s+last)?\s+(?:step|line|(?:in)?equality))"
 _FAILS = rf"(?:(?:is|are|would be),?\s+{_SURELY}{_WRONG}|(?:does|do|need)\s+not\s+hold|fails?(?!\s+to))"
 
 SENSES = {
@@ -87,7 +88,9 @@ SENSES = {
     "supposition": r"suppos(?:e|ing)|assum(?:e|ing)",
     "listing": r"examples|exercises|(?:some|several|various)(?:\s+[\w-]+){0,4}\s+(?:equations|functions)"
     r"|(?:following|two|three|several)\s+(?:cases|problems)",
-    "explanation": r"(?<=[§¶])[\s.,\ue002]*(?:here|where|(?-i:since|because|using))",
+    "explanation": r"(?<=[§¶])[\s.,\ue002]*(?:here|where|(?-i:since|because|using)"
+    rf"|(?:(?:note\s+that\s+)?{_STEP}\s+(?:holds|follows|comes|uses|is\s+(?:because|due|by|true|from))"
+    rf"|(?:in|for)\s+{_STEP},?\s+we(?:\s+have)?\s+used?|this\s+is\s+because)(?![^.¶]*¶))",
     "clause": r",(?=\s+(?:the|it|its|their|we|one)\b|\s+\[)|can\s+be",
     "premise": r"let(?!['’]s|\s+(?:us|me)\b)|assum(?:es|ed|ptions?)|defin(?:e|es|ed|ing|itions?)"
     r"|denot(?:e|es|ed|ing)"
@@ -139,7 +142,7 @@ PROPERTIES = {
     "positive definite": "positive.definite",
     "positive semidefinite": "positive.semi.?definite",
     "idempotent": "idempotent|projection(?= matri)",
-    "orthogonal": "orthogonal",
+    "orthogonal": "orthogonal(?! project)",
     "diagonal": "diagonal",
     "invertible": "invertible|non.?singular",
     "nonnegative": "non.?negative",
@@ -152,7 +155,7 @@ PROPERTIES = {
     "odd": "odd",
     "even": "even(?! (?:if|when|though|more|for))",
     "function": "functions?",
-    "complex": "complex",
+    "complex": "complex(?:-valued)?",
     "hermitian": "hermitian|self-adjoint",
     "unitary": "unitary",
     "normalised": "normali[sz]ed|unit(?= (?:vector|norm|length))|sums? (?:up )?to (?:one|1)|zero.mean",
@@ -188,7 +191,8 @@ PHRASES = {
     "break": r"of|with|for|in|on|to|from|by|that|which|whose|where|and|or|if|then|is|are|be|as|over|so"
     r"|than|at"
     r"|when|but|since|because|let|has|have|(?!nonvanish)(?<!\ba )(?<!\bthe )\w{3,}ing",
-    "copula": r"(?:is|are|be|denotes?)(?:\s+(?:now|also|assumed\s+to\s+be|taken\s+to\s+be))?",
+    "copula": r"(?:is|are|be|denotes?)(?:\s+(?:now|also|assumed\s+to\s+be|taken\s+to\s+be))?"
+    r"|(?:may|can)\s+be(?=\s+complex)",
     "passive": r"\s*(?:is|are|gets?|ha(?:s|ve) been) (?:now |then )?(?!fixed|observed|bounded|distributed)"
     r"[a-z]+ed(?:\s*[,.;:]| and | (?:by|to) (?:\d|a factor))",
     "lifting": r"(?:drop|relax|remov|lift|abandon|discard|waiv|giv\w+ up|dispens\w+ with|without)\w* "
@@ -206,9 +210,6 @@ PHRASES = {
     "or": "or",
     # Titles of paragraphs that go on with the matter of the last.
     "no new matter": r"steps?|notes?|remarks?|hints?|given|find|data|inputs?|outputs?|goal|task|recall|then",
-    "conditioned": r"given|condition\w+",
-    "sample": r"i\.?i\.?d\b\.?|independent\s+and\s+identically\s+distributed",
-    "independent": r"(?:mutually\s+)?independent(?:\s+random\s+(?:variables|vectors))?",
     # Words that change nothing of what the properties beside them say.
     "plain": r"an?|the|some|any|all|every|each|two|both|strictly|real|numbers?|values?|variables?"
     r"|parameters?|square"
@@ -283,7 +284,8 @@ REMARKS = {
     r"|(?:differential|one|two).form)s?|grassmann|dual\s+numbers?|differentiation"
     r"|(?:anti|non).?commut\w+|not\s+commute|(?:elements?|members?)\s+of\s+(?:an?|the)\s+(?:[\w-]+\s+){0,2}"
     r"(?:group|ring|algebra|monoid|field)|(?:group|ring)\s+elements?",
-    "no ring": r"(?:ordinal|cardinal|string|language|proposition|float|double)s?(?![\s-]+[a-z])"
+    "no ring": r"(?:ordinal|cardinal|(?<!along\sthe\s)(?<!of\sthe\s)(?<!on\sthe\s)string"
+    r"|language|proposition|float|double)s?(?![\s-]+[a-z])"
     r"|floating.point"
     r"|(?:(?:be|is|are)\s+(?:(?!of\b)[\w-]+\s+){0,3}|^\s*(?:[\w-]+\s+){0,2}(?=\w+s\b))"
     r"(?:(?:sub)?(?<!is\s)set|subspace|ideal|interval(?=s))s?(?=\s*(?:$|[,.]|(?:of|in)\b))"
@@ -325,6 +327,7 @@ REMARKS = {
     r"\s+arithmetic|(?:work\w*|comput\w+|calculat\w+)\s+(?:in|over)\s+(?:an?|the)\s+(?:[\w-]+\s+){0,2}"
     r"(?:field|ring|algebra|group)|semiring|boolean\s+algebra|(?:max|min).plus|characteristic\s+(?:\d|two"
     r"|three)"
+    r"|all\s+(?:[\w-]+\s+){1,3}(?:are|may\s+be)\s+complex(?!\s+conj)"
     r"|juxtaposition\s+is|(?:juxtaposition|addition|multiplication|division)\s+(?:here\s+)?(?:denotes|means"
     r"|stands|rounds"
     r"|truncates"
@@ -348,6 +351,7 @@ REMARKS = {
     "usual sign": r"(?:ordinary|usual|real|standard)\s+(?:\w+ion|sum|product|order\w*)|(?:dot|inner"
     r"|scalar"
     r"|cross|matrix|cartesian)\s+(?:product|multiplication)|absolute|modulus|norm|determinant|magnitude"
+    r"|concave|convex|monoton\w+|(?:in|de)creasing|continuous|differentiable|injective|one.to.one|periodic"
     r"|length|power|exponent\w*|base|natural|convolution|conjugat\w+"
     r"|^\s*\w+\s+(?:multiplication|division|addition)(?=\s*(?:[,)]|$))"
     r"|the\s+(?:sine|cosine|logarithm|square\s+root)(?!\s+of\s+an?\s+angle)",

@@ -34,3 +34,33 @@ PHRASES = {
     "then": "alors",
     "or": "ou",
 }
+
+PREDICATES = {
+    "convex": "convexes?",
+    "odd": "impaire",
+    "even": "paire",
+    "symmetric": "symétriques?",
+    "invertible": "inversibles?",
+    "orthonormal": r"(?:base\s+)?orthonorm(?:ée|ale)s?",
+    "orthogonal": "orthogona(?:les?|ux)",
+    "independent": "indépendante?s?",
+    "mean": r"(?:de\s+moyenne|d['’]espérance)\s*(§|\d+(?![.,]?\d))",
+    "variance": r"de\s+variance\s*(§|\d+(?![.,]?\d))",
+}
+
+CLAUSES = {
+    "opening": "comme|puisque|car|soit|soient|si|que|où|et|donc|alors",
+    "singular": "est",
+    "copula": "sont",
+    "conjunction": "et",
+    "article": "une?|la|les?|des|deux",
+    "function": "fonctions?",
+    "matrix": "matrices?",
+    "vector": "vecteurs?",
+    "chance": "aléatoires?",
+    "plain": "réelles?|carrées?",
+    "ending": "alors|donc",
+    "limiting": "si|ssi|lorsque|ou|sur|en|sachant",
+    "conditioned": "sachant|conditionnellement",
+    "doubting": "pas|dit",
+}

@@ -35,3 +35,33 @@ PHRASES = {
     "and": "und",
     "or": "oder",
 }
+
+PREDICATES = {
+    "convex": "konvexe?",
+    "odd": "ungerade",
+    "even": "gerade",
+    "symmetric": "symmetrische?",
+    "invertible": "invertierbare?",
+    "orthonormal": "orthonormalbasis",
+    "orthogonal": "orthogonale",
+    "independent": "unabhängige?",
+    "mean": r"mit\s+(?:erwartungswert|mittelwert)\s*(§|\d+(?![.,]?\d))",
+    "variance": r"(?:mit\s+)?varianz\s*(§|\d+(?![.,]?\d))",
+}
+
+CLAUSES = {
+    "opening": "da|weil|sei|seien|wenn|falls|dass|wobei|und",
+    "singular": "ist",
+    "copula": "sind",
+    "conjunction": "und",
+    "article": "eine?|die|der|zwei",
+    "function": "funktion(?:en)?",
+    "matrix": "matrizen",
+    "vector": "vektor(?:en)?",
+    "chance": "zufallsvariablen?",
+    "plain": "reelle",
+    "ending": "ist|sind|dann|so",
+    "limiting": "wenn|falls|genau|oder|auf|gegeben",
+    "conditioned": "bedingt",
+    "doubting": "nicht|keine?|heißt",
+}

@@ -31,3 +31,34 @@ PHRASES = {
     "going on": "então|portanto|assim",
     "then": "então",
 }
+
+PREDICATES = {
+    "convex": "convexas?",
+    "odd": "ímpar",
+    "even": "par",
+    "symmetric": "simétricas?",
+    "invertible": "inver[st]ível",
+    "orthonormal": r"(?:base\s+)?ortonorma(?:l|is)",
+    "orthogonal": "ortogona(?:l|is)",
+    "sample": r"amostra\s+aleatória",
+    "independent": "independentes?",
+    "mean": r"com\s+(?:média|esperança)\s*(§|\d+(?![.,]?\d))",
+    "variance": r"(?:com\s+)?variância\s*(§|\d+(?![.,]?\d))",
+}
+
+CLAUSES = {
+    "opening": "como|pois|que|sejam?|se|onde|e|então",
+    "singular": "é",
+    "copula": "são|formam",
+    "conjunction": "e",
+    "article": "uma?|duas",
+    "function": "funç(?:ão|ões)",
+    "matrix": "matriz(?:es)?",
+    "vector": "vetor(?:es)?",
+    "chance": "aleatórias?",
+    "plain": r"variáve(?:l|is)|de\s+uma\s+(?:distribuição|população)",
+    "ending": "então|temos",
+    "limiting": "se|quando|ou|em|dad[oa]",
+    "conditioned": "condicional(?:mente)?",
+    "doubting": "não",
+}

@@ -31,3 +31,30 @@ PHRASES = {
     "going on": r"entonces|luego|por\s+(?:lo\s+)?tanto",
     "then": "entonces",
 }
+
+PREDICATES = {
+    "convex": "convexas?",
+    "odd": "impar",
+    "even": "par",
+    "symmetric": "simétricas?",
+    "orthonormal": r"(?:base\s+)?ortonormal(?:es)?",
+    "orthogonal": "ortogonal(?:es)?",
+    "independent": "independientes?",
+    "mean": r"con\s+(?:media|esperanza)\s*(§|\d+(?![.,]?\d))",
+    "variance": r"(?:con\s+)?varianza\s*(§|\d+(?![.,]?\d))",
+}
+
+CLAUSES = {
+    "opening": "como|que|sean?|si|donde|y|entonces",
+    "singular": "es",
+    "copula": "son",
+    "conjunction": "y",
+    "article": "una?|las?|el|los|dos",
+    "function": "funci(?:ón|ones)",
+    "matrix": "matriz",
+    "vector": "vectores",
+    "chance": "aleatorias?",
+    "ending": "entonces",
+    "limiting": "si|cuando|o|en|dad[oa]",
+    "conditioned": "condicional(?:mente)?",
+}

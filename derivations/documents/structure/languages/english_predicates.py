@@ -1,0 +1,103 @@
+"""English: what words say of a symbol that a premise can spell out. A group is a formula or a number."""
+
+_VALUE = r"(§|\d+(?:\.\d+)?(?![,.]?\d|\s*%)|zero|one)"
+_HAS = r"(?:(?:(?:each|all|both)\s+)?(?:with|ha(?:s|ve|ving))\s+|(?<=and\s)|(?<=,\s))"
+_HAS += r"(?:(?:an?|the\s+same|common|finite|unknown|known)\s+)*"
+_IS = rf"(?:\s+(?:of|equal\s+to))?\s*{_VALUE}"
+_CONSTANT = r"(?:\s+continuous)?\s+with\s+(?:an?\s+)?(?:lipschitz\s+)?(?:constant|parameter|modulus)\s*(§)"
+_GIVEN = r",?\s+(?:given|condition(?:al|ed)\s+on)\s*(§)(?!\s*(?:,|and)\s*§)"
+_OF_A_SPACE = r"(?:\s+(?:basis|set|system|family)(?:\s+(?:of|for|in)\b[^,;:¶]*)?)?"
+_RELATIVE = r"(?:(?:corresponding|associated)\s+)?(?:with|to|for)\s+(?:(?:the|an)\s+)?eigenvalue\s*(§)"
+_ASSUMED = r"(?:\s+(?:assumed|taken|known)\s+to\s+be)?"
+
+PREDICATES = {
+    # Functions.
+    "smooth": rf"(§)\s*-+\s*smooth|smooth{_CONSTANT}"
+    rf"|{_HAS}(§)\s*-+\s*lipschitz(?:[\s-]continuous)?\s+gradients?"
+    rf"|{_HAS}lipschitz(?:[\s-]continuous)?\s+gradients?{_CONSTANT}",
+    "strongly convex": rf"(§)\s*-+\s*strongly[\s-]+convex|strongly[\s-]+convex{_CONSTANT}",
+    "lipschitz": rf"(§)\s*-+\s*lipschitz(?:[\s-]continuous)?|lipschitz{_CONSTANT}",
+    "convex": r"(?:strongly\s+)?convex(?:ity)?",
+    "concave": "concav(?:e|ity)",
+    "increasing": "increasing|non-?decreasing",
+    "decreasing": "decreasing|non-?increasing",
+    "odd": "odd(?:ness)?",
+    "even": "even(?:ness)?",
+    "periodic": rf"(§)\s*-+\s*periodic|(?:periodic\s+(?:functions?\s+)?(?:of\s+)?)?(?:{_HAS})?period{_IS}",
+    "antiderivative": r"(?:anti-?derivative|primitive)\s+(?:of|for)\s*(§)",
+    # Matrices.
+    "projection": r"orthogonal\s+project(?:ion|or)",
+    "antisymmetric": "(?:skew|anti).?symmetr(?:ic|y)",
+    "symmetric": r"symmetr(?:ic|y)|(?:gram|correlation)(?=\s+matri)",
+    "positive semidefinite": r"positive.semi.?definite(?:ness)?|psd|non-?negative.definite",
+    "positive definite": "positive.definite(?:ness)?|spd",
+    "idempotent": r"idempoten(?:t|cy|ce)|projection(?=\s+matri)",
+    "diagonal": "diagonal",
+    "invertible": "invertible|invertibility|non.?singular",
+    "hermitian": "hermitian|hermiticity|self.adjoint",
+    "unitary": "unitar(?:y|ity)",
+    "inverse": r"inverse\s+(?:matrix\s+)?of\s*(§)",
+    "commuting": r"commutes?\s+with\s*(§)|commut(?:e|ing)",
+    # Vectors.
+    "orthonormal": rf"orthonormal(?:ity)?{_OF_A_SPACE}(?!\s+(?:col|row))",
+    "orthonormal columns": rf"{_HAS}orthonormal\s+columns",
+    "orthogonal": r"(?:orthogonal|perpendicular)\s+to\s*(§)|orthogonal(?:ity)?|perpendicular"
+    r"|rotation(?=\s+matri)",
+    "unit": rf"unit(?=\s+vector)|(?:of\s+|{_HAS})(?:unit[\s-](?:length|norm)|(?:length|norm)\s+(?:1|one))",
+    "normalised": "normali[sz](?:ed|ation)",
+    "eigenvector": rf"eigen(?:vector|ket|state)\s+(?:of|for)\s*(§),?\s*{_RELATIVE}",
+    "total": rf"(?:sums?|adds?)\s+(?:up\s+)?to\s*{_VALUE}",
+    # Chance.
+    "independent given": rf"(?:conditionally\s+)?independent(?:\s+of\s*(§))?{_GIVEN}",
+    "pairwise independent": r"pairwise\s+independent",
+    "sample": r"i\.?i\.?d\b\.?|independent(?:,|\s+and)?\s+identically\s+distributed"
+    r"|(?<!simple\s)random\s+sample",
+    "independent": r"independent\s+(?:of|from)\s*(§)|independen(?:t|ce)",
+    "uncorrelated": r"uncorrelated(?:\s+with\s*(§))?",
+    "disjoint": r"disjoint|mutually\s+exclusive",
+    "standard normal": r"standard\s+(?:normal|gaussian)",
+    "poisson": rf"poisson(?:[\s-]+(?:distributed|distribution|random|variables?))*\s+{_HAS}"
+    rf"(?:mean|parameter){_IS}",
+    "bernoulli": rf"bernoulli(?:\s+(?:distributed|distribution|random|variables?))*\s+{_HAS}"
+    rf"(?:(?:success\s+)?probability|parameter){_IS}",
+    "indicator": r"indicator(?:\s+random)?\s+variables?(?:\s+(?:of|for|that)\b[^,;:¶]*)?",
+    "mean of": r"(?:mean|expectation|expected\s+value)\s+of\s*(§)(?=\s*(?:[,;:¶]|and\s*§\s*[a-z]|\Z))",
+    "variance of": r"variance\s+of\s*(§)(?=\s*(?:[,;:¶]|and\s*§\s*[a-z]|\Z))",
+    "mean": rf"(?:{_HAS})?(?:(zero)[\s-]mean|mean[\s-](zero|0))"
+    rf"|{_HAS}(?:mean(?:\s+vector)?|expectation|expected\s+value){_IS}",
+    "variance": rf"(?:{_HAS})?(unit)[\s-]variance|{_HAS}variance{_IS}",
+    "standard deviation": rf"{_HAS}standard\s+deviation{_IS}",
+}
+
+CLAUSES = {
+    # A subject follows one of these, with its noun phrase. After `governing` it needs such a phrase.
+    "opening": r"since|because|as|that|let|suppose|assum(?:e|ing)|if|when|where|here|and|but|so|then"
+    r"|thus|hence|now|also|recall|provided|while",
+    "governing": r"for|given|consider|take|fix|choose",
+    # "By the symmetry of A".
+    "using": r"by|from|us(?:e|es|ed|ing)|due\s+to|because\s+of",
+    "of": r"(?:(?<=ity\s)|(?<=try\s)|(?<=nce\s)|(?<=ess\s)|(?<=ncy\s))of(?:\s+the(?:\s+[a-z]+)?)?",
+    "singular": rf"(?:,\s*which\s+)?(?:is|denotes|follows(?=\s+an?\b)){_ASSUMED}",
+    "copula": rf"(?:['’]?s\s+)?(?:are|be|forms?|follow(?=\s+an?\b)){_ASSUMED}",
+    # In "the sum of A and B is ..." the last formula is no subject.
+    "paired": "of|between",
+    "conjunction": "and",
+    "article": r"an?|the|any|some|every|each|all|both|two|three|our|these",
+    # Words that take nothing away from a predicate beside them. The first four show a kind.
+    "function": "functions?|maps?",
+    "matrix": "matri(?:x|ces)|operators?",
+    "vector": "(?:eigen)?vectors?|states?|kets?|columns",
+    "chance": "random|noises?|events?",
+    "plain": r"also|now|still|real(?:-valued)?|square|mutually|jointly|strictly|monoton(?:e|ically)|twice"
+    r"|continuous(?:ly)?|differentiable|closed|proper|smooth(?!\s+with)|bounded|discrete|fixed|arbitrary"
+    r"|variables?|errors?|terms?|weights|coefficients|probabilities|draws"
+    r"|observations|samples|sequence(?:\s+of)?|(?:drawn\s+)?from(?=\s+(?:an?|some|the\s+same)\b)"
+    r"|of\s+size\s*§|population|distribution|distributed|normal(?:ly)?|gaussian|white",
+    # What may follow a predicate, and what takes it back even after a comma.
+    "ending": r"so|then|we|such\s+that|which|where|it|this",
+    "limiting": r"if|iff|when(?:ever)?|only|unless|provided|as|because|since|or|on|in|at|near|over|under"
+    r"|given|condition\w+|with\s+respect|except|but|respectively|for\s+(?!all|any|every|each)",
+    "local": "on|in|at|near|if|when",
+    "conditioned": r"(?:given|condition\w+(?:\s+on)?)(?:\s+\w+){0,3}\s*§|conditional(?:ly)?",
+    "doubting": r"not|never|\w+n['’]t|unless|would|were|neither|either|called|say|said|says",
+}
