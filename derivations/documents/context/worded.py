@@ -35,9 +35,11 @@ _MEANINGS = {
     "matrix": {
         **_as_they_are("symmetric", "antisymmetric", "positive definite", "positive semidefinite"),
         **_as_they_are("idempotent", "diagonal", "invertible", "hermitian", "unitary"),
+        "identity": "@ = I",
         "projection": r"@ \text{ symmetric idempotent}",
         "orthonormal columns": r"@^\top @ = I",
     },
+    "table": {"stochastic": r"\sum_j @_{ij} = 1"},
     "rotation": {**_as_they_are("orthogonal"), "orthonormal": r"@^\top @ = I"},
     "two matrices": {"commuting": "@ ? = ? @", "inverse": "@ = ?^{-1}"},
     "vector": {"unit": r"\|@\| = 1", "eigenvector": "{#1} @ = {#2} @"},
@@ -49,6 +51,7 @@ _MEANINGS = {
     },
     "two kets": {"orthogonal": r"\langle @ | ? \rangle = 0"},
     "kets": {"orthonormal": r"\langle @ | ? \rangle = \delta_{ij}"},
+    "list": {"probability vector": r"\sum_i @_i = 1"},
     "numbers": {"total": r"\sum_i @ = #1"},
     "variable": {
         "mean": r"\mathbb{E}[@] = #1",
@@ -57,9 +60,21 @@ _MEANINGS = {
         "standard normal": r"@ \sim \mathcal{N}(0, 1)",
         "poisson": r"@ \sim \mathrm{Poisson}(#1)",
         "bernoulli": r"@ \sim \mathrm{Bernoulli}(#1)",
+        "exponential": r"@ \sim \mathrm{Exp}(#1)",
+        "exponential by mean": r"@ \sim \mathrm{Exp}(1 / (#1))",
+        "uniform": r"@ \sim \mathrm{Uniform} #1",
+        "unbiased": r"\mathbb{E}[@] = #1",
         "indicator": r"@ \in \{0, 1\}",
     },
-    "moment": {"mean of": r"\mathbb{E}[#1] = @", "variance of": r"\mathrm{Var}(#1) = @"},
+    "moment": {
+        "mean of": r"\mathbb{E}[#1] = @",
+        "variance of": r"\mathrm{Var}(#1) = @",
+        "covariance of": r"\mathrm{Var}(#1) = @",
+    },
+    "transform": {
+        "moment generating function of": r"@(t) := \mathbb{E}[\exp(t {#1})]",
+        "generating function of": r"@(t) := \mathbb{E}[t^{#1}]",
+    },
     "two variables": {
         "independent given": r"@ \perp ? \mid #1",
         "pairwise independent": r"@ \perp ?",
@@ -69,7 +84,7 @@ _MEANINGS = {
     "all variables": {"independent": r"@ \text{ independent}", "sample": r"@ \text{ independent}"},
     "variables": {
         "independent": r"@ \text{ independent}",
-        "sample": r"@ \text{ independent}",
+        "sample": r"@ \text{ iid}",
         "pairwise independent": r"@ \text{ pairwise independent}",
         "uncorrelated": r"\mathrm{Cov}(@, ?) = 0 \text{ for } i \ne j",
     },
@@ -195,8 +210,8 @@ class Wording:
             return (
                 self._as("function", subject[1:], nouns | {"function"}) if subject[:1] == (r"\nabla",) else ()
             )
-        if kind == "function" and subject[1:2] + subject[3:] == ("(", ")") and is_letter(subject[2]):
-            return subject[:1] if is_letter(subject[0]) else ()
+        if kind in ("function", "transform") and subject[-3::2] == ("(", ")") and is_letter(subject[-2]):
+            return subject[:-3] if _is_symbol(subject[:-3]) else ()
         if kind == "moment" and subject[-2:] == ("^", "2"):
             return subject if _is_symbol(subject[:-2]) else ()
         letter = _letter(subject)
@@ -208,6 +223,8 @@ class Wording:
             or (letter.strip("}")[-1:] in _ROTATIONS and is_capital and not (is_applied or nouns)),
             "vector": not self._is_complex
             and (nouns == {"vector"} or not (is_capital or is_applied or nouns)),
+            "transform": True,
+            **dict.fromkeys(("list", "table"), "_" not in subject),
             "number": not is_applied,
             "variable": letter in self._random and not nouns & {"function", "conditioned"},
             "moment": subject[0] not in ACCENTS and "conditioned" not in nouns,
@@ -238,7 +255,10 @@ class Wording:
         has_partner = said.key in _MUTUAL and len(objects) > (said.key == "independent given")
         if has_partner:
             members = [*members, objects.pop(0)] if len(members) == 1 else []
-        if not 0 < len(members) <= _MOST_SUBJECTS or not all(members) or any("," in each for each in objects):
+        is_list = any(each.count(",") != (said.key == "uniform") for each in objects)
+        if not 0 < len(members) <= _MOST_SUBJECTS or not all(members) or is_list:
+            return
+        if said.key == "uniform" and objects[0][0] not in "([":
             return
         if said.key.endswith(" of") and not (_is_symbol(objects[0]) and _letter(objects[0]) in self._random):
             return

@@ -45,7 +45,7 @@ def _in_margin(tokens: Sequence[Token]) -> Iterator[tuple[str, list[Sequence[Tok
         cell = [token for token in map(as_words, run) if token.text not in (".", ",") or token.spaced]
         cell = cell[1:-1] if cell and cell[0].text + cell[-1].text in ("()", "[]") else cell
         parts = [(words, list(part)) for words, part in groupby(cell, lambda token: is_words(token.text))]
-        if len(parts) > 1:
+        if any(words for words, _ in parts):
             texts = (" ".join(t.text[6:-1] for t in part) if words else INLINE for words, part in parts)
             yield " ".join(texts), [part for words, part in parts if not words]
 

@@ -12,7 +12,7 @@ from derivations.documents.structure.annotations import reasons, spoken
 from derivations.documents.structure.languages import DISPLAY, INLINE
 from derivations.documents.structure.numerals import has_decimal_points, with_thousands
 from derivations.documents.structure.outline import Kind, Place
-from derivations.documents.structure.predicates import Predicate, predicates
+from derivations.documents.structure.predicates import Predicate, invokes_independence, predicates
 from derivations.documents.structure.prose import Cue, Setting, Status, citations
 from derivations.documents.structure.rows import Joint, Row, split
 from derivations.documents.structure.sentences import sentences, settings
@@ -128,6 +128,8 @@ class Chain:
     fault: str = ""
     links: tuple[Link, ...] = ()
     predicates: tuple[Predicate, ...] = ()
+    is_by_independence: bool = False
+    """Its sentence or its margin gives that as a reason, and does not say of what."""
 
     @property
     def is_premise(self) -> bool:
@@ -213,6 +215,10 @@ class _Draft:
     span: int = -1
     """The last formula that it runs through."""
 
+    def explain(self, words: str) -> None:
+        if invokes_independence(words):
+            self.chain = replace(self.chain, is_by_independence=True)
+
     def describe(self, said: Sequence[Predicate]) -> None:
         self.chain = replace(self.chain, predicates=(*self.chain.predicates, *said)) if said else self.chain
 
@@ -248,14 +254,14 @@ class _Collector:
         try:
             tokens = mathematics(span.latex, macros)
             rows = split(with_thousands(tokens, span.latex) if self.has_points else tokens)
-            remarks = spoken(span.latex, tokens, macros) if span.display else ()
+            remarks = spoken(span.latex, tokens, macros) if span.display else []
             said = [predicate for remark in remarks for _, predicate in predicates(*remark)]
             for reason in (split(tokens)[:1] for tokens in reasons(span.latex, macros)):
                 rows += [replace(r, joint=Joint.BESIDE, is_reason=True, is_marginal=True) for r in reason]
         except DerivationsError as error:
             chain = _unsplit(span, place, setting, error)
             self.drafts.append(_Draft(chain, chain.whole, list(chain.links)))
-            self.unfinished, rows, said = None if span.display else self.unfinished, [], []
+            self.unfinished, rows = None if span.display else self.unfinished, []
         shared = tuple(dict.fromkeys(name for row in rows for names in row.names for name in names))
         for row in rows:
             draft = self._continued(row, span, place, setting) if row is rows[0] else None
@@ -273,6 +279,7 @@ class _Collector:
                 )
                 self.firsts[place] = draft
                 draft.describe(said)
+            draft.explain(" ".join(words for words, _ in remarks))
             if draft.links:
                 draft.chain = replace(draft.chain, name=draft.links[0].name)
             if not row.is_reason and (row.joint is not Joint.BESIDE or len(row.signs) > 1):
@@ -296,11 +303,13 @@ class _Collector:
 
 
 def _describe(page: Page, firsts: Mapping[int, _Draft]) -> None:
-    """Give each inline formula what its sentence says of it."""
+    """Give each formula what its sentence says of it."""
     end = 0
     for sentence in sentences(page):
         start, end = end, end + sentence.count(INLINE) + sentence.count(DISPLAY)
         drafts = [firsts.get(place) for place in range(start, end) if not page.spans[place].display]
+        for place in (place for place in range(start, end) if page.spans[place].display and place in firsts):
+            firsts[place].explain(sentence)
         formulas = [draft.chain.whole.tokens if draft else () for draft in drafts]
         for place, predicate in predicates(sentence, formulas):
             if draft := drafts[place]:

@@ -33,6 +33,7 @@ _ENDING = whole(rf"{CLAUSES['ending']}|[;:)；：）{DISPLAY}]|\(|\Z")
 _LIMITING, _CONDITIONED, _DOUBTING = (whole(CLAUSES[key]) for key in ("limiting", "conditioned", "doubting"))
 _NEW_PHRASE = whole(rf"{CLAUSES['article']}|,\s*\Z")
 _LOCAL = whole(rf"(?!{INLINE})[^,;:{INLINE}{DISPLAY}]*?\s(?:{CLAUSES['local']})")
+_BY_INDEPENDENCE = whole(CLAUSES["by independence"])
 _MARKUP = re.compile(r"\]\([^)]*\)|\\(?:begin|end|label)\{[^}]*\}|\\[a-z]+|[\[\]*_{}]")
 _NUMBERS = {"zero": "0", "one": "1", "unit": "1"}
 _RELATION = frozenset(("=", "<", ">", r"\le", r"\ge", r"\ne"))
@@ -113,7 +114,8 @@ class _Sentence:
         text, end = self.text, len(self.text)
         near = max(start - _NEAR, 0)
         if of := _OF.search(text, near, start):
-            lead = self._lead(_USING, of.start()) or (run.end() == end and self._lead(_OPENING, of.start()))
+            lead = self._lead(_USING, of.start())
+            lead = lead or (self._lead(_OPENING, of.start()) if run.end() == end else None)
             is_limited = _LIMITING.match(text, self._phrase(run.end(), end, has_nouns=False).end)
             is_list = run.end() == start + 1 or re.search(_AND, run[0])
             return [lead[1]] if lead and is_list and not is_limited else []
@@ -156,6 +158,11 @@ class _Sentence:
             for word in said:
                 predicate = Predicate(key_of(word), subjects, tuple(self._objects(word)), kinds)
                 yield self.text.count(INLINE, 0, offsets[-1]), predicate
+
+
+def invokes_independence(words: str) -> bool:
+    found = _BY_INDEPENDENCE.search(words, 0, _LONGEST)
+    return bool(found and not _DOUBTING.search(words, 0, found.start()) and not _CONDITIONED.search(words))
 
 
 def predicates(sentence: str, formulas: Sequence[Tokens]) -> Iterator[tuple[int, Predicate]]:

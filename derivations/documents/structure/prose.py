@@ -37,6 +37,8 @@ class Status(Enum):
     DENIED = auto()
     """It is called false, or quoted as a mistake."""
     GUESSED = auto()
+    OFFERED = auto()
+    """It is one of the answers of a quiz."""
     ASKED = auto()
     """The page asks whether it holds, or says only when it would, or that it or another does."""
 

@@ -123,13 +123,13 @@ def _joins_statements(items: list[Item]) -> bool:
 
 def _is_inside_numeral(items: list[Item], place: int) -> bool:
     """Whether it is the point of .524 or the comma of 11,700."""
-    if not 0 < place < len(items) - 1:
+    if place == len(items) - 1:
         return False
     before, mark, after = items[place - 1][-1], items[place][0], items[place + 1][0]
     if not after.text.isdigit() or mark.end != after.start:
         return False
-    if mark.text == ".":
-        return before.text in OPERATORS or before.text in RELATIONS
+    if mark.text == "." or not place:
+        return mark.text == "." and (not place or before.text in OPERATORS | RELATIONS | GAPS)
     return mark.text == "," and before.text.isdigit() and before.end == mark.start and len(after.text) == 3
 
 

@@ -27,7 +27,7 @@ from derivations.documents.structure.languages import (
     whole,
 )
 from derivations.documents.structure.markup import Markup
-from derivations.documents.structure.outline import Kind
+from derivations.documents.structure.outline import Kind, Place
 from derivations.documents.structure.prose import (
     CITATION,
     Cue,
@@ -92,6 +92,7 @@ class _Narration(Cases):
         super().__init__(page.spans, _text(page))
         self.markup = Markup(self.text, page.format, self.outline)
         self.mentions: dict[int, set[str]] = defaultdict(set)
+        self.quiz: Place | None = None
         self.title_end = self.premise_end = self.cue_end = 0
 
     def _past_blanks(self, start: int, end: int) -> int:
@@ -200,6 +201,19 @@ class _Narration(Cases):
         last, between = self.spans[len(self.found) - 1], self.text[self.premise_end : self.formula_end - 1]
         return not last.display and bool(_LISTED.fullmatch(between)) and bool(RELATION.search(last.latex))
 
+    def _is_quizzed(self) -> bool:
+        """A quiz lasts for its exercise, up to the solution. Outside one it lasts for its list."""
+        here = self.outline.here
+        is_listed = here.part.kind is Kind.EXAMPLE or here.nearest(Kind.ITEM, Kind.ASIDE)
+        is_on = here.part is self.quiz and not here.nearest(Kind.SOLUTION)
+        if not (is_on and (is_listed or self.now.status is Status.ASKED)):
+            self.quiz = None
+        return self.quiz is not None and self.now.cue is not Cue.PREMISE
+
+    def on_quiz(self, _: re.Match[str]) -> None:
+        self.quiz = self.outline.here.part
+        self._say(status=Status.ASKED)
+
     def _formula(self, mark: re.Match[str]) -> None:
         span = self.spans[len(self.found)]
         before, after = (
@@ -215,6 +229,7 @@ class _Narration(Cases):
         self.found.append(
             replace(
                 self.now,
+                status=Status.OFFERED if self._is_quizzed() else self.now.status,
                 place=self.outline.here,
                 quantifier=quantifier(before, after),
                 introduces=introduces(before, span.latex, after),

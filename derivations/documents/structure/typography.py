@@ -17,6 +17,8 @@ from derivations.read.tex.vocabulary import IMPLICATIONS, KEYWORDS, RELATIONS
 _BETWEEN_ROWS = re.compile(r"\\(?:(?:short)?intertext|noalign)\s*\{")
 _NUMBERING = re.compile(r"\(\\#eq:(?P<label>[\w:./-]+)\)|\\textcircled\s*\{(?:[^{}]|\{[^{}]*\})*\}")
 _FUNCTION = re.compile(r"\\text\{([A-Za-z]{3,}(?: [A-Za-z]{3,}){0,2})\}")
+_WORDS = r"(?:[A-Za-z]{2,}(?: [A-Za-z]{2,}){0,5}|\d+)"
+_SUM_OF_WORDS = re.compile(rf"\\text\{{{_WORDS}(?: [-+] {_WORDS})+\}}")
 _NO_NAMES = KEYWORDS | {"using", "from", "see", "equation", "because", "mod"}
 _ROWS = re.compile(rf"\\begin\{{({ALIGNMENTS})\}}")
 _AROUND = GAPS | IMPLICATIONS | {"", ",", ".", ";"}
@@ -90,12 +92,12 @@ def _with_attributes(tokens: list[Token], latex: str) -> list[Token]:
 
 
 def _without_exclamations(tokens: Sequence[Token]) -> Iterator[Token]:
-    """A factorial sign is never set off by a space."""
+    """A factorial sign is never set off by a space, and follows no π."""
     for place, token in enumerate(tokens):
         is_last = all(
             later.text.startswith(("\\\\", r"\end", "!")) for later in tokens[place + 1 : place + 2]
         )
-        if not (token.text == "!" and token.spaced and is_last):
+        if not (token.text == "!" and (token.spaced or tokens[place - 1].text == r"\pi") and is_last):
             yield token
 
 
@@ -145,6 +147,18 @@ def _with_cases(tokens: list[Token]) -> list[Token]:
     return [*tokens[: start - 1], first, *tokens[start + 1 : end], last, *tokens[end + 1 :]]
 
 
+def _with_sums_of_words(tokens: Sequence[Token]) -> Iterator[Token]:
+    """The operand "Losses + Fixed costs" is a sum of two quantities."""
+    for before, token in zip(["", *(token.text for token in tokens)], tokens, strict=False):
+        is_operand = before in OPERATORS or before in ("", "=", "{")
+        if not (is_operand and _SUM_OF_WORDS.fullmatch(token.text)):
+            yield token
+            continue
+        for part in re.split(" ([-+]) ", token.text[6:-1]):
+            font = "" if not part[0].isalpha() else r"\text" if " " in part else r"\mathrm"
+            yield token._replace(text=f"{font}{{{part}}}" if font else part)
+
+
 def _with_quantities(tokens: Sequence[Token]) -> Iterator[Token]:
     """Words that are an operand in a formula name that quantity also as a whole side. Others describe."""
     texts = ["", *(token.text for token in tokens), ""]
@@ -192,7 +206,7 @@ def mathematics(latex: str, macros: Mapping[str, Macro]) -> list[Token]:
         _without_exclamations(_tokens_with_code(_without_asides(_with_numbers_as_labels(latex)), macros))
     )
     tokens = list(_with_wide_spaces(_with_attributes(tokens, latex), latex))
-    tokens = list(_with_named_functions(tokens, latex))
+    tokens = list(_with_sums_of_words(list(_with_named_functions(tokens, latex))))
     frames = {*_frames(tokens, latex), *_emphasis(tokens)}
     unframed = [token for place, token in enumerate(tokens) if place not in frames]
     return list(_with_quantities(with_units(with_decimal_commas(_with_cases(unframed)), latex)))

@@ -85,7 +85,6 @@ _FORMS: dict[str, Forms] = {
     "ifblank ifstrempty": {"": r"\IfNoValueTF"},
     # What follows changes only the look.
     "cancelto mathcolor class cssId style htmlClass htmlId htmlStyle href": {"{}{}": "{#2}"},
-    "answer": {"{}": "{#1}", "[]{}": "{#2}"},
     "textcolor": {"{}{}": "{#2}", "[]{}{}": "{#3}"},
     "bbox smashoperator tcboxmath tcbhighmath Aboxed cramped mathmakebox": {"{}": "#1", "[]{}": "#2"},
     "splitfrac splitdfrac": {"{}{}": "#1 #2"},

@@ -50,6 +50,19 @@ CASES = [
     ),
     (r"Let $\mu$ be the mean of $X$.", r"Let $\mu$ be the sample mean of $X$.", r"E[2X] = 2\mu"),
     (r"Let $\{u_i\}$ be an orthonormal basis.", r"Let $\{u_i\}$ be an orthogonal basis.", BASIS),
+    ("Let $E$ be the identity matrix.", "Let $E$ be an elementary matrix.", "x^T E x = x^T x"),
+    (
+        "Let $M(t)$ be the moment generating function of $X$.",
+        "Let $M(t)$ be the probability generating function of $X$.",
+        "2 E[e^{tX}] = 2 M(t)",
+    ),
+    ("Let $X$ be uniform on $[0, 1]$.", r"Let $X$ be uniform on $\{0, 1\}$.", "3 E[X^2] = 1"),
+    ("Let $X$ be exponential with mean $c$.", "Let $X$ be exponential with rate $c$.", "2 E[X] = 2c"),
+    (
+        "Since $P$ is a stochastic matrix,",
+        "Since $P$ is a column stochastic matrix,",
+        r"\sum_{j=1}^n P_{ij} c = c",
+    ),
     ("The weights $w_i$ sum to one.", "The weights $w_i$ sum to zero.", r"\sum_{i=1}^n w_i c = c"),
     (
         r"Let $v$ be an eigenvector of $A$ with eigenvalue $\lambda$.",
@@ -61,8 +74,8 @@ CASES = [
 
 @pytest.mark.parametrize(("words", "twin", "step"), CASES)
 def test_words_before_a_display(check, words, twin, step):
-    assert check(f"{words}\n\n$$ {step} $$").verdicts == "proved"
-    assert "proved" not in check(f"{twin}\n\n$$ {step} $$").verdicts
+    assert check(f"{words} Then\n\n$$ {step} $$").verdicts == "proved"
+    assert "proved" not in check(f"{twin} Then\n\n$$ {step} $$").verdicts
 
 
 @pytest.mark.parametrize(
@@ -96,3 +109,26 @@ def test_a_property_of_a_known_function_leaves_it_known(check):
     step = r"$$ \log(2x) - \log 2 = \log x $$"
     assert check(rf"Note that $\log$ is a concave function. {step}").verdicts == "proved"
     assert check(rf"Note that $\log$ is the discrete logarithm. {step}").verdicts != "proved"
+
+
+@pytest.mark.parametrize("page", ["By ?, $$ @ $$", r"$$ @ \qquad (\text{?}) $$"])
+def test_independence_as_a_bare_reason_becomes_a_condition(check, page):
+    steps = check(page.replace("?", "independence").replace("@", SPREAD))
+    assert (steps.verdicts, len(steps.conditions(0))) == ("proved", 1)
+    for words in ("conditional independence", "linearity"):
+        assert check(page.replace("?", words).replace("@", SPREAD)).verdicts != "proved"
+    assert check(page.replace("?", "independence").replace("@", SPREAD + " + 1")).verdicts != "proved"
+
+
+def test_a_formula_for_a_function_replaces_the_words_about_it(check):
+    page = "Let $f$ be convex. Now define\n$$ f(x) = x^2 $$\nso that\n$$ f(2) + 1 = @ $$"
+    assert check(page.replace("@", "5")).verdicts == "given proved"
+    assert check(page.replace("@", "6")).verdicts == "given refuted"
+
+
+@pytest.mark.parametrize("lead", ["Which of the following are true?", "Select all that hold."])
+def test_the_items_of_a_quiz_are_only_asked(check, lead):
+    items = "\n\n1. $$(a + b)^2 = a^2 + b^2$$\n2. $$1 + 1 = 2 = 3 + 4$$\n\n"
+    assert "refuted" not in check(lead + items).verdicts
+    assert check("We have:" + items).verdicts.count("refuted") == 2
+    assert check(lead + items + "## Squares\n\n$$ (a - b)^2 = a^2 - b^2 $$")[-1].verdict == "refuted"

@@ -140,3 +140,19 @@ def test_words_before_a_bracket_name_a_function(check):
     rows = r"y &= 2 \text{ total cost}(x) + \text{total cost}(x) \\ &= @ \text{ total cost}(x)"
     assert check(aligned(rows.replace("@", "3"))).verdicts == "given proved"
     assert "proved" not in check(aligned(rows.replace("@", "2"))).verdicts
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        (r".25 + .5 = .75", r".25 + .5 = 25.5"),
+        (
+            r"\text{Losses + Fixed costs} - \text{Losses} = \text{Fixed costs}",
+            r"\text{Losses + 1} = \text{Losses}",
+        ),
+        (r"2 \cdot 3 \pi = 6 \pi !", r"2 \cdot 3 = 6 !"),
+    ],
+)
+def test_what_only_looks_like_punctuation_or_words(check, true, false):
+    assert check(f"$$ {true} $$").verdicts == "proved"
+    assert "proved" not in check(f"$$ {false} $$").verdicts

@@ -4,15 +4,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from derivations.decision import Condition
 from derivations.documents.context.equations.patterns import quantities
 from derivations.documents.context.equations.similarity import spelling
 from derivations.documents.context.finding import Finding, undecided
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.failure import Failure
 from derivations.documents.policy.ingredients import functions
+from derivations.documents.policy.proved import proved
 from derivations.documents.policy.weighing import Grounds, Lead, given
 from derivations.documents.search.goal import Attempt
-from derivations.documents.search.proofs import WORK
+from derivations.documents.search.proofs import WORK, Outcome
 from derivations.documents.structure.prose import Status
 from derivations.evaluate import Effort, examine
 from derivations.explain.missing import Kind, MissingPremise, likely_premise
@@ -78,6 +80,19 @@ def _closed(attempt: Attempt, kinds: frozenset[Kind], grounds: Grounds) -> Findi
     return found if missing.decision else Lead((*grounds, Cost.ONLY_SEEMS), lambda: found)
 
 
+def _by_independence(attempt: Attempt) -> Finding | None:
+    """The page gives independence as the reason. The condition says of which variables it was taken."""
+    missing = likely_premise(attempt.claim, _COSTS[Cost.INDEPENDENCE], WORK)
+    if not (missing and missing.decision):
+        return None
+    labels, decision = {premise.label for premise in missing.premises}, missing.decision
+    uses = tuple(label for label in decision.uses if label not in labels)
+    decision = replace(
+        decision, uses=uses, conditions=(Condition(missing.text, "reading"), *decision.conditions)
+    )
+    return proved(Outcome(attempt.goal, [attempt], decision=decision))
+
+
 def _lead(attempt: Attempt, kinds: frozenset[Kind], *grounds: Cost) -> Lead:
     return Lead(grounds, partial(_closed, attempt, kinds, grounds))
 
@@ -111,6 +126,8 @@ def leads(failure: Failure) -> Iterator[Lead]:
     for attempt in failure.candidates[:1]:
         if failure.is_inequality and setting.status is Status.GUESSED:
             yield Lead((Cost.CHOSEN_CONSTANT,), partial(_with_a_chosen_constant, attempt))
+        if failure.step.chain.is_by_independence:
+            yield Lead((Cost.INDEPENDENCE, Cost.NAMED), partial(_by_independence, attempt))
         untried = sorted(_UNTRIED & setting.mentions)
         if untried and (functions(attempt.goal.statement) or has_moment(attempt.goal.statement)):
             reason = f"it may rest on what the words call {listed(untried)}"

@@ -121,7 +121,7 @@ def _lone(failure: Failure) -> Iterator[Lead]:
 def leads(failure: Failure) -> Iterator[Lead]:
     step, goal = failure.step, failure.goal
     status, is_rewriting = goal.setting.status, step.origin is Origin.SIDE
-    is_unasserted = status is Status.DENIED or not (status.gives_facts or is_rewriting)
+    is_unasserted = status in (Status.DENIED, Status.OFFERED) or not (status.gives_facts or is_rewriting)
     if is_unasserted or (step.earlier and step.is_definition()):
         yield Lead((Cost.UNASSERTED,), lambda: GIVEN)
     if status is Status.SUPPOSED and not is_rewriting and not step.is_laid_down:

@@ -100,6 +100,7 @@ PREDICATES = {
     "diagonal": "对角",
     "invertible": "可逆|非奇异",
     "unitary": "酉",
+    "identity": "单位(?=矩阵|阵)",
     "orthonormal": "(?:标准|单位|规范)正交基?(?:向量)?",
     "orthogonal": "正交",
     "unit": "单位(?=向量)",
@@ -128,5 +129,6 @@ CLAUSES = {
     "ending": "则|那么|所以|因此|故|可得|可知|有",
     "limiting": "当且仅当|或|的充要条件|时",
     "conditioned": "给定|条件下",
+    "by independence": "(?<!条件)(?<!线性)(?:独立性|独立同分布)",
     "doubting": "不(?!相[关容])|未必|称",
 }

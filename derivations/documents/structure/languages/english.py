@@ -46,9 +46,13 @@ SENSES = {
     r"|Incorrect)(?=\W{0,3}:)",
     "guessed": r"(?:might|may|could|would)\s+(?:\w+ly\s+)?(?:guess|think|expect|hope|suspect|believe|imagine)"
     r"|(?:often|sometimes|commonly|some|many|students|people)\s+(?:believe|think)(?=\s+that)"
-    r"|(?:student|friend|someone|classmate)\s+(?:wrote|writes|claims|claimed|says|argues)"
+    r"|(?:student|friend|someone|classmate)\s+(?:wrote|writes|claims|claimed|says|argues"
+    r"|calculates|computes|evaluates|attempts|tries|finds|concludes|reasons|submits)"
     r"|ideally|would\s+(?:like|love|be\s+(?:nice|convenient))(?!\s+to)|(?:hope|wish)(?:s|es|d|ed)?(?!\s+to)"
     r"|tempt(?:ing|ed)|conjectur(?:e|es|ed)|guess(?=\s+(?:that|is|would|§))|na[iï]vely",
+    "quiz": r"(?:following|statements?|below|each)(?:\s+[\w-]+){0,4}?\s+(?:is|are|as)\s+(?:true\s+or\s+false"
+    r"|(?:true|false|correct)(?=\s*[.?]))|which\s+of\s+(?:the\s+following|these)|(?:circle|select|mark)\s+all"
+    r"|true\s+or\s+false(?=\W*\n)|(?<=\\)(?:correct)?choice",
     "asked": r"whether|true\s+or\s+false|prove\s+or\s+disprove|is\s+it\s+true|(?:check|test|decide"
     r"|determine)\s+if",
     "posed": r"(?:(?-i:Solve)|(?:to|must|we|now|us|['’]s)\s+solve)(?![^.§¶]{0,60}(?:§[^.§¶]{0,30})?"

@@ -9,6 +9,13 @@ _GIVEN = r",?\s+(?:given|condition(?:al|ed)\s+on)\s*(§)(?!\s*(?:,|and)\s*§)"
 _OF_A_SPACE = r"(?:\s+(?:basis|set|system|family)(?:\s+(?:of|for|in)\b[^,;:¶]*)?)?"
 _RELATIVE = r"(?:(?:corresponding|associated)\s+)?(?:with|to|for)\s+(?:(?:the|an)\s+)?eigenvalue\s*(§)"
 _ASSUMED = r"(?:\s+(?:assumed|taken|known)\s+to\s+be)?"
+_OF = r"\s+of\s*(§)(?=\s*(?:[,;:¶]|and\s*§\s*[a-z]|\Z))"
+_LAW = r"(?:[\s-]+(?:distributed|distribution|random|variables?))*"
+
+
+def _law(name: str) -> str:
+    return rf"{name}{_LAW}\s+{_HAS}"
+
 
 PREDICATES = {
     # Functions.
@@ -36,6 +43,8 @@ PREDICATES = {
     "invertible": "invertible|invertibility|non.?singular",
     "hermitian": "hermitian|hermiticity|self.adjoint",
     "unitary": "unitar(?:y|ity)",
+    "identity": r"(?:§\s*)?identity\s+matrix",
+    "stochastic": r"(?<!column\s)(?<!left\s)(?:row.)?stochastic(?=\s+matri)",
     "inverse": r"inverse\s+(?:matrix\s+)?of\s*(§)",
     "commuting": r"commutes?\s+with\s*(§)|commut(?:e|ing)",
     # Vectors.
@@ -46,6 +55,7 @@ PREDICATES = {
     "unit": rf"unit(?=\s+vector)|(?:of\s+|{_HAS})(?:unit[\s-](?:length|norm)|(?:length|norm)\s+(?:1|one))",
     "normalised": "normali[sz](?:ed|ation)",
     "eigenvector": rf"eigen(?:vector|ket|state)\s+(?:of|for)\s*(§),?\s*{_RELATIVE}",
+    "probability vector": r"probability\s+vector",
     "total": rf"(?:sums?|adds?)\s+(?:up\s+)?to\s*{_VALUE}",
     # Chance.
     "independent given": rf"(?:conditionally\s+)?independent(?:\s+of\s*(§))?{_GIVEN}",
@@ -56,16 +66,21 @@ PREDICATES = {
     "uncorrelated": r"uncorrelated(?:\s+with\s*(§))?",
     "disjoint": r"disjoint|mutually\s+exclusive",
     "standard normal": r"standard\s+(?:normal|gaussian)",
-    "poisson": rf"poisson(?:[\s-]+(?:distributed|distribution|random|variables?))*\s+{_HAS}"
-    rf"(?:mean|parameter){_IS}",
-    "bernoulli": rf"bernoulli(?:\s+(?:distributed|distribution|random|variables?))*\s+{_HAS}"
-    rf"(?:(?:success\s+)?probability|parameter){_IS}",
+    "poisson": rf"{_law('poisson')}(?:mean|parameter){_IS}",
+    "bernoulli": rf"{_law('bernoulli')}(?:(?:success\s+)?probability|parameter){_IS}",
+    "exponential by mean": rf"{_law('exponential(?:ly)?')}mean{_IS}",
+    "exponential": rf"{_law('exponential(?:ly)?')}rate(?:\s+parameter)?{_IS}",
+    "uniform": rf"uniform(?:ly)?{_LAW}\s+(?:on|over)(?:\s+the\s+interval)?\s*(§)",
+    "unbiased": r"unbiased(?:\s+estimat(?:e|or))?\s+(?:of|for)\s*(§)",
+    "moment generating function of": rf"(?:moment[\s-]generating\s+function|mgf){_OF}",
+    "generating function of": rf"(?:probability[\s-]generating\s+function|pgf){_OF}",
+    "covariance of": rf"covariance\s+matrix{_OF}",
     "indicator": r"indicator(?:\s+random)?\s+variables?(?:\s+(?:of|for|that)\b[^,;:¶]*)?",
-    "mean of": r"(?:mean|expectation|expected\s+value)\s+of\s*(§)(?=\s*(?:[,;:¶]|and\s*§\s*[a-z]|\Z))",
-    "variance of": r"variance\s+of\s*(§)(?=\s*(?:[,;:¶]|and\s*§\s*[a-z]|\Z))",
+    "mean of": rf"(?:mean|expectation|expected\s+value){_OF}",
+    "variance of": rf"variance{_OF}",
     "mean": rf"(?:{_HAS})?(?:(zero)[\s-]mean|mean[\s-](zero|0))"
     rf"|{_HAS}(?:mean(?:\s+vector)?|expectation|expected\s+value){_IS}",
-    "variance": rf"(?:{_HAS})?(unit)[\s-]variance|{_HAS}variance{_IS}",
+    "variance": rf"(?:{_HAS})?(unit)[\s-]variance|{_HAS}(?:variance|covariance\s+matrix){_IS}",
     "standard deviation": rf"{_HAS}standard\s+deviation{_IS}",
 }
 
@@ -87,10 +102,11 @@ CLAUSES = {
     "function": "functions?|maps?",
     "matrix": "matri(?:x|ces)|operators?",
     "vector": "(?:eigen)?vectors?|states?|kets?|columns",
-    "chance": "random|noises?|events?",
+    "chance": r"random|noises?|events?|r\.v\.?['’]?s?|rvs?",
     "plain": r"also|now|still|real(?:-valued)?|square|mutually|jointly|strictly|monoton(?:e|ically)|twice"
     r"|continuous(?:ly)?|differentiable|closed|proper|smooth(?!\s+with)|bounded|discrete|fixed|arbitrary"
     r"|variables?|errors?|terms?|weights|coefficients|probabilities|draws"
+    r"|(?:copies|realizations)(?:\s+of\s*§)?|trials|measurements|data|points"
     r"|observations|samples|sequence(?:\s+of)?|(?:drawn\s+)?from(?=\s+(?:an?|some|the\s+same)\b)"
     r"|of\s+size\s*§|population|distribution|distributed|normal(?:ly)?|gaussian|white",
     # What may follow a predicate, and what takes it back even after a comma.
@@ -99,5 +115,9 @@ CLAUSES = {
     r"|given|condition\w+|with\s+respect|except|but|respectively|for\s+(?!all|any|every|each)",
     "local": "on|in|at|near|if|when",
     "conditioned": r"(?:given|condition\w+(?:\s+on)?)(?:\s+\w+){0,3}\s*§|conditional(?:ly)?",
+    # A reason for a step that names no letter.
+    "by independence": r"(?<!conditional\s)(?<!linear\s)(?:independence|i\.?i\.?d\b)"
+    r"(?!\s+(?:of|from|between|given))"
+    r"|(?:since|because|as)\s+(?:the|they|these|all)(?:\s+\w+){0,2}\s+are\s+independent(?!\s+(?:of|given))",
     "doubting": r"not|never|\w+n['’]t|unless|would|were|neither|either|called|say|said|says",
 }
