@@ -78,7 +78,7 @@ class Integrator:
                 self._of_angle,
                 self._of_wave,
             ]
-            ways += [self._of_quadratic, *[self._by_parts] * bool(depth)]
+            ways += [self._of_quadratic, self._by_partial_fractions, *[self._by_parts] * bool(depth)]
             own = next((own for way in ways if (own := way(moving, depth)) is not None), None)
             if own is None and depth and len(poly) > 1:
                 own = self._substituted(poly_of(product_term(moving)), depth - 1)
@@ -169,6 +169,16 @@ class Integrator:
         gap = self.scope.tidy(sub(mul(TWO, curvature, bottom), power(slope, 2)))
         width = power(gap, HALF.value)
         return div(mul(TWO, fn("atan", div(slope, width))), width)
+
+    def _by_partial_fractions(self, monomial: Monomial, depth: int) -> Term | None:
+        """Of two linear denominators A and B, some combination B′ A - A′ B is a constant."""
+        lines = [(atom, rate) for atom, count in monomial if count < 0 and (rate := self._rate(atom))]
+        if len(lines) < 2:
+            return None
+        (a, a_rate), (b, b_rate) = lines[:2]
+        gap, body = self.scope.tidy(sub(mul(b_rate, a), mul(a_rate, b))), product_term(monomial)
+        first, second = (self.of(mul(body, line), depth) for line in (a, b))
+        return first and second and div(sub(mul(b_rate, first), mul(a_rate, second)), gap)
 
     def _by_parts(self, monomial: Monomial, depth: int) -> Term | None:
         """A logarithm or an arc is differentiated."""

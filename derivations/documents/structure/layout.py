@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from derivations.read.tex import kets
 from derivations.read.tex.tokens import Token
 from derivations.read.tex.vocabulary import CLOSERS, OPENERS, RELATIONS
 
@@ -57,9 +58,12 @@ def _starts_with_sign(tokens: Sequence[Token], place: int) -> bool:
 
 def _partners(tokens: Sequence[Token]) -> dict[int, int]:
     """Where each bracket closes. One that an author left open hides nothing past the next step."""
-    partners: dict[int, int] = {}
+    partners = kets.spans([token.text for token in tokens])
+    angles = {place for span in partners.items() for place in span}
     stack: list[tuple[int, bool]] = []
     for place, (text, *_) in enumerate(tokens):
+        if place in angles:
+            continue
         is_firm = text in ("{", "}") or text.startswith((r"\begin{", r"\end{"))
         if text == "{" or text in OPENERS or text.startswith(r"\begin{"):
             stack.append((place, is_firm))

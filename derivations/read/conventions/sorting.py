@@ -28,7 +28,7 @@ def complex_unknowns(terms: Iterable[Term]) -> list[Sym | Call]:
 
 
 def with_sorts(term: Term, keys: Collection[str]) -> Term:
-    """A bare key covers the two others, and an array is complex if its entries are."""
+    """A bare key covers the two others, an array is complex if its entries are, and Δz if z is."""
     if not keys:
         return term
     domain = term.domain if isinstance(term, Big) and isinstance(term.domain, Sym | Call) else None
@@ -36,6 +36,7 @@ def with_sorts(term: Term, keys: Collection[str]) -> Term:
     if type(term) not in (Sym, Call) or not isinstance(term, Sym | Call) or term.sort is not Sort.REAL:
         return term
     key = key_of(term)
+    key = term.name.partition(" ")[2] if term.name.startswith((r"\delta ", r"\Delta ")) else key
     own = {key, key.rstrip("_(")} | ({key + "("} if isinstance(term, Call) else set())
     own |= {core(key) + "_", core(key).lower() + "_"} if term.shape else set()
     return term if own.isdisjoint(keys) else term.but(sort=Sort.COMPLEX)

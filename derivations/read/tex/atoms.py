@@ -76,7 +76,8 @@ class AtomParser(Cursor, ABC):
         if self.word != "{":
             return self.argument(mark)
         inside = self.flat_group()
-        if inside and (node := marks(inside)):
+        is_product = inside and mark.text == "^" and is_letter(inside[0].text) and is_letter(inside[-1].text)
+        if inside and not is_product and (node := marks(inside)):
             for _ in range(len(inside) + 2):
                 self.take()
             return node

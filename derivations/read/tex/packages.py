@@ -80,7 +80,6 @@ _FORMS: dict[str, Forms] = {
     "si unit": {"{}": r"\mathrm{#1}", "[]{}": r"\mathrm{#2}", "": r"\noexpand\unit"},
     "num": {"{}": "#1", "[]{}": "#2"},
     "degree": {"": r"^\circ"},
-    "answer": {"{}": "{#1}", "[]{}": "{#2}", "": r"\noexpand\answer"},
     "ang": {"{}": r"#1^\circ"},
     "ifblank ifstrempty": {"": r"\IfNoValueTF"},
     # What follows changes only the look.

@@ -271,6 +271,10 @@ class _Parser(AtomParser):
         differentials = self.differentials(count)
         one = Node("number", "1", (), (), self.tokens[self.place].start, self.tokens[self.place].start)
         if differentials:
+            if self.word == r"\cdot" and not any(
+                is_bold(name) for own in differentials for name in letters(own)
+            ):
+                self.take()
             body = self.product() if self.at_factor() else one
         else:
             is_closed = any(map(self.at_differential, self.ahead()))

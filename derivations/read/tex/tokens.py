@@ -27,6 +27,7 @@ _WIDTH = re.compile(r"\s*-?\s*[\d.]+\s*[a-z]{2}")
 _RUNS_FROM = re.compile(r"\s*_\s*\{\s*[i-nt]\s*=")
 # Sides that are equal in distribution are not equal, so the sign is read as the weaker ≈.
 _IN_LAW = re.compile(r"[\s{]*(?:\\(?:math|text)[a-z]*|\\rm)?[\s{]*(?:[dDL]|law|dist\w*)[.\s}]*")
+_ARROW = re.compile(r"[\s{]*(?:\\(?:boldsymbol|scriptstyle)[\s{]*)*\\(?:rightharpoonup|rightarrow|to)[\s}]*")
 _DEFINING = re.compile(r"def|\\Delta$|\\triangle")
 
 
@@ -137,6 +138,9 @@ class _Tokeniser(Brackets, Lettering):
         signs = [SYNONYMS.get(word, word) for word, _, _ in main if not word.isspace()]
         if len(signs) == 1 and signs[0] in words.RELATIONS | words.IMPLICATIONS:
             self.remarked(signs[0], remark, piece, end)
+        elif piece[0] == r"\overset" and _ARROW.fullmatch(joined(remark)):
+            self.push_group(main, piece, end)
+            self.push([(r"\vec", piece[1], piece[2])])
         else:
             self.push_group(remark, piece, end)
             self.push([*main, ("_" if piece[0] == r"\underset" else "^", end - 1, end)])

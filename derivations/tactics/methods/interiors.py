@@ -16,7 +16,16 @@ from derivations.tactics.methods.splitting import on_doubts, undecided
 from derivations.tactics.primitives import Integrator
 from derivations.terms.build import ONE, ZERO, as_difference, mul, neg, negation, sub
 from derivations.terms.nodes import Big, Interval, Limit, Rel, Sym, Term
-from derivations.terms.traverse import children, free_symbols, map_children, substitute, subterms
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import (
+    children,
+    free_symbols,
+    map_children,
+    replace,
+    size,
+    substitute,
+    subterms,
+)
 
 _MOST_PATHS, _MOST_LIMITS = 3, 4
 
@@ -59,9 +68,15 @@ def _primitives(goal: Goal, x: Sym, path: Interval) -> Iterator[Term]:
     if (written := _written_primitive(rest, x, path)) is not ZERO:
         yield neg(written)
     yield ZERO
+    # Inner integrals that are constant here stay as they were written, to be worked on in their turn.
+    inner = (p for p in subterms(integrand) if isinstance(p, Big) and p.op == "integral" and not shape_of(p))
+    constants = [part for part in inner if free_symbols(part) <= free_symbols(goal.term)]
+    names = dict(zip(goal.new_symbols(integrand, x), sorted(constants, key=size, reverse=True), strict=False))
+    for name, constant in names.items():
+        integrand = replace(integrand, constant, name)
     with suppress(UnsupportedError):
         if (found := Integrator(goal.scope, x).of(integrand)) is not None:
-            yield found
+            yield substitute(found, names)
 
 
 def _special_case(goal: Goal, function: Term, x: Sym) -> Reduction | None:

@@ -246,6 +246,8 @@ def bind(reader: Reader, op: str, node: Node) -> Term:
     """A sum, product or extremum, with one `Big` for each of its dummies."""
     dummies, conditions = _header(reader, node)
     _require_few(len(dummies))
+    if any(dummy.node.text == "p" and not dummy.relation for dummy in dummies) and conditions:
+        reader.doubt("$p$ is read as running over all integers, though it may run over the primes")
     with reader.binding([dummy.node for dummy in dummies]) as variables:
         if len(set(variables)) != len(dummies):
             raise not_understood(node)

@@ -10,9 +10,9 @@ from derivations.read.tex.syntax import Node, factors, letters, scripts
 from derivations.read.tex.tokens import Token
 from derivations.read.tex.vocabulary import CLOSERS, OPENERS
 from derivations.read.usage import free_letters, is_transposing
-from derivations.terms.build import sub
+from derivations.terms.build import INFINITY, MINUS_INFINITY, sub
 from derivations.terms.claim import Weight
-from derivations.terms.nodes import At, Sym, Term
+from derivations.terms.nodes import At, Limit, Sym, Term
 from derivations.terms.traverse import free_symbols, sort_key
 
 
@@ -34,6 +34,12 @@ def _are_limits(reader: Reader, bracket: Node, below: Node, above: Node) -> bool
     """Those of (F(x))₀ᵗ, where x is a variable of integration. (x_i)_{i=1}^n is a sequence."""
     is_integrated = not reader.survey.variables.isdisjoint(letters(bracket))
     return is_integrated and below.text == "0" and above.text not in ("2", "*")
+
+
+def _at(variable: Sym, point: Term, body: Term) -> Term:
+    return (
+        Limit(variable, point, "", body) if point in (INFINITY, MINUS_INFINITY) else At(variable, point, body)
+    )
 
 
 def _is_point(below: Node) -> bool:
@@ -61,13 +67,13 @@ def evaluated(reader: Reader, node: Node) -> Term | None:
         candidates = sorted(free_symbols(body) - free_symbols(low) - free_symbols(high), key=sort_key)
         candidates = [var for var in candidates if var.name not in reader.variables] or candidates
         candidates = [var for var in candidates if var.name in reader.survey.variables] or candidates
-        if len(candidates) > 1 and Sym("x") in candidates:
-            reader.doubt(f"the bounds of ${spelled(node)}$ are read as values of $x$")
-            candidates = [Sym("x")]
+        if len(candidates) > 1 and (usual := [Sym(name) for name in "xt" if Sym(name) in candidates][:1]):
+            reader.doubt(f"the bounds of ${spelled(node)}$ are read as values of ${usual[0].name}$")
+            candidates = usual
         if len(candidates) != 1:
             raise not_understood(node)
         variable = candidates[0]
-    return sub(At(variable, high, body), At(variable, low, body)) if above else At(variable, low, body)
+    return sub(_at(variable, high, body), _at(variable, low, body)) if above else _at(variable, low, body)
 
 
 @hooks.addition()

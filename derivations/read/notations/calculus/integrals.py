@@ -8,6 +8,7 @@ from derivations.read import hooks
 from derivations.read.conventions.ranges import all_values
 from derivations.read.interpreter import Reader
 from derivations.read.notations.statements.sets import collection
+from derivations.read.survey import Survey
 from derivations.read.templates import not_understood
 from derivations.read.tex import vocabulary as words
 from derivations.read.tex.parser import respelling
@@ -98,6 +99,14 @@ def integrand_and_differentials(node: Node) -> tuple[Node, list[Node]]:
             kept = tuple(fraction if other is part else other for other in parts)
             return fraction if part is body else body._replace(parts=kept), [differential]
     return body, differentials
+
+
+@hooks.usage(*words.INTEGRALS)
+def note_variable_above_the_line(survey: Survey, node: Node) -> None:
+    if node.kind == "operator" and not node.parts[3:]:
+        survey.variables.update(
+            own.text for own in integrand_and_differentials(node)[1] if own.kind == "letter"
+        )
 
 
 @hooks.operator(*words.INTEGRALS)

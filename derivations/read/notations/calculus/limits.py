@@ -3,9 +3,19 @@
 from derivations.read import hooks
 from derivations.read.interpreter import Reader
 from derivations.read.notations.calculus.integrals import bound_variable
+from derivations.read.survey import Survey
 from derivations.read.templates import not_understood
-from derivations.read.tex.syntax import EMPTY, Node, factors, scripts
+from derivations.read.tex.syntax import EMPTY, Node, factors, letters, scripts, walk
 from derivations.terms.nodes import Limit, Term
+
+
+@hooks.usage(r"\mathrm{lim}")
+def note_sequence(survey: Survey, node: Node) -> None:
+    """The n of lim a_n is an index."""
+    if node.kind == "operator" and node.parts[0].ops == (r"\to",):
+        name = node.parts[0].parts[0].text
+        if name in ("m", "n", "M", "N") and any(name in letters(scripts(p)[1]) for p in walk(node.parts[2])):
+            survey.integers.add(name)
 
 
 @hooks.operator(r"\mathrm{lim}")
