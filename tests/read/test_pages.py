@@ -6,7 +6,7 @@ from derivations.errors import ShapeError
 from derivations.read.claims import parse_text
 from derivations.read.pages import Scope
 from derivations.terms.build import ONE
-from derivations.terms.nodes import Add, Big, Call, Mul, Property, Sym
+from derivations.terms.nodes import Add, At, Big, Call, Mul, Property, Sym
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import free_symbols, subterms
 
@@ -139,7 +139,7 @@ def test_what_may_not_be_arithmetic_is_one_atom(text):
 
 
 def test_d_is_a_differential_only_where_the_page_spaces_it_so():
-    assert isinstance(side("d(uv)", r"u \, dv").terms[0], Call)
+    assert isinstance(side("d(uv)", r"u \, dv").terms[0], At)
     assert isinstance(side("d(uv)", "u d v").terms[0], Mul)
 
 
