@@ -5,19 +5,22 @@ from dataclasses import dataclass, field, replace
 
 from rpds import HashTrieMap, HashTrieSet
 
+from derivations.documents.context.alternatives import exhaustive
 from derivations.documents.context.equations.rules import Rule
 from derivations.documents.context.equations.similarity import has_logarithm
 from derivations.documents.context.facts import Fact, Use
 from derivations.kernel.core.axioms import Equation
 from derivations.kernel.theories.objectives import same_optimum
 from derivations.kernel.theories.probability import joint_laws
+from derivations.kernel.theories.probability.intervals import interval_mass
 from derivations.kernel.theories.probability.laws.information import named_density
 from derivations.kernel.theories.probability.weighted_means import mean_under_weights
 from derivations.terms.applications import Optimum
 from derivations.terms.build import ONE, div, fn, summed
+from derivations.terms.fields.laws import Distributed
 from derivations.terms.fields.probability import Average, Conditional
 from derivations.terms.names import Name
-from derivations.terms.nodes import Big, Call, Entry, Expect, Fn, Range, Rel, Sym, Term
+from derivations.terms.nodes import Big, Call, Entry, Expect, Fn, Member, Range, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import subterms
@@ -56,9 +59,11 @@ def _weighted_means(parts: Sequence[Term]) -> Iterator[Equation | None]:
     """Each expectation as the weighted sum or integral that the step writes elsewhere."""
     totals = [part for part in parts if isinstance(part, Big | Average)]
     for mean in (part for part in parts if isinstance(part, Expect | Conditional)):
-        sums = (total for total in totals if isinstance(total, Big) and isinstance(mean, Expect))
+        sums = (total for total in totals if isinstance(total, Big))
         weights = ((total, call) for total in sums for call in subterms(total.body) if isinstance(call, Call))
-        single = _first(joint_laws.weighted_mean(mean, total, weight) for total, weight in weights)
+        single = None
+        if isinstance(mean, Expect):
+            single = _first(joint_laws.weighted_mean(mean, total, weight) for total, weight in weights)
         yield single or _first(mean_under_weights(mean, total) for total in totals)
 
 
@@ -68,14 +73,23 @@ def _distribution_functions(parts: Sequence[Term]) -> Iterator[Equation | None]:
         yield _first(joint_laws.distribution_function(law, function) for function in calls)
 
 
-def _optima(sides: Sequence[Term]) -> Iterator[Iterator[Equation | None]]:
+def _interval_masses(parts: Sequence[Term]) -> Iterator[list[Equation | None]]:
+    """The probabilities and distribution functions as integrals of a density that the step has."""
+    calls = [part for part in parts if isinstance(part, Call)]
+    densities = {call.name: call for call in calls if call.parts.letter == "f"}
+    for density in densities.values():
+        for from_above in False, True:
+            yield [interval_mass(call, density, from_above) for call in calls]
+
+
+def _optima(sides: Sequence[Term]) -> Iterator[list[Equation | None]]:
     """The ways to take both sides as the argmax of what matters, if each is an argmax or an argmin."""
     optima = [side for side in sides if isinstance(side, Optimum)]
     if len(optima) == len(sides):
         lacking = [best for best in optima if best.kind == "max" and not has_logarithm(best.body)]
         logged = lacking if any(map(has_logarithm, optima)) else []
         for own, by_bayes in (logged, False), ([], False), (logged, True):
-            yield iter([same_optimum(best, best in own, by_bayes) for best in optima])
+            yield [same_optimum(best, best in own, by_bayes) for best in optima]
 
 
 def _as_uses(equations: Iterable[Equation | None]) -> list[Use]:
@@ -90,6 +104,7 @@ class Customs:
     _samples: "HashTrieMap[str, Big]" = field(default_factory=HashTrieMap)
     _covariances: "HashTrieSet[Term]" = field(default_factory=HashTrieSet)
     _barred: "HashTrieSet[str]" = field(default_factory=HashTrieSet)
+    _ranged: "HashTrieSet[str]" = field(default_factory=HashTrieSet)
 
     def without(self, letters: Iterable[Sym | Call]) -> "Customs":
         """No custom speaks of a letter against the page."""
@@ -98,6 +113,8 @@ class Customs:
     def with_fact(self, fact: Fact) -> "Customs":
         covariances = self._covariances
         match fact.core:
+            case Member(Sym(name)) | Distributed(Sym(name)):
+                return replace(self, _ranged=self._ranged.insert(name))
             case Rel("=", Fn("Var"), variance):
                 matrices = [part for part in subterms(variance) if isinstance(part, Sym) and part.shape]
                 covariances = covariances.update(matrices if len(matrices) == 1 else ())
@@ -121,11 +138,12 @@ class Customs:
     def definitions(self, sides: Sequence[Term]) -> list[list[Use]]:
         """The customary meanings of the parts of `sides`, in groups that are unfolded together."""
         parts = list(dict.fromkeys(part for side in sides for part in subterms(side)))
-        groups = [
+        groups: list[Iterable[Equation | None]] = [
             (self._mean(part, sides) for part in parts),
             map(named_density, parts),
             _weighted_means(parts),
             _distribution_functions(parts),
+            *_interval_masses(parts),
             map(joint_laws.sum_rule, parts),
             *_optima(sides),
             map(joint_laws.product_rule, parts if any(map(joint_laws.has_several_spellings, parts)) else ()),
@@ -139,8 +157,9 @@ class Customs:
         return (is_named_so or term in self._covariances) and term.name not in self._barred
 
     def laws(self, sides: Sequence[Term]) -> list[Fact]:
-        """That each covariance or precision matrix of `sides` is symmetric."""
+        """That each covariance or precision matrix of `sides` is symmetric, and that its cases are all."""
         matrices = dict.fromkeys(
             part for side in sides for part in subterms(side) if self._is_covariance(part)
         )
-        return [Fact(Rel("=", fn("transpose", m), m), f"${latex(m)}$ is symmetric") for m in matrices]
+        symmetric = [Fact(Rel("=", fn("transpose", m), m), f"${latex(m)}$ is symmetric") for m in matrices]
+        return symmetric + exhaustive(sides, self._ranged)

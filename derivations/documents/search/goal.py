@@ -10,6 +10,7 @@ from derivations.documents.context.equations.similarity import unlikeness
 from derivations.documents.context.facts import Fact, Use
 from derivations.documents.structure.prose import Setting
 from derivations.evaluate import Effort, Evidence, examine
+from derivations.kernel.theories.probability.joint_laws import is_law
 from derivations.read.conventions.randomness import has_moment
 from derivations.read.notations.probability.outcomes import variables_behind
 from derivations.read.pages import Reading, Scope
@@ -147,7 +148,12 @@ class Attempt:
     @property
     def is_balanced(self) -> bool:
         """Whether one side has all the quantities. If not, only a further fact can make the sides equal."""
+        # The sum and product rules tie the probabilities of one law to each other.
+        calls = (part for side in self.sides for part in subterms(side) if isinstance(part, Call))
+        laws = set(map(family, filter(is_law, calls)))
         left, right = map(quantities, self.sides)
+        if laws & left and laws & right:
+            left, right = left - laws, right - laws
         is_tied = self.goal.follows is not None or self.is_general or self.is_tied_by_laws
         return left <= right or right <= left or is_tied
 

@@ -8,6 +8,7 @@ from derivations.read.context import Context
 from derivations.read.conventions.densities import is_unnamed, with_joint_laws
 from derivations.read.conventions.distributions import by_densities, summed_values
 from derivations.read.conventions.laws import with_fixed_laws
+from derivations.read.conventions.samples import with_common_means
 from derivations.terms.applications import Probability
 from derivations.terms.build import ONE, ZERO, all_of, conjuncts, is_integer, unquantified
 from derivations.terms.claim import Claim, Premise
@@ -125,7 +126,7 @@ def _unstated_independence(claim: Claim) -> Iterator[str]:
 
 
 def interpreted(claim: Claim, context: Context) -> Claim:
-    claim = with_fixed_laws(claim, context)
+    claim = with_common_means(with_fixed_laws(claim, context))
     statements = [claim.statement, *(premise.statement for premise in claim.premises)]
     if not any(map(_speaks_of_chance, statements)):
         return claim

@@ -92,6 +92,7 @@ class _Laws:
     def __init__(self, claim: Claim, context: Context) -> None:
         self.context, self.conditions, self.notes = context, list[str](), list[str]()
         self.facts = [unquantified(premise.statement) for premise in claim.premises]
+        self.is_bound = isinstance(claim.statement, Rel) and claim.statement.op in ("<=", ">=")
         statements = (claim.statement, *(premise.statement for premise in claim.premises))
         self.parts = list(dict.fromkeys(part for statement in statements for part in subterms(statement)))
         self.dummies = {
@@ -154,7 +155,14 @@ class _Laws:
         if any(isinstance(call, Call) and call.parts.accents[:1] == ("tilde",) for call in uses):
             return False  # the custom for one that is not normalised
         counts = {len(use.values) for use in uses.values()}
-        return len(counts) > 1 or any(use.given or use.is_named for use in uses.values())
+        if len(counts) > 1 or any(use.given or use.is_named for use in uses.values()):
+            return True
+        # A variational bound holds only for a q of mass 1.
+        totals = (part for part in self.parts if isinstance(part, Big) and part.op in ("sum", "integral"))
+        is_weight = any(factor in uses for total in totals for factor in factors_of(total.body))
+        is_variational = letter == "q" and self.is_bound and is_weight and self.context.follows_customs
+        self.conditions += ["$q$ is a density"] * is_variational
+        return is_variational
 
     def _is_tied(self, fact: Term, uses: dict[Term, Use]) -> bool:
         """Whether a premise gives the law by a formula. A page's equations about it are taken as such."""

@@ -28,7 +28,7 @@ from derivations.terms.fields.probability import (
     is_event,
     is_moment,
 )
-from derivations.terms.nodes import Big, Expect, Member, Pow, Range, Rel, Sym, Term
+from derivations.terms.nodes import Big, Expect, Measure, Member, Pow, Range, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import substitute, subterms
 
@@ -53,7 +53,7 @@ def by_complements(goal: Goal, search: Search) -> Proof | None:
 
 def _under_one_mean(goal: Goal) -> Term | None:
     """What the goal is the expectation of, if it is linear in probabilities."""
-    bodies, laws = [], set()
+    bodies, laws = [], set[Measure | None]()
     for monomial, coefficient in goal.residual.items():
         means = [atom for atom, exponent in monomial if isinstance(atom, Expect) and exponent == 1][:1]
         laws.update(mean.law for mean in means)

@@ -1,6 +1,7 @@
 """Series that run through one sequence from different places, as the returns at t and at t + 1 do."""
 
 from collections import defaultdict
+from fractions import Fraction
 
 from derivations.kernel.core.polynomials import offset_of
 from derivations.kernel.proof.goals import Goal, Proof
@@ -15,7 +16,7 @@ _MOST_TERMS = 6
 
 def _earliest(goal: Goal) -> Big | None:
     """A series that starts at an earlier member of its sequence than another does."""
-    starts: dict[str, list[tuple[float, Big]]] = defaultdict(list)
+    starts: dict[str, list[tuple[int | Fraction, Big]]] = defaultdict(list)
     for total in subterms(goal.term):
         match total:
             case Big("sum", k, Range(low, high), _, body) if high is INFINITY:
@@ -23,7 +24,7 @@ def _earliest(goal: Goal) -> Big | None:
                 if read := min(filter(children, reads), key=lambda p: len([*subterms(p)]), default=None):
                     place = next(child for child in children(read) if k in free_symbols(child))
                     offset = offset_of(goal.scope.normal(substitute(place, {k: low})))
-                    starts[read.name].append((float(offset), total))
+                    starts[read.name].append((offset, total))
     for found in starts.values():
         offset, total = min(found, key=lambda start: start[0])
         if any(offset < other for other, _ in found):

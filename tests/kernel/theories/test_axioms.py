@@ -40,6 +40,11 @@ CASES = {
         r"\int_{-\infty}^{\infty} p(x|y) x \, \mathrm{d}x",
         [Expect(CAPITAL), integral(call("p(#1|#2)", X, Y))],
     ),
+    "mass of an interval": (
+        [BELOW, call("f_{X}(#1)", Y)],
+        r"\int_{-\infty}^{x} f_{X}(t) \, \mathrm{d}t",
+        [BELOW, call("f_{Y}(#1)", Y)],
+    ),
     "distribution function": ([BELOW, call("F_{X}(#1)", Y)], "F_{X}(x)", [BELOW, call("F_{Y}(#1)", Y)]),
     "same optimum": (
         [call(ARGMAX, X, add(mul(TWO, P), Y)), False],

@@ -11,6 +11,7 @@ from derivations.terms.nodes import Big, Call, Expect, Interval, Mul, Num, Range
 from derivations.terms.printing import latex
 from derivations.terms.traverse import free_symbols, substitute
 
+_CLASSES = ("C", "H", r"\omega")
 _FUNCTION_OF = {r"\le": ("F", "distribution function"), "=": ("f", "probability mass function")}
 
 
@@ -109,11 +110,12 @@ def _whole_mass(total: Big) -> Term | None:
 
 
 def _runs_through(event: Phrase, dummy: Sym) -> bool:
-    """x, X = x, or X = x_i where the x_i are the values. The x_i of p(x_i) may be a sample."""
+    """x, X = x, X = x_i where the x_i are the values, or the class C_i. The x_i of p(x_i) may be a sample."""
     if event.relation not in ("", "="):
         return False
     *named, value = event.terms
-    is_listed = bool(named) and isinstance(value, Sym) and value.indices == (dummy,)
+    is_indexed = isinstance(value, Sym) and value.indices == (dummy,)
+    is_listed = is_indexed and (bool(named) or (isinstance(value, Sym) and value.parts.letter in _CLASSES))
     return (value is dummy or is_listed) and not any(dummy in free_symbols(name) for name in named)
 
 
@@ -127,9 +129,21 @@ def _marginal(total: Big) -> Term | None:
     rest = (term for phrase in (*others, *law.given, *law.parameters) for term in phrase.terms)
     if len(own) != 1 or any(total.var in free_symbols(term) for term in rest):
         return None
-    if not others and _is_half_line(total.domain):
+    if not others and (_is_half_line(total.domain) or own[0].terms[-1] is not total.var):
         return None  # To say that all the mass lies there is to say the claim.
     return _as_ratio(law, others) if is_law(law) or not others else None
+
+
+def _chained(*factors: Term) -> Term | None:
+    """p(x, z | y), for p(x | z, y) p(z | y)."""
+    laws = [law for factor in factors if is_law(factor) and (law := _plain(factor))]
+    if len(laws) != 2 or len(factors) != 2:
+        return None
+    last, first = laws
+    is_one = (last.letter, last.parameters) == (first.letter, first.parameters)
+    if not is_one or set(_apart(last.given)) != set(_apart((*first.events, *first.given))):
+        return None
+    return probability(last.letter, (*last.events, *first.events), first.given, first.parameters)
 
 
 @axiom("sum rule")
@@ -139,10 +153,10 @@ def sum_rule(total: Term) -> Equation | None:
         return None
     factors = total.body.args if isinstance(total.body, Mul) else (total.body,)
     weights = [factor for factor in factors if total.var in free_symbols(factor)]
-    mass = total.but(body=mul(*weights))
-    if len(weights) != 1 or not (value := _whole_mass(mass) or _marginal(mass)):
+    mass = total.but(body=_chained(*weights) or _chained(*weights[::-1]) or mul(*weights))
+    if not (value := _whole_mass(mass) or _marginal(mass)):
         return None
-    whole = mul(*(value if factor in weights else factor for factor in factors))
+    whole = mul(*(value if f is weights[0] else f for f in factors if f not in weights[1:]))
     words = f"${latex(mass.body)}$ is a probability law, and ${latex(total.var)}$ runs over all its values"
     return Equation(total, whole, words)
 

@@ -18,6 +18,9 @@ def deviation(reader: Reader, _letter: Node, argument: Node) -> Term | None:
 
 @hooks.call(r"\mathrm{Corr}", r"\mathrm{corr}", r"\mathrm{Cor}", r"\mathrm{cor}")
 def correlation(reader: Reader, _letter: Node, argument: Node) -> Term | None:
+    """A page defines it for itself, as often by σ_X and σ_Y as by variances."""
+    if not reader.context.premises_are_complete:
+        return None
     if argument.ops != (",",) or any(item.kind in ("list", "chain", "infix") for item in items(argument)):
         return None
     pair = [*map(reader.value, items(argument))]
@@ -26,7 +29,7 @@ def correlation(reader: Reader, _letter: Node, argument: Node) -> Term | None:
 
 def _parameters(node: Node) -> dict[str, Node]:
     """The θ of each call π_θ(…) or p(…; θ)."""
-    found = {}
+    found: dict[str, Node] = {}
     for part in walk(node):
         for name, bracket in zip(part.parts, part.parts[1:], strict=False) if part.kind == "product" else ():
             if is_bracket(bracket) and core(scripts(name)[0].text) in ("p", "q", r"\pi", r"\rho", "P"):

@@ -48,6 +48,8 @@ def _negated(node: Node) -> Node | None:
     if base.kind == "letter" and base.text.startswith(r"\bar{"):
         bare = base._replace(text=base.text[len(r"\bar{") : -1])
         return node._replace(parts=(bare, below, above)) if node is not base else bare
+    if node.kind == "list" and [*map(said, node.ops)] == ["not"] and not node.parts[0]:
+        return node.parts[1]
     if node.kind == "product" and node.parts[0].text in (r"\neg", r"\lnot"):
         return joined("product", node.parts[1:], node.ops[1:])
     return node.parts[0] if node.kind == "command" and node.text == r"\bar" else None
@@ -96,7 +98,7 @@ def _as_list(chain: Node) -> Node:
     return joined("list", [joined("chain", *pair) for pair in zip(groups, ops, strict=True)], signs)
 
 
-def _all(events: Sequence[Term | None]) -> Term:
+def all_events(events: Sequence[Term | None]) -> Term:
     """None is an ellipsis."""
     if None in events:
         run = whole_run(events)
@@ -109,20 +111,20 @@ def _all(events: Sequence[Term | None]) -> Term:
 
 def _any(events: Sequence[Term | None]) -> Term:
     if None in events:
-        return complement(_all([event and complement(event) for event in events]))
+        return complement(all_events([event and complement(event) for event in events]))
     return fn("union", *filter(None, events)) if events[1:] else events[0] or ZERO
 
 
-def _of_statement(statement: Term) -> Term:
+def of_statement(statement: Term) -> Term:
     """A maximum is small if all of its values are, and a minimum is large likewise."""
     match statement:
         case Rel(
             "<" | "<=" | ">" | ">=" as op, Fn("max" | "min" as kind) | Big("max" | "min" as kind) as left
         ):
             if (kind == "max") != ("<" in op):
-                return complement(_of_statement(negation(statement)))
+                return complement(of_statement(negation(statement)))
             if isinstance(left, Fn):
-                return _all([indicator(statement.but(left=value)) for value in left.args])
+                return all_events([indicator(statement.but(left=value)) for value in left.args])
             if isinstance(left, Big) and left.var not in free_symbols(statement.right):
                 return left.but(op="product", body=indicator(statement.but(left=left.body)))
     return indicator(statement)
@@ -136,15 +138,15 @@ def _combined(reader: Reader, node: Node) -> Term:
         if sign in _OR:
             alternatives.append([])
         elif sign == r"\setminus" and own:
-            alternatives, own = [[_any([_all(both) for both in alternatives])]], complement(own)
+            alternatives, own = [[_any([all_events(both) for both in alternatives])]], complement(own)
         alternatives[-1].append(own)
-    return _any([None if both == [None] else _all(both) for both in alternatives])
+    return _any([None if both == [None] else all_events(both) for both in alternatives])
 
 
 def event(reader: Reader, node: Node) -> Term:
     if node.kind == "chain":
         parted = _as_list(node)
-        return _of_statement(reader.statement(node)) if parted.kind == "chain" else event(reader, parted)
+        return of_statement(reader.statement(node)) if parted.kind == "chain" else event(reader, parted)
     if inner := _negated(node):
         return complement(event(reader, inner))
     if node.text in _FIXED:

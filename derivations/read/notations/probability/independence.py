@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from derivations.errors import UnsupportedError
 from derivations.read import drafts, hooks
 from derivations.read.conventions.completion import subscripts
+from derivations.read.conventions.samples import IDENTICAL
 from derivations.read.hooks import Taken
 from derivations.read.interpreter import Reader
 from derivations.read.tex.syntax import Node, is_bold
@@ -21,6 +22,10 @@ def mutually(terms: list[Term], is_pairwise: bool) -> Term:
         pairs = ((first, second) for place, first in enumerate(terms) for second in terms[place + 1 :])
         return all_of(*(Property("independent", pair) for pair in pairs))
     return Property("independent", tuple(terms))
+
+
+def identically(terms: list[Term]) -> Term:
+    return Property(IDENTICAL, (terms[0],)) if len(terms) == 1 and subscripts(terms[0]) else all_of()
 
 
 def independent(reader: Reader, nodes: Sequence[Node], *, is_pairwise: bool = False) -> Term:
@@ -54,7 +59,9 @@ def pairwise_or_mutual(reader: Reader, parts: list[Node], ops: list[str]) -> Tak
 
 @hooks.words("independent", "pairwise independent", "iid")
 def independent_in_words(reader: Reader, subjects: Sequence[Node], phrase: str) -> Term:
-    term = mutually([reader.value(node) for node in subjects], phrase.startswith("pairwise"))
+    terms = [reader.value(node) for node in subjects]
+    term = mutually(terms, phrase.startswith("pairwise"))
     if phrase == "iid" and not reader.survey.marked["has a named law"].issuperset(map(head, subjects)):
-        reader.doubt("of i.i.d., only the independence is used: state the common moments")
+        reader.doubt("of i.i.d., only the independence and the common means are used")
+        return all_of(term, identically(terms))
     return term

@@ -9,7 +9,7 @@ from derivations.read.conventions.completion import subscripts
 from derivations.read.hooks import Taken
 from derivations.read.interpreter import Reader
 from derivations.read.notations.functions.parametrisations import as_meant
-from derivations.read.notations.probability.independence import mutually
+from derivations.read.notations.probability.independence import identically, mutually
 from derivations.read.notations.probability.outcomes import CONTINUOUS
 from derivations.read.notations.statements.descriptions import generic
 from derivations.read.registry import GENERAL, PARTICULAR
@@ -146,7 +146,12 @@ def _sample(reader: Reader, subjects: Sequence[Node], law: Node) -> Term:
         raise UnsupportedError("independence at a shared index is not understood")
     laws = (distributed_as(reader, name, r"\sim", law) or all_of() for name in names)
     is_single = len(variables) == 1 and not scripts(names[0])[1]
-    return all_of(*laws, *([] if is_single else [mutually(variables, False)]))
+    alike = (
+        []
+        if _written(law)[0] or set(letters(law)) & set(letters(scripts(names[0])[1]))
+        else [identically(variables)]
+    )
+    return all_of(*laws, *alike, *([] if is_single else [mutually(variables, False)]))
 
 
 @hooks.clause(",", r"\sim", precedence=PARTICULAR)

@@ -17,10 +17,10 @@ from derivations.read.tex.parser import respelling
 from derivations.read.tex.syntax import Node, core, is_bracket, is_capital, items, joined, letters, scripts
 from derivations.read.tex.tokens import Token
 from derivations.read.usage import head, is_simple
-from derivations.terms.build import ONE, fn
+from derivations.terms.build import ONE, add, factors_of, fn, mul
 from derivations.terms.claim import Option, Weight
 from derivations.terms.fields.probability import Conditional
-from derivations.terms.nodes import Call, Expect, Fn, Measure, Shape, Sym, Term
+from derivations.terms.nodes import Add, Call, Expect, Fn, Measure, Num, Shape, Sym, Term
 from derivations.terms.traverse import subterms
 
 EXPECTATION_SIGNS = {r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}"}
@@ -52,8 +52,18 @@ def transparent(reader: Reader, moment: Expect | Conditional, law: Node) -> Term
 
 
 def expectation(reader: Reader, body: Term, law: Node) -> Term:
+    """A mean that is an atom is still one for each addend."""
     mean = Expect(body, Measure(spelled(law)) if law else None)
-    return transparent(reader, mean, law) or moment_atom(reader, r"\mathbb{E}", law, [body])
+    if term := transparent(reader, mean, law):
+        return term
+    if isinstance(body, Add):
+        return add(*(expectation(reader, part, law) for part in body.args))
+    number, *rest = factors_of(body)
+    if isinstance(number, Num) and rest:
+        return mul(number, expectation(reader, mul(*rest), law))
+    if isinstance(body, Expect) and isinstance(body.body, Add):
+        return expectation(reader, add(*(body.but(body=part) for part in body.body.args)), law)
+    return moment_atom(reader, r"\mathbb{E}", law, [body])
 
 
 def moment_atom(reader: Reader, sign: str, law: Node, args: list[Term]) -> Term:

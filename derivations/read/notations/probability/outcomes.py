@@ -6,9 +6,12 @@ step that has it on one side, with no premise about it.
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import pairwise
+from typing import TypeGuard
 
+from derivations.errors import UnsupportedError
 from derivations.read.conventions.laws import density_of
+from derivations.read.notations.probability.events import all_events, of_statement
 from derivations.read.survey import Survey
 from derivations.terms.algebra import Expr, call
 from derivations.terms.applications import Phrase, Probability
@@ -19,7 +22,6 @@ from derivations.terms.build import (
     all_of,
     conjuncts,
     fn,
-    is_fn,
     is_integer,
     mul,
     sub,
@@ -29,8 +31,10 @@ from derivations.terms.claim import Claim, Premise
 from derivations.terms.fields.laws import Distributed
 from derivations.terms.fields.probability import Conditional, condition_of, indicator, is_moment
 from derivations.terms.nodes import (
+    Add,
     At,
     Call,
+    Cases,
     Define,
     Derivative,
     Expect,
@@ -70,23 +74,19 @@ _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 _NOTE = "the page may say more of the random variables than is used"
 
 
-def _is_capital(term: Term) -> bool:
+def _is_capital(term: Term) -> TypeGuard[Sym]:
     return isinstance(term, Sym) and len(term.parts.letter) == 1 and term.parts.is_capital
 
 
-def _compared(left: Term, op: str, right: Term) -> list[Rel]:
-    """A maximum is small if all of its values are, and a minimum is large likewise."""
-    if is_fn(left, "max" if "<" in op else "min" if ">" in op else ""):
-        return [Rel(op, value, right) for value in left.args]
-    return [Rel(op, left, right)]
-
-
-def _comparisons(phrases: Sequence[Phrase]) -> list[Rel] | None:
-    """What the phrases say, if each compares numbers."""
+def _comparisons(phrases: Sequence[Phrase]) -> list[Rel | None] | None:
+    """What the phrases say, if each compares numbers. None among them is an ellipsis."""
     for sign in _AND:
         phrases = [part for phrase in phrases for part in phrase.split(sign)]
-    found = []
+    found: list[Rel | None] = []
     for signs, terms in phrases:
+        if signs == (r"\ldots",):
+            found.append(None)
+            continue
         if signs[0] or signs[-1] or not terms[1:] or not _RELATIONS.keys() >= set(signs[1:-1]):
             return None
         parts = [part for term in terms for part in subterms(term)]
@@ -95,7 +95,7 @@ def _comparisons(phrases: Sequence[Phrase]) -> list[Rel] | None:
         if is_hidden or any(map(shape_of, terms)) or not any(map(free_symbols, terms)):
             return None
         for sign, (left, right) in zip(signs[1:-1], pairwise(terms), strict=True):
-            found += _compared(left, _RELATIONS[sign], right)
+            found.append(Rel(_RELATIONS[sign], left, right))
     return found
 
 
@@ -103,7 +103,7 @@ def _events(term: Term) -> list[Rel]:
     """The comparisons that a probability is of."""
     if not isinstance(term, Probability) or term.parts.letter not in ("P", "Pr", "p") or term.parameters:
         return []
-    return _comparisons(term.events) or []
+    return [*filter(None, _comparisons(term.events) or ())]
 
 
 def _bound_on(event: Rel) -> tuple[Sym, str, Term] | None:
@@ -176,7 +176,7 @@ class _Meanings:
         # Values alone, as in P(X = x | Y = y), are left to the joint law.
         self.has_ranges = (
             is_lawful
-            or any(event.op != "=" for event in self.events)
+            or any(event.op != "=" or isinstance(event.left, Add) for event in self.events)
             or any(condition_of(part) for mean in means for part in subterms(mean))
         )
 
@@ -215,17 +215,22 @@ class _Meanings:
         law, is_plain = self._measure(term)
         if within is None or not is_plain or not self.has_ranges:
             return None
-        body = indicator(all_of(*map(self._without_ties, _events(term))))
-        for event in _events(term):
-            capitals = filter(_is_capital, (*subterms(event.left), *subterms(event.right)))
-            self.ranges += [Property("random", (first,)) for first in islice(capitals, 1)]
-            for fact in (fact for fact in self.laws if fact.variable is event.left):
-                if event.op == "=" and fact.law.is_discrete:
-                    self._possible(event.right, fact)
+        try:
+            own = (event and self._without_ties(event) for event in _comparisons(term.events) or ())
+            body, event = (all_events([e and of_statement(e) for e in each]) for each in (own, within))
+        except UnsupportedError:
+            return None  # an ellipsis without a pattern
+        for test in _events(term):
+            capitals = filter(_is_capital, (*subterms(test.left), *subterms(test.right)))
+            random = (s for n, s in enumerate(capitals) if not n or s.parts.letter in "UVWXYZ")
+            self.ranges += [Property("random", (symbol,)) for symbol in random]
+            for fact in (fact for fact in self.laws if fact.variable is test.left):
+                if test.op == "=" and fact.law.is_discrete:
+                    self._possible(test.right, fact)
         if not term.given:
             return Expect(body, law)
-        event = indicator(all_of(*within)) if within else ONE
-        return Conditional("E", (body,), event, tuple(phrase.terms[0] for phrase in variables), law)
+        given = tuple(phrase.terms[0] for phrase in variables)
+        return Conditional("E", (body,), event if within else ONE, given, law)
 
     def _is_continuous(self, variable: Sym) -> bool:
         """By the page's words, or where it has a density and sums over nothing."""
@@ -335,6 +340,9 @@ def by_outcomes(claim: Claim, survey: Survey, random: Collection[Sym]) -> Claim:
     if not isinstance(claim.statement, Rel) or not any(map(_calls, (claim.statement, *stated))):
         return claim
     meanings = _Meanings(claim, survey, random)
+    # The conditions under which a law has its formula would leave out the other cases.
+    if meanings.laws and any(isinstance(p, Cases) and not condition_of(p) for p in subterms(claim.statement)):
+        return claim
     left, right = (
         {found for part in meanings.reached(side) for found in _calls(part)}
         for side in children(claim.statement)
