@@ -12,6 +12,7 @@ from derivations.read.complex_letters import choose_branch, complexity
 from derivations.read.context import PAGE, Context, Hints
 from derivations.read.conventions.completion import complete
 from derivations.read.conventions.dependence import Dependence, has_derivative, through_definitions
+from derivations.read.conventions.filtrations import with_filtrations
 from derivations.read.conventions.measures import under_one_law
 from derivations.read.conventions.randomness import Chance, has_moment, statistics
 from derivations.read.conventions.ranges import Ranges, has_unranged
@@ -273,7 +274,8 @@ class Scope:
         acute = angles.acute_angle(statement, self._survey)
         kept += angles.whole_frequencies(statement, self._survey) + acute
         statement = through_definitions(statement, [premise.statement for premise in kept])
-        meant = under_one_law(by_outcomes(Claim(statement, tuple(kept)), self._survey, self._random))
+        meant = by_outcomes(Claim(statement, tuple(kept)), self._survey, self._random)
+        meant = with_filtrations(under_one_law(meant))
         chance = Chance(False, self._random if has_moment(meant.statement) else (), self._survey.parameters)
         claim = complete(*consistently_sorted(meant.statement, meant.premises), self._context, chance=chance)
         sources: tuple[Reading | Claim, ...] = (*readings, meant, claim)

@@ -50,18 +50,18 @@ def has_moment(term: Term) -> bool:
     return is_moment(term) or any(map(has_moment, children(term)))
 
 
-def _values(term: Term) -> Iterator[Sym]:
+def outside_moments(term: Term) -> Iterator[Sym]:
     """The symbols outside every expectation, other than indices, bounds and dummies."""
     match term:
         case Sym():
             yield term
         case Entry(matrix):
-            yield from _values(matrix)
+            yield from outside_moments(matrix)
         case Big(_, var, _, _, body):
-            yield from (symbol for symbol in _values(body) if symbol is not var)
+            yield from (symbol for symbol in outside_moments(body) if symbol is not var)
         case _ if not is_moment(term):
             for child in children(term):
-                yield from (symbol for symbol in _values(child) if symbol not in bound_by(term))
+                yield from (symbol for symbol in outside_moments(child) if symbol not in bound_by(term))
 
 
 def _averaged(moment: Term) -> tuple[Term, ...]:
@@ -87,7 +87,7 @@ def _uncertain(event: Term, declared: set[Family]) -> Iterator[Sym]:
     tests = filter(None, map(condition_of, subterms(event))) if is_event(event) else ()
     for part in (part for test in tests for part in subterms(test) if isinstance(part, Rel)):
         if declared.isdisjoint(families(part)):
-            symbols = [*_values(part)]
+            symbols = [*outside_moments(part)]
             yield from [symbol for symbol in symbols if _UPPER_CASE.match(symbol.name)] or symbols[:1]
 
 
@@ -98,7 +98,7 @@ def _bodies(statements: Sequence[Term]) -> list[Term]:
 
 def _reached(arguments: list[Term], facts: list[Term], constant: set[Family]) -> list[Sym]:
     """The symbols of the arguments, and those that definitions and equations tie to them."""
-    found = {family(symbol): symbol for argument in arguments for symbol in _values(argument)}
+    found = {family(symbol): symbol for argument in arguments for symbol in outside_moments(argument)}
     called = {family(part) for term in arguments for part in subterms(term) if isinstance(part, Call)}
     count = -1
     while count < len(found):
@@ -106,11 +106,11 @@ def _reached(arguments: list[Term], facts: list[Term], constant: set[Family]) ->
         for fact in facts:
             match fact:
                 case Define(name) if family(name) in found or family(name) in called:
-                    found |= {family(symbol): symbol for symbol in _values(fact)}
+                    found |= {family(symbol): symbol for symbol in outside_moments(fact)}
                 case Rel("=", Sym() as name, other) | Rel("=", other, Sym() as name) if (
                     family(name) in found and family(name) not in constant
                 ):
-                    found |= {family(symbol): symbol for symbol in _values(other)}
+                    found |= {family(symbol): symbol for symbol in outside_moments(other)}
     return list(found.values())
 
 
@@ -121,7 +121,7 @@ def _equated(facts: list[Term], random: set[Family]) -> list[Sym]:
     while count < len(found):
         count = len(found)
         for fact in (fact for fact in facts if isinstance(fact, Rel) and fact.op == "="):
-            symbols = list(_values(fact))
+            symbols = list(outside_moments(fact))
             others = [symbol for symbol in symbols if family(symbol) not in random]
             tied = [side for side in (fact.left, fact.right) if side in others][:1]
             if not tied and len(random.intersection(map(family, symbols))) == 1:
@@ -138,7 +138,7 @@ def statistics(statements: Sequence[Term], random: Sequence[Sym]) -> list[Sym]:
     for statement in _bodies(statements):
         match statement:
             case Rel("=", Sym() as name, value) | Define(Sym() as name, value):
-                parts = list(_values(value))
+                parts = list(outside_moments(value))
                 has_sample = any(part.indices and _UPPER_CASE.match(part.name) for part in parts)
                 if any(part.name in names for part in parts) or (has_sample and name.parts.accents):
                     names.add(name.name)
@@ -170,7 +170,7 @@ def _is_estimate(term: Term) -> TypeGuard[Call]:
 def _averaged_over(moment: Term) -> set[str]:
     """The X of E_X[X + Y]. The θ of E_θ is a parameter."""
     named = set(moment.law.name.split(",")) if isinstance(moment, Expect) and moment.law else set()
-    present = {symbol.name for symbol in _values(children(moment)[0])}
+    present = {symbol.name for symbol in outside_moments(children(moment)[0])}
     return named if named <= present and all(_VARIABLE.fullmatch(name) for name in named) else set()
 
 
@@ -225,7 +225,7 @@ class _Roles:
     def closed(self, random: list[Sym | Call]) -> list[Sym | Call]:
         """`random`, with all that it makes random."""
         known = self.declared | set(map(family, random))
-        inside = [symbol for argument in self.arguments for symbol in _values(argument)]
+        inside = [symbol for argument in self.arguments for symbol in outside_moments(argument)]
         random = [*random, *self.unsettled(_other_forms(inside, self.facts, self.declared))]
         random += self.calls(known | set(map(family, random)))
         random += _equated(self.facts, known | set(map(family, random)))
@@ -237,7 +237,7 @@ def _is_variance(moment: Term) -> bool:
 
 
 def _named(term: Term) -> Iterator[Sym | Call]:
-    return iter([term]) if _is_process(term) else _values(term)
+    return iter([term]) if _is_process(term) else outside_moments(term)
 
 
 def random_symbols(
@@ -260,7 +260,7 @@ def random_symbols(
     }
     candidates = roles.unsettled(_reached(roles.arguments, roles.facts, roles.constant | counters))
     candidates = [symbol for symbol in candidates if family(symbol) not in counters]
-    outside = {family(symbol) for symbol in _values(statements[0])}
+    outside = {family(symbol) for symbol in outside_moments(statements[0])}
     products = (part for part in roles.parts if isinstance(part, Mul))
     leading = {family(symbol) for part in products for symbol in map(_alone, part.args[:-1]) if symbol}
     capitals = any(_UPPER_CASE.match(name) for name, _ in (*map(family, candidates), *roles.declared))
@@ -285,7 +285,7 @@ def random_symbols(
     coefficients = list(filter(is_coefficient, candidates))
     # No condition may make a variance 0 by taking all of its letters as constant.
     for moment in filter(_is_variance, roles.moments):
-        inside = [symbol for arg in children(moment) for symbol in _values(arg)]
+        inside = [symbol for arg in children(moment) for symbol in outside_moments(arg)]
         if set(inside) <= set(coefficients) and not any(map(_is_process, subterms(moment))):
             coefficients = [symbol for symbol in coefficients if symbol not in inside]
     random = roles.closed([*roles.implied, *(s for s in candidates if s not in coefficients)])

@@ -37,7 +37,7 @@ from derivations.terms.build import (
 )
 from derivations.terms.fields.probability import is_moment
 from derivations.terms.nodes import Fn, Pow, Property, Rel, Sym, Term
-from derivations.terms.traverse import replace, subterms
+from derivations.terms.traverse import replace, sort_key, subterms
 
 
 @rule("at any outcome")
@@ -53,9 +53,25 @@ def at_any_outcome(goal: Goal) -> list[Goal]:
     ]
 
 
+def _leading_coefficient(scope: Scope, side: Poly) -> Term | None:
+    """The constant factors of the first random term, unless another term has the same random factors."""
+    parts = [(tuple(factor for factor in m if scope.is_random(factor[0])), m) for m in side]
+    own, monomial = min((p for p in parts if p[0]), key=lambda part: sort_key(product_term(part[0])))
+    is_alone = sum(other == own for other, _ in parts) == 1
+    return product_term(without(monomial, *dict(own))) if is_alone else None
+
+
 def _without_positive_factors(scope: Scope, side: Poly) -> Term | None:
+    coefficient = _leading_coefficient(scope, side)
+    if coefficient and coefficient is not ONE and facts.holds(scope, Rel(">", coefficient, ZERO)):
+        return div(term_of(side), coefficient)
     scale, factors = arithmetic.factored(scope, side)
-    kept = [(f, e) for f, e in factors if not signs.has(scope, scope.normal(power(f, e)), signs.POSITIVE)]
+    kept = [
+        (factor, exponent)
+        for factor, exponent in factors
+        if (coefficient is ONE and not scope.is_random(factor))
+        or not signs.has(scope, scope.normal(power(factor, exponent)), signs.POSITIVE)
+    ]
     rest = mul(term_of({(): scale}), *(power(*factor) for factor in kept))
     return rest if len(kept) < len(factors) else None
 

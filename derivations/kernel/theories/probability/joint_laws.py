@@ -9,7 +9,7 @@ from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, REALS, TRUE, 
 from derivations.terms.names import Name
 from derivations.terms.nodes import Big, Call, Expect, Interval, Mul, Num, Range, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import free_symbols, substitute
+from derivations.terms.traverse import families, family, free_symbols, substitute
 
 _CLASSES = ("C", "H", r"\omega")
 _FUNCTION_OF = {r"\le": ("F", "distribution function"), "=": ("f", "probability mass function")}
@@ -161,32 +161,44 @@ def sum_rule(total: Term) -> Equation | None:
     return Equation(total, whole, words)
 
 
+def _value_of(weight: Call, dummy: Sym) -> tuple[Sym, Term | None] | None:
+    """The x of p(x), f(x) or P(X = x), or the x_i of p(x_i), with the variable that is named beside it."""
+    if law := _plain(weight):
+        events = _apart(law.events)
+        if law.given or len(events) != 1 or events[0].relation not in ("", "="):
+            return None
+        *named, value = events[0].terms
+    elif weight.name == "f(#1)" and not weight.orders:
+        named, value = [], weight.args[0]
+    else:
+        return None
+    is_run_through = isinstance(value, Sym) and (value is dummy or value.indices == (dummy,))
+    return (value, next(iter(named), None)) if is_run_through and isinstance(value, Sym) else None
+
+
 def _averaged(mean: Expect, total: Big, weight: Call) -> Term | None:
     """What `mean` averages, as a function of the variable of `total`, if `weight` can be its law."""
     if mean.law:
-        return (
-            mean.body if mean.law.name in (weight.parts._replace(rest="").spelling, latex(weight)) else None
-        )
-    variable, law = total.var.but(name=total.var.name.upper()), _plain(weight)
-    letters = free_symbols(mean.body)
+        is_named = mean.law.name in (weight.parts._replace(rest="").spelling, latex(weight))
+        return mean.body if is_named and total.var in weight.args else None
+    if not (found := _value_of(weight, total.var)) or family(weight) in families(mean.body):
+        return None
+    (value, named), letters = found, free_symbols(mean.body)
+    variable = Sym(value.name.upper(), (), value.shape)
+    label = weight.parts.label
+    if named not in (None, variable) or (label.isupper() and len(label) == 1 and label != variable.name):
+        return None
     capitals = {symbol for symbol in letters if symbol.parts == Name(symbol.name) and symbol.name.isupper()}
-    is_marginal = law and not law.given and len(_apart(law.events)) == 1
-    named = {event.terms[0] for event in law.events if event.relation} if law else set()
-    is_own = (
-        is_marginal
-        and named <= {variable}
-        and capitals <= {variable}
-        and not letters.isdisjoint((variable, total.var))
-    )
-    return substitute(mean.body, {variable: total.var}) if is_own else None
+    is_drawn = variable in letters if value.indices else not letters.isdisjoint((variable, value))
+    is_captured = bool(value.indices) and total.var in letters
+    is_own = capitals <= {variable} and is_drawn and not is_captured
+    return substitute(mean.body, {variable: value}) if is_own else None
 
 
 @axiom("mean as a weighted sum")
 def weighted_mean(mean: Expect, total: Big, weight: Call) -> Equation | None:
     """E[g(X)] is the sum or integral of p(x) g(x) over all values of x, if p is the law of X."""
-    if not (_is_total(total) and is_whole(total.domain) and total.var in weight.args):
-        return None
-    if not (body := _averaged(mean, total, weight)):
+    if not (_is_total(total) and is_whole(total.domain)) or not (body := _averaged(mean, total, weight)):
         return None
     return Equation(mean, total.but(body=mul(weight, body)), f"the expectation is under ${latex(weight)}$")
 

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from derivations.kernel.core import arithmetic, brackets, hypotheses
+from derivations.kernel.core import arithmetic, brackets, facts, hypotheses
 from derivations.kernel.core.dummies import lasting_dummy
-from derivations.kernel.core.polynomials import Poly, content, plus, product_term, scaled, term_of
+from derivations.kernel.core.polynomials import Poly, content, plus, product_term, scaled, term_of, without
 from derivations.kernel.core.scope import Binders, Scope, lowers
 from derivations.kernel.theories.sums import totals
-from derivations.terms.build import TRUE, ZERO, all_of, neg
+from derivations.terms.build import TRUE, ZERO, all_of, mul, neg
 from derivations.terms.nodes import Big, Range, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import (
@@ -132,6 +132,13 @@ def opaque(scope: Scope, term: Big) -> Poly:
         if fixed or scale != 1:
             rest = Big("max", var, domain, where, term_of(scaled(varying, 1 / scale))) if varying else ZERO
             return plus(fixed, scaled(scope.normal(rest), scale))
+        for atom, exponent in next(iter(varying), ()):  # and a factor that is not negative multiplies it
+            if isinstance(atom, Sym) and var not in free_symbols(atom) and exponent == 1:
+                if all((atom, 1) in monomial for monomial in varying):
+                    if facts.holds(scope, Rel(">=", atom, ZERO)):
+                        rest = term_of({without(monomial, atom): c for monomial, c in varying.items()})
+                        return scope.normal(mul(atom, Big("max", var, domain, where, rest)))
+                    scope.doubt(Rel(">=", atom, ZERO), customary=True)
     spelled = Big(term.op, var, domain, brackets.tidied(inner, where), arithmetic.canonical(inner, value))
     return arithmetic.atom(scope, closed(spelled))
 

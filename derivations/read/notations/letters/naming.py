@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from derivations.read import hooks
 from derivations.read.interpreter import Reader
+from derivations.read.notations.letters.iterates import ITERATES
 from derivations.read.survey import Survey
 from derivations.read.templates import Template
 from derivations.read.tex.syntax import (
@@ -183,6 +184,8 @@ def name_of(reader: Reader, node: Node, *, is_function: bool = False) -> Name:
 
 def _is_plain_index(reader: Reader, base: Node, above: Node, is_function: bool) -> bool:
     """The k of y^k in a text that counts samples or layers so, and the π of V^π(s)."""
+    if above.text in ("0", "1") and base.text in reader.survey.marked.get(ITERATES, ()):
+        return True
     if above.kind not in ("letter", "sum") or is_transposing(above) or is_label(above) or not letters(above):
         return False
     return (base.text in reader.survey.plainly_raised and base.text != "e") or (

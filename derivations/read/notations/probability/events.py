@@ -109,7 +109,7 @@ def all_events(events: Sequence[Term | None]) -> Term:
     return intersection(*filter(None, events))
 
 
-def _any(events: Sequence[Term | None]) -> Term:
+def any_event(events: Sequence[Term | None]) -> Term:
     if None in events:
         return complement(all_events([event and complement(event) for event in events]))
     return fn("union", *filter(None, events)) if events[1:] else events[0] or ZERO
@@ -138,9 +138,9 @@ def _combined(reader: Reader, node: Node) -> Term:
         if sign in _OR:
             alternatives.append([])
         elif sign == r"\setminus" and own:
-            alternatives, own = [[_any([all_events(both) for both in alternatives])]], complement(own)
+            alternatives, own = [[any_event([all_events(both) for both in alternatives])]], complement(own)
         alternatives[-1].append(own)
-    return _any([None if both == [None] else all_events(both) for both in alternatives])
+    return any_event([None if both == [None] else all_events(both) for both in alternatives])
 
 
 def event(reader: Reader, node: Node) -> Term:

@@ -11,7 +11,7 @@ from typing import TypeGuard
 
 from derivations.errors import UnsupportedError
 from derivations.read.conventions.laws import density_of
-from derivations.read.notations.probability.events import all_events, of_statement
+from derivations.read.notations.probability.events import all_events, any_event, of_statement
 from derivations.read.survey import Survey
 from derivations.terms.algebra import Expr, call
 from derivations.terms.applications import Phrase, Probability
@@ -33,6 +33,7 @@ from derivations.terms.fields.probability import Conditional, condition_of, indi
 from derivations.terms.nodes import (
     Add,
     At,
+    Big,
     Call,
     Cases,
     Define,
@@ -42,6 +43,7 @@ from derivations.terms.nodes import (
     Num,
     Pow,
     Property,
+    Range,
     Rel,
     Sym,
     Term,
@@ -62,6 +64,7 @@ from derivations.terms.traverse import (
 
 _RELATIONS = {"=": "=", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">=", r"\ne": "!="}
 _AND = (r"\cap", r"\land", r"\text{ and }")
+_OR = (r"\cup", r"\lor", r"\text{ or }")
 _OF_A_VARIABLE: dict[str, tuple[str, Callable[[Term, Term], Term]]] = {
     "F": ("distribution function", lambda x, bound: indicator(Rel("<=", x, bound))),
     "S": ("survival function", lambda x, bound: indicator(Rel(">", x, bound))),
@@ -99,11 +102,25 @@ def _comparisons(phrases: Sequence[Phrase]) -> list[Rel | None] | None:
     return found
 
 
+def _alternatives(phrases: Sequence[Phrase]) -> list[Sequence[Phrase]]:
+    """The two events of P(X > a or Y > a). Beside a comma, it would not be clear which binds first."""
+    if len(phrases) != 1:
+        return [phrases]
+    for sign in _OR:
+        phrases = [part for phrase in phrases for part in phrase.split(sign)]
+    return [[phrase] for phrase in phrases]
+
+
 def _events(term: Term) -> list[Rel]:
     """The comparisons that a probability is of."""
     if not isinstance(term, Probability) or term.parts.letter not in ("P", "Pr", "p") or term.parameters:
         return []
-    return [*filter(None, _comparisons(term.events) or ())]
+    cases = [*map(_comparisons, _alternatives(term.events))]
+    return [event for case in cases for event in case or () if event] if all(cases) else []
+
+
+def _whole(tests: Sequence[Rel | None]) -> Term:
+    return all_events([test and of_statement(test) for test in tests])
 
 
 def _bound_on(event: Rel) -> tuple[Sym, str, Term] | None:
@@ -169,6 +186,8 @@ class _Meanings:
         self.laws = [fact for fact in self.facts if isinstance(fact, Distributed)]
         self.random = {family(symbol) for symbol in random}.union(*(families(f.variable) for f in self.laws))
         self.bound = {var for part in self.parts for var in bound_by(part)}
+        sums = (part for part in self.parts if isinstance(part, Big) and isinstance(part.domain, Range))
+        self.counters = {total.var for total in sums if free_symbols(total.domain) and total.op == "sum"}
         self.events = [event for part in self.reached(claim.statement) for event in _events(part)]
         means = [part for part in self.reached(claim.statement) if is_moment(part)]
         self.variables = {p for t in (*self.events, *means) for p in subterms(t) if _is_capital(p)}
@@ -216,8 +235,9 @@ class _Meanings:
         if within is None or not is_plain or not self.has_ranges:
             return None
         try:
-            own = (event and self._without_ties(event) for event in _comparisons(term.events) or ())
-            body, event = (all_events([e and of_statement(e) for e in each]) for each in (own, within))
+            cases = (_comparisons(case) or () for case in _alternatives(term.events))
+            body = any_event([_whole([e and self._without_ties(e) for e in case]) for case in cases])
+            event = _whole(within)
         except UnsupportedError:
             return None  # an ellipsis without a pattern
         for test in _events(term):
@@ -321,6 +341,7 @@ class _Meanings:
             bounds = (e.right for e in self.events if e.op != "=" and e.left is variable)
             gaps = [dimension(sub(bound, value.right)) for bound in bounds]
             is_next = any(isinstance(gap, Num) and gap.value and gap.value.denominator == 1 for gap in gaps)
+            is_next |= bool(gaps) and value.right in self.counters
             is_count = not isinstance(value.right, Num) or value.right.value >= 0
             said = self.survey.declared | self.survey.marked[CONTINUOUS]
             is_said = not said.isdisjoint((variable.name, variable.name + "_"))
