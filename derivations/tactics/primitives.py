@@ -115,7 +115,8 @@ class Integrator:
 
     def _of_wave(self, monomial: Monomial, _depth: int) -> Term | None:
         """xⁿ, times exponentials, sines and cosines of linear functions."""
-        degree, exponent, angles = 0, ZERO, list[Term]()
+        exponent: Term = ZERO
+        degree, angles = 0, list[Term]()
         for atom, count in monomial:
             inner = children(atom)[0] if is_fn(atom, "exp", "sin", "cos") else None
             if inner and is_fn(atom, "exp") and self._rate(inner):
@@ -139,7 +140,9 @@ class Integrator:
         if growth is turn is ZERO:
             return mul(fn("exp", exponent), fn("cos", phase), _of_power(x, degree))
         norm = add(power(growth, 2), power(turn, 2))
-        found, (c, s) = [], (ONE, ZERO)
+        c: Term = ONE
+        s: Term = ZERO
+        found = []
         for left in range(degree, -1, -1):
             c, s = (
                 self.scope.tidy(div(own, norm))

@@ -151,7 +151,7 @@ DIFFERENTIALS = frozenset({"d", r"\mathrm{d}"})
 
 _ELEMENTARY = (
     "exp log ln lg sin cos tan cot sec csc sinh cosh tanh coth sech csch arcsin arccos arctan arsinh arcosh "
-    "artanh det tr sign erf erfc diag vec rank Re Im arg Arg"
+    "arcsec arccsc arccot artanh det tr sign erf erfc diag vec rank Re Im arg Arg"
 )
 # These act on the factors that follow them, with or without brackets.
 FUNCTION_NAMES = {name: name for name in _ELEMENTARY.split()} | {

@@ -14,7 +14,7 @@ from derivations.tactics.attempt import Search, step, tactic, then
 from derivations.tactics.methods.atoms import equal_arguments, finer_angles
 from derivations.tactics.methods.splitting import on_doubts, undecided
 from derivations.tactics.primitives import Integrator
-from derivations.terms.build import ONE, ZERO, as_difference, mul, neg, negation, sub
+from derivations.terms.build import ZERO, as_difference, mul, neg, negation, sub
 from derivations.terms.nodes import Big, Interval, Limit, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import (
@@ -116,10 +116,9 @@ def by_bodies(goal: Goal, search: Search) -> Proof | None:
     ]
     for one, other in combinations(limits[:_MOST_LIMITS], 2):
         if (one.point, one.side) == (other.point, other.side) and goal.scope.normal(sub(one, other)):
-            factor = interiors.linear_part(goal.term, {one: ONE}.get)[0]
-            reduction = factor is not ZERO and step(
-                rules.split, goal, sub(mul(factor, one), mul(factor, other)), "="
-            )
+            if (factor := interiors.coefficient(goal.term, one)) is ZERO:
+                continue
+            reduction = step(rules.split, goal, sub(mul(factor, one), mul(factor, other)), "=")
             if reduction and (equal := search.again(reduction.subgoals[0])):
                 proof = search.case(reduction.subgoals[1])
                 return proof and Proof(reduction, (equal, proof))

@@ -4,7 +4,7 @@ from derivations.kernel.core.domains import SERIES
 from derivations.kernel.core.polynomials import offset_of, poly_of, term_of
 from derivations.kernel.proof import rules
 from derivations.kernel.proof.goals import Goal, Proof, Reduction
-from derivations.kernel.theories.calculus.interiors import linear_part
+from derivations.kernel.theories.calculus.interiors import coefficient
 from derivations.kernel.theories.sums import reindexing
 from derivations.tactics.attempt import Search, step, tactic, then
 from derivations.tactics.methods.summation import termwise
@@ -38,11 +38,11 @@ def _pieces(goal: Goal) -> list[tuple[Big, Term, int, int]]:
     for series in subterms(goal.term):
         match series:
             case Big("sum", _, Range(Num(), high), where) if high is INFINITY and where is TRUE:
-                factor = linear_part(goal.term, {series: ONE}.get)[0]
+                factor = coefficient(goal.term, series)
                 if factor is not ZERO and (degree := _degree(goal, series)):
-                    for monomial, coefficient in goal.scope.normal(factor).items():
+                    for monomial, scale in goal.scope.normal(factor).items():
                         outer = int(dict(monomial).get(degree[0], 0)) + degree[2]
-                        found.append((series, term_of({monomial: coefficient}), degree[1] + outer, outer))
+                        found.append((series, term_of({monomial: scale}), degree[1] + outer, outer))
     return found
 
 

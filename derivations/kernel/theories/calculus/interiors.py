@@ -14,6 +14,7 @@ from derivations.kernel.theories.sums import totals
 from derivations.terms.build import (
     INFINITY,
     MINUS_INFINITY,
+    ONE,
     TRUE,
     ZERO,
     add,
@@ -73,6 +74,11 @@ def linear_part(term: Term, image: Callable[[Term], Term | None]) -> tuple[Term,
     return ZERO, term
 
 
+def coefficient(term: Term, part: Term) -> Term:
+    """What multiplies `part`, where `term` is linear in it."""
+    return linear_part(term, lambda own: ONE if own is part else None)[0]
+
+
 def along(goal: Goal, x: Sym, path: Interval) -> tuple[Term, Term]:
     """The goal as the integral of one function of `x` along `path`, and a rest."""
 
@@ -123,7 +129,7 @@ def one_integrand(goal: Goal, function: Term, x: Sym, path: Interval) -> list[Go
     slope = derivative(function, x, scope.trail, goal.workspace.meter)
     continuous, smooth = _needs(function, x)
     inside = [*conditions(function), *conditions(slope), *continuous, *smooth]
-    needed = [
+    needed: list[Term] = [
         ForAll((x,), _between(x, *order), condition)
         for order in orders or [(low, high), (high, low)]
         for condition in inside
@@ -134,7 +140,7 @@ def one_integrand(goal: Goal, function: Term, x: Sym, path: Interval) -> list[Go
     require_defined(goal, function if x not in free_symbols(function) else ZERO)
     require(all(facts.holds(scope, condition) for condition in needed), "the function may not be smooth")
     region = conjuncts(within(x, Interval(*orders[0]))) if orders else []
-    change = ZERO
+    change: Term = ZERO
     if x in free_symbols(function):
         change = sub(value_at(function, x, high), value_at(function, x, low))
     return [
@@ -201,4 +207,6 @@ def before_the_limit(goal: Goal) -> list[Goal]:
     body = sub(*sides)
     require(variables, "the goal has no limit")
     goal.scope.trail.append(Proviso("the limits exist and are finite", "defined"))
-    return [goal.about(body).assuming(*dict.fromkeys(known), *conditions(body))]
+    near = goal.about(body).assuming(*dict.fromkeys(known), *conditions(body))
+    require(near.scope.absurd is None, "the bodies have no value near the limit")
+    return [near]

@@ -54,7 +54,7 @@ _AT_INFINITY = {"erf": ONE, "atan": mul(HALF, PI)}
 def is_discrete(limit: Limit) -> bool:
     """A variable that is an index, a bound or the exponent of a negative number is an integer."""
     parts = list(subterms(limit.body))
-    places = [p for p in parts if isinstance(p, Range | Sym | Entry) and p is not limit.var]
+    places: list[Term] = [p for p in parts if isinstance(p, Range | Sym | Entry) and p is not limit.var]
     places += [p for p in parts if isinstance(p, Pow) and isinstance(p.base, Num) and p.base.value < 0]
     return is_unbounded(limit.point) and any(limit.var in free_symbols(place) for place in places)
 

@@ -10,9 +10,23 @@ from derivations.read.shapes.shaping import Shaper
 from derivations.read.survey import Survey
 from derivations.read.templates import spelled
 from derivations.read.tex.syntax import Node
-from derivations.terms.build import EULER, ONE, div, factors_of, fn, num, power, sub
+from derivations.terms.build import (
+    EULER,
+    HALF,
+    ONE,
+    PI,
+    TRUE,
+    ZERO,
+    div,
+    factors_of,
+    fn,
+    mul,
+    num,
+    power,
+    sub,
+)
 from derivations.terms.claim import Option, Weight
-from derivations.terms.nodes import Call, Fn, Num, Pow, Term
+from derivations.terms.nodes import Call, Cases, Fn, Num, Pow, Rel, Term
 from derivations.terms.shapes import sides
 
 _RENAMED = {name: name for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "sign", "erf")}
@@ -64,6 +78,28 @@ def _base(reader: Reader, argument: Term) -> str:
     weights = {"2": Weight.REMOTE if is_binary else weight, "10": weight}
     others = (Option(base, rf"$\log$ is to base {base}", own) for base, own in weights.items())
     return reader.choose("log", Option("e", r"$\log$ is natural"), *others)
+
+
+@hooks.function("arcsec", "arccsc")
+def arc_of_reciprocal(reader: Reader, _node: Node, name: str, argument: Term) -> Term:
+    reader.doubt(f"books differ on {name} of a negative number")
+    return fn("acos" if name == "arcsec" else "asin", power(argument, -1))
+
+
+@hooks.function("arccot")
+def arc_cotangent(reader: Reader, _node: Node, _name: str, argument: Term) -> Term:
+    options = Option("continuous", "arccot lies between 0 and π"), Option("odd", "arccot is odd")
+    if reader.choose("arccot", *options) == "odd":
+        return fn("atan", power(argument, -1))
+    return sub(mul(HALF, PI), fn("atan", argument))
+
+
+@hooks.call(r"\mathrm{sinc}")
+def cardinal_sine(reader: Reader, _letter: Node, inside: Node) -> Term:
+    argument = reader.value(inside)
+    options = Option("plain", "sinc x is sin(x)/x"), Option("normalised", "sinc x is sin(πx)/(πx)")
+    angle = argument if reader.choose("sinc", *options) == "plain" else mul(PI, argument)
+    return Cases(((div(fn("sin", angle), angle), Rel("!=", argument, ZERO)), (ONE, TRUE)))
 
 
 @hooks.function(*_DERIVED)

@@ -24,7 +24,7 @@ from derivations.terms.claim import Option, Weight
 from derivations.terms.nodes import Term
 
 _WHOLE_FUNCTIONS = {r"\lvert\rvert", r"\lfloor\rfloor", r"\lceil\rceil", r"\mathrm{max}", r"\mathrm{min}"}
-_LABELS = ("new", "old", "opt", "MLE", "MAP", "ML", "out", "net", "tot", "ext")
+_LABELS: tuple[str, ...] = ("new", "old", "opt", "MLE", "MAP", "ML", "out", "net", "tot", "ext")
 _LABELS += ("avg", "enc", "eff", "ref", "obs", "est", "rel", "rot", "sys", "rms", "init", "pred", "true")
 _LABELLED = "labelled above"
 

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from derivations.errors import UnsupportedError
 from derivations.read import drafts, hooks
+from derivations.read.complex_letters import complexity
 from derivations.read.interpreter import Reader
 from derivations.read.notations.arithmetic.products import ENTRYWISE, Factors, closed
+from derivations.read.registry import GENERAL
 from derivations.read.shapes import hooks as shape_hooks
 from derivations.read.shapes.dimensions import ONE_BY_ONE, Dimensions
 from derivations.read.shapes.kinds import Kinds
@@ -13,7 +15,7 @@ from derivations.read.shapes.outlines import COLUMN, Outline, takes_arrays
 from derivations.read.shapes.shaping import Shaper
 from derivations.read.survey import Survey
 from derivations.read.templates import NoAtomError, not_understood, spelled
-from derivations.read.tex.syntax import Node, is_bold, is_capital, letters, walk
+from derivations.read.tex.syntax import Node, is_bold, is_capital, letters, scripts, walk
 from derivations.terms.build import ONE, ZERO, div, fn, is_fn, mul, num, sub
 from derivations.terms.claim import Option, Weight
 from derivations.terms.nodes import (
@@ -34,6 +36,7 @@ from derivations.terms.nodes import (
 )
 from derivations.terms.printing import latex
 from derivations.terms.shapes import sides
+from derivations.terms.traverse import families
 
 takes_arrays("inner", "cross", "hadamard", "kron")
 _SIGNS = ((r"\cdot",), (r"\times",))
@@ -53,7 +56,7 @@ def _is_vector(reader: Reader, term: Term | None) -> bool:
             is_normed = head in reader.survey.normed - reader.survey.declared
             return axes.get(head) == 1 or is_normed or (is_bold(name) and not is_capital(name))
         case Blocks(rows):
-            return len(rows) > 1 == len(rows[0]) and "under nabla" in reader.survey.marked
+            return len(rows) > 1 == len(rows[0])
         case Call(name) if codomain := reader.survey.marked.get("codomain of " + name.partition("(")[0]):
             return codomain != {"1"} or (
                 any(term.orders) and len(term.args) == 1 and _is_on_space(reader, name)
@@ -116,8 +119,27 @@ def _are_vectors(reader: Reader, node: Node) -> bool:
     return reader.choose("plain letters", scalars, vectors) == "vectors"
 
 
+def _is_row(term: Term | None) -> bool:
+    """A tuple of numbers. Two of them are never multiplied as matrices."""
+    if not isinstance(term, Blocks) or len(term.rows) > 1 or len(term.rows[0]) < 2:
+        return False
+    return not any(is_capital(name) or is_bold(name) for name, _ in families(term))
+
+
+@hooks.superscript("2", precedence=GENERAL)
+def squared_length(reader: Reader, node: Node, term: Term, _above: Node) -> Term | None:
+    """Only a vector has an arrow, and physicists square it."""
+    has_arrow = any(name.startswith(r"\vec{") for name in letters(scripts(node)[0]))
+    is_vector = has_arrow and (is_column(reader, [term]) or isinstance(term, Sym))
+    is_operator = any(map(is_capital, letters(node))) and complexity(reader.survey).is_quantum
+    return drafts.inner(term, term) if is_vector and not is_operator else None
+
+
 @hooks.times(r"\cdot", r"\times", "*")
 def between_columns(reader: Reader, node: Node, left: Factors, sign: str, right: Factors) -> Factors | None:
+    if sign != "*" and _is_row(left[-1]) and _is_row(right[-1]):
+        columns = (fn("transpose", mul(*closed(side))) for side in (left, right))
+        return [drafts.inner(*columns) if sign == r"\cdot" else fn("transpose", drafts.cross(*columns))]
     is_plain = sign != "*" and len(node.parts) == 2 and _may_be_vectors(reader, node)
     if not (is_column(reader, left) and is_column(reader, right)) and not (
         is_plain and _are_vectors(reader, node)
