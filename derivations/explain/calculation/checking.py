@@ -43,7 +43,7 @@ class Checker:
     def __init__(self, claim: Claim, granted: Sequence[Condition]) -> None:
         defined = Obligation(claim, Meter(WORK)).conditions
         self.premises = claim.premises + tuple(Premise(ordinary(c), "", implicit=True) for c in defined)
-        self._granted = {condition.text for condition in granted}
+        self._granted = {condition.text for condition in granted}.union(map(described, defined))
         self._known: dict[Claim, Decision | None] = {}
 
     def proof(

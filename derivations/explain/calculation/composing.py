@@ -1,23 +1,26 @@
 """The verified lines between the two sides of one relation."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 
 from derivations.decision import Decision
+from derivations.explain.calculation.bounds import is_made_of_squares, left_out
 from derivations.explain.calculation.checking import Checker
 from derivations.explain.calculation.differences import core, counterparts, rearrangement, renaming
 from derivations.explain.calculation.folding import Link
 from derivations.explain.calculation.forms import distance, key
 from derivations.explain.calculation.frames import Frame, frame_of
-from derivations.explain.calculation.leaps import grounds_of, labels_in
+from derivations.explain.calculation.leaps import UNEXPLAINED_BOUND, grounds_of, labels_in
 from derivations.explain.calculation.model import IMPLIES
-from derivations.explain.calculation.pieces import Path, replaced
+from derivations.explain.calculation.pieces import Path, difference, replaced
 from derivations.explain.calculation.rewriting import Rewriter, Step
 from derivations.explain.calculation.search import Pair, Search
 from derivations.explain.calculation.setting import Law, Setting, laws_of
+from derivations.terms.build import ZERO
 from derivations.terms.claim import Claim, Premise
-from derivations.terms.nodes import Rel, Term
-from derivations.terms.traverse import children, families, family
+from derivations.terms.nodes import At, Call, Derivative, Rel, Sym, Term
+from derivations.terms.traverse import children, families, family, size, subterms
 
 _ATTEMPTS = 4
 _LINES_FOR_A_CONDITION = 4
@@ -37,6 +40,8 @@ class Composer:
         self.used = tuple(
             premise for premise in claim.premises if premise.implicit or premise.label in labels
         )
+        names = (law.statement.left for premise in self.used for law in laws_of(premise) if law.is_definition)
+        self._defined = {family(name) for name in names if isinstance(name, Sym | Call)}
         self._refused: set[tuple[Term, Term]] = set()
 
     def _link(self, before: Term, after: Term, step: Step, is_back: bool) -> Link | None:
@@ -104,9 +109,9 @@ class Composer:
 
     def _from_a_premise(self, statement: Rel, is_thorough: bool) -> Iterator[list[Link]]:
         for premise, law in self._starts(statement):
-            start = Link(law.statement, "", law.statement, "", law.cites, cost=0)
+            start = Link(law.statement, "", law.statement, "", law.cites, cost=1.5 * law.is_definition)
             if key(law.statement) == key(statement):
-                yield [start._replace(after=statement, cost=1)]
+                yield [start._replace(after=statement)]
             elif self.checker.proof(law.statement, None):
                 others = tuple(other for other in self.used if other is not premise)
                 links, _ = self._by_moves(Frame((law.statement, statement), IMPLIES), others, is_thorough)
@@ -131,7 +136,7 @@ class Composer:
             self.checker.proof(statement, None) for statement in statements if statement and not is_whole
         )
         proof = next(filter(None, proofs), self.decision).proof
-        reason, cites = grounds_of(proof, self.used, *core(before, after), frame)
+        reason, cites = grounds_of(proof, self.used, before, after, frame)
         return Link(before, frame.relation, after, reason, cites, is_leap=True)
 
     def _part_by_part(self, before: Term, after: Term) -> list[Link] | None:
@@ -157,22 +162,38 @@ class Composer:
 
     def _with_a_leap(self, search: Search, frame: Frame, may_split: bool = True) -> list[Link]:
         """As many lines as moves explain, from both ends, and one for the rest."""
-        defined = {
-            family(law.statement.left)
-            for premise in self.used
-            for law in laws_of(premise)
-            if law.is_definition
-        }  # type: ignore[arg-type]
-
-        def is_unfolded(left: Term, right: Term) -> bool:
-            return defined.isdisjoint(families(left) ^ families(right))
-
-        for pair in (*search.nearest(is_unfolded), search.start):
-            if halves := self._halves(pair, is_joined=False):
+        for pair in (*search.nearest(partial(self._unfinished, frame)), search.start):
+            halves = self._halves(pair, is_joined=False)
+            if halves and not any(link.conditions for half in halves for link in half):
                 before, after = pair[0].term, pair[1].term
                 middle = self._part_by_part(before, after) if may_split and frame.relation == "=" else None
                 return [*halves[0], *(middle or [self._leap(before, after, frame)]), *halves[1]]
         raise AssertionError("the two ends need no line to be reached")
+
+    def _unfinished(self, frame: Frame, left: Term, right: Term) -> int:
+        """How much work that moves can do a leap between two lines would hide."""
+        if frame.is_bound and left_out(left, right):
+            return -1
+        slopes = [
+            {part for part in subterms(side) if isinstance(part, Derivative | At)} for side in (left, right)
+        ]
+        hidden = self._defined & (families(left) ^ families(right))
+        return bool(hidden) + any(size(part.body) > 3 for part in slopes[0] ^ slopes[1])
+
+    def _by_the_difference(self, frame: Frame) -> list[Link] | None:
+        """An inequality whose sides differ by squares."""
+        gap = Frame(
+            (difference(*frame.ends), ZERO), frame.relation, "compare the difference of the sides with 0"
+        )
+        search = self._by_moves(gap, self.used)[1]
+        for pair in search.nearest(lambda left, right: not (right is ZERO and is_made_of_squares(left)))[:1]:
+            if is_made_of_squares(last := pair[0].term) and (halves := self._halves(pair, is_joined=False)):
+                return [
+                    Link(gap.ends[0], "", gap.ends[0], gap.opening),
+                    *halves[0],
+                    self._leap(last, ZERO, gap),
+                ]
+        return None
 
     def links(self, statement: Term) -> list[Link]:
         """The first has no relation, and holds the line that the others start from."""
@@ -180,9 +201,13 @@ class Composer:
             return [self._leap(statement, statement, Frame((statement, statement), ""))]
         start = Link(frame.ends[0], "", frame.ends[0], frame.opening, cost=0)
         links, search = self._by_moves(frame, self.used)
-        if (links is None or _length(links) > 1.5) and frame.stating(*frame.ends) is statement:
-            for other in self._from_a_premise(statement, is_thorough=links is None):  # type: ignore[arg-type]
+        is_plain = isinstance(statement, Rel) and frame.stating(*frame.ends) is statement
+        if isinstance(statement, Rel) and is_plain and (links is None or _length(links) > 1.5):
+            for other in self._from_a_premise(statement, is_thorough=links is None):
                 is_two_sided = all(len({link.after.fields[n] for link in other}) > 1 for n in (1, 2))
                 if links is None or (is_two_sided and _length(other) <= _length(links) + 0.5):
                     return other
-        return [start, *(links or self._with_a_leap(search, frame))]
+        links = links or self._with_a_leap(search, frame)
+        if frame.is_bound and any(link.reason == UNEXPLAINED_BOUND for link in links):
+            return self._by_the_difference(frame) or [start, *links]
+        return [start, *links]

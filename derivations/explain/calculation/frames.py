@@ -26,6 +26,10 @@ class Frame:
     opening: str = ""
     variables: tuple[str, ...] = ()
 
+    @property
+    def is_bound(self) -> bool:
+        return self.relation in ("<", ">", r"\le", r"\ge")
+
     def _varies(self, term: Term) -> bool:
         return any(name in self.variables for name, _ in families(term))
 

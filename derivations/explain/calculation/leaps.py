@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from derivations.decision import ProofStep
+from derivations.explain.calculation.bounds import why_bounded
 from derivations.explain.calculation.frames import Frame
-from derivations.explain.calculation.pieces import bare
 from derivations.explain.calculation.setting import laws_of
-from derivations.terms.build import ONE
 from derivations.terms.claim import Premise
 from derivations.terms.nodes import Define, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import families, family, size
-from derivations.wording import listed
+from derivations.wording import is_number, listed
 
 ALGEBRA = "by algebra (normal form)"
 """All that can be said where the kernel used nothing but its normal form."""
+UNEXPLAINED_BOUND = "the normal form of the difference has this sign"
 
 _FACTS = {
     "Gaussian integral": "Gaussian integral",
@@ -30,20 +30,28 @@ _FACTS = {
     "adjacent paths": "join integrals over adjacent intervals",
     "half-lines": "cut the path of integration",
     "antiderivative": "integrate",
-    "gradient": "differentiate by the vector or matrix",
     "closed form from SymPy": "closed form",
     "covariance": "write variances by moments",
-    "one-point": "only one term of the sum is left",
-    "peel or widen": "compare the ranges of the sums",
-    "excluded index": "split off the excluded index",
+    "expansion": "Taylor expansion",
+    "induction up to a number": "induction",
+    "multiply by a matrix": "multiply both sides by the inverted matrices, and expand",
+    "property of a function": "the stated property of the function",
+    "split into chambers": "split the sum where one index is below, at or above the other",
+    "total of exponentials": "geometric sum",
+    "monotone function": "apply an increasing function to both sides",
 }
 _COVERS = {
     "mean under a named law": ("law of a function", "covariance", "Gaussian integral", "gamma integral"),
+    "roots of unity": ("total of exponentials",),
     "entropy of a named law": ("law of a function", "mean under a named law", "joint entropy"),
 }
 """What goes without saying once a fact is named."""
 _PLAIN = {
+    "gradient": "differentiate by the vector or matrix",
     "derivative": "differentiate",
+    "excluded index": "split off the excluded index",
+    "peel or widen": "split off the terms that only one of the sums has",
+    "real and imaginary parts": "compare real and imaginary parts",
     "determinant": "laws of determinants",
     "cyclic trace": "laws of the trace",
     "vec": "laws of vec and the Kronecker product",
@@ -58,12 +66,15 @@ _PLAIN = {
     "product of factors": "laws of products",
     "constant factor": "linearity of sums and integrals",
     "power sum": "sums of powers",
+    "one-point": "only one term of the sum is left",
     "logarithm of a product": "laws of logarithms and powers",
     "exponential of a sum": "laws of powers",
     "roots of factors": "laws of roots",
     "transpose": "laws of transposes",
     "clear denominators": "multiply by the common denominator and expand",
     "cases": "in each case",
+    "term by term": "term by term",
+    "cases as brackets": "in each case",
 }
 """What the normal form uses on nearly any term of its field, the most telling first."""
 _SILENT = {
@@ -72,7 +83,7 @@ _SILENT = {
         "another normal form",
         "simplify",
         "definition",
-        "cases as brackets",
+        "gather sums",
         "each link",
         "lemma",
     ),
@@ -119,16 +130,6 @@ def _special(names: list[str]) -> str:
     return "; ".join([_FACTS.get(name, name) for name in kept if name not in covered][:3])
 
 
-def _bound(proof: ProofStep, before: Term, after: Term) -> str:
-    """Why an inequality holds, from the parts of the difference whose sign is known."""
-    if bare(before) is bare(after) is ONE:
-        return "compare the numbers"
-    parts = [step.note for step in _steps(proof) if step.rule == "split off" and step.note]
-    if parts:
-        return f"the difference is made up of {listed(parts[:3])}"
-    return f"{proof.note}, whose sign is known" if proof.rule == "normal form" and proof.note else ""
-
-
 def grounds_of(
     proof: ProofStep | None, premises: Sequence[Premise], before: Term, after: Term, frame: Frame
 ) -> tuple[str, tuple[str, ...]]:
@@ -147,8 +148,15 @@ def grounds_of(
     if frame.variables:
         reasons.append(frame.dropping)
     elif frame.relation not in ("=", ""):
-        bounds = (law.statement for premise in cited for law in laws_of(premise) if law.statement.op != "=")
-        used = listed(f"${latex(bound)}$" for bound in bounds if size(bound) <= 20)
-        reasons.append(f"use {used}" if used else _bound(proof, before, after))
+        numbered = (
+            law
+            for premise in cited
+            if is_number(premise.label.removeprefix("line "))
+            for law in laws_of(premise)
+        )
+        used = listed(f"${latex(law.statement)}$" for law in numbered if size(law.statement) <= 20)
+        reasons += [why_bounded(before, after, frame.relation), used and f"use {used}"]
+        if not any(reasons):
+            reasons.append("estimate" if cited else UNEXPLAINED_BOUND)
     plain = next((words for name, words in _PLAIN.items() if name in names), "" if cited else ALGEBRA)
     return "; ".join(filter(None, reasons)) or plain, tuple(dict.fromkeys(premise.label for premise in cited))

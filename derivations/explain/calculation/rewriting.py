@@ -11,7 +11,7 @@ from derivations.explain.calculation.pieces import Path, replaced
 from derivations.explain.calculation.setting import Setting
 from derivations.loading import load_folder
 from derivations.terms.build import ZERO
-from derivations.terms.nodes import Big, Derivative, Logic, Rel, Sym, Term
+from derivations.terms.nodes import Big, Cases, Derivative, Logic, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import bound_by, children, map_children, size, subterms
 
@@ -65,7 +65,7 @@ class Rewriter:
         for move, rewrite in self._known[term]:
             yield _Site(path, term, move, rewrite)
         for place, child in enumerate(children(term)):
-            is_guard = isinstance(child, Rel | Logic)
+            is_guard = isinstance(child, Rel | Logic) and not isinstance(term, Cases)
             if not (is_guard or child in bound_by(term) or (isinstance(term, Derivative) and place)):
                 yield from self._sites(child, frozen, (*path, place))
 

@@ -171,7 +171,7 @@ class Search:
     def _best(self) -> Pair:
         return min(self.meetings, key=lambda pair: (pair[0].cost + pair[1].cost, pair[1].cost))
 
-    def nearest(self, is_fit: Callable[[Term, Term], bool] = lambda *_: True) -> list[Pair]:
-        """The pairs between which a leap would be shortest."""
-        fit = [entry for entry in self._near if is_fit(entry[2][0].term, entry[2][1].term)]
-        return [pair for _, _, pair in heapq.nsmallest(3, fit or self._near)]
+    def nearest(self, unfit: Callable[[Term, Term], int] = lambda *_: 0) -> list[Pair]:
+        """The pairs between which a leap would be shortest, among the least unfit."""
+        best = heapq.nsmallest(3, self._near, key=lambda it: (unfit(it[2][0].term, it[2][1].term), it[:2]))
+        return [pair for _, _, pair in best]

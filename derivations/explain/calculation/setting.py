@@ -5,10 +5,23 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from derivations.kernel.core.randomness import random_families, variables
-from derivations.terms.build import conjuncts, unquantified
+from derivations.terms.build import MINUS_ONE, ONE, TWO, ZERO, conjuncts, fn, unquantified
 from derivations.terms.claim import Premise
 from derivations.terms.definitions import DefinitionTable
-from derivations.terms.nodes import Big, Call, Define, ForAll, Measure, Property, Rel, Sym, Term
+from derivations.terms.nodes import (
+    Big,
+    Call,
+    Define,
+    Finite,
+    ForAll,
+    Measure,
+    Member,
+    Pow,
+    Property,
+    Rel,
+    Sym,
+    Term,
+)
 from derivations.terms.traverse import bound_by, families, substitute, subterms
 
 Kind = TypeVar("Kind", bound=Term)
@@ -33,6 +46,12 @@ def _laws(statement: Term, cites: tuple[str, ...], general: tuple[Sym, ...] = ()
             yield Law(own, Rel("=", part.name, part.value), cites, True)
         elif isinstance(part, Rel):
             yield Law(general, part, cites, False)
+        elif isinstance(part, Member) and isinstance(part.set, Finite):
+            squares = {frozenset((ONE, MINUS_ONE)): ONE, frozenset((ZERO, ONE)): part.element}
+            if square := squares.get(frozenset(part.set.items)):
+                yield Law(general, Rel("=", Pow(part.element, TWO), square), cites, False)
+        elif isinstance(part, Property) and part.name in ("positive definite", "positive semidefinite"):
+            yield Law(general, Rel("=", fn("transpose", *part.args), *part.args), cites, False)
 
 
 def citation(premise: Premise) -> tuple[str, ...]:

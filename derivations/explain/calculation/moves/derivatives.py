@@ -10,6 +10,7 @@ from derivations.explain.calculation.pieces import (
     edited,
     exponent_sum,
     factors,
+    inverted,
     product,
     quotient,
     raised,
@@ -50,7 +51,7 @@ from derivations.terms.traverse import family, substitute, subterms
 
 _SLOPES: dict[str, Callable[[Expr], Expr]] = {
     "exp": lambda u: call("exp", u),
-    "log": lambda u: 1 / u,
+    "log": lambda u: 1 / u if any(shape_of(f.term) for f in factors(u.term)) else Expr(inverted(u.term)),
     "sin": lambda u: call("cos", u),
     "cos": lambda u: -call("sin", u),
     "tan": lambda u: 1 / call("cos", u) ** 2,
@@ -89,7 +90,7 @@ def _of_variable(term: Derivative, setting: Setting) -> Iterator[Rewrite]:
         )
 
 
-@move(Derivative, always=3)
+@move(Derivative, always=6)
 def _of_function(term: Derivative, setting: Setting) -> Iterator[Rewrite]:
     body, by = term.body, term.by
     if shape_of(body) or not setting.depends(body, by):
@@ -120,7 +121,7 @@ def _of_function(term: Derivative, setting: Setting) -> Iterator[Rewrite]:
             )
 
 
-@move(Derivative, always=4)
+@move(Derivative, always=6)
 def _of_product(term: Derivative, setting: Setting) -> Iterator[Rewrite]:
     body, by = term.body, term.by
     if not isinstance(body, Mul) or (shape_of(by) and any(shape_of(f.term) for f in factors(body))):

@@ -5,12 +5,16 @@ from typing import NamedTuple
 
 from derivations.explain.calculation.move import Rewrite, move
 from derivations.explain.calculation.pieces import (
+    Factor,
+    base_and_exponent,
     coefficient,
     difference,
+    edited,
     exponent_sum,
     factors,
     only,
     product,
+    raised,
     scaled,
     summands,
     total,
@@ -96,6 +100,10 @@ def _split(term: Term, setting: Setting) -> Iterator[Rewrite]:
         yield Rewrite(total(parts), *(("sum rule",) * 2 if own.noun == "derivative" else words))
 
 
+def _leaving(own: _Operator) -> tuple[str, str]:
+    return f"take constant factors out of the {own.noun}", f"move constant factors into the {own.noun}"
+
+
 def _constant_ends(own: _Operator, by_matrix: bool) -> tuple[list[int], list[int]]:
     """The places of the constant factors that can leave to the left, and of those that can to the right."""
     parts = factors(own.body)
@@ -111,11 +119,10 @@ def _constant_factor(term: Term, setting: Setting) -> Iterator[Rewrite]:
     if not (own := _operator(term, setting)) or (own.is_constant(own.body) and own.of_one):
         return
     left, right = _constant_ends(own, isinstance(term, Derivative) and shape_of(term.by) is not None)
-    words = f"take constant factors out of the {own.noun}", f"move constant factors into the {own.noun}"
     factors(own.body)
     if (left or right) and only(own.body, left + right) is not ONE and own.body is not ZERO:
         inner = own.apply(without(own.body, left + right))
-        yield Rewrite(mul(only(own.body, left), inner, only(own.body, right)), *words)
+        yield Rewrite(mul(only(own.body, left), inner, only(own.body, right)), *_leaving(own))
 
 
 @move(*_KINDS, always=2)
@@ -143,3 +150,22 @@ def _into_a_sum(term: Term, setting: Setting) -> Iterator[Rewrite]:
                     "differentiate term by term" if inner.op == "sum" else "differentiate under the integral"
                 )
             yield Rewrite(inner.but(body=own.apply(inner.body)), words)
+
+
+@move(Big, Expect, always=4)
+def _constant_in_exponent(term: Term, setting: Setting) -> Iterator[Rewrite]:
+    if not (own := _operator(term, setting)):
+        return
+    for place, factor in enumerate(factors(own.body)):
+        base, exponent = base_and_exponent(factor.term)
+        constant = [part for part in summands(exponent) if own.is_constant(part)]
+        if constant and own.is_constant(base) and not own.is_constant(exponent) and not shape_of(factor.term):
+            outside, inside = (
+                raised(base, total(parts))
+                for parts in (constant, [p for p in summands(exponent) if p not in constant])
+            )
+            split = own.apply(edited(own.body, {place: mul(outside, inside)}))
+            new = mul(Factor(outside, factor.divides).value, own.apply(edited(own.body, {place: inside})))
+            yield Rewrite(
+                new, *_leaving(own), first=Rewrite(split, "split the exponent", "add the exponents")
+            )

@@ -2,6 +2,8 @@
 
 import itertools
 from collections.abc import Iterator
+from itertools import combinations, takewhile
+from operator import is_
 
 from derivations.explain.calculation.forms import key
 from derivations.explain.calculation.move import Rewrite, move
@@ -290,3 +292,22 @@ def _add_blocks(term: Add, _: Setting) -> Iterator[Term]:
 def _as_trace(term: Expect, setting: Setting) -> Iterator[Term]:
     if not shape_of(term) and _split(term.body)[1] and any(each.name == "tr" for each in setting.seen(Fn)):
         yield term.but(body=fn("tr", term.body))
+
+
+def _agreeing(own: list[Term], other: list[Term]) -> int:
+    return len(list(takewhile(bool, map(is_, own, other))))
+
+
+@move(Add, say="take out the common factors", back="multiply out", combine=8)
+def _common_ends(term: Add, _: Setting) -> Iterator[Term]:
+    """A X B + A Y B, for two terms of a sum."""
+    parts = summands(term)
+    for first, second in combinations(range(len(parts)), 2) if len(parts) <= 6 else ():
+        (a, own), (b, other) = _split(parts[first]), _split(parts[second])
+        start = _agreeing(own, other)
+        end = _agreeing(own[start:][::-1], other[start:][::-1])
+        middles = [word[start : len(word) - end] for word in (own, other)]
+        if start + end and all(middles):
+            inner = total([mul(a, *middles[0]), mul(b, *middles[1])])
+            new = mul(*own[:start], inner, *own[len(own) - end :])
+            yield total(new if n == first else part for n, part in enumerate(parts) if n != second)

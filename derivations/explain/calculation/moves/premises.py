@@ -29,7 +29,6 @@ from derivations.terms.nodes import Add, At, Call, Derivative, Entry, Mul, Num, 
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, families, family, free_symbols, size, substitute, subterms
-from derivations.wording import is_number
 
 _MOST_INSTANCES = 6
 
@@ -125,10 +124,11 @@ def _words(law: Law) -> str:
         return "symmetry"
     if right is ZERO and size(left) <= 6:
         return f"${latex(left)}$ is zero"
+    if law.cites and "=" in law.cites[0]:
+        return "substitute"  # the citation spells it out
     if law.is_definition:
         return f"substitute for ${latex(left)}$" if len(latex(left)) <= 40 else "substitute"
-    is_shown = law.cites and not is_number(law.cites[0]) and not law.cites[0].startswith("line ")
-    return f"use ${latex(law.statement)}$" if size(law.statement) <= 14 and not is_shown else "substitute"
+    return f"use ${latex(law.statement)}$" if size(law.statement) <= 14 else "substitute"
 
 
 def _is_simpler(new: Term, old: Term, setting: Setting) -> bool:

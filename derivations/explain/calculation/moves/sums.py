@@ -28,12 +28,13 @@ from derivations.terms.build import (
     conjuncts,
     is_fn,
     mul,
+    negation,
     num,
 )
-from derivations.terms.nodes import Big, Finite, Pow, Range, Rel, Term
+from derivations.terms.nodes import Big, Cases, Finite, Mul, Pow, Range, Rel, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import free_symbols, substitute
+from derivations.terms.traverse import free_symbols, substitute, subterms
 
 _MOST_WRITTEN_OUT = 6
 
@@ -60,18 +61,25 @@ def _splitting(term: Big, value: Term) -> tuple[str, str]:
     return f"split off {case}", f"take the term {case} into the {term.op}"
 
 
+def _special_values(term: Big, setting: Setting) -> Iterator[Term]:
+    """The indices that another sum of the step leaves out, and those that this one has a case for."""
+    yield from (value for other in setting.seen(Big) for value in _excluded(other))
+    for cases in (part for part in subterms(term.body) if isinstance(part, Cases)):
+        yield from _excluded(term.but(where=negation(cases.branches[0][1])))
+    for law in setting.laws:
+        # Where y_k is x_k but for one k, a sum of the x_k differs from theirs in that term alone.
+        if isinstance(value := law.statement.right, Cases) and len(law.vars) == 1:
+            usual = substitute(value.branches[-1][0], {law.vars[0]: term.var})
+            if term.var in free_symbols(usual) and usual in subterms(term.body):
+                yield from _excluded(term.but(var=law.vars[0], where=negation(value.branches[0][1])))
+
+
 @move(Big, always=2)
 def _split_off(term: Big, setting: Setting) -> Iterator[Rewrite]:
-    """At an index that another sum of the step leaves out."""
-    if not _is_series(term):
-        return
-    for value in dict.fromkeys(value for other in setting.seen(Big) for value in _excluded(other)):
-        is_free = any(free_symbols(value) <= free_symbols(end) for end in setting.ends)
-        if (
-            value not in _excluded(term)
-            and term.var not in free_symbols(value)
-            and (is_free or value in free_symbols(term))
-        ):
+    dummies = {other.var for other in setting.seen(Big)}.difference(*map(free_symbols, setting.ends))
+    for value in dict.fromkeys(_special_values(term, setting)) if _is_series(term) else ():
+        is_in_scope = free_symbols(value) & dummies <= free_symbols(term)
+        if value not in _excluded(term) and term.var not in free_symbols(value) and is_in_scope:
             rest = term.but(where=all_of(term.where, Rel("!=", term.var, value)))
             yield Rewrite(_joined(term, [rest, _at(term, value)]), *_splitting(term, value))
 
@@ -89,7 +97,7 @@ def _other_ranges(term: Big, setting: Setting) -> list[Range]:
     return [other for other in dict.fromkeys(ranges) if isinstance(other, Range) and other is not term.domain]
 
 
-@move(Big, expand=6)
+@move(Big, always=5)
 def _peel(term: Big, setting: Setting) -> Iterator[Rewrite]:
     """The first or the last term, where another sum of the step does without it."""
     if not _is_series(term) or not isinstance(own := term.domain, Range) or term.where is not TRUE:
@@ -226,3 +234,17 @@ def _product_of(term: Big, _: Setting) -> Iterator[Rewrite]:
                 yield Rewrite(new, "split the product", "join the products")
     elif term.var not in free_symbols(exponent) and exponent is not ONE:
         yield Rewrite(raised(term.but(body=base), exponent), "power of a product")
+
+
+@move(Big, say="move the factors into the inner sum", back="take constant factors out of the inner sum")
+def _nest(term: Big, _: Setting) -> Iterator[Term]:
+    """So that the sums can be swapped."""
+    own = factors(term.body) if isinstance(term.body, Mul) and term.op == "sum" else ()
+    for place, (inner, divides) in enumerate(own):
+        if (
+            isinstance(inner, Big)
+            and inner.op == "sum"
+            and not divides
+            and inner.var not in free_symbols(term.body)
+        ):
+            yield term.but(body=inner.but(body=edited(term.body, {place: inner.body})))
