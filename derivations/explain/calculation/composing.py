@@ -54,7 +54,11 @@ class Composer:
             return None
         reason, relation = step.back if is_back else step.reason, IMPLIES if is_statement else "="
         conditions = tuple(condition.text for condition in proof.conditions)
-        return Link(before, relation, after, reason, step.cites, conditions, step.cost, step.is_minor)
+        # What is out of the blue, as a factor that is brought in to be cancelled later, is worth avoiding.
+        cost = step.cost + 0.6 * (
+            not is_statement and not step.cites and size(after) > size(before) and is_back
+        )
+        return Link(before, relation, after, reason, step.cites, conditions, cost, step.is_minor)
 
     def _halves(self, pair: Pair, is_joined: bool) -> tuple[list[Link], list[Link]] | None:
         """The lines from the left end and those to the right end. If they are joined, they share a line."""
@@ -205,7 +209,7 @@ class Composer:
         if isinstance(statement, Rel) and is_plain and (links is None or _length(links) > 1.5):
             for other in self._from_a_premise(statement, is_thorough=links is None):
                 is_two_sided = all(len({link.after.fields[n] for link in other}) > 1 for n in (1, 2))
-                if links is None or (is_two_sided and _length(other) <= _length(links) + 0.5):
+                if links is None or (is_two_sided and _length(other) < _length(links)):
                     return other
         links = links or self._with_a_leap(search, frame)
         if frame.is_bound and any(link.reason == UNEXPLAINED_BOUND for link in links):

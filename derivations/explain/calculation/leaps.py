@@ -14,7 +14,7 @@ from derivations.wording import is_number, listed
 
 ALGEBRA = "by algebra (normal form)"
 """All that can be said where the kernel used nothing but its normal form."""
-UNEXPLAINED_BOUND = "the normal form of the difference has this sign"
+UNEXPLAINED_BOUND = "the difference of the sides has this sign"
 
 _FACTS = {
     "Gaussian integral": "Gaussian integral",
@@ -157,6 +157,6 @@ def grounds_of(
         used = listed(f"${latex(law.statement)}$" for law in numbered if size(law.statement) <= 20)
         reasons += [why_bounded(before, after, frame.relation), used and f"use {used}"]
         if not any(reasons):
-            reasons.append("estimate" if cited else UNEXPLAINED_BOUND)
+            reasons.append(UNEXPLAINED_BOUND)
     plain = next((words for name, words in _PLAIN.items() if name in names), "" if cited else ALGEBRA)
     return "; ".join(filter(None, reasons)) or plain, tuple(dict.fromkeys(premise.label for premise in cited))

@@ -83,8 +83,16 @@ class Calculation:
         return [asdict(line) for line in self.lines]
 
 
+def _apart(formula: str) -> str:
+    """With its equals sign outside the mathematics, so that `check` takes "k = i" for no condition."""
+    for place, sign in enumerate(formula):
+        if sign == "=" and sum(map(formula[:place].count, "{([")) == sum(map(formula[:place].count, "})]")):
+            return f"{formula[:place].rstrip(' :')}$ = ${formula[place + 1 :].lstrip()}"
+    return formula
+
+
 def _escaped(text: str) -> str:
     """A label may hold characters that mean something to TeX outside mathematics."""
     special = str.maketrans({character: "\\" + character for character in "_#%&"})
-    pieces = text.split("$")
-    return "$".join(piece if place % 2 else piece.translate(special) for place, piece in enumerate(pieces))
+    pieces = enumerate(text.split("$"))
+    return "$".join(_apart(piece) if place % 2 else piece.translate(special) for place, piece in pieces)

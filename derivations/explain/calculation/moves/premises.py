@@ -1,8 +1,8 @@
 """Using a definition or an equation, wherever one of its sides occurs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import islice, permutations
+from itertools import filterfalse, islice, permutations
 
 from derivations.explain.calculation.forms import key
 from derivations.explain.calculation.move import Rewrite, move
@@ -25,7 +25,7 @@ from derivations.explain.calculation.pieces import (
 from derivations.explain.calculation.setting import Law, Setting
 from derivations.kernel.core.matching import bind, head
 from derivations.terms.build import ONE, ZERO, fn
-from derivations.terms.nodes import Add, At, Call, Derivative, Entry, Mul, Num, Rel, Sym, Term
+from derivations.terms.nodes import Add, At, Big, Call, Derivative, Entry, Mul, Num, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, families, family, free_symbols, size, substitute, subterms
@@ -138,8 +138,15 @@ def _is_simpler(new: Term, old: Term, setting: Setting) -> bool:
     return (own, size(old), key(old)) > (other, size(new), key(new))
 
 
-def _uses(term: Term, setting: Setting, is_simplifying: bool) -> Iterator[Rewrite]:
-    for law in setting.laws:
+def _is_mean(law: Law) -> bool:
+    """Whether it defines a multiple of a sum. It is shorter to write the sum by that name."""
+    own = factors(law.statement.right)
+    sums = [factor for factor in own if isinstance(factor.term, Big) and not factor.divides]
+    return law.is_definition and len(sums) == 1 and all(size(f.term) <= 3 for f in own if f not in sums)
+
+
+def _uses(term: Term, setting: Setting, is_simplifying: bool, laws: Iterable[Law]) -> Iterator[Rewrite]:
+    for law in laws:
         left, right = law.statement.left, law.statement.right
         is_forward = law.is_definition or _is_simpler(right, left, setting)
         old, new = (left, right) if is_forward == is_simplifying else (right, left)
@@ -150,12 +157,30 @@ def _uses(term: Term, setting: Setting, is_simplifying: bool) -> Iterator[Rewrit
 
 @move(Term, always=1)
 def _simplifying(term: Term, setting: Setting) -> Iterator[Rewrite]:
-    yield from _uses(term, setting, True)
+    yield from _uses(term, setting, True, filterfalse(_is_mean, setting.laws))
 
 
 @move(Term)
 def _the_other_way(term: Term, setting: Setting) -> Iterator[Rewrite]:
-    yield from _uses(term, setting, False)
+    yield from _uses(term, setting, False, setting.laws)
+
+
+@move(Sym, Call, expand=10, combine=1)
+def _unfold_a_mean(term: Term, setting: Setting) -> Iterator[Rewrite]:
+    yield from _uses(term, setting, True, filter(_is_mean, setting.laws))
+
+
+@move(Big, expand=1)
+def _by_its_mean(term: Big, setting: Setting) -> Iterator[Rewrite]:
+    for law in filter(_is_mean, setting.laws):
+        for old, new in (pair for pair in _solved(law.statement) if isinstance(pair[0], Big)):
+            for found in substituted(law.vars, old, new, term):
+                yield Rewrite(
+                    found,
+                    f"write the sum by ${latex(law.statement.left)}$",
+                    f"write out ${latex(new)}$ as a sum",
+                    law.cites,
+                )
 
 
 @move(Call, always=1)
@@ -199,7 +224,7 @@ def _solved(equation: Rel) -> list[tuple[Term, Term]]:
     return [(old, new) for old, new in found if old not in subterms(new) and bare(old) is not ONE]
 
 
-@move(Term, cost=2)
+@move(Term, cost=3.1)
 def _solved_for(term: Term, setting: Setting) -> Iterator[Rewrite]:
     for law in setting.laws:
         if law.statement.op == "=" and size(law.statement) <= 60:

@@ -1,0 +1,59 @@
+"""Each family of moves explains its steps with no leap, and the block to paste is proved by `check`."""
+
+import pytest
+
+from derivations import verify
+from derivations.documents.check import check_page
+from derivations.runner.discovery import read_paths
+
+MEAN = r"m := \frac{1}{n} \sum_{i=1}^n x_i"
+SQUARE = r"A, B \in \mathbb{R}^{n \times n}"
+STEPS = [
+    (r"(a + b)^2 - (a - b)^2 = 4 a b", [], "collect like terms"),
+    (r"\frac{x^2 - 1}{x - 1} = x + 1", [], "cancel $x - 1$"),
+    (r"\frac{1}{k} - \frac{1}{k + 1} = \frac{1}{k (k + 1)}", [], "common denominator"),
+    (r"\frac{a - b}{b - a} = -1", [], "take out the minus sign"),
+    (r"\frac{1}{2} \cdot \frac{3}{10} = \frac{3}{20}", [], "arithmetic"),
+    (r"(x^a)^b x = x^{a b + 1}", ["x > 0"], "power of a power"),
+    (r"\log \frac{x^2}{y} = 2 \log x - \log y", ["x > 0"], "logarithm of a quotient"),
+    (r"\log \prod_{i=1}^n e^{x_i} = \sum_{i=1}^n x_i", [], "undo each other"),
+    (r"\sum_{i=1}^n (x_i - m) = 0", [MEAN], "all terms of the sum are equal"),
+    (r"\sum_{i=1}^n (x_i - m)^2 = \sum_{i=1}^n x_i^2 - n m^2", [MEAN], "split the sum"),
+    (r"\sum_{k=0}^n a_k = a_0 + \sum_{k=1}^n a_k", [], "split off $k = 0$"),
+    (r"\sum_{k=1}^n a_{k-1} = \sum_{k=0}^{n-1} a_k", [], "shift the index $k$ by 1"),
+    (r"\sum_{k=1}^n a_k = \sum_{j=1}^n a_j", [], "rename $k$ to $j$"),
+    (r"\sum_{i=1}^n \sum_{j=1}^m a_{ij} = \sum_{j=1}^m \sum_{i=1}^n a_{ij}", [], "swap the sums"),
+    (r"\sum_{k=1}^n (2 k - 1) = n^2", [], "sum of the first integers"),
+    (r"\sum_{k=0}^n q^k = \frac{1 - q^{n+1}}{1 - q}", [], "geometric series"),
+    (r"\sum_{k=1}^n \delta_{ik} a_k = a_i", [], "only the term $k = i$"),
+    (r"\int_0^1 3 x^2 \, dx = 1", [], "antiderivative"),
+    (r"\frac{d}{dx} (x \sin x) = \sin x + x \cos x", [], "product rule"),
+    (r"\frac{d}{dx} \frac{x}{1 + x} = \frac{1}{(1 + x)^2}", [], "quotient rule"),
+    (r"\frac{d}{dx} e^{-x^2} = -2 x e^{-x^2}", [], "chain rule"),
+    (r"\nabla_x (x^\top A x) = (A + A^\top) x", [], "gradient of a quadratic form"),
+    (r"(A B)^{-1} A = B^{-1}", [SQUARE], "inverse of a product"),
+    (r"(A B + B)^\top = B^\top A^\top + B^\top", [SQUARE], "transpose of a sum"),
+    (r"\operatorname{tr}(A B A^{-1}) = \operatorname{tr}(B)", [SQUARE], "the trace is cyclic"),
+    (r"\det(A B A^{-1}) = \det(B)", [SQUARE], "determinant of a product"),
+    (r"\operatorname{Var}(a X + b) = a^2 \operatorname{Var}(X)", ["X \\text{ random}"], "squared"),
+    (r"E[(X - E[X])^2] = E[X^2] - E[X]^2", [], "linearity of the expectation"),
+    (r"E[X Y] - E[X] E[Y] = 0", [r"X \perp Y"], "independence"),
+    (r"\sin(x + y) + \sin(x - y) = 2 \sin x \cos y", [], "addition formula"),
+    (r"\sin^2 x + \cos^2 x = 1", [], r"\sin^2 + \cos^2"),
+    (r"\frac{\Gamma(a + 1)}{\Gamma(a)} = a", [], r"\Gamma(x + 1)"),
+    (r"(s x)^2 = x^2", [r"s \in \{-1, 1\}"], "s^2 = 1"),
+    (r"x = \frac{c - b}{a}", ["a x + b = c"], "both sides"),
+    (r"p(x \mid y) p(y) = p(y \mid x) p(x)", [], "definition of conditional probability"),
+]
+
+
+@pytest.mark.parametrize(("claim", "premises", "reason"), STEPS)
+def test_moves_lead_from_one_side_to_the_other(claim, premises, reason, tmp_path):
+    calculation = verify(claim, premises).calculation
+    assert any(reason in line.reason for line in calculation.unfolded())
+    assert not any(line.is_leap or line.conditions for line in calculation.unfolded())
+
+    (paper := tmp_path / "paper.tex").write_text(calculation.align())
+    verdicts = [step.verdict for step in check_page(*read_paths([paper]))]
+    assert set(verdicts) <= {"proved", "given"}
+    assert verdicts.count("proved") >= len(calculation.lines) - 1
