@@ -13,6 +13,7 @@ from derivations.terms.plaintext import MARKS
 from derivations.terms.printing import latex
 from derivations.wording import cited, conditional_verdict, failure, printable, sentence
 
+_WIDTH = 110
 _LEFT = 'style="text-align: left"'
 _COLOURS = {Verdict.PROVED: "#1a7f37", CONDITIONAL: "#0e7490", Verdict.REFUTED: "#cf222e"}
 
@@ -64,7 +65,10 @@ def calculation_text(calculation: Calculation) -> Iterator[str]:
         pieces = _pieces(line)
         yield "".join(pieces)
         marks = "".join(" ^"[place % 2] * _width(piece) for place, piece in enumerate(pieces)).rstrip()
-        if grounds := sentence(line.grounds):
+        grounds = sentence(line.grounds)
+        if len(marks) + len(grounds) > _WIDTH and marks:
+            yield from (marks, f"    {grounds}")
+        elif grounds:
             yield f"{marks or ' '} {grounds}"
 
 

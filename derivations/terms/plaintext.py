@@ -16,7 +16,8 @@ _NAMED_SIGNS = (
     "le≤ leq≤ ge≥ geq≥ ne≠ neq≠ lt< gt> in∈ notin∉ to→ rightarrow→ Rightarrow⇒ Leftrightarrow⇔ sumΣ prodΠ "
     "int∫ partial∂ nabla∇ infty∞ cdot· times× odot⊙ otimes⊗ pm± approx≈ propto∝ sim~ perp⊥ topᵀ ldots… "
     "cdots… dots… vdots⋮ ddots⋱ lvert| rvert| vert| mid| lVert‖ rVert‖ |‖ langle⟨ rangle⟩ lfloor⌊ rfloor⌋ "
-    "lceil⌈ rceil⌉ cup∪ cap∩ land∧ neg¬ forall∀ ellℓ bullet• succ≻ succeq⪰ varepsilonε varphiφ varthetaϑ"
+    "lceil⌈ rceil⌉ cup∪ cap∩ land∧ neg¬ forall∀ ellℓ bullet• succ≻ succeq⪰ varepsilonε varphiφ varthetaϑ "
+    "setminus∖ emptyset∅"
 )
 _SIGNS = {"\\" + named[:-1]: named[-1] for named in _NAMED_SIGNS.split()}
 _ACCENTS = {r"\bar": "\u0304", r"\overline": "\u0304", r"\hat": "\u0302", r"\tilde": "\u0303"}
@@ -87,7 +88,8 @@ def _command(name: str, pieces: list[str], depth: int) -> str:
     if name == r"\binom":
         return f"C({_argument(pieces, depth)}, {_argument(pieces, depth)})"
     if name == r"\sqrt":
-        return "√" if pieces[-1:] == ["["] else "√" + _tight(_argument(pieces, depth))
+        text = "" if pieces[-1:] == ["["] else _tight(_argument(pieces, depth))
+        return f"√({text})" if text.endswith(("²", "³")) else f"√{text}"
     if name in (r"\lvert", r"\lVert") and pieces[-1:] == [" "]:
         pieces.pop()
     if name in _ACCENTS:

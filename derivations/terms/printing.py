@@ -5,7 +5,18 @@ from collections.abc import Iterable
 from fractions import Fraction
 from itertools import accumulate
 
-from derivations.terms.build import HALF, INTEGERS, ONE, REALS, TRUE, conjuncts, divisor_of, mul, num
+from derivations.terms.build import (
+    HALF,
+    INTEGERS,
+    MINUS_ONE,
+    ONE,
+    REALS,
+    TRUE,
+    conjuncts,
+    divisor_of,
+    mul,
+    num,
+)
 from derivations.terms.nodes import (
     Add,
     At,
@@ -381,6 +392,11 @@ def printed(term: Term) -> Printed:
             return _named(name, indices)
         case Call():
             return _call(term)
+        case Add((At(var, high, body) as upper, Mul((sign, At(_, low) as lower)))) if (
+            sign is MINUS_ONE and lower is upper.but(value=low)
+        ):
+            name = latex(var)
+            return rf"\left[{latex(body)}\right]_{{{name}={latex(low)}}}^{{{name}={latex(high)}}}", POWER
         case Add(args):
             return _sum(args)
         case Mul(args):

@@ -47,7 +47,9 @@ def is_made_of_squares(term: Term) -> bool:
 def why_bounded(before: Term, after: Term, relation: str) -> str:
     if bare(before) is bare(after) is ONE:
         return "compare the numbers"
-    if relation == r"\ne" or (rest := left_out(before, after)) is None:
+    if relation == r"\ne":
+        return "no factor is zero" if after is ZERO and factors(before)[1:] else "the difference is not zero"
+    if (rest := left_out(before, after)) is None:
         return ""
     is_before = before is not ZERO and (after is ZERO or len(summands(before)) > len(summands(after)))
     is_positive = is_before == (relation in (">", r"\ge"))

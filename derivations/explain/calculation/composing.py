@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from operator import attrgetter
 
 from derivations.decision import Decision
 from derivations.explain.calculation.bounds import is_made_of_squares, left_out
@@ -23,6 +24,7 @@ from derivations.terms.nodes import At, Call, Derivative, Rel, Sym, Term
 from derivations.terms.traverse import children, families, family, size, subterms
 
 _ATTEMPTS = 4
+_LONG = 7
 _LINES_FOR_A_CONDITION = 4
 """How many more lines are better than one that needs a condition of its own."""
 
@@ -119,7 +121,8 @@ class Composer:
             elif self.checker.proof(law.statement, None):
                 others = tuple(other for other in self.used if other is not premise)
                 links, _ = self._by_moves(Frame((law.statement, statement), IMPLIES), others, is_thorough)
-                yield from [[start, *links]] if links else []
+                if links and not any(link.conditions and statement.op != "=" for link in links):
+                    yield [start, *links]
 
     def _places(self, before: Term, after: Term, path: Path = ()) -> Iterator[tuple[Path, Term, Term]]:
         """The smallest parts of `before` that the kernel finds equal to their counterparts."""
@@ -163,6 +166,15 @@ class Composer:
             if all(self.checker.proof(Rel("=", link.before, link.after), None) for link in links)
             else None
         )
+
+    def _more_local(self, links: list[Link]) -> list[Link] | None:
+        """After the premises are in, several short calculations are easier to follow than a long one."""
+        head = list(takewhile(attrgetter("cites"), links))
+        tail = list(takewhile(attrgetter("cites"), reversed(links[len(head) :])))[::-1]
+        old = links[len(head) : len(links) - len(tail)]
+        new = self._part_by_part(old[0].before, old[-1].after) if old else None
+        is_better = new and not any(link.is_leap for link in new) and _length(new) < _length(old)
+        return [*head, *new, *tail] if new and is_better else None
 
     def _with_a_leap(self, search: Search, frame: Frame, may_split: bool = True) -> list[Link]:
         """As many lines as moves explain, from both ends, and one for the rest."""
@@ -211,6 +223,8 @@ class Composer:
                 is_two_sided = all(len({link.after.fields[n] for link in other}) > 1 for n in (1, 2))
                 if links is None or (is_two_sided and _length(other) < _length(links)):
                     return other
+        if links and frame.relation == "=" and _length(links) > _LONG:
+            links = self._more_local(links) or links
         links = links or self._with_a_leap(search, frame)
         if frame.is_bound and any(link.reason == UNEXPLAINED_BOUND for link in links):
             return self._by_the_difference(frame) or [start, *links]

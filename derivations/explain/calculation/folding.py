@@ -1,6 +1,6 @@
 """From the verified steps to the lines that are shown, with the finer ones folded away."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from derivations.explain.calculation.marking import changed
@@ -8,6 +8,7 @@ from derivations.explain.calculation.model import Line
 from derivations.explain.calculation.rewriting import SIMPLIFY
 from derivations.terms.nodes import Term
 from derivations.terms.printing import latex
+from derivations.terms.traverse import families
 
 MOST_LINES = 12
 
@@ -25,6 +26,9 @@ class Link(NamedTuple):
     is_minor: bool = False
     is_leap: bool = False
 
+    def mapped(self, change: Callable[[Term], Term]) -> "Link":
+        return self._replace(before=change(self.before), after=change(self.after))
+
 
 def _distinct(groups: Iterable[Iterable[str]]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(text for group in groups for text in group))
@@ -32,7 +36,9 @@ def _distinct(groups: Iterable[Iterable[str]]) -> tuple[str, ...]:
 
 def _line(links: Sequence[Link]) -> Line:
     reasons = [link.reason for link in links if not link.is_minor] or [links[0].reason]
-    if links[-1].reason == SIMPLIFY and not any(link.cites for link in links):
+    if reasons == [SIMPLIFY] and not families(links[0].before):
+        reasons = ["arithmetic"]
+    elif links[-1].reason == SIMPLIFY and not any(link.cites for link in links):
         reasons.append(SIMPLIFY)
     return Line(
         next((link.relation for link in links if link.relation != "="), "="),
@@ -56,6 +62,11 @@ def _weight(first: Sequence[Link], second: Sequence[Link]) -> int:
 def folded(links: Sequence[Link]) -> list[Line]:
     """A simplification joins the move that made room for it, which comes after it on the way back."""
     groups: list[list[Link]] = []
+    earlier = [_distinct(link.conditions for link in links[:place]) for place in range(len(links))]
+    links = [
+        link._replace(conditions=tuple(text for text in link.conditions if text not in said))
+        for link, said in zip(links, earlier, strict=True)
+    ]
     for before, link in zip((None, *links), links, strict=False):
         is_waiting = before and before.is_minor and before.reason != SIMPLIFY
         if before and len(links) > 2 and (is_waiting or link.reason == SIMPLIFY):

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from derivations.explain.calculation.pieces import coefficient, factors, summands
 from derivations.terms.build import ZERO, is_fn
+from derivations.terms.fields.probability import Joint
 from derivations.terms.nodes import Add, Big, Call, Fn, Mul, Num, Pow, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import bound_by, children, free_symbols, per_term
@@ -98,6 +99,7 @@ def _form_within(term: Term, bound: tuple[Sym, ...]) -> _Form:
             return _node(_MIRRORED.get(op, op), (_form(side, bound) for side in sides), op not in ("=", "!="))
     inner = (*bound_by(term), *bound)
     is_ordered = not is_fn(term, *_UNORDERED) or (is_fn(term, "Cov") and shape_of(term) is not None)
+    is_ordered &= not isinstance(term, Joint)
     head = "^" if isinstance(term, Pow) else _head(term)
     return _node(head, (_form(child, inner) for child in children(term)), is_ordered)
 

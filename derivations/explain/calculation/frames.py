@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 
 from derivations.explain.calculation.pieces import factors, summands, total, without
-from derivations.terms.build import as_difference
+from derivations.terms.build import as_difference, is_fn
 from derivations.terms.fields.calculus import UpToConstant
-from derivations.terms.nodes import Mul, Rel, Sym, Term
+from derivations.terms.nodes import Mul, Num, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import families, subterms
 from derivations.wording import listed
 
 _SIGNS = {"=": "=", "<": "<", ">": ">", "<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
+APPROXIMATE = r"\approx"
 PROPORTIONAL, UP_TO_A_CONSTANT = r"\propto", r"\overset{\text{const}}{=}"
 
 
@@ -25,6 +26,7 @@ class Frame:
     relation: str
     opening: str = ""
     variables: tuple[str, ...] = ()
+    tolerance: Term | None = None
 
     @property
     def is_bound(self) -> bool:
@@ -80,4 +82,8 @@ def frame_of(statement: Term) -> Frame | None:
     if isinstance(left, UpToConstant) and isinstance(right, UpToConstant):
         opening = "the sides differ by a constant if their derivatives agree"
         return Frame((right.slope, left.slope), "=", opening)
+    if statement.op == "<=" and is_fn(left, "abs") and isinstance(right, Num):
+        # So a rounded decimal is read.
+        if (ends := as_difference(left.args[0])) and not all(map(families, ends)) and 0 < right.value < 1:
+            return Frame(ends, APPROXIMATE, tolerance=right)
     return (statement.op == "=" and _two_points(statement)) or Frame((left, right), _SIGNS[statement.op])

@@ -6,10 +6,12 @@ from derivations.decision import ProofStep
 from derivations.explain.calculation.bounds import why_bounded
 from derivations.explain.calculation.frames import Frame
 from derivations.explain.calculation.setting import laws_of
+from derivations.terms.applications import Density
 from derivations.terms.claim import Premise
+from derivations.terms.fields.probability import Average
 from derivations.terms.nodes import Define, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import families, family, size
+from derivations.terms.traverse import families, family, size, sort_key, subterms
 from derivations.wording import is_number, listed
 
 ALGEBRA = "by algebra (normal form)"
@@ -130,6 +132,15 @@ def _special(names: list[str]) -> str:
     return "; ".join([_FACTS.get(name, name) for name in kept if name not in covered][:3])
 
 
+def _of_a_law(before: Term, after: Term) -> str:
+    """The kernel writes these out before it starts, so that its proof does not name them."""
+    nouns = {"E": "mean under", "H": "entropy of", "KL": "divergence between two instances of"}
+    for part in sorted(set(subterms(before)) ^ set(subterms(after)), key=sort_key):
+        if isinstance(part, Average) and isinstance(part.density, Density):
+            return f"the known {nouns[part.kind]} the {part.density.law} law"
+    return ""
+
+
 def grounds_of(
     proof: ProofStep | None, premises: Sequence[Premise], before: Term, after: Term, frame: Frame
 ) -> tuple[str, tuple[str, ...]]:
@@ -144,8 +155,10 @@ def grounds_of(
         if premise.label in labels and not premise.implicit
         if not isinstance(premise.statement, Define) or family(premise.statement.name) in sided
     ]
-    reasons = [_special(names)]
-    if frame.variables:
+    reasons = [_special(names) or _of_a_law(before, after)]
+    if frame.tolerance:
+        reasons.append(f"evaluate; the error is at most ${latex(frame.tolerance)}$")
+    elif frame.variables:
         reasons.append(frame.dropping)
     elif frame.relation not in ("=", ""):
         numbered = (

@@ -1,5 +1,6 @@
 """A calculation as plain data, which every front end renders."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -37,16 +38,17 @@ class Line:
 
     @property
     def grounds(self) -> str:
-        """The reason with its citations and conditions."""
-        cited = listed(map(_citation, self.cites))
-        parts = self.reason, cited and f"by {cited}", self.conditions and f"if {listed(self.conditions)}"
-        return ", ".join(part for part in parts if part)
+        """The reason with its citations and conditions. A custom is cited by a sentence."""
+        cited = listed(_citation(label) for label in self.cites if "$" not in label)
+        customs = listed(label for label in self.cites if "$" in label)
+        clauses = (("by", cited), ("since", customs), ("if", listed(self.conditions)))
+        return ", ".join(filter(None, [self.reason, *(f"{word} {text}" for word, text in clauses if text)]))
 
 
 def _citation(label: str) -> str:
-    if is_number(label):
+    if is_number(label) or re.fullmatch(r"\w+:[^\s=\\]+", label):
         return f"({label})"
-    return label if label.startswith("line ") or "$" in label else f"${label}$"
+    return label if re.match(r"line \d|\S+ of \S+$", label) else f"${label}$"
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from itertools import count
 from typing import NamedTuple
 
 from derivations.terms.build import EULER, MINUS_ONE, ONE, ZERO, add, is_fn, mul, num
-from derivations.terms.nodes import Add, Fn, Mul, Num, Pow, Term
+from derivations.terms.nodes import Add, Fn, Mul, Num, Pow, Sym, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import children, map_children, per_term
+from derivations.terms.traverse import children, free_symbols, map_children, per_term
 
 Path = tuple[int, ...]
 """The way to a subterm, by the places of children."""
@@ -195,11 +195,7 @@ def replaced(term: Term, changes: Mapping[Path, Term]) -> Term:
             *(part for arg, old in pairs for part in ([arg] if isinstance(old, Add) else summands(arg)))
         )
     if isinstance(new, Mul):
-        first, *rest = new.args
-        has_sign = (
-            isinstance(first, Mul) and isinstance(first.args[0], Num) and first is not children(term)[0]
-        )
-        return mul(*(children(first) if has_sign else [first]), *rest)
+        return mul(*new.args) if new.args[0] is children(term)[0] else led_by(*new.args)
     return new
 
 
@@ -207,3 +203,23 @@ def inverted(term: Term) -> Term:
     """The reciprocal of a product of scalars, as one fraction."""
     top, bottom = above_and_below(term)
     return quotient(bottom, top)
+
+
+def as_linear(term: Term, x: Sym) -> tuple[Term, Term] | None:
+    """a and b, if `term` is a x + b."""
+    if term is x or x not in free_symbols(term):
+        return (ONE, ZERO) if term is x else None
+    parts = summands(term) if isinstance(term, Add) else [factor.value for factor in factors(term)]
+    moving = [place for place, part in enumerate(parts) if x in free_symbols(part)]
+    if len(parts) < 2 or len(moving) > 1 or not (inner := as_linear(parts[moving[0]], x)):
+        return None
+    if isinstance(term, Add):
+        return inner[0], total([inner[1], *(part for n, part in enumerate(parts) if n not in moving)])
+    rest = without(term, moving)
+    return product(rest, inner[0]), product(rest, inner[1])
+
+
+def led_by(first: Term, *rest: Term) -> Term:
+    """The product, whose sign is that of its first factor and needs no bracket."""
+    is_signed = isinstance(first, Mul) and isinstance(first.args[0], Num)
+    return mul(*(children(first) if is_signed else [first]), *rest)

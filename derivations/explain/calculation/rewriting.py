@@ -11,9 +11,10 @@ from derivations.explain.calculation.pieces import Path, replaced
 from derivations.explain.calculation.setting import Setting
 from derivations.loading import load_folder
 from derivations.terms.build import ZERO
-from derivations.terms.nodes import Big, Cases, Derivative, Logic, Rel, Sym, Term
+from derivations.terms.nodes import Big, Cases, Derivative, Fn, Logic, Num, Rel, Sym, Term
+from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import bound_by, children, map_children, size, subterms
+from derivations.terms.traverse import bound_by, children, families, map_children, size, subterms
 
 load_folder("derivations.explain.calculation.moves")
 
@@ -133,4 +134,10 @@ class Rewriter:
             return None
         if new is term or (term, new) in self.refused:
             return None
-        return Step(new, SIMPLIFY, "arithmetic", (), ((term, new),), _MINOR_COST, is_minor=True)
+        gone = (
+            p
+            for p in subterms(term)
+            if isinstance(p, Fn) and not families(p) and isinstance(self._tidy(p), Num)
+        )
+        back = next((f"${latex(Rel('=', part, self._tidy(part)))}$" for part in gone), "arithmetic")
+        return Step(new, SIMPLIFY, back, (), ((term, new),), _MINOR_COST, is_minor=True)

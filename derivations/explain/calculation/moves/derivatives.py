@@ -6,6 +6,7 @@ from derivations.explain.calculation.move import Rewrite, move
 from derivations.explain.calculation.moves.matrices import transposed
 from derivations.explain.calculation.pieces import (
     above_and_below,
+    as_linear,
     difference,
     edited,
     exponent_sum,
@@ -67,10 +68,31 @@ _SLOPES: dict[str, Callable[[Expr], Expr]] = {
 }
 
 
-def _chained(outer: Term, inner: Term, by: Term, words: str) -> Rewrite:
-    if inner is by:
+def _slope(term: Term, by: Term, setting: Setting) -> Term | None:
+    """The a of a x + b."""
+    line = (
+        as_linear(term, by)
+        if isinstance(by, Sym) and not (by.indices or by.shape or shape_of(term))
+        else None
+    )
+    return line[0] if line and not setting.depends(Fn("", line), by) else None
+
+
+def _chained(outer: Term, inner: Term, term: Derivative, setting: Setting, words: str) -> Rewrite:
+    if inner is term.by:
         return Rewrite(outer, words)
-    return Rewrite(mul(outer, Derivative(inner, by)), f"{words}, with the chain rule")
+    slope = _slope(inner, term.by, setting) or Derivative(inner, term.by)
+    return Rewrite(mul(outer, slope), f"{words}, with the chain rule")
+
+
+@move(Derivative, cost=0.9, always=2)
+def _of_linear(term: Derivative, setting: Setting) -> Iterator[Rewrite]:
+    body, by = term.body, term.by
+    if body is not by and (slope := _slope(body, by, setting)):
+        yield Rewrite(slope, "derivative of a linear function")
+    elif shape_of(body) and shape_of(by) and isinstance(body, Mul) and body.args[-1] is by:
+        if not setting.depends(matrix := mul(*body.args[:-1]), by):
+            yield Rewrite(matrix, "the Jacobian of a linear map is its matrix")
 
 
 @move(Derivative, cost=0.8, always=2)
@@ -97,19 +119,27 @@ def _of_function(term: Derivative, setting: Setting) -> Iterator[Rewrite]:
         return
     match body:
         case Fn(name, (inner,)) if name in _SLOPES:
-            yield _chained(_SLOPES[name](Expr(inner)).term, inner, by, f"derivative of {name}")
+            yield _chained(_SLOPES[name](Expr(inner)).term, inner, term, setting, f"derivative of {name}")
         case Pow(base, exponent) if not setting.depends(exponent, by):
             yield _chained(
-                product(exponent, raised(base, exponent_sum([exponent, MINUS_ONE]))), base, by, "power rule"
+                product(exponent, raised(base, exponent_sum([exponent, MINUS_ONE]))),
+                base,
+                term,
+                setting,
+                "power rule",
             )
         case Pow(base, exponent) if not setting.depends(base, by):
-            yield _chained(mul(body, fn("log", base)), exponent, by, "derivative of an exponential")
+            yield _chained(
+                mul(body, fn("log", base)), exponent, term, setting, "derivative of an exponential"
+            )
         case Antiderivative(inner, at) if at is by:
             yield Rewrite(inner, "the derivative undoes the integral")
         case Big("integral", var, Interval(low, high), body=inner) if not setting.depends(
             Fn("", (low, inner)), by
         ):
-            yield _chained(substitute(inner, {var: high}), high, by, "fundamental theorem of calculus")
+            yield _chained(
+                substitute(inner, {var: high}), high, term, setting, "fundamental theorem of calculus"
+            )
         case Call(args=(inner,)) if (
             not body.is_implicit and not shape_of(inner) and not setting.definitions.meaning(body)
         ):

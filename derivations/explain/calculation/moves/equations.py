@@ -20,7 +20,7 @@ from derivations.terms.build import EULER, HALF, MINUS_ONE, ONE, TWO, ZERO, fn, 
 from derivations.terms.nodes import Add, Num, Pow, Rel, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import size
+from derivations.terms.traverse import families, size
 
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -93,7 +93,9 @@ def _scale(term: Rel, _: Setting) -> Iterator[Rewrite]:
         words = f"multiply both sides by {name}", f"divide both sides by {name}"
         op = _REVERSED.get(term.op, term.op) if coefficient(factor) < 0 else term.op
         sides = (_times(side, factor, not is_below) for side in (term.left, term.right))
-        yield Rewrite(Rel(op, *sides), *(words if is_below else words[::-1]))
+        if families(new := Rel(op, *sides)):
+            sign = "" if op in ("=", "!=") or isinstance(factor, Num) else ", which is positive"
+            yield Rewrite(new, *(each + sign for each in (words if is_below else words[::-1])))
 
 
 @move(Rel)

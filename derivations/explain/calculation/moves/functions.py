@@ -16,8 +16,8 @@ from derivations.explain.calculation.pieces import (
 )
 from derivations.explain.calculation.setting import Setting
 from derivations.terms.algebra import Expr, call
-from derivations.terms.build import MINUS_ONE, ONE, TWO, fn, is_fn, mul
-from derivations.terms.nodes import Add, Fn, Pow, Term
+from derivations.terms.build import HALF, MINUS_ONE, ONE, PI, TWO, ZERO, fn, is_fn, mul
+from derivations.terms.nodes import Add, Big, Fn, Interval, Pow, Term
 
 _ODD, _EVEN = ("sin", "tan", "sinh", "tanh", "asin", "atan", "erf"), ("cos", "cosh", "abs")
 _INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan", "sinh": "asinh", "cosh": "acosh", "tanh": "atanh"}
@@ -105,3 +105,10 @@ def _recurrence(term: Fn, setting: Setting) -> Iterator[Rewrite]:
 def _as_gamma(term: Fn, setting: Setting) -> Iterator[Term]:
     if any(other.name in ("gamma", "beta") for other in setting.seen(Fn)):
         yield fn("gamma", exponent_sum([term.args[0], ONE]))
+
+
+@move("erf", say=r"definition of $\operatorname{erf}$")
+def _error_function(term: Fn, setting: Setting) -> Iterator[Term]:
+    for other in (each for each in setting.seen(Big) if each.op == "integral"):
+        bell = other.but(domain=Interval(ZERO, term.args[0]), body=call("exp", -(Expr(other.var) ** 2)).term)
+        yield (2 / Expr(PI) ** HALF * bell).term

@@ -6,6 +6,7 @@ from itertools import islice
 from derivations.explain.calculation.forms import key
 from derivations.explain.calculation.move import Rewrite, move
 from derivations.explain.calculation.pieces import (
+    as_linear,
     base_and_exponent,
     difference,
     exponent_sum,
@@ -16,14 +17,12 @@ from derivations.explain.calculation.pieces import (
     quotient,
     raised,
     scaled,
-    summands,
-    total,
     without,
 )
 from derivations.explain.calculation.setting import Setting
 from derivations.terms.algebra import Expr
-from derivations.terms.build import EULER, INFINITY, MINUS_INFINITY, MINUS_ONE, ONE, TWO, ZERO, fn, mul
-from derivations.terms.nodes import Add, At, Big, Derivative, Interval, Rel, Sym, Term
+from derivations.terms.build import EULER, INFINITY, MINUS_INFINITY, MINUS_ONE, ONE, TWO, ZERO, fn, mul, sub
+from derivations.terms.nodes import At, Big, Derivative, Interval, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import free_symbols, replace, substitute, subterms
 
@@ -44,13 +43,15 @@ def _integral(term: Big, _: Setting) -> Iterator[Term]:
     if term.op == "integral" and isinstance(path := term.domain, Interval):
         if path.high is not INFINITY and path.low is not MINUS_INFINITY:
             if found := _antiderivative(term.body, term.var):
-                yield difference(At(term.var, path.high, found), At(term.var, path.low, found))
+                yield sub(At(term.var, path.high, found), At(term.var, path.low, found))
 
 
 @move(Big)
 def _paths(term: Big, setting: Setting) -> Iterator[Rewrite]:
     if term.op != "integral" or not isinstance(path := term.domain, Interval):
         return
+    if path.low is path.high:
+        yield Rewrite(ZERO, "the interval has no length")
     for other in dict.fromkeys(other for other in setting.seen(Interval) if other is not path):
         if (other.low, other.high) == (path.high, path.low):
             yield Rewrite(scaled(term.but(domain=other), -1), "swap the bounds")
@@ -74,20 +75,6 @@ def _is_integral(term: Term) -> bool:
     return isinstance(term, Big) and term.op == "integral"
 
 
-def _line(term: Term, x: Sym) -> tuple[Term, Term] | None:
-    """a and b, if `term` is a x + b."""
-    if term is x or x not in free_symbols(term):
-        return (ONE, ZERO) if term is x else None
-    parts = summands(term) if isinstance(term, Add) else [factor.value for factor in factors(term)]
-    moving = [place for place, part in enumerate(parts) if x in free_symbols(part)]
-    if len(parts) < 2 or len(moving) > 1 or not (inner := _line(parts[moving[0]], x)):
-        return None
-    if isinstance(term, Add):
-        return inner[0], total([inner[1], *(part for n, part in enumerate(parts) if n not in moving)])
-    rest = without(term, moving)
-    return product(rest, inner[0]), product(rest, inner[1])
-
-
 @move(Big)
 def _substitute(term: Big, setting: Setting) -> Iterator[Rewrite]:
     """x = g(u), where the step has an integral with the factor dg/du, or u = a x + b, where that occurs."""
@@ -100,7 +87,9 @@ def _substitute(term: Big, setting: Setting) -> Iterator[Rewrite]:
             if not any(isinstance(part, Derivative) and part is slope for part in subterms(term)):
                 body = mul(substitute(term.body, {x: slope.body}), slope)
                 yield Rewrite(other.but(body=body), f"substitute ${latex(x)} \\to {latex(slope.body)}$")
-        lines = ((part, line) for part in subterms(term.body) if part is not x and (line := _line(part, x)))
+        lines = (
+            (part, line) for part in subterms(term.body) if part is not x and (line := as_linear(part, x))
+        )
         for part, (a, b) in islice(
             lines if key(other) != key(term) and u not in free_symbols(term) else (), 3
         ):

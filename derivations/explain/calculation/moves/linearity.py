@@ -12,6 +12,7 @@ from derivations.explain.calculation.pieces import (
     edited,
     exponent_sum,
     factors,
+    led_by,
     only,
     product,
     raised,
@@ -21,14 +22,14 @@ from derivations.explain.calculation.pieces import (
     without,
 )
 from derivations.explain.calculation.setting import Setting
-from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, TRUE, ZERO, fn, mul
+from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, TRUE, ZERO, fn, mul, sub
 from derivations.terms.fields.calculus import Antiderivative
 from derivations.terms.fields.probability import Average, Conditional, is_event
-from derivations.terms.nodes import Add, Big, Derivative, Expect, Fn, Interval, Limit, Range, Term
+from derivations.terms.nodes import Add, At, Big, Derivative, Expect, Fn, Interval, Limit, Mul, Range, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import free_symbols
 
-_KINDS = Big, Expect, Conditional, Average, Antiderivative, Derivative, Limit, "tr", "vec"
+_KINDS = Add, Big, Expect, Conditional, Average, Antiderivative, Derivative, Limit, "tr", "vec"
 
 
 class _Operator(NamedTuple):
@@ -81,6 +82,14 @@ def _operator(term: Term, setting: Setting) -> _Operator | None:
                 lambda part: part in given or not setting.is_random(part, law),
                 ONE,
             )
+        case Add((At(var, _, body) as upper, Mul((_, At(_, low) as lower)))) if term is sub(upper, lower):
+            if lower is upper.but(value=low):
+                return _Operator(
+                    "bracket",
+                    body,
+                    lambda new: sub(upper.but(body=new), lower.but(body=new)),
+                    lambda part: not setting.depends(part, var),
+                )
         case Fn("tr" | "vec" as name, (body,)):
             noun = "trace" if name == "tr" else "vec"
             return _Operator(noun, body, lambda new: fn(name, new), lambda part: not shape_of(part))
@@ -122,7 +131,7 @@ def _constant_factor(term: Term, setting: Setting) -> Iterator[Rewrite]:
     factors(own.body)
     if (left or right) and only(own.body, left + right) is not ONE and own.body is not ZERO:
         inner = own.apply(without(own.body, left + right))
-        yield Rewrite(mul(only(own.body, left), inner, only(own.body, right)), *_leaving(own))
+        yield Rewrite(led_by(only(own.body, left), inner, only(own.body, right)), *_leaving(own))
 
 
 @move(*_KINDS, always=2)

@@ -30,7 +30,7 @@ def _outer_factors(term: Term) -> list[Term]:
     return list(term.args) if isinstance(term, Mul) else [term]
 
 
-@move("log", always=5)
+@move("log", always=4)
 def _of_product(term: Fn, _: Setting) -> Iterator[Rewrite]:
     inner = term.args[0]
     if isinstance(inner, Num) and inner.value.denominator > 1:
@@ -51,7 +51,7 @@ def _of_product(term: Fn, _: Setting) -> Iterator[Rewrite]:
         yield Rewrite(total(logs), words)
 
 
-@move("log", always=4)
+@move("log", always=3)
 def _of_power(term: Fn, _: Setting) -> Iterator[Rewrite]:
     base, exponent = base_and_exponent(term.args[0])
     if base is EULER:

@@ -12,6 +12,9 @@ from derivations.explain.calculation.pieces import (
     edited,
     factors,
     gathered,
+    inverted,
+    led_by,
+    negated,
     raised,
     reciprocal,
     summands,
@@ -24,6 +27,7 @@ from derivations.terms.nodes import (
     Add,
     Big,
     Blocks,
+    Derivative,
     Entry,
     Expect,
     Fn,
@@ -36,7 +40,7 @@ from derivations.terms.nodes import (
     Term,
 )
 from derivations.terms.shapes import entry_of, shape_of, sides
-from derivations.terms.traverse import substitute
+from derivations.terms.traverse import children, map_children, substitute
 
 
 def transposed(term: Term) -> Term:
@@ -85,7 +89,7 @@ def _transpose(term: Fn, _: Setting) -> Iterator[Rewrite]:
 
 def _transposed_product(term: Term) -> Term:
     scalar, word = _split(term)
-    return mul(scalar, *map(transposed, reversed(word)))
+    return led_by(scalar, *map(transposed, reversed(word)))
 
 
 @move(Mul, say="a scalar is its own transpose")
@@ -109,6 +113,16 @@ def _invert(term: Pow, _: Setting) -> Iterator[Rewrite]:
         and all(len(set(sides(m))) == 1 for m in word)
     ):
         yield Rewrite(mul(reciprocal(scalar), *map(_inverse, reversed(word))), "inverse of a product")
+    elif term.exponent is MINUS_ONE and scalar is not ONE:
+        yield Rewrite(mul(inverted(scalar), _inverse(mul(*word))), "inverse of a scalar multiple")
+    elif term.exponent is MINUS_ONE and is_fn(term.base, "kron"):
+        yield Rewrite(fn("kron", *map(_inverse, term.base.args)), "inverse of a Kronecker product")
+    elif term.exponent is MINUS_ONE and _is_explicit(term.base) and sides(term) == (TWO, TWO):
+        a, b, c, d = children(term.base)
+        adjugate = Blocks(((d, negated(b)), (negated(c), a)))
+        yield Rewrite(
+            mul(reciprocal(difference(mul(a, d), mul(b, c))), adjugate), r"inverse of a $2 \times 2$ matrix"
+        )
     elif term.exponent is TWO and isinstance(term.base, Add | Mul | Blocks):
         yield Rewrite(Mul((term.base, term.base)), "write the square as a product")
 
@@ -157,10 +171,10 @@ def _trace(term: Fn, _: Setting) -> Iterator[Rewrite]:
     scalar, word = _split(inner)
     if not shape_of(inner):
         yield Rewrite(inner, "a scalar is its own trace")
-    elif isinstance(inner, Identity):
-        yield Rewrite(inner.size, "trace of the identity")
+    elif is_fn(inner, "kron"):
+        yield Rewrite(mul(*(fn("tr", part) for part in inner.args)), "trace of a Kronecker product")
     for start in range(1, len(word)):
-        yield Rewrite(fn("tr", mul(scalar, *word[start:], *word[:start])), "the trace is cyclic")
+        yield Rewrite(fn("tr", led_by(scalar, *word[start:], *word[:start])), "the trace is cyclic")
     if word and not isinstance(inner, Identity):
         yield Rewrite(fn("tr", _transposed_product(inner)), "a transpose has the same trace")
 
@@ -186,6 +200,9 @@ def _determinant(term: Fn, _: Setting) -> Iterator[Rewrite]:
                 "determinant of a product" if word[1:] else "each row gives the determinant one scalar factor"
             )
             yield Rewrite(mul(power, *(fn("det", matrix) for matrix in word)), words)
+        case Fn("kron", (a, b)):
+            new = mul(Pow(fn("det", a), sides(b)[0]), Pow(fn("det", b), sides(a)[0]))
+            yield Rewrite(new, "determinant of a Kronecker product")
         case Blocks(((a, b), (c, d))) if _is_explicit(inner):
             yield Rewrite(difference(mul(a, d), mul(b, c)), r"determinant of a $2 \times 2$ matrix")
 
@@ -213,7 +230,7 @@ def _inner_product(term: Mul, setting: Setting) -> Iterator[Term]:
     if len(word) == 2 and not shape_of(term) and sums:
         k = sums[0].var
         body = gathered(mul(Entry(transposed(word[0]), k, ONE), Entry(word[1], k, ONE)))
-        yield mul(scalar, summed(k, ONE, sides(word[1])[0], body))
+        yield led_by(scalar, summed(k, ONE, sides(word[1])[0], body))
 
 
 @move(Entry, say="take the entry", always=3)
@@ -239,9 +256,9 @@ def _entry(term: Entry, setting: Setting) -> Iterator[Term]:
             scalar, (first, *rest) = _split(matrix)
             k = setting.new_dummy(Sym("k"), term)
             if not rest:
-                yield mul(scalar, term.but(matrix=first))
+                yield led_by(scalar, term.but(matrix=first))
             elif sides(first)[1] is ONE:
-                yield mul(scalar, Entry(first, row, ONE), entry_of(mul(*rest), ONE, column))
+                yield led_by(scalar, Entry(first, row, ONE), entry_of(mul(*rest), ONE, column))
             else:
                 yield mul(
                     scalar,
@@ -311,3 +328,33 @@ def _common_ends(term: Add, _: Setting) -> Iterator[Term]:
             inner = total([mul(a, *middles[0]), mul(b, *middles[1])])
             new = mul(*own[:start], inner, *own[len(own) - end :])
             yield total(new if n == first else part for n, part in enumerate(parts) if n != second)
+
+
+@move("tr", say="trace of the identity", always=3)
+def _trace_of_identity(term: Fn, _: Setting) -> Iterator[Term]:
+    if isinstance(term.args[0], Identity):
+        yield term.args[0].size
+
+
+@move(Blocks, minor=True)
+def _one_entry(term: Blocks, _: Setting) -> Iterator[Term]:
+    if len(children(term)) == 1:
+        yield children(term)[0]
+
+
+@move(Big, Expect, Derivative, say="work entry by entry", always=5)
+def _by_entries(term: Big | Expect | Derivative, _: Setting) -> Iterator[Term]:
+    is_linear = getattr(term, "op", "sum") in ("sum", "integral") and shape_of(term) == shape_of(term.body)
+    if isinstance(term.body, Blocks) and is_linear:
+        yield map_children(term.body, lambda cell: term.but(body=cell))
+
+
+@move("vec", always=3)
+def _vec(term: Fn, _: Setting) -> Iterator[Rewrite]:
+    scalar, word = _split(inner := term.args[0])
+    if sides(inner)[1] is ONE:
+        yield Rewrite(inner, "vec leaves a column as it is")
+    if len(word) in (2, 3):
+        left, middle, right = word if word[2:] else (*word, Identity(sides(inner)[1]))
+        new = led_by(scalar, fn("kron", transposed(right), left), fn("vec", middle))
+        yield Rewrite(new, r"$\operatorname{vec}(A X B) = (B^\top \otimes A) \operatorname{vec}(X)$")

@@ -1,7 +1,7 @@
 """Variances, covariances, independence, and the named laws."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, permutations
 
 from derivations.explain.calculation.move import Rewrite, move
 from derivations.explain.calculation.moves.matrices import transposed
@@ -18,7 +18,15 @@ from derivations.explain.calculation.setting import Setting
 from derivations.kernel.theories.probability.laws.table import density
 from derivations.terms.applications import Density
 from derivations.terms.build import ONE, TRUE, TWO, ZERO, fn, is_fn, mul
-from derivations.terms.fields.probability import Conditional, Marginal, intersection, is_event, marginal
+from derivations.terms.fields.probability import (
+    Conditional,
+    Information,
+    Joint,
+    Marginal,
+    intersection,
+    is_event,
+    marginal,
+)
 from derivations.terms.nodes import Add, Big, Expect, Fn, Pow, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
@@ -155,3 +163,17 @@ def _marginal(term: Big, _: Setting) -> Iterator[Rewrite]:
         if len(kept) == len(joint.values) - 1:
             words = f"marginalise over ${latex(term.var)}$" if kept else "a law has total mass 1"
             yield Rewrite(marginal(joint.law, joint.parameters, kept), words)
+
+
+@move(Information, always=5)
+def _information(term: Information, _: Setting) -> Iterator[Rewrite]:
+    given = term.given.members
+    if term.kind == "I":
+        for own, other in permutations(term.groups):
+            alone = term.but(kind="H", groups=(own,))
+            new = difference(alone, alone.but(given=Joint((*other.members, *given))))
+            yield Rewrite(new, "mutual information is the entropy that a condition removes")
+    elif given:
+        both, below = (Joint((*members, *given)) for members in (term.groups[0].members, ()))
+        new = difference(*(term.but(groups=(group,), given=Joint(())) for group in (both, below)))
+        yield Rewrite(new, "chain rule for entropy")

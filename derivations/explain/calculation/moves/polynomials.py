@@ -11,6 +11,7 @@ from derivations.explain.calculation.differences import renaming
 from derivations.explain.calculation.forms import key
 from derivations.explain.calculation.move import Rewrite, move
 from derivations.explain.calculation.pieces import (
+    Factor,
     bare,
     coefficient,
     edited,
@@ -137,6 +138,13 @@ def _expand_terms(term: Add, setting: Setting) -> Iterator[Term]:
         yield new
 
 
+def _scalars(term: Term) -> list[Factor]:
+    """The factors of a scalar, with its matrices taken together as one."""
+    own = [factor for factor in factors(term) if factor.term is not ONE]
+    word = [factor.term for factor in own if shape_of(factor.term)]
+    return [factor for factor in own if not shape_of(factor.term)] + [Factor(mul(*word), False)] * bool(word)
+
+
 class _Polynomial:
     """A sum as a polynomial in the factors of its terms."""
 
@@ -145,7 +153,7 @@ class _Polynomial:
         self.rows: list[tuple[Fraction, list[tuple[str, int]]]] = []
         for part in summands(term):
             powers = []
-            for factor in factors(bare(part)) if bare(part) is not ONE else ():
+            for factor in _scalars(bare(part)):
                 count = whole_number(factor.exponent)
                 atom, count = (factor.base, count) if count and 0 < count < 9 else (factor.value, 1)
                 self.atoms.setdefault(key(atom), atom)
@@ -178,7 +186,19 @@ class _Polynomial:
 
 @move(Add, say="factor", back="multiply out", cost=1.2, combine=9)
 def _factor(term: Add, _: Setting) -> Iterator[Term]:
-    if size(term) < 150 and not any(shape_of(f.term) for part in summands(term) for f in factors(part)):
+    if size(term) < 150 and not shape_of(term):
         polynomial = _Polynomial(term)
         if 0 < len(polynomial.atoms) <= 10 and (found := polynomial.factored()):
             yield found
+
+
+@move(Add, say="multiply out", back="take out the common factor", always=2)
+def _open_for_collecting(term: Add, _: Setting) -> Iterator[Term]:
+    """The brackets that hold a term like one outside them, or in another."""
+    parts = summands(term)
+    opened = [_multiplied_out(p, _brackets(p)[0]) if isinstance(bare(p), Add) else p for p in parts]
+    kinds = [{key(bare(each)) for each in summands(part)} - {key(ONE)} for part in opened]
+    others = [set[str]().union(*kinds[:n], *kinds[n + 1 :]) for n in range(len(parts))]
+    new = [opened[n] if kinds[n] & others[n] else part for n, part in enumerate(parts)]
+    if new != parts:
+        yield total(new)

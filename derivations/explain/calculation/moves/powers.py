@@ -20,14 +20,22 @@ from derivations.explain.calculation.pieces import (
     whole_number,
 )
 from derivations.explain.calculation.setting import Setting
-from derivations.terms.build import MINUS_ONE, ONE, fn, is_fn, mul, num
+from derivations.terms.build import HALF, MINUS_ONE, ONE, TWO, fn, is_fn, mul, num
 from derivations.terms.nodes import Add, Fn, Mul, Num, Pow, Term
+from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import size
 
 
 @move(Mul, say="add the exponents", back="split the exponent", always=3)
 def _same_base(term: Mul, _: Setting) -> Iterator[Rewrite]:
-    groups, own = like_factors(term), factors(term)
+    own = factors(term)
+    # Equal factors above and below the line are cancelled, which is another move.
+    groups = [
+        g
+        for g in like_factors(term)
+        if len(g) > 2 or key(own[g[0]].value) != key(reciprocal(own[g[1]].value))
+    ]
     for chosen in [groups, *([group] for group in groups if groups[1:])] if groups else ():
         new = edited(term, {place: new for places in chosen for place, new in joined(term, places).items()})
         is_plain = all(own[place].exponent is ONE for places in chosen for place in places)
@@ -42,15 +50,16 @@ def _sum_in_exponent(term: Term, _: Setting) -> Iterator[Term]:
 
 
 @move(Pow, say="power of a power", always=4)
-def _power_of_power(term: Pow, _: Setting) -> Iterator[Term]:
+def _power_of_power(term: Pow, _: Setting) -> Iterator[Rewrite]:
     base, inner = base_and_exponent(term.base)
-    if inner is ONE or shape_of(term) or (term.exponent is MINUS_ONE and isinstance(inner, Num)):
+    if inner is ONE or shape_of(term) or term.exponent is MINUS_ONE:
         return
-    exponent = negated(inner) if term.exponent is MINUS_ONE else product(term.exponent, inner)
-    if term.exponent is not MINUS_ONE:
-        yield raised(base, exponent)
+    exponent = product(term.exponent, inner)
+    noun = "root of a square" if inner is TWO else "square of a root"
+    words = (noun, f"write as the {noun}") if {inner, term.exponent} == {TWO, HALF} else ("", "")
+    yield Rewrite(raised(base, exponent), *words)
     if (count := whole_number(inner)) and count % 2 == 0 and whole_number(term.exponent) is None:
-        yield raised(fn("abs", base), exponent)
+        yield Rewrite(raised(fn("abs", base), exponent), *words)
 
 
 @move(Pow, "exp", say="a negative power is a reciprocal", cost=0.8)
@@ -70,7 +79,7 @@ def _reciprocal_power(term: Term, _: Setting) -> Iterator[Term]:
         )
 
 
-@move(Pow, always=4)
+@move(Pow, always=5)
 def _power_of_product(term: Pow, _: Setting) -> Iterator[Rewrite]:
     own, count = factors(term.base), whole_number(term.exponent)
     if term.exponent is MINUS_ONE or own == (Factor(term.base, False),) or any(shape_of(f.term) for f in own):
@@ -121,8 +130,9 @@ def _even_power(term: Pow, _: Setting) -> Iterator[Term]:
 def _absolute_value(term: Fn, _: Setting) -> Iterator[Rewrite]:
     inner = term.args[0]
     if not shape_of(inner):
-        yield Rewrite(inner, "it is not negative, so it is its own absolute value")
-        yield Rewrite(negated(inner), "it is not positive, so its absolute value is its negative")
+        name = f"${latex(inner)}$" if size(inner) <= 12 else "what stands between the bars"
+        yield Rewrite(inner, f"absolute value: {name} is not negative")
+        yield Rewrite(negated(inner), f"absolute value: {name} is not positive")
         if len(own := factors(inner)) > 1:
             yield Rewrite(
                 edited(inner, {n: fn("abs", f.term) for n, f in enumerate(own)}),

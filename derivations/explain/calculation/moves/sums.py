@@ -227,6 +227,12 @@ def _product_of(term: Big, _: Setting) -> Iterator[Rewrite]:
                 mul(*(term.but(body=part) for part in parts)), "split the product", "join the products"
             )
         new = edited(term.body, {n: term.but(body=f.term) for n, f in enumerate(own) if f.term is not ONE})
+        if len(own) > 2:
+            yield Rewrite(
+                mul(*(term.but(body=f.value) for f in own if f.term is not ONE)),
+                "split the product",
+                "join the products",
+            )
         yield Rewrite(new, "split the product", "join the products")
         for place, factor in enumerate(own) if len(own) > 2 else ():
             if term.var not in free_symbols(factor.base):
