@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 _ACCENT = re.compile(r"\\(bar|hat|tilde|vec|dd?ot|check|breve|acute|grave|mathring|underline)")
@@ -88,3 +89,16 @@ def parts_of(spelling: str) -> Name:
         scripts[mark] += mark if mark == "'" else "".join(_group(after))
     label, upper, primes = scripts.values()
     return Name("".join(pieces), font, tuple(accents), label, upper, len(primes), "".join(after))
+
+
+def outermost(text: str) -> str:
+    """What stands outside all brackets and braces."""
+    depths = accumulate((sign in "{([") - (sign in "})]") for sign in text)
+    return "".join(sign for sign, depth in zip(text, depths, strict=True) if not depth and sign not in "})]")
+
+
+def unbraced(spelling: str) -> str:
+    """Without the braces around all of it."""
+    while spelling.startswith("{") and not outermost(spelling):
+        spelling = spelling[1:-1]
+    return spelling

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from fractions import Fraction
-from itertools import accumulate
 
 from derivations.terms.build import (
     HALF,
@@ -17,6 +16,7 @@ from derivations.terms.build import (
     mul,
     num,
 )
+from derivations.terms.names import outermost, unbraced
 from derivations.terms.nodes import (
     Add,
     At,
@@ -129,23 +129,14 @@ def _filled(template: str, args: tuple[Term, ...]) -> str:
 
 def _formula(name: str, args: tuple[Term, ...]) -> Printed | None:
     """A whole formula that a page gives a value is named by its LaTeX in braces, which are not shown."""
-    if not name.startswith("{") or _outermost(name):
+    if (inner := unbraced(name)) == name:
         return None
-    while name.startswith("{") and not _outermost(name):
-        name = name[1:-1]
-    text = _filled(name, args)
-    outer = _outermost(text)
+    outer = outermost(text := _filled(inner, args))
     if re.search("^-| [-+] ", outer):
         return text, SUM
     if re.search(r"\\(sum|prod|int|lim)", outer) or text.startswith(r"\frac{\partial}"):
         return text, OPEN
     return text, PRODUCT if " " in outer else POWER if re.search(r"[\^']|\\frac", outer) else ATOM
-
-
-def _outermost(text: str) -> str:
-    """What stands outside all brackets and braces."""
-    depths = accumulate((sign in "{([") - (sign in "})]") for sign in text)
-    return "".join(sign for sign, depth in zip(text, depths, strict=True) if not depth and sign not in "})]")
 
 
 def _named(name: str, indices: tuple[Term, ...]) -> Printed:

@@ -55,11 +55,12 @@ def _citation(label: str) -> str:
 class Calculation:
     """The lines that lead from one side of a proved step to the other. The kernel has verified each.
 
-    `premises` are what the lines rest on, in LaTeX.
+    `premises` are what the lines rest on, and `shapes` declare the matrices, both in LaTeX.
     """
 
     lines: tuple[Line, ...]
     premises: tuple[str, ...] = ()
+    shapes: tuple[str, ...] = ()
 
     def unfolded(self) -> Iterator[Line]:
         for line in self.lines:
@@ -78,7 +79,7 @@ class Calculation:
                 rows[-1] = f"{above.latex} &{line.relation} {line.latex}{remark}"
             else:
                 rows.append(f"&{line.relation} {line.latex}{remark}")
-        comments = [f"% assume: {premise}" for premise in self.premises]
+        comments = [f"% assume: {premise}" for premise in (*self.shapes, *self.premises)]
         return "\n".join([*comments, r"\begin{align*}", " \\\\\n".join(rows), r"\end{align*}"])
 
     def to_data(self) -> list[dict[str, Any]]:

@@ -67,5 +67,5 @@ def move(
 
 
 def moves_on(term: Term) -> list[Move]:
-    kinds = (term.name, *type(term).__mro__) if isinstance(term, Fn) else type(term).__mro__
+    kinds: list[type | str] = [*([term.name] if isinstance(term, Fn) else []), *type(term).__mro__]
     return [each for kind in kinds for each in _MOVES.get(kind, ())]

@@ -47,8 +47,8 @@ def _laws(statement: Term, cites: tuple[str, ...], general: tuple[Sym, ...] = ()
         elif isinstance(part, Rel):
             yield Law(general, part, cites, False)
         elif isinstance(part, Member) and isinstance(part.set, Finite):
-            squares = {frozenset((ONE, MINUS_ONE)): ONE, frozenset((ZERO, ONE)): part.element}
-            if square := squares.get(frozenset(part.set.items)):
+            if set(part.set.items) in ({ONE, MINUS_ONE}, {ZERO, ONE}):
+                square = part.element if ZERO in part.set.items else ONE
                 yield Law(general, Rel("=", Pow(part.element, TWO), square), cites, False)
         elif isinstance(part, Property) and part.name in ("positive definite", "positive semidefinite"):
             yield Law(general, Rel("=", fn("transpose", *part.args), *part.args), cites, False)

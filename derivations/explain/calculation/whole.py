@@ -1,6 +1,7 @@
 """The calculation for a whole claim, which may have several links."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from derivations.decision import Decision
 from derivations.errors import DerivationsError, OutOfBudgetError, OutOfTimeError
@@ -9,19 +10,35 @@ from derivations.explain.calculation.folding import Link, folded
 from derivations.explain.calculation.frames import APPROXIMATE
 from derivations.explain.calculation.leaps import ALGEBRA
 from derivations.explain.calculation.model import Calculation, Line
-from derivations.explain.calculation.wordings import as_written, with_decimals, without_primes
-from derivations.terms.build import conjuncts, unquantified
+from derivations.explain.calculation.wordings import as_written, plainer, with_decimals
+from derivations.terms.applications import Density
+from derivations.terms.build import ONE, conjuncts, unquantified
 from derivations.terms.claim import Claim, Premise
-from derivations.terms.nodes import Define, Rel
+from derivations.terms.nodes import Define, Rel, Sort, Sym
 from derivations.terms.packing import unpacked
 from derivations.terms.printing import latex
+from derivations.terms.traverse import free_symbols, subterms
 
 
-def _assumed(premise: Premise) -> str:
-    statement = premise.statement
-    if isinstance(statement, Define) and statement.name.name.startswith("{"):
-        return latex(Rel("=", statement.name, statement.value))
-    return latex(statement)
+def _assumed(premises: Sequence[Premise]) -> Iterator[str]:
+    """As a page would state them. The formula of a named density goes without saying."""
+    for premise in premises:
+        match statement := premise.statement:
+            case Define(Density()) if "$" in premise.label:
+                pass
+            case Define(name, value) if name.name.startswith("{"):
+                yield latex(Rel("=", name, value))
+            case _ if not (premise.implicit and premise.label):
+                yield latex(statement)
+
+
+def _declared(claim: Claim) -> Iterator[str]:
+    """The shapes of the matrices, which their use alone may not show."""
+    wholes = (claim.statement, *(premise.statement for premise in claim.premises))
+    for part in (part for whole in wholes for part in subterms(whole) if part in free_symbols(whole)):
+        if isinstance(part, Sym) and part.shape and part.sort is Sort.REAL and not part.name.startswith("{"):
+            sizes = r" \times ".join(map(latex, part.shape[: 1 + (part.shape[1] is not ONE)]))
+            yield rf"{latex(part)} \in \mathbb{{R}}^{{{sizes}}}"
 
 
 def _in_one_line(claim: Claim, decision: Decision) -> Calculation:
@@ -42,7 +59,7 @@ def _chains(claim: Claim, composer: Composer) -> Iterator[list[Link]]:
     parts = [unquantified(part) for part in conjuncts(claim.statement)]
     is_reworded = written is not claim.statement is read and len(conjuncts(written)) == len(parts)
     for place, part in enumerate(parts):
-        links = composer.links(without_primes(part) if is_reworded else part)
+        links = composer.links(plainer(part) if is_reworded else part)
         if any(link.relation == APPROXIMATE for link in links):
             links = [link.mapped(with_decimals) for link in links]
         yield as_written(links, conjuncts(written)[place]) if is_reworded else links
@@ -54,5 +71,5 @@ def _worked_out(claim: Claim, decision: Decision) -> Calculation:
         if not lines or lines[-1].latex != latex(start.after):
             lines.append(Line("", latex(start.after), start.reason, start.cites, is_leap=start.is_leap))
         lines += folded(links)
-    stated = (premise for premise in composer.used if not (premise.implicit and premise.label))
-    return Calculation(tuple(lines), tuple(dict.fromkeys(map(_assumed, stated))))
+    shapes = dict.fromkeys(_declared(replace(claim, premises=composer.used)))
+    return Calculation(tuple(lines), tuple(dict.fromkeys(_assumed(composer.used))), tuple(shapes))

@@ -6,14 +6,20 @@ from functools import partial
 
 from derivations.explain.calculation.folding import Link
 from derivations.explain.calculation.frames import frame_of
+from derivations.terms.build import ONE, as_difference, fn
 from derivations.terms.fields.probability import Marginal, is_moment
 from derivations.terms.nodes import Big, Call, Num, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import bound_by, children, free_symbols, map_children, substitute, subterms
 
 
-def without_primes(term: Term, outer: frozenset[Sym] = frozenset()) -> Term:
-    """A convention that writes out a mean gives each dummy new primes, of which few are needed."""
+def plainer(term: Term, outer: frozenset[Sym] = frozenset()) -> Term:
+    """A convention that writes out a mean gives each dummy new primes, of which few are needed.
+
+    It also writes an entropy with no condition as one given nothing, less log 1.
+    """
+    if (parts := as_difference(term)) and parts[1] is fn("log", ONE):
+        return plainer(parts[0], outer)
     if isinstance(term, Big) and term.var.name.endswith("'"):
         var = term.var.but(name=term.var.name.rstrip("'"))
         while var in outer | free_symbols(term):
@@ -23,7 +29,7 @@ def without_primes(term: Term, outer: frozenset[Sym] = frozenset()) -> Term:
             where=substitute(term.where, {term.var: var}),
             body=substitute(term.body, {term.var: var}),
         )
-    return map_children(term, lambda child: without_primes(child, outer.union(bound_by(term))))
+    return map_children(term, lambda child: plainer(child, outer.union(bound_by(term))))
 
 
 def with_decimals(term: Term) -> Term:
@@ -64,7 +70,7 @@ def as_written(links: list[Link], written: Term) -> list[Link]:
         return links
     left, right = frame.ends
     pairs = (*_spellings(links[0].after, left), *_spellings(links[-1].after, right))
-    spellings = {read: own for read, own in pairs if isinstance(read, Marginal | Sym)}
+    spellings: dict[Term, Term] = {read: own for read, own in pairs if isinstance(read, Marginal | Sym)}
     start, *rest = (link.mapped(partial(_respelled, spellings=spellings)) for link in links)
     last = rest[-1].after
     rest = [

@@ -95,7 +95,8 @@ def _scale(term: Rel, _: Setting) -> Iterator[Rewrite]:
         sides = (_times(side, factor, not is_below) for side in (term.left, term.right))
         if families(new := Rel(op, *sides)):
             sign = "" if op in ("=", "!=") or isinstance(factor, Num) else ", which is positive"
-            yield Rewrite(new, *(each + sign for each in (words if is_below else words[::-1])))
+            reason, back = words if is_below else words[::-1]
+            yield Rewrite(new, reason + sign, back + sign)
 
 
 @move(Rel)
@@ -109,11 +110,11 @@ def _by_an_inverse(term: Rel, _: Setting) -> Iterator[Rewrite]:
                 is_inverse = isinstance(matrix, Pow) and matrix.exponent is MINUS_ONE
                 inverse = matrix.fields[0] if is_inverse else Pow(matrix, MINUS_ONE)
                 new = mul(inverse, other) if hand == "left" else mul(other, inverse)
-                words = (
+                reason, back = (
                     f"multiply by {_named(each, 'the same matrix')} from the {hand}"
                     for each in (inverse, matrix)
                 )
-                yield Rewrite(_stated(term, without(side, [place]), new, is_swapped), *words)
+                yield Rewrite(_stated(term, without(side, [place]), new, is_swapped), reason, back)
 
 
 @move(Rel, cost=1.2)

@@ -35,7 +35,8 @@ def _antiderivative(body: Term, x: Sym) -> Term | None:
     if base is EULER:
         places = [place for place, factor in enumerate(factors(exponent)) if x in free_symbols(factor.term)]
         return quotient(body, without(exponent, places)) if only(exponent, places) is x else None
-    return {fn("cos", x): fn("sin", x), fn("sin", x): scaled(fn("cos", x), -1)}.get(body)
+    waves: dict[Term, Term] = {fn("cos", x): fn("sin", x), fn("sin", x): scaled(fn("cos", x), -1)}
+    return waves.get(body)
 
 
 @move(Big, say="insert the bounds in an antiderivative", always=6)

@@ -144,7 +144,7 @@ def _neighbours(term: Mul, _: Setting) -> Iterator[Rewrite]:
             ((n - len(inner), n), (n + 1, n + 1 + len(inner))) if matrix.exponent is MINUS_ONE else ()
         ):
             if start >= 0 and key(mul(*word[start:end])) == key(matrix.base):
-                rest = dict.fromkeys(places[start:end], ONE)
+                rest: dict[int, Term] = dict.fromkeys(places[start:end], ONE)
                 rest[places[n]] = ONE if len(word) > len(inner) + 1 else Identity(sides(matrix)[0])
                 yield Rewrite(
                     edited(term, rest), "a matrix cancels its inverse", "insert a matrix and its inverse"

@@ -257,6 +257,9 @@ def _alike_by_symmetry(term: Add, setting: Setting) -> Iterator[Rewrite]:
                 start = next((each for each in _mirrored(model, law) if key(each) == key(parts[place])), None)
                 new = total(model if n == place else part for n, part in enumerate(parts))
                 yield Rewrite(
-                    new, _words(law), cites=law.cites, first=start and renamed_like(parts, {place: start})
+                    new,
+                    _words(law),
+                    cites=law.cites,
+                    first=renamed_like(parts, {place: start} if start else {}),
                 )
                 return
