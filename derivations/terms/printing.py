@@ -309,6 +309,14 @@ def _derivative(body: Term, by: Term) -> Printed:
     return rf"\frac{{\partial}}{{\partial {latex(by)}}} {at_level(body, POWER)}", OPEN
 
 
+def _primed(term: Term, var: Sym) -> Call | None:
+    """A function of `var` alone, or one of its derivatives, as a call that is printed with primes."""
+    if isinstance(term, Derivative) and term.by is var and (inner := _primed(term.body, var)):
+        return inner.but(orders=(sum(inner.orders) + 1,))
+    is_plain = type(term) is Call and term.args == (var,) and term.name.endswith("(#1)") and not var.shape
+    return term if is_plain and isinstance(term, Call) else None
+
+
 def _environment(name: str, rows: Iterable[Iterable[str]]) -> str:
     return rf"\begin{{{name}}} " + r" \\ ".join(" & ".join(row) for row in rows) + rf" \end{{{name}}}"
 
@@ -406,6 +414,8 @@ def printed(term: Term) -> Printed:
             target = f"{at_level(point, ATOM)}^{side}" if side else latex(point)
             return rf"\lim_{{{latex(var)} \to {target}}} {at_level(body, OPEN)}", OPEN
         case At(var, value, body):
+            if (slope := _primed(body, var)) and slope.orders:
+                return printed(slope.but(args=(value,)))
             return rf"\left. {latex(body)} \right|_{{{latex(var)} = {latex(value)}}}", SUM
         case Derivative(body, by):
             return _derivative(body, by)

@@ -171,3 +171,14 @@ def test_arbitrary_text_gives_a_claim_or_a_clear_error():
 
 def test_numbers_of_thousands_of_digits_have_an_order():
     assert sort_key(num(10**5000)) != sort_key(num(10**5000 + 1))
+
+
+@pytest.mark.parametrize("text", [r"\left[x^2\right]_{x=a}^{x=b}", r"\operatorname{digamma}(a)"])
+def test_what_is_printed_is_read_as_the_same(text):
+    term = read_claim(f"{text} = 0", []).statement.left
+    assert latex(term) == text
+    assert not read_claim(f"{text} = 0", []).notes
+
+
+def test_a_formula_that_is_a_name_prints_without_its_braces():
+    assert latex(Mul((Sym("{{a + b}}"), Sym("{c}")))) == "(a + b) c"

@@ -52,7 +52,7 @@ class Rewriter:
 
     def _proposals(self, part: Term, moves: Sequence[Move]) -> Iterator[tuple[Move, Rewrite]]:
         for move in moves:
-            with suppress(DerivationsError):
+            with suppress(DerivationsError, ZeroDivisionError):
                 for rewrite in move.rewrites(part, self.setting):
                     fits = rewrite.term is ZERO or shape_of(rewrite.term) == shape_of(part)
                     if fits and rewrite.term is not part and (part, rewrite.term) not in self.refused:

@@ -77,7 +77,7 @@ def test_no_line_is_undefined_where_the_step_is_defined():
 
 
 def test_a_long_calculation_is_folded():
-    claim = r"\frac{d}{dx} \frac{x e^{2 x}}{1 + x^2} = \frac{e^{2 x} (2 x^3 - x^2 + 2 x + 1)}{(1 + x^2)^2}"
+    claim = r"\frac{d^2}{dx^2} (x^2 e^{x^2} + \sin x) = (4 x^4 + 10 x^2 + 2) e^{x^2} - \sin x"
     calculation = verify(claim).calculation
     assert len(calculation.lines) <= 12 < len(list(calculation.unfolded()))
     assert all(line.finer[-1].latex == line.latex for line in calculation.lines if line.finer)

@@ -42,6 +42,9 @@ STEPS = [
     (r"\sin^2 x + \cos^2 x = 1", [], r"\sin^2 + \cos^2"),
     (r"\frac{\Gamma(a + 1)}{\Gamma(a)} = a", [], r"\Gamma(x + 1)"),
     (r"(s x)^2 = x^2", [r"s \in \{-1, 1\}"], "s^2 = 1"),
+    (r"\left[ 2 x^3 \right]_{x=0}^{x=a} = 2 a^3", [], "insert the value"),
+    (r"\begin{pmatrix} 1 & 2 \end{pmatrix} \begin{pmatrix} a \\ b \end{pmatrix} = a + 2 b", [], "matrices"),
+    (r"I(X; Y) = H(X) + H(Y) - H(X, Y)", [], "chain rule for entropy"),
     (r"x = \frac{c - b}{a}", ["a x + b = c"], "both sides"),
     (r"p(x \mid y) p(y) = p(y \mid x) p(x)", [], "definition of conditional probability"),
 ]

@@ -43,6 +43,11 @@ def gamma(reader: Reader, _letter: Node, argument: Node) -> Term | None:
     return fn("gamma", reader.value(argument)) if _is_single(argument) else None
 
 
+@hooks.call(r"\mathrm{digamma}")
+def digamma_by_name(reader: Reader, _letter: Node, argument: Node) -> Term:
+    return fn("digamma", reader.value(argument))
+
+
 @hooks.call(r"\psi", r"\digamma")
 def digamma(reader: Reader, _letter: Node, argument: Node) -> Term | None:
     is_meant = _is_single(argument) and r"\Gamma" in reader.survey.letters
