@@ -290,4 +290,6 @@ def accounted(finding: Finding, step: Step, context: Context) -> Finding:
     unsettled = (p for p in provisos if p in inner or not _is_settled(facts, p))
     shown = (p.condition for p in unsettled if p.condition.kind != "defined")
     conditions = tuple(dict.fromkeys((*decision.conditions, *shown, *held)))
-    return replace(finding, decision=replace(decision, conditions=conditions))
+    asserted = (str(f.chain.links[0].line) for f in used if f.chain and f.is_asserted)
+    doubts = tuple(dict.fromkeys((*finding.doubts, *asserted)))
+    return replace(finding, decision=replace(decision, conditions=conditions), doubts=doubts)

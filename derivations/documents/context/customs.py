@@ -19,11 +19,16 @@ from derivations.terms.applications import Optimum
 from derivations.terms.build import ONE, div, fn, summed
 from derivations.terms.fields.laws import Distributed
 from derivations.terms.fields.probability import Average, Conditional
-from derivations.terms.names import Name
+from derivations.terms.names import Name, parts_of
 from derivations.terms.nodes import Big, Call, Entry, Expect, Fn, Member, Range, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import subterms
+from derivations.terms.traverse import children, subterms
+
+
+def _plain(name: str) -> str:
+    """The mean of a bold y is written ȳ."""
+    return parts_of(name)._replace(font="").spelling
 
 
 def _samples(term: Term) -> Iterator[tuple[str, Big]]:
@@ -32,18 +37,19 @@ def _samples(term: Term) -> Iterator[tuple[str, Big]]:
         if isinstance(big, Big) and isinstance(big.domain, Range) and big.domain.low is ONE:
             for part in subterms(big.body):
                 match part:
-                    case Sym(name, (index,)) | Entry(Sym(name, ()), index, _) if index is big.var:
-                        if not isinstance(part, Entry) or part.column is ONE:
-                            yield name, summed(big.var, ONE, big.domain.high, part)
+                    case Sym(name, (_,)) | Entry(Sym(name, ())) if {*children(part)[-2:]} - {ONE} == {
+                        big.var
+                    }:
+                        yield _plain(name), summed(big.var, ONE, big.domain.high, part)
         elif isinstance(big, Sym) and not big.indices and big.shape and big.shape[1] is ONE:
-            yield big.name, summed(Sym("i"), ONE, big.shape[0], Entry(big, Sym("i"), ONE))
+            yield _plain(big.name), summed(Sym("i"), ONE, big.shape[0], Entry(big, Sym("i"), ONE))
 
 
 def _averaged(name: Name) -> str | None:
     """The array whose mean is called `name`, as x̄ and x̄_n are of x."""
     bare = name._replace(accents=name.accents[1:], label="")
     is_mean = name.accents[:1] == ("bar",) and name.label in ("", "n", "N")
-    return bare.spelling if is_mean and not (name.upper or name.primes) else None
+    return _plain(bare.spelling) if is_mean and not (name.upper or name.primes) else None
 
 
 def _is_between_two(name: Name) -> bool:
@@ -124,13 +130,15 @@ class Customs:
     def _mean(self, part: Term, sides: Sequence[Term]) -> Equation | None:
         if (
             isinstance(part, Sym)
-            and not part.indices
+            and len(part.indices) < 2
             and part.name not in self._barred
             and (array := _averaged(part.parts))
         ):
             here = (total for side in sides for name, total in _samples(side) if name == array)
             total = next(here, self._samples.get(array))
-            if total and isinstance(total.domain, Range) and shape_of(total) == shape_of(part):
+            if not (total and isinstance(total.domain, Range) and part.indices in ((), (total.domain.high,))):
+                return None
+            if shape_of(total) == shape_of(part):
                 words = f"${latex(part)}$ is the mean of the ${latex(total.body)}$"
                 return Equation(part, div(total, total.domain.high), words)
         return None

@@ -20,7 +20,7 @@ from derivations.terms.nodes import Add, Call, Define, ForAll, Logic, Member, Mu
 from derivations.terms.traverse import Family, children, families, family, free_symbols, subterms
 
 # A step looks at a bounded number of facts, so the time for a page is linear in its length.
-_RULES_PER_PATTERN = 5
+_RULES_PER_PATTERN = 6
 _LAWS_PER_QUANTITY = 10
 _FACTS_PER_LABEL = 12
 
@@ -71,6 +71,8 @@ class Fact:
     """The unproved facts that it rests on in the end. None if it is not proved itself."""
     has_rival: bool = False
     """It is of a law that books parametrise in several ways. Its conditions name the one that was taken."""
+    is_asserted: bool = False
+    """The running text claims it without a proof. It is no step, and yet what rests on it is not outright."""
     is_remote: bool = False
     """It was said in a place that is closed, so it may serve a proof, and never an alarm."""
 
@@ -181,6 +183,9 @@ Use = tuple[Rule, Fact]
 
 
 def _key(pattern: Term) -> Hashable:
+    """What is said of f′ and f″ does not crowd out what f is."""
+    if isinstance(pattern, Call) and pattern.orders:
+        return family(pattern), pattern.orders
     return family(pattern) if isinstance(pattern, Sym | Call) else pattern
 
 
@@ -223,15 +228,19 @@ class Facts:
     _rules: "HashTrieMap[Hashable, tuple[Use, ...]]" = field(default_factory=HashTrieMap)
     _laws: "HashTrieMap[Family, tuple[Fact, ...]]" = field(default_factory=HashTrieMap)
     _bounds: "HashTrieMap[Family, tuple[Fact, ...]]" = field(default_factory=HashTrieMap)
+    _definitions: "HashTrieMap[Family, tuple[Fact, ...]]" = field(default_factory=HashTrieMap)
     _standing: "HashTrieMap[Family, HashTrieMap[Term, Fact]]" = field(default_factory=HashTrieMap)
     _ended: "HashTrieSet[Fact]" = field(default_factory=HashTrieSet)
     _declared: "HashTrieMap[Letter, int]" = field(default_factory=HashTrieMap)
     _described: "HashTrieMap[Letter, int]" = field(default_factory=HashTrieMap)
     _related: "HashTrieSet[Family]" = field(default_factory=HashTrieSet)
-    # These three outlast the place that a fact stands in.
+    # These four outlast the place that a fact stands in.
+    _results: "HashTrieMap[Family, tuple[Fact, ...]]" = field(default_factory=HashTrieMap)
     _named: "HashTrieMap[str, tuple[Fact, ...]]" = field(default_factory=HashTrieMap)
     _labelled: "HashTrieMap[str, tuple[Fact, ...]]" = field(default_factory=HashTrieMap)
     _age: "HashTrieMap[Fact, int]" = field(default_factory=HashTrieMap)
+    so_far: tuple[Fact, ...] = ()
+    """The recurrences that the chain at hand has reached. They serve it at other places than their own."""
     borrowed: tuple[Fact, ...] = ()
     """What the step at hand cites from other pages."""
 
@@ -245,7 +254,14 @@ class Facts:
         )
 
     def with_records_of(self, later: "Facts") -> "Facts":
-        return replace(self, _named=later._named, _labelled=later._labelled, _age=later._age)
+        return replace(
+            self, _named=later._named, _labelled=later._labelled, _age=later._age, _results=later._results
+        )
+
+    def with_result(self, fact: Fact) -> "Facts":
+        """What a closed theorem or section has stated, and a later step may apply without a word."""
+        results = _filed(self._results, families(fact.statement), fact, _LAWS_PER_QUANTITY)
+        return replace(self.with_record(fact, is_citable=False), _results=results)
 
     def with_fact(self, fact: Fact) -> "Facts":
         rules, standing, ended = self._rules, self._standing, self._ended
@@ -266,6 +282,9 @@ class Facts:
             _rules=rules,
             _laws=_filed(self._laws, mentioned if is_law else (), fact, _LAWS_PER_QUANTITY),
             _bounds=_filed(self._bounds, mentioned if fact.is_bound else (), fact, _LAWS_PER_QUANTITY),
+            _definitions=_filed(
+                self._definitions, mentioned if fact.is_definition else (), fact, _LAWS_PER_QUANTITY
+            ),
             _standing=standing,
             _ended=ended,
             _related=self._related.update(quantities(fact.statement)) if fact.sides else self._related,
@@ -312,6 +331,8 @@ class Facts:
     def rules_for(self, term: Term) -> Iterator[Use]:
         """The rules whose pattern is `term` itself."""
         uses = self._rules.get(_key(term)) or ()
+        if isinstance(term, Call) and term.orders:
+            uses += self._rules.get(family(term)) or ()
         return (use for use in uses if use[0].match(term) is not None and self.holds(use[1]))
 
     def rules_in(self, term: Term) -> Iterator[Use]:
@@ -325,6 +346,11 @@ class Facts:
     def laws_about(self, present: frozenset[Family]) -> list[Fact]:
         """The facts other than definitions that mention any of `present`."""
         return self._about(self._laws, present)
+
+    def relations_about(self, present: frozenset[Family]) -> list[Fact]:
+        """The laws and definitions that mention any of `present`, and then the results of closed places."""
+        own = self._latest_first([*self.laws_about(present), *self._about(self._definitions, present)])
+        return [*own, *self._about(self._results, present)]
 
     def bounds_on(self, present: frozenset[Family]) -> list[Fact]:
         """The signs, ranges and memberships that mention any of `present`."""

@@ -10,6 +10,7 @@ from derivations.documents.context.equations.patterns import is_bare
 from derivations.documents.context.equations.rules import Rule
 from derivations.documents.context.facts import Fact, Facts, Proviso, letter_of
 from derivations.documents.context.finding import Judged
+from derivations.documents.context.guards import guarded
 from derivations.documents.context.quantifiers import Quantifiers
 from derivations.documents.context.readings import COMPARISONS, Readings, is_equality, pair
 from derivations.documents.context.recurrences import with_start
@@ -22,10 +23,11 @@ from derivations.terms.build import ZERO
 from derivations.terms.fields.laws import Distributed
 from derivations.terms.nodes import Add, Call, Define, ForAll, Mul, Property, Rel, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import Family, children, families, free_symbols
+from derivations.terms.traverse import Family, children, families, family, free_symbols
 
 _MOST_DOUBTS = 6
 _MOST_GROUNDS = 24
+_TRANSITIVE = {"=": {"="}, "<=": {"=", "<", "<="}, ">=": {"=", ">", ">="}}
 
 
 def stated(readings: Readings, chain: Chain, tree: Node, names: tuple[str, ...] = ()) -> list[Fact]:
@@ -101,6 +103,27 @@ def _narrowed(fact: Fact, chain: Chain, said: Quantifiers) -> frozenset[str]:
     return (said.subscripts & names & indices) | (said.arguments & (names - indices))
 
 
+def _ties(readings: Readings, chain: Chain) -> list[Term]:
+    ties = (
+        (home, Formula([t for t in tie.tokens if t.text != r"\forall"], tie.text))
+        for home, tie in readings.quantifiers[chain].ties
+    )
+    return [part for home, tie in ties if tie.is_parsed for part in readings.statements(home, tie.tree)]
+
+
+def _is_asserted(facts: Facts, fact: Fact, chain: Chain) -> bool:
+    """Whether the running text claims a value for a name, where it could have defined or assumed one."""
+    if chain.is_display or chain.is_premise or not (fact.is_laid_down and chain.setting.is_claim):
+        return False
+    if chain.links[0].sign != "=" or not fact.sides:
+        return False
+    rule, known = facts.definition_of(fact.sides[0]) or (None, None)
+    if not rule or not known or known.is_remote:
+        is_known = isinstance(name := fact.sides[0], Sym | Call) and facts.relates(family(name))
+        return is_known and not known and chain.setting.cue is Cue.CONSEQUENCE
+    return rule.value is not fact.sides[1] and not known.is_special_value
+
+
 def _fact(context: Context, chain: Chain, op: str, run: Sequence[Judged]) -> Iterator[Fact]:
     """The relation between the two ends of a run of links."""
     readings, first, last = context.readings, run[0][0], run[-1][0]
@@ -133,6 +156,12 @@ def _fact(context: Context, chain: Chain, op: str, run: Sequence[Judged]) -> Ite
     narrowed = narrowed.union(*(ground.narrowed & _parameters(start[0], fixed) for ground in grounds))
     fact = replace(fact, narrowed=narrowed)
     fact = fact if is_proved else with_start(fact, context.facts)
+    fact = guarded(fact, [] if is_proved else _ties(readings, chain))
+    fact = (
+        replace(fact, is_asserted=True)
+        if not is_proved and _is_asserted(context.facts, fact, chain)
+        else fact
+    )
     # What is partly proved hangs on its own letters as well as on its grounds.
     yield replace(fact, grounds=grounds if is_proved else (fact, *grounds)) if grounds or is_proved else fact
 
@@ -172,6 +201,25 @@ def new_facts(context: Context, chain: Chain, judged: Sequence[Judged]) -> Itera
             yield from _equations(context, chain, list(links))
         else:
             yield from (fact for one in links for fact in _other(context, chain, one))
+
+
+def recurrences_so_far(context: Context, chain: Chain, judged: Sequence[Judged]) -> Iterator[Fact]:
+    """From the first side of an unfinished chain to its last, and to its second, if those recur on it."""
+    head = context.readings.members(chain)[0]
+    arrays = {quantity for quantity in families(head) if quantity[1]} if head else set()
+    if not arrays or judged[0][0] is not chain.links[0] or not chain.setting.is_claim or chain.conditions:
+        return
+    for run in dict.fromkeys((len(judged), 1)):
+        ops = {
+            COMPARISONS.get(link.sign) if not link.right.has_constant else None for link, _ in judged[:run]
+        }
+        op = next((op for op, fitting in _TRANSITIVE.items() if ops <= fitting), None)
+        terms = context.readings.terms(chain, judged[run - 1][0])
+        is_sound = all(finding.verdict is not Verdict.REFUTED for _, finding in judged[:run])
+        if op and terms and is_sound and not arrays.isdisjoint(families(terms[1])):
+            for fact in _fact(context, chain, op, judged[:run]):
+                taken = (p.condition.text for p in fact.provisos if p.condition.kind != "defined")
+                yield replace(fact, conditions=(*fact.conditions, *taken))
 
 
 def _other(context: Context, chain: Chain, judged: Judged) -> Iterator[Fact]:

@@ -13,7 +13,7 @@ from derivations.documents.context.defaults import outdated
 from derivations.documents.context.equations.patterns import is_name
 from derivations.documents.context.facts import Fact, letter_of
 from derivations.documents.context.finding import GIVEN, Finding
-from derivations.documents.context.new_facts import new_facts, stated
+from derivations.documents.context.new_facts import new_facts, recurrences_so_far, stated
 from derivations.documents.context.readings import is_equality
 from derivations.documents.structure.chains import Chain
 from derivations.documents.structure.outline import Place
@@ -126,7 +126,10 @@ def before_chain(context: Context, turn: Turn) -> Context:
 
 def after_step(context: Context, step: Step, finding: Finding) -> Context:
     """The context of the next step of the same chain. It has no new facts yet."""
-    return replace(context, earlier=(*context.earlier, (step.link, finding))[-_LOOK_BACK:])
+    chain, earlier = step.turn.chain, (*context.earlier, (step.link, finding))[-_LOOK_BACK:]
+    so_far = () if step.link is chain.links[-1] else tuple(recurrences_so_far(context, chain, earlier))
+    facts = replace(context.facts, so_far=so_far) if so_far or context.facts.so_far else context.facts
+    return replace(context, earlier=earlier, facts=facts)
 
 
 def after_chain(context: Context, turn: Turn, findings: Sequence[Finding]) -> Context:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from derivations.documents.structure.chains import Chain
+from derivations.documents.structure.chains import Chain, Formula
 from derivations.documents.structure.introductions import is_local, such
 from derivations.documents.structure.languages import REMARKS
 from derivations.documents.structure.outline import Kind, Place
@@ -29,12 +29,14 @@ _COUNTING = re.compile(
 )
 _LIST = re.compile(r"(?:=|\\in\\\{)(-?\d+(?:,-?\d+)+)(?:\\\})?")
 _MARGIN = re.compile(r"(?:[\s,&~]|\\[ ,;]|\\q?quad)*\\(?:text\w*|mbox)\{(?P<words>[^}]*)\}")
+_TIE = re.compile(r"(?:\\forall )?(?:(?:[A-Za-z\d+|,<>=-]|\\(?:ne|le|ge|ell))(?: |$))+")
 # These are variables again once the sentence that singles them out is over.
 _VARIABLES = frozenset("xtz")
 POINTS = frozenset("abc")
 """These are more often one point than a variable."""
 _ENDS = frozenset("KLMNT")
 _FOR_ALL = re.compile(r"\\forall|\ball\b")
+_FOR_SOME = re.compile(r"\bfor some\b")
 # What a proof supposes of x_i it supposes of every i, and what it supposes of S_k it may of one k.
 _STAGES = frozenset("klmnrtN")
 
@@ -48,6 +50,8 @@ class Quantifiers(NamedTuple):
     """Those that it restricts even if they are subscripts, which are whole and have a range anyway."""
     lists: frozenset[tuple[str, str]]
     """The letters that it gives a few numbers, as "for n = 2, 3" does, each with those."""
+    ties: tuple[tuple[Chain, Formula], ...]
+    """The relations between bare letters that may say where it holds, as "for i ≠ j" does."""
 
 
 def _letters(chain: Chain) -> set[str]:
@@ -103,6 +107,8 @@ def _restrictions(sentence: Sequence[Chain]) -> Iterator[tuple[set[str], str]]:
             if found := _BOUNDED.fullmatch(" ".join(token.text for token in formula.tokens)):
                 is_value = found["rest"].startswith("=") and "," not in found["rest"]
                 letters = set(filter(is_letter, found["letters"].split()))
+                sign, *others = found["rest"].split()
+                letters.update(filter(is_letter, others if sign == r"\ne" else ()))
                 if not is_value or setting.status is Status.CONDITION or formula is not chain.whole:
                     yield letters, found["rest"].replace(" ", "")
         if not chain.links and (setting.such or (setting.status is Status.CONDITION and setting.is_case)):
@@ -119,6 +125,24 @@ def _restricted(chain: Chain, said: Sequence[tuple[set[str], str]]) -> tuple[fro
         frozenset(letter for letters, _ in narrow for letter in letters),
         frozenset(letter for letters, rest in narrow if not _COUNTING.match(rest) for letter in letters),
     )
+
+
+def _is_tie(formula: Formula) -> bool:
+    texts = [token.text for token in formula.tokens]
+    is_relation = not {"<", ">", "=", r"\ne", r"\le", r"\ge"}.isdisjoint(texts)
+    return is_relation and len(set(filter(is_letter, texts))) > 1 and bool(_TIE.fullmatch(" ".join(texts)))
+
+
+def _ties(sentence: Sequence[Chain]) -> Iterator[tuple[tuple[Chain, Formula], ...]]:
+    """For each chain, those that follow it at once, or else all that its sentence has."""
+    places = [place for place, chain in enumerate(sentence) if _is_tie(chain.whole)]
+    for place, chain in enumerate(sentence):
+        others = [other for other in places if other != place]
+        next_ones = [
+            other for count, other in enumerate(o for o in others if o > place) if other == place + count + 1
+        ]
+        own = [(chain, condition) for condition in chain.conditions if _is_tie(condition)]
+        yield tuple(own or [(sentence[other], sentence[other].whole) for other in next_ones or others])
 
 
 def quantifiers(chains: Sequence[Chain]) -> dict[Chain, Quantifiers]:
@@ -143,13 +167,14 @@ def quantifiers(chains: Sequence[Chain]) -> dict[Chain, Quantifiers]:
         lists = frozenset(
             (letter, few[1]) for letters, rest in said if (few := _LIST.fullmatch(rest)) for letter in letters
         )
-        for chain in sentence:
+        for chain, ties in zip(sentence, _ties(sentence), strict=True):
             own = _own(chain) - general
             if chain.setting.place.kind is Kind.CASE:
                 singled |= dict.fromkeys(own, chain.setting.place)
             is_general = chain.is_assumed or _FOR_ALL.search(chain.whole.text)
             fixed = frozenset(() if is_general else (*singled, *own))
+            fixed |= _letters(chain) if _FOR_SOME.search(chain.whole.text) else set()
             found[chain] = Quantifiers(
-                fixed, frozenset((*free, *_said_in_display(chain))), *_restricted(chain, said), lists
+                fixed, frozenset((*free, *_said_in_display(chain))), *_restricted(chain, said), lists, ties
             )
     return found

@@ -11,8 +11,9 @@ from derivations.decision import Condition
 from derivations.documents.context.equations.patterns import is_name, quantities
 from derivations.documents.context.facts import Fact, Facts, Proviso
 from derivations.documents.structure.outline import Kind, Place
-from derivations.documents.structure.prose import Cue, Status
-from derivations.terms.nodes import Member, Property
+from derivations.documents.structure.prose import Cue, Status, Zone
+from derivations.terms.build import conjuncts
+from derivations.terms.nodes import ForAll, Member, Property, Rel
 from derivations.terms.printing import latex
 
 _MOST_HYPOTHESES = 12
@@ -95,12 +96,19 @@ def _is_transparent(place: Place, own: Sequence[Fact]) -> bool:
     return place.kind is Kind.BLOCK or (place.kind is Kind.ITEM and is_premises)
 
 
+def _spells_out(fact: Fact, hypotheses: Sequence[Fact]) -> bool:
+    """Whether the "whenever i ≠ j" of a case is a guard of the fact itself."""
+    guards = conjuncts(fact.statement.where) if isinstance(fact.statement, ForAll) else []
+    others = [hypothesis for hypothesis in hypotheses if hypothesis is not fact]
+    return bool(others) and all(hypothesis.statement in guards for hypothesis in others)
+
+
 def _legacy(place: Place, own: Sequence[Fact], inside: Facts) -> Iterator[tuple[Fact, bool]]:
     """Each fact of a closing place as it is from outside, and whether it stays in force there."""
     hypotheses = [fact for fact in own if _is_hypothesis(fact, place)][-_MOST_HYPOTHESES:]
     is_shut = place.kind is Kind.EXAMPLE or (place.kind is Kind.CASE and bool(hypotheses))
     for fact in own:
-        if fact.is_assumed:
+        if fact.is_assumed or (place.kind is Kind.CASE and _spells_out(fact, hypotheses)):
             yield fact, True
             continue
         under = _under(fact, hypotheses, place)
@@ -112,6 +120,21 @@ def _legacy(place: Place, own: Sequence[Fact], inside: Facts) -> Iterator[tuple[
             yield _remote(_provided(fact, under)) if is_shut else _provided(fact, under), False
         if stays and not is_shut and _may_carry(fact):
             yield _remote(_provided(fact, under)), True
+
+
+def _results(place: Place, own: Sequence[Fact], inside: Facts) -> Iterator[Fact]:
+    """The relations that a theorem or a section displays, under its hypotheses. A proof's are its own."""
+    if place.kind not in (Kind.THEOREM, Kind.SECTION) or place.is_shut_off_from(place.path[0]):
+        return
+    hypotheses = [fact for fact in own if _is_hypothesis(fact, place)][-_MOST_HYPOTHESES:]
+    for fact in own:
+        if not (fact.chain and fact.chain.is_display and fact.chain.setting.is_claim) or fact in hypotheses:
+            continue
+        is_general = isinstance(fact.core, Rel) and not (fact.is_special_value or fact.is_identity)
+        if is_general and fact.chain.setting.zone is not Zone.PROOF and not _may_carry(fact):
+            under = _under(fact, hypotheses, place)
+            if inside.holds(fact) and not any(hypothesis.is_special_value for hypothesis in under):
+                yield _remote(_provided(fact, under))
 
 
 @dataclass(frozen=True)
@@ -139,6 +162,7 @@ class Scopes:
         for fact, stays in _legacy(place, own, facts):
             known = known.with_fact(fact) if stays else known.with_record(fact)
             carried += [fact] * stays
+        known = reduce(Facts.with_result, _results(place, own, facts), known)
         closed = self._closed.insert(place, tuple(filter(facts.holds, own)))
         return Scopes(self._frames[:-1], closed).with_facts(carried), known
 

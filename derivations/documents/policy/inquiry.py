@@ -89,6 +89,7 @@ class Inquiry(Situation):
             resumes=self.resumed if is_opening and not self.step.turn.is_result else None,
             opening=None if first is chain.links[0] else self._opening,
             given=tuple(fact for tree in conditions for fact in stated(readings, chain, tree)),
+            is_in_chain=chain.is_display and len(chain.links) > 1,
             variables=self._variables(left, right) if op in (PROPORTIONAL, UP_TO_A_CONSTANT) else frozenset(),
         )
 

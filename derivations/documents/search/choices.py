@@ -5,6 +5,7 @@ they speak of nothing but the step's own quantities.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from heapq import heappop, heappush
 from itertools import islice
 
@@ -13,10 +14,11 @@ from derivations.documents.context.dependence import is_held_fixed, moving_defin
 from derivations.documents.context.equations.patterns import is_bare, is_name, quantities
 from derivations.documents.context.equations.rules import Rule, can_join, occurs
 from derivations.documents.context.facts import Fact, Facts, Use
-from derivations.documents.context.instances import instantiated
-from derivations.documents.context.reuse import is_reusable, members, reused
+from derivations.documents.search.bridges import Bridges
 from derivations.documents.search.general import general_laws
 from derivations.documents.search.goal import Attempt, Goal
+from derivations.documents.search.instances import instantiated
+from derivations.documents.search.reuse import is_reusable, members, reused
 from derivations.errors import DerivationsError
 from derivations.terms.fields.laws import Distributed
 from derivations.terms.nodes import Big, Call, Rel, Sym, Term
@@ -25,6 +27,7 @@ from derivations.terms.traverse import Family, families, free_symbols, size, sub
 _WITH_LAWS = 4
 _BRANCHES = 12
 _LAWS = 4
+_BRIDGES = 3
 _DEPTH = 4
 _LARGEST_SIDE = 1_500
 # What a definition costs in the order of the search. A quantity that only one side has costs 1.
@@ -78,6 +81,12 @@ class Chooser:
         # A name that hides the variable of a proportionality would pass for a constant.
         hidden = {symbol.name for symbol in free_symbols(rule.value).difference(rule.parameters)}
         return hidden.isdisjoint(self.goal.variables) and can_join(rule, attempt.rules)
+
+    def _may_bridge(self, root: Attempt, fact: Fact) -> bool:
+        """What may not be unfolded may not be a premise either."""
+        if fact.rules and is_name(fact.rules[0].pattern) and not fact.rules[0].is_recursive:
+            return self._may_unfold((fact.rules[0], fact), root)
+        return self._may_use(fact)
 
     def _with_all(self, attempt: Attempt, uses: Sequence[Use]) -> Attempt:
         for use in uses:
@@ -226,6 +235,14 @@ class Chooser:
             if _is_workable(attempt) and attempt.sides not in seen:
                 seen.add(attempt.sides)
                 yield self._with_standing(attempt)
+
+    def bridges(self) -> Iterator[Attempt]:
+        """Further sets of facts, for a step that none of the `attempts` proves."""
+        root = self._root()
+        bridges = Bridges(root, self.facts, self.cited, partial(self._may_bridge, root))
+        yield from map(self._with_standing, islice(bridges, _BRIDGES))
+        if general := general_laws(self.facts.so_far, self.facts, Rel("=", *root.sides)):
+            yield self._with_standing(root).with_laws(general)
 
     def attempts(self, count: int) -> Iterator[Attempt]:
         """A few sets of definitions alone, those again with the other facts, and then up to `count` sets."""

@@ -57,7 +57,7 @@ class Goal:
     `follows` is the equation that this one rearranges, and `resumes` the latest with the same left side.
     `opening` is what the chain's first link lays down.
     `given` are the step's own conditions. For ∝ and + const, `variables` are what the sides are functions of,
-    apart from their `fixed` entries.
+    apart from their `fixed` entries. One that `is_in_chain` is a row of a displayed calculation.
     """
 
     op: str
@@ -72,6 +72,7 @@ class Goal:
     given: tuple[Fact, ...] = ()
     variables: frozenset[str] = frozenset()
     fixed: frozenset[Sym] = frozenset()
+    is_in_chain: bool = False
 
     @property
     def left(self) -> Term:

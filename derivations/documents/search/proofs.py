@@ -4,14 +4,19 @@ A glance at two numeric points comes before each proof, so that hardly any work 
 cannot succeed.
 """
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 
 from derivations.decision import Decision, Verdict
 from derivations.documents.context.customs import Customs
 from derivations.documents.context.facts import Facts
 from derivations.documents.search.choices import Chooser
+from derivations.documents.search.congruence import by_congruence
 from derivations.documents.search.goal import Attempt, Goal
 from derivations.errors import DerivationsError
+from derivations.evaluate import Effort, examine
 from derivations.proving import prove
 from derivations.terms.build import INFINITY, ZERO
 from derivations.terms.nodes import Cases, Interval, Limit, Rel
@@ -24,6 +29,8 @@ WORK = 6_000
 _PROOFS = 2
 _FOR_ANALYSIS = 3
 """How many times that work an integral, a series or a limit may take. A glance often cannot evaluate one."""
+_FOR_A_FIRST_LINK, _FOR_A_CONCLUSION = 3, 5
+"""A link that gets fewer choices than this is likely to be given, and the search goes no further."""
 _FOR_ALL_VALUES = 8
 """How many times that work an induction or a chain of estimates may take."""
 
@@ -68,6 +75,14 @@ def proof_of(attempt: Attempt) -> Decision:
     return decision
 
 
+def _premises(attempt: Attempt) -> set[object]:
+    return {*attempt.rules, *(law.statement for law in attempt.laws)}
+
+
+def _fails_on_a_closer_look(attempt: Attempt) -> bool:
+    return examine(attempt.claim, Effort.CONFIRM).disagreed
+
+
 class Search:
     def __init__(self, goal: Goal, facts: Facts, customs: Customs, choices: int) -> None:
         self.chooser, self.choices, self.outcome = Chooser(goal, facts, customs), choices, Outcome(goal)
@@ -108,16 +123,48 @@ class Search:
         self.outcome.attempts.append(attempt)
         return not glance.disagreed and (glance.has_model or len(self.outcome.attempts) <= 2)
 
+    def _untried(self) -> Iterator[Attempt]:
+        """The bridges with which the step seems to hold. An inequality may by chance, at a mere glance."""
+        tried = [(attempt.glance.disagreed, _premises(attempt)) for attempt in self.outcome.attempts]
+        with suppress(DerivationsError):
+            for attempt in self.chooser.bridges():
+                ours = _premises(attempt)
+                if any(ours <= theirs if has_failed else ours == theirs for has_failed, theirs in tried):
+                    continue
+                if attempt.agrees and (attempt.goal.op == "=" or not _fails_on_a_closer_look(attempt)):
+                    yield attempt
+
+    def _go_further(self, unproved: list[Attempt]) -> None:
+        """What fails here leaves no trace, so it raises no alarm."""
+        needs_no_fact = any(
+            attempt.agrees and not attempt.stated and not _fails_on_a_closer_look(attempt)
+            for attempt in unproved
+        )
+        for attempt in () if needs_no_fact else islice(self._untried(), 1):
+            self._prove_instead(attempt)
+            if self.outcome.is_proved:
+                return
+            unproved.append(attempt)
+        for attempt in sorted(unproved, key=lambda attempt: not attempt.agrees)[:1]:
+            decision = by_congruence(attempt.claim)
+            if decision and not _sign_that_drops_a_case(attempt.goal, decision):
+                self.outcome.attempts.append(attempt)
+                self.outcome.decision = decision
+
     def run(self) -> Outcome:
-        outcome, failures = self.outcome, 0
+        outcome, unproved = self.outcome, list[Attempt]()
         for attempt in filter(self._is_promising, self.chooser.attempts(self.choices)):
             decision = proof_of(attempt)
-            if decision.verdict is Verdict.PROVED or not failures:
+            if decision.verdict is Verdict.PROVED or not unproved:
                 outcome.decision = decision
             if outcome.is_proved:
                 self._drop_needless_equations()
                 self._use_stated_signs()
                 break
-            if (failures := failures + 1) == _PROOFS:
+            unproved.append(attempt)
+            if len(unproved) == _PROOFS:
                 break
+        is_step = self.choices >= (_FOR_A_FIRST_LINK if outcome.goal.is_in_chain else _FOR_A_CONCLUSION)
+        if is_step and not (outcome.is_proved or outcome.decision.timed_out or outcome.goal.variables):
+            self._go_further(unproved)
         return outcome

@@ -61,7 +61,7 @@ TWINS = {
     "a quantifier sign": (
         r"Let $$ f(x+y) = f(x) + f(y) \quad @ $$ So $$ S = f(a+1) = f(a) + f(1) $$",
         r"\forall x, y",
-        "",
+        r"\text{for some } x, y",
     ),
     "all of some": (r"Let $f(x) \ge 1$ for all $x@$. $$ S = f(-2) + 1 \ge 2 $$", "", "> 0"),
     "an odd function": (r"Let $f$ be an @ function. $$ S = f(-a) + 2f(a) = f(a) $$", "odd", "even"),

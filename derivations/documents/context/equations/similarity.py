@@ -47,7 +47,7 @@ def have_one_form(left: Term, right: Term) -> bool:
     return with_children(left, children(right)) is right
 
 
-def _trimmed(left: Term, right: Term, kind: type[Term]) -> tuple[list[Term], list[Term]]:
+def trimmed(left: Term, right: Term, kind: type[Term]) -> tuple[list[Term], list[Term]]:
     """The terms or the factors of each side, without those that both have."""
     ours, theirs = (list(children(side)) if isinstance(side, kind) else [side] for side in (left, right))
     for part in list(ours):
@@ -62,7 +62,7 @@ def _trimmed(left: Term, right: Term, kind: type[Term]) -> tuple[list[Term], lis
 
 def differing_part(left: Term, right: Term) -> tuple[Term, Term]:
     """Each side without the summands that the other has too."""
-    ours, theirs = _trimmed(left, right, Add)
+    ours, theirs = trimmed(left, right, Add)
     return add(*ours), add(*theirs)
 
 
@@ -72,7 +72,7 @@ def differences(left: Term, right: Term) -> Iterator[tuple[Term, Term]]:
         return
     if isinstance(left, Add | Mul) or isinstance(right, Add | Mul):
         kind, build = (Add, add) if Add in (type(left), type(right)) else (Mul, mul)
-        ours, theirs = _trimmed(left, right, kind)
+        ours, theirs = trimmed(left, right, kind)
         if len(ours) != len(theirs):
             yield build(*ours), build(*theirs)
             return
