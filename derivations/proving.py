@@ -7,6 +7,7 @@ from derivations.decision import Decision, ProofStep, Verdict
 from derivations.errors import OutOfBudgetError, OutOfTimeError, ShapeError, UnsupportedError
 from derivations.evaluate import Effort, Evidence, examine
 from derivations.kernel.verdict.judge import Judgement, judge
+from derivations.recall import recalled
 from derivations.tactics.candidates import evident
 from derivations.tactics.presentation import outline
 from derivations.tactics.side_conditions import find_proofs
@@ -18,6 +19,7 @@ WORK = 200_000
 """The kernel operations allowed for one claim, at about 20 microseconds each."""
 
 
+@recalled
 def prove(
     claim: Claim,
     *,

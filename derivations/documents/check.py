@@ -15,11 +15,12 @@ from derivations.documents.context.context import Context
 from derivations.documents.context.finding import Finding, undecided
 from derivations.documents.context.progress import after_chain, after_step, before_chain
 from derivations.documents.context.readings import Readings
-from derivations.documents.policy.judge import check_step
+from derivations.documents.policy.judge import Judge, check_step
 from derivations.documents.sources.page import Page
 from derivations.documents.step import CheckedStep
 from derivations.documents.structure.chains import Chain, Link, chains_of
 from derivations.errors import OutOfTimeError
+from derivations.recall import Answers, recalling
 from derivations.terms.printing import latex
 
 _TIMED_OUT = Finding(Decision(Verdict.OPEN, "the time for this step ran out", timed_out=True))
@@ -67,15 +68,15 @@ def _read_links(chains: Sequence[Chain], readings: Readings, guard: Guard) -> di
 
 
 def _fold(
-    page: Page, chains: Sequence[Chain], readings: Readings, guard: Guard, is_wanted: Wanted
+    page: Page, chains: Sequence[Chain], readings: Readings, guard: Guard, is_wanted: Wanted, judge: Judge
 ) -> Iterator[Checked]:
-    context, loans = Context(readings), Loans(page, chains, readings, _at_home, guard.starting)
+    context, loans = Context(readings), Loans(page, chains, readings, _at_home, guard.starting, judge)
     failures = _read_links(chains, readings, guard)
     for turn in agenda(chains, readings):
         context, findings = before_chain(context, turn), []
         for step in turn.steps:
             cited = loans.for_step(step)
-            work = partial(loans.check, step, context, cited) if cited else partial(check_step, step, context)
+            work = partial(loans.check, step, context, cited) if cited else partial(judge, step, context)
             finding = failures.get(step.link) if is_wanted(step, context) else _PASSED_OVER
             finding = finding or guard.run(step.link, work)
             yield Checked(step, context, finding)
@@ -89,12 +90,14 @@ def _at_home(
     page: Page, chains: Sequence[Chain], readings: Readings, at_work: Callable[[], None], is_wanted: Wanted
 ) -> Iterator[Checked]:
     """The work on a cited page counts as work on the step that cites it."""
-    return _fold(page, chains, readings, Guard(starting=lambda _: at_work()), is_wanted)
+    return _fold(page, chains, readings, Guard(starting=lambda _: at_work()), is_wanted, check_step)
 
 
-def check_chains(page: Page, chains: Sequence[Chain], guard: Guard) -> Iterator[Checked]:
+def check_chains(
+    page: Page, chains: Sequence[Chain], guard: Guard, judge: Judge = check_step
+) -> Iterator[Checked]:
     """Every link of the page's `chains`, in the order of the agenda."""
-    return _fold(page, chains, Readings(page, chains), guard, lambda *_: True)
+    return _fold(page, chains, Readings(page, chains), guard, lambda *_: True, judge)
 
 
 def _is_reported(chain: Chain, finding: Finding) -> bool:
@@ -130,19 +133,23 @@ def check_page(
     *,
     skip: Mapping[str, Decision] = MappingProxyType({}),
     starting: Callable[[str], None] = lambda _: None,
+    judge: Judge = check_step,
+    answers: Answers | None = None,
 ) -> list[CheckedStep]:
     """The steps of `page` in the order written, each with its verdict.
 
     `starting` is told the id of each step before work on it begins, and the empty string before other work. A
-    step whose id is in `skip` is not looked at, and gets that decision.
+    step whose id is in `skip` is not looked at, and gets that decision. `answers` are those of the prover and
+    the evaluator that are known already, and gain the new ones.
     """
     page, shift = with_conventions(page)
     chains = chains_of(page, starting)
     # A report is written after the fold, so that its work never counts against a step's time.
-    found = {
-        step.link: (context.readings, step.turn.chain, step.link, finding)
-        for step, context, finding in check_chains(page, chains, Guard(skip, starting))
-        if _is_reported(step.turn.chain, finding)
-    }
+    with recalling({} if answers is None else answers):
+        found = {
+            step.link: (context.readings, step.turn.chain, step.link, finding)
+            for step, context, finding in check_chains(page, chains, Guard(skip, starting), judge)
+            if _is_reported(step.turn.chain, finding)
+        }
     steps = (_reported(*found[link]) for chain in chains for link in chain.links if link in found)
     return [replace(step, span=step.span - shift) for step in steps if step.span >= shift]

@@ -76,6 +76,7 @@ class Scope:
     def __init__(self, trees: Iterable[Node], assumed: Iterable[Node] = (), context: Context = PAGE) -> None:
         self._context = context
         trees = [*assumed, *trees]
+        self.source = trees, context
         self._survey = Survey(trees, context)
         self._unknown_sizes = count()
         drafts = [spread(draft) for tree in trees for draft in self._shown_by(tree) if _is_shallow(draft)]

@@ -1,4 +1,4 @@
-"""Verdicts kept from earlier runs, one JSON file a page.
+"""Verdicts kept from earlier runs.
 
 The files lie in the user's cache folder, where a checked repository cannot put any. A key covers all that
 verdicts depend on, the checker's own source included. Trouble with the cache only ever costs time.
@@ -10,15 +10,17 @@ import os
 import shutil
 import sys
 import time
-import uuid
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+from platformdirs import user_cache_dir
+
 from derivations.documents.sources.page import Page
 from derivations.documents.step import CheckedStep
+from derivations.runner.atomic import write_atomically
 
 _LIBRARIES = ("python-flint", "mpmath", "sympy")
 _DIGITS = 32
@@ -26,16 +28,15 @@ _KEEP_SECONDS = 30 * 24 * 3600
 
 
 def cache_folder() -> Path:
-    if chosen := os.environ.get("DERIVATIONS_CACHE_DIR"):
-        return Path(chosen)
-    base = (
-        os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
-    )
-    return Path(base, "derivations")
+    return Path(os.environ.get("DERIVATIONS_CACHE_DIR") or user_cache_dir("derivations", appauthor=False))
 
 
 def _digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:_DIGITS]
+
+
+def _checksum(key: str, content: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + content).hexdigest().encode()
 
 
 @cache
@@ -46,30 +47,40 @@ def _checker_digest() -> str:
 
 
 class Cache:
+    """Each path has two entries, which a later check replaces: its steps, and the memo of their findings."""
+
     def __init__(self) -> None:
         self.folder = cache_folder() / f"checker-{_checker_digest()}"
 
     def load(self, page: Page) -> tuple[CheckedStep, ...] | None:
-        entry = self._entry(page)
-        with suppress(OSError, ValueError):
-            checksum, _, content = entry.read_text(encoding="ascii").partition("\n")
-            if checksum == _digest(entry.name, content):
-                return tuple(map(CheckedStep.from_data, json.loads(content)))
-        return None
+        content = self._read(page, ".json", page.digest)
+        return tuple(map(CheckedStep.from_data, json.loads(content))) if content else None
 
     def store(self, page: Page, steps: Sequence[CheckedStep]) -> None:
-        entry, content = self._entry(page), json.dumps([step.to_data() for step in steps])
+        self._write(page, ".json", page.digest, json.dumps([step.to_data() for step in steps]).encode())
+
+    def load_memo(self, page: Page) -> bytes:
+        return self._read(page, ".memo", "")
+
+    def store_memo(self, page: Page, content: bytes) -> None:
+        self._write(page, ".memo", "", content)
+
+    def _entry(self, page: Page, suffix: str) -> Path:
+        return self.folder / (_digest(os.path.abspath(page.path)) + suffix)
+
+    def _read(self, page: Page, suffix: str, key: str) -> bytes:
+        with suppress(OSError):
+            checksum, _, content = self._entry(page, suffix).read_bytes().partition(b"\n")
+            if checksum == _checksum(key, content):
+                return content
+        return b""
+
+    def _write(self, page: Page, suffix: str, key: str, content: bytes) -> None:
         with suppress(OSError):
             if not self.folder.exists():
                 self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self._forget_old_checkers()
-            # Written aside and then renamed, so that a concurrent run sees all of it or none.
-            draft = entry.with_suffix(f".{uuid.uuid4().hex}")
-            draft.write_text(f"{_digest(entry.name, content)}\n{content}", encoding="ascii")
-            draft.replace(entry)
-
-    def _entry(self, page: Page) -> Path:
-        return self.folder / f"{page.digest[:_DIGITS]}.json"
+            write_atomically(self._entry(page, suffix), _checksum(key, content) + b"\n" + content)
 
     def _forget_old_checkers(self) -> None:
         for folder in self.folder.parent.glob("checker-" + "[0-9a-f]" * _DIGITS):

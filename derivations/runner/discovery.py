@@ -9,6 +9,7 @@ from derivations.documents.sources.files import NotTextError, TooLargeError
 from derivations.documents.sources.page import Page
 from derivations.documents.sources.registry import format_of, is_document
 from derivations.errors import DerivationsError
+from derivations.runner.ignored import Ignored
 from derivations.runner.outcome import CheckedFile
 from derivations.runner.settings import Settings, SettingsFinder
 
@@ -80,7 +81,7 @@ def project_folder(paths: Iterable[Path]) -> Path:
 
 
 def _documents_in(top: Path, finder: SettingsFinder) -> Iterator[Path]:
-    outer = finder.of(top)
+    outer, ignored = finder.of(top), Ignored(top)
     for name, folders, files in os.walk(top):
         folder = Path(name)
         try:
@@ -88,9 +89,10 @@ def _documents_in(top: Path, finder: SettingsFinder) -> Iterator[Path]:
         except DerivationsError:  # Each document below gets the error, and the others are still checked.
             settings = outer
         folders[:] = [inner for inner in sorted(folders) if _is_searched(folder / inner, settings)]
+        folders[:] = [inner for inner in folders if not ignored.has(folder / inner, is_folder=True)]
         project = settings.root or top.resolve()
         for path in (folder / file for file in sorted(files)):
-            if _is_own_document(path, project) and not settings.excludes(path):
+            if _is_own_document(path, project) and not settings.excludes(path) and not ignored.has(path):
                 yield path
 
 

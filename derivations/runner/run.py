@@ -1,14 +1,12 @@
 """Checks files: from the cache where it can, and else in worker processes."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from derivations.decision import Decision
 from derivations.documents.sources.limits import STEP_SECONDS
 from derivations.documents.sources.page import Page
-from derivations.documents.step import CheckedStep
 from derivations.errors import DerivationsError
 from derivations.runner.cache import Cache
 from derivations.runner.discovery import read_paths
@@ -54,7 +52,7 @@ def check_pages(
             files[index] = CheckedFile(page.path, page, steps)
     # The longest go first, so that no worker is left with one at the end.
     left = sorted(set(range(len(pages))) - set(files), key=lambda index: (-_size(pages[index]), index))
-    for place, result in _judge_all([pages[index] for index in left], jobs, seconds):
+    for place, result in _judge_all([pages[index] for index in left], jobs, seconds, store):
         page = pages[left[place]]
         if isinstance(result, DerivationsError):
             files[left[place]] = CheckedFile(page.path, error=str(result))
@@ -72,24 +70,18 @@ def _size(page: Page) -> int:
     return sum(len(span.latex) for span in page.spans)
 
 
-def _judge_all(pages: Sequence[Page], jobs: int | None, seconds: float) -> Iterator[tuple[int, Any]]:
+def _judge_all(
+    pages: Sequence[Page], jobs: int | None, seconds: float, store: Cache | None
+) -> Iterator[tuple[int, Any]]:
     # A run that the cache answers loads neither the prover nor the workers.
     if pages:
-        from derivations.documents.check import check_page
-        from derivations.runner.workers import run_tasks
+        from derivations.runner.pages import judge_page
+        from derivations.runner.workers import run_tasks, usable_cores
 
-        yield from run_tasks([partial(_judge, check_page, page) for page in pages], jobs, seconds)
-
-
-def _judge(
-    check_page: Callable[..., list[CheckedStep]],
-    page: Page,
-    skip: Mapping[str, Decision],
-    starting: Callable[[str], None],
-) -> tuple[tuple[CheckedStep, ...], bool]:
-    """The steps of a page, and whether another run would give the same."""
-    steps = tuple(check_page(page, skip=skip, starting=starting))
-    return steps, not skip and not any(step.decision.timed_out for step in steps)
+        # A page that is more than one core's share of the run is split.
+        share = (sum(map(_size, pages)) or 1) / (jobs or usable_cores())
+        tasks = [partial(judge_page, page, store, round(_size(page) / share)) for page in pages]
+        yield from run_tasks(tasks, jobs, seconds)
 
 
 def _check_script(path: Path, seconds: float) -> list[CheckedFile]:

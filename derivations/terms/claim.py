@@ -74,4 +74,4 @@ class Claim:
     conditions: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     choices: tuple[Choice, ...] = field(default=(), compare=False)
-    wordings: tuple[Term, ...] = field(default=(), compare=False)
+    wordings: tuple[Term, ...] = ()

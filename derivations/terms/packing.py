@@ -4,23 +4,29 @@ import base64
 import io
 import pickle
 import zlib
+from dataclasses import is_dataclass
 from enum import Enum
 from fractions import Fraction
 from typing import Any
 
-from derivations.terms.claim import Claim, Premise
-from derivations.terms.nodes import Term
+from derivations.terms.claim import Claim
 
 
-class _TermsOnly(pickle.Unpickler):
-    """It builds terms and their fields, and can call nothing else."""
+class _ValuesOnly(pickle.Unpickler):
+    """It builds terms and other plain values of this package, and can call nothing else."""
 
     def find_class(self, module: str, name: str) -> Any:
         if module == "fractions" or module.startswith("derivations."):
             found = super().find_class(module, name)
-            if isinstance(found, type) and issubclass(found, Term | Fraction | Enum | tuple | Premise):
+            if isinstance(found, type) and (
+                is_dataclass(found) or issubclass(found, Fraction | Enum | tuple)
+            ):
                 return found
-        raise pickle.UnpicklingError(f"{module}.{name} is no part of a claim")
+        raise pickle.UnpicklingError(f"{module}.{name} is no plain value")
+
+
+def values_from(data: bytes) -> Any:
+    return _ValuesOnly(io.BytesIO(data)).load()
 
 
 def packed(claim: Claim) -> str:
@@ -33,5 +39,5 @@ def packed(claim: Claim) -> str:
 
 
 def unpacked(text: str) -> Claim:
-    statement, premises, wordings = _TermsOnly(io.BytesIO(zlib.decompress(base64.b64decode(text)))).load()
+    statement, premises, wordings = values_from(zlib.decompress(base64.b64decode(text)))
     return Claim(statement, premises, wordings=wordings)

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from derivations.decision import Decision, Verdict
-from derivations.documents import check as page_check
 from derivations.documents.step import CheckedStep
+from derivations.runner import pages as page_check
 
 TRUE = "$$ (a + b)^2 = a^2 + 2ab + b^2 $$\n"
 FALSE = "$$ (a + b)^2 = a^2 - 2ab + b^2 $$\n"
@@ -229,7 +229,7 @@ def test_a_cache_that_cannot_be_written_changes_nothing(run, tmp_path):
     assert run(*JSON, files={"page.md": TRUE}).verdicts == ["proved"]
 
 
-def out_of_time(page, skip, starting):
+def out_of_time(page, **_):
     return [CheckedStep("1", 0, 1, 1, 1, "", Decision(Verdict.OPEN, "timed out", timed_out=True))]
 
 

@@ -49,3 +49,16 @@ def test_a_folder_is_searched_for_documents_only(project):
         "drafts/a.md",
         "run.py",
     ]
+
+
+def test_what_git_ignores_is_not_searched_unless_it_is_named(project):
+    ignores = {".gitignore": "out/\n*.md\n!notes.md\n!\n", "part/.gitignore": "!kept.md\n/own.tex"}
+    names = "notes.md draft.md out/a.tex out/b/c.tex part/kept.md part/lost.md part/own.tex own.tex .git/HEAD"
+    project(dict.fromkeys(names.split(), "") | ignores)
+
+    def found(path):
+        return [it.path.as_posix() for it in read_paths([Path(path)])]
+
+    assert found(".") == ["notes.md", "own.tex", "part/kept.md"]
+    assert found("part") == ["part/kept.md"]
+    assert found("out") == ["out/a.tex", "out/b/c.tex"] and found("draft.md") == ["draft.md"]

@@ -16,7 +16,7 @@ from derivations.documents.context.equations.rules import occurs
 from derivations.documents.context.facts import Fact, Facts
 from derivations.documents.context.finding import Finding
 from derivations.documents.context.readings import Readings
-from derivations.documents.policy.judge import check_step
+from derivations.documents.policy.judge import Judge
 from derivations.documents.sources.page import Citation, Page
 from derivations.documents.structure.chains import Chain, Link
 from derivations.documents.structure.prose import Setting
@@ -65,7 +65,9 @@ def _may_change(alone: Finding, step: Step, sides: Sequence[Term], is_direct: bo
     return is_direct or chain.is_display
 
 
-def _tried(step: Step, context: Context, facts: Sequence[Fact], alone: Finding, is_direct: bool) -> Finding:
+def _tried(
+    judge: Judge, step: Step, context: Context, facts: Sequence[Fact], alone: Finding, is_direct: bool
+) -> Finding:
     """The finding with `facts` at hand, or the one without them if they add nothing to it."""
     known = replace(reduce(Facts.with_fact, reversed(facts), context.facts), borrowed=tuple(facts))
     sides = context.readings.terms(step.turn.chain, step.link)
@@ -74,7 +76,7 @@ def _tried(step: Step, context: Context, facts: Sequence[Fact], alone: Finding, 
     is_moving = any(fact in facts for _, fact in moving_definitions(known, Rel("=", *sides)))
     if alone.verdict is Verdict.PROVED and not is_moving:
         return alone
-    found = check_step(step, replace(context, facts=known))
+    found = judge(step, replace(context, facts=known))
     if found.verdict is Verdict.PROVED:
         return found
     is_news = alone.verdict is not Verdict.GIVEN or found.verdict is Verdict.REFUTED
@@ -91,8 +93,9 @@ class Loans:
         readings: Readings,
         fold: Fold,
         starting: Callable[[str], None],
+        judge: Judge,
     ) -> None:
-        self._readings, self._fold, self._starting = readings, fold, starting
+        self._readings, self._fold, self._starting, self._judge = readings, fold, starting, judge
         own = [chain for chain in chains if not chain.is_assumed] if page.citations else []
         settings = {
             span: chain.setting for chain in own for span in (chain.span, *(it.span for it in chain.links))
@@ -170,19 +173,19 @@ class Loans:
 
     def check(self, step: Step, context: Context, loans: Sequence[_Loan]) -> Finding:
         """Another page is read only for a step that needs it, and checked only if that decides the step."""
-        alone, sides = check_step(step, context), context.readings.terms(step.turn.chain, step.link)
+        alone, sides = self._judge(step, context), context.readings.terms(step.turn.chain, step.link)
         if not (sides and _may_change(alone, step, sides, any(loan.is_direct for loan in loans))):
             return alone
         loans = [loan for loan in loans if self._borrow(step, context, [loan], is_sketch=True)]
         is_direct = any(loan.is_direct for loan in loans)
         facts = self._borrow(step, context, loans, is_sketch=True)
-        found = _tried(step, context, facts, alone, is_direct)
+        found = _tried(self._judge, step, context, facts, alone, is_direct)
         # A fact that is in doubt raises no alarm, so a failure may be one once the fact is proved.
         may_be_slip = is_direct and found.verdict is Verdict.OPEN and any(_covers(it, sides) for it in facts)
         is_settled = all(self._home(it.citation.home, step).sketch(it.citation)[1] for it in loans)
         if not is_settled and (may_be_slip or found.verdict is not alone.verdict or _used(facts, found)):
             facts = self._borrow(step, context, loans, is_sketch=False)
-            found = _tried(step, context, facts, alone, is_direct)
+            found = _tried(self._judge, step, context, facts, alone, is_direct)
         self._used[step.link] = _used(facts, found)
         return found
 

@@ -12,6 +12,8 @@ from derivations.documents.context.scopes import Scopes
 from derivations.documents.structure.chains import Chain
 from derivations.terms.nodes import Term
 
+_FEW_STEPS = 10
+
 
 @dataclass(frozen=True)
 class Context:
@@ -41,3 +43,9 @@ class Context:
     """The last few links before the step in its own chain."""
     record: tuple[int, int] = (0, 0)
     """How many displayed steps of the page so far are proved, and how many are open."""
+
+    @property
+    def is_hard_page(self) -> bool:
+        """Whether little of the page has been understood so far."""
+        proved, undecided = self.record
+        return undecided > max(_FEW_STEPS, 2 * proved)

@@ -181,6 +181,10 @@ class Readings:
         home = shaping and not shaping.chain.is_assumed and shaping.chain.setting.place.part
         return not home or home in chain.setting.place.path
 
+    def basis(self, chain: Chain) -> tuple[object, ...]:
+        """All that an answer about `chain` depends on, besides the chain itself."""
+        return self.scope(chain).source, self.declared[chain], self._stretches[chain].shaped
+
     def scope(self, chain: Chain) -> Scope:
         return self._scopes[chain]
 

@@ -34,7 +34,6 @@ from derivations.terms.traverse import Family, families, subterms
 
 _CANDIDATES = 2
 _FEW_DEFINITIONS = 3
-_FEW_STEPS = 10
 _CLOSE = 3.5
 
 
@@ -133,14 +132,14 @@ class Failure:
     def against(self, attempt: Attempt) -> Grounds:
         """What bears on any alarm that rests on `attempt`."""
         step = self.step
-        (proved, undecided), (left, right) = step.context.record, attempt.sides
+        left, right = attempt.sides
         differing = (part for pair in differences(left, right) for part in pair)
         is_linked = step.origin is Origin.SIDE or step.is_implied
         remarked = sorted((cost for cost, _ in excuses(step, attempt)), key=lambda cost: cost.amount)
         doubts = (*self._doubts(attempt), *remarked[-1:])
         return doubts + given(
             (Cost.UNLINKED, not is_linked),
-            (Cost.HARD_PAGE, undecided > max(_FEW_STEPS, 2 * proved)),
+            (Cost.HARD_PAGE, step.context.is_hard_page),
             (Cost.STRAY_LETTER, has_stray_letter(left, right) or has_stray_letter(right, left)),
             (Cost.RIVAL_LAW, any(fact.has_rival for fact in attempt.facts)),
             (Cost.DOUBTED, attempt.claim.notes),

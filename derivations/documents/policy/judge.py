@@ -1,5 +1,7 @@
 """`check_step`: the finding on one step, from the step and its context alone."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -106,6 +108,18 @@ class _PastANumber(Inquiry):
     @cached_property
     def link(self) -> Link:
         return replace(self.step.link, left=self.earlier[0][0].left)
+
+
+Judge = Callable[[Step, Context], Finding]
+"""`check_step`, or what stands in for it."""
+
+
+def guess_step(step: Step, context: Context) -> Finding:
+    """The likeliest finding that takes no search."""
+    with suppress(DerivationsError):
+        if comparison(step.link) and not step.turn.chain.fault:
+            return _Judge(step, context)._without_search() or undecided("")
+    return GIVEN
 
 
 def check_step(step: Step, context: Context) -> Finding:

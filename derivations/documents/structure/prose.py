@@ -94,6 +94,10 @@ class Gist(Enum):
     """The sentence gives a reason in words alone."""
 
 
+FAR = 4
+"""The check of a step may tell sentences that are fewer apart than this, and else only which comes first."""
+
+
 class Remark(NamedTuple):
     """Words on a letter, a sign or the name of a law. Without a `subject` they are on every formula."""
 

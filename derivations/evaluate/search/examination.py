@@ -14,6 +14,7 @@ from derivations.evaluate.points.unknowns import GUESSED, Unknown
 from derivations.evaluate.search.edges import look_closer
 from derivations.evaluate.search.probe import Budget, Probe
 from derivations.evaluate.search.shrinker import Shrinker
+from derivations.recall import recalled
 from derivations.terms.build import TRUE
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import Call, ForAll, Rel, Sym, Term
@@ -251,6 +252,7 @@ def _examine(claim: Claim, effort: Effort, tame: bool) -> Evidence:
     )
 
 
+@recalled
 def examine(claim: Claim, effort: Effort, tame: bool = False) -> Evidence:
     """Evaluate a claim at points that satisfy its premises.
 
