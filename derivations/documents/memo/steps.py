@@ -11,7 +11,7 @@ from derivations.documents.context.finding import Finding
 from derivations.documents.memo.questions import are_unchanged, packed_answers
 from derivations.documents.memo.reads import Log, Read, answer, watching
 from derivations.documents.memo.relocation import relocated
-from derivations.documents.memo.trail import Entity, Met, Summaries, Trail, UntraceableError
+from derivations.documents.memo.trail import Entity, Summaries, Trail, UntraceableError
 from derivations.documents.policy.judge import check_step
 from derivations.documents.structure.chains import Chain
 from derivations.terms.packing import values_from
@@ -87,7 +87,7 @@ class Memo:
         for read in log.reads:
             path, question, about = read
             if not isinstance(about, Entity) or about in trail.numbers:
-                reads.append((path, question, Met(trail.numbers[about])) if about in trail.numbers else read)
+                reads.append((path, question, trail.stored(about)))
                 trail.add(answer(context, read), path[-1])
             elif answer(context, read) not in (None, False):
                 # What the step has made itself is in no table, here or in another context.
@@ -115,8 +115,7 @@ class Memo:
         """The entry as it is today, if it still holds."""
         trail = Trail(self._summaries, step)
         for path, question, about in entry.reads:
-            about = trail.entities[about.number] if type(about) is Met else about
-            trail.add(answer(context, (path, question, about)), path[-1])
+            trail.add(answer(context, (path, question, trail.restored(about))), path[-1])
         if trail.digest() != entry.digest:
             return None
         lines, finding = trail.lines, entry.finding

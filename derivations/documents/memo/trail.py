@@ -5,7 +5,7 @@ Lines, sentences and places count only by their order, and by their distance whi
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from fractions import Fraction
@@ -40,6 +40,13 @@ class Met(NamedTuple):
     """It stands for the entity that has this number in a trail."""
 
     number: int
+
+
+class _Cited(NamedTuple):
+    """It stands for `label` with the line that is at this place among the positions of a trail."""
+
+    label: str
+    place: int
 
 
 class UntraceableError(Exception):
@@ -139,6 +146,20 @@ class Trail:
                     self.entities.append(entity)
                     waiting.append(self._summaries.content(entity))
                 self._texts.append(str(self.numbers[entity]))
+
+    def stored(self, key: Hashable) -> Hashable:
+        """A key that the trail has led to, in a form that holds on another page."""
+        if isinstance(key, Entity):
+            return Met(self.numbers[key])
+        line = LINE.search(key) if isinstance(key, str) else None
+        if line and (position := ("line", int(line[0]))) in self._positions:
+            return _Cited(line.string, self._positions.index(position))
+        return key
+
+    def restored(self, key: Any) -> Any:
+        if type(key) is _Cited:
+            return LINE.sub(str(self._positions[key.place][1]), key.label, count=1)
+        return self.entities[key.number] if type(key) is Met else key
 
     @property
     def lines(self) -> tuple[int, ...]:
