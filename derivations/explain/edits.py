@@ -121,6 +121,13 @@ def is_matrix(term: Term) -> bool:
     return not fits(term) or bool(shape_of(term))
 
 
+def is_rare(old: Term, new: Term) -> bool:
+    """Whether `new` is a power of `old` that is seldom forgotten: any but the square and a matrix inverse."""
+    if not isinstance(new, Pow) or new.base is not old:
+        return False
+    return new.exponent is not TWO and not (new.exponent is MINUS_ONE and is_matrix(old))
+
+
 def places(place: Place) -> Iterator[Place]:
     """Right sides come first, since a derivation's new line is the one to doubt."""
     if isinstance(term := place.term, Growth):  # a larger remainder mends anything
@@ -179,6 +186,14 @@ def _swaps(parts: tuple[Term, ...]) -> Iterator[tuple[Term, ...]]:
         yield _replaced(_replaced(parts, a, parts[b]), b, parts[a])
 
 
+def _with_a_run_negated(term: Term) -> Iterator[Term]:
+    """A difference is turned round, a minus before a bracket is lost, or two neighbours swap their signs."""
+    parts = term.args if isinstance(term, Add) else ()
+    runs = {(start, end) for start in range(len(parts) - 1) for end in (start + 2, len(parts))}
+    for start, end in sorted(runs):
+        yield add(*parts[:start], *(scaled(part, -1) for part in parts[start:end]), *parts[end:])
+
+
 class Editor:
     """`atoms` are the claim's symbols, and `indices` and `sizes` its free integers."""
 
@@ -200,6 +215,8 @@ class Editor:
                 yield Slip.SIGN, negated
             yield from ((Slip.FACTOR, scaled(term, factor)) for factor in (2, HALF.value))
         yield from self._of_its_kind(place)
+        if not place.is_side or getattr(place.around, "op", "") == "=":
+            yield from ((Slip.SIGN, changed) for changed in _with_a_run_negated(term))
         yield from self._powers(place)
         if isinstance(place.around, Add | Mul):
             yield Slip.EXTRA, ZERO if isinstance(place.around, Add) else ONE

@@ -7,11 +7,12 @@ from functools import cache, lru_cache, partial
 from itertools import chain, combinations, islice, pairwise, permutations
 
 from derivations.decision import Decision
-from derivations.evaluate import Effort, examine
+from derivations.evaluate import Effort, Screen, examine
 from derivations.explain.needs import PROOF_WORK, proof_of
 from derivations.explain.vocabulary import Vocabulary
 from derivations.terms.build import (
     HALF,
+    INFINITY,
     MINUS_ONE,
     ONE,
     PI,
@@ -30,14 +31,20 @@ from derivations.terms.build import (
 )
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.nodes import (
+    Add,
     Big,
     Call,
+    Const,
+    Define,
+    Derivative,
     Entry,
     Expect,
     Finite,
     ForAll,
     Identity,
     Member,
+    Mul,
+    Num,
     Pow,
     Property,
     Range,
@@ -50,7 +57,7 @@ from derivations.terms.traverse import children, families, family, free_symbols,
 from derivations.wording import listed
 
 _LETTERS = tuple(map(Sym, "ijklmnpq"))
-_MAX_GUESSES, _MAX_PROOFS = 80, 4
+_MAX_GUESSES, _FEW_GUESSES, _MAX_PROOFS = 80, 2, 4
 _LARGE, _SMALL = num(100), div(ONE, num(100))
 
 
@@ -114,6 +121,16 @@ def _hides_a_sign(term: Term) -> bool:
     return is_root or is_fn(term, "abs", "sign")
 
 
+def _is_smooth(term: Term) -> bool:
+    """Whether `term` has one formula in its parts for all their values."""
+    if isinstance(term, Pow):
+        return isinstance(term.exponent, Num) and term.exponent.value.denominator == 1
+    if isinstance(term, Big):
+        return term.op == "sum" and isinstance(term.domain, Range) and term.domain.high is not INFINITY
+    is_plain = type(term) in (Num, Const, Sym, Call, Add, Mul, Range, Define, Entry, Identity, Derivative)
+    return is_plain or term is TRUE or is_fn(term, "exp", "sin", "cos", "transpose", "tr", "det")
+
+
 def _orderings(letters: Sequence[Term]) -> Iterator[_Guess]:
     rising, falling = (
         all_of(*(Rel("<", a, b) for a, b in pairwise(way))) for way in (letters, letters[::-1])
@@ -127,6 +144,13 @@ class _Guesser:
     def __init__(self, claim: Claim) -> None:
         self.words = words = Vocabulary(claim)
         self.is_bound = isinstance(claim.statement, Rel) and claim.statement.op != "="
+        # An equation without pieces that fails at one point fails in every range.
+        stated = (
+            p.statement for p in claim.premises if not p.implicit and not isinstance(p.statement, Define)
+        )
+        is_tied = any(isinstance(part, Rel) and part.op == "=" for term in stated for part in subterms(term))
+        parts = (part for part in words.parts[1:] if part is not claim.statement)
+        self.is_analytic = not self.is_bound and not is_tied and all(map(_is_smooth, parts))
         self.letters = [letter for letter in _LETTERS if letter not in words.sizes]
         general = [self._general(atom) for atom in words.unknowns if len(children(atom)) <= 3]
         self.matrices = [atom for atom in general if atom.shape and ONE not in atom.shape]
@@ -160,7 +184,8 @@ class _Guesser:
             Kind.TWO_VALUES: self._two_values,
             Kind.STRUCTURE: self._structures,
         }
-        return [guess for kind, make in makers.items() if kind in kinds for guess in make()]
+        wanted = set(kinds) - ({Kind.SIGN} if self.is_analytic else set())
+        return [guess for kind, make in makers.items() if kind in wanted for guess in make()]
 
     def _scalars_in(self, parts: Iterator[Term]) -> list[Sym | Call]:
         inside = {name for part in parts for name in families(part)}
@@ -312,7 +337,8 @@ def _seems_enough(claim: Claim, guesses: Sequence[_Guess]) -> bool:
 
 @lru_cache(maxsize=256)  # the explanations of one step try some of the same guesses
 def _seems_to_hold(widened: Claim) -> bool:
-    if examine(widened, Effort.GLANCE).disagreed:
+    glance = examine(widened, Effort.GLANCE)
+    if glance.disagreed or not glance.agreed:
         return False
     evidence = examine(widened, Effort.CONFIRM)
     return bool(evidence.agreed) and not evidence.disagreed
@@ -328,11 +354,15 @@ def _candidates(claim: Claim, kinds: Collection[Kind] = tuple(Kind)) -> Iterator
         """One such failure rules out all the guesses that `stronger` implies."""
         return examine(_with(claim, [_Guess(stronger, spelling="a guess")]), Effort.GLANCE).disagreed
 
-    hopeful = (guess for guess in guesses if not any(map(fails_with, guess.implied_by)))
+    # What holds at a point where the claim fails is not what it lacks.
+    screen = Screen(claim, len(guesses), tame=True) if len(guesses) > _FEW_GUESSES else None
+    met = {guess for guess in guesses if screen and screen.passes(guess.statement)}
+    unmet = (guess for guess in guesses if guess not in met)
+    hopeful = (guess for guess in unmet if not any(map(fails_with, guess.implied_by)))
     yield from ([guess] for guess in hopeful if _seems_enough(claim, [guess]))
     for groups in ("usual",), ("positive",), ("usual", "centred"), ("whole",):
         together = [guess for guess in guesses if guess.group in groups]
-        if len(together) > 1 and _seems_enough(claim, together):
+        if len(together) > 1 and not met.issuperset(together) and _seems_enough(claim, together):
             for guess in together[::-1]:
                 fewer = [other for other in together if other is not guess]
                 together = fewer if fewer and _seems_enough(claim, fewer) else together

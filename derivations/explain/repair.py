@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import NamedTuple
 
-from derivations.decision import Decision
+from derivations.decision import Decision, Verdict
 from derivations.evaluate import Screen
-from derivations.explain.edits import Edit, Editor, Place, Slip, fits, places
+from derivations.explain.edits import Edit, Editor, Place, Slip, fits, is_rare, places
 from derivations.explain.needs import PROOF_WORK, holds_up, proof_of
 from derivations.explain.omissions import Omissions
 from derivations.explain.vocabulary import Vocabulary
@@ -23,7 +23,7 @@ _MAX_SURVIVORS, _MAX_CONTEXT, _MAX_PROOFS = 40, 14, 3
 
 @dataclass(frozen=True)
 class Repair:
-    """`claim` has `new` in place of `old`, and `decision` is its proof."""
+    """`claim` has `new` in place of `old`, and `decision` is the verdict on it."""
 
     text: str
     claim: Claim
@@ -33,6 +33,10 @@ class Repair:
     decision: Decision
     place: Place
 
+    @property
+    def is_proved(self) -> bool:
+        return self.decision.verdict is Verdict.PROVED
+
 
 class Frame(NamedTuple):
     """What the author has `written`, and how the claim is made of that, as it is of a proportionality."""
@@ -41,12 +45,17 @@ class Frame(NamedTuple):
     statement: Callable[[Term], Term] = lambda written: written
 
 
+def _order(edit: Edit) -> tuple[bool, Slip]:
+    """A slip seldom makes a formula much shorter."""
+    slip, old, new = edit[0], edit[1].term, edit[2]
+    return is_rare(old, new) or (size(new) > size(old) + 2 and slip > Slip.INDEX), slip
+
+
 def _edits(claim: Claim, frame: Frame, screen: Screen | None, slips: Collection[Slip]) -> Iterator[Edit]:
     words, spots = Vocabulary(replace(claim, statement=frame.written)), [*places(Place(frame.written))]
     editor = Editor(words.atoms if Slip.SYMBOL in slips else [], words.indices, words.sizes)
     found = [(slip, place, new) for place in spots for slip, new in editor.changes(place) if slip in slips]
-    # A slip seldom makes a formula much shorter.
-    found.sort(key=lambda edit: (size(edit[2]) > size(edit[1].term) + 2 and edit[0] > Slip.INDEX, edit[0]))
+    found.sort(key=_order)
     yield from (edit for edit in found if edit[2] is not edit[1].term)
     if screen:
         omissions = Omissions(spots, words, lambda written: screen.amount(frame.statement(written)))
@@ -109,7 +118,7 @@ def _described(slip: Slip, place: Place, new: Term) -> str:
     return f"with ${latex(new)}$ in place of ${latex(old)}${where}"
 
 
-def repairs(
+def each_repair(
     claim: Claim,
     *,
     work: int = PROOF_WORK,
@@ -117,20 +126,30 @@ def repairs(
     slips: Collection[Slip] = tuple(Slip),
     assume_signs: bool = False,
     frame: Frame | None = None,
-) -> list[Repair]:
-    """The likeliest proved repair of the kinds in `slips`, if there is one.
+    plain: Claim | None = None,
+) -> Iterator[Repair]:
+    """The few likeliest repairs of the kinds in `slips`, proved or only tested.
 
-    At most `edits` are tried at one point where the claim fails. `work` bounds each proof.
+    At most `edits` are tried at one point where the claim fails. `work` bounds each proof. `plain` is
+    the claim with fewer premises, under which each edit is tried first.
     """
     if size(claim.statement) > MAX_SIZE:
-        return []
+        return
     survivors = islice(
         _survivors(claim, frame or Frame(claim.statement), assume_signs, edits, slips), _MAX_SURVIVORS
     )
-    likely = ((edit, mended) for edit, mended in survivors if holds_up(mended, assume_signs))
-    proved = (
-        Repair(_described(slip, place, new), mended, place.term, new, slip, decision, place)
-        for (slip, place, new), mended in islice(likely, _MAX_PROOFS)
-        if (decision := proof_of(mended, work, assume_signs))
+    plainer = [plain] if plain and plain != claim else []
+    variants = (
+        (edit, replace(each, statement=mended.statement))
+        for edit, mended in survivors
+        for each in (*plainer, claim)
     )
-    return [*islice(proved, 1)]
+    likely = ((edit, mended) for edit, mended in variants if holds_up(mended, assume_signs))
+    for (slip, place, new), mended in islice(likely, _MAX_PROOFS):
+        decision = proof_of(mended, work, assume_signs) or Decision(Verdict.TESTED)
+        yield Repair(_described(slip, place, new), mended, place.term, new, slip, decision, place)
+
+
+def repairs(claim: Claim) -> list[Repair]:
+    """The likeliest proved repair, if there is one."""
+    return [*islice((repair for repair in each_repair(claim) if repair.is_proved), 1)]

@@ -46,6 +46,8 @@ def test_a_slip_among_many_letters_takes_few_trials(monkeypatch):
         "derivations.explain.missing.examine", lambda *args: trials.append(args) or examine(*args)
     )
     assert verify("a + b + c + p + q + r = a + b + c + p + q - r").missing_premises == ()
+    assert not trials  # No range mends an identity of polynomials.
+    assert verify("|a| + b + c + p + q + r = a + b + c + p + q - r").missing_premises == ()
     assert 0 < len(trials) < 6
 
 

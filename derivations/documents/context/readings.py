@@ -22,6 +22,7 @@ from derivations.read.usage import REAL_SPACES
 from derivations.terms.build import ONE, add, all_of, conjuncts, sub
 from derivations.terms.claim import Picks, Weight
 from derivations.terms.fields.laws import LAWS, SPECIAL_CASES
+from derivations.terms.names import parts_of
 from derivations.terms.nodes import Add, Call, Num, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import dimension, shape_of, sides
@@ -68,6 +69,16 @@ def is_equality(link: Link) -> bool:
 def pair(link: Link) -> Node:
     """The link as a statement of its own."""
     return joined("chain", [link.left.tree, link.right.tree], [link.sign])
+
+
+def _is_small(factor: Node) -> bool:
+    return not parts_of(scripts(factor)[0].text).is_capital
+
+
+def _may_be_loose(first: Node, second: Node) -> bool:
+    """A small letter with a subscript need not have the bare letter's shape, and xy may be a dot product."""
+    is_member = any(_is_small(factor) and scripts(factor)[1] for factor in (first, second))
+    return is_member or all(_is_small(factor) and factor.kind == "letter" for factor in (first, second))
 
 
 def _trees(chain: Chain) -> list[Node]:
@@ -237,6 +248,8 @@ class Readings:
             return ""
         for product in (node for node in walk(pair(link)) if node.kind == "product"):
             for first, second in pairwise(factors(product)):
+                if _may_be_loose(first, second):
+                    continue
                 letters = [scripts(node)[0] for node in (first, second)]
                 if all(node.kind == "letter" and self._is_shaped_here(chain, node) for node in letters):
                     with suppress(DerivationsError):

@@ -2,62 +2,100 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
 
 from derivations.decision import Counterexample, Decision, Verdict
-from derivations.documents.context.equations.patterns import quantities
-from derivations.documents.context.facts import Facts
+from derivations.documents.context.facts import Fact
 from derivations.documents.context.finding import Finding
+from derivations.documents.policy.costs import Cost
+from derivations.documents.policy.failure import Failure
 from derivations.documents.policy.ingredients import rounded_counts
 from derivations.documents.policy.plain_numbers import in_numbers
+from derivations.documents.policy.weighing import Lead
 from derivations.documents.search.goal import Attempt
 from derivations.explain.repair import Repair
 from derivations.refutation import counterexample
 from derivations.terms.build import is_integer
-from derivations.terms.claim import Premise
-from derivations.terms.fields.laws import Distributed
+from derivations.terms.claim import Claim, Premise
+from derivations.terms.fields.probability import is_moment
+from derivations.terms.nodes import Call, Derivative, Rel, Sym, Term
+from derivations.terms.packing import unpacked
+from derivations.terms.traverse import children, subterms
 from derivations.wording import listed
+
+_UNSURE = Decision(Verdict.OPEN, "the sides seem to differ, but no sure counterexample was found")
 
 
 def _mending(repair: Repair, attempt: Attempt) -> str:
+    if not repair.is_proved:
+        return f"{repair.text}, the step seems to hold"
     stated = {fact.label: fact.citation for fact in attempt.facts if fact.chain}
     used = [stated[label] for label in repair.decision.uses if label in stated]
     return f"{repair.text}, the step is proved" + (f" from {listed(used)}" if used else "")
 
 
-def _tame_counterexample(attempt: Attempt) -> Counterexample | None:
+def _tame_counterexample(claim: Claim) -> Counterexample | None:
     """No unstated sign or symmetry explains it, and no count is a fraction in it."""
-    claim = attempt.claim
     whole = (Premise(is_integer(count), "", implicit=True) for count in rounded_counts(claim.statement))
     claim = replace(claim, premises=(*claim.premises, *whole))
     example = counterexample(claim, tame=True)
     return example and (in_numbers(claim) or example)
 
 
-def _plainer(attempt: Attempt) -> Iterator[Attempt]:
-    """The attempt with ever fewer facts. The step has failed with all of them, and one edit proves it: those
-    that are left out only make it hard to be sure of a point."""
-    laws, bare = attempt.laws, Attempt(attempt.goal)
-    stated = tuple(law for law in laws if law.is_laid_down or law.doubts or not (law.chain and law.sides))
-    signs = tuple(law for law in stated if not law.sides and not isinstance(law.core, Distributed))
-    yield from (
-        Attempt(attempt.goal, attempt.uses, fewer)
-        for fewer in dict.fromkeys((stated, signs))
-        if fewer != laws
-    )
-    if attempt.uses and quantities(bare.sides[0]) == quantities(bare.sides[1]):
-        yield bare.with_laws(signs)
-
-
-def alarm(facts: Facts, attempt: Attempt, repair: Repair | None = None) -> Finding:
-    hints = (_mending(repair, attempt),) if repair else ()
-    bounded = attempt.with_laws([bound for bound in facts.bounds_on(attempt.present) if not bound.is_remote])
+def _with_bounds(failure: Failure, attempt: Attempt) -> Attempt:
+    bounds = failure.step.context.facts.bounds_on(attempt.present)
+    bounded = attempt.with_laws([bound for bound in bounds if not bound.is_remote])
     # Bounds that contradict the step's own facts, as μ ≠ 0 does under μ = 0, belong to another case.
-    attempt = bounded if bounded.glance.has_model or bounded.glance.disagreed else attempt
-    tried = (attempt, *(_plainer(attempt) if repair else ()))
-    examples = ((each, _tame_counterexample(each)) for each in tried)
-    attempt, example = next((found for found in examples if found[1]), (attempt, None))
-    if example is None:
-        decision = Decision(Verdict.OPEN, "the sides seem to differ, but no sure counterexample was found")
-    else:
-        decision = Decision(Verdict.REFUTED, uses=attempt.stated, counterexample=example)
-    return Finding(decision, hints=hints, reading=attempt.goal.reading)
+    return bounded if bounded.glance.has_model or bounded.glance.disagreed else attempt
+
+
+def _follows_from(law: Fact, attempt: Attempt) -> bool:
+    """Whether the page has proved it from other facts of the attempt, so that it holds wherever they do."""
+    is_proved = law.grounds is not None and not law.doubts and not law.conditions
+    return is_proved and all(ground is not law and ground in attempt.facts for ground in law.grounds or ())
+
+
+def _is_computed(pattern: Term) -> bool:
+    """Whether its value is fixed by those of its letters, as that of e^x or Σ p_i is."""
+    unknowns = (part for part in subterms(pattern) if isinstance(part, Call | Derivative) or is_moment(part))
+    return not isinstance(pattern, Sym) and not any(unknowns)
+
+
+def _without_stand_ins(attempt: Attempt) -> Attempt:
+    """A proof may take the x² of x² = 4 for a name. At a counterexample, x has to satisfy the equation."""
+    equations = [fact for rule, fact in attempt.uses if _is_computed(rule.pattern)]
+    return reduce(Attempt.without, equations, attempt).with_laws(equations)
+
+
+def _against_mended_side(attempt: Attempt, repair: Repair) -> Claim | None:
+    """The claim with the mended side in place of the other, to which it is proved equal.
+
+    So an integral or a limit need not be evaluated. The side conditions of that proof are premises.
+    """
+    if attempt.goal.op != "=" or not repair.decision.basis or not repair.place.side:
+        return None
+    (left, right), mended = children(attempt.claim.statement), children(repair.claim.statement)
+    sides = (mended[1], right) if repair.place.side == "right" else (left, mended[0])
+    premises = dict.fromkeys((*attempt.claim.premises, *unpacked(repair.decision.basis).premises))
+    return replace(attempt.claim, statement=Rel("=", *sides), premises=tuple(premises))
+
+
+def _claims(attempt: Attempt, repair: Repair | None) -> Iterator[Claim]:
+    """Claims whose counterexamples are the step's, and satisfy every fact of `attempt`."""
+    yield attempt.claim
+    needed = tuple(law for law in attempt.laws if not _follows_from(law, attempt))
+    plainer = replace(attempt, laws=needed)
+    if needed != attempt.laws:
+        yield plainer.claim
+    if repair and (claim := _against_mended_side(plainer, repair)):
+        yield claim
+
+
+def alarm(failure: Failure, attempt: Attempt, repair: Repair | None = None) -> Finding | Lead:
+    hints = (_mending(repair, attempt),) if repair else ()
+    literal = _without_stand_ins(attempt)
+    attempt, repair = _with_bounds(failure, literal), repair if literal is attempt else None
+    found = Finding(_UNSURE, hints=hints, reading=attempt.goal.reading)
+    if example := next(filter(None, map(_tame_counterexample, _claims(attempt, repair))), None):
+        return replace(found, decision=Decision(Verdict.REFUTED, uses=attempt.stated, counterexample=example))
+    return Lead((Cost.UNSURE,), lambda: found)

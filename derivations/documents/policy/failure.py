@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from derivations.decision import Verdict
-from derivations.documents.context.equations.patterns import quantities
+from derivations.documents.context.equations.patterns import is_bare, quantities
 from derivations.documents.context.equations.similarity import differences
 from derivations.documents.context.facts import Fact
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.ingredients import (
     arbitrary_constant,
     functions,
+    has_family_of_vectors,
     has_slope_of,
     has_stray_letter,
     have_same_ingredients,
@@ -19,6 +20,7 @@ from derivations.documents.policy.ingredients import (
     splits_a_mean,
 )
 from derivations.documents.policy.inquiry import Inquiry
+from derivations.documents.policy.oddities import oddities
 from derivations.documents.policy.remarks import excuses
 from derivations.documents.policy.situation import Origin
 from derivations.documents.policy.weighing import Grounds, given, total
@@ -29,12 +31,20 @@ from derivations.proving import prove
 from derivations.read.unknowns import is_unknown
 from derivations.terms.build import INFINITY, MINUS_INFINITY, TRUE, negation
 from derivations.terms.claim import Weight
-from derivations.terms.nodes import Big, Fn
-from derivations.terms.traverse import Family, families, subterms
+from derivations.terms.nodes import Big, Call, Fn, Sym
+from derivations.terms.traverse import Family, families, size, subterms
 
 _CANDIDATES = 2
 _FEW_DEFINITIONS = 3
+_SHORT = 10
+_SIMPLER = 0.75
 _CLOSE = 3.5
+
+
+def _gives_a_number(fact: Fact, goal: Goal) -> bool:
+    """Whether the fact and the step each give a number to the same left side, as two exercises do."""
+    is_same = fact.sides[:1] == (goal.left,) and bool(families(goal.left)) and not goal.refers_to(fact)
+    return is_same and fact is not goal.follows and not families(goal.right) | families(fact.sides[1])
 
 
 @dataclass(frozen=True)
@@ -101,7 +111,7 @@ class Failure:
             return False
         if not (names := frozenset(name for name, _ in families(goal.statement))):
             return True
-        if any(arity for _, arity in families(goal.statement)):
+        if functions(goal.statement) or any(arity for _, arity in families(goal.statement)):
             return False
         if not self.is_inequality and Attempt(replace(goal, op=UP_TO_A_CONSTANT, variables=names)).agrees:
             return True
@@ -124,10 +134,18 @@ class Failure:
             (Cost.HEDGED_FACT, any(fact.is_hedged for fact in attempt.facts)),
             (Cost.UNDECIDED_FACT, is_undecided),
             (Cost.SPECIAL_VALUE, is_special and not is_rewriting),
-            (Cost.OTHER_CASE, self.step.is_other_case and self.step.resumed in attempt.facts),
+            (Cost.OTHER_CASE, any(map(self.step.is_of_other_case, attempt.facts))),
+            (Cost.OTHER_NUMBER, not is_rewriting and any(_gives_a_number(f, goal) for f in attempt.facts)),
             (Cost.UNTIED_SLOPE, any(has_slope_of(rule.pattern, goal.statement) for rule in attempt.rules)),
             (Cost.BACKWARDS, is_backwards and (is_undecided or not is_rewriting)),
         )
+
+    @cached_property
+    def _has_many_values(self) -> bool:
+        """Whether the page has given several short values for the left side, as a run of examples does."""
+        facts = (fact for attempt in self.tried for fact in attempt.facts if fact.is_laid_down or fact.doubts)
+        values = {fact.sides[1] for fact in facts if fact.sides[:1] == (self.goal.left,)}
+        return sum(size(value) < _SHORT for value in values) > 1
 
     def against(self, attempt: Attempt) -> Grounds:
         """What bears on any alarm that rests on `attempt`."""
@@ -136,11 +154,19 @@ class Failure:
         differing = (part for pair in differences(left, right) for part in pair)
         is_linked = step.origin is Origin.SIDE or step.is_implied
         remarked = sorted((cost for cost, _ in excuses(step, attempt)), key=lambda cost: cost.amount)
-        doubts = (*self._doubts(attempt), *remarked[-1:])
+        is_stray = has_stray_letter(left, right) or has_stray_letter(right, left)
+        # Nothing that is said of a letter lets an index out of its sum.
+        excuse = [cost for cost in remarked if not (is_stray and cost is Cost.RESTRICTED)][-1:]
+        doubts = (
+            *self._doubts(attempt),
+            *excuse,
+            *oddities(step.link, attempt.goal.reading.terms, attempt.sides),
+        )
         return doubts + given(
             (Cost.UNLINKED, not is_linked),
+            (Cost.REUSED_NAME, step.origin is not Origin.SIDE and self._has_many_values),
             (Cost.HARD_PAGE, step.context.is_hard_page),
-            (Cost.STRAY_LETTER, has_stray_letter(left, right) or has_stray_letter(right, left)),
+            (Cost.STRAY_LETTER, is_stray),
             (Cost.RIVAL_LAW, any(fact.has_rival for fact in attempt.facts)),
             (Cost.DOUBTED, attempt.claim.notes),
             (Cost.HALF_UNDERSTOOD, is_unknown(attempt.claim.statement)),
@@ -180,14 +206,21 @@ class Failure:
             for attempt in self.tried
         )
 
+    def may_be_bypassed(self, attempt: Attempt) -> bool:
+        """Whether the right side lies between two others, and brings in nothing new."""
+        step, (left, right) = self.step, map(quantities, attempt.sides)
+        is_in_chain = step.origin in (Origin.SIDE, Origin.VALUE) and not self.is_inequality
+        return is_in_chain and right <= left and step.goes_on
+
     def is_bypassed(self, attempt: Attempt) -> bool:
-        """Whether the sides around this one are proved equal, from no fact that `attempt` lacks."""
-        is_in_chain = self.step.origin in (Origin.SIDE, Origin.VALUE) and not self.is_inequality
-        left, right = map(quantities, attempt.sides)
-        if not (is_in_chain and right <= left and not attempt.claim.notes and self.step.is_bypassed):
+        """Whether the sides around this one are proved equal, with all the facts and doubts of `attempt`."""
+        if not (self.may_be_bypassed(attempt) and self.step.is_bypassed):
             return False
-        leap = self.step.across.get(self.step.link)
-        return leap is None or set(leap.decision.uses) <= set(attempt.stated)
+        leap, doubts = self.step.across.get(self.step.link), set(attempt.claim.notes)
+        if leap is None:
+            return not doubts
+        shared = leap.reading.notes if leap.reading else ()
+        return set(leap.decision.uses) <= set(attempt.stated) and doubts.issubset(shared)
 
     def against_large(self, attempt: Attempt) -> Grounds:
         """What bears on an alarm without a small edit. A large one "mends" any use of an unstated fact."""
@@ -197,11 +230,16 @@ class Failure:
         is_absurd = self.step.origin is Origin.NOTHING and not attempt.uses and self.is_never_true
         theirs = source.statement if source else TRUE
         is_solved = self.step.is_rearrangement and len(ingredients(theirs) | ingredients(goal.statement)) == 1
+        # The next of a list of equations to solve is no simpler than the last.
+        is_simpler = is_bare(goal.left) or size(goal.statement) < _SIMPLER * size(theirs)
+        is_solved &= is_simpler or self.step.is_implied or self.step.context.is_rearranging
         return self.against(attempt) + given(
             (Cost.NEVER_TRUE, is_absurd),
             (Cost.ONE_SIDED, not is_absurd and not self._is_free(attempt)),
             (Cost.ONE_UNKNOWN, is_solved),
             (Cost.THROUGH_DEFINITIONS, any(fact is not source for fact in attempt.other_definitions)),
+            (Cost.RESTATED, not self.step.earlier and isinstance(goal.left, Sym | Call) and not source),
+            (Cost.FAMILY, has_family_of_vectors(goal.statement)),
             (Cost.UNTRIED_FACTS, self._has_untried_facts),
             (Cost.TIED, goal.cites or any(map(is_optimum, attempt.present - quantities(theirs)))),
             (Cost.ABSORBING, source and arbitrary_constant(goal.right)),

@@ -15,6 +15,7 @@ from derivations.terms.nodes import (
     Expect,
     Fn,
     Limit,
+    Mul,
     Num,
     Pow,
     Sym,
@@ -45,7 +46,7 @@ def ingredients(term: Term) -> set[object]:
     found: set[object] = set(quantities(term))
     for part in subterms(term):
         if _is_unknown(part):
-            found.add(spelling(part))
+            found.add((spelling(part), part.orders if isinstance(part, Call) else ()))
         elif isinstance(part, Big) and any(arity for _, arity in families(part.body)):
             found.add(part.domain)  # The author may know the values outside it.
         elif isinstance(part, Sym | Entry) and children(part) and dummies.isdisjoint(free_symbols(part)):
@@ -68,13 +69,21 @@ def looks_like_identity(left: Term, right: Term) -> bool:
     return is_plain and quantities(left) == quantities(right) and (has_power or len(quantities(left)) > 1)
 
 
+def _has_lost_its_sum(letter: Sym, left: Term, right: Term) -> bool:
+    """Whether it still indexes the same array, and is reckoned with: x_i alone may stand for any of them."""
+    entries = [part for part in subterms(right) if isinstance(part, Sym) and letter in part.indices]
+    is_operand = any(isinstance(part, Mul | Pow) and letter in children(part) for part in subterms(right))
+    return is_operand and not set(entries).isdisjoint(subterms(left))
+
+
 def has_stray_letter(left: Term, right: Term) -> bool:
     """Whether a summand on the right alone has a free letter that the step otherwise sums over."""
     sums = [part for side in (left, right) for part in subterms(side) if isinstance(part, Big)]
     strays = (free_symbols(right) - free_symbols(left)) & {total.var for total in sums}
     others = (quantities(left) ^ quantities(right)).difference(map(family, strays))
     is_in_sum = any(not strays.isdisjoint(free_symbols(total)) for total in sums if total.op == "sum")
-    return is_in_sum and not any(arity for _, arity in others) and not has_moment(right)
+    is_unsummed = any(_has_lost_its_sum(letter, left, right) for letter in strays)
+    return (is_in_sum or is_unsummed) and not any(arity for _, arity in others) and not has_moment(right)
 
 
 def splits_a_mean(left: Term, right: Term) -> bool:
@@ -88,6 +97,16 @@ def splits_a_mean(left: Term, right: Term) -> bool:
     return quantities(right) <= quantities(left) and all(
         children(mean)[0] in factors_of(summand) and [*children(mean)[1:]] == conditions
         for summand, mean in zip(body.args, means, strict=True)
+    )
+
+
+def has_family_of_vectors(term: Term) -> bool:
+    """Whether it sums over vectors v_i, which are often a basis with more to it than the step says."""
+    sums = (part for part in subterms(term) if isinstance(part, Big))
+    return any(
+        isinstance(part, Sym) and part.shape and total.var in part.indices
+        for total in sums
+        for part in subterms(total.body)
     )
 
 

@@ -45,7 +45,7 @@ class Inquiry(Situation):
         is_conclusion = self.origin is Origin.NOTHING and (self.is_said_to_follow or self.resumed)
         return _CHOICES_FOR_A_CONCLUSION if is_conclusion else _CHOICES[self.origin]
 
-    def _variables(self, left: Term, right: Term) -> frozenset[str]:
+    def variables(self, left: Term, right: Term) -> frozenset[str]:
         """What the two sides of a proportionality are functions of."""
         said = {
             part.name for part in free_symbols(left) if latex(part) == self.chain.setting.variable.strip()
@@ -85,12 +85,12 @@ class Inquiry(Situation):
             chain.setting,
             cites=(*first.cites, *last.cites),
             head=None if is_opening else self.head,
-            follows=self.follows if is_opening else None,
+            follows=self.follows if first is self.link else None,
             resumes=self.resumed if is_opening and not self.step.turn.is_result else None,
             opening=None if first is chain.links[0] else self._opening,
             given=tuple(fact for tree in conditions for fact in stated(readings, chain, tree)),
             is_in_chain=chain.is_display and len(chain.links) > 1,
-            variables=self._variables(left, right) if op in (PROPORTIONAL, UP_TO_A_CONSTANT) else frozenset(),
+            variables=self.variables(left, right) if op in (PROPORTIONAL, UP_TO_A_CONSTANT) else frozenset(),
         )
 
     def _read(self, first: Link, last: Link, picks: Picks) -> Reading:
@@ -153,12 +153,25 @@ class Inquiry(Situation):
         doubts = (*found.doubts, *doubts_of(self.earlier[-1:]))
         return replace(found, decision=decision, doubts=doubts, reading=None)
 
+    @property
+    def undoes_a_slip(self) -> bool:
+        """Whether its left side is that of a refuted link, or its right side is what stood before one."""
+        slips = [link for link, finding in self.earlier if finding.verdict is Verdict.REFUTED]
+        return bool(slips) and (
+            slips[-1] is self.earlier[-1][0] or self._across(slips[-1], self.link).verdict is Verdict.PROVED
+        )
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether a next link or a next display rewrites its right side."""
+        return self.step.link is not self.chain.links[-1] or bool(self.step.turn.sequel and self.resumed)
+
     @cached_property
     def is_bypassed(self) -> bool:
         """Whether the next side equals the last one, so that the side between them is the odd one out."""
         turn, place = self.step.turn, self.step.place
         following = self.chain.links[place + 1 : place + 2]
-        if following or not turn.sequel or not self.resumed:
+        if following or not turn.sequel or not self.resumed or self.resumed.chain is turn.sequel:
             return any(self._across(self.link, link).verdict is Verdict.PROVED for link in following)
         with suppress(DerivationsError):
             later = Inquiry(Step(replace(turn, chain=turn.sequel), 0), replace(self.context, above=None))

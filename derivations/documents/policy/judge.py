@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 
 from derivations.decision import Decision, Verdict
 from derivations.documents.context.agenda import Step
@@ -11,17 +10,16 @@ from derivations.documents.context.conditions import accounted
 from derivations.documents.context.context import Context
 from derivations.documents.context.equations.patterns import is_bare, is_name
 from derivations.documents.context.finding import GIVEN, Finding, undecided
-from derivations.documents.context.readings import comparison, is_equality
+from derivations.documents.context.readings import comparison
 from derivations.documents.policy.explanations import explained
 from derivations.documents.policy.failure import Failure
 from derivations.documents.policy.inquiry import Inquiry
 from derivations.documents.policy.situation import Origin
-from derivations.documents.structure.chains import Link, reason_of
+from derivations.documents.structure.chains import reason_of
 from derivations.documents.structure.prose import Cue
 from derivations.documents.structure.rows import Joint
 from derivations.errors import DerivationsError
 from derivations.read.tex.vocabulary import SAMPLED
-from derivations.terms.nodes import Num
 from derivations.terms.traverse import families
 
 
@@ -44,22 +42,12 @@ class _Judge(Inquiry):
     def _weighed(self, proof: Finding | None) -> Finding:
         """A proof by a fact of another example is only one explanation, and a slip may be a likelier one."""
         if proof is None:
-            return self.against_earlier_side() or self._slip_past_a_number() or explained(Failure(self))
+            return self.against_earlier_side() or explained(Failure(self))
         outcome = self.outcome(self.usual)
         if not outcome.is_proved or outcome.attempts[-1].is_current:
             return proof
         found = explained(Failure(self))
         return found if found.verdict is Verdict.REFUTED else proof
-
-    def _slip_past_a_number(self) -> Finding | None:
-        """In f'(x) = 0 = B, the side B works out f'(x), and says nothing new of 0."""
-        if len(self.earlier) != 1 or not isinstance(self.sides[0], Num) or not is_equality(self.link):
-            return None
-        ((before, finding),) = self.earlier
-        if finding.verdict in (Verdict.PROVED, Verdict.REFUTED) or not is_equality(before):
-            return None
-        found = explained(Failure(_PastANumber(self.step, self.context)))
-        return replace(found, reading=None) if found.verdict is Verdict.REFUTED else None
 
     def _compare(self) -> Finding:
         if not self.earlier and not self.resumed:
@@ -102,12 +90,6 @@ class _Judge(Inquiry):
             if self.chain.is_premise and not self.earlier and not self.chain.is_assumed:
                 return replace(GIVEN, notes=(reason_of(error),))
             return self.against_earlier_side() or undecided(reason_of(error))
-
-
-class _PastANumber(Inquiry):
-    @cached_property
-    def link(self) -> Link:
-        return replace(self.step.link, left=self.earlier[0][0].left)
 
 
 Judge = Callable[[Step, Context], Finding]

@@ -41,7 +41,7 @@ def excuses(step: Situation, attempt: Attempt) -> Iterator[tuple[Cost, Remark]]:
             if step.origin is Origin.NOTHING and not has_moment(attempt.goal.statement):
                 yield Cost.UNREAD_REASON, remark
         elif is_on_notation(remark, step.link, attempt.facts):
-            yield Cost.OTHER_NOTATION, remark
+            yield Cost.LOOSE if remark.gist is Gist.LOOSE else Cost.OTHER_NOTATION, remark
         elif remark.gist in _TELLING or (remark.gist is not Gist.PLAIN and is_recent(remark, setting)):
             names = present if remark.gist in _TELLING else differing or present
             if any(is_about(remark, name) for name in names):

@@ -11,6 +11,7 @@ from derivations.documents.context.context import Context
 from derivations.documents.context.equations.patterns import is_bare, is_name, quantities
 from derivations.documents.context.facts import Fact
 from derivations.documents.context.finding import Judged
+from derivations.documents.context.new_facts import new_facts
 from derivations.documents.context.readings import is_equality
 from derivations.documents.structure.chains import Chain, Link
 from derivations.documents.structure.prose import Cue
@@ -39,6 +40,10 @@ def _is_entry(term: Term) -> bool:
 
 def _is_recurrence(fact: Fact, member: Term) -> bool:
     return bool(fact.sides) and all(quantities(member) <= quantities(side) for side in fact.sides)
+
+
+def _has_arrow(chain: Chain) -> bool:
+    return any(link.sign == r"\to" for link in chain.links)
 
 
 def _is_bare_pair(sides: Sequence[Term]) -> bool:
@@ -84,11 +89,24 @@ class Situation:
         # An inline $y = 1$ names a case, and nothing goes on from it.
         return next((f for f in facts if f.chain and (f.chain.is_display or not is_bare(f.sides[1]))), None)
 
+    @property
+    def _set_to_a_number(self) -> Fact | None:
+        """In f'(x) = 0 = B, the link 0 = B is no rewriting of 0. It restates the equation before it."""
+        (left, right), (before, finding) = self.sides, self.earlier[-1]
+        is_set = finding.verdict in (Verdict.GIVEN, Verdict.OPEN) and len(self.earlier) == 1
+        if not (is_set and isinstance(left, Num) and quantities(right)):
+            return None
+        are_equations = is_equality(before) and is_equality(self.link)
+        facts = new_facts(self.context, self.chain, self.earlier) if are_equations else ()
+        return next((fact for fact in facts if fact.sides and not is_bare(fact.sides[0])), None)
+
     @cached_property
     def follows(self) -> Fact | None:
-        """The equation above, if this one may be a rearrangement of it."""
+        """The equation above or before, if this one may be a rearrangement of it."""
         above = self.above
-        if self.earlier or above is None or above.sides[:1] == self.sides[:1]:
+        if self.earlier:
+            return self._set_to_a_number
+        if above is None or above.sides[:1] == self.sides[:1]:
             return None
         ours, theirs = quantities(self.sides[0]) | quantities(self.sides[1]), quantities(above.statement)
         if self.chain.joint is Joint.IMPLIED:
@@ -113,7 +131,7 @@ class Situation:
     def is_rearrangement(self) -> bool:
         """Whether only a new row or an arrow separates it from the equation that it follows."""
         is_joined = self.context.is_rearranging or self.chain.joint is Joint.IMPLIED or self._is_next
-        return bool(self.follows) and is_joined and not self._is_marked_as_premise
+        return bool(self.follows) and is_joined and not self.earlier and not self._is_marked_as_premise
 
     @property
     def _is_marked_as_premise(self) -> bool:
@@ -124,12 +142,16 @@ class Situation:
         """Whether an arrow leads to it from an equation."""
         return self.chain.joint is Joint.IMPLIED and self.origin is Origin.EQUATION
 
-    @property
-    def is_other_case(self) -> bool:
-        """Whether it is the second of `A ⇒ y = 1` and `B ⇒ y = 2`."""
-        earlier = self.resumed.chain if self.resumed else None
-        is_next = earlier is not None and self.above is not None and self.above.chain is earlier
-        return bool(earlier and earlier.joint is self.chain.joint is Joint.IMPLIED and not is_next)
+    def is_of_other_case(self, fact: Fact) -> bool:
+        """Whether `fact` is the answer y = 1 that another row or arrow has led to."""
+        ours, theirs = self.chain, fact.chain
+        if theirs is None or theirs is ours:
+            return False
+        is_answer = theirs.joint is Joint.BESIDE or (_has_arrow(ours) and _has_arrow(theirs))
+        if fact.is_special_value and is_answer and theirs.span == ours.span and ours.joint is Joint.ROW:
+            return theirs.links[0].line < ours.links[0].line or _has_arrow(ours)
+        is_next = self.above is not None and self.above.chain is theirs
+        return fact is self.resumed and theirs.joint is ours.joint is Joint.IMPLIED and not is_next
 
     @property
     def is_said_to_follow(self) -> bool:
@@ -158,11 +180,12 @@ class Situation:
         chain, setting, above = self.chain, self.chain.setting, self.above
         if self._is_marked_as_premise:
             return Origin.NOTHING
-        if self.earlier:
+        if self.earlier and not self.follows:
             is_after_arrow = self.earlier[-1][0].sign in (r"\to", r"\mapsto", r"\leftrightarrow")
-            is_new_name = is_after_arrow and is_name(self.sides[0])
-            return Origin.SIDE if self._rewrites_last_side() and not is_new_name else Origin.NOTHING
-        if self.is_rearrangement:
+            # In A = B → C = D, the arrow may stand for "so".
+            is_anew = is_after_arrow and (is_name(self.sides[0]) or len(self.earlier) > 1)
+            return Origin.SIDE if self._rewrites_last_side() and not is_anew else Origin.NOTHING
+        if self.is_rearrangement or self.earlier:
             return Origin.EQUATION
         is_resumed = self.resumed is not None and chain.is_display and not is_bare(self.sides[1])
         is_resumed &= self.sides[0] not in subterms(self.sides[1])

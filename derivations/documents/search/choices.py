@@ -135,6 +135,9 @@ class Chooser:
             root = self._with_fitting(
                 root, [f for f in self.facts.standing_about(root.present) if f.is_definition]
             )
+        if self.goal.follows and self.goal.head:  # In f'(x) = 0 = B, the side B has f written out.
+            named = (use for use in self.facts.rules_in(self.goal.head) if isinstance(use[0].pattern, Call))
+            root = self._with_all(root, [use for use in named if use[1].defines])
         # A name that is defined by the variable of a derivative or an integral is no constant there.
         return self._with_all(root, moving_definitions(self.facts, Rel("=", *root.sides)))
 

@@ -23,7 +23,7 @@ from derivations.terms.build import ONE, ZERO, add, mul, num, unquantified
 from derivations.terms.claim import Premise
 from derivations.terms.nodes import Rel
 from derivations.terms.printing import latex
-from derivations.terms.traverse import children, free_symbols, sort_key
+from derivations.terms.traverse import children, free_symbols, sort_key, subterms
 from derivations.wording import listed
 
 _CONSTANTS, _FAR = frozenset("cdC"), num(100)
@@ -68,6 +68,13 @@ def _is_the_step(missing: MissingPremise, attempt: Attempt) -> bool:
     )
 
 
+def _is_kept(missing: MissingPremise, attempt: Attempt) -> bool:
+    """Such a premise mends any slip in the term, and an author who relied on it would drop the term."""
+    stated = (unquantified(premise.statement) for premise in missing.premises)
+    zeros = {each.left for each in stated if isinstance(each, Rel) and each.op == "=" and each.right is ZERO}
+    return not zeros.isdisjoint(subterms(attempt.goal.right))
+
+
 def _closed(attempt: Attempt, kinds: frozenset[Kind], grounds: Grounds) -> Finding | Lead | None:
     missing = likely_premise(attempt.claim, kinds, WORK)
     # At 0 and 1 much holds by accident, so an unusual premise takes a proof.
@@ -77,7 +84,8 @@ def _closed(attempt: Attempt, kinds: frozenset[Kind], grounds: Grounds) -> Findi
         return undecided("it does not hold for all values, and nothing on the page implies it")
     hint = f"the step {'is proved' if missing.decision else 'seems to hold'} if {missing.text}"
     found = replace(undecided("a premise seems to be missing"), hints=(hint,), assume=missing.latex)
-    return found if missing.decision else Lead((*grounds, Cost.ONLY_SEEMS), lambda: found)
+    against = given((Cost.ONLY_SEEMS, not missing.decision), (Cost.KEEPS_A_ZERO, _is_kept(missing, attempt)))
+    return Lead((*grounds, *against), lambda: found) if against else found
 
 
 def _by_independence(attempt: Attempt) -> Finding | None:

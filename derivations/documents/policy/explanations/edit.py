@@ -4,24 +4,29 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from derivations.documents.context.defaults import is_about
 from derivations.documents.context.equations.patterns import is_bare, is_name
 from derivations.documents.context.equations.rules import with_names
-from derivations.documents.context.equations.similarity import spelling
+from derivations.documents.context.equations.similarity import differences, spelling
 from derivations.documents.context.finding import undecided
 from derivations.documents.policy.alarm import alarm
 from derivations.documents.policy.costs import Cost
+from derivations.documents.policy.explanations.none import unsaid
 from derivations.documents.policy.failure import Failure
 from derivations.documents.policy.ingredients import functions
+from derivations.documents.policy.oddities import changed_tokens
+from derivations.documents.policy.remarks import excuses
 from derivations.documents.policy.situation import Origin
 from derivations.documents.policy.weighing import Grounds, Lead, given, total
 from derivations.documents.search.goal import Attempt
 from derivations.documents.search.proofs import work_for
 from derivations.documents.structure.chains import Link
-from derivations.explain import repairs
-from derivations.explain.edits import Slip, scaled
-from derivations.explain.repair import Frame, Repair
-from derivations.terms.build import ONE, ZERO, neg
-from derivations.terms.nodes import Add, Big, Call, Define, Num, Pow, Rel, Sym, Term
+from derivations.evaluate import Effort, examine
+from derivations.explain.edits import Slip, is_rare, scaled
+from derivations.explain.repair import Frame, Repair, each_repair
+from derivations.terms.build import MINUS_ONE, ONE, ZERO, is_fn, neg
+from derivations.terms.claim import Claim
+from derivations.terms.nodes import Add, Big, Call, Define, Interval, Mul, Num, Pow, Range, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import children, families, free_symbols, size, subterms
 
@@ -34,7 +39,8 @@ _COSTS = (
 _LARGE = frozenset(slip for slip, cost in _COSTS.items() if cost is Cost.SYMBOL_OR_PART)
 _SMALL = frozenset(_COSTS) - _LARGE
 _EDITS = 400
-_LONG = 25
+_LONG, _MUCH = 25, 8
+_CONTRIVED = frozenset((Cost.UNPROVED_EDIT, Cost.RARE_EDIT, Cost.FAR_FETCHED, Cost.IN_ARGUMENT))
 _RECENT = 2
 
 
@@ -78,13 +84,32 @@ def _may_copy(origin: Origin, attempt: Attempt) -> bool:
     return origin in (Origin.SIDE, Origin.DERIVATION) and not is_short
 
 
+def _cancels(repair: Repair) -> bool:
+    """Whether a whole side is left as x/x or x - x."""
+    return any(
+        side not in children(repair.place.enclosing[-1])
+        and isinstance(side, Add | Mul)
+        and len(side.args) == 2
+        and side.args[1] in (neg(side.args[0]), Pow(side.args[0], MINUS_ONE))
+        for side in children(repair.claim.statement)
+        if repair.place.enclosing
+    )
+
+
 def _is_far_fetched(repair: Repair) -> bool:
     """Whether the edit erases a part, or moves it into a product: no one slips like that."""
     old, new = repair.old, repair.new
     if isinstance(old, Big) and isinstance(new, Big):
-        return any(neg(end) in children(new.domain) for end in children(old.domain) if isinstance(end, Sym))
+        is_emptied = isinstance(new.domain, Range | Interval) and new.domain.low is new.domain.high
+        return is_emptied or any(
+            neg(end) in children(new.domain) for end in children(old.domain) if isinstance(end, Sym)
+        )
     is_erased = new is ZERO and repair.slip is not Slip.EXTRA
-    return is_erased or (isinstance(new, Pow) and new.base is old and not isinstance(new.exponent, Num))
+    return (
+        is_erased
+        or _cancels(repair)
+        or (isinstance(new, Pow) and new.base is old and not isinstance(new.exponent, Num))
+    )
 
 
 def _erases_a_function(repair: Repair, attempt: Attempt) -> bool:
@@ -92,6 +117,22 @@ def _erases_a_function(repair: Repair, attempt: Attempt) -> bool:
     left, right = map(functions, attempt.sides)
     is_rewriting = not attempt.goal.follows and not attempt.goal.variables
     return is_rewriting and repair.place.side == "left" and not left <= right
+
+
+def _erases_a_superscript(repair: Repair, attempt: Attempt) -> bool:
+    """A letter that stands nowhere but in one exponent is likely a label, as the L of N^L."""
+    is_dropped = isinstance(repair.old, Pow) and repair.new is repair.old.base
+    return is_dropped and families(repair.claim.statement) != families(attempt.claim.statement)
+
+
+def _renames(repair: Repair) -> bool:
+    """The value that is written may well be that of the name that is written."""
+    return isinstance(repair.old, Sym) and isinstance(repair.new, Sym)
+
+
+def _assumes_a_sign(repair: Repair) -> bool:
+    has_bars = any(is_fn(part, "abs") for part in subterms(repair.claim.statement))
+    return has_bars and repair.slip is Slip.SIGN and any(c.kind == "sign" for c in repair.decision.conditions)
 
 
 def _is_in_argument(repair: Repair, attempt: Attempt) -> bool:
@@ -142,12 +183,17 @@ def _against(failure: Failure, attempt: Attempt, repair: Repair) -> Grounds:
     is_contrived = (
         _is_far_fetched(repair)
         or _erases_a_function(repair, attempt)
+        or _erases_a_superscript(repair, attempt)
+        or (place.is_side and place.side == "left" and _renames(repair) and not failure.step.earlier)
         or _moves_an_unwritten_bound(repair, failure.step.link)
         or (is_numeric and place.is_side and place.side == "left")
     )
     return given(
         (Cost.COPY, not _may_copy(failure.step.origin, attempt) and _is_copy(repair, attempt)),
         (Cost.FAR_FETCHED, is_contrived),
+        (Cost.UNPROVED_EDIT, not repair.is_proved),
+        (Cost.RARE_EDIT, is_rare(repair.old, repair.new)),
+        (Cost.SIGN_ASSUMED, _assumes_a_sign(repair)),
         (Cost.MAGNITUDE, _drops_a_sign(repair, attempt)),
         (Cost.OTHER_INSTANCE, _renumbers(repair, attempt)),
         (Cost.IN_ARGUMENT, repair.slip in _SMALL and _is_in_argument(repair, attempt)),
@@ -155,42 +201,114 @@ def _against(failure: Failure, attempt: Attempt, repair: Repair) -> Grounds:
     )
 
 
+def _is_only_change(failure: Failure, repair: Repair) -> bool:
+    """Whether the edit takes back all that the author did. No one writes A = A, so that was the point."""
+    step, (left, right) = failure.step, map(spelling, children(repair.claim.statement))
+    names = [part for part in subterms(repair.claim.statement) if isinstance(part, Sym | Call)]
+    has_arrays = any(name.shape for name in names)
+    # No fact about plain numbers, short of their being 0, turns a sign or a coefficient into another.
+    if repair.slip in (Slip.SIGN, Slip.FACTOR) and not (has_arrays or functions(repair.claim.statement)):
+        return False
+    changed = changed_tokens(step.link) if step.earlier or has_arrays else None
+    return changed is not None and (left == right or changed == 1)
+
+
+def _may_be_telling(attempt: Attempt, evidence: Grounds) -> bool:
+    """Whether only words excuse the step, and it does much more than one edit could."""
+    if Cost.RESTRICTED not in evidence and Cost.LOOSE not in evidence:
+        return False
+    return sum(size(part) for pair in differences(*attempt.sides) for part in pair) >= _MUCH
+
+
+def _is_telling(failure: Failure, attempt: Attempt, repair: Repair) -> bool:
+    """A restriction of a letter may well change its powers, and a loose equation a whole side."""
+    base = repair.old.base if isinstance(repair.old, Pow) else repair.old
+    if repair.slip is Slip.EXPONENT and isinstance(base, Sym | Call):
+        return not any(is_about(remark, base) for _, remark in excuses(failure.step, attempt))
+    return repair.slip in _SMALL and not (repair.place.is_side or failure.is_inequality)
+
+
+def _always_holds(claim: Claim) -> bool:
+    """At tame points alone, an edit may hold by a symmetry."""
+    evidence = examine(claim, Effort.CONFIRM)
+    return evidence.agreed > 1 and not evidence.disagreed
+
+
+def _may_be_sharp(failure: Failure) -> bool:
+    return failure.goal.op in ("<=", ">=") and size(failure.goal.statement) > 2 * _LONG
+
+
+def _is_sharp(failure: Failure, repair: Repair) -> bool:
+    """Whether a sign or an exponent makes the sides of a long inequality equal, and not only ordered."""
+    if not _may_be_sharp(failure) or _COSTS[repair.slip] is not Cost.SIGN_OR_EXPONENT:
+        return False
+    left, right = children(repair.claim.statement)
+    equation = replace(repair.claim, statement=Rel("=", left, right))
+    return spelling(left) != spelling(right) and _always_holds(equation)
+
+
+def _weighed(failure: Failure, attempt: Attempt, repair: Repair, evidence: Grounds) -> Lead:
+    if latex(repair.claim.statement) == latex(attempt.claim.statement):
+        reason = "it fails only by what a letter is taken to depend on"
+        return Lead((Cost.INVISIBLE,), partial(undecided, reason))
+    if _is_only_change(failure, repair) and not failure.is_bypassed(attempt):
+        return Lead((Cost.ONLY_CHANGE,), partial(unsaid, failure))
+    against = _against(failure, attempt, repair)
+    is_telling = not against and _is_telling(failure, attempt, repair)
+    grounds = (_cost_of(repair), *against, *evidence)
+    grounds += given((Cost.TELLING, is_telling and _may_be_telling(attempt, evidence)))
+    grounds += given((Cost.SHARP, _is_sharp(failure, repair)))
+    if total(grounds) >= Cost.UNSAID.amount and Cost.BYPASSED not in grounds and failure.is_bypassed(attempt):
+        grounds += (Cost.BYPASSED,)
+    return Lead(grounds, partial(alarm, failure, attempt, repair), is_alarm=True)
+
+
 def _repaired(failure: Failure, attempt: Attempt, slips: frozenset[Slip], evidence: Grounds) -> Lead | None:
+    """The first edit that nothing speaks against, or else the likeliest."""
     goal, edits = attempt.goal, _EDITS if slips is _SMALL else 2 * _EDITS
     frame = Frame(with_names(goal.written, attempt.rules), goal.framed) if goal.variables else None
-    for repair in repairs(
-        attempt.claim, work=work_for(attempt), edits=edits, slips=slips, assume_signs=True, frame=frame
-    ):
-        if latex(repair.claim.statement) == latex(attempt.claim.statement):
-            reason = "it fails only by what a letter is taken to depend on"
-            return Lead((Cost.INVISIBLE,), partial(undecided, reason))
-        grounds = (_cost_of(repair), *_against(failure, attempt, repair), *evidence)
-        if (
-            total(grounds) >= Cost.UNSAID.amount
-            and Cost.BYPASSED not in grounds
-            and failure.is_bypassed(attempt)
-        ):
-            grounds += (Cost.BYPASSED,)
-        return Lead(grounds, partial(alarm, failure.step.context.facts, attempt, repair), is_alarm=True)
-    return None
+    # An equation that the edit does not need may be too hard to satisfy, or to prove with.
+    laws = tuple(law for law in attempt.laws if not law.ties or law is goal.follows)
+    search = partial(each_repair, work=work_for(attempt), edits=edits, slips=slips, assume_signs=True)
+    found = []
+    for repair in search(attempt.claim, frame=frame, plain=replace(attempt, laws=laws).claim):
+        if not (repair.is_proved or _always_holds(repair.claim)):
+            continue
+        found.append(lead := _weighed(failure, attempt, repair, evidence))
+        if not lead.is_alarm:
+            return lead
+        if _CONTRIVED.isdisjoint(lead.grounds):
+            break
+    return min(found, key=lambda lead: lead.cost, default=None)
 
 
-def _lead(failure: Failure, attempt: Attempt, slips: frozenset[Slip], evidence: Grounds) -> Lead:
+def _lead(
+    failure: Failure, attempt: Attempt, slips: frozenset[Slip], evidence: Grounds, hopes: Grounds = ()
+) -> Lead:
     least = min((_COSTS[slip] for slip in slips), key=lambda cost: cost.amount)
-    return Lead((least, *evidence), partial(_repaired, failure, attempt, slips, evidence), is_alarm=True)
+    verify = partial(_repaired, failure, attempt, slips, evidence)
+    return Lead((least, *evidence, *hopes), verify, is_alarm=True)
 
 
 def _large(failure: Failure, attempt: Attempt) -> Lead:
     return _lead(failure, attempt, _LARGE, failure.against_large(attempt))
 
 
+def _small(failure: Failure, attempt: Attempt) -> Lead:
+    left, right = map(functions, attempt.sides)
+    evidence = failure.against_large(attempt) if failure.is_inequality else failure.against(attempt)
+    evidence += given((Cost.FAR_FETCHED, not right <= left and not attempt.goal.follows))
+    is_dear = total((Cost.SIGN_OR_EXPONENT, *evidence)) >= Cost.UNSAID.amount
+    hopes = given(
+        (Cost.TELLING, _may_be_telling(attempt, evidence)),
+        (Cost.SHARP, _may_be_sharp(failure)),
+        (Cost.BYPASSED, is_dear and failure.may_be_bypassed(attempt)),
+    )
+    return _lead(failure, attempt, _SMALL, evidence, hopes)
+
+
 def leads(failure: Failure) -> Iterator[Lead]:
-    for attempt in failure.editable:
-        has_new_function = (
-            not functions(attempt.sides[1]) <= functions(attempt.sides[0]) and not attempt.goal.follows
-        )
-        evidence = failure.against_large(attempt) if failure.is_inequality else failure.against(attempt)
-        yield _lead(failure, attempt, _SMALL, evidence + given((Cost.FAR_FETCHED, has_new_function)))
+    yield from (_small(failure, attempt) for attempt in failure.editable)
     for attempt in failure.editable:
         # The evidence may take a search, so it waits for the small edits.
         yield Lead((Cost.NUMBER_OR_BOUND,), partial(_large, failure, attempt), is_alarm=True)

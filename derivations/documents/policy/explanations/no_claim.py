@@ -21,7 +21,9 @@ from derivations.read.conventions.randomness import has_moment
 from derivations.terms.build import TRUE, ZERO
 from derivations.terms.claim import Premise
 from derivations.terms.nodes import Call, Derivative, Fn, Pow, Rel, Sym, Term
-from derivations.terms.traverse import families, family, free_symbols, sort_key, subterms
+from derivations.terms.traverse import families, family, free_symbols, size, sort_key, subterms
+
+_LONG = 15
 
 
 def _has_slope(term: Term) -> bool:
@@ -62,12 +64,18 @@ def _recurs_on_a_closed_form(step: Situation) -> bool:
     return is_one_sentence and family(left) in families(right) - families(earlier.sides[1])
 
 
+def _are_both_long(step: Situation) -> bool:
+    values = (step.sides[1], *(step.resumed.sides[1:] if step.resumed else ()))
+    return all(size(value) > _LONG for value in values)
+
+
 def _defined_anew(failure: Failure) -> Lead:
     step = failure.step
     may_be_derived = step.is_said_to_follow or _resumes_in_its_part(step) or step.is_instance
     is_derived = given(
         (Cost.SAID_TO_FOLLOW, step.is_said_to_follow and not step.resumed),
         (Cost.RECURRENCE, _recurs_on_a_closed_form(step)),
+        (Cost.LONG_VALUE, _resumes_in_its_part(step) and _are_both_long(step)),
     )
     return Lead((Cost.DEFINED_ANEW, *is_derived), lambda: unsaid(failure) if may_be_derived else GIVEN)
 

@@ -84,15 +84,18 @@ def unsaid(failure: Failure) -> Finding:
 def _blunder(failure: Failure, attempt: Attempt) -> Lead:
     return Lead(
         (Cost.BLUNDER, *failure.against_large(attempt)),
-        partial(alarm, failure.step.context.facts, attempt),
+        partial(alarm, failure, attempt),
         is_alarm=True,
     )
 
 
 def leads(failure: Failure) -> Iterator[Lead]:
     step, context = failure.step, failure.step.context
-    if not step.earlier and (context.is_after_slip or step.head in context.spoiled):
-        yield Lead((Cost.SEQUEL,), lambda: undecided("it goes on from a refuted step"))
+    sequel = undecided("it goes on from a refuted step")
+    if step.earlier:
+        yield Lead((Cost.SAME_SLIP,), lambda: sequel if step.undoes_a_slip else None)
+    elif context.is_after_slip or step.head in context.spoiled:
+        yield Lead((Cost.SEQUEL,), lambda: sequel)
     for attempt in failure.candidates:
         yield Lead((Cost.NUMBER_OR_BOUND,), partial(_blunder, failure, attempt), is_alarm=True)
     yield Lead((Cost.UNSAID,), partial(unsaid, failure))

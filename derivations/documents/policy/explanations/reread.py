@@ -14,7 +14,7 @@ from derivations.documents.policy.failure import Failure
 from derivations.documents.policy.ingredients import arbitrary_constant
 from derivations.documents.policy.proved import proved_if
 from derivations.documents.policy.weighing import Lead, given
-from derivations.documents.search.goal import UP_TO_A_CONSTANT, Attempt
+from derivations.documents.search.goal import PROPORTIONAL, UP_TO_A_CONSTANT, Attempt
 from derivations.documents.search.proofs import Outcome
 from derivations.evaluate import Effort, examine
 from derivations.read.pages import Reading
@@ -24,7 +24,7 @@ from derivations.terms.nodes import Cases, Fn, Sort, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import subterms
 
-_MOST_VARIABLES = 8
+_MOST_VARIABLES, _FEW_POINTS = 8, 3
 
 
 def _has_pieces(term: Term) -> bool:
@@ -33,26 +33,35 @@ def _has_pieces(term: Term) -> bool:
     return is_choice or isinstance(term, Cases) or (isinstance(term, Sym) and term.sort is Sort.EVENT)
 
 
+def _by_accident(found: Finding) -> Lead:
+    return Lead((Cost.HOLDS, Cost.BY_ACCIDENT), lambda: found)
+
+
 def _tested(outcome: Outcome, attempt: Attempt) -> Finding | Lead:
     # A false inequality may well hold at a few points, which a false equation does only if it has pieces.
     has_pieces = any(map(_has_pieces, subterms(attempt.claim.statement)))
     effort = Effort.SEARCH if has_pieces or attempt.goal.op in ("<", "<=", ">", ">=") else Effort.CONFIRM
     reason, evidence = outcome.decision.reason, examine(attempt.claim, effort)
+    is_constrained = any(law.sides for law in attempt.laws)
     if evidence.disagreed or not evidence.agreed:
         found = undecided(f"{reason}; the sides agree at the positive values tried")
-        is_constrained = evidence.disagreed and any(law.sides for law in attempt.laws)
-        return Lead((Cost.HOLDS, Cost.BY_ACCIDENT), lambda: found) if is_constrained else found
+        return _by_accident(found) if is_constrained and evidence.disagreed else found
     customs = (fact.label for fact in attempt.facts if not fact.chain)
     conditions = tuple(Condition(text, "reading") for text in customs)
     decision = without_proof(attempt.claim, reason, evidence)
-    return Finding(replace(decision, uses=attempt.stated, conditions=conditions))
+    found = Finding(replace(decision, uses=attempt.stated, conditions=conditions))
+    # Equations that are hard to satisfy may leave only the small sizes, at which it holds without them too.
+    is_uneven = any(other.glance.agreed and other.glance.disagreed for other in outcome.attempts)
+    return _by_accident(found) if is_constrained and is_uneven and evidence.agreed <= _FEW_POINTS else found
 
 
 def _under(failure: Failure, rival: Variant[Reading]) -> Finding | None:
     """An alarm needs a failure under every reading."""
     attempts = failure.step.outcome(rival.reading).attempts if rival.reading else []
     words = " and ".join(rival.words)
-    if any(attempt.agrees for attempt in attempts):
+    # Facts that make it hold as it was read say nothing for the rival.
+    held = [attempt.stated for attempt in failure.outcome.attempts if attempt.agrees]
+    if any(attempt.agrees and attempt.stated not in held for attempt in attempts):
         return undecided(f"it fails as it was read, but seems to hold if {words}")
     if rival.weight is Weight.FAINT or not failure.candidates or any(a.glance.disagreed for a in attempts):
         return None
@@ -90,6 +99,14 @@ def _in_another_variable(failure: Failure) -> Finding | None:
     return None
 
 
+def _as_proportional(failure: Failure) -> Finding | None:
+    goal = failure.goal
+    loose = replace(goal, op=PROPORTIONAL, variables=failure.step.variables(goal.left, goal.right))
+    if any(replace(attempt, goal=loose).agrees for attempt in failure.candidates):
+        return undecided(r"it seems to hold only with $\propto$ in place of $=$")
+    return None
+
+
 def _ties_a_variable(attempt: Attempt) -> bool:
     patterns = (rule.pattern for rule in attempt.rules)
     return any(isinstance(name, Sym) and name.name in attempt.goal.variables for name in patterns)
@@ -109,6 +126,8 @@ def leads(failure: Failure) -> Iterator[Lead]:
     elif goal.op == "=" and (constant := arbitrary_constant(goal.right)):
         if constant.parts.is_capital or r"\int" in chain.links[0].left.text:
             yield Lead((Cost.ANY_CONSTANT,), partial(_absorbed, failure, constant))
+    if goal.op == "=" and any(link.sign == r"\propto" for link, _ in failure.step.earlier):
+        yield Lead((Cost.STILL_PROPORTIONAL,), partial(_as_proportional, failure))
     if goal.setting.is_loose or "approximate" in goal.setting.mentions:
         cost = Cost.LEFT_OUT if goal.setting.is_loose else Cost.APPROXIMATE
         yield Lead((cost,), lambda: undecided("the words say that something is left out"))

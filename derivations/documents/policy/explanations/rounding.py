@@ -13,7 +13,7 @@ from derivations.documents.policy.proved import proved_if
 from derivations.documents.policy.weighing import Lead
 from derivations.documents.search.goal import Attempt
 from derivations.read.tex.tokens import Token
-from derivations.terms.build import add, div, fn, num, sub
+from derivations.terms.build import HALF, ZERO, add, div, fn, num, sub
 from derivations.terms.nodes import Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import families
@@ -58,6 +58,18 @@ def _as_measured(failure: Failure, numeral: str) -> Finding | None:
     return _if_within(failure, div(fn("abs", failure.goal.right), num(2 * digits))) if digits else None
 
 
+def _as_whole_part(failure: Failure, numeral: str) -> Finding | None:
+    """A number of several digits is the nearest whole one, or the words speak of integers."""
+    shifts = [HALF] * (len(numeral) > 1) + [ZERO] * ("integer" in failure.goal.setting.mentions)
+    for attempt in failure.candidates[:1]:
+        left, right = attempt.sides
+        for shift in () if families(left) else shifts:
+            reading = replace(attempt.goal.reading, terms=(fn("floor", add(left, shift)), right))
+            if right is not ZERO and Attempt(replace(attempt.goal, reading=reading)).agrees:
+                return undecided("the sides are equal only after rounding")
+    return None
+
+
 def _if_within(failure: Failure, slack: Term) -> Finding | None:
     failing = (attempt for attempt in failure.outcome.attempts[:_ATTEMPTS] if attempt.glance.disagreed)
     is_close = any(_within(attempt, slack).agrees for attempt in failing)
@@ -74,5 +86,7 @@ def leads(failure: Failure) -> Iterator[Lead]:
             yield Lead((Cost.ROUNDED,), partial(_at_last_digit, failure, digit))
     if len(written) == 1 and link.right.unitless != link.right.tokens and _NUMERAL.fullmatch(written[0].text):
         yield Lead((Cost.ROUNDED,), partial(_as_measured, failure, written[0].text))
+    if len(written) == 1 and written[0].text.isdigit():
+        yield Lead((Cost.WHOLE_PART,), partial(_as_whole_part, failure, written[0].text))
     if digits := [*_last_digits(link.left.tokens), *_last_digits(link.right.tokens)]:
         yield Lead((Cost.ROUNDED,), partial(_along_the_way, failure, min(digits)))
