@@ -34,6 +34,11 @@ CASES = [
     ("Since $X$ is independent of $Y$,", "Since $X$ is independent of $Y$ given $Z$,", PRODUCT),
     ("By independence of $X$ and $Y$,", "By independence of $X$ and $Y$ given $Z$,", PRODUCT),
     ("Since $X$ and $Y$ are uncorrelated,", "Since $X$ and $Y$ are linearly independent,", PRODUCT),
+    (
+        "Let $X$ and $Y$ be independent with $X > 0$.",
+        "Let $X$ and $Y$ be uncorrelated with the noise.",
+        PRODUCT,
+    ),
     ("Since $X$ and $Y$ are independent,", "Since $X$ and $Y$ are conditionally independent,", PRODUCT),
     ("由于 $X$ 与 $Y$ 相互独立，", "在给定 $Z$ 的条件下，$X$ 与 $Y$ 相互独立，", PRODUCT),
     ("Como $X$ e $Y$ são independentes,", "Como $X$ e $Y$ não são independentes,", PRODUCT),

@@ -46,7 +46,7 @@ PREDICATES = {
     "identity": r"(?:§\s*)?identity\s+matrix",
     "stochastic": r"(?<!column\s)(?<!left\s)(?:row.)?stochastic(?=\s+matri)",
     "inverse": r"inverse\s+(?:matrix\s+)?of\s*(§)",
-    "commuting": r"commutes?\s+with\s*(§)|commut(?:e|ing)",
+    "commuting": r"commutes?\s+with\s*(§)|commut(?:e|ing)(?!\s+with)",
     # Vectors.
     "orthonormal": rf"orthonormal(?:ity)?{_OF_A_SPACE}(?!\s+(?:col|row))",
     "orthonormal columns": rf"{_HAS}orthonormal\s+columns",
@@ -63,8 +63,8 @@ PREDICATES = {
     "sample": r"i\.?i\.?d\b\.?|independent(?:,|\s+and)?\s+identically\s+distributed"
     r"|(?<!simple\s)random\s+sample",
     "independent": r"independent\s+(?:of|from)\s*(§)|independen(?:t|ce)",
-    "uncorrelated": r"uncorrelated(?:\s+with\s*(§))?",
-    "disjoint": r"disjoint|mutually\s+exclusive",
+    "uncorrelated": r"uncorrelated(?:\s+with\s*(§)|(?!\s+with))",
+    "disjoint": r"(?:disjoint|mutually\s+exclusive)(?!\s+with)",
     "standard normal": r"standard\s+(?:normal|gaussian)",
     "poisson": rf"{_law('poisson')}(?:mean|parameter){_IS}",
     "bernoulli": rf"{_law('bernoulli')}(?:(?:success\s+)?probability|parameter){_IS}",
@@ -110,9 +110,9 @@ CLAUSES = {
     r"|observations|samples|sequence(?:\s+of)?|(?:drawn\s+)?from(?=\s+(?:an?|some|the\s+same)\b)"
     r"|of\s+size\s*§|population|distribution|distributed|normal(?:ly)?|gaussian|white",
     # What may follow a predicate, and what takes it back even after a comma.
-    "ending": r"so|then|we|such\s+that|which|where|it|this",
+    "ending": r"so|then|we|such\s+that|which|where|it|this|with",
     "limiting": r"if|iff|when(?:ever)?|only|unless|provided|as|because|since|or|on|in|at|near|over|under"
-    r"|given|condition\w+|with\s+respect|except|but|respectively|for\s+(?!all|any|every|each)",
+    r"|given|condition\w+|with\s+(?:respect|(?:high\s+)?probability(?!\s*§))|except|but|respectively|for\s+(?!all|any|every|each)",
     "local": "on|in|at|near|if|when",
     "conditioned": r"(?:given|condition\w+(?:\s+on)?)(?:\s+\w+){0,3}\s*§|conditional(?:ly)?",
     # A reason for a step that names no letter.
