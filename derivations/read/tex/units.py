@@ -65,6 +65,7 @@ def _parsed(text: str) -> Powers | None:
     """A run of letters is one unit, or kilograms or newtons with others: `msg` is a word."""
     text = text.replace("{", "").replace("}", "").replace(r"\Omega", "ohm")
     text = re.sub(r"\\mu ?", "u", text).replace("ms^-", "m s^-")
+    text = text.replace(r"\squared", "^2").replace(r"\cubed", "^3")
     is_word = text.isalpha() and text not in SIZES and not text.startswith(("kg", "Nm"))
     if not text or text[0] in "/\\" or is_word or _FACTOR.sub("", text) or text.count("/") > 1:
         return None

@@ -37,7 +37,7 @@ TWINS = {
     ),
     "ohms and watts": ((POWER % 2, "proved"), (POWER % 3, "refuted")),
     "unknown unit": (
-        (r"$$ F = (\SI{2}{T}) (\SI{3}{A}) (\SI{1}{m}) = \SI{6}{N} $$", "open"),
+        (r"$$ F = (\SI{2}{Sv}) (\SI{3}{kg}) = \SI{6}{J} $$", "open"),
         (r"$$ F = (\SI{2}{kg}) (\SI{3}{m/s^2}) = \SI{5}{N} $$", "refuted"),
     ),
     "two antiderivatives": ((PRIMITIVE % "", "proved"), (PRIMITIVE % "-", "refuted")),

@@ -31,7 +31,10 @@ def degrees(_: Reader, _node: Node, term: Term, _above: Node) -> Term:
 
 @hooks.superscript("+")
 def positive_part(reader: Reader, node: Node, term: Term, _above: Node) -> Term | None:
-    return None if any(looks_like_array(reader, name) for name in letters(node)) else fn("max", term, ZERO)
+    is_side = node.kind == "script" and node.parts[0].kind == "number"  # as in f(0⁺)
+    if is_side or any(looks_like_array(reader, name) for name in letters(node)):
+        return None
+    return fn("max", term, ZERO)
 
 
 @hooks.superscript(precedence=FALLBACK)

@@ -22,7 +22,9 @@ from derivations.read.tex.syntax import (
     letters,
     scripts,
 )
+from derivations.read.tex.units import powers_of
 from derivations.read.usage import head
+from derivations.terms.build import ONE
 from derivations.terms.claim import Weight
 from derivations.terms.nodes import Big, Call, Mul, Num, Sym, Term
 from derivations.terms.printing import latex
@@ -71,6 +73,8 @@ def _multiplied(reader: Reader, node: Node, runs: list[tuple[str, Factors]], is_
         cut = 1 if sign == "/" and is_number == is_usual else len(run)
         whole = [*_joined(reader, node, whole, sign, run[:cut]), *run[cut:]]
     factors = closed(whole)
+    if factors[1:] and factors[-1] is ONE and powers_of(node.parts[-1].text):
+        del factors[-1]  # A unit that is only a label leaves a plain number.
     return Mul(tuple(factors)) if len(factors) > 1 else factors[0]
 
 

@@ -6,7 +6,7 @@ from math import prod
 from derivations.read import hooks
 from derivations.read.interpreter import Reader
 from derivations.read.templates import NoAtomError
-from derivations.read.tex.syntax import Node, is_word, scripts, walk
+from derivations.read.tex.syntax import Node, is_word, letters, scripts, walk
 from derivations.read.tex.units import SIZES, Powers, powers_of
 from derivations.terms.build import ONE, mul, num, power
 from derivations.terms.claim import Option, Weight
@@ -69,6 +69,9 @@ def unit(reader: Reader, node: Node) -> Term | None:
     is_everywhere, is_label = len(measured) == len(sides) > 1, labels == {node.text}
     if is_everywhere and is_label:
         return ONE
+    # A page gives its letters plain numbers as values, so beside letters the units cannot stay.
+    if reader.context.follows_customs and any(set(letters(side)) - {"e", r"\pi"} for side in sides):
+        is_everywhere = False
     if is_everywhere or not reader.context.follows_customs:
         numbers = Option(
             "numbers", "only the numbers count", Weight.FAINT if is_everywhere else Weight.PLAUSIBLE

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-LINES = Path(__file__).with_name("physics.txt").read_text(encoding="utf-8").splitlines()
+LINES = Path(__file__).with_name("notations.txt").read_text(encoding="utf-8").splitlines()
 
 
 @pytest.mark.parametrize("line", [line for line in LINES if line and not line.startswith("%")])
