@@ -12,10 +12,10 @@ from derivations.documents.context.facts import Fact, Use
 from derivations.kernel.core.axioms import Equation
 from derivations.kernel.theories.objectives import same_optimum
 from derivations.kernel.theories.probability import joint_laws
-from derivations.kernel.theories.probability.intervals import interval_mass
+from derivations.kernel.theories.probability.intervals import as_probability, interval_mass
 from derivations.kernel.theories.probability.laws.information import named_density
 from derivations.kernel.theories.probability.weighted_means import mean_under_weights
-from derivations.terms.applications import Optimum
+from derivations.terms.applications import Optimum, Probability
 from derivations.terms.build import ONE, div, fn, summed
 from derivations.terms.fields.laws import Distributed
 from derivations.terms.fields.probability import Average, Conditional
@@ -77,6 +77,13 @@ def _distribution_functions(parts: Sequence[Term]) -> Iterator[Equation | None]:
     calls = [part for part in parts if isinstance(part, Call)]
     for law in filter(joint_laws.is_law, calls):
         yield _first(joint_laws.distribution_function(law, function) for function in calls)
+
+
+def _as_probabilities(parts: Sequence[Term]) -> Iterator[Equation | None]:
+    """So that a definition of Y reaches into F_Y."""
+    laws = (part for part in parts if isinstance(part, Probability) and part.parts.letter == "P")
+    if like := next(laws, None):
+        yield from (as_probability(part, like) for part in parts if isinstance(part, Call))
 
 
 def _interval_masses(parts: Sequence[Term]) -> Iterator[list[Equation | None]]:
@@ -151,6 +158,7 @@ class Customs:
             map(named_density, parts),
             _weighted_means(parts),
             _distribution_functions(parts),
+            _as_probabilities(parts),
             *_interval_masses(parts),
             map(joint_laws.sum_rule, parts),
             *_optima(sides),

@@ -13,6 +13,7 @@ from derivations.documents.sources.page import Page
 from derivations.documents.structure import norms
 from derivations.documents.structure.chains import Chain, Formula, Link
 from derivations.documents.structure.prose import Setting, Status
+from derivations.documents.structure.remarks import LAW_SUBJECT
 from derivations.errors import DerivationsError, ShapeError
 from derivations.read.context import PAGE, Hints
 from derivations.read.pages import Reading, Scope
@@ -50,6 +51,8 @@ def _hints(setting: Setting) -> Hints:
         if remark.renames or remark.subject in ("e", r"\pi")
     }
     named = [remark.words for remark in setting.remarks if remark.subject == norms.SUBJECT]
+    laws = (remark.words.partition(" ") for remark in setting.remarks if remark.subject == LAW_SUBJECT)
+    hints |= {(f"scale of a {law} law", letter): Weight.STATED for law, _, letter in laws}
     hints |= {("norm", kind): Weight.STATED for kind in named[-1:]}
     return hints | ({("log", setting.log_base): Weight.STATED} if setting.log_base else {})
 

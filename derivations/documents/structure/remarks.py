@@ -62,6 +62,12 @@ _SET = re.compile(
     r"\s*(?P<letter>\\?[A-Za-z]+)\s*:?=\s*(?:\\left)?\\\{(?:[\s\d-]*|(?:(?!\\\}).)*(?:[,:|]|\\mid)(?:(?!\\\}).)*)"
     r"\\\}[\s.,]*"
 )
+LAW_SUBJECT = "parameter of a law"
+_BY_SCALE = {
+    ("Exp", "mean"): "exponential",
+    ("Exp", "scale"): "exponential",
+    ("Gam", "scale"): "gamma",
+}
 _FEWEST_WORDS = 2
 _MOST = 60
 _LONGEST = 600
@@ -73,6 +79,15 @@ def _quoted(words: str) -> str:
 
 def _token(sign: str) -> str:
     return tokenize(f"{sign} x")[0].text
+
+
+def _by_its_scale(latex: str, roles: dict[str, str]) -> str:
+    """The law and the letter of its scale, for an Exp(θ) "with mean θ" or a Gamma(k, θ) "with scale θ"."""
+    if not (law := _NAMED_LAW.fullmatch(latex.rpartition(r"\sim")[2])):
+        return ""
+    letter = law["parameters"].rpartition(",")[2].strip()
+    name = _BY_SCALE.get((law["name"], roles.get(letter, "").lower()))
+    return f"{name} {letter}" if name and re.fullmatch(r"\\[a-z]+|[a-z]", letter) else ""
 
 
 def _reparametrised(latex: str, sentence: str, roles: dict[str, str]) -> str:
@@ -104,6 +119,8 @@ def _on_signs(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
             if (verb.match(after) or _WRITES.search(before)) and not _USUAL.search(after):
                 gist = Gist.LOOSE if sign["name"] == "=" else Gist.STRUCTURE
                 yield Remark(_token(written), gist, words, is_on_sign=True)
+        elif named := _by_its_scale(latex, roles):
+            yield Remark(LAW_SUBJECT, Gist.PLAIN, named)
         elif law := _reparametrised(latex, sentence, roles):
             yield Remark(rf"\sim {law}", Gist.STRUCTURE, words, is_on_sign=True)
 

@@ -45,6 +45,11 @@ CASES = {
         r"\int_{-\infty}^{x} f_{X}(t) \, \mathrm{d}t",
         [BELOW, call("f_{Y}(#1)", Y)],
     ),
+    "distribution function as a probability": (
+        [call("F_{Y}(#1)", Y), BELOW],
+        r"P(Y\le y)",
+        [call("F_{Y}(#1)", CAPITAL), BELOW],
+    ),
     "distribution function": ([BELOW, call("F_{X}(#1)", Y)], "F_{X}(x)", [BELOW, call("F_{Y}(#1)", Y)]),
     "same optimum": (
         [call(ARGMAX, X, add(mul(TWO, P), Y)), False],

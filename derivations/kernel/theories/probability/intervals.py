@@ -2,7 +2,7 @@
 
 from derivations.kernel.core.axioms import Equation, axiom
 from derivations.kernel.theories.probability.joint_laws import is_law
-from derivations.terms.applications import Probability
+from derivations.terms.applications import Phrase, Probability, probability
 from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, TRUE, sub
 from derivations.terms.nodes import Big, Call, Interval, Sym, Term
 from derivations.terms.printing import latex
@@ -56,3 +56,15 @@ def interval_mass(term: Call, density: Call, from_above: bool = False) -> Equati
     var = fresh(Sym("t"), free_symbols(term))
     total = Big("integral", var, Interval(low, high), TRUE, density.but(args=(var,), orders=()))
     return Equation(term, sub(ONE, total) if from_above and not found else total, words)
+
+
+@axiom("distribution function as a probability")
+def as_probability(function: Call, like: Probability) -> Equation | None:
+    """F_Y(y) is P(Y ≤ y), where y is not random. `like` lends its letter."""
+    label = function.parts.label
+    if function.name != f"F_{{{label}}}(#1)" or len(label) != 1 or not label.isupper() or function.orders:
+        return None
+    if like.parts.label or any(symbol.parts.is_capital for symbol in free_symbols(function)):
+        return None
+    below = probability(like.letter, [Phrase(("", r"\le", ""), (Sym(label), *function.args))])
+    return Equation(function, below, f"${function.head}$ is the distribution function of ${label}$")

@@ -70,6 +70,8 @@ def _by_rate(reader: Reader, law: Law) -> Law:
     rate, rival = law.parameters[-1], "scale" if law.name == "gamma" else "mean"
     if rate is ONE:
         return law
+    if (f"scale of a {law.name} law", latex(rate)) in reader.context.hints:
+        return _last(law, div(ONE, rate))
     if law.name == "gamma":
         is_open = _divides(rate) or r"\lambda" not in _letters(rate)
     else:

@@ -33,7 +33,7 @@ from derivations.read.tex.syntax import (
     scripts,
     walk,
 )
-from derivations.read.usage import dummy_name, head
+from derivations.read.usage import dummy_name, free_letters, head
 from derivations.terms.applications import Density
 from derivations.terms.build import all_of, fn, mul, power, sub
 from derivations.terms.fields.probability import Average
@@ -134,7 +134,8 @@ def density(reader: Reader, call: Node) -> Term:
 
 def _implied_variables(reader: Reader, name: Node, body: Node) -> tuple[Node, ...]:
     """The variables of a law that is given by its name alone, if `body` holds them."""
-    inside = {dummy_name(node): node for node in walk(body) if head(node)}
+    free = {letter.rstrip("'") for letter in free_letters(body)}
+    inside = {dummy_name(node): node for node in walk(body) if head(node) and scripts(node)[0].text in free}
     options = {
         tuple(map(dummy_name, own)): own
         for call in calls_of(reader, name)

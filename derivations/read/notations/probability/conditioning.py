@@ -104,10 +104,19 @@ def joint(reader: Reader, nodes: Sequence[Node]) -> Joint:
     return Joint(tuple(reader.value(item) for node in inside for item in items(node)))
 
 
+def _as_written(node: Node) -> Node:
+    """A page cuts X ⊥ Y | Z at its relation, which leaves the bar in the right side."""
+    if node.ops != (r"\perp",) or node.kind != "chain" or "|" not in (right := node.parts[1]).ops:
+        return node
+    *others, last = items(node.parts[0])
+    link = node._replace(parts=(last, right.parts[0]))
+    return joined("list", [*others, link, *right.parts[1:]], [*[","] * len(others), *right.ops])
+
+
 @hooks.statement(r"\perp", "|", precedence=PARTICULAR)
 def independent_groups(reader: Reader, node: Node) -> Term | None:
     """X ⊥ Y | Z, and X ⊥ (Y, Z)."""
-    own, given = before_and_after_bar(node)
+    own, given = before_and_after_bar(_as_written(node))
     *others, link = items(own)[: next((n for n, item in enumerate(items(own), 1) if item.ops), 1)]
     later = items(own)[len(others) + 1 :]
     if link.ops != (r"\perp",) or not (given or any(side.text == "()" for side in link.parts)):

@@ -164,6 +164,8 @@ def variables_behind(term: Term) -> frozenset[Family]:
         own.add(family(variable))
     elif point := _point(term):
         own = {(name, count) for name in (point.name, point.name.upper()) for count in (0, 1)}
+    elif isinstance(term, Probability):
+        own |= {(arg.name.upper(), len(arg.indices)) for arg in term.args if isinstance(arg, Sym)}
     return frozenset(own).union(*map(variables_behind, children(term)))
 
 
@@ -313,7 +315,9 @@ class _Meanings:
         if variable is None and len(self.variables) == 1 and self.events and not (is_normal and self.laws):
             (only,) = self.variables
             is_apt = only.parts.letter == "Z" or not is_normal
-            variable = only if is_apt and not free_symbols(only) & self.bound else None
+            # The members of a sample have the distribution function of the first.
+            first = only.but(indices=(ONE,)) if free_symbols(only) & self.bound else only
+            variable = first if is_apt and len(first.indices) == len(only.indices) else None
         if variable is None:
             if not is_normal or not (self.survey.has_moments or self.survey.marked["probability"]):
                 return None
