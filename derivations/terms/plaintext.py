@@ -17,7 +17,7 @@ _NAMED_SIGNS = (
     "int∫ partial∂ nabla∇ infty∞ cdot· times× odot⊙ otimes⊗ pm± approx≈ propto∝ sim~ perp⊥ topᵀ ldots… "
     "cdots… dots… vdots⋮ ddots⋱ lvert| rvert| vert| mid| lVert‖ rVert‖ |‖ langle⟨ rangle⟩ lfloor⌊ rfloor⌋ "
     "lceil⌈ rceil⌉ cup∪ cap∩ land∧ neg¬ forall∀ ellℓ bullet• succ≻ succeq⪰ varepsilonε varphiφ varthetaϑ "
-    "setminus∖ emptyset∅"
+    "setminus∖ emptyset∅ dagger† subseteq⊆"
 )
 _SIGNS = {"\\" + named[:-1]: named[-1] for named in _NAMED_SIGNS.split()}
 _ACCENTS = {r"\bar": "\u0304", r"\overline": "\u0304", r"\hat": "\u0302", r"\tilde": "\u0303"}

@@ -12,7 +12,7 @@ from derivations.explain.calculation.differences import core, counterparts, rear
 from derivations.explain.calculation.folding import Link
 from derivations.explain.calculation.forms import distance, key
 from derivations.explain.calculation.frames import Frame, frame_of
-from derivations.explain.calculation.leaps import UNEXPLAINED_BOUND, grounds_of, labels_in
+from derivations.explain.calculation.leaps import UNEXPLAINED_BOUNDS, grounds_of, labels_in
 from derivations.explain.calculation.model import IMPLIES
 from derivations.explain.calculation.pieces import Path, difference, replaced
 from derivations.explain.calculation.rewriting import Rewriter, Step
@@ -226,6 +226,6 @@ class Composer:
         if links and frame.relation == "=" and _length(links) > _LONG:
             links = self._more_local(links) or links
         links = links or self._with_a_leap(search, frame)
-        if frame.is_bound and any(link.reason == UNEXPLAINED_BOUND for link in links):
+        if frame.is_bound and any(link.reason in UNEXPLAINED_BOUNDS for link in links):
             return self._by_the_difference(frame) or [start, *links]
         return [start, *links]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from derivations.explain.calculation.pieces import factors, summands, total, without
+from derivations.explain.calculation.pieces import coefficient, factors, negated, summands, total, without
 from derivations.terms.build import as_difference, is_fn
 from derivations.terms.fields.calculus import UpToConstant
 from derivations.terms.nodes import Mul, Num, Rel, Sym, Term
@@ -84,6 +84,8 @@ def frame_of(statement: Term) -> Frame | None:
         return Frame((right.slope, left.slope), "=", opening)
     if statement.op == "<=" and is_fn(left, "abs") and isinstance(right, Num):
         # So a rounded decimal is read.
-        if (ends := as_difference(left.args[0])) and not all(map(families, ends)) and 0 < right.value < 1:
+        *value, last = summands(left.args[0])
+        if value and not families(last) and coefficient(last) < 0 < right.value < 1:
+            ends = as_difference(left.args[0]) or (total(value), negated(last))
             return Frame(ends, APPROXIMATE, tolerance=right)
     return (statement.op == "=" and _two_points(statement)) or Frame((left, right), _SIGNS[statement.op])

@@ -1,22 +1,24 @@
 """The reason for a line that no move explains, from what the kernel used to prove it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from derivations.decision import ProofStep
 from derivations.explain.calculation.bounds import why_bounded
+from derivations.explain.calculation.differences import core
 from derivations.explain.calculation.frames import Frame
 from derivations.explain.calculation.setting import laws_of
 from derivations.terms.applications import Density
+from derivations.terms.build import ZERO, is_fn
 from derivations.terms.claim import Premise
-from derivations.terms.fields.probability import Average
-from derivations.terms.nodes import Define, Term
+from derivations.terms.fields.probability import Average, Conditional, is_event
+from derivations.terms.nodes import Big, Cases, Define, Derivative, Expect, Fn, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import families, family, size, sort_key, subterms
 from derivations.wording import is_number, listed
 
 ALGEBRA = "by algebra (normal form)"
 """All that can be said where the kernel used nothing but its normal form."""
-UNEXPLAINED_BOUND = "the difference of the sides has this sign"
+UNEXPLAINED_BOUNDS = "the difference of the sides has this sign", "estimate with the premises"
 
 _FACTS = {
     "Gaussian integral": "Gaussian integral",
@@ -34,12 +36,14 @@ _FACTS = {
     "antiderivative": "integrate",
     "closed form from SymPy": "closed form",
     "covariance": "write variances by moments",
-    "expansion": "Taylor expansion",
+    "expansion": "expand in a series, and compare the leading terms",
+    "limit of a series": "expand in a series, and take the limit",
+    "reindex": "change the indices of summation",
     "induction up to a number": "induction",
     "multiply by a matrix": "multiply both sides by the inverted matrices, and expand",
     "property of a function": "the stated property of the function",
     "split into chambers": "split the sum where one index is below, at or above the other",
-    "total of exponentials": "geometric sum",
+    "total of exponentials": "closed form of a sum or an integral of exponentials",
     "monotone function": "apply an increasing function to both sides",
 }
 _COVERS = {
@@ -79,6 +83,12 @@ _PLAIN = {
     "cases as brackets": "in each case",
 }
 """What the normal form uses on nearly any term of its field, the most telling first."""
+_ABOUT = {
+    "determinant": ("det",),
+    "cyclic trace": ("tr",),
+    "gamma recurrence": ("gamma", "digamma", "factorial", "beta", "binom"),
+}
+"""The laws that a premise or a condition may bring in, with the functions for which they are worth naming."""
 _SILENT = {
     *(
         "normal form",
@@ -86,6 +96,7 @@ _SILENT = {
         "simplify",
         "definition",
         "gather sums",
+        "at one outcome",
         "each link",
         "lemma",
     ),
@@ -141,6 +152,22 @@ def _of_a_law(before: Term, after: Term) -> str:
     return ""
 
 
+_NOTATIONS: tuple[tuple[Callable[[Term], bool], str], ...] = (
+    (lambda part: isinstance(part, Derivative), ""),
+    (is_event, "rules of probability"),
+    (lambda part: isinstance(part, Conditional), "rules of conditional expectation"),
+    (lambda part: is_fn(part, "floor", "ceil"), "properties of rounding to integers"),
+    (lambda part: is_fn(part, "conjugate"), "rules of complex conjugation"),
+    (lambda part: isinstance(part, Cases) or is_fn(part, "min", "max"), "distinguish the cases"),
+)
+"""The kernel writes these in other terms, whose laws would say nothing to a reader."""
+
+
+def _by_notation(before: Term, after: Term) -> str:
+    sided = set(subterms(before)) ^ set(subterms(after))
+    return next((words for is_it, words in _NOTATIONS if any(map(is_it, sided))), "")
+
+
 def grounds_of(
     proof: ProofStep | None, premises: Sequence[Premise], before: Term, after: Term, frame: Frame
 ) -> tuple[str, tuple[str, ...]]:
@@ -148,6 +175,8 @@ def grounds_of(
     if proof is None:
         return ALGEBRA, ()
     names, labels = list(dict.fromkeys(_names(proof))), labels_in(proof)
+    present = {part.name for side in (before, after) for part in subterms(side) if isinstance(part, Fn)}
+    names = [name for name in names if name not in _ABOUT or not present.isdisjoint(_ABOUT[name])]
     sided = families(before) ^ families(after)
     cited = [
         premise
@@ -155,6 +184,9 @@ def grounds_of(
         if premise.label in labels and not premise.implicit
         if not isinstance(premise.statement, Define) or family(premise.statement.name) in sided
     ]
+    is_written_out = {type(side) for side in core(before, after)} == {Expect, Big}
+    if is_written_out and "mean under a named law" in names:
+        names = ["a mean is the sum or the integral against the density of the law"]
     reasons = [_special(names) or _of_a_law(before, after)]
     if frame.tolerance:
         reasons.append(f"evaluate; the error is at most ${latex(frame.tolerance)}$")
@@ -168,8 +200,11 @@ def grounds_of(
             for law in laws_of(premise)
         )
         used = listed(f"${latex(law.statement)}$" for law in numbered if size(law.statement) <= 20)
-        reasons += [why_bounded(before, after, frame.relation), used and f"use {used}"]
+        is_circular = reasons[0] and ZERO in (before, after)
+        reasons += ["" if is_circular else why_bounded(before, after, frame.relation), used and f"use {used}"]
         if not any(reasons):
-            reasons.append(UNEXPLAINED_BOUND)
-    plain = next((words for name, words in _PLAIN.items() if name in names), "" if cited else ALGEBRA)
+            reasons.append(UNEXPLAINED_BOUNDS[bool(cited)])
+    plain = _by_notation(before, after) or next(
+        (words for name, words in _PLAIN.items() if name in names), "" if cited else ALGEBRA
+    )
     return "; ".join(filter(None, reasons)) or plain, tuple(dict.fromkeys(premise.label for premise in cited))

@@ -10,6 +10,7 @@ import zlib
 import pytest
 
 from derivations import verify
+from derivations.catalog import boltzmann
 from derivations.cli import main
 from derivations.documents.check import check_page
 from derivations.documents.step import CheckedStep
@@ -124,6 +125,18 @@ def test_a_step_keeps_its_calculation_through_a_worker_and_the_cache(tmp_path):
     assert cached.calculation() == pickle.loads(pickle.dumps(step)).calculation() == step.calculation()
     assert step.calculation().lines[1].cites == ("eq:u",)
     assert len(step.decision.basis) < 1000
+
+
+def test_the_lines_of_a_script_are_calculated_with_their_labels():
+    lines = {line.label: line for line in boltzmann.energy.checks}
+    assert any(line.cites == ("16",) for line in lines["18a"].result.calculation.lines)
+    assert not any(line.is_leap for line in lines["on"].result.calculation.lines)
+
+
+def test_a_rounded_value_is_evaluated(tmp_path):
+    [step] = steps_of(r"Then \[ e^{-1} \approx 0.37 \]", tmp_path)
+    *_, last = step.calculation().lines
+    assert (last.relation, last.latex) == (r"\approx", "0.37")
 
 
 def test_a_packed_claim_can_call_nothing():

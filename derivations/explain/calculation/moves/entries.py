@@ -32,7 +32,7 @@ from derivations.terms.nodes import (
     Term,
 )
 from derivations.terms.shapes import entry_of, shape_of, sides
-from derivations.terms.traverse import children, map_children, substitute
+from derivations.terms.traverse import children, free_symbols, map_children, substitute
 
 
 @move("norm", say="definition of the norm", always=6)
@@ -140,3 +140,17 @@ def _by_entries(term: Big | Expect | Derivative, _: Setting) -> Iterator[Term]:
     is_linear = getattr(term, "op", "sum") in ("sum", "integral") and shape_of(term) == shape_of(term.body)
     if isinstance(term.body, Blocks) and is_linear:
         yield map_children(term.body, lambda cell: term.but(body=cell))
+
+
+@move("tr")
+def _trace_by_entries(term: Fn, setting: Setting) -> Iterator[Rewrite]:
+    inner = term.args[0]
+    for k in [other.var for other in setting.seen(Big) if other.op == "sum" and shape_of(inner)][:1]:
+        if k not in free_symbols(inner):
+            yield Rewrite(summed(k, ONE, sides(inner)[0], Entry(inner, k, k)), "definition of the trace")
+    scalar, word = scalar_and_word(inner)
+    if word[1:] and any(other.name == "vec" for other in setting.seen(Fn)):
+        new = led_by(scalar, transposed(fn("vec", transposed(word[0]))), fn("vec", mul(*word[1:])))
+        yield Rewrite(
+            new, r"$\operatorname{tr}(A^\top B) = \operatorname{vec}(A)^\top \operatorname{vec}(B)$"
+        )

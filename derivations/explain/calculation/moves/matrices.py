@@ -31,10 +31,11 @@ from derivations.terms.nodes import (
     Mul,
     Num,
     Pow,
+    Table,
     Term,
 )
 from derivations.terms.shapes import shape_of, sides
-from derivations.terms.traverse import children
+from derivations.terms.traverse import children, substitute
 
 
 def transposed(term: Term) -> Term:
@@ -74,6 +75,9 @@ def _transpose(term: Fn, _: Setting) -> Iterator[Rewrite]:
             yield Rewrite(Pow(transposed(base), exponent), "transposes commute with inverses and powers")
         case Big("sum" | "integral") | Expect():
             yield Rewrite(inner.but(body=transposed(inner.body)), "the transpose is linear")
+        case Table(row, column, body, (height, width)):
+            new = Table(row, column, substitute(body, {row: column, column: row}), (width, height))
+            yield Rewrite(new, "a transpose swaps the row and the column")
         case Blocks(rows):
             yield Rewrite(
                 Blocks(tuple(tuple(map(transposed, column)) for column in zip(*rows, strict=True))),
