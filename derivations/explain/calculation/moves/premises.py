@@ -177,7 +177,7 @@ def _by_its_mean(term: Big, setting: Setting) -> Iterator[Rewrite]:
             for found in substituted(law.vars, old, new, term):
                 yield Rewrite(
                     found,
-                    f"write the sum by ${latex(law.statement.left)}$",
+                    f"express the sum through ${latex(law.statement.left)}$",
                     f"write out ${latex(new)}$ as a sum",
                     law.cites,
                 )
