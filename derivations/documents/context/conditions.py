@@ -14,7 +14,7 @@ from derivations.documents.context.dependence import (
     moving_definitions,
     summed_definitions,
 )
-from derivations.documents.context.equations.patterns import is_name, quantities
+from derivations.documents.context.equations.patterns import quantities
 from derivations.documents.context.facts import Fact, Facts, Proviso
 from derivations.documents.context.finding import Finding, undecided
 from derivations.documents.context.readings import Readings
@@ -23,14 +23,11 @@ from derivations.errors import DerivationsError
 from derivations.evaluate import Effort, examine
 from derivations.terms.build import ZERO, all_of
 from derivations.terms.claim import Premise
-from derivations.terms.fields.bounds import OfFunction
 from derivations.terms.nodes import Call, Derivative, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import (
     bound_by,
-    children,
     families,
-    family,
     free_symbols,
     substitute,
     subterms,
@@ -97,22 +94,6 @@ def overruled(readings: Readings, facts: Facts, new: Fact) -> list[Fact]:
     ]
     ended = [old for old in earlier if not _has_model(readings, new.chain, [new.statement, old.statement])]
     return [*ended, *(f for old in ended if old.sentence < new.sentence for f in _stated_with(facts, old))]
-
-
-def superseded(facts: Facts, new: Fact) -> list[Fact]:
-    """What words such as "convex" said of a function that `new` gives a formula, which says more."""
-    if not (new.rules and isinstance(function := new.sides[0], Call) and is_name(function)):
-        return []
-    if (
-        new.is_special_value
-        or family(function) in families(new.sides[1])
-        or not all(isinstance(x, Sym) for x in children(function))
-    ):
-        return []
-    said = (fact for fact in facts.standing_about(families(function)) if not fact.is_assumed)
-    return [
-        f for f in said if isinstance(f.core, OfFunction) and family(function) in families(f.core.args[0])
-    ]
 
 
 def other_cases(facts: Facts, new: Fact) -> list[Fact]:

@@ -20,9 +20,10 @@ from derivations.documents.search.goal import Attempt, Goal
 from derivations.documents.search.instances import instantiated
 from derivations.documents.search.reuse import is_reusable, members, reused
 from derivations.errors import DerivationsError
+from derivations.terms.fields.bounds import OfFunction
 from derivations.terms.fields.laws import Distributed
 from derivations.terms.nodes import Big, Call, Rel, Sym, Term
-from derivations.terms.traverse import Family, families, free_symbols, size, subterms
+from derivations.terms.traverse import Family, families, family, free_symbols, size, subterms
 
 _WITH_LAWS = 4
 _BRANCHES = 12
@@ -175,6 +176,9 @@ class Chooser:
         found = [fact for fact in self.facts.standing_about(attempt.present) if not fact.is_definition]
         if not attempt.has_moment:
             found = [fact for fact in found if not fact.is_about_chance]
+        # A formula for a function says more than "convex" does, and cannot be held against it.
+        spelt = {family(rule.pattern) for rule, _ in attempt.uses if isinstance(rule.pattern, Call)}
+        found = [f for f in found if not isinstance(f.core, OfFunction) or spelt.isdisjoint(families(f.core))]
         found += [*self.goal.given, *filter(None, [self.goal.follows])]
         return attempt.with_laws([fact for fact in found if fact not in attempt.facts])
 

@@ -34,6 +34,11 @@ _LIMITING, _CONDITIONED, _DOUBTING = (whole(CLAUSES[key]) for key in ("limiting"
 _NEW_PHRASE = whole(rf"{CLAUSES['article']}|,\s*\Z")
 _LOCAL = whole(rf"(?!{INLINE})[^,;:{INLINE}{DISPLAY}]*?\s(?:{CLAUSES['local']})")
 _BY_INDEPENDENCE = whole(CLAUSES["by independence"])
+# "Thus X and Y are uncorrelated" is what the formulas beside it show, and no premise of theirs.
+_CONCLUDING = whole(
+    rf"(?:{CLAUSES['concluding']})[,，]?\s*"
+    rf"(?:(?:{CLAUSES['definite']})(?:\s+\w+){{0,2}}\s*)?\Z"
+)
 _MARKUP = re.compile(r"\]\([^)]*\)|\\(?:begin|end|label)\{[^}]*\}|\\[a-z]+|[\[\]*_{}]")
 _NUMBERS = {"zero": "0", "one": "1", "unit": "1"}
 _RELATION = frozenset(("=", "<", ">", r"\le", r"\ge", r"\ne"))
@@ -149,7 +154,7 @@ class _Sentence:
             offsets = self._subjects(run, bool(singular))
             phrases = self._phrases(run, offsets[0], singular or _COPULA.match(self.text, run.end()))
             said = [word for phrase in phrases for word in phrase.said]
-            if not said or _DOUBTING.search(self.text, 0, offsets[0]):
+            if not said or any(words.search(self.text, 0, offsets[0]) for words in (_DOUBTING, _CONCLUDING)):
                 continue
             kinds = frozenset(_KINDS).intersection(kind for phrase in phrases for kind in phrase.kinds)
             if _CONDITIONED.search(self.text, 0, offsets[0]):

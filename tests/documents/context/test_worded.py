@@ -39,6 +39,7 @@ CASES = [
         "Let $X$ and $Y$ be uncorrelated with the noise.",
         PRODUCT,
     ),
+    ("Recall that $X$ and $Y$ are uncorrelated.", "Thus, $X$ and $Y$ are uncorrelated:", PRODUCT),
     ("Since $X$ and $Y$ are independent,", "Since $X$ and $Y$ are conditionally independent,", PRODUCT),
     ("由于 $X$ 与 $Y$ 相互独立，", "在给定 $Z$ 的条件下，$X$ 与 $Y$ 相互独立，", PRODUCT),
     ("Como $X$ e $Y$ são independentes,", "Como $X$ e $Y$ não são independentes,", PRODUCT),

@@ -86,8 +86,10 @@ PREDICATES = {
 
 CLAUSES = {
     # A subject follows one of these, with its noun phrase. After `governing` it needs such a phrase.
-    "opening": r"since|because|as|that|let|suppose|assum(?:e|ing)|if|when|where|here|and|but|so|then"
-    r"|thus|hence|now|also|recall|provided|while",
+    "opening": r"since|because|as|that|let|suppose|assum(?:e|ing)|if|when|where|here|and|but"
+    r"|now|also|recall|provided|while",
+    "concluding": r"so|then|thus|hence|therefore|consequently|(?:follows|show[sn]?|conclude|implies)\s+that",
+    "definite": "the",
     "governing": r"for|given|consider|take|fix|choose",
     # "By the symmetry of A".
     "using": r"by|from|us(?:e|es|ed|ing)|due\s+to|because\s+of",

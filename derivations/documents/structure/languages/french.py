@@ -49,7 +49,7 @@ PREDICATES = {
 }
 
 CLAUSES = {
-    "opening": "comme|puisque|car|soit|soient|si|que|où|et|donc|alors",
+    "opening": "comme|puisque|car|soit|soient|si|que|où|et",
     "singular": "est",
     "copula": "sont",
     "conjunction": "et",

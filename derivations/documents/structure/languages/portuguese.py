@@ -47,7 +47,7 @@ PREDICATES = {
 }
 
 CLAUSES = {
-    "opening": "como|pois|que|sejam?|se|onde|e|então",
+    "opening": "como|pois|que|sejam?|se|onde|e",
     "singular": "é",
     "copula": "são|formam",
     "conjunction": "e",

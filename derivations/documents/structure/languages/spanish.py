@@ -45,7 +45,7 @@ PREDICATES = {
 }
 
 CLAUSES = {
-    "opening": "como|que|sean?|si|donde|y|entonces",
+    "opening": "como|que|sean?|si|donde|y",
     "singular": "es",
     "copula": "son",
     "conjunction": "y",
