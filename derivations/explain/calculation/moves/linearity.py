@@ -91,7 +91,7 @@ def _operator(term: Term, setting: Setting) -> _Operator | None:
                     lambda part: not setting.depends(part, var),
                 )
         case Fn("tr" | "vec" as name, (body,)):
-            noun = "trace" if name == "tr" else "vec"
+            noun = "trace" if name == "tr" else "vec operator"
             return _Operator(noun, body, lambda new: fn(name, new), lambda part: not shape_of(part))
     return None
 
