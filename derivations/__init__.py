@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from derivations.api import verify
-    from derivations.arrays.implements import assert_implements
     from derivations.arrays.vectorise import to_numpy
     from derivations.decision import Verdict
     from derivations.errors import DerivationsError, LatexError
+    from derivations.formulas.assertion import assert_implements
+    from derivations.formulas.decorator import implements
     from derivations.read.sympy.notation import Definition, SumExcept
     from derivations.result import Result
     from derivations.scripts.derivation import Derivation
@@ -22,6 +23,7 @@ __all__ = [
     "SumExcept",
     "Verdict",
     "assert_implements",
+    "implements",
     "to_numpy",
     "verify",
 ]
@@ -35,7 +37,8 @@ _HOMES = {
     "Result": "result",
     "SumExcept": "read.sympy.notation",
     "Verdict": "decision",
-    "assert_implements": "arrays.implements",
+    "assert_implements": "formulas.assertion",
+    "implements": "formulas.decorator",
     "to_numpy": "arrays.vectorise",
     "verify": "api",
 }

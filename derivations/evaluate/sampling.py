@@ -11,7 +11,7 @@ from derivations.evaluate.models.laboratory import Laboratory, precision
 from derivations.evaluate.numbers.jets import Value
 from derivations.evaluate.numbers.scalars import integer, whole
 from derivations.evaluate.numbers.signals import MISFITS, GiveUpError, NoModelError, NoValueError, UnsureError
-from derivations.evaluate.points.point import Closure
+from derivations.evaluate.points.point import Closure, Point
 from derivations.evaluate.search.examination import Effort
 from derivations.evaluate.search.shrinker import Shrinker
 from derivations.terms.build import summed
@@ -24,6 +24,8 @@ Array = Any
 """An int, a float, or nested lists of them."""
 
 _PRECISIONS = (256, 4_096)
+ESTIMATED_BITS = 24
+"""Quadrature gives little more at any precision."""
 
 
 @dataclass(frozen=True)
@@ -37,11 +39,11 @@ class Grid:
     axes: tuple[tuple[Sym, Term, Term], ...] = ()
 
 
-def _rounded(value: Value) -> int | float:
+def _rounded(point: Point, value: Value) -> int | float:
     if (count := whole(value)) is not None and abs(count) < 2**63:
         return count
     ball = arb(value)
-    if ball.rel_accuracy_bits() >= 56:
+    if ball.rel_accuracy_bits() >= (ESTIMATED_BITS if point.estimated else 56):
         return float(ball)
     if ball.rad() < arb(2) ** -1100:
         return 0.0
@@ -59,9 +61,11 @@ class _Sampler:
         if not axes:
             value = compiler.compile(term, scope)
             if not (shape := shape_of(term)):
-                return lambda: _rounded(value())
+                return lambda: _rounded(point, value())
             height, width = (compiler.compile(side, scope) for side in shape)
-            return lambda: [[*map(_rounded, row)] for row in compiler.rows(value(), height(), width())]
+            return lambda: [
+                [_rounded(point, it) for it in row] for row in compiler.rows(value(), height(), width())
+            ]
         (index, *ends), *inner_axes = axes
         low, high = (compiler.compile(end, scope) for end in ends)
         inner, (slot,) = compiler.bind(scope, index, counting=True)

@@ -3,6 +3,7 @@
 pytest loads this module in every project of the environment, so it imports nothing until there is work.
 """
 
+import inspect
 import sys
 from collections.abc import Generator
 from fnmatch import fnmatchcase
@@ -40,7 +41,14 @@ def pytest_configure(config: pytest.Config) -> None:
 
 def pytest_pycollect_makeitem(
     collector: pytest.Module | pytest.Class, name: str, obj: object
-) -> pytest.Collector | None:
+) -> pytest.Collector | list[pytest.Item] | None:
+    if decorator := sys.modules.get("derivations.formulas.decorator"):
+        # A subclass has made no promise by inheriting one.
+        own = inspect.getattr_static(obj, decorator.MARK, None)
+        if own and decorator.MARK in vars(obj):
+            from derivations.pytest_plugin.promises import promised
+
+            return promised(collector, name, obj, own)
     # Whoever has made a Derivation has imported its module. `isinstance` would wake lazy proxies.
     module = sys.modules.get("derivations.scripts.derivation")
     if module is None or not issubclass(type(obj), module.Derivation):

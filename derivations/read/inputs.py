@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from derivations.read import claims as latex_claims
-from derivations.terms.claim import Claim, Picks
+from derivations.terms.claim import Claim, Picks, Premise
 from derivations.terms.nodes import Call, Rel, Term
 from derivations.terms.traverse import subterms
 
@@ -28,7 +28,7 @@ def as_latex(obj: Any) -> str:
 
 
 def _reader(*inputs: Any) -> Any:
-    if all_latex(*inputs):
+    if all(isinstance(item, str | Term | Premise) for item in inputs):
         return latex_claims
     from derivations.read.sympy import claims as sympy_claims
 

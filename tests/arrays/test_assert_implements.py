@@ -110,12 +110,18 @@ def test_a_sympy_formula_is_held_in_the_same_way():
     assert not compare(lambda x: np.arange(len(x)) @ x, sp.Sum(k * x[k], (k, 1, n))).passed
 
 
-def test_writing_into_an_argument_does_no_harm():
+def test_writing_into_an_argument_must_be_allowed():
     def doubled(x):
         x *= 2
         return x
 
-    assert compare(doubled, "2 x_i").passed
+    def doubling(x):
+        x *= 2
+
+    assert "changes its argument x" in compare(doubled, "2 x_i").message
+    assert compare(doubled, "2 x_i", in_place="x").passed
+    assert compare(doubling, "2 x_i", in_place="x").passed
+    assert not compare(doubling, "3 x_i", in_place="x").passed
 
 
 @pytest.mark.parametrize(

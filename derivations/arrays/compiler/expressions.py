@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from derivations.arrays.compiler.entries import entry, index_along
 from derivations.arrays.compiler.matrices import MatrixCompiler, places_in
 from derivations.arrays.compiler.overflow import logarithm, without_overflow
 from derivations.arrays.compiler.refusal import refusal
@@ -13,6 +12,7 @@ from derivations.arrays.compiler.subscripts import subscripted
 from derivations.arrays.compiler.sums import SumCompiler
 from derivations.arrays.compiler.tensors import Axes, Tensor, Tensors
 from derivations.arrays.layout.bounds import coefficients, length, never_negative, reach
+from derivations.arrays.layout.entries import entry, index_along
 from derivations.arrays.layout.indices import new_index
 from derivations.arrays.layout.quantities import Layout
 from derivations.errors import UnsupportedError

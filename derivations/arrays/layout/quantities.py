@@ -2,14 +2,25 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeGuard
 
 from derivations.arrays.layout.bounds import Scope, at_most, coefficients, never_negative, reach, union
-from derivations.arrays.layout.indices import with_new_dummies
+from derivations.arrays.layout.indices import new_index, with_new_dummies
 from derivations.errors import UnsupportedError
 from derivations.read.conventions.sorting import complex_unknowns
 from derivations.read.inputs import read_expression
-from derivations.terms.build import INFINITY, ONE, add, conjuncts, inside, is_integer, sub, unquantified
+from derivations.terms.build import (
+    INFINITY,
+    ONE,
+    ZERO,
+    add,
+    all_of,
+    conjuncts,
+    inside,
+    is_integer,
+    sub,
+    unquantified,
+)
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.definitions import DefinitionTable
 from derivations.terms.identifiers import python_name
@@ -96,6 +107,7 @@ class Layout:
     - `quantities`: each symbol that the value depends on.
     - `indices`: the range of each free index. Those of the left side come first, the others alphabetically.
     - `sizes`: the symbols in bounds and shapes.
+    - `labels`: the range of each array that serves as a subscript, as y does in `z_{i, y_i}`.
     - `claim`: the premises, with a range for each index that had none.
     """
 
@@ -112,6 +124,7 @@ class Layout:
         for symbol in [*self.named, *_plain(add(*subscripts, *bounds))]:
             if symbol not in self.sizes and symbol not in self.indices:
                 self.indices[symbol] = self._range_of(symbol)
+        self.labels = self._labels()
         self.quantities = self._quantities()
         for statement in dict.fromkeys(self._room_for_subscripts()):
             self._assume(statement)
@@ -185,6 +198,8 @@ class Layout:
     def _left_indices(self, subscripts: list[Sym]) -> list[Sym]:
         def places(term: Term | None) -> tuple[Term, ...]:
             match term:
+                case Fn("", names):
+                    return tuple(place for name in names for place in places(name))
                 case Sym(_, indices):
                     return indices
                 case Entry(matrix, row, column):
@@ -199,6 +214,8 @@ class Layout:
 
     def _runs(self, bound: Sym) -> bool:
         """Whether the bound of a sum is an index, as in a running total, rather than a size."""
+        if bound in self.named and self._stated(bound, upper=True):
+            return True
         return bound.name in _INDEX_LETTERS and (bound in self.named or bool(self._stated(bound, upper=True)))
 
     def _stated(self, index: Sym, upper: bool) -> Term | None:
@@ -255,10 +272,48 @@ class Layout:
         for use, scope, _ in self._uses:
             if isinstance(use, Sym) and use.indices:
                 for place, span in zip(use.indices, self.quantities[family(use)].spans, strict=True):
-                    if free_symbols(place).isdisjoint(scope):
+                    if free_symbols(place).isdisjoint(scope) and not _is_label(place):
                         reached = reach(place, self.indices)
                         ends = (span.low, reached.low), (reached.high, span.high)
                         yield from (Rel("<=", a, b) for a, b in ends if not never_negative(sub(b, a), {}))
+
+    def _labels(self) -> dict[Family, Range]:
+        found: dict[Family, Range] = {}
+        for use in (use for use, _, _ in self._uses if isinstance(use, Sym)):
+            for at, label in enumerate(use.indices):
+                if _is_label(label) and family(label) not in found:
+                    span = found[family(label)] = self._label_range(label, {(family(use), at)})
+                    indices = tuple(new_index() for _ in label.indices)
+                    integers = all_of(*map(is_integer, indices))
+                    for part in conjuncts(inside(label.but(indices=indices), span)):
+                        self._assume(ForAll(indices, integers, part))
+                    self.sizes += [size for size in _plain(span) if size not in self.sizes]
+        return found
+
+    def _label_range(self, label: Sym, places: set[tuple[Family, int]]) -> Range:
+        """As the premises bound it, or else as far as a sum runs in its place."""
+        low: Term = ONE
+        high = None
+        for part in (part for each in self._premises for part in conjuncts(unquantified(each.statement))):
+            if isinstance(part, Rel) and part.op not in ("=", "!="):
+                small, large = children(part) if "<" in part.op else reversed(children(part))
+                gap = ZERO if "=" in part.op else ONE
+                if isinstance(small, Sym) and family(small) == family(label):
+                    high = dimension(sub(large, gap))
+                elif isinstance(large, Sym) and family(large) == family(label):
+                    low = dimension(add(small, gap))
+        if high:
+            return Range(low, high)
+        beside = (
+            span
+            for use, scope, _ in self._uses
+            for at, span in scope.items()
+            if at in _at_places(use, places)
+        )
+        return next(beside, None) or Range(low, self._new_size())
+
+    def _reach(self, place: Term, scope: Scope) -> Range:
+        return self.labels[family(place)] if _is_label(place) else reach(place, {**self.indices, **scope})
 
     def _quantities(self) -> dict[Family, Quantity]:
         symbols = {family(symbol): symbol for symbol in [*self.indices, *self.sizes]}
@@ -266,7 +321,7 @@ class Layout:
         for use, scope, bound in self._uses:
             if isinstance(use, Sym) and use not in bound:
                 symbols.setdefault(family(use), use)
-                reached = [_from_one(reach(place, {**self.indices, **scope})) for place in use.indices]
+                reached = [_from_one(self._reach(place, scope)) for place in use.indices]
                 spans[family(use)] = tuple(map(union, spans.get(family(use), reached), reached))
         quantities: dict[Family, Quantity] = {}
         for key, symbol in sorted(symbols.items(), key=lambda item: (item[0][0], -item[0][1])):
@@ -275,6 +330,10 @@ class Layout:
                 name, symbol, spans.get(key, ()), bool(self.definitions.meaning(symbol))
             )
         return dict(sorted(quantities.items(), key=lambda item: (item[1].name.lower(), item[1].name)))
+
+
+def _is_label(place: Term) -> TypeGuard[Sym]:
+    return isinstance(place, Sym) and bool(place.indices)
 
 
 def _from_one(span: Range) -> Range:
@@ -294,11 +353,18 @@ def _spelled(size: Term) -> str:
 
 def read_layout(formula: Any, assume: Sequence[Any]) -> Layout:
     term, claim = read_expression(formula, assume)
+    require_real_value(term, claim.premises)
+    layout = Layout(term, claim.premises)
+    if layout.labels:
+        raise UnsupportedError("to_numpy cannot take an array as a subscript")
+    return layout
+
+
+def require_real_value(term: Term, premises: Sequence[Premise]) -> None:
     if isinstance(term, Logic | Member | Property | ForAll):
         raise UnsupportedError("a formula must be an expression, one equation or a definition")
-    facts = [premise.statement for premise in claim.premises]
+    facts = [premise.statement for premise in premises]
     defined = {family(fact.name) for fact in facts if isinstance(fact, Define)}
     for unknown in complex_unknowns([term]):
         if family(unknown) not in defined:
             raise UnsupportedError(f"arrays are real, but ${latex(unknown)}$ is complex")
-    return Layout(term, claim.premises)

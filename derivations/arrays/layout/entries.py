@@ -1,4 +1,4 @@
-"""Matrix notation as index notation, so that one compiler serves both."""
+"""Matrix notation as index notation, so that one compiler and one interpreter serve both."""
 
 from itertools import pairwise
 
@@ -8,6 +8,7 @@ from derivations.terms.nodes import (
     ELEMENTWISE,
     Add,
     Big,
+    Call,
     Cases,
     Entry,
     Fn,
@@ -30,7 +31,7 @@ def index_along(size: Term) -> Term:
 def entry(term: Term, row: Term = ONE, column: Term = ONE) -> Term:
     """The entry of a matrix, or a scalar itself.
 
-    Matrices remain only where they are needed whole: as symbols, and under inverses, determinants and blocks.
+    Matrices remain only where they are needed whole: as symbols, and in calls, inverses and blocks.
     """
     if not shape_of(term):
         row = column = ONE
@@ -53,6 +54,8 @@ def entry(term: Term, row: Term = ONE, column: Term = ONE) -> Term:
             return Big(op, index, entry(domain), entry(where), entry(body, row, column))
         case Fn():
             return _function(term, row, column)
+        case Call() if not shape_of(term):
+            return term
         case Add() | Cases():
             return map_children(term, lambda part: entry(part, row, column))
     return Entry(term, row, column) if shape_of(term) else map_children(term, entry)
