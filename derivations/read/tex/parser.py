@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from derivations.errors import UnsupportedError
 from derivations.read.registry import Hook
 from derivations.read.tex import vocabulary as words
 from derivations.read.tex.alignment import is_quantity, without_layout
@@ -168,7 +169,8 @@ class _Parser(AtomParser):
             if self.word in TIMES:
                 ops.append(self.take().text)
                 if self.in_integral and self.at_differential(self.place):
-                    ops.pop()
+                    if ops.pop() == r"\times" and (self.peek() == r"\vec" or is_bold(self.peek())):
+                        raise UnsupportedError("a cross product with a differential is not understood")
                     break
             elif self.at_factor():
                 ops.append(" " if self.tokens[self.place].spaced else "")

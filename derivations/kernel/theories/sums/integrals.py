@@ -75,10 +75,11 @@ def _gamma_integral(scope: Scope, piece: Total, f: Summand, low: Term, high: Ter
     """
     if (low, high) != (ZERO, INFINITY) or (f.linear is ZERO) == (f.square is ZERO):
         return None
-    share, rate = (ONE, neg(f.linear)) if f.square is ZERO else (HALF, neg(f.square))
+    share, exponent = (ONE, f.linear) if f.square is ZERO else (HALF, f.square)
+    rate = scope.tidy(neg(exponent))
     if f.others or f.logs not in (0, 1) or f.tail is not ZERO or f.ratio is not ONE:
         # An antiderivative may still vanish at infinity, if this sign is granted.
-        given(scope, positive(scope.tidy(rate)))
+        given(scope, positive(rate))
         return None
     s = mul(share, add(f.power, ONE))
     if not given(scope, positive(s), positive(rate)):

@@ -6,7 +6,7 @@ from math import factorial
 from derivations.read import hooks
 from derivations.read.interpreter import Reader
 from derivations.read.survey import Survey
-from derivations.read.templates import not_understood
+from derivations.read.templates import not_understood, spelled
 from derivations.read.tex.syntax import EMPTY, Node, is_bold, is_capital, letters, scripts
 from derivations.read.usage import head
 from derivations.terms.build import ONE, ZERO, add, div, mul, num, power
@@ -60,6 +60,13 @@ def along_a_curve(reader: Reader, term: Term, slopes: Mapping[Term, Sequence[Ter
     return At(h, ZERO, term)
 
 
+def _is_formula(survey: Survey, name: Node) -> bool:
+    """Whether the page equates the name with something in a usual variable."""
+    equations = (tree.parts for tree in survey.trees if tree.kind == "chain")
+    values = (sides[1] for sides in equations if spelled(sides[0]) == spelled(name))
+    return any(letter in _VARIABLES for value in values for letter in letters(value))
+
+
 def _on_a_page(reader: Reader, node: Node, term: Term) -> Term:
     """The derivatives of the functions in the bracket are the primed letters."""
     survey, order, symbols = reader.survey, len(node.text), free_symbols(term)
@@ -67,6 +74,7 @@ def _on_a_page(reader: Reader, node: Node, term: Term) -> Term:
     for name in names_in(node.parts[0]):
         letter = scripts(name)[0].text
         is_function = head(name) in survey.marked[_PRIMED] or letter in _FUNCTIONS
+        is_function = is_function or (letter not in _VARIABLES and _is_formula(survey, name))
         if not isinstance(value := reader.aside().value(name), Sym) or value not in symbols:
             continue
         if is_function:
