@@ -190,7 +190,8 @@ def new_facts(context: Context, chain: Chain, judged: Sequence[Judged]) -> Itera
     if chain.setting.cue is Cue.GOAL and len(judged) == 1 and not is_proved:
         return  # It is yet to be shown.
     if judged and judged[-1][0].right.is_parsed and judged[-1][0].right.tree.kind == "list":
-        return  # i = 1, ..., n
+        if judged[-1][0].sign != r"\perp":
+            return  # i = 1, ..., n
     if not all(map(_is_range, chain.conditions)):
         is_sound = chain.qualified.is_parsed and all(f.verdict is Verdict.GIVEN for _, f in judged)
         facts = stated(context.readings, chain, chain.qualified.tree) if is_sound else []

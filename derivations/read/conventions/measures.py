@@ -9,6 +9,7 @@ from derivations.terms.fields.laws import Distributed
 from derivations.terms.fields.probability import Conditional
 from derivations.terms.nodes import Define, Expect, Fn, Measure, Sym, Term
 from derivations.terms.printing import latex
+from derivations.terms.sorts import Sorts
 from derivations.terms.traverse import children, free_symbols, map_children, subterms
 
 _Mean = Expect | Conditional
@@ -49,6 +50,8 @@ def under_one_law(claim: Claim) -> Claim:
     labels = {mean.law for mean in means}
     facts = [unquantified(statement) for statement in statements[1:]]
     parameters = {Measure(latex(s)) for f in facts if isinstance(f, Distributed) for s in free_symbols(f.law)}
+    # E_θ averages over a θ that is random.
+    parameters -= {Measure(name) for name, _ in Sorts(facts).random}
     is_parameter = len(labels) == 1 and labels <= parameters
     is_mixed = len(labels) > 1 or any(
         (isinstance(part, _Mean) and not part.law) or (isinstance(part, Fn) and part.name in ("Var", "Cov"))

@@ -46,6 +46,9 @@ def by_complements(goal: Goal, search: Search) -> Proof | None:
         is_fn(p, "when") for mean in means for p in subterms(mean)
     ):
         return None
+    atoms = (atom for atom in atoms_of(goal.residual) if isinstance(atom, Expect))
+    if goal.op != "=" and any(isinstance(atom.body, Pow) for atom in atoms):
+        return None  # a bound by a higher moment, which needs its budget
     style = goal.style._replace(switches=(*goal.style.switches, BY_COMPLEMENTS))
     by_outcomes = search.only(outcome_by_outcome)
     return then(step(rules.restyle, goal, style), search.again if goal.op == "=" else by_outcomes)

@@ -84,8 +84,10 @@ def _drawn(body: Term, weights: tuple[_Weight, ...], given: list[Sym]) -> dict[T
     """The dummy for each capital of `body` that is not given. It is named for it, or has its letter."""
     drawn = {dummy: name for weight in weights for dummy, name in weight.drawn.items()}
     found: dict[Term, Term] = {}
+    sets = [part.domain for part in subterms(body) if isinstance(part, Big)]
+    sets = [domain for domain in sets if isinstance(domain, Sym) and domain.parts.font == "mathcal"]
     for variable in dict.fromkeys(subterms(body)):
-        if isinstance(variable, Sym) and variable.parts.is_capital and variable not in given:
+        if isinstance(variable, Sym) and variable.parts.is_capital and variable not in (*given, *sets):
             letter = variable.parts.letter.lower()
             own = [
                 d for d, name in drawn.items() if name is variable or (not name and d.parts.letter == letter)

@@ -4,7 +4,7 @@ from derivations.read import hooks
 from derivations.read.interpreter import Reader
 from derivations.read.registry import PARTICULAR
 from derivations.read.templates import spelled
-from derivations.read.tex.syntax import Node, core, is_bracket, items, scripts, walk
+from derivations.read.tex.syntax import Node, core, is_bracket, items, letters, scripts, walk
 from derivations.terms.build import HALF, div, fn, mul
 from derivations.terms.nodes import Pow, Term
 
@@ -42,12 +42,18 @@ def _parameters(node: Node) -> dict[str, Node]:
 
 @hooks.operator(r"\nabla", precedence=PARTICULAR - 1)
 def score(reader: Reader, node: Node) -> Term | None:
-    """The gradient of a density or a policy is by its one parameter."""
+    """The gradient of a density or a policy is by its one parameter, and so are the others of its formula."""
     below, above, operand = node.parts
-    if below or above or len(own := _parameters(operand)) != 1 or reader.survey.gradients_by - {"", *own}:
+    if below or above:
+        return None
+    signs = (part for tree in reader.trees for part in walk(tree) if part.text == r"\nabla" and part.parts)
+    own = {name: letter for sign in signs for name, letter in _parameters(sign.parts[2]).items()}
+    if len(own) != 1 or reader.survey.gradients_by - {"", *own}:
         return None
     ((name, parameter),) = own.items()
-    if any(p.keys() - own.keys() for p in map(_parameters, reader.trees)):
+    if parameter.text not in letters(operand) or any(
+        p.keys() - {name} for p in map(_parameters, reader.trees)
+    ):
         return None
     reader.conditions.append(rf"$\nabla$ is the gradient by ${name}$")
     return reader.value(node._replace(parts=(parameter, above, operand)))
