@@ -43,7 +43,8 @@ _AND = whole(rf"\s*(?:[,，、]|,? ?(?:{PHRASES['and']}))\s*")
 _OBJECT = whole(rf"(?:{PHRASES['of']})\s*\Z")
 _COUNTS = re.compile(rf"\s*(?:{PHRASES['counts']})")
 _FUNCTION_OF = whole(rf"\s*(?:{PHRASES['function of']})\s*")
-_PLURAL, _NEGATION, _OR = (whole(PHRASES[key]) for key in ("plural", "negation", "or"))
+_PLURAL, _NEGATION = (whole(PHRASES[key]) for key in ("plural", "negation"))
+_LIMITED = whole(f"{PHRASES['or']}|{PHRASES['if']}")
 _PASSIVE = re.compile(PHRASES["passive"])
 _LONGEST_LIST = 5
 
@@ -99,7 +100,7 @@ def _phrase_after(page: Page, place: int) -> tuple[str, MathSpan | None]:
     if not (copula := _COPULA.match(after)) or _OBJECT.search(page.spans[place].before[-8:]):
         return "", None
     phrase, *later = _BREAK.split(after[copula.end() :])
-    if (last > place and _SINGULAR.match(after)) or _OR.match(after, copula.end() + len(phrase)):
+    if (last > place and _SINGULAR.match(after)) or _LIMITED.match(after, copula.end() + len(phrase)):
         return "", None
     if later or last + 1 == len(page.spans):
         return phrase, None
@@ -175,11 +176,19 @@ def _is_yet_to_show(chain: Chain) -> bool:
 
 def _declaration(page: Page, chain: Chain, wording: Wording) -> Declaration:
     is_meant = not (chain.is_assumed or chain.setting.is_hedged or _is_yet_to_show(chain))
-    premises = [premise for said in chain.predicates if is_meant for premise in wording.premises(said)]
+    sentence = chain.setting.sentence
+    meant = [said for said in chain.predicates if is_meant and sentence not in wording.opposed(said)]
+    premises = [premise for said in meant for premise in wording.premises(said)]
+    # "Now let f be odd" ends that it was even.
+    denied = {
+        said.key
+        for said in chain.predicates
+        if said.key == "lacking" or min(wording.opposed(said), default=sentence) < sentence
+    }
     if chain.is_display or chain.is_assumed or not (symbols := subjects(chain)):
         premises += _complex_call(page, chain)
         return Declaration(trees=_trees(chain, premises))
-    said, denied, extent = set[str](), set[str](), ""
+    said, extent = set[str](), ""
     # A function of x is what has a derivative by x.
     templates = [rf"\frac{{\partial @}}{{\partial {name}}}" for name in _variables(page, chain.span)]
     description = _phrase_after(page, chain.span)

@@ -5,6 +5,7 @@ none for a curve. A subject's kind shows in the noun beside it, or in how the pa
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -91,6 +92,11 @@ _MEANINGS = {
 }
 # The first formula in these words is a second subject: "X is independent of Y".
 _MUTUAL = {key for kind, meanings in _MEANINGS.items() if kind.startswith(("two", "all")) for key in meanings}
+_OPPOSITE = dict(
+    pair
+    for two in (("odd", "even"), ("convex", "concave"), ("increasing", "decreasing"))
+    for pair in (two, two[::-1])
+)
 _MOMENT = re.compile(r"[EP]|\\math[a-z]+\{(?:[EPV]|[VvCc]ar|[Cc]ov)\}")
 _CAPITAL = re.compile(r"(?:\\[a-z]+\{)?\\?[A-Z]")
 _NAMED = re.compile(r"\\mathrm\{\w\w")
@@ -199,6 +205,21 @@ class Wording:
     @cached_property
     def _is_complex(self) -> bool:
         return any(not _COMPLEX.isdisjoint(texts) for texts in self._formulas)
+
+    @cached_property
+    def _sentences(self) -> dict[tuple[str, str], set[int]]:
+        """Where each word is said of each letter."""
+        found: dict[tuple[str, str], set[int]] = defaultdict(set)
+        for chain in self._chains:
+            for said in chain.predicates:
+                for subject in filter(None, said.subjects):
+                    found[said.key, subject[0].text].add(chain.setting.sentence)
+        return found
+
+    def opposed(self, said: Predicate) -> set[int]:
+        """The sentences that say the opposite of its last subject."""
+        is_opposable = said.key in _OPPOSITE and said.subjects[-1]
+        return self._sentences[_OPPOSITE[said.key], said.subjects[-1][0].text] if is_opposable else set()
 
     def _as(self, kind: str, subject: Spelling, nouns: frozenset[str]) -> Spelling:
         """What stands for the subject in the meanings of that kind. Nothing if it is of another."""

@@ -39,6 +39,10 @@ _CONCLUDING = whole(
     rf"(?:{CLAUSES['concluding']})[,，]?\s*"
     rf"(?:(?:{CLAUSES['definite']})(?:\s+\w+){{0,2}}\s*)?\Z"
 )
+_IN_TURN, _AND_ANOTHER = (
+    whole(CLAUSES["in turn"]),
+    re.compile(rf"(?<={INLINE})\s*{_AND}\s*{INLINE}(?!\s*[\w-])"),
+)
 _MARKUP = re.compile(r"\]\([^)]*\)|\\(?:begin|end|label)\{[^}]*\}|\\[a-z]+|[\[\]*_{}]")
 _NUMBERS = {"zero": "0", "one": "1", "unit": "1"}
 _RELATION = frozenset(("=", "<", ">", r"\le", r"\ge", r"\ne"))
@@ -160,6 +164,12 @@ class _Sentence:
             if _CONDITIONED.search(self.text, 0, offsets[0]):
                 kinds |= {"conditioned"}
             subjects = tuple(map(self._formula, offsets))
+            # In "X and Y have mean a and b" each subject has its own.
+            if len(offsets) > 1 and any(
+                _IN_TURN.search(self.text, word.end()) or _AND_ANOTHER.match(self.text, word.end())
+                for word in said
+            ):
+                continue
             for word in said:
                 predicate = Predicate(key_of(word), subjects, tuple(self._objects(word)), kinds)
                 yield self.text.count(INLINE, 0, offsets[-1]), predicate

@@ -8,6 +8,7 @@ JENSEN = r"f(\tfrac12 x + \tfrac12 y) \le \tfrac12 f(x) + \tfrac12 f(y)"
 PRODUCT = "E[XY] = E[X]E[Y]"
 SPREAD = r"Var(\sum_{i=1}^n X_i) = \sum_{i=1}^n Var(X_i)"
 SQUARE = r"E[X^2] = \mu^2 + \sigma^2"
+INDEPENDENT = "Suppose $X$ and $Y$ are independent."
 BASIS = r"\sum_{j=1}^n c_j u_i^T u_j = c_i"
 
 CASES = [
@@ -40,6 +41,14 @@ CASES = [
         PRODUCT,
     ),
     ("Recall that $X$ and $Y$ are uncorrelated.", "Thus, $X$ and $Y$ are uncorrelated:", PRODUCT),
+    (INDEPENDENT, f"{INDEPENDENT} Now suppose that $X$ and $Y$ are dependent.", PRODUCT),
+    (INDEPENDENT, "Even if $X$ and $Y$ are independent, it is hard.", PRODUCT),
+    (INDEPENDENT, "Given the parameter, $X$ and $Y$ are independent.", PRODUCT),
+    ("Let $f$ be convex.", "Let $f$ be convex. Now suppose $f$ is not convex.", JENSEN),
+    ("Let $f$ be even.", "Let $f$ be even. Now suppose that $f$ is odd.", "f(-x) + f(x) = 2 f(x)"),
+    ("Let $g$ and $f$ be even.", "Let $g$ and $f$ be even and odd.", "f(-x) + f(x) = 2 f(x)"),
+    ("Let $Y$ and $X$ have mean $a$.", "Let $Y$ and $X$ have mean $a$ and $b$.", "E[2X] = 2a"),
+    ("Here $A$ is symmetric.", "Here $A$ is symmetric if it is small.", SYMMETRY),
     ("Since $X$ and $Y$ are independent,", "Since $X$ and $Y$ are conditionally independent,", PRODUCT),
     ("由于 $X$ 与 $Y$ 相互独立，", "在给定 $Z$ 的条件下，$X$ 与 $Y$ 相互独立，", PRODUCT),
     ("Como $X$ e $Y$ são independentes,", "Como $X$ e $Y$ não são independentes,", PRODUCT),

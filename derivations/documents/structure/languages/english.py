@@ -212,6 +212,7 @@ PHRASES = {
     r"|(?:both\s+)?depends?\s+on)"
     r"(?:\s+(?!(?:of|and|or|but|not|through|via|with|for|at|in|only|if)\b)[\w-]+){0,4}",
     "or": "or",
+    "if": "if",
     # Titles of paragraphs that go on with the matter of the last.
     "no new matter": r"steps?|notes?|remarks?|hints?|given|find|data|inputs?|outputs?|goal|task|recall|then",
     # Words that change nothing of what the properties beside them say.

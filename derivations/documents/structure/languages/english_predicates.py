@@ -18,6 +18,9 @@ def _law(name: str) -> str:
 
 
 PREDICATES = {
+    "lacking": r"(?:not\s+(?:necessarily\s+)?|no\s+longer\s+|non-?)"
+    r"(?:convex|concave|monoton\w+|(?:in|de)creasing|periodic|smooth|independent|uncorrelated)"
+    r"|dependent|correlated",
     # Functions.
     "smooth": rf"(§)\s*-+\s*smooth|smooth{_CONSTANT}"
     rf"|{_HAS}(§)\s*-+\s*lipschitz(?:[\s-]continuous)?\s+gradients?"
@@ -114,12 +117,15 @@ CLAUSES = {
     # What may follow a predicate, and what takes it back even after a comma.
     "ending": r"so|then|we|such\s+that|which|where|it|this|with",
     "limiting": r"if|iff|when(?:ever)?|only|unless|provided|as|because|since|or|on|in|at|near|over|under"
-    r"|given|condition\w+|with\s+(?:respect|(?:high\s+)?probability(?!\s*§))|except|but|respectively|for\s+(?!all|any|every|each)",
+    r"|given|condition\w+|with\s+(?:respect|(?:high\s+)?probability(?!\s*§))|except|but|(?<=and\s)then|for\s+(?!all|any|every|each)",
+    "in turn": "respectively",
     "local": "on|in|at|near|if|when",
-    "conditioned": r"(?:given|condition\w+(?:\s+on)?)(?:\s+\w+){0,3}\s*§|conditional(?:ly)?",
+    "conditioned": r"(?:given|condition\w+(?:\s+on)?)(?:\s+\w+){0,3}\s*§|conditional(?:ly)?"
+    r"|given\s+(?!that)[^,§¶]{1,40},",
     # A reason for a step that names no letter.
     "by independence": r"(?<!conditional\s)(?<!linear\s)(?:independence|i\.?i\.?d\b)"
     r"(?!\s+(?:of|from|between|given))"
     r"|(?:since|because|as)\s+(?:the|they|these|all)(?:\s+\w+){0,2}\s+are\s+independent(?!\s+(?:of|given))",
-    "doubting": r"not|never|\w+n['’]t|unless|would|were|neither|either|called|say|said|says",
+    "doubting": r"not|never|\w+n['’]t|unless|would|were|neither|either|called|say|said|says|without|null"
+    r"|even\s+(?:if|when)",
 }
