@@ -207,7 +207,7 @@ def _conflict(
 def _narrowing(provisos: Sequence[Proviso], general: frozenset[str]) -> Condition | None:
     """A condition on letters that the step is said to hold for all values of."""
     for condition, statement in provisos:
-        letters = {letter.name for letter in free_symbols(statement)} if statement else set()
+        letters = {name for name, _ in families(statement)} if statement else set()
         if letters and letters <= general and condition.kind != "defined":
             return condition
     return None

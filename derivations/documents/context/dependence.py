@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from derivations.documents.context.equations.patterns import quantities
 from derivations.documents.context.equations.rules import Rule, occurs
 from derivations.documents.context.facts import Facts, Use
+from derivations.terms.fields.laws import Distributed
+from derivations.terms.fields.probability import is_moment
 from derivations.terms.nodes import Add, Big, Call, Derivative, Limit, Sym, Term
 from derivations.terms.traverse import Family, families, family, free_symbols, subterms
 
@@ -51,6 +53,17 @@ def moving_definitions(facts: Facts, term: Term) -> list[Use]:
             varying |= more
         found |= dict.fromkeys(use for use in definitions if use in varying)
     return list(found)
+
+
+def moves_a_law(facts: Facts, term: Term) -> bool:
+    """Whether `term` differentiates a moment by a parameter of its law. It would pass for a constant."""
+    for part in (part for part in subterms(term) if isinstance(part, Derivative)):
+        averaged = frozenset[Family]().union(*map(families, filter(is_moment, subterms(part.body))))
+        known = (fact.core for fact in (*facts.laws_about(averaged), *facts.standing_about(averaged)))
+        laws = (law for law in known if isinstance(law, Distributed) and quantities(law.variable) <= averaged)
+        if any(quantities(part.by) & families(law.law) for law in laws):
+            return True
+    return False
 
 
 def summed_definitions(facts: Facts, term: Term) -> Iterator[Use]:

@@ -71,6 +71,8 @@ def _restricted(ground: Fact) -> frozenset[str]:
     """The letters that cannot take other values in what is proved from `ground`."""
     letters = free_symbols(ground.sides[0] if ground.defines else ground.core)
     arguments = children(ground.sides[0]) if ground.defines else ()
+    if isinstance(ground.core, Distributed):  # A likelihood is a function of the law's parameters.
+        arguments = tuple(free_symbols(ground.core.law) - {*subscripts(ground.core)})
     return ground.fixed | {s.name for s in letters if letter_of(s) in ground.subjects and s not in arguments}
 
 

@@ -88,7 +88,7 @@ def _with_explanation(context: Context, chain: Chain, later: Chain) -> Context:
         return context
     is_definition = is_name(left) and left is not members[0]
     is_reason = later.setting.explains and not later.is_display and left not in members
-    if not (is_definition or is_reason) or any(context.facts.rules_for(left)):
+    if not (is_definition or is_reason) or any(not r.is_recursive for r, _ in context.facts.rules_for(left)):
         return context
     context = _with_facts(context, list(new_facts(context, later, [(link, GIVEN)])))
     return replace(context, taken_ahead=context.taken_ahead.insert(later))

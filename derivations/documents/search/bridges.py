@@ -106,7 +106,7 @@ class Bridges:
             return
         differing = (quantities(part) for pair in differences(*self.root.sides) for part in pair)
         wanted = frozenset(loose[:1]) or frozenset[Family]().union(*differing)
-        step, options = all_of(*terms), []
+        step, options = all_of(*terms), list[tuple[bool, int, int, Fact, _Bundle]]()
         for fact in self._about(wanted, taken):
             if not self.looks:
                 break

@@ -19,6 +19,7 @@ from derivations.documents.search.general import general_laws
 from derivations.documents.search.goal import Attempt, Goal
 from derivations.documents.search.instances import instantiated
 from derivations.documents.search.reuse import is_reusable, members, reused
+from derivations.documents.search.slopes import differentiated
 from derivations.errors import DerivationsError
 from derivations.terms.fields.bounds import OfFunction
 from derivations.terms.fields.laws import Distributed
@@ -248,6 +249,9 @@ class Chooser:
         root = self._root()
         bridges = Bridges(root, self.facts, self.cited, partial(self._may_bridge, root))
         yield from map(self._with_standing, islice(bridges, _BRIDGES))
+        near = filter(self._may_use, (*self.cited, *self.facts.laws_about(root.present)))
+        for laws in islice(differentiated(near, self.facts, Rel("=", *root.sides)), 1):
+            yield self._with_standing(root).with_laws(laws)
         if general := general_laws(self.facts.so_far, self.facts, Rel("=", *root.sides)):
             yield self._with_standing(root).with_laws(general)
 

@@ -104,9 +104,11 @@ def _arguments(fact: Fact, facts: Facts) -> frozenset[Sym]:
     letters &= free_symbols(fact.core)
     if not all(letters <= free_symbols(side) for side in fact.sides):
         return frozenset()  # In V(s) = r + V(u), the u belongs to s.
+    bounds = (f.statement for f in facts.bounds_on(families(fact.core)) if isinstance(f.statement, Rel))
+    ordered = (free_symbols(bound) for bound in bounds if not any(map(_is_applied, subterms(bound))))
     return frozenset(
         letter
-        for letter in letters
+        for letter in letters.difference(*ordered)
         if is_letter(letter) and letter.name not in POINTS and not facts.definition_of(letter)
     )
 

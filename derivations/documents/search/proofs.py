@@ -11,6 +11,8 @@ from itertools import islice
 
 from derivations.decision import Decision, Verdict
 from derivations.documents.context.customs import Customs
+from derivations.documents.context.dependence import moves_a_law
+from derivations.documents.context.equations.patterns import is_bare
 from derivations.documents.context.facts import Facts
 from derivations.documents.search.choices import Chooser
 from derivations.documents.search.congruence import by_congruence
@@ -87,8 +89,16 @@ class Search:
     def __init__(self, goal: Goal, facts: Facts, customs: Customs, choices: int) -> None:
         self.chooser, self.choices, self.outcome = Chooser(goal, facts, customs), choices, Outcome(goal)
 
+    def _moves_a_law(self, attempt: Attempt) -> bool:
+        return any(moves_a_law(self.chooser.facts, side) for side in attempt.sides)
+
+    def _proof(self, attempt: Attempt) -> Decision:
+        if self._moves_a_law(attempt):
+            return Decision(Verdict.OPEN, "a moment is differentiated by a parameter of its law")
+        return proof_of(attempt)
+
     def _prove_instead(self, attempt: Attempt) -> None:
-        decision = proof_of(attempt)
+        decision = self._proof(attempt)
         if decision.verdict is Verdict.PROVED:
             self.outcome.attempts.append(attempt)
             self.outcome.decision = decision
@@ -145,7 +155,8 @@ class Search:
             if self.outcome.is_proved:
                 return
             unproved.append(attempt)
-        for attempt in sorted(unproved, key=lambda attempt: not attempt.agrees)[:1]:
+        defined = (a for a in unproved if a.glance.has_model and not self._moves_a_law(a))
+        for attempt in sorted(defined, key=lambda attempt: not attempt.agrees)[:1]:
             decision = by_congruence(attempt.claim)
             if decision and not _sign_that_drops_a_case(attempt.goal, decision):
                 self.outcome.attempts.append(attempt)
@@ -154,7 +165,7 @@ class Search:
     def run(self) -> Outcome:
         outcome, unproved = self.outcome, list[Attempt]()
         for attempt in filter(self._is_promising, self.chooser.attempts(self.choices)):
-            decision = proof_of(attempt)
+            decision = self._proof(attempt)
             if decision.verdict is Verdict.PROVED or not unproved:
                 outcome.decision = decision
             if outcome.is_proved:
@@ -165,6 +176,7 @@ class Search:
             if len(unproved) == _PROOFS:
                 break
         is_step = self.choices >= (_FOR_A_FIRST_LINK if outcome.goal.is_in_chain else _FOR_A_CONCLUSION)
+        is_step &= not (is_bare(outcome.goal.left) and is_bare(outcome.goal.right))
         if is_step and not (outcome.is_proved or outcome.decision.timed_out or outcome.goal.variables):
             self._go_further(unproved)
         return outcome

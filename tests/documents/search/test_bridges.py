@@ -52,6 +52,42 @@ TWINS = {
         "3",
         "4",
     ),
+    "both sides differentiated": (
+        "We have\n$$ x(t)^2 + y(t)^2 = 25 $$\nDifferentiating gives\n$$ x(t) x'(t) @ y(t) y'(t) = 0 $$",
+        "+",
+        "-",
+    ),
+    "a differential equation differentiated": (
+        "We have\n" r"$$ \frac{dy}{dt} = k y $$" "\nSo\n" r"$$ z = \frac{d^2 y}{dt^2} = @ \frac{dy}{dt} $$",
+        "k",
+        "k^2",
+    ),
+    "a slope that is zero at a point": (
+        "We have\n$$ f'(x) = @ $$\nSo\n$$ z = f''(x) + f'(x) = 2 f'(x) $$",
+        "f(x)",
+        "0",
+    ),
+    "arguments in order": (
+        "Let $@$. We have\n$$ g(x) - g(y) \\le x - y $$\nSo\n$$ z = g(u) - g(v) + 1 \\le u - v + 1 $$",
+        "c > 0",
+        "x < y",
+    ),
+    "a condition on the terms of a sequence": (
+        r"For all $@$, $$ z = \sqrt{K_t^2} + \sqrt{s^2} - |s| = K_t + |s| - s $$",
+        "t",
+        "s",
+    ),
+    "a likelihood as a function of its parameter": (
+        r"Let $y \sim \mathrm{Poiss}(\lambda)$. $$ L(\lambda) = E[y] + \lambda = 2 \lambda $$"
+        r" So $$ z = \frac{d L(\lambda)}{d \lambda} + c = @ + c $$",
+        "2",
+        "1",
+    ),
+    "a definition after a declaration": (
+        "$$ z = 2 u^\\top a a^\\top u = @ u^\\top S u, $$\nwhere $S = a a^\\top$ is a symmetric matrix.",
+        "2",
+        "3",
+    ),
     "the mean of n terms": (r"$$ z = \sum_{i=1}^n (x_i - 1) = n \bar{x}_{@} - n $$", "n", "k"),
 }
 
