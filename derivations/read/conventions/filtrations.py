@@ -22,7 +22,7 @@ def _is_known(member: Sym, given: Term) -> bool:
         return False
     if _is_filtration(member) and member.name != given.name:
         return False
-    return isinstance(gap := dimension(sub(*given.indices, *member.indices)), Num) and gap.value >= 0
+    return isinstance(gap := dimension(sub(given.indices[0], member.indices[0])), Num) and gap.value >= 0
 
 
 def with_filtrations(claim: Claim) -> Claim:

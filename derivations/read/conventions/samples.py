@@ -29,10 +29,11 @@ def _functions(claim: Claim, member: Sym) -> Iterator[Term]:
     for body in (part.body for part in parts if isinstance(part, Expect) and not part.law):
         own = {part for part in subterms(body) if isinstance(part, Sym) and family(part) == family(member)}
         if len(own) == 1 and not any(bound_by(part) or is_moment(part) for part in subterms(body)):
-            others = swapped(body, *own, TWO)
+            (one,) = own
+            others = swapped(body, one, TWO)
             is_apart = free_symbols(others).isdisjoint({*dummies, *member.indices})
             if is_apart and not shape_of(body) and random.isdisjoint(families(others)):
-                yield swapped(body, *own, member)
+                yield swapped(body, one, member)
 
 
 def _common_means(claim: Claim, premise: Premise) -> Iterator[Premise]:

@@ -82,7 +82,9 @@ def without_ellipses(phrases: Sequence[Phrase]) -> list[Phrase] | None:
     if ELLIPSIS not in phrases:
         return [*phrases]
     runs = [None, None, *map(_run, phrases), None]
-    found = [_between(*runs[n : n + 2], runs[n + 3]) if p == ELLIPSIS else p for n, p in enumerate(phrases)]
+    found = [
+        _between(runs[n], runs[n + 1], runs[n + 3]) if p == ELLIPSIS else p for n, p in enumerate(phrases)
+    ]
     return None if None in found else [*filter(None, found)]
 
 

@@ -136,8 +136,8 @@ def opaque(scope: Scope, term: Big) -> Poly:
             if isinstance(atom, Sym) and var not in free_symbols(atom) and exponent == 1:
                 if all((atom, 1) in monomial for monomial in varying):
                     if facts.holds(scope, Rel(">=", atom, ZERO)):
-                        rest = term_of({without(monomial, atom): c for monomial, c in varying.items()})
-                        return scope.normal(mul(atom, Big("max", var, domain, where, rest)))
+                        other = term_of({without(monomial, atom): c for monomial, c in varying.items()})
+                        return scope.normal(mul(atom, Big("max", var, domain, where, other)))
                     scope.doubt(Rel(">=", atom, ZERO), customary=True)
     spelled = Big(term.op, var, domain, brackets.tidied(inner, where), arithmetic.canonical(inner, value))
     return arithmetic.atom(scope, closed(spelled))
