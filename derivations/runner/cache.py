@@ -65,22 +65,29 @@ class Cache:
     def store_memo(self, page: Page, content: bytes) -> None:
         self._write(page, ".memo", "", content)
 
-    def _entry(self, page: Page, suffix: str) -> Path:
-        return self.folder / (_digest(os.path.abspath(page.path)) + suffix)
+    def load_calculation(self, digest: str) -> bytes:
+        return self._read(digest, ".calculation", digest)
 
-    def _read(self, page: Page, suffix: str, key: str) -> bytes:
+    def store_calculation(self, digest: str, content: bytes) -> None:
+        self._write(digest, ".calculation", digest, content)
+
+    def _entry(self, subject: Page | str, suffix: str) -> Path:
+        name = os.path.abspath(subject.path) if isinstance(subject, Page) else subject
+        return self.folder / (_digest(name) + suffix)
+
+    def _read(self, subject: Page | str, suffix: str, key: str) -> bytes:
         with suppress(OSError):
-            checksum, _, content = self._entry(page, suffix).read_bytes().partition(b"\n")
+            checksum, _, content = self._entry(subject, suffix).read_bytes().partition(b"\n")
             if checksum == _checksum(key, content):
                 return content
         return b""
 
-    def _write(self, page: Page, suffix: str, key: str, content: bytes) -> None:
+    def _write(self, subject: Page | str, suffix: str, key: str, content: bytes) -> None:
         with suppress(OSError):
             if not self.folder.exists():
                 self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self._forget_old_checkers()
-            write_atomically(self._entry(page, suffix), _checksum(key, content) + b"\n" + content)
+            write_atomically(self._entry(subject, suffix), _checksum(key, content) + b"\n" + content)
 
     def _forget_old_checkers(self) -> None:
         for folder in self.folder.parent.glob("checker-" + "[0-9a-f]" * _DIGITS):
