@@ -8,14 +8,14 @@ from derivations.runner.run import Progress
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress | None]:
+def progress_bar(title: str = "Checking") -> Iterator[Progress | None]:
     """A bar on standard error, if that is a terminal. It leaves no trace."""
     if not sys.stderr.isatty():
         yield None
         return
     from rich import console, progress
 
-    columns = "Checking", progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn()
+    columns = title, progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn()
     # No thread to redraw it and no redirected streams: the workers are forked from this process.
     with progress.Progress(
         *columns,

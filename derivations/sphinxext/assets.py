@@ -16,6 +16,8 @@ _MATHJAX_FOLDERS = ("input/tex/extensions", "output/chtml/fonts/woff-v2", "ui")
 _PRINT_STYLES = r"""
 \expandafter\def\csname DUroledv-badge\endcsname#1{{\fboxsep=1.5pt\fbox{\footnotesize\sffamily #1}}}
 \expandafter\def\csname DUroledv-number\endcsname#1{\hfill #1}
+\expandafter\def\csname DUroledv-grounds\endcsname#1{%
+  \hfill\penalty50\hspace*{1em plus 1fill}{\footnotesize #1}}
 """
 
 

@@ -15,10 +15,11 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import OptionSpec
 
 from derivations.errors import DerivationsError
+from derivations.runner.calculations import Calculations
 from derivations.scripts.derivation import Derivation, derivations_in, load
 from derivations.sphinxext.elements import badge, box, paragraph
 from derivations.sphinxext.inline import read_derivation
-from derivations.sphinxext.scripts import render_chapter, render_derivation
+from derivations.sphinxext.scripts import decisions_in, render_chapter, render_derivation
 from derivations.sphinxext.sheet import Sheet
 
 
@@ -37,6 +38,8 @@ class DerivationDirective(SphinxDirective):
         except DerivationsError as error:
             sheet.reject(str(error))
             return [box("derivation", box("line open", paragraph("verdict", badge("open"), " ", str(error))))]
+        if self.config.derivations_calculations:
+            sheet.calculations = Calculations(decisions_in(found.values()))
         name = self.options.get("name", "")
         rendered = []
         for variable, derivation in found.items():
@@ -84,6 +87,9 @@ class CatalogDirective(SphinxDirective):
         from derivations.catalog import chapters
 
         sheet = Sheet(self.state.document, self.lineno)
+        if self.config.derivations_calculations:
+            shown = (derivation for each in chapters() for derivation in each.derivations)
+            sheet.calculations = Calculations(decisions_in(shown))
         sections = [render_chapter(sheet, each.title, each.about, each.derivations) for each in chapters()]
         watch_code(self.env, [])
         return list(sections)

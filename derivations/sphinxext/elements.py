@@ -25,6 +25,15 @@ class Summary(nodes.paragraph):
     """The line of a `Fold` that is always visible."""
 
 
+class Break(nodes.inline):
+    """HTML's `br`."""
+
+
+def visit_break(writer: Any, node: Break) -> None:
+    writer.body.append("<br>")
+    raise nodes.SkipNode
+
+
 def visit_fold(writer: Any, node: Fold) -> None:
     writer.body.append(writer.starttag(node, "details"))
 
@@ -61,9 +70,13 @@ def span(kinds: str, *content: Content) -> nodes.inline:
     return nodes.inline("", "", *as_nodes(content), classes=_classes(kinds))
 
 
+def only(builders: str, *children: nodes.Node) -> addnodes.only:
+    return addnodes.only("", *children, expr=builders)
+
+
 def fold(kinds: str, summary: Sequence[Content], body: Sequence[nodes.Node]) -> Fold:
     """Paper cannot be unfolded, so `body` is for HTML alone."""
-    hidden = addnodes.only("", box("folded", *body), expr="html")
+    hidden = only("html", box("folded", *body))
     return Fold("", Summary("", "", *as_nodes(summary)), hidden, classes=_classes(kinds))
 
 
@@ -71,9 +84,13 @@ def math(latex: str) -> nodes.math:
     return nodes.math("", latex)
 
 
-def formula(latex: str) -> nodes.inline:
-    """Mathematics at display size that starts at the left margin and scrolls when it is too wide."""
-    return span("formula", math(rf"\displaystyle {latex}"))
+def formula(first: str, *rest: str) -> nodes.inline:
+    """Mathematics at display size that starts at the left margin.
+
+    Where it is too wide, it goes on in a new line before one of `rest`, or else it scrolls.
+    """
+    parts = [[math(rf"\displaystyle {latex}")] for latex in (first, *(f"{{}} {each}" for each in rest))]
+    return span("formula wrapping" if rest else "formula", *joined(parts, " "))
 
 
 def badge(status: str) -> nodes.inline:
@@ -104,14 +121,13 @@ def paragraphs(text: str) -> list[nodes.paragraph]:
     return [paragraph("", *words(part.strip())) for part in re.split(r"\n\s*\n", text) if part.strip()]
 
 
+def joined(items: Sequence[Sequence[Content]], separator: str) -> list[Content]:
+    return [part for item in items for part in (separator, *item)][1:]
+
+
 def listing(items: Sequence[Sequence[Content]]) -> list[Content]:
     """The items as in "a, b and c"."""
-    joined: list[Content] = []
-    for place, item in enumerate(items):
-        if place:
-            joined.append(" and " if place == len(items) - 1 else ", ")
-        joined += item
-    return joined
+    return joined([joined(items[:-1], ", "), items[-1]] if items[1:] else items, " and ")
 
 
 def table(

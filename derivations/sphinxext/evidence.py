@@ -1,16 +1,21 @@
 """A verdict with what backs it: premises, side conditions, the proof or the counterexample."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from docutils import nodes
 
 from derivations.decision import Counterexample, Decision, ProofStep
+from derivations.explain.calculation import Calculation
+from derivations.sphinxext.calculation import on_paper, on_screen, to_copy
+from derivations.sphinxext.citing import Cite, cited, with_links
 from derivations.sphinxext.elements import (
     Content,
+    as_nodes,
     badge,
     box,
     fold,
     formula,
+    joined,
     listing,
     math,
     paragraph,
@@ -18,9 +23,7 @@ from derivations.sphinxext.elements import (
     table,
     words,
 )
-
-# Turns the name of a premise into a link to where it is stated.
-Cite = Callable[[str], Content]
+from derivations.sphinxext.typesetting import pieces, value_as_latex
 
 # Nobody reads more of a proof than this, and a browser would have to typeset it all.
 MOST_MOVES = 40
@@ -31,56 +34,76 @@ def evidence(
     decision: Decision,
     cite: Cite,
     *,
+    calculation: Calculation | None = None,
+    place: str = "",
     remarks: Sequence[nodes.Node] = (),
+    notes: Sequence[str] = (),
     details: Sequence[nodes.Node] = (),
     needs: Mapping[str, Counterexample] | None = None,
     hints: Sequence[str] = (),
 ) -> list[nodes.Node]:
-    """`remarks` follow the verdict on its line. `details` are folded away with the proof, and so are `needs`:
-    for a premise, the counterexample that shows why the step cannot do without it.
+    """`place` and `remarks` stand on the verdict's line. `details` are folded away with the proof, and so
+    are `needs`: for a premise, the counterexample that shows why the step cannot do without it.
     """
     line = _verdict_line(decision, cite, remarks)
-    proof = [_Proof(cite).moves(decision.proof)] if decision.proof else []
+    if place:
+        line[1:1] = [" ", span("place", place)]
+    proof = _proof(decision, calculation, cite, details)
     afterword = [
         _counterexample(example, ["False without ", cite(name)]) for name, example in (needs or {}).items()
     ]
     shown: list[nodes.Node] = []
     if proof or details:
-        shown.append(fold("verdict has-proof" if proof else "verdict", line, [*details, *proof, *afterword]))
+        shown.append(
+            fold("verdict has-proof" if proof else "verdict", line, [*(proof or details), *afterword])
+        )
     else:
         shown.append(paragraph("verdict", *line))
-    if decision.reason:
-        shown.append(paragraph("reason", *words(decision.reason)))
+    if calculation:
+        shown.append(on_paper(calculation, cite))
+    shown += [paragraph("reason", *with_links(text, cite)) for text in (decision.reason, *notes) if text]
     if decision.counterexample:
         shown.append(_counterexample(decision.counterexample, ["Counterexample"]))
-    return shown + [paragraph("hint", nodes.strong("", "Hint: "), *words(hint)) for hint in hints]
+    return shown + [paragraph("hint", nodes.strong("", "Hint: "), *with_links(it, cite)) for it in hints]
+
+
+def _proof(
+    decision: Decision, calculation: Calculation | None, cite: Cite, details: Sequence[nodes.Node]
+) -> list[nodes.Node]:
+    """The calculation, and folded beneath it the kernel's own proof."""
+    kernel = [*details, _Proof(cite).moves(decision.proof)] if decision.proof else []
+    if not calculation:
+        return kernel
+    asides = [to_copy(calculation), *([fold("aside", ["the kernel’s proof"], kernel)] if kernel else [])]
+    return [on_screen(calculation, cite), box("asides", *asides)]
 
 
 def _verdict_line(decision: Decision, cite: Cite, remarks: Sequence[nodes.Node]) -> list[Content]:
     line: list[Content] = [badge(decision.status)]
-    conditions: list[Sequence[Content]] = [words(condition.text) for condition in decision.conditions]
+    conditions: list[Sequence[Content]] = [
+        with_links(condition.text, cite) for condition in decision.conditions
+    ]
     if decision.rests_on:
-        conditions.append([*_cited(decision.rests_on, cite), " hold" if decision.rests_on[1:] else " holds"])
+        conditions.append([*cited(decision.rests_on, cite), " hold" if decision.rests_on[1:] else " holds"])
     if conditions:
         line += [" ", span("conditions", "if ", *listing(conditions))]
     if decision.uses:
-        line += [", " if conditions else " ", span("uses", "from ", *_cited(decision.uses, cite))]
+        line += [", " if conditions else " ", span("uses", "from ", *cited(decision.uses, cite))]
     for remark in remarks:
         line += ["; " if len(line) > 1 else " ", remark]
     return line
 
 
-def _cited(names: Sequence[str], cite: Cite) -> list[Content]:
-    return listing([[cite(name)] for name in names])
-
-
 def _counterexample(example: Counterexample, heading: list[Content]) -> nodes.Node:
-    values: list[list[list[Content]]] = [[[math(symbol)], [value]] for symbol, value in example.values]
-    sides: list[list[list[Content]]] = [
-        [[name], [nodes.strong("", value)]]
-        for name, value in (("left side", example.left), ("right side", example.right))
-    ]
-    return table("counterexample", [heading, ["Value"]], values + sides)
+    values = joined([[_value(symbol, value)] for symbol, value in example.values], ", ")
+    sides: list[list[list[Content]]] = [[["left side"], [example.left]], [["right side"], [example.right]]]
+    point = paragraph("", nodes.strong("", "", *as_nodes(heading)), *([": ", *values] if values else []))
+    return box("counterexample", point, table("values", [], sides))
+
+
+def _value(symbol: str, value: str) -> nodes.Node:
+    latex = value_as_latex(value)
+    return math(f"{symbol} = {latex}") if latex else span("", math(f"{symbol} = {{}}"), value)
 
 
 class _Proof:
@@ -102,10 +125,10 @@ class _Proof:
         self.room -= 1
         item = nodes.list_item()
         if step.goal and len(step.goal) <= LONGEST_GOAL:
-            item += paragraph("goal", formula(step.goal))
+            item += paragraph("goal", formula(*pieces(step.goal)))
         item += paragraph("move", *self._caption(step))
         if step.rewrites:
-            item += paragraph("rules", "Rewritten by: ", ", ".join(dict.fromkeys(step.rewrites)), ".")
+            item += paragraph("rules", "Rewritten by: ", *words(", ".join(dict.fromkeys(step.rewrites))), ".")
         if len(step.parts) > 1:
             item.extend(box("branch", self.moves(part)) for part in step.parts)
         return item
@@ -115,7 +138,7 @@ class _Proof:
         if step.note:
             caption += [": ", *words(step.note)]
         if step.uses:
-            caption += [", using ", *_cited(step.uses, self.cite)]
+            caption += [", using ", *cited(step.uses, self.cite)]
         return caption
 
 
@@ -130,9 +153,9 @@ def _size(step: ProofStep) -> int:
     return 1 + sum(map(_size, step.parts))
 
 
-def row(latex: str, number: str = "", mark: str = "") -> nodes.paragraph:
+def row(shown: nodes.Node, number: str = "", mark: str = "") -> nodes.paragraph:
     """A formula with its equation number, and a badge for a line that needs no more than that."""
-    parts: list[Content] = [formula(latex)]
+    parts: list[Content] = [shown]
     if mark:
         parts += [" ", badge(mark)]
     if number:

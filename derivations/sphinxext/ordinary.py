@@ -15,6 +15,7 @@ from derivations.documents.sources.includes import included
 from derivations.documents.sources.page import MathSpan, Page
 from derivations.documents.sources.registry import is_document
 from derivations.errors import DerivationsError
+from derivations.runner.calculations import Calculations
 from derivations.runner.outcome import CheckedFile
 from derivations.runner.run import check_pages
 from derivations.runner.settings import SettingsFinder
@@ -61,6 +62,8 @@ class CheckOrdinaryMath(SphinxTransform):
             raise DerivationsError(file.error)
         shown = {index: span for index, span in enumerate(page.spans) if lines is None or span.line in lines}
         file = replace(file, steps=tuple(step for step in file.steps if step.span in shown))
+        if self.config.derivations_calculations:
+            sheet.calculations = Calculations(step.decision for step in file.steps)
         formulas = Formulas(sheet, file, page, numbered=False)
         formulas.record(strict=self.config.derivations_strict, line=included_at)
         blocks = _blocks_by_line(self.document, page.path)

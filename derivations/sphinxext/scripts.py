@@ -5,16 +5,18 @@ from itertools import zip_longest
 
 from docutils import nodes
 
-from derivations.decision import Counterexample, Verdict
+from derivations.decision import Counterexample, Decision, Verdict
 from derivations.result import Result
 from derivations.scripts.derivation import Derivation, Figure, Note
 from derivations.scripts.line import Line, Twin
+from derivations.sphinxext.citing import unlinked
 from derivations.sphinxext.elements import (
     Content,
     badge,
     box,
     code,
     fold,
+    formula,
     link,
     math,
     paragraph,
@@ -23,11 +25,17 @@ from derivations.sphinxext.elements import (
     words,
 )
 from derivations.sphinxext.evidence import evidence, row
-from derivations.sphinxext.ledger import ERRATUM
+from derivations.sphinxext.ledger import ERRATUM, Refutation
+from derivations.sphinxext.runs import render_run
 from derivations.sphinxext.sheet import Sheet
 
 _MARKS = {"premise": "assumed", "definition": "defined"}
 _SHORT_SIDE = 40
+
+
+def decisions_in(derivations: Iterable[Derivation]) -> list[Decision]:
+    results = (line.result for derivation in derivations for line in derivation.steps)
+    return [result.decision for result in results if result is not None]
 
 
 def render_chapter(sheet: Sheet, title: str, about: str, derivations: Iterable[Derivation]) -> nodes.section:
@@ -89,7 +97,7 @@ class _Lines:
 
     def _cite(self, name: str) -> Content:
         if name not in self.stated:
-            return math(name)
+            return unlinked(name)
         line, anchor = self.stated[name]
         return link(anchor, f"({line.label})" if line.label else math(name))
 
@@ -103,7 +111,7 @@ class _Lines:
         latex = line.statement if whole else line.latex
         if line.assumed:
             latex += r" \qquad \text{if } " + r", \ ".join(line.assumed)
-        head = row(latex, line.label or "", _MARKS.get(line.kind, ""))
+        head = row(formula(latex), line.label or "", _MARKS.get(line.kind, ""))
         indented = " continues" if line.kind == "step" and not whole else ""
         mathematics = box(f"mathematics{indented}", head, box("evidence", *self._evidence(line)))
         return box(f"line {status}", mathematics, *([self._twin(line.twin)] if line.twin else []))
@@ -116,9 +124,16 @@ class _Lines:
             remarks.insert(0, badge(ERRATUM) if line.erratum else span("why", "marked as test-only"))
         wants_hints = line.result.verdict is Verdict.REFUTED or not line.passed
         hints = line.result.hints if wants_hints else ()
-        return evidence(
-            line.result.decision, self._cite, remarks=remarks, needs=self._needs(line.result), hints=hints
+        decision, needs = line.result.decision, self._needs(line.result)
+        calculation = self.sheet.calculations.of(decision)
+        shown = evidence(
+            decision, self._cite, calculation=calculation, remarks=remarks, needs=needs, hints=hints
         )
+        if _status(line) == Verdict.REFUTED:
+            place = f"({line.label})" if line.label else line.id.replace("-", " ")
+            anchor = self.stated[line.name][1]
+            shown.append(self.sheet.refute(Refutation(anchor, place, line.statement, next(iter(hints), ""))))
+        return shown
 
     def _needs(self, result: Result) -> dict[str, Counterexample]:
         """Each costs a search, so this is for the premises that the author thought worth a label."""
@@ -142,8 +157,7 @@ def _comparison(twin: Twin) -> tuple[list[Content], list[nodes.Node]]:
     found = twin.comparison
     error = f", with a largest relative error of {found.error:.1g}" if found.passed else ""
     details: list[nodes.Node] = [paragraph("why", nodes.literal("", twin.name), error)]
-    if found.call:
-        details.append(code(f">>> {found.call}\n{found.got}\n# the formula gives {found.expected}", "pycon"))
+    details += render_run(found)
     if not found.passed:
         return [badge("fails"), " ", span("reason", *words(found.message))], details
     extent = ", ".join(filter(None, [f"with the formula in {found.cases} cases", found.sizes]))

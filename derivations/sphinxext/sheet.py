@@ -7,8 +7,10 @@ from itertools import chain, count
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
 
+from derivations.runner.calculations import Calculations
 from derivations.sphinxext.elements import Content, as_nodes
-from derivations.sphinxext.ledger import Failure, Tally, tallies
+from derivations.sphinxext.ledger import Failure, Refutation, Tally, tallies
+from derivations.sphinxext.refutations import Trail
 
 
 def fresh_slug(text: str, taken: Collection[str]) -> str:
@@ -21,12 +23,13 @@ def fresh_slug(text: str, taken: Collection[str]) -> str:
 
 
 class Sheet:
-    """`line` is where the directive stands that is being run."""
+    """`line` is where the directive stands that is being run. Steps show the `calculations` that it has."""
 
     def __init__(self, document: nodes.document, line: int | None = None) -> None:
         self.document, self.line = document, line
         self.env: BuildEnvironment = document.settings.env
         self.tally = tallies(self.env).setdefault(self.env.docname, Tally())
+        self.calculations = Calculations()
 
     def target(self, name: str) -> nodes.target:
         """An anchor for whatever is placed after it. Its id is `target["ids"][0]`."""
@@ -47,6 +50,12 @@ class Sheet:
         if name in labels.labels:
             self.reject(f"the label {name!r} is already used in {labels.labels[name][0]}")
         labels.note_hyperlink_target(name, self.env.docname, target["ids"][0], title)
+
+    def refute(self, step: Refutation) -> Trail:
+        """Enter a refuted step, and return the links to its neighbours."""
+        self.tally.refuted.append(step)
+        self.tally.shows_other_pages = True
+        return Trail(at=len(self.tally.refuted) - 1)
 
     def fail(self, message: str, line: int | None = None) -> None:
         self.tally.failures.append(Failure(message, line or self.line))

@@ -4,31 +4,41 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import chain, count
+from pathlib import Path
 
 from docutils import nodes
 
 from derivations.decision import CONDITIONAL, Verdict
 from derivations.documents.sources.page import Assumption, MathSpan, Page
 from derivations.documents.step import CheckedStep
-from derivations.documents.structure.layout import (
-    WrittenRow,
-    as_one_row,
-    is_break,
-    outermost,
-    without_tabs,
-    written_rows,
-)
+from derivations.documents.structure.layout import WrittenRow, as_one_row, written_rows
 from derivations.errors import DerivationsError
 from derivations.read.tex.macros import expand, find_macros
 from derivations.report.text import explain
 from derivations.runner.outcome import CheckedFile
-from derivations.sphinxext.elements import Content, box, code, formula, link, math, paragraph, span, words
+from derivations.sphinxext.citing import elsewhere, renumbered
+from derivations.sphinxext.elements import (
+    Content,
+    box,
+    code,
+    formula,
+    link,
+    math,
+    only,
+    paragraph,
+    span,
+    words,
+)
 from derivations.sphinxext.evidence import evidence, row
+from derivations.sphinxext.ledger import Place, Refutation
 from derivations.sphinxext.sheet import Sheet
+from derivations.sphinxext.typesetting import cells, in_one_piece, pieces, without_intertext
 
+_CONTEXT = 30
 _REFERENCE = re.compile(r"\\(?:eq)?ref\s*\{([^{}]*)\}")
 _WORST_FIRST = (Verdict.REFUTED, Verdict.OPEN, Verdict.TESTED, CONDITIONAL, Verdict.PROVED, Verdict.GIVEN)
 
@@ -58,7 +68,11 @@ class Formulas:
     def __init__(self, sheet: Sheet, file: CheckedFile, page: Page, *, numbered: bool) -> None:
         self.sheet, self.file, self.page = sheet, file, page
         self._macros = cache(lambda known: find_macros("\n".join(page.macros[:known])))
-        self._places: dict[str, tuple[str, str]] = {}
+        self._places: dict[str, Place] = {}
+        self._homes = {str(citation.home.path.resolve()) for citation in page.citations}
+        # The document's own file comes before those that it includes.
+        if sheet.tally.path == Path():
+            sheet.tally.path, sheet.tally.places = page.path.resolve(), self._places
         tags = {
             name for each in page.spans for name in (each.label, *(it.tag for it in written_rows(each.latex)))
         }
@@ -82,23 +96,23 @@ class Formulas:
             if step.decision.timed_out:
                 self.sheet.env.note_reread()
 
-    def reference(self, name: str) -> nodes.reference | None:
-        """A link to the equation with this number or label, or to this line."""
-        if name not in self._places:
-            return None
-        anchor, text = self._places[name]
-        return link(anchor, text)
+    def reference(self, name: str) -> nodes.Node:
+        """A link to the equation with this number or label, or to this line, here or on another page."""
+        if name in self._places:
+            return link(*self._places[name])
+        self.sheet.tally.shows_other_pages = True
+        return elsewhere(name, self._homes)
 
     def display(self, index: int) -> nodes.container:
         """A display in bands, so that each verdict stands under the row that it is about."""
         source = self.page.spans[index]
         lines = list(self.premises.pop(index, []))
         for band in self.bands[index]:
-            written = r" \\ ".join(each.latex for each in band.rows if each.latex)
-            latex = self._typeset(written, source.macro_count)
+            rows = self._rows(band, source.macro_count)
             mark = "given" if band.status == "given" else "not checked" if source.no_check else ""
             indented = " continues" if band.rows[0].latex.startswith("&") and lines else ""
-            body = box(f"mathematics{indented}", row(latex, band.number, mark), self._verdicts(band.steps))
+            verdicts = self._verdicts(band.steps, band.target)
+            body = box(f"mathematics{indented}", row(rows, band.number, mark), verdicts)
             lines += [band.target, box(f"line {band.status}", body)]
         is_checked = any(band.status not in ("given", "plain") for band in self.bands[index])
         return box("display checked" if is_checked else "display", *lines)
@@ -118,9 +132,10 @@ class Formulas:
         ]
         for step in steps:
             needs_source = len(steps) > 1 or not self.page.spans[index].display
-            source = [row(self._typeset(step.source, known))] if needs_source else []
-            body = box("mathematics", *source, self._verdicts([step]))
-            lines.append(box(f"line {step.decision.status}", body))
+            source = [row(formula(self._typeset(step.source, known)))] if needs_source else []
+            target = self.sheet.target(f"step {_line_name(step.line, step.cell)}")
+            body = box("mathematics", *source, self._verdicts([step], target))
+            lines += [target, box(f"line {step.decision.status}", body)]
         targets: list[nodes.Node] = [band.target for band in self.bands[index] if anchored]
         return targets + ([box("display checked", *lines)] if lines else [])
 
@@ -152,66 +167,113 @@ class Formulas:
             is_number = any(each.tag for each in band.rows) or written[0].isdigit()
             band.number = written if is_number else next(self._numbers, written)
         for name in names:
-            self._places.setdefault(name, (anchor, f"({band.number})"))
+            self._places.setdefault(name, Place(anchor, f"({band.number})"))
         first, last = source.position(band.rows[0].start)[0], source.position(band.rows[-1].end)[0]
         for line in range(first, last + 1):
             name = _line_name(line, source.cell)
             if name not in self._places or any(step.line == line for step in band.steps):
-                self._places[name] = anchor, name
+                self._places[name] = Place(anchor, name)
 
     def _assumption(self, assumption: Assumption) -> list[nodes.Node]:
         name = _line_name(assumption.line, assumption.cell) if assumption.line else assumption.latex
         target = self.sheet.target(f"assume {name}")
-        self._places[name] = target["ids"][0], name if assumption.line else "the book's premise"
+        self._places[name] = Place(target["ids"][0], name if assumption.line else "the book's premise")
         latex = self._typeset(assumption.latex, len(self.page.macros))
-        return [target, box("line premise", box("mathematics", row(latex, mark="assumed")))]
+        return [target, box("line premise", box("mathematics", row(formula(latex), mark="assumed")))]
 
-    def _verdicts(self, steps: Sequence[CheckedStep]) -> nodes.container:
+    def _rows(self, band: Band, known: int) -> nodes.inline:
+        """Each cell is a formula of its own, so that the page's script can align it with other bands."""
+        shown = span("formula")
+        for each in written_rows(self._expanded(r" \\ ".join(each.latex for each in band.rows), known)):
+            text, latex = without_intertext(each.latex)
+            if text:
+                shown += span("intertext", *words(text))
+            if latex:
+                found = cells(latex)
+                typeset = (span("cell", *_in_cell(cell, place)) for place, cell in enumerate(found))
+                shown += span("cells tabbed" if found[1:] else "cells", *typeset)
+        return shown
+
+    def _verdicts(self, steps: Sequence[CheckedStep], target: nodes.target) -> nodes.container:
         shown = box("evidence")
         for place, step in enumerate(steps, 1):
             if step.verdict is not Verdict.GIVEN:
                 which = [f"step {place} of {len(steps)}"] if len(steps) > 1 else []
-                texts = [*which, _line_name(step.line, step.cell), *step.notes]
-                remarks = [span("why", *words(text)) for text in texts]
-                cite = partial(self._cite, cell=step.cell)
-                details = self._details(step)
-                shown += evidence(step.decision, cite, remarks=remarks, details=details, hints=step.hints)
+                shown += self._verdict(step, which, target["ids"][0])
         return shown
+
+    def _verdict(self, step: CheckedStep, which: list[str], anchor: str) -> list[nodes.Node]:
+        cite, line = partial(self._cite, cell=step.cell), _line_name(step.line, step.cell)
+        # The verdict's own line names the undecided steps behind a proof.
+        notes = [note for note in step.notes if not (step.decision.rests_on and "proof rests on" in note)]
+        shown = evidence(
+            step.decision,
+            cite,
+            calculation=self.sheet.calculations.of(step.decision),
+            place=", ".join([line, *which]),
+            notes=notes,
+            details=self._details(step),
+            hints=step.hints,
+        )
+        if step.verdict is Verdict.REFUTED:
+            latex = self._typeset(step.source, self.page.spans[step.span].macro_count)
+            refutation = Refutation(anchor, line, latex, renumbered(next(iter(step.hints), ""), self._places))
+            shown += [*self._fix(step), self.sheet.refute(refutation)]
+        return shown
+
+    def _fix(self, step: CheckedStep) -> list[nodes.Node]:
+        """The likeliest repair, as a change to the source."""
+        if not step.fixes:
+            return []
+        fix = step.fixes[0]
+        lines = [self.page.source_line(line, step.cell) for line in range(fix.line, fix.end_line + 1)]
+        before, after = lines[0][: fix.column - 1].lstrip(), lines[-1][fix.end_column - 1 :].rstrip()
+        old = "\n".join([*lines[:-1], lines[-1][: fix.end_column - 1]])[fix.column - 1 :]
+        before = "…" * (len(before) > _CONTEXT) + before[-_CONTEXT:]
+        after = after[:_CONTEXT] + "…" * (len(after) > _CONTEXT)
+        versions = (f"{_line_name(fix.line, step.cell)} has", "old", old), ("try", "new", fix.text)
+        rows = (
+            paragraph("", span("why", heading), " ", span("code", before, span(kind, text), after))
+            for heading, kind, text in versions
+        )
+        return [only("html", box("fix", *rows))]
 
     def _details(self, step: CheckedStep) -> list[nodes.Node]:
         """What the author needs more than a reader does."""
         details: list[nodes.Node] = []
         if step.reading and not (step.decision.proof and step.decision.proof.goal == step.reading):
-            details += [paragraph("rules", "Read as"), paragraph("goal", formula(step.reading))]
+            details += [paragraph("rules", "Read as"), paragraph("goal", formula(*pieces(step.reading)))]
         if step.assume:
             comments = "\n".join(self.page.comment(f"assume: {premise}") for premise in step.assume)
-            details += [paragraph("rules", "To state what is missing, add"), code(comments)]
+            details += [paragraph("rules", "To state what is missing, add"), box("copyable", code(comments))]
         return details
 
     def _cite(self, name: str, cell: int | None) -> Content:
         """A name is a label or else a line, which in a notebook is looked for from this cell upwards."""
-        cells = [None] if cell is None else range(cell, 0, -1)
-        candidates = chain([name], (_line_name(name, each) for each in cells))
-        return next(filter(None, map(self.reference, candidates)), name)
+        above = [None] if cell is None else range(cell, 0, -1)
+        candidates = chain([name], (_line_name(name.removeprefix("line "), each) for each in above))
+        return self.reference(next(filter(self._places.__contains__, candidates), name))
 
     def _typeset(self, latex: str, known: int) -> str:
         """LaTeX that stands by itself: no macro of the page, no label and no loose alignment."""
-        try:
+        return in_one_piece(self._expanded(latex, known))
+
+    def _expanded(self, latex: str, known: int) -> str:
+        with suppress(DerivationsError):
             parts = expand(latex, self._macros(known))
-        except DerivationsError:
-            return latex
-        latex = "".join(
-            f"{word} " if word[0] == "\\" and word[1:].isalpha() else word for word, _, _ in parts
-        )
-        latex = _REFERENCE.sub(self._number_in_math, as_one_row(latex).latex)
-        if any(map(is_break, outermost(latex))):
-            lines = (each.latex if "&" in each.latex else f"& {each.latex}" for each in written_rows(latex))
-            return r"\begin{aligned} {}" + r" \\ {}".join(lines) + r" \end{aligned}"
-        return without_tabs(latex)
+            latex = "".join(
+                f"{word} " if word[0] == "\\" and word[1:].isalpha() else word for word, _, _ in parts
+            )
+        return _REFERENCE.sub(self._number_in_math, as_one_row(latex).latex)
 
     def _number_in_math(self, reference: re.Match[str]) -> str:
         _, text = self._places.get(reference[1], ("", f"({reference[1]})"))
         return rf"\text{{{text}}}"
+
+
+def _in_cell(latex: str, place: int) -> list[nodes.Node]:
+    """As in `align`, a sign at the start of a second cell is spaced as one between two terms."""
+    return [math(rf"\displaystyle {'{}' * (place % 2)}{latex}")] if latex else []
 
 
 def _line_name(line: int | str, cell: int | None) -> str:

@@ -35,7 +35,7 @@ CONSTANTS = {
     "One attempt at a proof": "kernel.core.record:PROOF_SECONDS",
     "A limit, integral or series that is put to SymPy": "tactics.oracle:_SECONDS",
     "The memory of a worker, on Linux": "documents.sources.limits:WORKER_BYTES",
-    "A picture of a page": "sphinxext.pages:LARGEST_PICTURE",
+    "A picture of a page": "sphinxext.site.links:LARGEST_PICTURE",
     "A proof as it is shown": "sphinxext.evidence:MOST_MOVES sphinxext.evidence:LONGEST_GOAL",
 }
 STATED = {

@@ -60,8 +60,13 @@ def test_a_project_made_of_the_manual_s_examples(project):
     assert r"\sum_{k=0}^n" in bias.find(id="bias-3").text
     premises = {link.text: bias.find(id=link["href"][1:]).text for link in bias.select("summary a")}
     assert "x_0 = 1" in premises["(1)"] and "w_0" in premises["(2)"]
-    assert bias.select("details:not([open]) .dv-proof li")
-    assert [head.text for head in bias.select("details th:first-child")] == [
+    assert bias.select("details:not([open]) details:not([open]) .dv-proof li")
+    assert {link.text for link in bias.select(".dv-calculation .dv-grounds a")} == {"(1)", "(2)"}
+    assert r"\color{blue}" in bias.select_one(".dv-calculation").text
+    assert r"\begin{align*}" in bias.select_one(".dv-copyable pre").text
+    project.build(derivations_calculations=False)
+    assert project.page("bias").select(".dv-proof") and not project.page("bias").select(".dv-calculation")
+    assert [head.text for head in bias.select("details .dv-counterexample strong")] == [
         "False without (1)",
         "False without (2)",
     ]
@@ -74,7 +79,7 @@ def test_a_false_step_fails_every_build_until_it_is_mended(project, name, write,
         status, warnings, read = project.build()
         assert (status, read) == (1, expected_read)
         assert warnings.count(f"{name}:{line}:") == 1 and "refuted" in warnings
-    assert "left side" in project.page("index").select_one("table.dv-counterexample").text
+    assert "left side" in project.page("index").select_one(".dv-counterexample table").text
     project.write({name: write(TRUE)})
     assert project.build()[:2] == (0, "")
 
@@ -86,6 +91,16 @@ def test_parallel_and_incremental_builds_keep_every_result(project):
     status, warnings, _ = project.build(jobs=2)
     assert status == 1 and warnings.count("WARNING") == 1 and "p5.rst:4" in warnings
     assert totals(project) == ["6 proved", "1 refuted"]
+
+    [listed] = project.page("index").select(".dv-refutations a")
+    assert "refuted" in project.page("p5").find(id=listed["href"].removeprefix("p5.html#")).text
+
+    project.write({"p1.rst": rst(FALSE)})
+    assert project.build()[2] == ["p1"]
+    assert [link["href"].split("#")[0] for link in project.page("p5").select(".dv-trail a")] == ["p1.html"]
+    project.write({"p1.rst": rst(TRUE)})
+    project.build()
+    assert not project.page("p5").select(".dv-trail")
 
     project.write({"p5.rst": rst(TRUE)})
     assert project.build(jobs=2) == (0, "", ["p5"])
@@ -132,7 +147,7 @@ def test_twins_errata_and_figures(project):
 
 
 def test_the_latex_builder(project):
-    chain = rst("assume: c = 0 \\tag{1}\na + c = a \\tag{2}", "Zero & more", "zero")
+    chain = rst("assume: c = 0 \\tag{1}\n(a + c)^2 + a(b - a) = ab \\tag{2}", "Zero & more", "zero")
     project.write(
         {"index.rst": f"{chain}\nSee :ref:`zero-2`.\n\n.. derivation:: proofs.py\n", "proofs.py": TWINS}
     )
@@ -141,6 +156,8 @@ def test_the_latex_builder(project):
     out = project.root.parent / "latex"
     tex = (out / "book.tex").read_text()
     assert r"Zero \& more" in tex and "{proved}" in tex and "Counterexample" in tex
+    assert r"\color{blue}" in tex and "dv-grounds}{" in tex.replace(r"\sphinxhyphen{}", "-")
+    assert "kernel" not in tex and "align*" not in tex
     targets = set(re.findall(r"\\hyperref\[(.*?)\]", tex))
     assert len(targets) >= 2 and targets <= set(re.findall(r"\\label\{(.*?\})\}", tex))
     assert len(list(out.glob("*.pdf"))) == 1

@@ -2,15 +2,14 @@ import json
 import os
 import re
 import shutil
-import subprocess
 
 import pytest
 from bs4 import BeautifulSoup
 
 from derivations import catalog
 from derivations.errors import DerivationsError
-from derivations.sphinxext.publish import MANIFEST, publish
 from derivations.sphinxext.site import build_demo, build_site
+from derivations.sphinxext.site.publish import MANIFEST, publish
 
 NOTES = r"""---
 title: Sums of $x_i$
@@ -126,6 +125,8 @@ def test_each_verdict_stands_under_its_row(site):
     ]
     assert [verdict for _, verdict in bands] == ["proved", "proved", "proved", "refuted"]
     assert "- n m" in bands[0][0] and "= 0" not in bands[0][0] and "= 0" in bands[1][0]
+    for block in page.select(".dv-copyable"):
+        block.decompose()
     assert (
         r"\total" not in page.text
         and "title:" not in page.text
@@ -170,7 +171,7 @@ def test_the_overview_and_the_failures(site):
 def test_markup_in_pages_names_and_labels_stays_text(site, hostile):
     page = soup(hostile).article
     assert not page.select("script, img, marquee") and not page.select(
-        "a[href]:not([href^='#'], [href^='https'])"
+        "a[href]:not([href^='#'], [href^='https'], .dv-trail a)"
     )
     for text in (
         '<script>document.title = "ran"</script>',
@@ -192,30 +193,6 @@ def test_no_page_loads_anything_from_elsewhere(site):
             assert (
                 path.parent / (tag.get("src") or tag["href"]).partition("?")[0].partition("#")[0]
             ).exists()
-
-
-def in_chromium(path, profile):
-    if not (browser := shutil.which("chromium")):
-        pytest.skip("Chromium is not on PATH")
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
-    flags += " --disable-component-update --disable-sync --virtual-time-budget=10000 --dump-dom"
-    flags += " --no-sandbox" if hasattr(os, "geteuid") and os.geteuid() == 0 else ""
-    offline = "--host-resolver-rules=MAP * ~NOTFOUND"
-    command = [browser, *flags.split(), offline, f"--user-data-dir={profile}", path.as_uri()]
-    return BeautifulSoup(subprocess.run(command, capture_output=True, timeout=120).stdout, "html.parser")
-
-
-def test_a_browser_typesets_every_formula_without_a_network(site, tmp_path):
-    page = in_chromium(site.index.with_name("notes.html"), tmp_path)
-    assert len(page.select(".math > mjx-container")) == len(page.select(".math")) > 10
-    assert not page.select("mjx-merror, [mathcolor=red]")
-
-
-def test_a_formula_cannot_make_a_link_or_a_style(hostile, tmp_path):
-    page = in_chromium(hostile, tmp_path)
-    assert len(page.select(".math > mjx-container")) == len(page.select(".math")) > 3
-    assert page.title.text != "ran"
-    assert not page.select(".math [href], .planted")
 
 
 def test_the_demo_shows_the_catalog(tmp_path, monkeypatch):

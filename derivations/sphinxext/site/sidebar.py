@@ -11,6 +11,8 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
+from derivations.sphinxext.ledger import page_titles
+
 
 class Sidebar:
     def __init__(self, app: Sphinx, docnames: Sequence[str]) -> None:
@@ -21,9 +23,10 @@ class Sidebar:
 
     @cached_property
     def _links(self) -> dict[str, str]:
-        titles = {name: escape(self.app.env.titles[name].astext()) for name in self.docnames}
+        titles = page_titles(self.app.env)
         return {
-            name: f'<a class="reference" href="{name}.html">{title}</a>' for name, title in titles.items()
+            name: f'<a class="reference" href="{name}.html">{escape(titles[name])}</a>'
+            for name in self.docnames
         }
 
     def _withhold_contents(

@@ -1,80 +1,11 @@
-"""The prose of any format as Markdown, with a mark in the place of each formula and each reference.
-
-It only has to read well. What it does not know, it leaves as text.
-"""
+"""The prose of a LaTeX file as Markdown."""
 
 import re
 from collections.abc import Callable, Iterator
-from textwrap import dedent
 
-from derivations.documents.sources.page import Page
-from derivations.read.tex.macro_syntax import DEFINITION, definitions_in
+from derivations.read.tex.macro_syntax import definitions_in
 from derivations.read.tex.packages import STRIKING
-from derivations.terms.printing import plain
-
-# Characters for private use, which Markdown passes through. Names are in hexadecimal for the same reason.
-MARK = re.compile("\ue000(\\d+)\ue001|\ue002([0-9a-f]*)\ue001")
-_RESERVED = dict.fromkeys(map(ord, "\ue000\ue001\ue002"), "\ufffd")
-
-_REFERENCE = re.compile(r"\\(?:eq|c|C|auto)?ref\s*\{([^{}\n]*)\}|(?:\{eq\}|:eq(?:ref)?:)`([^`\n]*)`")
-_FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=\s*[\w\"'-]+\s*:)(.*?)\n---[ \t]*$", re.DOTALL | re.MULTILINE)
-_TITLE = re.compile(r"""^title:[ \t]*["']?(.*?)["']?[ \t]*$""", re.MULTILINE)
-# Comments, labels and formulas that only define macros are not meant to be seen, unless they are inside code.
-_UNSEEN = re.compile(
-    r"(```.*?```|`[^`\n]*`)|<!--.*?(?:-->|\Z)|^:label:`[^`\n]*`|^\([\w:.-]+\)=$|<br\s*/?>"
-    rf"|\$\$?\s*{DEFINITION}[^$]*\$\$?",
-    re.DOTALL | re.MULTILINE,
-)
-
-
-def as_markdown(page: Page) -> str:
-    pieces, end = [], 0
-    for index, span in enumerate(page.spans):
-        pieces += [page.text[end : span.start].translate(_RESERVED), f"\ue000{index}\ue001"]
-        end = span.end
-    text = "".join(pieces) + page.text[end:].translate(_RESERVED)
-    text = _REFERENCE.sub(
-        lambda found: f"\ue002{(found[1] or found[2] or '').encode(errors='replace').hex()}\ue001", text
-    )
-    return {"latex": _from_latex, "rst": _from_rst}.get(page.format, _from_markdown)(text)
-
-
-def _from_markdown(text: str) -> str:
-    def heading(front: re.Match[str]) -> str:
-        title = _TITLE.search(front[1])
-        # The checker reads no formula there, so the title's formulas become plain text.
-        return "# " + re.sub(r"\$[^$]+\$", lambda found: plain(found[0]), title[1]) if title else ""
-
-    text = _FRONT_MATTER.sub(heading, text)
-    return _UNSEEN.sub(r"\1", text)
-
-
-def _fenced(source: str) -> str:
-    fence = "~" * (3 + max(map(len, re.findall("~+", source)), default=0))
-    return f"\n\n{fence}\n{dedent(source).strip()}\n{fence}\n\n"
-
-
-_RST_HEADING = re.compile(r"^(?:([=\-~^\"#*+])\1{2,}\n)? *(\S.*)\n([=\-~^\"#*+])\3{2,}[ \t]*$", re.MULTILINE)
-_INDENTED = r"((?:\n+[ \t]+\S.*)*)"
-_RST_BLOCK = re.compile(rf"^(\.\. [\w:-]+::.*|\.\.(?!\S).*|\S.*::[ \t]*$){_INDENTED}", re.MULTILINE)
-
-
-def _from_rst(text: str) -> str:
-    styles: dict[tuple[str, str], int] = {}
-
-    def heading(found: re.Match[str]) -> str:
-        return f"{'#' * min(styles.setdefault((found[1], found[3]), len(styles) + 1), 6)} {found[2]}"
-
-    def block(found: re.Match[str]) -> str:
-        if not found[1].startswith(".."):
-            return found[1].rstrip()[:-1] + _fenced(found[2])
-        if "::" not in found[1]:
-            return ""
-        return f"`{found[1]}`\n\n{dedent(found[2])}" if MARK.search(found[0]) else _fenced(found[0])
-
-    text = _RST_BLOCK.sub(block, _RST_HEADING.sub(heading, text))
-    return re.sub(r"`([^`<\n]{1,200}?) ?<([^\s`]+)>`__?", r"[\1](\2)", text)
-
+from derivations.sphinxext.site.marks import BREAK, fenced, label_mark
 
 _LEVELS = {"title": 1, "part": 1, "chapter": 1, "section": 2, "subsection": 3, "subsubsection": 4}
 _WRAPPED = {
@@ -82,10 +13,11 @@ _WRAPPED = {
     **dict.fromkeys(("emph", "textit", "textsl"), "*{}*"),
     **dict.fromkeys(("textbf", "paragraph"), "**{}**"),
     **dict.fromkeys(("cite", "citep", "citet"), "\\[{}\\]"),
-    **dict.fromkeys(("label", "index", "vspace", "hspace", "author", "date", "bibliographystyle"), ""),
+    **dict.fromkeys(("index", "vspace", "hspace", "author", "date", "bibliographystyle"), ""),
     **dict.fromkeys((name[1:] for name in STRIKING), ""),
     "texttt": "`{}`",
-    "footnote": " ({})",
+    "includegraphics": "![](<{}>)",
+    "footnote": "^[{}]",
     "caption": "\n\n*{}*\n\n",
 }
 _WORDS = {
@@ -93,7 +25,8 @@ _WORDS = {
     **dict.fromkeys(("pause", "onslide"), ""),
     **dict.fromkeys(("par", "newpage", "clearpage", "bigskip", "medskip", "smallskip"), "\n\n"),
     **dict.fromkeys(("em", "bf", "it", "small", "large", "Large", "footnotesize", "protect"), ""),
-    **dict.fromkeys(("quad", "qquad", " ", ",", ";", "\\"), " "),
+    **dict.fromkeys(("quad", "qquad", " ", ",", ";"), " "),
+    **dict.fromkeys(("\\", "newline"), BREAK),
     **dict.fromkeys(("dots", "ldots"), "…"),
     **dict.fromkeys("-@/", ""),
     "item": "\n- ",
@@ -102,16 +35,24 @@ _WORDS = {
 }
 _SIGNS = {"~": "\u00a0", "``": "“", "''": "”", "`": "‘", "---": "—", "--": "–", "*": r"\*", "_": r"\_"}
 _UNNAMED = {"document", "itemize", "enumerate", "description", "center", "figure", "table", "quote", "frame"}
+_UNNAMED |= {"columns", "flushleft", "flushright", "small", "subequations"}
+_ARGUMENTS = r"(?:[ \t]*+(?:\[[^\]\n]{0,80}\]|\{(?:[^{}]|\{[^{}]*+\})*+\})){0,3}"
+_RULE = re.compile(r"(?<!\\)%.*|\\(?:hline|(?:top|mid|bottom)rule|c(?:line|midrule)(?:\(\w*\))?\{[\d-]*\})")
+_SPANNING = re.compile(r"\\multicolumn\s*\{(\d)\}\s*\{(?:[^{}]|\{[^{}]*\})*\}(\{(?:[^{}]|\{[^{}]*\})*\})")
 _LATEX_TOKEN = re.compile(
     r"\\begin\{(?P<verbatim>verbatim|lstlisting|minted|tikzpicture)\}"
     r"(?P<source>(?s:.*?))(?:\\end\{(?P=verbatim)\}|\Z)"
+    r"|\\[A-Za-z]{0,12}label\s*\{(?P<label>[^{}\n]*)\}|\\(?P<link>url|href)\s*\{(?P<address>[^{}<>\s]*)\}(?P<text>\s*\{)?"
+    rf"|\\begin\{{(?P<table>tabular[x*]?|longtable)\}}{_ARGUMENTS}"
+    r"(?P<rows>(?s:(?!\\begin\{(?:tabular|longtable)).)*?)\\end\{(?P=table)\}"
+    rf"|\\begin\{{(?P<layout>\w*minipage|multicols|wrapfigure|subfigure|column|tabular)\}}{_ARGUMENTS}"
     r"|\\(?P<edge>begin|end)\s*\{(?P<environment>\w+)\*?\}(?:\[(?P<option>[^\]\n]{0,200})\])?"
     r"|\\(?P<command>[A-Za-z]+|.)\*?(?:<[-+\d][^<>\n]{0,60}>)?(?P<opens>(?:\[[^\]\n]{0,200}\])?\{)?"
     r"|%.*\n?[ \t]*|\n[ \t]*|---?|``|''|[{}~`*_]"
 )
 
 
-def _from_latex(text: str) -> str:
+def from_latex(text: str) -> str:
     preamble, begin, body = text.partition("\\begin{document}")
     if begin:
         title = re.search(r"^[ \t]*\\title\{.*\}", preamble, re.MULTILINE)
@@ -137,7 +78,15 @@ class _LatexProse:
 
     def _token(self, token: re.Match[str]) -> str:
         if token["verbatim"]:
-            return _fenced(token["source"])
+            return fenced(token["source"])
+        if token["table"]:
+            return _table(token["rows"])
+        if token["layout"]:
+            return "\n\n"
+        if token["label"] is not None:
+            return label_mark(token["label"])
+        if token["link"]:
+            return self._link(token["address"].replace("\\", ""), token["link"], token["text"])
         if name := token["environment"]:
             if token["edge"] == "end" or name in _UNNAMED:
                 return "\n\n"
@@ -151,6 +100,12 @@ class _LatexProse:
             return wrap("".join(pieces))
         return "\n" if token[0][0] == "\n" else _SIGNS.get(token[0], "")
 
+    def _link(self, address: str, command: str, opens: str | None) -> str:
+        has_text = opens and command == "href"
+        if opens:
+            self.groups.append((lambda inner: f"[{inner}](<{address}>)" if has_text else inner, []))
+        return "" if has_text else f"[`{address}`](<{address}>)"
+
     def _command(self, name: str, opens: str | None) -> str:
         if not opens:
             return _WORDS.get(name, f"\\{name}")
@@ -159,6 +114,21 @@ class _LatexProse:
             (lambda inner: pattern.format(" ".join(inner.split())), []) if pattern is not None else (str, [])
         )
         return _WORDS.get(name, "" if name.isalpha() else f"\\{name}")
+
+
+def _table(source: str) -> str:
+    """Its first row is taken for the head. A cell that spans columns stays in the first of them."""
+    source = _SPANNING.sub(lambda cell: cell[2] + "&" * (int(cell[1]) - 1), _RULE.sub("", source))
+    written = filter(str.strip, re.split(r"\\\\(?:\[[^\]]*\])?", source))
+    if not (rows := [list(map(_cell, re.split(r"(?<!\\)&", row))) for row in written]):
+        return ""
+    width = max(map(len, rows))
+    lines = (f"|{'|'.join(row + [''] * (width - len(row)))}|" for row in (rows[0], ["-"] * width, *rows[1:]))
+    return "\n\n" + "\n".join(lines) + "\n\n"
+
+
+def _cell(source: str) -> str:
+    return " ".join(_LatexProse().convert(source).split()).replace("|", r"\|") + " "
 
 
 def _pieces(text: str) -> Iterator[str | re.Match[str]]:

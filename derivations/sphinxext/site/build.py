@@ -1,8 +1,8 @@
-"""Whole sites that need no `conf.py`: the catalog's, and one from a user's pages and scripts."""
+"""Check what a site is to show, and run Sphinx on it."""
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from os.path import commonpath, realpath, relpath
@@ -14,19 +14,24 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective, docutils_namespace, patch_docutils
 
+from derivations.decision import Decision
 from derivations.errors import DerivationsError
+from derivations.report.progress import progress_bar
 from derivations.report.text import place
+from derivations.runner.calculations import Calculations
 from derivations.runner.discovery import project_folder
 from derivations.runner.run import check_paths
-from derivations.scripts.derivation import load
+from derivations.scripts.derivation import Derivation, load
 from derivations.sphinxext.elements import badge, box, paragraph, paragraphs
 from derivations.sphinxext.ledger import Tally, tallies
-from derivations.sphinxext.overview import Overview
-from derivations.sphinxext.pages import Surroundings, render_page
-from derivations.sphinxext.publish import own_files, publish, require_free
-from derivations.sphinxext.scripts import render_chapter
+from derivations.sphinxext.overview import overview, totals
+from derivations.sphinxext.refutations import Trail
+from derivations.sphinxext.scripts import decisions_in, render_chapter
 from derivations.sphinxext.sheet import Sheet, fresh_slug
-from derivations.sphinxext.sidebar import Sidebar
+from derivations.sphinxext.site.links import Surroundings
+from derivations.sphinxext.site.pages import render_page
+from derivations.sphinxext.site.publish import own_files, publish, require_free
+from derivations.sphinxext.site.sidebar import Sidebar
 
 Render = Callable[[Sheet], nodes.section]
 
@@ -48,7 +53,8 @@ Each shows the premises that it needs and its proof. The NumPy code beside it wa
 _TEX_EXTENSIONS = ["boldsymbol", "braket", "cancel", "centernot", "color", "mathtools", "upgreek"]
 _MATHJAX = {
     "loader": {"load": ["ui/safe", *(f"[tex]/{name}" for name in _TEX_EXTENSIONS)]},
-    "startup": {"elements": [".math"]},
+    # What is folded away is typeset when it is opened.
+    "startup": {"elements": [".math:not(.dv-folded .math)"]},
     "tex": {
         "packages": ["base", "ams", "newcommand", "configmacros", "noundefined", *_TEX_EXTENSIONS],
         "macros": {
@@ -71,6 +77,7 @@ _CONFIGURATION: dict[str, Any] = {
     "extensions": ["derivations.sphinxext"],
     "html_copy_source": False,
     "html_css_files": ["derivations-site.css"],
+    "html_js_files": [("derivations-site.js", {"defer": "defer"})],
     "html_show_copyright": False,
     # A summary is fetched, which a browser refuses to do for a site that is opened from the disk.
     "html_show_search_summary": False,
@@ -102,10 +109,10 @@ def build_demo(out: Path) -> Site:
 
     _require_room(out)
     pages: dict[str, Render] = {
-        each.name: partial(render_chapter, title=each.title, about=each.about, derivations=each.derivations)
+        each.name: partial(_chapter, title=each.title, about=each.about, derivations=each.derivations)
         for each in chapters()
     }
-    return _build(_DEMO_ABOUT, pages, out)
+    return _build(_DEMO_ABOUT, pages, decisions_in(it for each in chapters() for it in each.derivations), out)
 
 
 def build_site(paths: Sequence[Path], out: Path) -> Site:
@@ -114,9 +121,9 @@ def build_site(paths: Sequence[Path], out: Path) -> Site:
     scripts = {path: load(path) for path in paths if path.suffix == ".py"}
     documents = [path for path in paths if path not in scripts]
     ours = set(map(realpath, own_files(out)))
-    files = [
-        file for file in (check_paths(documents) if documents else []) if realpath(file.path) not in ours
-    ]
+    with progress_bar() as progress:
+        files = check_paths(documents, progress=progress) if documents else []
+    files = [file for file in files if realpath(file.path) not in ours]
     warnings = [f"{place(it.path)}: warning: {it.omissions[0].message}" for it in files if it.left_out]
     files = [file for file in files if not file.left_out]
     sources = [*(file.path for file in files), *scripts]
@@ -134,11 +141,17 @@ def build_site(paths: Sequence[Path], out: Path) -> Site:
         for file in files
     }
     for path, found in scripts.items():
-        pages[docnames[path]] = partial(
-            render_chapter, title=names[path], about="", derivations=found.values()
-        )
-    site = _build("Every step on these pages was checked as the site was built.", pages, out)
+        pages[docnames[path]] = partial(_chapter, title=names[path], about="", derivations=found.values())
+    decisions = [step.decision for file in files for step in file.steps]
+    decisions += decisions_in(each for found in scripts.values() for each in found.values())
+    site = _build("Every step on these pages was checked as the site was built.", pages, decisions, out)
     return replace(site, warnings=tuple(warnings))
+
+
+def _chapter(sheet: Sheet, title: str, about: str, derivations: Iterable[Derivation]) -> nodes.section:
+    chapter = render_chapter(sheet, title, about, derivations)
+    chapter[1:1] = [totals(sheet.tally.counts), Trail()]
+    return chapter
 
 
 def _docnames(names: Mapping[Path, str]) -> dict[Path, str]:
@@ -155,10 +168,12 @@ def _require_room(out: Path) -> None:
     require_free(out / "index.html", out, own_files(out))
 
 
-def _build(about: str, pages: Mapping[str, Render], out: Path) -> Site:
+def _build(about: str, pages: Mapping[str, Render], decisions: list[Decision], out: Path) -> Site:
+    with progress_bar("Writing out proofs") as progress:
+        calculations = Calculations(decisions, progress=progress)
     with TemporaryDirectory() as name:
         folder = Path(name)
-        found = _run_sphinx({"index": partial(_front_page, about=about), **pages}, folder)
+        found = _run_sphinx({"index": partial(_front_page, about=about), **pages}, calculations, folder)
         try:
             publish(folder / "html", out)
         except OSError as error:
@@ -168,12 +183,14 @@ def _build(about: str, pages: Mapping[str, Render], out: Path) -> Site:
     return Site(out / "index.html", counts, failures)
 
 
-def _run_sphinx(pages: Mapping[str, Render], folder: Path) -> dict[str, Tally]:
+def _run_sphinx(pages: Mapping[str, Render], calculations: Calculations, folder: Path) -> dict[str, Tally]:
     """Each source file is one fixed directive, so nothing that a user wrote is ever parsed as reST."""
 
     class Content(SphinxDirective):
         def run(self) -> list[nodes.Node]:
-            return [pages[self.env.docname](Sheet(self.state.document))]
+            sheet = Sheet(self.state.document)
+            sheet.calculations = calculations
+            return [pages[self.env.docname](sheet)]
 
     source = folder / "source"
     source.mkdir()
@@ -200,10 +217,9 @@ def _run_sphinx(pages: Mapping[str, Render], folder: Path) -> dict[str, Tally]:
 
 
 def _front_page(sheet: Sheet, about: str) -> nodes.section:
-    sheet.tally.has_overview = True
     legend = box(
         "legend", *(paragraph("", badge(status), " ", meaning) for status, meaning in _LEGEND.items())
     )
     return sheet.section(
-        [_TITLE], *paragraphs(about), Overview(), sheet.section(["What the verdicts mean"], legend)
+        [_TITLE], *paragraphs(about), overview(sheet), sheet.section(["What the verdicts mean"], legend)
     )
