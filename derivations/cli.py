@@ -86,7 +86,8 @@ def _parser() -> argparse.ArgumentParser:
         subparser.set_defaults(run=run)
         return subparser
 
-    check, prove, site, demo = map(command, (_check, _prove, _site, _demo))
+    check, prove, site, demo, server = map(command, (_check, _prove, _site, _demo, _server))
+    server.add_argument("--stdio", action="store_true", help="the default, which some editors spell out")
     _add_check_options(check)
     prove.add_argument("claim", metavar="CLAIM", help=r"a relation in LaTeX, such as '\sum_{i=1}^n 1 = n'")
     prove.add_argument(
@@ -227,6 +228,14 @@ def _demo(options: argparse.Namespace) -> int:
     from derivations.sphinxext.site import build_demo
 
     return _announce(build_demo(options.output))
+
+
+def _server(options: argparse.Namespace) -> int:
+    """Run the language server on standard input and output."""
+    from derivations.server.protocol import serve
+
+    serve()
+    return 0
 
 
 def _announce(site: "Site") -> int:

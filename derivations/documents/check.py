@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from types import MappingProxyType
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from derivations.decision import Decision, Verdict
 from derivations.documents.book.conventions import with_conventions
@@ -29,7 +29,7 @@ _Result = TypeVar("_Result")
 
 
 class Guard(NamedTuple):
-    """A step that is stuck or that crashes costs only itself. For the fields, see `check_page`."""
+    """A step that is stuck or that crashes costs only itself. For the fields, see `checking`."""
 
     skip: Mapping[str, Decision] = MappingProxyType({})
     starting: Callable[[str], None] = lambda _: None
@@ -128,28 +128,35 @@ def _reported(readings: Readings, chain: Chain, link: Link, finding: Finding) ->
     return replace(step, sides=(link.left.source, link.right.source))
 
 
-def check_page(
+def checking(
     page: Page,
     *,
     skip: Mapping[str, Decision] = MappingProxyType({}),
     starting: Callable[[str], None] = lambda _: None,
     judge: Judge = check_step,
     answers: Answers | None = None,
-) -> list[CheckedStep]:
-    """The steps of `page` in the order written, each with its verdict.
+) -> Iterator[tuple[int, CheckedStep]]:
+    """Each step of `page` as soon as it has its verdict, with its rank in the order written.
 
     `starting` is told the id of each step before work on it begins, and the empty string before other work. A
     step whose id is in `skip` is not looked at, and gets that decision. `answers` are those of the prover and
     the evaluator that are known already, and gain the new ones.
     """
     page, shift = with_conventions(page)
-    chains = chains_of(page, starting)
-    # A report is written after the fold, so that its work never counts against a step's time.
-    with recalling({} if answers is None else answers):
-        found = {
-            step.link: (context.readings, step.turn.chain, step.link, finding)
-            for step, context, finding in check_chains(page, chains, Guard(skip, starting), judge)
-            if _is_reported(step.turn.chain, finding)
-        }
-    steps = (_reported(*found[link]) for chain in chains for link in chain.links if link in found)
-    return [replace(step, span=step.span - shift) for step in steps if step.span >= shift]
+    chains, known = chains_of(page, starting), {} if answers is None else answers
+    ranks = {link: rank for rank, link in enumerate(link for chain in chains for link in chain.links)}
+
+    def judge_recalling(step: Step, context: Context) -> Finding:
+        with recalling(known):
+            return judge(step, context)
+
+    for step, context, finding in check_chains(page, chains, Guard(skip, starting), judge_recalling):
+        if _is_reported(step.turn.chain, finding) and step.link.span >= shift:
+            starting("")
+            found = _reported(context.readings, step.turn.chain, step.link, finding)
+            yield ranks[step.link], replace(found, span=found.span - shift)
+
+
+def check_page(page: Page, **options: Any) -> list[CheckedStep]:
+    """The steps of `page` in the order written. The `options` are those of `checking`."""
+    return [step for _, step in sorted(checking(page, **options))]

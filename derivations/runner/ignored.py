@@ -19,7 +19,7 @@ def _is_pattern(line: str) -> bool:
 
 def _patterns(folder: Path) -> GitIgnoreSpec | None:
     file = existing(folder / ".gitignore")
-    return file and GitIgnoreSpec.from_lines(filter(_is_pattern, text_or_nothing(file).split("\n")))
+    return GitIgnoreSpec.from_lines(filter(_is_pattern, text_or_nothing(file).split("\n"))) if file else None
 
 
 class Ignored:

@@ -5,12 +5,10 @@ from pathlib import Path
 
 from watchfiles import Change, DefaultFilter, watch
 
-from derivations.documents.sources.registry import is_document
+from derivations.documents.sources.registry import SOURCE_SUFFIXES
 from derivations.runner.discovery import project_folder
 from derivations.runner.settings import SettingsFinder
 
-# Where macros, settings, scripts and baselines are kept.
-_OTHER_SUFFIXES = {".sty", ".cls", ".def", ".toml", ".yml", ".yaml", ".py", ".js", ".html", ".json"}
 _QUIET_MILLISECONDS = 200
 
 
@@ -22,7 +20,7 @@ def changes(paths: Sequence[Path]) -> Iterator[None]:
 
     def matters(change: Change, name: str) -> bool:
         path = Path(name)
-        is_source = is_document(path) or path.suffix in _OTHER_SUFFIXES or path in named
+        is_source = path.suffix.lower() in SOURCE_SUFFIXES or path in named
         return is_source and is_no_litter(change, name)
 
     # The first run waits for the watcher to be in place, so that it misses no change made meanwhile.

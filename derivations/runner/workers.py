@@ -42,22 +42,22 @@ class _Progress(ctypes.Structure):
 
 
 @dataclass
-class _Job:
+class Job:
     index: int
     task: Task
     skip: dict[str, Decision] = field(default_factory=dict)
     crashed_in: set[str] = field(default_factory=set)
 
 
-class _Worker:
+class Worker:
     """A pool of one: the workers of a larger pool share a lock, which a killed one may take with it."""
 
-    def __init__(self) -> None:
-        self.progress = multiprocessing.RawValue(_Progress)
-        self.pool = ProcessPool(1, initializer=_prepare, initargs=(self.progress,))
+    def __init__(self, context: Any = multiprocessing) -> None:
+        self.progress = context.RawValue(_Progress)
+        self.pool = ProcessPool(1, initializer=_prepare, initargs=(self.progress,), context=context)
         self._seen = -1, 0.0
 
-    def start(self, job: _Job) -> Future[Any]:
+    def start(self, job: Job) -> Future[Any]:
         self.progress.step = b""
         self._seen = -1, 0.0
         return self.pool.schedule(_run, (job.task, job.skip))
@@ -80,9 +80,9 @@ def run_tasks(
     tasks: Sequence[Task], jobs: int | None, seconds: float = STEP_SECONDS
 ) -> Iterator[tuple[int, Any]]:
     """The index of each task as it ends, with its result, or with a `DerivationsError` if it has none."""
-    waiting = deque(_Job(index, task) for index, task in enumerate(tasks))
-    running: dict[Future[Any], tuple[_Worker, _Job]] = {}
-    idle: list[_Worker] = []
+    waiting = deque(Job(index, task) for index, task in enumerate(tasks))
+    running: dict[Future[Any], tuple[Worker, Job]] = {}
+    idle: list[Worker] = []
     jobs = jobs or usable_cores()
     try:
         while waiting or running:
@@ -117,11 +117,11 @@ def _has_crashed(future: Future[Any]) -> bool:
 
 
 def _start_jobs(
-    waiting: deque[_Job], idle: list[_Worker], running: dict[Future[Any], tuple[_Worker, _Job]], jobs: int
+    waiting: deque[Job], idle: list[Worker], running: dict[Future[Any], tuple[Worker, Job]], jobs: int
 ) -> None:
     while waiting and len(running) < jobs:
         if not idle:
-            idle.append(_Worker())
+            idle.append(Worker())
         if idle[-1].pool.active:
             job = waiting.popleft()
             future = idle[-1].start(job)
@@ -131,7 +131,7 @@ def _start_jobs(
             idle.pop().stop()
 
 
-def _give_up_step(job: _Job, step: str, seconds: float | None) -> DerivationsError | None:
+def _give_up_step(job: Job, step: str, seconds: float | None) -> DerivationsError | None:
     """Make `job` ready to run again, or say why that is of no use."""
     if seconds is None and step not in job.crashed_in:
         # The process may have been killed from outside, through no fault of the step.

@@ -108,9 +108,7 @@ class _Record:
 def _stand_in(kind: Any) -> type[_Record] | None:
     if not (is_dataclass(kind) and any(it.default_factory in _PERSISTENT for it in fields(kind))):
         return None
-    return type(
-        kind.__name__, (_Record,), {"__dataclass_fields__": kind.__dataclass_fields__, "__class__": kind}
-    )
+    return type("StandIn", (_Record,), {"__dataclass_fields__": kind.__dataclass_fields__, "__class__": kind})
 
 
 def _watched(value: Any, path: Path, log: Log) -> Any:

@@ -106,7 +106,7 @@ class Summaries:
         return known[1]
 
     def _summed_up(self, value: Any) -> _Summary:
-        kind = type(value)
+        kind: Any = type(value)
         if kind is Formula or kind is Node:
             return _Summary(_digest(json.dumps((value.tokens, value.text) if kind is Formula else value)))
         if isinstance(value, Term):

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 
 from charset_normalizer import CharsetMatch, from_bytes
@@ -24,6 +25,9 @@ _RANKS = {
 # Hiragana and the stops of Japanese and Chinese.
 _EAST_ASIAN = re.compile("[ぁ-ん、。・，]")
 
+UNSAVED: dict[Path, str] = {}
+"""By real path, the texts that an editor holds in place of the files. The server's workers fill it."""
+
 
 class TooLargeError(DerivationsError):
     """A file past a limit on its size."""
@@ -35,8 +39,9 @@ class NotTextError(DerivationsError):
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     """The text of a file, with no byte order mark and with plain newlines."""
+    unsaved = UNSAVED.get(path.resolve()) if UNSAVED else None
     try:
-        with path.open("rb") as file:
+        with path.open("rb") if unsaved is None else BytesIO(unsaved.encode(errors="replace")) as file:
             data = file.read(limit + 1)
     except OSError as error:
         raise DerivationsError(f"cannot be read: {error.strerror}") from None
