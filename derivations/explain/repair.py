@@ -19,6 +19,7 @@ from derivations.terms.traverse import children, size
 
 EDITS, MAX_SIZE = 4_000, 1_000
 _MAX_SURVIVORS, _MAX_CONTEXT, _MAX_PROOFS = 40, 14, 3
+_TESTED = Decision(Verdict.TESTED)
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,10 @@ class Repair:
     @property
     def is_proved(self) -> bool:
         return self.decision.verdict is Verdict.PROVED
+
+    def with_proof(self, work: int, assume_signs: bool = False) -> "Repair":
+        """With its proof as the decision, if one is found."""
+        return replace(self, decision=proof_of(self.claim, work, assume_signs) or self.decision)
 
 
 class Frame(NamedTuple):
@@ -118,20 +123,19 @@ def _described(slip: Slip, place: Place, new: Term) -> str:
     return f"with ${latex(new)}$ in place of ${latex(old)}${where}"
 
 
-def each_repair(
+def tested_repairs(
     claim: Claim,
     *,
-    work: int = PROOF_WORK,
     edits: int = EDITS,
     slips: Collection[Slip] = tuple(Slip),
     assume_signs: bool = False,
     frame: Frame | None = None,
     plain: Claim | None = None,
 ) -> Iterator[Repair]:
-    """The few likeliest repairs of the kinds in `slips`, proved or only tested.
+    """The few likeliest repairs of the kinds in `slips`, each tested and not yet proved.
 
-    At most `edits` are tried at one point where the claim fails. `work` bounds each proof. `plain` is
-    the claim with fewer premises, under which each edit is tried first.
+    At most `edits` are tried at one point where the claim fails. `plain` is the claim with fewer
+    premises, under which each edit is tried first.
     """
     if size(claim.statement) > MAX_SIZE:
         return
@@ -146,10 +150,10 @@ def each_repair(
     )
     likely = ((edit, mended) for edit, mended in variants if holds_up(mended, assume_signs))
     for (slip, place, new), mended in islice(likely, _MAX_PROOFS):
-        decision = proof_of(mended, work, assume_signs) or Decision(Verdict.TESTED)
-        yield Repair(_described(slip, place, new), mended, place.term, new, slip, decision, place)
+        yield Repair(_described(slip, place, new), mended, place.term, new, slip, _TESTED, place)
 
 
-def repairs(claim: Claim) -> list[Repair]:
-    """The likeliest proved repair, if there is one."""
-    return [*islice((repair for repair in each_repair(claim) if repair.is_proved), 1)]
+def repairs(claim: Claim, *, work: int = PROOF_WORK) -> list[Repair]:
+    """The likeliest proved repair, if there is one. `work` bounds each proof."""
+    tried = (repair.with_proof(work) for repair in tested_repairs(claim))
+    return [*islice((repair for repair in tried if repair.is_proved), 1)]

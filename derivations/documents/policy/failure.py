@@ -128,6 +128,7 @@ class Failure:
         named = (fact for fact in attempt.other_definitions if not goal.refers_to(fact))
         is_undecided = any(fact.doubts and fact.sides[0] is not goal.left for fact in named)
         is_special = any(fact.is_special_value for fact in attempt.other_definitions)
+        last = goal.resumes if is_rewriting else None
         is_backwards = any(rule is not fact.rules[0] for rule, fact in attempt.uses)
         return given(
             (Cost.REMOTE_FACT, not attempt.is_current),
@@ -135,7 +136,10 @@ class Failure:
             (Cost.UNDECIDED_FACT, is_undecided),
             (Cost.SPECIAL_VALUE, is_special and not is_rewriting),
             (Cost.OTHER_CASE, any(map(self.step.is_of_other_case, attempt.facts))),
-            (Cost.OTHER_NUMBER, not is_rewriting and any(_gives_a_number(f, goal) for f in attempt.facts)),
+            (
+                Cost.OTHER_NUMBER,
+                any(_gives_a_number(fact, goal) for fact in attempt.facts if fact is not last),
+            ),
             (Cost.UNTIED_SLOPE, any(has_slope_of(rule.pattern, goal.statement) for rule in attempt.rules)),
             (Cost.BACKWARDS, is_backwards and (is_undecided or not is_rewriting)),
         )

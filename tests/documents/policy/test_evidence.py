@@ -35,6 +35,18 @@ TWINS = {
     "a whole number": (r"So $$ S = 300 \cdot \frac{5}{7} = @ $$", "214", "215"),
     "integer division": (r"@ $$ S = \frac{5}{2^2} = 1 $$", "By integer division,", "So"),
     "two exercises": (r"We get $df = 6 - 1$. In the next we get @ $$ df = 21 - 1 $$", "", None),
+    "a sum with other numbers": (
+        r"$$ m = \sum_{i=1}^3 q_i a_i = 2 \cdot 100 $$ Now double them."
+        r"$$ M = \sum_{i=1}^3 q_i a_i = 2 \cdot 200 $$ @",
+        "",
+        None,
+    ),
+    "a letter that may have that value": (
+        r"$$ S = (x_N - x_0) (a + 1) = a (x_@ - x_0) + x_N - x_0 $$",
+        "6",
+        "{N-1}",
+    ),
+    "an integral without its bounds": (r"$$ V = \frac{k}{r} \int dq = k \frac{Q}{r} $$ @", "", None),
     "two solutions": (
         r"$$ -2 = \frac{x - 60}{4} \to x = 52 \\ 2 = \frac{x - 60}{4} \to x = 68 $$ @",
         "",

@@ -23,10 +23,24 @@ from derivations.documents.search.proofs import work_for
 from derivations.documents.structure.chains import Link
 from derivations.evaluate import Effort, examine
 from derivations.explain.edits import Slip, is_rare, scaled
-from derivations.explain.repair import Frame, Repair, each_repair
+from derivations.explain.repair import Frame, Repair, tested_repairs
 from derivations.terms.build import MINUS_ONE, ONE, ZERO, is_fn, neg
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Add, Big, Call, Define, Interval, Mul, Num, Pow, Range, Rel, Sym, Term
+from derivations.terms.nodes import (
+    Add,
+    Big,
+    Call,
+    Define,
+    Derivative,
+    Interval,
+    Mul,
+    Num,
+    Pow,
+    Range,
+    Rel,
+    Sym,
+    Term,
+)
 from derivations.terms.printing import latex
 from derivations.terms.traverse import children, families, free_symbols, size, subterms
 
@@ -176,6 +190,15 @@ def _renumbers(repair: Repair, attempt: Attempt) -> bool:
     )
 
 
+def _has_a_letter_for_a_number(repair: Repair) -> bool:
+    """With x_N for x_6 the step is proved, and so it is if N is 6."""
+    if repair.slip not in (Slip.INDEX, Slip.BOUND) or type(repair.old) is not type(repair.new):
+        return False
+    ends = (children(term.domain if isinstance(term, Big) else term) for term in (repair.old, repair.new))
+    free = free_symbols(repair.claim.statement)
+    return any(isinstance(old, Num) and new in free for old, new in zip(*ends, strict=False))
+
+
 def _against(failure: Failure, attempt: Attempt, repair: Repair) -> Grounds:
     """What makes an edit a poor witness of a slip."""
     place = repair.place
@@ -184,6 +207,7 @@ def _against(failure: Failure, attempt: Attempt, repair: Repair) -> Grounds:
         _is_far_fetched(repair)
         or _erases_a_function(repair, attempt)
         or _erases_a_superscript(repair, attempt)
+        or _has_a_letter_for_a_number(repair)
         or (place.is_side and place.side == "left" and _renames(repair) and not failure.step.earlier)
         or _moves_an_unwritten_bound(repair, failure.step.link)
         or (is_numeric and place.is_side and place.side == "left")
@@ -191,9 +215,7 @@ def _against(failure: Failure, attempt: Attempt, repair: Repair) -> Grounds:
     return given(
         (Cost.COPY, not _may_copy(failure.step.origin, attempt) and _is_copy(repair, attempt)),
         (Cost.FAR_FETCHED, is_contrived),
-        (Cost.UNPROVED_EDIT, not repair.is_proved),
         (Cost.RARE_EDIT, is_rare(repair.old, repair.new)),
-        (Cost.SIGN_ASSUMED, _assumes_a_sign(repair)),
         (Cost.MAGNITUDE, _drops_a_sign(repair, attempt)),
         (Cost.OTHER_INSTANCE, _renumbers(repair, attempt)),
         (Cost.IN_ARGUMENT, repair.slip in _SMALL and _is_in_argument(repair, attempt)),
@@ -263,18 +285,40 @@ def _weighed(failure: Failure, attempt: Attempt, repair: Repair, evidence: Groun
     return Lead(grounds, partial(alarm, failure, attempt, repair), is_alarm=True)
 
 
+def _is_convincing(repair: Repair) -> bool:
+    """Whether tests alone vouch for the edit: the step is long, and has letters on both sides."""
+    statement = repair.claim.statement
+    is_rich = size(statement) > _LONG and all(map(families, children(statement)))
+    # The slopes that stand for two antiderivatives may both be 0.
+    has_slope = any(isinstance(part, Derivative) for part in subterms(statement))
+    return is_rich and not has_slope and repair.slip is Slip.SIGN and _always_holds(repair.claim)
+
+
+def _proved(failure: Failure, attempt: Attempt, repair: Repair, grounds: Grounds) -> Lead:
+    repair = repair.with_proof(work_for(attempt), assume_signs=True)
+    grounds += given(
+        (Cost.SIGN_ASSUMED, _assumes_a_sign(repair)),
+        (Cost.UNPROVED_EDIT, not repair.is_proved),
+        (Cost.FAR_FETCHED, not (repair.is_proved or _is_convincing(repair))),
+    )
+    return Lead(grounds, partial(alarm, failure, attempt, repair), is_alarm=True)
+
+
 def _repaired(failure: Failure, attempt: Attempt, slips: frozenset[Slip], evidence: Grounds) -> Lead | None:
     """The first edit that nothing speaks against, or else the likeliest."""
     goal, edits = attempt.goal, _EDITS if slips is _SMALL else 2 * _EDITS
     frame = Frame(with_names(goal.written, attempt.rules), goal.framed) if goal.variables else None
     # An equation that the edit does not need may be too hard to satisfy, or to prove with.
     laws = tuple(law for law in attempt.laws if not law.ties or law is goal.follows)
-    search = partial(each_repair, work=work_for(attempt), edits=edits, slips=slips, assume_signs=True)
-    found = []
-    for repair in search(attempt.claim, frame=frame, plain=replace(attempt, laws=laws).claim):
-        if not (repair.is_proved or _always_holds(repair.claim)):
-            continue
-        found.append(lead := _weighed(failure, attempt, repair, evidence))
+    plain, found = replace(attempt, laws=laws).claim, []
+    for repair in tested_repairs(
+        attempt.claim, edits=edits, slips=slips, assume_signs=True, frame=frame, plain=plain
+    ):
+        # A proof is dear, so it waits until the edit could raise an alarm.
+        lead = _weighed(failure, attempt, repair, evidence)
+        if lead.is_alarm and lead.cost < Cost.UNSAID.amount:
+            lead = _proved(failure, attempt, repair, lead.grounds)
+        found.append(lead)
         if not lead.is_alarm:
             return lead
         if _CONTRIVED.isdisjoint(lead.grounds):
