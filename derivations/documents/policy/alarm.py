@@ -18,7 +18,7 @@ from derivations.refutation import counterexample
 from derivations.terms.build import is_integer
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.fields.probability import is_moment
-from derivations.terms.nodes import Call, Derivative, Rel, Sym, Term
+from derivations.terms.nodes import Call, Derivative, Limit, Rel, Sym, Term
 from derivations.terms.packing import unpacked
 from derivations.terms.traverse import children, subterms
 from derivations.wording import listed
@@ -57,7 +57,9 @@ def _follows_from(law: Fact, attempt: Attempt) -> bool:
 
 def _is_computed(pattern: Term) -> bool:
     """Whether its value is fixed by those of its letters, as that of e^x or Σ p_i is."""
-    unknowns = (part for part in subterms(pattern) if isinstance(part, Call | Derivative) or is_moment(part))
+    unknowns = (
+        part for part in subterms(pattern) if isinstance(part, Call | Derivative | Limit) or is_moment(part)
+    )
     return not isinstance(pattern, Sym) and not any(unknowns)
 
 

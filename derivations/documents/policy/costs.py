@@ -83,6 +83,7 @@ class Cost(Enum):
     UNLINKED = 1, "it does not go on from the side before it"
     REUSED_NAME = 4, "the page has given several values to its left side"
     REMOTE_FACT = 6, "it takes a fact that may be another example's"
+    UNMET_DEFINITION = 6, "which of its pieces counts may hang on a definition that cannot be evaluated"
     HEDGED_FACT = 6, "it takes an equation that the page may only mention"
     UNDECIDED_FACT = 2, "it fails by a fact that is undecided"
     SPECIAL_VALUE = 2, "it does not rewrite a side, and fails by a number that a letter once had"

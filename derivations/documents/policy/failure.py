@@ -12,6 +12,7 @@ from derivations.documents.policy.ingredients import (
     arbitrary_constant,
     functions,
     has_family_of_vectors,
+    has_pieces,
     has_slope_of,
     has_stray_letter,
     have_same_ingredients,
@@ -151,6 +152,17 @@ class Failure:
         values = {fact.sides[1] for fact in facts if fact.sides[:1] == (self.goal.left,)}
         return sum(size(value) < _SHORT for value in values) > 1
 
+    def _lacks_a_definition(self, attempt: Attempt) -> bool:
+        """Whether the step could not be evaluated with the definition of one of its letters."""
+        tried = [other for other in self.outcome.attempts if other.is_current]
+        settled = (other for other in tried if other.glance.agreed or other.glance.disagreed)
+        evaluated = {fact for other in (attempt, *settled) for fact in other.facts}
+        return any(
+            fact not in evaluated and fact.sides[0] in subterms(attempt.goal.statement)
+            for other in tried
+            for fact in other.other_definitions
+        )
+
     def against(self, attempt: Attempt) -> Grounds:
         """What bears on any alarm that rests on `attempt`."""
         step = self.step
@@ -168,6 +180,7 @@ class Failure:
         )
         return doubts + given(
             (Cost.UNLINKED, not is_linked),
+            (Cost.UNMET_DEFINITION, has_pieces(attempt.goal.statement) and self._lacks_a_definition(attempt)),
             (Cost.REUSED_NAME, step.origin is not Origin.SIDE and self._has_many_values),
             (Cost.HARD_PAGE, step.context.is_hard_page),
             (Cost.STRAY_LETTER, is_stray),

@@ -10,6 +10,7 @@ from derivations.terms.nodes import (
     Add,
     Big,
     Call,
+    Cases,
     Derivative,
     Entry,
     Expect,
@@ -18,6 +19,7 @@ from derivations.terms.nodes import (
     Mul,
     Num,
     Pow,
+    Sort,
     Sym,
     Term,
 )
@@ -107,6 +109,16 @@ def has_family_of_vectors(term: Term) -> bool:
         isinstance(part, Sym) and part.shape and total.var in part.indices
         for total in sums
         for part in subterms(total.body)
+    )
+
+
+def has_pieces(term: Term) -> bool:
+    """Whether a part of it takes one of a few forms or values, as an event does."""
+    return any(
+        is_fn(part, "abs", "sign", "max", "min")
+        or isinstance(part, Cases)
+        or (isinstance(part, Sym) and part.sort is Sort.EVENT)
+        for part in subterms(term)
     )
 
 

@@ -11,7 +11,7 @@ from derivations.documents.context.finding import Finding, undecided
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.explanations.none import unsaid
 from derivations.documents.policy.failure import Failure
-from derivations.documents.policy.ingredients import arbitrary_constant
+from derivations.documents.policy.ingredients import arbitrary_constant, has_pieces
 from derivations.documents.policy.proved import proved_if
 from derivations.documents.policy.weighing import Lead, given
 from derivations.documents.search.goal import PROPORTIONAL, UP_TO_A_CONSTANT, Attempt
@@ -20,17 +20,11 @@ from derivations.evaluate import Effort, examine
 from derivations.read.pages import Reading
 from derivations.readings import Variant
 from derivations.terms.claim import Weight
-from derivations.terms.nodes import Cases, Fn, Sort, Sym, Term
+from derivations.terms.nodes import Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import subterms
 
 _MOST_VARIABLES, _FEW_POINTS = 8, 3
-
-
-def _has_pieces(term: Term) -> bool:
-    """Whether it takes one of a few forms or values, as an event does."""
-    is_choice = isinstance(term, Fn) and term.name in ("abs", "sign", "max", "min")
-    return is_choice or isinstance(term, Cases) or (isinstance(term, Sym) and term.sort is Sort.EVENT)
 
 
 def _by_accident(found: Finding) -> Lead:
@@ -39,8 +33,8 @@ def _by_accident(found: Finding) -> Lead:
 
 def _tested(outcome: Outcome, attempt: Attempt) -> Finding | Lead:
     # A false inequality may well hold at a few points, which a false equation does only if it has pieces.
-    has_pieces = any(map(_has_pieces, subterms(attempt.claim.statement)))
-    effort = Effort.SEARCH if has_pieces or attempt.goal.op in ("<", "<=", ">", ">=") else Effort.CONFIRM
+    is_uneven = has_pieces(attempt.claim.statement)
+    effort = Effort.SEARCH if is_uneven or attempt.goal.op in ("<", "<=", ">", ">=") else Effort.CONFIRM
     reason, evidence = outcome.decision.reason, examine(attempt.claim, effort)
     is_constrained = any(law.sides for law in attempt.laws)
     if evidence.disagreed or not evidence.agreed:
@@ -51,8 +45,8 @@ def _tested(outcome: Outcome, attempt: Attempt) -> Finding | Lead:
     decision = without_proof(attempt.claim, reason, evidence)
     found = Finding(replace(decision, uses=attempt.stated, conditions=conditions))
     # Equations that are hard to satisfy may leave only the small sizes, at which it holds without them too.
-    is_uneven = any(other.glance.agreed and other.glance.disagreed for other in outcome.attempts)
-    return _by_accident(found) if is_constrained and is_uneven and evidence.agreed <= _FEW_POINTS else found
+    is_mixed = any(other.glance.agreed and other.glance.disagreed for other in outcome.attempts)
+    return _by_accident(found) if is_constrained and is_mixed and evidence.agreed <= _FEW_POINTS else found
 
 
 def _under(failure: Failure, rival: Variant[Reading]) -> Finding | None:
