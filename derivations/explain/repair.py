@@ -123,7 +123,7 @@ def _described(slip: Slip, place: Place, new: Term) -> str:
     return f"with ${latex(new)}$ in place of ${latex(old)}${where}"
 
 
-def tested_repairs(
+def likely_repairs(
     claim: Claim,
     *,
     edits: int = EDITS,
@@ -155,5 +155,5 @@ def tested_repairs(
 
 def repairs(claim: Claim, *, work: int = PROOF_WORK) -> list[Repair]:
     """The likeliest proved repair, if there is one. `work` bounds each proof."""
-    tried = (repair.with_proof(work) for repair in tested_repairs(claim))
+    tried = (repair.with_proof(work) for repair in likely_repairs(claim))
     return [*islice((repair for repair in tried if repair.is_proved), 1)]

@@ -11,7 +11,7 @@ from derivations import verify
 from derivations.decide import decide
 from derivations.explain import repairs
 from derivations.explain.edits import Slip
-from derivations.explain.repair import tested_repairs
+from derivations.explain.repair import likely_repairs
 from derivations.read.claims import read_claim
 from derivations.terms.printing import plain
 
@@ -58,7 +58,7 @@ def test_a_true_claim_has_no_repair():
 
 def test_an_inequality_is_not_mended_by_negating_a_side():
     claim = read_claim(r"(x + y)^2 \le x^2 + y^2")
-    assert all(repair.old is not claim.statement.left for repair in tested_repairs(claim, slips=[Slip.SIGN]))
+    assert all(repair.old is not claim.statement.left for repair in likely_repairs(claim, slips=[Slip.SIGN]))
 
 
 SLIPS = [

@@ -23,7 +23,7 @@ from derivations.documents.search.proofs import work_for
 from derivations.documents.structure.chains import Link
 from derivations.evaluate import Effort, examine
 from derivations.explain.edits import Slip, is_rare, scaled
-from derivations.explain.repair import Frame, Repair, tested_repairs
+from derivations.explain.repair import Frame, Repair, likely_repairs
 from derivations.terms.build import MINUS_ONE, ONE, ZERO, is_fn, neg
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import (
@@ -311,7 +311,7 @@ def _repaired(failure: Failure, attempt: Attempt, slips: frozenset[Slip], eviden
     # An equation that the edit does not need may be too hard to satisfy, or to prove with.
     laws = tuple(law for law in attempt.laws if not law.ties or law is goal.follows)
     plain, found = replace(attempt, laws=laws).claim, []
-    for repair in tested_repairs(
+    for repair in likely_repairs(
         attempt.claim, edits=edits, slips=slips, assume_signs=True, frame=frame, plain=plain
     ):
         # A proof is dear, so it waits until the edit could raise an alarm.
