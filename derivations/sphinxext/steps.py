@@ -36,9 +36,17 @@ from derivations.sphinxext.elements import (
 from derivations.sphinxext.evidence import evidence, row
 from derivations.sphinxext.ledger import Place, Refutation
 from derivations.sphinxext.sheet import Sheet
-from derivations.sphinxext.typesetting import cells, in_one_piece, pieces, without_intertext
+from derivations.sphinxext.typesetting import (
+    broken_at_intertext,
+    cells,
+    in_one_piece,
+    pieces,
+    without_intertext,
+)
 
 _CONTEXT = 30
+# A command for text, where it stands outside dollar signs.
+_AS_TEXT = re.compile(r"\\(?:text(?:bf|it|rm)?|emph)\s*\{([^{}]*)\}(?=[^$]*(?:\$[^$]*\$[^$]*)*$)")
 _REFERENCE = re.compile(r"\\(?:eq)?ref\s*\{([^{}]*)\}")
 _WORST_FIRST = (Verdict.REFUTED, Verdict.OPEN, Verdict.TESTED, CONDITIONAL, Verdict.PROVED, Verdict.GIVEN)
 
@@ -140,7 +148,9 @@ class Formulas:
         return targets + ([box("display checked", *lines)] if lines else [])
 
     def _bands(self, source: MathSpan, steps: Sequence[CheckedStep]) -> list[Band]:
-        found = (written_rows(source.latex) if source.display else []) or [as_one_row(source.latex)]
+        found = (written_rows(broken_at_intertext(source.latex)) if source.display else []) or [
+            as_one_row(source.latex)
+        ]
         starts = [source.position(each.start) for each in found]
         bands: list[Band] = []
         for place, (each, held) in enumerate(zip(found, _by_row(steps, starts), strict=True)):
@@ -187,7 +197,7 @@ class Formulas:
         for each in written_rows(self._expanded(r" \\ ".join(each.latex for each in band.rows), known)):
             text, latex = without_intertext(each.latex)
             if text:
-                shown += span("intertext", *words(text))
+                shown += span("intertext", *words(_AS_TEXT.sub(r"\1", text)))
             if latex:
                 found = cells(latex)
                 typeset = (span("cell", *_in_cell(cell, place)) for place, cell in enumerate(found))

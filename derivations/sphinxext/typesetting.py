@@ -9,7 +9,9 @@ from derivations.documents.structure.layout import is_break, outermost, written_
 _SHORTEST_PIECE = 28
 _SIGNS = {"+", "-", "=", "<", ">", r"\le", r"\ge"}
 _RELATION_ALONE = re.compile(r":?=|[<>]|\\(?:[lgn]eq?|approx|equiv|sim|simeq|propto|in|to|[Rr]ightarrow)")
-_INTERTEXT = re.compile(r"\\(?:short)?intertext\s*(?=\{)")
+_INTERTEXT = re.compile(r"\\(?:short)?intertext(?=\s*\{)")
+# With the break before it, this is no longer than `\intertext`.
+_WORDS = r"\INTERTX"
 _NUMBER = r"-?\d+(?:\.\d+)?(?:/\d+)?"
 _VECTOR = rf"\({_NUMBER}(?:, {_NUMBER})*,?\)"
 _MATRIX = re.compile(rf"\({_VECTOR}(?:, {_VECTOR})*,?\)")
@@ -49,16 +51,21 @@ def in_one_piece(latex: str) -> str:
     return r" \qquad ".join(filter(None, columns))
 
 
+def broken_at_intertext(latex: str) -> str:
+    r"""An `\intertext` begins a row even with no `\\` before it. Every offset stays as it was."""
+    return _INTERTEXT.sub(lambda found: rf"\\{_WORDS}".ljust(len(found[0])), latex)
+
+
 def without_intertext(row: str) -> tuple[str, str]:
-    r"""The words of an `\intertext` that begins the row, and the rest of the row."""
-    if not (command := _INTERTEXT.match(row)):
+    r"""Of a row from `broken_at_intertext`, the words that begin it, and the rest."""
+    if not (command := re.match(rf"{re.escape(_WORDS)}\s*(?=\{{)", row)):
         return "", row
     depth = 0
     for brace in re.finditer(r"\\.|[{}]", row[command.end() :]):
         if not (depth := depth + {"{": 1, "}": -1}.get(brace[0], 0)):
             end = command.end() + brace.end()
             return row[command.end() + 1 : end - 1], row[end:].strip()
-    return "", row
+    return "", row[command.end() :]
 
 
 def value_as_latex(value: str) -> str | None:

@@ -26,7 +26,15 @@ Twice $u + u = 2u = u \cdot 2$.
 [^why]: Because $v + v = 2v = v \cdot 2$.
 [^unused]: Never mentioned, yet $w + w = 2w = w \cdot 2$.
 """,
-    "P/second.md": r"""# Second
+    "P/second.md": r"""```{index} unseen
+```
+
+# Second
+
+```{note}
+:class: wide
+Back to {doc}`the start <first>`.
+```
 
 ## Far down {#sec-far}
 
@@ -38,7 +46,7 @@ By @thm-twice.
 A note.\footnote{With \emph{style}.} See \href{https://example.org/a_b}{this}, \url{https://example.org/c},
 \href{javascript:void(0)}{that} and \ref{sec:own}.\\ Below.
 \begin{tabular}{|l|p{2cm}|} \hline Name & Value \\ \hline \multicolumn{2}{c}{both} \\ a|b & $x$ \end{tabular}
-\begin{align} y + y &= 2y \\ \intertext{and so $y$ doubles:} &= y \cdot 2 \end{align}
+\begin{align} y + y &= 2y \intertext{and \emph{so} $y$ doubles:} &= y \cdot 2 \end{align}
 """,
     "fourth.rst": "Fourth\n======\n\n.. math:: (a + b)^2 = a^2 - 2ab + b^2\n\n"
     "A note [#a]_.\n\n.. [#a] In\n   reST.\n",
@@ -75,6 +83,9 @@ def test_links_and_references_reach_the_web_and_the_other_pages(site):
     }
     assert second.find(id="far-down") and second.find(id="eq-sq")
     assert list(links(second).values()) == ["p-first.html#thm-twice"] and first.find(id="thm-twice")
+    assert second.select_one(".dv-box a")["href"] == "p-first.html"
+    assert second.select_one(".dv-box").text.split() == ["Note", "Back", "to", "the", "start."]
+    assert "unseen" not in second.text
     assert first.abbr.text == "elsewhere" and first.abbr["title"].endswith("/D/absent")
     assert links(article(site, "third")) == {
         "this": "https://example.org/a_b",

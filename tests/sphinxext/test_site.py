@@ -2,13 +2,16 @@ import json
 import os
 import re
 import shutil
+from dataclasses import replace
 
 import pytest
 from bs4 import BeautifulSoup
 
 from derivations import catalog
+from derivations.documents.step import Fix
 from derivations.errors import DerivationsError
-from derivations.sphinxext.site import build_demo, build_site
+from derivations.runner.run import check_paths
+from derivations.sphinxext.site import build, build_demo, build_site
 from derivations.sphinxext.site.publish import MANIFEST, publish
 
 NOTES = r"""---
@@ -220,6 +223,9 @@ def test_every_step_is_shown_on_a_page_of_any_shape(tmp_path):
         "quotes.md": f"{'> ' * 3000}{step}",
         "fences.md": "".join(fences) + step,
         "table.md": f"# {step}\n\n| {step} |\n|---|\n\n#\n\n1.\n\n![{step}](%00)",
+        "notes.md": f"{'^[' * 300}{step}{']' * 300} x[^a]\n\n{'[^a]: ' * 3000}[^a]\n\n{'<a x>' * 3000}",
+        "boxes.md": "".join(f"{'    ' * depth}!!! note\n" for depth in range(300)) + f"\n{step}",
+        "tabular.tex": r"\begin{tabular}{c} " * 3000 + step + r"\end{tabular}",
         "braces.tex": f"{'{' * 5000} {step} \\begin{{verbatim}}",
         "cells.ipynb": json.dumps(
             {"cells": [{"cell_type": "markdown", "source": f"\\ref{{\ud800}} {step}"}]}
@@ -286,3 +292,15 @@ def test_links_and_the_list_of_files_cannot_lead_out_of_the_folder(tmp_path):
     with pytest.raises(DerivationsError, match="did not make"):
         publish(built, out)
     assert tree(other) == {"kept": "same"}
+
+
+def test_a_repair_is_shown_as_a_change_to_the_source(tmp_path, monkeypatch):
+    def with_fix(paths, progress):
+        [file] = check_paths(paths)
+        return [replace(file, steps=(replace(file.steps[0], fixes=(Fix(1, 20, 1, 21, "+"),)),))]
+
+    monkeypatch.setattr(build, "check_paths", with_fix)
+    (tmp_path / "slip.md").write_text("$$ (a + b)^2 = a^2 - 2ab + b^2 $$")
+    page = article(build_site([tmp_path / "slip.md"], tmp_path / "out"), "slip")
+    assert [it.text for it in page.select(".dv-old, .dv-new")] == ["-", "+"]
+    assert page.select(".dv-fix .dv-code")[1].text == "$$ (a + b)^2 = a^2 + 2ab + b^2 $$"

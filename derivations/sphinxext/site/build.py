@@ -63,6 +63,7 @@ _MATHJAX = {
             "mathbbm": [r"\mathbb{#1}", 1],
             "mathds": [r"\mathbb{#1}", 1],
             "intertext": [r"\text{#1}\\", 1],
+            "shortintertext": [r"\text{#1}\\", 1],
             "ensuremath": ["{#1}", 1],
             "qedhere": "",
             "xspace": "",

@@ -14,11 +14,13 @@ from derivations.terms.printing import plain
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=\s*[\w\"'-]+\s*:)(.*?)\n---[ \t]*$", re.DOTALL | re.MULTILINE)
 _TITLE = re.compile(r"""^title:[ \t]*["']?(.*?)["']?[ \t]*$""", re.MULTILINE)
 _CODE = r"```(?s:.*?)```|~~~(?s:.*?)~~~|`[^`\n]*`"
+_ADMONITION = re.compile(rf"^((?:!!!|\?\?\?\+?) .*)((?:\n+ {{4}}.*)*)|{_CODE}", re.MULTILINE)
 _NAME = r"[\w:.-]++"
 # Quarto tells the kind of a box from its label.
 _KINDS = {"thm": "theorem", "lem": "lemma", "cor": "corollary", "prp": "proposition", "def": "definition"}
 _KINDS |= {"exm": "example", "exr": "exercise", "rem": "remark", "sol": "solution"}
-_SHOWN_BOXES = {*_KINDS.values(), "proof", "note", "tip", "warning", "important", "caution", "hint"}
+BOXES = {*_KINDS.values(), "proof", "note", "tip", "warning", "important", "caution", "hint"}
+BOXES |= {"admonition", "seealso", "attention", "algorithm", "assumption"}
 
 
 def _attribute(tag: str, name: str) -> str:
@@ -31,7 +33,7 @@ def _box(line: str) -> str:
     opening = line.strip().lstrip(":!?+ ")
     label = re.search(rf"#({_NAME})", opening)
     kinds = (_KINDS.get(word, word) for word in re.findall("[a-z]+", opening.partition("}")[0].lower()))
-    kind = next(filter(_SHOWN_BOXES.__contains__, kinds), "")
+    kind = next(filter(BOXES.__contains__, kinds), "")
     quoted = re.search('"([^"]+)"', opening) if kind or line.lstrip()[0] != ":" else None
     title = quoted[1] if quoted else opening.partition("}")[2].strip(": ")
     heading = ": ".join(filter(None, [kind.capitalize(), title]))
@@ -40,8 +42,12 @@ def _box(line: str) -> str:
 
 def _admonition(found: re.Match[str]) -> str:
     """MkDocs indents the content of a box, which CommonMark would take for code."""
-    opening, _, content = found[0].partition("\n")
-    return _box(opening) + _rewritten(dedent(content))
+    return f"{_box(found[1])}{dedent(found[2])}" if found[1] else found[0]
+
+
+def _document(found: re.Match[str]) -> str:
+    title, _, name = found[0].split("`")[1].removesuffix(">").rpartition("<")
+    return f"[{title.strip() or name}](<{name}>)"
 
 
 def _anchor(found: re.Match[str]) -> str:
@@ -61,7 +67,8 @@ _REWRITES: dict[str, Callable[[re.Match[str]], str]] = {
     rf"\\@ref\({_NAME}\)": lambda found: reference_mark(found[0][6:-1]),
     r"(?:\{cite\w*\}|:cite\w*:)`[^`\n]*`": lambda found: rf"\[{found[0].split('`')[1]}\]",
     r"^ {0,3}:{3,}.*": lambda found: _box(found[0]),
-    r"^(?:!!!|\?\?\?\+?) .*(?:\n+ {4}.*)*": _admonition,
+    r"\{doc\}`[^`\n]*`": _document,
+    r"\{(?:index|term|abbr)\}`[^`\n]*`": lambda found: found[0].split("`")[1].partition("<")[0].strip(),
     r"(?<=\w)---(?=\w)": lambda _: "—",
     r"<br\s*/?>": lambda _: BREAK,
     r"<a\s[^<>]{0,500}>(?:[^<]|<img\b){0,500}</a>": _anchor,
@@ -84,4 +91,4 @@ def from_markdown(text: str) -> str:
         # The checker reads no formula there, so the title's formulas become plain text.
         return "# " + re.sub(r"\$[^$]+\$", lambda found: plain(found[0]), title[1]) if title else ""
 
-    return _rewritten(_FRONT_MATTER.sub(heading, text))
+    return _rewritten(_ADMONITION.sub(_admonition, _FRONT_MATTER.sub(heading, text)))

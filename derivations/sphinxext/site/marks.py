@@ -9,6 +9,7 @@ from textwrap import dedent
 
 BREAK = "\ue004"
 LABEL = "\ue003[0-9a-f]*\ue001"
+REFERENCE = "\ue002[0-9a-f]*\ue001"
 MARK = re.compile(
     f"\ue000(?P<formula>\\d+)\ue001|\ue002(?P<reference>[0-9a-f]*)\ue001|\ue003(?P<label>[0-9a-f]*)\ue001|{BREAK}"
 )

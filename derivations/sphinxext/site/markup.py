@@ -12,6 +12,7 @@ from derivations.sphinxext.site.markdown import from_markdown
 from derivations.sphinxext.site.marks import (
     LABEL,
     MARK,
+    REFERENCE,
     RESERVED,
     fenced,
     formula_mark,
@@ -35,6 +36,8 @@ def as_markdown(page: Page) -> str:
         end = span.end
     text = "".join(pieces) + page.text[end:].translate(RESERVED)
     text = _REFERENCE.sub(lambda found: reference_mark(found[1] or found[2] or ""), text)
+    # A number comes with its own brackets.
+    text = re.sub(rf"\(({REFERENCE})\)", r"\1", text)
     text = {"latex": from_latex, "rst": _from_rst}.get(page.format, from_markdown)(text)
     return _LABEL_ABOVE_HEADING.sub(r"\2\1", _LABEL_BELOW_HEADING.sub(r"\1\2", text))
 

@@ -23,6 +23,7 @@ from derivations.sphinxext.overview import totals
 from derivations.sphinxext.refutations import Trail
 from derivations.sphinxext.sheet import Sheet
 from derivations.sphinxext.site.links import Surroundings
+from derivations.sphinxext.site.markdown import BOXES, from_markdown
 from derivations.sphinxext.site.marks import BREAK, LABEL, MARK, label_mark, name_in, unmarked
 from derivations.sphinxext.site.markup import as_markdown
 from derivations.sphinxext.steps import Formulas
@@ -31,6 +32,8 @@ from derivations.terms.printing import plain
 _DEEPEST = 5
 _LONGEST_LISTING = 15
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").use(footnote_plugin, move_to_end=False)
+_UNSHOWN = {"index", "contents", "tableofcontents", "toctree", "raw"}
+_CELLS = {"code", "code-block", "code-cell", "python", "r", "julia"}
 _DIRECTIVE = re.compile(r"\{(?:prf:)?([\w-]+)\}(.*)")
 _OPTIONS = re.compile(r"\A(?:[ \t]*:[\w-]+:.*\n)*")
 _CONTAINERS = {
@@ -64,7 +67,7 @@ class _PageWriter:
     def write(self, name: str) -> nodes.section:
         self.formulas.record()
         blocks = self._parse(as_markdown(self.page))
-        heading = blocks.pop(0) if blocks and blocks[0].type == "heading" else None
+        heading = _pop_title(blocks)
         title = _as_text(span("", *self._inline(heading))) if heading else ""
         top = self.sheet.section([title or name], paragraph("source", name), totals(self.sheet.tally.counts))
         top["classes"].append("dv-prose")
@@ -136,15 +139,20 @@ class _PageWriter:
 
     def _code(self, block: SyntaxTreeNode) -> list[nodes.Node]:
         """A fence that holds formulas is a directive such as `{note}`: show its name, then its content."""
-        if self.open_fences < _DEEPEST and any(mark["formula"] for mark in MARK.finditer(block.content)):
+        directive = _DIRECTIVE.match(block.info)
+        name = directive[1] if directive else ""
+        is_prose = name in BOXES or any(mark["formula"] for mark in MARK.finditer(block.content))
+        if is_prose and self.open_fences < _DEEPEST:
             self.open_fences += 1
             content = self._blocks(self._parse(_as_box(block.info, block.content)))
             self.open_fences -= 1
             return [box("box", *content)]
         source = unmarked(block.content).rstrip("\n")
-        if block.info.startswith("{"):
+        if name in _CELLS:
+            source = _OPTIONS.sub("", source).strip("\n")
+        elif block.info.startswith("{"):
             source = f"{unmarked(block.info)}\n{source}"
-        if not source.strip():
+        if name in _UNSHOWN or not source.strip():
             return []
         listing, length = code(source, "python" if "python" in block.info else "none"), source.count("\n") + 1
         return [
@@ -256,6 +264,14 @@ class _PageWriter:
         return [box("notes", nodes.enumerated_list("", *items, enumtype="arabic"))] if items else []
 
 
+def _pop_title(blocks: list[SyntaxTreeNode]) -> SyntaxTreeNode | None:
+    """The heading that opens the page, or else its only one of the first rank."""
+    chief = [place for place, block in enumerate(blocks) if block.tag == "h1"]
+    if blocks and blocks[0].type == "heading":
+        return blocks.pop(0)
+    return blocks.pop(chief[0]) if len(chief) == 1 else None
+
+
 def _as_box(info: str, content: str) -> str:
     """A directive's name and title as a heading, its label as a mark, and its content without options."""
     directive, options = _DIRECTIVE.match(info), _OPTIONS.findall(content)[0]
@@ -263,7 +279,8 @@ def _as_box(info: str, content: str) -> str:
         ": ".join(filter(None, [directive[1].capitalize(), directive[2].strip()])) if directive else info
     )
     labels = "".join(map(label_mark, re.findall(r":(?:label|name):(.*)", options)))
-    return f"{f'**{heading}**' if heading else ''}{labels}\n\n{content.removeprefix(options)}"
+    body = from_markdown(content.removeprefix(options))
+    return f"{f'**{heading}**' if heading else ''}{labels}\n\n{body}"
 
 
 def _as_text(title: nodes.inline) -> str:
