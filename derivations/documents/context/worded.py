@@ -97,6 +97,8 @@ _OPPOSITE = dict(
     for two in (("odd", "even"), ("convex", "concave"), ("increasing", "decreasing"))
     for pair in (two, two[::-1])
 )
+# No function is both on the whole space, and premises that cannot hold prove nothing.
+_OPPOSITE["lipschitz"] = "strongly convex"
 _MOMENT = re.compile(r"[EP]|\\math[a-z]+\{(?:[EPV]|[VvCc]ar|[Cc]ov)\}")
 _CAPITAL = re.compile(r"(?:\\[a-z]+\{)?\\?[A-Z]")
 _NAMED = re.compile(r"\\mathrm\{\w\w")

@@ -125,9 +125,9 @@ class _Sentence:
         if of := _OF.search(text, near, start):
             lead = self._lead(_USING, of.start())
             lead = lead or (self._lead(_OPENING, of.start()) if run.end() == end else None)
-            is_limited = _LIMITING.match(text, self._phrase(run.end(), end, has_nouns=False).end)
+            limit = _LIMITING.match(text, self._phrase(run.end(), end, has_nouns=False).end)
             is_list = run.end() == start + 1 or re.search(_AND, run[0])
-            return [lead[1]] if lead and is_list and not is_limited else []
+            return [lead[1]] if lead and is_list and not limit else []
         is_owner = _OWN.match(text, run.end())
         if not (lead := self._lead(_OPENING, start) or (is_owner and self._lead(_USING, start))):
             return []

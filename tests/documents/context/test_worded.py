@@ -44,6 +44,11 @@ CASES = [
     (INDEPENDENT, f"{INDEPENDENT} Now suppose that $X$ and $Y$ are dependent.", PRODUCT),
     (INDEPENDENT, "Even if $X$ and $Y$ are independent, it is hard.", PRODUCT),
     (INDEPENDENT, "Given the parameter, $X$ and $Y$ are independent.", PRODUCT),
+    (
+        "Let $f$ be $m$-strongly convex and $L$-Lipschitz.",
+        "Let $f$ be $L$-Lipschitz.",
+        r"f(y) \ge f(x) + \nabla f(x)^T (y - x) + \frac{m}{2} \|y - x\|^2",
+    ),
     ("Let $f$ be convex.", "Let $f$ be convex. Now suppose $f$ is not convex.", JENSEN),
     ("Let $f$ be even.", "Let $f$ be even. Now suppose that $f$ is odd.", "f(-x) + f(x) = 2 f(x)"),
     ("Let $g$ and $f$ be even.", "Let $g$ and $f$ be even and odd.", "f(-x) + f(x) = 2 f(x)"),
