@@ -31,6 +31,8 @@ def implements(formula: Any = None, assume: Any = (), **options: Any) -> Any:
     )
 
     def mark(code: Code) -> Code:
+        if getattr(getattr(code, "__code__", None), "co_varnames", ())[:1] == ("self",):
+            raise TypeError("pytest would not find @implements on a method: put it on the class")
         setattr(code, MARK, (promise, *vars(code).get(MARK, ())))
         return code
 

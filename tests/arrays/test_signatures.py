@@ -71,6 +71,12 @@ def test_a_keyword_that_is_bound_keeps_its_value():
     assert not compare(scaled, "c x").passed
 
 
+@pytest.mark.parametrize("premise", [r"x_i \le x_{i+1}", "x_{i-1} > x_i"])
+def test_a_sorted_array_is_drawn_at_every_size(premise):
+    found = compare(lambda x: abs(x[-1] - x[0]), r"\max_i x_i - \min_i x_i", [premise])
+    assert found.passed and found.sizes == "n = 1 to 1031"
+
+
 def test_sizes_can_be_set():
     assert not compare(lambda x: x[:4] @ x[:4], SQUARES).passed
     assert compare(lambda x: x[:4] @ x[:4], SQUARES, sizes={"n": range(1, 5)}).sizes == "n = 1 to 4"

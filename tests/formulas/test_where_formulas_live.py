@@ -115,3 +115,8 @@ def test_the_decorator_leaves_the_function_as_it_is():
         return 2 * x
 
     assert implements("3 x")(double) is double is implements(double)
+
+
+def test_the_decorator_refuses_a_method_that_no_test_would_run():
+    with pytest.raises(TypeError, match="on the class"):
+        implements("x")(lambda self, x: x)

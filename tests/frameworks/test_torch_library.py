@@ -9,7 +9,10 @@ nn, F = torch.nn, torch.nn.functional
 MOMENTS = [r"\mu = \frac1n \sum_{j=1}^n x_j", r"\sigma^2 = \frac1n \sum_{j=1}^n (x_j - \mu)^2"]
 
 
-@pytest.mark.parametrize("module", [nn.Sigmoid, nn.Tanh, nn.ELU, nn.Softsign, nn.LogSigmoid, nn.Hardswish])
+@pytest.mark.parametrize(
+    "module",
+    [nn.Sigmoid, nn.Tanh, nn.ELU, nn.Softsign, nn.LogSigmoid, nn.Hardswish, nn.Mish, nn.LeakyReLU, nn.PReLU],
+)
 def test_an_activation_against_its_own_docstring(module):
     assert_implements(module, gradient=True)
 
@@ -27,6 +30,25 @@ def test_gelu():
 def test_cross_entropy():
     formula = r"-\frac1N \sum_{n=1}^N \log \frac{\exp(x_{n, y_n})}{\sum_{c=1}^C \exp(x_{n, c})}"
     assert_implements(F.cross_entropy, formula, gradient=True)
+
+
+def test_weighted_cross_entropy():
+    total = r"\sum_{i=1}^N w_{y_i} (\log \sum_{c=1}^C e^{x_{ic}} - x_{i, y_i})"
+    assert_implements(
+        F.cross_entropy, rf"\frac{{{total}}}{{\sum_{{i=1}}^N w_{{y_i}}}}", ["w_c > 0"], gradient="x"
+    )
+
+
+def test_nll_loss():
+    premises = [r"p = x_y", r"1 \le y \le C"]
+    assert_implements(F.nll_loss, "-p", premises, reduction="mean", gradient=True)
+
+
+def test_the_gradient_of_gaussian_nll_loss_passes_through_its_clamp():
+    formula = r"\frac12 (\log \max(v, \epsilon) + (x - y)^2 / \max(v, \epsilon))"
+    assert_implements(F.gaussian_nll_loss, formula, [r"v, \epsilon > 0"], reduction="mean")
+    with pytest.raises(AssertionError, match="gradient of gaussian_nll_loss by v"):
+        assert_implements(F.gaussian_nll_loss, formula, [r"v, \epsilon > 0"], reduction="mean", gradient=True)
 
 
 def test_binary_cross_entropy_with_logits():

@@ -278,16 +278,20 @@ class Layout:
                         yield from (Rel("<=", a, b) for a, b in ends if not never_negative(sub(b, a), {}))
 
     def _labels(self) -> dict[Family, Range]:
-        found: dict[Family, Range] = {}
+        places: dict[Family, set[tuple[Family, int]]] = {}
+        labels: dict[Family, Sym] = {}
         for use in (use for use, _, _ in self._uses if isinstance(use, Sym)):
             for at, label in enumerate(use.indices):
-                if _is_label(label) and family(label) not in found:
-                    span = found[family(label)] = self._label_range(label, {(family(use), at)})
-                    indices = tuple(new_index() for _ in label.indices)
-                    integers = all_of(*map(is_integer, indices))
-                    for part in conjuncts(inside(label.but(indices=indices), span)):
-                        self._assume(ForAll(indices, integers, part))
-                    self.sizes += [size for size in _plain(span) if size not in self.sizes]
+                if _is_label(label):
+                    labels[family(label)] = label
+                    places.setdefault(family(label), set()).add((family(use), at))
+        found: dict[Family, Range] = {}
+        for key, label in labels.items():
+            span = found[key] = self._label_range(label, places[key])
+            indices = tuple(new_index() for _ in label.indices)
+            for part in conjuncts(inside(label.but(indices=indices), span)):
+                self._assume(ForAll(indices, all_of(*map(is_integer, indices)), part))
+            self.sizes += [size for size in _plain(span) if size not in self.sizes]
         return found
 
     def _label_range(self, label: Sym, places: set[tuple[Family, int]]) -> Range:

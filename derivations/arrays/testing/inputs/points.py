@@ -226,7 +226,8 @@ class Points:
     ) -> Point | None:
         """A point near the `raw` values that satisfies the premises."""
         values = dict(raw)
-        for quantity in self.data:
+        # A repair may use a quantity that comes later, as in m = v beside v = 0.
+        for quantity in (*self.data, *(it for it in self.data if self.premises.repairs[it.name])):
             if quantity.name not in self.wiring.fixed:
                 values[quantity.name] = self._fitted(quantity, sizes, values)
         if any(values[it.name].shape != raw[it.name].shape for it in self.data):

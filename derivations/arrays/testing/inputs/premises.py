@@ -8,11 +8,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from derivations.arrays.layout.bounds import difference
 from derivations.arrays.layout.quantities import Layout, Quantity
 from derivations.arrays.reference.interpreter import Axis, Interpreter
 from derivations.arrays.testing.inputs.domains import STRUCTURES, Domain
 from derivations.errors import UnsupportedError
-from derivations.terms.build import INTEGERS, ONE, REALS, TRUE, all_of, conjuncts, is_fn, is_integer, neg, sub
+from derivations.terms.build import (
+    INTEGERS,
+    ONE,
+    REALS,
+    TRUE,
+    ZERO,
+    all_of,
+    conjuncts,
+    is_fn,
+    is_integer,
+    neg,
+    sub,
+)
 from derivations.terms.nodes import (
     Big,
     Cases,
@@ -99,6 +112,8 @@ class Premises:
                 self.needs_solver |= not self._solves(fact)
                 for key in families(layout.definitions.written_out(fact.body)) & held:
                     self.domains[layout.quantities[key].name].is_tied = True
+            elif isinstance(fact.body, Rel):
+                self._sorts(fact.body, fact)
             self._check(fact)
 
     def _whole(self, term: Term, fact: Fact, guarded: bool = False) -> Quantity | None:
@@ -160,6 +175,16 @@ class Premises:
             self.domains[quantity.name].structure.add("symmetric" if is_plain else "antisymmetric")
         return quantity is not None
 
+    def _sorts(self, order: Rel, fact: Fact) -> None:
+        """Enter a repair for x_i ≤ x_{i+1}."""
+        small, large = children(order) if "<" in order.op else reversed(children(order))
+        for lower, upper, sign in ((small, large, 1), (large, small, -1)):
+            if isinstance(lower, Sym) and isinstance(upper, Sym) and family(lower) == family(upper):
+                gaps = [difference(*pair) for pair in zip(upper.indices, lower.indices, strict=True)]
+                if gaps and gaps[-1] is ONE and all(gap is ZERO for gap in gaps[:-1]) and fact.variables:
+                    name = self._layout.quantities[family(lower)].name
+                    self.repairs[name].append(partial(_sorted, sign))
+
     def _solves(self, fact: Fact) -> bool:
         """Enter a repair for Σ p_i = 1, s_ii = 0 or P = I."""
         left, right = children(fact.body)
@@ -207,6 +232,10 @@ class Premises:
 
 def _is_equation(fact: Fact) -> bool:
     return isinstance(fact.body, Rel) and fact.body.op == "="
+
+
+def _sorted(direction: int, raw: np.ndarray, _: Interpreter) -> np.ndarray:
+    return np.sort(raw)[..., ::direction]
 
 
 def _with_total(raw: np.ndarray, axis: int, total: Fraction) -> np.ndarray:

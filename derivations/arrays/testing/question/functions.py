@@ -1,5 +1,6 @@
 """The functions that a formula names and does not define. None is ever given invented values."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -12,7 +13,7 @@ from derivations.errors import DerivationsError
 from derivations.terms.build import ONE, div, fn, summed, unquantified
 from derivations.terms.claim import Premise
 from derivations.terms.identifiers import function_name
-from derivations.terms.nodes import Call, Define, Entry, Rel, Table, Term
+from derivations.terms.nodes import ELEMENTWISE, Call, Define, Entry, Rel, Sym, Table, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of, sides
 from derivations.terms.traverse import Family, children, family, map_children
@@ -38,6 +39,8 @@ class Functions:
     def shaped(self, term: Term) -> Term:
         """The reader takes f(A) for a number if nothing says otherwise. The callable knows better."""
         term = map_children(term, self.shaped)
+        if type(term) is Call and (meant := self._by_name(term)):
+            return meant
         if type(term) is not Call or len(term.args) != 1 or not (shape := shape_of(term.args[0])):
             return term
         name = function_name(term.name, ())
@@ -50,12 +53,23 @@ class Functions:
                 return term.but(shape=term.shape or shape)
         return term
 
+    def _by_name(self, call: Call) -> Term | None:
+        r"""Docstrings write \text{Tanh}(x) for tanh x, and \text{negative\_slope} for a parameter."""
+        name = function_name(call.name, ())
+        if name in self._given or family(call) in self._defined:
+            return None
+        if not call.args and re.fullmatch(r"\\text\{[\w\\ ]+\}", call.name):
+            return Sym(call.name)
+        return fn(name.lower(), *call.args) if len(call.args) == 1 and name.lower() in ELEMENTWISE else None
+
     def callables(self, parts: Sequence[Term]) -> dict[Family, Callable[..., Any]]:
         """For the calls among the `parts` of a formula whose definitions are written out."""
         calls = [
             it for it in parts if type(it) is Call and not (any(it.orders) and family(it) in self._defined)
         ]
         for call in calls:
+            if call.name.startswith(r"\begin"):
+                raise DerivationsError(f"${latex(call)}$ is not understood")
             if (name := function_name(call.name, ())) not in self._given:
                 raise DerivationsError(
                     f"${latex(call)}$ is an unknown function. Define it in assume, as in "

@@ -219,6 +219,10 @@ class Matcher:
         ]
         return parameters, found
 
+    def last_pair(self, names: Sequence[str]) -> dict[str, Bundle]:
+        spare = self._spare(self._data)
+        return {names[0]: spare[0]} if len(names) == len(spare) == 1 else {}
+
     def require_all_used(self, function: Any) -> None:
         if self._unused:
             raise MisuseError(

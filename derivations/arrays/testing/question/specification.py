@@ -87,8 +87,8 @@ def _read(formulas: Sequence[Any], assume: Sequence[Any]) -> tuple[list[Term], l
     return [terms[at] for at in range(len(formulas))], list({it.statement: it for it in premises}.values())
 
 
-def _as_definition(statement: Term) -> Define | None:
-    """μ = … or σ² = … says what a name stands for, if it leaves no subscript open."""
+def _as_definition(statement: Term, ranged: set[Sym]) -> Define | None:
+    """μ = … or σ² = … says what a name stands for, if no subscript is left open but a `ranged` one."""
     match body := unquantified(statement):
         case Rel("=", Pow(Sym() as root, exponent), right) if exponent is TWO:
             found = definition(root, Pow(right, HALF))
@@ -96,18 +96,13 @@ def _as_definition(statement: Term) -> Define | None:
             found = definition(left, right)
         case _:
             return body if isinstance(body, Define) else None
-    if found is None:
+    if found is None or not {*subscripts(found.value)} <= {*children(found.name), *ranged}:
         return None
+    own = {*children(found.name)}
     guards = conjuncts(statement.where) if isinstance(statement, ForAll) else []
-    is_general = all(
-        len(free_symbols(guard).intersection(children(found.name))) == 1 and _is_extent(guard)
-        for guard in guards
-    )
-    return found if is_general and {*subscripts(found.value)} <= {*children(found.name)} else None
-
-
-def _is_extent(guard: Term) -> bool:
-    return not isinstance(guard, Rel) or guard.op in ("<=", ">=")
+    relations = [guard for guard in guards if isinstance(guard, Rel)]
+    is_general = all(it.op in ("<=", ">=") and len(free_symbols(it) & own) < 2 for it in relations)
+    return found if is_general else None
 
 
 def _with_definitions(
@@ -125,8 +120,11 @@ def _with_definitions(
     ]
     given = [family(left) for left in lefts if isinstance(left, Sym | Call)]
 
+    stated = (premise.statement for premise in premises if not premise.implicit)
+    ranged = {side for it in stated if isinstance(it, Rel) and it.op != "=" for side in free_symbols(it)}
+
     def entered(statement: Term) -> Define | None:
-        found = _as_definition(statement)
+        found = _as_definition(statement, ranged)
         if not found or family(found.name) in held or given.count(family(found.name)) > 1:
             return None
         return found if is_integer(found.name) not in statements and table.enter(found) else None

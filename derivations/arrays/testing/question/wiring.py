@@ -94,6 +94,8 @@ class Wiring:
     def _connect_attributes(self, owner: Any) -> None:
         held = {} if inspect.isroutine(owner) else _attributes(owner, self._matcher.inputs)
         self.parameters, found = self._matcher.parameters(self.target(owner), dict.fromkeys(held))
+        trained = [name for name, _ in owner.named_parameters()] if is_module(owner) else []
+        found |= self._matcher.last_pair([name for name in trained if name not in found])
         for name, quantity in ((name, it) for name, bundle in found.items() for it in members(bundle)):
             if self._has_stated_start(quantity):
                 continue
