@@ -276,7 +276,7 @@ class Scope:
         kept += angles.whole_frequencies(statement, self._survey) + acute
         statement = through_definitions(statement, [premise.statement for premise in kept])
         meant = by_outcomes(Claim(statement, tuple(kept)), self._survey, self._random)
-        meant = with_filtrations(under_one_law(meant))
+        meant = with_filtrations(under_one_law(meant, self._drafts, self._random))
         chance = Chance(False, self._random if has_moment(meant.statement) else (), self._survey.parameters)
         claim = complete(*consistently_sorted(meant.statement, meant.premises), self._context, chance=chance)
         sources: tuple[Reading | Claim, ...] = (*readings, meant, claim)

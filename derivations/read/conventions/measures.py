@@ -1,8 +1,9 @@
 """Where the subscript of a page's E_θ or E_X names no other law than the one that the premises speak of."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from derivations.read.conventions.randomness import has_moment
+from derivations.read.conventions.randomness import has_moment, statistics
 from derivations.terms.build import ONE, unquantified
 from derivations.terms.claim import Claim
 from derivations.terms.fields.laws import Distributed
@@ -10,7 +11,7 @@ from derivations.terms.fields.probability import Conditional
 from derivations.terms.nodes import Define, Expect, Fn, Measure, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.sorts import Sorts
-from derivations.terms.traverse import children, free_symbols, map_children, subterms
+from derivations.terms.traverse import children, families, family, free_symbols, map_children, subterms
 
 _Mean = Expect | Conditional
 
@@ -41,7 +42,8 @@ def unlabelled(term: Term) -> Term:
     return term.but(law=None) if isinstance(term, _Mean) else term
 
 
-def under_one_law(claim: Claim) -> Claim:
+def under_one_law(claim: Claim, page: Sequence[Term], random: Sequence[Sym]) -> Claim:
+    """`page` holds the formulas of the page, and `random` the letters that it takes as random."""
     statements = [claim.statement, *(premise.statement for premise in claim.premises)]
     parts = [part for statement in filter(has_moment, statements) for part in subterms(statement)]
     means = [part for part in parts if isinstance(part, _Mean) and part.law]
@@ -58,7 +60,16 @@ def under_one_law(claim: Claim) -> Claim:
         for part in parts
     )
     # A name may hide another random variable.
-    is_hidden = any(isinstance(fact, Define) and _capitals(fact.value) for fact in facts)
+    inside = families(Fn("", tuple(children(mean)[0] for mean in means)))
+    names = {family(fact.name): fact.value for fact in facts if isinstance(fact, Define)}
+    is_hidden = any(
+        _capitals(names[name]) or names.keys() & families(names[name]) for name in inside & names.keys()
+    )
+    named = [Sym(label.name) for label in labels if label]
+    others = (
+        symbol for symbol in (*random, *statistics(page, [*random, *named])) if not symbol.parts.is_capital
+    )
+    is_hidden = is_hidden or not inside.isdisjoint(map(family, others))
     notes = (*claim.notes, "the subscript of an expectation may name the one law")
     if not is_parameter and not (is_mixed and not is_hidden and all(map(names_its_variables, means))):
         return replace(claim, notes=notes) if is_mixed else claim

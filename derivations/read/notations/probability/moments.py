@@ -2,6 +2,7 @@
 
 from derivations.read import hooks
 from derivations.read.conventions.measures import names_its_variables, unlabelled
+from derivations.read.conventions.randomness import outside_moments
 from derivations.read.hooks import Taken
 from derivations.read.interpreter import Reader
 from derivations.read.notations.arithmetic.brackets import after_bracket, with_superscript
@@ -21,7 +22,7 @@ from derivations.terms.build import ONE, add, factors_of, fn, mul
 from derivations.terms.claim import Option, Weight
 from derivations.terms.fields.probability import Conditional
 from derivations.terms.nodes import Add, Call, Expect, Fn, Measure, Num, Shape, Sym, Term
-from derivations.terms.traverse import subterms
+from derivations.terms.traverse import children, subterms
 
 EXPECTATION_SIGNS = {r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}"}
 _VARIANCES = {r"\mathrm{Var}", r"\mathrm{var}", r"\mathbb{V}", r"\mathrm{V}", r"\mathbb{Var}"}
@@ -48,6 +49,11 @@ def transparent(reader: Reader, moment: Expect | Conditional, law: Node) -> Term
         return None
     if all(mean.law is moment.law for mean in means):
         return moment
+    # A small letter that is random or defined may vary with more than a subscript names.
+    varying = reader.survey.marked["variable"] | reader.survey.defined
+    inside = (symbol for mean in means if mean.law for symbol in outside_moments(children(mean)[0]))
+    if any(not s.parts.is_capital and s.name + "_" * bool(s.indices) in varying for s in inside):
+        return None
     return unlabelled(moment) if all(map(names_its_variables, means)) else None
 
 
