@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from itertools import islice
 
-from derivations.documents.context.equations.patterns import is_bare, quantities
+from derivations.documents.context.equations.patterns import is_bare, is_letter, quantities
 from derivations.documents.context.equations.rules import can_join, occurs
 from derivations.documents.context.equations.similarity import differences
 from derivations.documents.context.facts import Fact, Facts
@@ -46,7 +46,8 @@ def _subject(fact: Fact) -> object:
     """What an equation gives a value to. Anything else has a subject of its own."""
     if not fact.sides:
         return fact.statement
-    return family(name) if isinstance(name := fact.sides[0], Sym) and fact.is_definition else name
+    name = fact.sides[0]
+    return family(name) if isinstance(name, Sym) and all(map(is_letter, name.indices)) else name
 
 
 def _joined(attempt: Attempt, bundle: _Bundle) -> Attempt:
@@ -71,6 +72,8 @@ class Bridges:
             return False
         if all(map(is_bare, children(fact.core))) and all(map(families, fact.sides or [ZERO])):
             return False
+        if fact.is_special_value and goal.head is None:
+            return fact in self.cited
         if fact.is_remote and goal.head is None and not (fact in self.cited or goal.follows or goal.resumes):
             return fact.defines and fact.sides[0] not in children(goal.statement)
         return bool(fact.sides) or goal.op != "="
@@ -85,11 +88,18 @@ class Bridges:
         given = set(map(_subject, filter(None, (*taken, *self.root.facts, self.root.goal.follows))))
         return (fact for fact in self._found[wanted] if _subject(fact) not in given)
 
+    def _is_no_circle(self, fact: Fact) -> bool:
+        """What the page says about a chain's first side may be the result, also within a larger term."""
+        head = self.root.goal.head
+        if head is None or fact.is_assumed or head in subterms(self.root.goal.statement):
+            return True
+        return fact.chain in {own.chain for own in self.facts.so_far} or head not in subterms(fact.statement)
+
     def _bundle(self, fact: Fact, step: Term) -> _Bundle:
         is_plain = fact.is_definition and (fact.rules[0].variables or not fact.rules[0].parameters)
         if is_plain and occurs(fact.rules[0], step):
-            return (fact,) * self.may_use(fact)
-        return tuple(filter(self.may_use, at_places(fact, self.facts, step)))
+            return (fact,) * (self.may_use(fact) and self._is_no_circle(fact))
+        return tuple(filter(self._is_no_circle, filter(self.may_use, at_places(fact, self.facts, step))))
 
     def _extended(
         self, taken: tuple[Fact, ...], bundles: tuple[_Bundle, ...]

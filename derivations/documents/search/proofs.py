@@ -133,6 +133,13 @@ class Search:
         self.outcome.attempts.append(attempt)
         return not glance.disagreed and (glance.has_model or len(self.outcome.attempts) <= 2)
 
+    def _is_worth_more(self) -> bool:
+        goal = self.outcome.goal
+        if goal.variables or (is_bare(goal.left) and is_bare(goal.right)):
+            return False
+        opens_a_chain = goal.is_in_chain and goal.head is None
+        return self.choices >= (_FOR_A_FIRST_LINK if opens_a_chain else _FOR_A_CONCLUSION)
+
     def _untried(self) -> Iterator[Attempt]:
         """The bridges with which the step seems to hold. An inequality may by chance, at a mere glance."""
         tried = [(attempt.glance.disagreed, _premises(attempt)) for attempt in self.outcome.attempts]
@@ -175,8 +182,6 @@ class Search:
             unproved.append(attempt)
             if len(unproved) == _PROOFS:
                 break
-        is_step = self.choices >= (_FOR_A_FIRST_LINK if outcome.goal.is_in_chain else _FOR_A_CONCLUSION)
-        is_step &= not (is_bare(outcome.goal.left) and is_bare(outcome.goal.right))
-        if is_step and not (outcome.is_proved or outcome.decision.timed_out or outcome.goal.variables):
+        if not (outcome.is_proved or outcome.decision.timed_out) and self._is_worth_more():
             self._go_further(unproved)
         return outcome

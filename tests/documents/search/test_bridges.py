@@ -111,6 +111,12 @@ def test_a_result_of_an_example_stays_there(check):
     assert check(page.format("**Example 1.** We have\n"))[-1].verdict != "proved"
 
 
+def test_no_step_rests_on_what_the_page_says_of_its_chain(check):
+    page = "We have\n$$ 2 (w + 1) = 10 $$\nand\n$$ w + 1 = g(a) + 1 $$\nSo\n$$ s = g(a) + 1 = 5 $$"
+    assert check(page)[-1].verdict == "proved"
+    assert check(page.replace("s =", "w + 1 ="))[-1].verdict != "proved"
+
+
 def test_two_values_of_one_name_are_not_equated(check):
     page = r"One choice is $h = \frac{2}{a + b}$. Another is $h = \frac{1}{b}$. $$ z = a + 2 \le b + 2 $$"
     assert check(page)[-1].verdict != "proved"
