@@ -81,7 +81,7 @@ TWINS = {
     ),
     "an approximation": ("@\n\n$$ S = (1+x)^n = 1 + nx $$", {"To first order,": "open", "So": "refuted"}),
     "a constant that absorbs a factor": (r"$$ m v = a t + C \\ v = \frac{a}{m} t + @ $$", {"C": "open"}),
-    "a logarithm of e": (r"$$ S = \log e = \frac{1}{\ln @} $$", {"2": "open", "3": "refuted"}),
+    "a logarithm of e": (r"$$ S = \log e = \frac{1}{\ln @} $$", {"2": "proved", "3": "refuted"}),
     "a slope that is set to zero": (r"$$ \frac{d}{dx} (x^2 - 6x) = 2x - 6 = @ $$", {"0": "given"}),
     "a difference that is zero": (r"$$ D = (a+b)(a-b) - a^2 @ b^2 = 0 $$", {"+": "proved", "-": "refuted"}),
     "a lone result": (r"@ $$ V = n p (1 - p) $$", {"Let": "given", "Therefore": "open"}),

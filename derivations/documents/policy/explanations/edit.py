@@ -33,6 +33,7 @@ from derivations.terms.nodes import (
     Define,
     Derivative,
     Interval,
+    Limit,
     Mul,
     Num,
     Pow,
@@ -128,8 +129,10 @@ def _is_far_fetched(repair: Repair) -> bool:
 
 def _erases_a_function(repair: Repair, attempt: Attempt) -> bool:
     """An edit can only do away with a function that the other side lacks by making it vanish."""
-    left, right = map(functions, attempt.sides)
-    is_rewriting = not attempt.goal.follows and not attempt.goal.variables
+    goal, is_limit = attempt.goal, isinstance(attempt.goal.left, Limit)
+    # Under a limit, it is a remainder that the author knows to vanish.
+    left, right = map(functions, (goal.left, goal.right) if is_limit else attempt.sides)
+    is_rewriting = is_limit or not (goal.follows or goal.variables)
     return is_rewriting and repair.place.side == "left" and not left <= right
 
 
