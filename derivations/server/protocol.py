@@ -4,10 +4,12 @@ from functools import reduce
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
+from pygls.workspace import TextDocument
 
 from derivations.documents.sources.limits import STEP_SECONDS
 from derivations.documents.sources.registry import FORMATS, SOURCE_SUFFIXES
@@ -58,6 +60,13 @@ class Server(LanguageServer):
             self.publish(view.part, list(view.diagnostics(self.with_hints)))
         if is_complete and self.can("workspace.inlay_hint.refresh_support"):
             self.workspace_inlay_hint_refresh(None)
+
+    def take_in_parts(self, uri: str) -> None:
+        """VS Code sends only what has changed in a cell, though whole texts are asked for."""
+        whole, codec = self.workspace.get_text_document(uri), self.workspace.position_codec
+        self.workspace.text_documents[unquote(uri)] = TextDocument(
+            uri, whole.source, whole.version, position_codec=codec
+        )
 
     def part(self, uri: str, is_code: bool = False) -> Part:
         document = self.workspace.get_text_document(uri)
@@ -114,6 +123,8 @@ def _change_notebook(
 ) -> None:
     uri = params.notebook_document.uri
     if notebook := server.workspace.get_notebook_document(notebook_uri=uri):
+        for cell in notebook.cells:
+            server.take_in_parts(cell.document)
         parts = [server.part(it.document, it.kind == types.NotebookCellKind.Code) for it in notebook.cells]
         _clear(uri, but={part.uri for part in parts})
         server.session.update(uri, _path(uri, "notebook"), dict(enumerate(parts, 1)))

@@ -223,3 +223,13 @@ async def test_a_notebook_has_its_diagnostics_in_its_cells(client, tmp_path):
         return "cell:1" in client.reports and client.reports["cell:1"][-1].diagnostics
 
     assert (await until(reported))[0].range.start.line == 2 and not client.reports["cell:0"][-1].diagnostics
+
+    typed = types.TextDocumentContentChangePartial(types.Range(*[types.Position(0, 0)] * 2), "More.\n\n")
+    change = types.NotebookDocumentCellContentChanges(
+        types.VersionedTextDocumentIdentifier(2, "cell:1"), [typed]
+    )
+    event = types.NotebookDocumentChangeEvent(cells=types.NotebookDocumentCellChanges(text_content=[change]))
+    versioned = types.VersionedNotebookDocumentIdentifier(2, uri)
+    del client.reports["cell:1"]
+    client.notebook_document_did_change(types.DidChangeNotebookDocumentParams(versioned, event))
+    assert (await until(reported))[0].range.start.line == 4
