@@ -167,7 +167,14 @@ def _check_once(options: argparse.Namespace) -> int:
     )
     report = import_module(f"derivations.report.{_REPORTS[options.format]}")
     _write(text.errors(run), sys.stderr, text.coloured)
-    render = partial(report.render, calculations=True) if options.calculations else report.render
+    render = report.render
+    if options.calculations:
+        from derivations.runner.calculations import Calculations
+
+        decisions = (step.decision for _, step in run.steps)
+        with progress_bar() as progress:
+            found = Calculations(decisions, options.jobs, progress, not options.no_cache, options.timeout)
+        render = partial(render, calculations=found)
     _write(render(run, options.verbose), sys.stdout, text.coloured if report is text else str)
     if written:
         _write([f"Wrote the baseline {written}."], sys.stderr, str)

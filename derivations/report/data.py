@@ -7,14 +7,16 @@ from typing import Any
 from derivations.decision import Counterexample
 from derivations.documents.step import CheckedStep
 from derivations.report.summary import Run, left_out
+from derivations.runner.calculations import Calculations
 from derivations.runner.outcome import CheckedFile
 
 
-def render(run: Run, everything: bool = False, calculations: bool = False) -> Iterator[str]:
+def render(run: Run, everything: bool = False, calculations: Calculations | None = None) -> Iterator[str]:
     """Every step is listed. `everything` adds the proofs, and `calculations` the lines that a step skips."""
     report = {
         "steps": [
-            _step(file, step, run.strict, everything) | (_calculation(step) if calculations else {})
+            _step(file, step, run.strict, everything)
+            | (_calculation(step, calculations) if calculations else {})
             for file, step in run.steps
         ],
         "unchecked": [
@@ -39,8 +41,8 @@ def _counterexample(example: Counterexample) -> dict[str, Any]:
     return {"values": dict(example.values), "left": example.left, "right": example.right}
 
 
-def _calculation(step: CheckedStep) -> dict[str, Any]:
-    found = step.calculation()
+def _calculation(step: CheckedStep, calculations: Calculations) -> dict[str, Any]:
+    found = calculations.of(step.decision)
     return {"calculation": found and {"lines": found.to_data(), "align": found.align()}}
 
 

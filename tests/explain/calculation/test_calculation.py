@@ -2,9 +2,11 @@
 
 import base64
 import json
+import multiprocessing
 import pickle
 import subprocess
 import sys
+import time
 import zlib
 
 import pytest
@@ -14,7 +16,7 @@ from derivations.catalog import boltzmann
 from derivations.cli import main
 from derivations.documents.check import check_page
 from derivations.documents.step import CheckedStep
-from derivations.explain.calculation import IMPLIES, move
+from derivations.explain.calculation import IMPLIES, calculate, move
 from derivations.runner.discovery import read_paths
 from derivations.terms.build import ONE
 from derivations.terms.packing import unpacked
@@ -173,3 +175,20 @@ def test_the_moves_are_not_loaded_until_they_are_asked_for():
     code = "import sys, derivations as d; str(d.verify('x + x = 2 x')); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert "calculation.moves" not in loaded
+
+
+@pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="a worker must inherit the patch")
+def test_a_stuck_calculation_costs_only_itself(tmp_path, capsys, monkeypatch):
+    (page := tmp_path / "notes.tex").write_text(r"\[ x + x = 2 x \] and \[ y y = y^2 \]")
+
+    def stuck_on_x(decision):
+        time.sleep(600 * ("x" in decision.proof.goal))
+        return calculate(decision)
+
+    monkeypatch.setattr("derivations.runner.calculations.calculate", stuck_on_x)
+    main(["check", str(page), "--format", "json", "--no-cache", "--calculations", "--timeout", "5"])
+    steps = json.loads(capsys.readouterr().out)["steps"]
+    assert [(step["verdict"], bool(step["calculation"])) for step in steps] == [
+        ("proved", False),
+        ("proved", True),
+    ]
