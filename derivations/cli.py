@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, NoReturn, TextIO
 
 from derivations.documents.sources.limits import STEP_SECONDS
 from derivations.errors import DerivationsError
@@ -237,12 +237,12 @@ def _demo(options: argparse.Namespace) -> int:
     return _announce(build_demo(options.output))
 
 
-def _server(options: argparse.Namespace) -> int:
+def _server(options: argparse.Namespace) -> NoReturn:
     """Run the language server on standard input and output."""
     from derivations.server.protocol import serve
 
     serve()
-    return 0
+    raise SystemExit  # The protocol has closed standard output, so there is nothing to flush.
 
 
 def _announce(site: "Site") -> int:

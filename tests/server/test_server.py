@@ -219,10 +219,13 @@ async def test_a_notebook_has_its_diagnostics_in_its_cells(client, tmp_path):
     notebook = types.NotebookDocument(uri, "jupyter-notebook", 1, cells)
     client.notebook_document_did_open(types.DidOpenNotebookDocumentParams(notebook, items))
 
-    async def reported():
-        return "cell:1" in client.reports and client.reports["cell:1"][-1].diagnostics
+    async def reported(version):
+        return next(
+            (it.diagnostics for it in client.reports.get("cell:1", ())[::-1] if it.version == version), None
+        )
 
-    assert (await until(reported))[0].range.start.line == 2 and not client.reports["cell:0"][-1].diagnostics
+    assert (await until(lambda: reported(1)))[0].range.start.line == 2
+    assert not client.reports["cell:0"][-1].diagnostics
 
     typed = types.TextDocumentContentChangePartial(types.Range(*[types.Position(0, 0)] * 2), "More.\n\n")
     change = types.NotebookDocumentCellContentChanges(
@@ -230,6 +233,5 @@ async def test_a_notebook_has_its_diagnostics_in_its_cells(client, tmp_path):
     )
     event = types.NotebookDocumentChangeEvent(cells=types.NotebookDocumentCellChanges(text_content=[change]))
     versioned = types.VersionedNotebookDocumentIdentifier(2, uri)
-    del client.reports["cell:1"]
     client.notebook_document_did_change(types.DidChangeNotebookDocumentParams(versioned, event))
-    assert (await until(reported))[0].range.start.line == 4
+    assert (await until(lambda: reported(2)))[0].range.start.line == 4
