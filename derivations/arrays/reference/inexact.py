@@ -89,7 +89,8 @@ def choose(condition: Inexact, yes: Inexact, no: Inexact) -> Inexact:
         shift = np.where(holds, first, second)
         yes, no = yes.shifted_to(shift), no.shifted_to(shift)
     value = np.where(holds, yes.value, no.value) + 0 * condition.value
-    error, is_sure = np.where(holds, yes.error, no.error), not np.any(condition.error)
+    error: Array = np.where(holds, yes.error, no.error)
+    is_sure = not np.any(condition.error)
     if not is_sure:
         error = np.where(condition.error > 0, abs(yes.value - no.value) + yes.error + no.error, error)
     return Inexact(
