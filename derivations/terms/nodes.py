@@ -3,16 +3,26 @@
 from __future__ import annotations
 
 import threading
+from collections import deque
 from dataclasses import dataclass
 from dataclasses import fields as dataclass_fields
 from enum import StrEnum
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
-from weakref import KeyedRef
+from weakref import ref
 
 from derivations.terms.names import Name, parts_of
 
 _lock = threading.RLock()
+_latest: deque[Term] = deque(maxlen=60_000)
+"""Neighbouring steps build the same terms, and find on them what was worked out before."""
+
+
+class _Entry(ref[Any]):
+    """`weakref.KeyedRef` without its two calls of Python."""
+
+    __slots__ = ("fields",)
+    fields: tuple[Any, ...]
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)
@@ -27,7 +37,7 @@ class Term:
         fields: ClassVar[tuple[Any, ...]]
         _names: ClassVar[tuple[str, ...]]
         _defaults: ClassVar[tuple[Any, ...]]
-        _living: ClassVar[dict[tuple[Any, ...], KeyedRef[Any, Any]]]
+        _living: ClassVar[dict[tuple[Any, ...], _Entry]]
         _forget: ClassVar[Any]
 
     def __init_subclass__(cls) -> None:
@@ -36,10 +46,10 @@ class Term:
         cls._defaults = tuple(getattr(cls, name, None) for name in cls._names)
         cls._living = {}
 
-        def forget(dead: KeyedRef[Any, Any], living: dict[Any, Any] = cls._living, lock: Any = _lock) -> None:
+        def forget(dead: _Entry, living: dict[Any, Any] = cls._living, lock: Any = _lock) -> None:
             with lock:
-                if living.get(dead.key) is dead:
-                    del living[dead.key]
+                if living.get(dead.fields) is dead:
+                    del living[dead.fields]
 
         cls._forget = staticmethod(forget)
 
@@ -51,7 +61,9 @@ class Term:
             if (known := cls._living.get(fields)) is None or (term := known()) is None:
                 term = object.__new__(cls)
                 term.__dict__.update(zip(cls._names, fields, strict=True), fields=fields)
-                cls._living[fields] = KeyedRef(term, cls._forget, fields)
+                known = cls._living[fields] = _Entry(term, cls._forget)
+                known.fields = fields
+                _latest.append(term)
         return term
 
     def __reduce__(self) -> tuple[Any, ...]:
