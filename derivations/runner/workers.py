@@ -151,7 +151,8 @@ def _prepare(progress: _Progress) -> None:
     global _progress
     _progress = progress
     gc.freeze()
-    gc.set_threshold(100_000, 10, 10)  # by default, a sixth of the time goes to collecting small objects
+    # Most garbage is a compiled claim. It is collected while in the processor's cache, and the rest seldom.
+    gc.set_threshold(2_000, 150, 10)
     # A handler in Python would have to wait for a stuck call in C to return.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
