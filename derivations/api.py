@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from derivations.decide import decide
 from derivations.decision import Decision, Verdict
 from derivations.errors import ShapeError, UnsupportedError
+from derivations.lemmas.lemma import Citable, Lemma
+from derivations.lemmas.using import decide_with
 from derivations.read import inputs
 from derivations.read.claims import IllShapedClaimError
 from derivations.readings import settle
@@ -14,15 +15,21 @@ from derivations.result import Result
 from derivations.terms.claim import Claim, Picks
 
 
-def verify(claim: Any, assume: Iterable[Any] | str = ()) -> Result:
+def verify(claim: Any, assume: Iterable[Any] | str | Citable = ()) -> Result:
     """Prove `claim` for every size and value that the premises `assume` allow, or find a counterexample.
 
     The claim and each premise is a LaTeX string or a SymPy relation. Malformed LaTeX raises `LatexError`.
+    `assume` also takes a proved result, a step or a `Derivation`, as a lemma for all values of its letters.
     """
-    return verify_reading(partial(inputs.read_claim, claim, inputs.as_premises(assume)))
+    given = inputs.as_premises(assume)
+    lemmas = tuple(lemma for each in given if isinstance(each, Citable) for lemma in each.as_lemmas())
+    premises = tuple(each for each in given if not isinstance(each, Citable))
+    return verify_reading(partial(inputs.read_claim, claim, premises), lemmas=lemmas)
 
 
-def verify_reading(read: Callable[[Picks], Claim], fixed: Picks | None = None) -> Result:
+def verify_reading(
+    read: Callable[[Picks], Claim], fixed: Picks | None = None, lemmas: tuple[Lemma, ...] = ()
+) -> Result:
     """The verdict under all the ways in which `read` can read a claim. See `settle` for `fixed`."""
     clashes: dict[Claim, Decision] = {}
 
@@ -36,12 +43,12 @@ def verify_reading(read: Callable[[Picks], Claim], fixed: Picks | None = None) -
             return error.claim
 
     try:
-        settled = settle(as_written, lambda claim: clashes.get(claim) or decide(claim), fixed)
+        settled = settle(as_written, lambda claim: clashes.get(claim) or decide_with(claim, lemmas), fixed)
     except ShapeError as error:
         return Result(None, Decision(Verdict.REFUTED, str(error)))
     except UnsupportedError as error:
         return Result(None, Decision(Verdict.OPEN, str(error)))
-    return Result(settled.reading, settled.decision)
+    return Result(settled.reading, settled.decision, lemmas)
 
 
 def needed(result: Result) -> Picks:

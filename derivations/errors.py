@@ -26,6 +26,10 @@ class ShapeError(DerivationsError):
     """Shapes that cannot match. The message names both."""
 
 
+class LemmaError(DerivationsError, ValueError):
+    """What was given as a lemma is not proved."""
+
+
 class IllegalRuleError(Exception):
     """A kernel rule was applied where its side conditions do not hold."""
 

@@ -5,13 +5,17 @@ from functools import cached_property
 
 from derivations import explain
 from derivations.decision import Condition, Counterexample, Decision, ProofStep, Verdict
+from derivations.errors import LemmaError
 from derivations.evaluate import Effort, examine
 from derivations.explain.calculation import Calculation, calculate
 from derivations.explain.display import Account, as_html, as_text
+from derivations.lemmas.lemma import Lemma
+from derivations.lemmas.using import lemma_of
 from derivations.terms.build import REALS, unquantified
 from derivations.terms.claim import Claim
 from derivations.terms.fields.asymptotics import Tends
 from derivations.terms.nodes import Member, Property, Term
+from derivations.terms.printing import latex
 
 
 def _only_declares(statement: Term) -> bool:
@@ -26,11 +30,13 @@ def _only_declares(statement: Term) -> bool:
 class Result:
     """True only when proved. Each explanation is computed when it is first asked for.
 
-    `claim` is None if it could not be read. `found` is the decision as the prover left it.
+    `claim` is None if it could not be read. `found` is the decision as the prover left it, and `lemmas`
+    are those that it was offered.
     """
 
     claim: Claim | None
     found: Decision
+    lemmas: tuple[Lemma, ...] = ()
 
     @property
     def verdict(self) -> Verdict:
@@ -56,7 +62,23 @@ class Result:
     @cached_property
     def decision(self) -> Decision:
         """The decision, with a proof from as few premises as will do."""
-        return explain.with_fewest_premises(self.claim, self.found) if self.claim else self.found
+        if not self.claim or self._cited:
+            return self.found
+        return explain.with_fewest_premises(self.claim, self.found)
+
+    @property
+    def _cited(self) -> set[str]:
+        return {lemma.name for lemma in self.lemmas}.intersection(self.found.uses)
+
+    def as_lemmas(self) -> tuple[Lemma, ...]:
+        """This result as a lemma, which goes by its statement."""
+        return (self._lemma,)
+
+    @cached_property
+    def _lemma(self) -> Lemma:
+        if not (self and self.claim):
+            raise LemmaError(f"a lemma must be proved, but this is not:\n{self.explain(hints=False)}")
+        return lemma_of(latex(self.claim.statement), self.claim, self.found, self.lemmas)
 
     @property
     def proof(self) -> ProofStep | None:
@@ -73,18 +95,20 @@ class Result:
 
     @property
     def unused(self) -> tuple[str, ...]:
-        """The stated premises that the proof does without, apart from mere declarations."""
+        """The stated premises and the lemmas that the proof does without, apart from mere declarations."""
         premises = self.claim.premises if self.claim and self else ()
         stated = (p.label for p in premises if not p.implicit and not _only_declares(p.statement))
-        return tuple(label for label in dict.fromkeys(stated) if label not in self.uses)
+        offered = (lemma.name for lemma in self.lemmas if self)
+        return tuple(label for label in dict.fromkeys((*stated, *offered)) if label not in self.uses)
 
     @cached_property
     def needs(self) -> dict[str, Counterexample | None]:
         """For each premise used, the smallest counterexample without it, if one is found."""
         if not (claim := self.claim):
             return {}
+        labels = (label for label in self.uses if label not in self._cited)
         return {
-            label: examine(explain.without(claim, label), Effort.SEARCH).counterexample for label in self.uses
+            label: examine(explain.without(claim, label), Effort.SEARCH).counterexample for label in labels
         }
 
     @cached_property

@@ -5,12 +5,14 @@ import runpy
 import sys
 import traceback
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypedDict, Unpack
 
 from derivations.errors import DerivationsError
+from derivations.lemmas.lemma import Citable, Lemma
 from derivations.read import inputs
-from derivations.scripts.line import RELATIONS, Line
+from derivations.scripts.chains import whole_chains
+from derivations.scripts.line import RELATIONS, Citation, Line
 
 Code = Callable[..., Any] | None
 
@@ -35,7 +37,7 @@ class Marks(TypedDict, total=False):
     code: Code
     """A function on arrays that must compute the right side."""
     assume: Any
-    """Premises for this line alone."""
+    """Premises and lemmas for this line alone."""
     test_only: bool
     """Agreement at every point tried is enough."""
     erratum: bool
@@ -62,9 +64,12 @@ class Derivation:
         return f"<Derivation {self.title!r} of {len(self.steps)} steps>"
 
     def assume(self, *premises: Any, label: str | None = None, why: str = "") -> None:
-        """State premises for all lines that follow."""
+        """State premises for all lines that follow. A proved result, step or derivation is a lemma."""
         for premise in premises:
-            self._add("premise", premise, why, label=label)
+            if isinstance(premise, Citable):
+                self._add("lemma", self._citation(premise, label), why, label=label)
+            else:
+                self._add("premise", premise, why, label=label)
 
     def define(
         self, name: Any, value: Any, why: str = "", *, label: str | None = None, code: Code = None
@@ -121,10 +126,34 @@ class Derivation:
         if fields.get("erratum") and fields.get("test_only"):
             raise ValueError("a line cannot be both an erratum and test-only")
         label = None if fields.get("label") is None else str(fields["label"])
-        fields |= {"label": label, "local": inputs.as_premises(assume)}
+        given = inputs.as_premises(assume)
+        cites = [line.formula for line in self.lines if line.kind == "lemma"]
+        cites += [self._citation(each) for each in given if isinstance(each, Citable)]
+        local = tuple(each for each in given if not isinstance(each, Citable))
+        fields |= {"label": label, "local": local, "cites": tuple(cites)}
         line = Line(kind, self._new_id(kind, label), formula, *_caller(), tuple(self.premises), why, **fields)
         self.entries.append(line)
         return line
+
+    def _citation(self, source: Citable, label: str | None = None) -> Citation:
+        """A derivation is cited as far as it has been written, so that no step can rest on itself."""
+        if isinstance(source, Derivation):
+            return Citation(str(label or source.title), source, source._citable)
+        citation = Citation("", source, (source,))
+        own = source.label if isinstance(source, Line) else None
+        if own and source not in self.lines and any(line.label == own for line in self.lines):
+            own = None  # the label means another line here
+        return replace(citation, name=str(label or own or citation.statement))
+
+    @property
+    def _citable(self) -> tuple[Citable, ...]:
+        """An erratum is off the chain, and no part of what a derivation shows."""
+        steps = [line for line in self.steps if not line.erratum]
+        return *steps, *whole_chains(steps)
+
+    def as_lemmas(self) -> tuple[Lemma, ...]:
+        """Each step, and each chain from its first side to its last, under the title."""
+        return self._citation(self).as_lemmas()
 
     def _new_id(self, kind: str, label: str | None) -> str:
         lines = self.lines

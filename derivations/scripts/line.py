@@ -8,11 +8,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from derivations.api import needed, verify_reading
-from derivations.decision import Verdict
-from derivations.errors import DerivationsError, LatexError, UnsupportedError
+from derivations.decision import Decision, Verdict
+from derivations.errors import DerivationsError, LatexError, LemmaError, UnsupportedError
+from derivations.lemmas.lemma import Citable, Lemma
 from derivations.read import inputs
 from derivations.result import Result
 from derivations.terms.claim import Claim, Picks
+from derivations.terms.printing import latex
 
 if TYPE_CHECKING:
     from derivations.arrays.comparison import Comparison
@@ -52,11 +54,33 @@ class Twin:
 
 
 @dataclass(frozen=True, eq=False)
+class Citation:
+    """A `source` as the lemma `name`. It stands for its `parts`: a derivation for the steps that it had."""
+
+    name: str
+    source: Citable
+    parts: tuple[Citable, ...]
+
+    @property
+    def statement(self) -> str:
+        """As LaTeX, or the empty string for a whole derivation."""
+        if isinstance(self.source, Result):
+            return latex(self.source.claim.statement) if self.source.claim else ""
+        return self.source.statement if isinstance(self.source, Line) else ""
+
+    def as_lemmas(self) -> tuple[Lemma, ...]:
+        if not self.parts:
+            raise LemmaError(f"{self.name} cannot serve as a lemma: it has no steps")
+        return tuple(replace(lemma, name=self.name) for part in self.parts for lemma in part.as_lemmas())
+
+
+@dataclass(frozen=True, eq=False)
 class Line:
-    """`kind` is `premise`, `definition`, `start`, `step` or `claim`.
+    """`kind` is `premise`, `definition`, `lemma`, `start`, `step` or `claim`.
 
     A step says that `previous` stands in the relation `op` to `formula`. It may rest on the lines in `given`,
-    and on `local` premises of its own. `before` is the line that ends in `previous`.
+    and on `local` premises of its own, and on the lemmas that it `cites`. `before` is the line that ends in
+    `previous`. The `formula` of a lemma is its `Citation`.
     """
 
     kind: str
@@ -74,6 +98,7 @@ class Line:
     previous: Any = None
     op: str = ""
     before: "Line | None" = None
+    cites: tuple[Citation, ...] = ()
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.id}: {self.statement}>"
@@ -88,7 +113,7 @@ class Line:
 
     @cached_property
     def right(self) -> str:
-        return inputs.as_latex(self.formula)
+        return self.formula.statement if self.kind == "lemma" else inputs.as_latex(self.formula)
 
     @property
     def latex(self) -> str:
@@ -101,7 +126,7 @@ class Line:
     @property
     def name(self) -> str:
         """How a result names this line among the premises that it uses."""
-        return self.label or self.right
+        return self.formula.name if self.kind == "lemma" else self.label or self.right
 
     @property
     def assumed(self) -> tuple[str, ...]:
@@ -132,15 +157,33 @@ class Line:
     @cached_property
     def result(self) -> Result | None:
         """One chain has one reading, so an ambiguous step is read as the steps before it had to be."""
-        result = verify_reading(self.read) if self.is_checked else None
-        if not (result is not None and result.claim and result.claim.choices):
+        if not self.is_checked:
+            return None
+        try:
+            lemmas = tuple(lemma for citation in self.cites for lemma in citation.as_lemmas())
+        except LemmaError as error:
+            return Result(None, Decision(Verdict.OPEN, str(error).replace("\n", " ")))
+        result = verify_reading(self.read, lemmas=lemmas)
+        if not (result.claim and result.claim.choices):
             return result
         fixed: dict[str, str] = {}
-        for line in reversed(list(self._earlier())):
+        for line in reversed(list(self.earlier())):
             fixed |= needed(line.result) if line.result else {}
-        return verify_reading(self.read, fixed) if fixed else result
+        return verify_reading(self.read, fixed, lemmas) if fixed else result
 
-    def _earlier(self) -> Iterator["Line"]:
+    def as_lemmas(self) -> tuple[Lemma, ...]:
+        """This step as a lemma, which goes by its label or else by its statement."""
+        if self.erratum or self.test_only:
+            fault = "it is an erratum" if self.erratum else "it is test-only"
+        elif self.result is None:
+            fault = f"it is a {self.kind}, and no step"
+        elif not self.result:
+            fault = f"it is {self.result.verdict}, and not proved"
+        else:
+            return tuple(replace(each, name=self.label or self.statement) for each in self.result.as_lemmas())
+        raise LemmaError(f"{self.id} ({self.path}:{self.lineno}) cannot serve as a lemma: {fault}")
+
+    def earlier(self) -> Iterator["Line"]:
         line = self.before
         while line:
             yield line
