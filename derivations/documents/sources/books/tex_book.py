@@ -1,7 +1,8 @@
 """A LaTeX book: a main file with the chapters and style files that it reads."""
 
 import re
-from collections.abc import Container, Iterator
+from collections import Counter
+from collections.abc import Callable, Container, Iterator, Mapping
 from copy import copy
 from functools import cached_property
 from pathlib import Path
@@ -35,11 +36,14 @@ class TexBook:
     """Reads `main` as TeX would, but each file once, and nothing outside the folder `project`.
 
     `pages` holds each chapter by its resolved path, and `inputs` the files that each one reads. `classes`
-    are files above it with a document class, which several main files may share as their start.
+    are files above it with a document class, which several main files may share as their start. `styles`
+    is `styles_in`.
     """
 
-    def __init__(self, main: Path, project: Path, scope: Scope, classes: Container[Path] = ()) -> None:
-        self._classes, self.names_chapters = classes, False
+    def __init__(
+        self, main: Path, project: Path, scope: Scope, classes: Container[Path], styles: Callable[[Path], Mapping[str, Path]]
+    ) -> None:
+        self._classes, self._styles, self.names_chapters = classes, styles, False
         self.main, self.project, self.scope = main, project, scope
         self.pages: dict[Path, Page] = {}
         self.inputs: dict[Path, list[Path]] = {}
@@ -102,7 +106,15 @@ class TexBook:
                     and (path.is_relative_to(self.project) or path in self._classes)
                 ):
                     return path
-        return None
+        return self._styles(self.project).get(name + suffix) if suffix in STYLE_SUFFIXES else None
+
+
+def styles_in(project: Path) -> dict[str, Path]:
+    """The author's own packages, which TeX finds by its search path. A name that two files have is left out."""
+    patterns = ("[!.]*/*", "[!.]*/[!.]*/*", "texmf/tex/latex/**/*")
+    paths = {path for it in patterns for path in project.glob(f"{it}.[sc][tl][ys]") if existing(path) == path}
+    counts = Counter(path.name for path in paths)
+    return {path.name: path for path in paths if counts[path.name] == 1}
 
 
 def is_main(path: Path) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from derivations.documents.sources.books.book import Book
 from derivations.documents.sources.books.neighbours import Neighbours
-from derivations.documents.sources.books.tex_book import TexBook, is_main, named_main
+from derivations.documents.sources.books.tex_book import TexBook, is_main, named_main, styles_in
 from derivations.documents.sources.draft import Draft
 from derivations.documents.sources.files import existing, read_text, text_or_nothing
 from derivations.documents.sources.formats.latex import LatexScanner, Scope
@@ -20,7 +20,7 @@ class TexProject:
 
     def __init__(self, project: Project, top: Path, neighbours: Callable[[Path], Neighbours]) -> None:
         self.project, self.top, self._neighbours = project, top, neighbours
-        self._text = cache(text_or_nothing)
+        self._text, self._styles = cache(text_or_nothing), cache(styles_in)
         self._mains_in, self._read, self._home = (
             cache(_mains_in),
             cache(self._read_book),
@@ -76,7 +76,7 @@ class TexProject:
         scope = Scope(project.definitions(), list(project.assume))
         LatexScanner(Draft(preamble, scope.macros, ()), scope).scan()
         within = project.root or (self.top if main.is_relative_to(self.top) else main.parent)
-        return TexBook(main, within, scope, set(self._mains_above(main)))
+        return TexBook(main, within, scope, set(self._mains_above(main)), self._styles)
 
 
 def _mains_in(folder: Path, pattern: str) -> list[Path]:

@@ -21,6 +21,8 @@ _FRONT_MATTER = re.compile(
 )
 _READ_DIRECTIVES = {"math", "eval-rst", "derivation", "include", "=html"}
 _CHILD = re.compile(r"""\bchild *+= *+["']([^"']++)""")
+# Pandoc's `::: {style="..."}` is a block of text, and no directive.
+_COLONS = r":{3,}+(?=\s?\{[a-z][\w:-]*+\})"
 _PERCENTS = r"(?<!%)%%(?!%)"
 _ESCAPED_WORDS = re.compile(r"[\w ,.'’:-]{0,200}\\?\]")
 # A row that ends in four backslashes, or a pair of braces with two, shows that a display doubles them all.
@@ -39,7 +41,7 @@ def in_front_matter(text: str, borrow: Borrow) -> list[str]:
 class MarkdownScanner(TextScanner):
     STARTS = TextScanner.STARTS + r"`{\]h~\n"
     TOKENS: ClassVar[dict[str, str]] = {
-        "fence": rf"^[ \t>]*+(?:{_LIST_MARK}\s*+)?(?:`{{3,}}+(?=[^`\n]*+$)|~{{3,}}+|:{{3,}}+(?=\s?\{{[a-z]))",
+        "fence": rf"^[ \t>]*+(?:{_LIST_MARK}\s*+)?(?:`{{3,}}+(?=[^`\n]*+$)|~{{3,}}+|{_COLONS})",
         "indented": r"\n[ \t]*+\n(?=(?: {4}|\t)[ \t]*+\S)",
         "role": r"\{math\}`|\$`",
         "code": r"`++",
