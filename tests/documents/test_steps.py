@@ -121,3 +121,9 @@ def test_a_step_that_crashes_costs_only_itself(check, monkeypatch, error):
     steps = check(PAGE, may_crash=True)
     assert steps.verdicts == "given open proved"
     assert steps[1].decision.timed_out == isinstance(error, OutOfTimeError)
+
+
+def test_a_block_with_attributes_is_text_and_a_cell_of_code_is_not(check):
+    block = "::: {@}\n$$ x + x = 2x $$\n:::"
+    assert check(block.replace("@", 'style="color: blue"')).verdicts == "proved"
+    assert check(block.replace("@", "code-cell")).verdicts == ""

@@ -29,10 +29,11 @@ from derivations.documents.search.goal import UP_TO_A_CONSTANT, Attempt, Goal
 from derivations.documents.search.proofs import WORK, Outcome
 from derivations.evaluate import Effort, examine
 from derivations.proving import prove
+from derivations.read.conventions.randomness import has_moment
 from derivations.read.unknowns import is_unknown
 from derivations.terms.build import INFINITY, MINUS_INFINITY, TRUE, negation
 from derivations.terms.claim import Weight
-from derivations.terms.nodes import Big, Call, Fn, Sym
+from derivations.terms.nodes import Big, Call, Cases, Fn, Sym
 from derivations.terms.traverse import Family, families, size, subterms
 
 _CANDIDATES = 2
@@ -112,7 +113,8 @@ class Failure:
             return False
         if not (names := frozenset(name for name, _ in families(goal.statement))):
             return True
-        if functions(goal.statement) or any(arity for _, arity in families(goal.statement)):
+        is_indexed = any(arity for _, arity in families(goal.statement))
+        if is_indexed or functions(goal.statement) or has_moment(goal.statement):
             return False
         if not self.is_inequality and Attempt(replace(goal, op=UP_TO_A_CONSTANT, variables=names)).agrees:
             return True
@@ -129,6 +131,9 @@ class Failure:
         named = (fact for fact in attempt.other_definitions if not goal.refers_to(fact))
         is_undecided = any(fact.doubts and fact.sides[0] is not goal.left for fact in named)
         is_special = any(fact.is_special_value for fact in attempt.other_definitions)
+        is_one_case = isinstance(goal.right, Cases) and any(
+            fact.sides[:1] == (goal.left,) and not isinstance(fact.sides[1], Cases) for fact in attempt.facts
+        )
         last = goal.resumes if is_rewriting else None
         is_backwards = any(rule is not fact.rules[0] for rule, fact in attempt.uses)
         return given(
@@ -136,7 +141,7 @@ class Failure:
             (Cost.HEDGED_FACT, any(fact.is_hedged for fact in attempt.facts)),
             (Cost.UNDECIDED_FACT, is_undecided),
             (Cost.SPECIAL_VALUE, is_special and not is_rewriting),
-            (Cost.OTHER_CASE, any(map(self.step.is_of_other_case, attempt.facts))),
+            (Cost.OTHER_CASE, is_one_case or any(map(self.step.is_of_other_case, attempt.facts))),
             (
                 Cost.OTHER_NUMBER,
                 any(_gives_a_number(fact, goal) for fact in attempt.facts if fact is not last),

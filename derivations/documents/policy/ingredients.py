@@ -42,11 +42,20 @@ def _is_unknown(term: Term) -> bool:
     return isinstance(term, Call | Average) or is_moment(term)
 
 
+def _counts_its_set(total: Big) -> bool:
+    """Whether a term is added once for each member of a named set, whose size the author may know."""
+    terms = total.body.args if isinstance(total.body, Add) else (total.body,)
+    is_named = total.op == "sum" and isinstance(total.domain, Sym | Call)
+    return is_named and any(total.var not in free_symbols(term) for term in terms)
+
+
 def ingredients(term: Term) -> set[object]:
     """The quantities of `term`, and each part of it that an unstated fact could be about."""
     dummies = {var for part in subterms(term) for var in bound_by(part)}
     found: set[object] = set(quantities(term))
     for part in subterms(term):
+        if isinstance(part, Big) and _counts_its_set(part):
+            found.add(("size", part.domain))
         if _is_unknown(part):
             found.add((spelling(part), part.orders if isinstance(part, Call) else ()))
         elif isinstance(part, Big) and any(arity for _, arity in families(part.body)):

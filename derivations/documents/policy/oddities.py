@@ -11,7 +11,7 @@ from itertools import pairwise
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.weighing import Grounds, given
 from derivations.documents.structure.chains import Formula, Link
-from derivations.read.tex.syntax import letters
+from derivations.read.tex.syntax import letters, unbraced
 from derivations.read.tex.vocabulary import KNOWN_SIGNS, STANDARD
 from derivations.terms.build import ZERO, is_fn
 from derivations.terms.fields.probability import is_moment
@@ -32,6 +32,12 @@ def _ignores_a_mark(ours: Sequence[str], theirs: Sequence[str]) -> bool:
     has_star = any(text in _STARS and before not in ("^", "_") for before, text in pairwise(ours))
     has_two_products = has_star and r"\cdot" in theirs and _STARS.isdisjoint(theirs)
     return has_two_products or (len(ours) == 3 and (ours[0], ours[2]) in _BRACKETS)
+
+
+def _is_bracketed_fraction(side: Formula) -> bool:
+    """As a Legendre symbol is."""
+    is_bracketed = side.is_parsed and side.tree.kind == "group" and side.tree.text == "()"
+    return is_bracketed and unbraced(side.tree.parts[0]).text == r"\frac"
 
 
 def _has_lost_its_letters(written: Formula, read: Term) -> bool:
@@ -80,6 +86,7 @@ def oddities(link: Link, read: Sequence[Term], unfolded: Sequence[Term]) -> Grou
     """What speaks against the reading of the link's sides, as they are and with their definitions."""
     left, right = _texts(link.left), _texts(link.right)
     is_lost = any(map(_has_lost_its_letters, (link.left, link.right), read))
+    is_lost |= any(map(_is_bracketed_fraction, (link.left, link.right)))
     ours, theirs = ({*filter(_is_foreign, subterms(side))} for side in unfolded)
     return given(
         (Cost.IGNORED_MARK, is_lost or _ignores_a_mark(left, right) or _ignores_a_mark(right, left)),

@@ -10,7 +10,7 @@ from derivations.documents.structure.numerals import with_decimal_commas
 from derivations.read.tex import atoms
 from derivations.read.tex.macro_syntax import TexText
 from derivations.read.tex.macros import Macro
-from derivations.read.tex.tokens import Token, depths, tokenize
+from derivations.read.tex.tokens import Token, depths, is_letter, tokenize
 from derivations.read.tex.units import with_units
 from derivations.read.tex.vocabulary import IMPLICATIONS, KEYWORDS, RELATIONS
 
@@ -25,6 +25,8 @@ _AROUND = GAPS | IMPLICATIONS | {"", ",", ".", ";"}
 _WIDE = re.compile(
     r"(?:(?:\\[; ]|~)\s*){3}|\\hfill|\\hspace\*?\{\s*(?:[1-9][\d.]*\s*(?:em|cm|in)|\d\d+\s*(?:pt|mm))"
 )
+_OPERANDS = frozenset(("(", r"\frac", r"\sqrt", r"\binom", r"\sum", r"\int", r"\vec", *atoms.OPERATORS))
+_BINDERS = frozenset((r"\forall", r"\exists", r"\mapsto"))
 _CODE = re.compile(r"(?<!\\)#([^#\n]{1,80})(?<!\\)#")
 _DOTTED = re.compile(r"(?<![\\A-Za-z._^])[A-Za-z]+(?:\.[a-z]+){1,8}")
 _ATTRIBUTE = re.compile(r"(?=.*[aeiou])[a-z]{3,}")
@@ -89,6 +91,31 @@ def _with_attributes(tokens: list[Token], latex: str) -> list[Token]:
             calls = [whole._replace(text=text) for text in _as_calls(names)]
             tokens = [*tokens[: places[0]], *calls, *tokens[places[-1] + 1 :]]
     return tokens
+
+
+def _is_times(before: Token, dot: Token, after: Token) -> bool:
+    """A full stop has a space after it and none before. Two plain letters may be "s.t" or a field."""
+    is_even = dot.end == after.start or before.end < dot.start
+    is_digit, is_plain = before.text[0].isdigit(), len(before.text) == 1 and before.text.isalpha()
+    ends = is_letter(before.text) or before.text in (")", "}", "!") or (is_digit and before.text != "0")
+    if is_letter(after.text):
+        starts = not is_plain or after.text == "e" or len(after.text) > 1
+    else:
+        starts = after.text in _OPERANDS or (after.text[0].isdigit() and not is_digit)
+    return is_even and ends and starts and not (dot.spaced or after.spaced)
+
+
+def _with_products(tokens: list[Token]) -> list[Token]:
+    """The dot of (a + b).c multiplies."""
+    texts = [token.text for token in tokens]
+    if "." not in texts or not _BINDERS.isdisjoint(texts):
+        return tokens
+    found = list(tokens)
+    for place in range(1, len(tokens) - 1):
+        is_in_script = any(texts[max(place - 3, 0) : place - 1] == [mark, "{"] for mark in "_^")
+        if texts[place] == "." and not is_in_script and _is_times(*tokens[place - 1 : place + 2]):
+            found[place] = tokens[place]._replace(text=r"\cdot")
+    return found
 
 
 def _without_exclamations(tokens: Sequence[Token]) -> Iterator[Token]:
@@ -205,7 +232,7 @@ def mathematics(latex: str, macros: Mapping[str, Macro]) -> list[Token]:
     tokens = list(
         _without_exclamations(_tokens_with_code(_without_asides(_with_numbers_as_labels(latex)), macros))
     )
-    tokens = list(_with_wide_spaces(_with_attributes(tokens, latex), latex))
+    tokens = list(_with_wide_spaces(_with_products(_with_attributes(tokens, latex)), latex))
     tokens = list(_with_sums_of_words(list(_with_named_functions(tokens, latex))))
     frames = {*_frames(tokens, latex), *_emphasis(tokens)}
     unframed = [token for place, token in enumerate(tokens) if place not in frames]

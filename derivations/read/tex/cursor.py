@@ -59,17 +59,19 @@ class Cursor:
 
     def drop_idle_braces(self) -> None:
         r"""Braces do not show: a - {\color{red} b + c} is a - b + c."""
-        depth, has_sign = 0, False
+        depth, has_sign, is_doubled = 0, False, self.peek() == "{"
         for place in range(self.place, min(len(self.tokens), self.place + _LOOK_AHEAD)):
             word = self.tokens[place].text
             depth += (word in OPENERS) - (word in CLOSERS)
-            has_sign |= depth == 1 and word in ("+", "-")
+            has_sign |= depth <= 1 + is_doubled and word in ("+", "-")
             if depth == 1 and word in (r"\over", r"\choose"):
                 return
             if not depth:
                 if has_sign and word == "}" and self.tokens[place + 1].text not in ("_", "^", "'", "!", "|"):
                     del self.tokens[place], self.tokens[self.place]
                     self.word, self.levels = self.tokens[self.place].text, []
+                    if is_doubled:
+                        self.drop_idle_braces()
                 return
 
     def descend(self) -> None:

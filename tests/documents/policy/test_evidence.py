@@ -14,6 +14,13 @@ TWINS = {
     ),
     "a shorter sum": (r"$$ S = \sum_{i=1}^n x_i^2 = \sum_{i=1}^{l+1} @ $$", "x_{i}^{2}", None),
     "idle brackets": (r"So $$ @ = \frac12 $$", "[2]", r"2 \cdot 1"),
+    "a Legendre symbol": (r"So $$ S = @ = \frac{1}{p} $$", r"\left(\frac{-1}{p}\right)", r"\frac{-1}{p}"),
+    "the size of a set": (
+        r"$$ S = d \sum_{v \in C} (f(v) + @) = d \sum_{v \in C} f(v) + (d - 1) c $$",
+        "c",
+        None,
+    ),
+    "a probability": (r"Likewise we have $$ @ = \frac{11}{50} $$", r"P(A \mid B \cap C)", r"\frac{12}{50}"),
     "a star beside a dot": (r"$$ y = x \cdot r^2 / r = x @ r^2 $$", "*", r"\cdot"),
     "a label as an exponent": (r"So $ @ = 1/9 $.", r"\hat p^0", "3^0"),
     "a numeral in words": (r"So $ 8! = @ $.", r"\text{40,32O}", "40230"),

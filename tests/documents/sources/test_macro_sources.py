@@ -220,3 +220,13 @@ def test_a_stray_configuration_above_opens_no_file_to_an_include(project):
     project({"../conf.py": "", "../other.rst": ":math:`a`", "page.rst": ".. include:: ../other.rst\n"})
     [page] = read_paths([Path("page.rst")])
     assert "not a file inside" in page.omissions[0].message
+
+
+@pytest.mark.parametrize(("others", "formula"), [((), r"\hat x"), (("old/notes.sty",), r"\f{x}")])
+def test_a_package_elsewhere_in_the_project_is_found_unless_its_name_is_shared(project, others, formula):
+    main = r"\documentclass{article} \usepackage{notes} \begin{document}" + USE + r"\end{document}"
+    project(
+        {".git/HEAD": "", "year/course/main.tex": main}
+        | dict.fromkeys(["tex/own/notes.sty", *others], DEFINE)
+    )
+    assert last_formula(read_paths([Path("year/course/main.tex")])[0]) == formula

@@ -41,7 +41,12 @@ class TexBook:
     """
 
     def __init__(
-        self, main: Path, project: Path, scope: Scope, classes: Container[Path], styles: Callable[[Path], Mapping[str, Path]]
+        self,
+        main: Path,
+        project: Path,
+        scope: Scope,
+        classes: Container[Path],
+        styles: Callable[[Path], Mapping[str, Path]],
     ) -> None:
         self._classes, self._styles, self.names_chapters = classes, styles, False
         self.main, self.project, self.scope = main, project, scope
@@ -110,7 +115,7 @@ class TexBook:
 
 
 def styles_in(project: Path) -> dict[str, Path]:
-    """The author's own packages, which TeX finds by its search path. A name that two files have is left out."""
+    """The author's own packages, which TeX finds by its search path. A name that is shared is left out."""
     patterns = ("[!.]*/*", "[!.]*/[!.]*/*", "texmf/tex/latex/**/*")
     paths = {path for it in patterns for path in project.glob(f"{it}.[sc][tl][ys]") if existing(path) == path}
     counts = Counter(path.name for path in paths)
