@@ -164,7 +164,7 @@ class _Parser(AtomParser):
     def product(self, goes_on: Callable[[list[Node]], bool] | None = None) -> Node:
         parts, ops = [self.factor()], []
         while goes_on is None or goes_on(parts):
-            if self.word == "{" and self.peek() in PLUS_MINUS:
+            if self.word == "{" and self.peek(1 + (self.peek() == "{")) in PLUS_MINUS:
                 self.drop_idle_braces()
             if self.word in TIMES:
                 ops.append(self.take().text)
