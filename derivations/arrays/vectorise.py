@@ -1,10 +1,10 @@
 """`to_numpy`: a formula as a vectorised function whose source one can read."""
 
 import operator
-from collections.abc import Sequence
-from functools import lru_cache, partial, update_wrapper
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache, partial, update_wrapper
 from inspect import signature
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -14,33 +14,49 @@ from derivations.arrays.layout.quantities import Layout, Quantity, read_layout
 from derivations.arrays.layout.undeclared import Undeclared, missing_shapes
 from derivations.read.inputs import as_premises
 from derivations.terms.build import ONE, sub
-from derivations.terms.nodes import Sym, Term
+from derivations.terms.nodes import Sort, Sym, Term
 
 
-def to_numpy(formula: Any, assume: Any = (), *, arguments: Sequence[str] | None = None) -> "ArrayFunction":
+def to_numpy(
+    formula: Any,
+    assume: Any = (),
+    *,
+    arguments: Sequence[str] | None = None,
+    target: Literal["numpy", "array_api"] = "numpy",
+) -> "ArrayFunction":
     r"""Compile an expression, or the right side of an equation, given in LaTeX or SymPy.
 
     The function takes the formula's symbols in alphabetical order, or in the order of `arguments`. A free
     index is an axis of the result, unless it is listed in `arguments` or absent from the left side.
+    With the `target` "array_api", it computes in the library of its arguments, such as PyTorch or JAX.
 
     >>> print(to_numpy(r"y_i = \sum_{j=1}^n W_{ij} x_j + b_i").source.splitlines()[-1])
         return W @ x + b
     """
+    if target not in ("numpy", "array_api"):
+        raise ValueError(f"the target must be 'numpy' or 'array_api', not {target!r}")
     premises = as_premises(assume)
     layout = read_layout(formula, premises)
-    return ArrayFunction(layout, Undeclared(formula, premises, layout), arguments)
+    kind = ArrayFunction if target == "numpy" else PortableFunction
+    return kind(layout, Undeclared(formula, premises, layout), arguments)
 
 
 class ArrayFunction:
-    """Checks its arguments, and then runs `source`, which also stands alone."""
+    """Checks its arguments, and then runs `source`, which also stands alone.
+
+    If a number leaves the range of its floats on the way, it runs `scaled_source` as well.
+    """
+
+    _is_portable = False
 
     def __init__(self, layout: Layout, undeclared: Undeclared, arguments: Sequence[str] | None) -> None:
-        self._inputs = _inputs(layout, arguments)
-        self.source = source_of(layout, self._inputs)
+        self._layout, self._inputs = layout, _inputs(layout, arguments)
+        self.source = source_of(layout, self._inputs, portable=self._is_portable)
         self._run = executed(self.source)
         self.__signature__ = signature(self._run)
         update_wrapper(self, self._run)
         self._is_integer = [layout.is_integer(quantity.symbol) for quantity in self._inputs.values()]
+        self._is_complex = [quantity.symbol.sort is Sort.COMPLEX for quantity in self._inputs.values()]
         # A formula without subscripts or matrices acts on arrays entry by entry.
         is_scalar = not layout.sizes and not any(quantity.axes for quantity in self._inputs.values())
         check = partial(_check_meaning, undeclared) if is_scalar else partial(_check, layout)
@@ -52,18 +68,73 @@ class ArrayFunction:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if kwargs or len(args) != len(self._inputs):
             args = self.__signature__.bind(*args, **kwargs).args
-        values = list(map(_converted, args, self._is_integer))
-        self._check(*[getattr(value, "shape", value) for value in values])
+        values = self._values(args)
+        self._check(*[value if isinstance(value, int) else tuple(value.shape) for value in values])
+        return self._result(values)
+
+    def _values(self, args: Sequence[Any]) -> list[Any]:
+        return list(map(_converted, args, self._is_integer, self._is_complex))
+
+    def _result(self, values: Sequence[Any]) -> Any:
+        # The processor notes each overflow and underflow, so watching for them costs nothing.
         # Entries that a condition leaves out may well be poles.
+        noted: list[str] = []
+        with np.errstate(all="ignore", over="call", under="call", call=lambda kind, _: noted.append(kind)):
+            result = self._run(*values)
+            if (noted or (self._has_einsum and not np.isfinite(result).all())) and self._run_scaled:
+                return _better(result, self._run_scaled(*values))
+        return result
+
+    @cached_property
+    def _has_einsum(self) -> bool:
+        """Which reports no overflow."""
+        return "np.einsum" in self.source
+
+    @cached_property
+    def scaled_source(self) -> str:
+        """The same function with each factor kept as m eˢ. It is slower, and loses a few digits."""
+        return source_of(self._layout, self._inputs, portable=self._is_portable, scaled=True)
+
+    @cached_property
+    def _run_scaled(self) -> Callable[..., Any] | None:
+        return None if self.scaled_source == self.source else executed(self.scaled_source)
+
+
+class PortableFunction(ArrayFunction):
+    """For the array API. It never looks at a value, so it can be traced and differentiated."""
+
+    _is_portable = True
+
+    def _values(self, args: Sequence[Any]) -> list[Any]:
+        from derivations.arrays.compiler.portable import Namespace
+
+        kinds = list(zip(args, self._is_integer, self._is_complex, strict=True))
+        library = Namespace(*(value for value, is_integer, _ in kinds if not is_integer))
+        return [
+            operator.index(value) if is_integer else library.argument(value, is_complex)
+            for value, is_integer, is_complex in kinds
+        ]
+
+    def _result(self, values: Sequence[Any]) -> Any:
         with np.errstate(all="ignore"):
             return self._run(*values)
 
 
-def _converted(value: Any, is_integer: bool) -> Any:
+def _better(plain: Any, scaled: Any) -> Any:
+    """The plain entries keep more digits, so they stay wherever the scaled ones bear them out."""
+    dtype = np.result_type(plain, 1.0)
+    is_right = np.isclose(plain, scaled, rtol=1024 * np.finfo(dtype).eps, atol=0) | np.isnan(scaled)
+    return np.where(is_right, plain, scaled).astype(dtype)[()]
+
+
+def _converted(value: Any, is_integer: bool, is_complex: bool) -> Any:
     if is_integer:
         return operator.index(value)
     array = np.asarray(value)
-    return array if array.dtype.kind == "f" else array.astype(float, casting="same_kind")
+    if array.dtype.kind == "c" and not is_complex:
+        raise TypeError(r"a real symbol got a complex value: declare it in assume, as in z \in \mathbb{C}")
+    array = array if array.dtype.kind in "fc" else array.astype(float, casting="same_kind")
+    return array.astype(np.result_type(array, np.complex64), copy=False) if is_complex else array
 
 
 def _check_meaning(undeclared: Undeclared, inputs: Sequence[Quantity], *given: Any) -> None:

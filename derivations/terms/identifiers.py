@@ -7,7 +7,7 @@ from collections.abc import Container
 _FONT = re.compile(r"\\(math[a-z]+|bold[a-z]*|text[a-z]*|operatorname|bm|left|right)(?![a-zA-Z])|#\d+")
 _ACCENT = re.compile(r"\\(?:wide)?(bar|hat|tilde|dot|ddot|vec|check)\s*\{([^{}]*)\}")
 _MARKS = str.maketrans({"'": " prime ", "+": " plus ", "-": " minus ", "*": " star "})
-_USED_BY_SOURCE = ("np", "mpmath", "len", "max", "min", "sum", "map", "range", "int", "float")
+_USED_BY_SOURCE = ("np", "mpmath", "functools", "len", "max", "min", "sum", "map", "range", "int", "float")
 
 
 def python_name(symbol: str, taken: Container[str] = ()) -> str:

@@ -1,8 +1,10 @@
 import ast
 import inspect
 import random
+import re
 import tracemalloc
 
+import array_api_strict as strict
 import numpy as np
 import pytest
 import sympy as sp
@@ -44,6 +46,8 @@ INDEXED = [
     r"T_{ji} = x_i y_j",
     r"\prod_{j=1, j \ne i}^n x_j",
     r"\max_{1 \le i \le n} x_i",
+    r"\max_{1 \le k \le d} |x_{ik} - y_{jk}|",
+    r"\max_{1 \le i \le n} \min_{1 \le j \le m} x_i y_j",
     r"\frac{e^{z_i}}{\sum_{k=1}^n e^{z_k}}",
     r"\log \sum_{k=1}^n \exp(z_k)",
     r"\log(1 + e^{z})",
@@ -98,6 +102,38 @@ def test_definitions_neither_overflow_nor_get_captured(formula, assume):
     assert assert_implements(to_numpy(formula, assume), formula, assume).cases > 5
 
 
+def arguments_for(function, size, rng):
+    """With every size equal to `size`, as the comments in the source describe them."""
+    found = []
+    for name in function.__signature__.parameters:
+        spans = re.search(rf"# {name} holds the entries (.*)", function.source)
+        ends = re.findall(r"([^ ,]+)\.\.([^ ,]+)", re.sub("[a-z]", str(size), spans[1]) if spans else "")
+        shape = [eval(f"{high} - ({low}) + 1") for low, high in ends]
+        is_index = f"# {name} is an index" in function.source
+        found.append(1 if is_index else size if name in "nm" else np.asarray(rng.normal(size=shape)))
+    return found
+
+
+@pytest.mark.parametrize(
+    ("formula", "assume"), [(each, []) for each in INDEXED] + [(each, MATRICES) for each in MATRIX]
+)
+def test_the_scaled_source_and_the_array_api_agree_with_numpy(formula, assume):
+    plain, portable, rng = (
+        to_numpy(formula, assume),
+        to_numpy(formula, assume, target="array_api"),
+        np.random.default_rng(0),
+    )
+    exec(plain.scaled_source, namespace := {})
+    scaled = namespace.popitem()[1]
+    for size in (2, 4):
+        arguments = arguments_for(plain, size, rng)
+        with np.errstate(all="ignore"):
+            np.testing.assert_allclose(scaled(*arguments), plain(*arguments), rtol=1e-9, atol=1e-12)
+        found = portable(*(each if isinstance(each, int) else strict.asarray(each) for each in arguments))
+        assert found.__array_namespace__() is strict
+        np.testing.assert_allclose(np.from_dlpack(found), plain(*arguments), rtol=1e-9, atol=1e-12)
+
+
 def body(function):
     return [
         line.strip() for line in function.source.splitlines() if line.startswith("    ") and "#" not in line
@@ -145,6 +181,10 @@ def test_single_precision_stays_single():
         (r"\sum_{i=1}^n \sum_{j=1}^n (x_i + y_j)", [600, 600], 600),
         (r"\sum_{j=1, j \ne i}^n x_j", [600], 600),
         (r"\sum_{k=1}^d (x_{ik} - y_{jk})^2", [(100, 100), (100, 100)], 100 * 100),
+        (r"\max_{1 \le k \le d} |x_{ik} - y_{jk}|", [(100, 100), (100, 100)], 100 * 100),
+        (r"\min_{1 \le j \le m} (x_i - y_j)^2", [600, 600], 600),
+        (r"\prod_{j=1, j \ne i}^n (x_i - x_j)", [600], 600),
+        (r"\frac{\partial}{\partial x_k} \sum_{i=1}^n \sum_{j=1}^n s_{ij} x_i x_j", [(600, 600), 600], 600),
     ],
 )
 def test_no_intermediate_is_larger_than_the_job_needs(formula, shapes, entries):
@@ -173,7 +213,7 @@ def test_wrong_arguments_get_a_clear_error():
     [
         (r"\int_0^1 a t \, dt", [], "an integral"),
         (r"\sum_{k=0}^\infty a^k", [], "a series"),
-        (r"\frac{d}{dt} t^2", [], "a derivative"),
+        (r"\frac{d}{dz} |z|", [r"z \in \mathbb{C}"], "no derivative by a complex number"),
         ("f(t)", [], "without a definition"),
         ("a", ["a := b + 1", "b := 2 a"], "itself"),
     ],

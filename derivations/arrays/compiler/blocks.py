@@ -1,4 +1,4 @@
-"""A sum in blocks of its index, so that a summand of many axes is never held whole."""
+"""A sum, product or extremum in blocks of its index, so that a term of many axes is never held whole."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -17,10 +17,18 @@ _ENTRIES = 1024
 """The least size of a block, so that a long, thin sum does not take a call for each term."""
 
 
+def is_too_wide(compiler: "Compiler", axes: Collection[Sym], result: Collection[Sym]) -> bool:
+    """Whether a term has more axes than the result and every input, as x_ik - y_jk has."""
+    return len(axes) > max(1, len(result), *(len(quantity.axes) for quantity in compiler.layout.inputs))
+
+
 def in_blocks(
-    compiler: "Compiler", index: Sym, axes: Collection[Sym], total: Callable[[Sym], Tensor]
+    compiler: "Compiler", index: Sym, axes: Collection[Sym], total: Callable[[Sym], Tensor], join: str = ""
 ) -> Tensor:
-    """Add up `total(part)`, where `part` runs over one block of `index`. The summand has `axes`."""
+    """Add up `total(part)`, or else `join` them, where `part` runs over one block of `index`.
+
+    The term has `axes`.
+    """
     program, span = compiler.program, compiler.axes[index]
     count = compiler.count(length(span)).code
     others = [length(other) for axis, other in compiler.axes.items() if axis in axes and axis is not index]
@@ -36,5 +44,6 @@ def in_blocks(
     block = total(part)
     # An empty range gets one empty block, which gives the result its shape.
     starts = f"range(0, {count} or 1, {step})"
-    code = program.emit(f"sum(map({program.function(first, block.code, 'block')}, {starts}))")
+    blocks = f"map({program.function(first, block.code, 'block')}, {starts})"
+    code = program.emit(f"functools.reduce({join}, {blocks})" if join else f"sum({blocks})")
     return replace(block, code=code, inverse_of="", is_plain=False)

@@ -1,12 +1,13 @@
 """Terms in index notation as vectorised NumPy code. Each running index is an axis."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
+from derivations.arrays.compiler.folds import folded
 from derivations.arrays.compiler.matrices import MatrixCompiler, places_in
 from derivations.arrays.compiler.overflow import logarithm, without_overflow
 from derivations.arrays.compiler.refusal import refusal
+from derivations.arrays.compiler.slopes import slope
 from derivations.arrays.compiler.special import SPECIAL, special
 from derivations.arrays.compiler.subscripts import subscripted
 from derivations.arrays.compiler.sums import SumCompiler
@@ -26,7 +27,6 @@ from derivations.terms.build import (
     TWO,
     ZERO,
     add,
-    all_of,
     any_of,
     conjuncts,
     divisor_of,
@@ -34,6 +34,7 @@ from derivations.terms.build import (
     num,
     sub,
 )
+from derivations.terms.fields.complex_numbers import UNIT, is_complex
 from derivations.terms.identifiers import python_name
 from derivations.terms.nodes import Big, Entry, Fn, Mul, Num, Pow, Range, Rel, Sym, Term
 from derivations.terms.shapes import dimension, sides
@@ -43,13 +44,24 @@ _NUMPY = {name: name for name in ("exp", "log", "abs", "sign", "floor", "ceil", 
 _NUMPY["plain log"] = "log"  # one that `logarithm` has already made safe from overflow
 _NUMPY |= {name: name for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
 _NUMPY |= {f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
-_REDUCTIONS = {"product": ("prod", "1"), "max": ("max", "-np.inf"), "min": ("min", "np.inf")}
+_NUMPY |= {"conjugate": "conj", "Re": "real", "Im": "imag", "arg": "angle"}
 
 
 class Compiler:
-    """`symbols` holds the code of the sizes and of the indices that are arguments."""
+    """`symbols` holds the code of the sizes and of the indices that are arguments.
 
-    def __init__(self, layout: Layout, program: Tensors, symbols: dict[Sym, str], axes: Axes) -> None:
+    `prepare` gives an equal term for each entry of the result, and of a matrix that is needed whole.
+    """
+
+    def __init__(
+        self,
+        layout: Layout,
+        program: Tensors,
+        symbols: dict[Sym, str],
+        axes: Axes,
+        prepare: Callable[[Term], Term],
+    ) -> None:
+        self._prepare = prepare
         self.layout, self.program, self.symbols = layout, program, symbols
         self.axes = {axis: _canonical(layout.indices[axis]) for axis in axes}
         self.block_ends: dict[Sym, Range] = {}
@@ -68,7 +80,7 @@ class Compiler:
         row, column = (
             ONE if side is ONE else axis for axis, side in zip((row, column), sides(term), strict=True)
         )
-        tensor = self.value(without_overflow(entry(term, row, column)))
+        tensor = self.value(self._prepare(entry(term, row, column)))
         leading = tuple(axis for axis in tensor.axes if axis not in trailing) if leading is None else leading
         return self.spread(tensor, (*leading, *trailing))
 
@@ -140,7 +152,11 @@ class Compiler:
         return self._values[term]
 
     def _value(self, term: Term) -> Tensor:
+        if found := slope(term, self.layout.definitions):
+            return self.value(without_overflow(found))
         match term:
+            case nodes.Const() if term is UNIT:
+                return Tensor("1j", is_plain=True)
             case Num(value):
                 return Tensor(self.program.emit(_literal(value)), is_plain=True)
             case nodes.Const("pi" | "infinity" as name):
@@ -198,7 +214,8 @@ class Compiler:
         """Small factors go first, so that few operations touch the large ones."""
         divisors = [divisor for factor in reversed(factors) if (divisor := divisor_of(factor))]
         others = [self.value(each) for each in factors if each is not MINUS_ONE and not divisor_of(each)]
-        result, *rest = sorted([*others, *known], key=lambda tensor: len(tensor.axes)) or [self.value(ONE)]
+        tensors = [tensor for tensor in (*others, *known) if tensor != self.value(ONE)]
+        result, *rest = sorted(tensors, key=lambda tensor: len(tensor.axes)) or [self.value(ONE)]
         if factors.count(MINUS_ONE) % 2:
             result = self.program.apply("-{}", result)
         for tensor in rest:
@@ -208,19 +225,19 @@ class Compiler:
         return result
 
     def _quotient(self, top: Tensor, divisor: Term) -> Tensor:
-        bottom, is_safe = self.value(divisor), self._is_positive(divisor)
+        bottom, is_safe = self.value(divisor), self.is_positive(divisor)
         # Python raises at a pole, even at one that a condition leaves out.
         is_risky = top.is_plain and bottom.is_plain and not is_safe
-        template = "float(np.divide({}, {}))" if is_risky else "{} / {}"
+        template = "np.divide({}, {}).item()" if is_risky else "{} / {}"
         return self.program.apply(template, top, bottom, finite=is_safe)
 
-    def _is_positive(self, term: Term) -> bool:
+    def is_positive(self, term: Term) -> bool:
         match term:
             case Num(value):
                 return value > 0
             case Pow(base):
-                return self._is_positive(base)
-            case Mul(parts) | nodes.Add(parts) if all(map(self._is_positive, parts)):
+                return self.is_positive(base)
+            case Mul(parts) | nodes.Add(parts) if all(map(self.is_positive, parts)):
                 return True
         return term is PI or (self.is_integer(term) and never_negative(sub(term, ONE), self.scope))
 
@@ -235,7 +252,7 @@ class Compiler:
         base, exponent = self.value(term.base), self.value(term.exponent)
         # Python's powers raise, turn complex, or grow into integers that NumPy does not take.
         is_risky = base.is_plain and exponent.is_plain and term.exponent is not TWO
-        template = "float(np.float_power({}, {}))" if is_risky else "{} ** {}"
+        template = "np.float_power({}, {}).item()" if is_risky else "{} ** {}"
         return self.program.apply(template, base, exponent, finite=natural)
 
     def _function(self, term: Fn) -> Tensor:
@@ -259,13 +276,22 @@ class Compiler:
             case Fn("max" | "min" as name, (first, *others)):
                 rest = others[0] if len(others) == 1 else Fn(name, tuple(others))
                 return self.program.apply(f"np.{name}imum({{}}, {{}})", self.value(first), self.value(rest))
+            case Fn("apart", args):
+                return self.value(nodes.Cases(((ONE, Rel("!=", *args)),)))
             case Fn(name) if name in _NUMPY:
                 template = f"np.{_NUMPY[name]}({places})"
-            case Fn(name, args) if name in SPECIAL:
-                return special(self.program, name, list(map(self.value, args)))
+            case Fn("sign of" | "log of modulus" as outer, (Fn() as call,)):
+                return self._special(call, outer)
+            case Fn(name) if name in SPECIAL:
+                return self._special(term)
             case _:
                 raise UnsupportedError(f"to_numpy cannot compute {term.name}")
         return self.program.apply(template, *map(self.value, term.args), finite=False)
+
+    def _special(self, call: Fn, outer: str = "") -> Tensor:
+        if is_complex(self.layout.definitions.written_out(call)):
+            raise UnsupportedError(f"to_numpy cannot compute {call.name} of a complex number")
+        return special(self.program, call.name, list(map(self.value, call.args)), outer)
 
     def are_twin_axes(self, first: Sym, second: Term) -> bool:
         """Whether they are two axes with one range."""
@@ -280,18 +306,7 @@ class Compiler:
             )
         if term.op == "sum":
             return SumCompiler(self)(term)
-        guards, body = self.enter(term, index := new_index())
-        function, neutral = _REDUCTIONS[term.op]
-        tensor = self.value(body)
-        if guards:
-            tensor = self.program.apply(
-                f"np.where({{}}, {{}}, {neutral})", self.value(all_of(*guards)), tensor
-            )
-        tensor = self.spread(tensor, tuple(dict.fromkeys((*tensor.axes, index))))
-        options = ", dtype=float" if term.op == "product" else ""  # a product of integers would wrap around
-        if term.op != "product" and not self._is_positive(length(self.axes[index])):
-            tensor, options = self.program.apply("1.0 * {}", tensor), f", initial={neutral}"
-        return replace(self.program.reduce(function, tensor, [index], options), finite=False)
+        return folded(self, term)
 
     def _cases(self, branches: Sequence[tuple[Term, Term]]) -> Tensor:
         if not branches:

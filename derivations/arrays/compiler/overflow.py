@@ -16,11 +16,15 @@ from derivations.terms.build import (
     neg,
     sub,
 )
+from derivations.terms.fields.complex_numbers import is_complex
 from derivations.terms.nodes import Add, Big, Fn, Mul, Pow, Term
 from derivations.terms.traverse import map_children
 
 
 def _exponent(term: Term) -> Term | None:
+    """Of a real exponential."""
+    if is_complex(term):
+        return None
     match term:
         case Fn("exp", (exponent,)):
             return exponent

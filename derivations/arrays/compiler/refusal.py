@@ -2,11 +2,9 @@
 
 from derivations.errors import UnsupportedError
 from derivations.terms import nodes
-from derivations.terms.fields.complex_numbers import mentions_complex
 from derivations.terms.nodes import Big, Term
 
 _UNCOMPILED = {
-    nodes.Derivative: "a derivative",
     nodes.Expect: "an expectation",
     nodes.Limit: "a limit",
     nodes.Call: "a function without a definition",
@@ -15,7 +13,5 @@ _UNCOMPILED = {
 
 
 def refusal(term: Term) -> UnsupportedError:
-    if mentions_complex(term):
-        return UnsupportedError("to_numpy cannot compute with complex numbers; write out their parts")
     kind = _UNCOMPILED.get(type(term), "this notation")
     return UnsupportedError(f"to_numpy cannot compute {kind}; give it a closed form")

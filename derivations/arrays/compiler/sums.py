@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, cast
 
-from derivations.arrays.compiler.blocks import in_blocks
+from derivations.arrays.compiler.blocks import in_blocks, is_too_wide
 from derivations.arrays.compiler.tensors import Tensor, all_axes
 from derivations.arrays.layout.bounds import coefficients, difference, length, never_negative
 from derivations.arrays.layout.indices import new_index
@@ -98,11 +98,9 @@ class SumCompiler:
         return all(self.compiler.value(factor).finite for factor in factors)
 
     def _within_memory(self, job: Contraction) -> Tensor:
-        """A summand with more axes than the result and every input, such as x_ik - y_jk, goes in blocks."""
         result = self._axes(mul(*job.running, *job.guards)).difference(job.summed)
-        room = max(1, len(result), *(len(quantity.axes) for quantity in self.compiler.layout.inputs))
         widest = max(map(self._axes, job.running), key=len, default=frozenset[Sym]())
-        if len(widest) <= room:
+        if not is_too_wide(self.compiler, widest, result):
             return self._contract(job)
         index = next(index for index in job.summed if index in widest)
         return in_blocks(self.compiler, index, widest, lambda part: self._contract(job.renamed(index, part)))

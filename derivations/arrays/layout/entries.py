@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from derivations.arrays.layout.indices import new_index
 from derivations.terms.build import HALF, ONE, TWO, fn, mul, summed
+from derivations.terms.fields.complex_numbers import OWN, mentions_complex
 from derivations.terms.nodes import (
     ELEMENTWISE,
     Add,
@@ -80,7 +81,7 @@ def _function(term: Fn, row: Term, column: Term) -> Term:
             return mul(*(entry(factor, row, column) for factor in term.args))
         case "det":
             return term if shape_of(first) else entry(first)
-        case name if name in ELEMENTWISE or name in ("max", "min") or not shape_of(term):
+        case name if name in ELEMENTWISE or name in ("max", "min", *OWN) or not shape_of(term):
             return map_children(term, lambda part: entry(part, row, column))
     return Entry(term, row, column)
 
@@ -92,7 +93,8 @@ def _over(index: Term, size: Term, body: Term) -> Term:
 def _sum_of_squares(matrix: Term) -> Term:
     rows, columns = sides(matrix)
     row, column = index_along(rows), index_along(columns)
-    return _over(row, rows, _over(column, columns, Pow(entry(matrix, row, column), TWO)))
+    each = fn("abs", entry(matrix, row, column)) if mentions_complex(matrix) else entry(matrix, row, column)
+    return _over(row, rows, _over(column, columns, Pow(each, TWO)))
 
 
 def _product(factors: tuple[Term, ...], row: Term, column: Term) -> Term:

@@ -166,7 +166,8 @@ class Layout:
         seen.add(key)
         yield term, scope, bound
         term = with_new_dummies(term)
-        if term not in bound and (value := self.definitions.meaning(term)):
+        unprimed = term.but(orders=()) if isinstance(term, Call) else term
+        if term not in bound and (value := self.definitions.meaning(unprimed)):
             yield from self._walk(value, scope, bound, seen)
         match term:
             case Big(var=var, domain=Range() as span):
@@ -357,16 +358,20 @@ def _spelled(size: Term) -> str:
 
 def read_layout(formula: Any, assume: Sequence[Any]) -> Layout:
     term, claim = read_expression(formula, assume)
-    require_real_value(term, claim.premises)
+    _require_value(term)
     layout = Layout(term, claim.premises)
     if layout.labels:
         raise UnsupportedError("to_numpy cannot take an array as a subscript")
     return layout
 
 
-def require_real_value(term: Term, premises: Sequence[Premise]) -> None:
+def _require_value(term: Term) -> None:
     if isinstance(term, Logic | Member | Property | ForAll):
         raise UnsupportedError("a formula must be an expression, one equation or a definition")
+
+
+def require_real_value(term: Term, premises: Sequence[Premise]) -> None:
+    _require_value(term)
     facts = [premise.statement for premise in premises]
     defined = {family(fact.name) for fact in facts if isinstance(fact, Define)}
     for unknown in complex_unknowns([term]):

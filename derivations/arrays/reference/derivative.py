@@ -25,9 +25,11 @@ from derivations.terms.build import (
     times,
 )
 from derivations.terms.definitions import DefinitionTable
+from derivations.terms.fields.complex_numbers import OWN, is_complex
 from derivations.terms.nodes import (
     Add,
     Big,
+    Call,
     Cases,
     Const,
     Derivative,
@@ -77,6 +79,20 @@ def worked_out(term: Derivative, row: Term, column: Term, definitions: Definitio
     return Slopes(entry(by, row, column), definitions).of(entry(body, row, column))
 
 
+def primed(call: Call, definitions: DefinitionTable) -> Term | None:
+    """The value of f'(a), if f is a defined function of numbers."""
+    places = tuple(new_index() for _ in call.args)
+    if not any(call.orders) or any(map(shape_of, (call, *call.args))):
+        return None
+    if (value := definitions.meaning(call.but(args=places, orders=()))) is None:
+        return None
+    value = entry(value)
+    for place, order in zip(places, call.orders, strict=True):
+        for _ in range(order):
+            value = Slopes(place, definitions).of(value)
+    return substitute(value, dict(zip(places, call.args, strict=True)))
+
+
 def _along(vector: Term, place: Term) -> Term:
     return entry(vector, place, ONE) if sides(vector)[1] is ONE else entry(vector, ONE, place)
 
@@ -105,14 +121,20 @@ class Slopes:
         if not isinstance(array, Sym):
             raise UnsupportedError(f"a derivative by ${latex(by)}$ is not computed on arrays")
         self._family, self._definitions = family(array), definitions
+        self._is_by_complex = is_complex(array)
         self._known: dict[Term, Term] = {}
 
     def of(self, term: Term) -> Term:
         if term not in self._known:
             moves = self._family in families(term) | families(self._definitions.written_out(term))
-            is_opaque = self._family in self._definitions.table
+            is_opaque = self._family in self._definitions.table or self._has_primes(term)
             self._known[term] = self._slope(term) if moves or is_opaque else ZERO
         return self._known[term]
+
+    def _has_primes(self, term: Term) -> bool:
+        """f' is not written out, though the definition of f may hold the variable."""
+        calls = (part for part in subterms(term) if isinstance(part, Call) and any(part.orders))
+        return any(family(call) in self._definitions.table for call in calls)
 
     def _slope(self, term: Term) -> Term:
         match term:
@@ -120,6 +142,8 @@ class Slopes:
                 return ZERO
             case Sym() | Entry(Sym()):
                 return self._of_symbol(term)
+            case Call() | Entry(Call()) if meaning := self._meaning(term):
+                return self.of(meaning)
             case Derivative():
                 return self.of(worked_out(term, ONE, ONE, self._definitions))
             case Entry(Derivative() as inner, row, column):
@@ -135,6 +159,10 @@ class Slopes:
                 return add(
                     *(times(self.of(part), *parts[:k], *parts[k + 1 :]) for k, part in enumerate(parts))
                 )
+            case Pow(Fn("abs", (x,)), exponent) if exponent is TWO:
+                # It is smooth where |x| has its kink.
+                is_real = not is_complex(self._definitions.written_out(x))
+                return self.of(power(x, 2) if is_real else fn("Re", mul(fn("conjugate", x), x)))
             case Pow(base, exponent):
                 lower = num(exponent.value - 1) if isinstance(exponent, Num) else sub(exponent, ONE)
                 by_base = times(exponent, base if lower is ONE else Pow(base, lower), self.of(base))
@@ -147,6 +175,12 @@ class Slopes:
             case Big():
                 return self._of_reduction(term)
         raise UnsupportedError(f"the derivative of ${latex(term)}$ is not known: define it in assume")
+
+    def _meaning(self, term: Term) -> Term | None:
+        call, *place = children(term) if isinstance(term, Entry) else (term,)
+        assert isinstance(call, Call)
+        meaning = self._definitions.meaning(call) or primed(call, self._definitions)
+        return meaning and entry(meaning, *place)
 
     def _of_symbol(self, term: Term) -> Term:
         array, place = _parts(term)
@@ -162,7 +196,11 @@ class Slopes:
 
     def _of_function(self, term: Fn) -> Term:
         x, *others = term.args
+        if term.name in ("abs", *OWN) and is_complex(self._definitions.written_out(x)):
+            return self._of_complex_part(term.name, x)
         match term.name:
+            case "conjugate" | "Re" | "Im":
+                return fn(term.name, self.of(x))
             case name if name in _SLOPES:
                 return times(_SLOPES[name](x), self.of(x))
             case "abs":
@@ -184,6 +222,13 @@ class Slopes:
             case "apart":
                 return ZERO
         raise UnsupportedError(f"the derivative of {term.name} is not computed on arrays")
+
+    def _of_complex_part(self, name: str, z: Term) -> Term:
+        if self._is_by_complex:
+            raise UnsupportedError(f"${latex(fn(name, z))}$ has no derivative by a complex number")
+        if name == "abs":
+            return div(fn("Re", mul(fn("conjugate", z), self.of(z))), fn("abs", z))
+        return fn("Im", div(self.of(z), z)) if name == "arg" else fn(name, self.of(z))
 
     def _of_reduction(self, term: Big) -> Term:
         index = new_index()
