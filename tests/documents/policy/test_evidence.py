@@ -21,6 +21,11 @@ TWINS = {
         None,
     ),
     "a probability": (r"Likewise we have $$ @ = \frac{11}{50} $$", r"P(A \mid B \cap C)", r"\frac{12}{50}"),
+    "a rounded matrix": (
+        r"$$ M = \frac13 \begin{bmatrix} 1 & 2 \end{bmatrix} = \begin{bmatrix} 0.333 & @ \end{bmatrix} $$",
+        "0.667",
+        "0.767",
+    ),
     "a star beside a dot": (r"$$ y = x \cdot r^2 / r = x @ r^2 $$", "*", r"\cdot"),
     "a label as an exponent": (r"So $ @ = 1/9 $.", r"\hat p^0", "3^0"),
     "a numeral in words": (r"So $ 8! = @ $.", r"\text{40,32O}", "40230"),
