@@ -83,3 +83,14 @@ def write_book(folder, pages, sections=7, suffix=".md"):
         text = notebook if suffix == ".ipynb" else "\n".join(texts)
         (folder / f"page{number}{suffix}").write_text(text, encoding="utf-8")
     return folder
+
+
+def write_comments(folder, count):
+    """A page whose `assume:` comments all share one letter, each with a step that needs it."""
+    folder.mkdir(parents=True)
+    sections = (
+        f"## Part {k}\n\n<!-- assume: y_{{{k}}} > x + {k} -->\n\n$$ 2 y_{{{k}}} > 2 x + {k} $$\n"
+        for k in range(1, count + 1)
+    )
+    (folder / "page.md").write_text("\n".join(sections), encoding="utf-8")
+    return folder

@@ -16,22 +16,11 @@ from collections import Counter
 from pathlib import Path
 
 from book import CHAINS, chain, write_book
-from timing import best_of, compare, measure, python
+from targets import targets
+from timing import best_of, check, cold, command, compare, measure, python
 
 HERE = Path(__file__).parent
 CLAIM = r"\sum_{i=1}^n (x_i + 1) = n + \sum_{i=1}^n x_i"
-
-
-def command(*arguments, **options):
-    return python("-m", "derivations", *arguments, **options)
-
-
-def check(path, *flags, **options):
-    return command("check", "--format", "json", path, *flags, **options)
-
-
-def cold(path):
-    return check(path, "--no-cache", "--jobs", 1, cores=1)
 
 
 def tally(run):
@@ -39,14 +28,14 @@ def tally(run):
     return f"{summary['proved']} of {summary['steps']} steps proved in {summary['files']} files"
 
 
-def startup(book, scratch, pages):
+def startup(book, scratch, options):
     """Whole processes, against importing SymPy."""
     peer = best_of(lambda: python("-c", "import sympy"), 5)
     compare("--help", best_of(lambda: command("--help"), 5), "import sympy", peer, 1)
     compare("prove, a small claim", best_of(lambda: command("prove", CLAIM), 5), "import sympy", peer, 0.5)
 
 
-def claims(book, scratch, pages):
+def claims(book, scratch, options):
     """`verify` on true and false claims of each family, against Math-Verify. Medians."""
     import math_verify
 
@@ -91,7 +80,7 @@ def claims(book, scratch, pages):
         )
 
 
-def documents(book, scratch, pages):
+def documents(book, scratch, options):
     """`check` of the whole book: against Math-Verify on one core, with two jobs, and from the cache."""
     one, peer = cold(book), python(HERE / "peer.py", book, cores=1)
     print(f"{tally(one)}; Math-Verify {peer.output.strip()}")
@@ -113,9 +102,9 @@ def documents(book, scratch, pages):
     )
 
 
-def scaling(book, scratch, pages):
+def scaling(book, scratch, options):
     """Ten times the pages, and a page ten times as long."""
-    few = max(pages // 10, 1)
+    few = max(options.pages // 10, 1)
     for what, small, large in (("pages", (few, 7), (10 * few, 7)), ("length", (1, 7 * few), (1, 70 * few))):
         base = cold(write_book(scratch / f"{what}-1", *small))
         tenfold = cold(write_book(scratch / f"{what}-10", *large))
@@ -123,18 +112,18 @@ def scaling(book, scratch, pages):
         measure(f"ten times the {what}", tenfold.seconds, f"{ratio:.1f}× the time (target: at most 12×)")
 
 
-def formats(book, scratch, pages):
+def formats(book, scratch, options):
     """The same pages in each format."""
     for suffix in (".md", ".tex", ".rst", ".ipynb", ".txt"):
-        run = cold(write_book(scratch / suffix[1:], max(pages // 10, 1), suffix=suffix))
+        run = cold(write_book(scratch / suffix[1:], max(options.pages // 10, 1), suffix=suffix))
         measure(suffix, run.seconds, tally(run))
 
 
-def interfaces(book, scratch, pages):
+def interfaces(book, scratch, options):
     """pytest, the site, scripts and the demo, against `check` of the same pages."""
     from derivations import catalog
 
-    small = write_book(scratch / "small", max(pages // 10, 1))
+    small = write_book(scratch / "small", max(options.pages // 10, 1))
     pytest = ("-m", "pytest", "-q", "-p", "no:cacheprovider", "--rootdir", scratch)
     base = check(small, "--no-cache").seconds
     compare("pytest --derivations", python(*pytest, "--derivations", small).seconds, "check", base)
@@ -151,7 +140,7 @@ def interfaces(book, scratch, pages):
 
 
 def own_process(name, about):
-    def section(book, scratch, pages):
+    def section(book, scratch, options):
         print(python(HERE / f"{name}.py").output, end="")
 
     section.__name__, section.__doc__ = name, about
@@ -170,6 +159,7 @@ SECTIONS = {
         scaling,
         formats,
         interfaces,
+        targets,
     )
 }
 
@@ -179,6 +169,9 @@ def main():
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}")
     parser.add_argument("--book", type=Path, metavar="DIR", help="a folder of Markdown or LaTeX pages")
     parser.add_argument("--pages", type=int, default=100, help="the size of generated books (default: 100)")
+    parser.add_argument("--long", type=Path, metavar="FILE", help="a long file with chain lines, for targets")
+    parser.add_argument("--release", metavar="PYTHON", help="an interpreter with the release, for targets")
+    parser.add_argument("--release-books", type=Path, nargs="+", metavar="DIR", help="what both check")
     options = parser.parse_args()
     if unknown := [name for name in options.sections if name not in SECTIONS]:
         parser.error(f"no such section: {unknown[0]}")
@@ -190,9 +183,7 @@ def main():
         with tempfile.TemporaryDirectory() as folder:
             scratch = Path(folder)
             os.environ["DERIVATIONS_CACHE_DIR"] = str(scratch / "cache")
-            SECTIONS[name](
-                options.book or write_book(scratch / "book", options.pages), scratch, options.pages
-            )
+            SECTIONS[name](options.book or write_book(scratch / "book", options.pages), scratch, options)
 
 
 if __name__ == "__main__":

@@ -27,8 +27,12 @@ def best_of(function, repeats=3):
     return min(times)
 
 
-def python(*arguments, cores=None):
-    """Run a new interpreter, on at most `cores` cores where the system can see to that."""
+def python(*arguments, cores=None, interpreter=None):
+    """Run a new interpreter, on at most `cores` cores where the system can see to that.
+
+    Another `interpreter` is isolated, so that it runs its own copy of the package.
+    """
+    program = [interpreter, "-I"] if interpreter else [sys.executable]
 
     def pin():
         if cores and hasattr(os, "sched_setaffinity"):
@@ -36,7 +40,7 @@ def python(*arguments, cores=None):
 
     with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
         start = time.perf_counter()
-        process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=output, preexec_fn=pin)
+        process = subprocess.Popen([*program, *map(str, arguments)], stdout=output, preexec_fn=pin)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
@@ -46,6 +50,18 @@ def python(*arguments, cores=None):
     if process.returncode and (process.returncode != 1 or not text):
         raise subprocess.CalledProcessError(process.returncode, process.args)
     return Finished(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), text)
+
+
+def command(*arguments, **options):
+    return python("-m", "derivations", *arguments, **options)
+
+
+def check(path, *flags, **options):
+    return command("check", "--format", "json", path, *flags, **options)
+
+
+def cold(path, **options):
+    return check(path, "--no-cache", "--jobs", 1, cores=1, **options)
 
 
 def shown(seconds):
