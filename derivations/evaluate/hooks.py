@@ -8,7 +8,8 @@ from derivations.terms.nodes import Big, Const, Fn, Logic, Property, Rel, Term
 Handler = Callable[..., Any]
 H = TypeVar("H", bound=Handler)
 _Kind = tuple[type, str | None]
-_NAMING_FIELD = {Fn: "name", Property: "name", Const: "name", Big: "op", Rel: "op", Logic: "op"}
+_NAMED = frozenset((Fn, Property, Const, Big, Rel, Logic))
+"""Their first field is a name or an operator."""
 
 
 class Hook:
@@ -20,7 +21,7 @@ class Hook:
 
     def __init__(self) -> None:
         self._registered: dict[_Kind, list[Handler]] = {}
-        self._found: dict[_Kind, list[Handler]] = {}
+        self._found: dict[type | _Kind, list[Handler]] = {}
 
     def __call__(self, kind: type[Term] = Term, *names: str) -> Callable[[H], H]:
         def register(handler: H) -> H:
@@ -39,10 +40,10 @@ class Hook:
 
     def of(self, term: Term) -> list[Handler]:
         kind = type(term)
-        name = getattr(term, _NAMING_FIELD[kind]) if kind in _NAMING_FIELD else None
-        if (found := self._found.get((kind, name))) is None:
+        name = term.fields[0] if kind in _NAMED else None
+        if (found := self._found.get(key := (kind, name) if name else kind)) is None:
             kinds = dict.fromkeys([(kind, name), *((base, None) for base in kind.__mro__)])
-            found = self._found[kind, name] = [h for each in kinds for h in self._registered.get(each, ())]
+            found = self._found[key] = [h for each in kinds for h in self._registered.get(each, ())]
         return found
 
     def first(self, term: Term, *args: Any) -> Any:

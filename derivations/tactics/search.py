@@ -36,9 +36,12 @@ class Search:
                 meter.allowing(meter.left // 2 if self.is_top else meter.left),
                 suppress(UnsupportedError, RecursionError),
             ):
-                if proof := self.tactics[place](goal, replace(self, current=place, is_top=False)):
+                if proof := self.tactics[place](goal, self._inside(place)):
                     return proof
         return None
+
+    def _inside(self, place: int) -> "Search":
+        return Search(self.tactics, self.start, place, self.restarts, self.splits, is_top=False)
 
     def onward(self, goal: Goal) -> Proof | None:
         return replace(self, start=self.current + 1).prove(goal)

@@ -19,6 +19,8 @@ from derivations.evaluate.numbers.scalars import compare, reciprocal, sign
 from derivations.evaluate.numbers.signals import GiveUpError, UndefinedError
 
 Function = Callable[[Value], Value]
+FEWEST_SAMPLES = 32
+"""No integral and no series is estimated from fewer values."""
 _MARGIN = 256
 _CONVERGED, _NEGLIGIBLE = arb(2) ** -30, arb(2) ** -70
 _ROUGH, _STRICT = (arb(2) ** -19, arb(2) ** -36, 8), (_CONVERGED, _NEGLIGIBLE, _MARGIN)
@@ -86,8 +88,8 @@ def _quadrature(function: Function, bounded: bool) -> Value:
     for level in range(2, _FINEST_LEVEL + 1):
         spread = 2 ** (level - 1)
         terms = [term(step, level) for step in range(1 - len(below) * spread, len(above) * spread, 2)]
-        change = magnitude(sum(terms) - total) + cut * 2**level
-        total, mass = total + sum(terms), mass + sum(map(magnitude, terms))
+        change = magnitude((added := sum(terms)) - total) + cut * 2**level
+        total, mass = total + added, mass + sum(map(magnitude, terms))
         if level > 2 and change <= converged * mass:
             return times(fmpq(1, 2**level), _widened(total, margin * change + negligible * mass))
     raise GiveUpError("an integral does not converge numerically")
@@ -132,7 +134,7 @@ def _extrapolated(values: dict[int, Value]) -> Value:
 
 def sum_series(term: Callable[[int], Value], horizon: int) -> Value:
     """The sum of `term(k)` for k ≥ 0. Nothing is judged before the `horizon`, where a late peak may lie."""
-    partial, sizes, count = [0], list[Value](), 32
+    partial, sizes, count = [0], list[Value](), FEWEST_SAMPLES
     decay: Value = 0
     while count <= _MAX_TERMS:
         for k in range(len(sizes), count):

@@ -96,6 +96,25 @@ class Point:
         if self.work < 0:
             raise ExhaustedError("the sizes are too large to evaluate")
 
+    def foreseeing(self, function: Callable[[Value], Value], calls: int) -> Callable[[Value], Value]:
+        """For a function that will get so many calls: if the work will not do for them, it runs out early.
+
+        The second call tells what each costs, since the first also computes what they share.
+        """
+        made = 0
+
+        def watched(value: Value) -> Value:
+            nonlocal made
+            made += 1
+            if made != 2:
+                return function(value)
+            before, result = self.work, function(value)
+            if (needed := (before - self.work) * (calls - made)) > self.work:
+                self.spend(needed)
+            return result
+
+        return watched
+
     def approximately(self, estimate: Closure, enclosure: Closure = refuse) -> Value:
         """The only way to use an estimate. It taints the point, and a strict evaluation does without it."""
         if self.strict:

@@ -114,9 +114,10 @@ def _integral(compiler: Compiler, term: Big, scope: Scope) -> Closure:
         for gap in gaps:
             with suppress(UnboundedError):
                 corners += [root] if (root := linear_root(gap, 1, 1)) is not None else []
-        path = integrand, ends.start, ends.stop, corners[:_MAX_CORNERS]
+        path = ends.start, ends.stop, corners[:_MAX_CORNERS]
         return point.approximately(
-            lambda: estimates.integrate(*path), lambda: enclosures.integrate(*path, point.spend)
+            lambda: estimates.integrate(point.foreseeing(integrand, estimates.FEWEST_SAMPLES), *path),
+            lambda: enclosures.integrate(integrand, *path, point.spend),
         )
 
     return over_path

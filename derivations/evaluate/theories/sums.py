@@ -87,8 +87,9 @@ def _series(compiler: Compiler, series: Big, domain: Closure, summand: Function)
     term, point = summand if op == "sum" else lambda k: log(summand(k)), compiler.point
 
     def from_zero(shifted: Function, late: int = 0) -> Value:
+        sampled = point.foreseeing(shifted, estimates.FEWEST_SAMPLES)
         return point.approximately(
-            lambda: refuse() if turns_late else estimates.sum_series(shifted, horizon + late),
+            lambda: refuse() if turns_late else estimates.sum_series(sampled, horizon + late),
             lambda: enclosures.sum_series(shifted, point.spend),
         )
 

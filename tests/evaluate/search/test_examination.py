@@ -92,3 +92,13 @@ def test_threads_agree_and_the_precision_is_left_alone():
         found = [*pool.map(lambda claim: examine(claim, Effort.SEARCH), claims)]
     assert found == [examine(claim, Effort.SEARCH) for claim in claims]
     assert flint.ctx.prec == before
+
+
+def test_an_estimate_that_the_work_will_not_do_for_is_given_up_early(monkeypatch):
+    calls, value = [], Functions.value
+    monkeypatch.setattr(Functions, "value", lambda *arguments: calls.append(1) or value(*arguments))
+    triple = r"\int_0^1 \int_0^1 \int_0^1 f(x + y + z) \, dx \, dy \, dz"
+    found = evidence(f"{triple} = 1", effort=Effort.GLANCE)
+    assert "too large" in found.reason
+    assert 0 < len(calls) < 400
+    assert evidence(r"\int_0^1 f(x + 1) \, dx = \int_1^2 f(x) \, dx", effort=Effort.GLANCE).agreed
