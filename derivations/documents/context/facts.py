@@ -10,6 +10,7 @@ from rpds import HashTrieMap, HashTrieSet
 from derivations.decision import Condition
 from derivations.documents.context.equations.patterns import is_bare, is_name, quantities
 from derivations.documents.context.equations.rules import Rule, can_be_pattern
+from derivations.documents.context.topics import topics_in, topics_of
 from derivations.documents.structure.chains import Chain
 from derivations.read.conventions.completion import subscripts
 from derivations.read.conventions.randomness import has_moment
@@ -23,6 +24,7 @@ from derivations.terms.traverse import Family, children, families, family, free_
 _RULES_PER_PATTERN = 6
 _LAWS_PER_QUANTITY = 10
 _FACTS_PER_LABEL = 12
+_STANDING_PER_TOPIC = 12
 
 Letter = tuple[str, int]
 
@@ -94,7 +96,7 @@ class Fact:
         """Whether the running text just states it."""
         return bool(self.chain and not self.chain.is_display) and self.grounds is None and not self.is_remote
 
-    @property
+    @cached_property
     def core(self) -> Term:
         return unquantified(self.statement)
 
@@ -109,7 +111,7 @@ class Fact:
         core = self.core
         return has_moment(core) or (isinstance(core, Property) and core.makes_random)
 
-    @property
+    @cached_property
     def sides(self) -> tuple[Term, ...]:
         """The two sides, if this is an equation. One with an O reads only from left to right."""
         match self.core:
@@ -132,7 +134,7 @@ class Fact:
         is_reversible = can_be_pattern(right) and not (forwards and isinstance(right, Add | Mul))
         return (*forwards, *([Rule(right, left, self.fixed)] if is_reversible else []))
 
-    @property
+    @cached_property
     def is_definition(self) -> bool:
         """Whether unfolding it says all that it says."""
         if not self.rules or not {*subscripts(self.sides[1])} <= {*subscripts(self.sides[0])}:
@@ -151,7 +153,7 @@ class Fact:
     def is_bound(self) -> bool:
         return not self.sides and isinstance(self.core, Rel | Member | Logic)
 
-    @property
+    @cached_property
     def defines(self) -> bool:
         """Whether it lays down what a name means, and so restricts no other letter."""
         return self.is_laid_down and bool(self.rules) and is_name(self.sides[0]) and not self.is_special_value
@@ -229,7 +231,7 @@ class Facts:
     _laws: "HashTrieMap[Family, tuple[Fact, ...]]" = field(default_factory=HashTrieMap)
     _bounds: "HashTrieMap[Family, tuple[Fact, ...]]" = field(default_factory=HashTrieMap)
     _definitions: "HashTrieMap[Family, tuple[Fact, ...]]" = field(default_factory=HashTrieMap)
-    _standing: "HashTrieMap[Family, HashTrieMap[Term, Fact]]" = field(default_factory=HashTrieMap)
+    _standing: "HashTrieMap[Hashable, tuple[Fact, ...]]" = field(default_factory=HashTrieMap)
     _ended: "HashTrieSet[Fact]" = field(default_factory=HashTrieSet)
     _declared: "HashTrieMap[Letter, int]" = field(default_factory=HashTrieMap)
     _described: "HashTrieMap[Letter, int]" = field(default_factory=HashTrieMap)
@@ -272,10 +274,9 @@ class Facts:
             rules = rules.insert(_key(rule.pattern), uses[:_RULES_PER_PATTERN])
         mentioned = families(fact.statement)
         is_standing = fact.is_assumed or isinstance(fact.core, Property)
-        for quantity in mentioned if is_standing else ():
-            standing = standing.insert(
-                quantity, (standing.get(quantity) or HashTrieMap()).insert(fact.statement, fact)
-            )
+        for topic in topics_of(fact.statement) if is_standing else ():
+            others = (old for old in standing.get(topic) or () if old.statement is not fact.statement)
+            standing = standing.insert(topic, (fact, *others)[:_STANDING_PER_TOPIC])
         is_law = not is_standing and not fact.is_definition
         return replace(
             self.with_record(fact, is_citable=not fact.is_remote),
@@ -304,20 +305,22 @@ class Facts:
 
     def holds(self, fact: Fact) -> bool:
         """Whether nothing has ended the fact."""
-        if fact in self._ended or any(ground in self._ended for ground in fact.grounds or ()):
+        if fact in self._ended or (fact.grounds and any(ground in self._ended for ground in fact.grounds)):
             return False
         if not fact.chain or fact.is_assumed:
             return True
-        tables = filter(None, (self._declared, self._described) if fact.is_remote else (self._declared,))
-        return all(
-            t.get(letter, -1) <= fact.chain.setting.sentence for t in tables for letter in fact.subjects
-        )
+        sentence = fact.chain.setting.sentence
+        for table in (self._declared, self._described) if fact.is_remote else (self._declared,):
+            for letter in fact.subjects if table else ():
+                if table.get(letter, -1) > sentence:
+                    return False
+        return True
 
     def _latest_first(self, facts: Iterable[Fact]) -> list[Fact]:
         return sorted(set(facts), key=self._age.__getitem__, reverse=True)
 
-    def _about(self, shelves: HashTrieMap, present: Iterable[Family]) -> list[Fact]:
-        found = self._latest_first(fact for quantity in present for fact in shelves.get(quantity) or ())
+    def _about(self, shelves: HashTrieMap, keys: Iterable[Hashable]) -> list[Fact]:
+        found = self._latest_first(fact for key in keys for fact in shelves.get(key) or ())
         return list(filter(self.holds, found))
 
     def cited(self, names: Iterable[str]) -> list[Fact]:
@@ -328,12 +331,12 @@ class Facts:
         """The facts that a proof may mean by `labels`."""
         return self._latest_first(fact for label in labels for fact in self._labelled.get(label) or ())
 
-    def rules_for(self, term: Term) -> Iterator[Use]:
+    def rules_for(self, term: Term) -> list[Use]:
         """The rules whose pattern is `term` itself."""
         uses = self._rules.get(_key(term)) or ()
         if isinstance(term, Call) and term.orders:
             uses += self._rules.get(family(term)) or ()
-        return (use for use in uses if use[0].match(term) is not None and self.holds(use[1]))
+        return [use for use in uses if use[0].match(term) is not None and self.holds(use[1])] if uses else []
 
     def rules_in(self, term: Term) -> Iterator[Use]:
         return (use for part in subterms(term) for use in self.rules_for(part))
@@ -356,10 +359,9 @@ class Facts:
         """The signs, ranges and memberships that mention any of `present`."""
         return self._about(self._bounds, present)
 
-    def standing_about(self, present: frozenset[Family]) -> list[Fact]:
-        """The `assume:` comments and the declarations that mention any of `present`."""
-        found = (self._standing[quantity].values() for quantity in present if quantity in self._standing)
-        return self._latest_first(fact for facts in found for fact in facts if self.holds(fact))
+    def standing_about(self, present: frozenset[Family], *terms: Term) -> list[Fact]:
+        """The latest `assume:` comments and declarations on each of `present`, and on entries in `terms`."""
+        return self._about(self._standing, topics_in(present, terms))
 
     def relates(self, quantity: Family) -> bool:
         """Whether an equation has mentioned `quantity`."""

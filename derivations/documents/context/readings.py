@@ -109,9 +109,9 @@ class Readings:
         self._meanings: dict[tuple[Scope, str], Term | None] = {}
         self.declared = declarations(page, chains)
         self.quantifiers = quantifiers(chains)
-        assumed: list[Node] = []
         for stretch in stretches(chains, self.declared):
-            assumed += [tree for chain in stretch.chains if chain.is_assumed for tree in _trees(chain)]
+            comments = (*stretch.assumed, *(chain for chain in stretch.chains if chain.is_assumed))
+            assumed = [tree for chain in comments for tree in _trees(chain)]
             self._scopes |= dict.fromkeys(
                 stretch.chains, self._scope([*stretch.inherited, *stretch.chains], assumed)
             )

@@ -1,5 +1,6 @@
 """The stretches of a page in each of which a letter has one shape, so that its formulas are read together."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from derivations.documents.structure.chains import Chain
 # A long page reuses its letters, so a heading starts a new stretch once there are this many chains.
 _LENGTH = 120
 _MOST_INHERITED = 30
+_COMMENTS_PER_LETTER = 4
 
 
 class Shaping(NamedTuple):
@@ -20,11 +22,13 @@ class Shaping(NamedTuple):
 
 
 class Stretch(NamedTuple):
-    """`inherited` are the earlier chains that still show something of its letters."""
+    """`inherited` are the earlier chains that still show something of its letters, and `assumed` the earlier
+    `assume:` comments that may."""
 
     chains: list[Chain]
     inherited: list[Chain]
     shaped: dict[str, Shaping]
+    assumed: Sequence[Chain] = ()
 
 
 def _shapings(chain: Chain, said: Declaration) -> dict[str, Shaping]:
@@ -71,7 +75,7 @@ def _following(stretch: Stretch, chain: Chain, ended: set[str]) -> Stretch:
     return Stretch(moved[::-1], list(inherited), shaped)
 
 
-def stretches(chains: Sequence[Chain], declared: Mapping[Chain, Declaration]) -> Iterator[Stretch]:
+def _cut(chains: Sequence[Chain], declared: Mapping[Chain, Declaration]) -> Iterator[Stretch]:
     """A stretch ends where a letter is given another shape, or where the example that gave it one closes."""
     stretch = Stretch([], [], {})
     for chain in chains:
@@ -96,3 +100,23 @@ def stretches(chains: Sequence[Chain], declared: Mapping[Chain, Declaration]) ->
             if new.size or letter not in stretch.shaped:
                 stretch.shaped[letter] = new
     yield stretch
+
+
+def _signs(chain: Chain) -> set[str]:
+    formulas = (chain.qualified, *(link.right for link in chain.links))
+    return {token.text for formula in formulas for token in formula.tokens}
+
+
+def stretches(chains: Sequence[Chain], declared: Mapping[Chain, Declaration]) -> Iterator[Stretch]:
+    """Of many comments a stretch takes the latest, and the first and last few with each of its letters."""
+    comments: list[Chain] = []
+    places: dict[str, list[int]] = defaultdict(list)
+    for stretch in _cut(chains, declared):
+        kept = set(range(len(comments))[-_MOST_INHERITED:])
+        for sign in set[str]().union(*map(_signs, stretch.chains)) if len(comments) > len(kept) else ():
+            kept.update(places[sign][:_COMMENTS_PER_LETTER], places[sign][-_COMMENTS_PER_LETTER:])
+        yield stretch._replace(assumed=[comments[place] for place in sorted(kept)])
+        for chain in (chain for chain in stretch.chains if chain.is_assumed):
+            for sign in _signs(chain):
+                places[sign].append(len(comments))
+            comments.append(chain)

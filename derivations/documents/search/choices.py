@@ -131,12 +131,13 @@ class Chooser:
                 self._with_all(attempt, [use for use in group if not self._is_defined(use[0].pattern)]),
             )
 
+    def _standing(self, attempt: Attempt) -> list[Fact]:
+        return self.facts.standing_about(attempt.present, *attempt.sides)
+
     def _root(self) -> Attempt:
         root = Attempt(self.goal)
         for _ in range(_DEPTH):
-            root = self._with_fitting(
-                root, [f for f in self.facts.standing_about(root.present) if f.is_definition]
-            )
+            root = self._with_fitting(root, [fact for fact in self._standing(root) if fact.is_definition])
         if self.goal.follows and self.goal.head:  # In f'(x) = 0 = B, the side B has f written out.
             named = (use for use in self.facts.rules_in(self.goal.head) if isinstance(use[0].pattern, Call))
             root = self._with_all(root, [use for use in named if use[1].defines])
@@ -174,7 +175,7 @@ class Chooser:
 
     def _with_standing(self, attempt: Attempt) -> Attempt:
         """`attempt` with the step's own conditions, and the declarations and comments that concern it."""
-        found = [fact for fact in self.facts.standing_about(attempt.present) if not fact.is_definition]
+        found = [fact for fact in self._standing(attempt) if not fact.is_definition]
         if not attempt.has_moment:
             found = [fact for fact in found if not fact.is_about_chance]
         # A formula for a function says more than "convex" does, and cannot be held against it.

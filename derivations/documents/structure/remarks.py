@@ -186,9 +186,11 @@ def with_remarks(
         renewed = {remark.subject for remark in new if remark.subject and first.introduces}
         kept = [(old, home) for old, home in standing.items() if old.subject not in renewed]
         standing = dict([*kept, *((remark, first.place.part) for remark in new)][-_MOST:])
-        is_aloof = bool(_ALOOF.search(plain[:_LONGEST]))
+        if start == end:
+            continue
+        is_aloof, is_somewhere = bool(_ALOOF.search(plain[:_LONGEST])), bool(_SOMEWHERE.match(plain))
         for setting in settings[start:end]:
             remarks = tuple(remark for remark, home in standing.items() if _reaches(remark, home, setting))
-            is_local = setting.is_local or bool(_SOMEWHERE.match(plain))
+            is_local = setting.is_local or is_somewhere
             found.append(replace(setting, remarks=remarks, frame=frame, is_aloof=is_aloof, is_local=is_local))
     return found

@@ -24,6 +24,7 @@ from derivations.terms.nodes import (
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import (
+    Family,
     bound_by,
     children,
     families,
@@ -31,6 +32,7 @@ from derivations.terms.traverse import (
     free_symbols,
     map_children,
     map_scopes,
+    per_term,
     size,
     substitute,
     subterms,
@@ -46,6 +48,13 @@ def _parameters(pattern: Term) -> tuple[Sym, ...]:
         letters = [arg for arg in pattern.args if isinstance(arg, Sym)] or letters
     found = dict.fromkeys([*letters, *subscripts(pattern)])
     return tuple(symbol for symbol in found if symbol in free_symbols(pattern))
+
+
+@per_term
+def _names(term: Term) -> frozenset[Family]:
+    """Its `families`, and those of its bound variables."""
+    inner = frozenset[Family]().union(*map(_names, children(term)))
+    return inner | {family(term)} if isinstance(term, Sym | Call) else inner
 
 
 @dataclass(frozen=True)
@@ -76,8 +85,16 @@ class Rule:
             return frozenset()  # A† = A says what A is, and not what † does.
         return frozenset(self.parameters) & free_symbols(self.value)
 
+    @cached_property
+    def clues(self) -> frozenset[Family]:
+        """The names that every match has."""
+        pattern = self.pattern
+        return frozenset([family(pattern)]) if isinstance(pattern, Sym | Call) else _names(pattern)
+
     def match(self, term: Term, bound: frozenset[Sym] = frozenset()) -> dict[Sym, Term] | None:
         """The values of the parameters at which `term`, under binders of `bound`, is the pattern."""
+        if type(term) is not type(self.pattern):
+            return None
         values: dict[Sym, Term] = {}
         if isinstance(term, Call) and term.orders and self.is_plain:
             term = term.but(orders=())  # The kernel differentiates what it unfolds.
@@ -137,7 +154,10 @@ _Make = Callable[[Rule, dict[Sym, Term]], Term]
 
 def _replaced(term: Term, rules: Sequence[Rule], make: _Make, bound: frozenset[Sym] = frozenset()) -> Term:
     """`term` with each outermost match of a rule replaced by what `make` builds for it."""
-    for rule in rules:
+    names = _names(term)
+    if not (near := [rule for rule in rules if rule.clues <= names]):
+        return term
+    for rule in near:
         if (values := rule.match(term, bound)) is not None:
             others = [other for other in rules if other is not rule]
             return make(rule, {name: _replaced(value, others, make, bound) for name, value in values.items()})
@@ -156,7 +176,7 @@ def _replaced(term: Term, rules: Sequence[Rule], make: _Make, bound: frozenset[S
 
 
 def occurs(rule: Rule, term: Term) -> bool:
-    return any(rule.match(part) is not None for part in subterms(term))
+    return rule.clues <= _names(term) and any(rule.match(part) is not None for part in subterms(term))
 
 
 def unfolded(term: Term, rules: Sequence[Rule]) -> Term:
