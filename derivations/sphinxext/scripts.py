@@ -1,6 +1,8 @@
 """A `Derivation` as it appears on a page, from its live results."""
 
+import os
 from collections.abc import Iterable
+from functools import partial
 from itertools import zip_longest
 
 from docutils import nodes
@@ -8,8 +10,8 @@ from docutils import nodes
 from derivations.decision import Counterexample, Decision, Verdict
 from derivations.result import Result
 from derivations.scripts.derivation import Derivation, Figure, Note
-from derivations.scripts.line import Line, Twin
-from derivations.sphinxext.citing import unlinked
+from derivations.scripts.line import Citation, Line, Twin
+from derivations.sphinxext.citing import Elsewhere, unlinked
 from derivations.sphinxext.elements import (
     Content,
     badge,
@@ -25,11 +27,11 @@ from derivations.sphinxext.elements import (
     words,
 )
 from derivations.sphinxext.evidence import evidence, row
-from derivations.sphinxext.ledger import ERRATUM, Refutation
+from derivations.sphinxext.ledger import ERRATUM, Place, Refutation
 from derivations.sphinxext.runs import render_run
 from derivations.sphinxext.sheet import Sheet
 
-_MARKS = {"premise": "assumed", "definition": "defined"}
+_MARKS = {"premise": "assumed", "definition": "defined", "lemma": "lemma"}
 _SHORT_SIDE = 40
 
 
@@ -42,17 +44,30 @@ def render_chapter(sheet: Sheet, title: str, about: str, derivations: Iterable[D
     """A section with a subsection for each derivation."""
     chapter = sheet.section(words(title), *paragraphs(about))
     for derivation in derivations:
-        chapter += sheet.section(words(derivation.title), *_Lines(sheet, derivation).render())
+        section = sheet.section(words(derivation.title), *_Lines(sheet, derivation).render())
+        sheet.tally.places[_key(derivation)] = Place(section["ids"][0], derivation.title)
+        chapter += section
     return chapter
 
 
 def render_derivation(sheet: Sheet, derivation: Derivation, name: str = "") -> list[nodes.Node]:
     """With a `name`, the derivation gets that label, and each of its lines the label `name-id`."""
     target = sheet.target(f"derivation {name or derivation.title}")
+    sheet.tally.places[_key(derivation)] = Place(target["ids"][0], derivation.title or name)
     if name:
         sheet.label(name, target, derivation.title or name)
     title = [paragraph("title", nodes.strong("", "", *words(derivation.title)))] if derivation.title else []
     return [target, box("titled", *title, *_Lines(sheet, derivation, name).render())]
+
+
+def _key(source: Line | Derivation) -> str:
+    """The same on every page, though a script that is both shown and imported runs twice."""
+    own = source.title if isinstance(source, Derivation) else f"{source.id} {source.statement}"
+    return f"lemma {os.path.realpath(source.path)}:{source.lineno} {own}"
+
+
+def _title(line: Line) -> str:
+    return f"({line.label})" if line.label else line.id.replace("-", " ")
 
 
 class _Lines:
@@ -90,12 +105,24 @@ class _Lines:
     def _target(self, line: Line) -> nodes.target:
         target = self.sheet.target(f"{self.name or self.derivation.title or 'line'} {line.id}")
         self.stated[line.name] = line, target["ids"][0]
+        if line.is_checked:
+            self.sheet.tally.places[_key(line)] = Place(target["ids"][0], _title(line))
         if self.name:
-            title = f"({line.label})" if line.label else line.id.replace("-", " ")
-            self.sheet.label(f"{self.name}-{line.id}", target, title)
+            self.sheet.label(f"{self.name}-{line.id}", target, _title(line))
         return target
 
-    def _cite(self, name: str) -> Content:
+    def _lemma(self, citation: Citation) -> Content:
+        """A link to where it is proved, on whichever page shows that."""
+        source = citation.source
+        if not isinstance(source, Line | Derivation):
+            return unlinked(citation.name)
+        self.sheet.tally.shows_other_pages = True
+        shown = span("", *words(source.title)) if isinstance(source, Derivation) else unlinked(citation.name)
+        return Elsewhere("", "", shown, name=_key(source), homes=[], file="")
+
+    def _cite(self, name: str, lemmas: Iterable[Citation]) -> Content:
+        if citation := next((each for each in lemmas if each.name == name), None):
+            return self._lemma(citation)
         if name not in self.stated:
             return unlinked(name)
         line, anchor = self.stated[name]
@@ -111,14 +138,18 @@ class _Lines:
         latex = line.statement if whole else line.latex
         if line.assumed:
             latex += r" \qquad \text{if } " + r", \ ".join(line.assumed)
-        head = row(formula(latex), line.label or "", _MARKS.get(line.kind, ""))
+        shown = span("", self._lemma(line.formula)) if line.kind == "lemma" and not latex else formula(latex)
+        head = row(shown, line.label or "", _MARKS.get(line.kind, ""))
         indented = " continues" if line.kind == "step" and not whole else ""
         mathematics = box(f"mathematics{indented}", head, box("evidence", *self._evidence(line)))
         return box(f"line {status}", mathematics, *([self._twin(line.twin)] if line.twin else []))
 
     def _evidence(self, line: Line) -> list[nodes.Node]:
         if line.result is None:
-            return [paragraph("why", *words(line.why))] if line.why else []
+            why: list[nodes.Node] = [paragraph("why", *words(line.why))] if line.why else []
+            if line.kind == "lemma" and isinstance(line.formula.source, Line):
+                why.append(paragraph("why", "from ", self._lemma(line.formula)))
+            return why
         remarks: list[nodes.Node] = [span("why", *words(line.why))] if line.why else []
         if line.erratum or line.test_only:
             remarks.insert(0, badge(ERRATUM) if line.erratum else span("why", "marked as test-only"))
@@ -127,11 +158,15 @@ class _Lines:
         decision, needs = line.result.decision, self._needs(line.result)
         calculation = self.sheet.calculations.of(decision)
         shown = evidence(
-            decision, self._cite, calculation=calculation, remarks=remarks, needs=needs, hints=hints
+            decision,
+            partial(self._cite, lemmas=line.cites),
+            calculation=calculation,
+            remarks=remarks,
+            needs=needs,
+            hints=hints,
         )
         if _status(line) == Verdict.REFUTED:
-            place = f"({line.label})" if line.label else line.id.replace("-", " ")
-            anchor = self.stated[line.name][1]
+            place, anchor = _title(line), self.stated[line.name][1]
             shown.append(self.sheet.refute(Refutation(anchor, place, line.statement, next(iter(hints), ""))))
         return shown
 
