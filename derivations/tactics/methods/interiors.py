@@ -5,17 +5,18 @@ from contextlib import suppress
 from itertools import combinations
 
 from derivations.errors import UnsupportedError
+from derivations.kernel.core import facts
 from derivations.kernel.core.domains import conditions
 from derivations.kernel.core.polynomials import term_of
 from derivations.kernel.proof import rules
 from derivations.kernel.proof.goals import Goal, Proof, Reduction
-from derivations.kernel.theories.calculus import interiors
+from derivations.kernel.theories.calculus import interiors, pieces
 from derivations.tactics.attempt import Search, step, tactic, then
 from derivations.tactics.methods.atoms import equal_arguments, finer_angles
 from derivations.tactics.methods.splitting import on_doubts, undecided
 from derivations.tactics.primitives import Integrator
-from derivations.terms.build import ZERO, as_difference, mul, neg, negation, sub
-from derivations.terms.nodes import Big, Interval, Limit, Rel, Sym, Term
+from derivations.terms.build import ZERO, as_difference, conjuncts, mul, neg, negation, sub
+from derivations.terms.nodes import Big, Cases, Interval, Limit, Num, Rel, Sym, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import (
     children,
@@ -100,6 +101,39 @@ def by_integrands(goal: Goal, search: Search) -> Proof | None:
             if equal := search.only(by_integrands, finer_angles, on_doubts)(inside):
                 proof = search.case(rest)
                 return proof and Proof(reduction, (equal, proof))
+    return None
+
+
+def _has_cases(term: Term) -> bool:
+    return any(isinstance(part, Cases) for part in subterms(term))
+
+
+def _count_of_cases(term: Term) -> int:
+    return sum(isinstance(part, Big) and _has_cases(part) for part in subterms(term))
+
+
+def _breaks(goal: Goal, integral: Big, path: Interval) -> tuple[Term, ...]:
+    """The numbers on the path at which the integrand goes over to another case."""
+    cases = (part for part in subterms(integral.body) if isinstance(part, Cases))
+    tests = (children(it) for part in cases for _, where in part.branches for it in conjuncts(where))
+    numbers = {side for sides in tests if integral.var in sides for side in sides if isinstance(side, Num)}
+    return tuple(
+        point
+        for point in sorted(numbers, key=lambda number: number.value)
+        if point not in children(path)
+        and all(
+            facts.is_forward(goal.scope, Interval(*ends)) for ends in ((path.low, point), (point, path.high))
+        )
+    )
+
+
+@tactic(rank=290)
+def by_pieces(goal: Goal, search: Search) -> Proof | None:
+    for part in subterms(goal.term):
+        if isinstance(part, Big) and isinstance(part.domain, Interval) and _has_cases(part):
+            reduction = step(pieces.in_pieces, goal, part, _breaks(goal, part, part.domain))
+            if reduction and _count_of_cases(reduction.subgoals[0].term) < _count_of_cases(goal.term):
+                return then(reduction, search.case)
     return None
 
 

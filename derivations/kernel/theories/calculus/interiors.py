@@ -108,7 +108,7 @@ def _needs(function: Term, x: Sym) -> tuple[list[Term], list[Term]]:
     return [Rel(">", base, ZERO) for base in bases], [Rel("!=", corner, ZERO) for corner in corners]
 
 
-def _between(x: Sym, low: Term, high: Term) -> Term:
+def between(x: Sym, low: Term, high: Term) -> Term:
     return all_of(*(Rel("<", a, b) for a, b in ((low, x), (x, high)) if not is_unbounded(a, b)))
 
 
@@ -130,7 +130,7 @@ def one_integrand(goal: Goal, function: Term, x: Sym, path: Interval) -> list[Go
     continuous, smooth = _needs(function, x)
     inside = [*conditions(function), *conditions(slope), *continuous, *smooth]
     needed: list[Term] = [
-        ForAll((x,), _between(x, *order), condition)
+        ForAll((x,), between(x, *order), condition)
         for order in orders or [(low, high), (high, low)]
         for condition in inside
     ]

@@ -16,6 +16,7 @@ from tests.soundness.cases import (
 from tests.soundness.referee import read
 
 LAW = r"y'(t) = y(t) \text{ for all } t"
+STEPPED = r"\int_0^2 \begin{cases} 1 & x < 1 \\ 3 & x \ge 1 \end{cases} dx"
 CALLS = {
     "derivative of a premise": {
         "legal": [(f"y''(a) = y(a) ;; {LAW}", FIRST_PREMISE, "$t")],
@@ -147,6 +148,15 @@ CALLS = {
             (r"\int_0^1 f(x) dx + \int_1^a g(x) dx = \int_0^a f(x) dx", INTEGRAL, r"$\int_1^a g(x) dx"),
             (r"\int_0^1 f(x) dx = 0", INTEGRAL, r"$\int_1^a f(x) dx"),
             (r"\int_0^1 f(x) dx + \sum_{k=1}^{n} x_k = 0", INTEGRAL, SUM),
+        ],
+    },
+    "pieces of a path": {
+        "legal": [(rf"{STEPPED} = 4", f"${STEPPED}", ("$1",))],
+        "illegal": [
+            (rf"{STEPPED} = 4", f"${STEPPED}", ("$3",)),
+            (rf"{STEPPED} = 4", f"${STEPPED}", ("$1.5", "$1")),
+            (rf"{STEPPED} = 4", f"${STEPPED}", ("$a",)),
+            (rf"{STEPPED} = 4", INTEGRAL, ("$0.5",)),
         ],
     },
     "Taylor's theorem": {
