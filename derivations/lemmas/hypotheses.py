@@ -16,8 +16,9 @@ from derivations.proving import WORK, prove
 from derivations.tactics.candidates import evident
 from derivations.terms.build import conjuncts, unquantified
 from derivations.terms.claim import Claim, Premise
+from derivations.terms.fields.bounds import is_placeholder
 from derivations.terms.nodes import Define, Property, Rel, Term
-from derivations.terms.traverse import subterms
+from derivations.terms.traverse import map_children, subterms
 
 _WORK = WORK // 10
 
@@ -81,9 +82,14 @@ class Context:
                 yield statement
 
 
+def _anonymous(term: Term) -> Term:
+    """In "f is convex", the argument of f has a name that says nothing."""
+    return term.but(name="x") if is_placeholder(term) else map_children(term, _anonymous)
+
+
 def _stated(claim: Claim) -> Grounds | None:
     for premise in claim.premises:
-        if claim.statement in conjuncts(premise.statement):
+        if _anonymous(claim.statement) in map(_anonymous, conjuncts(premise.statement)):
             return Grounds((premise.label,) * (not premise.implicit))
     return None
 

@@ -9,6 +9,7 @@ from derivations.lemmas.lemma import Lemma, definitions_among, is_finite, is_pla
 from derivations.terms.build import ONE, all_of, conjuncts, unquantified
 from derivations.terms.claim import Claim
 from derivations.terms.fields.asymptotics import Tends
+from derivations.terms.fields.bounds import is_placeholder
 from derivations.terms.fields.complex_numbers import is_complex
 from derivations.terms.fields.laws import Distributed
 from derivations.terms.nodes import Call, Define, Derivative, Entry, Identity, Sort, Sym, Table, Term
@@ -75,7 +76,9 @@ def _kind(unknown: Sym | Call) -> tuple[Family, object, Sort]:
 
 def _free(term: Term) -> Iterator[Sym | Call]:
     return (
-        part for part in subterms(term) if isinstance(part, Sym | Call) and family(part) in families(term)
+        part
+        for part in subterms(term)
+        if isinstance(part, Sym | Call) and family(part) in families(term) and not is_placeholder(part)
     )
 
 

@@ -10,6 +10,7 @@ from derivations.kernel.core.domains import is_unbounded
 from derivations.kernel.core.randomness import random_families
 from derivations.terms.build import INFINITY, all_of, conjuncts, is_integer, unquantified
 from derivations.terms.definitions import DefinitionTable
+from derivations.terms.fields.bounds import OfFunction, is_placeholder
 from derivations.terms.fields.complex_numbers import OWN
 from derivations.terms.nodes import (
     ELEMENTWISE,
@@ -46,7 +47,7 @@ from derivations.terms.nodes import (
 from derivations.terms.traverse import Family, bound_by, children, families, family, free_symbols, subterms
 
 _PLAIN = (Num, Const, Add, Mul, Pow, Entry, Identity, Table, Blocks, Cases, Range, Interval, Finite)
-_PLAIN_TOO = (Limit, At, Expect, Rel, Logic, ForAll, Property)
+_PLAIN_TOO = (Limit, At, Expect, Rel, Logic, ForAll, Property, OfFunction)
 _FUNCTIONS = ELEMENTWISE.union(
     OWN,
     ("max", "min", "beta", "binom", "delta", "Var", "Cov"),
@@ -98,7 +99,7 @@ class Lemma:
             return None
         statement, *hypotheses = map(table.written_out, (self.statement, *others))
         whole = all_of(statement, *hypotheses)
-        parts = list(subterms(whole))
+        parts = [part for part in subterms(whole) if not is_placeholder(part)]
         dummies = {var for part in parts for var in bound_by(part)}
         sizes = {size for part in parts for side in sizes_of(part) for size in free_symbols(side)}
         if not all(map(is_plain, parts)) or any(map(_is_named_by_its_letters, parts)):

@@ -2,7 +2,9 @@ import pytest
 import sympy as sp
 
 from derivations import Derivation, DerivationsError, verify
+from derivations.lemmas.hypotheses import Context, Grounds
 from derivations.lemmas.instances import Setting, Value, as_it_stands, at
+from derivations.lemmas.matching import guesses
 from derivations.read.inputs import read_claim
 from derivations.terms.build import ONE, inside
 from derivations.terms.nodes import Range, Sym
@@ -120,6 +122,16 @@ def test_a_dummy_is_not_the_letter_that_a_premise_speaks_of():
     assert setting.leaves_free({Sym("j"): inside(Sym("j"), Range(ONE, Sym("n")))})
     assert not setting.leaves_free({Sym("k"): inside(Sym("k"), Range(ONE, Sym("n")))})
     assert not setting.leaves_free({Sym("j"): inside(Sym("j"), Range(ONE, Sym("N")))})
+
+
+@pytest.mark.parametrize(("word", "is_used"), [("convex", True), ("concave", False)])
+def test_a_function_must_be_what_the_lemma_asks(word, is_used):
+    (lemma,) = verify(r"f(x) + f(y) \ge 2 f((x + y)/2)", [r"f \text{ convex}"]).as_lemmas()
+    claim = read_claim(r"g(a) + g(b^2) \ge 2 g((a + b^2)/2)", [rf"g \text{{ {word}}}"])
+    found = guesses(lemma.general, [claim.statement], Setting(claim).letters)[0]
+    wanted = at(lemma, found.values, Setting(claim))
+    assert wanted.statement is claim.statement
+    assert isinstance(Context(claim).grounds(wanted, []), Grounds) == is_used
 
 
 def test_a_premise_that_does_not_follow_is_named():
