@@ -1,6 +1,5 @@
 """The editor's messages."""
 
-from functools import reduce
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -29,9 +28,10 @@ class Server(LanguageServer):
         self.with_hints = self.with_marks = True
 
     def can(self, capability: str) -> Any:
-        return reduce(
-            lambda it, name: getattr(it, name, None), capability.split("."), self.client_capabilities
-        )
+        found: Any = self.client_capabilities
+        for name in capability.split("."):
+            found = getattr(found, name, None)
+        return found
 
     def configure(self, options: object) -> None:
         if isinstance(options, dict):
