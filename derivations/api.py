@@ -1,6 +1,7 @@
 """`verify`, which every front end calls."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -24,7 +25,8 @@ def verify(claim: Any, assume: Iterable[Any] | str | Citable = ()) -> Result:
     given = inputs.as_premises(assume)
     lemmas = tuple(lemma for each in given if isinstance(each, Citable) for lemma in each.as_lemmas())
     premises = tuple(each for each in given if not isinstance(each, Citable))
-    return verify_reading(partial(inputs.read_claim, claim, premises), lemmas=lemmas)
+    result = verify_reading(partial(inputs.read_claim, claim, premises), lemmas=lemmas)
+    return replace(result, source=" ".join(text for text in (claim, *premises) if isinstance(text, str)))
 
 
 def verify_reading(

@@ -31,12 +31,13 @@ class Result:
     """True only when proved. Each explanation is computed when it is first asked for.
 
     `claim` is None if it could not be read. `found` is the decision as the prover left it, and `lemmas`
-    are those that it was offered.
+    are those that it was offered. `source` is the LaTeX that it was given, whose signs a calculation keeps.
     """
 
     claim: Claim | None
     found: Decision
     lemmas: tuple[Lemma, ...] = ()
+    source: str = ""
 
     @property
     def verdict(self) -> Verdict:
@@ -87,7 +88,7 @@ class Result:
     @cached_property
     def calculation(self) -> Calculation | None:
         """The proof for a person: the lines between the two sides, each with its reason."""
-        return calculate(self.decision)
+        return calculate(self.decision, self.source)
 
     @property
     def uses(self) -> tuple[str, ...]:

@@ -63,7 +63,7 @@ class CheckedStep:
         """The lines between its sides, if it is proved. They are worked out now, which loads the prover."""
         from derivations.explain.calculation import calculate
 
-        return calculate(self.decision)
+        return calculate(self.decision, self.source)
 
     def to_data(self) -> dict[str, Any]:
         """The step as JSON values, from which `from_data` rebuilds it."""

@@ -42,7 +42,7 @@ def _counterexample(example: Counterexample) -> dict[str, Any]:
 
 
 def _calculation(step: CheckedStep, calculations: Calculations) -> dict[str, Any]:
-    found = calculations.of(step.decision)
+    found = calculations.of(step.decision, step.source)
     return {"calculation": found and {"lines": found.to_data(), "align": found.align()}}
 
 

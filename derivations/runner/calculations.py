@@ -9,7 +9,7 @@ from typing import Any
 
 from derivations.decision import Decision, Verdict
 from derivations.documents.sources.limits import STEP_SECONDS
-from derivations.explain.calculation import Calculation, Line, calculate
+from derivations.explain.calculation import Calculation, Line, calculate, in_notation_of
 from derivations.runner.cache import Cache
 from derivations.runner.run import Progress
 
@@ -30,8 +30,10 @@ class Calculations:
         if wanted:
             self._work_out(wanted, jobs, progress, Cache() if cache else None, seconds)
 
-    def of(self, decision: Decision) -> Calculation | None:
-        return self._known.get(_digest(decision)) if decision.verdict is Verdict.PROVED else None
+    def of(self, decision: Decision, source: str = "") -> Calculation | None:
+        """With the signs of the LaTeX `source`."""
+        found = self._known.get(_digest(decision)) if decision.verdict is Verdict.PROVED else None
+        return found and in_notation_of(source, found)
 
     def _work_out(
         self,

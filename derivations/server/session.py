@@ -72,12 +72,12 @@ class Session:
         decision = shown.step.decision
         if decision.verdict is not Verdict.PROVED or shown.is_previewed:
             return Explained(None, [])
-        if self._explained[0] != decision.basis:
+        if self._explained[0] != decision.basis + shown.step.source:
             try:
-                found = await self._explainer.run(_EXPLAIN_SECONDS, "explained", decision)
+                found = await self._explainer.run(_EXPLAIN_SECONDS, "explained", decision, shown.step.source)
             except DerivationsError:
                 found = Explained(None, [])
-            self._explained = decision.basis, found
+            self._explained = decision.basis + shown.step.source, found
         return self._explained[1]
 
     async def _preview_all(self) -> None:

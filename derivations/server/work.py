@@ -149,6 +149,6 @@ def preview(
     return [replace(_shown(page, step), is_previewed=True) for step in steps]
 
 
-def explained(decision: Decision, skip: Skip, starting: Starting) -> Explained:
-    calculation = calculate(decision)
+def explained(decision: Decision, source: str, skip: Skip, starting: Starting) -> Explained:
+    calculation = calculate(decision, source)
     return Explained(calculation, list(calculation_text(calculation)) if calculation else [])

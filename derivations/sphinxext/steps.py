@@ -219,7 +219,7 @@ class Formulas:
         shown = evidence(
             step.decision,
             cite,
-            calculation=self.sheet.calculations.of(step.decision),
+            calculation=self.sheet.calculations.of(step.decision, step.source),
             place=", ".join([line, *which]),
             notes=notes,
             details=self._details(step),

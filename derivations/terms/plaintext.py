@@ -26,7 +26,7 @@ _SETS = {"R": "ℝ", "Z": "ℤ", "N": "ℕ"}
 _FONT = re.compile(r"\\(math[a-z]+|text[a-z]*|operatorname|boldsymbol|bm)")
 _SILENT = re.compile(r"\\(left|right|[bB]igg?[lr]?|displaystyle|limits|!)|\$")
 _PIECE = re.compile(r"\\(?:begin|end)\{\w+\*?\}|\\(?:left|right)\.|\\[A-Za-z]+|\\.|.", re.DOTALL)
-_RAISED = dict(zip("0123456789-ᵀ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ", strict=True))
+_RAISED = dict(zip("0123456789-ᵀ†", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ†", strict=True))
 _UNIT = re.compile(r"[\w.∂√\u0300-\u036f⁻]+(\([^()]*\))?|(\([^()]*\)|\|[^|]*\||‖[^‖]*‖)[²³]?|[∞+*-]")
 _DEEPEST = 100
 MARKS = "\ue000", "\ue001"

@@ -45,6 +45,7 @@ class Checker:
         self.premises = claim.premises + tuple(Premise(ordinary(c), "", implicit=True) for c in defined)
         self._granted = {condition.text for condition in granted}.union(map(described, defined))
         self._known: dict[Claim, Decision | None] = {}
+        self._proved: dict[tuple[Term, Term | None], list[Decision]] = {}
 
     def proof(
         self, statement: Term, cites: Sequence[str] | None, given: Term | None = None
@@ -60,7 +61,21 @@ class Checker:
         if claim not in self._known:
             found = _proof(claim)
             self._known[claim] = found and replace(found, conditions=self._new(claim, found.conditions))
+            if kept_proof := self._known[claim]:
+                self._proved.setdefault((statement, given), []).append(kept_proof)
         return self._known[claim]
+
+    def known_proof(self, statement: Term, given: Term | None = None) -> Decision | None:
+        """Of the proofs found so far, one with the fewest conditions."""
+        proofs = self._proved.get((statement, given), ())
+        return min(proofs, key=lambda proof: len(proof.conditions), default=None)
+
+    def any_proof(self, statement: Term, given: Term | None = None) -> Decision | None:
+        return self.known_proof(statement, given) or self.proof(statement, None, given)
+
+    def holds(self, statement: Term) -> bool:
+        """With no condition of its own."""
+        return (proof := self.any_proof(statement)) is not None and not proof.conditions
 
     def _new(self, claim: Claim, conditions: Sequence[Condition]) -> tuple[Condition, ...]:
         texts = {condition.text for condition in conditions} - self._granted

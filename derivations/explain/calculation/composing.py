@@ -1,26 +1,29 @@
 """The verified lines between the two sides of one relation."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise, takewhile
 from operator import attrgetter
 
 from derivations.decision import Decision
-from derivations.explain.calculation.bounds import is_made_of_squares, left_out
 from derivations.explain.calculation.checking import Checker
 from derivations.explain.calculation.differences import core, counterparts, rearrangement, renaming
 from derivations.explain.calculation.folding import Link
 from derivations.explain.calculation.forms import distance, key
 from derivations.explain.calculation.frames import Frame, frame_of
-from derivations.explain.calculation.leaps import UNEXPLAINED_BOUNDS, grounds_of, labels_in
 from derivations.explain.calculation.model import IMPLIES
-from derivations.explain.calculation.pieces import Path, difference, replaced
+from derivations.explain.calculation.move import COMBINE, EXPAND
+from derivations.explain.calculation.pieces import Path, bare, difference, factors, replaced
+from derivations.explain.calculation.reasons.bounds import is_made_of_squares, left_out
+from derivations.explain.calculation.reasons.leaps import UNEXPLAINED_BOUNDS, grounds_of, labels_in
 from derivations.explain.calculation.rewriting import Rewriter, Step
 from derivations.explain.calculation.search import Pair, Search
 from derivations.explain.calculation.setting import Law, Setting, laws_of
 from derivations.terms.build import ZERO
 from derivations.terms.claim import Claim, Premise
-from derivations.terms.nodes import At, Call, Derivative, Rel, Sym, Term
+from derivations.terms.nodes import Add, At, Call, Derivative, Rel, Sym, Term
+from derivations.terms.printing import latex
 from derivations.terms.traverse import children, families, family, size, subterms
 
 _ATTEMPTS = 4
@@ -44,12 +47,17 @@ class Composer:
         )
         names = (law.statement.left for premise in self.used for law in laws_of(premise) if law.is_definition)
         self._defined = {family(name) for name in names if isinstance(name, Sym | Call)}
+        self.has_definitions = bool(self._defined)
+        laws = (law for premise in claim.premises for law in laws_of(premise) if not law.is_definition)
+        self._equations = {label for law in laws if law.statement.op == "=" for label in law.cites}
         self._refused: set[tuple[Term, Term]] = set()
 
     def _link(self, before: Term, after: Term, step: Step, is_back: bool) -> Link | None:
         is_statement = isinstance(after, Rel)
         statement, given = (after, before) if is_statement else (Rel("=", before, after), None)
-        proof = self.checker.proof(statement, step.cites, given) or self.checker.proof(statement, None, given)
+        proof, cites = self.checker.proof(statement, step.cites, given), step.cites
+        if proof is None and (proof := self.checker.proof(statement, None, given)):
+            cites += tuple(label for label in proof.uses if label in self._equations and label not in cites)
         if proof is None or proof.conditions:
             self._refused.update(step.swaps)
         if proof is None:
@@ -60,7 +68,7 @@ class Composer:
         cost = step.cost + 0.6 * (
             not is_statement and not step.cites and size(after) > size(before) and is_back
         )
-        return Link(before, relation, after, reason, step.cites, conditions, cost, step.is_minor)
+        return Link(before, relation, after, reason, cites, conditions, cost, step.is_minor)
 
     def _halves(self, pair: Pair, is_joined: bool) -> tuple[list[Link], list[Link]] | None:
         """The lines from the left end and those to the right end. If they are joined, they share a line."""
@@ -136,7 +144,7 @@ class Composer:
         else:
             yield path, before, after
 
-    def _leap(self, before: Term, after: Term, frame: Frame) -> Link:
+    def leap(self, before: Term, after: Term, frame: Frame) -> Link:
         statements = (frame.stating(*pair) for pair in (core(before, after), (before, after)))
         is_whole = frame.stating(*core(before, after)) is self.claim.statement
         proofs = (
@@ -183,12 +191,13 @@ class Composer:
             if halves and not any(link.conditions for half in halves for link in half):
                 before, after = pair[0].term, pair[1].term
                 middle = self._part_by_part(before, after) if may_split and frame.relation == "=" else None
-                return [*halves[0], *(middle or [self._leap(before, after, frame)]), *halves[1]]
+                return [*halves[0], *(middle or [self.leap(before, after, frame)]), *halves[1]]
         raise AssertionError("the two ends need no line to be reached")
 
     def _unfinished(self, frame: Frame, left: Term, right: Term) -> int:
         """How much work that moves can do a leap between two lines would hide."""
-        if frame.is_bound and left_out(left, right):
+        rest = left_out(left, right) if frame.is_bound else None
+        if rest and (ZERO not in (left, right) or is_made_of_squares(rest)):
             return -1
         slopes = [
             {part for part in subterms(side) if isinstance(part, Derivative | At)} for side in (left, right)
@@ -207,14 +216,52 @@ class Composer:
                 return [
                     Link(gap.ends[0], "", gap.ends[0], gap.opening),
                     *halves[0],
-                    self._leap(last, ZERO, gap),
+                    self.leap(last, ZERO, gap),
                 ]
+        return self._by_factors(gap)
+
+    def _by_factors(self, gap: Frame) -> list[Link] | None:
+        """The difference as a product, in which the premises settle the sign of each factor."""
+        links = [Link(gap.ends[0], "", gap.ends[0], gap.opening)]
+        for plan in (EXPAND, COMBINE):
+            ahead, _ = self.following(plan, Frame((links[-1].after, ZERO), "=")) or ([], [])
+            links += ahead
+        last = links[-1].after
+        brackets = [
+            factor.term for factor in factors(last) if isinstance(factor.term, Add) and not factor.divides
+        ]
+        if isinstance(bare(last), Add) or len(brackets) != 1 or len(links) > _LONG + 2:
+            return None
+        reason = f"go by the signs of the factors, among them ${latex(brackets[0])}$"
+        return [*links, self.leap(last, ZERO, gap)._replace(reason=reason)]
+
+    def between(self, frame: Frame) -> list[Link]:
+        """The lines after the first, with a leap where the moves do not meet."""
+        if frame.relation == "=" and frame.ends[0] is frame.ends[1]:
+            return []
+        links, search = self._by_moves(frame, self.used)
+        return links or self._with_a_leap(search, frame)
+
+    def following(self, plan: str, frame: Frame) -> tuple[list[Link], list[Link]] | None:
+        """The lines that a plan makes from the left end, and those that it makes to the right end."""
+        for _ in range(_ATTEMPTS):
+            search = Search(Rewriter(Setting(self.claim.premises, self.used, frame.ends), self._refused))
+            if halves := self._halves(search.follow(plan, search.start), is_joined=False):
+                return halves
         return None
+
+    def assuming(self, statement: Term, *premises: Premise) -> "Composer | None":
+        """The composer of another statement, if the kernel proves that with some more premises."""
+        claim = Claim(statement, (*self.claim.premises, *premises))
+        proof = Checker(claim, self.decision.conditions).proof(statement, None)
+        if proof is None or proof.conditions:
+            return None
+        return Composer(claim, replace(proof, conditions=self.decision.conditions))
 
     def links(self, statement: Term) -> list[Link]:
         """The first has no relation, and holds the line that the others start from."""
         if (frame := frame_of(statement)) is None:
-            return [self._leap(statement, statement, Frame((statement, statement), ""))]
+            return [self.leap(statement, statement, Frame((statement, statement), ""))]
         start = Link(frame.ends[0], "", frame.ends[0], frame.opening, cost=0)
         links, search = self._by_moves(frame, self.used)
         is_plain = isinstance(statement, Rel) and frame.stating(*frame.ends) is statement

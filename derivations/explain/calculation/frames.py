@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from derivations.explain.calculation.forms import key
 from derivations.explain.calculation.pieces import coefficient, factors, negated, summands, total, without
 from derivations.terms.build import as_difference, is_fn
 from derivations.terms.fields.calculus import UpToConstant
 from derivations.terms.nodes import Mul, Num, Rel, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import families, subterms
+from derivations.terms.traverse import families, map_children, subterms
 from derivations.wording import listed
 
 _SIGNS = {"=": "=", "<": "<", ">": ">", "<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
@@ -71,6 +72,13 @@ def _two_points(statement: Rel) -> Frame | None:
     checked = {name: symbol.parts.with_accent("check").spelling for name, symbol in here.items()}
     variables = tuple(name for name in here if checked[name] in there and checked[name] not in here)
     is_twin = there.keys() - here.keys() == {checked[name] for name in variables}
+    unchecked = {checked[name]: name for name in variables}
+
+    def back(term: Term) -> Term:
+        term = map_children(term, back)
+        return term.but(name=unchecked.get(term.name, term.name)) if isinstance(term, Sym) else term
+
+    is_twin &= (key(back(other_left)), key(back(other_right))) == (key(left), key(right))
     return Frame((left, right), relation, variables=variables) if variables and is_twin else None
 
 

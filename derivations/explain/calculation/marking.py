@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 
 from derivations.explain.calculation.differences import counterparts
 from derivations.explain.calculation.pieces import Path
-from derivations.terms.build import divisor_of
-from derivations.terms.nodes import Add, Num, Rel, Term
+from derivations.terms.build import divisor_of, factors_of
+from derivations.terms.nodes import Add, Mul, Num, Rel, Term
 from derivations.terms.printing import Printed, latex, printed
 from derivations.terms.registry import prints
 from derivations.terms.traverse import children, map_children
@@ -26,11 +27,41 @@ def _flagged(term: _Flagged) -> Printed:
     return re.sub("^-?", rf"\g<0>{_FLAG}", text), level
 
 
+def _changes(old: Term, new: Term) -> dict[int, Term | None] | None:
+    """Like `counterparts`, but by what the eye sees: places count, and unprinted nesting does not."""
+    if not isinstance(new, Add | Mul) or type(old) is not type(new):
+        return counterparts(old, new)
+    before = _flattened(old)
+    after = [
+        (place, leaf) for place, part in enumerate(new.args) for leaf in _flattened(new.but(args=(part,)))
+    ]
+    texts = [latex(leaf) for leaf in before], [latex(leaf) for _, leaf in after]
+    runs = SequenceMatcher(None, *texts, autojunk=False).get_matching_blocks()
+    pairs = {run.b + n: run.a + n for run in runs for n in range(run.size)}
+    for place, text in enumerate(texts[1]):
+        twins = (n for n, other in enumerate(texts[0]) if other == text and n not in pairs.values())
+        if place not in pairs and (twin := next(twins, None)) is not None:
+            pairs[place] = twin
+    places = sorted({place for n, (place, _) in enumerate(after) if n not in pairs})
+    gone = tuple(leaf for n, leaf in enumerate(before) if n not in pairs.values())
+    usual = counterparts(old, new) or {}
+    found = counterparts(new.but(args=gone), new.but(args=tuple(new.args[n] for n in places))) or {}
+    return {
+        place: usual.get(place) if type(new.args[place]) is type(new) else found.get(n)
+        for n, place in enumerate(places)
+    }
+
+
+def _flattened(term: Term) -> list[Term]:
+    """A sum within a sum has brackets, and a product within a product has none."""
+    return factors_of(term) if isinstance(term, Mul) else list(children(term))
+
+
 def _paths(old: Term | None, new: Term, path: Path = ()) -> Iterator[Path]:
     """The paths to the smallest parts of `new` that hold its changes. What has only gone leaves no mark."""
-    if old is new:
+    if old is new or (old and latex(old) == latex(new)):
         return
-    found = counterparts(old, new) if old else None
+    found = _changes(old, new) if old else None
     parts = children(new)
     if found is None or (not isinstance(new, Add | Rel) and any(isinstance(parts[n], Num) for n in found)):
         yield path

@@ -8,6 +8,14 @@ from typing import Any
 from derivations.wording import is_number, listed
 
 IMPLIES = r"\Rightarrow"
+_IN_WORDS = {
+    "=": "=",
+    "<": "is below",
+    ">": "exceeds",
+    r"\le": "is at most",
+    r"\ge": "is at least",
+    r"\ne": "is not",
+}
 
 
 @dataclass(frozen=True)
@@ -55,7 +63,7 @@ def _citation(label: str) -> str:
 class Calculation:
     """The lines that lead from one side of a proved step to the other. The kernel has verified each.
 
-    `premises` are what the lines rest on, and `shapes` declare the matrices, both in LaTeX.
+    `premises` are what the lines rest on, and `shapes` declare the letters, both in LaTeX.
     """
 
     lines: tuple[Line, ...]
@@ -75,7 +83,7 @@ class Calculation:
                 rows.append(rf"{IMPLIES} \quad & {line.latex}{remark}")
             elif not line.relation:
                 rows.append(f"& {line.latex}{remark}")
-            elif above and not above.relation:
+            elif above and not above.relation and not above.grounds:
                 rows[-1] = f"{above.latex} &{line.relation} {line.latex}{remark}"
             else:
                 rows.append(f"&{line.relation} {line.latex}{remark}")
@@ -87,10 +95,11 @@ class Calculation:
 
 
 def _apart(formula: str) -> str:
-    """With its equals sign outside the mathematics, so that `check` takes "k = i" for no condition."""
-    for place, sign in enumerate(formula):
-        if sign == "=" and sum(map(formula[:place].count, "{([")) == sum(map(formula[:place].count, "})]")):
-            return f"{formula[:place].rstrip(' :')}$ = ${formula[place + 1 :].lstrip()}"
+    """With its relation set apart from its sides, so that `check` takes "k = i" for no claim."""
+    for sign in re.finditer(r"[=<>]|\\(le|ge|ne)(?![A-Za-z])", formula):
+        left, right = formula[: sign.start()], formula[sign.end() :]
+        if sum(map(left.count, "{([")) == sum(map(left.count, "})]")) and left.strip() and right.strip():
+            return f"{left.rstrip(' :')}$ {_IN_WORDS[sign[0]]} ${_apart(right.lstrip())}"
     return formula
 
 

@@ -9,6 +9,8 @@ from derivations.terms.nodes import Fn, Term
 
 EXPAND, COMBINE = "expand", "combine"
 """The two plans for simplifying a side: take it all apart, or make one fraction of it."""
+DIFFERENTIATE = "differentiate"
+"""The plan that works out the derivatives, innermost first. It opens a name only to differentiate it."""
 
 
 class Rewrite(NamedTuple):
@@ -52,10 +54,11 @@ def move(
 ) -> Callable[[Proposer], Proposer]:
     """Register a move on the terms of some classes, or on the known functions of some names.
 
-    `expand` and `combine` are its ranks in the plans, and `always` is one rank for both.
+    `expand`, `combine` and `differentiate` are its ranks in the plans, and `always` is one rank for the first
+    two. At a derivative, a move has for the third plan its rank in the first.
     """
     if "always" in ranks:
-        ranks = dict.fromkeys((EXPAND, COMBINE), ranks["always"])
+        ranks |= dict.fromkeys((EXPAND, COMBINE), ranks["always"])
 
     def register(propose: Proposer) -> Proposer:
         new = Move(propose, say, back or say, cost, minor, ranks)

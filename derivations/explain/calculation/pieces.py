@@ -195,6 +195,8 @@ def replaced(term: Term, changes: Mapping[Path, Term]) -> Term:
             *(part for arg, old in pairs for part in ([arg] if isinstance(old, Add) else summands(arg)))
         )
     if isinstance(new, Mul):
+        if any(arg is ZERO and shape_of(old) for arg, old in zip(new.args, children(term), strict=True)):
+            return ZERO  # a zero matrix has no shape, and would leave the product without one
         return mul(*new.args) if new.args[0] is children(term)[0] else led_by(*new.args)
     return new
 

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from operator import itemgetter
 from typing import NamedTuple
 
 from derivations.errors import DerivationsError
 from derivations.explain.calculation.forms import key
-from derivations.explain.calculation.move import Move, Rewrite, moves_on
+from derivations.explain.calculation.move import DIFFERENTIATE, EXPAND, Move, Rewrite, moves_on
 from derivations.explain.calculation.pieces import Path, replaced
 from derivations.explain.calculation.setting import Setting
 from derivations.loading import load_folder
 from derivations.terms.build import ZERO
-from derivations.terms.nodes import Big, Cases, Derivative, Fn, Logic, Num, Rel, Sym, Term
+from derivations.terms.nodes import Big, Cases, Derivative, Fn, Logic, Num, Rel, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import bound_by, children, families, map_children, size, subterms
@@ -40,6 +41,20 @@ class _Site(NamedTuple):
     part: Term
     move: Move
     rewrite: Rewrite
+
+    def rank(self, plan: str) -> int | None:
+        if plan != DIFFERENTIATE or not isinstance(self.part, Derivative):
+            return self.move.ranks.get(plan)
+        is_inner = not any(isinstance(part, Derivative) for part in subterms(self.part.body))
+        return self.move.ranks.get(plan, self.move.ranks.get(EXPAND)) if is_inner else None
+
+
+def _is_fit(line: Term) -> bool:
+    """Whether it is short enough, and the shapes of its parts still agree."""
+    try:
+        return size(line) <= _LARGEST and bool(key(line))
+    except DerivationsError:
+        return False
 
 
 class Rewriter:
@@ -70,22 +85,25 @@ class Rewriter:
             if not (is_guard or child in bound_by(term) or (isinstance(term, Derivative) and place)):
                 yield from self._sites(child, frozen, (*path, place))
 
-    def _groups(self, term: Term, frozen: frozenset[str]) -> list[list[_Site]]:
+    def _groups(self, term: Term, frozen: frozenset[str], plan: str = "") -> list[list[_Site]]:
         """The places at which one move can be made at once, for one reason."""
         groups: dict[tuple[Move, str, tuple[str, ...]], list[_Site]] = {}
         for site in self._sites(term, frozen):
+            if plan and site.rank(plan) is None:
+                continue
             group = groups.setdefault((site.move, site.rewrite.reason, site.rewrite.cites), [])
             if not group or site.path[: len(group[-1].path)] != group[-1].path:
                 group.append(site)
         return list(groups.values())
 
-    def _unshadowed(self, term: Term, whole: Term, outer: frozenset[Sym] = frozenset()) -> Term:
+    def _unshadowed(self, term: Term, whole: Term, outer: frozenset[Term] = frozenset()) -> Term:
         """A sum that a definition brings in gets a new dummy, if its own is in use around it."""
         if isinstance(term, Big) and term.var in outer:
             term = self.setting.with_new_dummy(term, whole)
         if not any(isinstance(part, Big) for part in subterms(term)):
             return term
-        return map_children(term, lambda child: self._unshadowed(child, whole, outer.union(bound_by(term))))
+        inner = outer.union(bound_by(term), children(term.by) if isinstance(term, Derivative) else ())
+        return map_children(term, lambda child: self._unshadowed(child, whole, inner))
 
     def _made(self, term: Term, sites: Sequence[_Site]) -> tuple[Step, ...]:
         steps = []
@@ -98,7 +116,7 @@ class Rewriter:
             steps.append(
                 Step(self._unshadowed(new, new) if cites else new, reason, back or reason, cites, swaps, cost)
             )
-        return tuple(steps) if size(steps[-1].term) <= _LARGEST else ()
+        return tuple(steps) if all(_is_fit(step.term) for step in steps) else ()
 
     def successors(self, term: Term, shared: frozenset[str]) -> list[tuple[Step, ...]]:
         """Each move everywhere at once, everywhere outside the `shared` parts, and at each place alone."""
@@ -111,10 +129,10 @@ class Rewriter:
         self, term: Term, plan: str, frozen: frozenset[str]
     ) -> Iterator[tuple[int, tuple[Step, ...]]]:
         """The moves of a plan with their ranks, the earliest first."""
-        groups = [group for group in self._groups(term, frozen) if plan in group[0].move.ranks]
-        for group in sorted(groups, key=lambda group: group[0].move.ranks[plan]):
+        ranked = [(group[0].rank(plan) or 0, group) for group in self._groups(term, frozen, plan)]
+        for rank, group in sorted(ranked, key=itemgetter(0)):
             if steps := self._made(term, group):
-                yield group[0].move.ranks[plan], steps
+                yield rank, steps
 
     def _tidy(self, term: Term) -> Term:
         if term not in self._tidied:
@@ -132,7 +150,7 @@ class Rewriter:
             new = self._tidy(term)
         except DerivationsError:
             return None
-        if new is term or (term, new) in self.refused:
+        if new is term or (term, new) in self.refused or not _is_fit(new):
             return None
         gone = (
             p

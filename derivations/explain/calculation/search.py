@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from derivations.explain.calculation.forms import distance, key
-from derivations.explain.calculation.move import COMBINE, EXPAND
+from derivations.explain.calculation.move import COMBINE, DIFFERENTIATE, EXPAND
 from derivations.explain.calculation.rewriting import Rewriter, Step
 from derivations.terms.nodes import Term
 from derivations.terms.traverse import size, subterms
@@ -134,25 +134,26 @@ class Search:
                 yield rank, side, steps
                 return
 
-    def follow(self, plan: str, pair: Pair) -> None:
+    def follow(self, plan: str, pair: Pair) -> Pair:
         """Simplify both sides by a plan. What they share is left alone for as long as there is other work."""
         past = {(side, key(node.term)) for side, node in enumerate(pair)}
         met = len(self.meetings)
-        for _ in range(_LONGEST_PLAN):
+        for _ in range(_LONGEST_PLAN * (1 + (plan == DIFFERENTIATE))):
             for careful in (True, False):
                 if options := [
                     found for side in (0, 1) for found in self._planned(side, pair, plan, careful, past)
                 ]:
                     break
             if not options or len(self.meetings) > met:
-                return
+                break
             _, side, steps = min(options, key=lambda option: option[:2])
             nodes = self._after(side, pair[side], steps)
             past |= {(side, key(node.term)) for node in nodes}
             pair = (pair[0], nodes[-1]) if side else (nodes[-1], pair[1])
             self._pair(pair)
             if key(self.view(pair[0].term)) == key(self.view(pair[1].term)):
-                return
+                break
+        return pair
 
     def run(self, is_thorough: bool = True) -> Pair | None:
         """The cheapest meeting that was found."""

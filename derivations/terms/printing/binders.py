@@ -32,6 +32,7 @@ from derivations.terms.printing.levels import (
     latex,
     printed,
 )
+from derivations.terms.traverse import free_symbols, substitute
 
 _BIG = {"sum": r"\sum", "product": r"\prod", "max": r"\max", "min": r"\min", "integral": r"\int"}
 _BIG |= {"sup": r"\sup", "inf": r"\inf", "argmax": r"\arg\max", "argmin": r"\arg\min"}
@@ -83,6 +84,9 @@ def _primed(term: Term, var: Sym) -> Call | None:
 def _at(term: At) -> Printed:
     if (slope := _primed(term.body, term.var)) and slope.orders:
         return printed(slope.but(args=(term.value,)))
+    is_renaming = isinstance(term.value, Sym) and term.value not in free_symbols(term.body)
+    if is_renaming and isinstance(slope_at := term.body, Derivative) and slope_at.by is term.var:
+        return printed(Derivative(substitute(slope_at.body, {term.var: term.value}), term.value))
     return rf"\left. {latex(term.body)} \right|_{{{latex(term.var)} = {latex(term.value)}}}", SUM
 
 

@@ -29,6 +29,7 @@ from derivations.terms.printing.levels import (
 
 _CONSTANTS = {"pi": r"\pi", "infinity": r"\infty", "integers": r"\mathbb{Z}", "reals": r"\mathbb{R}"}
 _HOLE = re.compile(r"#(\d+)")
+_ENTRY = re.compile(r"\{?(\\?[A-Za-z]+)_\{(#\d+(?:,#\d+)+)\}\}?")
 _ONE_SYMBOL = re.compile(r"[A-Za-z0-9]|\\[A-Za-z]+")
 
 
@@ -57,6 +58,10 @@ def _formula(name: str, args: tuple[Term, ...]) -> Printed | None:
     """A whole formula that a page gives a value is named by its LaTeX in braces, which are not shown."""
     if (inner := unbraced(name)) == name:
         return None
+    if (entry := _ENTRY.fullmatch(inner)) and max(places := [int(n) for n in _HOLE.findall(entry[2])]) <= len(
+        args
+    ):
+        return entry[1] + subscript(tuple(args[place - 1] for place in places)), ATOM
     outer = outermost(text := _filled(inner, args))
     if re.search("^-| [-+] ", outer):
         return text, SUM
@@ -101,6 +106,9 @@ def _entry(term: Entry) -> Printed:
     shape = getattr(matrix, "shape", None)
     if indices[1] is ONE and (shape is None or shape[1] is ONE):
         indices = indices[:1]
+    # With a subscript, a bold letter would be read as one of several vectors.
+    if is_letter and (bold := re.fullmatch(r"\\mathbf\{([a-z])\}", latex(matrix))):
+        return bold[1] + subscript(indices), ATOM
     return (latex(matrix) if is_letter else fenced(latex(matrix))) + subscript(indices), ATOM
 
 

@@ -192,3 +192,51 @@ def test_a_stuck_calculation_costs_only_itself(tmp_path, capsys, monkeypatch):
         ("proved", False),
         ("proved", True),
     ]
+
+
+def test_an_induction_has_a_base_and_a_step():
+    lines = verify(r"\sum_{k=1}^n k \, k! = (n + 1)! - 1").calculation.lines
+    assert [line.reason for line in lines if not line.relation] == [
+        "induction, starting at $n = 1$",
+        "from $n$ to $n + 1$",
+    ]
+    assert "the induction hypothesis" in [line.reason for line in lines]
+    assert not any(line.is_leap for line in lines)
+
+
+def test_the_authors_signs_are_kept_with_their_marks(tmp_path):
+    [step] = steps_of(r"\[ \ln 2 + \frac{d}{dx} \ln(x^2 + 1) = \ln 2 + \frac{2 x}{x^2 + 1} \]", tmp_path)
+    first, second, *_ = step.calculation().lines
+    assert first.latex == r"\ln(2) + \frac{\mathrm{d}}{\mathrm{d} x} \ln(x^2 + 1)"
+    assert second.marked("[", "]") == r"\ln(2) + [" + second.latex.removeprefix(r"\ln(2) + ") + "]"
+    assert r"\ln" not in verify(r"\log(2 x) = \ln 2 + \ln x").calculation.align()
+
+
+def test_scalar_factors_stay_in_the_authors_order():
+    lines = verify(r"z b (y + x) a = z b y a + z b x a").calculation.lines
+    assert [line.latex for line in lines] == [r"z b \, (y + x) a", "z b y a + z b x a"]
+
+
+def test_of_two_equal_terms_the_new_one_is_marked():
+    *_, last = verify("m + b + c = c + b + c", ["m := c"]).calculation.lines
+    assert last.marked("[", "]") == "[c] + b + c"
+
+
+def test_the_boltzmann_step_on_a_page_cites_its_equations(tmp_path):
+    left, right = ENERGY.split(" = ")
+    rows = {"15": SYMMETRY, "16": DIAGONAL, "17": f"E(x) = {left}", "19": f"E(x) = {right}"}
+    page = "\n\n".join(rf"Then \[ {row} \tag{{{tag}}} \]" for tag, row in rows.items())
+    lines = steps_of(page.replace("Then", "Assume", 2), tmp_path)[-1].calculation().lines
+    assert [(line.reason, line.cites) for line in lines[2:] if line.cites] == [
+        ("$s_{ii}$ is zero", ("16",)),
+        ("symmetry", ("15",)),
+    ]
+    assert {"split off $k = i$", "split off $j = i$", "collect like terms"} <= {line.reason for line in lines}
+
+
+def test_a_difference_quotient_is_expanded_by_taylor():
+    calculation = verify(r"\frac{f(x + h) - f(x - h)}{2 h} = f'(x) + O(h^2)", [r"h \to 0"]).calculation
+    _, expanded, last = calculation.lines
+    assert r"f(x) - h f'(x) + \frac{1}{2} h^2 f''(x) + O(h^3)" in expanded.latex
+    assert last.reason == "multiply out, and collect the powers of $h$"
+    assert calculation.align().startswith(r"% assume: h \to 0")

@@ -8,6 +8,12 @@ from derivations.runner.discovery import read_paths
 
 MEAN = r"m := \frac{1}{n} \sum_{i=1}^n x_i"
 SQUARE = r"A, B \in \mathbb{R}^{n \times n}"
+VARIANCE = r"v := \frac{1}{n} \sum_{i=1}^n (x_i - m)^2"
+LOGISTIC = [
+    r"\sigma(z) := \frac{1}{1 + e^{-z}}",
+    r"p_i := \sigma(\sum_{j=1}^d w_j x_{ij})",
+    r"L := -\sum_{i=1}^n (y_i \log p_i + (1 - y_i) \log(1 - p_i))",
+]
 STEPS = [
     (r"(a + b)^2 - (a - b)^2 = 4 a b", [], "collect like terms"),
     (r"\frac{x^2 - 1}{x - 1} = x + 1", [], "cancel $x - 1$"),
@@ -46,6 +52,27 @@ STEPS = [
     (r"\begin{pmatrix} 1 & 2 \end{pmatrix} \begin{pmatrix} a \\ b \end{pmatrix} = a + 2 b", [], "matrices"),
     (r"I(X; Y) = H(X) + H(Y) - H(X, Y)", [], "chain rule for entropy"),
     (r"x = \frac{c - b}{a}", ["a x + b = c"], "both sides"),
+    (r"\frac{d}{dt} (A + t B)^{-1} = -(A + t B)^{-1} B (A + t B)^{-1}", [SQUARE], "an inverse matrix"),
+    (r"(A^{-1} + B^\top C^{-1} B)^{-1} = A - A B^\top (B A B^\top + C)^{-1} B A", [], "Woodbury"),
+    (r"(A^\top A + c I)^{-1} A^\top = A^\top (A A^\top + c I)^{-1}", [SQUARE, "c > 0"], "both sides by"),
+    (
+        r"\operatorname{Var}(Y) = E[\operatorname{Var}(Y | X)] + \operatorname{Var}(E[Y | X])",
+        [],
+        "tower rule",
+    ),
+    (r"E[X Y] = 0", [r"E[Y \mid X] = 0"], "take out what is known"),
+    (r"E[X (X - 1)] = c^2", [r"X \sim \operatorname{Poisson}(c)"], "variance of the Poisson law"),
+    (
+        r"E[X^2] = \int_0^\infty x^2 c e^{-c x} dx",
+        [r"X \sim \operatorname{Exp}(c)"],
+        "definition of the expect",
+    ),
+    (r"\int_0^\infty e^{-x^2} dx = \int_0^\infty e^{-z} \frac{1}{2} z^{-1/2} dz", [], r"x^2 \to z"),
+    (r"(A B)^\dagger = B^\dagger A^\dagger", [r"A, B \in \mathbb{C}^{n \times n}"], "adjoint of a product"),
+    (r"\max_{i=1}^n (a_i + c) = c + \max_{i=1}^n a_i", [], "leaves the extremum"),
+    (r"2 x + y \le 4", [r"x \le 1", r"y \le 2"], "by its bound"),
+    (r"\ln (x y) = \ln x + \ln y", ["x > 0", "y > 0"], "logarithm of a product"),
+    (r"\lim_{h \to 0} \frac{(x + h)^2 - x^2}{h} = 2 x", [], "by continuity"),
     (r"p(x \mid y) p(y) = p(y \mid x) p(x)", [], "definition of conditional probability"),
 ]
 
@@ -60,3 +87,20 @@ def test_moves_lead_from_one_side_to_the_other(claim, premises, reason, tmp_path
     verdicts = [step.verdict for step in check_page(*read_paths([paper]))]
     assert set(verdicts) <= {"proved", "given"}
     assert verdicts.count("proved") >= len(calculation.lines) - 1
+
+
+@pytest.mark.parametrize(
+    ("claim", "premises", "reason"),
+    [
+        (r"\frac{\partial L}{\partial w_j} = \sum_{i=1}^n (p_i - y_i) x_{ij}", LOGISTIC, r"\sigma' = \sigma"),
+        (
+            r"\frac{\partial}{\partial x_j} (v + m) = \frac{2}{n} (x_j - m) + \frac{1}{n}",
+            [MEAN, VARIANCE],
+            "deviations from a mean",
+        ),
+    ],
+)
+def test_a_derivative_goes_through_one_name_at_a_time(claim, premises, reason):
+    lines = list(verify(claim, premises).calculation.unfolded())
+    assert any(reason in line.reason for line in lines)
+    assert not any(line.is_leap or line.conditions or "e^" in line.latex for line in lines)

@@ -8,8 +8,8 @@ from derivations.explain.calculation.move import move
 from derivations.explain.calculation.pieces import coefficient, factors, scaled, summands, total, whole_number
 from derivations.explain.calculation.setting import Setting
 from derivations.terms.build import EULER, HALF, ONE, PI, ZERO, num
-from derivations.terms.nodes import Add, Big, Derivative, Expect, Fn, Mul, Num, Pow, Term
-from derivations.terms.shapes import shape_of
+from derivations.terms.nodes import Add, Big, Derivative, Expect, Fn, Identity, Mul, Num, Pow, Term
+from derivations.terms.shapes import shape_of, sides
 
 _LARGEST_POWER = 64
 _VALUES: dict[Term, Term] = {
@@ -61,8 +61,8 @@ def _plain_power(term: Pow, _: Setting) -> Iterator[Term]:
     base, count = term.base, whole_number(term.exponent)
     if count == 1 or base is ONE:
         yield base
-    elif count == 0 and not shape_of(base):
-        yield ONE
+    elif count == 0:
+        yield Identity(sides(base)[0]) if shape_of(base) else ONE
     elif _is_number(base) and count is not None and count != -1 and abs(count) <= _LARGEST_POWER:
         if coefficient(base) or count > 0:
             yield num(coefficient(base) ** count)

@@ -48,9 +48,9 @@ def _explicit_norm(term: Fn, _: Setting) -> Iterator[Term]:
 def _inner_product(term: Mul, setting: Setting) -> Iterator[Term]:
     scalar, word = scalar_and_word(term)
     sums = [other for other in setting.seen(Big) if other.op == "sum"]
-    if len(word) == 2 and not shape_of(term) and sums:
+    if len(word) in (2, 3) and not shape_of(term) and sums and sums[0].var not in free_symbols(term):
         k = sums[0].var
-        body = gathered(mul(Entry(transposed(word[0]), k, ONE), Entry(word[1], k, ONE)))
+        body = gathered(mul(Entry(transposed(word[0]), k, ONE), Entry(mul(*word[1:]), k, ONE)))
         yield led_by(scalar, summed(k, ONE, sides(word[1])[0], body))
 
 

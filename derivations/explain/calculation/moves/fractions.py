@@ -58,7 +58,7 @@ def _words(parts: list[Term]) -> tuple[str, str]:
     return f"cancel {name}".replace("same", "common"), f"multiply and divide by {name}"
 
 
-@move(Mul, cost=0.7, always=0)
+@move(Mul, cost=0.7, always=0, differentiate=0)
 def _cancel(term: Mul, _: Setting) -> Iterator[Rewrite]:
     own, pairs = factors(term), _equal_pairs(term)
     for chosen in [pairs, *([pair] for pair in pairs if pairs[1:])] if pairs else ():

@@ -1,21 +1,27 @@
-"""The sums that a reader knows by heart."""
+"""The sums and extrema that a reader knows by heart."""
 
 from collections.abc import Iterator
 
 from derivations.explain.calculation.forms import key
 from derivations.explain.calculation.move import Rewrite, move
 from derivations.explain.calculation.pieces import (
+    as_linear,
     base_and_exponent,
+    coefficient,
     difference,
     exponent_sum,
     factors,
     quotient,
     raised,
+    scaled,
+    summands,
+    total,
 )
 from derivations.explain.calculation.setting import Setting
 from derivations.terms.algebra import Expr
-from derivations.terms.build import INFINITY, ONE, TRUE, ZERO, fn
-from derivations.terms.nodes import Big, Range
+from derivations.terms.build import INFINITY, MINUS_ONE, ONE, TRUE, ZERO, fn
+from derivations.terms.nodes import Big, Range, Term
+from derivations.terms.printing import latex
 from derivations.terms.traverse import free_symbols
 
 
@@ -43,3 +49,24 @@ def _sum(term: Big, _: Setting) -> Iterator[Rewrite]:
     for factor in factors(term.body) if (low, high) == (ZERO, INFINITY) else ():
         if factor.exponent is k and key(term.body) == key(quotient(factor.term, fn("factorial", k))):
             yield Rewrite(fn("exp", factor.base), "exponential series")
+
+
+@move(Big, always=5)
+def _geometric(term: Big, _: Setting) -> Iterator[Rewrite]:
+    """With an exponent that runs down, or that starts elsewhere."""
+    k, (base, exponent) = term.var, base_and_exponent(term.body)
+    is_series = term.op == "sum" and term.where is TRUE and isinstance(term.domain, Range)
+    line = as_linear(exponent, k) if is_series and exponent is not k and k not in free_symbols(base) else None
+    if line and line[0] in (ONE, MINUS_ONE) and INFINITY not in term.domain.fields:
+        ends = [exponent_sum([line[1], scaled(end, coefficient(line[0]))]) for end in term.domain.fields]
+        low, high = ends if line[0] is ONE else ends[::-1]
+        words = f"take ${latex(exponent)}$ for the index"
+        yield Rewrite(term.but(domain=Range(low, high), body=raised(base, k)), words)
+
+
+@move(Big, say="a constant term leaves the extremum", always=3)
+def _extremum(term: Big, _: Setting) -> Iterator[Term]:
+    parts = summands(term.body) if term.op in ("max", "min", "sup", "inf") else []
+    constant = [part for part in parts if term.var not in free_symbols(part)]
+    if 0 < len(constant) < len(parts):
+        yield total([*constant, term.but(body=total(part for part in parts if part not in constant))])

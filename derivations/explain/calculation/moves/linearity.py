@@ -27,7 +27,7 @@ from derivations.terms.fields.calculus import Antiderivative
 from derivations.terms.fields.probability import Average, Conditional, is_event
 from derivations.terms.nodes import Add, At, Big, Derivative, Expect, Fn, Interval, Limit, Mul, Range, Term
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import free_symbols
+from derivations.terms.traverse import free_symbols, map_children
 
 _KINDS = Add, Big, Expect, Conditional, Average, Antiderivative, Derivative, Limit, "tr", "vec"
 
@@ -49,6 +49,13 @@ def _extent(term: Big) -> Term | None:
     if domain.high is INFINITY or domain.low is MINUS_INFINITY:
         return None
     return exponent_sum([difference(domain.high, domain.low), ONE if isinstance(domain, Range) else ZERO])
+
+
+def _with_known(term: Term, given: tuple[Term, ...]) -> Term:
+    """What is known to one who knows `given` counts as a number."""
+    if term in given or (isinstance(term, Conditional) and set(term.given) <= set(given)):
+        return ONE
+    return map_children(term, lambda child: _with_known(child, given))
 
 
 def _operator(term: Term, setting: Setting) -> _Operator | None:
@@ -79,7 +86,7 @@ def _operator(term: Term, setting: Setting) -> _Operator | None:
                 "expectation",
                 body,
                 lambda new: term.but(args=(new,)),
-                lambda part: part in given or not setting.is_random(part, law),
+                lambda part: not setting.is_random(_with_known(part, given), law),
                 ONE,
             )
         case Add((At(var, _, body) as upper, Mul((_, At(_, low) as lower)))) if term is sub(upper, lower):
@@ -99,14 +106,16 @@ def _operator(term: Term, setting: Setting) -> _Operator | None:
 @move(*_KINDS, always=3)
 def _split(term: Term, setting: Setting) -> Iterator[Rewrite]:
     if (own := _operator(term, setting)) and isinstance(own.body, Add):
-        signs = [(part, -1 if coefficient(part) < 0 else 1) for part in summands(own.body)]
+        kept = [part for part in summands(own.body) if own.of_one is not ZERO or not own.is_constant(part)]
+        signs = [(part, -1 if coefficient(part) < 0 else 1) for part in kept]
         parts = (
             mul(scaled(ONE, sign), own.apply(scaled(part, -1) if sign < 0 else part)) for part, sign in signs
         )
         words = (
             ("split the sum", "join the sums") if own.noun == "sum" else (f"linearity of the {own.noun}",) * 2
         )
-        yield Rewrite(total(parts), *(("sum rule",) * 2 if own.noun == "derivative" else words))
+        rule = "sum rule" if len(kept) == len(summands(own.body)) else "sum rule, in which constants drop out"
+        yield Rewrite(total(parts), *((rule, rule) if own.noun == "derivative" else words))
 
 
 def _leaving(own: _Operator) -> tuple[str, str]:
@@ -128,10 +137,12 @@ def _constant_factor(term: Term, setting: Setting) -> Iterator[Rewrite]:
     if not (own := _operator(term, setting)) or (own.is_constant(own.body) and own.of_one):
         return
     left, right = _constant_ends(own, isinstance(term, Derivative) and shape_of(term.by) is not None)
-    factors(own.body)
+    words = _leaving(own)
+    if isinstance(term, Conditional) and setting.is_random(only(own.body, left + right)):
+        words = "take out what is known", "move what is known into the expectation"
     if (left or right) and only(own.body, left + right) is not ONE and own.body is not ZERO:
         inner = own.apply(without(own.body, left + right))
-        yield Rewrite(led_by(only(own.body, left), inner, only(own.body, right)), *_leaving(own))
+        yield Rewrite(led_by(only(own.body, left), inner, only(own.body, right)), *words)
 
 
 @move(*_KINDS, always=2)
@@ -141,7 +152,7 @@ def _of_constant(term: Term, setting: Setting) -> Iterator[Rewrite]:
         yield Rewrite(ZERO if own.of_one is ZERO else product(own.of_one, own.body), words)
 
 
-@move(Expect, Derivative, "tr", always=3)
+@move(Expect, Conditional, Derivative, "tr", always=3)
 def _into_a_sum(term: Term, setting: Setting) -> Iterator[Rewrite]:
     if (own := _operator(term, setting)) and isinstance(inner := own.body, Big | Expect):
         if isinstance(inner, Expect) and isinstance(term, Fn):

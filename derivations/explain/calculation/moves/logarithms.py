@@ -1,6 +1,7 @@
 """The laws of logarithms, and the exponential as their inverse."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from derivations.explain.calculation.move import Rewrite, move
 from derivations.explain.calculation.pieces import (
@@ -16,7 +17,7 @@ from derivations.explain.calculation.pieces import (
 )
 from derivations.explain.calculation.setting import Setting
 from derivations.terms.build import EULER, MINUS_ONE, ONE, fn, is_fn, mul, num
-from derivations.terms.nodes import Big, Fn, Mul, Num, Pow, Term
+from derivations.terms.nodes import Big, Derivative, Fn, Mul, Num, Pow, Term
 from derivations.terms.shapes import shape_of
 
 _INVERSES = r"$\exp$ and $\log$ undo each other"
@@ -60,6 +61,14 @@ def _of_power(term: Fn, _: Setting) -> Iterator[Rewrite]:
         yield Rewrite(product(exponent, _log(base)), "logarithm of a power")
     elif isinstance(base, Big) and base.op == "product" and exponent is ONE:
         yield Rewrite(base.but(op="sum", body=_log(base.body)), "logarithm of a product")
+
+
+@move(Derivative, differentiate=5)
+def _before_differentiating(term: Derivative, setting: Setting) -> Iterator[Rewrite]:
+    """A sum of logarithms is easier to differentiate than the logarithm of a product."""
+    if is_fn(term.body, "log"):
+        for found in islice(chain(_of_power(term.body, setting), _of_product(term.body, setting)), 1):
+            yield found._replace(term=term.but(body=found.term))
 
 
 @move("exp", always=4)

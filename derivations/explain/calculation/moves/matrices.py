@@ -15,12 +15,14 @@ from derivations.explain.calculation.pieces import (
     negated,
     raised,
     reciprocal,
+    scaled,
     summands,
     total,
     without,
 )
 from derivations.explain.calculation.setting import Setting
 from derivations.terms.build import MINUS_ONE, ONE, TWO, fn, is_fn, mul
+from derivations.terms.fields.complex_numbers import is_complex
 from derivations.terms.nodes import (
     Add,
     Big,
@@ -44,7 +46,7 @@ def transposed(term: Term) -> Term:
     return term.args[0] if is_fn(term, "transpose") else fn("transpose", term)
 
 
-def _inverse(term: Term) -> Term:
+def inverse(term: Term) -> Term:
     return term.base if isinstance(term, Pow) and term.exponent is MINUS_ONE else Pow(term, MINUS_ONE)
 
 
@@ -110,11 +112,11 @@ def _invert(term: Pow, _: Setting) -> Iterator[Rewrite]:
         and isinstance(term.base, Mul)
         and all(len(set(sides(m))) == 1 for m in word)
     ):
-        yield Rewrite(mul(reciprocal(scalar), *map(_inverse, reversed(word))), "inverse of a product")
+        yield Rewrite(mul(reciprocal(scalar), *map(inverse, reversed(word))), "inverse of a product")
     elif term.exponent is MINUS_ONE and scalar is not ONE:
-        yield Rewrite(mul(inverted(scalar), _inverse(mul(*word))), "inverse of a scalar multiple")
+        yield Rewrite(mul(inverted(scalar), inverse(mul(*word))), "inverse of a scalar multiple")
     elif term.exponent is MINUS_ONE and is_fn(term.base, "kron"):
-        yield Rewrite(fn("kron", *map(_inverse, term.base.args)), "inverse of a Kronecker product")
+        yield Rewrite(fn("kron", *map(inverse, term.base.args)), "inverse of a Kronecker product")
     elif term.exponent is MINUS_ONE and is_explicit(term.base) and sides(term) == (TWO, TWO):
         a, b, c, d = children(term.base)
         adjugate = Blocks(((d, negated(b)), (negated(c), a)))
@@ -126,7 +128,7 @@ def _invert(term: Pow, _: Setting) -> Iterator[Rewrite]:
 
 
 @move(Mul, cost=0.7, always=0)
-def _neighbours(term: Mul, _: Setting) -> Iterator[Rewrite]:
+def _neighbours(term: Mul, setting: Setting) -> Iterator[Rewrite]:
     own = factors(term)
     places = [place for place, factor in enumerate(own) if shape_of(factor.term)]
     word = [own[place].term for place in places]
@@ -150,7 +152,8 @@ def _neighbours(term: Mul, _: Setting) -> Iterator[Rewrite]:
     for first, second in pairwise(places):
         a, b = own[first], own[second]
         if key(a.base) == key(b.base) and isinstance(a.exponent, Num) and isinstance(b.exponent, Num):
-            if (count := a.exponent.value + b.exponent.value) and (a.exponent, b.exponent) != (ONE, ONE):
+            is_wanted = (a.exponent, b.exponent) != (ONE, ONE) or Pow(a.base, TWO) in setting.seen(Pow)
+            if (count := a.exponent.value + b.exponent.value) and is_wanted:
                 yield Rewrite(
                     edited(term, {first: raised(a.base, Num(count)), second: ONE}),
                     "add the exponents",
@@ -201,15 +204,28 @@ def _determinant(term: Fn, _: Setting) -> Iterator[Rewrite]:
         case Fn("kron", (a, b)):
             new = mul(Pow(fn("det", a), sides(b)[0]), Pow(fn("det", b), sides(a)[0]))
             yield Rewrite(new, "determinant of a Kronecker product")
+        case Blocks((first, *rest)) if is_explicit(inner) and len(first) in (3, 4):
+            minors = (
+                fn("det", Blocks(tuple(row[:n] + row[n + 1 :] for row in rest))) for n in range(len(first))
+            )
+            parts = (scaled(mul(first[n], minor), (-1) ** n) for n, minor in enumerate(minors))
+            yield Rewrite(total(parts), "expand along the first row")
         case Blocks(((a, b), (c, d))) if is_explicit(inner):
             yield Rewrite(difference(mul(a, d), mul(b, c)), r"determinant of a $2 \times 2$ matrix")
 
 
 @move(Pow, say="a squared norm is an inner product", always=5)
 def _squared_norm(term: Pow, _: Setting) -> Iterator[Term]:
-    if is_fn(term.base, "norm") and term.exponent is TWO:
+    if is_fn(term.base, "norm") and term.exponent is TWO and not is_complex(term.base.args[0]):
         square = mul(transposed(term.base.args[0]), term.base.args[0])
         yield fn("tr", square) if shape_of(square) else square
+
+
+@move("norm", say="a scalar factor leaves a norm", always=4)
+def _scaled_norm(term: Fn, _: Setting) -> Iterator[Term]:
+    scalar, word = scalar_and_word(term.args[0])
+    if word and scalar is not ONE and len(term.args) == 1:
+        yield mul(fn("abs", scalar), fn("norm", mul(*word)))
 
 
 @move(Expect, say="a scalar is its own trace")

@@ -54,6 +54,9 @@ def _power_of_power(term: Pow, _: Setting) -> Iterator[Rewrite]:
     base, inner = base_and_exponent(term.base)
     if inner is ONE or shape_of(term) or term.exponent is MINUS_ONE:
         return
+    if inner is MINUS_ONE:
+        yield Rewrite(reciprocal(Pow(base, term.exponent)), "power of a quotient")
+        return
     exponent = product(term.exponent, inner)
     noun = "root of a square" if inner is TWO else "square of a root"
     words = (noun, f"write as the {noun}") if {inner, term.exponent} == {TWO, HALF} else ("", "")

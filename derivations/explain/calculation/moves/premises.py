@@ -115,10 +115,11 @@ def substituted(variables: tuple[Sym, ...], old: Term, new: Term, term: Term) ->
 
 def _is_symmetry(law: Law) -> bool:
     left, right = law.statement.left, law.statement.right
-    return isinstance(left, Sym | Entry) and left is not right and sorted(key(left)) == sorted(key(right))
+    is_entry = isinstance(left, Sym | Entry) or (isinstance(left, Call) and isinstance(right, Sym))
+    return is_entry and left is not right and sorted(latex(left)) == sorted(latex(right))
 
 
-def _words(law: Law) -> str:
+def words_for(law: Law) -> str:
     left, right = law.statement.left, law.statement.right
     if _is_symmetry(law) or right is fn("transpose", left) or left is fn("transpose", right):
         return "symmetry"
@@ -150,9 +151,9 @@ def _uses(term: Term, setting: Setting, is_simplifying: bool, laws: Iterable[Law
         left, right = law.statement.left, law.statement.right
         is_forward = law.is_definition or _is_simpler(right, left, setting)
         old, new = (left, right) if is_forward == is_simplifying else (right, left)
-        if law.statement.op == "=" and not (is_simplifying and _is_symmetry(law)):
+        if law.statement.op == "=" and (law.is_definition or not (is_simplifying and _is_symmetry(law))):
             for found in substituted(law.vars, old, new, term):
-                yield Rewrite(found, _words(law), cites=law.cites)
+                yield Rewrite(found, words_for(law), cites=law.cites)
 
 
 @move(Term, always=1)
@@ -183,7 +184,16 @@ def _by_its_mean(term: Big, setting: Setting) -> Iterator[Rewrite]:
                 )
 
 
-@move(Call, always=1)
+@move(Big, say="the deviations from a mean add up to zero", always=0, differentiate=0)
+def _deviations(term: Big, setting: Setting) -> Iterator[Rewrite]:
+    """Unless that is what the step shows."""
+    for law in filter(_is_mean, setting.laws) if term.op == "sum" and term not in setting.ends else ():
+        own = next(f.term for f in factors(law.statement.right) if isinstance(f.term, Big))
+        if key(term) == key(own.but(body=total([own.body, scaled(law.statement.left, -1)]))):
+            yield Rewrite(ZERO, cites=law.cites)
+
+
+@move(Call, always=1, differentiate=7)
 def _defined_slope(term: Call, setting: Setting) -> Iterator[Rewrite]:
     """f'(a), where a premise defines f."""
     for law in setting.laws if len(term.orders) == 1 else ():
@@ -197,7 +207,7 @@ def _defined_slope(term: Call, setting: Setting) -> Iterator[Rewrite]:
             for _ in range(term.orders[0]):
                 value = Derivative(value, x)
             yield Rewrite(
-                value if term.args[0] is x else At(x, term.args[0], value), _words(law), cites=law.cites
+                value if term.args[0] is x else At(x, term.args[0], value), words_for(law), cites=law.cites
             )
 
 
@@ -258,7 +268,7 @@ def _alike_by_symmetry(term: Add, setting: Setting) -> Iterator[Rewrite]:
                 new = total(model if n == place else part for n, part in enumerate(parts))
                 yield Rewrite(
                     new,
-                    _words(law),
+                    words_for(law),
                     cites=law.cites,
                     first=renamed_like(parts, {place: start} if start else {}),
                 )

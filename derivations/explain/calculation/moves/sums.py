@@ -5,13 +5,17 @@ from collections.abc import Iterator
 from derivations.explain.calculation.forms import key
 from derivations.explain.calculation.move import Rewrite, move
 from derivations.explain.calculation.pieces import (
+    bare,
     base_and_exponent,
+    coefficient,
     difference,
     edited,
     exponent_sum,
     factors,
     gathered,
     raised,
+    scaled,
+    summands,
     total,
     whole_number,
     without,
@@ -31,7 +35,7 @@ from derivations.terms.build import (
     negation,
     num,
 )
-from derivations.terms.nodes import Big, Cases, Finite, Mul, Pow, Range, Rel, Term
+from derivations.terms.nodes import Add, Big, Cases, Finite, Mul, Pow, Range, Rel, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import free_symbols, substitute, subterms
@@ -184,13 +188,32 @@ def _swap(term: Big, _: Setting) -> Iterator[Rewrite]:
         )
 
 
-@move(Big, always=1)
-def _kronecker(term: Big, _: Setting) -> Iterator[Rewrite]:
+def sifted(term: Big) -> tuple[Term, Term] | None:
+    """The index that a Kronecker factor picks from a sum, and the term there."""
     for place, (factor, divides) in enumerate(factors(term.body) if term.op == "sum" else ()):
         if is_fn(factor, "delta") and term.var in factor.args and not divides:
             value = factor.args[factor.args[0] is term.var]
-            rest = term.but(body=without(term.body, [place]))
-            yield Rewrite(_at(rest, value), f"only the term ${latex(Rel('=', term.var, value))}$ is not zero")
+            return value, _at(term.but(body=without(term.body, [place])), value)
+    return None
+
+
+@move(Big, always=1, differentiate=8)
+def _kronecker(term: Big, _: Setting) -> Iterator[Rewrite]:
+    if found := sifted(term):
+        yield Rewrite(found[1], f"only the term ${latex(Rel('=', term.var, found[0]))}$ is not zero")
+
+
+@move(Big, say="multiply out, and split the sum", differentiate=9)
+def _kronecker_in_a_bracket(term: Big, _: Setting) -> Iterator[Term]:
+    """So that the sum with the Kronecker factor stands alone."""
+
+    def has_delta(part: Term) -> bool:
+        return any(is_fn(each, "delta") and term.var in each.args for each in subterms(part))
+
+    for place, (bracket, divides) in enumerate(factors(term.body) if term.op == "sum" else ()):
+        if isinstance(bracket, Add) and not divides and has_delta(bracket):
+            bodies = (scaled(edited(term.body, {place: part}), 1) for part in summands(bracket))
+            yield total(mul(num(coefficient(body)), term.but(body=bare(body))) for body in bodies)
             return
 
 

@@ -21,8 +21,21 @@ from derivations.explain.calculation.pieces import (
 )
 from derivations.explain.calculation.setting import Setting
 from derivations.terms.algebra import Expr
-from derivations.terms.build import EULER, INFINITY, MINUS_INFINITY, MINUS_ONE, ONE, TWO, ZERO, fn, mul, sub
-from derivations.terms.nodes import At, Big, Derivative, Interval, Rel, Sym, Term
+from derivations.terms.build import (
+    EULER,
+    INFINITY,
+    MINUS_INFINITY,
+    MINUS_ONE,
+    ONE,
+    TWO,
+    ZERO,
+    fn,
+    is_fn,
+    mul,
+    num,
+    sub,
+)
+from derivations.terms.nodes import At, Big, Derivative, Interval, Num, Pow, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import free_symbols, replace, substitute, subterms
 
@@ -56,6 +69,10 @@ def _paths(term: Big, setting: Setting) -> Iterator[Rewrite]:
     for other in dict.fromkeys(other for other in setting.seen(Interval) if other is not path):
         if (other.low, other.high) == (path.high, path.low):
             yield Rewrite(scaled(term.but(domain=other), -1), "swap the bounds")
+        elif other.high in (path.low, path.high) and other.low not in path.fields:
+            later, earlier = (term.but(domain=Interval(other.low, end)) for end in (path.high, path.low))
+            words = f"measure both bounds from ${latex(other.low)}$", "join the intervals"
+            yield Rewrite(difference(later, earlier), *words)
         elif other.low is path.low and term.var not in free_symbols(other):
             parts = term.but(domain=other), term.but(domain=Interval(other.high, path.high))
             yield Rewrite((Expr(parts[0]) + parts[1]).term, "split the interval", "join the intervals")
@@ -102,3 +119,22 @@ def _substitute(term: Big, setting: Setting) -> Iterator[Rewrite]:
                 f"substitute ${latex(part)} \\to {latex(u)}$",
                 f"substitute ${latex(u)} \\to {latex(part)}$",
             )
+
+
+@move(Big)
+def _substitute_a_power(term: Big, setting: Setting) -> Iterator[Rewrite]:
+    """u = xⁿ on the half-line, where xⁿ stands in an exponent."""
+    x = term.var
+    if not _is_integral(term) or term.domain is not Interval(ZERO, INFINITY):
+        return
+    exponents = (part.args[0] for part in subterms(term.body) if is_fn(part, "exp"))
+    powers = [f.term for each in exponents for f in factors(each) if f.base is x and isinstance(f.term, Pow)]
+    others = (each.var for each in setting.seen(Big) if _is_integral(each))
+    u = next((var for var in others if var is not x and var not in free_symbols(term)), None)
+    if u and powers and isinstance(count := powers[0].fields[1], Num) and count.value > 1:
+        root = 1 / count.value
+        body = substitute(replace(term.body, powers[0], u), {x: Pow(u, num(root))})
+        slope = mul(num(root), Pow(u, num(root - 1)))
+        words = rf"substitute ${latex(powers[0])} \to {latex(u)}$, which gives the factor ${latex(slope)}$"
+        back = rf"substitute ${latex(u)} \to {latex(powers[0])}$"
+        yield Rewrite(term.but(var=u, body=mul(body, slope)), words, back)

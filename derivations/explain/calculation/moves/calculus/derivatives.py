@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from derivations.explain.calculation.move import Rewrite, move
-from derivations.explain.calculation.moves.matrices import transposed
+from derivations.explain.calculation.moves.matrices import scalar_and_word, transposed
 from derivations.explain.calculation.pieces import (
     above_and_below,
     as_linear,
@@ -15,7 +15,10 @@ from derivations.explain.calculation.pieces import (
     product,
     quotient,
     raised,
+    reciprocal,
+    summands,
     total,
+    without,
 )
 from derivations.explain.calculation.setting import Setting
 from derivations.terms.algebra import Expr, call
@@ -27,6 +30,7 @@ from derivations.terms.build import (
     ONE,
     PI,
     TWO,
+    divisor_of,
     fn,
     is_fn,
     mul,
@@ -78,7 +82,7 @@ def _slope(term: Term, by: Term, setting: Setting) -> Term | None:
     return line[0] if line and not setting.depends(Fn("", line), by) else None
 
 
-def _chained(outer: Term, inner: Term, term: Derivative, setting: Setting, words: str) -> Rewrite:
+def chained(outer: Term, inner: Term, term: Derivative, setting: Setting, words: str) -> Rewrite:
     if inner is term.by:
         return Rewrite(outer, words)
     slope = _slope(inner, term.by, setting) or Derivative(inner, term.by)
@@ -113,15 +117,21 @@ def _of_variable(term: Derivative, setting: Setting) -> Iterator[Rewrite]:
 
 
 @move(Derivative, always=6)
-def _of_function(term: Derivative, setting: Setting) -> Iterator[Rewrite]:
+def of_function(term: Derivative, setting: Setting) -> Iterator[Rewrite]:
     body, by = term.body, term.by
     if shape_of(body) or not setting.depends(body, by):
         return
     match body:
+        case Fn("log", (Fn("abs", (inner,)),)):
+            yield chained(
+                reciprocal(inner), inner, term, setting, r"derivative of $\log \lvert \cdot \rvert$"
+            )
         case Fn(name, (inner,)) if name in _SLOPES:
-            yield _chained(_SLOPES[name](Expr(inner)).term, inner, term, setting, f"derivative of {name}")
+            yield chained(_SLOPES[name](Expr(inner)).term, inner, term, setting, f"derivative of {name}")
+        case Pow(base, exponent) if exponent is HALF and base is not by:
+            yield chained(reciprocal(mul(TWO, body)), base, term, setting, "derivative of a root")
         case Pow(base, exponent) if not setting.depends(exponent, by):
-            yield _chained(
+            yield chained(
                 product(exponent, raised(base, exponent_sum([exponent, MINUS_ONE]))),
                 base,
                 term,
@@ -129,15 +139,13 @@ def _of_function(term: Derivative, setting: Setting) -> Iterator[Rewrite]:
                 "power rule",
             )
         case Pow(base, exponent) if not setting.depends(base, by):
-            yield _chained(
-                mul(body, fn("log", base)), exponent, term, setting, "derivative of an exponential"
-            )
+            yield chained(mul(body, fn("log", base)), exponent, term, setting, "derivative of an exponential")
         case Antiderivative(inner, at) if at is by:
             yield Rewrite(inner, "the derivative undoes the integral")
         case Big("integral", var, Interval(low, high), body=inner) if not setting.depends(
             Fn("", (low, inner)), by
         ):
-            yield _chained(
+            yield chained(
                 substitute(inner, {var: high}), high, term, setting, "fundamental theorem of calculus"
             )
         case Call(args=(inner,)) if (
@@ -187,7 +195,37 @@ def _gradient(term: Derivative, setting: Setting) -> Iterator[Rewrite]:
     yield Rewrite(total(parts[::-1] if is_fn(body, "tr") else parts), f"gradient of a {noun}")
 
 
-@move(At, always=2)
+@move(Derivative, say="derivative of an inverse matrix", always=6)
+def _of_inverse(term: Derivative, _: Setting) -> Iterator[Term]:
+    if shape_of(term.body) and not shape_of(term.by) and (matrix := divisor_of(term.body)):
+        yield mul(MINUS_ONE, term.body, Derivative(matrix, term.by), term.body)
+
+
+@move(Derivative, cost=0.7, differentiate=5)
+def _of_square_norm(term: Derivative, _: Setting) -> Iterator[Rewrite]:
+    """Of A x + b."""
+    match term.body:
+        case Pow(Fn("norm", (inner,)), exponent) if exponent is TWO and shape_of(term.by):
+            moving = [part for part in summands(inner) if term.by in subterms(part)]
+            own = factors(moving[0]) if len(moving) == 1 else ()
+            if (
+                own
+                and own[-1].term is term.by
+                and term.by not in subterms(without(moving[0], [len(own) - 1]))
+            ):
+                scalar, word = scalar_and_word(without(moving[0], [len(own) - 1]))
+                new = product(TWO, scalar, *map(transposed, reversed(word)), inner)
+                yield Rewrite(new, "gradient of a squared norm, with the chain rule")
+
+
+@move(Limit, say="by continuity, insert the limit", always=5)
+def _continuous(term: Limit, _: Setting) -> Iterator[Term]:
+    below = (part.base for part in subterms(term.body) if divisor_of(part) and isinstance(part, Pow))
+    if term.point not in (INFINITY, MINUS_INFINITY) and not any(term.var in subterms(it) for it in below):
+        yield substitute(term.body, {term.var: term.point})
+
+
+@move(At, always=2, differentiate=2)
 def _insert(term: At, setting: Setting) -> Iterator[Rewrite]:
     if any(isinstance(part, Derivative) for part in subterms(term.body)):
         return

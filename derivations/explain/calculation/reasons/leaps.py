@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from derivations.decision import ProofStep
-from derivations.explain.calculation.bounds import why_bounded
 from derivations.explain.calculation.differences import core
 from derivations.explain.calculation.frames import Frame
+from derivations.explain.calculation.reasons.bounds import why_bounded
+from derivations.explain.calculation.reasons.instructions import for_a_limit, for_cases, for_inverses
 from derivations.explain.calculation.setting import laws_of
 from derivations.terms.applications import Density
 from derivations.terms.build import ZERO, is_fn
@@ -18,22 +19,25 @@ from derivations.wording import is_number, listed
 
 ALGEBRA = "by algebra (normal form)"
 """All that can be said where the kernel used nothing but its normal form."""
-UNEXPLAINED_BOUNDS = "the difference of the sides has this sign", "estimate with the premises"
+UNEXPLAINED_BOUNDS = (
+    "subtract the sides, and find the sign of each factor",
+    "bound each part by what the premises allow",
+)
 
 _FACTS = {
-    "Gaussian integral": "Gaussian integral",
+    "Gaussian integral": r"complete the square; Gaussian integral: $\int e^{-u^2} du = \sqrt{\pi}$",
     "gamma integral": r"gamma integral: $\int_0^\infty x^{s-1} e^{-b x} dx = \Gamma(s) / b^s$",
     "beta integral": r"beta integral: $\int_0^1 x^{a-1} (1-x)^{b-1} dx = \mathrm{B}(a, b)$",
-    "marginal": "a joint law adds up to its marginal, and a density to 1",
-    "law of a function": "the law of a function of variables with known laws",
-    "mean under a named law": "the known moments of the law",
-    "entropy of a named law": "the known entropy of the law",
-    "joint entropy": "write information by joint entropies",
+    "marginal": "sum or integrate out a variable: a density has total mass 1, whose derivative is 0",
+    "law of a function": "find the law of this function from those of its variables",
+    "mean under a named law": "sum or integrate against the density of the law",
+    "entropy of a named law": r"take the mean of $-\log$ of the density",
+    "joint entropy": "write each term by joint entropies",
     "rates of growth": "take the limit, by the rates of growth",
     "binomial and exponential series": "binomial theorem, or exponential series",
-    "adjacent paths": "join integrals over adjacent intervals",
+    "adjacent paths": r"$\int_a^b + \int_b^c = \int_a^c$",
     "half-lines": "cut the path of integration",
-    "antiderivative": "integrate",
+    "antiderivative": "find an antiderivative, and insert the bounds",
     "closed form from SymPy": "closed form",
     "covariance": "write variances by moments",
     "expansion": "expand in a series, and compare the leading terms",
@@ -41,11 +45,25 @@ _FACTS = {
     "reindex": "change the indices of summation",
     "induction up to a number": "induction",
     "multiply by a matrix": "multiply both sides by the inverted matrices, and expand",
-    "property of a function": "the stated property of the function",
+    "property of a function": "apply the inequality that defines the stated property",
     "split into chambers": "split the sum where one index is below, at or above the other",
-    "total of exponentials": "closed form of a sum or an integral of exponentials",
+    "total of exponentials": "sum the geometric series, or integrate the exponential",
     "monotone function": "apply an increasing function to both sides",
+    "roots of unity": "geometric series: the powers of a root of unity other than 1 add up to 0",
+    "Jensen for log": r"Jensen's inequality: the mean of $\log$ is at most $\log$ of the mean",
+    "uniqueness of solutions": "both sides solve one differential equation, from the same initial value",
+    "substitution": "change the variable of integration",
+    "residues": "check each remainder in turn",
+    "quotient": "write each number as a multiple of the divisor, plus a remainder",
+    "complement": "split each event by whether the other occurs",
+    "a stated conditional mean": "condition first, and insert the stated conditional mean",
+    "place of a maximum": "set the derivative to zero, and compare with the other values",
+    "a term of a supremum": "no term exceeds the maximum",
+    "a maximum is the least bound": "a bound on every term bounds the maximum",
+    "norm of a sum": "triangle inequality",
+    "Schur complement": "eliminate one block, which leaves the Schur complement",
 }
+_OF_LIMITS = ("rates of growth", "expansion", "limit of a series")
 _COVERS = {
     "mean under a named law": ("law of a function", "covariance", "Gaussian integral", "gamma integral"),
     "roots of unity": ("total of exponentials",),
@@ -54,10 +72,10 @@ _COVERS = {
 """What goes without saying once a fact is named."""
 _PLAIN = {
     "gradient": "differentiate by the vector or matrix",
-    "derivative": "differentiate",
+    "derivative": "differentiate by the chain rule, and simplify",
     "excluded index": "split off the excluded index",
     "peel or widen": "split off the terms that only one of the sums has",
-    "real and imaginary parts": "compare real and imaginary parts",
+    "real and imaginary parts": r"compare real and imaginary parts, with $\lvert z \rvert^2 = z \bar{z}$",
     "determinant": "laws of determinants",
     "cyclic trace": "laws of the trace",
     "vec": "laws of vec and the Kronecker product",
@@ -70,7 +88,7 @@ _PLAIN = {
     "Pythagoras": r"$\sin^2 + \cos^2 = 1$",
     "gamma recurrence": r"$\Gamma(x + 1) = x \, \Gamma(x)$",
     "product of factors": "laws of products",
-    "constant factor": "linearity of sums and integrals",
+    "constant factor": "multiply out, split the sums and integrals, and take out constant factors",
     "power sum": "sums of powers",
     "one-point": "only one term of the sum is left",
     "logarithm of a product": "laws of logarithms and powers",
@@ -122,7 +140,7 @@ _SILENT = {
 
 
 def _names(proof: ProofStep) -> Iterator[str]:
-    for step in _steps(proof):
+    for step in steps_in(proof):
         yield step.note if step.rule == "lemma" else step.rule
         yield from step.rewrites
 
@@ -131,10 +149,11 @@ def labels_in(proof: ProofStep | None) -> set[str]:
     return {*proof.uses}.union(*map(labels_in, proof.parts)) if proof else set()
 
 
-def _steps(proof: ProofStep) -> Iterator[ProofStep]:
-    yield proof
-    for part in proof.parts:
-        yield from _steps(part)
+def steps_in(proof: ProofStep | None) -> Iterator[ProofStep]:
+    if proof:
+        yield proof
+        for part in proof.parts:
+            yield from steps_in(part)
 
 
 def _special(names: list[str]) -> str:
@@ -152,20 +171,22 @@ def _of_a_law(before: Term, after: Term) -> str:
     return ""
 
 
+_CASES = "distinguish the cases"
 _NOTATIONS: tuple[tuple[Callable[[Term], bool], str], ...] = (
     (lambda part: isinstance(part, Derivative), ""),
-    (is_event, "rules of probability"),
-    (lambda part: isinstance(part, Conditional), "rules of conditional expectation"),
-    (lambda part: is_fn(part, "floor", "ceil"), "properties of rounding to integers"),
-    (lambda part: is_fn(part, "conjugate"), "rules of complex conjugation"),
-    (lambda part: isinstance(part, Cases) or is_fn(part, "min", "max"), "distinguish the cases"),
+    (is_event, "write each probability as a sum over disjoint events"),
+    (lambda part: isinstance(part, Conditional), "take out what is known, and use the tower rule"),
+    (lambda part: is_fn(part, "floor", "ceil"), "write each number as an integer plus its fractional part"),
+    (lambda part: is_fn(part, "conjugate"), "conjugate term by term and factor by factor"),
+    (lambda part: isinstance(part, Cases) or is_fn(part, "min", "max"), _CASES),
 )
 """The kernel writes these in other terms, whose laws would say nothing to a reader."""
 
 
 def _by_notation(before: Term, after: Term) -> str:
     sided = set(subterms(before)) ^ set(subterms(after))
-    return next((words for is_it, words in _NOTATIONS if any(map(is_it, sided))), "")
+    found = next((words for is_it, words in _NOTATIONS if any(map(is_it, sided))), "")
+    return for_cases(before, after) if found == _CASES else found
 
 
 def grounds_of(
@@ -187,7 +208,9 @@ def grounds_of(
     is_written_out = {type(side) for side in core(before, after)} == {Expect, Big}
     if is_written_out and "mean under a named law" in names:
         names = ["a mean is the sum or the integral against the density of the law"]
-    reasons = [_special(names) or _of_a_law(before, after)]
+    of_limits = [name for name in names if name in _OF_LIMITS]
+    limit = for_a_limit(before, after, of_limits != ["rates of growth"]) if of_limits else ""
+    reasons = [limit or _special(names) or _of_a_law(before, after)]
     if frame.tolerance:
         reasons.append(f"evaluate; the error is at most ${latex(frame.tolerance)}$")
     elif frame.variables:
@@ -207,4 +230,6 @@ def grounds_of(
     plain = _by_notation(before, after) or next(
         (words for name, words in _PLAIN.items() if name in names), "" if cited else ALGEBRA
     )
+    if plain == _PLAIN["cancel an inverse"]:
+        plain = for_inverses(before, after)
     return "; ".join(filter(None, reasons)) or plain, tuple(dict.fromkeys(premise.label for premise in cited))

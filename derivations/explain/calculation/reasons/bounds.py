@@ -2,6 +2,7 @@
 
 from derivations.explain.calculation.forms import key
 from derivations.explain.calculation.pieces import (
+    Factor,
     bare,
     coefficient,
     factors,
@@ -13,7 +14,7 @@ from derivations.explain.calculation.pieces import (
 from derivations.terms.build import ONE, ZERO, is_fn
 from derivations.terms.nodes import Big, Expect, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import size
+from derivations.terms.traverse import families, size
 
 
 def left_out(before: Term, after: Term) -> Term | None:
@@ -28,7 +29,14 @@ def left_out(before: Term, after: Term) -> Term | None:
     return total(longer) if longer else None
 
 
+def _may_change_sign(factor: Factor) -> bool:
+    is_difference = len({coefficient(part) < 0 for part in summands(factor.base)}) > 1
+    return is_difference and (whole_number(factor.exponent) or 0) % 2 == 1
+
+
 def _has_square(term: Term) -> bool:
+    if any(map(_may_change_sign, factors(term))):
+        return False
     for factor in factors(term):
         count = whole_number(factor.exponent)
         if (count and count % 2 == 0) or is_fn(factor.term, "abs", "norm", "exp", "Var"):
@@ -47,6 +55,8 @@ def is_made_of_squares(term: Term) -> bool:
 def why_bounded(before: Term, after: Term, relation: str) -> str:
     if bare(before) is bare(after) is ONE:
         return "compare the numbers"
+    if not families(before) | families(after):
+        return "evaluate both sides"
     if relation == r"\ne":
         return "no factor is zero" if after is ZERO and factors(before)[1:] else "the difference is not zero"
     if (rest := left_out(before, after)) is None:

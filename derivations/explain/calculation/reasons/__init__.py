@@ -1,0 +1,1 @@
+"""What to tell a reader about a line that no move explains."""
