@@ -12,6 +12,7 @@ from derivations.documents.structure.languages import (
     INLINE,
     PHRASES,
     PROPERTIES,
+    REMARKS,
     SENSES,
     TITLES,
     whole,
@@ -21,6 +22,7 @@ _WHOLE_BOOK, _THIS_PART, _AS_A_RULE, _INSTANCE = (
     whole(PHRASES[key]) for key in ("whole book", "this part", "as a rule", "mere instance")
 )
 _NOTATION, _EXAMPLE = whole(PHRASES["notation title"]), whole(TITLES["example"])
+_OTHERS = whole(PHRASES["others"])
 _BASE = whole("|".join(SENSES[key] for key in ("binary", "decimal", "natural")))
 _IMAGINARY, _LAYS_DOWN = whole(PROPERTIES["imaginary"]), whole(PHRASES["lays down"])
 # Much quicker than the patterns above, which it has to cover.
@@ -42,7 +44,11 @@ _ROOT = re.compile(r".*(?:=\s*\\sqrt\s*\{-1\}|\^\{?2\}?\s*=\s*-1)[\s.,]*", re.S)
 _WRITTEN_BASE = re.compile(r"\s*\\log_\{?(2|10)(?!\d)")
 _SYMBOL = re.compile(r"\\[A-Za-z]+|[A-Za-z]")
 _FONT = re.compile(r"\\(?:math\w+|boldsymbol|bm|operatorname|text\w*|left|right|begin|end)")
-_LONGEST, _MOST = 600, 40
+_NOUN = rf"(?P<noun>(?:\s+(?!(?:{PHRASES['break']})\b)[a-z-]+){{1,3}})"
+_CALLED = whole(rf"(?:{REMARKS['definite']}){_NOUN}[\s~]*\Z")
+_IS_CALLED = whole(rf"\s*(?:{PHRASES['copula']})\s+(?:{REMARKS['definite']}){_NOUN}")
+_NO_NAME = whole(REMARKS["bare noun"])
+_LONGEST, _MOST, _NEAR = 600, 40, 60
 
 
 def may_have_conventions(text: str) -> bool:
@@ -86,7 +92,7 @@ def _is_meant(words: str, spans: Sequence[MathSpan], title: str, is_glossary: bo
     """Whether a sentence under `title` is meant for later pages. A glossary is a page on notation."""
     if _base_in_symbols(spans) or (re.search("base|natural", words) and _BASE.search(words)):
         signs = is_glossary, _NOTATION.search(title), _AS_A_RULE.search(words), _WHOLE_BOOK.search(words)
-        return any(signs) and not _THIS_PART.search(words)
+        return any(signs) and not (_THIS_PART.search(words) or _OTHERS.search(words))
     if not spans:
         return False
     is_definition = is_glossary and bool(_DEFINITION.match(spans[0].latex))
@@ -134,6 +140,17 @@ def _subject(span: MathSpan) -> str:
     return next((symbol for symbol in _SYMBOL.findall(span.latex) if not _FONT.fullmatch(symbol)), "")
 
 
+def _is_renamed(page: Page, sentence: Page) -> bool:
+    """Whether the page calls the convention's letter something that the convention does not."""
+    subjects, known = set(map(_subject, sentence.spans[:1])), sentence.text.lower()
+    for span in (span for span in page.spans if not span.display and span.latex.strip() in subjects):
+        named = _IS_CALLED.match(span.after) or _CALLED.search(span.before[-_NEAR:])
+        words = re.findall(r"[a-z]{3,}", named["noun"].lower()) if named else ()
+        if words and not any(word in known or _NO_NAME.fullmatch(word) for word in words[-1:]):
+            return not _IMAGINARY.search(" ".join(words))
+    return False
+
+
 def bearing_on(page: Page, conventions: Sequence[Page]) -> tuple[Page, ...]:
     """Those that speak of a symbol that the page uses, so that no other costs it time or voids its cache."""
     if not conventions:
@@ -142,7 +159,7 @@ def bearing_on(page: Page, conventions: Sequence[Page]) -> tuple[Page, ...]:
     symbols, kept = set(_SYMBOL.findall(" ".join(formulas))), []
     for sentence in reversed(conventions):
         subjects = set(map(_subject, sentence.spans)) or {r"\log"}
-        if not symbols.isdisjoint(subjects):
+        if not symbols.isdisjoint(subjects) and not _is_renamed(page, sentence):
             kept.append(sentence)
             symbols.update(*(_SYMBOL.findall(span.latex) for span in sentence.spans))
     return tuple(reversed(kept[:_MOST]))

@@ -18,7 +18,7 @@ from derivations.documents.context.readings import Readings
 from derivations.documents.sources.page import Citation, Page
 from derivations.documents.structure.chains import Chain, chains_of
 from derivations.documents.structure.outline import Kind
-from derivations.documents.structure.prose import Cue, Zone
+from derivations.documents.structure.prose import Cue, Gist, Zone
 from derivations.errors import OutOfTimeError
 from derivations.terms.nodes import Call, Rel, Sym
 from derivations.terms.printing import latex
@@ -162,7 +162,11 @@ class Home:
         last = next((link for link in reversed(links) if link.name == fact.label), links[-1])
         where = f"{last.line} of {self._name}"
         label = label or (fact.label if last.span < self._shift else f"line {where}")
-        is_sure = _is_definition(fact, self._conclusions) or _is_proved(fact)
+        setting = fact.chain.setting
+        is_exact = not any(
+            it.gist is Gist.LOOSE and it.sentence == setting.sentence for it in setting.remarks
+        )
+        is_sure = (is_exact and _is_definition(fact, self._conclusions)) or _is_proved(fact)
         doubts = tuple(it if " of " in it else f"{it} of {self._name}" for it in fact.doubts)
         provisos = joined(
             context.scopes.from_another_page(fact, place).provisos,

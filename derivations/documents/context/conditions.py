@@ -1,6 +1,7 @@
 """A proof inherits the conditions of its facts, and all its conditions must agree with the page."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -17,16 +18,16 @@ from derivations.documents.context.dependence import (
 from derivations.documents.context.equations.patterns import quantities
 from derivations.documents.context.facts import Fact, Facts, Proviso
 from derivations.documents.context.finding import Finding, undecided
+from derivations.documents.context.reach import beyond_counts, differentiated_by, only_observed, run_through
 from derivations.documents.context.readings import Readings
 from derivations.documents.structure.chains import Chain
 from derivations.errors import DerivationsError
 from derivations.evaluate import Effort, examine
 from derivations.terms.build import ZERO, all_of
 from derivations.terms.claim import Premise
-from derivations.terms.nodes import Call, Derivative, Rel, Sym, Term
+from derivations.terms.nodes import Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import (
-    bound_by,
     families,
     free_symbols,
     substitute,
@@ -35,6 +36,8 @@ from derivations.terms.traverse import (
 
 _MOST_BOUNDS = 6
 _MOST_INSTANCES = 8
+# As in "what is left out does not move the optimum, c > 0".
+_ATTACHED_SIGN = re.compile(r"(?<=, )\$[^$]+ > 0\$")
 
 
 def _has_model(readings: Readings, chain: Chain, statements: Sequence[Term]) -> bool:
@@ -131,20 +134,17 @@ def _inherited(used: Sequence[Fact], statement: Term) -> Iterator[Proviso]:
                 yield Proviso(replace(condition, text=text), instance)
 
 
-def _moving(term: Term) -> Iterable[Sym]:
-    """The letters that `term` sums, integrates or differentiates by."""
-    if isinstance(term, Call) and term.orders:
-        return free_symbols(term)
-    return free_symbols(term.by) if isinstance(term, Derivative) else bound_by(term)
-
-
 def _widened(used: Sequence[Fact], statement: Term) -> Iterator[Condition]:
     """A fact that is restricted to some values of a letter, and is used at others or under a binder of it."""
     for fact in (fact for fact in used if fact.narrowed):
         terms = [statement, *(other.sides[1] for other in used if other is not fact and other.sides)]
-        moving = {s.name for term in terms for part in subterms(term) for s in _moving(part)}
+        parts = [part for term in terms for part in subterms(term)]
+        moving = {s.name for part in parts for s in run_through(part)}
+        sloping = {s.name for part in parts for s in differentiated_by(part)}
         changed = (old.name for at in _instances(fact, terms) for old, new in at.items() if old is not new)
-        for name in sorted(fact.narrowed & {*moving, *changed}):
+        for name in sorted(fact.narrowed & sloping):
+            yield Condition(f"{fact.citation} holds on an interval around the ${name}$ here", "reading")
+        for name in sorted(fact.narrowed & {*moving, *changed} - sloping):
             yield _holds_here(fact, name)
 
 
@@ -246,7 +246,9 @@ def accounted(finding: Finding, step: Step, context: Context) -> Finding:
         if not fact.is_remote:
             return undecided(f"${latex(rule.pattern)}$ varies with the index of a sum, by {fact.citation}")
     declared = readings.scope(chain).declared
-    for default in defaults(chain, link, statement, facts.labelled(decision.uses), declared):
+    for default in defaults(
+        chain, link, statement, facts.labelled(decision.uses), declared, decision.conditions
+    ):
         if default.is_contradicted:
             return undecided(f'it holds if {default.text}, but the page says "{default.remark.words}"')
         held.append(Condition(default.text, "reading"))
@@ -256,8 +258,16 @@ def accounted(finding: Finding, step: Step, context: Context) -> Finding:
             return undecided(f"{fact.citation} is said only of the values of ${name}$ that it lists")
         held.append(_holds_here(fact, name))
     held += [*_widened(used, statement), *_lifted(chain, used)]
+    held += [_holds_here(fact, name) for fact, name in beyond_counts(readings, used, statement)]
+    for fact in only_observed(facts, used, statement):
+        held.append(Condition(f"{fact.citation} holds with probability 1", "reading"))
     provisos = list(_inherited(used, statement))
     own = [Proviso(condition, readings.meaning(chain, condition.text)) for condition in decision.conditions]
+    own += [
+        Proviso(replace(condition, text=sign), readings.meaning(chain, sign))
+        for condition in decision.conditions
+        for sign in _ATTACHED_SIGN.findall(condition.text)
+    ]
     bound = {symbol for part in subterms(statement) for symbol in free_symbols(part)} - free_symbols(
         statement
     )

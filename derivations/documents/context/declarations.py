@@ -41,6 +41,7 @@ _BREAK = whole(rf"{PHRASES['break']}|[.,;:()，。；：、]|\n\n")
 _COPULA, _SINGULAR = (whole(rf"\s*(?:{PHRASES[key]})") for key in ("copula", "singular copula"))
 _AND = whole(rf"\s*(?:[,，、]|,? ?(?:{PHRASES['and']}))\s*")
 _OBJECT = whole(rf"(?:{PHRASES['of']})\s*\Z")
+_PAIRING = whole(rf"(?:{PHRASES['pairing']})\s*\Z")
 _COUNTS = re.compile(rf"\s*(?:{PHRASES['counts']})")
 _FUNCTION_OF = whole(rf"\s*(?:{PHRASES['function of']})\s*")
 _PLURAL, _NEGATION = (whole(PHRASES[key]) for key in ("plural", "negation"))
@@ -98,6 +99,9 @@ def _phrase_after(page: Page, place: int) -> tuple[str, MathSpan | None]:
     last = _end_of_list(page, place, 1)
     after = _plain(page.spans[last].after[:160])
     if not (copula := _COPULA.match(after)) or _OBJECT.search(page.spans[place].before[-8:]):
+        return "", None
+    first = _end_of_list(page, place, -1)
+    if _PAIRING.search(page.spans[first].before[-40:]) and "," not in page.spans[place].before:
         return "", None
     phrase, *later = _BREAK.split(after[copula.end() :])
     if (last > place and _SINGULAR.match(after)) or _LIMITED.match(after, copula.end() + len(phrase)):

@@ -3,26 +3,31 @@
 A default that the words put in doubt becomes a condition, and one that they contradict is no reading.
 """
 
+import re
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
+from derivations.decision import Condition
 from derivations.documents.context.facts import Fact, Facts
 from derivations.documents.structure.chains import Chain, Link
 from derivations.documents.structure.languages import REMARKS, whole
 from derivations.documents.structure.prose import Gist, Remark, Setting
+from derivations.kernel.theories.calculus.theorems import CONTINUOUS
 from derivations.read.conventions.randomness import has_moment
-from derivations.terms.nodes import Add, Big, Call, Derivative, Mul, Num, Pow, Rel, Sort, Sym, Term
+from derivations.terms.build import all_of
+from derivations.terms.nodes import Add, Big, Call, Derivative, Limit, Mul, Num, Pow, Rel, Sort, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import children, families, free_symbols, sort_key, subterms
+from derivations.terms.traverse import children, families, family, free_symbols, sort_key, subterms
 
 _HIGHEST_POWER, _MOST_WORDS = 4, 200
 # For how many sentences words that are not understood at all count against a letter.
 _RECALL = 2
 _CHANGING = (Gist.UNREAD, Gist.VARYING, Gist.RECURRING)
-_NUMBER = whole(REMARKS["number"])
+_NUMBER, _ROUGH = whole(REMARKS["number"]), whole(REMARKS["rough"])
+_OTHER_ROLES = {letter: whole(REMARKS[f"no {letter}"]) for letter in "fF"}
 _Words = dict[tuple[Term, ...], Fraction]
 
 
@@ -157,7 +162,15 @@ def _held(statement: Term, in_sums: bool) -> Iterator[tuple[Sym, Term]]:
                 yield from ((symbol, variable) for symbol in others)
 
 
-def _constants(statement: Rel, setting: Setting, defined: set[Term]) -> Iterator[Default]:
+def _slopes(statement: Rel, used: Iterable[Fact]) -> Iterator[Term]:
+    """An f′ in the statement differentiates the formula that a fact gives for f."""
+    primed = {family(part) for part in subterms(statement) if isinstance(part, Call) and part.orders}
+    for name, value in (fact.sides for fact in used if fact.sides):
+        if isinstance(name, Call) and not name.orders and family(name) in primed and len(name.args) == 1:
+            yield Rel("=", *[Derivative(value, name.args[0])] * 2)
+
+
+def _constants(statement: Term, setting: Setting, defined: set[Term]) -> Iterator[Default]:
     for remark in setting.remarks:
         varies = remark.gist is Gist.VARYING
         if varies or ((remark.partner or remark.gist is not Gist.PLAIN) and is_recent(remark, setting)):
@@ -172,8 +185,34 @@ def _constants(statement: Rel, setting: Setting, defined: set[Term]) -> Iterator
                     yield Default(text, remark, varies and is_recent(remark, setting))
 
 
+def _continuous(statement: Rel, remarks: Iterable[Remark]) -> Iterator[Default]:
+    """The limit of a function that is said to jump need not be its value."""
+    limits = (part for part in subterms(statement) if isinstance(part, Limit))
+    calls = [part for limit in limits for part in subterms(limit.body) if isinstance(part, Call)]
+    for remark in remarks if calls else ():
+        if _ROUGH.search(remark.words) and any(is_about(remark, call) for call in calls):
+            yield Default(f"${remark.subject}$ is continuous", remark, True)
+
+
+def _roles(conditions: Iterable[Condition], remarks: Iterable[Remark]) -> Iterator[Default]:
+    """A reading of F as a distribution function, where words call it a tail, and likewise of f."""
+    for remark in remarks:
+        if remark.subject in _OTHER_ROLES and _OTHER_ROLES[remark.subject].search(remark.words):
+            readings = (condition.text for condition in conditions if condition.kind == "reading")
+            yield from (Default(text, remark, True) for text in readings if _is_role_of(remark.subject, text))
+
+
+def _is_role_of(letter: str, condition: str) -> bool:
+    return bool(re.search(rf"^\${letter}[^$]*\$ is the |under \${letter}", condition))
+
+
 def defaults(
-    chain: Chain, link: Link, statement: Rel, used: list[Fact], declared: Container[str]
+    chain: Chain,
+    link: Link,
+    statement: Rel,
+    used: list[Fact],
+    declared: Container[str],
+    conditions: Sequence[Condition],
 ) -> Iterator[Default]:
     """Those that a proof of `statement` from `used` leans on, and that the page puts in doubt."""
     remarks = chain.setting.remarks
@@ -187,5 +226,12 @@ def defaults(
         remark = Remark("", Gist.CONVENTION, f"modulo {modulus}")
         yield Default(f"it is not meant modulo ${modulus}$", remark, False)
     yield from _numbers(statement, remarks)
+    if any(condition.text == CONTINUOUS.text for condition in conditions):
+        yield from _continuous(statement, remarks)
+    yield from _roles(conditions, remarks)
     yield from () if used else _commuting(statement, remarks, declared)
-    yield from _constants(statement, chain.setting, {fact.sides[0] for fact in used if fact.sides})
+    yield from _constants(
+        all_of(statement, *_slopes(statement, used)),
+        chain.setting,
+        {fact.sides[0] for fact in used if fact.sides},
+    )

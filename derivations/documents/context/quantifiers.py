@@ -28,6 +28,8 @@ _COUNTING = re.compile(
     rf"|(?:{REMARKS['whole']})$"
 )
 _LIST = re.compile(r"(?:=|\\in\\\{)(-?\d+(?:,-?\d+)+)(?:\\\})?")
+_COUNT = re.compile(r"(?:=|\\in\\\{)(\d),(?:\d,)*\\ldots,?([A-Za-z])(?:\\\})?")
+_TWO_VALUES = re.compile(r"\S+ (?:' )*\( (\S+) \) = \S+ (?:' )*\( \1 \)")
 _MARGIN = re.compile(r"(?:[\s,&~]|\\[ ,;]|\\q?quad)*\\(?:text\w*|mbox)\{(?P<words>[^}]*)\}")
 _TIE = re.compile(r"(?:\\forall )?(?:(?:[A-Za-z\d+|,<>=-]|\\(?:ne|le|ge|ell))(?: |$))+")
 # These are variables again once the sentence that singles them out is over.
@@ -50,6 +52,8 @@ class Quantifiers(NamedTuple):
     """Those that it restricts even if they are subscripts, which are whole and have a range anyway."""
     lists: frozenset[tuple[str, str]]
     """The letters that it gives a few numbers, as "for n = 2, 3" does, each with those."""
+    counts: frozenset[tuple[str, int, str]]
+    """The letters that it counts through, as "for i = 1, …, n" does, each with its ends."""
     ties: tuple[tuple[Chain, Formula], ...]
     """The relations between bare letters that may say where it holds, as "for i ≠ j" does."""
 
@@ -78,6 +82,9 @@ def _own(chain: Chain) -> set[str]:
     match [text for text in texts if text not in ("{", "}")]:
         case [_, "_", end, "=", value] if end in _ENDS and value != end:
             return {end}  # x_N = 4 is about the last entry, and not about all.
+    if meeting := _TWO_VALUES.fullmatch(" ".join(texts)):
+        if meeting[1] in POINTS or setting.is_locus:
+            return {meeting[1]}  # Two functions agree at a point, in "where f(x) = g(x)" and in f(a) = g(a).
     if setting.status is Status.POSED:
         return {letter for before, letter in pairwise(texts) if before == "(" and is_letter(letter)}
     is_running = r"\sum" in texts[3:] and ("^", texts[2]) in pairwise(texts)  # s_j is a sum up to j.
@@ -167,6 +174,8 @@ def quantifiers(chains: Sequence[Chain]) -> dict[Chain, Quantifiers]:
         lists = frozenset(
             (letter, few[1]) for letters, rest in said if (few := _LIST.fullmatch(rest)) for letter in letters
         )
+        counted = ((letters, _COUNT.fullmatch(rest)) for letters, rest in said)
+        counts = frozenset((it, int(ends[1]), ends[2]) for letters, ends in counted if ends for it in letters)
         for chain, ties in zip(sentence, _ties(sentence), strict=True):
             own = _own(chain) - general
             if chain.setting.place.kind is Kind.CASE:
@@ -174,7 +183,6 @@ def quantifiers(chains: Sequence[Chain]) -> dict[Chain, Quantifiers]:
             is_general = chain.is_assumed or _FOR_ALL.search(chain.whole.text)
             fixed = frozenset(() if is_general else (*singled, *own))
             fixed |= _letters(chain) if _FOR_SOME.search(chain.whole.text) else set()
-            found[chain] = Quantifiers(
-                fixed, frozenset((*free, *_said_in_display(chain))), *_restricted(chain, said), lists, ties
-            )
+            for_all = frozenset((*free, *_said_in_display(chain)))
+            found[chain] = Quantifiers(fixed, for_all, *_restricted(chain, said), lists, counts, ties)
     return found

@@ -16,6 +16,7 @@ from derivations.documents.structure.prose import Setting, Status
 from derivations.documents.structure.remarks import LAW_SUBJECT
 from derivations.errors import DerivationsError, ShapeError
 from derivations.read.context import PAGE, Hints
+from derivations.read.conventions.complex_marks import UNITS
 from derivations.read.pages import Reading, Scope
 from derivations.read.tex.syntax import Node, factors, joined, letters, scripts, unbraced, walk
 from derivations.read.tex.tokens import tokenize
@@ -38,6 +39,7 @@ _ONE_FORMULA = re.compile(r"\$([^$]+)\$")
 _SUGGESTED = {
     "vector": ("plain letters", "vectors"),
     "matrix": ("capitals", "matrices"),
+    "bits": ("log", "2"),
     "standard deviation": ("normal", "standard deviation"),
 }
 _STATED = {"probability": "variable", "random": "variable", "imaginary": "imaginary"}
@@ -46,7 +48,7 @@ _STATED = {"probability": "variable", "random": "variable", "imaginary": "imagin
 def _hints(setting: Setting) -> Hints:
     hints = {hint: Weight.PLAUSIBLE for word, hint in _SUGGESTED.items() if word in setting.mentions}
     hints |= {
-        (remark.subject, "variable"): Weight.STATED
+        (remark.subject, "real" if remark.subject in UNITS else "variable"): Weight.STATED
         for remark in setting.remarks
         if remark.renames or remark.subject in ("e", r"\pi")
     }

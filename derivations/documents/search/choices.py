@@ -14,6 +14,7 @@ from derivations.documents.context.dependence import is_held_fixed, moving_defin
 from derivations.documents.context.equations.patterns import is_bare, is_name, quantities
 from derivations.documents.context.equations.rules import Rule, can_join, occurs
 from derivations.documents.context.facts import Fact, Facts, Use
+from derivations.documents.context.objections import is_against_the_page
 from derivations.documents.search.bridges import Bridges
 from derivations.documents.search.general import general_laws
 from derivations.documents.search.goal import Attempt, Goal
@@ -106,6 +107,10 @@ class Chooser:
     def _is_defined(self, term: Term) -> bool:
         return isinstance(term, Sym) and any(r is fact.rules[0] for r, fact in self.facts.rules_for(term))
 
+    def _may_presume(self, custom: Rule) -> bool:
+        is_defined = self._is_defined(custom.pattern)
+        return not (is_defined or is_against_the_page(self.facts, self.goal.setting, custom))
+
     def _branches(self, attempt: Attempt) -> Iterator[tuple[float, Attempt]]:
         """The ways to unfold one more thing, each with what it costs in the order of the search."""
         left, right = (list(self.facts.rules_in(side)) for side in attempt.sides)
@@ -126,10 +131,7 @@ class Chooser:
             if rule is fact.rules[0] or (_is_workable(branch) and branch.distance < attempt.distance):
                 yield 0 if use in cited else _UNCITED + _OLDER * place + drawbacks, branch
         for group in self.customs.definitions(attempt.sides):
-            yield (
-                _CUSTOM,
-                self._with_all(attempt, [use for use in group if not self._is_defined(use[0].pattern)]),
-            )
+            yield _CUSTOM, self._with_all(attempt, [use for use in group if self._may_presume(use[0])])
 
     def _standing(self, attempt: Attempt) -> list[Fact]:
         return self.facts.standing_about(attempt.present, *attempt.sides)

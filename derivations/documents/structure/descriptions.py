@@ -50,6 +50,7 @@ _CONSTANTS = ("e", r"\pi")
 _USUAL_NAMES = {
     re.compile(r"\s*e\s*"): whole(REMARKS["name e"]),
     re.compile(r"\s*\\pi\s*"): whole(REMARKS["name pi"]),
+    re.compile(r"\s*[ij]\s*"): whole(REMARKS["name i"]),
     re.compile(r"\s*I\s*"): whole(REMARKS["name I"]),
     re.compile(r"\s*\\delta_\{\s*\w[\s,]*\w\s*\}\s*"): whole(REMARKS["name delta"]),
 }

@@ -17,6 +17,7 @@ _FOR_SUCH, _ANY_VALUE = whole(rf"{REMARKS['for such']}[\s~]*\Z"), whole(REMARKS[
 _PICKING = whole("|".join([*PROPERTIES.values(), REMARKS["limiting"]]))
 _LOCAL = whole(rf"[\s~(]*(?:holds\s+)?(?:{REMARKS['somewhere']}|{REMARKS['somewhere after']})")
 _OF_SOME = whole(rf"(?:{REMARKS['of some']})[\s~]*\Z")
+_LOCUS = whole(rf"(?:{REMARKS['locus']})[\s~]*\Z")
 _SAYS_KIND = re.compile(r"\\(?:in|sim)\b")
 
 
@@ -38,6 +39,10 @@ def such(before: str) -> str:
 def is_local(after: str) -> bool:
     """Whether the words after a formula say where it holds."""
     return bool(_LOCAL.match(after))
+
+
+def is_locus(before: str) -> bool:
+    return bool(_LOCUS.search(before))
 
 
 def is_of_some(before: str) -> bool:

@@ -137,6 +137,8 @@ class Setting:
     """The sentence negates, contrasts or reports, so a value in it may be only mentioned."""
     is_local: bool = False
     """Words say where the formula holds, as "on the boundary" does."""
+    is_locus: bool = False
+    """It may say where or when something happens, as in "the curves meet where ..."."""
     is_of_some: bool = False
     """It is said of certain things, as in "the end points satisfy ..."."""
     such: str = ""

@@ -31,7 +31,8 @@ _FRAME = whole(rf"\W*(?:{REMARKS['frame']})")
 _INNER_FRAME = whole(
     rf"(?:[,;{INLINE}]|and|but|while)\s*(?!for)(?:{REMARKS['frame']})(?:\s*[\w-]+){{0,2}}\s*(?:[,;]|\Z)"
 )
-_SOMEWHERE = whole(rf"\W*(?:{REMARKS['somewhere']})")
+_SOMEWHERE = whole(rf"\W*(?:{REMARKS['somewhere']}|{REMARKS['sometimes']})")
+_A_PART = whole(REMARKS["a part"])
 _LAW_CONVENTION = whole(REMARKS["law convention"])
 _LAWS = {name: whole(REMARKS[f"law {name}"]) for name in ("N", "Exp", "Gam", "Geo")}
 _SIGN = re.compile(
@@ -188,7 +189,8 @@ def with_remarks(
         standing = dict([*kept, *((remark, first.place.part) for remark in new)][-_MOST:])
         if start == end:
             continue
-        is_aloof, is_somewhere = bool(_ALOOF.search(plain[:_LONGEST])), bool(_SOMEWHERE.match(plain))
+        is_aloof = bool(_ALOOF.search(plain[:_LONGEST]))
+        is_somewhere = bool(_SOMEWHERE.match(plain) or _A_PART.search(plain[:_LONGEST].partition(DISPLAY)[0]))
         for setting in settings[start:end]:
             remarks = tuple(remark for remark, home in standing.items() if _reaches(remark, home, setting))
             is_local = setting.is_local or is_somewhere

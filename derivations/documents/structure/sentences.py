@@ -12,6 +12,7 @@ from derivations.documents.structure.introductions import (
     NEAR,
     introduces,
     is_local,
+    is_locus,
     is_of_some,
     quantifier,
     such,
@@ -51,7 +52,7 @@ _PAUSE = re.compile(r"(?:\s*in\b[^:]*)?\s*[:：,，]\s*")
 _LISTED = whole(rf"(?:[\s~,{INLINE}]|{PHRASES['and']})*")
 _SENSE, _PROPERTY = any_of(SENSES), any_of(PROPERTIES)
 _GOING_ON, _THEN, _AND = (whole(PHRASES[key]) for key in ("going on", "then", "and"))
-_LIFTING = whole(PHRASES["lifting"])
+_LIFTING, _OTHERS = whole(PHRASES["lifting"]), whole(PHRASES["others"])
 _NEW_CLAUSE = re.compile(rf"\s*[,;]\s*(?:{PHRASES['and']})(?:\s+\w+){{4}}")
 _OR = whole(rf" *(?:{PHRASES['or']})\s*")
 
@@ -70,7 +71,7 @@ _LONGEST_SENTENCE = 400
 
 _CUES = {"premise": Cue.PREMISE, "goal": Cue.GOAL}
 _STATUSES = {"denied": Status.DENIED, "guessed": Status.GUESSED, "asked": Status.ASKED}
-_BASES = {"binary": "2", "decimal": "10", "natural": ""}
+_BASES = {"binary": "2", "decimal": "10", "natural": "e"}
 
 
 def _text(page: Page) -> str:
@@ -234,6 +235,7 @@ class _Narration(Cases):
                 quantifier=quantifier(before, after),
                 introduces=introduces(before, span.latex, after),
                 is_local=is_local(after),
+                is_locus=is_locus(before),
                 is_of_some=is_of_some(before),
                 such=such(before),
                 adjoins=not _WORDS.search(span.before),
@@ -258,9 +260,17 @@ class _Narration(Cases):
         elif sense in _STATUSES:
             self._say(status=_STATUSES[sense])
         elif sense in _BASES:
-            self._say(log_base=_BASES[sense])
+            self._base(mark)
         else:
             getattr(self, f"on_{mark.lastgroup}")(mark)
+
+    def _base(self, mark: re.Match[str]) -> None:
+        lead = _STOP.split(self.text[max(mark.start() - _LONGEST_SENTENCE, 0) : mark.start()])[-1]
+        words = lead + self.text[mark.start() : mark.end() + 2]
+        # That "ln is the natural logarithm" says nothing of log.
+        is_unsure = key_of(mark) == "natural" and (INLINE in words or "log" not in words.lower())
+        if not _OTHERS.search(lead):
+            self._say(log_base="" if is_unsure else _BASES[key_of(mark)])
 
     def on_modulus(self, mark: re.Match[str]) -> None:
         number = re.search(r"\d+", mark[0])

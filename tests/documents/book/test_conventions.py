@@ -80,3 +80,27 @@ def test_a_convention_is_named_and_changes_no_id(last):
 def test_a_page_takes_only_the_conventions_of_its_symbols(last):
     later(last, f"{STANDING[0][0]} {STANDING[4][0]}", LOG)
     assert [it.text.strip() for it in read_paths([Path("b.tex")])[0].conventions] == [STANDING[0][0]]
+
+
+@pytest.mark.parametrize(
+    ("convention", "against", "beside", "page"),
+    [
+        (STANDING[0][0], "In this chapter we use natural logarithms.", "We use logarithms.", LOG),
+        (STANDING[3][0], "Let $j$ be the current density.", "Recall the imaginary unit $j$.", UNIT),
+        (STANDING[4][0], r"The time constant $\tau$ is long.", r"The value $\tau$ is large.", ANGLE),
+    ],
+)
+def test_a_page_takes_a_convention_back(last, convention, against, beside, page):
+    assert later(last, convention, f"{against}\n\n{page}").verdict != "proved"
+    assert later(last, convention, f"{beside}\n\n{page}").decision.outright
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "In many other books all logarithms are to base 2.",
+        "All logarithms are to base 2. From now on, all logarithms are natural.",
+    ],
+)
+def test_a_base_that_is_not_ours(last, words):
+    assert not later(last, words, LOG).decision.outright

@@ -49,6 +49,7 @@ SENSES = {
     r"|(?:student|friend|someone|classmate)\s+(?:wrote|writes|claims|claimed|says|argues"
     r"|calculates|computes|evaluates|attempts|tries|finds|concludes|reasons|submits)"
     r"|ideally|would\s+(?:like|love|be\s+(?:nice|convenient))(?!\s+to)|(?:hope|wish)(?:s|es|d|ed)?(?!\s+to)"
+    r"|(?:some|many|most|other)\s+(?:authors|books|texts)\s+(?:assume|require|suppose)"
     r"|tempt(?:ing|ed)|conjectur(?:e|es|ed)|guess(?=\s+(?:that|is|would|§))|na[iï]vely",
     "quiz": r"(?:following|statements?|below|each)(?:\s+[\w-]+){0,4}?\s+(?:is|are|as)\s+(?:true\s+or\s+false"
     r"|(?:true|false|correct)(?=\s*[.?]))|which\s+of\s+(?:the\s+following|these)|(?:circle|select|mark)\s+all"
@@ -102,6 +103,7 @@ SENSES = {
     r"|conditions?"
     r"|constraints?|subject\s+to|requir(?:e|es|ed|ing|ement)|hypothesis|(?-i:Given)|given\s+(?:that|the|an?)"
     r"|(?-i:Now)(?=\s*§\s*(?:denotes|stands|is\s+(?:the|an?)\b))"
+    r"|instead\s+(?:uses?|takes?|sets?)|(?:uses?|takes?|sets?)\s+instead(?!\s+of)"
     r"|choosing|(?:put|take|choose|fix|pick)(?=\s*§)|(?<=[§¶])[\s,]*(?-i:with)",
     "consequence": r"then|holds|thus|hence|therefore|so|follows|impl(?:y|ies)|obtains?|gets?|gives"
     r"|yields?|becomes?"
@@ -119,7 +121,8 @@ SENSES = {
     r"|two)\s+log(?:arithm)?s?",
     "decimal": r"log(?:arithm)?s?\b[^.§¶]{0,50}\bbase[\s~-]+(?:10|ten)|base[\s~-]+(?:10"
     r"|ten)\s+log(?:arithm)?s?",
-    "natural": r"(?:are|denotes?|means?)\s+(?:the\s+)?natural(?:\s+log(?:arithm)?s?|(?=\s*[.,]))",
+    "natural": r"(?:are|denotes?|means?)\s+(?:the\s+)?natural(?:\s+log(?:arithm)?s?|(?=\s*(?:[.,]|\Z)))"
+    r"|(?:use|using|work\s+with)\s+(?:the\s+)?natural\s+log(?:arithm)?s?",
     "modulus": r"mod(?:ulo)?[\s~]+(?:\d+|(?=§))",
     "variable": r"as\s+a\s+function\s+of\s*(?=§)",
 }
@@ -174,6 +177,7 @@ PROPERTIES = {
     "approximate": "approximat(?:e|ely|ion)|first.order",
     "magnitude": r"magnitudes?|speed\s+of",
     "imaginary": "imaginary",
+    "bits": r"in\s+bits",
     "standard deviation": "standard deviations?",
     "arbitrary": "arbitrary|any|general",
 }
@@ -189,6 +193,7 @@ PHRASES = {
     r"|example|exercise|problem|proof|appendix)|for\s+now",
     "as a rule": r"throughout|always|unless|henceforth|from\s+(?:now|here)\s+on|convention|all\s+(?:our\s+)?"
     r"log\w*|omit\s+the\s+base",
+    "others": r"(?:some|many|most|other)\s+(?:authors|(?:text)?books|texts|sources)",
     "notation title": r"notations?|notational|conventions|symbols|nomenclature",
     "mere instance": r"if|when|suppose|examples?|instance|e\.g|say|not|never|some|often|sometimes",
     # A noun phrase ends at a preposition, a relative pronoun or a conjunction.
@@ -204,6 +209,7 @@ PHRASES = {
     r"|(?:assumption|restriction|requirement)s? (?:is|are) (?:now )?(?:dropped|relaxed|lifted|removed)",
     "singular copula": "is|denotes",
     "and": "and",
+    "pairing": r"(?:product|sum|difference|ratio|commutator|covariance)\s+of",
     "plural": r"\w+s(?=\s*\Z)",
     "of": "of|in|for",
     "negation": r"not|no|never|neither|nor|non(?!.?(?:negative|positive|zero|singular))|necessarily",
@@ -240,7 +246,8 @@ PHRASES = {
     r"|particular|certain"
     r"|specific"
     r"|the\s+(?:true|correct|right|optimal|best|largest|smallest|first|last|chosen|winning|unique|target)"
-    r"|(?:fixed|critical|stationary)\s+point|root|minimi[sz]er|maximi[sz]er)"
+    r"|(?:fixed|critical|stationary)\s+point|root|minimi[sz]er|maximi[sz]er"
+    r"|(?:for|at)\s+some\s+(?:time|step|iteration)|(?:cross|meet|intersect|touch|agree|coincide)(?:e?s)?\s+at)"
     r"(?:\s+(?!(?:each|every|any|all|time|step|iteration|layer)\b)[\w-]+){0,2}",
     "every": r"(?:all|any|every|each|arbitrary)(?:\s+[\w-]+){0,2}",
     "is one": r"(?:is|be|denotes?)\s+(?:an?|the)\s+(?:[\w-]+\s+){0,2}(?:point|root|zero|solution|minimi[sz]er"
@@ -313,6 +320,7 @@ REMARKS = {
     # What a constant is called where it is introduced.
     "name e": r"euler|napier|base|exponential|logarithms?|constant|irrational|transcendental|number|limit",
     "name pi": r"pi|circle|circumference|constant|irrational|transcendental|number|angle|radians?",
+    "name i": r"imaginary|unit|root|complex|ind(?:ex|ices)|number|integer|counter|variable|symbol|same",
     "name delta": r"kronecker|delta|identity|indicator|unit|symbol|factor|term|entry|tensor|function",
     "name I": r"identity|unit|(?:diagonal|square)\s+matrix|matrix\s+(?:with|whose)",
     "number": r"reals?|numbers?|scalars?|integers?|constants?|positive|negative",
@@ -406,6 +414,21 @@ REMARKS = {
     r"|as\s+long|as\s+soon|unless|provided|until|there|among"
     r"|for(?=\s+[a-z])(?!\s+(?:all|each|every|any|an?|some|short|brevity|simplicity|convenience|example|instance"
     r"|now)\b|(?:\s+[\w-]+){1,2}\s*§)",
+    # Opening a sentence: it holds only at some steps.
+    "sometimes": r"(?:until|whenever|as\s+long\s+as)(?=\s+[a-z])",
+    # Anywhere before a display: the sentence is about some of the entries.
+    "a part": r"off.diagonal|the\s+(?:first|last|top|leading|remaining|other)\s*§\s*[a-z]+s"
+    r"|the\s+(?:remaining|other|non-?zero|interior|boundary|active|odd|even)\s+(?:entries|elements|terms"
+    r"|components|coordinates|coefficients|eigenvalues|nodes|points|constraints)|only\s+(?:that|this)\s+one",
+    # Before an equation: it may say where something happens.
+    "locus": r"[a-z]+\s+(?:where|when|at\s+which)|if\s+and\s+only\s+if|iff|condition\s+(?:is|reads)",
+    # Of a function, and of a random variable.
+    "rough": r"discontinuous|not\s+continuous|jumps?|(?:step|sign|floor|indicator)\s+function|heaviside",
+    "is discrete": r"(?<!not\s)discrete",
+    "is continuous": r"(?<!not\s)continuous(?![\s-]+(?:function|time))",
+    # What the f and the F of a law are not.
+    "no f": r"cumulative|cdf|survival|(?<!probability\s)distribution\s+function|hazard|quantile",
+    "no F": r"survival|complementary|tail|quantile|empirical|(?<!cumulative\s)density",
     # Before a formula: it is said of certain things, which need not be all.
     "of some": r"(?<![a-z]\s)(?:the|these|those|such|some|most|many|certain)(?:\s+[\w-]+){1,3}"
     r"(?<!\swe)\s+(?:have|has|satisf(?:y|ies)|obeys?)",

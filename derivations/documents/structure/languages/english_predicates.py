@@ -65,7 +65,8 @@ PREDICATES = {
     "pairwise independent": r"pairwise\s+independent",
     "sample": r"i\.?i\.?d\b\.?|independent(?:,|\s+and)?\s+identically\s+distributed"
     r"|(?<!simple\s)random\s+sample",
-    "independent": r"independent\s+(?:of|from)\s*(§)|independen(?:t|ce)",
+    "independent": r"independent\s+(?:of|from)\s*(§)"
+    r"|(?!(?<=the\s)independent\s+variables?)independen(?:t|ce)",
     "uncorrelated": r"uncorrelated(?:\s+with\s*(§)|(?!\s+with))",
     "disjoint": r"(?:disjoint|mutually\s+exclusive)(?!\s+with)",
     "standard normal": r"standard\s+(?:normal|gaussian)",

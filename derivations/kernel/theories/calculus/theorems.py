@@ -25,6 +25,7 @@ from derivations.terms.build import (
 from derivations.terms.nodes import (
     Add,
     Big,
+    Call,
     Cases,
     ForAll,
     Interval,
@@ -38,9 +39,10 @@ from derivations.terms.nodes import (
     Term,
 )
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import children, free_symbols, replace, substitute, subterms
+from derivations.terms.traverse import Family, children, family, free_symbols, replace, substitute, subterms
 
 JUMPING = ("when", "sign", "floor", "ceil", "delta")
+CONTINUOUS = Proviso("the unknown functions are continuous at the limit", "convergence")
 _ROUGH = (*JUMPING, "abs", "max", "min")
 
 
@@ -172,6 +174,15 @@ def _always_evaluated(term: Term, part: Term) -> bool:
     )
 
 
+def _unknown_functions(term: Term, x: Sym) -> set[Family]:
+    return {family(part) for part in subterms(term) if isinstance(part, Call) and x in free_symbols(part)}
+
+
+def _differentiated(term: Term) -> set[Family]:
+    """The functions that must have a slope for `term` to have a value."""
+    return {family(part) for part in subterms(term) if isinstance(part, Call) and any(part.orders)}
+
+
 @rule("Taylor's theorem")
 def taylor(goal: Goal, limit: Limit, order: int) -> list[Goal]:
     """If g is smooth at a and vanishes there with its derivatives below order k, g / (x - a)^k tends to
@@ -183,6 +194,8 @@ def taylor(goal: Goal, limit: Limit, order: int) -> list[Goal]:
     body = mul(substitute(limit.body, {limit.var: x}), power(sub(x, limit.point), order))
     require(not any(isinstance(part, Big | Limit | Cases) for part in subterms(body)), "not elementary")
     function = arithmetic.canonical(goal.scope, goal.scope.normal(body))
+    if _unknown_functions(function, x) - _differentiated(goal.term):
+        goal.scope.trail.append(CONTINUOUS)
     values = []
     for _ in range(order + 1):
         require(not any(is_fn(p, *JUMPING) for p in subterms(function)), "not continuous")

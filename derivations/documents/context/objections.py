@@ -1,0 +1,69 @@
+"""A custom yields to the page: no density for a count, no mass for a normal law, no constant that moves."""
+
+from derivations.documents.context.defaults import is_about
+from derivations.documents.context.dependence import is_observation, moving_definitions
+from derivations.documents.context.equations.rules import Rule
+from derivations.documents.context.facts import Facts
+from derivations.documents.structure.languages import REMARKS, whole
+from derivations.documents.structure.prose import Setting
+from derivations.terms.applications import Optimum, Probability
+from derivations.terms.build import MINUS_INFINITY, ZERO
+from derivations.terms.fields.laws import Distributed, Law
+from derivations.terms.nodes import Big, Call, Derivative, Expect, Interval, Range, Sym, Term
+from derivations.terms.traverse import families, free_symbols
+
+_KINDS = {True: whole(REMARKS["is discrete"]), False: whole(REMARKS["is continuous"])}
+
+
+def _hides_its_variable(facts: Facts, best: Optimum) -> bool:
+    """Whether the objective has a name that is defined by what is optimised."""
+    slopes = (Derivative(best.body, term) for term in best.over.terms if isinstance(term, Sym))
+    return any(
+        not (fact.is_remote or is_observation(facts, rule, slope))
+        for slope in slopes
+        for rule, fact in moving_definitions(facts, slope)
+    )
+
+
+def _laws(facts: Facts, variable: Sym) -> list[Law]:
+    present = families(variable)
+    known = (fact.core for fact in (*facts.laws_about(present), *facts.standing_about(present)))
+    return [said.law for said in known if isinstance(said, Distributed) and said.variable is variable]
+
+
+def _is_of_kind(facts: Facts, setting: Setting, variable: Sym, is_discrete: bool) -> bool:
+    """By its law, or else by the last words on it."""
+    if laws := _laws(facts, variable):
+        return laws[0].is_discrete == is_discrete
+    said = (remark.words for remark in reversed(setting.remarks) if is_about(remark, variable))
+    kinds = ({kind for kind, pattern in _KINDS.items() if pattern.search(words)} for words in said)
+    return next(filter(None, kinds), None) == {is_discrete}
+
+
+def _misses_values(facts: Facts, setting: Setting, variable: Sym, domain: Term) -> bool:
+    """Whether `domain` is of another kind than the variable's values, or lacks the negative ones."""
+    if not isinstance(domain, Range | Interval):
+        return False
+    lows = [law.support.low for law in _laws(facts, variable)[:1]]
+    is_cut = domain.low is ZERO and MINUS_INFINITY in lows
+    return is_cut or _is_of_kind(facts, setting, variable, is_discrete=isinstance(domain, Interval))
+
+
+def _misreads_the_law(facts: Facts, setting: Setting, rule: Rule) -> bool:
+    match rule.pattern, rule.value:
+        case Expect() as mean, Big() as total:
+            drawn = free_symbols(mean) - free_symbols(total)
+            return len(drawn) == 1 and _misses_values(facts, setting, next(iter(drawn)), total.domain)
+        case Probability() as law, Big("integral") as total:
+            drawn = free_symbols(law) - free_symbols(total)
+            return any(_is_of_kind(facts, setting, variable, is_discrete=True) for variable in drawn)
+        case Probability() as law, Call() as mass if mass.parts.letter == "f":
+            drawn = free_symbols(law) - free_symbols(mass)
+            return any(_is_of_kind(facts, setting, variable, is_discrete=False) for variable in drawn)
+    return False
+
+
+def is_against_the_page(facts: Facts, setting: Setting, custom: Rule) -> bool:
+    if isinstance(custom.pattern, Optimum):
+        return _hides_its_variable(facts, custom.pattern)
+    return _misreads_the_law(facts, setting, custom)

@@ -1,0 +1,94 @@
+"""Where a proof takes a fact beyond the values that the page states it for. That becomes a condition."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from derivations.documents.context.facts import Fact, Facts
+from derivations.documents.context.readings import Readings
+from derivations.terms.applications import Optimum
+from derivations.terms.build import num, sub
+from derivations.terms.fields.probability import is_moment
+from derivations.terms.nodes import Big, Call, Derivative, Mul, Num, Property, Range, Sym, Term
+from derivations.terms.shapes import dimension
+from derivations.terms.traverse import (
+    bound_by,
+    children,
+    families,
+    family,
+    free_symbols,
+    substitute,
+    subterms,
+)
+
+_EXTREMA = tuple(rf"\mathrm{{{op}}}_" for op in ("max", "min", "sup", "inf"))
+
+
+def differentiated_by(term: Term) -> Iterable[Sym]:
+    if isinstance(term, Call) and term.orders:
+        return free_symbols(term)
+    return free_symbols(term.by) if isinstance(term, Derivative) else ()
+
+
+def run_through(term: Term) -> Iterable[Sym]:
+    """The letters that `term` sums, integrates or optimises over."""
+    if isinstance(term, Optimum) or (isinstance(term, Call) and term.name.startswith(_EXTREMA)):
+        return [letter for below in term.args[:-1] for letter in free_symbols(below)]
+    return bound_by(term)
+
+
+def _is_positive(gap: Term) -> bool:
+    """A size is at least 1."""
+    factors = gap.args if isinstance(gap, Mul) else (gap,)
+    return all(part.value > 0 if isinstance(part, Num) else isinstance(part, Sym) for part in factors)
+
+
+def _is_beyond(index: Term, low: Term, high: Term) -> bool:
+    """Whether `index` is surely outside. Of one with other letters than `high` nothing is known."""
+    if isinstance(index, Num):
+        return _is_positive(dimension(sub(low, index)))
+    return free_symbols(index) == free_symbols(high) and _is_positive(dimension(sub(index, high)))
+
+
+def _extremes(term: Term, array: Sym, slot: int) -> Iterator[Term]:
+    """What `term` has in that slot of the array, with the dummy of a sum at each of its ends."""
+    if isinstance(term, Sym) and family(term) == family(array):
+        yield term.indices[slot]
+    for index in dict.fromkeys(index for child in children(term) for index in _extremes(child, array, slot)):
+        if isinstance(term, Big) and isinstance(term.domain, Range) and term.var in free_symbols(index):
+            yield from (dimension(substitute(index, {term.var: end})) for end in children(term.domain))
+        else:
+            yield index
+
+
+def beyond_counts(readings: Readings, used: Sequence[Fact], statement: Term) -> Iterator[tuple[Fact, str]]:
+    """The facts "for i = 1, …, n" whose array the statement has at 0 or at n + 1, each with its i."""
+    for fact in (fact for fact in used if fact.chain and fact.grounds is None):
+        assert fact.chain
+        entries = [
+            part for part in subterms(children(fact.core)[0]) if isinstance(part, Sym) and part.indices
+        ]
+        for letter, low, high in sorted(readings.quantifiers[fact.chain].counts):
+            array = next((entry for entry in entries if Sym(letter) in entry.indices), None)
+            owners = [
+                part
+                for other in used
+                for part in subterms(other.core)
+                if array and isinstance(part, Sym) and family(part) == family(array)
+            ]
+            # A recurrence reaches back, and another fact may give the entry that is left.
+            if array and set(owners) == {array}:
+                indices = _extremes(statement, array, array.indices.index(Sym(letter)))
+                if any(_is_beyond(index, num(low), Sym(high)) for index in indices):
+                    yield fact, letter
+
+
+def only_observed(facts: Facts, used: Sequence[Fact], statement: Term) -> Iterator[Fact]:
+    """The values that a variable under a moment was seen to take, or takes on some event."""
+    for fact in (fact for fact in used if fact.is_special_value and fact.chain and fact.grounds is None):
+        name, value = fact.rules[0].pattern, fact.rules[0].value
+        if not any(is_moment(part) and name in subterms(part) for part in subterms(statement)):
+            continue
+        said = (other.core for other in facts.standing_about(families(name)))
+        is_random = any(isinstance(it, Property) and it.makes_random and name in it.args for it in said)
+        is_on_an_event = bool(fact.chain and fact.chain.setting.is_local and families(value))
+        if not fact.is_assumed and (is_on_an_event or (is_random and not families(value))):
+            yield fact
