@@ -86,7 +86,7 @@ def test_words_restrict_a_fact(check, restricted, general, formula):
 @pytest.mark.parametrize(
     ("outside", "inside"),
     [
-        ("u = 2 y_{n+1} = 2 a x_{n+1}", "u = 2 y_n = 2 a x_n"),
+        ("u = 2 y_{n+1} = 2 a x_{n+1}", "u = 2 y_2 = 2 a x_2"),
         ("e = y_0 - a x_0 = 0", "e = y_1 - a x_1 = 0"),
         (r"S = \sum_{k=0}^n y_k = a \sum_{k=0}^n x_k", r"S = \sum_{k=0}^{n-1} y_{k+1} = a \sum_{k=1}^n x_k"),
         (r"S = \sum_{k=1}^{2n} y_k = a \sum_{k=1}^{2n} x_k", r"S = \sum_{k=1}^n y_k = a \sum_{k=1}^n x_k"),
