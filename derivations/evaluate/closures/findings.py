@@ -4,6 +4,7 @@ It is judged more leniently than a condition that selects a branch: two narrow b
 equal, since no precision could show more.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import NamedTuple
@@ -54,6 +55,8 @@ def entry_pairs(left: Value, right: Value) -> list[tuple[Value, Value]]:
 def relation_holds(op: str, left: Value, right: Value) -> bool:
     if (type(left) in EXACT and type(right) in EXACT) or type(left) in (tuple, slice):
         return TESTS[op](left, right)
+    if any(type(side) is float and math.isnan(side) for side in (left, right)):
+        raise UndefinedError  # ∞ - ∞
     if Matrix in (type(left), type(right)):
         if op not in ("=", "!="):
             return all(relation_holds(op, a, b) for a, b in entry_pairs(left, right))

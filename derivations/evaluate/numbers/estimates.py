@@ -160,6 +160,10 @@ def sum_series(term: Callable[[int], Value], horizon: int) -> Value:
     raise GiveUpError("a series converges too slowly")
 
 
+class _WanderingError(GiveUpError):
+    """The values go up and down, and come no closer."""
+
+
 def _settled(values: list[Value]) -> Value:
     """The limit of values taken at distances that square from one to the next."""
     first, second, third = (magnitude(b - a) for a, b in pairwise(values))
@@ -170,6 +174,8 @@ def _settled(values: list[Value]) -> Value:
         steps = {sign(b - a) for a, b in pairwise(values)}
         if len(steps) == 1 and first <= second <= third and magnitude(values[1]) > 1:
             return steps.pop() * math.inf
+        if steps == {-1, 1} and 2 * max(second, third) > first:
+            raise _WanderingError("a limit does not settle numerically")
     raise GiveUpError("a limit does not settle numerically")
 
 
@@ -198,8 +204,11 @@ def limit(function: Function, point: Value, side: str, whole: bool) -> Value:
     found, reach = [], min(ctx.prec, 1_024) // 10
     with ctx.workprec(ctx.prec + 64 * reach):
         for direction in {"+": [1], "-": [-1], "": [1, -1]}[side]:
-            with suppress(UndefinedError):
-                found.append(_one_sided(function, point, direction, reach, whole))
+            try:
+                with suppress(UndefinedError):
+                    found.append(_one_sided(function, point, direction, reach, whole))
+            except _WanderingError:
+                raise UndefinedError from None
     if not found:
         raise UndefinedError
     return _joined(found[0], found[-1])

@@ -8,7 +8,7 @@ from derivations.read.applications import application
 from derivations.read.context import Context
 from derivations.read.conventions.completion import definition, subscripts
 from derivations.read.drafts import UNKNOWN_DERIVATIVE, opaque
-from derivations.read.tex.syntax import core
+from derivations.read.tex.syntax import core, is_bold
 from derivations.terms.build import all_of, conjuncts, fn
 from derivations.terms.fields.asymptotics import Tends
 from derivations.terms.fields.calculus import UpToConstant
@@ -45,6 +45,8 @@ _QUANTITIES = {*"fguvwEFGHJLPQSUVWYZ", r"\psi", r"\Psi", r"\phi", r"\Phi", r"\rh
 """Letters that are seldom a mere coefficient or a coordinate."""
 _VARYING = _QUANTITIES | {*"hmpqrsxyzIMRTX", r"\theta", r"\varphi"}
 """Letters that often stand for a function of the one variable of a straight d."""
+_FIELDS = {*"ABD", r"\sigma", r"\lambda", r"\tau", r"\omega"}
+"""Further letters that stand for a density or a field, where an integrand has nothing else that varies."""
 
 
 @per_term
@@ -158,6 +160,12 @@ def _has_product(term: Term) -> bool:
     return any(isinstance(part, Mul) for part in subterms(term))
 
 
+def _outside_integrals(term: Term) -> set[Sym]:
+    if isinstance(term, Big) and term.op == "integral":
+        return set()
+    return {term} if isinstance(term, Sym) else set[Sym]().union(*map(_outside_integrals, children(term)))
+
+
 class Dependence:
     """Where y can be written y(x), it is. Otherwise its derivatives are atoms."""
 
@@ -261,9 +269,9 @@ class Dependence:
                     doubtful = doubtful | {name for name, _ in families(body) if _is_whole_of(name, by)}
                 # The log Z of a partition function hides what Z depends on.
                 doubtful = doubtful | {name for name in "QZ" if fn("log", Sym(name)) in subterms(body)}
-            elif isinstance(part, Big) and part.op == "integral" and self._is_idle(part.body, part.var):
+            elif isinstance(part, Big) and part.op == "integral":
                 body, by, is_any = part.body, part.var, False
-                doubtful = {name for name in "fguvy" if (name, 0) not in self._moving}
+                doubtful = self._fields(part, drafts)
             else:
                 continue
             held = (var for var in self._others(body, by) if is_any or var.name in doubtful)
@@ -273,6 +281,16 @@ class Dependence:
                 if var.name not in self._declared
             ]
         return found
+
+    def _fields(self, integral: Big, drafts: Sequence[Term]) -> set[str]:
+        """The letters of an integrand that may vary, and that either stand alone in it or are taken out."""
+        letters = free_symbols(integral.body) - free_symbols(integral.domain)
+        fields = {var.name for var in letters if is_bold(var.name) or var.parts.letter in _QUANTITIES}
+        if self._is_idle(integral.body, integral.var):
+            fields |= {var.name for var in letters if var.parts.letter in _VARYING | _FIELDS}
+        else:
+            fields &= {var.name for draft in drafts for var in _outside_integrals(draft)}
+        return {name for name in fields if (name, 0) not in self._moving}
 
     def _call(self, key: Family, reserved: Collection[Family], callers: tuple[Family, ...]) -> Call | None:
         name, variables = Sym(key[0]), self._on[key]

@@ -84,7 +84,8 @@ SENSES = {
     "induction": r"induction|inductive(?:ly)?|base\s+case",
     "aside": r"(?:if|when)\s+(?:we|you|one)(?!\s+(?:assume|suppose|have|had))|for\s+(?:example|instance)"
     r"|e\.g\.",
-    "case": r"if|otherwise|under\s+the\s+(?:null|alternative)|(?:when(?:ever)?|provided|unless"
+    "case": r"for(?=\s+(?:two\s+)?(?:independent|uncorrelated)\s+(?:(?:random\s+)?variables\s+)?§)"
+    r"|if|otherwise|under\s+the\s+(?:null|alternative)|(?:when(?:ever)?|provided|unless"
     rf"|as\s+long\s+as){_SOON}"
     r"|(?:in|for)\s+the\s+(?:\w+\s+)?case(?:\s+(?:where|when|that|of))?",
     "range": r"(?:(?-i:For|At)|(?<=[§¶])[\s,]*for)(?=\s*(?:(?:all|any|every|each|(?:non-?)?negative"

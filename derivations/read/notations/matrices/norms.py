@@ -7,6 +7,7 @@ from derivations.read.shapes import hooks as shape_hooks
 from derivations.read.shapes.outlines import takes_arrays
 from derivations.read.shapes.shaping import Shaper
 from derivations.read.survey import Survey
+from derivations.read.templates import spelled
 from derivations.read.tex.syntax import Node
 from derivations.read.usage import small_head
 from derivations.terms.build import ONE, TRUE, fn, mul, summed
@@ -18,6 +19,8 @@ from derivations.terms.traverse import free_symbols, fresh
 
 _NORMS = {"": "", "1": "1", "2": "2", r"\infty": "max", "F": "F", r"\mathrm{F}": "F"}
 _NORMS |= {"op": "2", r"\mathrm{op}": "2"}
+_NORMS |= {rf"\ell{mark}{{{name}}}": _NORMS[name] for mark in "_^" for name in ("1", "2", r"\infty")}
+_NORMS |= {"L_{2}": "2", "L^{2}": "2"}
 _DRAFTS = [drafts.norm(ONE, kind).name for kind in dict.fromkeys(_NORMS.values())]
 takes_arrays("norm", *_DRAFTS)
 
@@ -42,9 +45,9 @@ def plain_norm(reader: Reader, node: Node) -> Term:
 @hooks.scripted(r"\lVert\rVert")
 def named_norm(reader: Reader, node: Node) -> Term | None:
     base, below, _ = node.parts
-    if below.text not in _NORMS or below.kind == "product":
+    if (kind := _NORMS.get(spelled(below))) is None:
         return None
-    norm = drafts.norm(reader.value(base.parts[0]), _NORMS[below.text]) if below else reader.value(base)
+    norm = drafts.norm(reader.value(base.parts[0]), kind) if below else reader.value(base)
     return with_superscript(reader, node, norm)
 
 
