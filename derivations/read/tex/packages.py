@@ -86,6 +86,7 @@ _FORMS: dict[str, Forms] = {
     "cancelto mathcolor class cssId style htmlClass htmlId htmlStyle href": {"{}{}": "{#2}"},
     "textcolor": {"{}{}": "{#2}", "[]{}{}": "{#3}"},
     "bbox smashoperator tcboxmath tcbhighmath Aboxed cramped mathmakebox": {"{}": "#1", "[]{}": "#2"},
+    "answer": {"{}": "{#1}", "[]{}": "{#2}"},
     "splitfrac splitdfrac": {"{}{}": "#1 #2"},
     "fbox": {"{}": r"\mbox{#1}"},
     "parbox": {"{}{}": r"\mbox{#2}", "[]{}{}": r"\mbox{#3}"},

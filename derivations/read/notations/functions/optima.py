@@ -96,7 +96,7 @@ def _over_reals(reader: Reader, node: Node, op: str, names: list[Node]) -> Term:
         if (
             var not in free_symbols(term)
             or _is_hidden(reader, var, term)
-            or (is_page and not _is_explicit(var, term))
+            or (is_page and op in PLACES and not _is_explicit(var, term))
         ):
             raise not_understood(node)
         own = [guard for guard in guards if var in free_symbols(guard)]
@@ -106,6 +106,16 @@ def _over_reals(reader: Reader, node: Node, op: str, names: list[Node]) -> Term:
             reader.doubt(f"in ${spelled(node)}$, ${var.name}$ is read as any real number")
         is_bounded = any(isinstance(guard, Rel) for guard in own)
         term = Big(op, var, REALS, all_of(*own, *([] if is_bounded else _natural_domain(var, term))), term)
+    return term
+
+
+def _over_a_set(reader: Reader, node: Node, op: str) -> Term:
+    term = bind_factors(reader, op, node)
+    if not isinstance(term, Big) or term.var not in free_symbols(term.body):
+        raise not_understood(node)
+    if _is_hidden(reader, term.var, term.body):
+        raise not_understood(node)
+    reader.doubt(f"in ${spelled(node)}$, the set is read as a finite one")
     return term
 
 
@@ -121,7 +131,7 @@ def optimum(reader: Reader, node: Node) -> Term | None:
     if not any(_is_counted(reader, node, name) for name in names):
         return _over_reals(reader, node, _OF_REALS.get(op, op), names)
     if is_page:
-        return None
+        return _over_a_set(reader, node, _OF_A_LIST[op]) if op in _OF_A_LIST and len(names) == 1 else None
     if op in PLACES:
         return bind(reader, op, node) if len(names) == 1 else None
     return bind_factors(reader, _OF_A_LIST.get(op, op), node)
