@@ -8,9 +8,9 @@ from derivations.kernel.proof.obligations import Attempt, Obligation
 from derivations.tactics.attempt import plainly
 from derivations.tactics.methods.analysis import has_explicit_total
 from derivations.tactics.search import find_proof
-from derivations.terms.build import fn, negation, unquantified
+from derivations.terms.build import fn, is_fn, negation, unquantified
 from derivations.terms.nodes import Call, Entry, ForAll, Rel, Sym, Term
-from derivations.terms.traverse import free_symbols, size, subterms
+from derivations.terms.traverse import children, families, free_symbols, size, subterms
 
 _ROUNDS = 3
 _LARGEST_SIGN = 40
@@ -49,6 +49,15 @@ def _is_any_real(var: Sym, statement: ForAll) -> bool:
     return is_explicit and var in free_symbols(statement.body) and var not in free_symbols(statement.where)
 
 
+def _unbars(goal: Goal, statement: Term) -> bool:
+    """Whether it signs what stands between bars, which would make an estimate an identity."""
+    if isinstance(statement, Rel) and fn("abs", statement.left) in subterms(goal.term):
+        return True
+    signed = {key for key in families(children(unquantified(statement))[0]) if key[1]}
+    signed |= {key for p in subterms(statement) if isinstance(p, Entry) for key in families(p.matrix)}
+    return any(is_fn(part, "abs") and not signed.isdisjoint(families(part)) for part in subterms(goal.term))
+
+
 def _is_hopeless(goal: Goal, statement: Term) -> bool:
     if not isinstance(unquantified(statement), Rel) or not facts.is_defined(goal.scope, statement):
         return True
@@ -56,6 +65,8 @@ def _is_hopeless(goal: Goal, statement: Term) -> bool:
     if isinstance(statement, Rel) and goal.scope.is_random(statement):
         if fn("abs", statement.left) in subterms(goal.term):
             return True
+    if goal.op in (">=", ">") and _unbars(goal, statement):
+        return True
     if isinstance(statement, ForAll) and any(_is_any_real(var, statement) for var in statement.vars):
         return True
     return isinstance(statement, Rel) and facts.holds(goal.scope, negation(statement))

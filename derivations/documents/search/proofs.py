@@ -17,6 +17,7 @@ from derivations.documents.context.facts import Facts
 from derivations.documents.search.choices import Chooser
 from derivations.documents.search.congruence import by_congruence
 from derivations.documents.search.goal import Attempt, Goal
+from derivations.documents.search.scales import with_usual_letters
 from derivations.errors import DerivationsError
 from derivations.evaluate import Effort, examine
 from derivations.proving import prove
@@ -169,6 +170,17 @@ class Search:
                 self.outcome.attempts.append(attempt)
                 self.outcome.decision = decision
 
+    def _take_letters_as_usual(self) -> None:
+        """What the page states of the letters goes in too, so that no custom contradicts it."""
+        glanced = [a for a in self.outcome.attempts if not self._moves_a_law(a)]
+        for plain in sorted(glanced, key=lambda a: (not a.agrees, not a.glance.has_model))[:1]:
+            attempt = plain.with_laws(self.chooser.laws(plain)[1])
+            with suppress(DerivationsError):
+                decision = with_usual_letters(attempt.claim, plain.glance.disagreed)
+                if decision and not _sign_that_drops_a_case(attempt.goal, decision):
+                    self.outcome.attempts.append(attempt)
+                    self.outcome.decision = decision
+
     def run(self) -> Outcome:
         outcome, unproved = self.outcome, list[Attempt]()
         for attempt in filter(self._is_promising, self.chooser.attempts(self.choices)):
@@ -184,4 +196,6 @@ class Search:
                 break
         if not (outcome.is_proved or outcome.decision.timed_out) and self._is_worth_more():
             self._go_further(unproved)
+            if not outcome.is_proved:
+                self._take_letters_as_usual()
         return outcome

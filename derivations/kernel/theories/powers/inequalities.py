@@ -2,8 +2,8 @@
 
 from derivations.kernel.proof.goals import Goal, require, require_equal, rule
 from derivations.kernel.proof.lemmas import Statement, trusted_lemma
-from derivations.terms.build import ONE, ZERO, add, fn, power, sub
-from derivations.terms.nodes import Rel, Term
+from derivations.terms.build import ONE, ZERO, add, fn, mul, power, sub
+from derivations.terms.nodes import Pow, Rel, Term
 from derivations.terms.shapes import shape_of
 
 
@@ -47,3 +47,33 @@ def _log_tangent(x: Term) -> Statement:
 def _log_strictly(x: Term) -> Statement:
     """If x > 0 and x ≠ 1."""
     return [Rel(">", x, ZERO), Rel("!=", x, ONE)], ">", sub(sub(x, ONE), fn("logabs", x))
+
+
+@trusted_lemma("a positive power increases")
+def _rising_power(a: Term, b: Term, p: Term) -> Statement:
+    """a^p ≥ b^p, if a ≥ b ≥ 0 and p > 0."""
+    return [Rel(">", p, ZERO), Rel(">=", b, ZERO), Rel(">=", a, b)], ">=", sub(Pow(a, p), Pow(b, p))
+
+
+@trusted_lemma("a negative power decreases")
+def _falling_power(a: Term, b: Term, p: Term) -> Statement:
+    """a^p ≥ b^p, if b ≥ a > 0 and p ≤ 0."""
+    return [Rel("<=", p, ZERO), Rel(">", a, ZERO), Rel(">=", b, a)], ">=", sub(Pow(a, p), Pow(b, p))
+
+
+@trusted_lemma("Bernoulli's inequality")
+def _bernoulli(a: Term, p: Term) -> Statement:
+    """a^p ≥ 1 + p (a - 1), if a ≥ 0 and p ≥ 1."""
+    return [Rel(">=", a, ZERO), Rel(">=", p, ONE)], ">=", sub(Pow(a, p), add(ONE, mul(p, sub(a, ONE))))
+
+
+@trusted_lemma("triangle inequality for terms")
+def _triangle(*terms: Term) -> Statement:
+    """|a + b + …| ≤ |a| + |b| + …"""
+    return [], ">=", sub(add(*(fn("abs", term) for term in terms)), fn("abs", add(*terms)))
+
+
+@trusted_lemma("moduli bound their terms")
+def _moduli(*terms: Term) -> Statement:
+    """a + b + … ≤ |a| + |b| + …"""
+    return [], ">=", sub(add(*(fn("abs", term) for term in terms)), add(*terms))

@@ -10,7 +10,7 @@ from derivations.kernel.proof.goals import require
 from derivations.kernel.proof.lemmas import Statement, trusted_lemma
 from derivations.kernel.theories.sums import totals
 from derivations.kernel.theories.sums.comparison import with_body
-from derivations.terms.build import ONE, TRUE, ZERO, all_of, div, fn, mul, power, sub
+from derivations.terms.build import INFINITY, ONE, TRUE, ZERO, all_of, div, fn, mul, power, sub
 from derivations.terms.nodes import Big, ForAll, Interval, Range, Rel, Term
 from derivations.terms.traverse import free_symbols, substitute
 
@@ -61,6 +61,16 @@ def _jensen_exp(over: Term, w: Term, x: Term) -> Statement:
 def _triangle(over: Term, x: Term) -> Statement:
     """|Σ x| ≤ Σ |x|."""
     return weighs(over, ONE), ">=", sub(with_body(over, fn("abs", x)), fn("abs", with_body(over, x)))
+
+
+@trusted_lemma("a series bounds its partial sums")
+def _partial_sum(series: Big, low: Term, high: Term) -> Statement:
+    """Σ x_k from a to b is at most the convergent Σ x_k from s on, if s ≤ a and each x_k ≥ 0."""
+    if not (isinstance(series, Big) and series.op == "sum" and isinstance(whole := series.domain, Range)):
+        raise IllegalRuleError("not a sum over a range")
+    require(whole.high is INFINITY and not is_unbounded(part := Range(low, high)), "no part of a series")
+    needed = [everywhere(series, Rel(">=", series.body, ZERO)), Rel("<=", whole.low, low)]
+    return needed, ">=", sub(series, series.but(domain=part))
 
 
 def _among(over: Term, op: str, index: Term) -> list[Term]:

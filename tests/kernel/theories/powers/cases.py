@@ -30,4 +30,9 @@ INSTANCES = [
     ("exp x > 1 + x", "a"),
     ("log x ≤ x - 1", "a"),
     ("log x < x - 1", "a"),
+    ("a positive power increases", "a", "b", "c"),
+    ("a negative power decreases", "a", "b", "c"),
+    ("Bernoulli's inequality", "a", "b"),
+    ("triangle inequality for terms", "a", "b", "c"),
+    ("moduli bound their terms", "a", "b"),
 ]

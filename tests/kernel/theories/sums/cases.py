@@ -99,6 +99,7 @@ INSTANCES = [
     ("Jensen for exp", MEAN, "Z", "X"),
     ("triangle inequality", OVER_K, "x_k"),
     ("triangle inequality", MEAN, "X"),
+    ("a series bounds its partial sums", r"\sum_{k=1}^{\infty} a 2^{-k}", "2", "5"),
     ("a maximum bounds its terms", MAXIMUM, "i"),
     ("a maximum is the least bound", MAXIMUM, "c"),
     ("one-hot", OVER_K, "x_k", "i", "j"),
