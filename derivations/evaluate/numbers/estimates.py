@@ -174,7 +174,7 @@ def _settled(values: list[Value]) -> Value:
         steps = {sign(b - a) for a, b in pairwise(values)}
         if len(steps) == 1 and first <= second <= third and magnitude(values[1]) > 1:
             return steps.pop() * math.inf
-        if steps == {-1, 1} and 2 * max(second, third) > first:
+        if steps == {-1, 1} and 8 * max(second, third) > 1 + first:
             raise _WanderingError("a limit does not settle numerically")
     raise GiveUpError("a limit does not settle numerically")
 
