@@ -19,6 +19,7 @@ from derivations.terms.build import (
     add,
     all_of,
     conjuncts,
+    divisor_of,
     factors_of,
     mul,
     num,
@@ -148,16 +149,15 @@ def places(place: Place) -> Iterator[Place]:
 
 def product_of(parts: list[Term]) -> Term:
     """With its numbers gathered in front."""
-    number, others = Fraction(1), []
+    number, others = ONE, []
     for factor in (factor for part in parts for factor in factors_of(part)):
-        match factor:
-            case Num(value):
-                number *= value
-            case Pow(Num(value), exponent) if value and exponent is MINUS_ONE:
-                number /= value
-            case _:
-                others.append(factor)
-    return mul(num(number), *others) if number else ZERO
+        if type(factor) is Num:
+            number = factor if number is ONE else num(number.value * factor.value)
+        elif isinstance(divisor := divisor_of(factor), Num) and divisor is not ZERO:
+            number = num(number.value / divisor.value)
+        else:
+            others.append(factor)
+    return ZERO if number is ZERO else mul(number, *others)
 
 
 def scaled(term: Term, factor: Fraction | int) -> Term:

@@ -152,7 +152,7 @@ def _prepare(progress: _Progress) -> None:
     _progress = progress
     gc.freeze()
     # Most garbage is a compiled claim. It is collected while in the processor's cache, and the rest seldom.
-    gc.set_threshold(2_000, 150, 10)
+    gc.set_threshold(10_000, 25, 40)
     # A handler in Python would have to wait for a stuck call in C to return.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

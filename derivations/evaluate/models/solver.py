@@ -122,7 +122,8 @@ class Solver:
         try:
             for requirement in failing:
                 point.forget()
-                if not requirement.holds() and not self._mend(requirement, required):
+                is_mended = requirement is not failing[0] and requirement.holds()
+                if not is_mended and not self._mend(requirement, required):
                     return False
             return True
         finally:

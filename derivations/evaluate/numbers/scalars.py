@@ -102,6 +102,8 @@ def reciprocal(value: Value) -> Value:
 
 
 def exp(value: Value) -> Value:
+    if type(value) is arb and not value.is_zero():
+        return finite(value.exp())
     if type(value) is Jet:
         result = exp(value.value)
         return Jet(value.tag, result, result * value.slope)

@@ -11,6 +11,7 @@ from flint import fmpq
 from derivations.evaluate import hooks
 from derivations.evaluate.closures.binding import Function, element_of, moving
 from derivations.evaluate.closures.compiler import Compiler, Scope
+from derivations.evaluate.closures.hoisting import sampled
 from derivations.evaluate.numbers import enclosures, estimates
 from derivations.evaluate.numbers.formulas import Formula, home
 from derivations.evaluate.numbers.jets import Value
@@ -94,13 +95,14 @@ def _over_piece(point: Point, integrand: Function, element: Function, piece: Pie
 @hooks.evaluates(Big, "integral")
 def _integral(compiler: Compiler, term: Big, scope: Scope) -> Closure:
     body = term.body if term.where is TRUE else Cases(((term.body, term.where), (ZERO, TRUE)))
-    integrand, element = moving(compiler, term.var, body, scope), element_of(compiler, term)
+    row, element = sampled(compiler, term.var, body, scope), element_of(compiler, term)
     domain = compiler.compile(term.domain, scope)
 
     point = compiler.point
 
     def over_pieces() -> Value:
         pieces = point.layout["pieces", term.var] = _pieces(domain(), _FAR if point.trial.growth == 1 else 1)
+        integrand = row()
         return sum(_over_piece(point, integrand, element, piece) for piece in pieces)
 
     if isinstance(term.domain, Sym | Call) or term.var.shape or term in compiler.survey.stepped:
@@ -114,7 +116,7 @@ def _integral(compiler: Compiler, term: Big, scope: Scope) -> Closure:
         for gap in gaps:
             with suppress(UnboundedError):
                 corners += [root] if (root := linear_root(gap, 1, 1)) is not None else []
-        path = ends.start, ends.stop, corners[:_MAX_CORNERS]
+        integrand, path = row(), (ends.start, ends.stop, corners[:_MAX_CORNERS])
         return point.approximately(
             lambda: estimates.integrate(point.foreseeing(integrand, estimates.FEWEST_SAMPLES), *path),
             lambda: enclosures.integrate(integrand, *path, point.spend),

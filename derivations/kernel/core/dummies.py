@@ -1,6 +1,7 @@
 """The symbols that the kernel makes up. No other file of it looks inside a name."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import count
 
 from derivations.terms.nodes import Shape, Sym, Term
@@ -9,6 +10,7 @@ from derivations.terms.traverse import free_symbols, fresh
 _OPEN, _LASTING, _DIRECTION = "~", "#", "∂"
 
 
+@lru_cache(maxsize=1024)
 def dummy(number: int, shape: Shape | None = None) -> Sym:
     """The variable of an open binder.
 

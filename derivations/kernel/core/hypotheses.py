@@ -2,11 +2,13 @@
 
 import operator
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from derivations.errors import UnsupportedError
 from derivations.kernel.core import arithmetic, brackets, equations, extensions, facts, signs
 from derivations.kernel.core.domains import GENERIC, within
+from derivations.kernel.core.dummies import dummy
 from derivations.kernel.core.extensions import entails, learns
 from derivations.kernel.core.hooks import kind_of
 from derivations.kernel.core.polynomials import (
@@ -138,14 +140,16 @@ def over(scope: Scope, var: Sym, domain: Term) -> Scope:
 
 def entered(scope: Scope, statement: ForAll) -> tuple[Scope, Term, Term]:
     """The scope inside a quantifier, and its domain and body in fresh variables."""
-    variables = scope.fresh(len(statement.vars))
-    variables = tuple(
-        Sym(new.name, (), old.shape) for new, old in zip(variables, statement.vars, strict=True)
-    )
+    renamed = _in_dummies(statement, scope.next_number())
+    inner = under(scope, tuple((var, REALS) for var in renamed.vars), tuple(conjuncts(renamed.where)))
+    return inner, renamed.where, renamed.body
+
+
+@lru_cache(maxsize=4096)
+def _in_dummies(statement: ForAll, first: int) -> ForAll:
+    variables = tuple(dummy(number, var.shape) for number, var in enumerate(statement.vars, first))
     names = dict(zip(statement.vars, variables, strict=True))
-    where = substitute(statement.where, names)
-    inner = under(scope, tuple((var, REALS) for var in variables), tuple(conjuncts(where)))
-    return inner, where, substitute(statement.body, names)
+    return ForAll(variables, substitute(statement.where, names), substitute(statement.body, names))
 
 
 def assume(scope: Scope, statement: Term, sources: tuple[Event, ...], light: bool = False) -> None:

@@ -43,8 +43,8 @@ def rational(value: Exponent) -> fmpq:
 
 
 def exact(value: fmpq) -> Exponent:
-    whole = int(value)
-    return whole if value == whole else Fraction(int(value.p), int(value.q))
+    top, bottom = int(value.p), int(value.q)
+    return top if bottom == 1 else Fraction(top, bottom)
 
 
 def constant(value: fmpq | int) -> Poly:

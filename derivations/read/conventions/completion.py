@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import combinations
 
 from derivations.read.context import CLAIM, Context
@@ -125,9 +126,15 @@ def _in_role(term: Term, *roles: str) -> list[Sym]:
     return list(dict.fromkeys(symbol for role, symbol in _roles(term) if role in roles))
 
 
-def subscripts(term: Term) -> list[Sym]:
+@per_term
+def subscripts(term: Term) -> tuple[Sym, ...]:
     """The letters that are free in the subscripts of `term`."""
-    return [symbol for symbol in _in_role(term, "subscript") if not symbol.indices]
+    return tuple(symbol for symbol in _in_role(term, "subscript") if not symbol.indices)
+
+
+@per_term
+def _dummies(term: Term) -> frozenset[Sym]:
+    return frozenset(part.var for part in subterms(term) if isinstance(part, Big))
 
 
 def _sizes(statement: Term, facts: Sequence[Term]) -> set[Sym]:
@@ -135,12 +142,13 @@ def _sizes(statement: Term, facts: Sequence[Term]) -> set[Sym]:
     sizes = set(_in_role(statement, "upper", "bound"))
     for fact in facts:
         sizes |= set(_in_role(fact, "upper", "bound")).difference(subscripts(fact))
-    dummies = {part.var for term in (statement, *facts) for part in subterms(term) if isinstance(part, Big)}
+    dummies = _dummies(statement).union(*map(_dummies, facts))
     sizes = {size for size in sizes if size.name not in ("i", "j") and size not in dummies}
     return sizes.union(*(_in_role(term, "dimension") for term in (statement, *facts)))
 
 
-def _stepped(fact: Term) -> set[Sym]:
+@per_term
+def _stepped(fact: Term) -> frozenset[Sym]:
     """The n of a recurrence, which ties s_n to s_{n-1}."""
     members: dict[Family, set[Term]] = defaultdict(set)
     for part in subterms(fact):
@@ -148,7 +156,7 @@ def _stepped(fact: Term) -> set[Sym]:
             members[family(part)].update(part.indices)
     pairs = (pair for indices in members.values() for pair in combinations(indices, 2))
     steps = (first for first, second in pairs if isinstance(dimension(sub(first, second)), Num))
-    return {var for index in steps for var in free_symbols(index)}
+    return frozenset(var for index in steps for var in free_symbols(index))
 
 
 def _arguments(fact: Term, statement: Term) -> list[Sym]:
@@ -161,7 +169,8 @@ def _arguments(fact: Term, statement: Term) -> list[Sym]:
     return [arg for arg in arguments if isinstance(arg, Sym) and arg in dummies & free_symbols(fact)]
 
 
-def _quantified(fact: Term, sizes: Collection[Sym], reals: Sequence[Sym] = ()) -> Term:
+@lru_cache(maxsize=4096)  # a premise comes back in attempt after attempt
+def _quantified(fact: Term, sizes: frozenset[Sym] = frozenset(), reals: tuple[Sym, ...] = ()) -> Term:
     if isinstance(fact, Define):
         return fact
     named = [var for var in fact.vars if var in subscripts(fact.body)] if isinstance(fact, ForAll) else []
@@ -193,7 +202,8 @@ def _over_declared(fact: Term, declared: Collection[Term]) -> Term:
 
 def _general(fact: Term, statement: Term, sizes: set[Sym], fixed: frozenset[str]) -> Term:
     held = {symbol for symbol in free_symbols(fact) if symbol.name in fixed}
-    return _quantified(fact, sizes | held, [var for var in _arguments(fact, statement) if var not in held])
+    reals = tuple(var for var in _arguments(fact, statement) if var not in held)
+    return _quantified(fact, frozenset(sizes | held), reals)
 
 
 def _comparisons(facts: Iterable[Term]) -> Iterator[tuple[Term, Term]]:
@@ -227,7 +237,7 @@ def _is_declared(size: Sym, facts: Sequence[Term]) -> bool:
 def _index_ranges(statement: Term, facts: Sequence[Term], indices: Iterable[Sym]) -> Iterator[Term]:
     ranges, pairs = Ranges([statement, *facts]), list(_comparisons(facts))
     free = free_symbols(statement).union(*map(free_symbols, facts))
-    dummies = {part.var for term in (statement, *facts) for part in subterms(term) if isinstance(part, Big)}
+    dummies = _dummies(statement).union(*map(_dummies, facts))
     indices = list(indices)
     for var in indices:
         has_low = any(larger is var and smaller not in indices for smaller, larger in pairs)
@@ -298,7 +308,7 @@ def complete(
     for fact in dict.fromkeys(unsaid):
         # A ragged bound n_i or a random X_i speaks for its whole family. The range of a free index does not.
         is_family = isinstance(fact, Property) or any(children(fact)[:1] == (s,) for s in integers)
-        general = _quantified(fact, ()) if is_family else fact
+        general = _quantified(fact) if is_family else fact
         if general not in facts:
             implicit.append(Premise(general, latex(fact), implicit=True))
     kept = [premise for premise in stated if not _says_constant(premise.statement)]

@@ -102,3 +102,20 @@ def test_an_estimate_that_the_work_will_not_do_for_is_given_up_early(monkeypatch
     assert "too large" in found.reason
     assert 0 < len(calls) < 400
     assert evidence(r"\int_0^1 f(x + 1) \, dx = \int_1^2 f(x) \, dx", effort=Effort.GLANCE).agreed
+
+
+@pytest.mark.parametrize(
+    ("left", "value", "premises"),
+    [
+        (r"\int_0^1 2 a b x \, dx", "a b", []),
+        (r"\int_0^1 2 a y \, dx", "a b", ["y := b x"]),
+        (r"\sum_{i=1}^n \int_0^1 2 a_i x \, dx", r"\sum_{i=1}^n a_i", []),
+        (r"\int_0^1 \int_0^1 4 a y x \, dx \, dy", "a", []),
+        (r"\frac{d}{da} \int_0^1 a^2 b x \, dx", "a b", []),
+        (r"\mathrm{E}[\int_0^1 2 a X t \, dt]", r"a \mathrm{E}[X]", [r"X \text{ random}"]),
+    ],
+)
+def test_a_part_of_an_integrand_is_held_only_while_it_stays_the_same(left, value, premises):
+    found = evidence(f"{left} = {value}", *premises, effort=Effort.CONFIRM)
+    assert found.agreed and not found.disagreed
+    assert evidence(f"{left} = 2 {value}", *premises, effort=Effort.CONFIRM).disagreed
