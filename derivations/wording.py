@@ -7,6 +7,7 @@ from derivations.decision import CONDITIONAL, Counterexample, Decision
 from derivations.terms.plaintext import plain
 
 NOT_OUTRIGHT = "(not outright)"
+_QUOTED = re.compile(r"((?<![^ ])`[^`$]+`)")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
@@ -20,8 +21,12 @@ def printable_lines(text: object) -> str:
 
 
 def sentence(text: str) -> str:
-    """LaTeX, or text with mathematics between dollar signs, as one readable line."""
-    return " ".join(printable(plain(text)).split())
+    """LaTeX, or text with mathematics between dollar signs, as one readable line.
+
+    What stands between backquotes is quoted from a source, and stays as it is.
+    """
+    parts = (part if place % 2 else plain(part) for place, part in enumerate(_QUOTED.split(text)))
+    return " ".join(printable("".join(parts)).split())
 
 
 def listed(words: Iterable[str]) -> str:

@@ -15,6 +15,7 @@ from derivations.documents.context.context import Context
 from derivations.documents.context.finding import Finding, undecided
 from derivations.documents.context.progress import after_chain, after_step, before_chain
 from derivations.documents.context.readings import Readings
+from derivations.documents.fixes import Fixer
 from derivations.documents.policy.judge import Judge, check_step
 from derivations.documents.sources.page import Page
 from derivations.documents.step import CheckedStep
@@ -128,6 +129,13 @@ def _reported(readings: Readings, chain: Chain, link: Link, finding: Finding) ->
     return replace(step, sides=(link.left.source, link.right.source))
 
 
+def _with_repairs(step: CheckedStep, finding: Finding, fixer: Fixer) -> CheckedStep:
+    """The likeliest repair is told in the source's own LaTeX, where that can be done."""
+    offers = [*fixer.offers(finding)]
+    hint = offers[0].hint if offers else f"{finding.mendings[0].edit}, {finding.mendings[0].outcome}"
+    return replace(step, hints=(hint, *step.hints), fixes=tuple(dict.fromkeys(it.fix for it in offers)))
+
+
 def checking(
     page: Page,
     *,
@@ -154,6 +162,9 @@ def checking(
         if _is_reported(step.turn.chain, finding) and step.link.span >= shift:
             starting("")
             found = _reported(context.readings, step.turn.chain, step.link, finding)
+            if finding.mendings:
+                fixer = Fixer(page, shift, context.readings, step.turn.chain, step.link)
+                found = _with_repairs(found, finding, fixer)
             yield ranks[step.link], replace(found, span=found.span - shift)
 
 

@@ -107,6 +107,19 @@ class Place:
         return not isinstance(parent, Mul | Logic) and not (isinstance(parent, Pow) and not self.position)
 
 
+class Everywhere(Place):
+    """All the occurrences of a subterm in one side, as a slip is copied along with its bracket."""
+
+    def put(self, new: Term) -> Term:
+        def changed(term: Term) -> Term:
+            return new if term is self.term else map_children(term, changed)
+
+        side: Place = self
+        while side.parent and not side.is_side:
+            side = side.parent
+        return Place.put(side, changed(side.term))
+
+
 Edit = tuple[Slip, Place, Term]
 
 

@@ -1,24 +1,34 @@
 """Single edits that turn a false claim into a proved one."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
+from math import inf
 from typing import NamedTuple
 
 from derivations.decision import Decision, Verdict
 from derivations.evaluate import Screen
-from derivations.explain.edits import Edit, Editor, Place, Slip, fits, is_rare, places
+from derivations.explain.edits import Edit, Editor, Everywhere, Place, Slip, fits, is_rare, places
 from derivations.explain.needs import PROOF_WORK, holds_up, proof_of
 from derivations.explain.omissions import Omissions
+from derivations.explain.rewording import keystrokes
+from derivations.explain.tidying import tidied
 from derivations.explain.vocabulary import Vocabulary
 from derivations.terms.build import ONE, ZERO
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Add, Big, ForAll, Rel, Sym, Term
+from derivations.terms.nodes import Add, Big, Call, ForAll, Rel, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import children, size
+from derivations.terms.traverse import children, size, subterms
 
 EDITS, MAX_SIZE = 4_000, 1_000
 _MAX_SURVIVORS, _MAX_CONTEXT, _MAX_PROOFS = 40, 14, 3
+_RIVAL_EDITS, _MOST_OFFERED = 800, 2
+# How unlikely a slip is, in keystrokes: by its kind, on the side that is not doubted, and if it is odd.
+_RARITY = {Slip.SIGN: 0, Slip.RELATION: 0, Slip.INDEX: 2, Slip.ORDER: 2}
+_RARITY |= dict.fromkeys((Slip.EXPONENT, Slip.FACTOR, Slip.BOUND, Slip.TRANSPOSE), 1)
+_RARITY |= dict.fromkeys((Slip.SYMBOL, Slip.EXTRA, Slip.MISSING), 3)
+_OTHER_SIDE, _ODD, _CLOSE, _RETYPED = 6, 3, 4, 7
 _TESTED = Decision(Verdict.TESTED)
 
 
@@ -105,6 +115,8 @@ def _is_slack(claim: Claim, screen: Screen, mended: Term) -> bool:
 def _described(slip: Slip, place: Place, new: Term) -> str:
     """The edit in words, with just enough around it to find it."""
     old, where = place.term, f" on the {place.side}" if place.side else ""
+    if isinstance(place, Everywhere):
+        return f"with ${latex(new)}$ in place of each ${latex(old)}${where}"
     if isinstance(old, Rel) and isinstance(new, Rel):
         before, after = (latex(Rel(term.op, Sym(""), Sym(""))).strip() for term in (old, new))
         return f"with ${after}$ in place of ${before}${where}"
@@ -153,7 +165,82 @@ def likely_repairs(
         yield Repair(_described(slip, place, new), mended, place.term, new, slip, _TESTED, place)
 
 
+def _copied(written: Term, edits: list[Edit]) -> Iterator[Edit]:
+    """The same edits in every copy of a part."""
+    counts = Counter((place.side, place.term) for place in places(Place(written)))
+    for slip, place, new in edits:
+        if (around := place.parent) and around.side and counts[around.side, around.term] > 1:
+            yield slip, Everywhere(*vars(around).values()), place.up(new)
+        if children(place.term) and counts[place.side, place.term] > 1:
+            yield slip, Everywhere(*vars(place).values()), new
+
+
+def _unlikeliness(edit: Edit, side: str) -> float:
+    """Of two edits that are as small, the one that brings the sides closer is likelier."""
+    slip, place, new = edit
+    around = (place.parent.term, place.up(new)) if place.parent else (place.term, new)
+    is_odd = is_rare(place.term, new) or any(isinstance(term, Call) for term in place.enclosing)
+    sides = [set(subterms(part)) for part in children(place.put(new))] or [set()]
+    apart = len(sides[0] ^ sides[-1]) / max(len(sides[0] | sides[-1]), 1)
+    counted = _RARITY[slip] + _ODD * is_odd + _OTHER_SIDE * (place.side not in (side, ""))
+    return counted + min(keystrokes(*around), _RETYPED) + isinstance(place, Everywhere) + apart / 2
+
+
+def _rivals(claim: Claim, frame: Frame, tame: bool) -> Iterator[Edit]:
+    """The edits, short of building what is missing, that mend the claim at one point where it fails."""
+    if size(claim.statement) > MAX_SIZE or not fits(claim.statement):
+        return
+    edits = [*islice(_edits(claim, frame, None, tuple(Slip)), _RIVAL_EDITS)]
+    small = [edit for edit in edits if _RARITY[edit[0]] <= _RARITY[Slip.INDEX]]
+    edits[len(small) : len(small)] = islice(_copied(frame.written, small), _RIVAL_EDITS // 2)
+    screen = Screen(claim, len(edits), tame)
+    for edit in takewhile(lambda _: not screen.is_spent, edits):
+        statement = frame.statement(edit[1].put(edit[2]))
+        if screen.passes(statement) and fits(statement) and not _is_slack(claim, screen, statement):
+            yield edit
+
+
+def likeliest_repairs(
+    claim: Claim,
+    witness: Repair | None,
+    *,
+    work: int = PROOF_WORK,
+    side: str = "right",
+    assume_signs: bool = False,
+    frame: Frame | None = None,
+    plain: Claim | None = None,
+) -> list[Repair]:
+    """The proved repairs that undo the likeliest slips, given a known repair and the doubted `side`.
+
+    For the other arguments, see `likely_repairs`.
+    """
+    frame, found = frame or Frame(claim.statement), list[Repair]()
+    known = [(witness.slip, witness.place, witness.new)] if witness and witness.is_proved else []
+    edits = [*known, *islice(_rivals(claim, frame, assume_signs), _MAX_SURVIVORS)]
+    ranked = sorted(((_unlikeliness(edit, side), edit) for edit in edits), key=lambda pair: pair[0])
+    seen, proofs, limit = set(), _MAX_PROOFS, inf
+    for cost, (slip, place, new) in ranked:
+        statement = frame.statement(place.put(new))
+        if cost > limit or len(found) == _MOST_OFFERED or tidied(statement) in seen:
+            continue
+        seen.add(tidied(statement))
+        repair = Repair(_described(slip, place, new), claim, place.term, new, slip, _TESTED, place)
+        if witness and known and tidied(statement) is tidied(witness.claim.statement):
+            mended = replace(witness.claim, statement=statement)
+            repair = replace(repair, claim=mended, decision=witness.decision)
+        for each in dict.fromkeys((plain or claim, claim)):
+            mended = replace(each, statement=statement)
+            if not repair.is_proved and proofs and holds_up(mended, assume_signs):
+                repair, proofs = replace(repair, claim=mended).with_proof(work, assume_signs), proofs - 1
+        if repair.is_proved:
+            found.append(repair)
+            limit = min(limit, cost + _CLOSE)
+    return found
+
+
 def repairs(claim: Claim, *, work: int = PROOF_WORK) -> list[Repair]:
     """The likeliest proved repair, if there is one. `work` bounds each proof."""
     tried = (repair.with_proof(work) for repair in likely_repairs(claim))
-    return [*islice((repair for repair in tried if repair.is_proved), 1)]
+    return likeliest_repairs(claim, next((repair for repair in tried if repair.is_proved), None), work=work)[
+        :1
+    ]

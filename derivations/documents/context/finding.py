@@ -6,6 +6,16 @@ from derivations.decision import Decision, Verdict
 from derivations.documents.structure.chains import Link
 from derivations.read.pages import Reading
 from derivations.terms.claim import Picks
+from derivations.terms.nodes import Term
+
+
+@dataclass(frozen=True)
+class Mending:
+    """An `edit` and its `outcome`, in words. If that is a proof, `written` is the step as it should read."""
+
+    edit: str
+    outcome: str
+    written: Term | None = None
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,7 @@ class Finding:
     needs: Picks = field(default_factory=dict)
     is_rearrangement: bool = False
     bypass: "Finding | None" = None
+    mendings: tuple[Mending, ...] = ()
 
     @property
     def verdict(self) -> Verdict:

@@ -10,6 +10,7 @@ from derivations.documents.context.finding import Finding
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.failure import Failure
 from derivations.documents.policy.ingredients import rounded_counts
+from derivations.documents.policy.mending import mending, mendings
 from derivations.documents.policy.plain_numbers import in_numbers
 from derivations.documents.policy.weighing import Lead
 from derivations.documents.search.goal import Attempt
@@ -20,18 +21,9 @@ from derivations.terms.claim import Claim, Premise
 from derivations.terms.fields.probability import is_moment
 from derivations.terms.nodes import Call, Derivative, Limit, Rel, Sym, Term
 from derivations.terms.packing import unpacked
-from derivations.terms.traverse import children, subterms
-from derivations.wording import listed
+from derivations.terms.traverse import children, families, free_symbols, sort_key, subterms
 
 _UNSURE = Decision(Verdict.OPEN, "the sides seem to differ, but no sure counterexample was found")
-
-
-def _mending(repair: Repair, attempt: Attempt) -> str:
-    if not repair.is_proved:
-        return f"{repair.text}, the step seems to hold"
-    stated = {fact.label: fact.citation for fact in attempt.facts if fact.chain}
-    used = [stated[label] for label in repair.decision.uses if label in stated]
-    return f"{repair.text}, the step is proved" + (f" from {listed(used)}" if used else "")
 
 
 def _tame_counterexample(claim: Claim) -> Counterexample | None:
@@ -93,11 +85,29 @@ def _claims(attempt: Attempt, repair: Repair | None) -> Iterator[Claim]:
         yield claim
 
 
+def _at_values_of_the_page(failure: Failure, claim: Claim) -> Counterexample | None:
+    """A reader knows the step best at the numbers that the page has given its letters."""
+    letters = sorted(free_symbols(claim.statement), key=sort_key)
+    uses = filter(None, map(failure.step.context.facts.definition_of, letters))
+    stated = {premise.label for premise in claim.premises}
+    values = [
+        Premise(Rel("=", rule.pattern, rule.value), "", implicit=True)
+        for rule, fact in uses
+        if fact.is_special_value and not families(rule.value) and fact.label not in stated
+    ]
+    return _tame_counterexample(replace(claim, premises=(*claim.premises, *values))) if values else None
+
+
 def alarm(failure: Failure, attempt: Attempt, repair: Repair | None = None) -> Finding | Lead:
-    hints = (_mending(repair, attempt),) if repair else ()
     literal = _without_stand_ins(attempt)
-    attempt, repair = _with_bounds(failure, literal), repair if literal is attempt else None
-    found = Finding(_UNSURE, hints=hints, reading=attempt.goal.reading)
-    if example := next(filter(None, map(_tame_counterexample, _claims(attempt, repair))), None):
-        return replace(found, decision=Decision(Verdict.REFUTED, uses=attempt.stated, counterexample=example))
-    return Lead((Cost.UNSURE,), lambda: found)
+    bounded, reading = _with_bounds(failure, literal), attempt.goal.reading
+    for claim in _claims(bounded, repair if literal is attempt else None):
+        if example := _tame_counterexample(claim):
+            example = _at_values_of_the_page(failure, claim) or example
+            decision = Decision(Verdict.REFUTED, uses=bounded.stated, counterexample=example)
+            return Finding(decision, reading=reading, mendings=mendings(failure, attempt, repair))
+
+    def unsure() -> Finding:
+        return Finding(_UNSURE, reading=reading, mendings=(mending(attempt, repair),) if repair else ())
+
+    return Lead((Cost.UNSURE,), unsure)

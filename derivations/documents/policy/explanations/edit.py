@@ -6,7 +6,6 @@ from functools import partial
 
 from derivations.documents.context.defaults import is_about
 from derivations.documents.context.equations.patterns import is_bare, is_name
-from derivations.documents.context.equations.rules import with_names
 from derivations.documents.context.equations.similarity import differences, spelling
 from derivations.documents.context.finding import undecided
 from derivations.documents.policy.alarm import alarm
@@ -14,6 +13,7 @@ from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.explanations.none import unsaid
 from derivations.documents.policy.failure import Failure
 from derivations.documents.policy.ingredients import functions
+from derivations.documents.policy.mending import frame_of, plain_claim
 from derivations.documents.policy.oddities import changed_tokens
 from derivations.documents.policy.remarks import excuses
 from derivations.documents.policy.situation import Origin
@@ -23,7 +23,7 @@ from derivations.documents.search.proofs import work_for
 from derivations.documents.structure.chains import Link
 from derivations.evaluate import Effort, examine
 from derivations.explain.edits import Slip, is_rare, scaled
-from derivations.explain.repair import Frame, Repair, likely_repairs
+from derivations.explain.repair import Repair, likely_repairs
 from derivations.terms.build import MINUS_ONE, ONE, ZERO, is_fn, neg
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import (
@@ -309,11 +309,8 @@ def _proved(failure: Failure, attempt: Attempt, repair: Repair, grounds: Grounds
 
 def _repaired(failure: Failure, attempt: Attempt, slips: frozenset[Slip], evidence: Grounds) -> Lead | None:
     """The first edit that nothing speaks against, or else the likeliest."""
-    goal, edits = attempt.goal, _EDITS if slips is _SMALL else 2 * _EDITS
-    frame = Frame(with_names(goal.written, attempt.rules), goal.framed) if goal.variables else None
-    # An equation that the edit does not need may be too hard to satisfy, or to prove with.
-    laws = tuple(law for law in attempt.laws if not law.ties or law is goal.follows)
-    plain, found = replace(attempt, laws=laws).claim, []
+    edits = _EDITS if slips is _SMALL else 2 * _EDITS
+    frame, plain, found = frame_of(attempt), plain_claim(attempt), []
     for repair in likely_repairs(
         attempt.claim, edits=edits, slips=slips, assume_signs=True, frame=frame, plain=plain
     ):
