@@ -26,7 +26,8 @@ def verify(claim: Any, assume: Iterable[Any] | str | Citable = ()) -> Result:
     lemmas = tuple(lemma for each in given if isinstance(each, Citable) for lemma in each.as_lemmas())
     premises = tuple(each for each in given if not isinstance(each, Citable))
     result = verify_reading(partial(inputs.read_claim, claim, premises), lemmas=lemmas)
-    return replace(result, source=" ".join(text for text in (claim, *premises) if isinstance(text, str)))
+    source = " ".join(text for text in (claim, *premises) if isinstance(text, str))
+    return replace(result, source=source, written=(claim, *premises))
 
 
 def verify_reading(

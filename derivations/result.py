@@ -1,6 +1,6 @@
 """What `verify` returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from derivations import explain
@@ -32,12 +32,14 @@ class Result:
 
     `claim` is None if it could not be read. `found` is the decision as the prover left it, and `lemmas`
     are those that it was offered. `source` is the LaTeX that it was given, whose signs a calculation keeps.
+    `written` has the claim and its premises as they were given.
     """
 
     claim: Claim | None
     found: Decision
     lemmas: tuple[Lemma, ...] = ()
     source: str = ""
+    written: tuple[object, ...] = field(default=(), compare=False)
 
     @property
     def verdict(self) -> Verdict:
@@ -117,6 +119,14 @@ class Result:
         return tuple(explain.repairs(self.claim)) if self.claim and self.verdict is Verdict.REFUTED else ()
 
     @cached_property
+    def fix(self) -> explain.Rewording | None:
+        """The likeliest repair as a change to the claim's LaTeX. Its `result` is the edited claim."""
+        text, *premises = self.written or [None]
+        if not (self.claim and isinstance(text, str) and self.repairs):
+            return None
+        return explain.in_source(self.repairs[0], self.claim, text, premises)
+
+    @cached_property
     def missing_premises(self) -> tuple[explain.MissingPremise, ...]:
         return tuple(explain.missing_premises(self.claim)) if self.claim and self.counterexample else ()
 
@@ -137,6 +147,7 @@ class Result:
             tuple(text for missing in (self.missing_premises if hints else ()) for text in missing.latex),
             self.needs if needs else {},
             self.calculation if proof else None,
+            self.fix.shown() if hints and self.fix else (),
         )
 
     def explain(self, proof: bool = False, needs: bool = False, hints: bool = True) -> str:

@@ -1,12 +1,14 @@
 """The phrases that every plain-text report of a decision shares."""
 
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Sequence
 
 from derivations.decision import CONDITIONAL, Counterexample, Decision
 from derivations.terms.plaintext import plain
 
 NOT_OUTRIGHT = "(not outright)"
+_WIDTH = 140
 _QUOTED = re.compile(r"((?<![^ ])`[^`$]+`)")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
@@ -27,6 +29,21 @@ def sentence(text: str) -> str:
     """
     parts = (part if place % 2 else plain(part) for place, part in enumerate(_QUOTED.split(text)))
     return " ".join(printable("".join(parts)).split())
+
+
+def _width(text: str) -> int:
+    return sum(1 + (unicodedata.east_asian_width(it) in "WF") for it in text if not unicodedata.combining(it))
+
+
+def excerpt(source: str, columns: Sequence[int]) -> tuple[str, str]:
+    """As much of a line as fits a screen, and carets to stand under its `columns`, which count from 1."""
+    line, carets = printable(source).rstrip(), ""
+    start = max(min(min(columns, default=0) - _WIDTH // 3, len(line) - _WIDTH), 0)
+    lead, tail = "…" * bool(start), "…" * (len(line) > start + _WIDTH)
+    for column in columns:
+        if column <= start + _WIDTH + 1:
+            carets = carets.ljust(_width(lead + line[start : column - 1])) + "^"
+    return f"{lead}{line[start : start + _WIDTH]}{tail}", carets
 
 
 def listed(words: Iterable[str]) -> str:

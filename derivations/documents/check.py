@@ -20,6 +20,7 @@ from derivations.documents.policy.judge import Judge, check_step
 from derivations.documents.sources.page import Page
 from derivations.documents.step import CheckedStep
 from derivations.documents.structure.chains import Chain, Link, chains_of
+from derivations.documents.telling import told
 from derivations.errors import OutOfTimeError
 from derivations.recall import Answers, recalling
 from derivations.terms.printing import latex
@@ -117,16 +118,18 @@ def _as_read(readings: Readings, chain: Chain, link: Link, finding: Finding) -> 
     return f"{left} {link.sign} {right}", tuple(reading.notes)
 
 
-def _reported(readings: Readings, chain: Chain, link: Link, finding: Finding) -> CheckedStep:
-    reading, notes = _as_read(readings, chain, link, finding)
+def _reported(step: Step, context: Context, finding: Finding) -> CheckedStep:
+    link = step.link
+    reading, notes = _as_read(context.readings, step.turn.chain, link, finding)
     notes += finding.notes
     if finding.doubts:
         notes += (f"the proof rests on line {', '.join(finding.doubts)}, which is not proved",)
     place = link.span, link.line, link.end_line, link.column
-    told = reading, notes, finding.hints, finding.assume
-    decision = replace(finding.decision, rests_on=tuple(f"line {line}" for line in finding.doubts))
-    step = CheckedStep(link.id, *place, link.source, decision, link.cell, link.label, finding.title, *told)
-    return replace(step, sides=(link.left.source, link.right.source))
+    said = reading, tuple(dict.fromkeys(notes)), finding.hints, finding.assume
+    rests_on = tuple(f"line {line}" for line in finding.doubts)
+    decision = replace(told(finding, step, context), rests_on=rests_on)
+    found = CheckedStep(link.id, *place, link.source, decision, link.cell, link.label, finding.title, *said)
+    return replace(found, sides=(link.left.source, link.right.source))
 
 
 def _with_repairs(step: CheckedStep, finding: Finding, fixer: Fixer) -> CheckedStep:
@@ -161,7 +164,7 @@ def checking(
     for step, context, finding in check_chains(page, chains, Guard(skip, starting), judge_recalling):
         if _is_reported(step.turn.chain, finding) and step.link.span >= shift:
             starting("")
-            found = _reported(context.readings, step.turn.chain, step.link, finding)
+            found = _reported(step, context, finding)
             if finding.mendings:
                 fixer = Fixer(page, shift, context.readings, step.turn.chain, step.link)
                 found = _with_repairs(found, finding, fixer)

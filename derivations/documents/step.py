@@ -34,8 +34,9 @@ class CheckedStep:
     `source` is the whole step in the author's LaTeX with its left side filled in, and `reading` is the LaTeX
     of how it was read, empty if it was not. `notes` say which way an ambiguity was taken and which undecided
     facts a proof rests on. `hints` are proved repairs and missing premises. Both are text with mathematics
-    between dollar signs. `assume` holds the LaTeX of premises with which the step is proved, for an `assume:`
-    comment. `sides` are the two sides of `source`. Of the `fixes`, the likeliest is first.
+    between dollar signs, and a hint quotes the source between backquotes. `assume` holds the LaTeX of
+    premises with which the step is proved, for an `assume:` comment. `sides` are the two sides of `source`.
+    Of the `fixes`, the likeliest is first, and it is the one that the first hint tells of.
     """
 
     id: str

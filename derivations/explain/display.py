@@ -20,7 +20,8 @@ _COLOURS = {Verdict.PROVED: "#1a7f37", CONDITIONAL: "#0e7490", Verdict.REFUTED: 
 
 @dataclass(frozen=True)
 class Account:
-    """All that is to be shown. `additions` are missing premises, ready to paste."""
+    """All that is to be shown. `additions` are missing premises, ready to paste, and the lines of
+    `pointer` show the repair in the source."""
 
     claim: Claim | None
     decision: Decision
@@ -29,6 +30,7 @@ class Account:
     additions: tuple[str, ...]
     needs: Mapping[str, Counterexample | None]
     proof: Calculation | None
+    pointer: tuple[str, ...] = ()
 
     @property
     def statement(self) -> str:
@@ -91,6 +93,7 @@ def calculation_html(calculation: Calculation) -> str:
 def as_text(account: Account) -> str:
     lines = [failure(example)] if (example := account.decision.counterexample) else []
     lines += [f"{heading}: {text}" for heading, text in account.remarks()]
+    lines += (f"| {line}" for line in account.pointer)
     if account.proof:
         lines += ["proof:", *(f"  {line}" for line in calculation_text(account.proof))]
     headline = ": ".join(filter(None, [conditional_verdict(account.decision), account.statement]))

@@ -1,20 +1,22 @@
 """Single edits that turn a false claim into a proved one."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice, takewhile
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from derivations.decision import Decision, Verdict
 from derivations.evaluate import Screen
 from derivations.explain.edits import Edit, Editor, Everywhere, Place, Slip, fits, is_rare, places
 from derivations.explain.needs import PROOF_WORK, holds_up, proof_of
 from derivations.explain.omissions import Omissions
-from derivations.explain.rewording import keystrokes
+from derivations.explain.rewording import Rewording, keystrokes, reworded
 from derivations.explain.tidying import tidied
 from derivations.explain.vocabulary import Vocabulary
+from derivations.read.inputs import read_claim
+from derivations.read.tex.tokens import tokenize
 from derivations.terms.build import ONE, ZERO
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Add, Big, Call, ForAll, Rel, Sym, Term
@@ -236,6 +238,19 @@ def likeliest_repairs(
             found.append(repair)
             limit = min(limit, cost + _CLOSE)
     return found
+
+
+def in_source(repair: Repair, claim: Claim, source: str, assume: Sequence[Any]) -> Rewording | None:
+    """The repair as a change to the LaTeX that `claim` was read from."""
+    picks, wanted = {it.topic: it.taken.name for it in claim.choices}, repair.claim.statement
+
+    def is_right(guess: Rewording) -> bool:
+        edited = read_claim(guess.result, assume, picks)
+        # An edit may change what is left unsaid, such as the range of an index.
+        is_same = tidied(edited.statement) is tidied(wanted)
+        return is_same and (edited.premises == claim.premises or bool(proof_of(edited, PROOF_WORK)))
+
+    return reworded(source, tokenize(source), claim.statement, wanted, is_right)
 
 
 def repairs(claim: Claim, *, work: int = PROOF_WORK) -> list[Repair]:

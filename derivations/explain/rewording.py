@@ -23,7 +23,7 @@ from derivations.read.tex.vocabulary import RELATIONS
 from derivations.terms.nodes import Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import children
-from derivations.wording import listed
+from derivations.wording import excerpt, listed, printable
 
 _MOST_GUESSES, _NEAREST, _MOST_NODES, _MOST_DIFFERENCES = 40, 8, 4, 4
 _BRACES, _FLIPPED = ("{", "}"), {"+": "-", "-": "+"}
@@ -60,12 +60,18 @@ class Rewording(NamedTuple):
             text = text[:start] + new + text[end:]
         return text
 
-    def words(self, where: str = "here") -> str:
+    def shown(self) -> tuple[str, str]:
+        """The source as one line, and under it carets at the changes, with what to do there."""
+        columns = [at + 1 for start, end, _ in self.splices for at in range(start, max(end, start + 1))]
+        line, carets = excerpt(self.source, columns)
+        return line, f"{carets} {printable(self.words(''))}"
+
+    def words(self, where: str) -> str:
         """What is to be done, with the source's LaTeX between backquotes."""
         pairs = ((self.source[it.start : it.end], it.text) for it in self.splices)
         changes = Counter(_change(*(" ".join(text.split()) for text in pair)) for pair in pairs)
         places = ", in both places" if changes.total() == 2 else f", in {changes.total()} places"
-        return f"{listed(changes)} {where}" + places * (len(changes) < changes.total())
+        return f"{listed(changes)} {where}".rstrip() + places * (len(changes) < changes.total())
 
 
 def _change(old: str, new: str) -> str:
@@ -191,7 +197,7 @@ class _Guesser:
     def _numerals(self) -> list[Splice]:
         """The print gathers numbers that the source has apart, as in x/(2 · 2)."""
         changed = [it.text for a, b, c, d in self.differences for it in (*self.old[a:b], *self.new[c:d])]
-        if not any(text.isdigit() for text in changed):
+        if "^" in changed or not any(text.isdigit() for text in changed):
             return []
         numerals = [it for it in self.pieces if it.text.isdigit() and len(it.text) < 10]
         # TeX takes \frac12 digit by digit.
@@ -202,7 +208,8 @@ class _Guesser:
             for n in (0, 1)
         ]
         found = []
-        for it in _nearest(numerals, self._offset(self.differences[0][0]))[:_MOST_NODES]:
+        numerals = _nearest(numerals, self._offset(self.differences[0][0]))
+        for it in sorted(numerals, key=lambda it: it.text not in changed)[:_MOST_NODES]:
             value = Fraction(it.text)
             others = (value / 2, value * 2, value - 1, value + 1)
             found += [
@@ -244,7 +251,9 @@ class _Guesser:
             for start, end in likeliest[:_MOST_NODES]:
                 own = self.source[start:end]
                 kept = own.join(map(self._respelled, latex(new).split(latex(old), 1)))
-                for text in dict.fromkeys((kept, f"+ {kept}", f"({kept})", f"{{{kept}}}", latex(new))):
+                is_script = self.source[:start].rstrip().endswith(("^", "_"))
+                forms = (f"{{{kept}}}",) if is_script else (kept, f"+ {kept}", f"({kept})", latex(new))
+                for text in dict.fromkeys(forms):
                     yield (_narrowed(self.source, _spaced(self.source, start, end, text)),)
 
 

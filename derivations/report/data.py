@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
 from derivations.decision import Counterexample
 from derivations.documents.step import CheckedStep
+from derivations.report.causes import cause_of
 from derivations.report.summary import Run, left_out
 from derivations.runner.calculations import Calculations
 from derivations.runner.outcome import CheckedFile
@@ -47,7 +49,7 @@ def _calculation(step: CheckedStep, calculations: Calculations) -> dict[str, Any
 
 
 def _step(file: CheckedFile, step: CheckedStep, strict: bool, proof: bool) -> dict[str, Any]:
-    decision, example = step.decision, step.decision.counterexample
+    decision, example, cause = step.decision, step.decision.counterexample, cause_of(step)
     return _at(file, step.line, step.cell, file.failures.get(step.id, decision.reason)) | {
         "end_line": step.end_line,
         "column": step.column or None,
@@ -66,5 +68,7 @@ def _step(file: CheckedFile, step: CheckedStep, strict: bool, proof: bool) -> di
         "notes": step.notes,
         "hints": step.hints,
         "assume": step.assume,
+        "fixes": [asdict(fix) for fix in step.fixes],
+        "cause": cause and {"name": cause.name.lower(), "action": cause.action},
         **({"proof": step.to_data()["decision"]["proof"]} if proof else {}),
     }

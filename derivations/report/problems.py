@@ -50,7 +50,8 @@ class Problem:
 
 def _of_step(level: Level, file: CheckedFile, step: CheckedStep) -> Problem:
     message = first_line(file, step), *details(file, step)
-    place = step.line, step.end_line, step.column, step.cell
+    on_its_line = (fix.column for fix in step.fixes[:1] if fix.line == step.line)
+    place = step.line, step.end_line, next(on_its_line, step.column), step.cell
     return Problem(level, step.decision.status, file, message, *place, step)
 
 

@@ -1,19 +1,32 @@
 """Messages in the manner of a compiler's."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
 from derivations.decision import Verdict
 from derivations.documents.sources.page import Page
 from derivations.documents.step import CheckedStep
+from derivations.report.causes import Cause, cause_of, undefined_commands
+from derivations.report.digest import Steps, digest
 from derivations.report.summary import Run, counted, left_out
 from derivations.runner.outcome import CheckedFile
-from derivations.wording import NOT_OUTRIGHT, cited, conditional_verdict, failure, printable, sentence
+from derivations.wording import (
+    NOT_OUTRIGHT,
+    cited,
+    conditional_verdict,
+    excerpt,
+    failure,
+    listed,
+    printable,
+    sentence,
+)
 
-_WIDTH = 140
 _RECALLED_FAILURES = 20
+# Up to so many steps are listed one by one, of several files and of one.
+_SHORT_REPORT, _SHORT_FILE = 60, 200
+# A longer report has so many errors in full, so many more in brief, and so many warnings.
+_IN_FULL, _IN_BRIEF, _WARNINGS = 5, 20, 3
 _COLOURS = {"proved": 32, "refuted": 31, "error": 31, "tested": 36, "open": 33, "warning": 33, "given": 2}
 
 
@@ -36,11 +49,10 @@ def coloured(line: str) -> str:
 
 def _grounds(step: CheckedStep) -> str:
     decision = step.decision
-    return (
-        f"from {cited(decision.uses)}"
-        if decision.uses and step.verdict is Verdict.PROVED
-        else sentence(decision.reason)
-    )
+    if not (decision.uses and step.verdict is Verdict.PROVED):
+        return sentence(decision.reason)
+    own = {f"line {step.line}": "another formula of this line", step.label: "another formula with this label"}
+    return f"from {cited(own.get(name, name) for name in decision.uses)}"
 
 
 def headline(step: CheckedStep) -> str:
@@ -65,6 +77,9 @@ def details(file: CheckedFile, step: CheckedStep, reading: bool = False) -> Iter
     if file.page:
         for premise in step.assume:
             yield f"add: {printable(file.page.comment(f'assume: {premise}'))}"
+        if not step.hints and (cause := cause_of(step)):
+            commands = undefined_commands(step) if cause is Cause.COMMAND else []
+            yield "help: " + cause.action.replace(" it ", f" {listed(commands) or 'it'} ", 1)
 
 
 def first_line(file: CheckedFile, step: CheckedStep) -> str:
@@ -83,40 +98,88 @@ def explain(file: CheckedFile, step: CheckedStep, source: bool = True, reading: 
     return "\n".join([heading, *(f"   {line}" for line in lines)])
 
 
+def _marks(page: Page, step: CheckedStep) -> tuple[int, list[int]]:
+    """The line of the likeliest repair and the columns that it changes, or else those of the sign."""
+    if not step.fixes:
+        return step.line, [step.column] * bool(step.column)
+    fix = step.fixes[0]
+    end = fix.end_column - 1 if fix.end_line == fix.line else None
+    old = page.source_line(fix.line, step.cell)[fix.column - 1 : end]
+    is_in_place = len(old) == len(fix.text) and "\\" not in old[:1]
+    changed = [at for at, it in enumerate(old) if not is_in_place or it != fix.text[at]]
+    return fix.line, [fix.column + at for at in changed or [0]]
+
+
 def _excerpt(page: Page, step: CheckedStep) -> Iterator[str]:
-    """The lines of a step, with a caret under its relation sign."""
-    gutter = len(str(step.end_line))
-    for number in range(step.line, min(step.end_line, step.line + 4) + 1):
-        line = printable(page.source_line(number, step.cell)).rstrip()
-        column = step.column if number == step.line else 0
-        start = max(min(column - _WIDTH // 3, len(line) - _WIDTH), 0)
-        lead, tail = "…" * bool(start), "…" * (len(line) > start + _WIDTH)
-        yield f"{number:{gutter}} | {lead}{line[start : start + _WIDTH]}{tail}"
-        if column:
-            yield f"{'':{gutter}} | {' ' * _width(lead + line[start : column - 1])}^"
-
-
-def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(it) in "WF") for it in text if not unicodedata.combining(it))
+    """The lines of a step, with carets under what is wrong."""
+    marked, columns = _marks(page, step)
+    numbers = sorted({marked, *range(step.line, min(step.end_line, step.line + 4) + 1)})
+    gutter = len(str(max(marked, step.end_line)))
+    for number in numbers:
+        line, carets = excerpt(page.source_line(number, step.cell), columns if number == marked else [])
+        yield f"{number:{gutter}} | {line}"
+        if carets:
+            yield f"{'':{gutter}} | {carets}"
 
 
 def errors(run: Run) -> Iterator[str]:
     return (f"{place(file.path)}: error: {printable(file.error)}" for file in run.files if file.error)
 
 
+def _place(file: CheckedFile, step: CheckedStep) -> str:
+    return place(file.path, step.line, step.cell)
+
+
 def render(run: Run, everything: bool = False) -> Iterator[str]:
     """Failures first, then what is undecided or conditional, or with `everything` all the rest."""
-    for file, step in run.failures:
-        yield explain(file, step, reading=everything) + "\n"
-    for file in run.files:
-        yield from (f"{place(file.path)}: error: {printable(it)}\n" for it in file.standing.stale)
-    rest = [line for file in run.files for line in _remarks(file, run.strict, everything)]
-    yield from rest + [""] * bool(rest)
+    notable = [(file, step) for file, step in run.steps if _is_notable(step) and not file.is_excused(step)]
+    is_book = len(notable) > (_SHORT_REPORT if run.files[1:] else _SHORT_FILE) and not everything
+    yield from _summed_up(run, notable) if is_book else _one_by_one(run, everything)
     yield from run.summary()
     if run.failures:
-        places = [place(file.path, step.line, step.cell) for file, step in run.failures]
+        places = [] if is_book else [_place(file, step) for file, step in run.failures]
         recalled = places[:_RECALLED_FAILURES] + ["…"] * (len(places) > _RECALLED_FAILURES)
-        yield f"{counted(len(places), 'step')} failed: {', '.join(recalled)}"
+        yield f"{counted(len(run.failures), 'step')} failed" + (f": {', '.join(recalled)}" if places else ".")
+
+
+def _stale(run: Run) -> Iterator[str]:
+    return (
+        f"{place(file.path)}: error: {printable(it)}\n" for file in run.files for it in file.standing.stale
+    )
+
+
+def _one_by_one(run: Run, everything: bool) -> Iterator[str]:
+    for file, step in run.failures:
+        yield explain(file, step, reading=everything) + "\n"
+    yield from _stale(run)
+    rest = [line for file in run.files for line in _remarks(file, run.strict, everything)]
+    yield from rest + [""] * bool(rest)
+
+
+def _at_most(lines: list[str], most: int, noun: str) -> Iterator[str]:
+    yield from lines[:most]
+    if lines[most:]:
+        yield f"… and {counted(len(lines) - most, f'more {noun}')}, which --format concise lists"
+    yield from [""] * bool(lines)
+
+
+def _summed_up(run: Run, notable: Steps) -> Iterator[str]:
+    """What fails only under `--strict` is no error, and is summed up with the rest."""
+    wrong = [(file, step) for file, step in run.failures if file.fails(step)]
+    yield from (explain(file, step) + "\n" for file, step in wrong[:_IN_FULL])
+    brief = [
+        ": ".join([_place(file, step), first_line(file, step), *map(sentence, step.hints[:1])])
+        for file, step in wrong[_IN_FULL:]
+    ]
+    yield from _at_most(brief, _IN_BRIEF, "error")
+    yield from _stale(run)
+    warnings = [
+        f"{place(file.path, it.line, it.cell)}: warning: {printable(it.message)}"
+        for file in run.files
+        for it in file.omissions
+    ]
+    yield from _at_most(warnings, _WARNINGS, "warning")
+    yield from (*digest(notable, _place), "")
 
 
 def _remarks(file: CheckedFile, strict: bool, everything: bool) -> list[str]:

@@ -19,6 +19,8 @@ def test_a_refutation_shows_the_values_and_the_repair():
         "refuted: (a + b)² = a² + b² - 2 a b",
         "   fails at a = 1, b = 1: the left side is 4, the right side is 0",
         f"   {HELP}",
+        f"   | {SLIP}",
+        "   |                       ^ with `+` in place of `-`",
     ]
 
 

@@ -42,10 +42,11 @@ TALL = [r"X \in \mathbb{R}^{n \times p}", r"y \in \mathbb{R}^n", r"w \in \mathbb
     ],
 )
 def test_each_kind_of_slip_is_undone(claim, assume, slip, text):
-    (repair,) = verify(claim, assume).repairs
+    (repair,) = (result := verify(claim, assume)).repairs
     assert text in plain(repair.text)
     assert repair.slip is slip
     assert decide(repair.claim).verdict == "proved"
+    assert verify(result.fix.result, assume)
 
 
 def test_nothing_is_offered_without_a_proof():
@@ -86,9 +87,16 @@ def test_most_planted_slips_get_a_repair():
             found, new = rng.choice(spots)
             result = verify(claim[: found.start()] + found.expand(new) + claim[found.end() :], row["assume"])
             mended += [bool(result.repairs)] * (str(result.verdict) == "refuted")
+            assert not result.fix or verify(result.fix.result, row["assume"])
+            for missing in result.missing_premises:
+                assert verify(result.written[0], [*row["assume"], *missing.latex])
     assert len(mended) >= 35
     assert sum(mended) >= 0.8 * len(mended)
 
 
 def test_huge_values_do_not_break_the_search():
     assert verify("(a + b + c + d)^{500} = a^{500} + 1").repairs == ()
+
+
+def test_the_likeliest_slip_is_undone_and_not_the_first_that_is_found():
+    assert verify("a^2 - 2 a b + b^2 = (a + b)^2").fix.result == "a^2 - 2 a b + b^2 = (a - b)^2"

@@ -158,6 +158,17 @@ async def test_no_check_is_inserted_in_each_format(edit, name, text):
     await document.shows()
 
 
+async def test_the_squiggle_is_on_the_slip_and_the_quick_fix_mends_it(edit):
+    document = edit("notes.md", f"𝛼 {FALSE}\n")
+    (error,) = await document.shows(ERROR)
+    assert (error.range.start.character, error.range.end.character) == (22, 23)
+    document.write(f"{FALSE}\n")
+    (error,) = await document.shows(ERROR)
+    await document.apply("Replace - with +", error.range.start)
+    assert document.text == f"{TRUE}\n"
+    await document.shows()
+
+
 async def test_the_offered_premise_closes_the_step(edit):
     document = edit("notes.md", "Let $A$ be a matrix. Then\n$$ x^\\top A y = y^\\top A x $$\n")
     (hint,) = await document.shows(HINT)

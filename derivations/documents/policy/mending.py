@@ -12,8 +12,9 @@ from derivations.documents.context.readings import is_equality
 from derivations.documents.policy.failure import Failure
 from derivations.documents.search.goal import Attempt
 from derivations.documents.search.proofs import work_for
-from derivations.errors import DerivationsError, ShapeError, UnsupportedError
+from derivations.errors import DerivationsError
 from derivations.explain.edits import Editor, Place, places
+from derivations.explain.needs import holds_up
 from derivations.explain.repair import Frame, Repair, likeliest_repairs
 from derivations.explain.tidying import tidied
 from derivations.explain.vocabulary import Vocabulary
@@ -36,9 +37,10 @@ def plain_claim(attempt: Attempt) -> Claim:
     return replace(attempt, laws=laws).claim
 
 
-def _about(attempt: Attempt, left: Term, right: Term) -> Attempt:
+def _with(attempt: Attempt, written: Rel) -> Attempt:
     goal = attempt.goal
-    return replace(attempt, goal=replace(goal, reading=replace(goal.reading, terms=(left, right))))
+    reading = replace(goal.reading, terms=(written.left, written.right))
+    return replace(attempt, goal=replace(goal, op=goal.op if goal.variables else written.op, reading=reading))
 
 
 def _doubted_side(failure: Failure, attempt: Attempt) -> str:
@@ -47,9 +49,9 @@ def _doubted_side(failure: Failure, attempt: Attempt) -> str:
     if not step.earlier or step.earlier[-1][1].verdict in (Verdict.PROVED, Verdict.GIVEN):
         return "right"
     for link in step.chain.links[step.step.place + 1 :][:1]:
-        with suppress(ShapeError, UnsupportedError):
+        with suppress(DerivationsError):
             sides = step.context.readings.terms(step.chain, link) if is_equality(link) else None
-            if sides and _about(attempt, *sides).agrees:
+            if sides and _with(attempt, Rel("=", *sides)).agrees:
                 return "left"
     return "right"
 
@@ -72,11 +74,14 @@ def _as_written(attempt: Attempt, repair: Repair) -> Term | None:
     wanted = tidied(repair.claim.statement)
     for edited in islice(_edited(attempt, repair), _MOST_TRIED):
         with suppress(DerivationsError):
-            if edited is repair.claim.statement:
+            if (
+                not isinstance(edited, Rel)
+                or tidied((claim := _with(attempt, edited).claim).statement) is not wanted
+            ):
+                continue
+            # An edit may change what is left unsaid, such as the range of an index.
+            if claim.premises == attempt.claim.premises or holds_up(claim, tame=True):
                 return edited
-            if isinstance(edited, Rel) and edited.op == attempt.goal.written.fields[0]:
-                if tidied(_about(attempt, edited.left, edited.right).claim.statement) is wanted:
-                    return edited
     return None
 
 

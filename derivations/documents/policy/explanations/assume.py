@@ -83,7 +83,8 @@ def _closed(attempt: Attempt, kinds: frozenset[Kind], grounds: Grounds) -> Findi
     if _is_the_step(missing, attempt):
         return undecided("it does not hold for all values, and nothing on the page implies it")
     hint = f"the step {'is proved' if missing.decision else 'seems to hold'} if {missing.text}"
-    found = replace(undecided("a premise seems to be missing"), hints=(hint,), assume=missing.latex)
+    offered = missing.latex if missing.decision else ()
+    found = replace(undecided("a premise seems to be missing"), hints=(hint,), assume=offered)
     against = given((Cost.ONLY_SEEMS, not missing.decision), (Cost.KEEPS_A_ZERO, _is_kept(missing, attempt)))
     return Lead((*grounds, *against), lambda: found) if against else found
 

@@ -25,6 +25,7 @@ from derivations.terms.printing import latex
 from derivations.terms.traverse import subterms
 
 _MOST_VARIABLES, _FEW_POINTS = 8, 3
+_UNEVEN = "a premise seems to be missing: it holds at some values and fails at others"
 
 
 def _by_accident(found: Finding) -> Lead:
@@ -38,7 +39,7 @@ def _tested(outcome: Outcome, attempt: Attempt) -> Finding | Lead:
     reason, evidence = outcome.decision.reason, examine(attempt.claim, effort)
     is_constrained = any(law.sides for law in attempt.laws)
     if evidence.disagreed or not evidence.agreed:
-        found = undecided(f"{reason}; the sides agree at the positive values tried")
+        found = undecided(_UNEVEN if evidence.disagreed else reason)
         return _by_accident(found) if is_constrained and evidence.disagreed else found
     customs = (fact.label for fact in attempt.facts if not fact.chain)
     conditions = tuple(Condition(text, "reading") for text in customs)
