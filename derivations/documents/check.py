@@ -15,7 +15,7 @@ from derivations.documents.context.context import Context
 from derivations.documents.context.finding import Finding, undecided
 from derivations.documents.context.progress import after_chain, after_step, before_chain
 from derivations.documents.context.readings import Readings
-from derivations.documents.fixes import Fixer
+from derivations.documents.fixes import Fixer, Offer
 from derivations.documents.policy.judge import Judge, check_step
 from derivations.documents.sources.page import Page
 from derivations.documents.step import CheckedStep
@@ -132,9 +132,8 @@ def _reported(step: Step, context: Context, finding: Finding) -> CheckedStep:
     return replace(found, sides=(link.left.source, link.right.source))
 
 
-def _with_repairs(step: CheckedStep, finding: Finding, fixer: Fixer) -> CheckedStep:
+def _with_repairs(step: CheckedStep, finding: Finding, offers: list[Offer]) -> CheckedStep:
     """The likeliest repair is told in the source's own LaTeX, where that can be done."""
-    offers = [*fixer.offers(finding)]
     hint = offers[0].hint if offers else f"{finding.mendings[0].edit}, {finding.mendings[0].outcome}"
     return replace(step, hints=(hint, *step.hints), fixes=tuple(dict.fromkeys(it.fix for it in offers)))
 
@@ -161,13 +160,15 @@ def checking(
         with recalling(known):
             return judge(step, context)
 
-    for step, context, finding in check_chains(page, chains, Guard(skip, starting), judge_recalling):
+    guard = Guard(skip, starting)
+    for step, context, finding in check_chains(page, chains, guard, judge_recalling):
         if _is_reported(step.turn.chain, finding) and step.link.span >= shift:
             starting("")
             found = _reported(step, context, finding)
             if finding.mendings:
                 fixer = Fixer(page, shift, context.readings, step.turn.chain, step.link)
-                found = _with_repairs(found, finding, fixer)
+                offers = guard.run(step.link, partial(fixer.offers, finding))
+                found = _with_repairs(found, finding, [] if isinstance(offers, Finding) else offers)
             yield ranks[step.link], replace(found, span=found.span - shift)
 
 

@@ -1,6 +1,6 @@
 """From the repairs of a step to edits of its page. An edit counts only if the result reads as proved."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from derivations.documents.context.finding import Finding, Mending
@@ -121,6 +121,6 @@ class Fixer:
         where = "here" if fix.line == self.link.line else f"on line {fix.line}"
         return Offer(f"{found.words(where)}, {mending.outcome}", fix)
 
-    def offers(self, finding: Finding) -> Iterator[Offer]:
+    def offers(self, finding: Finding) -> list[Offer]:
         found = (self._offer(finding.reading, it) for it in finding.mendings if finding.reading)
-        return filter(None, found)
+        return [*filter(None, found)]

@@ -96,13 +96,15 @@ def mending(attempt: Attempt, repair: Repair) -> Mending:
 
 def mendings(failure: Failure, attempt: Attempt, witness: Repair | None) -> tuple[Mending, ...]:
     """The `witness` has shown that there is a slip. It need not be the slip that was made."""
-    found = likeliest_repairs(
-        attempt.claim,
-        witness,
-        work=work_for(attempt),
-        side=_doubted_side(failure, attempt),
-        assume_signs=True,
-        frame=frame_of(attempt),
-        plain=plain_claim(attempt),
-    )
+    found: list[Repair] = []
+    with suppress(DerivationsError):
+        found = likeliest_repairs(
+            attempt.claim,
+            witness,
+            work=work_for(attempt),
+            side=_doubted_side(failure, attempt),
+            assume_signs=True,
+            frame=frame_of(attempt),
+            plain=plain_claim(attempt),
+        )
     return tuple(mending(attempt, repair) for repair in found or filter(None, [witness]))

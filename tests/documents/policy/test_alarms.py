@@ -5,12 +5,12 @@ import pytest
 from derivations.decision import Verdict
 
 ERRORS = {
-    "sign": (r"$$ S = (a - b)(a + b) = a^2 + b^2 $$", "$a^2 - b^2$ in place"),
-    "exponent": (r"$$ S = a (a + b) = a^3 + ab $$", "a^2"),
-    "factor": (r"$$ S = \frac{a + b}{2} = \frac{1}{4} a + \frac{b}{2} $$", r"\frac{1}{2}"),
-    "bound": (r"$$ S = \sum_{i=1}^n 2 x_i = 2 \sum_{i=2}^n x_i $$", "i=1"),
+    "sign": (r"$$ S = (a - b)(a + b) = a^2 + b^2 $$", "`-` in place of `+`"),
+    "exponent": (r"$$ S = a (a + b) = a^3 + ab $$", "`2` in place of `3`"),
+    "factor": (r"$$ S = \frac{a + b}{2} = \frac{1}{4} a + \frac{b}{2} $$", "`2` in place of `4`"),
+    "bound": (r"$$ S = \sum_{i=1}^n 2 x_i = 2 \sum_{i=2}^n x_i $$", "`1` in place of `2`"),
     "through a definition": (r"Let $u = a + b$. $$ S = u^2 - b^2 = a^2 - 2ab $$", "from line 1"),
-    "mixed-up symbol": (r"$$ S = b^a c^{-a} e^c = (b/a)^a e^c $$", r"\frac{b}{c}"),
+    "mixed-up symbol": (r"$$ S = b^a c^{-a} e^c = (b/a)^a e^c $$", "`c` in place of `a`"),
     "dropped term": (r"$$ (a + b)^2 = a^2 + b^2 $$", "2 a b"),
     "two edits": (r"$$ S = \frac{a^2}{s^2} + \frac{b^2}{s^2} = (\frac{a}{s^2})^2 + (\frac{b}{s^2})^2 $$", ""),
     "stray index": (
@@ -19,7 +19,7 @@ ERRORS = {
     ),
     "theorem against its proof": (
         "**Theorem:** $$ h = a + \\log b $$\n\n**Proof:** $$ h = \\log e^a - \\log b = a - \\log b $$",
-        r"$a - \log(b)$ in place",
+        r"`-` in place of `+`",
     ),
 }
 
