@@ -108,8 +108,9 @@ class Fixer:
             return is_same and new.has_constant == side.has_constant
 
         terms = (reading.terms[0], wanted.left) if is_left else (reading.terms[1], wanted.right)
-        span = self._span_of(side)
-        return span, span and self._found(span, lambda part: part == list(side.tokens), terms, is_right)
+        if not (span := self._span_of(side)):
+            return None, None
+        return span, self._found(span, lambda part: part == list(side.tokens), terms, is_right)
 
     def _offer(self, reading: Reading, mending: Mending) -> Offer | None:
         if not isinstance(wanted := mending.written, Rel):
