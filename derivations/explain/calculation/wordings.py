@@ -44,7 +44,8 @@ def plainer(term: Term, outer: frozenset[Sym] = frozenset()) -> Term:
         return plainer(parts[0], outer)
     if isinstance(term, Big) and term.var.name.endswith("'"):
         var = term.var.but(name=term.var.name.rstrip("'"))
-        while var in outer | free_symbols(term):
+        inner = {dummy for part in subterms(term.body) for dummy in bound_by(part)}
+        while var in outer | inner | free_symbols(term):
             var = var.but(name=var.name + "'")
         term = term.but(
             var=var,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from derivations.terms.build import (
+    MINUS_ONE,
     ONE,
     TRUE,
 )
@@ -14,7 +15,7 @@ from derivations.terms.nodes import (
     Range,
     Table,
 )
-from derivations.terms.printing.levels import ATOM, POWER, Printed, by_class, fenced, latex, listed
+from derivations.terms.printing.levels import ATOM, POWER, SUM, Printed, by_class, fenced, latex, listed
 
 
 def _environment(name: str, rows: Iterable[Iterable[str]]) -> str:
@@ -35,6 +36,8 @@ def _blocks(term: Blocks) -> Printed:
 
 @by_class.register(Cases)
 def _cases(term: Cases) -> Printed:
+    if [value for value, _ in term.branches] == [ONE, MINUS_ONE] and latex(term.branches[0][1]) == r"\pm > 0":
+        return r"\pm 1", SUM
     otherwise = r"\text{otherwise}"
     lines = ((latex(value), otherwise if when is TRUE else latex(when)) for value, when in term.branches)
     return _environment("cases", lines), ATOM

@@ -240,3 +240,9 @@ def test_a_difference_quotient_is_expanded_by_taylor():
     assert r"f(x) - h f'(x) + \frac{1}{2} h^2 f''(x) + O(h^3)" in expanded.latex
     assert last.reason == "multiply out, and collect the powers of $h$"
     assert calculation.align().startswith(r"% assume: h \to 0")
+
+
+def test_a_double_sign_is_printed_as_one():
+    *_, last = verify(r"(x \pm y)^2 = x^2 \pm 2 x y + y^2").calculation.lines
+    assert r"\pm 1" in last.latex
+    assert "cases" not in last.latex

@@ -73,6 +73,7 @@ STEPS = [
     (r"2 x + y \le 4", [r"x \le 1", r"y \le 2"], "by its bound"),
     (r"\ln (x y) = \ln x + \ln y", ["x > 0", "y > 0"], "logarithm of a product"),
     (r"\lim_{h \to 0} \frac{(x + h)^2 - x^2}{h} = 2 x", [], "by continuity"),
+    (r"\int_0^1 (x - c)^2 dx = \frac{(1 - c)^3}{3} - \frac{(0 - c)^3}{3}", [], "antiderivative"),
     (r"p(x \mid y) p(y) = p(y \mid x) p(x)", [], "definition of conditional probability"),
 ]
 

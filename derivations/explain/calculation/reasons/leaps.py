@@ -228,7 +228,8 @@ def grounds_of(
         if not any(reasons):
             reasons.append(UNEXPLAINED_BOUNDS[bool(cited)])
     plain = _by_notation(before, after) or next(
-        (words for name, words in _PLAIN.items() if name in names), "" if cited else ALGEBRA
+        (words for name, words in _PLAIN.items() if name in names),
+        "substitute an instance, and simplify" if cited else ALGEBRA,
     )
     if plain == _PLAIN["cancel an inverse"]:
         plain = for_inverses(before, after)

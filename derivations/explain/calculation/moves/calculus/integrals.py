@@ -35,16 +35,17 @@ from derivations.terms.build import (
     num,
     sub,
 )
-from derivations.terms.nodes import At, Big, Derivative, Interval, Num, Pow, Rel, Sym, Term
+from derivations.terms.nodes import Add, At, Big, Derivative, Interval, Num, Pow, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import free_symbols, replace, substitute, subterms
 
 
 def _antiderivative(body: Term, x: Sym) -> Term | None:
     base, exponent = base_and_exponent(body)
-    if base is x and x not in free_symbols(exponent):
+    is_shifted = isinstance(base, Add) and exponent is not ONE and (as_linear(base, x) or (ZERO,))[0] is ONE
+    if (base is x or is_shifted) and x not in free_symbols(exponent):
         higher = exponent_sum([exponent, ONE])
-        return fn("log", x) if exponent is MINUS_ONE else quotient(raised(x, higher), higher)
+        return fn("log", base) if exponent is MINUS_ONE else quotient(raised(base, higher), higher)
     if base is EULER:
         places = [place for place, factor in enumerate(factors(exponent)) if x in free_symbols(factor.term)]
         return quotient(body, without(exponent, places)) if only(exponent, places) is x else None
