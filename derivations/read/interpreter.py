@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
+from functools import lru_cache
 from itertools import count
 
 from derivations.errors import UnsupportedError
@@ -31,6 +32,7 @@ _HOOKS = {
     "command": hooks.command,
     "table": hooks.table,
 }
+_free_letters = lru_cache(maxsize=64)(free_letters)  # each e and each i of a long formula asks
 
 
 def _notations_for(node: Node) -> Sequence[Callable[["Reader", Node], Term | None]]:
@@ -71,7 +73,7 @@ class Reader:
 
     def is_free(self, letter: str, without: Node | None = None) -> bool:
         """Whether the letter is seen outside the sums that might bind it, and outside the part `without`."""
-        return any(letter in free_letters(tree, without) for tree in self.trees)
+        return any(letter in _free_letters(tree, without) for tree in self.trees)
 
     def nodes(self) -> Iterator[Node]:
         """The parts of the formulas that show what a letter is here: a claim's all, and a page's nearest."""

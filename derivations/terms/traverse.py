@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from itertools import chain
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -225,7 +226,12 @@ def substitute(term: Term, values: Mapping[Sym, Term]) -> Term:
         return term
     if isinstance(term, Sym) and not term.indices:
         return values[term]
-    bound = bound_by(term)
+    return _substituted(term, *values.items())
+
+
+@lru_cache(maxsize=16_384)  # the monomials of a sum share their factors, and each is renamed on its own
+def _substituted(term: Term, *pairs: tuple[Sym, Term]) -> Term:
+    values, bound = dict(pairs), bound_by(term)
     if not bound and not isinstance(term, Derivative):
         return map_children(term, lambda child: substitute(child, values))
     values = {var: value for var, value in values.items() if var in free_symbols(term)}

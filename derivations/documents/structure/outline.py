@@ -25,6 +25,7 @@ class Kind(Enum):
 
 
 _PARTS = (Kind.SECTION, Kind.EXAMPLE, Kind.THEOREM)
+_SHUT = (Kind.EXAMPLE, Kind.CASE)
 _DEEPEST = 24
 
 
@@ -45,7 +46,10 @@ class Place:
         return (*(self.parent.path if self.parent else ()), self)
 
     def nearest(self, *kinds: Kind) -> "Place | None":
-        return next((place for place in reversed(self.path) if place.kind in kinds), None)
+        place: Place | None = self
+        while place and place.kind not in kinds:
+            place = place.parent
+        return place
 
     @property
     def part(self) -> "Place":
@@ -53,7 +57,12 @@ class Place:
 
     def is_shut_off_from(self, other: "Place") -> bool:
         """Whether it lies in an example or a case that `other` is outside of."""
-        return any(place.kind in (Kind.EXAMPLE, Kind.CASE) and place not in other.path for place in self.path)
+        place: Place | None = self
+        while place and place not in other.path:
+            if place.kind in _SHUT:
+                return True
+            place = place.parent
+        return False
 
 
 @dataclass

@@ -156,7 +156,7 @@ def _reaches(remark: Remark, home: Place, setting: Setting) -> bool:
     """A remark on a letter or on all formulas ends with its section, and one on a sign lasts."""
     if remark.gist is Gist.REASON:
         return remark.sentence == setting.sentence
-    return not home.is_shut_off_from(setting.place) and (remark.is_on_sign or home.part in setting.place.path)
+    return (remark.is_on_sign or home in setting.place.path) and not home.is_shut_off_from(setting.place)
 
 
 def with_remarks(

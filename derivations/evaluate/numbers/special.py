@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
-from flint import arb
+from flint import arb, ctx, fmpq
 
 from derivations.evaluate.numbers.formulas import Formula
 from derivations.evaluate.numbers.jets import Jet, Value
 from derivations.evaluate.numbers.scalars import (
+    EXACT,
     HALF,
     exp,
     finite,
@@ -48,6 +49,29 @@ def _off_the_poles(x: Value) -> Value:
     return x
 
 
+def _dear(function: Callable[..., arb]) -> Callable[..., arb]:
+    """For a function that Arb is slow at, and that each outcome and each move of a solver asks for again."""
+
+    @lru_cache(maxsize=1_024)
+    def at_fraction(top: int, bottom: int, bits: int, *others: int) -> arb:
+        return function(arb(fmpq(top, bottom)), *others)
+
+    def at(x: Value, *others: int) -> arb:
+        if type(x) in EXACT:
+            return at_fraction(int(x.numerator), int(x.denominator), ctx.prec, *others)
+        return function(arb(x), *others)
+
+    return at
+
+
+_gamma = _dear(arb.gamma)
+
+
+@_dear
+def _polygamma(x: arb, order: int) -> arb:
+    return arb(order + 1).zeta(x) * (-1) ** (order + 1) * math.factorial(order) if order else x.digamma()
+
+
 def gamma(x: Value) -> Value:
     if type(x) is Jet:
         value = gamma(x.value)
@@ -56,16 +80,13 @@ def gamma(x: Value) -> Value:
         return Formula("gamma", x)
     if (count := whole(_off_the_poles(x))) is not None and count <= _MAX_FACTORIAL:
         return math.factorial(count - 1)
-    return finite(arb(x).gamma())
+    return finite(_gamma(x))
 
 
 def polygamma(order: int, x: Value) -> Value:
     if type(x) is Jet:
         return Jet(x.tag, polygamma(order, x.value), polygamma(order + 1, x.value) * x.slope)
-    ball = arb(_off_the_poles(x))
-    if not order:
-        return finite(ball.digamma())
-    return finite(arb(order + 1).zeta(ball)) * (-1) ** (order + 1) * math.factorial(order)
+    return finite(_polygamma(_off_the_poles(x), order))
 
 
 def binomial(top: Value, bottom: Value) -> Value:

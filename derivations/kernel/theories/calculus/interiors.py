@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 from derivations.kernel.core import facts
 from derivations.kernel.core.domains import conditions, is_unbounded, within
@@ -59,19 +60,24 @@ def _is_plain_product(term: Term) -> bool:
 
 def linear_part(term: Term, image: Callable[[Term], Term | None]) -> tuple[Term, Term]:
     """Σ c image(p) and the rest, where `term` is Σ c p + rest for the parts p that have an image."""
-    if (own := image(term)) is not None:
-        return own, ZERO
-    if is_fn(term, "requiring"):
-        return linear_part(term.args[0], image)
-    if isinstance(term, Add):
-        found, rest = zip(*(linear_part(arg, image) for arg in term.args), strict=True)
-        return add(*found), add(*rest)
-    factors = children(term) if _is_plain_product(term) else ()
-    for place, factor in enumerate(factors):
-        if (parts := linear_part(factor, image))[0] is not ZERO:
-            own, other = (times(*factors[:place], part, *factors[place + 1 :]) for part in parts)
-            return own, other
-    return ZERO, term
+
+    @cache  # a goal that was split before holds the same part many times
+    def split(term: Term) -> tuple[Term, Term]:
+        if (own := image(term)) is not None:
+            return own, ZERO
+        if is_fn(term, "requiring"):
+            return split(term.args[0])
+        if isinstance(term, Add):
+            found, rest = zip(*map(split, term.args), strict=True)
+            return add(*found), add(*rest)
+        factors = children(term) if _is_plain_product(term) else ()
+        for place, factor in enumerate(factors):
+            if (parts := split(factor))[0] is not ZERO:
+                own, other = (times(*factors[:place], part, *factors[place + 1 :]) for part in parts)
+                return own, other
+        return ZERO, term
+
+    return split(term)
 
 
 def coefficient(term: Term, part: Term) -> Term:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice, permutations, product
 from typing import TYPE_CHECKING
 
@@ -100,7 +99,6 @@ def named(scope: Scope, piece: Total) -> Poly:
     return scaled(arithmetic.atom(scope, least), spellings[least][()])
 
 
-@lru_cache(maxsize=4096)  # every scope that meets a total names it again
 def _atom(binders: Binders, guards: tuple[Term, ...], body: Term) -> Term:
     names = _closed([var for var, _ in binders], body, *guards)
     renamed = tuple((names[var], domain) for var, domain in binders)
