@@ -13,7 +13,8 @@ from derivations.read.context import PAGE, Context, Hints
 from derivations.read.conventions.completion import complete
 from derivations.read.conventions.dependence import Dependence, has_derivative, through_definitions
 from derivations.read.conventions.filtrations import with_filtrations
-from derivations.read.conventions.measures import under_one_law
+from derivations.read.conventions.measures import at_one_parameter, under_one_law
+from derivations.read.conventions.priors import with_one_joint_law
 from derivations.read.conventions.randomness import Chance, has_moment, statistics
 from derivations.read.conventions.ranges import Ranges, has_unranged
 from derivations.read.conventions.sorting import consistently_sorted
@@ -276,6 +277,7 @@ class Scope:
         kept += angles.whole_frequencies(statement, self._survey) + acute
         statement = through_definitions(statement, [premise.statement for premise in kept])
         meant = by_outcomes(Claim(statement, tuple(kept)), self._survey, self._random)
+        meant = with_one_joint_law(at_one_parameter(meant))
         meant = with_filtrations(under_one_law(meant, self._drafts, self._random))
         chance = Chance(False, self._random if has_moment(meant.statement) else (), self._survey.parameters)
         claim = complete(*consistently_sorted(meant.statement, meant.premises), self._context, chance=chance)

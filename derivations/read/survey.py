@@ -239,7 +239,7 @@ class Survey:
             counters = [
                 last.text
                 for last in subscript_parts(part.parts[1])
-                if len(last.text) == 1 and last.kind == "letter"
+                if len(last.text) == 1 and last.kind == "letter" and last.text not in "XYZ"
             ]
             self.integers.update(counters)
             self.sizes.update(letter for letter in counters if letter not in "ij")

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator, Sequence
 from derivations.documents.context.facts import Fact
 from derivations.terms.applications import Probability
 from derivations.terms.build import MINUS_ONE, ONE, TRUE, ZERO
-from derivations.terms.fields.probability import Conditional
+from derivations.terms.fields.probability import Conditional, condition_of
 from derivations.terms.nodes import Big, Finite, Member, Rel, Sort, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import subterms
@@ -21,6 +21,12 @@ def _two_valued(parts: Sequence[Term], barred: Container[str]) -> Iterator[Fact]
             variable, value = phrase.terms
             values[variable].add(value)
             beside[variable].update(value for other in law.events if other != phrase)
+    # The I of E[X | I = 0] P(I = 0) + E[X | I = 1] P(I = 1).
+    for mean in (part for part in parts if isinstance(part, Conditional)):
+        match condition_of(mean.event):
+            case Rel("=", variable, value):
+                values[variable].add(value)
+                beside[variable].add(value)
     for variable, own in values.items():
         if isinstance(variable, Sym) and variable.name not in barred and own == beside[variable]:
             for pair in (pair for pair in ((ZERO, ONE), (MINUS_ONE, ONE)) if own == set(pair)):

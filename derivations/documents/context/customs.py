@@ -9,21 +9,33 @@ from derivations.documents.context.alternatives import exhaustive
 from derivations.documents.context.equations.rules import Rule
 from derivations.documents.context.equations.similarity import has_logarithm
 from derivations.documents.context.facts import Fact, Use
+from derivations.documents.structure.chains import Chain
 from derivations.kernel.core.axioms import Equation
 from derivations.kernel.theories.objectives import same_optimum
-from derivations.kernel.theories.probability import joint_laws
-from derivations.kernel.theories.probability.intervals import as_probability, interval_mass
+from derivations.kernel.theories.probability import joint_laws, named_moments, sequences, transformations
+from derivations.kernel.theories.probability.intervals import (
+    as_probability,
+    interval_mass,
+    mass_beside,
+    upper_tail,
+)
 from derivations.kernel.theories.probability.laws.information import named_density
 from derivations.kernel.theories.probability.weighted_means import mean_under_weights
+from derivations.read.tex.tokens import is_letter
 from derivations.terms.applications import Optimum, Probability
-from derivations.terms.build import ONE, div, fn, summed
+from derivations.terms.build import ONE, ZERO, div, fn, summed
 from derivations.terms.fields.laws import Distributed
-from derivations.terms.fields.probability import Average, Conditional
+from derivations.terms.fields.probability import Average, Conditional, is_moment
 from derivations.terms.names import Name, parts_of
-from derivations.terms.nodes import Big, Call, Entry, Expect, Fn, Member, Range, Rel, Sym, Term
+from derivations.terms.nodes import Big, Call, Entry, Expect, Finite, Fn, Member, Range, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
-from derivations.terms.traverse import children, subterms
+from derivations.terms.traverse import children, free_symbols, subterms
+
+_RISING, _FALLING, _SAMPLE, _MARKOV = "increasing", "decreasing", "sample", "markov"
+_WORDS = {word: word for word in (_RISING, _FALLING, _SAMPLE, _MARKOV)}
+_WORDS |= {"increasing somewhere": _RISING, "decreasing somewhere": _FALLING, "lacking": ""}
+"""The keys of the predicates that a custom needs the page to have said."""
 
 
 def _plain(name: str) -> str:
@@ -95,6 +107,26 @@ def _interval_masses(parts: Sequence[Term]) -> Iterator[list[Equation | None]]:
             yield [interval_mass(call, density, from_above) for call in calls]
 
 
+def _tails(parts: Sequence[Term]) -> Iterator[Equation | None]:
+    totals = [part for part in parts if isinstance(part, Big) and part.op == "integral"]
+    for law in (part for part in parts if isinstance(part, Probability)):
+        yield _first(mass_beside(law, total) for total in totals)
+    # Of ∫ p = 1 from 0 on, it would be the claim itself.
+    yield from map(upper_tail, totals if totals[1:] else ())
+
+
+def _entropies(parts: Sequence[Term]) -> Iterator[Equation | None]:
+    totals = [part for part in parts if isinstance(part, Big)]
+    for call in (part for part in parts if isinstance(part, Call)):
+        yield _first(named_moments.entropy_of_density(call, total) for total in totals)
+
+
+def _generating_functions(parts: Sequence[Term]) -> Iterator[Equation | None]:
+    means = [part for part in parts if isinstance(part, Expect)]
+    for call in (part for part in parts if isinstance(part, Call)):
+        yield _first(named_moments.generating_function(call, mean) for mean in means)
+
+
 def _optima(sides: Sequence[Term]) -> Iterator[list[Equation | None]]:
     """The ways to take both sides as the argmax of what matters, if each is an argmax or an argmin."""
     optima = [side for side in sides if isinstance(side, Optimum)]
@@ -118,16 +150,32 @@ class Customs:
     _covariances: "HashTrieSet[Term]" = field(default_factory=HashTrieSet)
     _barred: "HashTrieSet[str]" = field(default_factory=HashTrieSet)
     _ranged: "HashTrieSet[str]" = field(default_factory=HashTrieSet)
+    _words: "HashTrieMap[str, str]" = field(default_factory=HashTrieMap)
+    """The last of `_WORDS` that the page has said of each letter, in lower case."""
 
     def without(self, letters: Iterable[Sym | Call]) -> "Customs":
         """No custom speaks of a letter against the page."""
         return replace(self, _barred=self._barred.update(letter.name for letter in letters))
 
+    def with_words(self, chain: Chain) -> "Customs":
+        words = {
+            _plain(letter).lower(): _WORDS[said.key] if chain.setting.status.gives_facts else ""
+            for said in chain.predicates
+            if said.key in _WORDS
+            for subject in said.subjects
+            for letter in [token.text for token in subject if is_letter(token.text)][:1]
+        }
+        return replace(self, _words=self._words.update(words)) if words else self
+
     def with_fact(self, fact: Fact) -> "Customs":
         covariances = self._covariances
         match fact.core:
+            case Member(Sym(name), Finite(values)) if set(values) == {ZERO, ONE}:
+                pass  # as the custom has it
             case Member(Sym(name)) | Distributed(Sym(name)):
                 return replace(self, _ranged=self._ranged.insert(name))
+            case Rel("=", Call() as inverse, _) if transformations.inverted(inverse):
+                return self.without([inverse])
             case Rel("=", Fn("Var"), variance):
                 matrices = [part for part in subterms(variance) if isinstance(part, Sym) and part.shape]
                 covariances = covariances.update(matrices if len(matrices) == 1 else ())
@@ -150,6 +198,49 @@ class Customs:
                 return Equation(part, div(total, total.domain.high), words)
         return None
 
+    def _named_moments(self, parts: Sequence[Term], sides: Sequence[Term]) -> Iterator[Equation | None]:
+        """Of μ_X = E[X] it would be the claim itself."""
+        variables = [symbol for part in filter(is_moment, parts) for symbol in free_symbols(part)]
+        names = [part for part in parts if variables and isinstance(part, Sym)]
+        is_claim = any(map(is_moment, sides)) and any(
+            len(free_symbols(side)) == 1 and not any(map(is_moment, subterms(side))) for side in sides
+        )
+        for symbol in () if is_claim else names:
+            yield named_moments.moment_by_name(symbol, variables)
+
+    def _inverses(self, parts: Sequence[Term]) -> Iterator[Equation | None]:
+        """A distribution function rises, and another function does as the page says."""
+        for part in parts:
+            if isinstance(part, Probability) and (inverse := transformations.inverse_in(part)):
+                name = inverse.parts
+                said = None if name.label else self._words.get(name.letter.lower())
+                rises = {_RISING: True, _FALLING: False}.get(said or _RISING * (name.letter == "F"))
+                yield transformations.through_inverse(part, rises)
+            elif found := transformations.there_and_back(part):
+                calls = (call for call in (part, *children(part)) if isinstance(call, Call))
+                yield None if any(call.name in self._barred for call in calls) else found
+
+    def _products(self, parts: Sequence[Term]) -> list[Equation | None]:
+        """Each product of probabilities as a joint one, and the others in the same spelling."""
+        found = {
+            part: sequences.chain_rule(part)
+            or _first(sequences.sample_law(part, name) for name in self._said(part, _SAMPLE))
+            for part in parts
+            if isinstance(part, Big) and part.op == "product"
+        }
+        factors = {children(product)[-1] for product in found if found[product]}
+        others = (part for part in parts if factors and part not in factors)
+        return [*found.values(), *map(joint_laws.product_rule, others)]
+
+    def _markov_chains(self, parts: Sequence[Term]) -> Iterator[Equation | None]:
+        for law in (part for part in parts if isinstance(part, Probability) and part.given):
+            yield _first(sequences.markov_property(law, name) for name in self._said(law, _MARKOV))
+
+    def _said(self, term: Term, word: str) -> list[str]:
+        """The letters of `term` of which the page has last said `word`."""
+        names = (part.parts.letter for part in subterms(term) if isinstance(part, Sym))
+        return [name for name in dict.fromkeys(names) if self._words.get(name.lower()) == word]
+
     def definitions(self, sides: Sequence[Term]) -> list[list[Use]]:
         """The customary meanings of the parts of `sides`, in groups that are unfolded together."""
         parts = list(dict.fromkeys(part for side in sides for part in subterms(side)))
@@ -159,7 +250,14 @@ class Customs:
             _weighted_means(parts),
             _distribution_functions(parts),
             _as_probabilities(parts),
+            self._named_moments(parts, sides),
+            self._inverses(parts),
+            _entropies(parts),
+            _generating_functions(parts),
             *_interval_masses(parts),
+            _tails(parts),
+            self._products(parts),
+            self._markov_chains(parts),
             map(joint_laws.sum_rule, parts),
             *_optima(sides),
             map(joint_laws.product_rule, parts if any(map(joint_laws.has_several_spellings, parts)) else ()),

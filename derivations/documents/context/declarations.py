@@ -47,6 +47,7 @@ _FUNCTION_OF = whole(rf"\s*(?:{PHRASES['function of']})\s*")
 _PLURAL, _NEGATION = (whole(PHRASES[key]) for key in ("plural", "negation"))
 _LIMITED = whole(f"{PHRASES['or']}|{PHRASES['if']}")
 _PASSIVE = re.compile(PHRASES["passive"])
+_OTHERWISE = re.compile(rf"[\s,]*(?:{PHRASES['elsewhere']})")
 _LONGEST_LIST = 5
 
 
@@ -59,6 +60,8 @@ class Declaration(NamedTuple):
     denied: frozenset[str] = frozenset()
     is_described: bool = False
     """The words go on with "is" or the like."""
+    is_otherwise: bool = False
+    """The formula holds only where the earlier ones of its sentence do not."""
     is_altered: bool = False
     """They end in a passive, which may say that the letter is no longer what it was."""
 
@@ -191,7 +194,8 @@ def _declaration(page: Page, chain: Chain, wording: Wording) -> Declaration:
     }
     if chain.is_display or chain.is_assumed or not (symbols := subjects(chain)):
         premises += _complex_call(page, chain)
-        return Declaration(trees=_trees(chain, premises))
+        is_otherwise = not chain.is_display and bool(_OTHERWISE.match(page.spans[chain.span].after))
+        return Declaration(trees=_trees(chain, premises), is_otherwise=is_otherwise)
     said, extent = set[str](), ""
     # A function of x is what has a derivative by x.
     templates = [rf"\frac{{\partial @}}{{\partial {name}}}" for name in _variables(page, chain.span)]
@@ -212,7 +216,7 @@ def _declaration(page: Page, chain: Chain, wording: Wording) -> Declaration:
     )
     is_described = bool(description[0].strip())
     is_altered = not chain.links and bool(_PASSIVE.match(_plain(page.spans[chain.span].after[:80])))
-    return Declaration(frozenset(said), trees, extent, frozenset(denied), is_described, is_altered)
+    return Declaration(frozenset(said), trees, extent, frozenset(denied), is_described, is_altered=is_altered)
 
 
 def declarations(page: Page, chains: Sequence[Chain]) -> dict[Chain, Declaration]:

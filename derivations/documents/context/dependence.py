@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from derivations.documents.context.equations.patterns import quantities
 from derivations.documents.context.equations.rules import Rule, occurs
 from derivations.documents.context.facts import Facts, Use
+from derivations.kernel.theories.probability.joint_laws import is_law
 from derivations.terms.fields.laws import Distributed
 from derivations.terms.fields.probability import is_moment
-from derivations.terms.nodes import Add, Big, Call, Derivative, Limit, Sym, Term
+from derivations.terms.nodes import Add, Big, Call, Derivative, Expect, Limit, Sym, Term
 from derivations.terms.traverse import Family, families, family, free_symbols, subterms
 
 
@@ -40,6 +41,8 @@ def _definitions(facts: Facts, body: Term, moving: frozenset[Family]) -> dict[Us
 
 
 def _moves(rule: Rule, moving: frozenset[Family]) -> bool:
+    if is_law(rule.pattern) and isinstance(rule.value, Expect) and is_law(rule.value.body):
+        return False  # In p(y) = E[p(y | θ)], the θ is averaged out.
     return not moving.isdisjoint(families(rule.value).difference(map(family, rule.parameters)))
 
 

@@ -14,6 +14,7 @@ from derivations.documents.context.equations.patterns import is_name
 from derivations.documents.context.facts import Fact, letter_of
 from derivations.documents.context.finding import GIVEN, Finding
 from derivations.documents.context.new_facts import new_facts, recurrences_so_far, stated
+from derivations.documents.context.pieces import with_other_pieces
 from derivations.documents.context.readings import is_equality
 from derivations.documents.structure.chains import Chain
 from derivations.documents.structure.outline import Place
@@ -77,7 +78,8 @@ def _with_words(context: Context, chain: Chain) -> Context:
         facts, context = facts.without(context.cases), replace(context, cases=())
     if any(fact.chain and fact.chain.setting.frame < chain.setting.frame for fact in context.framed):
         facts, context = facts.without(context.framed), replace(context, framed=())
-    return replace(context, facts=facts, customs=context.customs.without(readings.unaccustomed(chain)))
+    customs = context.customs.without(readings.unaccustomed(chain)).with_words(chain)
+    return replace(context, facts=facts, customs=customs)
 
 
 def _with_explanation(context: Context, chain: Chain, later: Chain) -> Context:
@@ -134,6 +136,9 @@ def after_chain(context: Context, turn: Turn, findings: Sequence[Finding]) -> Co
     """The context with what the chain leaves behind, given the findings on all its steps."""
     chain, judged = turn.chain, list(zip(turn.chain.links, findings, strict=True))
     facts = list(new_facts(context, chain, judged))
+    if context.readings.declared[chain].is_otherwise:
+        facts, pieces = with_other_pieces(context.facts, facts)
+        context = replace(context, facts=context.facts.without(pieces))
     verdicts = [finding.verdict for finding in findings if chain.is_display]
     record = (
         context.record[0] + verdicts.count(Verdict.PROVED),

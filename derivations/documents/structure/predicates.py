@@ -31,7 +31,7 @@ _OPENING = whole(rf"(?P<opening>{CLAUSES['opening']}|[,;:(，；：（{DISPLAY}]
 _USING, _OF = whole(rf"{CLAUSES['using']}"), whole(rf"(?:{CLAUSES['of']})\s*\Z")
 _ENDING = whole(rf"{CLAUSES['ending']}|[;:)；：）{DISPLAY}]|\(|\Z")
 _LIMITING, _CONDITIONED, _DOUBTING = (whole(CLAUSES[key]) for key in ("limiting", "conditioned", "doubting"))
-_NEW_PHRASE = whole(rf"{CLAUSES['article']}|,\s*\Z")
+_NEW_PHRASE = whole(rf"{CLAUSES['article']}|(?<!sample),\s*\Z")
 _LOCAL = whole(rf"(?!{INLINE})[^,;:{INLINE}{DISPLAY}]*?\s(?:{CLAUSES['local']})")
 _BY_INDEPENDENCE = whole(CLAUSES["by independence"])
 # "Thus X and Y are uncorrelated" is what the formulas beside it show, and no premise of theirs.

@@ -23,7 +23,7 @@ from derivations.documents.structure.margins import (
     with_margin_set_off,
 )
 from derivations.documents.structure.tables import CASES, without_layout
-from derivations.read.tex.tokens import Token
+from derivations.read.tex.tokens import Token, is_letter
 from derivations.read.tex.vocabulary import IMPLICATIONS, RELATIONS
 
 _PUNCTUATION = frozenset((",", ";", "."))
@@ -178,6 +178,13 @@ def _pieces(written: list[Item]) -> list[_Piece]:
     return _with_lists_joined([piece for piece in pieces if piece.items])
 
 
+def _share_bounds(first: _Piece, second: _Piece) -> bool:
+    """Whether they are the halves of `0 ≤ x, y ≤ 1`."""
+    texts = [item[0].text for item in (*first.items, *second.items)]
+    is_order = len(first.items) == len(second.items) == 3 and {"<", r"\le"}.issuperset(texts[1::3])
+    return is_order and texts[0].isdigit() and texts[5].isdigit() and all(map(is_letter, texts[2:4]))
+
+
 def _with_lists_joined(pieces: list[_Piece]) -> list[_Piece]:
     """The commas of `x, y > 0` and of `i = 1, ..., n` separate nothing, nor does the `&` of `a &= b`."""
     joined = pieces[:1]
@@ -186,7 +193,7 @@ def _with_lists_joined(pieces: list[_Piece]) -> list[_Piece]:
         goes_on = not piece.has_sign and (
             piece.first == r"\ldots" or last.items[-1][0].text == r"\ldots" or _is_numeral(last.items[-1])
         )
-        if piece.gap == [","] and (goes_on or not last.has_sign):
+        if piece.gap == [","] and (goes_on or not last.has_sign or _share_bounds(last, piece)):
             last.items += [[piece.items[0][0]._replace(text=",")], *piece.items]
         elif set(piece.gap) <= GAPS and not last.has_sign and _is_sign(piece.items[0]):
             last.items += piece.items

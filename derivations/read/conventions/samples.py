@@ -43,14 +43,14 @@ def _common_means(claim: Claim, premise: Premise) -> Iterator[Premise]:
         return
     stated = (unquantified(other.statement) for other in claim.premises)
     # What the premises say of its law or of its moments is for every member already.
-    known = (
-        own for own in stated if isinstance(own, Distributed | Rel) and any(map(is_moment, subterms(own)))
-    )
-    if any(family(member) in families(own) for own in known):
+    known = [own for own in stated if isinstance(own, Distributed | Rel) and family(member) in families(own)]
+    moments = {part for own in known for part in subterms(own) if is_moment(part)}
+    is_mean = [isinstance(moment, Expect) and isinstance(moment.body, Sym) for moment in moments]
+    if not all(is_mean):
         return
     members = {p for p in subterms(claim.statement) if isinstance(p, Sym) and family(p) == family(member)}
     if any(free_symbols(own) - {own} <= free_symbols(claim.statement) for own in members):
-        for body in dict.fromkeys(_functions(claim, member)):
+        for body in [*dict.fromkeys(_functions(claim, member))][bool(moments) :]:
             common = Sym(f"{{{latex(Expect(body))}}}")
             yield replace(premise, statement=fact.but(body=Rel("=", Expect(body), common)))
 

@@ -4,12 +4,12 @@ import pytest
 
 from derivations.kernel.core.axioms import AXIOMS
 from derivations.read.applications import application
-from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, TRUE, TWO, add, mul
+from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, TRUE, TWO, add, fn, mul, sub
 from derivations.terms.fields.probability import Conditional, indicator
-from derivations.terms.nodes import Big, Expect, Interval, Rel, Sym
+from derivations.terms.nodes import Big, Expect, Interval, Pow, Range, Rel, Sym
 from derivations.terms.printing import latex
 
-X, Y, CAPITAL = map(Sym, "xyX")
+X, Y, CAPITAL, INDEX = map(Sym, "xyXi")
 
 
 def call(template, *args):
@@ -20,6 +20,15 @@ def integral(body, low=MINUS_INFINITY):
     return Big("integral", X, Interval(low, INFINITY), TRUE, body)
 
 
+def product(body):
+    return Big("product", INDEX, Range(ONE, Sym("n")), TRUE, body)
+
+
+def state(time):
+    return Sym("x", (time,))
+
+
+INVERSE = call("g^{-1}(#1)", Y)
 P, JOINT, GIVEN = call("p(#1)", X), call("p(#1,#2)", X, Y), call("p(#1|#2)", Y, X)
 ARGMAX, BELOW = r"\mathrm{argmax}_{#1}(#2)", call(r"P(#1\le#2)", CAPITAL, X)
 CASES = {
@@ -51,6 +60,48 @@ CASES = {
         [call("F_{Y}(#1)", CAPITAL), BELOW],
     ),
     "distribution function": ([BELOW, call("F_{X}(#1)", Y)], "F_{X}(x)", [BELOW, call("F_{Y}(#1)", Y)]),
+    "mass under a conditional density": (
+        [call("p(#1>#2|#3)", X, ONE, Y), integral(call("p(#1|#2)", X, Y))],
+        "p(x>1|y)",
+        [call("p(#1>#2|#3)", X, ONE, Y), integral(P)],
+    ),
+    "upper tail": (
+        [integral(P, ONE)],
+        r"1 - \int_{-\infty}^{1} p(x) \, \mathrm{d}x",
+        [integral(GIVEN, ONE)],
+    ),
+    "inverse function": ([call("g(#1)", INVERSE)], "y", [call("h(#1)", INVERSE)]),
+    "bound through an inverse function": (
+        [call(r"P(#1\le#2)", CAPITAL, INVERSE), False],
+        r"P(g(X)\ge y)",
+        [call(r"P(#1\le#2)", CAPITAL, INVERSE), None],
+    ),
+    "moment by its name": ([Sym(r"\mu_{X}"), [CAPITAL]], r"\mathbb{E}[X]", [Sym(r"\mu_{Y}"), [CAPITAL]]),
+    "entropy of a density": (
+        [call("h(#1)", P), integral(fn("log", P))],
+        r"-\int_{-\infty}^{\infty} p(x) \log(p(x)) \, \mathrm{d}x",
+        [call("h(#1)", P), integral(fn("log", P), ONE)],
+    ),
+    "generating function": (
+        [call("P_{X}(#1)", Y), Expect(Pow(Y, CAPITAL))],
+        r"\mathbb{E}[y^X]",
+        [call("P_{Y}(#1)", Y), Expect(Pow(Y, CAPITAL))],
+    ),
+    "chain rule of probability": (
+        [product(call("p(#1|#2)", state(INDEX), Sym("x_{1:#1-1}", (INDEX,))))],
+        "p(x_{1:n})",
+        [product(call("p(#1|#2)", state(INDEX), state(sub(INDEX, ONE))))],
+    ),
+    "law of a sample": (
+        [product(call("p(#1)", state(INDEX))), "x"],
+        "p(x_{1:n})",
+        [product(call("p(#1|#2)", state(INDEX), Sym("y", (INDEX,)))), "x"],
+    ),
+    "Markov property": (
+        [call("p(#1|#2,#3)", state(add(INDEX, ONE)), state(INDEX), state(sub(INDEX, ONE))), "x"],
+        "p(x_{i + 1}|x_i)",
+        [call("p(#1|#2,#3)", state(INDEX), state(add(INDEX, ONE)), state(sub(INDEX, ONE))), "x"],
+    ),
     "same optimum": (
         [call(ARGMAX, X, add(mul(TWO, P), Y)), False],
         r"\mathrm{argmax}_{x}(\frac{2 p(x)}{2})",

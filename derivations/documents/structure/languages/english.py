@@ -195,6 +195,7 @@ PHRASES = {
     "as a rule": r"throughout|always|unless|henceforth|from\s+(?:now|here)\s+on|convention|all\s+(?:our\s+)?"
     r"log\w*|omit\s+the\s+base",
     "others": r"(?:some|many|most|other)\s+(?:authors|(?:text)?books|texts|sources)",
+    "elsewhere": r"otherwise|elsewhere|everywhere\s+else",
     "notation title": r"notations?|notational|conventions|symbols|nomenclature",
     "mere instance": r"if|when|suppose|examples?|instance|e\.g|say|not|never|some|often|sometimes",
     # A noun phrase ends at a preposition, a relative pronoun or a conjunction.

@@ -10,6 +10,7 @@ _OF_A_SPACE = r"(?:\s+(?:basis|set|system|family)(?:\s+(?:of|for|in)\b[^,;:¶]*)
 _RELATIVE = r"(?:(?:corresponding|associated)\s+)?(?:with|to|for)\s+(?:(?:the|an)\s+)?eigenvalue\s*(§)"
 _ASSUMED = r"(?:\s+(?:assumed|taken|known)\s+to\s+be)?"
 _OF = r"\s+of\s*(§)(?=\s*(?:[,;:¶]|and\s*§\s*[a-z]|\Z))"
+_ON_ITS_SUPPORT = r"(?:\s+function)?\s+on\s+the\s+(?:support|range)\s+of\s*§"
 _LAW = r"(?:[\s-]+(?:distributed|distribution|random|variables?))*"
 
 
@@ -29,6 +30,8 @@ PREDICATES = {
     "lipschitz": rf"(§)\s*-+\s*lipschitz(?:[\s-]continuous)?|lipschitz{_CONSTANT}",
     "convex": r"(?:strongly\s+)?convex(?:ity)?",
     "concave": "concav(?:e|ity)",
+    "increasing somewhere": rf"increasing{_ON_ITS_SUPPORT}",
+    "decreasing somewhere": rf"decreasing{_ON_ITS_SUPPORT}",
     "increasing": "increasing|non-?decreasing",
     "decreasing": "decreasing|non-?increasing",
     "odd": "odd(?:ness)?",
@@ -62,8 +65,9 @@ PREDICATES = {
     "total": rf"(?:sums?|adds?)\s+(?:up\s+)?to\s*{_VALUE}",
     # Chance.
     "independent given": rf"(?:conditionally\s+)?independent(?:\s+of\s*(§))?{_GIVEN}",
+    "markov": r"(?:(?:time.)?homogeneous\s+|discrete.time\s+|first.order\s+)*markov\s+(?:chain|process)",
     "pairwise independent": r"pairwise\s+independent",
-    "sample": r"i\.?i\.?d\b\.?|independent(?:,|\s+and)?\s+identically\s+distributed"
+    "sample": r"i\.?i\.?d\b\.?(?:\s+sample\b,?)?|independent(?:,|\s+and)?\s+identically\s+distributed"
     r"|(?<!simple\s)random\s+sample",
     "independent": r"independent\s+(?:of|from)\s*(§)"
     r"|(?!(?<=the\s)independent\s+variables?)independen(?:t|ce)",
@@ -94,7 +98,7 @@ CLAUSES = {
     r"|now|also|recall|provided|while",
     "concluding": r"so|then|thus|hence|therefore|consequently|(?:follows|show[sn]?|conclude|implies)\s+that",
     "definite": "the",
-    "governing": r"for|given|consider|take|fix|choose",
+    "governing": r"for|given|consider|take|fix|choose|return(?:ing)?\s+to",
     # "By the symmetry of A".
     "using": r"by|from|us(?:e|es|ed|ing)|due\s+to|because\s+of",
     "of": r"(?:(?<=ity\s)|(?<=try\s)|(?<=nce\s)|(?<=ess\s)|(?<=ncy\s))of(?:\s+the(?:\s+[a-z]+)?)?",

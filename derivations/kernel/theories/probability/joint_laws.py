@@ -7,8 +7,9 @@ from derivations.kernel.theories.probability.listings import gathered, has_run, 
 from derivations.terms.applications import Density, Phrase, Probability, probability
 from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, REALS, TRUE, ZERO, div, mul
 from derivations.terms.names import Name
-from derivations.terms.nodes import Big, Call, Expect, Interval, Mul, Num, Range, Sym, Term
+from derivations.terms.nodes import Big, Call, Derivative, Expect, Interval, Mul, Num, Range, Sym, Term
 from derivations.terms.printing import latex
+from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import families, family, free_symbols, substitute
 
 _CLASSES = ("C", "H", r"\omega")
@@ -20,7 +21,7 @@ def is_law(term: Term) -> bool:
     return isinstance(term, Probability) and term.parts.letter != "f"
 
 
-def _plain(term: Term) -> Probability | None:
+def written_out(term: Term) -> Probability | None:
     """`term`, if it is a probability whose events are all written out."""
     if not isinstance(term, Probability) or any(term.orders):
         return None
@@ -45,7 +46,7 @@ def _joint(law: Probability, events: Iterable[Phrase]) -> Term:
     return probability(law.letter, ordered, (), law.parameters)
 
 
-def _as_ratio(law: Probability, events: Sequence[Phrase]) -> Term:
+def as_ratio(law: Probability, events: Sequence[Phrase]) -> Term:
     if not events:
         return ONE
     given = _apart(law.given)
@@ -54,21 +55,23 @@ def _as_ratio(law: Probability, events: Sequence[Phrase]) -> Term:
 
 def as_joint(term: Probability) -> Term:
     """p(x, y), for p(x | y)."""
-    law = _plain(term) if is_law(term) else None
+    law = written_out(term) if is_law(term) else None
     return _joint(law, _apart((*law.events, *law.given))) if law else term
 
 
 def has_several_spellings(term: Term) -> bool:
     """Whether it is a conditional probability, or one of a run of variables."""
-    return is_law(term) and (law := _plain(term)) is not None and (bool(law.given) or has_run(law.events))
+    return (
+        is_law(term) and (law := written_out(term)) is not None and (bool(law.given) or has_run(law.events))
+    )
 
 
 @axiom("product rule")
 def product_rule(term: Term) -> Equation | None:
     """p(x | y) = p(x, y) / p(y), and the order of the events does not matter."""
-    if not is_law(term) or not (law := _plain(term)):
+    if not is_law(term) or not (law := written_out(term)):
         return None
-    ratio = _as_ratio(law, _apart(law.events))
+    ratio = as_ratio(law, _apart(law.events))
     return (
         None if ratio is term else Equation(term, ratio, "conditional probabilities are ratios of joint ones")
     )
@@ -121,7 +124,7 @@ def _runs_through(event: Phrase, dummy: Sym) -> bool:
 
 def _marginal(total: Big) -> Term | None:
     """What is left of a probability when one of its variables is summed out."""
-    if not (law := _plain(total.body)) or not is_whole(total.domain):
+    if not (law := written_out(total.body)) or not is_whole(total.domain):
         return None
     events = _apart(law.events)
     own = [event for event in events if _runs_through(event, total.var)]
@@ -131,12 +134,12 @@ def _marginal(total: Big) -> Term | None:
         return None
     if not others and (_is_half_line(total.domain) or own[0].terms[-1] is not total.var):
         return None  # To say that all the mass lies there is to say the claim.
-    return _as_ratio(law, others) if is_law(law) or not others else None
+    return as_ratio(law, others) if is_law(law) or not others else None
 
 
 def _chained(*factors: Term) -> Term | None:
     """p(x, z | y), for p(x | z, y) p(z | y)."""
-    laws = [law for factor in factors if is_law(factor) and (law := _plain(factor))]
+    laws = [law for factor in factors if is_law(factor) and (law := written_out(factor))]
     if len(laws) != 2 or len(factors) != 2:
         return None
     last, first = laws
@@ -144,6 +147,23 @@ def _chained(*factors: Term) -> Term | None:
     if not is_one or set(_apart(last.given)) != set(_apart((*first.events, *first.given))):
         return None
     return probability(last.letter, (*last.events, *first.events), first.given, first.parameters)
+
+
+def _steady_mass(total: Big) -> Equation | None:
+    """The total of ∂p_θ(x)/∂θ is the derivative of 1."""
+    match total.body:
+        case Derivative(law, by) if total.var not in free_symbols(by) and not shape_of(by):
+            pass
+        case Call(orders=orders, args=args) as law if any(orders) and not law.shape:
+            if any(order and total.var in free_symbols(arg) for order, arg in zip(orders, args, strict=True)):
+                return None
+            law = law.but(orders=())
+        case _:
+            return None
+    if _marginal(total.but(body=law)) is not ONE:
+        return None
+    words = f"${latex(law)}$ is a probability law whose total may be differentiated term by term"
+    return Equation(total, ZERO, words)
 
 
 @axiom("sum rule")
@@ -154,6 +174,8 @@ def sum_rule(total: Term) -> Equation | None:
     factors = total.body.args if isinstance(total.body, Mul) else (total.body,)
     weights = [factor for factor in factors if total.var in free_symbols(factor)]
     mass = total.but(body=_chained(*weights) or _chained(*weights[::-1]) or mul(*weights))
+    if steady := _steady_mass(total):
+        return steady
     if not (value := _whole_mass(mass) or _marginal(mass)):
         return None
     whole = mul(*(value if f is weights[0] else f for f in factors if f not in weights[1:]))
@@ -163,7 +185,7 @@ def sum_rule(total: Term) -> Equation | None:
 
 def _value_of(weight: Call, dummy: Sym) -> tuple[Sym, Term | None] | None:
     """The x of p(x), f(x) or P(X = x), or the x_i of p(x_i), with the variable that is named beside it."""
-    if law := _plain(weight):
+    if law := written_out(weight):
         events = _apart(law.events)
         if law.given or len(events) != 1 or events[0].relation not in ("", "="):
             return None

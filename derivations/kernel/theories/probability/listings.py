@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from derivations.terms.applications import Phrase
 from derivations.terms.build import ONE, add, num, sub
+from derivations.terms.names import parts_of
 from derivations.terms.nodes import Add, Num, Sym, Term
 from derivations.terms.shapes import dimension
 from derivations.terms.traverse import free_symbols, sort_key
@@ -16,7 +17,7 @@ _SLICE = re.compile(rf"([^_^]+)_\{{{_END}:{_END}\}}")
 _RUN = "_{#1:#2}"
 
 
-class _Run(NamedTuple):
+class Run(NamedTuple):
     letter: str
     low: Term
     high: Term
@@ -28,29 +29,35 @@ def _end(text: str, indices: tuple[Term, ...]) -> Term:
     return add(indices[int(text[1]) - 1], num(int(text[2:] or 0)))
 
 
-def _run(phrase: Phrase) -> _Run | None:
+def _plain(letter: str) -> str:
+    """The entries of a bold y_{1:t} are written y_t."""
+    name = parts_of(letter)
+    return name._replace(font="").spelling if name.font in ("mathbf", "boldsymbol") else letter
+
+
+def run_of(phrase: Phrase) -> Run | None:
     """An entry is a run of one."""
     term = phrase.terms[0] if phrase.relation == "" else None
     if not isinstance(term, Sym):
         return None
     if found := _SLICE.fullmatch(term.name):
-        return _Run(found[1], *(dimension(_end(text, term.indices)) for text in found.groups()[1:]))
+        return Run(_plain(found[1]), *(dimension(_end(text, term.indices)) for text in found.groups()[1:]))
     if len(term.indices) == 1 and not term.places_its_indices:
-        return _Run(term.name, *[dimension(term.indices[0])] * 2)
+        return Run(_plain(term.name), *[dimension(term.indices[0])] * 2)
     return None
 
 
-def _touches(first: _Run, second: _Run) -> bool:
+def _touches(first: Run, second: Run) -> bool:
     return first.letter == second.letter and dimension(sub(second.low, first.high)) is ONE
 
 
-def _spelled(run: _Run) -> Phrase:
+def spelled(run: Run) -> Phrase:
     ends = (run.low,) if run.low is run.high else (run.low, run.high)
     return Phrase(("", ""), (Sym(run.letter + _RUN * (len(ends) - 1), ends),))
 
 
 def _is_long(phrase: Phrase) -> bool:
-    return phrase == ELLIPSIS or bool((run := _run(phrase)) and run.low is not run.high)
+    return phrase == ELLIPSIS or bool((run := run_of(phrase)) and run.low is not run.high)
 
 
 def _ascends(low: Term, high: Term) -> bool:
@@ -63,7 +70,7 @@ def _ascends(low: Term, high: Term) -> bool:
     return rising == parts or (bool(sizes) and sizes <= set(rising))
 
 
-def _between(before: _Run | None, first: _Run | None, last: _Run | None) -> Phrase | None:
+def _between(before: Run | None, first: Run | None, last: Run | None) -> Phrase | None:
     """The entries that an ellipsis stands for."""
     if not first or not last or first.letter != last.letter or first.low is not first.high:
         return None
@@ -81,21 +88,23 @@ def without_ellipses(phrases: Sequence[Phrase]) -> list[Phrase] | None:
     """Each ellipsis as a run. None unless it stands between entries of one letter, in steps of 1."""
     if ELLIPSIS not in phrases:
         return [*phrases]
-    runs = [None, None, *map(_run, phrases), None]
+    runs = [None, None, *map(run_of, phrases), None]
+    # The x_{i-1} of x_1, …, x_{i-1}, x_{i+1}, …, x_n ends a run, and sets no step for the next.
+    before = [None if n > 2 and phrases[n - 3] == ELLIPSIS else run for n, run in enumerate(runs[:-3])]
     found = [
-        _between(runs[n], runs[n + 1], runs[n + 3]) if p == ELLIPSIS else p for n, p in enumerate(phrases)
+        _between(before[n], runs[n + 1], runs[n + 3]) if p == ELLIPSIS else p for n, p in enumerate(phrases)
     ]
     return None if None in found else [*filter(None, found)]
 
 
 def gathered(phrases: Sequence[Phrase]) -> list[Phrase]:
     """The runs that touch are joined, if any is longer than one entry."""
-    letters = {run.letter for phrase in filter(_is_long, phrases) if (run := _run(phrase))}
-    own = {phrase: run for phrase in phrases if (run := _run(phrase)) and run.letter in letters}
+    letters = {run.letter for phrase in filter(_is_long, phrases) if (run := run_of(phrase))}
+    own = {phrase: run for phrase in phrases if (run := run_of(phrase)) and run.letter in letters}
     runs = sorted(set(own.values()), key=lambda run: (run.letter, sort_key(run.low), sort_key(run.high)))
     while pair := next(((a, b) for a in runs for b in runs if a is not b and _touches(a, b)), None):
         runs = [run for run in runs if run not in pair] + [pair[0]._replace(high=pair[1].high)]
-    return [*(phrase for phrase in phrases if phrase not in own), *map(_spelled, runs)]
+    return [*(phrase for phrase in phrases if phrase not in own), *map(spelled, runs)]
 
 
 def has_run(phrases: Sequence[Phrase]) -> bool:

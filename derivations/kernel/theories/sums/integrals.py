@@ -2,9 +2,17 @@
 
 from math import comb, factorial
 
-from derivations.kernel.core import facts
+from derivations.kernel.core import brackets, facts
 from derivations.kernel.core.domains import is_unbounded
-from derivations.kernel.core.polynomials import Poly, atoms_of, poly_of, term_of
+from derivations.kernel.core.polynomials import (
+    Poly,
+    atoms_of,
+    brackets_of,
+    poly_of,
+    product_term,
+    term_of,
+    without,
+)
 from derivations.kernel.core.record import rewrite
 from derivations.kernel.core.scope import Scope
 from derivations.kernel.theories.sums import ranges, totals
@@ -38,8 +46,36 @@ from derivations.terms.build import (
     power,
     sub,
 )
-from derivations.terms.nodes import Big, Interval, Pow, Rel, Term
+from derivations.terms.nodes import Big, Call, Interval, Pow, Rel, Term
 from derivations.terms.traverse import substitute, subterms
+
+
+def _is_ordered(scope: Scope, low: Term, high: Term) -> bool:
+    return facts.is_forward(scope, Interval(low, high))
+
+
+@reduces_total(rank=650)
+@rewrite("narrowed path")
+def _narrowed(scope: Scope, piece: Total) -> Poly | None:
+    """A bracket x ≥ c or x ≤ c moves an end of a forward path to c, if c is known to lie on the path."""
+    (var, path), *others = piece.binders
+    if others or piece.guards or var.shape or not isinstance(path, Interval):
+        return None
+    if any(isinstance(part, Call) and part.head == r"\delta" for part in subterms(piece.body)):
+        return None  # An impulse may lie at the new end.
+    for condition in brackets_of(piece.summand):
+        is_bound = (
+            isinstance(condition, Rel) and condition.op in (">", ">=") and not scope.is_random(condition)
+        )
+        if not is_bound or not (found := ranges.solved(brackets.side_of(condition), var)):
+            continue
+        end = term_of(found[1])
+        if facts.is_defined(scope, end) and _is_ordered(scope, path.low, end):
+            if _is_ordered(scope, end, path.high):
+                rest = product_term(without(piece.summand, brackets.when(condition)))
+                part = Interval(end, path.high) if found[0] > 0 else Interval(path.low, end)
+                return scope.normal(Big("integral", var, part, TRUE, rest))
+    return None
 
 
 @reduces_total(rank=700)

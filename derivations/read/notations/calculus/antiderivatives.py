@@ -50,9 +50,11 @@ def _has_constant(side: Node) -> bool:
 
 
 def _has_call(node: Node) -> bool:
-    pairs = (pair for part in walk(node) for pair in zip(factors(part), factors(part)[1:], strict=False))
+    products = (part for part in walk(node) if part.kind == "product")
     return any(
-        head(a) and is_bracket(b) and (is_simple(b.parts[0]) or b.parts[0].kind == "list") for a, b in pairs
+        head(a) and not op.strip() and is_bracket(b) and (is_simple(b.parts[0]) or b.parts[0].kind == "list")
+        for product in products
+        for a, op, b in zip(product.parts, product.ops, product.parts[1:], strict=False)
     )
 
 

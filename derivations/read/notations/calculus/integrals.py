@@ -49,6 +49,12 @@ def _end(reader: Reader, bound: Term) -> Term:
     return end
 
 
+def _is_weighted(reader: Reader, body: Node) -> bool:
+    """Whether a density is a factor, on a page that takes expectations."""
+    is_page = reader.context.letters_are_reused and reader.survey.has_moments
+    return is_page and any(head(part) in ("p", "q", "p_", "q_") for part in factors(body)[:-1])
+
+
 def _integration_domain(reader: Reader, node: Node, variable: Sym) -> Term:
     below, above = (bound.parts[1] if bound.ops in (("=",), (r"\in",)) else bound for bound in node.parts[:2])
     if below and above:
@@ -57,8 +63,10 @@ def _integration_domain(reader: Reader, node: Node, variable: Sym) -> Term:
         raise not_understood(node)
     if not below:
         may_be_primitive = reader.is_free(variable.name)
-        if may_be_primitive and (
-            not reader.context.letters_are_reused or variable.name in reader.survey.differentiated_by
+        if (
+            may_be_primitive
+            and not _is_weighted(reader, node.parts[2])
+            and (not reader.context.letters_are_reused or variable.name in reader.survey.differentiated_by)
         ):
             raise UnsupportedError("an indefinite integral is not handled")
         has_call = any(part.kind == "product" and part.parts[1].text == "()" for part in walk(node.parts[2]))

@@ -11,6 +11,7 @@ from derivations.read.notations.arithmetic.brackets import after_bracket
 from derivations.read.notations.arithmetic.powers import raised
 from derivations.read.notations.functions.calls import argument_of, unknown_call
 from derivations.read.notations.probability.events import before_and_after_bar
+from derivations.read.notations.probability.laws import names_a_law
 from derivations.read.notations.probability.moments import EXPECTATION_SIGNS, MOMENT_SIGNS
 from derivations.read.registry import PARTICULAR
 from derivations.read.shapes import hooks as shape_hooks
@@ -90,8 +91,7 @@ def variables_of(law: Node) -> tuple[Node, ...]:
     return own if is_point and all(head(node) and not scripts(node)[2] for node in own) else ()
 
 
-def calls_of(reader: Reader, name: Node) -> list[Node]:
-    """The ways in which the formula, or else the text, calls the density `name`."""
+def _written_calls(reader: Reader, name: Node) -> list[Node]:
     found = {
         spelled(bracket): _applied(name, bracket.parts[0])
         for tree in reader.trees
@@ -100,9 +100,15 @@ def calls_of(reader: Reader, name: Node) -> list[Node]:
         for letter, bracket in zip(node.parts, node.parts[1:], strict=False)
         if is_bracket(bracket) and head(letter) == head(name) and spelled(letter) == spelled(name)
     }
+    return list(found.values())
+
+
+def calls_of(reader: Reader, name: Node) -> list[Node]:
+    """The ways in which the formula, or else the text, calls the density `name`."""
+    found = _written_calls(reader, name)
     if not found and head(name) in reader.survey.called:
         return [_applied(name, reader.survey.called[head(name)])]
-    return list(found.values())
+    return found
 
 
 def at(reader: Reader, law: Node, variables: Sequence[Node]) -> Node:
@@ -148,6 +154,15 @@ def _implied_variables(reader: Reader, name: Node, body: Node) -> tuple[Node, ..
     return (usual[0],) if is_density and len(usual) == 1 else ()
 
 
+def _sole_variable(law: Node, body: Node) -> tuple[Node, ...]:
+    """The one letter of `body` that is no parameter of a named law."""
+    own = free_letters(body).difference(letters(law))
+    if any(map(is_capital, letters(factors(law)[-1]))):
+        return ()  # The variable may be a vector.
+    is_plain = len(own) == 1 and all(not scripts(node)[1] for node in walk(body))
+    return tuple(Node("letter", name) for name in own if is_plain and name in _USUAL_VARIABLES)
+
+
 def _draws(reader: Reader, below: Node, body: Node) -> list[tuple[Sequence[Node], Node]]:
     """The variables that the subscript of an expectation draws, each with the call of its density."""
     found: list[tuple[Sequence[Node], Node]] = []
@@ -161,6 +176,9 @@ def _draws(reader: Reader, below: Node, body: Node) -> list[tuple[Sequence[Node]
             waiting.append(item)
         elif head(item):
             own = [*_implied_variables(reader, item, body)]
+            found.append((own, at(reader, item, own) if own else EMPTY))
+        elif names_a_law(item) and not variables_of(item):
+            own = [*_sole_variable(item, body)]
             found.append((own, at(reader, item, own) if own else EMPTY))
         elif calls := _factors(item):
             found += [(variables_of(call), call) for call in _in_order(calls)]
@@ -217,6 +235,24 @@ def unbracketed_mean(reader: Reader, sign: Node, rest: list[Node], _gap: str) ->
     if is_bracket(scripts(rest[0])[0]) or not (draws := _draws(reader, scripts(sign)[1], body)):
         return None
     return Taken(_averaged(reader, draws, partial(reader.value, body)), len(rest) + 1)
+
+
+@hooks.scripted(r"\langle\rangle", precedence=PARTICULAR)
+def angles_under_named_law(reader: Reader, node: Node) -> Term | None:
+    base, law, above = node.parts
+    if above or not law or not names_a_law(law) or not (draws := _draws(reader, law, base.parts[0])):
+        return None
+    return _averaged(reader, draws, partial(reader.value, base.parts[0]))
+
+
+@hooks.letter("p", "q", precedence=PARTICULAR)
+def density_without_argument(reader: Reader, node: Node) -> Term | None:
+    """The q_φ of a formula that also has q_φ(z). A plain p may be a number, and so may p_i."""
+    _, below, above = scripts(node)
+    if above or below.text not in (r"\theta", r"\phi", r"\varphi"):
+        return None
+    calls = [call for call in _written_calls(reader, node) if variables_of(call)]
+    return reader.value(calls[0]) if len(calls) == 1 else None
 
 
 @hooks.call(precedence=PARTICULAR)

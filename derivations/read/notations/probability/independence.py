@@ -61,7 +61,10 @@ def pairwise_or_mutual(reader: Reader, parts: list[Node], ops: list[str]) -> Tak
 def independent_in_words(reader: Reader, subjects: Sequence[Node], phrase: str) -> Term:
     terms = [reader.value(node) for node in subjects]
     term = mutually(terms, phrase.startswith("pairwise"))
-    if phrase == "iid" and not reader.survey.marked["has a named law"].issuperset(map(head, subjects)):
+    if phrase != "iid":
+        return term
+    if not reader.survey.marked["has a named law"].issuperset(map(head, subjects)):
         reader.doubt("of i.i.d., only the independence and the common means are used")
-        return all_of(term, identically(terms))
-    return term
+    elif reader.context.premises_are_complete:
+        return term  # On a page, the law may be that of another example.
+    return all_of(term, identically(terms))

@@ -1,5 +1,7 @@
 """Expectations, variances and covariances."""
 
+from itertools import takewhile
+
 from derivations.read import hooks
 from derivations.read.conventions.measures import names_its_variables, unlabelled
 from derivations.read.conventions.randomness import outside_moments
@@ -8,7 +10,7 @@ from derivations.read.interpreter import Reader
 from derivations.read.notations.arithmetic.brackets import after_bracket, with_superscript
 from derivations.read.notations.arithmetic.powers import raised
 from derivations.read.notations.functions.calls import argument_of, unknown_call
-from derivations.read.registry import FALLBACK, GENERAL
+from derivations.read.registry import FALLBACK, GENERAL, PARTICULAR
 from derivations.read.shapes import hooks as shape_hooks
 from derivations.read.shapes.dimensions import Dimensions
 from derivations.read.shapes.kinds import Kinds
@@ -148,11 +150,45 @@ def _moment_of(reader: Reader, kind: str, sign: Node, args: list[Term]) -> Term:
     return raised(reader, sign, term, above)
 
 
+def _is_variable(node: Node) -> bool:
+    return head(node).removesuffix("_") in ("X", "Y", "Z")
+
+
+def _is_deviation(node: Node) -> bool:
+    """A bracket such as (X - μ), whose variable is in no moment."""
+    bracket = scripts(node)[0]
+    if bracket.text != "()" or bracket.parts[0].kind != "sum":
+        return False
+    return any(_is_variable(part) or _is_deviation(part) for part in bracket.parts[0].parts)
+
+
+def _of_a_product(reader: Reader, sign: Node, parts: list[Node]) -> Term:
+    """E XY and E(X - μ)(Y - ν) are numbers only if the sign acts on all of the factors."""
+    product = joined("product", parts, [""] * (len(parts) - 1))
+    return reader.either(
+        "reach of a mean",
+        joined("product", [sign, *parts], [""] * len(parts)),
+        lambda: _moment_of(reader, "E", sign, [reader.value(product)]),
+        lambda: mul(_moment_of(reader, "E", sign, [reader.value(parts[0])]), *map(reader.value, parts[1:])),
+        rivals=Weight.REMOTE,
+    )
+
+
+@hooks.factors(*EXPECTATION_SIGNS, "E", precedence=PARTICULAR)
+def mean_of_deviations(reader: Reader, sign: Node, rest: list[Node], _gap: str) -> Taken | None:
+    parts = [*takewhile(_is_deviation, rest)]
+    if len(parts) < 2 or sign.kind != "letter" or not moment_kind(reader, sign, scripts(rest[0])[0]):
+        return None
+    return Taken(_of_a_product(reader, sign, parts), len(parts) + 1)
+
+
 @hooks.factors(*MOMENT_SIGNS, precedence=FALLBACK)
 def unbracketed_moment(reader: Reader, sign: Node, rest: list[Node], _gap: str) -> Taken | None:
     if not acts_without_bracket(reader, sign, rest[0]):
         return None
     kind = "E" if scripts(sign)[0].text in {*EXPECTATION_SIGNS, "E"} else "Var"
+    if kind == "E" and (count := len([*takewhile(_is_variable, rest)])) > 1:
+        return Taken(_of_a_product(reader, sign, rest[:count]), count + 1)
     if len(rest) > 1 and head(rest[1]) != head(sign):
         reader.doubt(f"${spelled(sign)}$ without brackets is read as acting on ${spelled(rest[0])}$ alone")
     return Taken(_moment_of(reader, kind, sign, [reader.value(rest[0])]), 2)

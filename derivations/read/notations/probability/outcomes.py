@@ -310,7 +310,8 @@ class _Meanings:
         """F_X(x) and M_X(t), and a bare F or Φ where the step has just one random variable."""
         letter, variable = term.parts.letter, _labelled(term)
         is_normal = letter == r"\Phi"
-        if variable is None and self._is_own(letter):
+        is_in_event = any(term in subterms(event) for event in self.events)  # as in P(U ≤ F(x))
+        if variable is None and (self._is_own(letter) or (is_in_event and not is_normal)):
             return None
         if variable is None and len(self.variables) == 1 and self.events and not (is_normal and self.laws):
             (only,) = self.variables
