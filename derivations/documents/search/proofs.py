@@ -176,7 +176,10 @@ class Search:
         for plain in sorted(glanced, key=lambda a: (not a.agrees, not a.glance.has_model))[:1]:
             attempt = plain.with_laws(self.chooser.laws(plain)[1])
             with suppress(DerivationsError):
-                decision = with_usual_letters(attempt.claim, plain.glance.disagreed)
+                is_odd = "odd" in attempt.goal.setting.mentions
+                letters = free_symbols(attempt.goal.written)
+                settled = {letter for letter in letters if is_odd or self.chooser.facts.rules_for(letter)}
+                decision = with_usual_letters(attempt.claim, plain.glance.disagreed, settled)
                 if decision and not _sign_that_drops_a_case(attempt.goal, decision):
                     self.outcome.attempts.append(attempt)
                     self.outcome.decision = decision

@@ -1,6 +1,6 @@
 """What a calculation takes for granted of its usual letters: a step size is positive, and a size is whole."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from derivations.decision import Condition, Decision, Verdict
@@ -101,7 +101,7 @@ def _size_behind(end: Term, count: Sym) -> tuple[Sym, Term] | None:
     return None
 
 
-def _with_whole_ends(claim: Claim) -> Claim:
+def _with_whole_ends(claim: Claim, settled: Collection[Sym]) -> Claim:
     """A sum up to lg n is one for powers of 2, and a sum up to n/2 one for even n."""
     terms = (claim.statement, *(premise.statement for premise in claim.premises))
     parts = [part for term in terms for part in subterms(term)]
@@ -111,7 +111,7 @@ def _with_whole_ends(claim: Claim) -> Claim:
     if not (found := [(end, *size) for end in addends if (size := _size_behind(end, count))]):
         return claim
     end, n, value = found[0]
-    if n.name not in _SIZES or n not in free_symbols(claim.statement):
+    if n in settled or n.name not in _SIZES or n not in free_symbols(claim.statement):
         return claim
     if any(isinstance(p, Define) or getattr(p, "shape", None) or n in bound_by(p) for p in parts):
         return claim
@@ -144,12 +144,13 @@ def _proof(claim: Claim, usual: tuple[Premise, ...]) -> Decision | None:
     )
 
 
-def with_usual_letters(claim: Claim, has_failed: bool) -> Decision | None:
+def with_usual_letters(claim: Claim, has_failed: bool, settled: Collection[Sym]) -> Decision | None:
     """The proof of a claim with those of these customs that it uses as conditions. Signs alone come first.
 
     An equation that `has_failed` for other values is left alone, and so is a mere comparison of letters.
+    The page says more of the `settled` letters than the claim does, so they are not taken to be whole.
     """
-    written, claim = claim, _with_whole_ends(claim)
+    written, claim = claim, _with_whole_ends(claim, settled)
     statement = claim.statement
     if not isinstance(statement, Rel) or statement.op == "!=" or has_growth(statement):
         return None
@@ -166,7 +167,7 @@ def with_usual_letters(claim: Claim, has_failed: bool) -> Decision | None:
     ]
     signs = () if statement.op == "=" else tuple(_signs(statement, letters))
     both = (
-        *_counts(statement, letters),
+        *_counts(statement, [letter for letter in letters if letter not in settled]),
         *signs,
         *(() if statement.op == "=" else _shares(statement, letters)),
     )

@@ -22,3 +22,10 @@ def test_a_usual_sign_is_shown(check):
 
 def test_no_usual_sign_contradicts_the_page(check):
     assert check("Let $L < 0$. " + chain(DROPPED))[-1].verdict != "proved"
+
+
+@pytest.mark.parametrize("words", ["Let $n$ be odd. ", "Let $n = 7$. "])
+def test_a_size_is_not_taken_to_be_even_against_the_page(check, words):
+    halved = chain(r"\sum_{i=0}^{n/2 - 1} 2 = n")
+    assert check(halved)[-1].verdict == "proved"
+    assert check(words + halved)[-1].verdict != "proved"
