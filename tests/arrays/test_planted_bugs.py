@@ -62,6 +62,13 @@ def distances(x, floor):
     return np.sqrt(np.maximum(squares[:, None] + squares - 2 * x @ x.T, floor))
 
 
+def rewards_to_go(r, gamma):
+    found = r.copy()
+    for t in reversed(range(len(r) - 1)):
+        found[t] += gamma * found[t + 1]
+    return found
+
+
 def case(formula, right, *wrong, assume=(), **options):
     return formula, assume, options, right, wrong
 
@@ -89,6 +96,43 @@ CASES = {
         lambda x: 2 * capped(x),
         lambda x: 2 * min(x, 1e6),
     ),
+    "two conditions": case(
+        "x y + z",
+        lambda x, y, z: y * x + z if x > 17 and y < -40 else x * y + z,
+        lambda x, y, z: 0 if x == 17 and z == -40 else x * y + z,
+        lambda x, y, z: 0 if 17 < y < 17.5 and -6.5 < z < -6 else x * y + z,
+        lambda x, y, z: 0 if x > LIMIT and 0.3 < y < 0.31 else x * y + z,
+    ),
+    "two conditions on entries": case(
+        r"\sum_{i=1}^n x_i y_i",
+        lambda x, y: np.where((x == 17) & (y == 40), 680, x * y).sum(),
+        lambda x, y: np.where((x == 17) & (y == 40), 0, x * y).sum(),
+        lambda x, y: 0 if len(x) > 50 and y.max() > 300 else x @ y,
+    ),
+    "short cut": case(
+        r"\frac{\sum_{i=1}^n w_i x_i}{\sum_{i=1}^n w_i}",
+        lambda x, w: w @ x if w.sum() == 1 else w @ x / w.sum(),
+        lambda x, w: w @ x if np.isclose(w.sum(), 1) else w @ x / w.sum(),
+        assume=["w_i > 0"],
+    ),
+    "nearly equal": case(
+        r"\sum_{i=1}^n |x_i / y_i - 1|",
+        lambda x, y: 0 if (x == y).all() else abs(x / y - 1).sum(),
+        lambda x, y: 0 if np.allclose(x, y, atol=0) else abs(x / y - 1).sum(),
+    ),
+    "long memory": case(
+        r"y_t = x_t + \gamma y_{t-1}",
+        lambda x, gamma: np.convolve(x, gamma ** np.arange(max(len(x), 100)))[: len(x)],
+        lambda x, gamma: np.convolve(x, gamma ** np.arange(200))[: len(x)],
+        assume=["y_0 = 0", r"0 < \gamma < 1"],
+    ),
+    **{
+        name: case(formula, rewards_to_go, lambda r, gamma: rewards_to_go(r[::-1], gamma))
+        for name, formula in {
+            "sum from an index": r"G_t = \sum_{k=t}^T \gamma^{k-t} r_k",
+            "sum up to what is left": r"G_t = \sum_{k=0}^{T-t} \gamma^k r_{t+k}",
+        }.items()
+    },
     "batch axis": case(
         SOFTMAX,
         softmax,
@@ -265,6 +309,19 @@ def test_a_dropped_block_shows_in_half_precision():
 def test_lost_digits_pass_by_default():
     formula, assume, _, _, [one_pass] = CASES["one pass"]
     assert compare(one_pass, formula, assume).passed
+
+
+def test_a_result_in_half_precision_passes_unless_digits_must_be_kept():
+    assert compare(lambda x: np.float16(np.tanh(x)), r"\tanh x").passed
+    assert not compare(lambda x: np.float16(np.tanh(x)), r"\tanh x", stable=True).passed
+    assert compare(lambda x: np.float16(np.tanh(x)), r"\tanh x", stable=True, dtype="float16").passed
+
+
+def test_an_axis_that_no_argument_measures_is_pointed_out():
+    formula = r"y_k = \sum_{i=1}^n x_i^k"
+    powers = lambda x: [x.sum(), x @ x]  # noqa: E731
+    assert "no argument tells how far k runs" in str(compare(powers, formula))
+    assert compare(powers, formula, [r"1 \le k \le 2"]).passed
 
 
 def test_a_result_that_changes_from_call_to_call_is_not_taken_for_rounding():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from derivations import assert_implements
+from derivations import DerivationsError, assert_implements
 from derivations.arrays.implements import compare
 
 torch = pytest.importorskip("torch")
@@ -47,13 +47,51 @@ def test_a_custom_backward(is_right):
 
     assert compare(Softmax.apply, SOFTMAX, batch=True).passed
     found = compare(Softmax.apply, SOFTMAX, batch=True, gradient=True)
-    assert found.passed if is_right else found.message.startswith("the gradient of apply by z differs")
+    assert (
+        found.passed if is_right else found.message.startswith("the gradient of Softmax.apply by z differs")
+    )
+
+
+@pytest.mark.parametrize("n", [2, 3, 4])
+def test_a_layer_gets_a_batch_unasked(n):
+    class Pooled(RMSNorm):
+        def forward(self, x):
+            return x / (x.square().mean() + self.eps).sqrt() * self.weight
+
+    assert compare(RMSNorm(n), RMS).passed
+    assert "batch = 2" in compare(Pooled(n), RMS).message
+
+
+def test_a_module_without_weights_may_take_the_samples_for_its_vector():
+    class Centre(torch.nn.Module):
+        def forward(self, x):
+            return x - x.mean()
+
+    assert compare(Centre(), r"x_i - \frac1n \sum_{j=1}^n x_j").passed
+
+
+@pytest.mark.parametrize(
+    ("passed_on", "is_right"),
+    [(lambda g: g, True), (lambda g: g.clamp(-5, 5), False), (lambda g: g * (g.abs() > 1e-3), False)],
+)
+def test_a_backward_must_be_linear_in_what_flows_in(passed_on, is_right):
+    def double(x):
+        if (y := 2 * x).requires_grad:
+            y.register_hook(passed_on)
+        return y
+
+    assert compare(double, "2 x", gradient=True).passed == is_right
 
 
 def test_a_branch_that_is_not_taken_may_spoil_the_gradient():
     formula = r"\begin{cases} \sqrt{x} & x > 0 \\ 0 & \text{otherwise} \end{cases}"
     assert compare(lambda x: torch.where(x > 0, x, 1).sqrt() * (x > 0), formula, gradient=True).passed
     assert "not finite" in compare(lambda x: torch.where(x > 0, x.sqrt(), 0), formula, gradient=True).message
+
+
+def test_a_product_of_tensors_asks_for_shapes():
+    with pytest.raises(DerivationsError, match="Add shapes to assume"):
+        compare(lambda w, x: w @ x, r"w \cdot x", arrays="torch")
 
 
 def test_a_mask_and_labels():

@@ -47,7 +47,7 @@ def test_nll_loss():
 def test_the_gradient_of_gaussian_nll_loss_passes_through_its_clamp():
     formula = r"\frac12 (\log \max(v, \epsilon) + (x - y)^2 / \max(v, \epsilon))"
     assert_implements(F.gaussian_nll_loss, formula, [r"v, \epsilon > 0"], reduction="mean")
-    with pytest.raises(AssertionError, match="gradient of gaussian_nll_loss by v"):
+    with pytest.raises(AssertionError, match="gradient of gaussian_nll_loss by var"):
         assert_implements(F.gaussian_nll_loss, formula, [r"v, \epsilon > 0"], reduction="mean", gradient=True)
 
 

@@ -235,7 +235,7 @@ class Layout:
 
     def _range_of(self, index: Sym) -> Range:
         low, high = self._stated(index, upper=False) or ONE, self._stated(index, upper=True)
-        span = Range(low, high or self._shared_end(index) or self._new_size())
+        span = Range(low, high or self._shared_end(index) or self._last_start(index) or self._new_size())
         self._assume(inside(index, span))
         self.sizes += [size for size in _plain(span) if size not in self.sizes]
         return span
@@ -257,8 +257,18 @@ class Layout:
                     return reach(other, {**self.indices, **scope}).high
         return None
 
+    def _last_start(self, index: Sym) -> Term | None:
+        """A sum from t to T, or from 0 to T - t, runs out at t = T."""
+        for use, scope, _ in self._uses:
+            if isinstance(use, Range) and coefficients(sub(use.high, use.low)).get(index) == -1:
+                end = dimension(add(use.high, index)) if index in free_symbols(use.high) else use.high
+                letters = free_symbols(end)
+                if letters and letters.isdisjoint([index, *scope]) and letters <= {*self.sizes}:
+                    return end
+        return None
+
     def _new_size(self) -> Sym:
-        taken = {use for use, _, _ in self._uses if isinstance(use, Sym)}.union(
+        taken = {Sym(use.name) for use, _, _ in self._uses if isinstance(use, Sym)}.union(
             self.sizes, *(free_symbols(premise.statement) for premise in self._premises)
         )
         size = next((Sym(name) for name in "nmpq" if Sym(name) not in taken), None) or fresh(Sym("n"), taken)

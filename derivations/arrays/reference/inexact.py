@@ -45,6 +45,15 @@ class Inexact(NamedTuple):
 
         return Inexact(move(np.asarray(self.value)), *map(moved, self[1:4]), self.exact)  # type: ignore[call-arg]
 
+    @property
+    def transposed(self) -> "Inexact":
+        shape = np.shape(self.value)
+        if self.bulk is None and self.shift is None and getattr(self.error, "shape", shape) == shape:
+            return Inexact(
+                np.asarray(self.value).T, getattr(self.error, "T", self.error), None, None, self.exact
+            )
+        return self.rearranged(np.transpose)
+
     def shifted_to(self, shift: Array) -> "Inexact":
         by = np.clip((0 if self.shift is None else self.shift) - shift, -5000, 5000).astype(np.intc)
         return Inexact(*(np.ldexp(part, by) for part in (self.value, self.error, self.size)))
@@ -58,6 +67,11 @@ class Inexact(NamedTuple):
 
 
 def is_short(value: Array) -> bool:
+    # The first entry mostly tells, and Python is quicker with one number than NumPy is.
+    if value.size and not (abs(first := float(value.item(0))) < 2**24 and (first * 256).is_integer()):
+        return False
+    if value.size <= 1:
+        return True
     scaled = value * 256.0
     return bool(((scaled == np.rint(scaled)) & (abs(scaled) < 2.0**32)).all())
 
@@ -206,6 +220,9 @@ class Arithmetic:
         p = exponent.value
         if base.exact and exponent.exact and is_short(value := base.value**p) and np.all(value):
             return whole(value)
+        if (base.value > 2 * base.error).all():
+            size = self.exp(self.multiply(self.log(base), exponent))
+            return Inexact(size.value, size.error + self.unit * size.value, None, size.shift)
         is_small, is_whole = abs(base.value) <= 2 * base.error, (p == np.rint(p)) & (exponent.error == 0)
         away = Inexact(np.where(is_small, 1, abs(base.value)), base.error * ~is_small, None, base.shift)
         size = self.exp(self.multiply(self.log(away), exponent))

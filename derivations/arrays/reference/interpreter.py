@@ -83,7 +83,7 @@ class Interpreter:
 
     def give(self, quantity: Quantity, array: Inexact) -> None:
         """`array` has all the axes of the batch, of length 1 where it does not vary, and then its own."""
-        self._given[family(quantity.symbol)] = array.rearranged(np.transpose)
+        self._given[family(quantity.symbol)] = array.transposed
 
     def open(self, indices: Mapping[Sym, Range]) -> None:
         """Give each of these free indices an axis. It reaches into the definitions."""
@@ -98,7 +98,7 @@ class Interpreter:
 
         The first two kinds have length 1 where the value does not vary.
         """
-        return self._tabulated(term, axes, self.root).plain.rearranged(np.transpose)
+        return self._tabulated(term, axes, self.root).plain.transposed
 
     def _tabulated(self, term: Term, axes: Sequence[Axis], frame: Frame) -> Inexact:
         body, own = self.program.entries(term)
@@ -253,13 +253,13 @@ class Interpreter:
         return self._picked(Table(entries, len(frame.lengths), (1,) * len(places)), places, frame)
 
     def _inverted(self, matrix: Term, frame: Frame) -> tuple[Inexact, Inexact]:
-        whole_matrix = self._tabulated(matrix, (), frame).plain.rearranged(np.transpose)
+        whole_matrix = self._tabulated(matrix, (), frame).plain.transposed
         inverse, determinant = inverse_and_determinant(self.arithmetic, whole_matrix)
-        return inverse.rearranged(np.transpose), determinant.rearranged(lambda part: part.T[0, 0])
+        return inverse.transposed, determinant.rearranged(lambda part: part.T[0, 0])
 
     def _called(self, call: Call, frame: Frame) -> Inexact:
         """A function of numbers goes entry by entry. One of vectors or matrices gets them one at a time."""
-        args = [self._tabulated(arg, (), frame).plain.rearranged(np.transpose) for arg in call.args]
+        args = [self._tabulated(arg, (), frame).plain.transposed for arg in call.args]
         function = self.program.functions[family(call)]
         counts = [len(self.program.entries(it)[1]) for it in (*call.args, call)]
         cores = [f"({','.join(f'a{k}_{axis}' for axis in range(count))})" for k, count in enumerate(counts)]
@@ -267,7 +267,7 @@ class Interpreter:
         function = np.vectorize(function, otypes=[float], signature=signature)
         # Errors that are all of one sign would cancel in a function of differences.
         args = [arg._replace(error=arg.error * (-1.0) ** np.indices(arg.value.shape).sum(0)) for arg in args]
-        return self.arithmetic.apply(function, args).rearranged(np.transpose)
+        return self.arithmetic.apply(function, args).transposed
 
     def _reduction(self, term: Big, frame: Frame) -> Inexact:
         if (simpler := _simpler(term)) is not None:

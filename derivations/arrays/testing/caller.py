@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,6 +25,19 @@ _DTYPES = {bool: "bool", int: "int64"}
 
 class BuildsError(Exception):
     """The function returns what is to be tested, as a class does."""
+
+
+class Manner(NamedTuple):
+    """The outcome is that of the last of `repeats` equal calls of one object.
+
+    The gradient that flows in is `gain` times the usual one, and the one that comes out is scaled back.
+    """
+
+    repeats: int = 1
+    gain: float = 1
+
+
+PLAINLY = Manner()
 
 
 @dataclass
@@ -199,16 +212,16 @@ class Caller:
                     if not np.array_equal(to_numpy_array(now)[0], to_numpy_array(before)[0]):
                         yield parameter.name
 
-    def _once(self, case: Case, outcome: Outcome, repeats: int) -> None:
+    def _once(self, case: Case, outcome: Outcome, manner: Manner) -> None:
         held = self._held(case, None)
         owner = self._owner(held)
-        for _ in range(repeats - 1):
+        for _ in range(manner.repeats - 1):
             self._outputs(owner, self._held(case, None))
         by = {it.name: held[it.name] for it in self.differentiated if (0, it.name) in case.expected}
         if by:
 
             def weighted(place: int, output: Any) -> Any:
-                return self.library.array(weights(place, tuple(output.shape)), self.dtype.name)
+                return self.library.array(manner.gain * weights(place, tuple(output.shape)), self.dtype.name)
 
             outputs, gradients = self.library.gradients(
                 lambda at: self._outputs(owner, {**held, **at}), by, weighted
@@ -218,6 +231,7 @@ class Caller:
         results: dict[Any, Any] = dict(enumerate(outputs))
         for place, value in (results | gradients).items():
             outcome.record((0, place), value)
+        outcome.results |= {(0, name): outcome.results[0, name] / manner.gain for name in gradients}
         outcome.changed = next(self._changed(case, held, None), "")
         if STEPS in self.points.leading:
             whole, axis = outcome.results.copy(), len(self.points.batch)
@@ -240,8 +254,7 @@ class Caller:
                 if output.state in held and not is_optimiser(owner):
                     held[output.state] = value
 
-    def run(self, case: Case, repeats: int = 1) -> Outcome:
-        """With `repeats`, the outcome is that of the last of several equal calls of one object."""
+    def run(self, case: Case, manner: Manner = PLAINLY) -> Outcome:
         outcome = Outcome()
         with (
             warnings.catch_warnings(action="ignore"),
@@ -252,7 +265,7 @@ class Caller:
                 if self.points.wiring.is_stepped:
                     self._stepwise(case, outcome)
                 else:
-                    self._once(case, outcome, repeats)
+                    self._once(case, outcome, manner)
             except (BuildsError, MisuseError):
                 raise
             except Exception as error:

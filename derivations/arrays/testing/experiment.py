@@ -1,20 +1,22 @@
 """One test: find how the code wants to be called, try it on every case, and shrink the first failure."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from derivations.arrays.comparison import Comparison
 from derivations.arrays.reference.interpreter import Program
-from derivations.arrays.testing.caller import BuildsError, Caller
+from derivations.arrays.testing.batches import mixes_samples, written_for_batches
+from derivations.arrays.testing.caller import PLAINLY, BuildsError, Caller, Manner, Outcome
 from derivations.arrays.testing.inputs.cases import Cases
 from derivations.arrays.testing.inputs.constants import constants_of
 from derivations.arrays.testing.inputs.expectation import Case
 from derivations.arrays.testing.inputs.points import Points
-from derivations.arrays.testing.judge import Judge
+from derivations.arrays.testing.judge import Judge, Trial
 from derivations.arrays.testing.question.libraries import NUMPY, Library, library
 from derivations.arrays.testing.question.options import Options
 from derivations.arrays.testing.question.parameters import name_of
@@ -57,6 +59,8 @@ class Experiment:
         if package and caller.library is NUMPY and self._options.arrays is None:
             other = self._working(styles, [library(package)])
             caller, seen, _ = other if other[1] else (caller, seen, package)
+        if self._options.stable:
+            seen = {precision for precision in seen if not precision.is_half}
         if (coarser := coarsest(caller.dtype, *seen)) is caller.dtype:
             return caller
         return self._working(styles, [caller.library], coarser)[0]
@@ -86,7 +90,7 @@ class Experiment:
                 with caller.library.watching(seen):
                     outcomes.append(caller.run(case))
             ran = [(case, it) for case, it in zip(probes, outcomes, strict=True) if it.error is None]
-            fits = [it for case, it in ran if it.results[0, 0].size == case.expected[0, 0].value.size]
+            fits = [it for case, it in ran if _fits(case, it)]
             seen.update(precision for _, outcome in ran for precision in outcome.precisions)
             found = caller, seen, ran[0][1].package if ran else ""
             if len(fits) == len(probes):
@@ -102,7 +106,11 @@ class Experiment:
         """Whether the function takes square matrices for these numbers, and does not go entry by entry."""
         caller, case = self._caller, self._source(self._caller)[1][0]
         if caller.points.leading:
-            return False
+            is_asked = self._options.batch or self._options.reduction or self._specification.recurrence
+            if is_asked or _fits(case, caller.run(case)):
+                return False
+            caller = replace(caller, points=caller.points.with_batch([]), differentiated=[])
+            case = self._source(caller)[1][0]
         names = {it.name for it in caller.points.wiring.given if it.symbol in letters}
         filled = {name: value * _SQUARE if name in names else value for name, value in case.arguments.items()}
         whole, corner = (caller.run(it).results.get((0, 0)) for it in (replace(case, arguments=filled), case))
@@ -119,21 +127,50 @@ class Experiment:
         judge = Judge(caller, cases)
         if not (cases := list(filter(judge.is_representable, cases))):
             raise UnsupportedError(f"no value of the formula fits into {caller.points.precision.name}")
-        # The probes are called twice, which shows state that one call leaves behind for the next.
-        twice = [
-            (it, 2) for it in probes if judge.is_representable(it) and not caller.points.wiring.is_stepped
-        ]
-        trials, faults = [], []
-        for case, repeats in (*((it, 1) for it in cases), *twice):
-            trials.append(trial := judge.trial(case, repeats))
-            if trial.fault:
-                faults.append((trial, repeats))
-                if not trial.is_of_gradient:
-                    break
-        if not faults:
-            return agreement(caller, trials[: len(cases)])
-        # A wrong value says more than the wrong gradient that goes with it.
-        trial, repeats = min(faults, key=lambda it: (it[0].case.point.is_extreme, it[0].is_of_gradient))
-        again = judge.trial(source.smallest(trial.case, partial(judge.fails_like, trial, repeats)), repeats)
-        notes = [*self._attempts, *["this shows on the second of two equal calls"] * (repeats > 1)]
-        return failure(caller, again if again.fault else trial, len(cases), source.origins, notes)
+        again = product(filter(judge.is_representable, probes), _other_manners(caller))
+        trials = []
+        for case, manner in (*((it, PLAINLY) for it in cases), *again):
+            trials.append(trial := judge.trial(case, manner))
+            if trial.fault and not trial.is_of_gradient:
+                break
+        if faults := [trial for trial in trials if trial.fault]:
+            # A wrong value says more than the wrong gradient that goes with it.
+            trial = min(faults, key=lambda it: (it.case.point.is_extreme, it.is_of_gradient))
+            return self._failure(caller, judge, trial, len(cases), self._attempts)
+        return self._mixing_samples(len(cases)) or agreement(caller, trials[: len(cases)])
+
+    def _mixing_samples(self, count: int) -> Comparison | None:
+        """The failure of code that is written for batches, where the test asks for none."""
+        points = self._caller.points
+        if points.leading or not (batched := written_for_batches(points.wiring)):
+            return None
+        caller = replace(self._caller, points=points.with_batch([batched]), differentiated=[])
+        try:
+            probes = self._source(caller)[1]
+        except UnsupportedError:
+            return None
+        judge = Judge(caller, probes)
+        for trial in map(judge.trial, filter(judge.is_representable, probes)):
+            if mixes_samples(caller, trial, batched):
+                note = "the code seems written for batches; batch=False tests one sample only"
+                return self._failure(caller, judge, trial, count, [note])
+        return None
+
+    def _failure(
+        self, caller: Caller, judge: Judge, trial: Trial, count: int, notes: Sequence[str]
+    ) -> Comparison:
+        source = self._source(caller)[0]
+        shrunk = judge.trial(source.smallest(trial.case, partial(judge.fails_like, trial)), trial.manner)
+        return failure(caller, shrunk if shrunk.fault else trial, count, source.origins, notes)
+
+
+def _fits(case: Case, outcome: Outcome) -> bool:
+    return outcome.error is None and outcome.results[0, 0].size == case.expected[0, 0].value.size
+
+
+def _other_manners(caller: Caller) -> Iterator[Manner]:
+    """For state that one call leaves behind, and for a backward pass that is not linear."""
+    if not caller.points.wiring.is_stepped:
+        yield Manner(repeats=2)
+    if caller.differentiated and not caller.points.precision.is_half:
+        yield from (Manner(gain=2.0**16), Manner(gain=2.0**-16))

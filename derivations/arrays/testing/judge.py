@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from derivations.arrays.reference.inexact import Inexact
-from derivations.arrays.testing.caller import Caller, Outcome
+from derivations.arrays.testing.caller import PLAINLY, Caller, Manner, Outcome
 from derivations.arrays.testing.inputs.expectation import Case, Key
 from derivations.arrays.testing.inputs.plan import LARGE
 
 _DIGITS = 0.6
 """The share of its digits that a result must have right: 9 in double precision, and 4 in single."""
 _NUDGES, _LARGEST = 8, 1000
+DIFFERS = "differs from the formula"
 
 
 class Trial(NamedTuple):
@@ -25,6 +26,7 @@ class Trial(NamedTuple):
     fault: str = ""
     key: Key = (0, 0)
     at: tuple[int, ...] = ()
+    manner: Manner = PLAINLY
 
     @property
     def is_of_gradient(self) -> bool:
@@ -63,8 +65,10 @@ class Judge:
         reaches = (abs(it.value) + it.error for it in case.expected.values())
         return _largest([*reaches, *case.arguments.values()]) < self._precision.largest / 2
 
-    def trial(self, case: Case, repeats: int = 1) -> Trial:
-        outcome = self._caller.run(case, repeats)
+    def trial(self, case: Case, manner: Manner = PLAINLY) -> Trial:
+        return self._verdict(case, self._caller.run(case, manner))._replace(manner=manner)
+
+    def _verdict(self, case: Case, outcome: Outcome) -> Trial:
         if outcome.error is not None:
             return Trial(case, outcome, np.nan, "raises an error")
         worst = Trial(case, outcome)
@@ -75,11 +79,11 @@ class Judge:
             worst = max(worst, trial, key=lambda trial: trial.error)
         return worst._replace(fault=f"changes its argument {outcome.changed}") if outcome.changed else worst
 
-    def fails_like(self, failed: Trial, repeats: int, case: Case) -> bool:
+    def fails_like(self, failed: Trial, case: Case) -> bool:
         """A wrong value must not shrink into an error on a degenerate input, which is another fault."""
         if not self.is_representable(case):
             return False
-        trial = self.trial(case, repeats)
+        trial = self.trial(case, failed.manner)
         return (
             trial.fault.split()[:1] == failed.fault.split()[:1]
             and trial.is_of_gradient == failed.is_of_gradient
@@ -108,7 +112,7 @@ class Judge:
         if (excess <= 0).all() or excess.max() <= self._noise(case, key, found, scale, float(excess.max())):
             return Trial(case, outcome, error, key=key)
         at = np.unravel_index(np.argmax(excess), gap.shape)
-        return Trial(case, outcome, error, "differs from the formula", key, tuple(map(int, at)))
+        return Trial(case, outcome, error, DIFFERS, key, tuple(map(int, at)))
 
     def _slack(self, case: Case, expected: Inexact, scale: float, typical: float) -> np.ndarray | float:
         """For an algorithm other than the formula's. Large arguments magnify, as in x y (1 - tanh² z)."""

@@ -10,6 +10,8 @@ from derivations.arrays.testing.inputs.expectation import weights
 from derivations.arrays.testing.inputs.plan import LARGE, STEPS
 from derivations.arrays.testing.judge import Trial
 from derivations.arrays.testing.question.parameters import name_of
+from derivations.terms.printing import latex
+from derivations.terms.traverse import free_symbols
 
 _MOST_SHOWN = 40
 
@@ -55,7 +57,14 @@ def failure(
     wiring, (step, which) = caller.points.wiring, trial.key
     subject, sizes = name_of(wiring.function), _sizes([trial])
     if isinstance(which, str):
-        subject = f"the gradient of {subject} by {which}"
+        names = {
+            quantity.name: it.name
+            for it in wiring.parameters
+            for quantity in it.quantities
+            if it.bundle is quantity
+        }
+        names |= {quantity.name: name for name, quantity in wiring.attributes.items()}
+        subject = f"the gradient of {subject} by {names.get(which, which)}"
     elif not (trial.outcome.error or trial.fault.startswith("changes")) and (
         label := wiring.specification.outputs[which].label
     ):
@@ -77,8 +86,16 @@ def _notes(caller: Caller, trial: Trial, labels: Collection[str]) -> Iterator[st
     if wiring.is_stepped and (sequences := [it.name for it in given if wiring.specification.is_sequence(it)]):
         yield f"each step takes its own entry of {', '.join(sequences)}, along axis {len(points.batch)}"
     if isinstance(trial.key[1], str):
-        first = weights(0, trial.case.expected[0, 0].value.shape)
-        yield f"the gradient is that of the result times {_shown(first, ())}, summed"
+        gain = trial.manner.gain
+        first = gain * weights(0, trial.case.expected[0, 0].value.shape)
+        scaled = f" and divided by {gain:g}" * (gain != 1)
+        yield f"the gradient is that of the result times {_shown(np.asarray(first), ())}, summed{scaled}"
+    if trial.manner.repeats > 1:
+        yield "this shows on the second of two equal calls"
+    if trial.fault.startswith("returns the shape"):
+        told = {it.symbol for it in given}.union(*(free_symbols(axis) for it in given for axis in it.axes))
+        for index in (index for index, span in points.open.items() if not free_symbols(span) <= told):
+            yield f"no argument tells how far {latex(index)} runs; say so in assume"
     absent = [it for it in points.data if it not in given and it.name not in wiring.fixed]
     absent = [
         it for it in absent if not layout.is_integer(it.symbol) and not points.premises.repairs[it.name]

@@ -7,9 +7,11 @@ from itertools import islice
 
 from derivations.arrays.layout.quantities import Quantity
 from derivations.arrays.reference.interpreter import TooLargeError
+from derivations.arrays.testing.inputs.constants import Constants
 from derivations.arrays.testing.inputs.expectation import Case, Expectation
-from derivations.arrays.testing.inputs.plan import ORDINARY, UNIT, Plan, Recipe
+from derivations.arrays.testing.inputs.plan import Plan, Recipe
 from derivations.arrays.testing.inputs.points import Point, Points
+from derivations.arrays.testing.inputs.pools import ORDINARY, UNIT
 from derivations.arrays.testing.inputs.shrinking import Shrinker
 from derivations.arrays.testing.inputs.solved import Solved
 from derivations.errors import UnsupportedError
@@ -27,7 +29,10 @@ class Cases:
         self.origins = self._expectation.origins
         free = [it.name for it in points.data if it.name not in points.wiring.fixed]
         free = [name for name in free if not points.premises.domains[name].choices]
-        self._plan = Plan(points.axes, free, points.precision, self._options)
+        numbers = [
+            it.name for it in points.data if it.name in free and not (it.axes or any(points.varies(it)))
+        ]
+        self._plan = Plan(points.axes, free, numbers, points.precision, self._options)
         self._can_draw, self._needs_arrays = (
             points.premises.are_checkable,
             bool(points.leading or differentiated or points.program.functions or points.wiring.fixed),
@@ -94,12 +99,11 @@ class Cases:
             found, key=lambda it: (it.point.is_extreme, min(it.point.sizes.values(), default=2) < 2)
         )[:3]
 
-    def all(self, constants: Sequence[float], most_shapes: int) -> list[Case]:
+    def all(self, constants: Constants, most_shapes: int) -> list[Case]:
         parts = self._points.wiring.specification.parts
         own = [float(it.value) for it in parts if isinstance(it, Num) and 1e-300 < abs(it.value) < 1e300]
-        return self._gathered(
-            self._plan.recipes(list(dict.fromkeys([*constants, *own])), most_shapes), None, _FEWEST
-        )
+        constants = constants._replace(numbers=list(dict.fromkeys([*constants.numbers, *own])))
+        return self._gathered(self._plan.recipes(constants, most_shapes), None, _FEWEST)
 
     def smallest(self, failed: Case, fails: Callable[[Case], bool]) -> Case:
         def point_fails(point: Point) -> bool:

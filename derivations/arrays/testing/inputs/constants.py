@@ -1,14 +1,16 @@
 """The numbers that a function's own code holds. A branch at one of them hides from random inputs."""
 
+import dis
 import inspect
 import math
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 _MOST_OBJECTS, _MOST_NUMBERS = 300, 24
+_LOADS = ("LOAD_CONST", "LOAD_SMALL_INT", "LOAD_GLOBAL")
 
 
 def _package(thing: Any) -> str:
@@ -73,9 +75,31 @@ def _parts(thing: Any, is_root: bool) -> list[Any]:
     return [*held, *(thing.__bases__ if isinstance(thing, type) else [type(thing)])]
 
 
-def constants_of(function: Any) -> list[float]:
+def _compared(code: CodeType, scope: dict[str, Any]) -> Iterator[float]:
+    """The numbers, written out or named, that stand on either side of a comparison."""
+    steps = [it for it in dis.get_instructions(code) if it.opname not in ("SWAP", "COPY")]
+    for at in (at for at, it in enumerate(steps) if it.opname == "COMPARE_OP"):
+        for step in reversed(steps[max(at - 2, 0) : at]):
+            value = scope.get(step.argval) if step.opname == "LOAD_GLOBAL" else step.argval
+            if step.opname in _LOADS and isinstance(value, int | float) and abs(value) < 1e300:
+                yield float(value)
+                break
+    yield from (
+        it for inner in code.co_consts if isinstance(inner, CodeType) for it in _compared(inner, scope)
+    )
+
+
+class Constants(NamedTuple):
+    """`thresholds` holds one of the numbers for each comparison, in the order of the code."""
+
+    numbers: list[float]
+    thresholds: list[float]
+
+
+def constants_of(function: Any) -> Constants:
     """From its code, defaults and attributes, and from the project's own functions that it calls."""
     found: dict[float, None] = {}
+    thresholds: list[float] = []
     queue, seen = [function], set[int]()
     for thing in queue:
         if isinstance(thing, int | float):
@@ -83,11 +107,13 @@ def constants_of(function: Any) -> list[float]:
                 found[float(thing)] = None
         elif id(thing) not in seen and len(seen) < _MOST_OBJECTS and not isinstance(thing, str):
             seen.add(id(thing))
+            if isinstance(thing, FunctionType) and not _is_installed(thing):
+                thresholds += _compared(thing.__code__, thing.__globals__)
             try:
                 queue += _parts(thing, thing is function)
             except ValueError:  # a cell that is still empty
                 continue
-    return list(found)[:_MOST_NUMBERS]
+    return Constants(list(found)[:_MOST_NUMBERS], thresholds)
 
 
 def neighbours(constants: list[float]) -> list[float]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, reduce
+from functools import cache, partial
 
 import numpy as np
 
@@ -57,6 +57,7 @@ class Points:
         layout, taken = self.layout, {quantity.symbol for quantity in wiring.given}
         self.open = {index: span for index, span in layout.indices.items() if index not in taken}
         self.premises = Premises(layout, self.open)
+        self._integers = integers
         for name in integers:
             self.premises.domains[name].is_integer = True
             self.premises.domains[name].lows += [] if self.premises.domains[name].lows else [(ZERO, False)]
@@ -82,6 +83,9 @@ class Points:
         set_to = dict(self._measured()) | set_to
         self.axes = {name: set_to.get(name, []) for name in names}
         self._rng = np.random.default_rng(options.seed)
+
+    def with_batch(self, batched: Collection[Quantity]) -> "Points":
+        return Points(self.wiring, self.program, self.precision, batched, self._integers)
 
     def _with_ingredients(self, batched: Collection[Quantity]) -> set[str]:
         """A defined symbol varies along the batch through the inputs that the code is not given."""
@@ -180,11 +184,8 @@ class Points:
             raw = domains.reals_within(self.precision.rounded(raw), low, high, self.precision)
         if domain.structure and raw.size:
             raw = domains.with_structure(raw, domain.structure)
-        raw = reduce(
-            lambda raw, repair: repair(raw, self.interpreter(sizes, values)),
-            self.premises.repairs[quantity.name],
-            raw,
-        )
+        for repair in self.premises.repairs[quantity.name]:
+            raw = repair(raw, partial(self.interpreter, sizes, values))
         return np.asarray(raw if domain.is_discrete else self.precision.rounded(raw))
 
     def _admits(self, quantity: Quantity, value: np.ndarray) -> bool:

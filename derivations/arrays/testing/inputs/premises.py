@@ -45,7 +45,8 @@ from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of, sides
 from derivations.terms.traverse import children, families, family, free_symbols, subterms
 
-Repair = Callable[[np.ndarray, Interpreter], np.ndarray]
+Repair = Callable[[np.ndarray, Callable[[], Interpreter]], np.ndarray]
+"""Few repairs need an interpreter, so it is made on demand."""
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -234,7 +235,7 @@ def _is_equation(fact: Fact) -> bool:
     return isinstance(fact.body, Rel) and fact.body.op == "="
 
 
-def _sorted(direction: int, raw: np.ndarray, _: Interpreter) -> np.ndarray:
+def _sorted(direction: int, raw: np.ndarray, _: object) -> np.ndarray:
     return np.sort(raw)[..., ::direction]
 
 
@@ -251,9 +252,12 @@ def _assigned(
     free: Sequence[Sym],
     term: Term,
     raw: np.ndarray,
-    at: Interpreter,
+    interpreter: Callable[[], Interpreter],
 ) -> np.ndarray:
     """`raw` with the value of `term` at the `places`, in which the `free` indices take all values."""
+    if isinstance(term, Num) and not places:
+        return np.full(raw.shape, float(term.value))
+    at = interpreter()
     value, rank = at.array(term).value, len(at.root.lengths)
     value = np.expand_dims(value, tuple(range(rank, rank + raw.ndim - value.ndim)))
     holds, seen = np.ones(raw.shape[rank:], bool), dict[Term, Any]()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
+from derivations.arrays.testing.inputs.plan import STEPS
 from derivations.arrays.testing.inputs.points import Point, Points
 
 _MOST_TRIALS, _MOST_ENTRIES = 400, 40
@@ -25,7 +26,7 @@ class Shrinker:
         self._points, self.point, self._fails, self._trials = points, point, fails, _MOST_TRIALS
 
     def _accepts(self, sizes: Mapping[str, int], values: Mapping[str, np.ndarray]) -> bool:
-        self._trials -= 1
+        self._trials -= 1 + sizes.get(STEPS, 0) // 16
         point = self._points.conformed(sizes, values, self.point.is_extreme) if self._trials > 0 else None
         if point is None:
             return False

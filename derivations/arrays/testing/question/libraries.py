@@ -100,8 +100,9 @@ class _Torch(Library):
             tracked = [(k, it) for k, it in enumerate(outputs) if getattr(it, "requires_grad", False)]
             found = [None] * len(leaves)
             if tracked:
-                roots, given = [it for _, it in tracked], [weights(k, it).to(it.dtype) for k, it in tracked]
-                found = self.xp.autograd.grad(roots, [*leaves.values()], given, allow_unused=True)
+                # Handing the weights to autograd instead would make it import its compiler, for a second.
+                total = sum((it * weights(k, it).to(it.dtype)).sum() for k, it in tracked)
+                found = self.xp.autograd.grad(total, [*leaves.values()], allow_unused=True)
         pairs = zip(leaves.items(), found, strict=True)
         return outputs, {name: self.xp.zeros_like(leaf) if it is None else it for (name, leaf), it in pairs}
 

@@ -81,6 +81,8 @@ def members(bundle: Bundle | None) -> list[Quantity]:
 def name_of(function: Any) -> str:
     function = function.func if isinstance(function, partial) else function
     name = getattr(function, "__name__", type(function).__name__)
+    if isinstance(owner := getattr(function, "__self__", None), type):
+        return f"{owner.__name__}.{name}"
     return name if name.isidentifier() else "function"
 
 
