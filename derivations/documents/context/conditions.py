@@ -18,7 +18,13 @@ from derivations.documents.context.dependence import (
 from derivations.documents.context.equations.patterns import quantities
 from derivations.documents.context.facts import Fact, Facts, Proviso
 from derivations.documents.context.finding import Finding, undecided
-from derivations.documents.context.reach import beyond_counts, differentiated_by, only_observed, run_through
+from derivations.documents.context.reach import (
+    beyond_counts,
+    differentiated_by,
+    is_left_by_integrals,
+    only_observed,
+    run_through,
+)
 from derivations.documents.context.readings import Readings
 from derivations.documents.structure.chains import Chain
 from derivations.errors import DerivationsError
@@ -258,7 +264,7 @@ def accounted(finding: Finding, step: Step, context: Context) -> Finding:
             return undecided(f"{fact.citation} is said only of the values of ${name}$ that it lists")
         held.append(_holds_here(fact, name))
     held += [*_widened(used, statement), *_lifted(chain, used)]
-    held += [_holds_here(fact, name) for fact, name in beyond_counts(readings, used, statement)]
+    held += [_holds_here(fact, name) for fact, name in beyond_counts(readings, facts, used, statement)]
     for fact in only_observed(facts, used, statement):
         held.append(Condition(f"{fact.citation} holds with probability 1", "reading"))
     provisos = list(_inherited(used, statement))
@@ -278,6 +284,8 @@ def accounted(finding: Finding, step: Step, context: Context) -> Finding:
         return replace(undecided(conflict), title=finding.title)
     # What the page says of its letter i, it does not say of the dummy of a sum.
     inner = [p for p in provisos if p.statement and not bound.isdisjoint(free_symbols(p.statement))]
+    if left := next((p for p in inner if is_left_by_integrals(p.statement, statement)), None):
+        return undecided(f"the proof needs {left.condition.text}, but the integral runs beyond that")
     unsettled = (p for p in provisos if p in inner or not _is_settled(facts, p))
     shown = (p.condition for p in unsettled if p.condition.kind != "defined")
     conditions = tuple(dict.fromkeys((*decision.conditions, *shown, *held)))

@@ -28,7 +28,10 @@ _COUNTING = re.compile(
     rf"|(?:{REMARKS['whole']})$"
 )
 _LIST = re.compile(r"(?:=|\\in\\\{)(-?\d+(?:,-?\d+)+)(?:\\\})?")
-_COUNT = re.compile(r"(?:=|\\in\\\{)(\d),(?:\d,)*\\ldots,?([A-Za-z])(?:\\\})?")
+_COUNT = re.compile(
+    r"(?:=|\\in\\\{)(?P<low>\d),(?:\d,)*\\ldots,?(?:(?P<size>[A-Za-z])?(?P<offset>[-+]?\d+)?)(?:\\\})?"
+    r"|(?:\\le|\\in\[)(?P<last>[A-Za-z])\]?"
+)
 _TWO_VALUES = re.compile(r"\S+ (?:' )*\( (\S+) \) = \S+ (?:' )*\( \1 \)")
 _MARGIN = re.compile(r"(?:[\s,&~]|\\[ ,;]|\\q?quad)*\\(?:text\w*|mbox)\{(?P<words>[^}]*)\}")
 _TIE = re.compile(r"(?:\\forall )?(?:(?:[A-Za-z\d+|,<>=-]|\\(?:ne|le|ge|ell))(?: |$))+")
@@ -43,6 +46,15 @@ _FOR_SOME = re.compile(r"\bfor some\b")
 _STAGES = frozenset("klmnrtN")
 
 
+class Count(NamedTuple):
+    """`letter` runs from `low` to `size` + `offset`. What is None or empty is not said."""
+
+    letter: str
+    low: int | None
+    size: str
+    offset: int | None
+
+
 class Quantifiers(NamedTuple):
     fixed: frozenset[str]
     general: frozenset[str]
@@ -52,8 +64,8 @@ class Quantifiers(NamedTuple):
     """Those that it restricts even if they are subscripts, which are whole and have a range anyway."""
     lists: frozenset[tuple[str, str]]
     """The letters that it gives a few numbers, as "for n = 2, 3" does, each with those."""
-    counts: frozenset[tuple[str, int, str]]
-    """The letters that it counts through, as "for i = 1, …, n" does, each with its ends."""
+    counts: frozenset[Count]
+    """The letters that it counts through, as "for i = 1, …, n" does."""
     ties: tuple[tuple[Chain, Formula], ...]
     """The relations between bare letters that may say where it holds, as "for i ≠ j" does."""
 
@@ -125,13 +137,25 @@ def _restrictions(sentence: Sequence[Chain]) -> Iterator[tuple[set[str], str]]:
 def _restricted(chain: Chain, said: Sequence[tuple[set[str], str]]) -> tuple[frozenset[str], frozenset[str]]:
     """The letters that are restricted as arguments, and as subscripts."""
     margin = _MARGIN.match(chain.whole.text, chain.whole.tokens[-1].end) if chain.whole.tokens else None
-    if chain.setting.is_local or (margin and (is_local(margin["words"]) or such(margin["words"]))):
+    is_event = chain.setting.is_locus and chain.setting.status is Status.CONDITION
+    if (
+        chain.setting.is_local
+        or is_event
+        or (margin and (is_local(margin["words"]) or such(margin["words"])))
+    ):
         return frozenset(_letters(chain)), frozenset(_letters(chain))
     narrow = [(letters, rest) for letters, rest in said if not _SPACE.fullmatch(rest)]
     return (
         frozenset(letter for letters, _ in narrow for letter in letters),
         frozenset(letter for letters, rest in narrow if not _COUNTING.match(rest) for letter in letters),
     )
+
+
+def _counts(said: Sequence[tuple[set[str], str]]) -> Iterator[Count]:
+    for letters, rest in said:
+        if ends := _COUNT.fullmatch(rest):
+            low, offset = (int(text) if text else None for text in ends.group("low", "offset"))
+            yield from (Count(letter, low, ends["size"] or ends["last"] or "", offset) for letter in letters)
 
 
 def _is_tie(formula: Formula) -> bool:
@@ -174,8 +198,7 @@ def quantifiers(chains: Sequence[Chain]) -> dict[Chain, Quantifiers]:
         lists = frozenset(
             (letter, few[1]) for letters, rest in said if (few := _LIST.fullmatch(rest)) for letter in letters
         )
-        counted = ((letters, _COUNT.fullmatch(rest)) for letters, rest in said)
-        counts = frozenset((it, int(ends[1]), ends[2]) for letters, ends in counted if ends for it in letters)
+        counts = frozenset(_counts(said))
         for chain, ties in zip(sentence, _ties(sentence), strict=True):
             own = _own(chain) - general
             if chain.setting.place.kind is Kind.CASE:

@@ -1,13 +1,15 @@
 """Where a proof takes a fact beyond the values that the page states it for. That becomes a condition."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 
 from derivations.documents.context.facts import Fact, Facts
+from derivations.documents.context.quantifiers import Count
 from derivations.documents.context.readings import Readings
 from derivations.terms.applications import Optimum
-from derivations.terms.build import num, sub
+from derivations.terms.build import INFINITY, MINUS_INFINITY, ZERO, add, num, sub
 from derivations.terms.fields.probability import is_moment
-from derivations.terms.nodes import Big, Call, Derivative, Mul, Num, Property, Range, Sym, Term
+from derivations.terms.nodes import Big, Call, Derivative, Interval, Mul, Num, Property, Range, Rel, Sym, Term
 from derivations.terms.shapes import dimension
 from derivations.terms.traverse import (
     bound_by,
@@ -20,6 +22,7 @@ from derivations.terms.traverse import (
 )
 
 _EXTREMA = tuple(rf"\mathrm{{{op}}}_" for op in ("max", "min", "sup", "inf"))
+_FAR = Fraction(10**6)
 
 
 def differentiated_by(term: Term) -> Iterable[Sym]:
@@ -41,11 +44,17 @@ def _is_positive(gap: Term) -> bool:
     return all(part.value > 0 if isinstance(part, Num) else isinstance(part, Sym) for part in factors)
 
 
-def _is_beyond(index: Term, low: Term, high: Term) -> bool:
-    """Whether `index` is surely outside. Of one with other letters than `high` nothing is known."""
-    if isinstance(index, Num):
-        return _is_positive(dimension(sub(low, index)))
-    return free_symbols(index) == free_symbols(high) and _is_positive(dimension(sub(index, high)))
+def _is_beyond(index: Term, count: Count, facts: Facts) -> bool:
+    """Whether `index` is surely outside. Another letter is so only if the page says that it is larger."""
+    if isinstance(index, Num) and count.low is not None and index.value < count.low:
+        return True
+    if not count.size and count.offset is None:
+        return False
+    high = dimension(add(Sym(count.size) if count.size else ZERO, num(count.offset or 0)))
+    if free_symbols(index) == free_symbols(high):
+        return _is_positive(dimension(sub(index, high)))
+    larger = Rel("<", high, index), Rel(">", index, high), Rel("<=", high, index), Rel(">=", index, high)
+    return any(fact.statement in larger for fact in facts.bounds_on(families(high)))
 
 
 def _extremes(term: Term, array: Sym, slot: int) -> Iterator[Term]:
@@ -59,15 +68,17 @@ def _extremes(term: Term, array: Sym, slot: int) -> Iterator[Term]:
             yield index
 
 
-def beyond_counts(readings: Readings, used: Sequence[Fact], statement: Term) -> Iterator[tuple[Fact, str]]:
+def beyond_counts(
+    readings: Readings, facts: Facts, used: Sequence[Fact], statement: Term
+) -> Iterator[tuple[Fact, str]]:
     """The facts "for i = 1, …, n" whose array the statement has at 0 or at n + 1, each with its i."""
     for fact in (fact for fact in used if fact.chain and fact.grounds is None):
         assert fact.chain
         entries = [
             part for part in subterms(children(fact.core)[0]) if isinstance(part, Sym) and part.indices
         ]
-        for letter, low, high in sorted(readings.quantifiers[fact.chain].counts):
-            array = next((entry for entry in entries if Sym(letter) in entry.indices), None)
+        for count in sorted(readings.quantifiers[fact.chain].counts, key=str):
+            array = next((entry for entry in entries if Sym(count.letter) in entry.indices), None)
             owners = [
                 part
                 for other in used
@@ -76,9 +87,9 @@ def beyond_counts(readings: Readings, used: Sequence[Fact], statement: Term) -> 
             ]
             # A recurrence reaches back, and another fact may give the entry that is left.
             if array and set(owners) == {array}:
-                indices = _extremes(statement, array, array.indices.index(Sym(letter)))
-                if any(_is_beyond(index, num(low), Sym(high)) for index in indices):
-                    yield fact, letter
+                indices = _extremes(statement, array, array.indices.index(Sym(count.letter)))
+                if any(_is_beyond(index, count, facts) for index in indices):
+                    yield fact, count.letter
 
 
 def only_observed(facts: Facts, used: Sequence[Fact], statement: Term) -> Iterator[Fact]:
@@ -89,6 +100,35 @@ def only_observed(facts: Facts, used: Sequence[Fact], statement: Term) -> Iterat
             continue
         said = (other.core for other in facts.standing_about(families(name)))
         is_random = any(isinstance(it, Property) and it.makes_random and name in it.args for it in said)
+        is_mentioned = isinstance(name, Sym) and name.parts.is_capital and fact.is_in_passing
+        is_random |= is_mentioned and not (fact.chain and fact.chain.is_premise)
         is_on_an_event = bool(fact.chain and fact.chain.setting.is_local and families(value))
         if not fact.is_assumed and (is_on_an_event or (is_random and not families(value))):
             yield fact
+
+
+def _value(end: Term) -> Fraction | None:
+    if isinstance(number := dimension(end), Num):
+        return number.value
+    return {INFINITY: _FAR, MINUS_INFINITY: -_FAR}.get(end)
+
+
+def _leaves(path: Term, var: Sym, bound: Rel) -> bool:
+    """Whether more than one point of the path is on the wrong side of a bound such as x ≤ 1."""
+    if not isinstance(path, Interval) or bound.op not in ("<", "<=", ">", ">="):
+        return False
+    small, large = (bound.left, bound.right) if bound.op in ("<", "<=") else (bound.right, bound.left)
+    ends = [value for value in map(_value, (path.low, path.high)) if value is not None]
+    if small is var and (most := _value(large)) is not None:
+        return any(end > most for end in ends)
+    return large is var and (least := _value(small)) is not None and any(end < least for end in ends)
+
+
+def is_left_by_integrals(bound: Term | None, statement: Term) -> bool:
+    """Whether each integral over the letter of `bound` runs beyond it."""
+    if not isinstance(bound, Rel) or not free_symbols(bound).isdisjoint(free_symbols(statement)):
+        return False
+    totals = [
+        part for part in subterms(statement) if isinstance(part, Big) and part.var in free_symbols(bound)
+    ]
+    return bool(totals) and all(_leaves(total.domain, total.var, bound) for total in totals)

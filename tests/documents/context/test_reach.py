@@ -54,6 +54,7 @@ def last(check, words, formula):
             "The radius is $r$, and $$ V(t) = r^2 h(t) $$ So",
             "R = V'(t) = r^2 h'(t)",
         ),
+        ("The chance that $X = 1$ is small.", "Let $X = 1$.", "m = E[X Y] = E[Y]"),
         ("On the event $A$ we have $X = Y$.", "Let $X = Y$.", "m = E[X Z] = E[Y Z]"),
         (
             "Let $X$ be random. We observe $X = 2$.",
@@ -108,3 +109,49 @@ def test_a_limit_is_the_value_only_under_a_condition():
     assert not verify(r"\lim_{x \to 0} f(x) = f(0)").outright
     assert not verify(r"\lim_{x \to 0^+} f(x) = \lim_{x \to 0^-} f(x)").outright
     assert verify(r"\lim_{h \to 0} \frac{f(x + h) - f(x)}{h} = f'(x)").outright
+
+
+@pytest.mark.parametrize(
+    ("count", "outside", "inside"),
+    [
+        (r"$i = 1, \ldots, n-1$", r"\sum_{i=1}^n @_i", r"\sum_{i=1}^{n-1} @_i"),
+        (r"$i = 1, \ldots, 10$", "@_{11}", "@_{10}"),
+        (r"$i = 1, 2, \ldots$", "@_0", "@_1"),
+        (r"$i = 1, \ldots, k$, where $k < n$", r"\sum_{i=1}^n @_i", r"\sum_{i=1}^k @_i"),
+        (r"$i \in [n]$", "@_{n+1}", "@_j"),
+    ],
+)
+def test_other_ends(check, count, outside, inside):
+    def conditions(place):
+        step = last(
+            check,
+            f"Let $y_i = a x_i$ for {count}.",
+            "u = 2 {} = 2 a {}".format(*(place.replace("@", it) for it in "yx")),
+        )
+        assert step.verdict == "proved"
+        return [condition.text for condition in step.decision.conditions if condition.text.startswith("line")]
+
+    assert conditions(outside) == ["line 1 holds for the values of $i$ here"]
+    assert not conditions(inside)
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["Now suppose that they are not independent.", "Even without independence,", "For dependent variables,"],
+)
+def test_a_property_is_taken_back_without_its_letters(check, words):
+    start, formula = "Let $X$ and $Y$ be independent.", "v = E[XY] = E[X] E[Y]"
+    assert not last(check, f"{start} {words}", formula).decision.outright
+    assert last(check, f"{start} For independent variables,", formula).decision.outright
+
+
+def test_an_event_happens_at_one_point(check):
+    formula = "$$ D(p) = 3p $$ then $$ e = D'(p) + 1 = 4 $$"
+    assert not check(f"The market clears when {formula}")[-1].decision.outright
+    assert check(f"In the case when {formula}")[-1].decision.outright
+
+
+def test_an_integral_stays_where_the_formula_holds(check):
+    words = r"The density is $f(x) = 2x$ for $0 \le x \le 1$."
+    assert last(check, words, r"I = \int_0^2 f(x) \, dx = 4").verdict != "proved"
+    assert last(check, words, r"I = \int_0^1 f(x) \, dx = 1").verdict == "proved"

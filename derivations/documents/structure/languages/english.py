@@ -10,6 +10,7 @@ _SURELY = (
 )
 _STEP = r"(?:the\s+\w+(?:\s+to\s+last)?\s+(?:step|line|(?:in)?equality))"
 _FAILS = rf"(?:(?:is|are|would be),?\s+{_SURELY}{_WRONG}|(?:does|do|need)\s+not\s+hold|fails?(?!\s+to))"
+_PROPERTY = "independent|symmetric|convex|concave|orthogonal|orthonormal|diagonal|hermitian"
 
 SENSES = {
     # Words that hold a cue word in another sense.
@@ -208,7 +209,10 @@ PHRASES = {
     r"[a-z]+ed(?:\s*[,.;:]| and | (?:by|to) (?:\d|a factor))",
     "lifting": r"(?:drop|relax|remov|lift|abandon|discard|waiv|giv\w+ up|dispens\w+ with|without)\w* "
     r"(?:\w+ ){1,2}(?:assumption|restriction|hypothesis|requirement)s?|no longer (?:assum|requir|suppos)\w+"
-    r"|(?:assumption|restriction|requirement)s? (?:is|are) (?:now )?(?:dropped|relaxed|lifted|removed)",
+    r"|(?:assumption|restriction|requirement)s? (?:is|are) (?:now )?(?:dropped|relaxed|lifted|removed)"
+    rf"|(?:they|it)\s+(?:is|are)\s+(?:not|no\s+longer)\s+(?:{_PROPERTY})(?=\s*[.,])"
+    rf"|(?:for|in)\s+(?:an?\s+|the\s+)?(?:non-?(?:{_PROPERTY})|dependent|correlated)\s+[a-z]+(?=,)"
+    r"|without\s+(?:independence|symmetry|convexity|orthogonality)",
     "singular copula": "is|denotes",
     "and": "and",
     "pairing": r"(?:product|sum|difference|ratio|commutator|covariance)\s+of",
@@ -423,7 +427,8 @@ REMARKS = {
     r"|the\s+(?:remaining|other|non-?zero|interior|boundary|active|odd|even)\s+(?:entries|elements|terms"
     r"|components|coordinates|coefficients|eigenvalues|nodes|points|constraints)|only\s+(?:that|this)\s+one",
     # Before an equation: it may say where something happens.
-    "locus": r"[a-z]+\s+(?:where|when|at\s+which)|if\s+and\s+only\s+if|iff|condition\s+(?:is|reads)",
+    "locus": r"(?!(?:thus|so|and|but|that|hence|then|cases?|example|instance)\b)"
+    r"[a-z]+\s+(?:where|when|at\s+which)|if\s+and\s+only\s+if|iff|condition\s+(?:is|reads)",
     # Of a function, and of a random variable.
     "rough": r"discontinuous|not\s+continuous|jumps?|(?:step|sign|floor|indicator)\s+function|heaviside",
     "is discrete": r"(?<!not\s)discrete",
