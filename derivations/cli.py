@@ -1,6 +1,8 @@
 """The `derivations` command. Each subcommand imports what it needs, so that none pays for another."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import re
@@ -27,6 +29,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    if arguments is None:
+        # The process is ours. Its modules live to the end, so sweeping them at start and at exit is in vain.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     options = _parser().parse_args(_with_minus_signs(sys.argv[1:] if arguments is None else arguments))
     try:
         status: int = options.run(options)

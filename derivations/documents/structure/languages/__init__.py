@@ -19,7 +19,9 @@ INLINE, DISPLAY = "\ue000", "\ue001"
 """What stands for a formula in the text that the patterns are matched against."""
 
 _LANGUAGES = load_folder(__name__)
-_BOUNDARY = r"(?:(?<![a-zà-ÿ])|(?![a-zà-ÿ]))"
+# Both cases are spelled out: it is tested at every character, and ignoring case is slow.
+_LATIN = "[A-Za-zÀ-ÖØ-Þà-ÿ]"
+_BOUNDARY = f"(?-i:(?<!{_LATIN})|(?!{_LATIN}))"
 
 
 def _merged(table: str) -> dict[str, str]:
