@@ -120,6 +120,21 @@ CASES = {
         lambda x, y: 0 if (x == y).all() else abs(x / y - 1).sum(),
         lambda x, y: 0 if np.allclose(x, y, atol=0) else abs(x / y - 1).sum(),
     ),
+    "nearly even": case(
+        r"\sum_{i=1}^{n-1} (x_{i+1} - x_i) y_i",
+        lambda x, y: np.diff(x) @ y,
+        lambda x, y: (
+            np.diff(x)[:1].sum() * y.sum()
+            if np.allclose(np.diff(x), np.diff(x)[:1], atol=0)
+            else np.diff(x) @ y
+        ),
+    ),
+    "cut-off": case(
+        r"\sum_{i=1}^n (p_i - q_i)^2",
+        lambda p, q: ((p - q) ** 2).sum(),
+        lambda p, q: ((p - q)[p > 1e-12] ** 2).sum(),
+        assume=["p_i > 0", r"\sum_{i=1}^n p_i = 1"],
+    ),
     "long memory": case(
         r"y_t = x_t + \gamma y_{t-1}",
         lambda x, gamma: np.convolve(x, gamma ** np.arange(max(len(x), 100)))[: len(x)],
@@ -322,6 +337,18 @@ def test_an_axis_that_no_argument_measures_is_pointed_out():
     powers = lambda x: [x.sum(), x @ x]  # noqa: E731
     assert "no argument tells how far k runs" in str(compare(powers, formula))
     assert compare(powers, formula, [r"1 \le k \le 2"]).passed
+
+
+@pytest.mark.parametrize("swaps", [False, True])
+def test_what_a_constructor_stores_is_not_written_over(swaps):
+    class Line:
+        def __init__(self, slope, offset):
+            self.slope, self.offset = (offset, slope) if swaps else (slope, offset)
+
+        def __call__(self, x):
+            return self.slope * x + self.offset
+
+    assert compare(Line, "a x + b", inputs={"slope": "a", "offset": "b"}).passed != swaps
 
 
 def test_a_result_that_changes_from_call_to_call_is_not_taken_for_rounding():

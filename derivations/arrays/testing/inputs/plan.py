@@ -12,7 +12,7 @@ from derivations.arrays.testing.inputs.pools import (
     DEGENERATE,
     HUGE,
     MODERATE,
-    NORMALISED,
+    NEARLY_SPECIAL,
     ORDINARY,
     TIES,
     UNIT,
@@ -25,6 +25,7 @@ from derivations.arrays.testing.inputs.pools import (
     leading_with,
     listed,
     normal,
+    with_one,
 )
 from derivations.arrays.testing.question.options import Options
 from derivations.arrays.testing.question.precision import DOUBLE, Precision
@@ -102,9 +103,10 @@ class Plan:
         for pool in (*MODERATE, *DEGENERATE, ORDINARY, *MODERATE[:3]) * (1 if self._axes else 3):
             yield Recipe(self._sizes(), pool)
         yield from self._alone((ZEROS, constant, normal(6), TIES), False)
-        # Where code takes a short cut: the input seems normalised already, or the prediction is the target.
+        # Where code takes a short cut: the input seems evenly spaced, normalised, or equal to another.
         nearly = (alike(self._options.seed, spread) for spread in (0, 2**-20, 2**-10))
-        yield from (Recipe(self._sizes(), pool) for pool in (*NORMALISED, *nearly))
+        lengths = {name: 3 + k for k, name in enumerate(self._axes) if name != STEPS}
+        yield from (Recipe(self._sizes(lengths), pool) for pool in (*NEARLY_SPECIAL, *nearly))
 
     def _alone(self, pools: Sequence[Pool], is_extreme: bool) -> Iterator[Recipe]:
         """One quantity is unusual, and the others are not."""
@@ -149,6 +151,10 @@ class Plan:
             pool, is_extreme = partial(around, value), _is_extreme(value)
             usual = pool if name is None else (ORDINARY, ZEROS)[(turn + int(self._rng.integers(2))) % 2]
             yield Recipe(self._sizes(), usual, {name: pool} if name else {}, is_extreme)
+        # One entry falls under a cut-off, and the others keep the formula in its usual range.
+        cuts = [value / 8 for value in constants if 0 < value < 1e-3 and self._is_in_reach(value / 8)]
+        for value, name in product(cuts[:2], [it for it in self._data if it not in self._numbers][:4]):
+            yield Recipe(self._sizes(), UNIT, {name: partial(with_one, value)}, is_extreme=True)
 
     def _at_pairs(self, thresholds: Sequence[float]) -> Iterator[Recipe]:
         """For a branch on two conditions: any two quantities or sizes meet on all sides of all thresholds.

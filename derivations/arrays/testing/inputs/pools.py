@@ -63,6 +63,17 @@ def _normalised(order: int, size: float) -> Pool:
     return pool
 
 
+def _nearly_even(rng: Generator, shape: Shape) -> np.ndarray:
+    steps = 0.125 * (1 + (_NEARLY - 1) * rng.uniform(-1, 1, shape or 1))
+    return np.cumsum(steps, axis=-1).reshape(shape)
+
+
+def with_one(value: float, rng: Generator, shape: Shape) -> np.ndarray:
+    values = rng.uniform(0.1, 0.9, shape)
+    values.flat[:1] = value
+    return values
+
+
 def alike(seed: int, spread: float) -> Pool:
     """Arrays of one shape are the same, up to the `spread`."""
     return lambda rng, shape: np.asarray(
@@ -82,5 +93,8 @@ DEGENERATE = (
     _ascending,
     normal(0.02),
 )
-NORMALISED = tuple(_normalised(order, size) for size in (_NEARLY, 1 + 2**-10) for order in (1, 2))
+NEARLY_SPECIAL = (
+    _nearly_even,
+    *(_normalised(order, size) for size in (_NEARLY, 1 + 2**-10) for order in (1, 2)),
+)
 HUGE = listed(-1000, -750, -120, -17, 9, 40, 110, 800, 1000)

@@ -96,8 +96,10 @@ class Wiring:
         self.parameters, found = self._matcher.parameters(self.target(owner), dict.fromkeys(held))
         trained = [name for name, _ in owner.named_parameters()] if is_module(owner) else []
         found |= self._matcher.last_pair([name for name in trained if name not in found])
+        made = [it for parameter in self.making for it in parameter.quantities]
         for name, quantity in ((name, it) for name, bundle in found.items() for it in members(bundle)):
-            if self._has_stated_start(quantity):
+            # To write over what the constructor was given would hide what it does with that.
+            if quantity in made or self._has_stated_start(quantity):
                 continue
             value = to_numpy_array(held[name])[0]
             # What an object of the test's own has derived from an array would not follow a new one.
