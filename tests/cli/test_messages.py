@@ -1,7 +1,7 @@
 """A report says what to do next, and stays short for a book."""
 
 SLIP = "Hence\n$$ (a + b)^2 = a^2 - 2ab + b^2 $$\n"
-UNKNOWN = "Hence\n$$ u_{@} = x + x = \\answer{@} x $$\n\n"
+UNKNOWN = "Hence\n$$ u_{@} = x + x = \\blank{@} x $$\n\n"
 UNSAID = "Hence\n$$ g = \\nabla_x (x^\\top A x) = (A + A^\\top) x = 2 A x $$\n"
 
 
@@ -23,7 +23,7 @@ def test_json_has_the_fixes_and_the_cause(run):
 def test_an_open_step_has_one_next_action(run):
     lines = run("check", files={"a.md": UNKNOWN.replace("@", "2")}).out.splitlines()
     (help,) = (line for line in lines if "help:" in line)
-    assert help.startswith(r"   help: define \answer on the page")
+    assert help.startswith(r"   help: define \blank on the page")
 
 
 def test_a_book_leads_with_its_errors_and_sums_up_the_rest(run):
@@ -32,7 +32,7 @@ def test_a_book_leads_with_its_errors_and_sums_up_the_rest(run):
     assert lines[0].startswith("c.md:2: refuted")
     assert len(lines) < 25
     assert "     70  a command is not known, as at a.md:2" in lines
-    assert any(r"\answer in 70" in line for line in lines)
+    assert any(r"\blank in 70" in line for line in lines)
     assert any(r"`A^\top = A` closes 1 step, from b.md:2" in line for line in lines)
     assert len(run("check", "--strict").out.splitlines()) < 25
     for arguments in (["--verbose"], ["a.md"]):

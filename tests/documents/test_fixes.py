@@ -140,5 +140,6 @@ def test_every_offered_premise_closes_its_step(check):
     assert offered >= 6
 
 
-def test_no_premise_is_offered_that_only_strikes_out_a_factor(check):
-    assert not check(f"Hence\n$$ {UNSAID[-1]} $$")[-1].assume
+@pytest.mark.parametrize("chain", [UNSAID[-1], r"u = c + K x_k = c + K x_{k + L}"])
+def test_no_premise_only_strikes_out_a_factor_or_gives_a_name_by_itself(check, chain):
+    assert not check(f"Hence\n$$ {chain} $$")[-1].assume

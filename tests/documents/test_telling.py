@@ -28,6 +28,6 @@ def test_sides_that_differ_somewhere_are_not_said_to_agree(check):
 
 
 def test_a_command_that_is_not_known_is_the_cause(check):
-    step = check(r"Hence $$ u = x + x = \answer{2} x $$")[-1]
+    step = check(r"Hence $$ u = x + x = \blank{2} x $$")[-1]
     assert step.verdict == "open"
-    assert step.decision.reason.startswith(r"$\answer{2}")
+    assert step.decision.reason.startswith(r"$\blank{2}")

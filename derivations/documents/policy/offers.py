@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from derivations.decision import Verdict
+from derivations.documents.context.agenda import Step
 from derivations.documents.context.equations.patterns import is_name, quantities
 from derivations.documents.context.equations.rules import can_join
 from derivations.documents.context.equations.similarity import differences
@@ -18,7 +19,7 @@ from derivations.read.tex.tokens import tokenize
 from derivations.terms.build import ONE, ZERO
 from derivations.terms.nodes import Call, Rel, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import children, size, subterms
+from derivations.terms.traverse import Family, children, families, family, size, subterms
 
 _MOST_PREMISES = 3
 
@@ -47,7 +48,10 @@ def _definitions(attempt: Attempt) -> list[Fact]:
         if fact.rules[0].pattern is not name or not can_join(fact.rules[0], known):
             return []
         facts.append(fact)
-    return facts
+    # A name that is given by itself at other arguments would be read as a recurrence.
+    values = frozenset[Family]().union(*(families(fact.sides[1]) for fact in facts))
+    names = (name for fact in facts if isinstance(name := fact.sides[0], Sym | Call))
+    return facts if values.isdisjoint(map(family, names)) else []
 
 
 def _spellings(attempt: Attempt, statement: Term) -> Iterator[str]:
@@ -57,6 +61,11 @@ def _spellings(attempt: Attempt, statement: Term) -> Iterator[str]:
         read = attempt.goal.scope.statement(Formula(tokenize(text), text).tree).terms[0]
         if [*map(tidied, children(read))] == [*map(tidied, children(statement))]:
             yield text
+
+
+def can_be_closed(step: Step, attempt: Attempt) -> bool:
+    """A result stays open for as long as its derivation does, whatever is assumed."""
+    return not (step.turn.is_result and any(fact.doubts for fact in attempt.facts))
 
 
 def closing_premises(attempt: Attempt) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from derivations.documents.context.finding import Finding, undecided
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.failure import Failure
 from derivations.documents.policy.ingredients import functions
+from derivations.documents.policy.offers import can_be_closed
 from derivations.documents.policy.proved import proved
 from derivations.documents.policy.weighing import Grounds, Lead, given
 from derivations.documents.search.goal import Attempt
@@ -75,7 +76,9 @@ def _is_kept(missing: MissingPremise, attempt: Attempt) -> bool:
     return not zeros.isdisjoint(subterms(attempt.goal.right))
 
 
-def _closed(attempt: Attempt, kinds: frozenset[Kind], grounds: Grounds) -> Finding | Lead | None:
+def _closed(
+    failure: Failure, attempt: Attempt, kinds: frozenset[Kind], grounds: Grounds
+) -> Finding | Lead | None:
     missing = likely_premise(attempt.claim, kinds, WORK)
     # At 0 and 1 much holds by accident, so an unusual premise takes a proof.
     if not missing or (kinds is _COSTS[Cost.UNUSUAL_PREMISE] and not missing.decision):
@@ -83,7 +86,7 @@ def _closed(attempt: Attempt, kinds: frozenset[Kind], grounds: Grounds) -> Findi
     if _is_the_step(missing, attempt):
         return undecided("it does not hold for all values, and nothing on the page implies it")
     hint = f"the step {'is proved' if missing.decision else 'seems to hold'} if {missing.text}"
-    offered = missing.latex if missing.decision else ()
+    offered = missing.latex if missing.decision and can_be_closed(failure.step.step, attempt) else ()
     found = replace(undecided("a premise seems to be missing"), hints=(hint,), assume=offered)
     against = given((Cost.ONLY_SEEMS, not missing.decision), (Cost.KEEPS_A_ZERO, _is_kept(missing, attempt)))
     return Lead((*grounds, *against), lambda: found) if against else found
@@ -102,8 +105,8 @@ def _by_independence(attempt: Attempt) -> Finding | None:
     return proved(Outcome(attempt.goal, [attempt], decision=decision))
 
 
-def _lead(attempt: Attempt, kinds: frozenset[Kind], *grounds: Cost) -> Lead:
-    return Lead(grounds, partial(_closed, attempt, kinds, grounds))
+def _lead(failure: Failure, attempt: Attempt, kinds: frozenset[Kind], *grounds: Cost) -> Lead:
+    return Lead(grounds, partial(_closed, failure, attempt, kinds, grounds))
 
 
 def _with_a_chosen_constant(attempt: Attempt) -> Finding | None:
@@ -142,9 +145,9 @@ def leads(failure: Failure) -> Iterator[Lead]:
             reason = f"it may rest on what the words call {listed(untried)}"
             yield Lead((Cost.UNTRIED_PREMISE,), partial(undecided, reason))
         if named := frozenset(kind for word, kind in _NAMED.items() if word in setting.mentions):
-            yield _lead(attempt, named, Cost.USUAL_PREMISE, Cost.NAMED)
+            yield _lead(failure, attempt, named, Cost.USUAL_PREMISE, Cost.NAMED)
         left, right = map(quantities, attempt.sides)
         is_one_sided = left != right and not attempt.goal.follows
         for cost, kinds in _COSTS.items():
             is_uneven = given((Cost.LEAVES_A_QUANTITY, is_one_sided and cost is not Cost.KIND_OF_NUMBER))
-            yield _lead(attempt, kinds, cost, *is_uneven)
+            yield _lead(failure, attempt, kinds, cost, *is_uneven)

@@ -9,7 +9,7 @@ from derivations.documents.context.finding import Finding, undecided
 from derivations.documents.policy.alarm import alarm
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.failure import Failure
-from derivations.documents.policy.offers import closing_premises
+from derivations.documents.policy.offers import can_be_closed, closing_premises
 from derivations.documents.policy.remarks import excuses
 from derivations.documents.policy.weighing import Lead
 from derivations.documents.search.goal import Attempt
@@ -45,7 +45,7 @@ def unsaid(failure: Failure) -> Finding:
         reason = "a premise seems to be missing: it does not hold for all values"
     else:
         reason = searched.reason or closest.glance.reason
-    premises = closing_premises(closest)
+    premises = closing_premises(closest) if can_be_closed(failure.step.step, closest) else ()
     hints = ("the step is proved if " + " and ".join(f"${text}$" for text in premises),) if premises else ()
     return replace(undecided(reason), hints=hints, assume=premises)
 
