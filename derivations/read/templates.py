@@ -46,6 +46,10 @@ class Template:
     def _factor(self, node: Node) -> str:
         return self.whole(node) if node.kind == "group" and node.text in ("()", "[]") else self.part(node)
 
+    def _side(self, node: Node) -> str:
+        """The brackets of X ≤ (a + b) say nothing."""
+        return self.part(node) if node.text == "()" and node.parts[0].kind == "sum" else self._factor(node)
+
     def _scripts(self, below: Node, above: Node) -> str:
         return "".join(
             f"{mark}{{{self.part(part)}}}" for mark, part in zip("_^", (below, above), strict=True) if part
@@ -57,7 +61,8 @@ class Template:
             case "list" | "chain" | "infix" | "product" | "sum":
                 signs = node.ops if node.kind == "sum" else ("", *node.ops)
                 pairs = zip(signs, node.parts, strict=True)
-                return _glued(*(text for op, part in pairs for text in (_sign(op), self._factor(part))))
+                spell = self._side if node.kind == "chain" else self._factor
+                return _glued(*(text for op, part in pairs for text in (_sign(op), spell(part))))
             case "group":
                 opener = next(opener for opener in CLOSER_OF if node.text.startswith(opener))
                 closer = "}|" if node.text == "{|" else node.text[len(opener) :]

@@ -32,8 +32,8 @@ from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import children, free_symbols, subterms
 
-_RISING, _FALLING, _SAMPLE, _MARKOV = "increasing", "decreasing", "sample", "markov"
-_WORDS = {word: word for word in (_RISING, _FALLING, _SAMPLE, _MARKOV)}
+_RISING, _FALLING, _SAMPLE, _MARKOV, _DENSITY = "increasing", "decreasing", "sample", "markov", "density"
+_WORDS = {word: word for word in (_RISING, _FALLING, _SAMPLE, _MARKOV, _DENSITY)}
 _WORDS |= {"increasing somewhere": _RISING, "decreasing somewhere": _FALLING, "lacking": ""}
 """The keys of the predicates that a custom needs the page to have said."""
 
@@ -105,6 +105,17 @@ def _interval_masses(parts: Sequence[Term]) -> Iterator[list[Equation | None]]:
     for density in densities.values():
         for from_above in False, True:
             yield [interval_mass(call, density, from_above) for call in calls]
+
+
+def _beside(found: dict[Big, Equation | None], parts: Sequence[Term]) -> list[Equation | None]:
+    """The equations for some totals, with the probabilities outside those in the same spelling."""
+    inside = {part for total in found if found[total] for part in subterms(total)}
+    others = (part for part in parts if inside and part not in inside)
+    return [*found.values(), *map(joint_laws.product_rule, others)]
+
+
+def _marginals(parts: Sequence[Term]) -> list[Equation | None]:
+    return _beside({part: joint_laws.sum_rule(part) for part in parts if isinstance(part, Big)}, parts)
 
 
 def _tails(parts: Sequence[Term]) -> Iterator[Equation | None]:
@@ -221,16 +232,18 @@ class Customs:
                 yield None if any(call.name in self._barred for call in calls) else found
 
     def _products(self, parts: Sequence[Term]) -> list[Equation | None]:
-        """Each product of probabilities as a joint one, and the others in the same spelling."""
         found = {
             part: sequences.chain_rule(part)
             or _first(sequences.sample_law(part, name) for name in self._said(part, _SAMPLE))
             for part in parts
             if isinstance(part, Big) and part.op == "product"
         }
-        factors = {children(product)[-1] for product in found if found[product]}
-        others = (part for part in parts if factors and part not in factors)
-        return [*found.values(), *map(joint_laws.product_rule, others)]
+        return _beside(found, parts)
+
+    def _total_masses(self, parts: Sequence[Term]) -> Iterator[Equation | None]:
+        for total in (part for part in parts if isinstance(part, Big)):
+            if isinstance(total.body, Call) and self._words.get(total.body.head) == _DENSITY:
+                yield joint_laws.total_mass(total, total.body.head)
 
     def _markov_chains(self, parts: Sequence[Term]) -> Iterator[Equation | None]:
         for law in (part for part in parts if isinstance(part, Probability) and part.given):
@@ -259,6 +272,8 @@ class Customs:
             self._products(parts),
             self._markov_chains(parts),
             map(joint_laws.sum_rule, parts),
+            _marginals(parts),
+            self._total_masses(parts),
             *_optima(sides),
             map(joint_laws.product_rule, parts if any(map(joint_laws.has_several_spellings, parts)) else ()),
         ]

@@ -19,7 +19,7 @@ from derivations.documents.search.bridges import Bridges
 from derivations.documents.search.general import general_laws
 from derivations.documents.search.goal import Attempt, Goal
 from derivations.documents.search.instances import instantiated
-from derivations.documents.search.reuse import is_reusable, members, reused
+from derivations.documents.search.reuse import at_other_times, is_reusable, members, reused
 from derivations.documents.search.slopes import differentiated
 from derivations.errors import DerivationsError
 from derivations.terms.fields.bounds import OfFunction
@@ -239,7 +239,7 @@ class Chooser:
             for fact in facts:
                 here, there = members(fact, ours), members(fact, theirs)
                 places = [p for p in here if p not in there] if fact.rules[0].is_recursive else here + there
-                for instance in reused(fact, places[:_LAWS]):
+                for instance in (*at_other_times(fact, ours), *reused(fact, places[:_LAWS])):
                     rule = instance.rules[0]
                     if can_join(rule, attempt.rules) and not self.goal.variables:
                         attempt = attempt.with_use((rule, instance))

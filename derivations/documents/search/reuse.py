@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derivations.documents.context.equations.patterns import is_letter
+from derivations.documents.context.equations.rules import given_values
 from derivations.documents.context.facts import Fact
 from derivations.kernel.theories.probability.joint_laws import is_law
+from derivations.read.conventions.completion import subscripts
 from derivations.terms.build import sub
 from derivations.terms.nodes import Add, Call, Num, Rel, Sym, Term
 from derivations.terms.shapes import dimension, shape_of
@@ -61,6 +63,23 @@ def members(fact: Fact, side: Term) -> list[Term]:
         and not (isinstance(part, Call) and part.orders)
         and all(free_symbols(child) <= free for child in children(part))
     ]
+
+
+def at_other_times(fact: Fact, side: Term) -> Iterator[Fact]:
+    """v(s) = E[G_t | S_t = s] holds for every t, so E[G_{t+1} | S_{t+1} = s′] is v(s′)."""
+    name, mean = fact.sides
+    states, times = given_values(mean), [t for t in subscripts(mean) if t not in free_symbols(name)]
+    if not isinstance(name, Call) or not states or len(times) != 1 or not set(states) <= set(name.args):
+        return
+    if not fact.fixed.isdisjoint(letter.name for letter in (*states, *times)):
+        return
+    for part in dict.fromkeys(subterms(side)):
+        if len(theirs := given_values(part)) == len(states):
+            values: dict[Sym, Term] = dict(zip(states, theirs, strict=True))
+            for time in (index for p in subterms(part) if isinstance(p, Sym) for index in p.indices):
+                if substitute(mean, values | {times[0]: time}) is part:
+                    yield replace(fact, statement=Rel("=", part, substitute(name, values)))
+                    break
 
 
 def reused(fact: Fact, places: Sequence[Term]) -> Iterator[Fact]:

@@ -35,6 +35,8 @@ class _Objective:
         self.letters = {p.parts.letter for v in best.over.terms for p in subterms(v) if isinstance(p, Sym)}
         if best.over.relation == r"\in":
             self.letters = {p.parts.letter for p in subterms(best.over.terms[0]) if isinstance(p, Sym)}
+        if not self.varies(best.body):  # The variable is hidden, so any letter may hold it.
+            self.letters = {p.parts.letter for p in subterms(best.body) if isinstance(p, Sym | Call)}
         self.positive, self.by_bayes = list[Term](), by_bayes
 
     def varies(self, term: Term) -> bool:
@@ -55,6 +57,10 @@ class _Objective:
 
     def _logarithm(self, argument: Term) -> Term:
         constants, kept = self._apart(argument)
+        constants += [
+            part for part in kept if type(part) is Call and not part.shape and not self.varies(part)
+        ]
+        kept = [part for part in kept if part not in constants]
         if _sign(constants):
             return fn("log", argument)
         self.positive += constants

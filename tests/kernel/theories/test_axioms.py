@@ -65,6 +65,7 @@ CASES = {
         "p(x>1|y)",
         [call("p(#1>#2|#3)", X, ONE, Y), integral(P)],
     ),
+    "mass of a density": ([integral(call("g(#1)", X)), "g"], "1", [integral(call("g(#1)", X), ONE), "g"]),
     "upper tail": (
         [integral(P, ONE)],
         r"1 - \int_{-\infty}^{1} p(x) \, \mathrm{d}x",

@@ -12,12 +12,15 @@ from derivations.documents.context.equations.patterns import is_letter, is_name,
 from derivations.documents.context.equations.similarity import have_one_form
 from derivations.kernel.theories.probability.joint_laws import is_law
 from derivations.read.conventions.completion import definition, subscripts
+from derivations.terms.build import TRUE, conjuncts
+from derivations.terms.fields.probability import Conditional, condition_of
 from derivations.terms.nodes import (
     Call,
     Const,
     Define,
     Derivative,
     Num,
+    Rel,
     Sym,
     Term,
 )
@@ -57,6 +60,15 @@ def _names(term: Term) -> frozenset[Family]:
     return inner | {family(term)} if isinstance(term, Sym | Call) else inner
 
 
+def given_values(term: Term) -> list[Sym]:
+    """The s and a of E[G | S = s, A = a]."""
+    test = condition_of(term.event) if isinstance(term, Conditional) else None
+    values = (part.right for part in conjuncts(test or TRUE) if isinstance(part, Rel) and part.op == "=")
+    return [
+        value for value in values if isinstance(value, Sym) and not (value.indices or value.parts.is_capital)
+    ]
+
+
 @dataclass(frozen=True)
 class Rule:
     """`pattern` equals `value`, for every value of the pattern's arguments and subscripts.
@@ -70,7 +82,9 @@ class Rule:
 
     @cached_property
     def parameters(self) -> tuple[Sym, ...]:
-        return tuple(letter for letter in _parameters(self.pattern) if letter.name not in self.fixed)
+        given = (value for value in given_values(self.pattern) if value in free_symbols(self.value))
+        letters = dict.fromkeys([*_parameters(self.pattern), *given])
+        return tuple(letter for letter in letters if letter.name not in self.fixed)
 
     @cached_property
     def is_recursive(self) -> bool:

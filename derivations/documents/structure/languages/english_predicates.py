@@ -65,6 +65,7 @@ PREDICATES = {
     "total": rf"(?:sums?|adds?)\s+(?:up\s+)?to\s*{_VALUE}",
     # Chance.
     "independent given": rf"(?:conditionally\s+)?independent(?:\s+of\s*(§))?{_GIVEN}",
+    "density": r"(?:probability\s+(?:density|mass)\s+function|p\.?[dm]\.?f\b)[^,;:¶]*",
     "markov": r"(?:(?:time.)?homogeneous\s+|discrete.time\s+|first.order\s+)*markov\s+(?:chain|process)",
     "pairwise independent": r"pairwise\s+independent",
     "sample": r"i\.?i\.?d\b\.?(?:\s+sample\b,?)?|independent(?:,|\s+and)?\s+identically\s+distributed"

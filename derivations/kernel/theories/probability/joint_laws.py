@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from derivations.kernel.core.axioms import Equation, axiom
-from derivations.kernel.theories.probability.listings import gathered, has_run, without_ellipses
+from derivations.kernel.theories.probability.listings import ELLIPSIS, gathered, has_run, without_ellipses
 from derivations.terms.applications import Density, Phrase, Probability, probability
 from derivations.terms.build import INFINITY, MINUS_INFINITY, ONE, REALS, TRUE, ZERO, div, mul
 from derivations.terms.names import Name
@@ -21,11 +21,20 @@ def is_law(term: Term) -> bool:
     return isinstance(term, Probability) and term.parts.letter != "f"
 
 
+def _listed(phrases: Sequence[Phrase]) -> list[Phrase]:
+    """A_1 ∩ ⋯ ∩ A_n as A_1, …, A_n."""
+    found: list[Phrase] = []
+    for phrase in phrases:
+        first, *rest = phrase.split(r"\cap\ldots\cap")
+        found += [*_apart([first]), ELLIPSIS, *_apart(rest)] if len(rest) == 1 else [phrase]
+    return found
+
+
 def written_out(term: Term) -> Probability | None:
     """`term`, if it is a probability whose events are all written out."""
     if not isinstance(term, Probability) or any(term.orders):
         return None
-    events, given = without_ellipses(term.events), without_ellipses(term.given)
+    events, given = (without_ellipses(_listed(phrases)) for phrases in (term.events, term.given))
     if events is None or given is None:
         return None
     signs = [sign for phrase in (*events, *given, *term.parameters) for sign in phrase.signs]
@@ -181,6 +190,21 @@ def sum_rule(total: Term) -> Equation | None:
     whole = mul(*(value if f is weights[0] else f for f in factors if f not in weights[1:]))
     words = f"${latex(mass.body)}$ is a probability law, and ${latex(total.var)}$ runs over all its values"
     return Equation(total, whole, words)
+
+
+@axiom("mass of a density")
+def total_mass(total: Big, name: str) -> Equation | None:
+    """A density or a mass function f has the total 1 over all values."""
+    density = total.body
+    if type(density) is not Call or density.head != name or density.orders or density.shape:
+        return None
+    is_own = density.leading == (total.var,) and not any(
+        total.var in free_symbols(a) for a in density.args[1:]
+    )
+    is_all = isinstance(total.domain, Sym) or total.domain is Interval(MINUS_INFINITY, INFINITY)
+    if not (is_own and is_all and _is_total(total)):
+        return None
+    return Equation(total, ONE, f"${latex(total.var)}$ runs over all the values of the density ${name}$")
 
 
 def _value_of(weight: Call, dummy: Sym) -> tuple[Sym, Term | None] | None:

@@ -7,9 +7,12 @@ from derivations.kernel.theories.probability.joint_laws import as_ratio, is_law,
 from derivations.kernel.theories.probability.listings import Run, gathered, run_of, spelled
 from derivations.terms.applications import Phrase, Probability, probability
 from derivations.terms.build import ONE, TRUE, ZERO, div, num, sub
-from derivations.terms.nodes import Big, Num, Range, Sym, Term
+from derivations.terms.fields.probability import Conditional
+from derivations.terms.nodes import Big, Expect, Num, Range, Sort, Sym, Term
 from derivations.terms.shapes import dimension
-from derivations.terms.traverse import free_symbols
+from derivations.terms.traverse import free_symbols, substitute
+
+_RATIOS = "conditional probabilities are ratios of joint ones"
 
 
 def _member(product: Term) -> tuple[Probability, Run, list[Phrase]] | None:
@@ -37,11 +40,25 @@ def _member(product: Term) -> tuple[Probability, Run, list[Phrase]] | None:
     return rest, Run(own.letter, domain.low, domain.high), moving
 
 
+def _of_events(product: Term) -> Equation | None:
+    match product:
+        case Big(
+            "product", var, Range() as places, where, Conditional("E", (event,), Big() as earlier, (), law)
+        ):
+            is_member = isinstance(event, Sym) and event.sort is Sort.EVENT and event.indices == (var,)
+            if not is_member or where is not TRUE or places.low is not ONE or earlier.var is var:
+                return None
+            member = substitute(event, {var: earlier.var})
+            if earlier is Big("product", earlier.var, Range(ONE, sub(var, ONE)), TRUE, member):
+                return Equation(product, Expect(product.but(body=event), law), _RATIOS)
+    return None
+
+
 @axiom("chain rule of probability")
 def chain_rule(product: Term) -> Equation | None:
-    """The product of p(x_i | x_1, …, x_{i-1}) from i = 1 up to n is p(x_1, …, x_n)."""
-    if not (found := _member(product)) or not isinstance(product, Big):
-        return None
+    """The product of p(x_i | x_1, …, x_{i-1}) from i = 1 up to n is p(x_1, …, x_n). So for events."""
+    if not isinstance(product, Big) or not (found := _member(product)):
+        return _of_events(product)
     law, run, moving = found
     past = run_of(moving[0]) if len(moving) == 1 else None
     if not past or past.letter != run.letter or dimension(sub(product.var, past.high)) is not ONE:
@@ -50,7 +67,7 @@ def chain_rule(product: Term) -> Equation | None:
         return None
     value = as_ratio(law, [spelled(run._replace(low=past.low))])
     value = div(value, as_ratio(law, [spelled(past._replace(high=past.low))])) if lead is ONE else value
-    return Equation(product, value, "conditional probabilities are ratios of joint ones")
+    return Equation(product, value, _RATIOS)
 
 
 @axiom("law of a sample")

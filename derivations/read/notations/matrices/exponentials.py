@@ -5,12 +5,12 @@ from derivations.read.shapes import hooks as shape_hooks
 from derivations.read.shapes.kinds import Kinds
 from derivations.read.shapes.outlines import MATRIX, Outline
 from derivations.read.shapes.shaping import Shaper
-from derivations.terms.build import ONE, fn
+from derivations.terms.build import ONE, fn, is_fn
 from derivations.terms.claim import Option, Weight
 from derivations.terms.fields import calculus  # noqa: F401
 from derivations.terms.nodes import Blocks, Fn, Identity, Term
 from derivations.terms.shapes import sides
-from derivations.terms.traverse import families, subterms
+from derivations.terms.traverse import families, size, subterms
 
 _TIMES = ("t", "s", r"\tau", "T", "h", r"\theta", r"\Delta t", "t_{0}")
 
@@ -41,6 +41,8 @@ def of_square_matrix(shaper: Shaper, term: Fn) -> Term | None:
 
 @shape_hooks.evidence("exp")
 def note_times(kinds: Kinds, term: Fn) -> None:
-    """The t of e^{At} is no vector."""
+    """The t of e^{At} is no vector. That of exp(tᵀAx) is."""
     if any(kinds.outlines.get(key) == MATRIX for key in families(term)):
-        kinds.scalars.update(key for key in families(term) if key[0] in _TIMES and key not in kinds.outlines)
+        turned = (families(part) for part in subterms(term) if is_fn(part, "transpose") and size(part) == 2)
+        others = families(term).difference(*turned)
+        kinds.scalars.update(key for key in others if key[0] in _TIMES and key not in kinds.outlines)

@@ -1,6 +1,7 @@
 """Events: letters, comparisons, and their unions, intersections and complements. Each is its indicator."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from derivations.read import hooks
 from derivations.read.ellipsis import whole_run
@@ -13,6 +14,7 @@ from derivations.read.notations.letters.variables import symbol
 from derivations.read.registry import PARTICULAR
 from derivations.read.survey import Survey
 from derivations.read.templates import not_understood
+from derivations.read.tex.parser import respelling
 from derivations.read.tex.syntax import (
     EMPTY,
     Node,
@@ -20,9 +22,11 @@ from derivations.read.tex.syntax import (
     is_bracket,
     is_capital,
     is_ellipsis,
+    is_word,
     joined,
     scripts,
 )
+from derivations.read.tex.tokens import Token
 from derivations.read.usage import head, said
 from derivations.terms.build import ONE, TRUE, ZERO, all_of, fn, negation
 from derivations.terms.fields.probability import complement, condition_of, indicator, intersection
@@ -36,6 +40,8 @@ _AND, _OR = {",", r"\cap", r"\land", "and"}, {r"\cup", r"\lor", "or"}
 _SET_SIGNS = (r"\cap", r"\cup", r"\setminus")
 _OVER_RANGE = (r"\bigcup", r"\bigcap", r"\cup", r"\cap")
 _VARIABLES = frozenset("UVWXYZ")
+_RESULTS = {"+": r"\mathrm{positive}", "-": r"\mathrm{negative}"}
+_BETWEEN = (r"\mid", ",", r"\cap", "|")
 _AS_EVENT, _AS_COMPLEMENT = "the event", "the complement"
 """Commands that no text can spell, by which the body of a big operator is read."""
 
@@ -238,9 +244,36 @@ def looks_like_variable(survey: Survey, node: Node) -> bool:
     )
 
 
+def _rest_of_bracket(texts: list[str]) -> list[str]:
+    return [*takewhile(lambda text: text not in "()", texts)]
+
+
+@respelling(*PROBABILITY_SIGNS)
+def signs_as_events(tokens: list[Token]) -> list[Token] | None:
+    """The + of P(+ | D) is the event that a test is positive."""
+    texts = [token.text for token in tokens]
+    found, is_inside = [], False
+    for place, token in enumerate(tokens):
+        is_inside = (is_inside and token.text != ")") or (
+            token.text == "(" and texts[place - 1] in PROBABILITY_SIGNS
+        )
+        if is_inside and token.text in _RESULTS:
+            before, after = (
+                next((t for t in side if t not in "{}"), "")
+                for side in (texts[:place][::-1], texts[place + 1 :])
+            )
+            is_bars = "|" in (before, after) and "|" in _rest_of_bracket(
+                texts[place + 2 :]
+            ) + _rest_of_bracket(texts[: place - 1][::-1])
+            if before in ("(", *_BETWEEN) and after in (")", *_BETWEEN) and not is_bars:
+                token = token._replace(text=_RESULTS[token.text])
+        found.append(token)
+    return found if found != tokens else None
+
+
 @hooks.usage("")
 def note_events(survey: Survey, node: Node) -> None:
-    """The capitals that stand alone in a P(…) are events, unless a value or a variable stands beside them."""
+    """The capitals and words that stand alone in a P(…) are events, unless a value or a variable stands beside them."""
     for sign, bracket in zip(node.parts, node.parts[1:], strict=False) if node.kind == "product" else ():
         if scripts(sign)[0].text in PROBABILITY_SIGNS and is_bracket(scripts(bracket)[0]):
             own, given = before_and_after_bar(argument_of(bracket))
@@ -249,7 +282,9 @@ def note_events(survey: Survey, node: Node) -> None:
             found = leaves(own) + [leaf for leaf in leaves(given) if not looks_like_variable(survey, leaf)]
             names = [leaf for leaf in found if leaf and leaf.kind != "chain" and leaf.text not in _FIXED]
             is_free = all(
-                is_capital(head(leaf)) and not looks_like_variable(survey, leaf) and not scripts(leaf)[2]
+                (is_capital(head(leaf)) or is_word(head(leaf)))
+                and not looks_like_variable(survey, leaf)
+                and not scripts(leaf)[2]
                 for leaf in names
             )
             if is_free and head(sign) not in survey.functions and not is_capital(scripts(sign)[1].text):

@@ -325,11 +325,32 @@ class _Meanings:
             self.conditions.append(r"$\Phi$ is the standard normal distribution function")
             return ((1 + call("erf", Expr(term.args[0]) / Expr(2) ** HALF)) / 2).term
         words, body = _OF_A_VARIABLE["F" if is_normal else letter]
-        if not self._is_fixed(term.args[-1]) or not (self.variables or self.laws):
+        point = term.args[-1]
+        if letter == "M" and shape_of(point):
+            vectors = [
+                own for own in self.variables if own.name == variable.name and own.shape == shape_of(point)
+            ]
+            return self._of_vector(vectors[0], point) if vectors and not variable.indices else None
+        if not self._is_fixed(point) or not (self.variables or self.laws):
             return None
         name = term.head if _labelled(term) is None else f"{letter}_{{{latex(variable)}}}"
         self.conditions.append(f"${name}$ is the {words} of ${latex(variable)}$")
         return Expect(body(variable, term.args[-1]))
+
+    def _of_vector(self, variable: Sym, point: Term) -> Term | None:
+        """The letters of the t of M_X(t) are not random."""
+        letters = [part for part in self.reached(point) if isinstance(part, Sym)]
+        if (
+            any(family(s) in self.random or s.parts.letter in "UVWXYZ" for s in letters)
+            or ONE not in (variable.shape or ())[1:]
+        ):
+            return None
+        self.conditions.append(
+            f"$M_{{{variable.name}}}$ is the moment generating function of ${variable.name}$"
+        )
+        self.ranges += [Property("constant", (symbol,)) for symbol in letters]
+        self.conditions.append(f"${latex(point)}$ is constant")
+        return Expect(fn("exp", mul(fn("transpose", point), variable)))
 
     def of(self, term: Call) -> Term | None:
         if family(term) in self.values or any(term.orders) or term.shape:
@@ -353,10 +374,25 @@ class _Meanings:
             if is_next and is_count and not is_said and family(variable) not in self.values:
                 yield variable
 
+    def _over_support(self, term: Term) -> Term:
+        """Beside a law for X, 𝒳 is its support."""
+        if (
+            not isinstance(term, Big)
+            or not isinstance(space := term.domain, Sym)
+            or family(space) in self.values
+        ):
+            return term
+        for fact in self.laws if space.parts.font == "mathcal" and space.parts.is_bare else ():
+            is_alike = fact.law.is_discrete == (term.op == "sum") and term.op in ("sum", "integral")
+            if is_alike and fact.variable is Sym(space.parts.letter) and not fact.law.is_multivariate:
+                self.conditions.append(f"${latex(space)}$ is the support of ${latex(fact.variable)}$")
+                return term.but(domain=fact.law.support)
+        return term
+
     def rewritten(self, term: Term) -> Term:
         if not _calls(term):
             return term
-        term = map_children(term, self.rewritten)
+        term = map_children(self._over_support(term), self.rewritten)
         return (isinstance(term, Call) and term in _calls(term) and self.of(term)) or term
 
 
