@@ -20,7 +20,7 @@ from derivations.evaluate.points.unknowns import Key, Rule, Unknown
 from derivations.evaluate.theories.integrals import steps
 from derivations.terms.build import ONE, TRUE, ZERO, divisor_of, factors_of
 from derivations.terms.fields.probability import Factorisation, Marginal
-from derivations.terms.nodes import Big, Call, Rel, Sym
+from derivations.terms.nodes import Big, Call, Num, Rel, Sym
 from derivations.terms.printing import latex
 from derivations.terms.shapes import shape_of
 
@@ -115,6 +115,8 @@ def _note_domains(survey: Survey, call: Marginal) -> None:
     for axis in call.axes:
         survey.mark(axis.domain, "set", deep=False)
         survey.mark(axis.domain, "values", deep=False)
+        if isinstance(value := call.values[axis], Num) and value.value.denominator == 1:
+            survey.notes.setdefault(_note_domains, {}).setdefault(axis.domain, set()).add(int(value.value))
 
 
 @hooks.constructs(Factorisation)
@@ -138,8 +140,11 @@ def _few_values(compiler: Compiler, unknown: Unknown, plain: Maker) -> Maker | N
     if "values" not in unknown.traits or unknown.has_rule("count"):
         return None
     point = compiler.point
+    asked = sorted(compiler.survey.notes.get(_note_domains, {}).get(unknown.atom, ()))
 
     def members(key: Key) -> Value:
+        if asked:  # The values that are written, and one more.
+            return (*asked, asked[-1] + 1)
         if key not in point.layout:
             first = point.random.choice((0, 0, 1, -1))
             point.layout[key] = tuple(range(first, first + 2 + (point.trial.steps.get(unknown, 0) == 2)))

@@ -273,7 +273,7 @@ def signs_as_events(tokens: list[Token]) -> list[Token] | None:
 
 @hooks.usage("")
 def note_events(survey: Survey, node: Node) -> None:
-    """The capitals and words that stand alone in a P(…) are events, unless a value or a variable stands beside them."""
+    """A capital or a word alone in a P(…) is an event, unless a value or a variable stands beside it."""
     for sign, bracket in zip(node.parts, node.parts[1:], strict=False) if node.kind == "product" else ():
         if scripts(sign)[0].text in PROBABILITY_SIGNS and is_bracket(scripts(bracket)[0]):
             own, given = before_and_after_bar(argument_of(bracket))
