@@ -34,6 +34,7 @@ from derivations.read.tex.tokens import MAX_DEPTH, within_stack
 from derivations.read.unknowns import spread
 from derivations.terms.build import conjuncts
 from derivations.terms.claim import Choice, Claim, Picks, Premise, Weight
+from derivations.terms.fields.probability import Conditional
 from derivations.terms.nodes import Call, Expect, Fn, Member, Property, Rel, Shape, Sym, Term
 from derivations.terms.traverse import Family, children, families, family, per_term, subterms
 
@@ -71,6 +72,14 @@ def _shapes(term: Term) -> dict[Family, Shape | None]:
     return {family(part): part.shape for part in named if not getattr(part, "orders", ())}
 
 
+def _sample_size(survey: Survey) -> str:
+    """The n of a page that has means such as x̄, and runs over one index alone."""
+    has_mean = any(rf"\bar{{{name}}}" in survey.letters for name, _ in survey.indexed)
+    sizes = {"n", "N"} & survey.values - survey.dummies
+    indices = {letter for letter in survey.marked["subscript"] - sizes if survey.is_index(letter)} - {"t"}
+    return min(sizes) if has_mean and len(sizes) == 1 and len(indices) <= 1 else ""
+
+
 class Scope:
     """What a page shows of its letters. A formula that does not fit is read alone, and spoils no other."""
 
@@ -94,7 +103,8 @@ class Scope:
                 shaper.size(size)
         sizes = (part for size in self._dimensions.bindings.values() for part in subterms(size))
         self._taken = self._survey.letters | {size.name for size in sizes if isinstance(size, Sym)}
-        self._new_size = size_names(self._taken, "NMKL")
+        self._sample = _sample_size(self._survey)
+        self._new_size = (lambda: Sym(self._sample)) if self._sample else size_names(self._taken, "NMKL")
 
     def _fit_page(self, layout: Layout) -> tuple[Layout, Dimensions, int]:
         """The sizes that follow from the formulas that fit, and how many do not."""
@@ -210,6 +220,8 @@ class Scope:
         terms = reading.terms
         if any(map(has_unranged, terms)):
             terms = tuple(self._ranges.fill(term, {}, self._new_size, reader.notes) for term in terms)
+            if any((self._sample, 0) in families(term) for term in written):
+                reader.conditions.append(f"a sum without bounds has ${self._sample}$ terms")
         field = complexity(self._survey)
         terms = tuple(field.sorted(term, context) for term in terms)
         choose_branch(terms, context, reader.choices)
@@ -245,6 +257,11 @@ class Scope:
         """The letters that a formula gives a space or a range."""
         return self._survey.declared
 
+    @property
+    def subscripts(self) -> set[str]:
+        """The letters that stand in a subscript."""
+        return self._survey.marked["subscript"]
+
     def premises(self, tree: Node, label: str) -> list[Premise]:
         return [Premise(part, label) for part in conjuncts(self.statement(tree).terms[0])]
 
@@ -258,6 +275,7 @@ class Scope:
                     Property("random", (Sym() as symbol,))
                     | Fn("Var", (Sym() as symbol,))
                     | Expect(Sym() as symbol)
+                    | Conditional("E" | "Var", (Sym() as symbol,))
                 ):
                     found.append(symbol)
         return found + statistics(self._drafts, found)

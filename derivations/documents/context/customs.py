@@ -21,9 +21,10 @@ from derivations.kernel.theories.probability.intervals import (
 )
 from derivations.kernel.theories.probability.laws.information import named_density
 from derivations.kernel.theories.probability.weighted_means import mean_under_weights
+from derivations.read.pages import Scope
 from derivations.read.tex.tokens import is_letter
 from derivations.terms.applications import Optimum, Probability
-from derivations.terms.build import ONE, ZERO, div, fn, summed
+from derivations.terms.build import ONE, PI, ZERO, div, fn, is_fn, is_integer, summed
 from derivations.terms.fields.laws import Distributed
 from derivations.terms.fields.probability import Average, Conditional, is_moment
 from derivations.terms.names import Name, parts_of
@@ -146,6 +147,15 @@ def _optima(sides: Sequence[Term]) -> Iterator[list[Equation | None]]:
         logged = lacking if any(map(has_logarithm, optima)) else []
         for own, by_bayes in (logged, False), ([], False), (logged, True):
             yield [same_optimum(best, best in own, by_bayes) for best in optima]
+
+
+def whole_multiples(sides: Sequence[Term], scope: Scope) -> list[Fact]:
+    """The n of cos nπ is an integer, where it also numbers something, as in b_n."""
+    waves = [part for side in sides for part in subterms(side) if is_fn(part, "sin", "cos")]
+    letters = frozenset[Sym]().union(*(free_symbols(wave) for wave in waves if PI in subterms(wave)))
+    letters &= frozenset[Sym]().union(*map(free_symbols, sides))
+    counters = (name for name in "kmn" if Sym(name) in letters and name in scope.subscripts - scope.declared)
+    return [Fact(is_integer(Sym(name)), f"${name}$ is an integer") for name in counters]
 
 
 def _as_uses(equations: Iterable[Equation | None]) -> list[Use]:

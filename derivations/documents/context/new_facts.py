@@ -21,7 +21,7 @@ from derivations.read.conventions.completion import subscripts
 from derivations.read.tex.syntax import Node
 from derivations.terms.build import ZERO
 from derivations.terms.fields.laws import Distributed
-from derivations.terms.nodes import Add, Call, Define, ForAll, Mul, Property, Rel, Sym, Term
+from derivations.terms.nodes import Add, Blocks, Call, Define, ForAll, Mul, Property, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import Family, children, families, family, free_symbols
 
@@ -168,6 +168,16 @@ def _fact(context: Context, chain: Chain, op: str, run: Sequence[Judged]) -> Ite
     yield replace(fact, grounds=grounds if is_proved else (fact, *grounds)) if grounds or is_proved else fact
 
 
+def _components(fact: Fact) -> Iterator[Fact]:
+    """The fact, and from (x, y) = (1, 2) the value of each name."""
+    match fact.statement:
+        case Rel("=", Blocks(names), Blocks(values)) if [*map(len, names)] == [*map(len, values)]:
+            pairs = [pair for rows in zip(names, values, strict=True) for pair in zip(*rows, strict=True)]
+            if all(isinstance(name, Sym) and not (name.shape or families(value)) for name, value in pairs):
+                yield from (replace(fact, statement=Rel("=", *pair)) for pair in pairs)
+    yield fact
+
+
 def _equations(context: Context, chain: Chain, run: Sequence[Judged]) -> Iterator[Fact]:
     """From A = B = C = D: A = B, a name in the middle equals both ends, and, last and so foremost, A = D."""
     for place in range(1, len(run)):
@@ -177,7 +187,7 @@ def _equations(context: Context, chain: Chain, run: Sequence[Judged]) -> Iterato
             yield from _fact(context, chain, "=", run[:place])
         if is_name or place == len(run) - 1:
             yield from _fact(context, chain, "=", run[place:])
-    yield from _fact(context, chain, "=", run)
+    yield from (part for fact in _fact(context, chain, "=", run) for part in _components(fact))
 
 
 def new_facts(context: Context, chain: Chain, judged: Sequence[Judged]) -> Iterator[Fact]:

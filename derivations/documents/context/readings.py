@@ -30,7 +30,6 @@ from derivations.terms.printing import latex
 from derivations.terms.shapes import dimension, shape_of, sides
 from derivations.terms.traverse import free_symbols
 
-_DECIMAL = re.compile(r"-?\d*\.\d+")
 COMPARISONS = {"=": "=", r"\equiv": "=", ":=": "=", "=:": "=", "<": "<", ">": ">"}
 COMPARISONS |= {r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\propto": "∝"}
 
@@ -64,7 +63,7 @@ def comparison(link: Link) -> str | None:
     if link.sign != r"\approx" or not (link.left.is_parsed and link.right.is_parsed):
         return COMPARISONS.get(link.sign)
     is_numeric = set(letters(link.left.tree)) <= {"e", r"\pi"}
-    return "=" if is_numeric and _DECIMAL.fullmatch("".join(t.text for t in link.right.unitless)) else None
+    return "=" if is_numeric and "." in link.right.result else None
 
 
 def is_equality(link: Link) -> bool:

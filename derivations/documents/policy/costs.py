@@ -32,6 +32,7 @@ class Cost(Enum):
     BY_ACCIDENT = 9, "but only at some of the few points that its equations leave"
     INVISIBLE = 0, "it is proved after an edit that changes nothing that is written"
     ROUNDED = 1, "a decimal is rounded"
+    OTHER_UNIT = 1, "a value is converted to another unit"
     WHOLE_PART = 3, "a quotient is cut to a whole number"
     STILL_PROPORTIONAL = 3, "an earlier link is a proportionality, and so is this one"
     ANY_CONSTANT = 2, "the constant of an antiderivative absorbs the difference"

@@ -49,10 +49,11 @@ def proved(outcome: Outcome) -> Finding:
     )
 
 
-def proved_if(attempt: Attempt, reading: str) -> Finding | None:
+def proved_if(attempt: Attempt, *readings: str) -> Finding | None:
     """The proof of a step that is taken another way, with the words for that way as a condition."""
     decision = proof_of(attempt)
     if decision.verdict is not Verdict.PROVED:
         return None
-    decision = replace(decision, conditions=(Condition(reading, "reading"), *decision.conditions))
+    taken = (Condition(reading, "reading") for reading in readings)
+    decision = replace(decision, conditions=(*taken, *decision.conditions))
     return proved(Outcome(attempt.goal, [attempt], decision=decision))

@@ -9,7 +9,7 @@ from functools import partial
 from heapq import heappop, heappush
 from itertools import islice
 
-from derivations.documents.context.customs import Customs
+from derivations.documents.context.customs import Customs, whole_multiples
 from derivations.documents.context.dependence import is_held_fixed, moving_definitions
 from derivations.documents.context.equations.patterns import is_bare, is_name, quantities
 from derivations.documents.context.equations.rules import Rule, can_join, occurs
@@ -20,6 +20,7 @@ from derivations.documents.search.general import general_laws
 from derivations.documents.search.goal import Attempt, Goal
 from derivations.documents.search.instances import instantiated
 from derivations.documents.search.reuse import at_other_times, is_reusable, members, reused
+from derivations.documents.search.shorthands import shorthands
 from derivations.documents.search.slopes import differentiated
 from derivations.errors import DerivationsError
 from derivations.terms.fields.bounds import OfFunction
@@ -215,7 +216,7 @@ class Chooser:
             if not together.glance.has_model:
                 yield from (attempt.with_laws([law]) for law in laws[: _LAWS * singly] if len(laws) > 1)
                 equations = []
-        if customs := self.customs.laws(attempt.sides):
+        if customs := self.customs.laws(attempt.sides) + whole_multiples(attempt.sides, self.goal.scope):
             yield attempt.with_laws(equations + customs)
 
     def _reusable(self, root: Attempt) -> list[Fact]:
@@ -250,6 +251,9 @@ class Chooser:
     def bridges(self) -> Iterator[Attempt]:
         """Further sets of facts, for a step that none of the `attempts` proves."""
         root = self._root()
+        if meanings := shorthands(self.facts, Rel("=", *root.sides)):
+            spelt = self._with_all(root, meanings)
+            yield from map(self._with_standing, (spelt, self._fully_unfolded(spelt)))
         bridges = Bridges(root, self.facts, self.cited, partial(self._may_bridge, root))
         yield from map(self._with_standing, islice(bridges, _BRIDGES))
         near = filter(self._may_use, (*self.cited, *self.facts.laws_about(root.present)))

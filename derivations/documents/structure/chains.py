@@ -29,6 +29,8 @@ _ROW_END = re.compile(
     r"\\\\|\\(?:end|(?:over|under)set|stackrel|(?:short)?intertext|[lg]eq?|approx|sim)\b|[=<>]|$"
 )
 _REFERS = re.compile(r"ref\{|\b(by|from|using|equations?)\b|\beqs?\.", re.I)
+_RESULT = re.compile(r"-?(\d+(?:\.\d+)?)(?:\\(?:times|cdot)10\^(?:\d|\{-?\d+\})|\\%|\^\\circ|\^\{\\circ\})?")
+_NEXT_CELL = re.compile("[&|]")
 _CONSTANTS = frozenset((r"\mathrm{const}", r"\mathrm{constant}", r"\text{const.}", r"\mathrm{const.}"))
 
 
@@ -54,6 +56,12 @@ class Formula:
     def unitless(self) -> Sequence[Token]:
         """The tokens without a unit at their end."""
         return self.tokens[:-1] if self.tokens and powers_of(self.tokens[-1].text) else self.tokens
+
+    @property
+    def result(self) -> str:
+        """Its numeral, if it is just that with a sign, a power of ten, a percentage, degrees or a unit."""
+        found = _RESULT.fullmatch("".join(token.text for token in self.unitless))
+        return found[1] if found else ""
 
     @cached_property
     def has_constant(self) -> bool:
@@ -234,7 +242,8 @@ class _Collector:
 
     def _continued(self, row: Row, span: MathSpan, place: int, setting: Setting) -> _Draft | None:
         """The chain that a formula goes on with: one of the two has a sign where they meet."""
-        near = self.latest if setting.adjoins and self.latest and self.latest.span == place - 1 else None
+        adjoins = setting.adjoins and (span.display or not _NEXT_CELL.search(span.before))
+        near = self.latest if adjoins and self.latest and self.latest.span == place - 1 else None
         is_resumed = self.unfinished and self.unfinished.chain.setting.part == setting.part
         draft = (self.unfinished if is_resumed else near or self.unfinished) if span.display else near
         last = draft.links[-1] if draft and draft.links else None

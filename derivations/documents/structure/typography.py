@@ -26,6 +26,7 @@ _WIDE = re.compile(
     r"(?:(?:\\[; ]|~)\s*){3}|\\hfill|\\hspace\*?\{\s*(?:[1-9][\d.]*\s*(?:em|cm|in)|\d\d+\s*(?:pt|mm))"
 )
 _OPERANDS = frozenset(("(", r"\frac", r"\sqrt", r"\binom", r"\sum", r"\int", r"\vec", *atoms.OPERATORS))
+_CURRENCIES = frozenset((r"\$", r"\text{\$}", r"\pounds", r"\euro", r"\textdollar", "€", "£", "¥"))
 _BINDERS = frozenset((r"\forall", r"\exists", r"\mapsto"))
 _CODE = re.compile(r"(?<!\\)#([^#\n]{1,80})(?<!\\)#")
 _DOTTED = re.compile(r"(?<![\\A-Za-z._^])[A-Za-z]+(?:\.[a-z]+){1,8}")
@@ -126,6 +127,23 @@ def _without_exclamations(tokens: Sequence[Token]) -> Iterator[Token]:
         )
         if not (token.text == "!" and (token.spaced or tokens[place - 1].text == r"\pi") and is_last):
             yield token
+
+
+def _without_currencies(tokens: Sequence[Token]) -> Iterator[Token]:
+    """An amount of money is its number."""
+    for token, after in pairwise([*tokens, *tokens[-1:]]):
+        if not (token.text in _CURRENCIES and after.text[0].isdigit()):
+            yield token
+
+
+def _with_inequations(tokens: list[Token], latex: str) -> list[Token]:
+    """The != of programs. A factorial is never 0, and has no space before it."""
+    for place in reversed(range(1, len(tokens) - 2) if "!=" in latex else ()):
+        before, mark, sign, after = tokens[place - 1 : place + 3]
+        is_joined = (mark.text, sign.text) == ("!", "=") and mark.end == sign.start
+        if is_joined and (before.end < mark.start or after.text == "0"):
+            tokens = [*tokens[:place], mark._replace(text=r"\ne", end=sign.end), *tokens[place + 2 :]]
+    return tokens
 
 
 def _with_wide_spaces(tokens: Sequence[Token], latex: str) -> Iterator[Token]:
@@ -232,6 +250,7 @@ def mathematics(latex: str, macros: Mapping[str, Macro]) -> list[Token]:
     tokens = list(
         _without_exclamations(_tokens_with_code(_without_asides(_with_numbers_as_labels(latex)), macros))
     )
+    tokens = _with_inequations(list(_without_currencies(tokens)), latex)
     tokens = list(_with_wide_spaces(_with_products(_with_attributes(tokens, latex)), latex))
     tokens = list(_with_sums_of_words(list(_with_named_functions(tokens, latex))))
     frames = {*_frames(tokens, latex), *_emphasis(tokens)}

@@ -68,7 +68,7 @@ class Brackets(Stream):
             del tokens[-1]
         elif (before, last) == ("{", ",") and earlier.isdigit() and following[:1].isdigit():
             # 1{,}000 has a thousands mark, and 0{,}5 a decimal comma.
-            mark = "" if len(following) == 3 and earlier != "0" else "."
+            mark = "" if len(following.partition(".")[0]) == 3 and earlier != "0" else "."
             tokens[-3:] = [tokens[-3]._replace(text=earlier + mark + following, end=self.stack.pop()[2])]
         elif before == "{" and last in _LONE_SIGNS and earlier not in ("_", "^"):
             del tokens[-2]

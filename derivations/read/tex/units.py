@@ -3,6 +3,7 @@ r"""The unit after a number, however it is set, as one token: `\mathrm{m/s}^2` i
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from math import prod
 
 from derivations.read.tex.tokens import Token, is_letter
 from derivations.read.tex.vocabulary import CLOSERS, OPENERS
@@ -15,30 +16,34 @@ _QUANTITIES = {
     "ft=0.3048 feet=0.3048 mi=1609.344 miles=1609.344 meters=1",
     "s^1": "s=1 seconds=1 ms=1e-3 us=1e-6 ns=1e-9 minutes=60 h=3600 hr=3600 hours=3600",
     "kg^1": "kg=1 g=1e-3 mg=1e-6",
-    "A^1": "A=1 mA=1e-3",
+    "A^1": "A=1 mA=1e-3 uA=1e-6",
     "K^1": "K=1",
     "mol^1": "mol=1",
     "m^3": "L=1e-3 mL=1e-6",
     "s^-1": "Hz=1 kHz=1e3 MHz=1e6 GHz=1e9",
     "kg^1 m^1 s^-2": "N=1 kN=1e3",
     "kg^1 m^-1 s^-2": "Pa=1 kPa=1e3 MPa=1e6",
-    "kg^1 m^2 s^-2": "J=1 kJ=1e3 MJ=1e6 kWh=3.6e6",
+    "kg^1 m^2 s^-2": "J=1 mJ=1e-3 uJ=1e-6 kJ=1e3 MJ=1e6 kWh=3.6e6",
     "kg^1 m^2 s^-3": "W=1 mW=1e-3 kW=1e3 MW=1e6",
     "kg^1 m^2 s^-3 A^-1": "V=1 mV=1e-3 kV=1e3",
     "kg^1 m^2 s^-3 A^-2": "ohm=1 kohm=1e3 Mohm=1e6",
     "A^1 s^1": "C=1 mC=1e-3 uC=1e-6 nC=1e-9",
     "kg^1 s^-2 A^-1": "T=1 mT=1e-3",
     "kg^1 m^2 s^-2 A^-1": "Wb=1",
-    "kg^1 m^2 s^-2 A^-2": "H=1 mH=1e-3",
+    "kg^1 m^2 s^-2 A^-2": "H=1 mH=1e-3 uH=1e-6",
     "kg^-1 m^-2 s^4 A^2": "F=1 mF=1e-3 uF=1e-6 nF=1e-9 pF=1e-12",
     "m^0": "rad=1",
     "units^1": "units=1",
+    "dB^1": "dB=1",
     "eV^1": "eV=1 keV=1e3 MeV=1e6 GeV=1e9",
 }
 _MARK = r"\unit{"
 _UPRIGHT = re.compile(r"\\(?:text|mathrm)\{(.*)\}")
 _FONT = re.compile(r"\\(?:mathrm|rm|si|SI|unit|qty)\b")
 _DECLARED = re.compile(r"\\(?:si|SI|unit|qty)\b")
+_PREFIXES = (r"\mu", r"\mathrm{k}", r"\mathrm{M}")
+"""With these, a unit that has a Greek letter is set in two pieces."""
+_POWER_OF_TEN = re.compile(r"10\^\{-?\d+\}\Z")
 _MOST_TOKENS = 24
 
 
@@ -59,6 +64,10 @@ _FACTOR = re.compile(rf"(/|\\cdot)? ?({'|'.join(sorted(SIZES, key=len, reverse=T
 def powers_of(unit: str) -> Powers | None:
     """The units in a token that `with_units` has made."""
     return _powers(unit[len(_MARK) : -1]) if unit.startswith(_MARK) else None
+
+
+def size_of(powers: Powers) -> Fraction:
+    return prod((SIZES[name][0] ** exponent for name, exponent in powers.items()), start=Fraction(1))
 
 
 def _parsed(text: str) -> Powers | None:
@@ -101,8 +110,13 @@ def _spelling(run: Sequence[Token], source: str) -> str:
 
 def _unit_at(tokens: Sequence[Token], start: int, source: str) -> tuple[Powers, int] | None:
     first, before = tokens[start], tokens[start - 1].text
-    is_number = before[0].isdigit() or before == r"\pi"
-    if not (is_number or before in CLOSERS) or not (_is_font(first, source) or is_unit(first.text)):
+    is_number = before[0].isdigit() or before in (r"\pi", r"\circ")
+    if before == "}":
+        is_number = bool(_POWER_OF_TEN.search("".join(it.text for it in tokens[max(start - 6, 0) : start])))
+    is_greek = is_number and (first.text in _PREFIXES or (first.text == r"\Omega" and first.spaced))
+    if not (is_number or before in CLOSERS) or not (
+        is_greek or _is_font(first, source) or is_unit(first.text)
+    ):
         return None
     for end in range(min(start + _MOST_TOKENS, len(tokens)), start, -1):
         after = tokens[end].text if end < len(tokens) else ""

@@ -14,7 +14,7 @@ from derivations.documents.policy.weighing import Lead
 from derivations.documents.search.goal import Attempt
 from derivations.documents.structure.chains import Formula
 from derivations.read.tex.tokens import Token
-from derivations.terms.build import HALF, ZERO, add, div, fn, num, sub
+from derivations.terms.build import HALF, ONE, ZERO, add, div, fn, mul, num, sub
 from derivations.terms.nodes import Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import families
@@ -22,8 +22,11 @@ from derivations.terms.traverse import families
 _NUMERAL = re.compile(r"\d*\.(?P<decimals>\d+)|\d+")
 _PERCENT = r"\%"
 _ATTEMPTS = 4
-# A decimal with fewer places is more likely to be exact.
+# A decimal with fewer digits is more likely to be exact.
 _LONG = 3
+_MOST_DECIMALS = 8
+_ALONG_THE_WAY = num(Fraction(1, 100))
+"""How far numbers may be off that were rounded before they were used."""
 
 
 def _last_digits(tokens: Sequence[Token]) -> Iterator[Fraction]:
@@ -34,11 +37,57 @@ def _last_digits(tokens: Sequence[Token]) -> Iterator[Fraction]:
             yield Fraction(1, 10 ** len(numeral["decimals"] or "") * (100 if following == _PERCENT else 1))
 
 
-def _rounded_summands(side: Formula) -> list[Fraction]:
-    """The last digits of the long decimals that are terms of the side. Each may be off by half of that."""
-    terms = side.tree.parts if side.tree.kind == "sum" else (side.tree,)
-    places = (len(term.text.partition(".")[2]) for term in terms if term.kind == "number")
-    return [Fraction(1, 10**count) for count in places if count >= _LONG]
+def _digits(numeral: str) -> int:
+    """How many of its digits are significant, or places if those are more."""
+    return max(len(numeral.replace(".", "").lstrip("0")), len(numeral.partition(".")[2]))
+
+
+def _is_rounded(numeral: str) -> str:
+    return f"${numeral}$ is rounded"
+
+
+def _inexact(failure: Failure) -> list[tuple[str, bool]]:
+    """The long decimals that the step brings in, and those that an earlier link has rounded."""
+    link, earlier = failure.step.link, failure.step.earlier
+    known = {condition.text for _, found in earlier for condition in found.decision.conditions}
+    left, right = (dict.fromkeys(token.text for token in side.tokens) for side in (link.left, link.right))
+    decimals = (text for text in right if "." in text and _NUMERAL.fullmatch(text) and text not in left)
+    return [
+        *((text, True) for text in left if _is_rounded(text) in known and text not in right),
+        *((text, False) for text in decimals if _digits(text) >= _LONG),
+    ]
+
+
+def _raised(side: Formula, numeral: str) -> Formula:
+    """The side with half a unit of the last digit added to that numeral."""
+    longer = numeral + ("5" if "." in numeral else ".5")
+    tokens = [token._replace(text=longer) if token.text == numeral else token for token in side.tokens]
+    return Formula(tokens, side.text)
+
+
+def _by_last_digits(
+    failure: Failure, numerals: Sequence[tuple[str, bool]], most: Term | None
+) -> Finding | None:
+    """The sides differ by no more than the rounding of the `numerals` makes, each with whether it is left.
+
+    It is measured by their ratio, in which units cancel.
+    """
+    step, goal = failure.step, failure.goal
+    left, right = step.link.left, step.link.right
+    ratio, shifts = div(goal.right, goal.left), []
+    picks = {choice.topic: choice.taken.name for choice in goal.reading.choices}
+    for numeral, is_left in numerals:
+        sides = (_raised(left, numeral), right) if is_left else (left, _raised(right, numeral))
+        below, above = step.context.readings.sides(step.chain, *sides, picks).terms
+        shifts.append(fn("abs", sub(div(above, below), ratio)))
+    slack = fn("min", add(*shifts), most) if most else add(*shifts)
+    reading = replace(goal.reading, terms=(fn("abs", sub(ratio, ONE)), slack))
+    for attempt in failure.outcome.attempts[:_ATTEMPTS]:
+        close = replace(attempt, goal=replace(goal, op="<=", reading=reading))
+        if attempt.glance.disagreed and close.agrees:
+            found = proved_if(close, *dict.fromkeys(_is_rounded(numeral) for numeral, _ in numerals))
+            return found and replace(found, reading=goal.reading)
+    return None
 
 
 def _magnitude(term: Term) -> Term:
@@ -62,8 +111,7 @@ def _at_last_digit(failure: Failure, digit: Fraction, condition: str) -> Finding
 
 
 def _along_the_way(failure: Failure, digit: Fraction) -> Finding | None:
-    """Numbers that were rounded before they were used may be off by 1%."""
-    return _if_within(failure, add(num(digit), div(_magnitude(failure.goal.right), num(100))))
+    return _if_within(failure, add(num(digit), mul(_ALONG_THE_WAY, _magnitude(failure.goal.right))))
 
 
 def _as_measured(failure: Failure, numeral: str) -> Finding | None:
@@ -100,21 +148,18 @@ def leads(failure: Failure) -> Iterator[Lead]:
             yield Lead((Cost.ROUNDED,), partial(_along_the_way, failure, min(digits) * len(digits) / 2))
         return
     written = [token for token in link.right.unitless if token.text not in ("-", _PERCENT)]
+    result, is_measure = link.right.result, link.right.unitless != link.right.tokens
     if len(written) == 1:
         for digit in _last_digits(link.right.tokens):
             yield Lead(
-                (Cost.ROUNDED,), partial(_at_last_digit, failure, digit, f"${link.right.source}$ is rounded")
+                (Cost.ROUNDED,), partial(_at_last_digit, failure, digit, _is_rounded(link.right.source))
             )
-    summands = [
-        digit for side in (link.left, link.right) if side.is_parsed for digit in _rounded_summands(side)
-    ]
-    if len(summands) > 1:
-        yield Lead(
-            (Cost.ROUNDED,),
-            partial(_at_last_digit, failure, sum(summands, Fraction()), "the decimals are rounded"),
-        )
-    if len(written) == 1 and link.right.unitless != link.right.tokens and _NUMERAL.fullmatch(written[0].text):
-        yield Lead((Cost.ROUNDED,), partial(_as_measured, failure, written[0].text))
+    if "." in result or (is_measure and len(result) > 1):
+        yield Lead((Cost.ROUNDED,), partial(_by_last_digits, failure, [(result, False)], None))
+    if 0 < len(inexact := _inexact(failure)) <= _MOST_DECIMALS:
+        yield Lead((Cost.ROUNDED,), partial(_by_last_digits, failure, inexact, _ALONG_THE_WAY))
+    if result and is_measure:
+        yield Lead((Cost.ROUNDED,), partial(_as_measured, failure, result))
     if len(written) == 1 and written[0].text.isdigit():
         yield Lead((Cost.WHOLE_PART,), partial(_as_whole_part, failure, written[0].text))
     if digits:

@@ -1,20 +1,13 @@
 """Units of measurement. Where both sides have them they are converted, and elsewhere a unit is a label."""
 
-from fractions import Fraction
-from math import prod
-
 from derivations.read import hooks
 from derivations.read.interpreter import Reader
 from derivations.read.templates import NoAtomError
 from derivations.read.tex.syntax import Node, is_word, letters, scripts, walk
-from derivations.read.tex.units import SIZES, Powers, powers_of
+from derivations.read.tex.units import SIZES, Powers, powers_of, size_of
 from derivations.terms.build import ONE, mul, num, power
 from derivations.terms.claim import Option, Weight
 from derivations.terms.nodes import Sym, Term
-
-
-def _size(powers: Powers) -> Fraction:
-    return prod((SIZES[name][0] ** exponent for name, exponent in powers.items()), start=Fraction(1))
 
 
 def _in_base_units(powers: Powers) -> Term:
@@ -23,7 +16,7 @@ def _in_base_units(powers: Powers) -> Term:
         for name, exponent in powers.items()
         for base, times in SIZES[name][1].items()
     )
-    return mul(num(_size(powers)), *bases)
+    return mul(num(size_of(powers)), *bases)
 
 
 def _units(tree: Node) -> list[Node]:
@@ -59,6 +52,8 @@ def unit(reader: Reader, node: Node) -> Term | None:
         return None
     _beware_of_other_units(reader)
     name, survey = rf"\mathrm{{{next(iter(powers))}}}", reader.survey
+    if powers == {"ohm": 1} and r"\Omega" in survey.values | survey.defined:
+        return Sym(r"\Omega")
     if [*powers.values()] == [1] and (
         name in survey.defined | survey.declared or any(part.text == name for part in reader.nodes())
     ):
@@ -78,12 +73,12 @@ def unit(reader: Reader, node: Node) -> Term | None:
         )
         if reader.choose("dimensions", Option("kept", "units are factors"), numbers) == "kept":
             return _in_base_units(powers)
-        return num(_size(powers))
-    if is_label and _size(powers) != 1:
+        return num(size_of(powers))
+    if is_label and size_of(powers) != 1:
         label = Option("label", "the unit is that of both sides")
         if reader.choose("unit", label, Option("base", "numbers are in SI units", Weight.REMOTE)) == "label":
             return ONE
-    elif _size(powers) != 1:
+    elif size_of(powers) != 1:
         reader.doubt("quantities are read as their numbers in SI units")
         reader.conditions.append("numbers are in SI units")
-    return num(_size(powers))
+    return num(size_of(powers))

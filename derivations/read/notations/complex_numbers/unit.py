@@ -21,6 +21,7 @@ from derivations.terms.build import HALF, ONE, TRUE, ZERO, all_of, fn, mul, num,
 from derivations.terms.claim import Option, Weight
 from derivations.terms.fields.complex_numbers import UNIT
 from derivations.terms.nodes import Member, Num, Rel, Term
+from derivations.terms.shapes import dimension
 
 _LINE = r"\mathbb{R}"
 
@@ -82,9 +83,9 @@ def note_undeclared(reader: Reader, node: Node) -> None:
 @hooks.command(r"\sqrt", precedence=PARTICULAR)
 def root_of_negative(reader: Reader, node: Node) -> Term | None:
     inside, *degree = node.parts
-    if degree or inside.ops != ("-",) or letters(inside) or not complexity(reader.survey).is_present:
+    if degree or "-" not in inside.ops or letters(inside) or not complexity(reader.survey).is_present:
         return None
-    if not isinstance(value := reader.value(inside), Num) or value.value >= 0:
+    if not isinstance(value := dimension(reader.value(inside)), Num) or value.value >= 0:
         return None
     if reader.context.follows_customs:
         reader.doubt("the root of a negative number is read as the principal one")

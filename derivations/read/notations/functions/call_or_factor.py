@@ -74,9 +74,9 @@ def _before_expression(reader: Reader, letter: Node, following: Node, gap: str) 
     if name == r"\sigma":
         return _chosen(reader, letter, following, True, Weight.REMOTE)
     # No one brackets a lone power to multiply by it, but a transform is taken at one: X(e^{jω}).
-    return _chosen(
-        reader, letter, following, is_capital(name) and argument.kind == "script", Weight.PLAUSIBLE
-    )
+    is_frequency = [part.text for part in argument.parts] in (["j", r"\omega"], ["i", r"\omega"])
+    is_transform = is_capital(name) and (argument.kind == "script" or is_frequency)
+    return _chosen(reader, letter, following, is_transform, Weight.PLAUSIBLE)
 
 
 def _is_value_in(reader: Reader, argument: Node, name: str) -> bool:

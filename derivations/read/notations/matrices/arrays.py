@@ -6,11 +6,15 @@ from derivations.read import hooks
 from derivations.read.ellipsis import counted_from_one, whole_run
 from derivations.read.interpreter import Reader
 from derivations.read.registry import FALLBACK
+from derivations.read.survey import Survey
 from derivations.read.templates import not_understood
-from derivations.read.tex.syntax import Node, is_bold, is_ellipsis, items
+from derivations.read.tex.syntax import Node, is_bold, is_capital, is_ellipsis, items, letters
+from derivations.read.usage import head, is_transposing, small_head
 from derivations.terms.build import ONE, ZERO, fn
 from derivations.terms.nodes import Blocks, Identity, Sym, Table, Term
 from derivations.terms.traverse import children, fresh, sort_key, subterms
+
+_TUPLES = "tuples"
 
 
 def listed_terms(reader: Reader, nodes: Sequence[Node]) -> list[Term | None]:
@@ -70,7 +74,35 @@ def row_vector(reader: Reader, node: Node) -> Term | None:
         return None
     if len(items(content)) == 1 or any(part.kind in ("chain", "empty") for part in content.parts):
         raise not_understood(content)
-    return matrix_of(reader, content, [listed_terms(reader, content.parts)])
+    cells = listed_terms(reader, content.parts)
+    is_column = node.text == "()" and reader.survey.marked.get(_TUPLES) == {"named", "of columns"}
+    is_column &= not any(is_bold(name) or is_capital(name) for name in letters(content))
+    return matrix_of(reader, content, [[cell] for cell in cells] if is_column else [cells])
+
+
+def _is_vector(node: Node) -> bool:
+    return is_bold(small_head(node))
+
+
+@hooks.declaration("=")
+def note_named_tuple(survey: Survey, subject: Node, _relation: str, value: Node) -> None:
+    if survey.context.follows_customs and _is_vector(subject) and value.text == "()":
+        survey.marked[_TUPLES].add("named")
+
+
+@hooks.usage("")
+def note_use_of_tuples(survey: Survey, node: Node) -> None:
+    """A page that writes v = (1, 2), and then Av or u · v, means its tuples as columns."""
+    if node.kind == "script" and node.parts[0].text == "()" and is_transposing(node.parts[2]):
+        survey.marked[_TUPLES].update(["of rows"] * (node.parts[0].parts[0].kind == "list"))
+    for first, op, second in zip(node.parts, node.ops, node.parts[1:], strict=False):
+        if node.kind != "product":
+            break
+        is_dotted = _is_vector(first) and op in (r"\cdot", r"\times")
+        if _is_vector(second) and (is_dotted or is_capital(head(first))):
+            survey.marked[_TUPLES].add("of columns")
+        elif _is_vector(first) and (is_capital(head(second)) or second.kind == "table"):
+            survey.marked[_TUPLES].add("of rows")
 
 
 @hooks.table(precedence=FALLBACK)

@@ -8,7 +8,9 @@ from derivations.read.shapes.dimensions import ONE_BY_ONE, Dimensions
 from derivations.read.shapes.kinds import Kinds
 from derivations.read.shapes.outlines import MATRIX
 from derivations.read.shapes.shaping import Shaper
+from derivations.read.survey import Survey
 from derivations.read.tex.syntax import Node, core, is_capital, scripts
+from derivations.read.usage import head
 from derivations.terms.build import ONE, fn
 from derivations.terms.nodes import Fn, Shape, Sym, Term
 from derivations.terms.printing import latex
@@ -16,11 +18,19 @@ from derivations.terms.shapes import sides
 from derivations.terms.traverse import Family, families, family
 
 
+@hooks.usage(r"\lvert\rvert")
+def note_counted(survey: Survey, node: Node) -> None:
+    """Beside |A ∪ B|, |A| is no determinant."""
+    if node.parts[0].kind == "infix" and {r"\cup", r"\cap", r"\setminus"}.issuperset(node.parts[0].ops):
+        survey.marked["counted"].update(filter(None, map(head, node.parts[0].parts)))
+
+
 @hooks.group(r"\lvert\rvert")
 def between_bars(reader: Reader, node: Node) -> Term:
     content = node.parts[0]
     base = scripts(content)[0]
-    if base.kind == "letter" and (r"\mathcal" in base.text or base.text in reader.survey.sets):
+    is_set = base.text in reader.survey.sets or head(content) in reader.survey.marked.get("counted", ())
+    if base.kind == "letter" and (r"\mathcal" in base.text or is_set):
         return fn("size", reader.value(content))
     return drafts.bars(reader.value(content))
 

@@ -176,6 +176,13 @@ def inner_product(reader: Reader, node: Node) -> Term | None:
     return drafts.inner(*terms)
 
 
+@hooks.usage(r"\langle\rangle")
+def note_plain_tuple(survey: Survey, node: Node) -> None:
+    content = node.parts[0]
+    if content.ops == (",",) and not letters(content) and all(part.kind != "sign" for part in content.parts):
+        survey.marked["in angles"].add("numbers")
+
+
 def _is_tuple(reader: Reader, content: Node, terms: list[Term]) -> bool:
     """⟨2, 3⟩ and ⟨cos t, sin t⟩ are vectors, as calculus books write them."""
     if len(terms) > 2:
@@ -187,7 +194,7 @@ def _is_tuple(reader: Reader, content: Node, terms: list[Term]) -> bool:
     ]
     weights = (
         (Weight.NONE, Weight.PLAUSIBLE)
-        if any(is_number) or not letters(content)
+        if any(is_number) or not letters(content) or "numbers" in reader.survey.marked.get("in angles", ())
         else (Weight.PLAUSIBLE, Weight.FAINT)
     )
     inner = Option("inner product", "angle brackets are an inner product", weights[0])

@@ -1,0 +1,53 @@
+"""Reread: a letter was given its value in kΩ or in cm, and the step has it in another unit."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from itertools import product
+
+from derivations.documents.context.facts import Use
+from derivations.documents.context.finding import Finding, undecided
+from derivations.documents.policy.costs import Cost
+from derivations.documents.policy.failure import Failure
+from derivations.documents.policy.proved import proved_if
+from derivations.documents.policy.weighing import Lead
+from derivations.documents.search.goal import Attempt
+from derivations.read.tex.units import powers_of, size_of
+from derivations.terms.build import mul, num
+from derivations.terms.traverse import families
+
+_MOST_UNITS = 3
+
+
+def _size(use: Use) -> Fraction:
+    """That of the unit which the number of a definition was written with."""
+    rule, fact = use
+    links = fact.chain.links if fact.chain and not families(rule.value) else ()
+    tokens = next((link.right.tokens for link in reversed(links) if link.name == fact.label), ())
+    return size_of((powers_of(tokens[-1].text) if tokens else None) or {})
+
+
+def _converted(attempt: Attempt, sizes: set[Fraction]) -> Attempt:
+    """With the numbers in the units of those sizes converted to SI."""
+    uses = (
+        (replace(use[0], value=mul(use[0].value, num(_size(use)))), use[1]) if _size(use) in sizes else use
+        for use in attempt.uses
+    )
+    return replace(attempt, uses=tuple(uses))
+
+
+def _in_other_units(attempt: Attempt, sizes: list[Fraction]) -> Finding | None:
+    whole = _converted(attempt, set(sizes))
+    if whole.agrees and (found := proved_if(whole, "numbers are in SI units")):
+        return found
+    for taken in product((False, True), repeat=len(sizes)):
+        if _converted(attempt, {size for size, is_in in zip(sizes, taken, strict=True) if is_in}).agrees:
+            return undecided("it seems to hold if some of its quantities are converted to other units")
+    return None
+
+
+def leads(failure: Failure) -> Iterator[Lead]:
+    for attempt in failure.candidates:
+        if sizes := sorted(set(map(_size, attempt.uses)) - {1})[:_MOST_UNITS]:
+            yield Lead((Cost.OTHER_UNIT,), partial(_in_other_units, attempt, sizes))

@@ -1,0 +1,98 @@
+"""What a letter stands for once the page has a formula for a function: x for x(t), y′, ẋ and f_x.
+
+These serve a proof, which names them as conditions, and never an alarm.
+"""
+
+from collections.abc import Iterator
+
+from derivations.documents.context.dependence import moving_definitions
+from derivations.documents.context.equations.rules import Rule
+from derivations.documents.context.facts import Fact, Facts, Use
+from derivations.read.applications import application
+from derivations.terms.nodes import Call, Derivative, Rel, Sym, Term
+from derivations.terms.printing import latex
+from derivations.terms.traverse import bound_by, free_symbols, subterms
+
+_VARIABLES = tuple(map(Sym, "txs"))
+_COORDINATES = tuple(map(Sym, "xyz"))
+_DOTS = {("dot",): 1, ("ddot",): 2}
+_MAY_VARY = {*"fuvwyz", r"\theta"}
+
+
+def _custom(name: Term, value: Term, words: str) -> Use:
+    return Rule(name, value), Fact(Rel("=", name, value), words)
+
+
+def _formula(facts: Facts, letter: Sym, *arguments: Sym) -> Use | None:
+    """The definition of the letter as a function of just these."""
+    slots = ",".join(f"#{place}" for place, _ in enumerate(arguments, 1))
+    use = facts.definition_of(application(f"{letter.name}({slots})", list(arguments)))
+    is_general = use and use[0].variables == {*arguments} and not use[1].narrowed
+    return use if is_general else None
+
+
+def _as_function(facts: Facts, letter: Sym) -> tuple[Term, Sym, Use] | None:
+    """The letter or its call, with its one variable and its definition."""
+    if use := facts.definition_of(letter):
+        found = [variable for variable in _VARIABLES[:2] if variable in free_symbols(use[0].value)]
+        return (letter, found[0], use) if len(found) == 1 else None
+    uses = ((variable, _formula(facts, letter, variable)) for variable in _VARIABLES if variable != letter)
+    return next(((use[0].pattern, variable, use) for variable, use in uses if use), None)
+
+
+def _of_one_variable(facts: Facts, name: Sym) -> Iterator[Use]:
+    parts = name.parts
+    order = _DOTS.get(parts.accents, 0) + parts.primes
+    letter = name.but(
+        name=parts._replace(primes=0, accents=() if parts.accents in _DOTS else parts.accents).spelling
+    )
+    if not (found := _as_function(facts, letter)) or (not order and found[0] is letter):
+        return
+    value, variable, use = found
+    others = free_symbols(use[0].value) - {variable}
+    if order and any(other.name in _MAY_VARY and not facts.definition_of(other) for other in others):
+        return
+    if parts.accents in _DOTS and variable.name != "t":
+        return
+    for _ in range(order):
+        value = Derivative(value, variable)
+    yield _custom(name, value, f"${latex(name)}$ stands for ${latex(value)}$")
+    yield use
+    yield from moving_definitions(facts, Derivative(use[0].value, variable)) if order else ()
+
+
+def _partial(facts: Facts, name: Sym | Call) -> Iterator[Use]:
+    """The f_x and the f_{xy}(1, 2) of an f(x, y)."""
+    parts = name.parts
+    by = [Sym(letter) for letter in "".join(parts.labels)]
+    if not by or not {*by} <= {*_COORDINATES} or parts.primes:
+        return
+    letter = Sym(parts._replace(label="", rest="").spelling)
+    for arguments in _COORDINATES[:2], _COORDINATES:
+        if (use := _formula(facts, letter, *arguments)) and {*by} <= {*arguments}:
+            value = use[0].pattern.but(orders=tuple(map(by.count, arguments)))
+            if isinstance(name, Call) and len(name.args) != len(arguments):
+                return
+            general = name.but(args=arguments) if isinstance(name, Call) else name
+            yield _custom(general, value, f"${latex(general)}$ stands for ${latex(value)}$")
+            yield use
+
+
+def shorthands(facts: Facts, step: Term) -> list[Use]:
+    """The meanings of the undefined names in `step`, with the formulas behind them."""
+    parts = list(subterms(step))
+    variables = {variable for part in parts for variable in bound_by(part)}
+    variables.update(part.by for part in parts if isinstance(part, Derivative) and isinstance(part.by, Sym))
+    variables.update(
+        argument
+        for part in parts
+        if isinstance(part, Call)
+        for argument in part.args
+        if argument in _COORDINATES
+    )
+    found: list[Use] = []
+    for name in dict.fromkeys(part for part in parts if isinstance(part, Sym | Call)):
+        if name not in variables and not name.shape and not facts.definition_of(name):
+            found += _partial(facts, name)
+            found += _of_one_variable(facts, name) if isinstance(name, Sym) and not name.indices else ()
+    return found
