@@ -74,7 +74,7 @@ def _shapes(term: Term) -> dict[Family, Shape | None]:
 
 def _sample_size(survey: Survey) -> str:
     """The n of a page that has means such as x̄, and runs over one index alone."""
-    has_mean = any(rf"\bar{{{name}}}" in survey.letters for name, _ in survey.indexed)
+    has_mean = any(rf"\bar{{{name}}}" in survey.letters for name in (*"xyXY", *dict(survey.indexed)))
     sizes = {"n", "N"} & survey.values - survey.dummies
     indices = {letter for letter in survey.marked["subscript"] - sizes if survey.is_index(letter)} - {"t"}
     return min(sizes) if has_mean and len(sizes) == 1 and len(indices) <= 1 else ""

@@ -67,7 +67,8 @@ def comparison(link: Link) -> str | None:
 
 
 def is_equality(link: Link) -> bool:
-    return COMPARISONS.get(link.sign) == "=" and not (link.left.has_constant or link.right.has_constant)
+    is_loose = link.left.has_constant or link.right.has_constant or link.is_congruence
+    return COMPARISONS.get(link.sign) == "=" and not is_loose
 
 
 def pair(link: Link) -> Node:

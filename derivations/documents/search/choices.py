@@ -20,9 +20,10 @@ from derivations.documents.search.general import general_laws
 from derivations.documents.search.goal import Attempt, Goal
 from derivations.documents.search.instances import instantiated
 from derivations.documents.search.reuse import at_other_times, is_reusable, members, reused
-from derivations.documents.search.shorthands import shorthands
+from derivations.documents.search.shorthands import shorthands, unit_steps
 from derivations.documents.search.slopes import differentiated
 from derivations.errors import DerivationsError
+from derivations.terms.build import MINUS_INFINITY
 from derivations.terms.fields.bounds import OfFunction
 from derivations.terms.fields.laws import Distributed
 from derivations.terms.nodes import Big, Call, Rel, Sym, Term
@@ -254,6 +255,10 @@ class Chooser:
         if meanings := shorthands(self.facts, Rel("=", *root.sides)):
             spelt = self._with_all(root, meanings)
             yield from map(self._with_standing, (spelt, self._fully_unfolded(spelt)))
+        if MINUS_INFINITY in subterms(self.goal.statement):
+            full = self._fully_unfolded(root)
+            if steps := unit_steps(self.facts, Rel("=", *full.sides)):
+                yield self._with_standing(self._with_all(full, steps))
         bridges = Bridges(root, self.facts, self.cited, partial(self._may_bridge, root))
         yield from map(self._with_standing, islice(bridges, _BRIDGES))
         near = filter(self._may_use, (*self.cited, *self.facts.laws_about(root.present)))

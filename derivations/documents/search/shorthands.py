@@ -1,19 +1,21 @@
-"""What a letter stands for once the page has a formula for a function: x for x(t), y′, ẋ and f_x.
+"""What an undefined name stands for: x for x(t), y′, ẋ, f_x, E_3 beside E_n, C(5, 2) and the step u(t).
 
 These serve a proof, which names them as conditions, and never an alarm.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from derivations.documents.context.dependence import moving_definitions
 from derivations.documents.context.equations.rules import Rule
 from derivations.documents.context.facts import Fact, Facts, Use
 from derivations.read.applications import application
-from derivations.terms.nodes import Call, Derivative, Rel, Sym, Term
+from derivations.terms.build import MINUS_INFINITY, ONE, TRUE, ZERO, fn, mul, num
+from derivations.terms.nodes import Big, Call, Cases, Derivative, Num, Rel, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import bound_by, free_symbols, subterms
+from derivations.terms.traverse import bound_by, children, free_symbols, substitute, subterms
 
-_VARIABLES = tuple(map(Sym, "txs"))
+_VARIABLES = tuple(map(Sym, "txsr"))
 _COORDINATES = tuple(map(Sym, "xyz"))
 _DOTS = {("dot",): 1, ("ddot",): 2}
 _MAY_VARY = {*"fuvwyz", r"\theta"}
@@ -78,6 +80,47 @@ def _partial(facts: Facts, name: Sym | Call) -> Iterator[Use]:
             yield use
 
 
+def _member(facts: Facts, name: Sym) -> Iterator[Use]:
+    """The E_3 of an E_n."""
+    if not name.parts.label.isdigit():
+        return
+    for counter in map(Sym, "nk"):
+        use = facts.definition_of(name.but(name=name.parts._replace(label=counter.name).spelling))
+        if use and counter in free_symbols(use[0].value) and counter.name not in use[1].fixed:
+            rule, fact = use
+            if not any(counter.name in other.parts.labels for other in free_symbols(rule.value)):
+                value = substitute(rule.value, {counter: num(int(name.parts.label))})
+                taken = (*fact.conditions, f"{fact.citation} holds for ${counter.name} = {name.parts.label}$")
+                yield Rule(name, value), replace(fact, statement=Rel("=", name, value), conditions=taken)
+
+
+def _count(call: Call) -> Iterator[Use]:
+    """C(5, 2) and P(5, 2)."""
+    match call.head, call.args:
+        case "C" | "P", (Num(n), Num(k)) if (
+            n.denominator == k.denominator == 1 and 0 <= k <= n and not call.orders
+        ):
+            ordered = [fn("factorial", num(k))] * (call.head == "P")
+            value = mul(fn("binom", *call.args), *ordered)
+            yield _custom(call, value, f"${latex(call)}$ stands for ${latex(value)}$")
+
+
+def unit_steps(facts: Facts, step: Term) -> list[Use]:
+    """The u(t) or u[n] under an integral or a sum that comes from -∞."""
+    totals = (part for part in subterms(step) if isinstance(part, Big))
+    endless = (total for total in totals if children(total.domain)[:1] == (MINUS_INFINITY,))
+    calls = (part for total in endless for part in subterms(total.body) if isinstance(part, Call))
+    call = next(
+        (call for call in calls if call.head == "u" and len(call.args) == 1 and not call.orders), None
+    )
+    if not call or facts.definition_of(call):
+        return []
+    t = _VARIABLES[0]
+    return [
+        _custom(call.but(args=(t,)), Cases(((ONE, Rel(">=", t, ZERO)), (ZERO, TRUE))), "$u$ is the unit step")
+    ]
+
+
 def shorthands(facts: Facts, step: Term) -> list[Use]:
     """The meanings of the undefined names in `step`, with the formulas behind them."""
     parts = list(subterms(step))
@@ -94,5 +137,8 @@ def shorthands(facts: Facts, step: Term) -> list[Use]:
     for name in dict.fromkeys(part for part in parts if isinstance(part, Sym | Call)):
         if name not in variables and not name.shape and not facts.definition_of(name):
             found += _partial(facts, name)
-            found += _of_one_variable(facts, name) if isinstance(name, Sym) and not name.indices else ()
+            if isinstance(name, Call):
+                found += _count(name)
+            elif not name.indices:
+                found += (*_of_one_variable(facts, name), *_member(facts, name))
     return found

@@ -8,6 +8,7 @@ from functools import cached_property
 from hashlib import sha256
 
 from derivations.documents.sources.page import Assumption, MathSpan, Page
+from derivations.documents.structure import completions
 from derivations.documents.structure.annotations import reasons, spoken
 from derivations.documents.structure.languages import DISPLAY, INLINE
 from derivations.documents.structure.numerals import has_decimal_points, with_thousands
@@ -31,6 +32,7 @@ _ROW_END = re.compile(
 _REFERS = re.compile(r"ref\{|\b(by|from|using|equations?)\b|\beqs?\.", re.I)
 _RESULT = re.compile(r"-?(\d+(?:\.\d+)?)(?:\\(?:times|cdot)10\^(?:\d|\{-?\d+\})|\\%|\^\\circ|\^\{\\circ\})?")
 _NEXT_CELL = re.compile("[&|]")
+_CALL = re.compile(r"[A-Za-z](?:_\w)?\s*\(\s*[a-z]\s*\)")
 _CONSTANTS = frozenset((r"\mathrm{const}", r"\mathrm{constant}", r"\text{const.}", r"\mathrm{const.}"))
 
 
@@ -104,6 +106,8 @@ class Link:
     names: tuple[str, ...]
     cites: tuple[str, ...]
     id: str = ""
+    is_congruence: bool = False
+    """Its sides are the remainders of those that are written."""
 
     @property
     def name(self) -> str:
@@ -261,7 +265,7 @@ class _Collector:
         """Add the chains of one formula, and return those that begin in it."""
         count = len(self.drafts)
         try:
-            tokens = mathematics(span.latex, macros)
+            tokens = completions.with_unit(mathematics(span.latex, macros), span)
             rows = split(with_thousands(tokens, span.latex) if self.has_points else tokens)
             remarks = spoken(span.latex, tokens, macros) if span.display else []
             said = [predicate for remark in remarks for _, predicate in predicates(*remark)]
@@ -325,12 +329,45 @@ def _describe(page: Page, firsts: Mapping[int, _Draft]) -> None:
                 draft.describe([predicate])
 
 
+def _join_pieces(page: Page, collector: _Collector) -> None:
+    """One definition is made of "f(x) = 2x for 0 < x < 1, and 0 otherwise"."""
+    for place, draft in collector.firsts.items():
+        if len(draft.links) != 1 or draft.links[0].sign != "=" or not _CALL.fullmatch(draft.head.source):
+            continue
+        is_apart = completions.leads_to_a_range(page.spans[place]) and place + 1 in collector.firsts
+        ranges = (collector.firsts[place + 1].chain.whole,) if is_apart else draft.chain.conditions
+        end, link = place + is_apart, draft.links[0]
+        count = completions.formulas_for_zero(page.spans[end : end + 2], "".join(link.left.source.split()))
+        if count is not None and len(ranges) == 1 and ranges[0].tokens and link.right.tokens:
+            right = Formula(completions.or_else_zero(link.right.tokens, ranges[0].tokens), link.right.text)
+            draft.links[0] = replace(link, right=right)
+            draft.chain = replace(draft.chain, conditions=(), qualified=draft.chain.whole)
+            spent = {id(collector.firsts.get(later)) for later in range(place + 1, end + count + 1)}
+            collector.drafts = [other for other in collector.drafts if id(other) not in spent]
+
+
+def _with_congruences(links: Sequence[Link]) -> Iterator[Link]:
+    """The modulus at the end of a chain is that of each ≡ in it."""
+    last = links and completions.modulus_of(links[-1].right.tokens, links[-1].sign)[0]
+    for link in links:
+        own = completions.modulus_of(link.right.tokens, link.sign)[0] if link.sign in ("=", r"\equiv") else ""
+        modulus = own or (link.sign == r"\equiv" and last)
+        left, right = (
+            modulus and completions.remainder(it.tokens, modulus) for it in (link.left, link.right)
+        )
+        if left and right:
+            sides = Formula(left, link.left.text), Formula(right, link.right.text)
+            yield replace(link, left=sides[0], right=sides[1], is_congruence=True)
+        else:
+            yield link
+
+
 def _identified(drafts: Sequence[_Draft]) -> Iterator[Chain]:
     """The finished chains. Each link has an id that an edit elsewhere on the page does not change."""
     counts: Counter[str] = Counter()
     for draft in drafts:
         links = []
-        for link in draft.links:
+        for link in _with_congruences(draft.links):
             source = "remark " * draft.is_marginal + draft.links[0].source
             stem = link.label or sha256(source.encode()).hexdigest()[:8]
             counts[stem] += 1
@@ -356,4 +393,5 @@ def chains_of(page: Page, starting: Callable[[str], None]) -> list[Chain]:
         elif span.display:
             collector.unfinished = None
     _describe(page, collector.firsts)
+    _join_pieces(page, collector)
     return list(_identified(collector.drafts))

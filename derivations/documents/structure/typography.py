@@ -27,6 +27,7 @@ _WIDE = re.compile(
 )
 _OPERANDS = frozenset(("(", r"\frac", r"\sqrt", r"\binom", r"\sum", r"\int", r"\vec", *atoms.OPERATORS))
 _CURRENCIES = frozenset((r"\$", r"\text{\$}", r"\pounds", r"\euro", r"\textdollar", "€", "£", "¥"))
+_CUT = re.compile(r"(?!.*(\d{1,6})\1\Z)\d+\.\d{2,40}")
 _BINDERS = frozenset((r"\forall", r"\exists", r"\mapsto"))
 _CODE = re.compile(r"(?<!\\)#([^#\n]{1,80})(?<!\\)#")
 _DOTTED = re.compile(r"(?<![\\A-Za-z._^])[A-Za-z]+(?:\.[a-z]+){1,8}")
@@ -133,6 +134,16 @@ def _without_currencies(tokens: Sequence[Token]) -> Iterator[Token]:
     """An amount of money is its number."""
     for token, after in pairwise([*tokens, *tokens[-1:]]):
         if not (token.text in _CURRENCIES and after.text[0].isdigit()):
+            yield token
+
+
+def _without_further_digits(tokens: Sequence[Token]) -> Iterator[Token]:
+    """The dots of "= 1.4142…" say that it is rounded. Those of 0.999… or 0.1212… repeat digits."""
+    texts = ["", "", *(token.text for token in tokens), ""]
+    for place, token in enumerate(tokens):
+        sign, numeral, _, after = texts[place : place + 4]
+        is_last = token.text == r"\ldots" and (after in _AROUND or after.startswith(r"\end"))
+        if not (is_last and sign in ("=", r"\approx") and _CUT.fullmatch(numeral)):
             yield token
 
 
@@ -250,7 +261,7 @@ def mathematics(latex: str, macros: Mapping[str, Macro]) -> list[Token]:
     tokens = list(
         _without_exclamations(_tokens_with_code(_without_asides(_with_numbers_as_labels(latex)), macros))
     )
-    tokens = _with_inequations(list(_without_currencies(tokens)), latex)
+    tokens = _with_inequations(list(_without_currencies(list(_without_further_digits(tokens)))), latex)
     tokens = list(_with_wide_spaces(_with_products(_with_attributes(tokens, latex)), latex))
     tokens = list(_with_sums_of_words(list(_with_named_functions(tokens, latex))))
     frames = {*_frames(tokens, latex), *_emphasis(tokens)}

@@ -34,6 +34,7 @@ _QUANTITIES = {
     "kg^-1 m^-2 s^4 A^2": "F=1 mF=1e-3 uF=1e-6 nF=1e-9 pF=1e-12",
     "m^0": "rad=1",
     "units^1": "units=1",
+    "m^1 s^-1": "mph=0.44704",
     "dB^1": "dB=1",
     "eV^1": "eV=1 keV=1e3 MeV=1e6 GeV=1e9",
 }
@@ -68,6 +69,16 @@ def powers_of(unit: str) -> Powers | None:
 
 def size_of(powers: Powers) -> Fraction:
     return prod((SIZES[name][0] ** exponent for name, exponent in powers.items()), start=Fraction(1))
+
+
+def _token(powers: Powers) -> str:
+    return _MARK + " ".join(f"{name}^{power}" for name, power in powers.items()) + "}"
+
+
+def unit_of_word(word: str) -> str:
+    """The token for a unit in prose, unless numbers in it are in SI units anyway."""
+    powers = _parsed(word)
+    return _token(powers) if powers and size_of(powers) != 1 else ""
 
 
 def _parsed(text: str) -> Powers | None:
@@ -137,8 +148,7 @@ def with_units(tokens: Sequence[Token], source: str) -> list[Token]:
         token, end = tokens[place], place + 1
         if unit := _unit_at(tokens, place, source):
             powers, end = unit
-            text = " ".join(f"{name}^{power}" for name, power in powers.items())
-            token = Token(f"{_MARK}{text}}}", token.start, tokens[end - 1].end)
+            token = Token(_token(powers), token.start, tokens[end - 1].end)
         kept.append(token)
         place = end
     return kept

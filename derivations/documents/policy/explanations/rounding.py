@@ -15,8 +15,8 @@ from derivations.documents.search.goal import Attempt
 from derivations.documents.structure.chains import Formula
 from derivations.read.tex.tokens import Token
 from derivations.terms.build import HALF, ONE, ZERO, add, div, fn, mul, num, sub
-from derivations.terms.nodes import Term
-from derivations.terms.shapes import shape_of
+from derivations.terms.nodes import Blocks, Entry, Num, Term
+from derivations.terms.shapes import dimension, shape_of
 from derivations.terms.traverse import families
 
 _NUMERAL = re.compile(r"\d*\.(?P<decimals>\d+)|\d+")
@@ -81,11 +81,16 @@ def _by_last_digits(
         below, above = step.context.readings.sides(step.chain, *sides, picks).terms
         shifts.append(fn("abs", sub(div(above, below), ratio)))
     slack = fn("min", add(*shifts), most) if most else add(*shifts)
-    reading = replace(goal.reading, terms=(fn("abs", sub(ratio, ONE)), slack))
+    conditions = dict.fromkeys(_is_rounded(numeral) for numeral, _ in numerals)
+    return _if_at_most(failure, fn("abs", sub(ratio, ONE)), slack, *conditions)
+
+
+def _if_at_most(failure: Failure, error: Term, slack: Term, *conditions: str) -> Finding | None:
+    goal = failure.goal
+    bounded = replace(goal, op="<=", reading=replace(goal.reading, terms=(error, slack)))
     for attempt in failure.outcome.attempts[:_ATTEMPTS]:
-        close = replace(attempt, goal=replace(goal, op="<=", reading=reading))
-        if attempt.glance.disagreed and close.agrees:
-            found = proved_if(close, *dict.fromkeys(_is_rounded(numeral) for numeral, _ in numerals))
+        if attempt.glance.disagreed and (close := replace(attempt, goal=bounded)).agrees:
+            found = proved_if(close, *conditions)
             return found and replace(found, reading=goal.reading)
     return None
 
@@ -110,13 +115,33 @@ def _at_last_digit(failure: Failure, digit: Fraction, condition: str) -> Finding
     return None
 
 
+def _entry_by_entry(failure: Failure) -> Finding | None:
+    """Each entry on the right that is a decimal is rounded, and the others are exact."""
+    goal, texts = failure.goal, [token.text for token in failure.step.link.right.tokens]
+    halves = {
+        Fraction(text): Fraction(1, 2 * 10 ** len(numeral["decimals"]))
+        for text in texts
+        if (numeral := _NUMERAL.fullmatch(text)) and len(numeral["decimals"] or "") > 1
+    }
+    if not isinstance(goal.right, Blocks) or not halves:
+        return None
+    excesses = []
+    for row, cells in enumerate(goal.right.rows, 1):
+        for column, cell in enumerate(cells, 1):
+            if not isinstance(value := dimension(cell), Num):
+                return None
+            gap = fn("abs", sub(Entry(goal.left, num(row), num(column)), cell))
+            excesses.append(fn("max", sub(gap, num(halves.get(abs(value.value), 0))), ZERO))
+    return _if_at_most(failure, add(*excesses), ZERO, "the entries are rounded")
+
+
 def _along_the_way(failure: Failure, digit: Fraction) -> Finding | None:
     return _if_within(failure, add(num(digit), mul(_ALONG_THE_WAY, _magnitude(failure.goal.right))))
 
 
 def _as_measured(failure: Failure, numeral: str) -> Finding | None:
-    """A number with a unit is rounded at its last digit, even a whole one."""
-    digits = int(numeral.replace(".", ""))
+    """A number with a unit is rounded at its last digit, even a whole one. Zeros may only fill places."""
+    digits = int(numeral.replace(".", "") if "." in numeral else numeral[:2] + numeral[2:].rstrip("0"))
     return _if_within(failure, div(fn("abs", failure.goal.right), num(2 * digits))) if digits else None
 
 
@@ -138,6 +163,18 @@ def _if_within(failure: Failure, slack: Term) -> Finding | None:
     return undecided("the sides are equal only after rounding") if is_close else None
 
 
+def _under_another_reading(failure: Failure, numeral: str) -> Finding | None:
+    """The result is rounded, and a logarithm is to base 10, say."""
+    digits = int(numeral.replace(".", ""))
+    for rival in failure.step.rivals if digits else ():
+        if rival.reading and not shape_of(rival.reading.terms[1]):
+            outcome = failure.step.outcome(rival.reading)
+            slack = div(fn("abs", outcome.goal.right), num(2 * digits))
+            if any(_within(attempt, slack).agrees for attempt in outcome.attempts[:_ATTEMPTS]):
+                return undecided(f"it seems to hold after rounding if {' and '.join(rival.words)}")
+    return None
+
+
 def leads(failure: Failure) -> Iterator[Lead]:
     link, goal = failure.step.link, failure.goal
     if goal.op != "=":
@@ -145,10 +182,14 @@ def leads(failure: Failure) -> Iterator[Lead]:
     digits = [*_last_digits(link.left.tokens), *_last_digits(link.right.tokens)]
     if shape_of(goal.left) or shape_of(goal.right):
         if digits:
+            yield Lead((Cost.ROUNDED,), partial(_entry_by_entry, failure))
             yield Lead((Cost.ROUNDED,), partial(_along_the_way, failure, min(digits) * len(digits) / 2))
         return
     written = [token for token in link.right.unitless if token.text not in ("-", _PERCENT)]
-    result, is_measure = link.right.result, link.right.unitless != link.right.tokens
+    result, is_measure = (
+        link.right.result,
+        link.right.unitless != link.right.tokens or r"\circ" in link.right.source,
+    )
     if len(written) == 1:
         for digit in _last_digits(link.right.tokens):
             yield Lead(
@@ -158,9 +199,11 @@ def leads(failure: Failure) -> Iterator[Lead]:
         yield Lead((Cost.ROUNDED,), partial(_by_last_digits, failure, [(result, False)], None))
     if 0 < len(inexact := _inexact(failure)) <= _MOST_DECIMALS:
         yield Lead((Cost.ROUNDED,), partial(_by_last_digits, failure, inexact, _ALONG_THE_WAY))
-    if result and is_measure:
+    if result and (is_measure or (result.endswith("00") and len(result.rstrip("0")) > 1)):
         yield Lead((Cost.ROUNDED,), partial(_as_measured, failure, result))
     if len(written) == 1 and written[0].text.isdigit():
         yield Lead((Cost.WHOLE_PART,), partial(_as_whole_part, failure, written[0].text))
     if digits:
         yield Lead((Cost.ROUNDED,), partial(_along_the_way, failure, min(digits)))
+    if "." in result:
+        yield Lead((Cost.ROUNDED,), partial(_under_another_reading, failure, result))

@@ -224,6 +224,10 @@ PHRASES = {
     r"|(?:both\s+)?depends?\s+on)"
     r"(?:\s+(?!(?:of|and|or|but|not|through|via|with|for|at|in|only|if)\b)[\w-]+){0,4}",
     "or": "or",
+    # A function is one thing in a range, and zero elsewhere.
+    "in a range": "for|if|when|where",
+    "zero": "zero",
+    "out of the range": "otherwise|elsewhere",
     "if": "if",
     # Titles of paragraphs that go on with the matter of the last.
     "no new matter": r"steps?|notes?|remarks?|hints?|given|find|data|inputs?|outputs?|goal|task|recall|then",

@@ -6,11 +6,11 @@ from derivations.errors import UnsupportedError
 from derivations.read import hooks
 from derivations.read.hooks import Taken
 from derivations.read.interpreter import Reader
-from derivations.read.registry import FALLBACK
+from derivations.read.registry import FALLBACK, PARTICULAR
 from derivations.read.templates import spelled
-from derivations.read.tex.syntax import Node
+from derivations.read.tex.syntax import Node, walk
 from derivations.read.tex.units import is_unit
-from derivations.terms.build import INFINITY
+from derivations.terms.build import INFINITY, ONE
 from derivations.terms.claim import Option
 from derivations.terms.nodes import Num, Term
 
@@ -23,6 +23,16 @@ def number(_: Reader, node: Node) -> Term:
     if len(node.text) > _MOST_DIGITS:
         raise UnsupportedError(f"a number has more than {_MOST_DIGITS} digits")
     return Num(Fraction(node.text) if "." in node.text else Fraction(int(node.text)))
+
+
+@hooks.sign(r"\%", precedence=PARTICULAR)
+def percent_as_a_label(reader: Reader, node: Node) -> Term | None:
+    """In 0.05 × 100 = 5%, the left side is the number of percent."""
+    plain = [tree for tree in reader.trees if all(part.text != node.text for part in walk(tree))]
+    if not any(tree.kind == "product" and any(it.text == "100" for it in tree.parts) for tree in plain):
+        return None
+    options = Option("hundredth", "% is a hundredth"), Option("label", "both sides are in percent")
+    return ONE if reader.choose("percent", *options) == "label" else None
 
 
 @hooks.sign(*_SIGNS)

@@ -10,18 +10,19 @@ from derivations.read.survey import Survey
 from derivations.read.templates import spelled
 from derivations.read.tex.syntax import Node
 from derivations.read.usage import small_head
-from derivations.terms.build import ONE, TRUE, fn, mul, summed
+from derivations.terms.build import ONE, TRUE, fn, mul, num, summed
 from derivations.terms.fields.bounds import SPECTRAL_NORM
-from derivations.terms.nodes import Big, Call, Entry, Fn, Range, Sym, Term
+from derivations.terms.nodes import Big, Call, Entry, Fn, Num, Range, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.shapes import sides
-from derivations.terms.traverse import free_symbols, fresh
+from derivations.terms.shapes import dimension, sides
+from derivations.terms.traverse import free_symbols, fresh, substitute
 
 _NORMS = {"": "", "1": "1", "2": "2", r"\infty": "max", "F": "F", r"\mathrm{F}": "F"}
 _NORMS |= {"op": "2", r"\mathrm{op}": "2"}
 _NORMS |= {rf"\ell{mark}{{{name}}}": _NORMS[name] for mark in "_^" for name in ("1", "2", r"\infty")}
 _NORMS |= {"L_{2}": "2", "L^{2}": "2"}
 _DRAFTS = [drafts.norm(ONE, kind).name for kind in dict.fromkeys(_NORMS.values())]
+_FEW = 6
 takes_arrays("norm", *_DRAFTS)
 
 
@@ -51,14 +52,20 @@ def named_norm(reader: Reader, node: Node) -> Term | None:
     return with_superscript(reader, node, norm)
 
 
+def _greatest(index: Sym, size: Term, term: Term) -> Term:
+    """A few candidates are listed."""
+    if isinstance(count := dimension(size), Num) and 1 < count.value <= _FEW:
+        return fn("max", *(substitute(term, {index: num(k + 1)}) for k in range(int(count.value))))
+    return Big("max", index, Range(ONE, size), TRUE, term)
+
+
 def _greatest_sum(matrix: Term, *, of_columns: bool) -> Term:
     """The operator norms that belong to the 1-norm and to the ∞-norm."""
     taken = free_symbols(matrix) | free_symbols(mul(*sides(matrix)))
     row, column = (fresh(Sym(letter), taken) for letter in "kl")
     axes = list(zip((row, column), sides(matrix), strict=True))
     (inner, count), (outer, size) = axes if of_columns else axes[::-1]
-    total = summed(inner, ONE, count, fn("abs", Entry(matrix, row, column)))
-    return Big("max", outer, Range(ONE, size), TRUE, total)
+    return _greatest(outer, size, summed(inner, ONE, count, fn("abs", Entry(matrix, row, column))))
 
 
 @shape_hooks.finish(*_DRAFTS)
@@ -79,4 +86,5 @@ def finish_norm(shaper: Shaper, term: Fn) -> Term:
         return fn("norm", inside)
     index = fresh(Sym("k"), free_symbols(inside) | free_symbols(mul(rows, columns)))
     entry = Entry(inside, index, ONE) if columns is ONE else Entry(inside, ONE, index)
-    return Big("sum" if kind == "1" else "max", index, Range(ONE, mul(rows, columns)), TRUE, fn("abs", entry))
+    size, term = mul(rows, columns), fn("abs", entry)
+    return summed(index, ONE, size, term) if kind == "1" else _greatest(index, size, term)
