@@ -115,5 +115,26 @@ def test_a_measure_may_be_rounded(check, sign):
     [(r"1\text{ mi} = @\text{ m}", "1609", "1906"), (r"\frac{10\text{ km}}{3} = @\text{ km}", "3.3", "3.8")],
 )
 def test_a_converted_measure_may_be_rounded(check, step, near, far):
-    assert check(f"$$ y = {step.replace('@', near)} $$").verdicts == "given open"
+    assert check(f"$$ y = {step.replace('@', near)} $$").verdicts == "given proved"
     assert check(f"$$ y = {step.replace('@', far)} $$").verdicts == "given refuted"
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        r"If $p!=0$ then all is well.",
+        r"| size | $> 10$ | $> 150$ |",
+        r"$$ y = 12 \cdot 98 = 1200\text{ J} $$",
+        r"$$ y = -\log(2.5 \times 10^{-4}) = 3.60 $$",
+        r"Let $f(x) = e^{-x}$ for $x \ge 0$. Then $$ F = \int_{-\infty}^t f(x) dx = \int_0^t e^{-x} dx $$",
+    ],
+)
+def test_a_habit_of_worked_examples_raises_no_alarm(check, page):
+    assert "refuted" not in check(page).verdicts
+
+
+@pytest.mark.parametrize(
+    "page", [r"So $3!=5$.", r"$$ y = 12 \cdot 98 = 1300\text{ J} $$", r"$$ 5^{11} \equiv 21 \pmod{23} $$"]
+)
+def test_a_slip_that_looks_like_such_a_habit_does(check, page):
+    assert "refuted" in check(page).verdicts

@@ -86,6 +86,7 @@ class Cost(Enum):
     REMOTE_FACT = 6, "it takes a fact that may be another example's"
     UNMET_DEFINITION = 6, "which of its pieces counts may hang on a definition that cannot be evaluated"
     HEDGED_FACT = 6, "it takes an equation that the page may only mention"
+    BEYOND_ITS_RANGE = 6, "it takes a formula where the page does not give it"
     UNDECIDED_FACT = 2, "it fails by a fact that is undecided"
     SPECIAL_VALUE = 2, "it does not rewrite a side, and fails by a number that a letter once had"
     BACKWARDS = 4, "it fails by an equation that is read backwards"

@@ -49,6 +49,16 @@ def _gives_a_number(fact: Fact, goal: Goal) -> bool:
     return is_same and fact is not goal.follows and not families(goal.right) | families(fact.sides[1])
 
 
+def _is_beyond_its_range(fact: Fact, goal: Goal) -> bool:
+    """Whether a formula for some arguments is integrated or summed from -∞."""
+    has_range = any(p.statement and p.condition.kind == "reading" for p in fact.provisos)
+    return (
+        has_range
+        and bool(fact.rules and fact.rules[0].variables)
+        and MINUS_INFINITY in subterms(goal.statement)
+    )
+
+
 @dataclass(frozen=True)
 class Failure:
     step: Inquiry
@@ -139,6 +149,7 @@ class Failure:
         return given(
             (Cost.REMOTE_FACT, not attempt.is_current),
             (Cost.HEDGED_FACT, any(fact.is_hedged for fact in attempt.facts)),
+            (Cost.BEYOND_ITS_RANGE, any(_is_beyond_its_range(fact, goal) for fact in attempt.facts)),
             (Cost.UNDECIDED_FACT, is_undecided),
             (Cost.SPECIAL_VALUE, is_special and not is_rewriting),
             (Cost.OTHER_CASE, is_one_case or any(map(self.step.is_of_other_case, attempt.facts))),

@@ -9,6 +9,7 @@ from dataclasses import replace
 from derivations.documents.context.dependence import moving_definitions
 from derivations.documents.context.equations.rules import Rule
 from derivations.documents.context.facts import Fact, Facts, Use
+from derivations.documents.search.originals import original
 from derivations.read.applications import application
 from derivations.terms.build import MINUS_INFINITY, ONE, TRUE, ZERO, fn, mul, num
 from derivations.terms.nodes import Big, Call, Cases, Derivative, Num, Rel, Sym, Term
@@ -18,6 +19,7 @@ from derivations.terms.traverse import bound_by, children, free_symbols, substit
 _VARIABLES = tuple(map(Sym, "txsr"))
 _COORDINATES = tuple(map(Sym, "xyz"))
 _DOTS = {("dot",): 1, ("ddot",): 2}
+_INVERSES = [rf"\{font}{{L}}^{{-1}}(#1)" for font in ("mathcal", "mathscr")]
 _MAY_VARY = {*"fuvwyz", r"\theta"}
 
 
@@ -105,6 +107,11 @@ def _count(call: Call) -> Iterator[Use]:
             yield _custom(call, value, f"${latex(call)}$ stands for ${latex(value)}$")
 
 
+def _original(call: Call) -> Iterator[Use]:
+    if call.name in _INVERSES and not call.orders and (value := original(call.args[0])):
+        yield _custom(call, value, r"$\mathcal{L}^{-1}$ is the inverse Laplace transform, at $t \ge 0$")
+
+
 def unit_steps(facts: Facts, step: Term) -> list[Use]:
     """The u(t) or u[n] under an integral or a sum that comes from -∞."""
     totals = (part for part in subterms(step) if isinstance(part, Big))
@@ -138,7 +145,7 @@ def shorthands(facts: Facts, step: Term) -> list[Use]:
         if name not in variables and not name.shape and not facts.definition_of(name):
             found += _partial(facts, name)
             if isinstance(name, Call):
-                found += _count(name)
+                found += (*_count(name), *_original(name))
             elif not name.indices:
                 found += (*_of_one_variable(facts, name), *_member(facts, name))
     return found

@@ -53,6 +53,7 @@ _LISTED = whole(rf"(?:[\s~,{INLINE}]|{PHRASES['and']})*")
 _SENSE, _PROPERTY = any_of(SENSES), any_of(PROPERTIES)
 _GOING_ON, _THEN, _AND = (whole(PHRASES[key]) for key in ("going on", "then", "and"))
 _LIFTING, _OTHERS = whole(PHRASES["lifting"]), whole(PHRASES["others"])
+_TAKING = whole(PHRASES["taking"])
 _NEW_CLAUSE = re.compile(rf"\s*[,;]\s*(?:{PHRASES['and']})(?:\s+\w+){{4}}")
 _OR = whole(rf" *(?:{PHRASES['or']})\s*")
 
@@ -255,6 +256,8 @@ class _Narration(Cases):
             self.cue_end = mark.end()
         if sense == "premise" and self.now.cue is not Cue.PREMISE:
             self.premise_end = mark.end()
+        if sense == "premise" and self.now.status is Status.CONDITION and _TAKING.fullmatch(mark[0]):
+            self._say(status=Status.STATED)  # In "for n = 2 take x = 1", the condition is over.
         if sense in _CUES:
             self._say(cue=_CUES[sense])
         elif sense in _STATUSES:

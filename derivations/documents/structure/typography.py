@@ -137,6 +137,17 @@ def _without_currencies(tokens: Sequence[Token]) -> Iterator[Token]:
             yield token
 
 
+def _with_leading_zeros(tokens: list[Token]) -> list[Token]:
+    """.25 is one numeral."""
+    for place in reversed(range(1, len(tokens) - 1)):
+        before, point, digits = tokens[place - 1 : place + 2]
+        if point.text == "." and point.end == digits.start and digits.text.isdigit():
+            if before.text in RELATIONS | OPERATORS | {"(", "{"}:
+                numeral = point._replace(text=f"0.{digits.text}", end=digits.end)
+                tokens = [*tokens[:place], numeral, *tokens[place + 2 :]]
+    return tokens
+
+
 def _without_further_digits(tokens: Sequence[Token]) -> Iterator[Token]:
     """The dots of "= 1.4142…" say that it is rounded. Those of 0.999… or 0.1212… repeat digits."""
     texts = ["", "", *(token.text for token in tokens), ""]
@@ -261,7 +272,8 @@ def mathematics(latex: str, macros: Mapping[str, Macro]) -> list[Token]:
     tokens = list(
         _without_exclamations(_tokens_with_code(_without_asides(_with_numbers_as_labels(latex)), macros))
     )
-    tokens = _with_inequations(list(_without_currencies(list(_without_further_digits(tokens)))), latex)
+    tokens = list(_without_further_digits(_with_leading_zeros(tokens)))
+    tokens = _with_inequations(list(_without_currencies(tokens)), latex)
     tokens = list(_with_wide_spaces(_with_products(_with_attributes(tokens, latex)), latex))
     tokens = list(_with_sums_of_words(list(_with_named_functions(tokens, latex))))
     frames = {*_frames(tokens, latex), *_emphasis(tokens)}

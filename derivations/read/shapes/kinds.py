@@ -143,6 +143,12 @@ class Kinds:
             case Fn(name, args) if name in ELEMENTWISE or name in ("binom", "beta", "delta"):
                 for arg in args:
                     self._settle(arg, capitals=name not in ("exp", "abs"))
+            case Rel("=", Mul((Sym() as energy, state)), Mul((Sym() as level, same))) if state is same:
+                if energy.parts.letter == "H" and level.parts.letter == "E" and not level.parts.accents:
+                    self._settle(level, capitals=True)
+            case Mul((*_, Derivative(Sym() | Call() as potential, Sym(axis)), Sym() as direction)):
+                if direction.parts.accents == ("hat",) and direction.parts.letter in (axis, *"ijk"):
+                    self._settle(potential, capitals=True)
             case Add() | Rel() if any(isinstance(arg, Num) and arg is not ZERO for arg in children(term)):
                 for arg in children(term):
                     self._settle(arg, capitals=True)

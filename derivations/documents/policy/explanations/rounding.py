@@ -87,7 +87,7 @@ def _by_last_digits(
 
 def _if_at_most(failure: Failure, error: Term, slack: Term, *conditions: str) -> Finding | None:
     goal = failure.goal
-    bounded = replace(goal, op="<=", reading=replace(goal.reading, terms=(error, slack)))
+    bounded = replace(goal, op="<=", reading=replace(goal.reading, terms=(sub(error, slack), ZERO)))
     for attempt in failure.outcome.attempts[:_ATTEMPTS]:
         if attempt.glance.disagreed and (close := replace(attempt, goal=bounded)).agrees:
             found = proved_if(close, *conditions)

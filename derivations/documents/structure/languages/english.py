@@ -248,6 +248,7 @@ PHRASES = {
     r"|this\s+(?:gives"
     r"|yields|implies|means)|substituting|that\s+is|here|we\s+(?:then|get|obtain)",
     "then": "then",
+    "taking": "put|take|choose|pick",
     # Between a display and its condition.
     "step holds": r"(?:where|here),?\s+the\s+(?:\w+\s+)?(?:step|line|(?:in)?equality)\s+"
     r"(?:holds|is\s+(?:true|valid))",

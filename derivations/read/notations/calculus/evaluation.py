@@ -67,6 +67,8 @@ def evaluated(reader: Reader, node: Node) -> Term | None:
         candidates = sorted(free_symbols(body) - free_symbols(low) - free_symbols(high), key=sort_key)
         candidates = [var for var in candidates if var.name not in reader.variables] or candidates
         candidates = [var for var in candidates if var.name in reader.survey.variables] or candidates
+        integrated = {part.text for own in reader.nodes() if own.text == r"\int" for part in own.parts[3:]}
+        candidates = [var for var in candidates if var.name in integrated] or candidates
         if len(candidates) > 1 and (usual := [Sym(name) for name in "xt" if Sym(name) in candidates][:1]):
             reader.doubt(f"the bounds of ${spelled(node)}$ are read as values of ${usual[0].name}$")
             candidates = usual

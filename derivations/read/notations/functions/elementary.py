@@ -48,6 +48,7 @@ _BESIDE_LOG = "beside log"
 _OF_COUNTING = (r"\mathrm{ln}", r"\lfloor\rfloor", r"\lceil\rceil", "O", r"\mathcal{O}", "H")
 """A page with one of these may well take log to base 2, unless it has one of the next, and no ln."""
 _OF_ANALYSIS = ("e", r"\mathrm{exp}", r"\int", r"\partial", r"\nabla")
+_OF_DECADES = (r"\unit{dB^1}", r"\mathrm{pH}")
 
 
 @hooks.function(*_RENAMED)
@@ -75,7 +76,8 @@ def _base(reader: Reader, argument: Term) -> str:
     weight = Weight.FAINT if has_number and reader.context.follows_customs else Weight.NONE
     seen = reader.survey.marked.get(_BESIDE_LOG, set())
     is_binary = weight and (r"\mathrm{ln}" in seen or (seen and seen.isdisjoint(_OF_ANALYSIS)))
-    weights = {"2": Weight.REMOTE if is_binary else weight, "10": weight}
+    is_common = weight and any(node.text in _OF_DECADES for node in reader.nodes())
+    weights = {"2": Weight.REMOTE if is_binary else weight, "10": Weight.REMOTE if is_common else weight}
     others = (Option(base, rf"$\log$ is to base {base}", own) for base, own in weights.items())
     return reader.choose("log", Option("e", r"$\log$ is natural"), *others)
 

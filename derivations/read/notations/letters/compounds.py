@@ -6,7 +6,7 @@ from derivations.read.interpreter import Reader
 from derivations.read.notations.letters.variables import prefixed
 from derivations.read.registry import FALLBACK, PARTICULAR
 from derivations.read.survey import Survey
-from derivations.read.tex.syntax import Node, factors, is_word, scripts
+from derivations.read.tex.syntax import Node, factors, is_word, letters, scripts
 from derivations.read.tex.units import is_unit
 from derivations.read.usage import bare_word, head
 from derivations.terms.claim import Option, Weight
@@ -14,6 +14,10 @@ from derivations.terms.nodes import Sym
 
 _CAPITALS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _COUNTS = {"TP", "FP", "TN", "FN", "TPR", "FPR", "TNR", "FNR", "PPV", "NPV"}
+_OF_FINANCE = {"FV", "EAR", "APR", "IRR", "WACC", "GDP", "CPI", "MPC", "MPS", "DWL"}
+_OF_FIRMS = {"MRS", "MRTS", "MPL", "MPK", "MC", "MR", "TC", "TR", "ATC", "AVC", "AFC"}
+_CUSTOMARY = {"SE", "SD", "IQR", "KE", *_COUNTS, *_OF_FINANCE, *_OF_FIRMS}
+_NAMES = "abbreviations"
 
 
 def _run(parts: list[Node] | tuple[Node, ...]) -> str:
@@ -44,11 +48,21 @@ def _runs(reader: Reader) -> tuple[set[str], set[str]]:
     return runs, apart
 
 
+@hooks.declaration("=", ":=")
+def note_abbreviation(survey: Survey, subject: Node, _relation: str, value: Node) -> None:
+    """A customary abbreviation that is given a value is a name, unless its own letters make up that."""
+    run = _run(factors(subject))
+    if len(run) == len(factors(subject)) and run in _CUSTOMARY and not set(run) <= set(letters(value)):
+        survey.marked[_NAMES].update([run] * survey.context.follows_customs)
+
+
 @hooks.factors(*_CAPITALS)
 def abbreviation(reader: Reader, first: Node, rest: list[Node], _gap: str) -> Taken | None:
     """Several runs whose letters never stand apart, and that are not just one product in other orders."""
     if len(run := _run([first, *rest])) < 2:
         return None
+    if run in reader.survey.marked.get(_NAMES, ()) and (run in _COUNTS or not reader.survey.has_transpose):
+        return Taken(Sym(rf"\mathrm{{{run}}}"), len(run))
     runs, apart = _runs(reader)
     whole = {frozenset(each) for each in runs if apart.isdisjoint(each)}
     is_likely = run in _COUNTS or (frozenset(run) in whole and len(whole) > 2)

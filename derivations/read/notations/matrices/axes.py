@@ -24,8 +24,14 @@ def _frame(reader: Reader, name: str) -> list[str]:
     if not reader.context.follows_customs:
         return []
     used = reader.survey.values - reader.survey.declared
+    # A bold i and j alone may be currents or multi-indices, unless they go with a position or a force.
+    is_of_plane = not {r"\mathbf{r}", r"\mathbf{F}"}.isdisjoint(reader.survey.letters) and "i" not in used
     for frame in _PLAIN:
-        if name in frame and used.issuperset(frame if "mathbf" in name else frame[:2]):
+        if (
+            name in frame
+            and used.issuperset(frame[:2])
+            and ("vec" in name or frame[2] in used or is_of_plane)
+        ):
             return frame
     nodes = (node for tree in reader.trees for node in walk(tree))
     frames = [frame for frame in _HATTED if name in frame and used.issuperset(frame)]
