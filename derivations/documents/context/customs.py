@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from rpds import HashTrieMap, HashTrieSet
 
 from derivations.documents.context.alternatives import exhaustive
+from derivations.documents.context.declarations import is_meant
 from derivations.documents.context.equations.rules import Rule
 from derivations.documents.context.equations.similarity import has_logarithm
 from derivations.documents.context.facts import Fact, Use
@@ -180,7 +181,9 @@ class Customs:
 
     def with_words(self, chain: Chain) -> "Customs":
         words = {
-            _plain(letter).lower(): _WORDS[said.key] if chain.setting.status.gives_facts else ""
+            _plain(letter).lower(): _WORDS[said.key]
+            if chain.setting.status.gives_facts and is_meant(chain)
+            else ""
             for said in chain.predicates
             if said.key in _WORDS
             for subject in said.subjects

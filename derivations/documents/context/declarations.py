@@ -47,7 +47,7 @@ _FUNCTION_OF = whole(rf"\s*(?:{PHRASES['function of']})\s*")
 _PLURAL, _NEGATION = (whole(PHRASES[key]) for key in ("plural", "negation"))
 _LIMITED = whole(f"{PHRASES['or']}|{PHRASES['if']}")
 _PASSIVE = re.compile(PHRASES["passive"])
-_OTHERWISE = re.compile(rf"[\s,]*(?:{PHRASES['elsewhere']})")
+_OTHERWISE = re.compile(rf"[\s,]*(?:{PHRASES['elsewhere']})(?=\s*(?:[.,;:)]|and\b|\Z))")
 _LONGEST_LIST = 5
 
 
@@ -181,10 +181,14 @@ def _is_yet_to_show(chain: Chain) -> bool:
     return setting.cue is Cue.GOAL or (setting.zone is Zone.THEOREM and not chain.is_premise)
 
 
+def is_meant(chain: Chain) -> bool:
+    """Whether the page takes for granted what the words beside `chain` say."""
+    return not (chain.is_assumed or chain.setting.is_hedged or _is_yet_to_show(chain))
+
+
 def _declaration(page: Page, chain: Chain, wording: Wording) -> Declaration:
-    is_meant = not (chain.is_assumed or chain.setting.is_hedged or _is_yet_to_show(chain))
     sentence = chain.setting.sentence
-    meant = [said for said in chain.predicates if is_meant and sentence not in wording.opposed(said)]
+    meant = [said for said in chain.predicates if is_meant(chain) and sentence not in wording.opposed(said)]
     premises = [premise for said in meant for premise in wording.premises(said)]
     # "Now let f be odd" ends that it was even.
     denied = {

@@ -201,7 +201,12 @@ def total_mass(total: Big, name: str) -> Equation | None:
     is_own = density.leading == (total.var,) and not any(
         total.var in free_symbols(a) for a in density.args[1:]
     )
-    is_all = isinstance(total.domain, Sym) or total.domain is Interval(MINUS_INFINITY, INFINITY)
+    space = total.domain.parts if isinstance(total.domain, Sym) else Name("")
+    is_all = (
+        space.font == "mathcal"
+        or space.letter == r"\Omega"
+        or total.domain is Interval(MINUS_INFINITY, INFINITY)
+    )
     if not (is_own and is_all and _is_total(total)):
         return None
     return Equation(total, ONE, f"${latex(total.var)}$ runs over all the values of the density ${name}$")

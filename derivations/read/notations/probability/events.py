@@ -273,7 +273,7 @@ def signs_as_events(tokens: list[Token]) -> list[Token] | None:
 
 @hooks.usage("")
 def note_events(survey: Survey, node: Node) -> None:
-    """A capital or a word alone in a P(…) is an event, unless a value or a variable stands beside it."""
+    """The capitals of a P(…), and words among them, are events, unless a value or a variable is there too."""
     for sign, bracket in zip(node.parts, node.parts[1:], strict=False) if node.kind == "product" else ():
         if scripts(sign)[0].text in PROBABILITY_SIGNS and is_bracket(scripts(bracket)[0]):
             own, given = before_and_after_bar(argument_of(bracket))
@@ -281,8 +281,9 @@ def note_events(survey: Survey, node: Node) -> None:
                 survey.marked["probability"].add(head(sign))
             found = leaves(own) + [leaf for leaf in leaves(given) if not looks_like_variable(survey, leaf)]
             names = [leaf for leaf in found if leaf and leaf.kind != "chain" and leaf.text not in _FIXED]
+            has_capital = any(is_capital(head(leaf)) and not is_word(head(leaf)) for leaf in names)
             is_free = all(
-                (is_capital(head(leaf)) or is_word(head(leaf)))
+                (is_capital(head(leaf)) or (has_capital and is_word(head(leaf))))
                 and not looks_like_variable(survey, leaf)
                 and not scripts(leaf)[2]
                 for leaf in names

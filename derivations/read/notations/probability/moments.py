@@ -9,6 +9,7 @@ from derivations.read.hooks import Taken
 from derivations.read.interpreter import Reader
 from derivations.read.notations.arithmetic.brackets import after_bracket, with_superscript
 from derivations.read.notations.arithmetic.powers import raised
+from derivations.read.notations.functions.call_or_factor import is_call
 from derivations.read.notations.functions.calls import argument_of, unknown_call
 from derivations.read.registry import FALLBACK, GENERAL, PARTICULAR
 from derivations.read.shapes import hooks as shape_hooks
@@ -162,6 +163,12 @@ def _is_deviation(node: Node) -> bool:
     return any(_is_variable(part) or _is_deviation(part) for part in bracket.parts[0].parts)
 
 
+def _is_applied(reader: Reader, letter: Node, bracket: Node) -> bool:
+    """The g(X) of E g(X)."""
+    is_plain = bool(head(letter)) and not _is_variable(letter) and bracket.text == "()"
+    return is_plain and bracket.kind == "group" and is_call(reader, letter, bracket, "")
+
+
 def _of_a_product(reader: Reader, sign: Node, parts: list[Node]) -> Term:
     """E XY and E(X - μ)(Y - ν) are numbers only if the sign acts on all of the factors."""
     product = joined("product", parts, [""] * (len(parts) - 1))
@@ -189,6 +196,8 @@ def unbracketed_moment(reader: Reader, sign: Node, rest: list[Node], _gap: str) 
     kind = "E" if scripts(sign)[0].text in {*EXPECTATION_SIGNS, "E"} else "Var"
     if kind == "E" and (count := len([*takewhile(_is_variable, rest)])) > 1:
         return Taken(_of_a_product(reader, sign, rest[:count]), count + 1)
+    if rest[1:] and _is_applied(reader, *rest[:2]):
+        return Taken(_moment_of(reader, kind, sign, [reader.value(joined("product", rest[:2], [""]))]), 3)
     if len(rest) > 1 and head(rest[1]) != head(sign):
         reader.doubt(f"${spelled(sign)}$ without brackets is read as acting on ${spelled(rest[0])}$ alone")
     return Taken(_moment_of(reader, kind, sign, [reader.value(rest[0])]), 2)
