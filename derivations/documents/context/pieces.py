@@ -22,16 +22,22 @@ def _branches(piece: Fact) -> tuple[tuple[Term, Term], ...]:
     return ((value, where),) if is_known else ()
 
 
+def pieces_of(facts: Facts, name: Term | None, sentence: int) -> list[Fact]:
+    """What a sentence has said so far of the values of a function, in order."""
+    found = reversed(facts.relations_about(families(name))) if isinstance(name, Call) else ()
+    return [
+        fact
+        for fact in found
+        if fact.sides[:1] == (name,) and fact.sentence == sentence and fact.grounds is None
+    ]
+
+
 def with_other_pieces(facts: Facts, new: Sequence[Fact]) -> tuple[list[Fact], list[Fact]]:
     """What is left of the `new` facts, which hold "otherwise", and the earlier ones that those replace."""
     if len(new) != 1 or not new[0].sides or not isinstance(name := new[0].sides[0], Call):
         return [*new], []
     last = new[0]
-    pieces = [
-        fact
-        for fact in reversed(facts.relations_about(families(name)))
-        if fact.sides[:1] == (name,) and fact.sentence == last.sentence and fact.grounds is None
-    ]
+    pieces = pieces_of(facts, name, last.sentence)
     earlier = [fact for fact in pieces if fact.chain is not last.chain]
     if not earlier:
         return [*new], []

@@ -14,7 +14,7 @@ from derivations.documents.context.equations.patterns import is_name
 from derivations.documents.context.facts import Fact, letter_of
 from derivations.documents.context.finding import GIVEN, Finding
 from derivations.documents.context.new_facts import new_facts, recurrences_so_far, stated
-from derivations.documents.context.pieces import with_other_pieces
+from derivations.documents.context.pieces import pieces_of, with_other_pieces
 from derivations.documents.context.readings import is_equality
 from derivations.documents.structure.chains import Chain
 from derivations.documents.structure.outline import Place
@@ -55,6 +55,13 @@ def _moved(context: Context, place: Place) -> Context:
 def _place_of(context: Context, turn: Turn) -> Place:
     """A result is judged where its derivation ends, but outside the cases of that."""
     own = turn.chain.setting.place
+    if context.readings.declared[turn.chain].is_otherwise and turn.chain.links:
+        # The last piece of a function is no case of its own.
+        pieces = pieces_of(
+            context.facts, context.readings.members(turn.chain)[0], turn.chain.setting.sentence
+        )
+        places = (piece.chain.setting.place for piece in pieces if piece.chain and piece.chain.is_display)
+        own = next((place for place in places if place in own.path), own)
     path = reversed(context.scopes.here.path) if turn.is_announced else ()
     return next((place for place in path if not place.is_shut_off_from(own)), own)
 

@@ -23,7 +23,15 @@ from derivations.kernel.theories.sums.totals import Total
 from derivations.terms.build import INTEGERS, ONE, add, div, factors_of, is_fn, mul, negation, power, sub
 from derivations.terms.fields.probability import SET_OPERATIONS, is_moment
 from derivations.terms.nodes import Big, Expect, Finite, Fn, Member, Num, Rel, Sym, Term
-from derivations.terms.traverse import Family, free_symbols, replace, sort_key, substitute, subterms
+from derivations.terms.traverse import (
+    Family,
+    families,
+    family,
+    replace,
+    sort_key,
+    substitute,
+    subterms,
+)
 
 BY_COMPLEMENTS = "each comparison by its complement"
 """A switch of the style."""
@@ -67,11 +75,14 @@ def _interpolated(scope: Scope, condition: Rel) -> Term | None:
     """The polynomial that is the bracket at each of the few numbers that its one variable can be."""
     for fact in scope.statements if not _has_moment(condition) else ():
         match fact.content:
-            case Member(Sym() as variable, Finite(items)) if free_symbols(condition) == {variable}:
+            case Member(Sym() as member, Finite(items) as listed):
+                alike = (p for p in subterms(condition) if isinstance(p, Sym) and family(p) == family(member))
+                variable = next(alike, member)
                 values = [*dict.fromkeys(items)]
                 is_few = len(values) <= _MOST_VALUES and all(isinstance(value, Num) for value in values)
-                at = {value: substitute(condition, {variable: value}) for value in values}
-                if is_few and not fact.vars and facts.holds(scope, fact.content):
+                at = {value: replace(condition, variable, value) for value in values}
+                is_alone = variable in subterms(condition) and not any(map(families, at.values()))
+                if is_few and is_alone and facts.holds(scope, Member(variable, listed)):
                     units = ([div(sub(variable, b), sub(a, b)) for b in at if b is not a] for a in at)
                     return add(*(mul(brackets.when(c), *u) for c, u in zip(at.values(), units, strict=True)))
     return None

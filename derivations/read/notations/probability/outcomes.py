@@ -197,6 +197,7 @@ class _Meanings:
         # Values alone, as in P(X = x | Y = y), are left to the joint law.
         self.has_ranges = (
             is_lawful
+            or (bool(means) and any(self.bound & free_symbols(event.left) for event in self.events))
             or any(event.op != "=" or isinstance(event.left, Add) for event in self.events)
             or any(condition_of(part) for mean in means for part in subterms(mean))
         )
@@ -368,6 +369,11 @@ class _Meanings:
             gaps = [dimension(sub(bound, value.right)) for bound in bounds]
             is_next = any(isinstance(gap, Num) and gap.value and gap.value.denominator == 1 for gap in gaps)
             is_next |= bool(gaps) and value.right in self.counters
+            # The X and Y of P(X + Y = n) = Σ P(X = k, Y = n - k).
+            is_summand = any(
+                e.op == "=" and isinstance(e.left, Add) and variable in e.left.args for e in self.events
+            )
+            is_next |= is_summand and not self.counters.isdisjoint(free_symbols(value.right))
             is_count = not isinstance(value.right, Num) or value.right.value >= 0
             said = self.survey.declared | self.survey.marked[CONTINUOUS]
             is_said = not said.isdisjoint((variable.name, variable.name + "_"))
