@@ -12,7 +12,7 @@ from derivations.documents.structure.prose import Setting
 from derivations.evaluate import Effort, Evidence, examine
 from derivations.kernel.theories.probability.joint_laws import is_law
 from derivations.read.conventions.randomness import has_moment
-from derivations.read.notations.probability.outcomes import variables_behind
+from derivations.read.notations.probability.phrases import variables_behind
 from derivations.read.pages import Reading, Scope
 from derivations.terms.build import mul, sub
 from derivations.terms.claim import Claim, Premise

@@ -72,4 +72,4 @@ def growing_product(reader: Reader, sign: Node, rest: list[Node], _gap: str) -> 
     if not all(_is_at(bracket, member.text, place) for bracket, place in zip(brackets, places, strict=True)):
         return None
     term = _product(reader.value(joined("product", after, [""])))
-    return term and Taken(term, gap + 3)
+    return Taken(term, gap + 3) if term else None

@@ -4,17 +4,27 @@ Each is an unknown function as it is read, so that the page may give it a value.
 step that has it on one side, with no premise about it.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
-from itertools import pairwise
-from typing import TypeGuard
 
 from derivations.errors import UnsupportedError
 from derivations.read.conventions.laws import density_of
-from derivations.read.notations.probability.events import all_events, any_event, of_statement
+from derivations.read.notations.probability.events import any_event
+from derivations.read.notations.probability.phrases import (
+    OF_A_VARIABLE,
+    all_hold,
+    alternatives_in,
+    bound_on,
+    comparisons_in,
+    events_in,
+    is_capital_letter,
+    meaningful_calls,
+    point_of,
+    variable_in_label,
+)
 from derivations.read.survey import Survey
 from derivations.terms.algebra import Expr, call
-from derivations.terms.applications import Phrase, Probability
+from derivations.terms.applications import Probability
 from derivations.terms.build import (
     HALF,
     ONE,
@@ -29,7 +39,7 @@ from derivations.terms.build import (
 )
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.fields.laws import Distributed
-from derivations.terms.fields.probability import Conditional, condition_of, indicator, is_moment
+from derivations.terms.fields.probability import Conditional, condition_of, is_moment
 from derivations.terms.nodes import (
     Add,
     At,
@@ -41,7 +51,6 @@ from derivations.terms.nodes import (
     Expect,
     Measure,
     Num,
-    Pow,
     Property,
     Range,
     Rel,
@@ -51,132 +60,22 @@ from derivations.terms.nodes import (
 from derivations.terms.printing import latex
 from derivations.terms.shapes import dimension, shape_of
 from derivations.terms.traverse import (
-    Family,
     bound_by,
     children,
     families,
     family,
     free_symbols,
     map_children,
-    per_term,
     subterms,
 )
 
-_RELATIONS = {"=": "=", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">=", r"\ne": "!="}
-_AND = (r"\cap", r"\land", r"\text{ and }")
-_OR = (r"\cup", r"\lor", r"\text{ or }")
-_OF_A_VARIABLE: dict[str, tuple[str, Callable[[Term, Term], Term]]] = {
-    "F": ("distribution function", lambda x, bound: indicator(Rel("<=", x, bound))),
-    "S": ("survival function", lambda x, bound: indicator(Rel(">", x, bound))),
-    "M": ("moment generating function", lambda x, t: fn("exp", mul(t, x))),
-    "G": ("probability generating function", lambda x, s: Pow(s, x)),
-}
 CONTINUOUS = "has a continuous law"
 """A word of the survey."""
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 _NOTE = "the page may say more of the random variables than is used"
 
 
-def _is_capital(term: Term) -> TypeGuard[Sym]:
-    return isinstance(term, Sym) and len(term.parts.letter) == 1 and term.parts.is_capital
-
-
-def _comparisons(phrases: Sequence[Phrase]) -> list[Rel | None] | None:
-    """What the phrases say, if each compares numbers. None among them is an ellipsis."""
-    for sign in _AND:
-        phrases = [part for phrase in phrases for part in phrase.split(sign)]
-    found: list[Rel | None] = []
-    for signs, terms in phrases:
-        if signs == (r"\ldots",):
-            found.append(None)
-            continue
-        if signs[0] or signs[-1] or not terms[1:] or not _RELATIONS.keys() >= set(signs[1:-1]):
-            return None
-        parts = [part for term in terms for part in subterms(term)]
-        # The randomness of N(0, 1) > c is in no letter.
-        is_hidden = any(isinstance(part, Call) for part in parts) and not any(map(_is_capital, parts))
-        if is_hidden or any(map(shape_of, terms)) or not any(map(free_symbols, terms)):
-            return None
-        for sign, (left, right) in zip(signs[1:-1], pairwise(terms), strict=True):
-            found.append(Rel(_RELATIONS[sign], left, right))
-    return found
-
-
-def _alternatives(phrases: Sequence[Phrase]) -> list[Sequence[Phrase]]:
-    """The two events of P(X > a or Y > a). Beside a comma, it would not be clear which binds first."""
-    if len(phrases) != 1:
-        return [phrases]
-    for sign in _OR:
-        phrases = [part for phrase in phrases for part in phrase.split(sign)]
-    return [[phrase] for phrase in phrases]
-
-
-def _events(term: Term) -> list[Rel]:
-    """The comparisons that a probability is of."""
-    if not isinstance(term, Probability) or term.parts.letter not in ("P", "Pr", "p") or term.parameters:
-        return []
-    cases = [*map(_comparisons, _alternatives(term.events))]
-    return [event for case in cases for event in case or () if event] if all(cases) else []
-
-
-def _whole(tests: Sequence[Rel | None]) -> Term:
-    return all_events([test and of_statement(test) for test in tests])
-
-
-def _bound_on(event: Rel) -> tuple[Sym, str, Term] | None:
-    """The comparison with its lone variable first."""
-    for side, op, other in (
-        (event.left, event.op, event.right),
-        (event.right, _MIRRORED[event.op], event.left),
-    ):
-        if isinstance(side, Sym) and _is_capital(side):
-            return side, op, other
-    return None
-
-
-def _labelled(term: Term) -> Sym | None:
-    """The X of F_X(x) or f_X(x), and the X_i of M_{X_i}(t)."""
-    if not isinstance(term, Call) or term.parts.letter not in (*_OF_A_VARIABLE, "f", "p"):
-        return None
-    name, count = term.parts, term.head.count("#")
-    if name.font or name.accents or name.upper or name.primes or name.rest != f"(#{count + 1})":
-        return None
-    letter = name.label[:1]
-    if not letter.isupper() or name.label[1:] not in ("", "_{#1}"):
-        return None
-    return Sym(letter, term.args[:count])
-
-
-def _point(term: Term) -> Sym | None:
-    """The x of f(x; θ), p(x | θ) or p(x)."""
-    if not isinstance(term, Call) or term.head not in ("f", "p") or len(term.leading) != 1:
-        return None
-    is_listed = set(term.parts.rest) <= set("()#0123456789,;|")
-    is_density = is_listed and (term.head == "p" or len(term.args) > 1)
-    return term.args[0] if is_density and isinstance(term.args[0], Sym) else None
-
-
-@per_term
-def variables_behind(term: Term) -> frozenset[Family]:
-    """The random variables that the probabilities and densities in `term` may speak of."""
-    own = {family(part) for event in _events(term) for part in subterms(event) if _is_capital(part)}
-    if variable := _labelled(term):
-        own.add(family(variable))
-    elif point := _point(term):
-        own = {(name, count) for name in (point.name, point.name.upper()) for count in (0, 1)}
-    elif isinstance(term, Probability):
-        own |= {(arg.name.upper(), len(arg.indices)) for arg in term.args if isinstance(arg, Sym)}
-    return frozenset(own).union(*map(variables_behind, children(term)))
-
-
-@per_term
-def _calls(term: Term) -> tuple[Call, ...]:
-    """The calls that may get a meaning."""
-    is_own = isinstance(term, Call) and (
-        _events(term) or _labelled(term) or _point(term) or term.name in ("F(#1)", r"\Phi(#1)")
-    )
-    inner = (found for child in children(term) for found in _calls(child))
-    return tuple(dict.fromkeys([*([term] if is_own and isinstance(term, Call) else ()), *inner]))
+def _bare(variable: Sym) -> str:
+    return latex(variable).replace("{", "").replace("}", "")
 
 
 class _Meanings:
@@ -190,9 +89,9 @@ class _Meanings:
         self.bound = {var for part in self.parts for var in bound_by(part)}
         sums = (part for part in self.parts if isinstance(part, Big) and isinstance(part.domain, Range))
         self.counters = {total.var for total in sums if free_symbols(total.domain) and total.op == "sum"}
-        self.events = [event for part in self.reached(claim.statement) for event in _events(part)]
+        self.events = [event for part in self.reached(claim.statement) for event in events_in(part)]
         means = [part for part in self.reached(claim.statement) if is_moment(part)]
-        self.variables = {p for t in (*self.events, *means) for p in subterms(t) if _is_capital(p)}
+        self.variables = {p for t in (*self.events, *means) for p in subterms(t) if is_capital_letter(p)}
         is_lawful = any(families(f.variable) & families(e) for f in self.laws for e in self.events)
         # Values alone, as in P(X = x | Y = y), are left to the joint law.
         self.has_ranges = (
@@ -232,19 +131,19 @@ class _Meanings:
         return Measure(latex(own[0])) if is_plain else None, is_plain and is_still and own[0] not in moved
 
     def _probability(self, term: Probability) -> Term | None:
-        variables = [p for p in term.given if p.relation == "" and _is_capital(p.terms[0])]
-        within = _comparisons([phrase for phrase in term.given if phrase not in variables])
+        variables = [p for p in term.given if p.relation == "" and is_capital_letter(p.terms[0])]
+        within = comparisons_in([phrase for phrase in term.given if phrase not in variables])
         law, is_plain = self._measure(term)
         if within is None or not is_plain or not self.has_ranges:
             return None
         try:
-            cases = (_comparisons(case) or () for case in _alternatives(term.events))
-            body = any_event([_whole([e and self._without_ties(e) for e in case]) for case in cases])
-            event = _whole(within)
+            cases = (comparisons_in(case) or () for case in alternatives_in(term.events))
+            body = any_event([all_hold([e and self._without_ties(e) for e in case]) for case in cases])
+            event = all_hold(within)
         except UnsupportedError:
             return None  # an ellipsis without a pattern
-        for test in _events(term):
-            capitals = filter(_is_capital, (*subterms(test.left), *subterms(test.right)))
+        for test in events_in(term):
+            capitals = filter(is_capital_letter, (*subterms(test.left), *subterms(test.right)))
             random = (s for n, s in enumerate(capitals) if not n or s.parts.letter in "UVWXYZ")
             self.ranges += [Property("random", (symbol,)) for symbol in random]
             for fact in (fact for fact in self.laws if fact.variable is test.left):
@@ -264,8 +163,8 @@ class _Meanings:
 
     def _without_ties(self, event: Rel) -> Rel:
         """X < a is X ≤ a for a continuous X, if the step has both, or has a distribution function."""
-        bounds = [*map(_bound_on, self.events)]
-        if not (own := _bound_on(event)) or not all(bound and bound[1] != "=" for bound in bounds):
+        bounds = [*map(bound_on, self.events)]
+        if not (own := bound_on(event)) or not all(bound and bound[1] != "=" for bound in bounds):
             return event
         variable, op, value = own
         calls = (part for part in self.parts if isinstance(part, Call))
@@ -286,7 +185,7 @@ class _Meanings:
             self.conditions.append(f"${latex(value)}$ is a possible value of ${latex(fact.variable)}$")
 
     def _density(self, term: Call) -> Term | None:
-        named, point = _labelled(term), _point(term) or term.args[-1]
+        named, point = variable_in_label(term), point_of(term) or term.args[-1]
         for fact in self.laws if not self._is_own(term.head) else ():
             variable, parameters = fact.variable, free_symbols(fact.law)
             if not isinstance(variable, Sym) or fact.law.is_multivariate or shape_of(point):
@@ -309,8 +208,11 @@ class _Meanings:
 
     def _function(self, term: Call) -> Term | None:
         """F_X(x) and M_X(t), and a bare F or Φ where the step has just one random variable."""
-        letter, variable = term.parts.letter, _labelled(term)
+        letter, variable = term.parts.letter, variable_in_label(term)
         is_normal = letter == r"\Phi"
+        # The X_1 of a label is no entry as it is read.
+        entries = (own for own in self.variables if variable and _bare(own) == _bare(variable))
+        variable = next(entries, variable)
         is_in_event = any(term in subterms(event) for event in self.events)  # as in P(U ≤ F(x))
         if variable is None and (self._is_own(letter) or (is_in_event and not is_normal)):
             return None
@@ -325,7 +227,7 @@ class _Meanings:
                 return None
             self.conditions.append(r"$\Phi$ is the standard normal distribution function")
             return ((1 + call("erf", Expr(term.args[0]) / Expr(2) ** HALF)) / 2).term
-        words, body = _OF_A_VARIABLE["F" if is_normal else letter]
+        words, body = OF_A_VARIABLE["F" if is_normal else letter]
         point = term.args[-1]
         if letter == "M" and shape_of(point):
             vectors = [
@@ -334,7 +236,7 @@ class _Meanings:
             return self._of_vector(vectors[0], point) if vectors and not variable.indices else None
         if not self._is_fixed(point) or not (self.variables or self.laws):
             return None
-        name = term.head if _labelled(term) is None else f"{letter}_{{{latex(variable)}}}"
+        name = term.head if variable_in_label(term) is None else f"{letter}_{{{latex(variable)}}}"
         self.conditions.append(f"${name}$ is the {words} of ${latex(variable)}$")
         return Expect(body(variable, term.args[-1]))
 
@@ -356,13 +258,13 @@ class _Meanings:
     def of(self, term: Call) -> Term | None:
         if family(term) in self.values or any(term.orders) or term.shape:
             return None
-        if isinstance(term, Probability) and _events(term):
+        if isinstance(term, Probability) and events_in(term):
             return self._probability(term)
         return self._density(term) if term.parts.letter in ("f", "p") else self._function(term)
 
     def counts(self) -> Iterator[Sym]:
         """The X of a step with P(X = 0) and P(X ≥ 1), unless the page says what values it has."""
-        for value in (event for event in self.events if event.op == "=" and _is_capital(event.left)):
+        for value in (event for event in self.events if event.op == "=" and is_capital_letter(event.left)):
             variable = value.left
             assert isinstance(variable, Sym)
             bounds = (e.right for e in self.events if e.op != "=" and e.left is variable)
@@ -396,26 +298,28 @@ class _Meanings:
         return term
 
     def rewritten(self, term: Term) -> Term:
-        if not _calls(term):
+        if not meaningful_calls(term):
             return term
         term = map_children(self._over_support(term), self.rewritten)
-        return (isinstance(term, Call) and term in _calls(term) and self.of(term)) or term
+        return (isinstance(term, Call) and term in meaningful_calls(term) and self.of(term)) or term
 
 
 def by_outcomes(claim: Claim, survey: Survey, random: Collection[Sym]) -> Claim:
     """`random` are the letters that the page takes as random."""
     stated = [premise.statement for premise in claim.premises]
-    if not isinstance(claim.statement, Rel) or not any(map(_calls, (claim.statement, *stated))):
+    if not isinstance(claim.statement, Rel) or not any(map(meaningful_calls, (claim.statement, *stated))):
         return claim
     meanings = _Meanings(claim, survey, random)
     # The conditions under which a law has its formula would leave out the other cases.
     if meanings.laws and any(isinstance(p, Cases) and not condition_of(p) for p in subterms(claim.statement)):
         return claim
     left, right = (
-        {found for part in meanings.reached(side) for found in _calls(part)}
+        {found for part in meanings.reached(side) for found in meaningful_calls(part)}
         for side in children(claim.statement)
     )
-    tied = {family(found) for f in meanings.facts if not isinstance(f, Define) for found in _calls(f)}
+    tied = {
+        family(found) for f in meanings.facts if not isinstance(f, Define) for found in meaningful_calls(f)
+    }
     alone = [found for found in left ^ right if family(found) not in tied]
     if not any(map(_Meanings(claim, survey, random).of, alone)):
         return claim
