@@ -153,6 +153,20 @@ def _geometric(before: Sequence[Term], var: Sym) -> tuple[Run, int, int] | None:
     return Run(var, Range(ZERO, INFINITY), mul(num(values[0]), Pow(num(ratio), var))), len(values), 0
 
 
+def _evenly_spaced(before: Sequence[Term], after: Sequence[Term], var: Sym) -> tuple[Run, int, int] | None:
+    """Three numbers or more with one gap, and a last one that it leads to: 3 + 7 + 11 + … + 99."""
+    values = [term.value for term in (*before, *after) if isinstance(term, Num)]
+    if len(before) < 3 or len(after) != 1 or len(values) <= len(before):
+        return None
+    gaps = {second - first for first, second in pairwise(values[:-1])}
+    if len(gaps) > 1 or not (gap := gaps.pop()):
+        return None
+    last = (values[-1] - values[0]) / gap
+    if last.denominator > 1 or last < len(before):
+        return None
+    return Run(var, Range(ZERO, num(last)), add(num(values[0]), mul(num(gap), var))), len(before), 1
+
+
 def _extended(first: Term, second: Term, steps: Term) -> Term | None:
     """What comes `steps` after `second`, if each counter goes on as it does from `first` to `second`."""
     if first is second:
@@ -219,7 +233,7 @@ def _search(before: tuple[Term, ...], after: tuple[Term, ...], var: Sym) -> tupl
         return found
     if after and (backward := _run_up_to(after[::-1], before[::-1], var)):
         return backward[0]._replace(is_reversed=True), backward[2], backward[1]
-    return _stepped(before, after, var)
+    return _stepped(before, after, var) or _evenly_spaced(before, after, var)
 
 
 def find_run(before: Sequence[Term], after: Sequence[Term], var: Sym | None = None) -> tuple[Run, int, int]:

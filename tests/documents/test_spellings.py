@@ -123,6 +123,7 @@ def test_a_converted_measure_may_be_rounded(check, step, near, far):
     "page",
     [
         r"If $p!=0$ then all is well.",
+        r"$$ \theta = \cos^{-1}(0.5) = 60 $$",
         r"| size | $> 10$ | $> 150$ |",
         r"$$ y = 12 \cdot 98 = 1200\text{ J} $$",
         r"$$ y = -\log(2.5 \times 10^{-4}) = 3.60 $$",

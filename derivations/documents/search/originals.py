@@ -23,7 +23,7 @@ def _coefficients(term: Term) -> list[Term] | None:
         term = Mul((term.base, term.base))
     if not isinstance(term, Add | Mul):
         return None
-    total = [ZERO if isinstance(term, Add) else ONE]
+    total: list[Term] = [ZERO if isinstance(term, Add) else ONE]
     for part in map(_coefficients, term.args):
         if not part:
             return None

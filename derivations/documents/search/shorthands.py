@@ -18,7 +18,7 @@ from derivations.terms.traverse import bound_by, children, free_symbols, substit
 
 _VARIABLES = tuple(map(Sym, "txsr"))
 _COORDINATES = tuple(map(Sym, "xyz"))
-_DOTS = {("dot",): 1, ("ddot",): 2}
+_DOTS: dict[tuple[str, ...], int] = {("dot",): 1, ("ddot",): 2}
 _INVERSES = [rf"\{font}{{L}}^{{-1}}(#1)" for font in ("mathcal", "mathscr")]
 _MAY_VARY = {*"fuvwyz", r"\theta"}
 

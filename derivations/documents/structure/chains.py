@@ -17,7 +17,7 @@ from derivations.documents.structure.predicates import Predicate, invokes_indepe
 from derivations.documents.structure.prose import Cue, Setting, Status, citations
 from derivations.documents.structure.rows import Joint, Row, split
 from derivations.documents.structure.sentences import sentences, settings
-from derivations.documents.structure.typography import mathematics
+from derivations.documents.structure.typography import mathematics, without_currencies
 from derivations.errors import DerivationsError, LatexError
 from derivations.read.tex.macros import Macro, find_macros
 from derivations.read.tex.parser import parse
@@ -266,7 +266,8 @@ class _Collector:
         count = len(self.drafts)
         try:
             tokens = completions.with_unit(mathematics(span.latex, macros), span)
-            rows = split(with_thousands(tokens, span.latex) if self.has_points else tokens)
+            numerals = with_thousands(tokens, span.latex) if self.has_points else tokens
+            rows = split(list(without_currencies(numerals)))
             remarks = spoken(span.latex, tokens, macros) if span.display else []
             said = [predicate for remark in remarks for _, predicate in predicates(*remark)]
             for reason in (split(tokens)[:1] for tokens in reasons(span.latex, macros)):
@@ -338,9 +339,10 @@ def _join_pieces(page: Page, collector: _Collector) -> None:
         ranges = (collector.firsts[place + 1].chain.whole,) if is_apart else draft.chain.conditions
         end, link = place + is_apart, draft.links[0]
         count = completions.formulas_for_zero(page.spans[end : end + 2], "".join(link.left.source.split()))
-        if count is not None and len(ranges) == 1 and ranges[0].tokens and link.right.tokens:
-            right = Formula(completions.or_else_zero(link.right.tokens, ranges[0].tokens), link.right.text)
-            draft.links[0] = replace(link, right=right)
+        if count is None or len(ranges) > 1:
+            continue
+        if cases := completions.or_else_zero(link.right.tokens, ranges[0].tokens if ranges else ()):
+            draft.links[0] = replace(link, right=Formula(cases, link.right.text))
             draft.chain = replace(draft.chain, conditions=(), qualified=draft.chain.whole)
             spent = {id(collector.firsts.get(later)) for later in range(place + 1, end + count + 1)}
             collector.drafts = [other for other in collector.drafts if id(other) not in spent]

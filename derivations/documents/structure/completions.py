@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from derivations.documents.sources.page import MathSpan
 from derivations.documents.structure.languages import PHRASES
+from derivations.documents.structure.tables import CASES
 from derivations.read.tex.tokens import Token
 from derivations.read.tex.units import unit_of_word
 
@@ -43,9 +44,14 @@ def formulas_for_zero(spans: Sequence[MathSpan], name: str) -> int | None:
 
 
 def or_else_zero(value: Sequence[Token], where: Sequence[Token]) -> list[Token]:
-    """The cases, in the place of `value`."""
-    texts = "&", *(token.text for token in where), r"\\", "0", "&", r"\text{otherwise}", r"\end{cases}"
-    return [value[0]._replace(text=r"\begin{cases}", end=value[0].start), *value, *_spelt(value[-1], *texts)]
+    """The cases, in the place of `value`. With no range, it has to be made of cases already."""
+    texts, last = [token.text for token in value], (r"\\", "0", "&", r"\text{otherwise}", r"\end{cases}")
+    if value and where:
+        opener = value[0]._replace(text=CASES, end=value[0].start)
+        return [opener, *value, *_spelt(value[-1], "&", *(token.text for token in where), *last)]
+    is_cases = texts[:1] == [CASES] and texts.count(last[-1]) == 1 and texts[-1] == last[-1]
+    is_open = is_cases and not any(re.search(_ELSEWHERE, text) for text in texts)
+    return [*value[:-1], *_spelt(value[-1], *last)] if is_open else []
 
 
 def modulus_of(tokens: Sequence[Token], sign: str) -> tuple[str, int]:

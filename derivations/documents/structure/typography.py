@@ -130,11 +130,15 @@ def _without_exclamations(tokens: Sequence[Token]) -> Iterator[Token]:
             yield token
 
 
-def _without_currencies(tokens: Sequence[Token]) -> Iterator[Token]:
+def without_currencies(tokens: Sequence[Token]) -> Iterator[Token]:
     """An amount of money is its number."""
-    for token, after in pairwise([*tokens, *tokens[-1:]]):
-        if not (token.text in _CURRENCIES and after.text[0].isdigit()):
-            yield token
+    for place, token in enumerate(tokens):
+        if token.text in _CURRENCIES and any(
+            after.text[0].isdigit() for after in tokens[place + 1 : place + 2]
+        ):
+            continue
+        is_amount = place and tokens[place - 1].text in _CURRENCIES and token.text[0].isdigit()
+        yield token._replace(start=tokens[place - 1].start) if is_amount else token
 
 
 def _with_leading_zeros(tokens: list[Token]) -> list[Token]:
@@ -273,7 +277,7 @@ def mathematics(latex: str, macros: Mapping[str, Macro]) -> list[Token]:
         _without_exclamations(_tokens_with_code(_without_asides(_with_numbers_as_labels(latex)), macros))
     )
     tokens = list(_without_further_digits(_with_leading_zeros(tokens)))
-    tokens = _with_inequations(list(_without_currencies(tokens)), latex)
+    tokens = _with_inequations(tokens, latex)
     tokens = list(_with_wide_spaces(_with_products(_with_attributes(tokens, latex)), latex))
     tokens = list(_with_sums_of_words(list(_with_named_functions(tokens, latex))))
     frames = {*_frames(tokens, latex), *_emphasis(tokens)}

@@ -14,7 +14,7 @@ Powers = dict[str, int]
 _QUANTITIES = {
     "m^1": "m=1 km=1e3 cm=1e-2 mm=1e-3 um=1e-6 nm=1e-9 "
     "ft=0.3048 feet=0.3048 mi=1609.344 miles=1609.344 meters=1",
-    "s^1": "s=1 seconds=1 ms=1e-3 us=1e-6 ns=1e-9 minutes=60 h=3600 hr=3600 hours=3600",
+    "s^1": "s=1 seconds=1 ms=1e-3 us=1e-6 ns=1e-9 min=60 minutes=60 h=3600 hr=3600 hours=3600",
     "kg^1": "kg=1 g=1e-3 mg=1e-6",
     "A^1": "A=1 mA=1e-3 uA=1e-6",
     "K^1": "K=1",
@@ -121,6 +121,8 @@ def _spelling(run: Sequence[Token], source: str) -> str:
 
 def _unit_at(tokens: Sequence[Token], start: int, source: str) -> tuple[Powers, int] | None:
     first, before = tokens[start], tokens[start - 1].text
+    if source.startswith((r"\min", r"\operatorname", "min"), first.start):
+        return None
     is_number = before[0].isdigit() or before in (r"\pi", r"\circ")
     if before == "}":
         is_number = bool(_POWER_OF_TEN.search("".join(it.text for it in tokens[max(start - 6, 0) : start])))

@@ -17,7 +17,7 @@ from derivations.read.tex.tokens import Token
 from derivations.terms.build import HALF, ONE, ZERO, add, div, fn, mul, num, sub
 from derivations.terms.nodes import Blocks, Entry, Num, Term
 from derivations.terms.shapes import dimension, shape_of
-from derivations.terms.traverse import families
+from derivations.terms.traverse import families, subterms
 
 _NUMERAL = re.compile(r"\d*\.(?P<decimals>\d+)|\d+")
 _PERCENT = r"\%"
@@ -51,10 +51,15 @@ def _inexact(failure: Failure) -> list[tuple[str, bool]]:
     link, earlier = failure.step.link, failure.step.earlier
     known = {condition.text for _, found in earlier for condition in found.decision.conditions}
     left, right = (dict.fromkeys(token.text for token in side.tokens) for side in (link.left, link.right))
-    decimals = (text for text in right if "." in text and _NUMERAL.fullmatch(text) and text not in left)
+    # What the left side has, also through a definition, is copied and not rounded.
+    sides = (attempt.sides[0] for attempt in failure.candidates)
+    exact = {abs(part.value) for side in sides for part in subterms(side) if isinstance(part, Num)}
+    decimals = [text for text in right if "." in text and _NUMERAL.fullmatch(text) and text not in left]
+    decimals = [text for text in decimals if Fraction(text) not in exact]
+    shortest = _LONG - (len(decimals) == 1)
     return [
         *((text, True) for text in left if _is_rounded(text) in known and text not in right),
-        *((text, False) for text in decimals if _digits(text) >= _LONG),
+        *((text, False) for text in decimals if _digits(text) >= shortest),
     ]
 
 
@@ -197,7 +202,7 @@ def leads(failure: Failure) -> Iterator[Lead]:
             )
     if "." in result or (is_measure and len(result) > 1):
         yield Lead((Cost.ROUNDED,), partial(_by_last_digits, failure, [(result, False)], None))
-    if 0 < len(inexact := _inexact(failure)) <= _MOST_DECIMALS:
+    if digits and 0 < len(inexact := _inexact(failure)) <= _MOST_DECIMALS:
         yield Lead((Cost.ROUNDED,), partial(_by_last_digits, failure, inexact, _ALONG_THE_WAY))
     if result and (is_measure or (result.endswith("00") and len(result.rstrip("0")) > 1)):
         yield Lead((Cost.ROUNDED,), partial(_as_measured, failure, result))

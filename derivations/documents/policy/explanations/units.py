@@ -1,4 +1,4 @@
-"""Reread: a letter was given its value in kΩ or in cm, and the step has it in another unit."""
+"""Reread: a value that was given in kΩ or in cm is used in another unit, or an arc is in degrees."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,7 +14,8 @@ from derivations.documents.policy.proved import proved_if
 from derivations.documents.policy.weighing import Lead
 from derivations.documents.search.goal import Attempt
 from derivations.read.tex.units import powers_of, size_of
-from derivations.terms.build import mul, num
+from derivations.terms.build import HALF, PI, div, factors_of, fn, is_fn, mul, num, sub
+from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import families
 
 _MOST_UNITS = 3
@@ -47,7 +48,20 @@ def _in_other_units(attempt: Attempt, sizes: list[Fraction]) -> Finding | None:
     return None
 
 
+def _in_degrees(attempt: Attempt) -> Finding | None:
+    """An arc that is given as a bare number, to within half a degree."""
+    goal = attempt.goal
+    gap = fn("abs", sub(div(mul(num(180), goal.left), PI), goal.right))
+    close = replace(goal, op="<=", reading=replace(goal.reading, terms=(gap, HALF)))
+    return undecided("it seems to hold in degrees") if replace(attempt, goal=close).agrees else None
+
+
 def leads(failure: Failure) -> Iterator[Lead]:
+    is_arc = is_fn(factors_of(failure.goal.left)[-1], "asin", "acos", "atan") and not shape_of(
+        failure.goal.left
+    )
     for attempt in failure.candidates:
+        if is_arc and failure.goal.op == "=" and failure.step.link.right.result:
+            yield Lead((Cost.OTHER_UNIT,), partial(_in_degrees, attempt))
         if sizes := sorted(set(map(_size, attempt.uses)) - {1})[:_MOST_UNITS]:
             yield Lead((Cost.OTHER_UNIT,), partial(_in_other_units, attempt, sizes))

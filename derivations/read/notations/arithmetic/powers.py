@@ -4,8 +4,9 @@ from derivations.read import drafts, hooks
 from derivations.read.interpreter import Reader
 from derivations.read.registry import FALLBACK
 from derivations.read.templates import not_understood
-from derivations.read.tex.syntax import Node, is_bold, is_capital, letters
+from derivations.read.tex.syntax import Node, is_bold, is_capital, letters, walk
 from derivations.terms.build import EULER, MINUS_ONE, PI, ZERO, div, fn, mul, num
+from derivations.terms.claim import Option
 from derivations.terms.nodes import Pow, Term
 
 
@@ -25,7 +26,18 @@ def raised(reader: Reader, node: Node, term: Term, above: Node) -> Term:
 
 
 @hooks.superscript(r"\circ")
-def degrees(_: Reader, _node: Node, term: Term, _above: Node) -> Term:
+def degrees(reader: Reader, node: Node, term: Term, _above: Node) -> Term:
+    """In x · 180/π = 30°, the left side is the number of degrees."""
+    others = [{part.text for part in walk(tree)} for tree in reader.trees if tree is not node]
+    if (
+        len(reader.trees) == 2
+        and len(others) == 1
+        and {"180", r"\pi"} <= others[0]
+        and r"\circ" not in others[0]
+    ):
+        options = Option("angle", "a degree is π/180"), Option("label", "both sides are in degrees")
+        if reader.choose("degrees", *options) == "label":
+            return term
     return mul(term, div(PI, num(180)))
 
 

@@ -1,5 +1,7 @@
 """Whether a letter before a bracket is a function, as in f(x + h), or a factor, as in p(1 - p)."""
 
+from itertools import pairwise
+
 from derivations.read.interpreter import Reader
 from derivations.read.survey import Survey
 from derivations.read.templates import spelled
@@ -21,6 +23,8 @@ def is_call(reader: Reader, letter: Node, following: Node, gap: str) -> bool:
         return is_usual_function(name) or name == "p"
     if name in survey.functions:
         return True
+    if name == r"\pi" and argument.kind == "number" and _follows_a_number(reader, letter):
+        return False  # 2π(60)
     if argument.kind in ("list", "chain", "infix") and not is_transposing(after):
         is_row = bracket.text == "[]" and set(argument.ops) == {","}
         return not (is_row and is_value and not is_usual_function(name))
@@ -35,6 +39,11 @@ def is_call(reader: Reader, letter: Node, following: Node, gap: str) -> bool:
     if letter.text.startswith("'") and not survey.primes_transpose and (is_called or not is_value):
         return True
     return (_before_symbol if is_simple(argument) else _before_expression)(reader, letter, following, gap)
+
+
+def _follows_a_number(reader: Reader, letter: Node) -> bool:
+    pairs = (pair for node in reader.nodes() if node.kind == "product" for pair in pairwise(node.parts))
+    return any(part is letter and not letters(before) for before, part in pairs)
 
 
 def _before_symbol(reader: Reader, letter: Node, following: Node, gap: str) -> bool:
