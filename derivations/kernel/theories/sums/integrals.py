@@ -46,7 +46,7 @@ from derivations.terms.build import (
     power,
     sub,
 )
-from derivations.terms.nodes import Big, Call, Interval, Pow, Rel, Term
+from derivations.terms.nodes import Big, Call, Interval, Num, Pow, Rel, Term
 from derivations.terms.traverse import substitute, subterms
 
 
@@ -57,7 +57,7 @@ def _is_ordered(scope: Scope, low: Term, high: Term) -> bool:
 @reduces_total(rank=650)
 @rewrite("narrowed path")
 def _narrowed(scope: Scope, piece: Total) -> Poly | None:
-    """A bracket x ≥ c or x ≤ c moves an end of a forward path to c, if c is known to lie on the path."""
+    """A bracket x ≥ c or x ≤ c moves an end of a forward path to c, if c is a number on the path."""
     (var, path), *others = piece.binders
     if others or piece.guards or var.shape or not isinstance(path, Interval):
         return None
@@ -70,7 +70,7 @@ def _narrowed(scope: Scope, piece: Total) -> Poly | None:
         if not is_bound or not (found := ranges.solved(brackets.side_of(condition), var)):
             continue
         end = term_of(found[1])
-        if facts.is_defined(scope, end) and _is_ordered(scope, path.low, end):
+        if isinstance(end, Num) and _is_ordered(scope, path.low, end):
             if _is_ordered(scope, end, path.high):
                 rest = product_term(without(piece.summand, brackets.when(condition)))
                 part = Interval(end, path.high) if found[0] > 0 else Interval(path.low, end)
