@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from derivations.decision import Decision
 from derivations.documents.sources.page import Omission
 from derivations.documents.sources.project import Project
-from derivations.server.shown import Edited, Shown
+from derivations.server.shown import Edited, Shown, Stuck
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
@@ -51,7 +50,7 @@ def _alike(ours: Iterable[str], theirs: Iterable[str]) -> int:
 class Buffer:
     """`parts` are by cell, or under None. `steps` are by place, and follow the text until the next check.
 
-    `edited` waits for its preview. `skip` has the steps on which a worker was lost, until they are edited.
+    `edited` waits for its preview. `stuck` is by the id of the step.
     """
 
     path: Path
@@ -60,7 +59,7 @@ class Buffer:
     omissions: tuple[Omission, ...] = ()
     project: Project | None = None
     edited: Edited | None = None
-    skip: dict[str, Decision] = field(default_factory=dict)
+    stuck: dict[str, Stuck] = field(default_factory=dict)
     revision: int = 0
 
     @property
@@ -85,8 +84,6 @@ class Buffer:
         else:
             for cell in (cell for cell in parts if parts[cell].lines != old[cell].lines):
                 self._follow(cell, old[cell].lines, parts[cell].lines)
-        kept = {shown.step.id for shown in self.steps.values()}
-        self.skip = {id: decision for id, decision in self.skip.items() if id in kept}
 
     def _follow(self, cell: int | None, old: Sequence[str], new: Sequence[str]) -> None:
         before = _alike(old, new)

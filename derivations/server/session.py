@@ -5,18 +5,20 @@ as `derivations check` does it, and then the other open pages, which may depend 
 """
 
 import asyncio
+import os
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from derivations.decision import Decision, Verdict
+from derivations.decision import Verdict
 from derivations.documents.sources.limits import STEP_SECONDS
 from derivations.documents.sources.page import Omission
 from derivations.documents.sources.registry import is_document
 from derivations.errors import DerivationsError
 from derivations.server.buffer import Buffer, Part
 from derivations.server.process import Process, StuckError
-from derivations.server.shown import Explained, Opened, Shown, Slice
+from derivations.server.shown import Explained, Opened, Shown, Slice, Stuck
 
 _PAUSE_SECONDS = 0.3
 _PREVIEW_SECONDS = _EXPLAIN_SECONDS = 5.0
@@ -35,6 +37,7 @@ class Session:
         self._report = report
         self._whole, self._quick, self._explainer = Process(), Process(), Process()
         self._waiting: list[Buffer] = []
+        self._due, self._is_outdated = 0.0, False
         self._checking: asyncio.Task[None] | None = None
         self._previewing: asyncio.Task[None] | None = None
         self._explained: tuple[str, Explained] = "", Explained(None, [])
@@ -57,9 +60,9 @@ class Session:
         """Any file may be the preamble of any other. A page that has not changed costs only its reading."""
         order = {id(it): it for it in (first, *self._waiting, *self.buffers.values()) if it and it.parts}
         self._waiting = [it for it in order.values() if is_document(it.path)]
-        if self._checking:
-            self._checking.cancel()
-        self._checking = asyncio.ensure_future(self._check_all(pause))
+        self._due, self._is_outdated = time.monotonic() + pause, True
+        if not self._checking or self._checking.done():
+            self._checking = asyncio.ensure_future(self._check_all())
 
     def stop(self) -> None:
         for task in filter(None, (self._checking, self._previewing)):
@@ -94,35 +97,60 @@ class Session:
                     buffer.add(steps)
                     self._report(buffer, False)
 
-    async def _check_all(self, pause: float) -> None:
-        await asyncio.sleep(pause)
+    async def _check_all(self) -> None:
+        """An edit does not cancel this, or a step that is stuck would never be found out while one types."""
         while self._waiting:
-            buffer = self._waiting[0]
+            if (pause := self._due - time.monotonic()) > 0:
+                await asyncio.sleep(pause)
+                continue
+            buffer, self._is_outdated = self._waiting[0], False
+            texts = {Path(os.path.realpath(it.path)): it.text for it in self.buffers.values()}
             try:
-                await self._check(buffer)
+                is_complete = await self._check_or_give_up_step(buffer, texts)
             except DerivationsError as error:
-                if isinstance(error, StuckError) and error.step and error.step not in buffer.skip:
-                    buffer.skip[error.step] = Decision(Verdict.OPEN, error.reason, timed_out=True)
-                    continue
-                buffer.steps, buffer.omissions = {}, (Omission(str(error), line=1),)
-            del self._waiting[0]
-            self._report(buffer, True)
+                if is_complete := not self._is_outdated:
+                    buffer.steps, buffer.omissions = {}, (Omission(str(error), line=1),)
+            if is_complete:
+                del self._waiting[0]
+                self._report(buffer, True)
 
-    async def _check(self, buffer: Buffer) -> None:
-        texts = {it.path.resolve(): it.text for it in self.buffers.values()}
-        opened: Opened = await self._whole.run(
-            self.step_seconds, "begin", buffer.path, texts, skip=buffer.skip
-        )
+    async def _check_or_give_up_step(self, buffer: Buffer, texts: dict[Path, str]) -> bool:
+        try:
+            try:
+                return await self._check(buffer, texts)
+            except StuckError as error:
+                if not error.has_crashed:
+                    raise
+            # The worker may have been killed from outside, through no fault of the step.
+            return not self._is_outdated and await self._check(buffer, texts)
+        except StuckError as error:
+            if not error.step:
+                raise
+            source = await self._whole.run(self.step_seconds, "source_of", buffer.path, texts, error.step)
+            stuck = Stuck(source, error.reason)
+            if buffer.stuck.get(error.step) == stuck:
+                raise
+            buffer.stuck[error.step] = stuck
+            return False
+
+    async def _check(self, buffer: Buffer, texts: dict[Path, str]) -> bool:
+        """Whether it came to the end, and nothing has changed meanwhile."""
+        opened: Opened = await self._whole.run(self.step_seconds, "begin", buffer.path, texts, buffer.stuck)
+        if self._is_outdated:
+            return False
         buffer.omissions, buffer.project = opened.omissions, opened.project
-        steps, clock, due = opened.steps, asyncio.get_running_loop().time, 0.0
+        steps, due = opened.steps, 0.0
         while True:
-            found: Slice = await self._whole.run(self.step_seconds, "go_on", buffer.path)
+            found: Slice | None = await self._whole.run(self.step_seconds, "go_on", buffer.path)
+            if not found or self._is_outdated:
+                return False
             steps += found.steps
             if found.is_last:
                 break
             buffer.add(found.steps)
-            if clock() > due:
+            if time.monotonic() > due:
                 self._report(buffer, False)
-                due = clock() + _REPORT_SECONDS
+                due = time.monotonic() + _REPORT_SECONDS
         buffer.steps = {}
         buffer.add(steps)
+        return True

@@ -52,12 +52,22 @@ class Shown:
         return replace(self, step=moved, opening=(line + gained * (line > old.last), column))
 
 
+class Stuck(NamedTuple):
+    """A step on which a worker was lost. It is left open for as long as it has this `source`."""
+
+    source: str
+    reason: str
+
+
 class Opened(NamedTuple):
-    """A document whose check has begun: its `steps` so far, and the macros and premises of its book."""
+    """A document whose check has begun: its `steps` so far, and the macros and premises of its book.
+
+    One that the settings exclude has no `project`.
+    """
 
     steps: list[Shown]
     omissions: tuple[Omission, ...]
-    project: Project
+    project: Project | None
 
 
 class Slice(NamedTuple):

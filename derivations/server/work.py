@@ -1,5 +1,6 @@
 """What runs in the workers. A check is done in slices, so that a newer edit need not wait for it."""
 
+import os
 import time
 from bisect import bisect_left
 from collections.abc import Callable, Generator, Mapping
@@ -7,8 +8,9 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
-from derivations.decision import Decision
+from derivations.decision import Decision, Verdict
 from derivations.documents.book.binder import Binder
+from derivations.documents.book.conventions import with_conventions
 from derivations.documents.check import checking
 from derivations.documents.context.agenda import Step
 from derivations.documents.context.context import Context
@@ -21,17 +23,17 @@ from derivations.documents.sources.page import MathSpan, Page
 from derivations.documents.sources.project import Project
 from derivations.documents.sources.registry import format_of
 from derivations.documents.step import CheckedStep
+from derivations.documents.structure.chains import chains_of
 from derivations.explain.calculation import calculate
 from derivations.explain.display import calculation_text
 from derivations.report.text import details, first_line
 from derivations.runner.outcome import CheckedFile
 from derivations.runner.settings import SettingsFinder
-from derivations.server.shown import Edited, Explained, Opened, Shown, Slice
+from derivations.server.shown import Edited, Explained, Opened, Shown, Slice, Stuck
 
 _SLICE_SECONDS = 0.05
 # How many formulas around an edit its preview reads.
 _BEFORE, _AFTER = 20, 4
-Skip = Mapping[str, Decision]
 Starting = Callable[[str], None]
 
 
@@ -63,7 +65,7 @@ def _warm_up() -> None:
         pass
 
 
-def ready(skip: Skip, starting: Starting) -> None:
+def ready(starting: Starting) -> None:
     _warm_up()
 
 
@@ -84,20 +86,38 @@ class _Document:
 _documents: dict[Path, _Document] = {}
 
 
-def _page(path: Path) -> Page:
-    settings = SettingsFinder(path.parent).of(path.parent)
-    page = Binder(settings.root or path.parent).pages(path, settings)[0]
-    return replace(page, spans=(), assumptions=(), omissions=()) if settings.excludes(path) else page
-
-
-def begin(path: Path, texts: Mapping[Path, str], skip: Skip, starting: Starting) -> Opened:
-    """Start on a document, given the `texts` of all that are open."""
+def _page(path: Path, texts: Mapping[Path, str]) -> Page | None:
+    """None if the settings exclude it."""
     UNSAVED.clear()
     UNSAVED.update(texts)
-    for closed in [it for it in _documents if it.resolve() not in texts]:
+    settings = SettingsFinder(path.parent).of(path.parent)
+    return None if settings.excludes(path) else Binder(settings.root or path.parent).pages(path, settings)[0]
+
+
+def _sources(page: Page, starting: Starting) -> dict[str, str]:
+    chains = chains_of(with_conventions(page)[0], starting)
+    return {link.id: link.source for chain in chains for link in chain.links}
+
+
+def source_of(path: Path, texts: Mapping[Path, str], step: str, starting: Starting) -> str:
+    page = _page(path, texts)
+    return _sources(page, starting).get(step, "") if page else ""
+
+
+def begin(path: Path, texts: Mapping[Path, str], stuck: Mapping[str, Stuck], starting: Starting) -> Opened:
+    """Start on a document, given the `texts` of all that are open."""
+    for closed in [it for it in _documents if Path(os.path.realpath(it)) not in texts]:
         del _documents[closed]
-    page, document = _page(path), _documents.get(path, _Document())
-    if document.key != (key := (page.digest, dict(skip))):
+    if not (page := _page(path, texts)):
+        _documents[path] = _Document()
+        return Opened([], (), None)
+    document, sources = _documents.get(path, _Document()), _sources(page, starting) if stuck else {}
+    skip = {
+        step: Decision(Verdict.OPEN, it.reason, timed_out=True)
+        for step, it in stuck.items()
+        if sources.get(step) == it.source
+    }
+    if document.key != (key := (page.digest, skip)):
         memo = Memo(document.entries)
         steps = checking(page, skip=skip, starting=starting, judge=memo.check)
         _documents[path] = document = _Document(key, [], memo, (_shown(page, step) for _, step in steps))
@@ -106,7 +126,10 @@ def begin(path: Path, texts: Mapping[Path, str], skip: Skip, starting: Starting)
     return Opened(document.steps, page.omissions, Project(None, macros, premises))
 
 
-def go_on(path: Path, skip: Skip, starting: Starting) -> Slice:
+def go_on(path: Path, starting: Starting) -> Slice | None:
+    """None if this worker has replaced the one that began."""
+    if path not in _documents:
+        return None
     # A check that raises is forgotten.
     document, end = _documents.pop(path), time.monotonic() + _SLICE_SECONDS
     known = len(document.steps)
@@ -130,9 +153,7 @@ def _around(page: Page, edited: Edited) -> Page:
     return replace(page, spans=page.spans[start : at + _AFTER], assumptions=assumptions)
 
 
-def preview(
-    path: Path, text: str, project: Project, edited: Edited, skip: Skip, starting: Starting
-) -> list[Shown]:
+def preview(path: Path, text: str, project: Project, edited: Edited, starting: Starting) -> list[Shown]:
     """The steps on and next to the `edited` lines, as far as their surroundings tell."""
     page = _around(parse_page(text, format_of(path).name, path, project), edited)
     judged = set()
@@ -149,6 +170,6 @@ def preview(
     return [replace(_shown(page, step), is_previewed=True) for step in steps]
 
 
-def explained(decision: Decision, source: str, skip: Skip, starting: Starting) -> Explained:
+def explained(decision: Decision, source: str, starting: Starting) -> Explained:
     calculation = calculate(decision, source)
     return Explained(calculation, list(calculation_text(calculation)) if calculation else [])
