@@ -66,6 +66,9 @@ def _read_links(chains: Sequence[Chain], readings: Readings, guard: Guard) -> di
             if isinstance(failure := guard.run(link, partial(readings.terms, chain, link)), Finding):
                 failures[link] = failure
                 readings.give_up(link, failure.decision.reason)
+    # A step that the memo answers reads nothing, so what a step reads must leave no trace.
+    for chain in chains:
+        readings.scope(chain).settle()
     return failures
 
 

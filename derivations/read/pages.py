@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count, pairwise
 
 from derivations.errors import DerivationsError, ShapeError, UnsupportedError
@@ -90,6 +90,7 @@ class Scope:
         self._survey = Survey(trees, context)
         self._unknown_sizes = count()
         drafts = [spread(draft) for tree in trees for draft in self._shown_by(tree) if _is_shallow(draft)]
+        self._first_free_size = next(self._unknown_sizes)
         self._subscripts = Subscripts(drafts)
         self._dependence = Dependence(drafts, context, self._survey.declared | self._survey.defined)
         self._drafts = list(dict.fromkeys(self._dependence.apply(draft, []) for draft in drafts))
@@ -104,7 +105,16 @@ class Scope:
         sizes = (part for size in self._dimensions.bindings.values() for part in subterms(size))
         self._taken = self._survey.letters | {size.name for size in sizes if isinstance(size, Sym)}
         self._sample = _sample_size(self._survey)
-        self._new_size = (lambda: Sym(self._sample)) if self._sample else size_names(self._taken, "NMKL")
+        self._taken_for_ranges, self._is_settled = set(self._taken), False
+
+    def settle(self) -> None:
+        """Formulas share the ranges that are made up for their sums. No later reading adds to those."""
+        self._is_settled = True
+
+    def _new_size(self, taken: set[str]) -> Sym:
+        size = Sym(self._sample) if self._sample else size_names(taken, "NMKL")()
+        taken.add(size.name)
+        return size
 
     def _fit_page(self, layout: Layout) -> tuple[Layout, Dimensions, int]:
         """The sizes that follow from the formulas that fit, and how many do not."""
@@ -204,12 +214,12 @@ class Scope:
         ranges = Ranges(terms)
         for term in terms:
             with suppress(DerivationsError):
-                ranges.fill(term, {}, self._new_size)
+                ranges.fill(term, {}, partial(self._new_size, self._taken_for_ranges))
         return ranges
 
     @within_stack()
     def _read(self, trees: Sequence[Node], read: Callable[[Reader, Node], Term], context: Context) -> Reading:
-        reader = Reader(self._survey, trees, context, self._unknown_sizes)
+        reader = Reader(self._survey, trees, context, count(self._first_free_size))
         written = [spread(read(reader, tree)) for tree in trees]
         written = self._subscripts.apply(written, context, reader.choices, reader.notes)
         drafts = [self._dependence.apply(draft, reader.notes) for draft in written]
@@ -219,7 +229,12 @@ class Scope:
         reading = self._shaped(drafts, context)
         terms = reading.terms
         if any(map(has_unranged, terms)):
-            terms = tuple(self._ranges.fill(term, {}, self._new_size, reader.notes) for term in terms)
+            ranges, taken = self._ranges, self._taken_for_ranges
+            if self._is_settled:
+                ranges, taken = ranges.copy(), set(taken)
+            terms = tuple(
+                ranges.fill(term, {}, partial(self._new_size, taken), reader.notes) for term in terms
+            )
             if any((self._sample, 0) in families(term) for term in written):
                 reader.conditions.append(f"a sum without bounds has ${self._sample}$ terms")
         field = complexity(self._survey)

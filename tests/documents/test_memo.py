@@ -5,10 +5,12 @@ from random import Random
 
 import pytest
 
-from derivations.documents.check import check_page
+from derivations.documents.check import Guard, check_chains, check_page
 from derivations.documents.memo import steps
 from derivations.documents.memo.steps import Memo, packed_entries, unpacked_entries
 from derivations.documents.sources.library import parse_page
+from derivations.documents.structure.chains import Formula, chains_of
+from derivations.read.tex.tokens import tokenize
 
 PARAGRAPHS = [
     "# Sums",
@@ -86,3 +88,13 @@ def test_the_memo_is_believed_only_where_it_applies():
     forged = [it._replace(finding=replace(it.finding, title="recalled")) for it in entries]
     assert checked(["$$ x + x = 2x $$"], forged)[0][0].title == "recalled" != found[0].title
     assert checked(["$$ x + x = 3x $$"], forged)[0][0].title != "recalled"
+
+
+def test_what_one_step_reads_does_not_change_what_a_later_one_does():
+    def last_reading(*formulas):
+        page = parse_page("$$ x = 1 $$")
+        [(step, context, _)] = check_chains(page, chains_of(page, lambda _: None), Guard())
+        scope = context.readings.scope(step.turn.chain)
+        return [scope.sides(Formula(tokenize(it), it).tree) for it in formulas][-1]
+
+    assert last_reading(r"\sum_i a_i", r"\sum_j b_j") == last_reading(r"\sum_j b_j")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import copy
 
 from derivations.errors import UnsupportedError
 from derivations.terms.build import ONE, ZERO, add, conjuncts, sub
@@ -114,6 +115,13 @@ class Ranges:
         self._arbitrary: Range | None = None
         for term in terms:
             self._visit(term, {})
+
+    def copy(self) -> "Ranges":
+        """What `fill` settles in it does not reach this one."""
+        other = copy(self)
+        other._by_letter = defaultdict(list, {var: list(its) for var, its in self._by_letter.items()})
+        other._invented = dict(self._invented)
+        return other
 
     def _visit(self, term: Term, outer: Mapping[Sym, Range]) -> None:
         match term:
