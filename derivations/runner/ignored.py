@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from pathspec import GitIgnoreSpec
 
@@ -17,9 +18,12 @@ def _is_pattern(line: str) -> bool:
     return False
 
 
-def _patterns(folder: Path) -> GitIgnoreSpec | None:
+def _patterns(folder: Path, for_folders: bool) -> list[Any]:
+    """The last comes first. Paths have no final slash, which would make `out` part of `out/**`."""
     file = existing(folder / ".gitignore")
-    return GitIgnoreSpec.from_lines(filter(_is_pattern, text_or_nothing(file).split("\n"))) if file else None
+    lines = text_or_nothing(file).split("\n") if file else []
+    kept = (line.removesuffix("/") for line in lines if for_folders or not line.endswith("/"))
+    return list(GitIgnoreSpec.from_lines(filter(_is_pattern, kept)).patterns)[::-1]
 
 
 class Ignored:
@@ -36,8 +40,9 @@ class Ignored:
         """The nearest file that speaks of the path decides."""
         path = Path(os.path.abspath(path))
         for folder in (it for it in path.parents if it.is_relative_to(self._root)):
-            if patterns := self._patterns(folder):
-                found = patterns.check_file(path.relative_to(folder).as_posix() + "/" * is_folder)
-                if found.include is not None:
-                    return found.include
+            name = path.relative_to(folder).as_posix()
+            for pattern in self._patterns(folder, is_folder):
+                # A match with a group is one of a folder above, which the search has decided on already.
+                if (found := pattern.match_file(name)) and not found.match.lastgroup:
+                    return bool(pattern.include)
         return False

@@ -62,3 +62,19 @@ def test_what_git_ignores_is_not_searched_unless_it_is_named(project):
     assert found(".") == ["notes.md", "own.tex", "part/kept.md"]
     assert found("part") == ["part/kept.md"]
     assert found("out") == ["out/a.tex", "out/b/c.tex"] and found("draft.md") == ["draft.md"]
+
+
+@pytest.mark.parametrize(
+    ("patterns", "kept"),
+    [
+        ("out/**\n!out/a.md", ["out/a.md"]),
+        ("/*\n!out/", ["out/a.md", "out/deep/b.md"]),
+        ("out/**/", ["out/a.md"]),
+        ("*/\n!out/", ["out/a.md"]),
+        ("*\n!*/\n!b.md", ["out/deep/b.md"]),
+        ("a.md/", ["out/a.md", "out/deep/b.md"]),
+    ],
+)
+def test_a_pattern_for_the_contents_of_a_folder_is_read_as_git_does(project, patterns, kept):
+    project({".gitignore": patterns, "out/a.md": "", "out/deep/b.md": ""})
+    assert [it.path.as_posix() for it in read_paths([Path()])] == kept
