@@ -159,7 +159,6 @@ def _check_once(options: argparse.Namespace) -> int:
     from derivations.report.progress import progress_bar
     from derivations.report.summary import Run
     from derivations.runner.baseline import against_baselines, write_baseline
-    from derivations.runner.discovery import project_folder
     from derivations.runner.run import check_paths
 
     if options.calculations and options.format != "json":
@@ -168,9 +167,7 @@ def _check_once(options: argparse.Namespace) -> int:
         files = check_paths(options.paths, options.jobs, not options.no_cache, progress, options.timeout)
     if written := options.write_baseline:
         write_baseline(written, files)
-    run = Run(
-        against_baselines(files, written or options.baseline, project_folder(options.paths)), options.strict
-    )
+    run = Run(against_baselines(files, written or options.baseline, options.paths), options.strict)
     report = import_module(f"derivations.report.{_REPORTS[options.format]}")
     _write(text.errors(run), sys.stderr, text.coloured)
     render = report.render
@@ -184,7 +181,7 @@ def _check_once(options: argparse.Namespace) -> int:
     _write(render(run, options.verbose), sys.stdout, text.coloured if report is text else str)
     if written:
         _write([f"Wrote the baseline {written}."], sys.stderr, str)
-    return run.status
+    return 0 if written and run.status == 1 else run.status
 
 
 def _write(messages: Iterable[str], stream: TextIO, coloured: Callable[[str], str]) -> None:

@@ -28,8 +28,8 @@ class _Plan:
     """
 
     def __init__(self, config: pytest.Config) -> None:
-        whole = _read(config, [argument for argument in config.args if "::" not in argument])
-        self.files = _read(config, [it.partition("::")[0] for it in config.args if "::" in it]) | whole
+        whole = _read(_paths(config, [argument for argument in config.args if "::" not in argument]))
+        self.files = _read(_paths(config, [argument for argument in config.args if "::" in argument])) | whole
         self.waiting = dict.fromkeys(whole)
         self.has_steps = False
         self._checked: dict[Path, CheckedFile] | None = None
@@ -50,7 +50,7 @@ class _Plan:
         pages = iter(check_pages([it for it in found if isinstance(it, Page)], jobs))
         files = [next(pages) if isinstance(it, Page) else it for it in found]
         try:
-            files = against_baselines(files, config.option.derivations_baseline, config.invocation_params.dir)
+            files = against_baselines(files, config.option.derivations_baseline, _paths(config, config.args))
         except DerivationsError as error:
             pytest.exit(printable(error), pytest.ExitCode.USAGE_ERROR)
         checked = {Path(os.path.abspath(file.path)): file for file in files}
@@ -68,10 +68,14 @@ def _plan(config: pytest.Config) -> _Plan:
     return config.stash[_PLAN]
 
 
-def _read(config: pytest.Config, arguments: list[str]) -> dict[Path, Page | CheckedFile]:
-    paths = [Path(os.path.relpath(config.invocation_params.dir / argument)) for argument in arguments]
+def _paths(config: pytest.Config, arguments: list[str]) -> list[Path]:
+    paths = (config.invocation_params.dir / argument.partition("::")[0] for argument in arguments)
+    return [Path(os.path.relpath(path)) for path in paths if os.path.exists(path)]
+
+
+def _read(paths: list[Path]) -> dict[Path, Page | CheckedFile]:
     try:
-        found = read_paths([path for path in paths if os.path.exists(path)])
+        found = read_paths(paths)
     except DerivationsError as error:
         raise pytest.UsageError(printable(error)) from None
     return {Path(os.path.abspath(it.path)): it for it in found if not isinstance(it, Path)}

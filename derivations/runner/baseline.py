@@ -14,6 +14,7 @@ from derivations.documents.sources.files import read_text
 from derivations.documents.step import CheckedStep
 from derivations.errors import DerivationsError
 from derivations.runner.atomic import write_atomically
+from derivations.runner.discovery import project_folder
 from derivations.runner.outcome import CheckedFile, Standing
 from derivations.runner.settings import SettingsFinder
 
@@ -52,6 +53,9 @@ def _in_place(entry: Entry, side: str) -> Hashable:
 
 # What makes two steps the same, the surest first. Equations get renumbered, and lines put in between.
 _LIKENESSES: tuple[Callable[[Entry], Hashable], ...] = (
+    lambda it: it,
+    # A page may say the same twice with different verdicts, and the ids then only count the copies.
+    lambda it: (it.status, it.left, it.right),
     lambda it: (it.id, it.left, it.right),
     lambda it: (it.left, it.right),
     lambda it: (it.stem, it.right),
@@ -83,8 +87,6 @@ class Baseline:
 
     @classmethod
     def read(cls, path: Path) -> "Baseline":
-        if not os.path.exists(path):
-            raise DerivationsError(f"there is no baseline {path}; write it with: {_command(path)}")
         try:
             content = json.loads(read_text(path, _MAX_BYTES))
             if content["version"] != VERSION:
@@ -96,14 +98,14 @@ class Baseline:
             raise DerivationsError(f"{path} is not a baseline: {error}") from None
 
     def _name(self, file: CheckedFile) -> str:
-        inside = file.path.parent.resolve() / file.path.name
-        return Path(os.path.relpath(inside, self.path.parent.resolve())).as_posix()
+        """A link counts as its target, since a run meets only one of the two."""
+        return Path(os.path.relpath(file.path.resolve(), self.path.parent.resolve())).as_posix()
 
     def _is_gone(self, name: str) -> bool:
         return not os.path.exists(self.path.parent / name)
 
-    def _stale(self, entries: Sequence[Entry], checked: Path) -> tuple[str, ...]:
-        update = _command(self.path, checked)
+    def _stale(self, entries: Sequence[Entry], *checked: Path) -> tuple[str, ...]:
+        update = _command(self.path, *checked)
         return tuple(
             f"the baseline lists an error that is gone, in the step from ${it.left}$ to ${it.right}$; "
             f"update it with: {update}"
@@ -124,10 +126,10 @@ class Baseline:
         stale = self._stale([old for old in recorded if old not in unmended], file.path)
         return replace(file, standing=Standing(frozenset(known), frozenset(lost), stale))
 
-    def deleted(self) -> Iterator[CheckedFile]:
-        """The files that have recorded errors, and exist no longer."""
+    def deleted(self, paths: Sequence[Path]) -> Iterator[CheckedFile]:
+        """The files that have recorded errors, and exist no longer. They may have moved within `paths`."""
         for name, entries in self.files.items():
-            if self._is_gone(name) and (stale := self._stale(entries, self.path.parent)):
+            if self._is_gone(name) and (stale := self._stale(entries, *paths)):
                 yield CheckedFile(self.path.parent / name, standing=Standing(stale=stale))
 
     def write(self, checked: Sequence[CheckedFile]) -> None:
@@ -161,7 +163,9 @@ def _block(name: str, entries: Sequence[Entry]) -> str:
 
 
 def _command(baseline: Path, *paths: Path) -> str:
-    return shlex.join(["derivations", "check", "--write-baseline", *map(os.path.relpath, (baseline, *paths))])
+    names = map(os.path.relpath, (baseline, *paths))
+    arguments = (os.path.join(os.curdir, name) if name.startswith("-") else name for name in names)
+    return shlex.join(["derivations", "check", "--write-baseline", *arguments])
 
 
 def write_baseline(path: Path, files: Sequence[CheckedFile]) -> None:
@@ -170,10 +174,18 @@ def write_baseline(path: Path, files: Sequence[CheckedFile]) -> None:
     (Baseline(path, {}) if is_new else Baseline.read(path)).write(files)
 
 
-def against_baselines(files: Sequence[CheckedFile], named: Path | None, top: Path) -> list[CheckedFile]:
-    """The files of a run over `top`, held against the `named` baseline or that of their settings."""
-    settings = SettingsFinder(top)
-    paths = [named or (settings.of(file.path.parent).baseline if file.page else None) for file in files]
-    baselines = {path: Baseline.read(path) for path in dict.fromkeys(paths) if path}
-    held = [baselines[path].applied(file) if path else file for path, file in zip(paths, files, strict=True)]
-    return [*held, *(file for baseline in baselines.values() for file in baseline.deleted())]
+def _existing(path: Path, paths: Sequence[Path]) -> Baseline:
+    if not os.path.exists(path):
+        raise DerivationsError(f"there is no baseline {path}; write it with: {_command(path, *paths)}")
+    return Baseline.read(path)
+
+
+def against_baselines(
+    files: Sequence[CheckedFile], named: Path | None, paths: Sequence[Path]
+) -> list[CheckedFile]:
+    """The files of a run on `paths`, held against the `named` baseline or that of their settings."""
+    settings = SettingsFinder(project_folder(paths))
+    own = [named or (settings.of(file.path.parent).baseline if file.page else None) for file in files]
+    baselines = {path: _existing(path, paths) for path in dict.fromkeys(own) if path}
+    held = [baselines[path].applied(file) if path else file for path, file in zip(own, files, strict=True)]
+    return [*held, *(file for baseline in baselines.values() for file in baseline.deleted(paths))]

@@ -122,3 +122,40 @@ def test_another_file_is_refused_and_kept(run, option, content, words):
 def test_a_missing_baseline_says_how_to_write_it(run):
     outcome = run("check", "--baseline", "known.json", files={"notes.md": LABELLED})
     assert outcome.status == 2 and "derivations check --write-baseline known.json" in outcome.err
+
+
+def test_the_command_for_a_renamed_file_works_wherever_the_baseline_lies(run):
+    options = "--baseline", "ci/known.json", "docs"
+    run(
+        "check", "--write-baseline", *options[1:], files={"docs/a.md": ERROR, "ci/job": "", "draft.md": ERROR}
+    )
+    Path("docs/a.md").rename("docs/b.md")
+    command = shlex.split(run("check", *options).out.partition("with: derivations")[2].splitlines()[0])
+    assert run(*command).status == run("check", *options).status == 0
+    assert list(json.loads(Path("ci/known.json").read_text())["files"]) == ["../docs/b.md"]
+
+
+def test_the_command_takes_no_file_for_an_option(run):
+    run("check", "--write-baseline", "known.json", files={"-a b.md": ERROR})
+    outcome = run("check", "--baseline", "known.json", files={"-a b.md": LABELLED})
+    assert run(*shlex.split(outcome.out.partition("with: derivations")[2].splitlines()[0])).status == 0
+
+
+def test_a_link_and_its_target_share_their_entries(run):
+    run("check", files={"docs/index.md": ERROR})
+    Path("README.md").symlink_to("docs/index.md")
+    run("check", "--write-baseline", "known.json")
+    assert run("check", "--baseline", "known.json", "docs/index.md").status == 0
+
+
+def test_a_proved_equation_may_be_deleted_though_an_undecided_copy_stays(run):
+    copy = "**Example.** {}Then\n$$ u + u = 4 g(a) $$\n\n"
+    proved, undecided = copy.format("Let $u = 2 g(a)$. "), copy.format("")
+    run("check", "--write-baseline", "known.json", files={"notes.md": proved + undecided})
+    assert Path("known.json").read_text().count('"proved"') == 1
+    assert run("check", "--baseline", "known.json", files={"notes.md": undecided}).status == 0
+    assert run("check", "--baseline", "known.json", files={"notes.md": undecided * 2}).status == 1
+
+
+def test_writing_passes_even_if_strict_finds_no_step(run):
+    assert run("check", "--strict", "--write-baseline", "known.json", files={"a.md": "Words."}).status == 0
