@@ -24,7 +24,7 @@ class Context:
     scopes: Scopes = field(default_factory=Scopes)
     customs: Customs = field(default_factory=Customs)
     taken_ahead: "HashTrieSet[Chain]" = field(default_factory=HashTrieSet)
-    """The explanations whose first link became a fact before their turn."""
+    """The conditions, and the explanations with their first link, that became facts before their turn."""
     spoiled: "HashTrieSet[Term]" = field(default_factory=HashTrieSet)
     """The left sides of refuted chains. What goes on from one raises no second alarm."""
     framed: tuple[Fact, ...] = ()

@@ -89,6 +89,15 @@ def _with_words(context: Context, chain: Chain) -> Context:
     return replace(context, facts=facts, customs=customs)
 
 
+def _with_condition(context: Context, later: Chain) -> Context:
+    """Take the bounds of `later` as facts. They are then given, or they would prove themselves."""
+    given = [(link, GIVEN) for link in later.links]
+    bounds = [fact for fact in new_facts(context, later, given) if fact.is_bound]
+    if any(families(fact.statement) for fact in bounds) and not any(map(is_equality, later.links)):
+        context = replace(context, taken_ahead=context.taken_ahead.insert(later))
+    return _with_facts(context, bounds)
+
+
 def _with_explanation(context: Context, chain: Chain, later: Chain) -> Context:
     """Take `later` as a fact, unless it restates a step of `chain` or the page knows its left side."""
     members = context.readings.members(chain)
@@ -115,8 +124,7 @@ def before_chain(context: Context, turn: Turn) -> Context:
     context = _moved(context, _place_of(context, turn))
     context = _with_words(context, chain)
     for later in turn.conditions:
-        given = [(link, GIVEN) for link in later.links]
-        context = _with_facts(context, [fact for fact in new_facts(context, later, given) if fact.is_bound])
+        context = _with_condition(context, later)
     for later in turn.descriptions:
         trees = context.readings.declared[later].trees if later.setting.status.gives_facts else ()
         context = _with_facts(context, [f for tree in trees for f in stated(context.readings, later, tree)])

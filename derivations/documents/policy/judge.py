@@ -10,7 +10,7 @@ from derivations.documents.context.conditions import accounted
 from derivations.documents.context.context import Context
 from derivations.documents.context.equations.patterns import is_bare, is_name
 from derivations.documents.context.finding import GIVEN, Finding, undecided
-from derivations.documents.context.readings import comparison
+from derivations.documents.context.readings import comparison, is_equality
 from derivations.documents.policy.explanations import explained
 from derivations.documents.policy.failure import Failure
 from derivations.documents.policy.inquiry import Inquiry
@@ -107,7 +107,7 @@ def guess_step(step: Step, context: Context) -> Finding:
 def check_step(step: Step, context: Context) -> Finding:
     """What is found on `step`. It changes neither argument, so steps may be checked again, in any order."""
     turn, is_first = step.turn, step.place == 0
-    if is_first and turn.chain in context.taken_ahead:
+    if (is_first or not is_equality(turn.chain.links[0])) and turn.chain in context.taken_ahead:
         return GIVEN
     judge = _Judge(step, context)
     finding = accounted(judge.finding(), step, context)

@@ -83,3 +83,15 @@ def test_a_later_result_is_no_fact(check):
 def test_one_slip_raises_one_alarm(check):
     steps = check("$$ S = (a+b)^2 = a^2 - 2ab + b^2 = a(a + 2b) + b^2 $$")
     assert steps.verdicts == "given refuted open"
+
+
+@pytest.mark.parametrize(
+    ("ending", "verdicts"),
+    [
+        (r"a \text{ where } a \ge 0", "proved given"),
+        (r"a, \quad 0 < a < 1", "proved given given"),
+        (r"-a, \quad a > 0", "refuted given"),
+    ],
+)
+def test_a_condition_after_an_equation_does_not_prove_itself(check, ending, verdicts):
+    assert check(rf"Hence $$ \sqrt{{a^2}} = {ending} $$").verdicts == verdicts
