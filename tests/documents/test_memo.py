@@ -7,6 +7,7 @@ import pytest
 
 from derivations.documents.check import Guard, check_chains, check_page
 from derivations.documents.memo import steps
+from derivations.documents.memo.relocation import relocated
 from derivations.documents.memo.steps import Memo, packed_entries, unpacked_entries
 from derivations.documents.sources.library import parse_page
 from derivations.documents.structure.chains import Formula, chains_of
@@ -98,3 +99,9 @@ def test_what_one_step_reads_does_not_change_what_a_later_one_does():
         return [scope.sides(Formula(tokenize(it), it).tree) for it in formulas][-1]
 
     assert last_reading(r"\sum_i a_i", r"\sum_j b_j") == last_reading(r"\sum_j b_j")
+
+
+def test_a_line_of_another_page_is_not_taken_for_one_that_has_moved():
+    assert relocated("not proved at line 3, 7", {3: 4, 7: 8}) == "not proved at line 4, 8"
+    with pytest.raises(KeyError):
+        relocated("not proved at line 3 of a.md, 7", {3: 4, 7: 8})

@@ -9,6 +9,7 @@ from derivations.terms.nodes import Term
 from derivations.terms.packing import packed, unpacked
 
 _LINES = re.compile(r"\bline \d+(?:, \d+\b)*")
+_ELSEWHERE = re.compile(_LINES.pattern + " of ")
 
 
 def relocated(value: Any, lines: Mapping[int, int], field: str = "") -> Any:
@@ -20,6 +21,8 @@ def relocated(value: Any, lines: Mapping[int, int], field: str = "") -> Any:
     if type(value) is str:
         if field == "basis":
             return value and packed(relocated(unpacked(value), lines))
+        if _ELSEWHERE.search(value):
+            raise KeyError(value)  # The line of a cited page may share its number with one that has moved.
         is_number = field == "doubts" and value.isdecimal()
         return renumbered(value) if is_number else _LINES.sub(lambda found: renumbered(found[0]), value)
     if type(value) is tuple:
