@@ -1,8 +1,8 @@
-import os
 import signal
 import subprocess
 import sys
 import threading
+from functools import partial
 from pathlib import Path
 
 from watchfiles import Change
@@ -17,7 +17,9 @@ def test_a_change_to_a_preamble_is_checked_again(tmp_path):
     )
     command = [sys.executable, "-m", "derivations", "check", "--watch", "--no-cache", "main.tex"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with subprocess.Popen(command, cwd=tmp_path, env=os.environ, **pipes) as watcher:
+    # A test run in the background ignores Ctrl-C, and would pass that on.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, cwd=tmp_path, preexec_fn=heed, **pipes) as watcher:
         (backstop := threading.Timer(120, watcher.kill)).start()
 
         def report():

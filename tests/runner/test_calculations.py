@@ -15,7 +15,7 @@ def test_workers_and_the_cache_give_what_a_result_gives(monkeypatch):
     decisions, expected = [it.decision for it in results], [it.calculation for it in results]
     assert list(map(bool, expected)) == [True, True, False]
     assert list(map(Calculations(decisions, jobs=1).of, decisions)) == expected
-    monkeypatch.setattr(workers, "run_tasks", lambda tasks, jobs: [pytest.fail("not cached") for _ in tasks])
+    monkeypatch.setattr(workers, "run_tasks", lambda tasks, *_: [pytest.fail("not cached") for _ in tasks])
     assert list(map(Calculations(decisions).of, decisions)) == expected
 
 

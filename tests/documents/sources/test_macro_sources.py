@@ -201,8 +201,11 @@ def test_the_cache_follows_the_macros_that_a_page_uses(project, tmp_path, monkey
         [file] = check_paths([Path("a.md")], jobs=1)
         return str(file.steps[0].decision.verdict)
 
-    assert [verdict("n: 4"), verdict("n: 4, unused: 1"), verdict("n: 5")] == ["proved", "proved", "refuted"]
-    assert len(list(tmp_path.glob("cache/*/*.json"))) == 2
+    assert verdict("n: 4") == "proved"
+    with monkeypatch.context() as patch:
+        patch.delattr("derivations.runner.pages.judge_page")
+        assert verdict("n: 4, unused: 1") == "proved"
+    assert verdict("n: 5") == "refuted"
 
 
 def test_a_remainder_in_code_starts_no_comment(project):
