@@ -235,7 +235,8 @@ class Scope:
             terms = tuple(
                 ranges.fill(term, {}, partial(self._new_size, taken), reader.notes) for term in terms
             )
-            if any((self._sample, 0) in families(term) for term in written):
+            is_written = any((self._sample, 0) in families(term) for term in written)
+            if self._sample and (is_written or self._sample in self._survey.defined):
                 reader.conditions.append(f"a sum without bounds has ${self._sample}$ terms")
         field = complexity(self._survey)
         terms = tuple(field.sorted(term, context) for term in terms)

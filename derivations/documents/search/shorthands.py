@@ -6,15 +6,28 @@ These serve a proof, which names them as conditions, and never an alarm.
 from collections.abc import Iterator
 from dataclasses import replace
 
+from derivations.decision import Condition
 from derivations.documents.context.dependence import moving_definitions
 from derivations.documents.context.equations.rules import Rule
-from derivations.documents.context.facts import Fact, Facts, Use
+from derivations.documents.context.facts import Fact, Facts, Proviso, Use
 from derivations.documents.search.originals import original
 from derivations.read.applications import application
-from derivations.terms.build import MINUS_INFINITY, ONE, TRUE, ZERO, fn, mul, num
+from derivations.terms.build import (
+    HALF,
+    MINUS_INFINITY,
+    ONE,
+    TRUE,
+    ZERO,
+    div,
+    factors_of,
+    fn,
+    mul,
+    num,
+    power,
+)
 from derivations.terms.nodes import Big, Call, Cases, Derivative, Num, Rel, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import bound_by, children, free_symbols, substitute, subterms
+from derivations.terms.traverse import bound_by, children, families, free_symbols, substitute, subterms
 
 _VARIABLES = tuple(map(Sym, "txsr"))
 _COORDINATES = tuple(map(Sym, "xyz"))
@@ -25,6 +38,12 @@ _MAY_VARY = {*"fuvwyz", r"\theta"}
 
 def _custom(name: Term, value: Term, words: str) -> Use:
     return Rule(name, value), Fact(Rel("=", name, value), words)
+
+
+def _derived(fact: Fact, name: Term, value: Term, words: str) -> Use:
+    """The definition that `fact` gives on that condition."""
+    conditions = (*fact.conditions, words)
+    return Rule(name, value), replace(fact, statement=Rel("=", name, value), conditions=conditions)
 
 
 def _formula(facts: Facts, letter: Sym, *arguments: Sym) -> Use | None:
@@ -91,9 +110,42 @@ def _member(facts: Facts, name: Sym) -> Iterator[Use]:
         if use and counter in free_symbols(use[0].value) and counter.name not in use[1].fixed:
             rule, fact = use
             if not any(counter.name in other.parts.labels for other in free_symbols(rule.value)):
-                value = substitute(rule.value, {counter: num(int(name.parts.label))})
-                taken = (*fact.conditions, f"{fact.citation} holds for ${counter.name} = {name.parts.label}$")
-                yield Rule(name, value), replace(fact, statement=Rel("=", name, value), conditions=taken)
+                place = {counter: num(int(name.parts.label))}
+                said = (
+                    it.statement for it in facts.bounds_on(families(counter)) if it.sentence == fact.sentence
+                )
+                bounds = (*said, *filter(None, (proviso.statement for proviso in fact.provisos)))
+                needed = (substitute(bound, place) for bound in bounds)
+                provisos = tuple(Proviso(Condition(f"${latex(it)}$", "reading"), it) for it in needed)
+                words = f"{fact.citation} holds for ${counter.name} = {name.parts.label}$"
+                kept = tuple(proviso for proviso in fact.provisos if not proviso.statement)
+                yield _derived(
+                    replace(fact, provisos=kept + provisos), name, substitute(rule.value, place), words
+                )
+
+
+def _deviation(facts: Facts, name: Sym) -> Iterator[Use]:
+    """The s or σ whose square is known."""
+    uses = facts.rules_for(power(name, 2)) if name.parts.letter in ("s", r"\sigma") else []
+    for rule, fact in uses[:1]:
+        if rule is fact.rules[0] and name not in free_symbols(rule.value):
+            yield _derived(fact, name, power(rule.value, HALF.value), rf"${latex(name)} \ge 0$")
+
+
+def _along_a_path(facts: Facts, step: Term) -> Iterator[Use]:
+    """The P of ∫ P dV, from PV = nRT."""
+    for total in (part for part in subterms(step) if isinstance(part, Big) and part.op == "integral"):
+        name, variable = total.body, total.var
+        if not isinstance(name, Sym) or name is variable or name.shape or facts.definition_of(name):
+            continue
+        for fact in (law for law in facts.laws_about(families(name)) if law.rules):
+            left, right = fact.sides
+            rest = [factor for factor in factors_of(left) if factor is not name]
+            is_solved = len(rest) + 1 == len(factors_of(left)) and name not in free_symbols(mul(*rest, right))
+            if is_solved and variable in free_symbols(left) and variable.name not in fact.fixed:
+                words = f"{fact.citation} holds for all ${latex(variable)}$, with the rest of it fixed"
+                yield _derived(fact, name, div(right, mul(*rest)), words)
+                break
 
 
 def _count(call: Call) -> Iterator[Use]:
@@ -140,12 +192,12 @@ def shorthands(facts: Facts, step: Term) -> list[Use]:
         for argument in part.args
         if argument in _COORDINATES
     )
-    found: list[Use] = []
+    found = list(_along_a_path(facts, step))
     for name in dict.fromkeys(part for part in parts if isinstance(part, Sym | Call)):
         if name not in variables and not name.shape and not facts.definition_of(name):
             found += _partial(facts, name)
             if isinstance(name, Call):
                 found += (*_count(name), *_original(name))
             elif not name.indices:
-                found += (*_of_one_variable(facts, name), *_member(facts, name))
+                found += (*_of_one_variable(facts, name), *_member(facts, name), *_deviation(facts, name))
     return found

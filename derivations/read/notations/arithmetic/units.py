@@ -52,8 +52,8 @@ def unit(reader: Reader, node: Node) -> Term | None:
         return None
     _beware_of_other_units(reader)
     name, survey = rf"\mathrm{{{next(iter(powers))}}}", reader.survey
-    if powers == {"ohm": 1} and r"\Omega" in survey.values | survey.defined:
-        return Sym(r"\Omega")
+    if [*powers] == ["ohm"] and r"\Omega" in survey.values | survey.defined:
+        return power(Sym(r"\Omega"), powers["ohm"])
     if [*powers.values()] == [1] and (
         name in survey.defined | survey.declared or any(part.text == name for part in reader.nodes())
     ):

@@ -46,6 +46,7 @@ def _in_parallel(reader: Reader, node: Node) -> Term | None:
     # Other things are parallel lines, or strings that are joined.
     if not names <= {"R", "Z", "r"} or not (names or "R" in reader.survey.letters):
         return None
+    reader.conditions.append(r"$\parallel$ joins resistances in parallel")
     return power(add(*(power(reader.value(part), -1) for part in node.parts)), -1)
 
 
