@@ -5,11 +5,11 @@ These serve a proof, which names them as conditions, and never an alarm.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from operator import eq, ge, gt, le, lt, ne
 
-from derivations.decision import Condition
 from derivations.documents.context.dependence import moving_definitions
 from derivations.documents.context.equations.rules import Rule
-from derivations.documents.context.facts import Fact, Facts, Proviso, Use
+from derivations.documents.context.facts import Fact, Facts, Use
 from derivations.documents.search.originals import original
 from derivations.read.applications import application
 from derivations.terms.build import (
@@ -24,9 +24,11 @@ from derivations.terms.build import (
     mul,
     num,
     power,
+    sub,
 )
 from derivations.terms.nodes import Big, Call, Cases, Derivative, Num, Rel, Sym, Term
 from derivations.terms.printing import latex
+from derivations.terms.shapes import dimension
 from derivations.terms.traverse import bound_by, children, families, free_symbols, substitute, subterms
 
 _VARIABLES = tuple(map(Sym, "txsr"))
@@ -101,6 +103,18 @@ def _partial(facts: Facts, name: Sym | Call) -> Iterator[Use]:
             yield use
 
 
+def _bounds(facts: Facts, fact: Fact, counter: Sym) -> Iterator[Term]:
+    """Those that the sentence of `fact` puts on its counter."""
+    yield from (it.statement for it in facts.bounds_on(families(counter)) if it.sentence == fact.sentence)
+    yield from filter(None, (proviso.statement for proviso in fact.provisos))
+
+
+def _is_false(bound: Term) -> bool:
+    if not isinstance(bound, Rel) or not isinstance(gap := dimension(sub(bound.left, bound.right)), Num):
+        return False
+    return not {"<": lt, "<=": le, ">": gt, ">=": ge, "=": eq, "!=": ne}[bound.op](gap.value, 0)
+
+
 def _member(facts: Facts, name: Sym) -> Iterator[Use]:
     """The E_3 of an E_n."""
     if not name.parts.label.isdigit():
@@ -111,17 +125,9 @@ def _member(facts: Facts, name: Sym) -> Iterator[Use]:
             rule, fact = use
             if not any(counter.name in other.parts.labels for other in free_symbols(rule.value)):
                 place = {counter: num(int(name.parts.label))}
-                said = (
-                    it.statement for it in facts.bounds_on(families(counter)) if it.sentence == fact.sentence
-                )
-                bounds = (*said, *filter(None, (proviso.statement for proviso in fact.provisos)))
-                needed = (substitute(bound, place) for bound in bounds)
-                provisos = tuple(Proviso(Condition(f"${latex(it)}$", "reading"), it) for it in needed)
-                words = f"{fact.citation} holds for ${counter.name} = {name.parts.label}$"
-                kept = tuple(proviso for proviso in fact.provisos if not proviso.statement)
-                yield _derived(
-                    replace(fact, provisos=kept + provisos), name, substitute(rule.value, place), words
-                )
+                if not any(_is_false(substitute(bound, place)) for bound in _bounds(facts, fact, counter)):
+                    words = f"{fact.citation} holds for ${counter.name} = {name.parts.label}$"
+                    yield _derived(fact, name, substitute(rule.value, place), words)
 
 
 def _deviation(facts: Facts, name: Sym) -> Iterator[Use]:
