@@ -39,3 +39,8 @@ def test_what_a_proof_takes_for_granted(last_step, line, conditions):
 )
 def test_what_the_words_may_explain_is_no_alarm(last_step, line):
     assert last_step(line).verdict != "refuted"
+
+
+def test_a_maximum_over_the_reals_gives_no_range_to_a_sum(last_step):
+    step = last_step(r"We seek $\max_{x} p(x)$. ;; \sum_x q(x) p(x) + 1 = E_{q(x)}[p(x)] + 1")
+    assert step.verdict == "proved" and not step.decision.conditions

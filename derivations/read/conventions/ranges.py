@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
 
 from derivations.errors import UnsupportedError
-from derivations.terms.build import ONE, ZERO, add, conjuncts, sub
+from derivations.terms.build import ONE, REALS, ZERO, add, conjuncts, sub
 from derivations.terms.nodes import Big, Call, Const, Define, Entry, Num, Range, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import dimension, sides
@@ -125,7 +125,7 @@ class Ranges:
 
     def _visit(self, term: Term, outer: Mapping[Sym, Range]) -> None:
         match term:
-            case Big(op, var, domain, _, body) if op != "integral":
+            case Big(op, var, domain, _, body) if op != "integral" and domain is not REALS:
                 if domain is UNRANGED:
                     self._link([slot for slot, _ in _slots(body, var)])
                 else:
