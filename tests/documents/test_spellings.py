@@ -124,6 +124,11 @@ def test_a_converted_measure_may_be_rounded(check, step, near, far):
     [
         r"If $p!=0$ then all is well.",
         r"$$ \theta = \cos^{-1}(0.5) = 60 $$",
+        r"$$ R = 40 \times 1500 = 60\text{ thousand} $$",
+        r"$$ S = 2^{20}\text{ bytes} = 1024\text{ KB} $$",
+        r"$$ Q = 0.5 \times 4186 \times 80 = 167\,\mathrm{kJ} $$",
+        r"$$ o = \frac{224 - 7 + 2 \cdot 3}{2} + 1 = 112 $$",
+        r"$$ A = \pi(7)^2 = \frac{22}{7} \times 49 $$",
         r"| size | $> 10$ | $> 150$ |",
         r"$$ y = 12 \cdot 98 = 1200\text{ J} $$",
         r"$$ y = -\log(2.5 \times 10^{-4}) = 3.60 $$",
@@ -135,7 +140,14 @@ def test_a_habit_of_worked_examples_raises_no_alarm(check, page):
 
 
 @pytest.mark.parametrize(
-    "page", [r"So $3!=5$.", r"$$ y = 12 \cdot 98 = 1300\text{ J} $$", r"$$ 5^{11} \equiv 21 \pmod{23} $$"]
+    "page",
+    [
+        r"So $3!=5$.",
+        r"$$ R = 40 \times 1500 = 70\text{ thousand} $$",
+        r"$$ Q = 0.5 \times 4186 \times 80 = 176\,\mathrm{kJ} $$",
+        r"$$ y = 12 \cdot 98 = 1300\text{ J} $$",
+        r"$$ 5^{11} \equiv 21 \pmod{23} $$",
+    ],
 )
 def test_a_slip_that_looks_like_such_a_habit_does(check, page):
     assert "refuted" in check(page).verdicts

@@ -152,6 +152,16 @@ def _with_leading_zeros(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
+def _with_percent_signs(tokens: Sequence[Token]) -> Iterator[Token]:
+    for before, token in zip(["", *(token.text for token in tokens)], tokens, strict=False):
+        is_sign = before[:1].isdigit() and token.text in (
+            r"\text{percent}",
+            r"\mathrm{percent}",
+            r"\text{\%}",
+        )
+        yield token._replace(text=r"\%") if is_sign else token
+
+
 def _without_further_digits(tokens: Sequence[Token]) -> Iterator[Token]:
     """The dots of "= 1.4142…" say that it is rounded. Those of 0.999… or 0.1212… repeat digits."""
     texts = ["", "", *(token.text for token in tokens), ""]
@@ -276,7 +286,7 @@ def mathematics(latex: str, macros: Mapping[str, Macro]) -> list[Token]:
     tokens = list(
         _without_exclamations(_tokens_with_code(_without_asides(_with_numbers_as_labels(latex)), macros))
     )
-    tokens = list(_without_further_digits(_with_leading_zeros(tokens)))
+    tokens = list(_without_further_digits(_with_leading_zeros(list(_with_percent_signs(tokens)))))
     tokens = _with_inequations(tokens, latex)
     tokens = list(_with_wide_spaces(_with_products(_with_attributes(tokens, latex)), latex))
     tokens = list(_with_sums_of_words(list(_with_named_functions(tokens, latex))))

@@ -25,6 +25,8 @@ _ATTEMPTS = 4
 # A decimal with fewer digits is more likely to be exact.
 _LONG = 3
 _MOST_DECIMALS = 8
+_BELOW_HALF = num(Fraction(499, 1000))
+"""A half may be rounded down as well."""
 _ALONG_THE_WAY = num(Fraction(1, 100))
 """How far numbers may be off that were rounded before they were used."""
 
@@ -152,7 +154,7 @@ def _as_measured(failure: Failure, numeral: str) -> Finding | None:
 
 def _as_whole_part(failure: Failure, numeral: str) -> Finding | None:
     """A number of several digits is the nearest whole one, or the words speak of integers."""
-    shifts = [HALF] * (len(numeral) > 1) + [ZERO] * ("integer" in failure.goal.setting.mentions)
+    shifts = [HALF, _BELOW_HALF] * (len(numeral) > 1) + [ZERO] * ("integer" in failure.goal.setting.mentions)
     for attempt in failure.candidates[:1]:
         left, right = attempt.sides
         for shift in () if families(left) else shifts:
@@ -210,5 +212,7 @@ def leads(failure: Failure) -> Iterator[Lead]:
         yield Lead((Cost.WHOLE_PART,), partial(_as_whole_part, failure, written[0].text))
     if digits:
         yield Lead((Cost.ROUNDED,), partial(_along_the_way, failure, min(digits)))
-    if "." in result:
+    if r"\pi" in link.left.source and {"22", "7"} <= {token.text for token in link.right.tokens}:
+        yield Lead((Cost.ROUNDED,), partial(_along_the_way, failure, Fraction(0)))
+    if "." in result or (result and is_measure):
         yield Lead((Cost.ROUNDED,), partial(_under_another_reading, failure, result))

@@ -1,5 +1,6 @@
 """Reread: a value that was given in kΩ or in cm is used in another unit, or an arc is in degrees."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -13,12 +14,16 @@ from derivations.documents.policy.failure import Failure
 from derivations.documents.policy.proved import proved_if
 from derivations.documents.policy.weighing import Lead
 from derivations.documents.search.goal import Attempt
+from derivations.documents.structure.chains import Formula
 from derivations.read.tex.units import powers_of, size_of
-from derivations.terms.build import HALF, PI, div, factors_of, fn, is_fn, mul, num, sub
+from derivations.terms.build import HALF, ONE, PI, div, factors_of, fn, is_fn, mul, num, power, sub
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import families
 
 _MOST_UNITS = 3
+_WORD = re.compile(r"(?:\s|\\[,; ]|~)*\\(?:text|textrm|mbox)\{\s*[A-Za-z]")
+_SCALES = (12, 24, 60, 100, 365, 1024, 1024**2, 1024**3, 10**3, 10**4, 10**6, 10**9, 10**12)
+_ROUGHLY = num(Fraction(1, 50))
 
 
 def _size(use: Use) -> Fraction:
@@ -56,11 +61,30 @@ def _in_degrees(attempt: Attempt) -> Finding | None:
     return undecided("it seems to hold in degrees") if replace(attempt, goal=close).agrees else None
 
 
+def _has_a_word(side: Formula) -> bool:
+    """Whether words follow its number, as "thousand" and "KB" do. They are no part of the side."""
+    return bool(side.result and _WORD.match(side.text, side.tokens[-1].end))
+
+
+def _to_another_scale(attempt: Attempt) -> Finding | None:
+    goal = attempt.goal
+    ratio = div(goal.left, goal.right)
+    gaps = (fn("abs", sub(mul(ratio, power(num(scale), way)), ONE)) for scale in _SCALES for way in (1, -1))
+    close = replace(goal, op="<=", reading=replace(goal.reading, terms=(fn("min", *gaps), _ROUGHLY)))
+    if any(map(families, attempt.sides)) or not replace(attempt, goal=close).agrees:
+        return None
+    return undecided("it seems to hold if the word after a number is a unit")
+
+
 def leads(failure: Failure) -> Iterator[Lead]:
     is_arc = is_fn(factors_of(failure.goal.left)[-1], "asin", "acos", "atan") and not shape_of(
         failure.goal.left
     )
+    link = failure.step.link
+    is_worded = failure.goal.op == "=" and (_has_a_word(link.left) or _has_a_word(link.right))
     for attempt in failure.candidates:
+        if is_worded:
+            yield Lead((Cost.OTHER_UNIT,), partial(_to_another_scale, attempt))
         if is_arc and failure.goal.op == "=" and failure.step.link.right.result:
             yield Lead((Cost.OTHER_UNIT,), partial(_in_degrees, attempt))
         if sizes := sorted(set(map(_size, attempt.uses)) - {1})[:_MOST_UNITS]:

@@ -23,8 +23,8 @@ def is_call(reader: Reader, letter: Node, following: Node, gap: str) -> bool:
         return is_usual_function(name) or name == "p"
     if name in survey.functions:
         return True
-    if name == r"\pi" and argument.kind == "number" and _follows_a_number(reader, letter):
-        return False  # 2π(60)
+    if name == r"\pi" and argument.kind == "number" and (after or _follows_a_number(reader, letter)):
+        return False  # π(7)² and 2π(60)
     if argument.kind in ("list", "chain", "infix") and not is_transposing(after):
         is_row = bracket.text == "[]" and set(argument.ops) == {","}
         return not (is_row and is_value and not is_usual_function(name))
