@@ -144,6 +144,17 @@ def _unit_at(tokens: Sequence[Token], start: int, source: str) -> tuple[Powers, 
     return None
 
 
+def _is_mixed(run: Sequence[Token]) -> bool:
+    """2 h 30 min is a sum."""
+    if len(run) < 4 or not (run[0].text.isdigit() and run[2].text[0].isdigit()):
+        return False
+    larger, smaller = (powers_of(token.text) or {} for token in run[1::2])
+    if [*larger.values(), *smaller.values()] != [1, 1] or not (larger and smaller):
+        return False
+    (size, base), (other_size, other_base) = (SIZES[name] for name in (*larger, *smaller))
+    return base == other_base and size > other_size
+
+
 def with_units(tokens: Sequence[Token], source: str) -> list[Token]:
     kept, place = list(tokens[:1]), 1
     while place < len(tokens):
@@ -152,5 +163,8 @@ def with_units(tokens: Sequence[Token], source: str) -> list[Token]:
             powers, end = unit
             token = Token(_token(powers), token.start, tokens[end - 1].end)
         kept.append(token)
+        if unit and _is_mixed(run := kept[-4:]):
+            opener, plus, closer = (run[k]._replace(text=text) for k, text in ((0, "("), (2, "+"), (3, ")")))
+            kept[-4:] = [opener, *run[:2], plus, *run[2:], closer]
         place = end
     return kept
