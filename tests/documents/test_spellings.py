@@ -129,6 +129,7 @@ def test_a_converted_measure_may_be_rounded(check, step, near, far):
         r"$$ Q = 0.5 \times 4186 \times 80 = 167\,\mathrm{kJ} $$",
         r"$$ o = \frac{224 - 7 + 2 \cdot 3}{2} + 1 = 112 $$",
         r"$$ A = \pi(7)^2 = \frac{22}{7} \times 49 $$",
+        r"So $5 \gg 2 = 101_2 \gg 2 = 1_2$.",
         r"| size | $> 10$ | $> 150$ |",
         r"$$ y = 12 \cdot 98 = 1200\text{ J} $$",
         r"$$ y = -\log(2.5 \times 10^{-4}) = 3.60 $$",

@@ -139,6 +139,8 @@ def leads(failure: Failure) -> Iterator[Lead]:
     if step.earlier and step.earlier[-1][0].sign == r"\to" and is_name(goal.left):
         # The arrow may stand for "so", and begin another case.
         yield Lead((Cost.DEFINED_ANEW,), partial(unsaid, failure))
+    if not quantities(goal.statement) and any(link.sign in (r"\ll", r"\gg") for link in step.chain.links):
+        yield Lead((Cost.UNASSERTED,), lambda: undecided("the ≪ or ≫ beside it may shift bits"))
     if step.origin is Origin.NOTHING:
         yield from _lone(failure)
     if step.may_be_system:
