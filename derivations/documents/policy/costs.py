@@ -37,6 +37,9 @@ class Cost(Enum):
     STILL_PROPORTIONAL = 3, "an earlier link is a proportionality, and so is this one"
     ANY_CONSTANT = 2, "the constant of an antiderivative absorbs the difference"
     TIED_VARIABLE = 3, "the variable of a proportionality is tied to the letters that seem constant"
+    OTHER_END = 3, "a sum that trails off in dots ends where the other sum does"
+    CONJUGATE = 3, "the bar on a letter among complex numbers is its conjugate"
+    WHOLE_DOMAIN = 5, "an integral without bounds, whose value lacks its variable, is over all values"
     LEFT_OUT = 5, "the words say that something is left out"
     APPROXIMATE = 9, "the words speak of an approximation"
     OTHER_VARIABLE = 6, "the sides are functions of another letter"
@@ -67,6 +70,7 @@ class Cost(Enum):
     SIGN_ASSUMED = 6, "but its proof takes for positive what stands between bars"
     MAGNITUDE = 6, "but the words speak of a magnitude, so a name may stand with or without its sign"
     OTHER_INSTANCE = 3, "but the number is that of an earlier definition, which may be of another case"
+    SAME_LAW = 3, "but random variables that differ only in a subscript often share a law"
     LOOSENS = 3, "but many an edit mends an inequality, or an equation of numbers"
 
     # None
@@ -92,6 +96,10 @@ class Cost(Enum):
     BACKWARDS = 4, "it fails by an equation that is read backwards"
     OTHER_CASE = 6, "it fails by a value that another arrow led to"
     OTHER_NUMBER = 6, "it gives its left side a number, and fails by the number that this had elsewhere"
+    STATIONARY = 6, "it gives a slope, and fails by the 0 that this was set to"
+    HIDDEN_VARIABLE = 6, "a derivative is 0 by a definition whose letters may depend on its variable"
+    UNKNOWN_SET = 6, "a letter that only one side has lies in a set that is not understood"
+    MAY_BE_SUMMED = 6, "an index that only one side has is repeated, as in Einstein's convention"
     UNTIED_SLOPE = 6, "a name is written out, but its primed or dotted form is not"
     DOUBTED = 4, "the reader has doubts of it"
     HALF_UNDERSTOOD = 4, "a part of it is not understood"

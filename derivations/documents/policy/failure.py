@@ -13,6 +13,7 @@ from derivations.documents.policy.ingredients import (
     functions,
     has_family_of_vectors,
     has_pieces,
+    has_repeated_index,
     has_slope_of,
     has_stray_letter,
     have_same_ingredients,
@@ -31,9 +32,9 @@ from derivations.evaluate import Effort, examine
 from derivations.proving import prove
 from derivations.read.conventions.randomness import has_moment
 from derivations.read.unknowns import is_unknown
-from derivations.terms.build import INFINITY, MINUS_INFINITY, TRUE, negation
+from derivations.terms.build import INFINITY, MINUS_INFINITY, TRUE, ZERO, negation
 from derivations.terms.claim import Weight
-from derivations.terms.nodes import Big, Call, Cases, Fn, Sym
+from derivations.terms.nodes import Big, Call, Cases, Derivative, Fn, Member, Sym
 from derivations.terms.traverse import Family, families, size, subterms
 
 _CANDIDATES = 2
@@ -47,6 +48,21 @@ def _gives_a_number(fact: Fact, goal: Goal) -> bool:
     """Whether the fact and the step each give a number to the same left side, as two exercises do."""
     is_same = fact.sides[:1] == (goal.left,) and bool(families(goal.left)) and not goal.refers_to(fact)
     return is_same and fact is not goal.follows and not families(goal.right) | families(fact.sides[1])
+
+
+def _sets_the_slope_to_zero(fact: Fact, goal: Goal) -> bool:
+    """That holds at a stationary point, and says nothing against a formula for the slope."""
+    is_slope = isinstance(goal.left, Derivative) or (isinstance(goal.left, Call) and bool(goal.left.orders))
+    return is_slope and fact.sides == (goal.left, ZERO) and bool(families(goal.right))
+
+
+def _hides_the_variable(attempt: Attempt) -> bool:
+    """Whether a function of x is differentiated, and is written out in other letters alone."""
+    written, unfolded = attempt.goal.left, attempt.sides[0]
+    if not (isinstance(written, Derivative) and isinstance(unfolded, Derivative)):
+        return False
+    variable, letters = families(written.by), families(unfolded.body)
+    return variable <= families(written.body) and bool(letters) and variable.isdisjoint(letters)
 
 
 def _is_beyond_its_range(fact: Fact, goal: Goal) -> bool:
@@ -157,6 +173,8 @@ class Failure:
                 Cost.OTHER_NUMBER,
                 any(_gives_a_number(fact, goal) for fact in attempt.facts if fact is not last),
             ),
+            (Cost.STATIONARY, any(_sets_the_slope_to_zero(fact, goal) for fact in attempt.facts)),
+            (Cost.HIDDEN_VARIABLE, _hides_the_variable(attempt)),
             (Cost.UNTIED_SLOPE, any(has_slope_of(rule.pattern, goal.statement) for rule in attempt.rules)),
             (Cost.BACKWARDS, is_backwards and (is_undecided or not is_rewriting)),
         )
@@ -177,6 +195,17 @@ class Failure:
             fact not in evaluated and fact.sides[0] in subterms(attempt.goal.statement)
             for other in tried
             for fact in other.other_definitions
+        )
+
+    def _drops_a_member(self, attempt: Attempt) -> bool:
+        """Whether a letter that only one side has lies in a set such as ker(A), which may do away with it."""
+        left, right = map(quantities, attempt.sides)
+        return any(
+            isinstance(member := bound.core, Member)
+            and quantities(member.element) & (left ^ right)
+            and any(isinstance(part, Call) for part in subterms(member.set))
+            for bound in self.step.context.facts.bounds_on(attempt.present)
+            if not bound.is_remote
         )
 
     def against(self, attempt: Attempt) -> Grounds:
@@ -200,6 +229,8 @@ class Failure:
             (Cost.REUSED_NAME, step.origin is not Origin.SIDE and self._has_many_values),
             (Cost.HARD_PAGE, step.context.is_hard_page),
             (Cost.STRAY_LETTER, is_stray),
+            (Cost.UNKNOWN_SET, self._drops_a_member(attempt)),
+            (Cost.MAY_BE_SUMMED, has_repeated_index(left, right)),
             (Cost.RIVAL_LAW, any(fact.has_rival for fact in attempt.facts)),
             (Cost.DOUBTED, attempt.claim.notes),
             (Cost.HALF_UNDERSTOOD, is_unknown(attempt.claim.statement)),

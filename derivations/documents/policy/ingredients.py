@@ -97,6 +97,23 @@ def has_stray_letter(left: Term, right: Term) -> bool:
     return (is_in_sum or is_unsummed) and not any(arity for _, arity in others) and not has_moment(right)
 
 
+def _indices(term: Term) -> list[Term]:
+    """Those of an entry or a δ, or of each such factor of a product."""
+    if isinstance(term, Mul):
+        return [index for factor in term.args for index in _indices(factor)]
+    if isinstance(term, Entry):
+        return [*children(term)[1:]]
+    return [*children(term)] if is_fn(term, "delta") else [*term.indices] if isinstance(term, Sym) else []
+
+
+def has_repeated_index(left: Term, right: Term) -> bool:
+    """Whether a product has an index twice that the other side lacks, in a step that writes no sum."""
+    parts = [part for side in (left, right) for part in subterms(side)]
+    lone = free_symbols(left) ^ free_symbols(right)
+    is_repeated = any(indices.count(it) == 2 for indices in map(_indices, parts) for it in lone & {*indices})
+    return is_repeated and not any(isinstance(part, Big) for part in parts)
+
+
 def splits_a_mean(left: Term, right: Term) -> bool:
     """Whether the mean of a sum becomes one mean for each of its terms, which no unstated fact is about."""
     if not isinstance(left, Expect | Conditional) or not isinstance(right, Add):

@@ -163,9 +163,8 @@ class Situation:
         """Whether the row may be one of several equations that are laid down together."""
         is_first_pair = self.is_rearrangement and not self.context.is_rearranging
         has_several = self.follows is not None and len(quantities(self.follows.statement)) > 1
-        return (
-            is_first_pair and has_several and self.chain.is_premise and self.chain.joint is not Joint.IMPLIED
-        )
+        is_posed = self.chain.is_premise or "system" in self.chain.setting.mentions
+        return is_first_pair and has_several and is_posed and self.chain.joint is not Joint.IMPLIED
 
     def _rewrites_last_side(self) -> bool:
         """The later links of `0 < x < 1` and of "let a = b + c = 1" do not."""

@@ -26,6 +26,7 @@ from derivations.explain.edits import Slip, is_rare, scaled
 from derivations.explain.repair import Repair, likely_repairs
 from derivations.terms.build import MINUS_ONE, ONE, ZERO, is_fn, neg
 from derivations.terms.claim import Claim
+from derivations.terms.fields.probability import is_moment
 from derivations.terms.nodes import (
     Add,
     Big,
@@ -193,6 +194,16 @@ def _renumbers(repair: Repair, attempt: Attempt) -> bool:
     )
 
 
+def _takes_a_sibling(repair: Repair) -> bool:
+    """Whether E[X₂] only becomes E[X₁], where the other side has no X₂."""
+    *around, statement = repair.place.term, *repair.place.enclosing
+    moment = next(filter(is_moment, around), None)
+    variables = [part for part in subterms(moment) if isinstance(part, Sym)] if moment else []
+    if repair.slip is not Slip.INDEX or len(set(variables)) != 1:
+        return False
+    return not all(variables[0] in subterms(side) for side in children(statement))
+
+
 def _has_a_letter_for_a_number(repair: Repair) -> bool:
     """With x_N for x_6 the step is proved, and so it is if N is 6."""
     if repair.slip not in (Slip.INDEX, Slip.BOUND) or type(repair.old) is not type(repair.new):
@@ -221,6 +232,7 @@ def _against(failure: Failure, attempt: Attempt, repair: Repair) -> Grounds:
         (Cost.RARE_EDIT, is_rare(repair.old, repair.new)),
         (Cost.MAGNITUDE, _drops_a_sign(repair, attempt)),
         (Cost.OTHER_INSTANCE, _renumbers(repair, attempt)),
+        (Cost.SAME_LAW, _takes_a_sibling(repair)),
         (Cost.IN_ARGUMENT, repair.slip in _SMALL and _is_in_argument(repair, attempt)),
         (Cost.LOOSENS, (failure.is_inequality or is_numeric) and repair.slip is not Slip.RELATION),
     )

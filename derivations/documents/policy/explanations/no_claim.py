@@ -122,6 +122,10 @@ def _lone(failure: Failure) -> Iterator[Lead]:
         yield _defined_anew(failure)
     elif not step.is_said_to_follow and not looks_like_identity(*step.sides):
         yield from _conditions(failure)
+    is_case = "corresponding" in step.chain.setting.mentions and not (step.is_worked_out or step.earlier)
+    if is_case and (step.follows or not looks_like_identity(*step.sides)):
+        # Each of several cases corresponds to an equation of its own.
+        yield Lead((Cost.CONDITION,), partial(_if_it_can_hold, failure, is_posed=False))
     if len(ingredients(statement)) == 1 and not step.is_worked_out and not failure.is_inequality:
         yield _to_solve(failure)
 

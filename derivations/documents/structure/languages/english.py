@@ -164,6 +164,8 @@ PROPERTIES = {
     "odd": "odd",
     "even": "even(?! (?:if|when|though|more|for))",
     "function": "functions?",
+    "system": r"systems? of (?:\w+ ){0,2}equations|(?:simultaneous|normal) equations",
+    "corresponding": "corresponds? to",
     "complex": "complex(?:-valued)?",
     "hermitian": "hermitian|self-adjoint",
     "unitary": "unitary",
