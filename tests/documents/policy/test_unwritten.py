@@ -40,7 +40,8 @@ PAGES = {
         r"\mathbb{R}^n",
     ),
     "variables that share a law": (
-        r"Let $\mathbb{E}[Y_1] = 4$. $$ \mathbb{E}[Y_1 + Y_2] = \mathbb{E}[Y_1] + \mathbb{E}[Y_2] = @ $$",
+        r"Let $T = \sum_{i=1}^n Y_i$ and $\mathbb{E}[Y_1] = 4$."
+        r" $$ \mathbb{E}[Y_1 + Y_2] = \mathbb{E}[Y_1] + \mathbb{E}[Y_2] = @ $$",
         "4 + 4",
         r"4 - \mathbb{E}[Y_2]",
     ),
@@ -67,3 +68,12 @@ def test_the_right_step_raises_no_alarm(check, name):
 def test_its_twin_is_refuted(check, name):
     page, _, wrong = PAGES[name]
     assert "refuted" in check(page.replace("@", wrong)).verdicts
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [("dots that end", "the dots end at"), ("a bar beside a complex letter", "a bar is a conjugate")],
+)
+def test_the_reason_names_the_custom(check, name, words):
+    page, right, _ = PAGES[name]
+    assert words in check(page.replace("@", right))[-1].decision.reason

@@ -35,8 +35,8 @@ def _ends(side: Term) -> list[Term]:
 
 
 def _other_ends(failure: Failure, attempt: Attempt) -> Iterator[Lead]:
-    link, sides = failure.step.link, attempt.sides
-    for written, ours, theirs in ((link.left, *sides), (link.right, *reversed(sides))):
+    link, (left, right) = failure.step.link, attempt.sides
+    for written, ours, theirs in ((link.left, left, right), (link.right, right, left)):
         if INFINITY in _ends(ours) and "dots" in written.source and r"\infty" not in written.source:
             for end in [end for end in _ends(theirs) if end is not INFINITY][:1]:
                 words = f"the dots end at ${latex(end)}$"
