@@ -17,7 +17,7 @@ PAGES = {
         "Therefore",
     ),
     "dots that end": (
-        r"$$ S = \sum_i c_i u_i^2 = @ $$",
+        r"$$ S = \sum_{i=1}^N c_i u_i^2 = @ $$",
         r"c_1 u_1^2 + c_2 u_2^2 + \dots",
         r"c_1 u_1^3 + c_2 u_2^3 + \dots + c_N u_N^3",
     ),
