@@ -77,3 +77,29 @@ def test_its_twin_is_refuted(check, name):
 def test_the_reason_names_the_custom(check, name, words):
     page, right, _ = PAGES[name]
     assert words in check(page.replace("@", right))[-1].decision.reason
+
+
+MEANS = r"""
+    ## Totals
+
+    $$ T = \sum_u u c_u $$
+
+    ## Example
+
+    Let $$ U = \begin{cases} 1 & \text{if it rains} \\ 0 & \text{if it is dry} \end{cases} $$
+
+    ## Spread
+
+    Recall that $$ \text{Var}(U) = \mathbb{E}[(U - \mathbb{E}[U])^2] $$
+
+    ## Sums
+
+    Let $\mu_u = \mathbb{E}[U]$ and $\mu_v = \mathbb{E}[V]$.
+    $$ S = \mathbb{E}[(U - \mu_u)^2] + \mathbb{E}[(V - \mu_v)^2] + 2 \mathbb{E}[(U - \mu_u)(V - \mu_v)]
+    = \text{Var}(U) @ \text{Var}(V) + 2 \mathbb{E}[(U - \mu_u)(V - \mu_v)] $$
+"""
+
+
+def test_the_names_of_one_sentence_are_taken_together(check):
+    assert check(MEANS.replace("@", "+"))[-1].verdict in ("proved", "tested")
+    assert check(MEANS.replace("@", "-"))[-1].verdict not in ("proved", "tested")

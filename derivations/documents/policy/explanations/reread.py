@@ -7,6 +7,8 @@ from functools import partial
 from derivations.decide import without_proof
 from derivations.decision import Condition
 from derivations.documents.context.equations.patterns import quantities
+from derivations.documents.context.equations.rules import can_join
+from derivations.documents.context.facts import Use
 from derivations.documents.context.finding import Finding, undecided
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.explanations.none import unsaid
@@ -36,7 +38,7 @@ def _tested(outcome: Outcome, attempt: Attempt) -> Finding | Lead:
     # A false inequality may well hold at a few points, which a false equation does only if it has pieces.
     is_uneven = has_pieces(attempt.claim.statement)
     effort = Effort.SEARCH if is_uneven or attempt.goal.op in ("<", "<=", ">", ">=") else Effort.CONFIRM
-    reason, evidence = outcome.decision.reason, examine(attempt.claim, effort)
+    reason, evidence = outcome.decision.reason or "no proof was found", examine(attempt.claim, effort)
     is_constrained = any(law.sides for law in attempt.laws)
     if evidence.disagreed or not evidence.agreed:
         found = undecided(_UNEVEN if evidence.disagreed else reason)
@@ -107,11 +109,26 @@ def _ties_a_variable(attempt: Attempt) -> bool:
     return any(isinstance(name, Sym) and name.name in attempt.goal.variables for name in patterns)
 
 
+def _taken_together(failure: Failure) -> Finding | Lead | None:
+    """Among many facts, the search may have tried the names of "let a = ... and b = ..." only one by one."""
+    written, sentences = set(subterms(failure.goal.statement)), dict[int, list[Use]]()
+    for rule, fact in (use for attempt in failure.tried for use in attempt.uses):
+        if fact.chain and not fact.is_remote and rule.pattern in written:
+            uses = sentences.setdefault(fact.chain.setting.sentence, [])
+            rules = [known for known, _ in uses]
+            if all(known.pattern is not rule.pattern for known in rules) and can_join(rule, rules):
+                uses.append((rule, fact))
+    joint = (Attempt(failure.goal, tuple(uses)) for uses in sentences.values() if len(uses) > 1)
+    return next((_tested(failure.outcome, attempt) for attempt in joint if attempt.agrees), None)
+
+
 def leads(failure: Failure) -> Iterator[Lead]:
     goal, chain = failure.goal, failure.step.chain
     if attempt := next((attempt for attempt in failure.outcome.attempts if attempt.agrees), None):
         is_remote = given((Cost.REMOTE_FACT, not attempt.is_current))
         yield Lead((Cost.HOLDS, *is_remote), partial(_tested, failure.outcome, attempt))
+    if failure.candidates:
+        yield Lead((Cost.TAKEN_TOGETHER,), partial(_taken_together, failure))
     for rival in failure.step.rivals:
         yield Lead((Cost.HOLDS,), partial(_under, failure, rival))
     if goal.variables:
