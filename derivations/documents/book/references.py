@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from derivations.documents.sources.page import Page
 from derivations.documents.structure.languages import DISPLAY, INLINE, TITLES
+from derivations.documents.structure.prose import is_disowned
 
 _NAME = r"[\w:.-]{1,200}+"
 LABEL = re.compile(
@@ -123,6 +124,7 @@ class Marks:
         found = [
             Reference(span, self.section(mark.start()), *cited)
             for mark in _REFERENCE.finditer(self.prose)
+            if not is_disowned(self.prose, mark.start())
             for span in list(self._beside(mark.start())) or [-1]
             for cited in _cited(mark)
         ]

@@ -18,11 +18,14 @@ from derivations.documents.context.dependence import (
 from derivations.documents.context.equations.patterns import quantities
 from derivations.documents.context.facts import Fact, Facts, Proviso
 from derivations.documents.context.finding import Finding, undecided
+from derivations.documents.context.objections import left_out
 from derivations.documents.context.reach import (
     beyond_counts,
+    beyond_ends,
     differentiated_by,
     is_left_by_integrals,
     only_observed,
+    own_bounds,
     run_through,
 )
 from derivations.documents.context.readings import Readings
@@ -31,7 +34,7 @@ from derivations.errors import DerivationsError
 from derivations.evaluate import Effort, examine
 from derivations.terms.build import ZERO, all_of
 from derivations.terms.claim import Premise
-from derivations.terms.nodes import Rel, Sym, Term
+from derivations.terms.nodes import Property, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import (
     families,
@@ -103,6 +106,19 @@ def overruled(readings: Readings, facts: Facts, new: Fact) -> list[Fact]:
     ]
     ended = [old for old in earlier if not _has_model(readings, new.chain, [new.statement, old.statement])]
     return [*ended, *(f for old in ended if old.sentence < new.sentence for f in _stated_with(facts, old))]
+
+
+def untied(facts: Facts, new: Fact) -> list[Fact]:
+    """That two variables are independent, once a later sentence defines one by the other."""
+    if not (new.chain and new.chain.is_premise and new.chain.setting.is_claim and new.sides):
+        return []
+    name, value = map(families, new.sides)
+    return [
+        old
+        for old in (facts.standing_about(name) if isinstance(new.sides[0], Sym) else ())
+        if isinstance(old.core, Property) and old.core.name == "independent" and old.sentence < new.sentence
+        if not old.is_assumed and name <= families(old.core) and (value - name) & families(old.core)
+    ]
 
 
 def other_cases(facts: Facts, new: Fact) -> list[Fact]:
@@ -263,8 +279,17 @@ def accounted(finding: Finding, step: Step, context: Context) -> Finding:
         if name in here.general | here.arguments:
             return undecided(f"{fact.citation} is said only of the values of ${name}$ that it lists")
         held.append(_holds_here(fact, name))
+    if variable := left_out(facts, statement, decision.conditions):
+        return undecided(f"a sum leaves out the least value of ${latex(variable)}$")
+    equations = [fact for fact in used if fact.sides]
+    # A second equation may be for the rest of the way.
+    for fact in equations if len(equations) == 1 else ():
+        bounds = [bound.statement for bound in own_bounds(facts, fact)]
+        if any(is_left_by_integrals(bound, statement) for bound in bounds):
+            return undecided(f"the integral runs beyond the range that {fact.citation} is stated for")
     held += [*_widened(used, statement), *_lifted(chain, used)]
     held += [_holds_here(fact, name) for fact, name in beyond_counts(readings, facts, used, statement)]
+    held += [_holds_here(fact, name) for fact, name in beyond_ends(readings, facts, used, statement)]
     for fact in only_observed(facts, used, statement):
         held.append(Condition(f"{fact.citation} holds with probability 1", "reading"))
     provisos = list(_inherited(used, statement))

@@ -42,6 +42,7 @@ _COPULA, _SINGULAR = (whole(rf"\s*(?:{PHRASES[key]})") for key in ("copula", "si
 _AND = whole(rf"\s*(?:[,，、]|,? ?(?:{PHRASES['and']}))\s*")
 _OBJECT = whole(rf"(?:{PHRASES['of']})\s*\Z")
 _PAIRING = whole(rf"(?:{PHRASES['pairing']})\s*\Z")
+_OWNED = whole(rf"(?:{PHRASES['owned']})\s*\Z")
 _COUNTS = re.compile(rf"\s*(?:{PHRASES['counts']})")
 _FUNCTION_OF = whole(rf"\s*(?:{PHRASES['function of']})\s*")
 _PLURAL, _NEGATION = (whole(PHRASES[key]) for key in ("plural", "negation"))
@@ -104,6 +105,8 @@ def _phrase_after(page: Page, place: int) -> tuple[str, MathSpan | None]:
     if not (copula := _COPULA.match(after)) or _OBJECT.search(page.spans[place].before[-8:]):
         return "", None
     first = _end_of_list(page, place, -1)
+    if _OWNED.search(page.spans[first].before[-60:]) and (first == last or _SINGULAR.match(after)):
+        return "", None
     if _PAIRING.search(page.spans[first].before[-40:]) and "," not in page.spans[place].before:
         return "", None
     phrase, *later = _BREAK.split(after[copula.end() :])

@@ -18,6 +18,7 @@ from derivations.documents.structure.prose import Gist, Remark, Setting
 from derivations.kernel.theories.calculus.theorems import CONTINUOUS
 from derivations.read.conventions.randomness import has_moment
 from derivations.terms.build import all_of
+from derivations.terms.fields.probability import is_moment
 from derivations.terms.nodes import Add, Big, Call, Derivative, Limit, Mul, Num, Pow, Rel, Sort, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import children, families, family, free_symbols, sort_key, subterms
@@ -27,6 +28,7 @@ _HIGHEST_POWER, _MOST_WORDS = 4, 200
 _RECALL = 2
 _CHANGING = (Gist.UNREAD, Gist.VARYING, Gist.RECURRING)
 _NUMBER, _ROUGH = whole(REMARKS["number"]), whole(REMARKS["rough"])
+_STATISTIC = whole(REMARKS["statistic"])
 _OTHER_ROLES = {letter: whole(REMARKS[f"no {letter}"]) for letter in "fF"}
 _Words = dict[tuple[Term, ...], Fraction]
 
@@ -202,6 +204,26 @@ def _roles(conditions: Iterable[Condition], remarks: Iterable[Remark]) -> Iterat
             yield from (Default(text, remark, True) for text in readings if _is_role_of(remark.subject, text))
 
 
+def _outside_moments(term: Term) -> Iterator[Term]:
+    if not is_moment(term):
+        yield term
+        yield from (part for child in children(term) for part in _outside_moments(child))
+
+
+def _statistics(
+    statement: Rel, conditions: Iterable[Condition], remarks: Iterable[Remark]
+) -> Iterator[Default]:
+    """A sample mean is no constant, and a stopping time does not leave a moment as a size would."""
+    for remark in (remark for remark in remarks if _STATISTIC.search(remark.words)):
+        inner = [part for moment in filter(is_moment, subterms(statement)) for part in subterms(moment)]
+        sizes = {size for part in inner if isinstance(part, Big) for size in free_symbols(part.domain)}
+        for symbol in (symbol for symbol in free_symbols(statement) if is_about(remark, symbol)):
+            text = f"${latex(symbol)}$ is constant"
+            is_size = symbol in sizes and symbol in _outside_moments(statement)
+            if is_size or (inner and any(condition.text == text for condition in conditions)):
+                yield Default(text, remark, True)
+
+
 def _is_role_of(letter: str, condition: str) -> bool:
     return bool(re.search(rf"^\${letter}[^$]*\$ is the |under \${letter}", condition))
 
@@ -229,6 +251,7 @@ def defaults(
     if any(condition.text == CONTINUOUS.text for condition in conditions):
         yield from _continuous(statement, remarks)
     yield from _roles(conditions, remarks)
+    yield from _statistics(statement, conditions, remarks)
     yield from () if used else _commuting(statement, remarks, declared)
     yield from _constants(
         all_of(statement, *_slopes(statement, used)),

@@ -6,7 +6,7 @@ from functools import reduce
 
 from derivations.decision import Verdict
 from derivations.documents.context.agenda import Step, Turn
-from derivations.documents.context.conditions import other_cases, overruled
+from derivations.documents.context.conditions import other_cases, overruled, untied
 from derivations.documents.context.context import Context
 from derivations.documents.context.customs import Customs
 from derivations.documents.context.defaults import outdated
@@ -32,7 +32,8 @@ def _with_facts(context: Context, facts: Sequence[Fact]) -> Context:
     for fact in facts:
         if others := other_cases(known, fact):
             known, cases = known.without(others), (*cases, fact)
-        known = known.without(overruled(context.readings, known, fact)).with_fact(fact)
+        ended = [*overruled(context.readings, known, fact), *untied(known, fact)]
+        known = known.without(ended).with_fact(fact)
     customs = reduce(Customs.with_fact, facts, context.customs)
     return replace(
         context, facts=known, scopes=context.scopes.with_facts(facts), customs=customs, cases=cases

@@ -1,11 +1,13 @@
 """Where a proof takes a fact beyond the values that the page states it for. That becomes a condition."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from derivations.documents.context.facts import Fact, Facts
 from derivations.documents.context.quantifiers import Count
 from derivations.documents.context.readings import Readings
+from derivations.documents.context.recurrences import latest_member, members
 from derivations.terms.applications import Optimum
 from derivations.terms.build import INFINITY, MINUS_INFINITY, ZERO, add, num, sub
 from derivations.terms.fields.probability import is_moment
@@ -22,6 +24,9 @@ from derivations.terms.traverse import (
 )
 
 _EXTREMA = tuple(rf"\mathrm{{{op}}}_" for op in ("max", "min", "sup", "inf"))
+_SAMPLE = re.compile(
+    r"\(?(?P<name>[^_(]+)_(?P<low>\d),(?:\1_\d,)*\\ldots,?\1_(?P<size>[A-Za-z])\)?(?:\\sim.*)?"
+)
 _FAR = Fraction(10**6)
 
 
@@ -92,6 +97,34 @@ def beyond_counts(
                     yield fact, count.letter
 
 
+def _ends(readings: Readings, fact: Fact) -> Iterator[tuple[Sym, Count]]:
+    """A member of a recurrence or of a sample X_1, …, X_n, with the subscripts that the fact reaches."""
+    assert fact.chain
+    if latest := latest_member(fact.statement):
+        for count in sorted(readings.quantifiers[fact.chain].counts, key=str):
+            lead = dimension(sub(latest.indices[0], Sym(count.letter)))
+            if isinstance(lead, Num) and (count.size or count.offset is not None):
+                yield latest, count._replace(low=None, offset=(count.offset or 0) + int(lead.value))
+    spelling = "".join(token.text for token in fact.chain.whole.tokens if token.text not in ("{", "}"))
+    if sample := _SAMPLE.fullmatch(spelling):
+        for member in (member for member in members(fact.core) if member.name == sample["name"]):
+            yield member, Count("i", int(sample["low"]), sample["size"], None)
+
+
+def beyond_ends(
+    readings: Readings, facts: Facts, used: Sequence[Fact], statement: Term
+) -> Iterator[tuple[Fact, str]]:
+    """The recurrences and samples that the statement takes past their end, each with its counter."""
+    stated = [fact for fact in used if fact.chain and fact.grounds is None]
+    # Another fact may be about the member that is left.
+    named = {member for fact in stated for member in members(fact.core)}
+    for fact in stated:
+        for member, count in _ends(readings, fact):
+            indices = (i for i in _extremes(statement, member, 0) if member.but(indices=(i,)) not in named)
+            if any(_is_beyond(index, count, facts) for index in indices):
+                yield fact, count.letter
+
+
 def only_observed(facts: Facts, used: Sequence[Fact], statement: Term) -> Iterator[Fact]:
     """The values that a variable under a moment was seen to take, or takes on some event."""
     for fact in (fact for fact in used if fact.is_special_value and fact.chain and fact.grounds is None):
@@ -122,6 +155,12 @@ def _leaves(path: Term, var: Sym, bound: Rel) -> bool:
     if small is var and (most := _value(large)) is not None:
         return any(end > most for end in ends)
     return large is var and (least := _value(small)) is not None and any(end < least for end in ends)
+
+
+def own_bounds(facts: Facts, fact: Fact) -> list[Fact]:
+    """What the sentence of a fact says of the arguments that it restricts."""
+    letters = frozenset(family(Sym(name)) for name in fact.narrowed)
+    return [bound for bound in facts.bounds_on(letters) if bound.sentence == fact.sentence]
 
 
 def is_left_by_integrals(bound: Term | None, statement: Term) -> bool:

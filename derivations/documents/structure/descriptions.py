@@ -6,6 +6,7 @@ two values" says something of y. Those two are harmless only if all their words 
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from derivations.documents.structure.languages import DISPLAY, INLINE, PHRASES, PROPERTIES, REMARKS, whole
 from derivations.documents.structure.prose import Gist, Remark
@@ -44,6 +45,7 @@ _PARTICIPLE = whole(rf"(?<=\ws )(?:{REMARKS['participle']})")
 _NAMED = whole(rf"(?P<noun>(?:{REMARKS['definite']})(?:\s+[\w'’-]+){{1,3}}?)\s+(?:{REMARKS['named']})\s*\Z")
 _BESIDE, _SHARE = whole(REMARKS["beside"]), whole(rf"(?:{REMARKS['share']})\s*\Z")
 _FOLLOWS = whole(REMARKS["follows"])
+_DENSITY_OF, _HAS_DENSITY = (whole(rf"\s*(?:{REMARKS[key]})\s*") for key in ("density of", "has density"))
 _APART = whole(rf"{REMARKS['clause end']}|{PHRASES['and']}|[,;:{INLINE}{DISPLAY}]")
 _WORD = re.compile(r"[a-z]{3}", re.I)
 _CONSTANTS = ("e", r"\pi")
@@ -131,6 +133,15 @@ def _ties(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
         yield from (Remark(letter, Gist.UNREAD, quoted) for letter in shares)
 
 
+def _densities(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
+    """Whose density a function is, where no subscript says so."""
+    for first, second, words in zip(formulas, formulas[1:], sentence.split(INLINE)[1:], strict=False):
+        for pattern, density, variable in (_DENSITY_OF, first, second), (_HAS_DENSITY, second, first):
+            if pattern.fullmatch(words) and "_" not in density:
+                for name, owner in product(_letters(density.partition("(")[0]), _letters(variable)):
+                    yield Remark(name, Gist.PLAIN, " ".join(words.split()), owner=owner)
+
+
 def _renamings(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
     """The constants that are said to be anything but what they are usually called."""
     parts = sentence.split(INLINE)
@@ -149,6 +160,7 @@ def _renamings(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
 def descriptions(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
     """`formulas` are the LaTeX of the sentence's inline formulas."""
     yield from _ties(sentence, formulas)
+    yield from _densities(sentence, formulas)
     yield from _renamings(sentence, formulas)
     place = 0
     for run in _LIST.finditer(sentence):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from derivations.documents.structure.languages import DISPLAY, INLINE, PHRASES, whole
 from derivations.documents.structure.outline import Kind, Place
 
 
@@ -39,6 +40,8 @@ class Status(Enum):
     GUESSED = auto()
     OFFERED = auto()
     """It is one of the answers of a quiz."""
+    FIGURATIVE = auto()
+    """Words give it another sense than its signs have, as "equal in law" does."""
     ASKED = auto()
     """The page asks whether it holds, or says only when it would, or that it or another does."""
 
@@ -110,6 +113,8 @@ class Remark(NamedTuple):
     """Another letter, to which the words tie the subject."""
     renames: bool = False
     """The subject is the letter of a constant, and the words give it another meaning."""
+    owner: str = ""
+    """The variable whose density the subject is."""
 
 
 @dataclass(frozen=True)
@@ -181,6 +186,14 @@ CITATION = re.compile(
     r"|@(?P<anchor>eq-[\w-]+)|[(（](?P<number>\d[\d.-]*[a-z]?)[)）]",
     re.I,
 )
+
+
+_DISOWNING = whole(rf"(?:{PHRASES['disowning']})[^,;:.(){INLINE}{DISPLAY}]{{0,30}}(?:eqs?\.)?[\s~(]*\Z")
+
+
+def is_disowned(text: str, offset: int) -> bool:
+    """Whether the citation at `offset` names what is not meant, as in "unlike in (3)"."""
+    return bool(_DISOWNING.search(text, max(offset - 80, 0), offset))
 
 
 def citations(text: str) -> tuple[str, ...]:

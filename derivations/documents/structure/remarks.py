@@ -7,9 +7,10 @@ from dataclasses import replace
 from derivations.documents.sources.page import MathSpan
 from derivations.documents.structure import norms
 from derivations.documents.structure.descriptions import descriptions
+from derivations.documents.structure.figures_of_speech import figurative
 from derivations.documents.structure.languages import DISPLAY, INLINE, REMARKS, whole
 from derivations.documents.structure.outline import Place
-from derivations.documents.structure.prose import Gist, Remark, Setting
+from derivations.documents.structure.prose import Gist, Remark, Setting, Status
 from derivations.read.tex.tokens import tokenize
 
 _MARKUP = re.compile(
@@ -191,7 +192,9 @@ def with_remarks(
             continue
         is_aloof = bool(_ALOOF.search(plain[:_LONGEST]))
         is_somewhere = bool(_SOMEWHERE.match(plain) or _A_PART.search(plain[:_LONGEST].partition(DISPLAY)[0]))
-        for setting in settings[start:end]:
+        senses = figurative(plain[:_LONGEST], [span.latex[:_LONGEST] for span in spans[start:end]])
+        for literal, is_figurative in zip(settings[start:end], senses, strict=True):
+            setting = replace(literal, status=Status.FIGURATIVE) if is_figurative else literal
             remarks = tuple(remark for remark, home in standing.items() if _reaches(remark, home, setting))
             is_local = setting.is_local or is_somewhere
             found.append(replace(setting, remarks=remarks, frame=frame, is_aloof=is_aloof, is_local=is_local))

@@ -36,6 +36,7 @@ from derivations.documents.structure.prose import (
     Status,
     Zone,
     citations,
+    is_disowned,
 )
 from derivations.documents.structure.remarks import with_remarks
 
@@ -180,7 +181,8 @@ class _Narration(Cases):
         self._say(lifted=self.now.sentence + 1)
 
     def _citation(self, mark: re.Match[str]) -> None:
-        self._say(cites=(*self.now.cites[-_MOST_CITED:], *citations(mark[0])))
+        if not is_disowned(self.text, mark.start()):
+            self._say(cites=(*self.now.cites[-_MOST_CITED:], *citations(mark[0])))
 
     def _is_before_then(self, offset: int) -> bool:
         stop = _STOP.search(self.text, offset, offset + _LONGEST_SENTENCE)

@@ -232,3 +232,9 @@ def test_a_cited_definition_costs_no_proof_at_home(last, monkeypatch):
     for name in ("b.tex", "c.tex"):
         assert last({"a.tex": home, name: r"By \eqref{eq:a}, " + TRUE}).decision.outright
     assert checked == [2]
+
+
+@pytest.mark.parametrize("words", ["(not the one of", "(unlike in", "(as opposed to Eq."])
+def test_a_citation_that_the_sentence_disowns_lends_nothing(last, words):
+    assert cited(last, ALPHA, rf"With a new weight {words} \eqref{{eq:a}}), {TRUE}").verdict != "proved"
+    assert cited(last, ALPHA, rf"It is not hard to see from \eqref{{eq:a}} that {TRUE}").verdict == "proved"

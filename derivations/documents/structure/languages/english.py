@@ -217,6 +217,12 @@ PHRASES = {
     r"|without\s+(?:independence|symmetry|convexity|orthogonality)",
     "singular copula": "is|denotes",
     "and": "and",
+    # The letter after these words is no subject.
+    "owned": r"(?<!each\s)(?<!all\s)(?<!both\s)of\s+(?:all\s+)?the(?:\s+[\w-]+){0,2}",
+    # What is cited after these words does not apply.
+    "disowning": r"(?:not|no\s+longer)\s+(?:the|that|those|as|by|from|us\w+|appl\w+|to\s+be\s+confused)"
+    r"|(?:cannot|\w+n['’]t)\s+(?:use|apply)|unlike|in\s+contrast\s+(?:to|with)|as\s+opposed\s+to"
+    r"|differ(?:s|ent)\s+from|rather\s+than|instead\s+of|unrelated\s+to",
     "pairing": r"(?:product|sum|difference|ratio|commutator|covariance)\s+of",
     "plural": r"\w+s(?=\s*\Z)",
     "of": "of|in|for",
@@ -440,6 +446,18 @@ REMARKS = {
     "rough": r"discontinuous|not\s+continuous|jumps?|(?:step|sign|floor|indicator)\s+function|heaviside",
     "is discrete": r"(?<!not\s)discrete",
     "is continuous": r"(?<!not\s)continuous(?![\s-]+(?:function|time))",
+    # An equation between two laws, and a Bernoulli variable that is not 0 or 1.
+    "in law": r"(?:equal(?:ity|s)?|identity|§)\s+in\s+(?:law|distribution)"
+    r"|same\s+(?:law|distribution)[^§¶]{0,20}(?:writ(?:e|ten)|denoted?)",
+    "bernoulli": "bernoulli",
+    # A letter that is random by what it is.
+    "statistic": r"(?:sample|empirical)\s+(?:mean|average|variance|median|proportion|maximum|minimum)"
+    r"|(?:stopping|hitting)\s+time|first\s+time|random\s+number",
+    # Between a density and its variable, and between a variable and its density.
+    "density of": r"(?:is|be|denotes?)\s+the\s+(?:probability\s+)?(?:density|mass|pdf|pmf)"
+    r"(?:\s+function)?\s+of",
+    "has density": r"(?:(?:is|be)\s+an?\s+(?:\w+\s+){1,3})?(?:has|have|with)\s+(?:an?\s+|the\s+)?"
+    r"(?:probability\s+)?(?:density|mass|pdf|pmf)(?:\s+function)?",
     # What the f and the F of a law are not.
     "no f": r"cumulative|cdf|survival|(?<!probability\s)distribution\s+function|hazard|quantile",
     "no F": r"survival|complementary|tail|quantile|empirical|(?<!cumulative\s)density",
