@@ -7,7 +7,7 @@ A letter that is used in any other way stays an unknown function.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, permutations
 
 from derivations.read.context import Context
 from derivations.read.conventions.ranges import all_values
@@ -146,6 +146,7 @@ class _Laws:
                     return {}
                 self.notes.append(f"the letters in ${letter}(\\cdot)$ are read as naming different variables")
         self.notes += _doubts(letter, names, self.context)
+        self.conditions += _outside_runs(names)
         return uses
 
     def _is_law(self, letter: str, uses: dict[Term, Use]) -> bool:
@@ -329,6 +330,15 @@ def _doubts(letter: str, names: set[str], context: Context) -> Iterator[str]:
         is_numbered = first.parts.label.isdigit() and second.parts.label.isdigit()
         if first.parts.letter == second.parts.letter and not is_numbered:
             yield f"${first.name}$ and ${second.name}$ are read as two variables"
+
+
+def _outside_runs(names: set[str]) -> Iterator[str]:
+    """Nothing tells whether x_s is one of x_{1:t}."""
+    for run, member in permutations(map(Sym, sorted(names)), 2):
+        span, index = run.parts.label, member.parts.label
+        if run.parts._replace(label=index) == member.parts and ":" in span:
+            if index.isalpha() and index not in span:
+                yield f"${member.name}$ is not among ${run.name}$"
 
 
 def _is_plain(call: Probability) -> bool:

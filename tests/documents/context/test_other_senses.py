@@ -2,6 +2,8 @@
 
 import pytest
 
+from derivations import verify
+
 SWAP, PRODUCT = "m = E[X Z] = E[Y Z]", "m = E[XY] = E[X] E[Y]"
 INDEPENDENT, POISSON = "Let $X$ and $Y$ be independent.", r"Let $X$ be Poisson with mean $\lambda$."
 SAMPLE = r"Let $X_1, \dots, X_n$ be i.i.d. with mean $\mu$."
@@ -67,3 +69,9 @@ def test_a_sum_may_skip_only_a_term_that_vanishes(check):
     assert last(check, POISSON, r"m = E[g(X)] = \sum_{k=1}^\infty g(k) P(X = k)").verdict != "proved"
     assert last(check, POISSON, r"m = E[g(X)] = \sum_{k=0}^\infty g(k) P(X = k)").verdict == "proved"
     assert last(check, POISSON, r"m = E[X] = \sum_{k=1}^\infty k P(X = k)").verdict == "proved"
+
+
+def test_a_member_may_lie_in_a_run():
+    claim = r"\sum_{x_s} p(x_s \mid x_{1:t}) p(x_{1:t}) = p(x_{1:t})"
+    assert not verify(claim, assume=[r"p \text{ pmf}"]).outright
+    assert verify(claim.replace("x_s", "x_{t+1}"), assume=[r"p \text{ pmf}"]).outright
