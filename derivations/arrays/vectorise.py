@@ -134,7 +134,7 @@ def _converted(value: Any, is_integer: bool, is_complex: bool) -> Any:
     if array.dtype.kind == "c" and not is_complex:
         raise TypeError(r"a real symbol got a complex value: declare it in assume, as in z \in \mathbb{C}")
     array = array if array.dtype.kind in "fc" else array.astype(float, casting="same_kind")
-    return array.astype(np.result_type(array, np.complex64), copy=False) if is_complex else array
+    return array.astype(np.promote_types(array.dtype, np.complex64), copy=False) if is_complex else array
 
 
 def _check_meaning(undeclared: Undeclared, inputs: Sequence[Quantity], *given: Any) -> None:

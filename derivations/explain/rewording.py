@@ -25,7 +25,7 @@ from derivations.terms.printing import latex
 from derivations.terms.traverse import children
 from derivations.wording import excerpt, listed, printable
 
-_MOST_GUESSES, _NEAREST, _MOST_NODES, _MOST_DIFFERENCES = 40, 8, 4, 4
+_MOST_GUESSES, _NEAREST, _MOST_NODES, _MOST_DIFFERENCES, _WIDEST = 40, 8, 4, 4, 20
 _BRACES, _FLIPPED = ("{", "}"), {"+": "-", "-": "+"}
 _PAIRS = (("{", "}"), (r"\left", r"\right"), (r"\begin", r"\end"))
 _KEPT = re.compile(r"\\(label|tag|nonumber|notag)\b")
@@ -68,10 +68,25 @@ class Rewording(NamedTuple):
 
     def words(self, where: str) -> str:
         """What is to be done, with the source's LaTeX between backquotes."""
-        pairs = ((self.source[it.start : it.end], it.text) for it in self.splices)
+        pairs = [(self.source[it.start : it.end].strip(), it.text.strip()) for it in self.splices]
+        if not all(any(pair) and all(map(_stands_alone, pair)) for pair in pairs):
+            pairs = [self._enclosed()]
         changes = Counter(_change(*(" ".join(text.split()) for text in pair)) for pair in pairs)
         places = ", in both places" if changes.total() == 2 else f", in {changes.total()} places"
         return f"{listed(changes)} {where}".rstrip() + places * (len(changes) < changes.total())
+
+    def _enclosed(self) -> tuple[str, str]:
+        """The shortest part with all the changes whose brackets close, before and after."""
+        source, (start, end, text) = self.source, self.whole
+        words = [*pieces(source)]
+        # An argument is shown with its command.
+        starts = [at for word, at, _ in words if at < start and word != "{"][::-1][:_WIDEST]
+        ends = [to for _, _, to in words if to > end][:_WIDEST]
+        for low, high in sorted(product([start, *starts], [end, *ends]), key=lambda it: it[1] - it[0]):
+            pair = source[low:high], source[low:start] + text + source[end:high]
+            if all(map(_stands_alone, pair)):
+                return pair
+        return source[start:end], text
 
 
 def _change(old: str, new: str) -> str:
@@ -110,9 +125,13 @@ def keystrokes(before: Term, after: Term) -> float:
     return len(latex(after))
 
 
-def _is_balanced(text: str) -> bool:
+def _stands_alone(text: str) -> bool:
+    return _is_balanced(text, (*_PAIRS, ("(", ")")))
+
+
+def _is_balanced(text: str, pairs: Sequence[tuple[str, str]] = _PAIRS) -> bool:
     words = [word for word, _, _ in pieces(text)]
-    for opener, closer in _PAIRS:
+    for opener, closer in pairs:
         depth = 0
         for word in words:
             if (depth := depth + (word == opener) - (word == closer)) < 0:

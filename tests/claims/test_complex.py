@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import sympy as sp
 
-from derivations import assert_implements, to_numpy, verify
+from derivations import assert_implements, verify
 from derivations.errors import UnsupportedError
 from derivations.proving import prove
 from derivations.read.claims import read_claim
@@ -62,11 +62,15 @@ def test_an_i_that_counts_or_is_declared_is_no_unit(premises):
 
 
 @pytest.mark.parametrize(("formula", "premises"), [("e^{i t}", []), ("|z|", [r"z \in \mathbb{C}"])])
-def test_arrays_refuse_complex_values(formula, premises):
-    with pytest.raises(UnsupportedError, match="complex"):
-        to_numpy(formula, premises)
-    with pytest.raises(UnsupportedError, match="complex"):
+def test_a_function_is_not_held_against_complex_values(formula, premises):
+    with pytest.raises(UnsupportedError, match="arrays are real"):
         assert_implements(lambda t: np.cos(t), formula, premises)
+
+
+def test_a_function_is_held_against_a_real_part():
+    assert_implements(lambda t: np.cos(t), r"\operatorname{Re}(e^{i t})")
+    with pytest.raises(AssertionError):
+        assert_implements(lambda t: np.sin(t), r"\operatorname{Re}(e^{i t})")
 
 
 def verdicts(tmp_path, text):

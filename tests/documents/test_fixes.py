@@ -6,6 +6,8 @@ import re
 
 import pytest
 
+from derivations.explain.rewording import Rewording, Splice
+
 
 def applied(text, fix):
     lines = text.splitlines(keepends=True)
@@ -54,6 +56,23 @@ def test_a_slip_that_was_copied_is_mended_in_each_place(check):
     step = refuted(check(page))
     assert step.hints[0].startswith("with `+` in place of `-` here, in both places, the step is proved")
     assert applied(page, step.fixes[0]) == page.replace("-", "+")
+
+
+@pytest.mark.parametrize(
+    ("source", "splices", "words"),
+    [
+        ("a^z b", [(2, 2, "{-"), (3, 3, "}")], "with `{-z}` in place of `z`"),
+        ("2 x + y", [(2, 2, "("), (7, 7, ")")], "with `(x + y)` in place of `x + y`"),
+        (
+            r"1 + \frac{a b}{c}",
+            [(11, 12, "}{"), (13, 15, " ")],
+            r"with `\frac{a}{b c}` in place of `\frac{a b}{c}`",
+        ),
+        ("a - b", [(0, 0, "-"), (2, 3, "+")], "with `-` added and with `+` in place of `-`"),
+    ],
+)
+def test_half_a_pair_of_brackets_is_never_named_as_a_change(source, splices, words):
+    assert Rewording(source, tuple(Splice(*it) for it in splices)).words("") == words
 
 
 def test_a_side_that_the_step_before_vouches_for_is_left_alone(check):

@@ -23,6 +23,7 @@ INF, exp, log = mpmath.inf, mpmath.exp, mpmath.log
 MODULES = (".integrals", ".series")
 POWERS = {"1": lambda x: 1, "x": lambda x: x, "x^4": lambda x: x**4}
 ROOTS = {**POWERS, r"\sqrt{x}": mpmath.sqrt, r"x \log(x)": lambda x: x * log(x)}
+STEP = r"\begin{cases} 1 & %s \\ 0 & \text{otherwise} \end{cases}"
 # The entry, the path with its corners, the factors to try, and what they multiply.
 INTEGRALS = [
     ("Gaussian integral", (-INF, 0, INF), POWERS, "e^{-3 x^2 + 2 x}", lambda x: exp(-3 * x**2 + 2 * x)),
@@ -38,6 +39,8 @@ INTEGRALS = [
     ("half-lines", (-INF, 2), POWERS, "e^{3 x}", lambda x: exp(3 * x)),
     ("half-lines", (2, INF), POWERS, "e^{-3 x}", lambda x: exp(-3 * x)),
     ("half-lines", (2, INF), POWERS, "x^{-6}", lambda x: x**-6),
+    ("narrowed path", (-1, 1, 3), POWERS, STEP % r"x \ge 1", lambda x: x >= 1),
+    ("narrowed path", (-1, 2, 3), POWERS, STEP % "x < 2", lambda x: x < 2),
 ]
 SERIES = [
     ("geometric series", "(-2/3)^k", lambda k: mpmath.mpf(-2) ** k / 3**k),

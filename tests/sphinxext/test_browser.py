@@ -59,7 +59,7 @@ def browser(site):
 @pytest.fixture
 def visit(browser, site):
     context, errors = browser.new_context(offline=True, permissions=["clipboard-read", "clipboard-write"]), []
-    context.on("weberror", errors.append)
+    context.on("weberror", lambda error: errors.append(error))
     expect.set_options(timeout=30_000)
 
     def opened(name, width=1280):

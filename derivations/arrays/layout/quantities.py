@@ -23,6 +23,7 @@ from derivations.terms.build import (
 )
 from derivations.terms.claim import Claim, Premise
 from derivations.terms.definitions import DefinitionTable
+from derivations.terms.fields.complex_numbers import is_complex
 from derivations.terms.identifiers import python_name
 from derivations.terms.nodes import (
     Big,
@@ -387,3 +388,5 @@ def require_real_value(term: Term, premises: Sequence[Premise]) -> None:
     for unknown in complex_unknowns([term]):
         if family(unknown) not in defined:
             raise UnsupportedError(f"arrays are real, but ${latex(unknown)}$ is complex")
+    if is_complex(term):
+        raise UnsupportedError(f"arrays are real, but ${latex(term)}$ is complex: test its Re and its Im")
