@@ -45,6 +45,19 @@ def test_an_unknown_command_is_a_factor_only_on_a_condition():
     ]
 
 
+@pytest.mark.parametrize(
+    "call", [r"\foo[3]{%s}", r"\foo[]{%s}", r"\foo[3](%s)", r"\foo[a][%s]", r"\foo{a}[b]{%s}"]
+)
+def test_what_follows_an_option_of_an_unknown_command_is_its_argument(call):
+    assert decided(f"{call % '4 x'} = 4 {call % 'x'}").verdict != "proved"
+    assert decided(f"{call % 'x'} + {call % 'x'} = 2 {call % 'x'}").verdict == "proved"
+
+
+def test_a_root_with_an_empty_degree_is_a_square_root():
+    assert decided(r"\sqrt[]{4 x^2} = 2 |x|").verdict == "proved"
+    assert decided(r"\sqrt[]{4 x^2} = 4 |x|").verdict != "proved"
+
+
 def test_a_page_can_state_the_base_of_its_logarithms():
     assert decided(r"\log 2^n = n").verdict == "open"
     found = decided(r"\log 2^n = n", hints={("log", "2"): Weight.STATED})

@@ -145,11 +145,20 @@ class AtomParser(Cursor, ABC):
         return self.unknown()
 
     def unknown(self) -> Node:
-        """A command that is not known takes the braced groups after it."""
+        """A command that is not known takes the braced groups after it, and options before an argument."""
         sign, arguments = self.sign(), []
-        while self.word == "{" and is_unknown_command(sign):
+        while is_unknown_command(sign) and (self.word == "{" or self._is_at_option()):
+            has_option = self.word == "["
             arguments.append(unbraced(self.group()))
+            if has_option and self.word in ("(", "[") and not self._is_at_option():
+                arguments.append(self.group())
         return self.node("command", sign.text, arguments, sign.start) if arguments else sign
+
+    def _is_at_option(self) -> bool:
+        if self.word != "[":
+            return False
+        following = [self.tokens[place].text for place in self.ahead()[1:3]]
+        return following in (["]", opener] for opener in "{([")
 
     def number(self) -> Node:
         first = self.take()
@@ -209,6 +218,7 @@ class AtomParser(Cursor, ABC):
         if name == r"\substack":
             return self.stack(token)
         degree = [self.group().parts[0]] if name == r"\sqrt" and self.word == "[" else []
+        degree = [part for part in degree if part]  # TeX prints \sqrt[]{x} as a square root
         arguments = [self.argument(token) for _ in range(1 + (name in (r"\frac", r"\binom")))]
         if not all(arguments):
             self.fail(f"an argument of {name} is empty", token)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+_COPIES = "let|LetLtxMacro|(?:New|Renew|Declare)CommandCopy"
 DEFINITION = (
-    r"\\(?:(?:re)?new(?:command|environment)|providecommand|[gex]?def|let"
+    rf"\\(?:(?:re)?new(?:command|environment)|providecommand|[gex]?def|{_COPIES}"
     r"|Declare(?:RobustCommand|MathOperator|PairedDelimiterX?)"
     r"|(?:New|Renew|Provide|Declare)DocumentCommand)(?![A-Za-z@])\*?"
 )
@@ -78,6 +79,7 @@ class TexText:
 
     def definition(self, start: int, after_keyword: int) -> Definition | None:
         keyword = self.text[start:after_keyword].strip("\\*")
+        keyword = "let" if re.fullmatch(_COPIES, keyword) else keyword
         name = _NAME.match(self.text, after_keyword)
         between = name and (_PARAMETERS if keyword.endswith("def") else _OPTIONS).match(self.text, name.end())
         if not (name and between):

@@ -16,6 +16,7 @@ PREAMBLE = r"""
 \DeclarePairedDelimiterX{\inner}[2]{\langle}{\rangle}{#1, #2}
 \let\oneHalf\half
 \let\oldsum\sum \renewcommand{\sum}{\oldsum\limits}
+\LetLtxMacro{\oldsqrt}{\sqrt} \renewcommand{\sqrt}[2][2]{\oldsqrt[#1]{#2}} \NewCommandCopy\demi\half
 \NewDocumentCommand{\plus}{m m}{#1 + #2}
 \ProvideDocumentCommand{\plus}{m m}{#1 - #2} \ProvideDocumentCommand{\twice}{m}{2 #1}
 \NewDocumentCommand{\mean}{s o m}{\IfBooleanTF{#1}{M}{E}\IfValueT{#2}{_{#2}}[#3]}
@@ -36,6 +37,7 @@ def words(text, macros=None):
         (r"\at x + \at[i]{y}", "x_{0} + y_{i}"),
         (r"\sum_i \plus ab", "∑_i a + b"),
         (r"\inner[\big]{x}{y}", r"\langle x, y \rangle"),
+        (r"\sqrt{x} \demi", r"\sqrt[2]{x} \frac{1}{2}"),
         (r"\twice a", "2 a"),
         (r"\mean{x} \mean[q]{x} \mean*{x}", "E[x] E_{q}[x] M[x]"),
         (r"\var{x} \var[q]{x}", "V[x] V_{q}[x]"),
