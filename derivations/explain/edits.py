@@ -325,7 +325,10 @@ class Editor:
             ends = (domain.low, domain.high)
             for position, end in enumerate(ends):
                 steps = () if end in (INFINITY, MINUS_INFINITY) else (shifted(end, -1), shifted(end, 1))
-                for other in (*steps, *near, *(self.sizes if position else (ZERO, ONE)), scaled(end, -1)):
+                # A sum up to -n is empty, which mends any equation with 0.
+                is_count = isinstance(domain, Range) and position and end in self.sizes
+                negated = () if is_count else (scaled(end, -1),)
+                for other in (*steps, *near, *(self.sizes if position else (ZERO, ONE)), *negated):
                     moved = type(domain)(*_replaced(ends, position, other))
                     yield from (Big(op, var, moved, where, body), _over(term, moved))
         guards = tuple(conjuncts(where))

@@ -100,3 +100,9 @@ def test_huge_values_do_not_break_the_search():
 
 def test_the_likeliest_slip_is_undone_and_not_the_first_that_is_found():
     assert verify("a^2 - 2 a b + b^2 = (a + b)^2").fix.result == "a^2 - 2 a b + b^2 = (a - b)^2"
+
+
+def test_no_repair_empties_a_sum_by_the_sign_of_its_size():
+    found = likely_repairs(read_claim(r"\sum_{i=1}^n x_i^2 = 0", []), slips=[Slip.BOUND])
+    assert not any("-n" in repair.text for repair in found)
+    assert verify(r"\sum_{i=n}^n i = 0", assume=[r"n \ge 1"]).repairs
