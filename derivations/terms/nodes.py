@@ -157,6 +157,11 @@ class Call(Term):
         return not self.is_implicit and not self.parts.rest.startswith(("(", "["))
 
     @property
+    def subscripts(self) -> tuple[Term, ...]:
+        """The arguments before its brackets: the j of p_j(x)."""
+        return self.args[: self.head.count("#")] if "_" in self.head and "(" in self.name else ()
+
+    @property
     def leading(self) -> tuple[Term, ...]:
         """The arguments in its brackets, up to a bar or a semicolon: the θ of L(θ; y)."""
         inside = self.parts.rest.partition("(")[2].replace(";", "|").partition("|")[0]

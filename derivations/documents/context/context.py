@@ -27,6 +27,8 @@ class Context:
     """The conditions, and the explanations with their first link, that became facts before their turn."""
     spoiled: "HashTrieSet[Term]" = field(default_factory=HashTrieSet)
     """The left sides of refuted chains. What goes on from one raises no second alarm."""
+    slips: Facts = field(default_factory=Facts)
+    """What refuted chains say. It proves nothing, and what follows from it raises no second alarm."""
     framed: tuple[Fact, ...] = ()
     """What was said in the sentence of the last frame. Another frame ends it."""
     cases: tuple[Fact, ...] = ()

@@ -17,7 +17,7 @@ from derivations.documents.structure.languages import REMARKS, whole
 from derivations.documents.structure.prose import Gist, Remark, Setting
 from derivations.kernel.theories.calculus.theorems import CONTINUOUS
 from derivations.read.conventions.randomness import has_moment
-from derivations.terms.build import all_of
+from derivations.terms.build import ONE, all_of
 from derivations.terms.fields.probability import is_moment
 from derivations.terms.nodes import Add, Big, Call, Derivative, Limit, Mul, Num, Pow, Rel, Sort, Sym, Term
 from derivations.terms.printing import latex
@@ -124,6 +124,27 @@ def _numbers(statement: Rel, remarks: Iterable[Remark]) -> Iterator[Default]:
     if not _holds_in_any_ring(statement, ordered):
         for symbol, remark in doubted.items():
             yield Default(f"${latex(symbol)}$ is a real number", remark, remark.gist is Gist.STRUCTURE)
+
+
+def _factors(term: Term) -> list[Term]:
+    """Those of a product in the order written, each without its exponent."""
+    if isinstance(term, Pow):
+        return _factors(term.base)
+    return [part for arg in term.args for part in _factors(arg)] if isinstance(term, Mul) else [term]
+
+
+def multiplied_letters(*sides: Term) -> list[Sym]:
+    """The letters of sides that do nothing but multiply them, as one does in a group."""
+    factors = [factor for side in sides for factor in _factors(side) if factor is not ONE]
+    letters = [factor for factor in factors if isinstance(factor, Sym) and not factor.shape]
+    return letters if letters == factors else []
+
+
+def _elements(statement: Rel, remarks: Iterable[Remark]) -> Iterator[Default]:
+    letters = dict.fromkeys(multiplied_letters(statement.left, statement.right))
+    for remark in remarks if len(letters) > 1 else ():
+        if remark.gist is Gist.GROUP and not _holds_in_any_ring(statement, frozenset(letters)):
+            yield from (Default(f"${latex(letter)}$ is a real number", remark, True) for letter in letters)
 
 
 def _swapped(statement: Rel) -> tuple[Sym, ...]:
@@ -248,6 +269,7 @@ def defaults(
         remark = Remark("", Gist.CONVENTION, f"modulo {modulus}")
         yield Default(f"it is not meant modulo ${modulus}$", remark, False)
     yield from _numbers(statement, remarks)
+    yield from () if used else _elements(statement, remarks)
     if any(condition.text == CONTINUOUS.text for condition in conditions):
         yield from _continuous(statement, remarks)
     yield from _roles(conditions, remarks)

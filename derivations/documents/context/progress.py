@@ -11,7 +11,7 @@ from derivations.documents.context.context import Context
 from derivations.documents.context.customs import Customs
 from derivations.documents.context.defaults import outdated
 from derivations.documents.context.equations.patterns import is_name
-from derivations.documents.context.facts import Fact, letter_of
+from derivations.documents.context.facts import Fact, Facts, letter_of
 from derivations.documents.context.finding import GIVEN, Finding
 from derivations.documents.context.new_facts import new_facts, recurrences_so_far, stated
 from derivations.documents.context.pieces import pieces_of, with_other_pieces
@@ -163,9 +163,11 @@ def after_chain(context: Context, turn: Turn, findings: Sequence[Finding]) -> Co
     context = replace(_with_facts(context, facts), earlier=(), record=record)
     if chain.setting.frame == chain.setting.sentence + 1 and not chain.is_assumed:
         context = replace(context, framed=(*context.framed, *filter(_is_circumstance, facts)))
+    if is_refuted := any(finding.verdict is Verdict.REFUTED for finding in findings):
+        slips = new_facts(context, chain, [(link, GIVEN) for link in chain.links])
+        context = replace(context, slips=reduce(Facts.with_fact, slips, context.slips))
     if not (chain.is_display and judged) or turn.is_announced or chain.joint is Joint.BESIDE:
         return context
-    is_refuted = any(finding.verdict is Verdict.REFUTED for finding in findings)
     head = context.readings.members(chain)[0] if is_refuted else None
     return replace(
         context,

@@ -108,6 +108,7 @@ class Cost(Enum):
     OTHER_NOTATION = 10, "the words give a sign, or arithmetic as a whole, another meaning"
     IGNORED_MARK = 6, "the reading ignores a mark that the author has taken care to write"
     POINTLESS = 6, "as it is read, a part of it is pointless"
+    KEPT_APART = 10, "a product keeps two powers of a letter apart, as if its letters did not commute"
     TWO_KINDS = 6, "as it is read, a bound variable is also a function or a label"
     LOOSE = 6, "the words say that equations are not exact"
     RESTRICTED = 6, "words that are not understood may restrict a letter of it"

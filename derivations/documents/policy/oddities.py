@@ -6,12 +6,13 @@ more likely to have been misread.
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from itertools import pairwise
+from itertools import groupby, pairwise
 
+from derivations.documents.context.defaults import multiplied_letters
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.weighing import Grounds, given
 from derivations.documents.structure.chains import Formula, Link
-from derivations.read.tex.syntax import letters, unbraced
+from derivations.read.tex.syntax import factors, letters, unbraced
 from derivations.read.tex.vocabulary import KNOWN_SIGNS, STANDARD
 from derivations.terms.build import ZERO, is_fn
 from derivations.terms.fields.probability import is_moment
@@ -57,6 +58,15 @@ def _is_pointless(side: Term) -> bool:
     return is_labelled or is_exclaimed or any(is_moment(p) and not families(p) for p in subterms(side))
 
 
+def _keeps_a_letter_apart(written: Formula, read: Term) -> bool:
+    """As b⁻¹ a b does, which no one writes of numbers."""
+    is_juxtaposed = written.is_parsed and len(factors(written.tree)) > 1
+    if not is_juxtaposed or any(token.text == r"\frac" for token in written.tokens):
+        return False
+    runs = [letter for letter, _ in groupby(multiplied_letters(read))]
+    return len(set(runs)) < len(runs)
+
+
 def _summand(binder: Term) -> list[Term]:
     """Its parts, without the domains, which are named after their variables."""
     parts = [*subterms(children(binder)[-1])]
@@ -91,6 +101,7 @@ def oddities(link: Link, read: Sequence[Term], unfolded: Sequence[Term]) -> Grou
     return given(
         (Cost.IGNORED_MARK, is_lost or _ignores_a_mark(left, right) or _ignores_a_mark(right, left)),
         (Cost.POINTLESS, any(map(_is_pointless, unfolded))),
+        (Cost.KEPT_APART, any(map(_keeps_a_letter_apart, (link.left, link.right), read))),
         (Cost.TWO_KINDS, _has_two_parts_for_a_letter(Fn("", tuple(unfolded)))),
         (Cost.NOT_UNDERSTOOD, ours != theirs),
     )

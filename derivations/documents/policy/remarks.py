@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from derivations.documents.context.defaults import is_about, is_on_notation, is_recent
+from derivations.documents.context.defaults import is_about, is_on_notation, is_recent, multiplied_letters
 from derivations.documents.context.equations.similarity import differences
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.situation import Origin, Situation
@@ -40,6 +40,9 @@ def excuses(step: Situation, attempt: Attempt) -> Iterator[tuple[Cost, Remark]]:
         if remark.gist is Gist.REASON:
             if step.origin is Origin.NOTHING and not has_moment(attempt.goal.statement):
                 yield Cost.UNREAD_REASON, remark
+        elif remark.gist is Gist.GROUP:
+            if len(set(multiplied_letters(attempt.goal.left, attempt.goal.right))) > 1:
+                yield Cost.OTHER_NOTATION, remark
         elif is_on_notation(remark, step.link, attempt.facts):
             yield Cost.LOOSE if remark.gist is Gist.LOOSE else Cost.OTHER_NOTATION, remark
         elif remark.gist in _TELLING or (remark.gist is not Gist.PLAIN and is_recent(remark, setting)):

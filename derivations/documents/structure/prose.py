@@ -85,6 +85,8 @@ class Gist(Enum):
     """The letter is set again and again, so it may differ from one term of a sum to the next."""
     STRUCTURE = auto()
     """The letter is no number, or the sign is not that of real arithmetic."""
+    GROUP = auto()
+    """The words are about groups, so letters that are only multiplied may be their elements."""
     NO_RING = auto()
     """Not even sums of the letter are the usual ones."""
     SET = auto()

@@ -20,6 +20,7 @@ _ON_ALL = {
     Gist.STRUCTURE: whole(REMARKS["arithmetic"]),
     Gist.CONVENTION: whole(REMARKS["convention"]),
     Gist.LOOSE: whole(REMARKS["equality"]),
+    Gist.GROUP: whole(REMARKS["group"]),
 }
 _REASON = re.compile(REMARKS["reason"], re.I)
 _WORKING, _INFERENCE = whole(REMARKS["working"]), whole(REMARKS["inference"])

@@ -1,5 +1,6 @@
 """From the tokens of a formula to its statements: which rows and pieces belong together."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -30,6 +31,7 @@ _PUNCTUATION = frozenset((",", ";", "."))
 _CONNECTIVES = frozenset((":", r"\forall", r"\because", r"\mathrm{s.t.}"))
 _ARROWS = {r"\to": r"\Rightarrow", r"\leadsto": r"\Rightarrow", r"\rightsquigarrow": r"\Rightarrow"}
 _ARROWS |= {r"\leftrightarrow": ";", r"\longleftrightarrow": ";"}  # They join a transform to its original.
+_LABEL = re.compile(r"\((?:\d\d?|[a-h]|[ivx]{1,3})\)")
 _PERIODS = (r"\overline", r"\bar", r"\dot")
 
 
@@ -98,6 +100,8 @@ class _Piece:
     gap: list[str]
     items: list[Item]
     is_aligned: bool = False
+    is_item: bool = False
+    """A label such as (2) stood before it."""
     column: int = 0
     """How many `&` of its printed row stand before it, or before its sign if that is aligned."""
 
@@ -175,7 +179,15 @@ def _pieces(written: list[Item]) -> list[_Piece]:
             pieces[-1].gap.append(item[0].text)
     for piece, column in zip(pieces, accumulate(piece.gap.count("&") for piece in pieces), strict=True):
         piece.column = column
-    return _with_lists_joined([piece for piece in pieces if piece.items])
+    return _without_label(_with_lists_joined([piece for piece in pieces if piece.items]))
+
+
+def _without_label(pieces: list[_Piece]) -> list[_Piece]:
+    if len(pieces) < 2 or not _LABEL.fullmatch("".join(t.text for item in pieces[0].items for t in item)):
+        return pieces
+    item = pieces[1]
+    item.is_item = r"\quad" in item.gap and item.has_sign and item.first not in OPERATORS - {"-"}
+    return pieces[1:] if item.is_item else pieces
 
 
 def _share_bounds(first: _Piece, second: _Piece) -> bool:
@@ -212,7 +224,7 @@ def _joint(piece: _Piece, opens_row: bool) -> Joint:
         return Joint.IMPLIED
     if any(CONDITIONAL.search(text) for text in piece.gap):
         return Joint.CONDITION
-    return Joint.ROW if opens_row and not any(map(is_words, piece.gap)) else Joint.BESIDE
+    return Joint.ROW if opens_row and not (piece.is_item or any(map(is_words, piece.gap))) else Joint.BESIDE
 
 
 def _is_aside(piece: _Piece) -> bool:
@@ -241,7 +253,7 @@ class _Splitter:
     def _continues(self, piece: _Piece, row: Row, opens_row: bool, heads_chain: bool) -> bool:
         if row.is_unfinished or _is_sign(piece.items[0]):
             return True
-        if not GAPS.issuperset(piece.gap):
+        if piece.is_item or not GAPS.issuperset(piece.gap):
             return False
         if piece.first in OPERATORS:
             return piece.first != "-" or not piece.has_sign or "&" in piece.gap or not opens_row

@@ -71,7 +71,7 @@ _RECALL = 6
 _MOST_CITED = 8
 _LONGEST_SENTENCE = 400
 
-_CUES = {"premise": Cue.PREMISE, "goal": Cue.GOAL}
+_CUES = {"premise": Cue.PREMISE, "notation": Cue.PREMISE, "goal": Cue.GOAL}
 _STATUSES = {"denied": Status.DENIED, "guessed": Status.GUESSED, "asked": Status.ASKED}
 _BASES = {"binary": "2", "decimal": "10", "natural": "e"}
 
@@ -252,7 +252,7 @@ class _Narration(Cases):
         sense = key_of(mark)
         if sense in ("induction", "hypothesis"):
             self.induction = self.outline.here.part
-        if mark.end() <= self.title_end or sense in ("idiom", "induction"):
+        if (mark.end() <= self.title_end and sense != "notation") or sense in ("idiom", "induction"):
             return
         if sense in ("premise", "explanation", "posed"):
             self.cue_end = mark.end()

@@ -25,6 +25,7 @@ _AROUND = GAPS | IMPLICATIONS | {"", ",", ".", ";"}
 _WIDE = re.compile(
     r"(?:(?:\\[; ]|~)\s*){3}|\\hfill|\\hspace\*?\{\s*(?:[1-9][\d.]*\s*(?:em|cm|in)|\d\d+\s*(?:pt|mm))"
 )
+_ITEM_LABEL = re.compile(r"(?:\A|\\\\|\\begin\{[\w*]+\})[\s&]*\(\w{1,3}\)(?=\s*(?:(?:\\[; ]|~)\s*){2})")
 _OPERANDS = frozenset(("(", r"\frac", r"\sqrt", r"\binom", r"\sum", r"\int", r"\vec", *atoms.OPERATORS))
 _CURRENCIES = frozenset((r"\$", r"\text{\$}", r"\pounds", r"\euro", r"\textdollar", "€", "£", "¥"))
 _CUT = re.compile(r"(?!.*(\d{1,6})\1\Z)\d+\.\d{2,40}")
@@ -184,8 +185,10 @@ def _with_inequations(tokens: list[Token], latex: str) -> list[Token]:
 
 def _with_wide_spaces(tokens: Sequence[Token], latex: str) -> Iterator[Token]:
     """A run of small spaces sets things apart as a quad does."""
+    labels = {label.end() for label in _ITEM_LABEL.finditer(latex)}
     for before, token in pairwise([*tokens[:1], *tokens]):
-        if not GAPS.intersection((before.text, token.text)) and _WIDE.search(latex, before.end, token.start):
+        is_wide = before.end in labels or _WIDE.search(latex, before.end, token.start)
+        if is_wide and not GAPS.intersection((before.text, token.text)):
             yield Token(r"\quad", before.end, token.start)
         yield token
 

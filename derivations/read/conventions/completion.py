@@ -252,6 +252,17 @@ def _index_ranges(statement: Term, facts: Sequence[Term], indices: Iterable[Sym]
                 yield TRUE if has_high else Rel("<=", var, domain.high)
 
 
+def _members_of_summed_functions(statement: Term) -> list[Sym]:
+    """The m of p_m(x), beside a sum over the j of p_j(x)."""
+    calls = (part for part in subterms(statement) if isinstance(part, Call))
+    slots = [((call.name, at), index) for call in calls for at, index in enumerate(call.subscripts)]
+    sums = (part for part in subterms(statement) if isinstance(part, Big) and isinstance(part.domain, Range))
+    counters = {total.var for total in sums} if slots else ()
+    summed = {slot for slot, index in slots if index in counters}
+    free = free_symbols(statement)
+    return [index for slot, index in slots if slot in summed and isinstance(index, Sym) and index in free]
+
+
 def _unsaid(statement: Term, facts: Sequence[Term], sizes: set[Sym]) -> Iterator[Term]:
     roles = dict.fromkeys(role for term in (statement, *facts) for role in _roles(term))
     for role, symbol in roles:
@@ -259,7 +270,9 @@ def _unsaid(statement: Term, facts: Sequence[Term], sizes: set[Sym]) -> Iterator
         is_size = role == "upper" and not _is_declared(symbol, facts)
         if role == "dimension" or is_size:
             yield Rel(">=", symbol, ONE)
-    indices = [var for var in subscripts(statement) if var not in sizes]
+    members = _members_of_summed_functions(statement)
+    yield from map(is_integer, members)
+    indices = [var for var in dict.fromkeys((*subscripts(statement), *members)) if var not in sizes]
     # In 1 ≤ i ≤ n, n is a bound even if no sum runs up to it, and i an index even if it is no subscript.
     for smaller, larger in _comparisons(fact for fact in facts if isinstance(fact, Rel) and fact.op != "="):
         if smaller in indices and isinstance(larger, Sym):

@@ -19,6 +19,7 @@ from derivations.terms.traverse import subterms
 
 LAST = FALLBACK - 1
 _KNOWN_SPACES = {*REAL_SPACES, *(rf"\mathbb{{{letter}}}" for letter in "NZQSC")}
+_NO_VALUES = {r"\mathrm{mod}", *(rf"\mathbb{{{letter}}}" for letter in "NZQRC")}
 _SPACES_OF_MATRICES = {rf"\mathrm{{{name}}}" for name in ("GL", "SL", "SO", "SU", "SE", "Mat", "End")}
 _GROWTH = ("O", "o", r"\mathcal{O}", r"\mathrm{O}", r"\tilde{O}", r"\Theta", r"\Omega")
 
@@ -43,7 +44,7 @@ def note_made_of_unknowns(survey: Survey, subject: Node, _relation: str, value: 
 @hooks.letter(precedence=LAST)
 def of_unknown_space(reader: Reader, node: Node) -> Term | None:
     base = scripts(node)[0]
-    if base.text != r"\mathrm{mod}" and base.text not in reader.survey.marked.get("not understood", ()):
+    if base.text not in _NO_VALUES and base.text not in reader.survey.marked.get("not understood", ()):
         return None
     name = name_of(reader, node)
     return raised(

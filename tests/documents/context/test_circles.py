@@ -66,7 +66,7 @@ def test_a_theorem_is_open_while_a_step_of_its_proof_is(check):
 
 def test_a_refuted_step_is_no_fact(check):
     steps = check("$$ (a+b)^2 = a^2 - 2ab + b^2 $$ and so $$ S = c(a+b)^2 = c(a^2 - 2ab + b^2) $$")
-    assert steps.verdicts == "refuted given refuted"
+    assert steps.verdicts == "refuted given open"
 
 
 def test_a_proof_says_when_it_rests_on_an_undecided_step(check):

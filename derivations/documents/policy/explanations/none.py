@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from derivations.documents.context.equations.patterns import quantities
+from derivations.documents.context.equations.rules import can_join
+from derivations.documents.context.facts import Use
 from derivations.documents.context.finding import Finding, undecided
 from derivations.documents.policy.alarm import alarm
 from derivations.documents.policy.costs import Cost
@@ -16,8 +18,9 @@ from derivations.documents.search.goal import Attempt
 from derivations.terms.nodes import Call, Sym
 from derivations.terms.printing import latex
 from derivations.terms.traverse import family, subterms
+from derivations.wording import listed
 
-_MOST_NAMED = 4
+_MOST_NAMED, _MOST_RETRIED = 4, 2
 
 
 def _one_sided(attempt: Attempt) -> list[str]:
@@ -58,6 +61,22 @@ def _blunder(failure: Failure, attempt: Attempt) -> Lead:
     )
 
 
+def _from_a_slip(failure: Failure) -> Finding | None:
+    """Whether the step holds with the values that refuted lines have given its names."""
+    slips, wrong = failure.step.context.slips, list[Use]()
+    for rule, fact in slips.rules_in(failure.goal.written):
+        if rule is fact.rules[0] and can_join(rule, [known for known, _ in wrong]):
+            wrong.append((rule, fact))
+    for attempt in failure.candidates[:_MOST_RETRIED] if wrong else ():
+        misled = Attempt(failure.goal, tuple(wrong))
+        for use in attempt.uses:
+            misled = misled.with_use(use) if can_join(use[0], misled.rules) else misled
+        if misled.agrees:
+            lines = listed([*dict.fromkeys(fact.citation for _, fact in wrong)])
+            return undecided(f"it goes on from a refuted step: {lines}")
+    return None
+
+
 def leads(failure: Failure) -> Iterator[Lead]:
     step, context = failure.step, failure.step.context
     sequel = undecided("it goes on from a refuted step")
@@ -65,6 +84,7 @@ def leads(failure: Failure) -> Iterator[Lead]:
         yield Lead((Cost.SAME_SLIP,), lambda: sequel if step.undoes_a_slip else None)
     elif context.is_after_slip or step.head in context.spoiled:
         yield Lead((Cost.SEQUEL,), lambda: sequel)
+    yield Lead((Cost.SEQUEL,), partial(_from_a_slip, failure))
     for attempt in failure.candidates:
         yield Lead((Cost.NUMBER_OR_BOUND,), partial(_blunder, failure, attempt), is_alarm=True)
     yield Lead((Cost.UNSAID,), partial(unsaid, failure))

@@ -94,11 +94,14 @@ SENSES = {
     "for": r"for(?=\s*(?:all\s+)?§)",
     "supposition": r"suppos(?:e|ing)|assum(?:e|ing)",
     "listing": r"examples|exercises|(?:some|several|various)(?:\s+[\w-]+){0,4}\s+(?:equations|functions)"
-    r"|(?:following|two|three|several)\s+(?:cases|problems)",
+    r"|(?:following|two|three|several)\s+(?:cases|problems)"
+    r"|(?:(?:two|three|four|possible)\s+(?:solutions|roots|modes)|possibilities|alternatives)(?:\s+are)?"
+    r"(?=[\s:,]*¶)",
     "explanation": r"(?<=[§¶])[\s.,\ue002]*(?:here|where|(?-i:since|because|using)"
     rf"|(?:(?:note\s+that\s+)?{_STEP}\s+(?:holds|follows|comes|uses|is\s+(?:because|due|by|true|from))"
     rf"|(?:in|for)\s+{_STEP},?\s+we(?:\s+have)?\s+used?|this\s+is\s+because)(?![^.¶]*¶))",
     "clause": r",(?=\s+(?:the|it|its|their|we|one)\b|\s+\[)|can\s+be",
+    "notation": r"(?:(?-i:Notation)|(?:the|a)\s+(?:notation|shorthand|abbreviation))(?=\W{0,6}[§¶])",
     "premise": r"let(?!['’]s|\s+(?:us|me)\b)|assum(?:es|ed|ptions?)|defin(?:e|es|ed|ing|itions?)"
     r"|denot(?:e|es|ed|ing)"
     rf"|where|(?:(?-i:Set)|(?:we|and|then|now|to|us|can|['’]s)\s+set)|set(?:ting)?{_SOON}|consider"
@@ -164,7 +167,8 @@ PROPERTIES = {
     "odd": "odd",
     "even": "even(?! (?:if|when|though|more|for))",
     "function": "functions?",
-    "system": r"systems? of (?:\w+ ){0,2}equations|(?:simultaneous|normal) equations",
+    "system": r"systems? of (?:\w+ ){0,2}equations|equations of motion|(?:two|three|four) unknowns"
+    r"|(?:simultaneous|normal|coupled|two|three|four|pair of|set of) equations",
     "corresponding": "corresponds? to",
     "complex": "complex(?:-valued)?",
     "hermitian": "hermitian|self-adjoint",
@@ -315,6 +319,8 @@ REMARKS = {
     r"|(?:differential|one|two).form)s?|grassmann|dual\s+numbers?|differentiation"
     r"|(?:anti|non).?commut\w+|not\s+commute|(?:elements?|members?)\s+of\s+(?:an?|the)\s+(?:[\w-]+\s+){0,2}"
     r"(?:group|ring|algebra|monoid|field)|(?:group|ring)\s+elements?",
+    "group": r"(?:be|is)\s+a\s+group(?!\s+of)|(?:dihedral|cyclic|symmetric|free|finite|quotient|lie|abelian"
+    r"|permutation|nilpotent|solvable)\s+(?:sub)?groups?|normal\s+subgroups?|cosets?|non-?abelian|monoids?",
     "no ring": r"(?:ordinal|cardinal|(?<!along\sthe\s)(?<!of\sthe\s)(?<!on\sthe\s)string"
     r"|language|proposition|float|double)s?(?![\s-]+[a-z])"
     r"|floating.point"

@@ -1,14 +1,14 @@
-"""A composition that is applied: (g ∘ f)(x), and g ∘ f(x)."""
+"""A function made of others that is applied: (g ∘ f)(x), g ∘ f(x) and (f + g)(x)."""
 
 from derivations.read import hooks
 from derivations.read.hooks import Taken
 from derivations.read.interpreter import Reader
 from derivations.read.notations.arithmetic.brackets import after_bracket
 from derivations.read.notations.functions.calls import called
-from derivations.read.registry import PARTICULAR
+from derivations.read.registry import FALLBACK, PARTICULAR
 from derivations.read.survey import Survey
-from derivations.read.templates import spelled
-from derivations.read.tex.syntax import Node, is_bold, scripts
+from derivations.read.templates import not_understood, spelled
+from derivations.read.tex.syntax import Node, is_bold, joined, letters, scripts
 from derivations.read.usage import head
 from derivations.terms.nodes import Sym, Term
 from derivations.terms.traverse import substitute
@@ -57,6 +57,31 @@ def note_composed(survey: Survey, node: Node) -> None:
 def in_brackets(reader: Reader, first: Node, rest: list[Node], _gap: str) -> Taken | None:
     maps = _maps(reader.survey, first.parts[0]) if scripts(rest[0])[0].text == "()" else ()
     return Taken(_applied(reader, maps, rest[0]), 2) if maps and first.kind == "group" else None
+
+
+def _is_applied(survey: Survey, bracket: Node, argument: Node) -> bool:
+    """Whether it is made of functions alone, or is a derivative at a point. (g + h)(x + 1) is a product."""
+    own, inside = set(letters(scripts(bracket)[0])), argument.parts[0]
+    is_point = inside.kind == "number" or bool(head(inside))
+    is_slope = bracket.text.startswith("'") and not survey.primes_transpose and not any(map(is_bold, own))
+    if is_slope and inside.kind == "number":
+        return True
+    if not own or not own.isdisjoint(letters(inside)):
+        return False
+    known = {*survey.functions, *survey.called}.difference(survey.values)
+    return own <= known.union(_MAPS) and (is_point or is_slope or own <= known)
+
+
+@hooks.factors("()", "[]", r"\{\}", precedence=FALLBACK - 1)
+def made_of_functions(reader: Reader, first: Node, rest: list[Node], gap: str) -> Taken | None:
+    """(f + g)(0) and (f g)′(0) are values of a function, and no multiples of 0."""
+    argument = scripts(rest[0])[0]
+    if gap or argument.text != "()" or not _is_applied(reader.survey, first, argument):
+        return None
+    applied = joined("product", [first, argument], [""])
+    if not reader.context.unknown_becomes_atom:
+        raise not_understood(applied)
+    return Taken(after_bracket(reader, rest[0], reader.atom(applied)), 2)
 
 
 @hooks.product(r"\circ", precedence=PARTICULAR)

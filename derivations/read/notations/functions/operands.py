@@ -1,18 +1,34 @@
 """What a function such as log or tr acts on, with or without brackets, and whose power follows it."""
 
+from functools import partial
+
 from derivations.read import hooks
 from derivations.read.interpreter import Reader
 from derivations.read.notations.arithmetic.brackets import after_bracket
 from derivations.read.notations.arithmetic.powers import raised
+from derivations.read.notations.arithmetic.products import product
 from derivations.read.registry import FALLBACK
 from derivations.read.templates import not_understood, spelled
-from derivations.read.tex.syntax import EMPTY, Node, cut_at, factors, is_bracket, is_derivative, scripts, walk
+from derivations.read.tex.syntax import (
+    EMPTY,
+    Node,
+    cut_at,
+    factors,
+    is_bracket,
+    is_derivative,
+    joined,
+    letters,
+    scripts,
+    walk,
+)
+from derivations.read.tex.vocabulary import commands
 from derivations.read.usage import bare_word, is_transposing
 from derivations.terms.build import div, fn, mul
 from derivations.terms.claim import Weight
 from derivations.terms.nodes import Call, Mul, Pow, Term
 
 _CIRCULAR = ("sin", "cos", "tan", "cot", "sec", "csc")
+_ANGLES = commands("theta vartheta phi varphi alpha beta psi") | {"x"}
 # With these a power of -1 is the inverse function, whether that is known or not.
 _INVERTED: tuple[str, ...] = (*_CIRCULAR, "sinh", "cosh", "tanh", "coth")
 _INVERTED += ("sech", "csch", "erf", "erfc")
@@ -47,11 +63,38 @@ def _of_bracket(reader: Reader, name: str, node: Node) -> Term:
 
 
 def _ends_at_the_angle(operand: Node) -> bool:
-    """In cos θ L and in tan x (sec² x - 1), the second factor is no part of the angle."""
+    """In cos θ L, in sin θ a/b and in tan x (sec² x - 1), the second factor is no part of the angle."""
     angle, after = (scripts(part)[0] for part in operand.parts[:2])
     if angle.text in ("x", r"\theta") and is_bracket(after):
         return any(part.kind == "operator" for part in walk(after))
+    if angle.text in _ANGLES and after.text == r"\frac":
+        return True
     return angle.text == r"\theta" and after.kind == "letter" and after.text not in "txnk"
+
+
+def _is_share_of_pi(function: Node, sign: str, divisor: Node) -> bool:
+    if sign != "/" or function.kind != "operator" or bare_word(function.text) not in _CIRCULAR:
+        return False
+    is_plain = all(part.kind in ("number", "letter") for part in (*factors(function.parts[2]), divisor))
+    return is_plain and r"\pi" in letters(function.parts[2])
+
+
+@hooks.product("/")
+def share_of_pi(reader: Reader, node: Node) -> Term | None:
+    """The slash of cos 2π/3 is a part of the angle."""
+    for place, sign in enumerate(node.ops):
+        function, divisor = node.parts[place : place + 2]
+        if _is_share_of_pi(function, sign, divisor):
+            *limits, angle = function.parts
+            angle = Node(
+                "group", "()", (joined("product", [angle, divisor], ["/"]),), (), angle.start, divisor.end
+            )
+            whole = function._replace(parts=(*limits, angle), end=divisor.end)
+            parts = [*node.parts[:place], whole, *node.parts[place + 2 :]]
+            inside = joined("product", parts, [*node.ops[:place], *node.ops[place + 1 :]])
+            ways = partial(reader.value, inside), partial(product, reader, node)
+            return reader.either("slash after an angle", node, *ways, rivals=Weight.FAINT)
+    return None
 
 
 @hooks.operator(precedence=FALLBACK)

@@ -1,0 +1,65 @@
+"""What only looks like a slip raises no alarm, and its twin with a real slip still does."""
+
+import pytest
+
+GROUP = "Let $G$ be a group with two generators. "
+ROWS = r"$$ \begin{aligned} %s \\ %s \end{aligned} $$"
+PAIR = ROWS % (r"3 u w + w &= k u", r"3 w + u w &= k")
+FORCE = r"Let $U(x) = c x^3$. We have $$ G = -\frac{dU}{dx} = 3 c x^2 $$ Hence $$ H = 2 x G = %s c x^3 $$"
+MEMBER = r"$$ S = \sum_{j=0}^n q_j(x) = q_m(x) %s \sum_{j=0, j \ne m}^n q_j(x) $$"
+
+# A page, the verdict on its last step, and the same for its twin.
+TWINS = {
+    "letter kept apart": (
+        (r"$$ w = s^{-1} r s r = r^3 $$", "open"),
+        (r"$$ w = s^{-1} s r r = r^3 $$", "refuted"),
+    ),
+    "elements of a group": (
+        (GROUP + r"$$ w = (s r)^2 = s^2 r^3 $$", "open"),
+        (GROUP + r"$$ w = (s + r)^2 = s^2 + r^2 $$", "refuted"),
+    ),
+    "elements do not commute": (
+        (GROUP + r"$$ w = (s r)^2 = s^2 r^2 $$", "open"),
+        (GROUP + r"$$ w = (s r)^2 = s r s r $$", "proved"),
+    ),
+    "notation": (
+        (r"Notation: $$ (x + y)^2 = x^2 + y^2 $$", "given"),
+        (r"In this notation, $$ (x + y)^2 = x^2 + y^2 $$", "refuted"),
+    ),
+    "set as a value": (
+        (r"$$ H = \frac{\mathbb{Z} K}{\mathbb{Z}} = K $$", "open"),
+        (r"$$ H = \frac{Z K}{Z} = K $$", "proved"),
+    ),
+    "slash in an angle": (
+        (r"$$ t = 2 \cos 2\pi/3 = -1 $$", "proved"),
+        (r"$$ t = 2 \cos 2\pi/3 = 1 $$", "refuted"),
+    ),
+    "fraction after an angle": (
+        (r"$$ t = b \sin^2\phi \frac{a}{b} = a \sin^2\phi $$", "proved"),
+        (r"$$ t = b \sin^2\phi \frac{a}{b} = -a \sin^2\phi $$", "refuted"),
+    ),
+    "item label": (
+        (ROWS % (r"(1)~~ u &= 2 v", r"(2)~~ (u + v)^2 &= u^2 + 2 u v + v^2"), "proved"),
+        (ROWS % (r"(a)\quad u &= 2 v", r"(b)\quad (u + v)^2 &= u^2 - 2 u v + v^2"), "refuted"),
+    ),
+    "system": (("The equations of motion are " + PAIR, "given"), ("We get " + PAIR, "refuted")),
+    "alternatives": (
+        ("The two roots are " + ROWS % ("r &= a + 2 b", "r &= a - 2 b"), "open"),
+        ("We get " + ROWS % ("r &= a + 2 b", "r &= a - 2 b"), "refuted"),
+    ),
+    "member of summed functions": ((MEMBER % "+", "proved"), (MEMBER % "-", "refuted")),
+    "sum of functions at a point": (
+        (r"$$ S = (f + g)(0) + 1 = 1 $$", "open"),
+        (r"$$ S = (a + b)(0) + 1 = 1 $$", "proved"),
+    ),
+    "slope of a product at a point": (
+        (r"$$ S = (f g)'(2 t) = 2 (f g)'(t) $$", "open"),
+        (r"$$ S = (g + h)(2 t + 2) = 2 (g + h)(t + 1) $$", "proved"),
+    ),
+    "sequel of a slip": ((FORCE % "6", "open"), (FORCE % "-7", "refuted")),
+}
+
+
+@pytest.mark.parametrize(("page", "verdict"), [case for twins in TWINS.values() for case in twins])
+def test_twins(check, page, verdict):
+    assert check(page)[-1].verdict.value == verdict
