@@ -1,15 +1,17 @@
 """The names that are defined by the variable of a derivative, an integral or a limit, and vary with it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from derivations.documents.context.equations.patterns import quantities
-from derivations.documents.context.equations.rules import Rule, occurs
+from derivations.documents.context.equations.rules import Rule, occurs, unfolded
 from derivations.documents.context.facts import Facts, Use
 from derivations.kernel.theories.probability.joint_laws import is_law
+from derivations.read.conventions.dependence import may_vary
+from derivations.read.drafts import UNKNOWN_DERIVATIVE
 from derivations.terms.fields.laws import Distributed
 from derivations.terms.fields.probability import is_moment
 from derivations.terms.nodes import Add, Big, Call, Derivative, Expect, Limit, Sym, Term
-from derivations.terms.traverse import Family, families, family, free_symbols, subterms
+from derivations.terms.traverse import Family, families, family, free_symbols, sort_key, subterms
 
 
 def _variations(term: Term) -> Iterator[tuple[Term, frozenset[Family]]]:
@@ -56,6 +58,29 @@ def moving_definitions(facts: Facts, term: Term) -> list[Use]:
             varying |= more
         found |= dict.fromkeys(use for use in definitions if use in varying)
     return list(found)
+
+
+def _slopes_of_names(term: Term) -> Iterator[tuple[Term, Term]]:
+    """Each name without arguments that is differentiated, with the variable."""
+    for part in subterms(term):
+        match part:
+            case Derivative(Sym() as name, variable):
+                yield name, variable
+            case Derivative(Call() as name, variable) if name.is_implicit:
+                yield name, variable
+            case Call(spelling, (name, variable)) if spelling == UNKNOWN_DERIVATIVE:
+                yield name, variable
+            case Call(_, args, orders) if orders and part.is_implicit:
+                yield from ((part.but(orders=()), arg) for arg, n in zip(args, orders, strict=True) if n)
+
+
+def held_still(rules: Sequence[Rule], term: Term) -> Iterator[tuple[Sym, Term]]:
+    """By r² = x² + y², the speed ṙ is 0 only if x and y stand still. These letters, with the variable."""
+    for name, variable in _slopes_of_names(term) if rules else ():
+        value = unfolded(name, rules)
+        if value is not name and families(variable).isdisjoint(families(value)):
+            letters = sorted(free_symbols(value), key=sort_key)
+            yield from ((letter, variable) for letter in letters if may_vary(letter, variable))
 
 
 def moves_a_law(facts: Facts, term: Term) -> bool:

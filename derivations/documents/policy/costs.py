@@ -22,6 +22,7 @@ class Cost(Enum):
     DIFFERENTIAL = 7, "it stands alone, and may be a differential equation"
     KNOWN_FUNCTIONS = 4, "but it reads as a law of known functions"
     WORKED_OUT = 8, "but its left side is an operation on functions that the page knows"
+    OPENS_A_CALCULATION = 6, "but it rewrites an expression, and further links go on with that"
     SAID_TO_FOLLOW = 4, "but the words say that it follows"
     LONG_VALUE = 6, "but both values are long, and one edit would hardly make them equal by chance"
     RECURRENCE = 8, "but it is a recurrence for a sequence that the sentence has just defined"
@@ -84,6 +85,7 @@ class Cost(Enum):
     # Evidence on any alarm
     BYPASSED = -4, "the sides before and after this one are proved equal"
     TELLING = -3, "but one small edit mends a long calculation, which those words would hardly do"
+    UNDOUBTED = -3, "but one small edit mends it as it was read, which would hardly be so if it were misread"
     SHARP = -4, "the edit makes the sides of a long inequality equal"
     STRAY_LETTER = -2, "a letter has slipped out of its sum"
     UNLINKED = 1, "it does not go on from the side before it"

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 from derivations.decision import Verdict
 from derivations.documents.context.equations.patterns import is_bare, quantities
@@ -122,12 +123,14 @@ class Failure:
 
     @cached_property
     def editable(self) -> list[Attempt]:
-        """The few that are worth a search for an edit, under each reading."""
-        return [
-            attempt
-            for outcome in (self.outcome, *self._plausible)
-            for attempt in self._close(outcome)[:_CANDIDATES]
-        ]
+        """The few that are worth a search for an edit, under each reading.
+
+        A fact that the step has no need of may hide the edit or hinder its proof, so the plainest is one.
+        """
+        closest = (self._close(outcome)[:_CANDIDATES] for outcome in (self.outcome, *self._plausible))
+        even = (a for a in self.candidates if quantities(a.sides[0]) == quantities(a.sides[1]))
+        plainest = sorted(even, key=lambda attempt: len(attempt.uses))[:1]
+        return [*dict.fromkeys(chain(*closest, plainest))]
 
     @cached_property
     def is_never_true(self) -> bool:

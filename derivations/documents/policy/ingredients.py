@@ -2,6 +2,7 @@
 
 from derivations.documents.context.equations.patterns import is_name, quantities
 from derivations.documents.context.equations.similarity import differing_part, spelling
+from derivations.kernel.theories.probability.joint_laws import is_law
 from derivations.read.conventions.randomness import has_moment
 from derivations.terms.build import add, factors_of, is_fn
 from derivations.terms.fields.probability import Average, Conditional, is_moment
@@ -150,6 +151,15 @@ def has_pieces(term: Term) -> bool:
 
 def functions(term: Term) -> set[str]:
     return {part.name for part in subterms(term) if isinstance(part, Call)}
+
+
+def lacks_functions(side: Term, other: Term) -> bool:
+    """Whether only `other` has some unknown function. The probabilities of a law are tied to each other."""
+    ours, theirs = (
+        {"" if is_law(part) else part.name for part in subterms(term) if isinstance(part, Call)}
+        for term in (side, other)
+    )
+    return not theirs <= ours | ({""} if has_moment(side) else set())
 
 
 def is_count(letter: Sym) -> bool:

@@ -40,11 +40,11 @@ class _Judge(Inquiry):
         return None
 
     def _weighed(self, proof: Finding | None) -> Finding:
-        """A proof by a fact of another example is only one explanation, and a slip may be a likelier one."""
+        """A proof by a fact that may not apply is only one explanation, and a slip may be a likelier one."""
         if proof is None:
             return self.against_earlier_side() or explained(Failure(self))
         outcome = self.outcome(self.usual)
-        if not outcome.is_proved or outcome.attempts[-1].is_current:
+        if not outcome.is_proved or outcome.attempts[-1].is_sure:
             return proof
         found = explained(Failure(self))
         return found if found.verdict is Verdict.REFUTED else proof

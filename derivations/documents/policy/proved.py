@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from derivations.decision import Condition, Verdict
+from derivations.documents.context.dependence import held_still
 from derivations.documents.context.equations.rules import is_generalised
 from derivations.documents.context.facts import Fact
 from derivations.documents.context.finding import Finding
@@ -31,6 +32,8 @@ def proved(outcome: Outcome) -> Finding:
     customs = [fact.label for fact in used if fact.chain is None]
     inherited = [text for fact in used for text in fact.conditions]
     inherited += _generalised(attempt, used)
+    still = held_still([rule for rule, fact in attempt.uses if fact in used], attempt.goal.written)
+    inherited += [f"${latex(letter)}$ does not depend on ${latex(variable)}$" for letter, variable in still]
     conditions = dict.fromkeys(
         [*(Condition(text, "reading") for text in customs + inherited), *decision.conditions]
     )

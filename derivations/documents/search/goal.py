@@ -186,6 +186,16 @@ class Attempt:
         """Whether the definitions belong with the step. Those of another section may be another example's."""
         return not any(fact.is_remote for fact in self.facts)
 
+    @property
+    def is_sure(self) -> bool:
+        """Whether it is current, and takes no equation that earlier words only claimed in passing."""
+        goal = self.goal
+        return self.is_current and not any(
+            law.sides and law.is_in_passing and law.doubts and law.sentence < goal.setting.sentence - 1
+            for law in self.laws
+            if not goal.refers_to(law)
+        )
+
     @cached_property
     def claim(self) -> Claim:
         defined = zip(definitions(self.rules), self.uses, strict=True)

@@ -11,7 +11,7 @@ from itertools import islice
 
 from derivations.decision import Decision, Verdict
 from derivations.documents.context.customs import Customs
-from derivations.documents.context.dependence import moves_a_law
+from derivations.documents.context.dependence import held_still, moves_a_law
 from derivations.documents.context.equations.patterns import is_bare
 from derivations.documents.context.facts import Facts
 from derivations.documents.search.choices import Chooser
@@ -86,6 +86,11 @@ def _fails_on_a_closer_look(attempt: Attempt) -> bool:
     return examine(attempt.claim, Effort.CONFIRM).disagreed
 
 
+def _keeps_a_zero(attempt: Attempt) -> bool:
+    """An author who goes on writing a derivative does not mean a definition that makes it 0."""
+    return any(held_still(attempt.rules, attempt.goal.right))
+
+
 class Search:
     def __init__(self, goal: Goal, facts: Facts, customs: Customs, choices: int) -> None:
         self.chooser, self.choices, self.outcome = Chooser(goal, facts, customs), choices, Outcome(goal)
@@ -124,6 +129,8 @@ class Search:
                 self._prove_instead(attempt.with_laws(bounds))
 
     def _is_promising(self, attempt: Attempt) -> bool:
+        if _keeps_a_zero(attempt):
+            return False
         if self.outcome.attempts and not attempt.is_balanced and not any(law.ties for law in attempt.laws):
             self.outcome.passed_over.append(attempt)
             return False
@@ -148,6 +155,8 @@ class Search:
             for attempt in self.chooser.bridges():
                 ours = _premises(attempt)
                 if any(ours <= theirs if has_failed else ours == theirs for has_failed, theirs in tried):
+                    continue
+                if _keeps_a_zero(attempt):
                     continue
                 if attempt.agrees and (attempt.goal.op == "=" or not _fails_on_a_closer_look(attempt)):
                     yield attempt

@@ -54,6 +54,11 @@ def has_derivative(term: Term) -> bool:
     return isinstance(term, Derivative) or any(map(has_derivative, children(term)))
 
 
+def may_vary(letter: Sym, variable: Term) -> bool:
+    """Whether such a letter often stands for a function of the variable."""
+    return letter.name in (_VARYING - {"m"} if variable is Sym("t") else _QUANTITIES)
+
+
 def _whole_or_entry(symbol: Sym) -> set[Family]:
     """x_i may be an entry of x."""
     return {family(symbol), (symbol.name, 0)}

@@ -7,6 +7,15 @@ ROWS = r"$$ \begin{aligned} %s \\ %s \end{aligned} $$"
 PAIR = ROWS % (r"3 u w + w &= k u", r"3 w + u w &= k")
 FORCE = r"Let $U(x) = c x^3$. We have $$ G = -\frac{dU}{dx} = 3 c x^2 $$ Hence $$ H = 2 x G = %s c x^3 $$"
 MEMBER = r"$$ S = \sum_{j=0}^n q_j(x) = q_m(x) %s \sum_{j=0, j \ne m}^n q_j(x) $$"
+SPEED = (
+    r"Let $$ r = \sqrt{x^2 + y^2} $$ In polar form, $$ v = \frac{dU}{dr} $$ The energy is "
+    r"$$ T = \dot{r}^2 (1 + k) + \dot{r}^2 = %s \dot{r}^2 (2 + k) $$"
+)
+SPECIAL = (
+    r"For perpendicular sides the law reads: $(u + v)^2 = u^2 + v^2$. That is old. We go on. Here is more. "
+    r"$$ S = u (u - 3 v) = u^2 %s 3 u v $$"
+)
+TAIL = r"$$ \alpha = P(S \ge c) = 1 %s P(S < c) $$"
 
 # A page, the verdict on its last step, and the same for its twin.
 TWINS = {
@@ -56,6 +65,9 @@ TWINS = {
         (r"$$ S = (f g)'(2 t) = 2 (f g)'(t) $$", "open"),
         (r"$$ S = (g + h)(2 t + 2) = 2 (g + h)(t + 1) $$", "proved"),
     ),
+    "speed of a defined length": ((SPEED % "", "proved"), (SPEED % "3", "refuted")),
+    "identity of special vectors": ((SPECIAL % "-", "proved"), (SPECIAL % "+", "refuted")),
+    "complement of an event": ((TAIL % "-", "proved"), (TAIL % "+", "refuted")),
     "sequel of a slip": ((FORCE % "6", "open"), (FORCE % "-7", "refuted")),
 }
 

@@ -12,7 +12,7 @@ from derivations.documents.policy.alarm import alarm
 from derivations.documents.policy.costs import Cost
 from derivations.documents.policy.explanations.none import unsaid
 from derivations.documents.policy.failure import Failure
-from derivations.documents.policy.ingredients import functions
+from derivations.documents.policy.ingredients import functions, has_pieces, lacks_functions
 from derivations.documents.policy.mending import frame_of, plain_claim
 from derivations.documents.policy.oddities import changed_tokens
 from derivations.documents.policy.remarks import excuses
@@ -58,6 +58,8 @@ _EDITS = 400
 _LONG, _MUCH = 25, 8
 _CONTRIVED = frozenset((Cost.UNPROVED_EDIT, Cost.RARE_EDIT, Cost.FAR_FETCHED, Cost.IN_ARGUMENT))
 _RECENT = 2
+_CONTESTED = Cost.USUAL_PREMISE.amount
+"""An alarm that costs this much may lose, so it is worth the search for a bypass."""
 
 
 def _cost_of(repair: Repair) -> Cost:
@@ -250,11 +252,24 @@ def _is_only_change(failure: Failure, repair: Repair) -> bool:
     return changed is not None and (left == right or changed == 1)
 
 
-def _may_be_telling(attempt: Attempt, evidence: Grounds) -> bool:
-    """Whether only words excuse the step, and it does much more than one edit could."""
-    if Cost.RESTRICTED not in evidence and Cost.LOOSE not in evidence:
-        return False
-    return sum(size(part) for pair in differences(*attempt.sides) for part in pair) >= _MUCH
+def _if_telling(failure: Failure, attempt: Attempt, evidence: Grounds, slip: Slip = Slip.SIGN) -> Grounds:
+    """What a small edit takes from mere words and doubts, if the step does much more than one edit could.
+
+    So does a sign in a long side that is rewritten, since only bars and the like absorb one.
+    """
+    is_rewritten = failure.step.origin is Origin.SIDE and not failure.is_inequality
+    answered = given(
+        (Cost.TELLING, Cost.RESTRICTED in evidence or Cost.LOOSE in evidence),
+        (Cost.UNDOUBTED, Cost.DOUBTED in evidence and is_rewritten),
+    )
+    if not answered or (is_rewritten and slip is Slip.SIGN and _is_long_and_plain(attempt.goal.written)):
+        return answered
+    is_much = sum(size(part) for pair in differences(*attempt.sides) for part in pair) >= _MUCH
+    return answered if is_much else ()
+
+
+def _is_long_and_plain(statement: Term) -> bool:
+    return size(statement) > _LONG and not has_pieces(statement)
 
 
 def _is_telling(failure: Failure, attempt: Attempt, repair: Repair) -> bool:
@@ -293,9 +308,9 @@ def _weighed(failure: Failure, attempt: Attempt, repair: Repair, evidence: Groun
     against = _against(failure, attempt, repair)
     is_telling = not against and _is_telling(failure, attempt, repair)
     grounds = (_cost_of(repair), *against, *evidence)
-    grounds += given((Cost.TELLING, is_telling and _may_be_telling(attempt, evidence)))
+    grounds += _if_telling(failure, attempt, evidence, repair.slip) if is_telling else ()
     grounds += given((Cost.SHARP, _is_sharp(failure, repair)))
-    if total(grounds) >= Cost.UNSAID.amount and Cost.BYPASSED not in grounds and failure.is_bypassed(attempt):
+    if total(grounds) >= _CONTESTED and Cost.BYPASSED not in grounds and failure.is_bypassed(attempt):
         grounds += (Cost.BYPASSED,)
     return Lead(grounds, partial(alarm, failure, attempt, repair), is_alarm=True)
 
@@ -351,12 +366,10 @@ def _large(failure: Failure, attempt: Attempt) -> Lead:
 
 
 def _small(failure: Failure, attempt: Attempt) -> Lead:
-    left, right = map(functions, attempt.sides)
     evidence = failure.against_large(attempt) if failure.is_inequality else failure.against(attempt)
-    evidence += given((Cost.FAR_FETCHED, not right <= left and not attempt.goal.follows))
-    is_dear = total((Cost.SIGN_OR_EXPONENT, *evidence)) >= Cost.UNSAID.amount
-    hopes = given(
-        (Cost.TELLING, _may_be_telling(attempt, evidence)),
+    evidence += given((Cost.FAR_FETCHED, lacks_functions(*attempt.sides) and not attempt.goal.follows))
+    is_dear = total((Cost.SIGN_OR_EXPONENT, *evidence)) >= _CONTESTED
+    hopes = _if_telling(failure, attempt, evidence) + given(
         (Cost.SHARP, _may_be_sharp(failure)),
         (Cost.BYPASSED, is_dear and failure.may_be_bypassed(attempt)),
     )

@@ -116,7 +116,11 @@ def _lone(failure: Failure) -> Iterator[Lead]:
     if len(step.link.left.tokens) == len(step.link.right.tokens) == 1 and not quantities(statement):
         yield Lead((Cost.ABSURDITY,), lambda: undecided("it seems to be a contradiction that is meant"))
     if step.is_laid_down or step.chain.setting.status in (Status.POSED, Status.CONDITION):
-        evidence = given((Cost.WORKED_OUT, step.is_worked_out))
+        is_opening = not step.earlier and len(step.chain.links) > 2 and looks_like_identity(*step.sides)
+        evidence = given(
+            (Cost.WORKED_OUT, step.is_worked_out),
+            (Cost.OPENS_A_CALCULATION, is_opening and step.chain.setting.is_claim),
+        )
         yield Lead((Cost.LAID_DOWN, *evidence), partial(_if_it_can_hold, failure, is_posed=True))
     elif step.resumed or (definition(step.sides[0], ZERO) and not (step.earlier or failure.is_inequality)):
         yield _defined_anew(failure)

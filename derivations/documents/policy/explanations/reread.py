@@ -125,7 +125,7 @@ def _taken_together(failure: Failure) -> Finding | Lead | None:
 def leads(failure: Failure) -> Iterator[Lead]:
     goal, chain = failure.goal, failure.step.chain
     if attempt := next((attempt for attempt in failure.outcome.attempts if attempt.agrees), None):
-        is_remote = given((Cost.REMOTE_FACT, not attempt.is_current))
+        is_remote = given((Cost.REMOTE_FACT, not attempt.is_sure))
         yield Lead((Cost.HOLDS, *is_remote), partial(_tested, failure.outcome, attempt))
     if failure.candidates:
         yield Lead((Cost.TAKEN_TOGETHER,), partial(_taken_together, failure))
