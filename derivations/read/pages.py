@@ -274,6 +274,11 @@ class Scope:
         return self._survey.declared
 
     @property
+    def letters(self) -> set[str]:
+        """All that the page has, each with its accents."""
+        return self._survey.letters
+
+    @property
     def subscripts(self) -> set[str]:
         """The letters that stand in a subscript."""
         return self._survey.marked["subscript"]

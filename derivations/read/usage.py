@@ -99,7 +99,8 @@ def drawn_letters(node: Node) -> set[str]:
 
 def free_letters(node: Node, without: Node | None = None) -> set[str]:
     """The letters that occur outside every integral over them, and every sum that has them below its sign."""
-    if node is without:
+    # A sum whose body was made longer is a new node, in the place of the old one.
+    if without and node.kind == without.kind and (node.start, node.end) == (without.start, without.end):
         return set()
     if node.kind == "letter":
         return {node.text}

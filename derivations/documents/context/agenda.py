@@ -8,14 +8,14 @@ from derivations.documents.context.announcements import announcements, sequels
 from derivations.documents.context.equations.patterns import quantities
 from derivations.documents.context.equations.similarity import spelling
 from derivations.documents.context.readings import Readings, is_equality
-from derivations.documents.structure.chains import Chain, Link
+from derivations.documents.structure.chains import Chain, Formula, Link
 from derivations.documents.structure.outline import Kind
 from derivations.documents.structure.prose import Status
 from derivations.documents.structure.rows import Joint
 
 # How many chains after a display may still belong to its "where ...".
 _LOOK_AHEAD = 12
-_LONGEST_BOUND = 6
+_LONGEST_BOUND, _LONGEST_REASON = 6, 8
 _LIMITED = (Kind.CASE, Kind.RANGE)
 
 
@@ -92,10 +92,25 @@ def _explanations(chains: Sequence[Chain], place: int) -> Iterator[Chain]:
             yield later
 
 
+def _is_side_bound(chain: Chain, later: Chain) -> bool:
+    """Whether `later` is a short bound that `chain` may rest on, and that is none of its own steps."""
+    if chain.links and all(map(is_equality, chain.links)):
+        return len(later.whole.tokens) <= _LONGEST_BOUND
+    sides = {_texts(side) for link in chain.links for side in (link.left, link.right)}
+    is_reason = later.setting.explains and not later.is_display and len(later.links) == 1
+    if not (is_reason and chain.is_display and sides) or len(later.whole.tokens) > _LONGEST_REASON:
+        return False
+    own = _texts(later.links[0].left), _texts(later.links[0].right)
+    return any(side.isdigit() for side in own) and all(side.isdigit() or side not in sides for side in own)
+
+
+def _texts(side: Formula) -> str:
+    return "".join(token.text for token in side.tokens if token.text not in "{}")
+
+
 def _conditions(chains: Sequence[Chain], place: int) -> Iterator[Chain]:
-    """An equation may also be followed by "where x < 0", or by that bound alone."""
+    """A chain may also be followed by "where x < 0", or by that bound alone."""
     chain, setting = chains[place], chains[place].setting
-    is_equation = bool(chain.links) and all(map(is_equality, chain.links))
     is_argued = setting.is_claim or (setting.status is Status.GUESSED and len(chain.links) > 1)
     for later in chains[place + 1 : place + 1 + _LOOK_AHEAD] if is_argued else ():
         is_sequel = later.setting.explains and later.span == chain.span + 1 and setting.place.kind in _LIMITED
@@ -103,8 +118,9 @@ def _conditions(chains: Sequence[Chain], place: int) -> Iterator[Chain]:
             later.setting.sentence == setting.sentence or is_sequel
         )
         is_remark = later.joint is Joint.BESIDE if later.span == chain.span else later.setting.explains
-        is_bound = is_equation and is_remark and len(later.whole.tokens) <= _LONGEST_BOUND
-        if is_here and (later.setting.status is Status.CONDITION or is_bound):
+        if is_here and (
+            later.setting.status is Status.CONDITION or (is_remark and _is_side_bound(chain, later))
+        ):
             yield later
 
 

@@ -12,7 +12,7 @@ from derivations.documents.context.equations.similarity import has_logarithm
 from derivations.documents.context.facts import Fact, Use
 from derivations.documents.structure.chains import Chain
 from derivations.kernel.core.axioms import Equation
-from derivations.kernel.theories.objectives import same_optimum
+from derivations.kernel.theories.objectives import centred_optimum, same_optimum
 from derivations.kernel.theories.probability import joint_laws, named_moments, sequences, transformations
 from derivations.kernel.theories.probability.intervals import (
     as_probability,
@@ -146,8 +146,15 @@ def _optima(sides: Sequence[Term]) -> Iterator[list[Equation | None]]:
     if len(optima) == len(sides):
         lacking = [best for best in optima if best.kind == "max" and not has_logarithm(best.body)]
         logged = lacking if any(map(has_logarithm, optima)) else []
+        # A product of exponentials may go straight to the sum of their exponents.
+        raised = [best for best in lacking if any(is_fn(part, "exp") for part in subterms(best.body))]
+        logged = logged or (raised if len(raised) == 1 else [])
         for own, by_bayes in (logged, False), ([], False), (logged, True):
             yield [same_optimum(best, best in own, by_bayes) for best in optima]
+        has_law = any(isinstance(part, Probability) for best in optima for part in subterms(best))
+        for is_scaled in () if has_law else (False, True):
+            centred = [centred_optimum(best, is_scaled) for best in optima]
+            yield centred if all(centred) else []
 
 
 def whole_multiples(sides: Sequence[Term], scope: Scope) -> list[Fact]:

@@ -22,6 +22,7 @@ from derivations.documents.search.instances import instantiated
 from derivations.documents.search.reuse import at_other_times, is_reusable, members, reused
 from derivations.documents.search.shorthands import shorthands, unit_steps
 from derivations.documents.search.slopes import differentiated
+from derivations.documents.search.statistics import statistics
 from derivations.errors import DerivationsError
 from derivations.terms.build import MINUS_INFINITY
 from derivations.terms.fields.bounds import OfFunction
@@ -252,7 +253,9 @@ class Chooser:
     def bridges(self) -> Iterator[Attempt]:
         """Further sets of facts, for a step that none of the `attempts` proves."""
         root = self._root()
-        if meanings := shorthands(self.facts, Rel("=", *root.sides)):
+        step = Rel("=", *root.sides)
+        meanings = shorthands(self.facts, step, self.goal.scope.letters)
+        if meanings := meanings + statistics(self.facts, self.goal.setting, step):
             spelt = self._with_all(root, meanings)
             yield from map(self._with_standing, (spelt, self._fully_unfolded(spelt)))
         if MINUS_INFINITY in subterms(self.goal.statement):
@@ -262,9 +265,9 @@ class Chooser:
         bridges = Bridges(root, self.facts, self.cited, partial(self._may_bridge, root))
         yield from map(self._with_standing, islice(bridges, _BRIDGES))
         near = filter(self._may_use, (*self.cited, *self.facts.laws_about(root.present)))
-        for laws in islice(differentiated(near, self.facts, Rel("=", *root.sides)), 1):
+        for laws in islice(differentiated(near, self.facts, step), 1):
             yield self._with_standing(root).with_laws(laws)
-        if general := general_laws(self.facts.so_far, self.facts, Rel("=", *root.sides)):
+        if general := general_laws(self.facts.so_far, self.facts, step):
             yield self._with_standing(root).with_laws(general)
 
     def attempts(self, count: int) -> Iterator[Attempt]:

@@ -153,10 +153,19 @@ def _mentions(text: str, letters: frozenset[Sym]) -> bool:
     return any(re.search(rf"(?<![A-Za-z]){re.escape(s.name)}(?![A-Za-z])", formulas) for s in letters)
 
 
+def _differs_in_plain_addends(whole: Rel) -> bool:
+    """Whether the classes of growth are addends that both sides have."""
+    ours, theirs = trimmed(whole.left, whole.right, Add)
+    is_trimmed = isinstance(whole.left, Add) and len(ours) < len(whole.left.args)
+    return is_trimmed and not any(map(has_growth, (*ours, *theirs)))
+
+
 def by_congruence(claim: Claim) -> Decision | None:
     """The proof of an equation or a weak inequality from proofs about the parts in which its sides differ."""
     whole = claim.statement
-    if not isinstance(whole, Rel) or whole.op not in ("=", "<=", ">=") or has_growth(whole):
+    if not isinstance(whole, Rel) or whole.op not in ("=", "<=", ">="):
+        return None
+    if has_growth(whole) and not _differs_in_plain_addends(whole):
         return None
     proofs = []
     try:

@@ -3,7 +3,7 @@
 These serve a proof, which names them as conditions, and never an alarm.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from operator import eq, ge, gt, le, lt, ne
 
@@ -18,6 +18,7 @@ from derivations.terms.build import (
     ONE,
     TRUE,
     ZERO,
+    add,
     div,
     factors_of,
     fn,
@@ -29,7 +30,15 @@ from derivations.terms.build import (
 from derivations.terms.nodes import Big, Call, Cases, Derivative, Num, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import dimension
-from derivations.terms.traverse import bound_by, children, families, free_symbols, substitute, subterms
+from derivations.terms.traverse import (
+    bound_by,
+    children,
+    families,
+    free_symbols,
+    sort_key,
+    substitute,
+    subterms,
+)
 
 _VARIABLES = tuple(map(Sym, "txsr"))
 _COORDINATES = tuple(map(Sym, "xyz"))
@@ -84,6 +93,42 @@ def _of_one_variable(facts: Facts, name: Sym) -> Iterator[Use]:
     yield _custom(name, value, f"${latex(name)}$ stands for ${latex(value)}$")
     yield use
     yield from moving_definitions(facts, Derivative(use[0].value, variable)) if order else ()
+
+
+def _dotted(letter: Sym) -> Sym:
+    accents = ("ddot",) if letter.parts.accents else ("dot",)
+    return letter.but(name=letter.parts._replace(accents=accents).spelling)
+
+
+def _rate(facts: Facts, name: Sym, letters: Container[str]) -> Iterator[Use]:
+    """The ẋ of x = l sin θ. What moves is what has a dot somewhere on the page."""
+    if not (order := _DOTS.get(name.parts.accents)):
+        return
+    letter = name.but(name=name.parts._replace(accents=()).spelling)
+    if not (use := facts.definition_of(letter)) or use[0].is_recursive:
+        return
+    value, fact = use[0].value, use[1]
+    own = sorted(free_symbols(value), key=sort_key)
+    moving = [s for s in own if any(rf"\{dots}{{{s.parts.letter}}}" in letters for (dots,) in _DOTS)]
+    fixed = [s for s in own if s not in moving]
+    if not moving or any(s.parts.accents or s.shape or s.indices for s in own):
+        return
+    if any(s.name == "t" or facts.definition_of(s) for s in fixed):
+        return
+    for _ in range(order):
+        value = add(*(mul(Derivative(value, s), _dotted(s)) for s in moving))
+        moving += map(_dotted, list(moving))
+    still = f", with ${', '.join(map(latex, fixed))}$ constant" * bool(fixed)
+    yield _derived(fact, name, value, f"{fact.citation} holds at all times{still}")
+
+
+def _adjoints(facts: Facts, parts: list[Term]) -> Iterator[Use]:
+    """The A* of a real matrix A."""
+    matrices = dict.fromkeys(part for part in parts if isinstance(part, Sym) and part.shape)
+    for name in (name for name in matrices if name.parts.upper == "*" and name.parts.is_capital):
+        plain = Sym(name.parts._replace(upper="").spelling, name.indices, name.shape and name.shape[::-1])
+        if plain in matrices and not facts.definition_of(name):
+            yield _custom(name, fn("transpose", plain), f"${latex(name)}$ is the adjoint of ${latex(plain)}$")
 
 
 def _partial(facts: Facts, name: Sym | Call) -> Iterator[Use]:
@@ -186,8 +231,8 @@ def unit_steps(facts: Facts, step: Term) -> list[Use]:
     ]
 
 
-def shorthands(facts: Facts, step: Term) -> list[Use]:
-    """The meanings of the undefined names in `step`, with the formulas behind them."""
+def shorthands(facts: Facts, step: Term, letters: Container[str]) -> list[Use]:
+    """The meanings of the undefined names in `step`, with their formulas. `letters` are the page's."""
     parts = list(subterms(step))
     variables = {variable for part in parts for variable in bound_by(part)}
     variables.update(part.by for part in parts if isinstance(part, Derivative) and isinstance(part.by, Sym))
@@ -198,7 +243,7 @@ def shorthands(facts: Facts, step: Term) -> list[Use]:
         for argument in part.args
         if argument in _COORDINATES
     )
-    found = list(_along_a_path(facts, step))
+    found = [*_along_a_path(facts, step), *_adjoints(facts, parts)]
     for name in dict.fromkeys(part for part in parts if isinstance(part, Sym | Call)):
         if name not in variables and not name.shape and not facts.definition_of(name):
             found += _partial(facts, name)
@@ -206,4 +251,5 @@ def shorthands(facts: Facts, step: Term) -> list[Use]:
                 found += (*_count(name), *_original(name))
             elif not name.indices:
                 found += (*_of_one_variable(facts, name), *_member(facts, name), *_deviation(facts, name))
+                found += _rate(facts, name, letters)
     return found

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
+from itertools import pairwise
 
 from derivations.documents.sources.page import Assumption, MathSpan, Page
 from derivations.documents.structure import completions
@@ -33,6 +34,8 @@ _REFERS = re.compile(r"ref\{|\b(by|from|using|equations?)\b|\beqs?\.", re.I)
 _RESULT = re.compile(r"-?(\d+(?:\.\d+)?)(?:\\(?:times|cdot)10\^(?:\d|\{-?\d+\})|\\%|\^\\circ|\^\{\\circ\})?")
 _NEXT_CELL = re.compile("[&|]")
 _CALL = re.compile(r"[A-Za-z](?:_\w)?\s*\(\s*[a-z]\s*\)")
+_BINDERS = (r"\sum", r"\prod", r"\int")
+_NO_VARIABLES = frozenset(("d", r"\mathrm{d}", "e", r"\pi"))
 _CONSTANTS = frozenset((r"\mathrm{const}", r"\mathrm{constant}", r"\text{const.}", r"\mathrm{const.}"))
 
 
@@ -183,11 +186,16 @@ def _chain(row: Row, span: MathSpan, place: int, setting: Setting) -> Chain:
 
 
 def _is_identity(row: Row) -> bool:
-    """Whether both sides are expressions in the same letters, which a remark cannot just lay down."""
+    """Whether both sides are expressions in the same letters, dummies aside. No remark can lay that down."""
     first, last = (
         {token.text for token in side if is_letter(token.text)} for side in (row.sides[0], row.sides[-1])
     )
-    return first == last and len(row.sides[-1]) > 1
+    texts = [token.text for token in row.sides[0]]
+    has_unknown = any(is_letter(text) and after in ("_", "(", "[") for text, after in pairwise(texts))
+    is_closed = bool(texts) and texts[0] in _BINDERS and "^" in texts and not has_unknown
+    return (first == last and len(row.sides[-1]) > 1) or (
+        is_closed and len(first - last - _NO_VARIABLES) == 1
+    )
 
 
 def _of_row(setting: Setting, row: Row, rows: Sequence[Row], latex: str) -> Setting:
@@ -270,7 +278,7 @@ class _Collector:
             rows = split(list(without_currencies(numerals)))
             remarks = spoken(span.latex, tokens, macros) if span.display else []
             said = [predicate for remark in remarks for _, predicate in predicates(*remark)]
-            for reason in (split(tokens)[:1] for tokens in reasons(span.latex, macros)):
+            for reason in (split(tokens)[:1] for tokens in reasons(span.latex, numerals, macros)):
                 rows += [replace(r, joint=Joint.BESIDE, is_reason=True, is_marginal=True) for r in reason]
         except DerivationsError as error:
             chain = _unsplit(span, place, setting, error)

@@ -3,11 +3,11 @@
 from derivations.kernel.core.axioms import Equation, axiom
 from derivations.kernel.theories.probability.joint_laws import as_joint
 from derivations.terms.applications import Optimum, Probability, optimum
-from derivations.terms.build import MINUS_ONE, ONE, ZERO, add, div, factors_of, fn, is_fn, mul, neg, num
+from derivations.terms.build import MINUS_ONE, ONE, ZERO, add, div, factors_of, fn, is_fn, mul, neg, num, sub
 from derivations.terms.fields.probability import Average
 from derivations.terms.nodes import Add, Big, Call, Const, Mul, Num, Pow, Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import sort_key, subterms
+from derivations.terms.traverse import sort_key, substitute, subterms
 
 
 def _has_plain_sign(factor: Term) -> bool:
@@ -26,6 +26,10 @@ def _is_positive(term: Term) -> bool:
 
 def _sign(factors: list[Term]) -> list[Term]:
     return [MINUS_ONE for part in factors if isinstance(part, Num) and part.value < 0]
+
+
+def _size(factor: Term) -> Term:
+    return num(abs(factor.value)) if isinstance(factor, Num) else factor
 
 
 class _Objective:
@@ -100,14 +104,65 @@ class _Objective:
             return part, constants + factors
         return mul(*kept), constants
 
+    def only_symbol(self, body: Term, name: str) -> Sym | None:
+        """The variable, if all else that has its letter is a point that it is set against, as in x - x_k."""
+        parts = list(subterms(body))
+        own = next((p for p in parts if isinstance(p, Sym) and p.name == name and not p.indices), None)
+        if own is None:
+            return None
+        sums = (part for part in parts if isinstance(part, Add) and {own, neg(own)} & {*part.args})
+        beside = (p for total in sums for p in subterms(total) if isinstance(p, Sym) and p.shape == own.shape)
+        points = (p for p in beside if p.parts.letter in self.letters and "check" not in p.parts.accents)
+        known = {own, *points}
+        names = (part.parts for part in parts if isinstance(part, Sym | Call) and part not in known)
+        return None if any(self.letters & {name.letter, *name.labels} for name in names) else own
+
+    def of_square(self, term: Term) -> list[Term] | None:
+        """The sizes of the constant factors of the first square in `term` that varies, if there is one."""
+        constants, kept = self._apart(term)
+        match kept:
+            case [Pow(base, Num(2))] if self.varies(base):
+                inner: list[Term] | None = []
+            case [Add(args)]:
+                inner = next((found for found in map(self.of_square, args) if found is not None), None)
+            case _:
+                inner = None
+        return None if inner is None else [*map(_size, constants), *inner]
+
     def essence(self, body: Term) -> Term:
         """`body` without constant summands, and divided by the size of a constant factor."""
         term = self.shifted(body)
         term = mul(*map(self._joint, factors_of(term)))
-        sizes = [num(abs(part.value)) if isinstance(part, Num) else part for part in self._scale(term)[1]]
+        sizes = [*map(_size, self._scale(term)[1])]
         self.positive += sizes
         scale = mul(*(size for size in sizes if size is not ONE))
         return term if scale is ONE else div(term, scale)
+
+
+def _with_words(best: Optimum, objective: _Objective, essence: Term) -> Equation | None:
+    value = optimum("max", best.over, essence).but(shape=best.shape)
+    if value is best or not objective.varies(essence):
+        return None
+    named = (factor for factor in objective.positive if any(isinstance(p, Sym) for p in subterms(factor)))
+    signs = "".join(f", ${latex(factor)} > 0$" for factor in dict.fromkeys(named) if not is_fn(factor, "exp"))
+    return Equation(best, value, f"what is left out does not move the optimum{signs}")
+
+
+@axiom("optimum of a difference")
+def centred_optimum(best: Optimum, is_scaled: bool) -> Equation | None:
+    """An objective has the argmax of its difference from its value at any fixed point, and of a positive
+    multiple of that."""
+    objective, (variable, *others) = _Objective(best, by_bayes=False), best.over.terms
+    if others or not isinstance(variable, Sym) or variable.indices:
+        return None
+    body = neg(best.body) if best.kind == "min" else best.body
+    if not (own := objective.only_symbol(body, variable.name)):
+        return None
+    elsewhere = substitute(body, {own: own.but(name=own.parts.with_accent("check").spelling)})
+    if (sizes := objective.of_square(body) if is_scaled else []) is None:
+        return None
+    objective.positive += sizes
+    return _with_words(best, objective, div(sub(body, elsewhere), mul(*sizes)))
 
 
 @axiom("same optimum")
@@ -117,9 +172,4 @@ def same_optimum(best: Optimum, take_logarithm: bool, by_bayes: bool = False) ->
     objective = _Objective(best, by_bayes)
     body = fn("log", best.body) if take_logarithm else best.body
     essence = objective.essence(neg(body) if best.kind == "min" else body)
-    value = optimum("max", best.over, essence).but(shape=best.shape)
-    if value is best or not objective.varies(essence):
-        return None
-    named = (factor for factor in objective.positive if any(isinstance(p, Sym) for p in subterms(factor)))
-    signs = "".join(f", ${latex(factor)} > 0$" for factor in dict.fromkeys(named) if not is_fn(factor, "exp"))
-    return Equation(best, value, f"what is left out does not move the optimum{signs}")
+    return _with_words(best, objective, essence)

@@ -260,7 +260,11 @@ def random_symbols(
     }
     candidates = roles.unsettled(_reached(roles.arguments, roles.facts, roles.constant | counters))
     candidates = [symbol for symbol in candidates if family(symbol) not in counters]
-    outside = {family(symbol) for symbol in outside_moments(statements[0])}
+    # The θ of a bias that is defined as E[θ̂] - θ stands outside the moments just as if it were written out.
+    named = families(statements[0]).difference(*map(families, roles.arguments))
+    spelt = (f.value for f in roles.facts if isinstance(f, Define) and family(f.name) in named)
+    written = (statements[0], *filter(has_moment, spelt))
+    outside = {family(symbol) for term in written for symbol in outside_moments(term)}
     products = (part for part in roles.parts if isinstance(part, Mul))
     leading = {family(symbol) for part in products for symbol in map(_alone, part.args[:-1]) if symbol}
     capitals = any(_UPPER_CASE.match(name) for name, _ in (*map(family, candidates), *roles.declared))

@@ -48,7 +48,9 @@ def _common_means(claim: Claim, premise: Premise) -> Iterator[Premise]:
     is_mean = [isinstance(moment, Expect) and isinstance(moment.body, Sym) for moment in moments]
     if not all(is_mean):
         return
-    members = {p for p in subterms(claim.statement) if isinstance(p, Sym) and family(p) == family(member)}
+    values = (p.statement.value for p in claim.premises if isinstance(p.statement, Define))
+    parts = (part for term in (claim.statement, *filter(is_moment, values)) for part in subterms(term))
+    members = {p for p in parts if isinstance(p, Sym) and family(p) == family(member)}
     if any(free_symbols(own) - {own} <= free_symbols(claim.statement) for own in members):
         for body in [*dict.fromkeys(_functions(claim, member))][bool(moments) :]:
             common = Sym(f"{{{latex(Expect(body))}}}")

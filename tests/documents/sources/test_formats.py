@@ -384,3 +384,15 @@ def test_a_code_cell_that_is_typeset():
     cells = ("code", "%%latex\n\n    \\[ a \\]"), ("code", "s = '$b$'"), ("code", "%%markdown\nso $c$ is")
     spans = parse_page(notebook(*cells), "notebook").spans
     assert [(span.latex.strip(), span.cell, span.line) for span in spans] == [("a", 1, 3), ("c", 3, 2)]
+
+
+@pytest.mark.parametrize(
+    "info", ['{example name="A die"}', "{theorem, mean}", "{proof}", "{block2, type='x'}"]
+)
+def test_a_bookdown_chunk_of_prose_is_read(info):
+    assert formulas(f"```{info}\nSo $a=b$ holds.\n```\n\n```{{r example}}\nx$a = y$b\n```") == ["$a=b"]
+
+
+def test_an_environment_may_open_a_display_by_csname():
+    definition = r"\newenvironment{tight}{\csname align*\endcsname}{\csname endalign*\endcsname}"
+    assert formulas(definition + r"\begin{tight} a &= b \end{tight}", "latex") == ["$$a &= b"]

@@ -156,3 +156,14 @@ def test_words_before_a_bracket_name_a_function(check):
 def test_what_only_looks_like_punctuation_or_words(check, true, false):
     assert check(f"$$ {true} $$").verdicts == "proved"
     assert "proved" not in check(f"$$ {false} $$").verdicts
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        r"y &= x + \underbrace{\sum_{i=1}^n i}_{=n^2} \\ &= x + n^2",
+        r"y &= x + \sum_{i=1}^n i \\ &= x + n^2 && \text{since } \sum_{i=1}^n i = n^2",
+    ],
+)
+def test_a_false_closed_form_is_no_reason(check, rows):
+    assert "proved" not in check(rf"$$\begin{{aligned}} {rows} \end{{aligned}}$$").verdicts

@@ -103,6 +103,11 @@ CASES = {
         "p(x_{i + 1}|x_i)",
         [call("p(#1|#2,#3)", state(INDEX), state(add(INDEX, ONE)), state(sub(INDEX, ONE))), "x"],
     ),
+    "optimum of a difference": (
+        [call(ARGMAX, X, P), False],
+        r"\mathrm{argmax}_{x}(\frac{p(x) - p(\check{x})}{1})",
+        [call(ARGMAX, X, add(P, Sym("x_{1}"))), False],
+    ),
     "same optimum": (
         [call(ARGMAX, X, add(mul(TWO, P), Y)), False],
         r"\mathrm{argmax}_{x}(\frac{2 p(x)}{2})",

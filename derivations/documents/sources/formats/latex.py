@@ -15,6 +15,8 @@ from derivations.read.tex.packages import LOADED
 
 _OPENS = re.compile(rf"\\begin\s*+\{{({OUTER_DISPLAYS})\}}|(?<!\\)\\\[|\\({OUTER_DISPLAYS})(?![A-Za-z])")
 _CLOSES = re.compile(rf"\\end\s*+\{{{OUTER_DISPLAYS}\}}|\\\]|\\end{OUTER_DISPLAYS}")
+# The only way to spell the command of a starred environment.
+_SPELT_OUT = re.compile(r"\\csname\s++([A-Za-z]++)\*?\s*+\\endcsname")
 # All that the body of a command may have beside its argument, for that argument to be the whole display.
 _FRAME = re.compile(r"\\(?:begin|end|label)\s*+\{[^{}]*+\}|\\[\[\]]|\\nonumber|[\s.,]")
 _OPTIONAL = re.compile(r"\s*+(\[[^\]\n]{0,200}\])")
@@ -120,7 +122,7 @@ class LatexScanner(Scanner):
             definition.start in self._untaken or definition.keyword == "providecommand"
         ):
             return
-        opens, closes = _OPENS.search(definition.body), _CLOSES.search(definition.body)
+        opens, closes = (pattern.search(_plain_body(definition)) for pattern in (_OPENS, _CLOSES))
         if opens and (not closes or definition.arity):
             scope.displays[name] = definition
         elif closes and not opens:
@@ -259,8 +261,12 @@ def _any_command(names: Iterable[str]) -> str:
     return f"(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?![A-Za-z])"
 
 
+def _plain_body(definition: Definition) -> str:
+    return _SPELT_OUT.sub(r"\\\1 ", definition.body)
+
+
 def _environment(definition: Definition) -> str:
-    return "".join(_OPENS.findall(definition.body)[-1])
+    return "".join(_OPENS.findall(_plain_body(definition))[-1])
 
 
 FORMAT = Format("latex", (".tex", ".ltx", ".latex"), LatexScanner.read, "% {}")

@@ -20,6 +20,11 @@ _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*+\n(?=\s*+(?:[\w\"'-]++\s*+[:=]|#))(?s:.*?)\n(?:\1|\.\.\.)[ \t]*+$", re.M
 )
 _READ_DIRECTIVES = {"math", "eval-rst", "derivation", "include", "=html"}
+# Bookdown's chunks of prose have their options inside the braces, as its chunks of code do.
+_PROSE_CHUNK = re.compile(
+    r"\{(theorem|lemma|corollary|proposition|conjecture|definition|example|exercise|hypothesis|proof|remark"
+    r"|solution|block2?|asis)[\s,].*\}"
+)
 _CHILD = re.compile(r"""\bchild *+= *+["']([^"']++)""")
 # Pandoc's `::: {style="..."}` is a block of text, and no directive.
 _COLONS = r":{3,}+(?=\s?\{[a-z][\w:-]*+\})"
@@ -86,7 +91,7 @@ class MarkdownScanner(TextScanner):
         if not info and self._directives and fence.startswith(self._directives[-1]):
             self._directives.pop()
             return None
-        directive = re.match(r"\{(=?[\w:-]++)\}", info)
+        directive = re.match(r"\{(=?[\w:-]++)\}", info) or _PROSE_CHUNK.match(info)
         name = directive[1].lower() if directive else ""
         if name and name not in CODE_DIRECTIVES | _LANGUAGES | _READ_DIRECTIVES:
             self._directives += [] if fence[0] == ":" else [fence]

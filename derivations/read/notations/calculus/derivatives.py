@@ -253,13 +253,20 @@ def gradient(reader: Reader, node: Node) -> Term:
     return _acting(reader, node, lambda operand: _gradient(reader, node, operand))
 
 
+def _arguments(reader: Reader, call: Call) -> tuple[Term, ...]:
+    """Those in its brackets, if all that its name holds is a counter, as the i of f_i(x) is."""
+    count = call.head.count("#")
+    letters = (letter for index in call.args[:count] for letter in free_symbols(index))
+    return call.args[count:] if all(reader.survey.is_index(s.name) for s in letters) else call.args
+
+
 def _implied_variable(reader: Reader, node: Node, term: Term) -> Term:
     """A bare ∇ is by a function's one argument, or else by the variable that the text takes gradients by."""
-    if isinstance(term, Call) and len(term.args) == 1:
-        return term.args[0]
+    if isinstance(term, Call) and len(_arguments(reader, term)) == 1:
+        return term.args[-1]
     named: list[Term] = [Sym(name) for name in reader.survey.gradients_by if Sym(name) in free_symbols(term)]
     functions = [part for part in subterms(term) if isinstance(part, Call)]
-    found = named or list(dict.fromkeys(arg for call in functions for arg in call.args))
+    found = named or list(dict.fromkeys(arg for call in functions for arg in _arguments(reader, call)))
     if len(found) != 1:
         raise not_understood(node)
     return found[0]
@@ -287,9 +294,10 @@ def _gradient(reader: Reader, node: Node, operand: Node) -> Term:
         for _ in range(order):
             term = Derivative(term, point)
         return term
-    if not isinstance(term, Call) or term.args != (point,):
+    if not isinstance(term, Call) or (term.args if order > 1 else _arguments(reader, term)) != (point,):
         raise not_understood(node)
-    return term.but(orders=(1,), shape=None) if order == 1 else fn("hessian", term)
+    orders = (*[0] * (len(term.args) - 1), 1)
+    return term.but(orders=orders, shape=None) if order == 1 else fn("hessian", term)
 
 
 def _unknown_derivative(term: Term) -> Term:

@@ -6,7 +6,7 @@ from derivations.read.notations.arithmetic.powers import raised
 from derivations.read.notations.letters.naming import is_label, name_of
 from derivations.read.registry import FALLBACK
 from derivations.read.templates import spelled
-from derivations.read.tex.syntax import Node, scripts
+from derivations.read.tex.syntax import Node, is_capital, scripts
 from derivations.read.usage import dummy_name, head, upper_index
 from derivations.terms.build import fn
 from derivations.terms.nodes import Sym, Term
@@ -51,13 +51,20 @@ def symbol(reader: Reader, node: Node) -> Term:
     return raised(reader, node, Sym(template + primes, name.indices), name.power)
 
 
+def _is_a_term(reader: Reader, letter: str) -> bool:
+    """Whether the letter is added to a capital by itself, as the perturbation in A + Δ is."""
+    sums = (node.parts for node in reader.nodes() if node.kind == "sum" and len(node.parts) == 2)
+    pairs = ([part.text for part in parts if part.kind == "letter"] for parts in sums)
+    return any(pair[1:] == [letter] and is_capital(pair[0]) for pair in pairs)
+
+
 @hooks.compound(r"\Delta")
 def increment(reader: Reader, part: Node, following: Node) -> Node | None:
     r"""\Delta E is one symbol."""
     base = scripts(following)[0]
     if part.kind != "letter" or base.kind != "letter":
         return None
-    if part.text in reader.survey.defined | reader.survey.declared:
+    if part.text in reader.survey.defined | reader.survey.declared or _is_a_term(reader, part.text):
         return None
     return prefixed(part, following)
 

@@ -16,6 +16,7 @@ from derivations.read.shapes import hooks as shape_hooks
 from derivations.read.shapes.dimensions import Dimensions
 from derivations.read.shapes.kinds import Kinds
 from derivations.read.shapes.outlines import Outline
+from derivations.read.survey import Survey
 from derivations.read.templates import spelled
 from derivations.read.tex.parser import respelling
 from derivations.read.tex.syntax import Node, core, is_bracket, is_capital, items, joined, letters, scripts
@@ -30,6 +31,7 @@ from derivations.terms.traverse import children, subterms
 EXPECTATION_SIGNS = {r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}"}
 _VARIANCES = {r"\mathrm{Var}", r"\mathrm{var}", r"\mathbb{V}", r"\mathrm{V}", r"\mathbb{Var}"}
 _COVARIANCES = {r"\mathrm{Cov}", r"\mathrm{cov}", r"\mathbb{Cov}"}
+_ALONE = "D or V by itself"
 MOMENT_SIGNS = {*EXPECTATION_SIGNS, *_VARIANCES, *_COVARIANCES, "E", "D", "V"}
 
 
@@ -87,10 +89,19 @@ def _is_moment_sign(name: str) -> bool:
     return name.removesuffix("_") in (EXPECTATION_SIGNS | _VARIANCES) - {r"\mathbf{E}", r"\mathrm{V}"}
 
 
+@hooks.usage("", "()", "[]")
+def note_lone_letters(survey: Survey, node: Node) -> None:
+    """The D of E[D | X] or of 1 - D is a variable, and no sign for a variance."""
+    if node.kind in ("list", "sum", "group"):
+        survey.marked[_ALONE].update(part.text for part in node.parts if part.text in ("D", "V"))
+
+
 def _is_plain_variance(reader: Reader, sign: Node, operand: Node) -> bool:
     """Chinese and Russian books write D X, or V(X), beside E X."""
     survey, name = reader.survey, head(sign)
     if name not in ("D", "V") or name in survey.declared | survey.defined or not survey.has_plain_expectation:
+        return False
+    if name in survey.marked[_ALONE]:
         return False
     if is_variance := not {"X", "Y", r"\xi"}.isdisjoint(core(letter) for letter in letters(operand)):
         reader.conditions.append(f"${name}$ is the variance")
