@@ -31,6 +31,7 @@ CONSTANTS = {
     "A product with fixed bounds that is written out": "kernel.theories.sums.products:_LONGEST_ENUMERATION",
     "An exact number in a counterexample": "evaluate.numbers.scalars:MAX_BITS",
     "A matrix in a counterexample": "evaluate.points.cells:MAX_ENTRIES",
+    "A number in an exponent that is put to SymPy": "tactics.oracle:_HIGHEST_DEGREE",
     "One step": "documents.sources.limits:STEP_SECONDS",
     "One attempt at a proof": "kernel.core.record:PROOF_SECONDS",
     "A limit, integral or series that is put to SymPy": "tactics.oracle:_SECONDS",
