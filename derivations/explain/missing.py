@@ -1,6 +1,6 @@
 """Premises that an author may have left unsaid, and with which a claim is proved."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache, lru_cache, partial
@@ -154,6 +154,7 @@ class _Guesser:
         self.letters = [letter for letter in _LETTERS if letter not in words.sizes]
         general = [self._general(atom) for atom in words.unknowns if len(children(atom)) <= 3]
         self.matrices = [atom for atom in general if atom.shape and ONE not in atom.shape]
+        self.divided = [atom for atom in general if _divides_by_its_length(atom, words.parts)]
         sets = {part.domain for part in words.parts if isinstance(part, Big)}
         self.scalars = [atom for atom in general if not atom.shape and atom not in sets]
         self.random = [self._general(atom) for atom in words.random]
@@ -308,12 +309,24 @@ class _Guesser:
                 "",
                 f"${latex(atom)}$ has orthonormal columns",
             )
+        for atom in self.divided:
+            yield self.guess(Rel("=", _squared_length(atom), ONE), "", f"${latex(atom)}$ is a unit vector")
         for atom in self._square():
             yield self.guess(Rel("=", mul(atom, atom), atom), "", f"${latex(atom)}$ is idempotent")
             for name, sign in ("positive semidefinite", r"\succeq"), ("positive definite", r"\succ"):
                 yield self.guess(
                     Property(name, (atom,)), "", f"${latex(atom)}$ is {name}", f"{latex(atom)} {sign} 0"
                 )
+
+
+def _squared_length(vector: Term) -> Term:
+    return mul(fn("transpose", vector), vector)
+
+
+def _divides_by_its_length(atom: Sym | Call, parts: Iterable[Term]) -> bool:
+    is_column = bool(atom.shape) and atom.shape[1:] == (ONE,)
+    divisors = (p for p in parts if is_fn(p, "inverse") or (isinstance(p, Pow) and p.exponent is MINUS_ONE))
+    return is_column and any(families(divisor) == families(atom) for divisor in divisors)
 
 
 def _premises(guesses: Sequence[_Guess]) -> tuple[Premise, ...]:

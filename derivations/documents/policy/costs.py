@@ -111,6 +111,8 @@ class Cost(Enum):
     IGNORED_MARK = 6, "the reading ignores a mark that the author has taken care to write"
     POINTLESS = 6, "as it is read, a part of it is pointless"
     KEPT_APART = 10, "a product keeps two powers of a letter apart, as if its letters did not commute"
+    ONE_OF_TWO = 10, "only one side has a ±, so the other may give one value of the two"
+    WRITTEN_ZERO = 6, "all that it does is write 0 for a term, which the author knows to vanish"
     TWO_KINDS = 6, "as it is read, a bound variable is also a function or a label"
     LOOSE = 6, "the words say that equations are not exact"
     RESTRICTED = 6, "words that are not understood may restrict a letter of it"

@@ -10,6 +10,7 @@ from itertools import groupby, pairwise
 
 from derivations.documents.context.defaults import multiplied_letters
 from derivations.documents.policy.costs import Cost
+from derivations.documents.policy.ingredients import functions
 from derivations.documents.policy.weighing import Grounds, given
 from derivations.documents.structure.chains import Formula, Link
 from derivations.read.tex.syntax import factors, letters, unbraced
@@ -92,6 +93,15 @@ def _is_foreign(part: Term) -> bool:
     return command.startswith("\\") and (command not in STANDARD or is_sign)
 
 
+def _writes_a_zero(link: Link, left: Sequence[str], right: Sequence[str]) -> bool:
+    """As a + p(x) = a + 0 does."""
+    is_sum = link.right.is_parsed and link.right.tree.kind == "sum"
+    if not is_sum or "0" not in (part.text for part in link.right.tree.parts):
+        return False
+    changes = SequenceMatcher(None, left, right, autojunk=False).get_opcodes()
+    return all(right[begin:stop] in ([], ["0"]) for kind, _, _, begin, stop in changes if kind != "equal")
+
+
 def oddities(link: Link, read: Sequence[Term], unfolded: Sequence[Term]) -> Grounds:
     """What speaks against the reading of the link's sides, as they are and with their definitions."""
     left, right = _texts(link.left), _texts(link.right)
@@ -102,6 +112,8 @@ def oddities(link: Link, read: Sequence[Term], unfolded: Sequence[Term]) -> Grou
         (Cost.IGNORED_MARK, is_lost or _ignores_a_mark(left, right) or _ignores_a_mark(right, left)),
         (Cost.POINTLESS, any(map(_is_pointless, unfolded))),
         (Cost.KEPT_APART, any(map(_keeps_a_letter_apart, (link.left, link.right), read))),
+        (Cost.ONE_OF_TWO, r"\pm" in left and {r"\pm", r"\mp"}.isdisjoint(right)),
+        (Cost.WRITTEN_ZERO, functions(read[0]) and _writes_a_zero(link, left, right)),
         (Cost.TWO_KINDS, _has_two_parts_for_a_letter(Fn("", tuple(unfolded)))),
         (Cost.NOT_UNDERSTOOD, ours != theirs),
     )

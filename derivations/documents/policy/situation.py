@@ -150,6 +150,8 @@ class Situation:
         is_answer = theirs.joint is Joint.BESIDE or (_has_arrow(ours) and _has_arrow(theirs))
         if fact.is_special_value and is_answer and theirs.span == ours.span and ours.joint is Joint.ROW:
             return theirs.links[0].line < ours.links[0].line or _has_arrow(ours)
+        if fact.is_special_value and theirs.joint is Joint.IMPLIED and not quantities(self.sides[0]):
+            return True  # A number is equated to the unknown, which is solved for again.
         is_next = self.above is not None and self.above.chain is theirs
         return fact is self.resumed and theirs.joint is ours.joint is Joint.IMPLIED and not is_next
 
@@ -161,6 +163,9 @@ class Situation:
     @property
     def may_be_system(self) -> bool:
         """Whether the row may be one of several equations that are laid down together."""
+        last = self.resumed
+        if self.chain.is_premise and last and last.is_laid_down and last.chain and self._is_next:
+            return last.chain.span == self.chain.span  # "Consider these models", all for one left side.
         is_first_pair = self.is_rearrangement and not self.context.is_rearranging
         has_several = self.follows is not None and len(quantities(self.follows.statement)) > 1
         is_posed = self.chain.is_premise or "system" in self.chain.setting.mentions

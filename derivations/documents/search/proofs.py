@@ -21,7 +21,7 @@ from derivations.documents.search.scales import with_usual_letters
 from derivations.errors import DerivationsError
 from derivations.evaluate import Effort, examine
 from derivations.proving import prove
-from derivations.terms.build import INFINITY, ZERO
+from derivations.terms.build import INFINITY, MINUS_INFINITY, ZERO
 from derivations.terms.nodes import Cases, Interval, Limit, Rel
 from derivations.terms.printing import latex
 from derivations.terms.traverse import children, free_symbols, subterms
@@ -149,7 +149,11 @@ class Search:
         return self.choices >= (_FOR_A_FIRST_LINK if opens_a_chain else _FOR_A_CONCLUSION)
 
     def _untried(self) -> Iterator[Attempt]:
-        """The bridges with which the step seems to hold. An inequality may by chance, at a mere glance."""
+        """The bridges with which the step seems to hold. An inequality may by chance, at a mere glance.
+
+        Then those whose sides have the same quantities, but an endless total that cannot be evaluated.
+        """
+        unsure = []
         tried = [(attempt.glance.disagreed, _premises(attempt)) for attempt in self.outcome.attempts]
         with suppress(DerivationsError):
             for attempt in self.chooser.bridges():
@@ -160,6 +164,9 @@ class Search:
                     continue
                 if attempt.agrees and (attempt.goal.op == "=" or not _fails_on_a_closer_look(attempt)):
                     yield attempt
+                elif MINUS_INFINITY in subterms(attempt.goal.statement) and not attempt.glance.disagreed:
+                    unsure += [attempt] * attempt.is_balanced
+        yield from unsure
 
     def _go_further(self, unproved: list[Attempt]) -> None:
         """What fails here leaves no trace, so it raises no alarm."""

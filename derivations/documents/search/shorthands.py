@@ -27,7 +27,7 @@ from derivations.terms.build import (
     power,
     sub,
 )
-from derivations.terms.nodes import Big, Call, Cases, Derivative, Num, Rel, Sym, Term
+from derivations.terms.nodes import Big, Call, Cases, Derivative, Num, Pow, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.shapes import dimension
 from derivations.terms.traverse import (
@@ -199,6 +199,23 @@ def _along_a_path(facts: Facts, step: Term) -> Iterator[Use]:
                 break
 
 
+def _grid(facts: Facts, parts: list[Term]) -> Iterator[Use]:
+    """The x_{i+1} of a step that has x_i and an undefined Δx."""
+    symbols = list(dict.fromkeys(part for part in parts if isinstance(part, Sym) and not part.shape))
+    members = [s for s in symbols if len(s.indices) == 1 and not facts.definition_of(s)]
+    dummies = {variable for part in parts for variable in bound_by(part)}
+    for width in (s for s in symbols if not s.indices and not facts.definition_of(s)):
+        points = [s for s in members if width.name == rf"\Delta {s.name}"]
+        own = {width}.union(*map(subterms, points))
+        # A step with nothing else in it only says what the grid is.
+        has_more = not own.issuperset(symbols) or any(isinstance(part, Call | Pow) for part in parts)
+        for point in points[1:] if has_more and dummies.isdisjoint(own) else ():
+            if isinstance(count := dimension(sub(point.indices[0], points[0].indices[0])), Num):
+                value = add(points[0], mul(count, width))
+                rule = Rule(point, value, frozenset(s.name for s in free_symbols(point.indices[0])))
+                yield rule, Fact(Rel("=", point, value), f"the ${point.name}_i$ are ${width.name}$ apart")
+
+
 def _count(call: Call) -> Iterator[Use]:
     """C(5, 2) and P(5, 2)."""
     match call.head, call.args:
@@ -243,7 +260,7 @@ def shorthands(facts: Facts, step: Term, letters: Container[str]) -> list[Use]:
         for argument in part.args
         if argument in _COORDINATES
     )
-    found = [*_along_a_path(facts, step), *_adjoints(facts, parts)]
+    found = [*_along_a_path(facts, step), *_adjoints(facts, parts), *_grid(facts, parts)]
     for name in dict.fromkeys(part for part in parts if isinstance(part, Sym | Call)):
         if name not in variables and not name.shape and not facts.definition_of(name):
             found += _partial(facts, name)

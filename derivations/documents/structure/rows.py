@@ -197,6 +197,12 @@ def _share_bounds(first: _Piece, second: _Piece) -> bool:
     return is_order and texts[0].isdigit() and texts[5].isdigit() and all(map(is_letter, texts[2:4]))
 
 
+def _meet_at_an_operator(first: _Piece, second: _Piece) -> bool:
+    """As the terms of a system do that stand in columns: `a &+& b &= c`."""
+    is_lone = len(second.items) == 1 and second.first in ("+", "-")
+    return is_lone or (len(first.items) > 1 and first.items[-1][0].text in ("+", "-"))
+
+
 def _with_lists_joined(pieces: list[_Piece]) -> list[_Piece]:
     """The commas of `x, y > 0` and of `i = 1, ..., n` separate nothing, nor does the `&` of `a &= b`."""
     joined = pieces[:1]
@@ -207,6 +213,8 @@ def _with_lists_joined(pieces: list[_Piece]) -> list[_Piece]:
         )
         if piece.gap == [","] and (goes_on or not last.has_sign or _share_bounds(last, piece)):
             last.items += [[piece.items[0][0]._replace(text=",")], *piece.items]
+        elif set(piece.gap) == {"&"} and not last.has_sign and _meet_at_an_operator(last, piece):
+            last.items += piece.items
         elif set(piece.gap) <= GAPS and not last.has_sign and _is_sign(piece.items[0]):
             last.items += piece.items
             last.is_aligned, last.column = "&" in piece.gap, piece.column

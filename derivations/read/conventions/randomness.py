@@ -292,6 +292,12 @@ def random_symbols(
         inside = [symbol for arg in children(moment) for symbol in outside_moments(arg)]
         if set(inside) <= set(coefficients) and not any(map(_is_process, subterms(moment))):
             coefficients = [symbol for symbol in coefficients if symbol not in inside]
+    # Nor a covariance with Σ a_j w_j, whose w is then a sample.
+    for argument in (arg for moment in roles.moments if is_fn(moment, "Cov") for arg in children(moment)):
+        inside = [symbol for symbol in outside_moments(argument) if family(symbol) not in counters]
+        if {*map(family, inside)} <= {*map(family, coefficients)}:
+            samples = {family(symbol) for symbol in inside if symbol.indices} - leading
+            coefficients = [symbol for symbol in coefficients if family(symbol) not in samples]
     random = roles.closed([*roles.implied, *(s for s in candidates if s not in coefficients)])
     assumed = (symbol for symbol in coefficients if symbol not in random and symbol.name not in parameters)
     return random, [f"${latex(symbol)}$ is constant" for symbol in assumed]

@@ -188,6 +188,8 @@ class AtomParser(Cursor, ABC):
             content = self.sign()
         else:
             content = self.enclosed("", self.content)
+        if opener.text != "{":  # Equation editors brace all that stands between two brackets.
+            content = unbraced(content)
         is_interval = opener.text in "([" and self.word in (")", "]") and content.ops == (",",)
         if self.word != closer and not is_interval:
             if self.word and self.word not in CLOSERS:

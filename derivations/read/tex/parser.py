@@ -34,6 +34,7 @@ from derivations.read.tex.units import with_units
 from derivations.read.tex.vocabulary import CLOSERS, DIFFERENTIALS, INTEGRALS, RELATIONS
 
 _CIRCULAR = (r"\mathrm{sin}", r"\mathrm{cos}", r"\mathrm{tan}")
+_LOGARITHMS = (r"\mathrm{log}", r"\mathrm{ln}")
 _DIMENSIONS = ("2", "3", "4", "n", "d", "D", "N")
 _ANGLES = words.commands("theta vartheta phi varphi alpha beta psi") | {"t"}
 
@@ -248,8 +249,13 @@ class _Parser(AtomParser):
         if self.word in TIMES or not self.at_factor() or self.tokens[self.place].spaced:
             return False
         first = unbraced(scripts(parts[0])[0])
-        if self.word in words.BIG_OPERATORS:
-            return first.text == r"\frac" and len(parts) == 1 and name == r"\mathrm{log}"
+        is_raised = self.word == r"\mathrm{exp}" or (self.word, self.peek()) == ("e", "^")
+        if name in _LOGARITHMS and (is_raised or self.word in words.BIG_OPERATORS):
+            # A density after its constant: log 1/Z exp(-E).
+            if first.text == r"\frac" and len(parts) == 1:
+                return is_raised or name == r"\mathrm{log}"
+            if self.word == r"\mathrm{exp}":
+                return first.kind == "letter"
         if self.in_integral and self.word == r"\frac" and self.at_differential(self.place + 2):
             return False
         if name in _CIRCULAR and self.is_after_angle(parts):

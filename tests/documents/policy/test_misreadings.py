@@ -68,6 +68,22 @@ TWINS = {
     "speed of a defined length": ((SPEED % "", "proved"), (SPEED % "3", "refuted")),
     "identity of special vectors": ((SPECIAL % "-", "proved"), (SPECIAL % "+", "refuted")),
     "complement of an event": ((TAIL % "-", "proved"), (TAIL % "+", "refuted")),
+    "one of two values": (
+        (r"$$ r = 1 \pm 2 = -1 \text{ or } 3 $$", "open"),
+        (r"$$ r = (2 \pm 4)/2 = 1 \pm 3 $$", "refuted"),
+    ),
+    "term written as zero": (
+        (r"$$ q = p(y=1, t=1) + p(y=1, t=0) = p(y=1, t=1) + 0 $$", "open"),
+        (r"$$ q = x^2 + 2 y - y = x^2 + 0 $$", "refuted"),
+    ),
+    "unit vector": (
+        (r"$$ m = \frac{q^T A q}{q^T q} = q^T A q $$", "open"),
+        (r"$$ m = \frac{2 q^T A q}{2 q^T q} = -\frac{q^T A q}{q^T q} $$", "refuted"),
+    ),
+    "system in columns": (
+        (ROWS % (r"u &+& v &+& w &= h", r"&\quad& h v &+& 2 h w &= h^2"), "open"),
+        (ROWS % (r"u &+& u &= 2 u", r"&\quad& h v &+& h v &= 3 h v"), "refuted"),
+    ),
     "sequel of a slip": ((FORCE % "6", "open"), (FORCE % "-7", "refuted")),
 }
 

@@ -114,12 +114,18 @@ def _cancels(repair: Repair) -> bool:
     )
 
 
+def _is_emptied(domain: Term) -> bool:
+    match domain:
+        case Range(Num(low), Num(high)):
+            return high <= low
+    return isinstance(domain, Range | Interval) and domain.low is domain.high
+
+
 def _is_far_fetched(repair: Repair) -> bool:
     """Whether the edit erases a part, or moves it into a product: no one slips like that."""
     old, new = repair.old, repair.new
     if isinstance(old, Big) and isinstance(new, Big):
-        is_emptied = isinstance(new.domain, Range | Interval) and new.domain.low is new.domain.high
-        return is_emptied or any(
+        return _is_emptied(new.domain) or any(
             neg(end) in children(new.domain) for end in children(old.domain) if isinstance(end, Sym)
         )
     is_erased = new is ZERO and repair.slip is not Slip.EXTRA

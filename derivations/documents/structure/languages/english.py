@@ -323,7 +323,7 @@ REMARKS = {
     r"|permutation|nilpotent|solvable)\s+(?:sub)?groups?|normal\s+subgroups?|cosets?|non-?abelian|monoids?",
     "no ring": r"(?:ordinal|cardinal|(?<!along\sthe\s)(?<!of\sthe\s)(?<!on\sthe\s)string"
     r"|language|proposition|float|double)s?(?![\s-]+[a-z])"
-    r"|floating.point"
+    r"|floating.point(?![\s-]+(?:round[\w-]*\s+)?error)"
     r"|(?:(?:be|is|are)\s+(?:(?!of\b)[\w-]+\s+){0,3}|^\s*(?:[\w-]+\s+){0,2}(?=\w+s\b))"
     r"(?:(?:sub)?(?<!is\s)set|subspace|ideal|interval(?=s))s?(?=\s*(?:$|[,.]|(?:of|in)\b))"
     r"|unsigned|\d+.bit|machine\s+(?:numbers?|integers?|words?)|truth\s+values?|regular\s+expressions?",

@@ -252,6 +252,8 @@ def spelled_out(name: str, arguments: tuple[Term, ...]) -> Term | None:
             return Cases(
                 ((ONE, Rel(">", x, ZERO)), (MINUS_ONE, Rel("<", x, ZERO)), (ZERO, Rel("=", x, ZERO)))
             )
+        case "max" | "min" if is_fn(x, name) and len(arguments) > 1:
+            return fn(name, *x.args, *arguments[1:])
         case "max" | "min" if len(arguments) > 1:
             y = fn(name, *arguments[1:])
             return mul(HALF, add(x, y, mul(num(1 if name == "max" else -1), fn("abs", sub(x, y)))))

@@ -1,4 +1,4 @@
-"""Shifting a whole series. Its parts in the normal form may diverge, and are never shifted."""
+"""Shifting a whole sum. The parts of a series in the normal form may diverge, and are never shifted."""
 
 from derivations.kernel.core import facts
 from derivations.kernel.core.domains import is_unbounded
@@ -22,6 +22,25 @@ def shift(goal: Goal, total: Big, direction: int, offset: Term) -> list[Goal]:
     require(not goal.scope.is_random(offset), "the offset is random")
     moved = substitute(total.body, {total.var: add(offset, mul(num(direction), total.var))})
     return [goal.about(replace(goal.term, total, total.but(body=moved)))]
+
+
+@rule("shift of a finite sum")
+def slide(goal: Goal, total: Big, offset: Term) -> list[Goal]:
+    """Σ f(k) from a to b is Σ f(k - c) from a + c to b + c, for integers a, b and c."""
+    require(isinstance(total, Big) and total in subterms(goal.term), "the sum is not the goal's")
+    span = total.domain
+    require(total.op == "sum" and isinstance(span, Range) and not is_unbounded(span), "not a finite sum")
+    dummies = {var for part in subterms(goal.term) for var in bound_by(part)}
+    for number in (*span.fields, offset):
+        require(dummies.isdisjoint(free_symbols(number)), "a bound or the offset is a dummy")
+        require_defined(goal, number)
+        require(facts.holds(goal.scope, is_integer(number)), "no integer")
+        require(not goal.scope.is_random(number), "a bound or the offset is random")
+    body, where = (
+        substitute(part, {total.var: sub(total.var, offset)}) for part in (total.body, total.where)
+    )
+    other = total.but(domain=Range(*(add(end, offset) for end in span.fields)), where=where, body=body)
+    return [goal.about(replace(goal.term, total, other))]
 
 
 @rule("first term of a series")

@@ -34,6 +34,8 @@ def is_call(reader: Reader, letter: Node, following: Node, gap: str) -> bool:
         or (name in survey.axes and not reader.context.letters_are_reused)
     ):
         return False
+    if name == r"\Delta t":
+        return _chosen(reader, letter, following, False, Weight.REMOTE)
     if is_transposing(scripts(letter)[2]):
         return is_called and is_simple(argument)
     if letter.text.startswith("'") and not survey.primes_transpose and (is_called or not is_value):
@@ -52,6 +54,8 @@ def _before_symbol(reader: Reader, letter: Node, following: Node, gap: str) -> b
     bracket, _, after = scripts(following)
     if name in survey.called:
         is_number = name in survey.values and name not in survey.marked["law"]
+        if is_number and name == r"\omega" and bracket.parts[0].kind == "number":  # e^{-jω(0)}
+            return _chosen(reader, letter, following, True, Weight.REMOTE)
         if is_number and not reader.context.letters_are_reused:
             reader.doubt(
                 f"${spelled(letter)}$ is read as a number, and before ${spelled(bracket)}$ as a function"

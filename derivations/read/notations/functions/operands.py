@@ -72,6 +72,22 @@ def _ends_at_the_angle(operand: Node) -> bool:
     return angle.text == r"\theta" and after.kind == "letter" and after.text not in "txnk"
 
 
+def _is_exponential(node: Node) -> bool:
+    return node.text == r"\mathrm{exp}" or scripts(node)[0].text == "e"
+
+
+def _of_density(reader: Reader, name: str, node: Node, whole: Term) -> Term:
+    """log 1/Z exp(-E) is the logarithm of a density. In log p/q e^{-x}, the weight may stand outside."""
+    fraction, _, rest = cut_at(node.parts[2], 1)
+    ways = [
+        lambda: whole,
+        lambda: mul(_known(reader, name, node, reader.value(fraction)), reader.value(rest)),
+    ]
+    if fraction.parts[0].text == "1":
+        return reader.either("end of an operand", node, *ways, rivals=Weight.REMOTE)
+    return reader.either("weight after a logarithm", node, *ways[::-1], rivals=Weight.REMOTE)
+
+
 def _is_share_of_pi(function: Node, sign: str, divisor: Node) -> bool:
     if sign != "/" or function.kind != "operator" or bare_word(function.text) not in _CIRCULAR:
         return False
@@ -119,6 +135,8 @@ def named_function(reader: Reader, node: Node) -> Term:
         angle, _, after = cut_at(operand, 1)
         ways = lambda: mul(_known(reader, name, node, reader.value(angle)), reader.value(after)), lambda: term
         return reader.either("end of an angle", node, *ways, rivals=Weight.REMOTE)
+    if name in ("log", "ln") and _is_exponential(operand.parts[-1]) and operand.parts[0].text == r"\frac":
+        return _of_density(reader, name, node, term)
     if not any(part.kind == "operator" or is_bracket(scripts(part)[0]) for part in operand.parts):
         return term
     inside, _, outside = cut_at(operand, 2 if isinstance(argument.args[0], Call) and operand.parts[2:] else 1)

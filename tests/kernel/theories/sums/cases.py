@@ -24,6 +24,17 @@ CALLS = {
         ],
         "futile": [(rf"{SERIES} = \sum_{{k=1}}^{{\infty}} x_k", f"${SERIES}", "$1", "$1")],
     },
+    "shift of a finite sum": {
+        "legal": [(r"\sum_{k=1}^{n} 1/k! = \sum_{k=0}^{n-1} 1/(k+1)!", r"$\sum_{k=1}^{n} 1/k!", "$-1")],
+        "illegal": [
+            (r"\sum_{k=1}^{n} x_k = a", SUM, "$a"),
+            (r"\sum_{k=1}^{n} x_k = 0", SUM, "$1/2"),
+            (f"{SERIES} = 0", f"${SERIES}", "$1"),
+            ("0 = 1", SUM, "$1"),
+            (r"\sum_{j=1}^{n} \sum_{k=1}^{j} x_k = x_j", r"$\sum_{k=1}^{j} x_k", "$1"),
+        ],
+        "futile": [(r"\sum_{k=1}^{n} x_k = \sum_{k=2}^{n+1} x_k", SUM, "$1")],
+    },
     "first term of a series": {
         "legal": [(f"{SERIES} = x_0 + {LATER}", f"${SERIES}")],
         "illegal": [
