@@ -1,8 +1,8 @@
 """Terms whose meaning waits for the shapes. They never leave this package."""
 
-from derivations.terms.build import MINUS_ONE, ONE, TRUE, ZERO, div, num
+from derivations.terms.build import MINUS_ONE, ONE, TRUE, ZERO, div, fn, num
 from derivations.terms.nodes import Cases, Const, Fn, Num, Pow, Rel, Sym, Table, Term
-from derivations.terms.traverse import map_children
+from derivations.terms.traverse import free_symbols, fresh, map_children
 
 UNKNOWN_DERIVATIVE = r"\frac{\partial #1}{\partial #2}"
 EITHER_SIGN = Cases(((ONE, Rel(">", Sym(r"\pm"), ZERO)), (MINUS_ONE, TRUE)))
@@ -35,6 +35,11 @@ def norm(inside: Term, kind: str) -> Fn:
 def opaque(derivative: Term) -> Fn:
     """A derivative that has its usual shape, but that no rule may touch."""
     return Fn("opaque", (derivative,))
+
+
+def unit_vector(index: Term, size: Term) -> Table:
+    row, column = (fresh(Sym(name), free_symbols(index)) for name in "kl")
+    return Table(row, column, fn("delta", row, index), (size, ONE))
 
 
 def ones(rows: Term, columns: Term = ONE) -> Table:

@@ -23,7 +23,7 @@ from derivations.read.interpreter import Reader
 from derivations.read.notations.probability.outcomes import by_outcomes
 from derivations.read.shapes.capitals import with_capitals
 from derivations.read.shapes.dimensions import Dimensions
-from derivations.read.shapes.entries import link_entries, with_array_numbers
+from derivations.read.shapes.entries import Link, link_entries, with_array_numbers
 from derivations.read.shapes.kinds import Kinds
 from derivations.read.shapes.layouts import LAYOUTS, Layout
 from derivations.read.shapes.outlines import COLUMN, MATRIX, has_array_notation
@@ -147,7 +147,7 @@ class Scope:
         return dimensions if dimensions.fits and not dimensions.has_collapsed() else None
 
     def _finished(
-        self, dimensions: Dimensions, entries: dict[Family, Sym], drafts: Sequence[Term]
+        self, dimensions: Dimensions, entries: dict[Family, Link], drafts: Sequence[Term]
     ) -> Reading:
         shaper = Shaper(dimensions, entries, size_names(self._taken))
         shaper.check(_compared(drafts))
@@ -161,7 +161,9 @@ class Scope:
         dimensions = Dimensions(kinds, self._dimensions.bindings)
         for draft in joint:
             dimensions.shape(draft)
-        reading = self._finished(dimensions, self._entries, drafts)
+        names = frozenset[Family]().union(*map(families, drafts))
+        entries = {key: link for key, link in self._entries.items() if link.applies_to(names)}
+        reading = self._finished(dimensions, entries, drafts)
         return replace(reading, choices=(*reading.choices, *choices))
 
     def _alone(self, drafts: Sequence[Term], context: Context) -> Reading | None:

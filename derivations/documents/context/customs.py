@@ -120,6 +120,17 @@ def _marginals(parts: Sequence[Term]) -> list[Equation | None]:
     return _beside({part: joint_laws.sum_rule(part) for part in parts if isinstance(part, Big)}, parts)
 
 
+def _parametrised(parts: Sequence[Term]) -> list[Equation | None]:
+    """p(x | y; μ) and p(y; φ) beside p(x, y; φ, μ). But p(x; a) and p(x; b) are two laws."""
+    laws = [part for part in parts if isinstance(part, Probability) and part.parameters]
+    if len({law.parameters for law in laws}) < 2 or len({(law.events, law.given) for law in laws}) < len(
+        laws
+    ):
+        return []
+    whole = max(laws, key=lambda law: len(law.parameters))
+    return [joint_laws.with_all_parameters(law, whole) for law in laws]
+
+
 def _tails(parts: Sequence[Term]) -> Iterator[Equation | None]:
     totals = [part for part in parts if isinstance(part, Big) and part.op == "integral"]
     for law in (part for part in parts if isinstance(part, Probability)):
@@ -293,6 +304,7 @@ class Customs:
             self._markov_chains(parts),
             map(joint_laws.sum_rule, parts),
             _marginals(parts),
+            _parametrised(parts),
             self._total_masses(parts),
             *_optima(sides),
             map(joint_laws.product_rule, parts if any(map(joint_laws.has_several_spellings, parts)) else ()),

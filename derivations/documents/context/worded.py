@@ -65,6 +65,7 @@ _MEANINGS = {
         "exponential by mean": r"@ \sim \mathrm{Exp}(1 / (#1))",
         "uniform": r"@ \sim \mathrm{Uniform} #1",
         "unbiased": r"\mathbb{E}[@] = #1",
+        "white noise": r"\mathbb{E}[@] = 0",
         "indicator": r"@ \in \{0, 1\}",
     },
     "moment": {
@@ -87,7 +88,7 @@ _MEANINGS = {
         "independent": r"@ \text{ independent}",
         "sample": r"@ \text{ iid}",
         "pairwise independent": r"@ \text{ pairwise independent}",
-        "uncorrelated": r"\mathrm{Cov}(@, ?) = 0 \text{ for } i \ne j",
+        **dict.fromkeys(("uncorrelated", "white noise"), r"\mathrm{Cov}(@, ?) = 0 \text{ for } i \ne j"),
     },
 }
 # The first formula in these words is a second subject: "X is independent of Y".

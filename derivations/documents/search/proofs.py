@@ -22,7 +22,7 @@ from derivations.errors import DerivationsError
 from derivations.evaluate import Effort, examine
 from derivations.proving import prove
 from derivations.terms.build import INFINITY, MINUS_INFINITY, ZERO
-from derivations.terms.nodes import Cases, Interval, Limit, Rel
+from derivations.terms.nodes import Cases, Interval, Limit, Rel, Table
 from derivations.terms.printing import latex
 from derivations.terms.traverse import children, free_symbols, subterms
 
@@ -36,6 +36,7 @@ _FOR_A_FIRST_LINK, _FOR_A_CONCLUSION = 3, 5
 """A link that gets fewer choices than this is likely to be given, and the search goes no further."""
 _FOR_ALL_VALUES = 8
 """How many times that work an induction or a chain of estimates may take."""
+_FOR_ENTRIES = 6
 
 
 @dataclass
@@ -72,6 +73,8 @@ def proof_of(attempt: Attempt) -> Decision:
         isinstance(part, Interval | Limit) or part is INFINITY for part in subterms(attempt.claim.statement)
     ):
         work = max(work, WORK * _FOR_ANALYSIS // (1 if attempt.agrees else 2))
+    elif attempt.agrees and any(isinstance(part, Table) for part in subterms(attempt.claim.statement)):
+        work *= _FOR_ENTRIES
     decision = prove(attempt.claim, work=work, search_work=work // 3, assume_signs=True)
     if sign := _sign_that_drops_a_case(attempt.goal, decision):
         return Decision(Verdict.OPEN, f"it is proved only if {sign}, which leaves out one of its cases")

@@ -27,14 +27,15 @@ from derivations.terms.build import (
     power,
     sub,
 )
-from derivations.terms.nodes import Big, Call, Cases, Derivative, Num, Pow, Rel, Sym, Term
+from derivations.terms.nodes import Big, Call, Cases, Derivative, Entry, Num, Pow, Rel, Sym, Table, Term
 from derivations.terms.printing import latex
-from derivations.terms.shapes import dimension
+from derivations.terms.shapes import dimension, sides
 from derivations.terms.traverse import (
     bound_by,
     children,
     families,
     free_symbols,
+    fresh,
     sort_key,
     substitute,
     subterms,
@@ -129,6 +130,20 @@ def _adjoints(facts: Facts, parts: list[Term]) -> Iterator[Use]:
         plain = Sym(name.parts._replace(upper="").spelling, name.indices, name.shape and name.shape[::-1])
         if plain in matrices and not facts.definition_of(name):
             yield _custom(name, fn("transpose", plain), f"${latex(name)}$ is the adjoint of ${latex(plain)}$")
+
+
+def _diagonals(facts: Facts, parts: list[Term]) -> Iterator[Use]:
+    """The Λ of a step that sums over λ_i, and has no other Λ or λ."""
+    symbols = list(dict.fromkeys(part for part in parts if isinstance(part, Sym)))
+    entries = {s.name: s for s in symbols if len(s.indices) == 1 and not s.shape}
+    for matrix in (s for s in symbols if s.shape and not s.indices and s.parts.is_capital):
+        entry, (rows, columns) = entries.get(matrix.parts.letter.lower()), sides(matrix)
+        is_alone = not any(isinstance(part, Entry) and part.matrix is matrix for part in parts)
+        if entry and is_alone and rows is columns and not facts.definition_of(matrix):
+            i, j = (fresh(Sym(name), free_symbols(rows)) for name in "ij")
+            entry = entry.but(indices=(i,))
+            value = Table(i, j, mul(fn("delta", i, j), entry), (rows, columns))
+            yield _custom(matrix, value, f"${latex(matrix)}$ is the diagonal matrix of the ${latex(entry)}$")
 
 
 def _partial(facts: Facts, name: Sym | Call) -> Iterator[Use]:
@@ -261,6 +276,7 @@ def shorthands(facts: Facts, step: Term, letters: Container[str]) -> list[Use]:
         if argument in _COORDINATES
     )
     found = [*_along_a_path(facts, step), *_adjoints(facts, parts), *_grid(facts, parts)]
+    found += _diagonals(facts, parts)
     for name in dict.fromkeys(part for part in parts if isinstance(part, Sym | Call)):
         if name not in variables and not name.shape and not facts.definition_of(name):
             found += _partial(facts, name)

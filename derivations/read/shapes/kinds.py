@@ -248,7 +248,7 @@ class Kinds:
                     self.demand(factor)
             return SCALAR
         runs: list[Outline] = []
-        takes_column = False
+        takes_column, count = False, len(self.outlines)
         for place, (factor, own) in enumerate(zip(factors, outlines, strict=True)):
             if own == SCALAR and self._has_capital(factor):
                 self.demand(factor)
@@ -263,6 +263,8 @@ class Kinds:
                 joined = (runs.pop()[0], own[1]) if runs and (own[0] or not runs[-1][1]) else own
                 runs += [joined] if joined != SCALAR else []
                 takes_column = own[1] and (joined, own) != (MATRIX, ROW) and not isinstance(factor, Identity)
+        if len(self.outlines) > count:  # With β a column, xᵀβ is no row, and must not make its equals rows.
+            return self._product(factors)
         return runs[0] if runs else SCALAR
 
     def _function(self, name: str, args: Sequence[Term]) -> Outline:

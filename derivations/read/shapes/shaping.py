@@ -5,12 +5,14 @@ from itertools import chain, count
 from typing import cast
 
 from derivations.errors import ShapeError, UnsupportedError
+from derivations.read.drafts import unit_vector
 from derivations.read.shapes import hooks
 from derivations.read.shapes.dimensions import Dimensions
+from derivations.read.shapes.entries import Link
 from derivations.read.shapes.hooks import sign_of
 from derivations.read.shapes.kinds import Kinds
 from derivations.read.tex.syntax import is_bold
-from derivations.terms.build import MINUS_ONE, ONE, TRUE, all_of
+from derivations.terms.build import MINUS_ONE, ONE, TRUE, all_of, fn, mul
 from derivations.terms.claim import Choice, Option
 from derivations.terms.nodes import (
     Call,
@@ -71,7 +73,7 @@ class Shaper:
     """Finishes drafts, once `dimensions` has seen them."""
 
     def __init__(
-        self, dimensions: Dimensions, entries: dict[Family, Sym], new_size: Callable[[], Sym]
+        self, dimensions: Dimensions, entries: dict[Family, Link], new_size: Callable[[], Sym]
     ) -> None:
         self._dimensions, self._entries, self.new_size = dimensions, entries, new_size
         self.kinds: Kinds = dimensions.kinds
@@ -130,7 +132,7 @@ class Shaper:
 
     def _symbol(self, symbol: Sym) -> Term:
         indices = tuple(map(self._term, symbol.indices))
-        if not (base := self._entries.get(family(symbol))):
+        if not (link := self._entries.get(family(symbol))):
             declared = self.kinds.declared
             if (
                 declared.get((symbol.name, 0))
@@ -139,14 +141,21 @@ class Shaper:
             ):
                 self.notes.append(f"${latex(symbol)}$ is read as unrelated to ${symbol.name}$")
             return symbol.but(indices=indices, shape=self._shape(symbol))
-        array = self._term(base)
-        is_declared = base.name == symbol.name and family(base) in self.kinds.declared
-        if not is_declared and not (is_bold(base.name) and base.parts.letter == symbol.name):
-            entry = Sym(symbol.name, (Sym("i"), Sym("j"))[: len(indices)])
-            self.conditions.append(f"the ${latex(entry)}$ are the entries of ${base.name}$")
-        if len(indices) == 2:
+        name, places = link.array
+        base = Sym(name, (symbol.indices[1 - link.axis],) if places else ())
+        array, index = self._term(base), indices[link.axis]
+        is_declared = name == symbol.name and link.array in self.kinds.declared and not places
+        if not is_declared and not (is_bold(name) and base.parts.letter == symbol.name and not places):
+            part = Sym(symbol.name, (Sym("i"), Sym("j"))[: len(indices)])
+            whole = Sym(name, (part.indices[1 - link.axis],) if places else ())
+            self.conditions.append(f"the ${latex(part)}$ are the {link.parts} of ${latex(whole)}$")
+        if link.parts != "entries":
+            self.notes.append(f"${latex(symbol)}$ is read as one of the {link.parts} of ${name}$")
+            columns = fn("transpose", array) if link.parts == "rows" else array
+            return mul(columns, unit_vector(index, sides(columns)[1]))
+        if len(indices) - places == 2:
             return Entry(array, *indices)
-        return Entry(array, ONE, indices[0]) if sides(array)[0] is ONE else Entry(array, indices[0], ONE)
+        return Entry(array, ONE, index) if sides(array)[0] is ONE else Entry(array, index, ONE)
 
     def _declaration(self, element: Term, rows: Term, columns: Term) -> Term:
         stated, found = (self.size(rows), self.size(columns)), sides(element)

@@ -72,7 +72,8 @@ PREDICATES = {
     r"|(?<!simple\s)random\s+sample",
     "independent": r"independent\s+(?:of|from)\s*(§)"
     r"|(?!(?<=the\s)independent\s+variables?)independen(?:t|ce)",
-    "uncorrelated": r"uncorrelated(?:\s+with\s*(§)|(?!\s+with))",
+    "uncorrelated": r"uncorrelated(?:\s+with\s*(§)|(?!\s+with\b(?!\s+(?:zero|mean|variance))))",
+    "white noise": r"white[\s-]noise(?:\s+(?:process|sequence))?",
     "disjoint": r"(?:disjoint|mutually\s+exclusive)(?!\s+with)",
     "standard normal": r"standard\s+(?:normal|gaussian)",
     "poisson": rf"{_law('poisson')}(?:mean|parameter){_IS}",

@@ -86,6 +86,21 @@ def product_rule(term: Term) -> Equation | None:
     )
 
 
+@axiom("parameters left out")
+def with_all_parameters(term: Term, whole: Term) -> Equation | None:
+    """A law that lists only some of the parameters of a joint law does not depend on the others."""
+    if not (is_law(term) and is_law(whole) and (law := written_out(term)) and (joint := written_out(whole))):
+        return None
+    if law.letter != joint.letter or not set() < set(law.parameters) <= set(joint.parameters):
+        return None
+    ratio = as_ratio(probability(law.letter, law.events, law.given, joint.parameters), _apart(law.events))
+    return (
+        None
+        if ratio is term
+        else Equation(term, ratio, "each law depends only on the parameters that it lists")
+    )
+
+
 def is_whole(domain: Term) -> bool:
     """Whether `domain` may be all the values of a variable whose law is not known."""
     if isinstance(domain, Range):

@@ -13,6 +13,7 @@ from derivations.kernel.core.polynomials import (
 )
 from derivations.kernel.core.record import rewrite
 from derivations.kernel.core.scope import Scope, lowers
+from derivations.kernel.theories import special
 from derivations.kernel.theories.powers import laws
 from derivations.kernel.theories.sums import naming, ranges, totals
 from derivations.terms.build import (
@@ -25,6 +26,7 @@ from derivations.terms.build import (
     add,
     all_of,
     conjuncts,
+    div,
     fn,
     inside,
     is_fn,
@@ -101,6 +103,23 @@ def _by_factors(scope: Scope, term: Big) -> Poly | None:
     return arithmetic.times(scope, laws.raised_to(scope, common, count), *parts)
 
 
+@rewrite("rising factorial")
+def _consecutive(scope: Scope, term: Big, factor: Term) -> Poly | None:
+    """x (x + 1) ⋯ (x + m - 1) = Γ(x + m) / Γ(x) for m ≥ 0, where x is no pole. The factors may also fall."""
+    solution = ranges.solved(poly_of(factor), term.var)
+    if not solution or not isinstance(term.domain, Range) or term.where is not TRUE:
+        return None
+    (slope, root), (low, high) = solution, children(term.domain)
+    count = add(sub(high, low), ONE)
+    if not facts.holds(scope, Rel(">=", count, ZERO)):
+        return None
+    for sign, start in (slope, sub(low, term_of(root))), (-slope, sub(term_of(root), high)):
+        if facts.is_defined(scope, start) and special.is_regular(scope, scope.normal(start)):
+            ratio = div(fn("gamma", add(start, count)), fn("gamma", start))
+            return scope.normal(ratio if sign > 0 else mul(Pow(MINUS_ONE, count), ratio))
+    return None
+
+
 def _one_factor(scope: Scope, term: Big, factor: Term, exponent: Exponent) -> Poly:
     def summed(body: Term) -> Term:
         return Big("sum", term.var, term.domain, term.where, body)
@@ -122,6 +141,8 @@ def _one_factor(scope: Scope, term: Big, factor: Term, exponent: Exponent) -> Po
         harmless = nonzero or signs.has(inner, degree, signs.NONNEGATIVE)
         if facts.is_integer(inner, degree) and harmless:
             return scope.normal(Pow(factor.base, summed(term_of(degree))))
+    if exponent == int(exponent) and (run := _consecutive(scope, term, factor)) is not None:
+        return arithmetic.to_power(scope, run, int(exponent))
     if is_fn(factor, "abs"):
         own = _product_of(term.var, term.domain, factor.args[0], term.where)
         return laws.root(scope, scope.normal(own), exponent)

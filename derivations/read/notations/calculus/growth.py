@@ -207,7 +207,7 @@ def _is_class(reader: Reader, sign: Node, argument: Node) -> bool:
     if kind == "O" or has_limit:
         return True
     is_usual = (
-        "n" in names or (kind == "o" and argument.kind != "letter")
+        "n" in names or (kind == "o" and (argument.kind != "letter" or argument.text in _SMALL))
     ) and sign.text not in survey.values
     return kind != "omega" and (is_usual or ("O" in survey.marked["classes"] and names <= {*_LARGE, *_SMALL}))
 

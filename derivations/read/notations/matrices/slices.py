@@ -1,6 +1,7 @@
 """Subscripts on a declared matrix that pick a row, a column, or an entry of its transpose or inverse."""
 
 from derivations.read import hooks
+from derivations.read.drafts import unit_vector
 from derivations.read.interpreter import Reader
 from derivations.read.notations.arithmetic.powers import raised
 from derivations.read.registry import GENERAL
@@ -8,9 +9,8 @@ from derivations.read.templates import spelled
 from derivations.read.tex.marks import DOT
 from derivations.read.tex.syntax import Node
 from derivations.read.usage import is_transposing, subscript_parts
-from derivations.terms.build import ONE, fn, mul
-from derivations.terms.nodes import Entry, Sym, Table, Term
-from derivations.terms.traverse import free_symbols, fresh
+from derivations.terms.build import fn, mul
+from derivations.terms.nodes import Entry, Sym, Term
 
 
 def _row_or_column(reader: Reader, node: Node) -> Term | None:
@@ -19,9 +19,7 @@ def _row_or_column(reader: Reader, node: Node) -> Term | None:
     picked = [part for part in parts if part.text not in (DOT, "*")]
     if len(parts) != 2 or len(picked) != 1:
         return None
-    index, matrix = reader.index(picked[0]), Sym(node.parts[0].text)
-    row, column = (fresh(Sym(name), free_symbols(index)) for name in "kl")
-    unit = Table(row, column, fn("delta", row, index), (reader.unknown_size(), ONE))
+    unit, matrix = unit_vector(reader.index(picked[0]), reader.unknown_size()), Sym(node.parts[0].text)
     return mul(matrix, unit) if picked[0] is parts[1] else mul(fn("transpose", unit), matrix)
 
 

@@ -1,5 +1,6 @@
 """X ∼ a law, and samples from one."""
 
+import re
 from collections.abc import Sequence
 
 from derivations.errors import UnsupportedError
@@ -19,6 +20,7 @@ from derivations.read.shapes.kinds import Kinds
 from derivations.read.shapes.outlines import COLUMN, MATRIX, SCALAR, Outline
 from derivations.read.survey import Survey
 from derivations.read.templates import spelled
+from derivations.read.tex.parser import respelling
 from derivations.read.tex.syntax import (
     Node,
     core,
@@ -30,18 +32,20 @@ from derivations.read.tex.syntax import (
     scripts,
     unbraced,
 )
+from derivations.read.tex.tokens import Token
 from derivations.read.tex.vocabulary import SAMPLED
 from derivations.read.usage import head, said, value_letters
 from derivations.terms.applications import Density
-from derivations.terms.build import ONE, ZERO, all_of, is_fn
+from derivations.terms.build import ONE, ZERO, all_of, fn, is_fn
 from derivations.terms.fields.laws import Distributed, Law
-from derivations.terms.nodes import Identity, Property, Shape, Sym, Term
+from derivations.terms.nodes import Expect, Identity, Property, Rel, Shape, Sym, Term
 from derivations.terms.traverse import replace, subterms
 
 HAS_LAW, SAMPLE_SIZE = "has a named law", "size of a sample"
 """Words of the survey."""
 _DISCRETE = {"Bernoulli", "binomial", "Poisson", "geometric", "negative binomial", "hypergeometric"}
 _INDEPENDENT = {"iid", "i.i.d", "i.i.d.", "independent", "independently"}
+_IID = re.compile(r"iid|\\(?:text|mathrm)\{\s*i\.?i\.?d\.?\s*\}", re.I)
 
 
 def _written(node: Node) -> tuple[str, Sequence[Node]]:
@@ -116,6 +120,26 @@ def conditional_law(reader: Reader, parts: list[Node], ops: list[str]) -> Taken 
     )
 
 
+def _two_moments(reader: Reader, variable: Term, law: Node) -> list[Term]:
+    """(μ, σ²) and WN(0, σ²) give a mean and a variance."""
+    *name, bracket = factors(law)
+    parameters = items(bracket.parts[0]) if bracket.text == "()" else ()
+    if len(parameters) != 2 or "".join(core(part.text) for part in name) not in ("", "WN"):
+        return []
+    moments = Expect(variable), fn("Var", variable)
+    return [Rel("=", moment, reader.value(value)) for moment, value in zip(moments, parameters, strict=True)]
+
+
+@respelling(r"\sim")
+def sampled_in_words(tokens: list[Token]) -> list[Token] | None:
+    """X_i ∼ iid N(0, 1) has the word after the sign."""
+    for place in (place for place, token in enumerate(tokens) if token.text == r"\sim"):
+        for end in place + 2, place + 4:
+            if _IID.fullmatch("".join(token.text for token in tokens[place + 1 : end])) and tokens[end:]:
+                return [*tokens[:place], tokens[place]._replace(text=SAMPLED), *tokens[end:]]
+    return None
+
+
 @hooks.relation(r"\sim", SAMPLED, precedence=GENERAL)
 def distributed_as(reader: Reader, left: Node, op: str, right: Node) -> Term | None:
     if op == SAMPLED:
@@ -128,7 +152,7 @@ def distributed_as(reader: Reader, left: Node, op: str, right: Node) -> Term | N
     said: list[Term] = [Property("random", (variable,))] if isinstance(variable, Sym) or head(left) else []
     if not law:
         reader.doubt(f"the law ${spelled(right)}$ is used only in part")
-        return all_of(*said)
+        return all_of(*said, *_two_moments(reader, variable, right))
     # On a page, a step may unfold a moment as it does a definition.
     stated = Distributed(variable, law)
     return all_of(*said, stated, *(() if reader.context.premises_are_complete else stated.moments))
