@@ -13,11 +13,11 @@ from typing import NamedTuple
 from derivations.decision import Condition
 from derivations.documents.context.facts import Fact, Facts
 from derivations.documents.structure.chains import Chain, Link
-from derivations.documents.structure.languages import REMARKS, whole
+from derivations.documents.structure.languages import PROPERTIES, REMARKS, whole
 from derivations.documents.structure.prose import Gist, Remark, Setting
 from derivations.kernel.theories.calculus.theorems import CONTINUOUS
 from derivations.read.conventions.randomness import has_moment
-from derivations.terms.build import ONE, all_of
+from derivations.terms.build import MINUS_ONE, ONE, all_of, factors_of, fn
 from derivations.terms.fields.probability import is_moment
 from derivations.terms.nodes import Add, Big, Call, Derivative, Limit, Mul, Num, Pow, Rel, Sort, Sym, Term
 from derivations.terms.printing import latex
@@ -28,7 +28,9 @@ _HIGHEST_POWER, _MOST_WORDS = 4, 200
 _RECALL = 2
 _CHANGING = (Gist.UNREAD, Gist.VARYING, Gist.RECURRING)
 _NUMBER, _ROUGH = whole(REMARKS["number"]), whole(REMARKS["rough"])
-_STATISTIC = whole(REMARKS["statistic"])
+_STATISTIC, _STOCHASTIC = whole(REMARKS["statistic"]), whole(REMARKS["stochastic"])
+_FUNCTION_OF = whole(REMARKS["follows"])
+_SQUARE = whole(rf"square|{PROPERTIES['invertible']}")
 _OTHER_ROLES = {letter: whole(REMARKS[f"no {letter}"]) for letter in "fF"}
 _Words = dict[tuple[Term, ...], Fraction]
 
@@ -46,6 +48,11 @@ def is_about(remark: Remark, name: Sym | Call) -> bool:
         return name is Sym(remark.subject)
     mark = parts.accents[:1] or [parts.font] * (parts.font == "mathcal")
     return remark.subject == "".join((*mark, parts.letter))
+
+
+def is_said_to_vary(setting: Setting, name: Sym) -> bool:
+    said = (remark for remark in setting.remarks if is_about(remark, name))
+    return any(remark.gist is Gist.VARYING or _FUNCTION_OF.search(remark.words) for remark in said)
 
 
 def is_recent(remark: Remark, setting: Setting) -> bool:
@@ -217,6 +224,28 @@ def _continuous(statement: Rel, remarks: Iterable[Remark]) -> Iterator[Default]:
             yield Default(f"${remark.subject}$ is continuous", remark, True)
 
 
+def _paths(statement: Rel, remarks: Iterable[Remark]) -> Iterator[Default]:
+    """The rules of calculus do not hold along a Brownian path."""
+    for remark in (remark for remark in remarks if _STOCHASTIC.search(remark.words)):
+        slopes = () if has_moment(statement) else subterms(statement)
+        for slope in (part for part in slopes if isinstance(part, Derivative)):
+            for symbol in sorted(free_symbols(slope.body) - {slope.by}, key=sort_key):
+                if is_about(remark, symbol):
+                    yield Default(f"${latex(symbol)}$ is differentiable", remark, True)
+
+
+def _squares(statement: Rel, remarks: Sequence[Remark], known: Container[str]) -> Iterator[Default]:
+    """Whoever writes (AᵀA)⁻¹ may mean a tall A, which an A⁻¹ nearby has made square."""
+    inverted = (
+        part.base for part in subterms(statement) if isinstance(part, Pow) and part.exponent is MINUS_ONE
+    )
+    for factors in map(factors_of, inverted):
+        for matrix in (part for part in factors if isinstance(part, Sym) and part.name not in known):
+            if matrix.shape and matrix.shape[0] is matrix.shape[1] and fn("transpose", matrix) in factors:
+                if not any(is_about(remark, matrix) and _SQUARE.search(remark.words) for remark in remarks):
+                    yield Default(f"${latex(matrix)}$ is square", Remark(matrix.name, Gist.PLAIN, ""), False)
+
+
 def _roles(conditions: Iterable[Condition], remarks: Iterable[Remark]) -> Iterator[Default]:
     """A reading of F as a distribution function, where words call it a tail, and likewise of f."""
     for remark in remarks:
@@ -272,6 +301,8 @@ def defaults(
     yield from () if used else _elements(statement, remarks)
     if any(condition.text == CONTINUOUS.text for condition in conditions):
         yield from _continuous(statement, remarks)
+    yield from _paths(statement, remarks)
+    yield from _squares(statement, remarks, declared)
     yield from _roles(conditions, remarks)
     yield from _statistics(statement, conditions, remarks)
     yield from () if used else _commuting(statement, remarks, declared)

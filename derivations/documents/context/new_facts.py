@@ -115,6 +115,10 @@ def _ties(readings: Readings, chain: Chain) -> list[Term]:
 
 def _is_asserted(facts: Facts, fact: Fact, chain: Chain) -> bool:
     """Whether the running text claims a value for a name, where it could have defined or assumed one."""
+    if chain.setting.is_label:
+        # A brace may give a value to an unknown. What it says of any other part is a claim.
+        left = children(fact.core)[0]
+        return type(left) not in (Sym, Call) or (isinstance(left, Call) and left.is_mark)
     if chain.is_display or chain.is_premise or not (fact.is_laid_down and chain.setting.is_claim):
         return False
     if chain.links[0].sign != "=" or not fact.sides:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from derivations.decision import Condition
-from derivations.documents.context.defaults import is_about
+from derivations.documents.context.defaults import is_about, is_said_to_vary
 from derivations.documents.context.dependence import is_observation, moving_definitions
 from derivations.documents.context.equations.rules import Rule
 from derivations.documents.context.facts import Facts
@@ -28,6 +28,12 @@ def _hides_its_variable(facts: Facts, best: Optimum) -> bool:
         for slope in slopes
         for rule, fact in moving_definitions(facts, slope)
     )
+
+
+def _has_varying_name(setting: Setting, best: Optimum) -> bool:
+    """Whether words say that a letter of the objective depends on something, as a normaliser may."""
+    letters = free_symbols(best.body).difference(*map(free_symbols, best.over.terms))
+    return any(is_said_to_vary(setting, letter) for letter in letters)
 
 
 def _laws(facts: Facts, variable: Sym) -> list[Law]:
@@ -110,5 +116,5 @@ def left_out(facts: Facts, statement: Term, conditions: Iterable[Condition]) -> 
 
 def is_against_the_page(facts: Facts, setting: Setting, custom: Rule) -> bool:
     if isinstance(custom.pattern, Optimum):
-        return _hides_its_variable(facts, custom.pattern)
+        return _hides_its_variable(facts, custom.pattern) or _has_varying_name(setting, custom.pattern)
     return _misreads_the_law(facts, setting, custom)

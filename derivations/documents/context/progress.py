@@ -20,8 +20,9 @@ from derivations.documents.structure.chains import Chain
 from derivations.documents.structure.outline import Place
 from derivations.documents.structure.rows import Joint
 from derivations.terms.fields.laws import Distributed
-from derivations.terms.nodes import Term
-from derivations.terms.traverse import children, families
+from derivations.terms.fields.probability import is_moment
+from derivations.terms.nodes import Call, Derivative, Term
+from derivations.terms.traverse import children, families, free_symbols, subterms
 
 # How many earlier links a link knows of, so that a long chain takes linear time.
 _LOOK_BACK = 8
@@ -99,6 +100,17 @@ def _with_condition(context: Context, later: Chain) -> Context:
     return _with_facts(context, bounds)
 
 
+def _is_settled(facts: Facts, left: Term) -> bool:
+    """Whether `left` can be worked out: it differentiates a formula, or is a moment of stated laws."""
+    if any(isinstance(part, Call) for part in subterms(left)):
+        return False
+    letters = free_symbols(left)
+    if isinstance(left, Derivative):
+        return letters == {left.by}
+    has_law = (any(_is_law_of(fact, s) for fact in facts.laws_about(families(s))) for s in letters)
+    return is_moment(left) and len(letters) == 1 and all(has_law)
+
+
 def _with_explanation(context: Context, chain: Chain, later: Chain) -> Context:
     """Take `later` as a fact, unless it restates a step of `chain` or the page knows its left side."""
     members = context.readings.members(chain)
@@ -109,7 +121,10 @@ def _with_explanation(context: Context, chain: Chain, later: Chain) -> Context:
     is_reason = later.setting.explains and not later.is_display and left not in members
     if not (is_definition or is_reason) or any(not r.is_recursive for r, _ in context.facts.rules_for(left)):
         return context
-    context = _with_facts(context, list(new_facts(context, later, [(link, GIVEN)])))
+    if _is_settled(context.facts, left):
+        return context
+    facts = list(new_facts(context, later, [(link, GIVEN)]))
+    context = _framed(_with_facts(context, facts), later, facts)
     return replace(context, taken_ahead=context.taken_ahead.insert(later))
 
 
@@ -117,6 +132,13 @@ def _is_circumstance(fact: Fact) -> bool:
     """Whether a fact may be true only of the frame that it is said in."""
     is_inline = fact.chain is not None and not fact.chain.is_display
     return fact.grounds is None and bool(fact.sides) and (fact.is_special_value or is_inline)
+
+
+def _framed(context: Context, chain: Chain, facts: Sequence[Fact]) -> Context:
+    """The context that will end these facts with the frame that `chain` stands in, if there is one."""
+    if chain.setting.frame != chain.setting.sentence + 1 or chain.is_assumed:
+        return context
+    return replace(context, framed=(*context.framed, *filter(_is_circumstance, facts)))
 
 
 def before_chain(context: Context, turn: Turn) -> Context:
@@ -161,8 +183,7 @@ def after_chain(context: Context, turn: Turn, findings: Sequence[Finding]) -> Co
         context.record[1] + verdicts.count(Verdict.OPEN),
     )
     context = replace(_with_facts(context, facts), earlier=(), record=record)
-    if chain.setting.frame == chain.setting.sentence + 1 and not chain.is_assumed:
-        context = replace(context, framed=(*context.framed, *filter(_is_circumstance, facts)))
+    context = _framed(context, chain, facts)
     if is_refuted := any(finding.verdict is Verdict.REFUTED for finding in findings):
         slips = new_facts(context, chain, [(link, GIVEN) for link in chain.links])
         context = replace(context, slips=reduce(Facts.with_fact, slips, context.slips))

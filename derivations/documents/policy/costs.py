@@ -39,6 +39,7 @@ class Cost(Enum):
     ANY_CONSTANT = 2, "the constant of an antiderivative absorbs the difference"
     TIED_VARIABLE = 3, "the variable of a proportionality is tied to the letters that seem constant"
     TAKEN_TOGETHER = 3, "it holds with all the names that one sentence defines"
+    COLUMNS = 3, "the capitals with a subscript are columns"
     OTHER_END = 3, "a sum that trails off in dots ends where the other sum does"
     CONJUGATE = 3, "the bar on a letter among complex numbers is its conjugate"
     WHOLE_DOMAIN = 5, "an integral without bounds, whose value lacks its variable, is over all values"

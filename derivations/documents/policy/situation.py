@@ -16,8 +16,9 @@ from derivations.documents.context.readings import is_equality
 from derivations.documents.structure.chains import Chain, Link
 from derivations.documents.structure.prose import Cue
 from derivations.documents.structure.rows import Joint
-from derivations.terms.nodes import Big, Call, Derivative, Limit, Num, Sym, Term
-from derivations.terms.traverse import family, subterms
+from derivations.terms.applications import Optimum
+from derivations.terms.nodes import Big, Blocks, Call, Derivative, Limit, Num, Sym, Term
+from derivations.terms.traverse import family, free_symbols, subterms
 
 
 class Origin(Enum):
@@ -40,6 +41,13 @@ def _is_entry(term: Term) -> bool:
 
 def _is_recurrence(fact: Fact, member: Term) -> bool:
     return bool(fact.sides) and all(quantities(member) <= quantities(side) for side in fact.sides)
+
+
+def _is_determined(left: Term, right: Term) -> bool:
+    """Whether `left` is an argmax or a power of a product in a group, and `right` is no new name for it."""
+    is_optimum = isinstance(left, Optimum) or (isinstance(left, Big) and left.op in ("argmin", "argmax"))
+    is_power = isinstance(left, Call) and left.name == "(#1)^{#2}"
+    return (is_optimum or is_power) and free_symbols(right) <= free_symbols(left)
 
 
 def _has_arrow(chain: Chain) -> bool:
@@ -225,10 +233,24 @@ class Situation:
             quantities(right) <= quantities(left)
         )
 
+    @property
+    def _is_rate_of_a_formula(self) -> bool:
+        """Whether the left side is the V̇ of a V that has a formula."""
+        left = self.sides[0]
+        if not isinstance(left, Sym) or left.parts.accents != ("dot",) or self.chain.is_premise:
+            return False
+        use = self.context.facts.definition_of(left.but(name=left.parts._replace(accents=()).spelling))
+        if not use or use[1].is_remote or use[1].is_special_value or use[0].is_recursive:
+            return False
+        # The law of motion of a state x = (q, p) is no result.
+        return not any(isinstance(part, Blocks) for part in subterms(use[0].value))
+
     @cached_property
     def is_instance(self) -> bool:
-        """Whether a general formula in force, as for r_n, already fixes a left side such as r_6."""
+        """Whether a formula already fixes the left side, as one for r_n does r_6."""
         left, facts = self.sides[0], self.context.facts
+        if _is_determined(*self.sides) or self._is_rate_of_a_formula:
+            return True
         uses = [use for use in facts.rules_for(left) if use[0].variables]
         if isinstance(left, Sym) and left.parts.label.isdigit():
             for counter in "kmnt":

@@ -254,7 +254,7 @@ class Chooser:
         """Further sets of facts, for a step that none of the `attempts` proves."""
         root = self._root()
         step = Rel("=", *root.sides)
-        meanings = shorthands(self.facts, step, self.goal.scope.letters)
+        meanings = shorthands(self.facts, self.goal.setting, step, self.goal.scope.letters)
         if meanings := meanings + statistics(self.facts, self.goal.setting, step):
             spelt = self._with_all(root, meanings)
             yield from map(self._with_standing, (spelt, self._fully_unfolded(spelt)))

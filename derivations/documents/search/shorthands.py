@@ -7,10 +7,13 @@ from collections.abc import Container, Iterator
 from dataclasses import replace
 from operator import eq, ge, gt, le, lt, ne
 
+from derivations.documents.context.defaults import is_said_to_vary
 from derivations.documents.context.dependence import moving_definitions
 from derivations.documents.context.equations.rules import Rule
 from derivations.documents.context.facts import Fact, Facts, Use
 from derivations.documents.search.originals import original
+from derivations.documents.structure.languages import REMARKS, whole
+from derivations.documents.structure.prose import Setting
 from derivations.read.applications import application
 from derivations.terms.build import (
     HALF,
@@ -44,6 +47,7 @@ _VARIABLES = tuple(map(Sym, "txsr"))
 _COORDINATES = tuple(map(Sym, "xyz"))
 _DOTS: dict[tuple[str, ...], int] = {("dot",): 1, ("ddot",): 2}
 _INVERSES = [rf"\{font}{{L}}^{{-1}}(#1)" for font in ("mathcal", "mathscr")]
+_ADJOINT = whole(REMARKS["adjoint"])
 _MAY_VARY = {*"fuvwyz", r"\theta"}
 
 
@@ -100,7 +104,7 @@ def _dotted(letter: Sym) -> Sym:
     return letter.but(name=letter.parts._replace(accents=accents).spelling)
 
 
-def _rate(facts: Facts, name: Sym, letters: Container[str]) -> Iterator[Use]:
+def _rate(facts: Facts, setting: Setting, name: Sym, letters: Container[str]) -> Iterator[Use]:
     """The ẋ of x = l sin θ. What moves is what has a dot somewhere on the page."""
     if not (order := _DOTS.get(name.parts.accents)):
         return
@@ -113,7 +117,7 @@ def _rate(facts: Facts, name: Sym, letters: Container[str]) -> Iterator[Use]:
     fixed = [s for s in own if s not in moving]
     if not moving or any(s.parts.accents or s.shape or s.indices for s in own):
         return
-    if any(s.name == "t" or facts.definition_of(s) for s in fixed):
+    if any(s.name == "t" or facts.definition_of(s) or is_said_to_vary(setting, s) for s in fixed):
         return
     for _ in range(order):
         value = add(*(mul(Derivative(value, s), _dotted(s)) for s in moving))
@@ -122,12 +126,13 @@ def _rate(facts: Facts, name: Sym, letters: Container[str]) -> Iterator[Use]:
     yield _derived(fact, name, value, f"{fact.citation} holds at all times{still}")
 
 
-def _adjoints(facts: Facts, parts: list[Term]) -> Iterator[Use]:
-    """The A* of a real matrix A."""
+def _adjoints(facts: Facts, setting: Setting, parts: list[Term]) -> Iterator[Use]:
+    """The A* of a real matrix A, unless the page calls it something else."""
     matrices = dict.fromkeys(part for part in parts if isinstance(part, Sym) and part.shape)
     for name in (name for name in matrices if name.parts.upper == "*" and name.parts.is_capital):
         plain = Sym(name.parts._replace(upper="").spelling, name.indices, name.shape and name.shape[::-1])
-        if plain in matrices and not facts.definition_of(name):
+        said = (remark.words for remark in setting.remarks if remark.subject == name.parts.letter + "*")
+        if plain in matrices and not facts.definition_of(name) and all(map(_ADJOINT.search, said)):
             yield _custom(name, fn("transpose", plain), f"${latex(name)}$ is the adjoint of ${latex(plain)}$")
 
 
@@ -231,7 +236,7 @@ def unit_steps(facts: Facts, step: Term) -> list[Use]:
     ]
 
 
-def shorthands(facts: Facts, step: Term, letters: Container[str]) -> list[Use]:
+def shorthands(facts: Facts, setting: Setting, step: Term, letters: Container[str]) -> list[Use]:
     """The meanings of the undefined names in `step`, with their formulas. `letters` are the page's."""
     parts = list(subterms(step))
     variables = {variable for part in parts for variable in bound_by(part)}
@@ -243,7 +248,7 @@ def shorthands(facts: Facts, step: Term, letters: Container[str]) -> list[Use]:
         for argument in part.args
         if argument in _COORDINATES
     )
-    found = [*_along_a_path(facts, step), *_adjoints(facts, parts)]
+    found = [*_along_a_path(facts, step), *_adjoints(facts, setting, parts)]
     for name in dict.fromkeys(part for part in parts if isinstance(part, Sym | Call)):
         if name not in variables and not name.shape and not facts.definition_of(name):
             found += _partial(facts, name)
@@ -251,5 +256,5 @@ def shorthands(facts: Facts, step: Term, letters: Container[str]) -> list[Use]:
                 found += (*_count(name), *_original(name))
             elif not name.indices:
                 found += (*_of_one_variable(facts, name), *_member(facts, name), *_deviation(facts, name))
-                found += _rate(facts, name, letters)
+                found += _rate(facts, setting, name, letters)
     return found

@@ -10,6 +10,7 @@ from dataclasses import replace
 from derivations.documents.context.defaults import is_about
 from derivations.documents.context.equations.rules import Rule
 from derivations.documents.context.facts import Fact, Facts, Use
+from derivations.documents.structure.languages import REMARKS, whole
 from derivations.documents.structure.prose import Setting
 from derivations.read.conventions.samples import IDENTICAL
 from derivations.terms.algebra import Expr, call
@@ -19,6 +20,7 @@ from derivations.terms.nodes import Call, Expect, Fn, Property, Rel, Sym, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import (
     bound_by,
+    children,
     families,
     family,
     free_symbols,
@@ -29,6 +31,7 @@ from derivations.terms.traverse import (
 
 _NORMAL = re.compile("normal|gauss", re.I)
 _DERIVED = re.compile(r"sum|total|m(?:ax|in)imum|largest|smallest|average|mean of|product|number of", re.I)
+_OTHER_ROLE = whole(REMARKS["no phi"])
 _DENSITIES = (r"\phi(#1)", r"\varphi(#1)")
 
 
@@ -36,8 +39,8 @@ def _custom(rule: Rule, words: str) -> Use:
     return rule, Fact(Rel("=", rule.pattern, rule.value), words)
 
 
-def _errors(names: Sequence[Call]) -> Iterator[Use]:
-    """The bias and the mean squared error of θ̂ are taken from θ."""
+def _errors(names: Sequence[Call], step: Term) -> Iterator[Use]:
+    """The bias and the mean squared error of θ̂ are taken from θ. A step that says so cannot rest on that."""
     for name in names:
         match name.parts.letter.lower(), name.args:
             case "bias" | "mse" as kind, (Sym(shape=None) as estimate,) if estimate.parts.accents == ("hat",):
@@ -46,7 +49,8 @@ def _errors(names: Sequence[Call]) -> Iterator[Use]:
                     sub(Expect(estimate), truth) if kind == "bias" else Expect(power(sub(estimate, truth), 2))
                 )
                 rule = Rule(name, value, frozenset([estimate.name]))
-                yield _custom(rule, f"${latex(name)}$ stands for ${latex(value)}$")
+                if {*children(step)} != {name, value}:
+                    yield _custom(rule, f"${latex(name)}$ stands for ${latex(value)}$")
 
 
 def _standard_normal(names: Sequence[Call], setting: Setting) -> Iterator[Use]:
@@ -57,6 +61,8 @@ def _standard_normal(names: Sequence[Call], setting: Setting) -> Iterator[Use]:
         return
     z = Expr(Sym("z"))
     for spelling, name in own.items():
+        if any(is_about(remark, name) and _OTHER_ROLE.search(remark.words) for remark in setting.remarks):
+            continue
         if spelling in _DENSITIES:
             value, role = call("exp", -(z**2) / 2) / (2 * Expr(PI)) ** HALF, "density"
         else:
@@ -108,5 +114,5 @@ def statistics(facts: Facts, setting: Setting, step: Term) -> list[Use]:
     names = [
         part for part in parts if isinstance(part, Call) and not (part.shape or facts.definition_of(part))
     ]
-    found = [*_errors(names), *_standard_normal(names, setting)]
+    found = [*_errors(names, step), *_standard_normal(names, setting)]
     return [*found, *_observations(facts, parts), *_populations(facts, setting, step)]

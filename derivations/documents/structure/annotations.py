@@ -66,7 +66,7 @@ def _is_taken_up(name: Sequence[Token], formula: Sequence[Token]) -> bool:
     return _has(formula[end:], name) and not _has(formula[:end], name)
 
 
-def _labels(latex: str, formula: Sequence[Token], macros: Mapping[str, Macro]) -> Iterator[list[Token]]:
+def labels(latex: str, formula: Sequence[Token], macros: Mapping[str, Macro]) -> Iterator[list[Token]]:
     """What the braces of a formula say: that a part has a name, a value or a bound."""
     for part, label in _braces(latex, macros):
         texts = [token.text for token in (*part, *label)]
@@ -85,9 +85,8 @@ def _labels(latex: str, formula: Sequence[Token], macros: Mapping[str, Macro]) -
             yield [*part, sign, *value]
 
 
-def reasons(latex: str, formula: Sequence[Token], macros: Mapping[str, Macro]) -> Iterator[list[Token]]:
+def reasons(latex: str, macros: Mapping[str, Macro]) -> Iterator[list[Token]]:
     """The equations that are given as a reason outside the margin, as in "(use x = 6/n)"."""
-    yield from _labels(latex, formula, macros)
     for remark, end in arguments(latex, _IN_WORDS):
         for found in _INLINE.finditer(latex, remark.end(), end):
             if "=" in found[2] and (REASON.search(found[1]) or (remark["tag"] and not found[1].strip())):

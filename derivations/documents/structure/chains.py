@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from derivations.documents.sources.page import Assumption, MathSpan, Page
 from derivations.documents.structure import completions
-from derivations.documents.structure.annotations import reasons, spoken
+from derivations.documents.structure.annotations import labels, reasons, spoken
 from derivations.documents.structure.languages import DISPLAY, INLINE
 from derivations.documents.structure.numerals import has_decimal_points, with_thousands
 from derivations.documents.structure.outline import Kind, Place
@@ -198,12 +198,17 @@ def _is_identity(row: Row) -> bool:
     )
 
 
+def _as_reason(tokens: list[Token], is_label: bool) -> Iterator[Row]:
+    for row in split(tokens)[:1]:
+        yield replace(row, joint=Joint.BESIDE, is_reason=True, is_marginal=True, is_label=is_label)
+
+
 def _of_row(setting: Setting, row: Row, rows: Sequence[Row], latex: str) -> Setting:
     """Each row of a list of examples is a place of its own. The rows below a posed equation may solve it."""
     if any("?" in latex[sign.start : sign.end] for sign in row.signs):
         return replace(setting, status=Status.ASKED)
     if row.is_reason and not _is_identity(row):
-        return replace(setting, cue=Cue.PREMISE, explains=True)
+        return replace(setting, cue=Cue.PREMISE, explains=True, is_label=row.is_label)
     if setting.is_listed and len(rows) > 1:
         return replace(setting, place=Place(Kind.ASIDE, setting.place))
     is_solving = setting.status is Status.POSED and row is not rows[0] and row.joint is not Joint.BESIDE
@@ -278,8 +283,10 @@ class _Collector:
             rows = split(list(without_currencies(numerals)))
             remarks = spoken(span.latex, tokens, macros) if span.display else []
             said = [predicate for remark in remarks for _, predicate in predicates(*remark)]
-            for reason in (split(tokens)[:1] for tokens in reasons(span.latex, numerals, macros)):
-                rows += [replace(r, joint=Joint.BESIDE, is_reason=True, is_marginal=True) for r in reason]
+            for reason in labels(span.latex, numerals, macros):
+                rows += _as_reason(reason, is_label=True)
+            for reason in reasons(span.latex, macros):
+                rows += _as_reason(reason, is_label=False)
         except DerivationsError as error:
             chain = _unsplit(span, place, setting, error)
             self.drafts.append(_Draft(chain, chain.whole, list(chain.links)))

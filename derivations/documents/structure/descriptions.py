@@ -44,7 +44,7 @@ _INTRODUCING = whole(rf"(?:{REMARKS['introducing']})\s*\Z")
 _PARTICIPLE = whole(rf"(?<=\ws )(?:{REMARKS['participle']})")
 _NAMED = whole(rf"(?P<noun>(?:{REMARKS['definite']})(?:\s+[\w'’-]+){{1,3}}?)\s+(?:{REMARKS['named']})\s*\Z")
 _BESIDE, _SHARE = whole(REMARKS["beside"]), whole(rf"(?:{REMARKS['share']})\s*\Z")
-_FOLLOWS = whole(REMARKS["follows"])
+_FOLLOWS, _LAPLACIAN = whole(REMARKS["follows"]), whole(REMARKS["laplacian"])
 _DENSITY_OF, _HAS_DENSITY = (whole(rf"\s*(?:{REMARKS[key]})\s*") for key in ("density of", "has density"))
 _APART = whole(rf"{REMARKS['clause end']}|{PHRASES['and']}|[,;:{INLINE}{DISPLAY}]")
 _WORD = re.compile(r"[a-z]{3}", re.I)
@@ -178,5 +178,7 @@ def descriptions(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
             quoted = " ".join(words.replace(INLINE, "…").split())
             for letter in letters:
                 is_usual = _USUAL.search(words) or not _ARTICLE.search(words)
-                if letter not in _CONSTANTS or not is_usual:
+                if letter == r"\Delta" and _LAPLACIAN.search(words):
+                    yield Remark(letter, Gist.STRUCTURE, quoted)
+                elif letter not in _CONSTANTS or not is_usual or Gist.STRUCTURE in told:
                     yield from (Remark(letter, each, quoted) for each in told or [gist])

@@ -134,6 +134,8 @@ class Setting:
     sentence: int = 0
     explains: bool = False
     """The sentence goes on to explain the symbols of the last, as "Here, ..." does."""
+    is_label: bool = False
+    """It is what the label of a brace says."""
     is_case: bool = False
     """The sentence has an "if"."""
     is_loose: bool = False

@@ -65,6 +65,10 @@ _SET = re.compile(
     r"\s*(?P<letter>\\?[A-Za-z]+)\s*:?=\s*(?:\\left)?\\\{(?:[\s\d-]*|(?:(?!\\\}).)*(?:[,:|]|\\mid)(?:(?!\\\}).)*)"
     r"\\\}[\s.,]*"
 )
+_FINITE_RING = re.compile(r"\s*(?:\\mathbb\s*\{?[FZ]\}?\s*(?:_\{?[2-9pqn]|/)|(?:\\\w+\{)?GF\}?\()[^=]*")
+_OVER = whole(rf"(?:{REMARKS['over']})(?:\s+the\s+(?:\w+\s+){{1,2}})?\s*\Z")
+_STARRED = re.compile(r"\s*(?P<letter>[A-Z])\^\{?(?:\*|\\ast|\\star)\}?\s*")
+_IS_THE = whole(rf"\s*(?:{REMARKS['copula']})\s+(?:{REMARKS['definite']}|an?)")
 LAW_SUBJECT = "parameter of a law"
 _BY_SCALE = {
     ("Exp", "mean"): "exponential",
@@ -122,6 +126,10 @@ def _on_signs(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
             if (verb.match(after) or _WRITES.search(before)) and not _USUAL.search(after):
                 gist = Gist.LOOSE if sign["name"] == "=" else Gist.STRUCTURE
                 yield Remark(_token(written), gist, words, is_on_sign=True)
+        elif _FINITE_RING.fullmatch(latex) and _OVER.search(before):
+            yield Remark("", Gist.CONVENTION, f"over ${latex.strip()}$")
+        elif (starred := _STARRED.fullmatch(latex)) and _IS_THE.match(after):
+            yield Remark(starred["letter"] + "*", Gist.PLAIN, _quoted(after))
         elif named := _by_its_scale(latex, roles):
             yield Remark(LAW_SUBJECT, Gist.PLAIN, named)
         elif law := _reparametrised(latex, sentence, roles):

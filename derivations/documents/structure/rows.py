@@ -51,6 +51,7 @@ class Row:
     The first side is empty if the statement continues an earlier display. `names[k]` holds the tags and then
     the labels of the printed row with `signs[k]`. `conditions` are the statements after its "if" or "for".
     A statement that `is_reason` follows "since" or the like. One that `is_marginal` is no part of its row.
+    One that `is_label` stands at a brace.
     """
 
     joint: Joint
@@ -60,6 +61,7 @@ class Row:
     conditions: list["Row"] = field(default_factory=list)
     is_reason: bool = False
     is_marginal: bool = False
+    is_label: bool = False
 
     @property
     def tokens(self) -> list[Token]:

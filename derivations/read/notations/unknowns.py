@@ -21,6 +21,9 @@ LAST = FALLBACK - 1
 _KNOWN_SPACES = {*REAL_SPACES, *(rf"\mathbb{{{letter}}}" for letter in "NZQSC")}
 _NO_VALUES = {r"\mathrm{mod}", *(rf"\mathbb{{{letter}}}" for letter in "NZQRC")}
 _SPACES_OF_MATRICES = {rf"\mathrm{{{name}}}" for name in ("GL", "SL", "SO", "SU", "SE", "Mat", "End")}
+_PERMUTATIONS = (r"\sigma", r"\tau", r"\pi", r"\rho")
+# The usual names of groups, each with those of its elements. The x of x ∈ S_k is a point.
+_GROUPS = {"G": (*"abcghxy", *_PERMUTATIONS), "S_": _PERMUTATIONS, "A_": _PERMUTATIONS}
 _GROWTH = ("O", "o", r"\mathcal{O}", r"\mathrm{O}", r"\tilde{O}", r"\Theta", r"\Omega")
 
 
@@ -28,6 +31,7 @@ _GROWTH = ("O", "o", r"\mathcal{O}", r"\mathrm{O}", r"\tilde{O}", r"\Theta", r"\
 def note_unknown_space(survey: Survey, subject: Node, _relation: str, space: Node) -> None:
     name = scripts(factors(space)[0])[0].text
     is_space = name.startswith((r"\mathbb", r"\mathfrak")) or name in _SPACES_OF_MATRICES
+    is_space |= head(subject) in _GROUPS.get(head(space), ())
     if is_space and name not in _KNOWN_SPACES and head(subject):
         survey.marked["not understood"].add(scripts(subject)[0].text)
 

@@ -91,7 +91,7 @@ def _conditions(failure: Failure) -> Iterator[Lead]:
     is_value = isinstance(left, Fn | Pow) and (is_bare(right) or quantities(left) <= quantities(right))
     is_value &= isinstance(left, Fn) or bool(quantities(right))
     is_posed = (
-        (is_named and not is_known and not failure.is_inequality and not is_value)
+        (is_named and not is_known and not step.is_instance and not failure.is_inequality and not is_value)
         or (step.step.turn.is_hypothesis and not step.earlier)
         or (is_bare(left) and is_bare(right) and not (failure.is_inequality and is_alone))
     )

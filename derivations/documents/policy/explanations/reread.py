@@ -1,6 +1,7 @@
 """Reread: the step holds if it is taken another way."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -18,13 +19,17 @@ from derivations.documents.policy.proved import proved_if
 from derivations.documents.policy.weighing import Lead, given
 from derivations.documents.search.goal import PROPORTIONAL, UP_TO_A_CONSTANT, Attempt
 from derivations.documents.search.proofs import Outcome
+from derivations.errors import DerivationsError
 from derivations.evaluate import Effort, examine
 from derivations.read.pages import Reading
 from derivations.readings import Variant
+from derivations.terms.build import ONE
 from derivations.terms.claim import Weight
 from derivations.terms.nodes import Sym, Term
 from derivations.terms.printing import latex
-from derivations.terms.traverse import subterms
+from derivations.terms.shapes import shape_of
+from derivations.terms.traverse import map_children, subterms
+from derivations.wording import listed
 
 _MOST_VARIABLES, _FEW_POINTS = 8, 3
 _UNEVEN = "a premise seems to be missing: it holds at some values and fails at others"
@@ -104,6 +109,26 @@ def _as_proportional(failure: Failure) -> Finding | None:
     return None
 
 
+def _as_columns(failure: Failure) -> Finding | None:
+    """An undeclared A_k may be a column of A, and then A_kᵀ B_k is a number."""
+    goal = failure.goal
+    letters = (part for part in subterms(goal.statement) if isinstance(part, Sym))
+    columns = {s: s.but(shape=(s.shape[0], ONE)) for s in letters if s.shape and s.shape[1] is not ONE}
+    are_members = all(s.indices and s.name + "_" not in goal.scope.declared for s in columns)
+
+    def narrowed(term: Term) -> Term:
+        return columns.get(term, term) if isinstance(term, Sym) else map_children(term, narrowed)
+
+    with suppress(DerivationsError):
+        if are_members and shape_of(goal.left) and "matrix" not in goal.setting.mentions:
+            terms = tuple(map(narrowed, goal.reading.terms))
+            are_numbers = not any(map(shape_of, terms))
+            if are_numbers and Attempt(replace(goal, reading=replace(goal.reading, terms=terms))).agrees:
+                names = listed(sorted(f"${latex(letter)}$" for letter in columns))
+                return undecided(f"it fails for matrices, but seems to hold if {names} are vectors")
+    return None
+
+
 def _ties_a_variable(attempt: Attempt) -> bool:
     patterns = (rule.pattern for rule in attempt.rules)
     return any(isinstance(name, Sym) and name.name in attempt.goal.variables for name in patterns)
@@ -129,6 +154,7 @@ def leads(failure: Failure) -> Iterator[Lead]:
         yield Lead((Cost.HOLDS, *is_remote), partial(_tested, failure.outcome, attempt))
     if failure.candidates:
         yield Lead((Cost.TAKEN_TOGETHER,), partial(_taken_together, failure))
+        yield Lead((Cost.COLUMNS,), partial(_as_columns, failure))
     for rival in failure.step.rivals:
         yield Lead((Cost.HOLDS,), partial(_under, failure, rival))
     if goal.variables:

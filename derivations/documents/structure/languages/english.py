@@ -114,6 +114,9 @@ SENSES = {
     r"|yields?|becomes?"
     r"|we\s+have|reads|rewrit\w+|simplif\w+|expand\w*|reduces|deriv(?:e|ed)|finally|such\s+that"
     r"|(?-i:By|From)(?=[\s~]*(?:\(\d|\\\w*ref))"
+    r"|(?:by|from|using|applying)\s+(?:the\s+)?(?:(?:product|chain|quotient|sum|power)\s+rules?|linearity"
+    r"|law\s+of\s+(?:total|iterated)\s+\w+|bayes['’]?s?\s+(?:rule|theorem|formula|law)"
+    r"|binomial\s+theorem|integration\s+by\s+parts)(?=[\s,:]*¶)"
     r"|conclude|deduce|rearranging|substituting|solving|summing|differentiating|integrating"
     r"|unrolling|iterating|telescoping"
     r"|taking\s+(?:the\s+)?log\w*",
@@ -288,7 +291,7 @@ REMARKS = {
     "for": r"for|to\s+denote",
     "verb": r"(?!(?:as|is|its|this|thus|plus|minus|times|versus|across|towards|gives|yields|becomes|reads"
     r"|follows|shows|leads|implies|\w+ss)\b)(?:[a-z]+s|have|take|lie|form|satisfy|commute|anticommute|sum|add"
-    r"|obey|differ|share|may|can|cannot|must|only|never|always|do)",
+    r"|(?:both\s+|all\s+)?(?:depend|vary)|obey|differ|share|may|can|cannot|must|only|never|always|do)",
     "attached": r"on|in|inside|along|from|whose|that|which|lying|taking|satisfying|chosen",
     "object": r"of|for|in|on|to|from|by|at|over|about|than|into|between|as|(?!assum|suppos)\w{3,}ing",
     "clause end": r"so(?!\s+\w+\s+that)|then|hence|thus|therefore|we|let|where|(?:and|while"
@@ -450,6 +453,13 @@ REMARKS = {
     r"[a-z]+\s+(?:where|when|at\s+which)|if\s+and\s+only\s+if|iff|condition\s+(?:is|reads)",
     # Of a function, and of a random variable.
     "rough": r"discontinuous|not\s+continuous|jumps?|(?:step|sign|floor|indicator)\s+function|heaviside",
+    "stochastic": r"brownian|wiener|it[oô]\s+process|diffusion\s+process|(?:semi)?martingale",
+    "laplacian": r"laplacian|d['’]alembertian",
+    "adjoint": r"adjoint|conjugate|transposed?|hermitian|dual",
+    # What the Φ and the φ of the standard normal law are not.
+    "no phi": r"characteristic|generating|quantile|inverse|survival|complementary|tail",
+    # Before the name of a finite field or ring.
+    "over": r"over|\A\W*in",
     "is discrete": r"(?<!not\s)discrete",
     "is continuous": r"(?<!not\s)continuous(?![\s-]+(?:function|time))",
     # An equation between two laws, and a Bernoulli variable that is not 0 or 1.
