@@ -59,7 +59,12 @@ def factors_of(term: Term) -> list[Term]:
 
 
 def neg(term: Term) -> Term:
-    return num(-term.value) if isinstance(term, Num) else Mul((MINUS_ONE, term))
+    return _opposite(term) if isinstance(term, Num) else Mul((MINUS_ONE, term))
+
+
+@lru_cache(maxsize=1024)  # each comparison with 0 asks, and fractions are slow
+def _opposite(number: Num) -> Num:
+    return num(-number.value)
 
 
 def sub(left: Term, right: Term) -> Term:

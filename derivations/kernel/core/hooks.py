@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from derivations.errors import IllegalRuleError
 from derivations.terms.nodes import Big, Fn, Property, Term
+from derivations.terms.traverse import per_term
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -27,6 +28,7 @@ def _require_open() -> None:
         raise IllegalRuleError("only a file of the kernel can add to what is trusted")
 
 
+@per_term
 def kind_of(term: Term) -> Hashable:
     """What handlers are filed under: a function's name, `(Big, op)`, `(Property, name)`, or else a class."""
     if isinstance(term, Fn):

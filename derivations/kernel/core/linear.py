@@ -41,12 +41,16 @@ def _combined(lower: Row, upper: Row, variable: Hashable) -> Row:
 
 
 def _connected(seeds: list[Row], known: Iterable[Row]) -> list[Row]:
-    rows, rest = list(seeds), list(known)
-    reached = {variable for row in seeds for variable in row.coefficients}
-    while near := [row for row in rest if not reached.isdisjoint(row.coefficients)]:
-        rest = [row for row in rest if reached.isdisjoint(row.coefficients)]
+    rows, near, rest = [], seeds, known
+    reached: set[Hashable] = set()
+    while near:
         rows += near
-        reached.update(*(row.coefficients for row in near))
+        for row in near:
+            reached.update(row.coefficients)
+        near, far = [], []
+        for row in rest:
+            (far if reached.isdisjoint(row.coefficients) else near).append(row)
+        rest = far
     return rows
 
 
@@ -57,16 +61,14 @@ def contradiction(assumed: list[Row], known: Iterable[Row], spend: Callable[[int
         for row in new:
             if not row.coefficients and row.offset < row.strict:
                 return row
-        counts: dict[Hashable, list[int]] = {}
+        bounds: dict[Hashable, tuple[list[Row], list[Row]]] = {}
         for row in rows:
             for variable, c in row.coefficients.items():
-                counts.setdefault(variable, [0, 0])[c > 0] += 1
-        if not counts:
+                bounds.setdefault(variable, ([], []))[c < 0].append(row)
+        if not bounds:
             break
-        costs = [below * above for below, above in counts.values()]
-        variable = list(counts)[costs.index(min(costs))]
-        lowers = [row for row in rows if row.coefficients.get(variable, 0) > 0]
-        uppers = [row for row in rows if row.coefficients.get(variable, 0) < 0]
+        costs = [len(lowers) * len(uppers) for lowers, uppers in bounds.values()]
+        variable, (lowers, uppers) = [*bounds.items()][costs.index(min(costs))]
         spend(1 + len(lowers) * len(uppers) // 4)
         new = [_combined(lower, upper, variable) for lower in lowers for upper in uppers]
         rows = [row for row in rows if row.coefficients and variable not in row.coefficients] + new

@@ -7,12 +7,14 @@ factors. That is what allows x · 1/x to cancel, and every rule keeps it.
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
+from itertools import chain
 from math import gcd, lcm
 from typing import Any
+from weakref import ref
 
 from flint import fmpq
 
-from derivations.terms.build import add, mul, num, power
+from derivations.terms.build import ONE, add, mul, num, power
 from derivations.terms.nodes import Add, Fn, Mul, Num, Pow, Shape, Term
 from derivations.terms.shapes import shape_of
 from derivations.terms.traverse import sort_key
@@ -24,9 +26,13 @@ Poly = dict[Monomial, fmpq]
 
 
 class _Shared(dict[Monomial, fmpq]):
-    """A normal form that outlives its claim, and so refuses to be changed."""
+    """A normal form that outlives its claim, and so refuses to be changed. It knows its `term_of`."""
 
-    __slots__ = ()
+    __slots__ = ("term",)
+
+    def __init__(self, poly: Poly, term: Term) -> None:
+        super().__init__(poly)
+        self.term = ref(term)
 
     def _refuse(self, *arguments: object, **keywords: object) -> Any:
         raise TypeError("a shared normal form cannot be changed")
@@ -35,7 +41,7 @@ class _Shared(dict[Monomial, fmpq]):
 
 
 EMPTY: Monomial = ()
-UNIT: Poly = _Shared({(): fmpq(1)})
+UNIT: Poly = _Shared({(): fmpq(1)}, ONE)
 
 
 def rational(value: Exponent) -> fmpq:
@@ -82,6 +88,7 @@ def monomial_of(exponents: Mapping[Term, Exponent]) -> Monomial:
     return tuple(sorted(kept, key=lambda factor: sort_key(factor[0])))
 
 
+@lru_cache(maxsize=8192)
 def merged(first: Monomial, second: Monomial) -> Monomial:
     if not first or not second:
         return first or second
@@ -103,11 +110,11 @@ def collected(parts: Iterable[tuple[Monomial, fmpq]]) -> Poly:
     total: Poly = {}
     for monomial, coefficient in parts:
         total[monomial] = total[monomial] + coefficient if monomial in total else coefficient
-    return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
+    return total if all(total.values()) else {monomial: c for monomial, c in total.items() if c}
 
 
 def plus(*polys: Poly) -> Poly:
-    return collected(part for poly in polys for part in poly.items())
+    return collected(chain.from_iterable(map(dict.items, polys)))
 
 
 def scaled(poly: Poly, factor: fmpq | int) -> Poly:
@@ -124,7 +131,7 @@ def shifted(poly: Poly, amount: Exponent) -> Poly:
 
 def formal_product(left: Poly, right: Poly) -> Poly:
     """The product with the atoms taken as independent, commuting variables."""
-    return collected((merged(m, n), c * d) for m, c in left.items() for n, d in right.items())
+    return collected([(merged(m, n), c * d) for m, c in left.items() for n, d in right.items()])
 
 
 @lru_cache(maxsize=8192)
@@ -143,8 +150,9 @@ def primitive(poly: Poly) -> Poly:
 
 
 @lru_cache(maxsize=8192)
-def _summand(monomial: Monomial, coefficient: Exponent) -> Term:
-    return mul(num(coefficient), *[power(atom, exponent) for atom, exponent in monomial])
+def _summand(monomial: Monomial, top: int, bottom: int) -> Term:
+    """The coefficient comes as two integers, since a fraction is slow to make and to hash."""
+    return mul(num(top if bottom == 1 else Fraction(top, bottom)), *[power(atom, exponent) for atom, exponent in monomial])
 
 
 @lru_cache(maxsize=8192)
@@ -154,10 +162,12 @@ def product_term(monomial: Monomial) -> Term:
 
 def term_of(poly: Poly) -> Term:
     """The one term that spells `poly`."""
-    ordered = sorted(poly, key=monomial_key, reverse=True) if len(poly) > 1 else poly
-    term = add(*[_summand(m, exact(poly[m])) for m in ordered])
+    if type(poly) is _Shared and (term := poly.term()) is not None:
+        return term
+    ordered = {m: poly[m] for m in sorted(poly, key=monomial_key, reverse=True)} if len(poly) > 1 else poly
+    term = add(*[_summand(m, int(c.p), int(c.q)) for m, c in ordered.items()])
     if "_poly" not in term.__dict__:
-        term.__dict__["_poly"] = _Shared(poly if ordered is poly else {m: poly[m] for m in ordered})
+        term.__dict__["_poly"] = _Shared(ordered, term)
     return term
 
 
