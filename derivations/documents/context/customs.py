@@ -123,9 +123,8 @@ def _marginals(parts: Sequence[Term]) -> list[Equation | None]:
 def _parametrised(parts: Sequence[Term]) -> list[Equation | None]:
     """p(x | y; μ) and p(y; φ) beside p(x, y; φ, μ). But p(x; a) and p(x; b) are two laws."""
     laws = [part for part in parts if isinstance(part, Probability) and part.parameters]
-    if len({law.parameters for law in laws}) < 2 or len({(law.events, law.given) for law in laws}) < len(
-        laws
-    ):
+    subjects = {(law.events, law.given) for law in laws}
+    if len({law.parameters for law in laws}) < 2 or len(subjects) < len(laws):
         return []
     whole = max(laws, key=lambda law: len(law.parameters))
     return [joint_laws.with_all_parameters(law, whole) for law in laws]

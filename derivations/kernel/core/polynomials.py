@@ -152,7 +152,10 @@ def primitive(poly: Poly) -> Poly:
 @lru_cache(maxsize=8192)
 def _summand(monomial: Monomial, top: int, bottom: int) -> Term:
     """The coefficient comes as two integers, since a fraction is slow to make and to hash."""
-    return mul(num(top if bottom == 1 else Fraction(top, bottom)), *[power(atom, exponent) for atom, exponent in monomial])
+    return mul(
+        num(top if bottom == 1 else Fraction(top, bottom)),
+        *[power(atom, exponent) for atom, exponent in monomial],
+    )
 
 
 @lru_cache(maxsize=8192)

@@ -38,6 +38,11 @@ CASES = {
         [call(r"\mathrm{Bern}(#1,#2)", X, Y)],
     ),
     "product rule": ([GIVEN], r"\frac{p(x,y)}{p(x)}", [call("g(#1|#2)", Y, X)]),
+    "parameters left out": (
+        [call("p(#1;#2)", X, Sym("a")), call("p(#1,#2;#3,#4)", X, Y, Sym("a"), Sym("b"))],
+        "p(x;a,b)",
+        [call("p(#1;#2)", X, Sym("c")), call("p(#1,#2;#3,#4)", X, Y, Sym("a"), Sym("b"))],
+    ),
     "sum rule": ([integral(JOINT)], "p(y)", [integral(GIVEN)]),
     "mean as a weighted sum": (
         [Expect(CAPITAL), integral(P), P],
