@@ -324,7 +324,7 @@ def _squared_length(vector: Term) -> Term:
 
 
 def _divides_by_its_length(atom: Sym | Call, parts: Iterable[Term]) -> bool:
-    is_column = bool(atom.shape) and atom.shape[1:] == (ONE,)
+    is_column = atom.shape is not None and atom.shape[1] is ONE
     divisors = (p for p in parts if is_fn(p, "inverse") or (isinstance(p, Pow) and p.exponent is MINUS_ONE))
     return is_column and any(families(divisor) == families(atom) for divisor in divisors)
 

@@ -47,7 +47,8 @@ def _connected(seeds: list[Row], known: Iterable[Row]) -> list[Row]:
         rows += near
         for row in near:
             reached.update(row.coefficients)
-        near, far = [], []
+        near = []
+        far: list[Row] = []
         for row in rest:
             (far if reached.isdisjoint(row.coefficients) else near).append(row)
         rest = far

@@ -24,6 +24,7 @@ MAX_DEPTH = 50
 _ASCII_SIGNS = {"<=": r"\le", ">=": r"\ge"}
 _NEGATED = {"=": r"\ne", r"\in": r"\notin"}
 _WIDTH = re.compile(r"\s*-?\s*[\d.]+\s*[a-z]{2}")
+_IID = re.compile(r"\s*(?:iid\b|\\(?:text|mathrm)\s*\{\s*i\.?i\.?d\.?\s*\})", re.I)
 _RUNS_FROM = re.compile(r"\s*_\s*\{\s*[i-nt]\s*=")
 # Sides that are equal in distribution are not equal, so the sign is read as the weaker ≈.
 _IN_LAW = re.compile(r"[\s{]*(?:\\(?:math|text)[a-z]*|\\rm)?[\s{]*(?:[dDL]|law|dist\w*)[.\s}]*")
@@ -175,10 +176,17 @@ class _Tokeniser(Brackets, Lettering):
         is_double = skip_blanks(self.stack) == r"\mid"
         self.emit(r"\|" if is_double else r"\mid", piece, self.stack.pop()[2] if is_double else 0)
 
+    def skips(self, pattern: re.Pattern[str]) -> bool:
+        """Drop the few pieces ahead that match `pattern`, if there are any."""
+        if found := pattern.match(joined(self.stack[:-16:-1])):
+            del self.stack[-len(pieces(found[0])) :]
+        return bool(found)
+
     def kern(self, piece: Piece) -> None:
-        width = _WIDTH.match(joined(self.stack[:-12:-1]))
-        count = len(pieces(width[0])) if width else 0
-        del self.stack[len(self.stack) - count :]
+        self.skips(_WIDTH)
+
+    def distributed(self, piece: Piece) -> None:
+        self.emit(words.SAMPLED if self.skips(_IID) else piece[0], piece)
 
     def annotated(self, piece: Piece) -> None:
         r"""What stands under an \underbrace is a remark."""
@@ -216,6 +224,7 @@ _GROUPS: list[tuple[Iterable[str], Callable[[_Tokeniser, Piece], None]]] = [
     (["_", "^"], _Tokeniser.script),
     (words.commands("kern mkern hskip mskip"), _Tokeniser.kern),
     ([r"\Sigma", r"\Pi"], _Tokeniser.capital),
+    ([r"\sim"], _Tokeniser.distributed),
     ([r"\mid"], _Tokeniser.mid),
     ([r"\not"], _Tokeniser.negated),
 ]

@@ -35,7 +35,6 @@ Factors = list[Term | None]
 ENTRYWISE = {r"\odot": "hadamard", r"\circ": "hadamard", r"\otimes": "kron"}
 
 
-@hooks.product(precedence=FALLBACK)
 def product(reader: Reader, node: Node) -> Term:
     """Juxtaposition binds most tightly. The written signs then apply from left to right."""
     starts = [0]
@@ -63,6 +62,9 @@ def product(reader: Reader, node: Node) -> Term:
     ):
         reader.doubt(f"${spelled(node)}$ is ambiguous, and is read as ${latex(drafts.printable(term))}$")
     return term
+
+
+hooks.product(precedence=FALLBACK)(product)
 
 
 def _multiplied(reader: Reader, node: Node, runs: list[tuple[str, Factors]], is_usual: bool = True) -> Term:

@@ -1,6 +1,5 @@
 """X ∼ a law, and samples from one."""
 
-import re
 from collections.abc import Sequence
 
 from derivations.errors import UnsupportedError
@@ -20,7 +19,6 @@ from derivations.read.shapes.kinds import Kinds
 from derivations.read.shapes.outlines import COLUMN, MATRIX, SCALAR, Outline
 from derivations.read.survey import Survey
 from derivations.read.templates import spelled
-from derivations.read.tex.parser import respelling
 from derivations.read.tex.syntax import (
     Node,
     core,
@@ -32,7 +30,6 @@ from derivations.read.tex.syntax import (
     scripts,
     unbraced,
 )
-from derivations.read.tex.tokens import Token
 from derivations.read.tex.vocabulary import SAMPLED
 from derivations.read.usage import head, said, value_letters
 from derivations.terms.applications import Density
@@ -45,7 +42,6 @@ HAS_LAW, SAMPLE_SIZE = "has a named law", "size of a sample"
 """Words of the survey."""
 _DISCRETE = {"Bernoulli", "binomial", "Poisson", "geometric", "negative binomial", "hypergeometric"}
 _INDEPENDENT = {"iid", "i.i.d", "i.i.d.", "independent", "independently"}
-_IID = re.compile(r"iid|\\(?:text|mathrm)\{\s*i\.?i\.?d\.?\s*\}", re.I)
 
 
 def _written(node: Node) -> tuple[str, Sequence[Node]]:
@@ -128,16 +124,6 @@ def _two_moments(reader: Reader, variable: Term, law: Node) -> list[Term]:
         return []
     moments = Expect(variable), fn("Var", variable)
     return [Rel("=", moment, reader.value(value)) for moment, value in zip(moments, parameters, strict=True)]
-
-
-@respelling(r"\sim")
-def sampled_in_words(tokens: list[Token]) -> list[Token] | None:
-    """X_i ∼ iid N(0, 1) has the word after the sign."""
-    for place in (place for place, token in enumerate(tokens) if token.text == r"\sim"):
-        for end in place + 2, place + 4:
-            if _IID.fullmatch("".join(token.text for token in tokens[place + 1 : end])) and tokens[end:]:
-                return [*tokens[:place], tokens[place]._replace(text=SAMPLED), *tokens[end:]]
-    return None
 
 
 @hooks.relation(r"\sim", SAMPLED, precedence=GENERAL)
