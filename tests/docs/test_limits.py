@@ -14,6 +14,7 @@ CONSTANTS = {
     "A notebook": "documents.sources.limits:MAX_NOTEBOOK_BYTES documents.sources.limits:MAX_TEXT_BYTES",
     r"Nesting of `\input` and `\include`": "documents.sources.limits:MAX_INPUT_DEPTH",
     "The search for a chapter's main file": "documents.sources.limits:MAX_FOLDERS_UP",
+    "The `assume:` comments that a step tries": "documents.context.facts:_STANDING_PER_TOPIC",
     "A formula": "read.tex.tokens:MAX_LENGTH",
     "Nesting of brackets, fractions and scripts": "read.tex.tokens:MAX_DEPTH",
     "Indices of one sum": "read.tex.tokens:MAX_DEPTH",

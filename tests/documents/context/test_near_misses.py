@@ -55,8 +55,8 @@ def test_a_proof_does_not_go_against_the_page(check, page, true, false):
 @pytest.mark.parametrize("part", ["x^2", r"\operatorname{Cov}(X, X)", r"\int_0^{2\pi} \cos^2(nx) \, dx"])
 def test_what_a_brace_claims_of_a_formula_is_a_doubt(check, part):
     page = r"$$m = \underbrace{@}_{=0} + y = y$$"
-    assert not check(page.replace("@", part))[-1].is_outright
-    assert check(page.replace("@", "g(x)"))[-1].is_outright
+    assert not check(page.replace("@", part))[-1].decision.outright
+    assert check(page.replace("@", "g(x)"))[-1].decision.outright
 
 
 def test_the_elements_of_a_group_do_not_commute_in_a_claim():
