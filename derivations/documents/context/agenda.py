@@ -29,7 +29,7 @@ class Turn:
     before its derivation, and has its turn after it. `sequel` is the next display with the same left side,
     and `explanations` are the equations that follow to explain it, as in "..., where $a = b$".
     `conditions` follow to say where it holds, as in "... if $x > 0$". `descriptions` have words that it may
-    rest on, as in "..., since $A$ is symmetric".
+    rest on, as in "..., since $A$ is symmetric". `reasons` are the displays that follow to justify it.
     """
 
     chain: Chain
@@ -40,6 +40,7 @@ class Turn:
     explanations: tuple[Chain, ...] = ()
     conditions: tuple[Chain, ...] = ()
     descriptions: tuple[Chain, ...] = ()
+    reasons: tuple[Chain, ...] = ()
 
     @property
     def steps(self) -> list["Step"]:
@@ -89,6 +90,12 @@ def _explanations(chains: Sequence[Chain], place: int) -> Iterator[Chain]:
     for later in _rest_of_sentence(chains, place):
         is_beside = later.span == chain.span and later.joint is Joint.BESIDE
         if (is_beside or (later.span > chain.span and later.is_premise)) and later.links:
+            yield later
+
+
+def _reasons(chains: Sequence[Chain], place: int) -> Iterator[Chain]:
+    for later in _rest_of_sentence(chains, place):
+        if later.is_display and later.span > chains[place].span and later.setting.explains and later.links:
             yield later
 
 
@@ -153,5 +160,6 @@ def agenda(chains: Sequence[Chain], readings: Readings) -> Iterator[Turn]:
                 explanations=tuple(later for later in _explanations(chains, place) if later not in announced),
                 conditions=tuple(_conditions(chains, place)),
                 descriptions=tuple(_descriptions(chains, place)),
+                reasons=tuple(_reasons(chains, place)),
             )
         yield from due.pop(place, ())

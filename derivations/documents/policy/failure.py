@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import chain
 
 from derivations.decision import Verdict
-from derivations.documents.context.equations.patterns import is_bare, quantities
+from derivations.documents.context.equations.patterns import is_bare, is_name, quantities
 from derivations.documents.context.equations.similarity import differences
 from derivations.documents.context.facts import Fact
 from derivations.documents.policy.costs import Cost
@@ -211,6 +211,12 @@ class Failure:
             if not bound.is_remote
         )
 
+    def _awaits_its_reason(self, attempt: Attempt) -> bool:
+        """Whether a display follows to say something of its letters that is no definition."""
+        lefts = (self.step.context.readings.members(later)[0] for later in self.step.step.turn.reasons)
+        own = quantities(attempt.goal.statement)
+        return any(left and not is_name(left) and quantities(left) <= own for left in lefts)
+
     def against(self, attempt: Attempt) -> Grounds:
         """What bears on any alarm that rests on `attempt`."""
         step = self.step
@@ -233,6 +239,7 @@ class Failure:
             (Cost.HARD_PAGE, step.context.is_hard_page),
             (Cost.STRAY_LETTER, is_stray),
             (Cost.UNKNOWN_SET, self._drops_a_member(attempt)),
+            (Cost.REASON_TO_COME, self._awaits_its_reason(attempt)),
             (Cost.MAY_BE_SUMMED, has_repeated_index(left, right)),
             (Cost.RIVAL_LAW, any(fact.has_rival for fact in attempt.facts)),
             (Cost.DOUBTED, attempt.claim.notes),

@@ -30,10 +30,19 @@ def _texts(side: Formula) -> list[str]:
 
 
 def _ignores_a_mark(ours: Sequence[str], theirs: Sequence[str]) -> bool:
-    """Brackets round a lone number or letter, as in [2], or a star between factors in place of a dot."""
+    """Brackets round a lone number or letter, as in [2] and (6), or a star in place of a dot."""
     has_star = any(text in _STARS and before not in ("^", "_") for before, text in pairwise(ours))
     has_two_products = has_star and r"\cdot" in theirs and _STARS.isdisjoint(theirs)
-    return has_two_products or (len(ours) == 3 and (ours[0], ours[2]) in _BRACKETS)
+    is_bracketed = len(ours) == 3 and (
+        (ours[0], ours[2]) in _BRACKETS or (ours[0] == "(" and ours[1].isdigit())
+    )
+    return has_two_products or is_bracketed
+
+
+def _has_tensor_of_a_number(texts: Sequence[str]) -> bool:
+    """The 1 of v ⊗ 1 is the unit of an algebra."""
+    is_number = [text.isdigit() and before not in ("^", "_") for before, text in pairwise(["", *texts])]
+    return any(text == r"\otimes" and any(is_number[at - 1 : at + 2]) for at, text in enumerate(texts))
 
 
 def _is_bracketed_fraction(side: Formula) -> bool:
@@ -110,7 +119,10 @@ def oddities(link: Link, read: Sequence[Term], unfolded: Sequence[Term]) -> Grou
     ours, theirs = ({*filter(_is_foreign, subterms(side))} for side in unfolded)
     return given(
         (Cost.IGNORED_MARK, is_lost or _ignores_a_mark(left, right) or _ignores_a_mark(right, left)),
-        (Cost.POINTLESS, any(map(_is_pointless, unfolded))),
+        (
+            Cost.POINTLESS,
+            any(map(_is_pointless, unfolded)) or any(map(_has_tensor_of_a_number, (left, right))),
+        ),
         (Cost.KEPT_APART, any(map(_keeps_a_letter_apart, (link.left, link.right), read))),
         (Cost.ONE_OF_TWO, r"\pm" in left and {r"\pm", r"\mp"}.isdisjoint(right)),
         (Cost.WRITTEN_ZERO, functions(read[0]) and _writes_a_zero(link, left, right)),

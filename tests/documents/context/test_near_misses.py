@@ -122,3 +122,18 @@ def test_no_alarm_where_the_letters_may_be_of_another_kind(check, formula, excus
 def test_what_is_derived_is_not_given(check, step, definition):
     assert check(step)[0].verdict == "open"
     assert check(definition)[0].verdict == "given"
+
+
+@pytest.mark.parametrize(
+    ("words", "verdict"), [("where the last equality follows as", "open"), ("and", "refuted")]
+)
+def test_no_alarm_where_the_next_display_is_the_reason(check, words, verdict):
+    page = rf"$$u = c c + x c + c x = c c,$$ {words} $$x c = x (a - x) = 0$$"
+    assert check(page)[1].verdict == verdict
+
+
+@pytest.mark.parametrize(("sign", "verdict"), [("+", "proved"), ("-", "refuted")])
+def test_the_place_of_a_minimum_is_no_premise(check, sign, verdict):
+    display = rf"$$g(t) = (a + t v)^2 = a^2 {sign} 2 t a v + t^2 v^2$$"
+    page = rf"Fix $v$ and observe that {display} must have a minimum at $t = 0$."
+    assert check(page)[-1].verdict == verdict

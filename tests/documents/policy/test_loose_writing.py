@@ -31,6 +31,12 @@ PAGES = {
         ("+", "proved"),
         "-",
     ),
+    "an ideal": (r"We see that $$ S = \sqrt{72} = @ $$", ("(6)", "open"), "6"),
+    "the unit of an algebra": (
+        r"Let $v \in \mathbb{R}^n$. Then $$ S = v \otimes @ $$",
+        (r"1 \ne 1 \otimes v", "open"),
+        r"v = -v \otimes v",
+    ),
     "a loose power of lg": (r"$$ S = m \cdot 2^{3 \lg \lg m} = m \lg m^@ $$", ("3", "open"), "2"),
     "a dummy between its bounds": (
         r"$$ S = \sum_{1 \le r \le n} u_r + v_r = \sum_{r=1}^n (u_r @ v_r) $$",
