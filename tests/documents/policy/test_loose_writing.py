@@ -35,7 +35,7 @@ PAGES = {
     "the unit of an algebra": (
         r"Let $v \in \mathbb{R}^n$. Then $$ S = v \otimes @ $$",
         (r"1 \ne 1 \otimes v", "open"),
-        r"v = -v \otimes v",
+        r"(v + v) = v \otimes v",
     ),
     "a loose power of lg": (r"$$ S = m \cdot 2^{3 \lg \lg m} = m \lg m^@ $$", ("3", "open"), "2"),
     "a dummy between its bounds": (
