@@ -1,11 +1,11 @@
 """The order in which the chains of a page are checked, and what its later text says of each."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from derivations.documents.context.announcements import announcements, sequels
-from derivations.documents.context.equations.patterns import quantities
+from derivations.documents.context.equations.patterns import is_name, quantities
 from derivations.documents.context.equations.similarity import spelling
 from derivations.documents.context.readings import Readings, is_equality
 from derivations.documents.structure.chains import Chain, Formula, Link
@@ -29,7 +29,7 @@ class Turn:
     before its derivation, and has its turn after it. `sequel` is the next display with the same left side,
     and `explanations` are the equations that follow to explain it, as in "..., where $a = b$".
     `conditions` follow to say where it holds, as in "... if $x > 0$". `descriptions` have words that it may
-    rest on, as in "..., since $A$ is symmetric". `reasons` are the displays that follow to justify it.
+    rest on, as in "..., since $A$ is symmetric". `reasons` follow to justify it too, but are no facts for it.
     """
 
     chain: Chain
@@ -89,13 +89,24 @@ def _explanations(chains: Sequence[Chain], place: int) -> Iterator[Chain]:
     chain = chains[place]
     for later in _rest_of_sentence(chains, place):
         is_beside = later.span == chain.span and later.joint is Joint.BESIDE
-        if (is_beside or (later.span > chain.span and later.is_premise)) and later.links:
+        is_premise = later.span > chain.span and later.is_premise and not later.setting.is_a_point
+        if (is_beside or is_premise) and later.links:
             yield later
 
 
-def _reasons(chains: Sequence[Chain], place: int) -> Iterator[Chain]:
+def _alternatives(explanations: Sequence[Chain]) -> list[Chain]:
+    """Those that give one name several values, as in "for x = 0 and for x = 1"."""
+    inline = [later for later in explanations if not later.is_display and is_equality(later.links[0])]
+    equations = {(_texts(later.links[0].left), _texts(later.links[0].right)) for later in inline}
+    values = Counter(name for name, _ in equations)
+    return [later for later in inline if values[_texts(later.links[0].left)] > 1]
+
+
+def _reasons(chains: Sequence[Chain], place: int, readings: Readings) -> Iterator[Chain]:
+    """The displays that follow to justify a chain, and are no definitions."""
     for later in _rest_of_sentence(chains, place):
-        if later.is_display and later.span > chains[place].span and later.setting.explains and later.links:
+        is_reason = later.is_display and later.span > chains[place].span and later.setting.explains
+        if is_reason and later.links and (left := readings.members(later)[0]) and not is_name(left):
             yield later
 
 
@@ -150,6 +161,8 @@ def agenda(chains: Sequence[Chain], readings: Readings) -> Iterator[Turn]:
         if chain in announced:
             due[announced[chain]].append(Turn(chain, is_result=True, is_announced=True))
         else:
+            explanations = [later for later in _explanations(chains, place) if later not in announced]
+            alternatives = _alternatives(explanations)
             yield Turn(
                 chain,
                 is_hypothesis=any(
@@ -157,9 +170,9 @@ def agenda(chains: Sequence[Chain], readings: Readings) -> Iterator[Turn]:
                 ),
                 is_result=_equation(readings, chain, 1) in results if chain.links else False,
                 sequel=following.get(place),
-                explanations=tuple(later for later in _explanations(chains, place) if later not in announced),
+                explanations=tuple(later for later in explanations if later not in alternatives),
                 conditions=tuple(_conditions(chains, place)),
                 descriptions=tuple(_descriptions(chains, place)),
-                reasons=tuple(_reasons(chains, place)),
+                reasons=(*alternatives, *_reasons(chains, place, readings)),
             )
         yield from due.pop(place, ())

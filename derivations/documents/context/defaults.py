@@ -254,6 +254,11 @@ def _roles(conditions: Iterable[Condition], remarks: Iterable[Remark]) -> Iterat
             yield from (Default(text, remark, True) for text in readings if _is_role_of(remark.subject, text))
 
 
+def _denied(conditions: Sequence[Condition], remarks: Iterable[Remark]) -> Iterator[Default]:
+    for remark in (remark for remark in remarks if remark.gist in (Gist.CONTRARY, Gist.CONTRARY_HERE)):
+        yield from (Default(c.text, remark, True) for c in conditions if re.search(remark.subject, c.text))
+
+
 def _outside_moments(term: Term) -> Iterator[Term]:
     if not is_moment(term):
         yield term
@@ -304,6 +309,7 @@ def defaults(
     yield from _paths(statement, remarks)
     yield from _squares(statement, remarks, declared)
     yield from _roles(conditions, remarks)
+    yield from _denied(conditions, remarks)
     yield from _statistics(statement, conditions, remarks)
     yield from () if used else _commuting(statement, remarks, declared)
     yield from _constants(

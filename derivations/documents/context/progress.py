@@ -121,9 +121,7 @@ def _with_explanation(context: Context, chain: Chain, later: Chain) -> Context:
     is_reason = later.setting.explains and not later.is_display and left not in members
     if not (is_definition or is_reason) or any(not r.is_recursive for r, _ in context.facts.rules_for(left)):
         return context
-    # "g(t) = ... is least at t = 0" names a point, and leaves the t of the chain free.
-    is_a_point = isinstance(members[0], Call) and left in members[0].args and not later.setting.explains
-    if is_a_point or _is_settled(context.facts, left):
+    if _is_settled(context.facts, left):
         return context
     facts = list(new_facts(context, later, [(link, GIVEN)]))
     context = _framed(_with_facts(context, facts), later, facts)

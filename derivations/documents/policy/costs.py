@@ -118,7 +118,7 @@ class Cost(Enum):
     LOOSE = 6, "the words say that equations are not exact"
     RESTRICTED = 6, "words that are not understood may restrict a letter of it"
     UNREAD_REASON = 5, "it stands alone, after a reason that is not understood"
-    REASON_TO_COME = 6, "the next display is its reason, and is about its quantities"
+    REASON_TO_COME = 6, "an equation about its quantities follows as its reason"
     RIVAL_LAW = 10, "it fails by a law that may have other parameters"
     HARD_PAGE = 1, "few steps of the page are proved"
 

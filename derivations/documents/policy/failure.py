@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import chain
 
 from derivations.decision import Verdict
-from derivations.documents.context.equations.patterns import is_bare, is_name, quantities
+from derivations.documents.context.equations.patterns import is_bare, quantities
 from derivations.documents.context.equations.similarity import differences
 from derivations.documents.context.facts import Fact
 from derivations.documents.policy.costs import Cost
@@ -212,10 +212,10 @@ class Failure:
         )
 
     def _awaits_its_reason(self, attempt: Attempt) -> bool:
-        """Whether a display follows to say something of its letters that is no definition."""
+        """Whether an equation about its letters follows, which could not be taken as a fact."""
         lefts = (self.step.context.readings.members(later)[0] for later in self.step.step.turn.reasons)
         own = quantities(attempt.goal.statement)
-        return any(left and not is_name(left) and quantities(left) <= own for left in lefts)
+        return any(left and quantities(left) <= own for left in lefts)
 
     def against(self, attempt: Attempt) -> Grounds:
         """What bears on any alarm that rests on `attempt`."""

@@ -17,6 +17,7 @@ _FOR_SUCH, _ANY_VALUE = whole(rf"{REMARKS['for such']}[\s~]*\Z"), whole(REMARKS[
 _PICKING = whole("|".join([*PROPERTIES.values(), REMARKS["limiting"]]))
 _LOCAL = whole(rf"[\s~(]*(?:holds\s+)?(?:{REMARKS['somewhere']}|{REMARKS['somewhere after']})")
 _OF_SOME = whole(rf"(?:{REMARKS['of some']})[\s~]*\Z")
+_POINT = whole(rf"(?:{REMARKS['point']})[\s~]*\Z")
 _LOCUS = whole(rf"(?:{REMARKS['locus']})[\s~]*\Z")
 _SAYS_KIND = re.compile(r"\\(?:in|sim)\b")
 
@@ -43,6 +44,10 @@ def is_local(after: str) -> bool:
 
 def is_locus(before: str) -> bool:
     return bool(_LOCUS.search(before))
+
+
+def is_a_point(before: str) -> bool:
+    return bool(_POINT.search(before))
 
 
 def is_of_some(before: str) -> bool:

@@ -91,6 +91,10 @@ class Gist(Enum):
     """Not even sums of the letter are the usual ones."""
     SET = auto()
     """The bare letter is defined by braces. With a subscript it may be a member."""
+    CONTRARY = auto()
+    """The words deny the conditions that match the subject."""
+    CONTRARY_HERE = auto()
+    """Likewise, in their own sentence alone."""
     CONVENTION = auto()
     """It says how formulas are to be read."""
     LOOSE = auto()
@@ -148,6 +152,8 @@ class Setting:
     """Words say where the formula holds, as "on the boundary" does."""
     is_locus: bool = False
     """It may say where or when something happens, as in "the curves meet where ..."."""
+    is_a_point: bool = False
+    """It names where or when something else happens, as in "the motion starts at ..."."""
     is_of_some: bool = False
     """It is said of certain things, as in "the end points satisfy ..."."""
     such: str = ""

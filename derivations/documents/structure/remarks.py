@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from derivations.documents.sources.page import MathSpan
 from derivations.documents.structure import norms
+from derivations.documents.structure.contraries import contraries
 from derivations.documents.structure.descriptions import descriptions
 from derivations.documents.structure.figures_of_speech import figurative
 from derivations.documents.structure.languages import DISPLAY, INLINE, REMARKS, whole
@@ -144,6 +145,7 @@ def _remarks(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
     if kind := norms.named_norm(sentence[:_LONGEST], list(formulas)):
         yield Remark(norms.SUBJECT, Gist.PLAIN, kind)
     yield from descriptions(sentence, formulas)
+    yield from contraries(sentence[:_LONGEST], formulas, _quoted(sentence))
 
 
 def _reason(last: str, sentence: str) -> str:
@@ -164,7 +166,7 @@ def _reason(last: str, sentence: str) -> str:
 
 def _reaches(remark: Remark, home: Place, setting: Setting) -> bool:
     """A remark on a letter or on all formulas ends with its section, and one on a sign lasts."""
-    if remark.gist is Gist.REASON:
+    if remark.gist in (Gist.REASON, Gist.CONTRARY_HERE):
         return remark.sentence == setting.sentence
     return (remark.is_on_sign or home in setting.place.path) and not home.is_shut_off_from(setting.place)
 

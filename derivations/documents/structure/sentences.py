@@ -11,6 +11,7 @@ from derivations.documents.structure.cases import RELATION, Cases
 from derivations.documents.structure.introductions import (
     NEAR,
     introduces,
+    is_a_point,
     is_local,
     is_locus,
     is_of_some,
@@ -239,6 +240,7 @@ class _Narration(Cases):
                 introduces=introduces(before, span.latex, after),
                 is_local=is_local(after),
                 is_locus=is_locus(before),
+                is_a_point=is_a_point(before),
                 is_of_some=is_of_some(before),
                 such=such(before),
                 adjoins=not _WORDS.search(span.before),

@@ -1,5 +1,7 @@
 """Pairs of pages that differ in little, of which only the first allows its last step."""
 
+import re
+
 import pytest
 
 from derivations import verify
@@ -11,6 +13,11 @@ SINCE = (
     r"Let $X \sim N(0, 1)$. Then "
     r"$$\begin{aligned} m &= E[X^2] + y \\ &= @ + y && \text{since } E[X^2] = @ \end{aligned}$$"
 )
+
+
+def displayed(page):
+    """Double dollars inside a line of words are no display."""
+    return re.sub(r"\$\$.*?\$\$", r"\n\n\g<0>\n\n", page)
 
 
 @pytest.mark.parametrize(
@@ -129,11 +136,46 @@ def test_what_is_derived_is_not_given(check, step, definition):
 )
 def test_no_alarm_where_the_next_display_is_the_reason(check, words, verdict):
     page = rf"$$u = c c + x c + c x = c c,$$ {words} $$x c = x (a - x) = 0$$"
-    assert check(page)[1].verdict == verdict
+    assert check(displayed(page))[1].verdict == verdict
 
 
 @pytest.mark.parametrize(("sign", "verdict"), [("+", "proved"), ("-", "refuted")])
 def test_the_place_of_a_minimum_is_no_premise(check, sign, verdict):
     display = rf"$$g(t) = (a + t v)^2 = a^2 {sign} 2 t a v + t^2 v^2$$"
     page = rf"Fix $v$ and observe that {display} must have a minimum at $t = 0$."
-    assert check(page)[-1].verdict == verdict
+    assert check(displayed(page))[-1].verdict == verdict
+
+
+SCATTER = r"Then $$S = \sum_{i=1}^n x_i x_i^\top = X^\top X$$"
+WEIGHTED = r"Then $$L = \sum_{i=1}^n w_i r_i^2 = r^\top W r$$"
+
+
+@pytest.mark.parametrize(
+    ("page", "true", "false"),
+    [
+        ("We stack the $x_i$ as the @ of the matrix $X$. " + SCATTER, "rows", "columns"),
+        ("We put the samples @ to form $X$. " + SCATTER, "on top of each other", "side by side"),
+        ("The @ of $X$ are the features. " + SCATTER, "columns", "columns are the samples, and the rows"),
+        ("The rows of $X$ are the @. " + SCATTER, "$x_i$", r"centred observations $x_i - \bar x$"),
+        ("Let $W$ be the diagonal matrix of @the weights $w_i$. " + WEIGHTED, "", "the square roots of "),
+        (r"As $h \to @$, we have $$Q = (1 + h)^2 = 1 + 2h + o(h)$$", "0", r"\infty"),
+        (r"As $n \to @$, we have $$Q = 1 + n = O(n)$$", r"\infty", "0"),
+        (r"It takes the value $$p = (x + 1)^3 = x^3 + 1$$ for $x = 0$@.", "", " and for $x = 1$"),
+        (
+            r"It is $$q = Q e^{-t} = Q$$ @ at $t = 0$.",
+            "where all is evaluated",
+            "later, where the switch is closed",
+        ),
+    ],
+)
+def test_a_custom_or_a_value_yields_to_the_words(check, page, true, false):
+    def verdict(words):
+        return check(displayed(page.replace("@", words)))[-1].verdict
+
+    assert verdict(true) == "proved"
+    assert verdict(false) != "proved"
+
+
+def test_no_alarm_on_an_equation_of_several_values(check):
+    page = r"It takes the value $$p = (x + 1)^3 = x^3 + 1$$ for $x = 0$ and for $x = -1$."
+    assert "refuted" not in check(displayed(page)).verdicts

@@ -451,6 +451,14 @@ REMARKS = {
     # Before an equation: it may say where something happens.
     "locus": r"(?!(?:thus|so|and|but|that|hence|then|cases?|example|instance)\b)"
     r"[a-z]+\s+(?:where|when|at\s+which)|if\s+and\s+only\s+if|iff|condition\s+(?:is|reads)",
+    "point": r"(?!(?:evaluat\w+|taken|computed|holds?|valid|true|and|or|is|are|only|both)\b)[a-z]+\s+at",
+    # How a matrix is laid out, what says nothing of its examples, and what changes its parts.
+    "rows": r"rows?",
+    "columns": r"columns?|side\s+by\s+side",
+    "other lines": r"(?:rows?|columns?)(?:(?!row|column)[^,;]){0,30}?\b(?:features?|variables?|predictors?"
+    r"|covariates?|regressors?|linearly|ones)|(?:row|column)[\s-]+(?:vectors?|rank|space|sums?)",
+    "altered": r"(?:reciprocals|square\s+roots|squares|inverses)\s+of|non-?zero\s+off.diagonal|not\s+diagonal"
+    r"|cent(?:re|ere)d\s+\w+\s*§",
     # Of a function, and of a random variable.
     "rough": r"discontinuous|not\s+continuous|jumps?|(?:step|sign|floor|indicator)\s+function|heaviside",
     "stochastic": r"brownian|wiener|it[oô]\s+process|diffusion\s+process|(?:semi)?martingale",
