@@ -76,6 +76,13 @@ TWINS = {
         (r"$$ q = p(y=1, t=1) + p(y=1, t=0) = p(y=1, t=1) + 0 $$", "open"),
         (r"$$ q = x^2 + 2 y - y = x^2 + 0 $$", "refuted"),
     ),
+    "normalised states": (
+        (
+            r"For normalised states, $$ P = \frac{|\braket{a_n|b}|^2}{\braket{b|b}} = |\braket{a_n|b}|^2 $$",
+            "open",
+        ),
+        (r"For any states, $$ P = 2 \braket{b|b} - \braket{b|b} = -\braket{b|b} $$", "refuted"),
+    ),
     "unit vector": (
         (r"$$ m = \frac{q^T A q}{q^T q} = q^T A q $$", "open"),
         (r"$$ m = \frac{2 q^T A q}{2 q^T q} = -\frac{q^T A q}{q^T q} $$", "refuted"),

@@ -22,6 +22,7 @@ from derivations.explain.missing import Kind, MissingPremise, likely_premise
 from derivations.read.conventions.randomness import has_moment
 from derivations.terms.build import ONE, ZERO, add, mul, num, unquantified
 from derivations.terms.claim import Premise
+from derivations.terms.fields.complex_numbers import mentions_complex
 from derivations.terms.nodes import Rel
 from derivations.terms.printing import latex
 from derivations.terms.traverse import children, free_symbols, sort_key, subterms
@@ -141,7 +142,9 @@ def leads(failure: Failure) -> Iterator[Lead]:
         if failure.step.chain.is_by_independence:
             yield Lead((Cost.INDEPENDENCE, Cost.NAMED), partial(_by_independence, attempt))
         untried = sorted(_UNTRIED & setting.mentions)
-        if untried and (functions(attempt.goal.statement) or has_moment(attempt.goal.statement)):
+        statement = attempt.goal.statement
+        has_state = "normalised" in untried and mentions_complex(statement)
+        if has_state or (untried and (functions(statement) or has_moment(statement))):
             reason = f"it may rest on what the words call {listed(untried)}"
             yield Lead((Cost.UNTRIED_PREMISE,), partial(undecided, reason))
         if named := frozenset(kind for word, kind in _NAMED.items() if word in setting.mentions):
