@@ -17,6 +17,8 @@ class StepItem(pytest.Item):
         super().__init__(**keywords)
         self.failure, self.source, self.line = failure, source, line
         self.add_marker("derivations")
+        # Some plugins, such as pytest-lsp, fail a test that lacks this.
+        self.funcargs: dict[str, object] = {}
 
     def record(self, decision: Decision) -> None:
         """Properties reach JUnit's XML, and the main process of xdist."""

@@ -48,6 +48,7 @@ def _under_pytest(scratch):
     files = write_book(scratch / "many", 300, sections=2)
     options = "-q", "-p", "no:cacheprovider", "--rootdir", scratch, "--derivations", files
     base, plugin = check(files, "--no-cache"), python("-m", "pytest", *options)
+    assert "failed" not in plugin.output.splitlines()[-1]
     compare("pytest --derivations, 300 files", plugin.seconds, "check", base.seconds, 1 / 1.5)
 
 

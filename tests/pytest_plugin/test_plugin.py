@@ -205,3 +205,8 @@ def test_a_baseline_excuses_known_errors_and_fails_on_stale_ones(run):
         "gone.md::baseline": "FAILED",
     }
     assert "derivations check --write-baseline known.json" in output
+
+
+def test_steps_run_beside_a_plugin_that_looks_for_fixtures(run):
+    _, outcomes = run({"notes.md": NOTES}, "--derivations", "-p", "pytest_lsp")
+    assert (outcomes["notes.md::good"], outcomes["notes.md::bad"]) == ("PASSED", "FAILED")
