@@ -114,6 +114,8 @@ def unbracketed_body(reader: Reader, node: Node) -> Term | None:
     """In ∑ a_i + b_i the body goes on while its dummy occurs, unless that letter is also free elsewhere."""
     for place, term in enumerate(node.parts[:-1], 1):
         dummies = _dummies(sign).difference(reader.bound) if (sign := _last_sum(term)) else set()
+        if not dummies:
+            continue
         # A later sign with the same dummy takes over: lim a + b + lim c + d.
         reach = _before_rebinding(node.parts[place:], dummies)
         if not (length := _length_of_tail(reach, dummies)):
