@@ -83,6 +83,18 @@ TWINS = {
         ),
         (r"For any states, $$ P = 2 \braket{b|b} - \braket{b|b} = -\braket{b|b} $$", "refuted"),
     ),
+    "a length that only the words make 1": (
+        (
+            r"For normalised states, "
+            r"$$ P = \frac{|\braket{\chi|\phi}|^2}{\braket{\phi|\phi}} = |\braket{\chi|\phi}|^2 $$",
+            "open",
+        ),
+        (
+            r"For any states, "
+            r"$$ P = \frac{|\braket{\chi|\phi}|^2}{\braket{\phi|\phi}} = |\braket{\chi|\phi}|^2 $$",
+            "refuted",
+        ),
+    ),
     "unit vector": (
         (r"$$ m = \frac{q^T A q}{q^T q} = q^T A q $$", "open"),
         (r"$$ m = \frac{2 q^T A q}{2 q^T q} = -\frac{q^T A q}{q^T q} $$", "refuted"),
