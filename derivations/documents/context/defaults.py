@@ -30,7 +30,7 @@ _CHANGING = (Gist.UNREAD, Gist.VARYING, Gist.RECURRING)
 _NUMBER, _ROUGH = whole(REMARKS["number"]), whole(REMARKS["rough"])
 _STATISTIC, _STOCHASTIC = whole(REMARKS["statistic"]), whole(REMARKS["stochastic"])
 _FUNCTION_OF = whole(REMARKS["follows"])
-_SQUARE = whole(rf"square|{PROPERTIES['invertible']}")
+_SQUARE = whole(f"{REMARKS['square']}|{PROPERTIES['invertible']}")
 _OTHER_ROLES = {letter: whole(REMARKS[f"no {letter}"]) for letter in "fF"}
 _Words = dict[tuple[Term, ...], Fraction]
 

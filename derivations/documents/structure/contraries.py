@@ -15,11 +15,13 @@ _LIMIT = re.compile(
 
 
 def _on_matrices(sentence: str, formulas: Sequence[str], words: str) -> Iterator[Remark]:
-    lines = _OTHER_LINES.sub("", sentence)
+    if not (letters := [found[1] for found in map(_MATRIX.fullmatch, formulas) if found]):
+        return
+    is_altered, lines = _ALTERED.search(sentence), _OTHER_LINES.sub("", sentence)
     has_rows, has_columns = bool(_ROWS.search(lines)), bool(_COLUMNS.search(lines))
-    for matrix in filter(None, map(_MATRIX.fullmatch, formulas)):
-        name = rf"\$(?:\\\w+\{{)?{re.escape(matrix[1])}\}}?\$"
-        if _ALTERED.search(sentence):
+    for letter in letters:
+        name = rf"\$(?:\\\w+\{{)?{re.escape(letter)}\}}?\$"
+        if is_altered:
             yield Remark(f"the (?:rows|columns) of {name}|{name} is the diagonal", Gist.CONTRARY, words)
         elif has_rows != has_columns:
             yield Remark(f"the {'columns' if has_rows else 'rows'} of {name}", Gist.CONTRARY, words)

@@ -44,7 +44,9 @@ _INTRODUCING = whole(rf"(?:{REMARKS['introducing']})\s*\Z")
 _PARTICIPLE = whole(rf"(?<=\ws )(?:{REMARKS['participle']})")
 _NAMED = whole(rf"(?P<noun>(?:{REMARKS['definite']})(?:\s+[\w'’-]+){{1,3}}?)\s+(?:{REMARKS['named']})\s*\Z")
 _BESIDE, _SHARE = whole(REMARKS["beside"]), whole(rf"(?:{REMARKS['share']})\s*\Z")
-_FOLLOWS, _LAPLACIAN = whole(REMARKS["follows"]), whole(REMARKS["laplacian"])
+_FOLLOWS = whole(REMARKS["follows"])
+# The letters that these words make an operator.
+_OPERATORS = {r"\Delta": whole(REMARKS["laplacian"])}
 _DENSITY_OF, _HAS_DENSITY = (whole(rf"\s*(?:{REMARKS[key]})\s*") for key in ("density of", "has density"))
 _APART = whole(rf"{REMARKS['clause end']}|{PHRASES['and']}|[,;:{INLINE}{DISPLAY}]")
 _WORD = re.compile(r"[a-z]{3}", re.I)
@@ -178,7 +180,7 @@ def descriptions(sentence: str, formulas: Sequence[str]) -> Iterator[Remark]:
             quoted = " ".join(words.replace(INLINE, "…").split())
             for letter in letters:
                 is_usual = _USUAL.search(words) or not _ARTICLE.search(words)
-                if letter == r"\Delta" and _LAPLACIAN.search(words):
+                if letter in _OPERATORS and _OPERATORS[letter].search(words):
                     yield Remark(letter, Gist.STRUCTURE, quoted)
                 elif letter not in _CONSTANTS or not is_usual or Gist.STRUCTURE in told:
                     yield from (Remark(letter, each, quoted) for each in told or [gist])

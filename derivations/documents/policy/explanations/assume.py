@@ -23,7 +23,7 @@ from derivations.read.conventions.randomness import has_moment
 from derivations.terms.build import ONE, ZERO, add, mul, num, unquantified
 from derivations.terms.claim import Premise
 from derivations.terms.fields.complex_numbers import mentions_complex
-from derivations.terms.nodes import Rel
+from derivations.terms.nodes import Rel, Term
 from derivations.terms.printing import latex
 from derivations.terms.traverse import children, free_symbols, sort_key, subterms
 from derivations.wording import listed
@@ -47,20 +47,22 @@ _NAMED = {
     **dict.fromkeys(("positive", "nonnegative", "probability"), Kind.SIGN),
     **dict.fromkeys(("idempotent", "commuting", "orthogonal", "positive definite"), Kind.STRUCTURE),
 }
-_UNTRIED = frozenset(
-    (
-        "odd",
-        "even",
-        "periodic",
-        "stationary",
-        "diagonal",
-        "normalised",
-        "orthogonal",
-        "complex",
-        "conjugate",
-        "antisymmetric",
-    )
-)
+
+
+def _has_unknowns(statement: Term) -> bool:
+    return bool(functions(statement)) or has_moment(statement)
+
+
+def _has_unknowns_or_states(statement: Term) -> bool:
+    return _has_unknowns(statement) or mentions_complex(statement)
+
+
+# The properties that cannot be tried, each with the steps that it may bear on.
+_UNTRIED = {
+    **dict.fromkeys(("odd", "even", "periodic", "stationary", "complex", "conjugate"), _has_unknowns),
+    **dict.fromkeys(("diagonal", "orthogonal", "antisymmetric"), _has_unknowns),
+    "normalised": _has_unknowns_or_states,
+}
 
 
 def _is_the_step(missing: MissingPremise, attempt: Attempt) -> bool:
@@ -141,10 +143,8 @@ def leads(failure: Failure) -> Iterator[Lead]:
             yield Lead((Cost.CHOSEN_CONSTANT,), partial(_with_a_chosen_constant, attempt))
         if failure.step.chain.is_by_independence:
             yield Lead((Cost.INDEPENDENCE, Cost.NAMED), partial(_by_independence, attempt))
-        untried = sorted(_UNTRIED & setting.mentions)
-        statement = attempt.goal.statement
-        has_state = "normalised" in untried and mentions_complex(statement)
-        if has_state or (untried and (functions(statement) or has_moment(statement))):
+        untried = sorted(_UNTRIED.keys() & setting.mentions)
+        if any(_UNTRIED[word](attempt.goal.statement) for word in untried):
             reason = f"it may rest on what the words call {listed(untried)}"
             yield Lead((Cost.UNTRIED_PREMISE,), partial(undecided, reason))
         if named := frozenset(kind for word, kind in _NAMED.items() if word in setting.mentions):

@@ -64,6 +64,7 @@ def product(reader: Reader, node: Node) -> Term:
     return term
 
 
+# As a decorator, the hook would tell other callers that the result may be None.
 hooks.product(precedence=FALLBACK)(product)
 
 

@@ -50,9 +50,10 @@ def _may_vary(node: Node) -> bool:
 
 def _looks_like_a_sign(reader: Reader) -> bool:
     """Whether each d here stands before a variable or a bracket, not all alike, and no c goes with it."""
-    survey, nodes = reader.survey, list(reader.nodes())
-    if "d" in survey.declared | survey.defined | survey.lone_sizes | survey.differentials:
+    survey = reader.survey
+    if any("d" in own for own in (survey.declared, survey.defined, survey.lone_sizes, survey.differentials)):
         return False
+    nodes = list(reader.nodes())
     products = (node for node in nodes if node.kind == "product")
     triples = (each for node in products for each in zip(node.parts, node.ops, node.parts[1:], strict=False))
     operands = [after for part, op, after in triples if part.text == "d" and not op and _may_vary(after)]
